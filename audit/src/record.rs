@@ -1,0 +1,198 @@
+//! What a service asks to have logged, and the record that the log makes of it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use hmac::{Hmac, Mac};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hash(#[serde(with = "hex")] pub [u8; 32]);
+
+impl Hash {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+
+    /// RFC 6962's leaf hash, so that the links of the chain are also the leaves of a Merkle tree.
+    pub fn of_record(line: &str) -> Self {
+        Self(Sha256::new().chain_update([0]).chain_update(line).finalize().into())
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&hex::encode(self.0))
+    }
+}
+
+/// A value as a service hands it in. Private content itself never reaches the log's process.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    Public(String),
+    Private(Hash),
+}
+
+impl Value {
+    pub fn public(text: impl ToString) -> Self {
+        Self::Public(text.to_string())
+    }
+
+    pub fn private(content: impl AsRef<[u8]>) -> Self {
+        Self::Private(Hash::of(content))
+    }
+}
+
+/// A value as a record shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Shown {
+    Text(String),
+    Redacted { salted_sha256: Hash },
+}
+
+/// One event. Its names are strings, so that an old release can read a log that a newer one wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "V: Deserialize<'de>"))]
+pub struct Entry<V = Value> {
+    pub event: String,
+    /// Who asked or decided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub arguments: BTreeMap<String, V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tainted: Option<bool>,
+    /// What the gate decided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<String>,
+    /// The digest of the action that an approval froze.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<Hash>,
+    /// Words of the node's own, never of a user, a file or a server.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Entry {
+    pub fn new(event: &str) -> Self {
+        Self {
+            event: event.into(),
+            identity: None,
+            turn: None,
+            tool: None,
+            arguments: BTreeMap::new(),
+            tainted: None,
+            verdict: None,
+            status: None,
+            result: None,
+            approval: None,
+            digest: None,
+            detail: None,
+        }
+    }
+
+    pub fn by(self, identity: impl ToString) -> Self {
+        Self { identity: Some(identity.to_string()), ..self }
+    }
+
+    pub fn with(mut self, name: &str, value: Value) -> Self {
+        self.arguments.insert(name.into(), value);
+        self
+    }
+
+    pub fn status(self, status: impl ToString) -> Self {
+        Self { status: Some(status.to_string()), ..self }
+    }
+
+    pub fn detail(self, detail: impl ToString) -> Self {
+        Self { detail: Some(detail.to_string()), ..self }
+    }
+
+    /// Salts each private value, so that a short one cannot be guessed from the log.
+    pub(crate) fn redact(self, secret: &[u8], seq: u64) -> Entry<Shown> {
+        let show = |field: &str, value| match value {
+            Value::Public(text) => Shown::Text(text),
+            Value::Private(hash) => {
+                let salted = [salt(secret, seq, field), hash.0].concat();
+                Shown::Redacted { salted_sha256: Hash::of(salted) }
+            }
+        };
+        let arguments = self.arguments.into_iter().map(|(name, value)| {
+            let shown = show(&format!("arguments.{name}"), value);
+            (name, shown)
+        });
+        Entry {
+            arguments: arguments.collect(),
+            result: self.result.map(|value| show("result", value)),
+            event: self.event,
+            identity: self.identity,
+            turn: self.turn,
+            tool: self.tool,
+            tainted: self.tainted,
+            verdict: self.verdict,
+            status: self.status,
+            approval: self.approval,
+            digest: self.digest,
+            detail: self.detail,
+        }
+    }
+}
+
+/// One salt for each field, so that disclosing one value gives no hold on any other.
+fn salt(secret: &[u8], seq: u64, field: &str) -> [u8; 32] {
+    let mac = Hmac::<Sha256>::new_from_slice(secret).expect("HMAC takes a key of any length");
+    mac.chain_update(seq.to_be_bytes()).chain_update(field).finalize().into_bytes().into()
+}
+
+/// One line of the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub v: u32,
+    /// Counts from 0. It gives the order, whatever the clock did.
+    pub seq: u64,
+    /// The hash of the line before, and zeros in the first.
+    pub prev: Hash,
+    pub time: Timestamp,
+    /// The process that spoke, known from its socket.
+    pub source: String,
+    #[serde(flatten)]
+    pub entry: Entry<Shown>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_of_a_record_is_the_leaf_hash_of_rfc_6962() {
+        // The hash of the empty leaf in Certificate Transparency's test vectors.
+        let empty_leaf = "6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d";
+        assert_eq!(Hash::of_record("").to_string(), empty_leaf);
+    }
+
+    #[test]
+    fn equal_private_values_look_unrelated() {
+        let entry =
+            Entry::new("e").with("a", Value::private("1234")).with("b", Value::private("1234"));
+        let (first, second) = (entry.clone().redact(b"key", 0), entry.redact(b"key", 1));
+        assert_ne!(first.arguments["a"], first.arguments["b"]);
+        assert_ne!(first.arguments["a"], second.arguments["a"]);
+        assert_ne!(first.arguments["a"], Shown::Redacted { salted_sha256: Hash::of("1234") });
+    }
+}

@@ -1,0 +1,76 @@
+//! Content for a person to read, rendered so that the text in it stays text.
+
+mod html;
+mod plain;
+mod printable;
+
+use serde::{Deserialize, Serialize};
+
+pub use printable::{one_line, printable};
+
+/// A reply or the body of a mail. It holds no markup, so no value in it can become any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Document {
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Block {
+    Heading(String),
+    /// The one block that keeps its line breaks.
+    Paragraph(String),
+    List(Vec<String>),
+    Table(Table),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Column {
+    pub title: String,
+    /// Figures are set flush right.
+    pub figures: bool,
+}
+
+impl Column {
+    pub fn text(title: &str) -> Self {
+        Self { title: title.into(), figures: false }
+    }
+
+    pub fn figures(title: &str) -> Self {
+        Self { title: title.into(), figures: true }
+    }
+}
+
+impl Document {
+    pub fn paragraph(text: impl Into<String>) -> Self {
+        Self { blocks: vec![Block::Paragraph(text.into())] }
+    }
+
+    pub fn push(&mut self, block: Block) {
+        self.blocks.push(block);
+    }
+
+    pub fn append(&mut self, other: Document) {
+        self.blocks.extend(other.blocks);
+    }
+
+    /// The first heading, if there is one.
+    pub fn title(&self) -> Option<&str> {
+        self.blocks.iter().find_map(|block| match block {
+            Block::Heading(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+}
+
+/// "1 invoice", "2 invoices".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}

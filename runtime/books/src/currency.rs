@@ -1,0 +1,162 @@
+//! Currencies, and the signs that stand for them.
+
+use std::fmt;
+
+use rust_decimal::{Decimal, RoundingStrategy};
+use serde::{Deserialize, Serialize};
+
+/// An ISO 4217 currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Currency(iso_currency::Currency);
+
+impl Currency {
+    pub fn from_code(code: &str) -> Option<Self> {
+        iso_currency::Currency::from_code(&code.to_ascii_uppercase()).map(Self)
+    }
+
+    pub fn code(self) -> &'static str {
+        self.0.code()
+    }
+
+    pub(crate) fn decimals(self) -> u32 {
+        self.0.exponent().unwrap_or(2).into()
+    }
+
+    /// With exactly the currency's number of decimals.
+    pub(crate) fn round(self, amount: Decimal) -> Decimal {
+        let half_up = RoundingStrategy::MidpointAwayFromZero;
+        let mut amount = amount.round_dp_with_strategy(self.decimals(), half_up);
+        amount.rescale(self.decimals());
+        if amount.is_zero() { amount.abs() } else { amount }
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code())
+    }
+}
+
+impl From<Currency> for String {
+    fn from(currency: Currency) -> Self {
+        currency.code().into()
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = &'static str;
+
+    fn try_from(code: String) -> Result<Self, Self::Error> {
+        Self::from_code(&code).ok_or("not a currency code")
+    }
+}
+
+/// What is written for a currency, and the currencies that it can mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sign {
+    written: String,
+    meanings: Vec<Currency>,
+}
+
+const SIGNS: &[(&str, &str)] = &[
+    ("€ euro euros", "EUR"),
+    ("£ pounds", "GBP"),
+    ("$ dollar dollars", "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD"),
+    ("us$ u$s", "USD"),
+    ("c$ ca$ can$", "CAD"),
+    ("a$ au$", "AUD"),
+    ("nz$", "NZD"),
+    ("s$", "SGD"),
+    ("hk$", "HKD"),
+    ("r$", "BRL"),
+    ("¥ ￥", "JPY CNY"),
+    ("円", "JPY"),
+    ("元 rmb", "CNY"),
+    ("₹", "INR"),
+    ("rs", "INR PKR LKR NPR"),
+    ("kr", "SEK NOK DKK ISK"),
+    ("fr sfr", "CHF"),
+    ("zł", "PLN"),
+    ("kč", "CZK"),
+    ("₩", "KRW"),
+    ("₪", "ILS"),
+    ("₺", "TRY"),
+    ("₦", "NGN"),
+    ("₱", "PHP"),
+    ("ksh", "KES"),
+];
+
+impl Sign {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let written = text.trim().trim_end_matches('.');
+        let lower = written.to_lowercase();
+        let known = SIGNS.iter().find(|(signs, _)| signs.split(' ').any(|sign| sign == lower));
+        let codes = known.map_or(written, |(_, codes)| codes);
+        let meanings = codes.split(' ').map(Currency::from_code).collect::<Option<Vec<_>>>()?;
+        (known.is_some() || meanings.len() == 1).then(|| Self { written: written.into(), meanings })
+    }
+
+    /// A sign among other words, where `all` and `top` are words and not codes.
+    pub(crate) fn in_prose(word: &str) -> Option<Self> {
+        let word = word.trim_matches(|c: char| "()[],:;*".contains(c));
+        let lower = word.to_lowercase();
+        let is_word =
+            "all top try cup mad pen gel sos bob mop rub fr rs".split(' ').any(|w| w == lower);
+        Self::parse(word).filter(|_| !is_word)
+    }
+}
+
+/// The one currency that all of `signs` can mean, and a note if it had to be assumed.
+pub(crate) fn settle(
+    signs: &[&Sign],
+    setting: Option<Currency>,
+) -> Result<(Currency, Option<String>), String> {
+    const SET: &str = "`ngari config set invoices.currency CODE`";
+    let Some((first, others)) = signs.split_first() else {
+        let unnamed = || format!("it names no currency; add one, or run {SET}");
+        return Ok((setting.ok_or_else(unnamed)?, None));
+    };
+    let fits = |currency: &&Currency| others.iter().all(|sign| sign.meanings.contains(currency));
+    let possible: Vec<Currency> = first.meanings.iter().filter(fits).copied().collect();
+    match (&possible[..], setting) {
+        ([], _) => {
+            let mut written: Vec<&str> = signs.iter().map(|sign| &*sign.written).collect();
+            written.sort();
+            written.dedup();
+            Err(format!("it names several currencies ({}); keep one", written.join(", ")))
+        }
+        ([only], _) => Ok((*only, None)),
+        (_, Some(setting)) if possible.contains(&setting) => Ok((setting, None)),
+        ([usual, ..], _) if usual.code() == "USD" => {
+            Ok((*usual, Some(format!("\"$\" was taken as USD. For another dollar, run {SET}."))))
+        }
+        _ => Err(format!(
+            "\"{}\" can be several currencies; write its code, or run {SET}",
+            first.written
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settled(signs: &[&str], setting: &str) -> Option<&'static str> {
+        let signs: Vec<Sign> = signs.iter().map(|sign| Sign::parse(sign).unwrap()).collect();
+        let outcome = settle(&signs.iter().collect::<Vec<_>>(), Currency::from_code(setting));
+        outcome.ok().map(|(currency, _)| currency.code())
+    }
+
+    #[test]
+    fn the_file_decides_before_the_setting_and_nothing_else_is_guessed() {
+        assert_eq!(settled(&["€"], "USD"), Some("EUR"));
+        assert_eq!(settled(&["$", "cad"], "AUD"), Some("CAD"));
+        assert_eq!(settled(&["$"], "AUD"), Some("AUD"));
+        assert_eq!(settled(&["$"], "EUR"), Some("USD"));
+        assert_eq!(settled(&[], "EUR"), Some("EUR"));
+        assert_eq!(settled(&["€", "USD"], "EUR"), None);
+        assert_eq!(settled(&["kr."], ""), None);
+        assert_eq!(settled(&[], ""), None);
+    }
+}

@@ -1,0 +1,148 @@
+//! What reading a file yields.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use crate::labels::fold;
+use crate::{Currency, DateOrder};
+
+/// The owner's settings, for what a file leaves open.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hints {
+    pub date_order: Option<DateOrder>,
+    pub currency: Option<Currency>,
+    pub business: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
+    pub invoices: Vec<Invoice>,
+    pub left_out: Vec<LeftOut>,
+    /// Why nothing at all could be read.
+    pub unreadable: Option<String>,
+}
+
+impl Reading {
+    pub fn unreadable(cause: impl ToString) -> Self {
+        Self { unreadable: Some(cause.to_string()), ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, place: Option<String>, outcome: Result<Invoice, Doubt>) {
+        match outcome {
+            Ok(invoice) => self.invoices.push(Invoice { place, ..invoice }),
+            Err(Doubt { reason, dates }) => self.left_out.push(LeftOut { place, reason, dates }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invoice {
+    /// The line or page, where a file holds more than one invoice.
+    pub place: Option<String>,
+    pub number: Option<String>,
+    pub issued: Issued,
+    /// The other side: the supplier of a received invoice, the customer of an issued one.
+    pub party: Option<String>,
+    /// The party is only the first line of a letterhead.
+    pub party_is_guess: bool,
+    pub direction: Option<Direction>,
+    /// Gross, and negative for a credit note.
+    pub total: Decimal,
+    pub currency: Currency,
+    /// What was taken for granted in reading it.
+    pub assumed: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    Received,
+    Issued,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Issued {
+    On(Date),
+    /// Its day depends on the owner's time zone.
+    At(Timestamp),
+}
+
+impl Issued {
+    pub(crate) fn day(self, zone: &TimeZone) -> Date {
+        match self {
+            Self::On(date) => date,
+            Self::At(instant) => instant.to_zoned_datetime(zone.clone()).date(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub place: Option<String>,
+    pub reason: String,
+    /// The days to which it may belong. If there are none, it concerns every period.
+    pub dates: Vec<Issued>,
+}
+
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "{place}: {}", self.reason),
+            None => f.write_str(&self.reason),
+        }
+    }
+}
+
+/// Why one invoice cannot be counted.
+#[derive(Debug)]
+pub(crate) struct Doubt {
+    pub(crate) reason: String,
+    pub(crate) dates: Vec<Issued>,
+}
+
+impl From<String> for Doubt {
+    fn from(reason: String) -> Self {
+        Self { reason, dates: Vec::new() }
+    }
+}
+
+impl Doubt {
+    pub(crate) fn on(issued: Issued) -> impl Fn(String) -> Self {
+        move |reason| Self { reason, dates: vec![issued] }
+    }
+}
+
+/// A file's text, cut to a length that a table can show.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let text = ngari_report::one_line(text);
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// A name without case, accents, punctuation and legal form.
+pub(crate) fn party_key(name: &str) -> String {
+    const FORMS: &str =
+        "ltd limited llc inc co corp plc gmbh ag kg ug srl spa sa sas sarl sl bv nv ab the and";
+    let words = name.split(|c: char| c.is_whitespace() || c == ',').map(fold);
+    words.filter(|word| !FORMS.split(' ').any(|form| form == word)).collect()
+}
+
+/// Which side the owner is on, and who is on the other.
+pub(crate) fn sides<'a>(
+    supplier: Option<&'a str>,
+    customer: Option<&'a str>,
+    hints: &Hints,
+) -> (Option<Direction>, Option<&'a str>) {
+    let owner = hints.business.as_deref().map(party_key);
+    let is_owner = |name: Option<&str>| name.is_some() && name.map(party_key) == owner;
+    if is_owner(supplier) {
+        (Some(Direction::Issued), customer)
+    } else {
+        (is_owner(customer).then_some(Direction::Received), supplier)
+    }
+}

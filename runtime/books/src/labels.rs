@@ -1,0 +1,221 @@
+//! The words by which invoices and their exports name things, in seven European languages.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Label {
+    /// The word "invoice" itself, which may be followed by the number.
+    Invoice,
+    CreditNote,
+    /// The title of a paper that looks like an invoice and is none.
+    OtherPaper,
+    InvoiceNumber,
+    Number,
+    Reference,
+    IssueDate,
+    Date,
+    OtherDate,
+    /// A total that says it includes tax.
+    Gross,
+    Total,
+    /// It may or may not include tax.
+    Amount,
+    /// What is still to pay, which a deposit lessens.
+    Due,
+    Net,
+    Tax,
+    /// Shipping, discounts and whatever else stands between the net sum and the total.
+    Adjustment,
+    Paid,
+    Currency,
+    Supplier,
+    Customer,
+    /// Either side.
+    Party,
+    Kind,
+    Status,
+    /// A heading in a list of items.
+    Item,
+    /// A heading that only a bank statement has.
+    Bank,
+    /// Begins like another label and means something else.
+    Unrelated,
+}
+
+/// Each word is a label in the form that [`fold`] gives.
+const WORDS: &[(Label, &str)] = &[
+    (
+        Label::Invoice,
+        "invoice taxinvoice vatinvoice salesinvoice commercialinvoice bill rechnung facture fattura \
+         factura factuur fatura",
+    ),
+    (
+        Label::CreditNote,
+        "creditnote creditnoteno creditnotenumber creditmemo creditmemono creditinvoice gutschrift \
+         gutschriftnr gutschriftsnummer stornorechnung rechnungskorrektur avoir avoirn facturedavoir \
+         notadicredito notadecredito facturarectificativa creditnota creditfactuur",
+    ),
+    (
+        Label::OtherPaper,
+        "quote quotation estimate proforma proformainvoice draftinvoice statement statementofaccount \
+         accountstatement bankstatement reminder paymentreminder remittanceadvice purchaseorder \
+         orderconfirmation deliverynote packingslip angebot mahnung zahlungserinnerung lieferschein \
+         proformarechnung auftragsbestatigung kontoauszug devis factureproforma preventivo \
+         presupuesto offerte",
+    ),
+    (
+        Label::InvoiceNumber,
+        "invoiceno invoicenr invoicenum invoicenumber invoiceid invoiceref invoicereference invno inv \
+         invnum invnumber billno billnumber documentno documentnumber docno docnumber rechnungsnummer \
+         rechnungsnr rechnungnr renr belegnummer belegnr facturen factureno numerodefacture \
+         ndefacture nfacture numerofacture fatturan fatturanr numerofattura nfattura numerodefactura \
+         nodefactura ndefactura nfactura facturan facturano factuurnummer factuurnr",
+    ),
+    (Label::Number, "number no nr num nummer numero"),
+    (Label::Reference, "id ref reference"),
+    (
+        Label::IssueDate,
+        "invoicedate invdate issuedate issued issuedon issuedat dateissued dateofissue dateofinvoice \
+         invoicedon billdate billingdate documentdate docdate creditnotedate creditdate \
+         rechnungsdatum belegdatum ausstellungsdatum datedefacture datedelafacture datefacture \
+         datedefacturation datedemission datafattura datadocumento dataemissione datadiemissione \
+         fechadefactura fechafactura fechadeemision factuurdatum datadeemissao",
+    ),
+    (Label::Date, "date dated datum fecha data dateutc transactiondate txndate"),
+    (
+        Label::OtherDate,
+        "duedate datedue dueon dueby paymentdue payby paymentdate paiddate datepaid paidon \
+         deliverydate orderdate servicedate shipdate fallig falligam falligkeit falligkeitsdatum \
+         lieferdatum leistungsdatum echeance datedecheance scadenza datascadenza vencimiento \
+         fechadevencimiento vervaldatum",
+    ),
+    (
+        Label::Gross,
+        "gross grosstotal totalgross grossamount amountgross grandtotal invoicetotal totalinvoice \
+         totalinvoiceamount totalincltax totalinclvat totalincvat totalinctax totalinclgst totalincgst \
+         totalincludingtax totalincludingvat totalwithtax totalwithvat amountinclvat amountincvat \
+         amountincltax brutto bruttobetrag betragbrutto gesamtbrutto summebrutto bruttosumme \
+         gesamtbetragbrutto rechnungsbetrag endbetrag totalttc montantttc ttc totalefattura \
+         totaledocumento totalfactura totaalinclbtw",
+    ),
+    (
+        Label::Total,
+        "total totalamount amounttotal totalsum totalprice totalvalue totalcost invoiceamount \
+         totalcredit credittotal totalcredited creditamount gesamt gesamtbetrag gesamtsumme totale \
+         importototale importetotal montanttotal totaal totaalbedrag valortotal",
+    ),
+    (Label::Amount, "amount amt sum value betrag summe montant importo importe bedrag valor"),
+    (
+        Label::Due,
+        "amountdue totaldue totalamountdue balancedue amountpayable totalpayable totaltopay \
+         amounttopay topay zahlbetrag zuzahlen zuzahlenderbetrag netapayer totalapayer totalapagar \
+         totaledapagare tebetalen",
+    ),
+    (
+        Label::Net,
+        "net nettotal totalnet netamount amountnet subtotal totalexcltax totalexclvat totalexvat \
+         totalexcludingtax totalexcludingvat totalbeforetax amountexclvat amountexcltax netto \
+         nettobetrag betragnetto summenetto nettosumme gesamtnetto zwischensumme totalht montantht ht \
+         soustotal imponibile totaleimponibile baseimponible subtotaal totaalexclbtw",
+    ),
+    (
+        Label::Tax,
+        "tax vat gst hst pst salestax taxamount vatamount taxtotal totaltax totalvat vattotal \
+         totalgst mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer tva totaltva \
+         montanttva iva totaleiva btw",
+    ),
+    (
+        Label::Adjustment,
+        "shipping shippingandhandling delivery freight postage discount rounding tip fee fees \
+         servicecharge surcharge versand versandkosten rabatt remise livraison sconto spedizione \
+         bollo descuento envio retencion irpf korting",
+    ),
+    (
+        Label::Paid,
+        "paid amountpaid totalpaid deposit lessdeposit payments paymentreceived anzahlung acompte",
+    ),
+    (
+        Label::Currency,
+        "currency currencycode invoicecurrency ccy cur curr wahrung waehrung devise valuta moneda \
+         divisa moeda",
+    ),
+    (
+        Label::Supplier,
+        "supplier suppliername vendor vendorname seller from billfrom billedfrom issuer issuedby \
+         merchant creditor lieferant kreditor rechnungssteller fournisseur fornitore proveedor \
+         leverancier fornecedor",
+    ),
+    (
+        Label::Customer,
+        "customer customername client clientname buyer to billto billedto invoiceto soldto debtor \
+         kunde debitor rechnungsempfanger cliente klant",
+    ),
+    (Label::Party, "name company companyname contact contactname party counterparty firma"),
+    (
+        Label::Kind,
+        "type kind documenttype doctype invoicetype transactiontype direction typ art belegart tipo",
+    ),
+    (Label::Status, "status invoicestatus state statut stato estado"),
+    (
+        Label::Item,
+        "description item items qty quantity price unitprice rate hours beschreibung bezeichnung \
+         menge einzelpreis designation quantite descrizione quantita descripcion cantidad \
+         omschrijving aantal",
+    ),
+    (Label::Bank, "runningbalance balance saldo valuedate bookingdate buchungstag paidin paidout"),
+    (
+        Label::Unrelated,
+        "vatno vatnumber vatid vatreg vatregno taxid taxno taxnumber taxrate vatrate ustid ustidnr \
+         customerno customernumber customerid clientno supplierno vendorno totalhours totalqty \
+         totalquantity totalitems totalweight",
+    ),
+];
+
+static LABELS: LazyLock<HashMap<&str, Label>> = LazyLock::new(|| {
+    let each = |(label, words): &(Label, &'static str)| {
+        let label = *label;
+        words.split_whitespace().map(move |word| (word, label))
+    };
+    WORDS.iter().flat_map(each).collect()
+});
+
+impl Label {
+    pub(crate) fn of(text: &str) -> Option<Self> {
+        LABELS.get(fold(text).as_str()).copied()
+    }
+}
+
+/// Letters and digits only, in lower case and without accents.
+pub(crate) fn fold(text: &str) -> String {
+    let plain = |c| match c {
+        'à'..='å' => 'a',
+        'ç' => 'c',
+        'è'..='ë' => 'e',
+        'ì'..='ï' => 'i',
+        'ñ' => 'n',
+        'ò'..='ö' | 'º' => 'o',
+        'ù'..='ü' => 'u',
+        c => c,
+    };
+    text.replace('ﬁ', "fi")
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .map(plain)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_is_folded_and_has_one_meaning() {
+        for (label, words) in WORDS {
+            for word in words.split_whitespace() {
+                assert_eq!((fold(word).as_str(), Label::of(word)), (word, Some(*label)));
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Invoices from pages of text: one to a file, or several that each start on a new page.
+
+use ngari_documents::Page;
+
+use crate::date::{Orders, WrittenDate};
+use crate::fields::{Field, fields};
+use crate::gross::gross;
+use crate::invoice::{Doubt, Issued, excerpt, sides};
+use crate::labels::Label;
+use crate::{Hints, Invoice, Reading};
+
+/// How far down a page its title may stand.
+const HEAD_LINES: usize = 20;
+
+/// The pages of one invoice.
+struct Paper<'a> {
+    first_page: usize,
+    pages: Vec<&'a Page>,
+    fields: Vec<Field>,
+    /// How many of the fields are on the first page.
+    on_first: usize,
+}
+
+pub(crate) fn has_invoice_heading(page: &Page) -> bool {
+    fields(page).iter().any(|field| match field.label {
+        Label::Invoice | Label::CreditNote => is_title(field),
+        Label::InvoiceNumber => field.number().is_some(),
+        _ => false,
+    })
+}
+
+fn is_title(field: &Field) -> bool {
+    field.line < HEAD_LINES
+        && (field.stands_alone() || (field.leads && field.number_after().is_some()))
+}
+
+pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
+    let mut reading = Reading::default();
+    let mut papers: Vec<Paper> = Vec::new();
+    for (page_number, page) in (1..).zip(pages) {
+        if page.lines.is_empty() {
+            let cause =
+                "it has no text layer; if it is an invoice, add a CSV row for it".to_owned();
+            reading.add(Some(format!("page {page_number}")), Err(cause.into()));
+            continue;
+        }
+        let found = fields(page);
+        let own_number = number(&found);
+        match papers.last_mut() {
+            Some(paper)
+                if own_number.is_none()
+                    || own_number == number(&paper.fields[..paper.on_first]) =>
+            {
+                paper.pages.push(page);
+                paper.fields.extend(found);
+            }
+            _ => papers.push(Paper {
+                first_page: page_number,
+                pages: vec![page],
+                on_first: found.len(),
+                fields: found,
+            }),
+        }
+    }
+    for paper in &papers {
+        let place = (papers.len() > 1).then(|| format!("page {}", paper.first_page));
+        reading.add(place, paper.invoice(hints));
+    }
+    reading
+}
+
+fn labelled(fields: &[Field], label: Label) -> impl Iterator<Item = &Field> {
+    fields.iter().filter(move |field| field.label == label)
+}
+
+/// A credit note also names the invoice that it corrects, so its own label comes first.
+fn number(fields: &[Field]) -> Option<String> {
+    let titles = |label| labelled(fields, label).filter(|field| is_title(field));
+    titles(Label::CreditNote)
+        .find_map(Field::number_beside)
+        .or_else(|| labelled(fields, Label::InvoiceNumber).find_map(Field::number))
+        .or_else(|| titles(Label::Invoice).find_map(Field::number_after))
+        .or_else(|| labelled(fields, Label::Number).filter(|f| f.leads).find_map(Field::number))
+        .or_else(|| titles(Label::Invoice).find_map(Field::number_beside))
+}
+
+impl Paper<'_> {
+    fn title(&self, label: Label) -> Option<&Field> {
+        labelled(&self.fields[..self.on_first], label).find(|field| is_title(field))
+    }
+
+    fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
+        let issued = self.issued(hints);
+        let title_line = |label| self.title(label).map_or(usize::MAX, |field| field.line);
+        let (invoice, credit) = (title_line(Label::Invoice), title_line(Label::CreditNote));
+        let names = [Label::Invoice, Label::CreditNote, Label::InvoiceNumber];
+        let reason = if title_line(Label::OtherPaper) < invoice.min(credit) {
+            Some("it is a quote, order, reminder or statement, and not an invoice")
+        } else if !self.fields.iter().any(|field| names.contains(&field.label)) {
+            Some("nothing on it calls it an invoice; if it is one, add a CSV row for it")
+        } else {
+            None
+        };
+        if let Some(reason) = reason {
+            return Err(Doubt { reason: reason.into(), dates: issued.into_iter().collect() });
+        }
+        let issued = issued?;
+
+        let cells = self.pages.iter().flat_map(|page| &page.lines).flat_map(|line| &line.cells);
+        let words: Vec<&str> = cells.flat_map(|cell| cell.text.split_whitespace()).collect();
+        let gross = gross(&self.fields, &words, hints.currency).map_err(Doubt::on(issued))?;
+
+        let name = |label| {
+            labelled(&self.fields, label).filter(|field| field.set_off).find_map(Field::text)
+        };
+        let (stated, customer) = (name(Label::Supplier), name(Label::Customer));
+        let supplier = stated.clone().or_else(|| self.letterhead(customer.as_deref()));
+        let (direction, party) = sides(supplier.as_deref(), customer.as_deref(), hints);
+        Ok(Invoice {
+            place: None,
+            number: number(&self.fields[..self.on_first]).as_deref().map(excerpt),
+            issued,
+            party: party.map(excerpt),
+            party_is_guess: stated.is_none(),
+            direction,
+            total: if credit < invoice {
+                gross.currency.round(-gross.total.abs())
+            } else {
+                gross.total
+            },
+            currency: gross.currency,
+            assumed: gross.assumed,
+        })
+    }
+
+    fn issued(&self, hints: &Hints) -> Result<Issued, Doubt> {
+        let dates =
+            |label| labelled(&self.fields, label).filter_map(Field::date).collect::<Vec<_>>();
+        let (mut stated, plain, other) =
+            (dates(Label::IssueDate), dates(Label::Date), dates(Label::OtherDate));
+        let orders = Orders::of(stated.iter().chain(&plain).chain(&other));
+        if stated.is_empty() {
+            stated = plain;
+        }
+        let settle = |date: &WrittenDate| date.settle(orders, hints.date_order);
+        let mut days = stated.iter().map(settle).collect::<Result<Vec<_>, _>>()?;
+        days.dedup();
+        match days[..] {
+            [day] => Ok(day),
+            [] => Err("no date of issue was found on it; add a CSV row for it".to_owned().into()),
+            _ => Err(Doubt {
+                reason: "it gives several dates of issue; add a CSV row for it".into(),
+                dates: days,
+            }),
+        }
+    }
+
+    /// The first words at the top that are neither a label nor a figure.
+    fn letterhead(&self, customer: Option<&str>) -> Option<String> {
+        let cells = self.pages[0].lines.iter().take(4).flat_map(|line| &line.cells);
+        let is_name = |text: &&str| {
+            let first_word = text.split(' ').next().and_then(Label::of);
+            text.starts_with(char::is_alphabetic)
+                && !text.contains(|c: char| c == ':' || c.is_ascii_digit())
+                && Label::of(text).is_none()
+                && first_word != Some(Label::Invoice)
+                && Some(*text) != customer
+        };
+        cells.map(|cell| cell.text.as_str()).find(is_name).map(String::from)
+    }
+}

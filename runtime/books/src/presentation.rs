@@ -1,0 +1,125 @@
+//! A summary as a person reads it, in a reply or a mail.
+
+use ngari_report::{Block, Column, Document, Table, counted};
+use rust_decimal::Decimal;
+
+use crate::summary::{Side, located};
+use crate::{Period, Summary};
+
+/// The totals always cover every invoice. These limits keep the mail readable.
+const MOST_ROWS: usize = 300;
+const MOST_OMISSIONS: usize = 50;
+
+impl Summary {
+    pub fn to_document(&self) -> Document {
+        let mut document = Document::default();
+        document.push(Block::Heading(format!("Invoices {}", self.period())));
+        document.push(Block::Paragraph(self.headline()));
+        if self.received.count > 0 {
+            list(&mut document, &self.received, "Supplier");
+        }
+        if self.issued.count > 0 {
+            document.push(Block::Heading("Invoices that you issued".into()));
+            list(&mut document, &self.issued, "Customer");
+        }
+        if !self.left_out.is_empty() {
+            let shown = self.left_out.iter().take(MOST_OMISSIONS);
+            let line = |o: &crate::summary::Omission| {
+                format!("{}: {}", located(&o.source, &o.place), o.reason)
+            };
+            document.push(Block::Heading("Left out of the totals".into()));
+            document.push(Block::List(shown.map(line).collect()));
+            rest(&mut document, self.left_out.len(), MOST_OMISSIONS);
+        }
+        for note in &self.notes {
+            document.push(Block::Paragraph(note.clone()));
+        }
+        document
+    }
+
+    fn period(&self) -> String {
+        match (self.from == Period::ALL_TIME.from, self.to == Period::ALL_TIME.to) {
+            (true, true) => "of all time".into(),
+            (true, false) => format!("up to {}", self.to),
+            (false, true) => format!("from {} on", self.from),
+            (false, false) if self.from == self.to => format!("of {}", self.from),
+            (false, false) => format!("from {} to {}", self.from, self.to),
+        }
+    }
+
+    fn headline(&self) -> String {
+        let mut lines = Vec::new();
+        for (side, verb) in [(&self.received, "received"), (&self.issued, "issued")] {
+            let totals: Vec<_> = side.totals.iter().map(|(code, sum)| money(*sum, code)).collect();
+            if side.count > 0 {
+                let count = counted(side.count, "invoice");
+                lines.push(format!(
+                    "{count} {verb}, totalling {}, tax included.",
+                    totals.join(" and ")
+                ));
+            }
+        }
+        if lines.is_empty() {
+            lines.push(match self.files {
+                0 => {
+                    "The vault holds no documents yet. Add some with `ngari documents add`.".into()
+                }
+                files => format!(
+                    "No invoice of this period was found in the vault's {}.",
+                    counted(files, "file")
+                ),
+            });
+        }
+        if self.duplicates > 0 {
+            lines.push(format!(
+                "{} counted only once.",
+                match self.duplicates {
+                    1 => "1 duplicate was".into(),
+                    more => format!("{more} duplicates were"),
+                }
+            ));
+        }
+        if !self.left_out.is_empty() {
+            lines.push(format!(
+                "{} could not be counted: see below.",
+                counted(self.left_out.len(), "item")
+            ));
+        }
+        lines.join("\n")
+    }
+}
+
+fn list(document: &mut Document, side: &Side, party: &str) {
+    let columns = vec![
+        Column::text("Date"),
+        Column::text(party),
+        Column::text("Number"),
+        Column::figures("Total"),
+        Column::text("Source"),
+    ];
+    let rows = side.invoices.iter().take(MOST_ROWS).map(|line| {
+        vec![
+            line.date.to_string(),
+            line.party.clone().unwrap_or_default(),
+            line.number.clone().unwrap_or_default(),
+            money(line.total, line.currency.code()),
+            located(&crate::invoice::excerpt(&line.source), &line.place),
+        ]
+    });
+    document.push(Block::Table(Table { columns, rows: rows.collect() }));
+    rest(document, side.count, MOST_ROWS);
+}
+
+fn rest(document: &mut Document, count: usize, shown: usize) {
+    if count > shown {
+        document.push(Block::Paragraph(format!(
+            "{} more are not listed here. `ngari tool invoice_summary` with --json gives them all.",
+            count - shown
+        )));
+    }
+}
+
+/// With no mark between thousands, which half the world would read as the decimal mark.
+fn money(amount: Decimal, code: &str) -> String {
+    format!("{amount} {code}")
+}

@@ -1,0 +1,159 @@
+//! Turns safetensors into a GGUF file of 8-bit weights, once.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use candle_core::quantized::{GgmlDType, QTensor, gguf_file};
+use candle_core::{DType, Device, Tensor};
+use serde::Deserialize;
+
+use crate::Error;
+
+/// The format's own limit.
+const LONGEST_HEADER: u64 = 100_000_000;
+
+const IN_A_LAYER: &[(&str, &str)] = &[
+    ("input_layernorm", "attn_norm"),
+    ("self_attn.q_proj", "attn_q"),
+    ("self_attn.k_proj", "attn_k"),
+    ("self_attn.v_proj", "attn_v"),
+    ("self_attn.o_proj", "attn_output"),
+    ("self_attn.q_norm", "attn_q_norm"),
+    ("self_attn.k_norm", "attn_k_norm"),
+    ("post_attention_layernorm", "ffn_norm"),
+    ("mlp.gate_proj", "ffn_gate"),
+    ("mlp.up_proj", "ffn_up"),
+    ("mlp.down_proj", "ffn_down"),
+];
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default, rename = "__metadata__")]
+    _metadata: serde::de::IgnoredAny,
+    #[serde(flatten)]
+    tensors: BTreeMap<String, Stored>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    dtype: String,
+    shape: Vec<usize>,
+    data_offsets: (u64, u64),
+}
+
+/// One safetensors file. It is read a tensor at a time, since mapping it takes unsafe code and
+/// reading it whole takes twice the model's memory.
+struct Shard<'a> {
+    path: &'a Path,
+    file: File,
+    data_start: u64,
+    header: Header,
+}
+
+/// Writes `target` whole or not at all, unless it is there already.
+pub(crate) fn once(
+    shards: &[PathBuf],
+    target: &Path,
+    progress: &dyn Fn(usize, usize),
+) -> Result<(), Error> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).map_err(Error::io(folder))?;
+    // Nodes share the folder. Under the lock, a partial file can only be a dead process's.
+    let lock = File::open(folder).map_err(Error::io(folder))?;
+    lock.lock().map_err(Error::io(folder))?;
+    if target.exists() {
+        return Ok(());
+    }
+    let shards = shards.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let total = shards.iter().map(|shard| shard.header.tensors.len()).sum();
+    let mut tensors = Vec::new();
+    for shard in &shards {
+        for (name, stored) in
+            shard.header.tensors.iter().filter(|(name, _)| !name.ends_with("inv_freq"))
+        {
+            progress(tensors.len(), total);
+            let unknown = || Error::Unsupported(format!("the weights {name}"));
+            tensors.push((gguf_name(name).ok_or_else(unknown)?, shard.quantised(stored)?));
+        }
+    }
+    let partial = target.with_extension("partial");
+    let written = write(&partial, &tensors).and_then(|()| fs::rename(&partial, target));
+    written.inspect_err(|_| drop(fs::remove_file(&partial))).map_err(Error::io(target))
+}
+
+fn write(path: &Path, tensors: &[(String, QTensor)]) -> std::io::Result<()> {
+    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
+    let mut file = BufWriter::new(File::create(path)?);
+    gguf_file::write(&mut file, &[], &tensors).map_err(|error| match error {
+        candle_core::Error::Io(error) => error,
+        other => std::io::Error::other(other),
+    })?;
+    file.flush()?;
+    file.get_ref().sync_all()
+}
+
+fn gguf_name(name: &str) -> Option<String> {
+    let name = match name.strip_suffix(".weight")? {
+        "model.embed_tokens" => "token_embd".into(),
+        "model.norm" => "output_norm".into(),
+        "lm_head" => "output".into(),
+        other => {
+            let (layer, part) = other.strip_prefix("model.layers.")?.split_once('.')?;
+            let (_, part) = IN_A_LAYER.iter().find(|(theirs, _)| *theirs == part)?;
+            format!("blk.{layer}.{part}")
+        }
+    };
+    Some(name + ".weight")
+}
+
+impl<'a> Shard<'a> {
+    fn open(path: &'a Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(Error::io(path))?;
+        let size = file.metadata().map_err(Error::io(path))?.len();
+        let mut length = [0; 8];
+        file.read_exact_at(&mut length, 0).map_err(Error::damaged(path))?;
+        let length = u64::from_le_bytes(length);
+        if length > LONGEST_HEADER.min(size) {
+            return Err(Error::damaged(path)("it does not start as a safetensors file"));
+        }
+        let mut header = vec![0; length as usize];
+        file.read_exact_at(&mut header, 8).map_err(Error::damaged(path))?;
+        let header: Header = serde_json::from_slice(&header).map_err(Error::damaged(path))?;
+        let data_start = 8 + length;
+        let fits = |Stored { data_offsets: (start, end), .. }: &Stored| {
+            start <= end && *end <= size - data_start
+        };
+        if !header.tensors.values().all(fits) {
+            return Err(Error::damaged(path)("it is cut short"));
+        }
+        Ok(Self { path, file, data_start, header })
+    }
+
+    fn quantised(&self, stored: &Stored) -> Result<QTensor, Error> {
+        let dtype = match stored.dtype.as_str() {
+            "BF16" => DType::BF16,
+            "F16" => DType::F16,
+            "F32" => DType::F32,
+            other => return Err(Error::Unsupported(format!("weights of the type {other}"))),
+        };
+        let (start, end) = stored.data_offsets;
+        let mut bytes = vec![0; (end - start) as usize];
+        let expected =
+            stored.shape.iter().try_fold(dtype.size_in_bytes(), |n, size| n.checked_mul(*size));
+        if expected != Some(bytes.len()) {
+            return Err(Error::damaged(self.path)("a tensor's size does not fit its shape"));
+        }
+        self.file
+            .read_exact_at(&mut bytes, self.data_start + start)
+            .map_err(Error::io(self.path))?;
+        let tensor = Tensor::from_raw_buffer(&bytes, dtype, &stored.shape, &Device::Cpu)?;
+        let kind = match stored.shape[..] {
+            [_, width] if width.is_multiple_of(GgmlDType::Q8_0.block_size()) => GgmlDType::Q8_0,
+            _ => GgmlDType::F32,
+        };
+        Ok(QTensor::quantize(&tensor.to_dtype(DType::F32)?, kind)?)
+    }
+}

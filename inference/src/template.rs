@@ -1,0 +1,85 @@
+//! Lays a conversation out by the model's chat template, keeping apart what the template wrote and
+//! what the messages say.
+
+use minijinja::value::Serde;
+use minijinja::{Environment, ErrorKind};
+use serde::Serialize;
+
+use crate::Error;
+
+/// Stands on both sides of a message's number while the template is rendered.
+const MARK: char = '\u{F8F0}';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    System,
+    User,
+    Assistant,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    pub role: Role,
+    pub content: String,
+}
+
+pub(crate) struct Template {
+    pub(crate) source: String,
+    pub(crate) bos_token: String,
+    pub(crate) eos_token: String,
+}
+
+pub(crate) enum Piece<'a> {
+    /// It may hold special tokens.
+    Template(String),
+    /// It is only ever text.
+    Content(&'a str),
+}
+
+#[derive(Serialize)]
+struct Context<'a> {
+    messages: Vec<Message>,
+    add_generation_prompt: bool,
+    enable_thinking: bool,
+    bos_token: &'a str,
+    eos_token: &'a str,
+}
+
+impl Template {
+    /// The template never sees a message's text, so nothing in the text can steer it.
+    pub(crate) fn lay_out<'a>(&self, messages: &'a [Message]) -> Result<Vec<Piece<'a>>, Error> {
+        let stand_in = |(number, message): (usize, &Message)| Message {
+            role: message.role,
+            content: format!("{MARK}{number}{MARK}"),
+        };
+        let context = Context {
+            messages: messages.iter().enumerate().map(stand_in).collect(),
+            add_generation_prompt: true,
+            enable_thinking: false,
+            bos_token: &self.bos_token,
+            eos_token: &self.eos_token,
+        };
+        let rendered = environment().render_str(&self.source, Serde(&context));
+        let rendered =
+            rendered.map_err(|error| Error::failed(format!("its chat template: {error}")))?;
+        let piece = |(index, text): (usize, &str)| match index % 2 {
+            0 => Some(Piece::Template(text.into())),
+            _ => Some(Piece::Content(&messages.get(text.parse::<usize>().ok()?)?.content)),
+        };
+        let pieces = rendered.split(MARK).enumerate().map(piece).collect::<Option<_>>();
+        pieces.ok_or_else(|| Error::Unsupported("a chat template that rewrites messages".into()))
+    }
+}
+
+/// Jinja as transformers sets it up.
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_trim_blocks(true);
+    environment.set_lstrip_blocks(true);
+    environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+    environment.add_function("raise_exception", |message: String| {
+        Err::<(), _>(minijinja::Error::new(ErrorKind::InvalidOperation, message))
+    });
+    environment
+}

@@ -1,0 +1,143 @@
+//! The one path that a call takes: the gate, the log, the tool or the approval queue, the log.
+
+use ngari_audit::{Entry, Value};
+use ngari_channel::{CallError, Fault};
+use ngari_gate::{Caller, Referral, Taint, Verdict, decide};
+use ngari_messages::proposals::Origin;
+use ngari_messages::requests::{Step, StepStatus};
+use ngari_messages::{Approval, ApprovalState};
+
+use crate::Agent;
+use crate::tools::{self, Call, Output};
+
+pub(crate) struct Conversation {
+    pub(crate) id: String,
+    identity: &'static str,
+    taint: Taint,
+}
+
+impl Conversation {
+    pub(crate) fn new(identity: &'static str, taint: Taint) -> Result<Self, Fault> {
+        Ok(Self { id: ngari_messages::new_id()?, identity, taint })
+    }
+
+    pub(crate) fn is_tainted(&self) -> bool {
+        self.taint == Taint::Tainted
+    }
+
+    pub(crate) fn entry(&self, event: &str) -> Entry {
+        let (turn, tainted) = (Some(self.id.clone()), Some(self.is_tainted()));
+        Entry { turn, tainted, ..Entry::new(event).by(self.identity) }
+    }
+}
+
+pub(crate) struct Done {
+    pub(crate) step: Step,
+    pub(crate) output: Option<Output>,
+}
+
+impl Done {
+    pub(crate) fn without_effect(tool: &str, status: StepStatus, error: Fault) -> Self {
+        let verb = if status == StepStatus::Refused { "was refused" } else { "failed" };
+        let summary = format!("{tool} {verb}: {error}");
+        Self {
+            step: Step {
+                tool: tool.into(),
+                status,
+                approval_id: None,
+                summary,
+                error: Some(error),
+            },
+            output: None,
+        }
+    }
+}
+
+/// A step says of an action exactly what `approval` says of it.
+pub(crate) fn step_of(approval: Approval) -> Step {
+    let status = match approval.state {
+        ApprovalState::Pending | ApprovalState::Sending => StepStatus::PendingApproval,
+        ApprovalState::Done => StepStatus::Ok,
+        ApprovalState::Failed => StepStatus::Failed,
+        ApprovalState::Unknown => StepStatus::Unknown,
+        ApprovalState::Denied => StepStatus::Denied,
+        ApprovalState::Expired => StepStatus::Expired,
+    };
+    let Approval { id, tool, summary, error, .. } = approval;
+    Step { tool, status, approval_id: Some(id), summary, error }
+}
+
+impl Agent {
+    /// A call that could not even be formed is logged as refused.
+    pub(crate) async fn perform(
+        &self,
+        conversation: &mut Conversation,
+        name: &str,
+        call: Result<Call, Fault>,
+    ) -> Done {
+        // A name that is no tool's is a user's text, and stays out of the log.
+        let tool = tools::named(name).map_or("unknown", |tool| tool.name);
+        let failed = |fault| Done::without_effect(tool, StepStatus::Failed, fault);
+        let refused = |fault| Done::without_effect(tool, StepStatus::Refused, fault);
+        let entry = |event| Entry { tool: Some(tool.into()), ..conversation.entry(event) };
+        let (mut intent, mut outcome) = (entry("tool_called"), entry("tool_finished"));
+
+        intent.arguments = call.as_ref().map(Call::redacted).unwrap_or_default();
+        let verdict = call.map(|call| decide(call, Caller::Local, conversation.taint));
+        intent.verdict = Some(verdict.as_ref().map_or("refuse", Verdict::name).into());
+        if let Err(error) = self.log.append(intent).await {
+            return failed(error.into());
+        }
+        let done = match verdict {
+            Err(fault) => refused(fault),
+            Ok(Verdict::Refuse { reason }) => {
+                refused(Fault::new(reason, "Ask again in a new conversation."))
+            }
+            Ok(Verdict::Approval(referral)) => {
+                self.refer(conversation, referral).await.unwrap_or_else(failed)
+            }
+            Ok(Verdict::Run(permit)) => match self.run(permit).await {
+                Ok(output) => {
+                    conversation.taint = Taint::Tainted;
+                    let (status, summary) = (StepStatus::Ok, output.summary.clone());
+                    let step =
+                        Step { tool: tool.into(), status, approval_id: None, summary, error: None };
+                    Done { step, output: Some(output) }
+                }
+                Err(fault) => failed(fault),
+            },
+        };
+
+        outcome.approval = done.step.approval_id.clone();
+        outcome.result = Some(match &done.output {
+            Some(output) => Value::private(output.result.to_string()),
+            None => Value::private(&done.step.summary),
+        });
+        match self.log.append(outcome.status(done.step.status.as_str())).await {
+            // A result that is not in the log is not handed out. An approval is logged by its own
+            // service and does wait, so it must still be reported.
+            Err(error) if done.step.approval_id.is_none() => failed(error.into()),
+            _ => done,
+        }
+    }
+
+    async fn refer(
+        &self,
+        conversation: &Conversation,
+        referral: Referral<Call>,
+    ) -> Result<Done, Fault> {
+        let origin = Origin {
+            turn: conversation.id.clone(),
+            requested_by: conversation.identity.into(),
+            tainted: conversation.is_tainted(),
+        };
+        match self.propose(origin, referral).await {
+            Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
+            Err(lost @ CallError::Lost(_)) => Err(Fault::new(
+                lost,
+                "Nothing was sent. Look at `ngari approvals list` before you ask again.",
+            )),
+            Err(error) => Err(error.into()),
+        }
+    }
+}

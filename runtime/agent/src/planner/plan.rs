@@ -1,0 +1,159 @@
+//! The language of plans, such as `send_email("me", "Here it is." + invoice_summary("last week"))`.
+
+use crate::tools::{self, Kind, Parameter, Planned, Tool};
+
+/// The model's way to answer in words alone.
+pub(super) const REPLY: &str = "reply";
+const MOST_CALLS: usize = 12;
+
+/// What is wrong with a model's answer.
+pub(super) type Flaw = &'static str;
+
+const NOT_A_PLAN: Flaw = "its answer was not a plan";
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(crate) calls: Vec<PlannedCall>,
+    pub(crate) words: Option<String>,
+}
+
+pub(crate) struct PlannedCall {
+    pub(crate) tool: &'static Tool,
+    pub(crate) arguments: Vec<(&'static Parameter, Vec<Term>)>,
+}
+
+pub(crate) enum Term {
+    Text(String),
+    /// Stands for the call's result.
+    Call(PlannedCall),
+}
+
+impl Plan {
+    pub(super) fn parse(text: &str) -> Result<Self, Flaw> {
+        let mut parser = Parser { rest: text, calls: 0 };
+        let mut plan = Self::default();
+        loop {
+            match parser.name() {
+                REPLY => {
+                    parser.expect("(")?;
+                    plan.words = Some(parser.text()?);
+                    parser.expect(")")?;
+                }
+                name => plan.calls.push(parser.call(name)?),
+            }
+            parser.take(";");
+            if parser.rest.trim().is_empty() {
+                return Ok(plan);
+            }
+        }
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    /// Bounds the depth as well.
+    calls: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn take(&mut self, mark: &str) -> bool {
+        self.rest.trim_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, mark: &str) -> Result<(), Flaw> {
+        self.take(mark).then_some(()).ok_or(NOT_A_PLAN)
+    }
+
+    fn name(&mut self) -> &'a str {
+        let start = self.rest.trim_start();
+        self.rest = start.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
+        &start[..start.len() - self.rest.len()]
+    }
+
+    /// A JSON string that is not blank.
+    fn text(&mut self) -> Result<String, Flaw> {
+        let mut strings = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
+        let text = strings.next().and_then(Result::ok).ok_or(NOT_A_PLAN)?;
+        self.rest = &self.rest[strings.byte_offset()..];
+        if text.trim().is_empty() { Err("it left an argument empty") } else { Ok(text) }
+    }
+
+    fn call(&mut self, name: &str) -> Result<PlannedCall, Flaw> {
+        self.calls += 1;
+        if self.calls > MOST_CALLS {
+            return Err("it made too many calls");
+        }
+        self.expect("(")?;
+        let tool = tools::named(name).ok_or("it called a tool that does not exist")?;
+        let mut arguments = Vec::new();
+        for parameter in tool.planned(Planned::InOrder) {
+            if !arguments.is_empty() {
+                self.expect(",")?;
+            }
+            arguments.push((parameter, self.value(parameter)?));
+        }
+        let mut optional = tool.planned(Planned::Optional);
+        while self.take(",") {
+            let name = self.name();
+            let parameter = optional.find(|parameter| parameter.name == name).ok_or(NOT_A_PLAN)?;
+            self.expect("=")?;
+            arguments.push((parameter, self.value(parameter)?));
+        }
+        self.expect(")")?;
+        Ok(PlannedCall { tool, arguments })
+    }
+
+    /// Only content may hold a result, so no result can become a recipient.
+    fn value(&mut self, parameter: &Parameter) -> Result<Vec<Term>, Flaw> {
+        if parameter.kind != Kind::Content {
+            return Ok(vec![Term::Text(self.text()?)]);
+        }
+        let mut terms = Vec::new();
+        loop {
+            terms.push(match self.name() {
+                "" => Term::Text(self.text()?),
+                name if tools::named(name).is_some_and(Tool::gives_content) => {
+                    Term::Call(self.call(name)?)
+                }
+                _ => return Err(NOT_A_PLAN),
+            });
+            if !self.take("+") {
+                return Ok(terms);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_may_nest_a_result_in_content() {
+        let text = r#"send_email("me", "Hi \"you\"" + invoice_summary("last week"), subject="S"); reply("ok")"#;
+        let plan = Plan::parse(text).unwrap();
+        let (_, body) = &plan.calls[0].arguments[1];
+        assert!(matches!(&body[..], [Term::Text(text), Term::Call(_)] if text == "Hi \"you\""));
+        assert_eq!(plan.calls[0].arguments[2].0.name, "subject");
+        assert_eq!(plan.words.as_deref(), Some("ok"));
+    }
+
+    #[test]
+    fn nothing_half_written_or_misplaced_becomes_a_call() {
+        for text in [
+            "",
+            "<think>I should send it</think>",
+            "send_email()",
+            r#"send_email("me")"#,
+            r#"send_email("me", "")"#,
+            r#"send_email("me", "Dear"#,
+            r#"send_email(invoice_summary("today"), "x")"#,
+            r#"send_email("me", send_email("me", "x"))"#,
+            r#"send_email("me", "x", subject="a", subject="b")"#,
+            r#"run_code("x")"#,
+            r#"reply("a") and more"#,
+        ] {
+            assert!(Plan::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! A turn: plan, carry out, report. The runtime writes all that is said about what was done.
+
+use std::collections::BTreeMap;
+
+use ngari_audit::Entry;
+use ngari_channel::Fault;
+use ngari_messages::requests::{Step, StepStatus, Turn, TurnState};
+use ngari_report::{Block, Document, one_line};
+use ngari_store::Table;
+use ngari_wire::Prompt;
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+use crate::calls::{Conversation, Done, step_of};
+use crate::planner::{Plan, PlannedCall, Term};
+use crate::tools::{Argument, Call, Kind};
+
+/// The turns that asked for an approval.
+const WAITING: Table<Kept> = Table::new("turns");
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    tainted: bool,
+    steps: Vec<Step>,
+}
+
+/// A plan being carried out.
+struct Run<'a> {
+    agent: &'a Agent,
+    conversation: &'a mut Conversation,
+    /// With no call for a step that was skipped.
+    done: Vec<(Option<Call>, Done)>,
+}
+
+impl Agent {
+    pub(crate) async fn take_turn(
+        &self,
+        mut conversation: Conversation,
+        started: Entry,
+        request: Result<Prompt, Fault>,
+    ) -> Result<Turn, Fault> {
+        let turn = match (self.log.append(started).await, request) {
+            (Err(error), _) => stopped(&conversation, TurnState::Failed, error.into()),
+            (_, Err(fault)) => stopped(&conversation, TurnState::Refused, fault),
+            (_, Ok(request)) => match self.plan(&conversation, &request).await {
+                Ok(plan) => self.carry_out(&mut conversation, plan).await,
+                Err(fault) => stopped(&conversation, TurnState::Failed, fault),
+            },
+        };
+        // Each call is in the log already, so the turn is reported even if these two fail.
+        if let Err(error) =
+            self.log.append(conversation.entry("turn_finished").status(turn.state.as_str())).await
+        {
+            tracing::error!("{error}");
+        }
+        let kept = Kept { tainted: turn.tainted, steps: turn.steps.clone() };
+        if turn.state == TurnState::PendingApproval
+            && let Err(fault) = self.store.put(&WAITING, &turn.id, &kept)
+        {
+            tracing::error!("{fault}");
+        }
+        Ok(turn)
+    }
+
+    async fn carry_out(&self, conversation: &mut Conversation, plan: Plan) -> Turn {
+        let mut run = Run { agent: self, conversation, done: Vec::new() };
+        for call in &plan.calls {
+            run.call(call).await;
+        }
+        let mut reply = Document::default();
+        let mut steps = Vec::new();
+        for (_, done) in run.done {
+            reply.append(done.output.map(|output| output.document).unwrap_or_default());
+            steps.push(done.step);
+        }
+        // The model spoke before any step ran. Beside steps, its words could only be a guess at
+        // their outcome.
+        if let Some(words) = plan.words.filter(|_| steps.is_empty()) {
+            reply.push(Block::Paragraph(format!("The model says: \"{}\"", one_line(&words))));
+        }
+        report(conversation.id.clone(), conversation.is_tainted(), reply, steps)
+    }
+
+    pub(crate) async fn look_back(&self, id: &str) -> Result<Turn, Fault> {
+        let unknown =
+            || Fault::new("no such turn waits for an approval", "Look at `ngari approvals list`.");
+        let mut kept = self.store.get(&WAITING, id)?.ok_or_else(unknown)?;
+        for step in &mut kept.steps {
+            if let Some(approval) = step.approval_id.clone() {
+                *step = step_of(self.approvals.look_up(approval).await?);
+            }
+        }
+        Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
+    }
+}
+
+impl Run<'_> {
+    /// Returns the call's result, if it has one. The calls in its arguments run first.
+    async fn call(&mut self, planned: &PlannedCall) -> Option<Document> {
+        let mut arguments = BTreeMap::new();
+        for (parameter, terms) in &planned.arguments {
+            let argument = match &terms[..] {
+                [Term::Text(text)] if parameter.kind != Kind::Content => {
+                    Argument::Text(text.clone())
+                }
+                terms => Argument::Content(self.content(terms).await),
+            };
+            arguments.insert(parameter.name, argument);
+        }
+        let call = Call { tool: planned.tool, arguments };
+        let tool = call.tool.name;
+
+        // A model that repeats itself has asked once.
+        let earlier = self.done.iter().position(|(other, _)| other.as_ref() == Some(&call));
+        if earlier.is_none() {
+            let went_well =
+                |step: &Step| matches!(step.status, StepStatus::Ok | StepStatus::PendingApproval);
+            if self.done.iter().all(|(_, done)| went_well(&done.step)) {
+                let done = self.agent.perform(self.conversation, tool, Ok(call.clone())).await;
+                self.done.push((Some(call), done));
+            } else {
+                let summary =
+                    format!("{tool} was not tried, because a step before it did not succeed.");
+                let step = Step {
+                    tool: tool.into(),
+                    status: StepStatus::Skipped,
+                    approval_id: None,
+                    summary,
+                    error: None,
+                };
+                self.done.push((None, Done { step, output: None }));
+            }
+        }
+        let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
+        done.output.as_ref().map(|output| output.document.clone())
+    }
+
+    /// A call that gives nothing here has failed, so the call that wanted it is skipped.
+    async fn content(&mut self, terms: &[Term]) -> Document {
+        let mut content = Document::default();
+        for term in terms {
+            content.append(match term {
+                Term::Text(text) => Document::paragraph(text),
+                Term::Call(inner) => Box::pin(self.call(inner)).await.unwrap_or_default(),
+            });
+        }
+        content
+    }
+}
+
+const NOTHING_DONE: &str = "Nothing was done: nothing was read, sent or changed.";
+
+fn stopped(conversation: &Conversation, state: TurnState, error: Fault) -> Turn {
+    let mut reply = error.to_string();
+    if let Some(first) = reply.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    Turn {
+        id: conversation.id.clone(),
+        state,
+        reply: format!("{reply}\n\n{NOTHING_DONE}"),
+        tainted: conversation.is_tainted(),
+        steps: Vec::new(),
+        error: Some(error),
+    }
+}
+
+fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
+    let any = |statuses: &[StepStatus]| steps.iter().any(|step| statuses.contains(&step.status));
+    let state = if any(&[StepStatus::Failed, StepStatus::Unknown, StepStatus::Expired]) {
+        TurnState::Failed
+    } else if any(&[StepStatus::PendingApproval]) {
+        TurnState::PendingApproval
+    } else if any(&[StepStatus::Refused, StepStatus::Denied]) {
+        TurnState::Refused
+    } else {
+        TurnState::Completed
+    };
+    let mut lines: Vec<String> = steps.iter().map(|step| step.summary.clone()).collect();
+    if steps.is_empty() {
+        lines.push(NOTHING_DONE.into());
+    } else if steps.iter().all(|step| step.approval_id.is_none()) {
+        lines.push("Nothing was sent.".into());
+    }
+    reply.push(Block::Paragraph(lines.join("\n")));
+    let error = steps.iter().find_map(|step| step.error.clone());
+    Turn { id, state, reply: reply.to_text(), tainted, steps, error }
+}

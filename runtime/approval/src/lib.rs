@@ -1,0 +1,67 @@
+//! The approval service: the durable queue, the owner's socket and the settings.
+//!
+//! It is the only process that can release an action to the courier.
+
+mod desk;
+mod owner;
+mod proposals;
+mod queue;
+mod settings;
+mod smtp_url;
+
+use std::collections::HashSet;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+
+use ngari_channel::Fault;
+use ngari_messages::{Link, Service, Setup, log, release};
+use ngari_store::Store;
+use tokio::sync::{Mutex, RwLock};
+
+const FORMAT: u32 = 1;
+
+pub struct Approvals {
+    setup: Setup,
+    store: Store,
+    log: log::Client,
+    courier: release::Client,
+    /// Held from reading the queue or the settings until the change is stored. It holds the ids of
+    /// the approvals that this process is now delivering.
+    changing: Mutex<HashSet<String>>,
+    /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
+    delivering: RwLock<()>,
+}
+
+impl Approvals {
+    pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let approvals = Arc::new(Self {
+            store: Store::open(&setup.state.private("approval").join("approval.redb"), FORMAT)?,
+            setup,
+            log: log::Client::default(),
+            courier: release::Client::default(),
+            changing: Mutex::default(),
+            delivering: RwLock::new(()),
+        });
+        tokio::spawn(approvals.clone().sweep_forever());
+        Ok(approvals)
+    }
+}
+
+impl Service for Approvals {
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        match link {
+            Link::Log => self.log.attach(socket),
+            Link::Release => self.courier.attach(socket),
+            Link::Proposals => ngari_messages::proposals::serve(socket, self).map(drop),
+            Link::ApprovalListener => owner::listen(socket, self),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    async fn drain(&self) {
+        // Kept for good: nothing more is released.
+        std::mem::forget(self.delivering.write().await);
+        self.store.close();
+    }
+}

@@ -1,0 +1,66 @@
+//! Turns the agent's draft into a finished mail. The agent chooses neither sender nor server, and
+//! writes no markup.
+
+use ngari_channel::{Answer, Fault};
+use ngari_messages::proposals::{self, Draft, Origin, Preferences};
+use ngari_messages::{Address, Approval, Mail, Route};
+use ngari_report::one_line;
+
+use crate::Approvals;
+use crate::settings::Key;
+
+const SUBJECT_CHARACTERS: usize = 300;
+/// Of the text part. A person is asked to approve all of it.
+const BODY_BYTES: usize = 256 << 10;
+
+impl proposals::Serve for Approvals {
+    async fn propose_mail(&self, origin: Origin, draft: Draft) -> Answer<Approval> {
+        self.enqueue(origin, self.finish(draft)?).await
+    }
+
+    async fn look_up(&self, id: String) -> Answer<Approval> {
+        self.find(&id).await
+    }
+
+    async fn preferences(&self) -> Answer<Preferences> {
+        let timezone = self.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
+        Ok(Preferences { timezone, invoices: self.invoice_hints()? })
+    }
+}
+
+impl Approvals {
+    fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
+        let route = self.mail_server()?.map_or(Route::Maildir, Route::Smtp);
+        let owner = self.setting(Key::Email)?;
+        let unset = |what: &str| {
+            Fault::new(
+                format!("your mail address is not set, so {what}"),
+                "Run `ngari config set owner.email ADDRESS`, then ask again.",
+            )
+        };
+        let to = match draft.to.trim().eq_ignore_ascii_case("me") {
+            true => owner.clone().ok_or_else(|| unset("there is no \"me\" to write to"))?,
+            false => draft.to,
+        };
+        let from = match (self.setting(Key::From)?.or(owner), &route) {
+            (Some(from), _) => from,
+            (None, Route::Maildir) => "ngari@localhost".into(),
+            (None, Route::Smtp(_)) => return Err(unset("the mail has no sender")),
+        };
+
+        let (subject, text) = (one_line(&draft.subject), draft.body.to_text());
+        if subject.chars().count() > SUBJECT_CHARACTERS {
+            let message = format!("the subject has more than {SUBJECT_CHARACTERS} characters");
+            return Err(Fault::new(message, "Shorten it."));
+        }
+        if text.len() > BODY_BYTES {
+            let message = format!("the mail has more than {} KiB of text", BODY_BYTES >> 10);
+            return Err(Fault::new(message, "Shorten it."));
+        }
+        if subject.is_empty() && text.trim().is_empty() {
+            return Err(Fault::new("the mail is empty", "Say what it should hold."));
+        }
+        let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
+        Ok(Mail { from, to, subject, text, html: draft.body.to_html(), route })
+    }
+}

@@ -1,0 +1,158 @@
+//! The courier: the one process that can reach the network. It sends what `approval` releases,
+//! keeps the mail password, and downloads the model.
+
+pub mod hub;
+mod maildir;
+mod message;
+mod smtp;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::{Answer, Fault, OrFault};
+use ngari_messages::control::Condition;
+use ngari_messages::release::{self, Delivery};
+use ngari_messages::{
+    Action, Frozen, Link, ModelSource, Route, Server, Service, Setup, downloads, log,
+};
+use ngari_store::{Store, Table};
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use tokio::task::spawn_blocking;
+
+const FORMAT: u32 = 1;
+const ACCOUNTS: Table<Account> = Table::new("accounts");
+const SMTP: &str = "smtp";
+
+/// A password is used with the server that it was given for, and no other.
+#[derive(Serialize, Deserialize)]
+struct Account {
+    server: Server,
+    password: String,
+}
+
+pub struct Courier {
+    setup: Setup,
+    store: Store,
+    log: log::Client,
+    download: watch::Sender<Condition>,
+}
+
+impl Courier {
+    pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let courier = Arc::new(Self {
+            store: Store::open(&setup.state.private("courier").join("courier.redb"), FORMAT)?,
+            log: log::Client::default(),
+            download: watch::Sender::new(Condition::starting("downloading the model")),
+            setup,
+        });
+        tokio::spawn(courier.clone().fetch_model());
+        Ok(courier)
+    }
+
+    /// Keeps trying, so that a node that started before its network needs no restart.
+    async fn fetch_model(self: Arc<Self>) {
+        let mut pause = Duration::from_secs(5);
+        while let Err(error) = self.fetch_once().await {
+            self.download.send_replace(Condition::Failed { error });
+            tokio::time::sleep(pause).await;
+            pause = (pause * 2).min(Duration::from_secs(600));
+        }
+        self.download.send_replace(Condition::Ready);
+    }
+
+    async fn fetch_once(self: &Arc<Self>) -> Result<(), Fault> {
+        let ModelSource::Hub(repository) = self.setup.model.clone() else { return Ok(()) };
+        if self.setup.cache.download_of(&repository).exists() {
+            return Ok(());
+        }
+        self.log
+            .append(Entry::new("model_download").with("model", Value::public(&repository)))
+            .await?;
+        let courier = self.clone();
+        let fetch = move || {
+            let report = |condition| drop(courier.download.send_replace(condition));
+            hub::fetch(&courier.setup.cache, &repository, &report).map(drop)
+        };
+        spawn_blocking(fetch).await.cannot("download the model")?
+    }
+
+    fn password_for(&self, server: &Server) -> Result<Option<String>, Fault> {
+        let account = self.store.get(&ACCOUNTS, SMTP)?;
+        Ok(account.filter(|account| account.server == *server).map(|account| account.password))
+    }
+}
+
+impl release::Serve for Courier {
+    async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
+        let Action::SendEmail(mail) = action.thaw(digest)?;
+        let message = message::compose(&mail, &approval)?;
+        let password = match &mail.route {
+            Route::Smtp(server) => self.password_for(server)?,
+            Route::Maildir => None,
+        };
+        let entry = |event| Entry {
+            tool: Some("send_email".into()),
+            approval: Some(approval.clone()),
+            digest: Some(digest),
+            ..Entry::new(event)
+        };
+        let route = match &mail.route {
+            Route::Smtp(server) => server.to_string(),
+            Route::Maildir => "maildir".into(),
+        };
+        self.log.append(entry("send_started").with("route", Value::public(route))).await?;
+
+        let (maildir, name) = (self.setup.state.maildir(), approval.clone());
+        let deliver = move || match &mail.route {
+            Route::Smtp(server) => smtp::deliver(server, password, &message),
+            Route::Maildir => maildir::deliver(&maildir, &name, &mail.to, &message),
+        };
+        let delivery = spawn_blocking(deliver).await.unwrap_or_else(|_| {
+            Delivery::Unknown(Fault::new("the courier failed while sending it", smtp::CHECK_FIRST))
+        });
+
+        let (status, told) = match &delivery {
+            Delivery::Done(sentence) => ("done", sentence),
+            Delivery::Failed(fault) => ("failed", &fault.message),
+            Delivery::Unknown(fault) => ("unknown", &fault.message),
+        };
+        let finished = Entry { result: Some(Value::private(told)), ..entry("send_finished") };
+        if let Err(error) = self.log.append(finished.status(status)).await {
+            tracing::error!("{error}");
+        }
+        Ok(delivery)
+    }
+
+    async fn keep_password(&self, server: Server, password: Option<String>) -> Answer<()> {
+        self.store.write(|batch| match password {
+            Some(password) => batch.put(&ACCOUNTS, SMTP, &Account { server, password }),
+            None => batch.remove(&ACCOUNTS, SMTP),
+        })
+    }
+}
+
+impl downloads::Serve for Courier {
+    async fn progress(&self) -> Answer<Condition> {
+        Ok(self.download.borrow().clone())
+    }
+}
+
+impl Service for Courier {
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        match link {
+            Link::Log => self.log.attach(socket),
+            Link::Release => release::serve(socket, self).map(drop),
+            Link::Downloads => downloads::serve(socket, self).map(drop),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    /// `approval` stops first, and has waited for the deliveries.
+    async fn drain(&self) {
+        self.store.close();
+    }
+}

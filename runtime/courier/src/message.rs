@@ -1,0 +1,37 @@
+//! An approved mail in MIME form.
+
+use lettre::Message;
+use lettre::message::header::{ContentTransferEncoding, ContentType};
+use lettre::message::{Mailbox, MultiPart, SinglePart};
+use ngari_channel::Fault;
+use ngari_messages::{Address, Mail};
+
+/// Adds only the date and a message id, which holds the approval's id so that a mail can be found
+/// in the audit log.
+pub(crate) fn compose(mail: &Mail, approval: &str) -> Result<Message, Fault> {
+    let from = mailbox(&mail.from)?;
+    let parts = MultiPart::alternative()
+        .singlepart(part(ContentType::TEXT_PLAIN, &mail.text))
+        .singlepart(part(ContentType::TEXT_HTML, &mail.html));
+    Message::builder()
+        .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
+        .from(from)
+        .to(mailbox(&mail.to)?)
+        .subject(&mail.subject)
+        .multipart(parts)
+        .map_err(failed)
+}
+
+/// Quoted-printable passes every server, and leaves the file readable.
+fn part(kind: ContentType, content: &str) -> SinglePart {
+    let encoding = ContentTransferEncoding::QuotedPrintable;
+    SinglePart::builder().header(kind).header(encoding).body(content.to_owned())
+}
+
+fn mailbox(address: &Address) -> Result<Mailbox, Fault> {
+    Ok(Mailbox::new(None, address.as_str().parse().map_err(failed)?))
+}
+
+fn failed(error: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("cannot write the mail: {error}"), "Check the addresses, then ask again.")
+}

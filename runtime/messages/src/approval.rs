@@ -1,0 +1,60 @@
+//! An approval as a person sees it.
+
+use jiff::Timestamp;
+use ngari_audit::Hash;
+use ngari_channel::Fault;
+use serde::{Deserialize, Serialize};
+
+use crate::proposals::Origin;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Approval {
+    pub id: String,
+    pub state: ApprovalState,
+    /// Where it stands, in one sentence.
+    pub summary: String,
+    pub tool: String,
+    pub to: String,
+    pub from: String,
+    /// The server or folder that the mail goes to.
+    pub via: String,
+    pub subject: String,
+    /// The text part. It is forgotten once the approval is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    pub digest: Hash,
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub created_at: Timestamp,
+    pub expires_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ApprovalState {
+    Pending,
+    /// Approved, and with the courier.
+    Sending,
+    Done,
+    Failed,
+    /// It may or may not have been sent. It is never tried again.
+    Unknown,
+    Denied,
+    Expired,
+}
+
+impl ApprovalState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Sending => "sending",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+        }
+    }
+}

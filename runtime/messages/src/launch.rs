@@ -1,0 +1,110 @@
+//! What the supervisor tells a child as it starts it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use ngari_channel::{Fault, OrFault};
+use ngari_sandbox::Policy;
+use serde::{Deserialize, Serialize};
+
+use crate::jobs::Job;
+use crate::{ModelCache, ServiceName, StateFolder};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// The supervisor's process id.
+    pub parent: u32,
+    pub policy: Policy,
+    pub role: Role,
+}
+
+impl Launch {
+    /// The environment variable that carries it, as JSON.
+    pub const VARIABLE: &str = "NGARI_LAUNCH";
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Role {
+    Service(ServiceName, Setup),
+    Job(Job),
+}
+
+/// What is fixed for as long as the node runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub state: StateFolder,
+    pub cache: ModelCache,
+    pub model: ModelSource,
+    /// The machine's time zone, which holds until the owner sets one.
+    pub timezone: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ModelSource {
+    None,
+    /// `owner/name`, or `owner/name:file.gguf`.
+    Hub(String),
+    /// A folder, a GGUF file, or a script of fixed answers.
+    Path(PathBuf),
+}
+
+impl ModelSource {
+    pub const DEFAULT: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+
+    /// Reads the value of `--model`. A path that exists wins over a repository of the same name.
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let path = Path::new(text);
+        if text == "none" {
+            Ok(Self::None)
+        } else if path.exists() {
+            Ok(Self::Path(path.canonicalize().cannot(format!("open the model at {text}"))?))
+        } else if is_repository(text) {
+            Ok(Self::Hub(text.into()))
+        } else {
+            Err(Fault::new(
+                format!("there is no model at {text}"),
+                format!(
+                    "Give --model a folder, a .gguf file, a repository such as {}, or none.",
+                    Self::DEFAULT
+                ),
+            ))
+        }
+    }
+}
+
+fn is_repository(text: &str) -> bool {
+    let is_name = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    let (repository, file) = text.split_once(':').map_or((text, None), |(r, f)| (r, Some(f)));
+    repository.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
+        && !repository.ends_with(".gguf")
+        && file.is_none_or(|file| is_name(file) && file.ends_with(".gguf"))
+}
+
+impl fmt::Display for ModelSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("none"),
+            Self::Hub(repository) => f.write_str(repository),
+            Self::Path(path) => path.display().fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistyped_path_is_not_taken_for_a_repository() {
+        for text in ["/no/such", "./missing", "../x", "models/x.gguf", "a/b/c", "a/b:../c.gguf", ""]
+        {
+            assert!(ModelSource::parse(text).is_err(), "{text}");
+        }
+        for text in [ModelSource::DEFAULT, "Qwen/Qwen3-4B-GGUF:Qwen3-4B-Q4_K_M.gguf"] {
+            assert_eq!(ModelSource::parse(text), Ok(ModelSource::Hub(text.into())));
+        }
+    }
+}

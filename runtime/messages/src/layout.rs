@@ -1,0 +1,82 @@
+//! Where things lie in the state folder and in the model cache.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StateFolder(pub PathBuf);
+
+#[derive(Clone, Copy, Debug)]
+pub enum LocalSocket {
+    /// HTTP, answered by `intake`.
+    Commands,
+    /// The `owner` protocol, answered by `approval`.
+    Approvals,
+}
+
+impl StateFolder {
+    /// The folder that one process alone may open.
+    pub fn private(&self, process: &str) -> PathBuf {
+        self.0.join(process)
+    }
+
+    pub fn node_key(&self) -> PathBuf {
+        self.private("supervisor").join("node.key")
+    }
+
+    pub fn audit_log(&self) -> PathBuf {
+        self.private("supervisor").join("audit.redb")
+    }
+
+    pub fn vault(&self) -> PathBuf {
+        self.0.join("vault")
+    }
+
+    pub fn maildir(&self) -> PathBuf {
+        self.0.join("mail")
+    }
+
+    pub fn run(&self) -> PathBuf {
+        self.0.join("run")
+    }
+
+    /// Calls `use_path` with a path to the socket. A socket's path may have only 107 bytes, so this
+    /// one leads through an open descriptor of its folder.
+    pub fn with_socket<T>(
+        &self,
+        socket: LocalSocket,
+        use_path: impl FnOnce(&Path) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let folder = File::open(self.run())?;
+        let name = match socket {
+            LocalSocket::Commands => "intake.sock",
+            LocalSocket::Approvals => "approval.sock",
+        };
+        use_path(Path::new(&format!("/proc/self/fd/{}/{name}", folder.as_raw_fd())))
+    }
+}
+
+/// Shared by all state folders of one account. Everything in it can be made again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ModelCache(pub PathBuf);
+
+impl ModelCache {
+    /// Files as the hub gave them. `courier` writes here and `inference` reads.
+    pub fn downloads(&self) -> PathBuf {
+        self.0.join("downloads")
+    }
+
+    /// A model's folder, which exists only once all of its files are whole.
+    pub fn download_of(&self, repository: &str) -> PathBuf {
+        self.downloads().join(repository.replace(['/', ':'], "--"))
+    }
+
+    /// Quantised weights and saved prompts. `inference` alone uses them.
+    pub fn prepared(&self) -> PathBuf {
+        self.0.join("prepared")
+    }
+}

@@ -1,0 +1,39 @@
+//! What the node's processes may say to each other: one module for each kind of channel, and the
+//! values that travel on them.
+
+pub mod control;
+pub mod downloads;
+pub mod jobs;
+pub mod log;
+pub mod log_reader;
+pub mod model;
+pub mod owner;
+pub mod proposals;
+pub mod release;
+pub mod requests;
+pub mod status;
+
+mod action;
+mod approval;
+mod launch;
+mod layout;
+mod mail;
+mod service;
+
+pub use action::{Action, Frozen};
+pub use approval::{Approval, ApprovalState};
+pub use launch::{Launch, ModelSource, Role, Setup};
+pub use layout::{LocalSocket, ModelCache, StateFolder};
+pub use mail::{Address, Mail, Route, Security, Server};
+pub use service::{Link, Service, ServiceName, run_service};
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// A fresh id for a turn or an approval: short enough to type, too long to meet twice.
+pub fn new_id() -> Result<String, ngari_channel::Fault> {
+    use ngari_channel::OrFault;
+    let mut bytes = [0; 6];
+    getrandom::fill(&mut bytes).cannot("draw a random id")?;
+    Ok(hex::encode(bytes))
+}

@@ -1,0 +1,11 @@
+//! Any service to supervisor: write to the audit log.
+
+use ngari_audit::Entry;
+
+use crate::KIB;
+
+ngari_channel::protocol! {
+    peer "the audit log", limit 64 * KIB;
+    /// Answers once the record is synced.
+    fn append(entry: Entry) -> (), within 30;
+}

@@ -1,0 +1,38 @@
+//! `agent` to `approval`: put an action before a person. Nothing here can approve one.
+
+use ngari_books::Hints;
+use ngari_report::Document;
+use serde::{Deserialize, Serialize};
+
+use crate::{Approval, MIB};
+
+ngari_channel::protocol! {
+    peer "the approval service", limit 4 * MIB;
+    /// The same mail in the same turn gives the same approval.
+    fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
+    fn look_up(id: String) -> Approval, within 30;
+    fn preferences() -> Preferences, within 30;
+}
+
+/// Where a proposal came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub turn: String,
+    pub requested_by: String,
+    pub tainted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draft {
+    /// An address, or `me`.
+    pub to: String,
+    pub subject: String,
+    pub body: Document,
+}
+
+/// The settings that the tools need.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Preferences {
+    pub timezone: String,
+    pub invoices: Hints,
+}

@@ -1,0 +1,25 @@
+//! `approval` to `courier`: the only channel on which content can leave the node.
+
+use ngari_audit::Hash;
+use ngari_channel::Fault;
+use serde::{Deserialize, Serialize};
+
+use crate::{Frozen, MIB, Server};
+
+ngari_channel::protocol! {
+    peer "the courier", limit 8 * MIB;
+    /// A refusal means that nothing was sent.
+    fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
+    /// No password forgets the one that is kept.
+    fn keep_password(server: Server, password: Option<String>) -> (), within 30;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Delivery {
+    /// With a sentence that says where it went.
+    Done(String),
+    /// It certainly did not go.
+    Failed(Fault),
+    /// It may have gone.
+    Unknown(Fault),
+}

@@ -1,0 +1,136 @@
+//! `intake` to `agent`: what the owner's commands ask for.
+
+use ngari_audit::{Page, Verdict};
+use ngari_channel::{Descriptor, Fault};
+use serde::{Deserialize, Serialize};
+
+use crate::MIB;
+
+/// The largest document that the node takes.
+pub const DOCUMENT_BYTES: u64 = 64 << 20;
+
+ngari_channel::protocol! {
+    peer "the agent", limit 128 * MIB;
+    fn ask(text: String) -> Turn, within 3600;
+    fn open(link: String) -> Turn, within 3600;
+    /// An earlier turn, with its approvals as they stand now.
+    fn turn(id: String) -> Turn, within 60;
+    /// `arguments` is JSON.
+    fn tool(name: String, arguments: String) -> ToolOutcome, within 3600;
+    fn add_document(upload: Upload, content: Descriptor) -> Added, within 600;
+    fn set_password(password: String) -> (), within 60;
+    fn audit_page(from: Option<u64>, count: u64) -> Page, within 60;
+    fn audit_verify() -> Verdict, within 600;
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Turn {
+    pub id: String,
+    pub state: TurnState,
+    pub reply: String,
+    pub tainted: bool,
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnState {
+    Completed,
+    PendingApproval,
+    Failed,
+    Refused,
+}
+
+impl TurnState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::PendingApproval => "pending_approval",
+            Self::Failed => "failed",
+            Self::Refused => "refused",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub tool: String,
+    pub status: StepStatus,
+    pub approval_id: Option<String>,
+    /// What happened, in the runtime's words.
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepStatus {
+    Ok,
+    PendingApproval,
+    Failed,
+    Refused,
+    /// Not tried, because a step before it did not succeed.
+    Skipped,
+    Denied,
+    Expired,
+    Unknown,
+}
+
+impl StepStatus {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::PendingApproval => "pending_approval",
+            Self::Failed => "failed",
+            Self::Refused => "refused",
+            Self::Skipped => "skipped",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ToolOutcome {
+    pub status: StepStatus,
+    /// The outcome, written for a person.
+    pub text: String,
+    /// Its shape is the tool's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Upload {
+    /// Relative to the vault's root.
+    pub path: String,
+    /// Whether it takes the place of a different file of that name.
+    pub replace: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Added {
+    /// In the vault, or as it was given if the file never got there.
+    pub path: String,
+    pub status: AddedStatus,
+    pub reason: Option<String>,
+    pub invoices: usize,
+    /// The parts of a readable file that no total will include, each with its cause.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AddedStatus {
+    Read,
+    Duplicate,
+    Unreadable,
+}

@@ -1,0 +1,51 @@
+//! `intake` to supervisor: how the node is.
+
+use std::path::PathBuf;
+
+use ngari_sandbox::Layers;
+use serde::{Deserialize, Serialize};
+
+use crate::control::Condition;
+use crate::{KIB, ServiceName};
+
+ngari_channel::protocol! {
+    peer "the supervisor", limit 256 * KIB;
+    fn status() -> Status, within 10;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub node_id: String,
+    /// All services are up, and the model, if there is one, is loaded.
+    pub ready: bool,
+    /// The supervisor's process id.
+    pub pid: u32,
+    pub state_folder: PathBuf,
+    /// In PEM form.
+    pub public_key: String,
+    /// How the private key is kept.
+    pub key_storage: String,
+    pub model: String,
+    pub device: String,
+    pub endpoints: Endpoints,
+    pub services: Vec<ServiceStatus>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Endpoints {
+    pub console: String,
+    pub a2a: Option<String>,
+    pub mcp: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ServiceStatus {
+    pub name: ServiceName,
+    /// Absent between an exit and the restart.
+    pub pid: Option<u32>,
+    #[serde(flatten)]
+    pub condition: Condition,
+    pub restarts: u32,
+    pub sandbox: Option<Layers>,
+}

@@ -1,0 +1,198 @@
+//! The table of services: all that each may open, do and call. Sandboxes and wiring derive from it.
+
+use std::path::{Path, PathBuf};
+
+use ngari_messages::{Link, ModelSource, ServiceName, Setup};
+use ngari_sandbox::{Ability, Limits, Policy};
+
+pub(crate) struct Row {
+    pub(crate) name: ServiceName,
+    abilities: &'static [Ability],
+    read: &'static [Place],
+    write: &'static [Place],
+    /// The environment variables that it inherits.
+    pub(crate) variables: &'static [&'static str],
+    /// The channels on which it calls, each with the process that answers.
+    pub(crate) calls: &'static [(Link, Peer)],
+    pub(crate) listens: &'static [Link],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Peer {
+    Supervisor,
+    Service(ServiceName),
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// The service's own folder in the state folder.
+    Private,
+    Vault,
+    Maildir,
+    /// Where a model from the hub is downloaded to.
+    Downloads,
+    /// The model's own files, wherever they are.
+    Model,
+    Prepared,
+    /// Name resolution and the trusted certificates.
+    NetworkSettings,
+    /// How many processors there are, and of which kind.
+    Processors,
+}
+
+pub(crate) const SERVICES: &[Row] = &[
+    Row {
+        name: ServiceName::Intake,
+        abilities: &[Ability::Serve, Ability::Accept, Ability::MemoryFiles],
+        read: &[],
+        write: &[],
+        variables: &[],
+        calls: &[
+            (Link::Requests, Peer::Service(ServiceName::Agent)),
+            (Link::Status, Peer::Supervisor),
+            (Link::Log, Peer::Supervisor),
+        ],
+        listens: &[Link::CommandListener, Link::ConsoleListener],
+    },
+    Row {
+        name: ServiceName::Agent,
+        abilities: &[Ability::Serve, Ability::Files],
+        read: &[],
+        write: &[Place::Private, Place::Vault],
+        variables: &[],
+        calls: &[
+            (Link::Proposals, Peer::Service(ServiceName::Approval)),
+            (Link::Model, Peer::Service(ServiceName::Inference)),
+            (Link::Jobs, Peer::Supervisor),
+            (Link::Log, Peer::Supervisor),
+            (Link::LogReader, Peer::Supervisor),
+        ],
+        listens: &[],
+    },
+    Row {
+        name: ServiceName::Approval,
+        abilities: &[Ability::Serve, Ability::Files, Ability::Accept],
+        read: &[],
+        write: &[Place::Private],
+        variables: &[],
+        calls: &[
+            (Link::Release, Peer::Service(ServiceName::Courier)),
+            (Link::Log, Peer::Supervisor),
+        ],
+        listens: &[Link::ApprovalListener],
+    },
+    Row {
+        name: ServiceName::Courier,
+        abilities: &[Ability::Serve, Ability::Files, Ability::Connect],
+        read: &[Place::NetworkSettings],
+        write: &[Place::Private, Place::Maildir, Place::Downloads],
+        variables: &[
+            "SSL_CERT_FILE",
+            "SSL_CERT_DIR",
+            "HF_ENDPOINT",
+            "HTTPS_PROXY",
+            "https_proxy",
+            "NO_PROXY",
+            "no_proxy",
+        ],
+        calls: &[(Link::Log, Peer::Supervisor)],
+        listens: &[],
+    },
+    Row {
+        name: ServiceName::Inference,
+        abilities: &[Ability::Serve, Ability::Files],
+        read: &[Place::Model, Place::Processors],
+        write: &[Place::Prepared],
+        variables: &[],
+        calls: &[(Link::Downloads, Peer::Service(ServiceName::Courier))],
+        listens: &[],
+    },
+];
+
+/// A job has its input, its output, and these limits. It can open nothing.
+pub(crate) const JOB_LIMITS: Limits =
+    Limits { memory_bytes: 1 << 30, cpu_seconds: 10, output_bytes: 64 << 20 };
+
+pub(crate) fn job_policy() -> Policy {
+    Policy { limits: Some(JOB_LIMITS), ..Policy::default() }
+}
+
+impl Row {
+    pub(crate) fn policy(&self, setup: &Setup) -> Policy {
+        let paths =
+            |places: &[Place]| places.iter().flat_map(|place| self.paths(*place, setup)).collect();
+        Policy {
+            read: paths(self.read),
+            write: paths(self.write),
+            abilities: self.abilities.to_vec(),
+            limits: None,
+        }
+    }
+
+    fn paths(&self, place: Place, setup: &Setup) -> Vec<PathBuf> {
+        match (place, &setup.model) {
+            (Place::Private, _) => vec![setup.state.private(self.name.as_str())],
+            (Place::Vault, _) => vec![setup.state.vault()],
+            (Place::Maildir, _) => vec![setup.state.maildir()],
+            (Place::Downloads | Place::Model, ModelSource::Hub(_)) => vec![setup.cache.downloads()],
+            (Place::Model, ModelSource::Path(path)) => with_link_targets(path),
+            (Place::Prepared, ModelSource::Hub(_) | ModelSource::Path(_)) => {
+                vec![setup.cache.prepared()]
+            }
+            (Place::Downloads | Place::Model | Place::Prepared, _) => Vec::new(),
+            (Place::NetworkSettings, _) => network_settings(),
+            (Place::Processors, _) => {
+                vec!["/proc/cpuinfo".into(), "/sys/devices/system/cpu".into()]
+            }
+        }
+    }
+}
+
+/// Landlock judges where a link leads, and the hub's own cache is made of links to files.
+fn with_link_targets(path: &Path) -> Vec<PathBuf> {
+    let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let links = entries.filter(|entry| entry.is_symlink() && entry.is_file());
+    links.chain([path.to_owned()]).collect()
+}
+
+fn network_settings() -> Vec<PathBuf> {
+    let fixed = [
+        "/etc/resolv.conf",
+        "/etc/hosts",
+        "/etc/host.conf",
+        "/etc/nsswitch.conf",
+        "/etc/gai.conf",
+        // Not all of /etc/ssl or /etc/pki, which hold private keys.
+        "/etc/ssl/certs",
+        "/etc/ssl/cert.pem",
+        "/etc/ssl/ca-bundle.pem",
+        "/etc/pki/tls/certs",
+        "/etc/pki/ca-trust",
+        "/etc/ca-certificates",
+        "/var/lib/ca-certificates",
+        "/usr/share/ca-certificates",
+        "/usr/local/share/ca-certificates",
+    ];
+    let chosen = ["SSL_CERT_FILE", "SSL_CERT_DIR"].into_iter().filter_map(std::env::var_os);
+    let chosen = chosen.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
+    fixed.into_iter().map(PathBuf::from).chain(chosen).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn services_where(test: impl Fn(&Row) -> bool) -> Vec<ServiceName> {
+        SERVICES.iter().filter(|row| test(row)).map(|row| row.name).collect()
+    }
+
+    #[test]
+    fn content_can_reach_the_network_only_through_approval_and_then_courier() {
+        let connects = services_where(|row| row.abilities.contains(&Ability::Connect));
+        let releases = services_where(|row| row.calls.iter().any(|call| call.0 == Link::Release));
+        let decides = services_where(|row| row.listens.contains(&Link::ApprovalListener));
+        assert_eq!(connects, [ServiceName::Courier]);
+        assert_eq!(releases, [ServiceName::Approval]);
+        assert_eq!(decides, [ServiceName::Approval]);
+    }
+}

@@ -88,6 +88,12 @@ impl<'a> Hub<'a> {
         let roots = rustls_native_certs::load_native_certs().certs;
         let roots: Vec<_> = roots.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
         let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
+        // ureq takes the process's provider. An error here means that it has one already.
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange; these files are public"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)

@@ -127,6 +127,13 @@ pub struct Added {
     pub left_out: Vec<String>,
 }
 
+impl Added {
+    pub fn unreadable(path: String, reason: String) -> Self {
+        let (status, reason) = (AddedStatus::Unreadable, Some(reason));
+        Self { path, status, reason, invoices: 0, left_out: Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AddedStatus {

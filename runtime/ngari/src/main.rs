@@ -1,1 +1,52 @@
-fn main() {}
+//! The `ngari` command: a node, each of the node's children, and the owner's client.
+
+mod arguments;
+mod client;
+mod commands;
+mod confined;
+mod outcome;
+mod progress;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use ngari_channel::{Fault, OrFault};
+
+use arguments::Arguments;
+use outcome::{Outcome, Style};
+
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let given: Vec<OsString> = std::env::args_os().collect();
+    if given.get(1).is_some_and(|word| word == "confined") {
+        return confined::main();
+    }
+    let arguments = match Arguments::try_parse_from(&given) {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && given.iter().any(|word| word == "--json") => {
+            Outcome::from(usage(&error)).print(Style::Json);
+            return ExitCode::from(WRONG_USAGE);
+        }
+        Err(error) => error.exit(),
+    };
+    let style = arguments.style();
+    run(arguments).unwrap_or_else(Outcome::from).print(style)
+}
+
+/// On the main thread, because a node's children die with the thread that started them.
+fn run(arguments: Arguments) -> Result<Outcome, Fault> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.cannot("start the event loop")?;
+    let outcome = runtime.block_on(commands::run(arguments));
+    // A thread may still be waiting for a line of input.
+    runtime.shutdown_background();
+    outcome
+}
+
+fn usage(error: &clap::Error) -> Fault {
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    Fault::new(ngari_report::one_line(cause), "Add --help to see how the command is used.")
+}

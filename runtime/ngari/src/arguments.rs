@@ -1,0 +1,247 @@
+//! The command line. Each doc comment here is also a line of `--help`.
+
+use std::net::SocketAddr;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ngari_audit::Hash;
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::{ModelCache, ModelSource, StateFolder};
+
+use crate::outcome::Style;
+
+/// A private assistant for a small business. It sends nothing without your approval.
+#[derive(Parser)]
+#[command(name = "ngari", version, after_help = "New here? Try `ngari demo`.")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Write one JSON object, for a program to read
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+    /// The node's folder [default: ~/.local/share/ngari]
+    #[arg(long, global = true, env = "NGARI_STATE", value_name = "DIR", display_order = 100)]
+    state: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// See the main job done on sample invoices, by a node in a scratch folder
+    Demo(Demo),
+    /// Run a node in the foreground
+    Run(Run),
+    /// Show how the node and its services are
+    Status,
+    /// Show or change the settings
+    #[command(subcommand)]
+    Config(Config),
+    /// Manage the owner's account
+    #[command(subcommand)]
+    Owner(Owner),
+    /// Give the node documents to read
+    #[command(subcommand)]
+    Documents(Documents),
+    /// Ask the node to do something
+    Ask {
+        /// Such as "Summarise last week's invoices and email them to me"
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// If it needs an approval, wait for the decision and its outcome
+        #[arg(long)]
+        wait: bool,
+    },
+    /// Act on a deep link
+    Open {
+        /// ngari://chat?prompt=TEXT, in quotes
+        link: String,
+        /// If it needs an approval, wait for the decision and its outcome
+        #[arg(long)]
+        wait: bool,
+    },
+    /// Call one tool, with no model
+    Tool {
+        /// invoice_summary or send_email
+        name: String,
+        /// Such as '{"period": "last week"}'
+        #[arg(value_name = "JSON", default_value = "{}")]
+        arguments: String,
+    },
+    /// See, approve or deny what waits to be sent
+    #[command(subcommand)]
+    Approvals(Approvals),
+    /// Read or check the audit log, whether or not the node runs
+    #[command(subcommand)]
+    Audit(Audit),
+    /// Measure speed
+    #[command(subcommand)]
+    Bench(Bench),
+}
+
+#[derive(Args)]
+pub(crate) struct Model {
+    /// A Hugging Face repository, REPO:FILE.gguf, a folder, a .gguf file, or none
+    #[arg(long, value_name = "REPO|PATH|none", default_value = ModelSource::DEFAULT)]
+    model: String,
+    /// Where the model runs
+    #[arg(long, value_enum, default_value = "auto")]
+    device: Device,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Device {
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+#[derive(Args)]
+pub(crate) struct Demo {
+    #[command(flatten)]
+    pub(crate) model: Model,
+    /// Approve the mail without being asked
+    #[arg(long)]
+    pub(crate) yes: bool,
+    /// Keep the scratch folder
+    #[arg(long)]
+    pub(crate) keep: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// A loopback address; port 0 picks a free one [default: 127.0.0.1:7420]
+    #[arg(long, value_name = "ADDR")]
+    pub(crate) console: Option<SocketAddr>,
+    /// Reserved: this release has no A2A endpoint
+    #[arg(long, value_name = "ADDR")]
+    pub(crate) a2a: Option<SocketAddr>,
+    /// Reserved: this release has no MCP endpoint
+    #[arg(long, value_name = "ADDR")]
+    pub(crate) mcp: Option<SocketAddr>,
+    #[command(flatten)]
+    pub(crate) model: Model,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Config {
+    /// Show every setting
+    List,
+    /// Change a setting, with effect at once
+    Set {
+        /// One of those that `ngari config list` shows
+        key: String,
+        /// Leave it out for mail.password, which is then read from standard input
+        #[arg(allow_hyphen_values = true)]
+        value: Option<String>,
+    },
+    /// Restore a setting's default
+    Unset { key: String },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Owner {
+    /// Set the owner's password, from one line of standard input
+    Password,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Documents {
+    /// Copy files or folders into the vault, and read them
+    Add {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// A folder in the vault
+        #[arg(long, value_name = "FOLDER")]
+        into: Option<String>,
+        /// Take the place of a file of the same name, and do not keep both
+        #[arg(long)]
+        replace: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Approvals {
+    /// Show what would be sent, and to whom
+    List,
+    /// Show one approval, pending or settled
+    Show { id: String },
+    /// Send it, and wait for the outcome
+    Approve {
+        id: String,
+        /// Approve only if the action has this digest
+        #[arg(long, value_parser = digest)]
+        digest: Option<Hash>,
+    },
+    /// Decline it
+    Deny { id: String },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Audit {
+    /// Show records, oldest first
+    Show {
+        /// The first record's number [default: the newest are shown]
+        #[arg(long, value_name = "SEQ")]
+        from: Option<u64>,
+        /// How many to show
+        #[arg(long, value_name = "N", default_value_t = 200)]
+        count: u64,
+    },
+    /// Check the whole hash chain
+    Verify,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Bench {
+    /// Measure the model's tokens a second, each from an empty context
+    Inference(BenchInference),
+}
+
+#[derive(Args)]
+pub(crate) struct BenchInference {
+    #[command(flatten)]
+    pub(crate) model: Model,
+    /// Tokens to read
+    #[arg(long, value_name = "N", default_value = "512")]
+    pub(crate) prompt: NonZeroUsize,
+    /// Tokens to write
+    #[arg(long, value_name = "N", default_value = "128")]
+    pub(crate) generate: NonZeroUsize,
+    /// [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+}
+
+fn digest(text: &str) -> Result<Hash, &'static str> {
+    serde_json::from_value(text.into()).map_err(|_| "a digest is 64 hex digits")
+}
+
+impl Arguments {
+    pub(crate) fn style(&self) -> Style {
+        if self.json { Style::Json } else { Style::Text }
+    }
+
+    pub(crate) fn state(&self) -> Result<StateFolder, Fault> {
+        let usual = || dirs::data_dir().map(|folder| folder.join("ngari"));
+        let folder = self.state.clone().or_else(usual).ok_or_else(|| homeless("--state"))?;
+        Ok(StateFolder(std::path::absolute(folder).cannot("find the state folder")?))
+    }
+}
+
+impl Model {
+    pub(crate) fn source(&self) -> Result<ModelSource, Fault> {
+        if self.device == Device::Cuda {
+            return Err(Fault::new("this release has no CUDA backend", "Use --device cpu."));
+        }
+        ModelSource::parse(&self.model)
+    }
+}
+
+pub(crate) fn model_cache() -> Result<ModelCache, Fault> {
+    let folder = dirs::cache_dir().ok_or_else(|| homeless("XDG_CACHE_HOME"))?;
+    Ok(ModelCache(folder.join("ngari")))
+}
+
+fn homeless(way_out: &str) -> Fault {
+    Fault::new("this account has no home folder", format!("Name a folder with {way_out}."))
+}

@@ -1,0 +1,108 @@
+//! Reaches a running node through the two sockets in its state folder.
+
+use std::io::{self, ErrorKind};
+use std::os::unix::net::UnixStream;
+
+use http_body_util::{BodyExt, Full};
+use hyper::body::Bytes;
+use hyper::{Method, Request, StatusCode, header};
+use hyper_util::rt::TokioIo;
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::status::Status;
+use ngari_messages::{LocalSocket, StateFolder, owner};
+use serde::de::DeserializeOwned;
+
+pub(crate) struct Client {
+    pub(crate) state: StateFolder,
+}
+
+/// A route with a query in which every value stays text.
+pub(crate) fn route(path: &str, query: &[(&str, &str)]) -> String {
+    let mut form = url::form_urlencoded::Serializer::new(String::new());
+    format!("{path}?{}", form.extend_pairs(query).finish())
+}
+
+impl Client {
+    pub(crate) fn is_running(&self) -> bool {
+        self.connect(LocalSocket::Commands).is_ok()
+    }
+
+    /// Straight to `approval`, so that no other service stands between the owner and a decision.
+    pub(crate) fn owner(&self) -> Result<owner::Client, Fault> {
+        let client = owner::Client::default();
+        client.attach(self.connect(LocalSocket::Approvals)?.into()).cannot("reach the node")?;
+        Ok(client)
+    }
+
+    pub(crate) async fn status(&self) -> Result<Status, Fault> {
+        self.get("/status").await
+    }
+
+    pub(crate) async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Fault> {
+        self.request(Method::GET, route, Bytes::new()).await
+    }
+
+    pub(crate) async fn post<T: DeserializeOwned>(
+        &self,
+        route: &str,
+        body: impl Into<Bytes>,
+    ) -> Result<T, Fault> {
+        self.request(Method::POST, route, body.into()).await
+    }
+
+    async fn request<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        route: &str,
+        body: Bytes,
+    ) -> Result<T, Fault> {
+        let request = Request::builder().method(method).uri(route).header(header::HOST, "ngari");
+        let request = request.body(Full::new(body));
+        let request = request.map_err(|error| Fault::new(error, "Shorten the request."))?;
+        let answer = exchange(self.connect(LocalSocket::Commands)?, request).await;
+        let (status, body) = answer.map_err(|error| {
+            Fault::new(
+                format!("the node stopped before it answered ({error})"),
+                "Nothing is sent without approval. Look at `ngari status`, then try again.",
+            )
+        })?;
+        let strange = |_| {
+            let words = ngari_report::one_line(&String::from_utf8_lossy(&body));
+            Fault::new(
+                format!("the node answered {status}: {words:.200}"),
+                "If ngari was just upgraded, restart the node.",
+            )
+        };
+        match status.is_success() {
+            true => serde_json::from_slice(&body).map_err(strange),
+            false => Err(serde_json::from_slice(&body).map_err(strange)?),
+        }
+    }
+
+    fn connect(&self, socket: LocalSocket) -> Result<UnixStream, Fault> {
+        let folder = self.state.0.display();
+        let connected = self.state.with_socket(socket, |path| UnixStream::connect(path));
+        connected.map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused => Fault::new(
+                format!("no node is running in {folder}"),
+                "Start one with `ngari run`, or name its folder with --state.",
+            ),
+            _ => Fault::io(format!("reach the node in {folder}"), &error),
+        })
+    }
+}
+
+async fn exchange(
+    socket: UnixStream,
+    request: Request<Full<Bytes>>,
+) -> io::Result<(StatusCode, Bytes)> {
+    socket.set_nonblocking(true)?;
+    let socket = TokioIo::new(tokio::net::UnixStream::from_std(socket)?);
+    let exchange = async {
+        let (mut sender, connection) = hyper::client::conn::http1::handshake(socket).await?;
+        tokio::spawn(connection);
+        let (head, body) = sender.send_request(request).await?.into_parts();
+        Ok::<_, hyper::Error>((head.status, body.collect().await?.to_bytes()))
+    };
+    exchange.await.map_err(io::Error::other)
+}

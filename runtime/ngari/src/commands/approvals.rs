@@ -1,0 +1,90 @@
+//! `ngari approvals`.
+
+use jiff::tz::TimeZone;
+use ngari_channel::{CallError, Fault};
+use ngari_messages::owner::Decision;
+use ngari_messages::{Approval, ApprovalState};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::arguments::Approvals;
+use crate::client::Client;
+use crate::outcome::{Outcome, labelled};
+
+#[derive(Serialize)]
+struct Decided<'a> {
+    #[serde(flatten)]
+    approval: &'a Approval,
+    repeated: bool,
+}
+
+pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, Fault> {
+    let node = client.owner()?;
+    match command {
+        Approvals::List => {
+            let approvals = node.pending().await?;
+            let text = match approvals.is_empty() {
+                true => "Nothing waits for approval.".into(),
+                false => approvals.iter().map(describe).collect::<Vec<_>>().join("\n\n\n"),
+            };
+            Ok(Outcome::new(json!({ "approvals": approvals }), text))
+        }
+        Approvals::Show { id } => {
+            let approval = node.show(id).await?;
+            Ok(Outcome::new(&approval, describe(&approval)))
+        }
+        Approvals::Approve { id, digest } => match node.approve(id.clone(), digest).await {
+            // The service that comes back knows how far the send had got.
+            Err(CallError::Lost(_)) => {
+                let approval = client.owner()?.show(id).await?;
+                Ok(decided(Decision { approval, repeated: false }, ApprovalState::Done))
+            }
+            decision => Ok(decided(decision?, ApprovalState::Done)),
+        },
+        Approvals::Deny { id } => Ok(decided(node.deny(id).await?, ApprovalState::Denied)),
+    }
+}
+
+fn decided(Decision { mut approval, repeated }: Decision, wanted: ApprovalState) -> Outcome {
+    let failed = approval.state != wanted;
+    if failed && approval.error.is_none() {
+        approval.error = Some(Fault::new(
+            format!("the approval is {}", approval.state.as_str()),
+            "`ngari approvals list` shows those that still wait.",
+        ));
+    }
+    let text = match repeated && approval.state != ApprovalState::Expired {
+        true => format!("This had been decided, and nothing has changed. {}", approval.summary),
+        false => approval.summary.clone(),
+    };
+    Outcome::new(Decided { approval: &approval, repeated }, text).failed_if(failed)
+}
+
+/// Every line of the mail is set off, so that none can pass for a line of the node's.
+pub(super) fn describe(approval: &Approval) -> String {
+    let asked_by = match approval.origin.requested_by.as_str() {
+        "owner" => "you",
+        "link" => "a deep link, which anyone could have written",
+        other => other,
+    };
+    let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
+    let heading = labelled(&[
+        ("Approval", &format!("{}, {}", approval.id, approval.state.as_str())),
+        ("Asked by", asked_by),
+        ("Expires", &expires.strftime("%Y-%m-%d %H:%M %Z").to_string()),
+        ("Digest", &approval.digest.to_string()),
+        ("Via", &approval.via),
+        ("From", &approval.from),
+        ("To", &approval.to),
+        ("Subject", &approval.subject),
+    ]);
+    let body = approval.body.as_deref().map(set_off);
+    let parts = [Some(heading), body, Some(approval.summary.clone())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+pub(super) fn set_off(text: &str) -> String {
+    let text = ngari_report::printable(text);
+    let lines = text.lines().map(|line| format!("  │ {line}").trim_end().to_owned());
+    lines.collect::<Vec<_>>().join("\n")
+}

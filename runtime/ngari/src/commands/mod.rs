@@ -1,0 +1,37 @@
+//! One module for each family of commands.
+
+mod approvals;
+mod audit;
+mod bench;
+mod demo;
+mod documents;
+mod node;
+mod settings;
+mod status;
+mod turn;
+
+use ngari_channel::Fault;
+
+use crate::arguments::{Arguments, Bench, Command, Documents, Owner};
+use crate::client::Client;
+use crate::outcome::Outcome;
+
+pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
+    let (style, client) = (arguments.style(), Client { state: arguments.state()? });
+    match arguments.command {
+        Command::Demo(options) => demo::run(options, style).await,
+        Command::Run(options) => node::run(client.state, options, style).await,
+        Command::Status => Ok(status::show(&client).await),
+        Command::Config(command) => settings::config(&client, command).await,
+        Command::Owner(Owner::Password) => settings::owner_password(&client).await,
+        Command::Documents(Documents::Add { paths, into, replace }) => {
+            documents::add(&client, &paths, into.as_deref(), replace).await
+        }
+        Command::Ask { text, wait } => turn::take(&client, "/ask", text.join(" "), wait).await,
+        Command::Open { link, wait } => turn::take(&client, "/open", link, wait).await,
+        Command::Tool { name, arguments } => turn::tool(&client, &name, arguments).await,
+        Command::Approvals(command) => approvals::run(&client, command).await,
+        Command::Audit(command) => audit::run(&client, command).await,
+        Command::Bench(Bench::Inference(options)) => bench::inference(options),
+    }
+}

@@ -1,0 +1,88 @@
+//! `ngari run`.
+
+use std::io;
+use std::time::Duration;
+
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::StateFolder;
+use ngari_messages::control::Condition;
+use ngari_supervisor::{Node, Options};
+use nix::sys::stat::{Mode, umask};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::prelude::*;
+
+use crate::arguments::{Run, model_cache};
+use crate::outcome::{Outcome, Style};
+use crate::progress::{hindrance, until_settled};
+
+pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Result<Outcome, Fault> {
+    let reserved = [("A2A", "--a2a", options.a2a), ("MCP", "--mcp", options.mcp)];
+    let warnings =
+        reserved.into_iter().filter(|(_, _, address)| address.is_some()).map(|(name, flag, _)| {
+            format!("This release has no {name} endpoint, so {flag} has no effect.")
+        });
+    let stop = stop_signal()?;
+    let node = start(Options {
+        state,
+        cache: model_cache()?,
+        model: options.model.source()?,
+        console: options.console,
+        warnings: warnings.collect(),
+    })
+    .await?;
+
+    let status = node.status().await;
+    if style == Style::Json {
+        Outcome::new(&status, "").print(style);
+    }
+    tracing::info!("{} is starting in {}", status.node_id, status.state_folder.display());
+    tokio::select! {
+        () = stop => {}
+        () = narrate(&node) => {}
+    }
+    tracing::info!("stopping");
+    node.stop().await;
+    Ok(Outcome::default())
+}
+
+pub(super) async fn start(options: Options) -> Result<Node, Fault> {
+    // The children inherit it, so all that the node stores is for its account alone.
+    umask(Mode::S_IRWXG | Mode::S_IRWXO);
+    // systemd sets this variable when standard error leads to the journal.
+    let journal = std::env::var_os("JOURNAL_STREAM").and_then(|_| tracing_journald::layer().ok());
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+    let lines = journal.is_none().then_some(lines.log_internal_errors(false));
+    tracing_subscriber::registry().with(LevelFilter::INFO).with(journal).with(lines).init();
+    Node::start(options).await
+}
+
+/// Listens from this call on, so that no signal ends the node without its stopping in order.
+pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Fault> {
+    let listen = |kind| signal(kind).cannot("listen for signals");
+    let mut interrupt = listen(SignalKind::interrupt())?;
+    let mut terminate = listen(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+/// Says when the node is first ready, and until then why it is not. It never returns.
+async fn narrate(node: &Node) {
+    let mut told = None;
+    while let Ok(status) = until_settled(async || Ok(node.status().await)).await {
+        let Some(Condition::Failed { error }) = hindrance(&status) else {
+            status.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+            tracing::info!("ready, with the model {}", status.model);
+            break;
+        };
+        if told.replace(error.clone()).as_ref() != Some(error) {
+            tracing::error!("{error}");
+        }
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    std::future::pending().await
+}

@@ -1,0 +1,66 @@
+//! `ngari config` and `ngari owner password`.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::owner::Setting;
+use ngari_report::{Block, Column, Document, Table};
+use serde_json::json;
+
+use crate::arguments::Config;
+use crate::client::Client;
+use crate::outcome::Outcome;
+
+/// Far above any password that the node takes, so that it is the node that says what is too long.
+const LINE_BYTES: u64 = 16 << 10;
+
+pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, Fault> {
+    let node = client.owner()?;
+    let (key, value) = match command {
+        Config::List => return Ok(list(node.settings().await?)),
+        Config::Unset { key } => (key, None),
+        Config::Set { key, value: None } if key == "mail.password" => {
+            (key, Some(secret("Mail password: ")?))
+        }
+        Config::Set { key, value: None } => {
+            let next_step = "Add the value, or restore the default with `ngari config unset`.";
+            return Err(Fault::new(format!("no value was given for {key}"), next_step));
+        }
+        Config::Set { key, value } => (key, value),
+    };
+    let setting = node.set(key, value).await?;
+    let text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
+    Ok(Outcome::new(setting, text))
+}
+
+fn list(settings: Vec<Setting>) -> Outcome {
+    let row =
+        |s: &Setting| vec![s.key.clone(), s.value.clone().unwrap_or_default(), s.about.clone()];
+    let columns = ["Key", "Value", "About"].map(Column::text).into();
+    let table = Block::Table(Table { columns, rows: settings.iter().map(row).collect() });
+    Outcome::new(json!({ "settings": settings }), Document { blocks: vec![table] }.to_text())
+}
+
+pub(super) async fn owner_password(client: &Client) -> Result<Outcome, Fault> {
+    client.status().await?;
+    let password = secret("New password: ")?;
+    if io::stdin().is_terminal() && secret("Once more: ")? != password {
+        return Err(Fault::new("the two passwords differ", "Try again."));
+    }
+    client.post::<()>("/owner/password", password).await?;
+    Ok(Outcome::new(json!({ "ok": true }), "The password is set."))
+}
+
+/// One line of standard input, which a terminal does not echo.
+fn secret(prompt: &str) -> Result<String, Fault> {
+    let mut line = String::new();
+    if io::stdin().is_terminal() {
+        line = rpassword::prompt_password(prompt).cannot("read the password")?;
+    } else {
+        io::stdin().lock().take(LINE_BYTES).read_line(&mut line).cannot("read the password")?;
+    }
+    match line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']) {
+        "" => Err(Fault::new("no password was given", "Give it as one line of standard input.")),
+        password => Ok(password.into()),
+    }
+}

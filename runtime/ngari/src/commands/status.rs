@@ -1,0 +1,73 @@
+//! `ngari status`.
+
+use ngari_messages::control::{Condition, Progress};
+use ngari_messages::status::{ServiceStatus, Status};
+use ngari_report::{Block, Column, Document, Table};
+use ngari_sandbox::Layers;
+use serde_json::json;
+
+use crate::client::Client;
+use crate::outcome::{Outcome, labelled};
+
+pub(super) async fn show(client: &Client) -> Outcome {
+    match client.status().await {
+        Ok(status) => Outcome::new(&status, describe(&status).to_text()),
+        Err(fault) => Outcome::new(json!({ "ready": false }), "").with_error(Some(fault)),
+    }
+}
+
+fn describe(status: &Status) -> Document {
+    let ready = if status.ready { "ready" } else { "not ready" };
+    let mut document = Document::paragraph(labelled(&[
+        ("Node", &format!("{}, {ready}", status.node_id)),
+        ("Folder", &status.state_folder.to_string_lossy()),
+        ("Key", &status.key_storage),
+        ("Model", &status.model),
+        ("Device", &status.device),
+        ("Console", &status.endpoints.console),
+    ]));
+    let columns = vec![
+        Column::text("Service"),
+        Column::figures("Process"),
+        Column::figures("Restarts"),
+        Column::text("Sandbox"),
+        Column::text("State"),
+    ];
+    let rows = status.services.iter().map(row).collect();
+    document.push(Block::Table(Table { columns, rows }));
+    for service in &status.services {
+        if let Condition::Failed { error } = &service.condition {
+            document.push(Block::Paragraph(format!("{}: {error}", service.name.as_str())));
+        }
+    }
+    document.blocks.extend(status.warnings.iter().cloned().map(Block::Paragraph));
+    document
+}
+
+fn row(service: &ServiceStatus) -> Vec<String> {
+    let state = match &service.condition {
+        Condition::Ready => "ready".into(),
+        Condition::Failed { .. } => "failed".into(),
+        Condition::Starting { doing, progress: None } => doing.clone(),
+        Condition::Starting { doing, progress: Some(Progress { done, total, .. }) } => {
+            format!("{doing}, {}%", done * 100 / total.max(&1))
+        }
+    };
+    vec![
+        service.name.as_str().into(),
+        service.pid.map(|pid| pid.to_string()).unwrap_or_default(),
+        service.restarts.to_string(),
+        service.sandbox.map(in_force).unwrap_or_default(),
+        state,
+    ]
+}
+
+fn in_force(layers: Layers) -> String {
+    let names = [
+        layers.landlock.then_some("Landlock"),
+        layers.seccomp.then_some("seccomp"),
+        layers.no_new_privs.then_some("no_new_privs"),
+        layers.no_capabilities.then_some("no capabilities"),
+    ];
+    names.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

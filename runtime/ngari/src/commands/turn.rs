@@ -1,0 +1,36 @@
+//! `ngari ask`, `ngari open` and `ngari tool`.
+
+use std::time::Duration;
+
+use ngari_channel::Fault;
+use ngari_messages::requests::{StepStatus, ToolOutcome, Turn, TurnState};
+
+use crate::client::{Client, route};
+use crate::outcome::{Outcome, remark};
+use crate::progress::until_settled;
+
+pub(super) async fn take(
+    client: &Client,
+    route: &str,
+    request: String,
+    wait: bool,
+) -> Result<Outcome, Fault> {
+    // If the model has failed, the turn says so.
+    until_settled(async || client.status().await).await?;
+    let mut turn: Turn = client.post(route, request).await?;
+    if wait && turn.state == TurnState::PendingApproval {
+        remark(&turn.reply);
+        while turn.state == TurnState::PendingApproval {
+            tokio::time::sleep(Duration::from_millis(250)).await;
+            turn = client.get(&format!("/turns/{}", turn.id)).await?;
+        }
+    }
+    let failed = matches!(turn.state, TurnState::Failed | TurnState::Refused);
+    Ok(Outcome::new(&turn, &turn.reply).failed_if(failed))
+}
+
+pub(super) async fn tool(client: &Client, name: &str, arguments: String) -> Result<Outcome, Fault> {
+    let done: ToolOutcome = client.post(&route("/tool", &[("name", name)]), arguments).await?;
+    let failed = !matches!(done.status, StepStatus::Ok | StepStatus::PendingApproval);
+    Ok(Outcome::new(&done, &done.text).failed_if(failed))
+}

@@ -1,0 +1,60 @@
+//! The start of every child: it confines itself, and only then becomes a service or a job.
+
+use std::io::{self, BufWriter, Read, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use ngari_agent::Agent;
+use ngari_approval::Approvals;
+use ngari_channel::{Fault, OrFault};
+use ngari_courier::Courier;
+use ngari_intake::Intake;
+use ngari_messages::jobs::Job;
+use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
+use ngari_model::Inference;
+use ngari_sandbox::Layers;
+
+pub(crate) fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => {
+            eprintln!("{fault}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Fault> {
+    let launch = std::env::var(Launch::VARIABLE).unwrap_or_default();
+    let launch: Launch = serde_json::from_str(&launch)
+        .map_err(|_| Fault::new("only a node starts this command", "Run `ngari run`."))?;
+    let layers = ngari_sandbox::confine(&launch.policy, launch.parent)
+        .map_err(|error| Fault::new(error, "Use Linux 5.13 or later, with seccomp turned on."))?;
+    match launch.role {
+        Role::Service(name, setup) => serve(name, setup, layers),
+        Role::Job(job) => work(job).cannot("run the job"),
+    }
+}
+
+fn serve(name: ServiceName, setup: Setup, layers: Layers) -> Result<(), Fault> {
+    // The supervisor adds the time and the service's name to each line.
+    let lines = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
+    lines.with_level(false).with_target(false).with_max_level(tracing::Level::WARN).init();
+    match name {
+        ServiceName::Intake => run_service(layers, || Ok(Arc::new(Intake::default()))),
+        ServiceName::Agent => run_service(layers, || Agent::start(setup)),
+        ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
+        ServiceName::Courier => run_service(layers, || Courier::start(setup)),
+        ServiceName::Inference => {
+            run_service(layers, || Ok(Inference::start(setup, ngari_agent::preamble())))
+        }
+    }
+}
+
+fn work(Job::ReadInvoices { name, hints }: Job) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let mut output = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut output, &ngari_books::read(&name, &bytes, &hints))?;
+    output.flush()
+}

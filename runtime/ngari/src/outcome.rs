@@ -1,0 +1,88 @@
+//! How a command ends: words for a person or one object for a program, and an exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use ngari_channel::Fault;
+use ngari_report::{one_line, printable};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Text,
+    Json,
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    fields: Map<String, Value>,
+    text: String,
+    error: Option<Fault>,
+    failed: bool,
+}
+
+impl Outcome {
+    /// `fields` is a struct.
+    pub(crate) fn new(fields: impl Serialize, text: impl Into<String>) -> Self {
+        match serde_json::to_value(fields).and_then(serde_json::from_value) {
+            Ok(fields) => Self { fields, text: text.into(), ..Self::default() },
+            Err(error) => Fault::new(error, "Use paths that are plain text.").into(),
+        }
+    }
+
+    /// For a failure that the fields and the text tell of themselves.
+    pub(crate) fn failed_if(self, failed: bool) -> Self {
+        Self { failed: self.failed || failed, ..self }
+    }
+
+    pub(crate) fn with_error(self, error: Option<Fault>) -> Self {
+        Self { failed: self.failed || error.is_some(), error: error.or(self.error), ..self }
+    }
+
+    pub(crate) fn print(mut self, style: Style) -> ExitCode {
+        match (style, self.error) {
+            (Style::Json, error) => {
+                self.fields.extend(error.map(|error| ("error".into(), serde_json::json!(error))));
+                if !self.fields.is_empty() {
+                    write_line(&Value::Object(self.fields).to_string());
+                }
+            }
+            (Style::Text, error) => {
+                if !self.text.is_empty() {
+                    say(&self.text);
+                }
+                error.iter().for_each(|error| remark(&format!("ngari: {error}")));
+            }
+        }
+        ExitCode::from(u8::from(self.failed))
+    }
+}
+
+impl From<Fault> for Outcome {
+    fn from(error: Fault) -> Self {
+        Self::default().with_error(Some(error))
+    }
+}
+
+/// To standard output, with nothing left in the text that could steer a terminal.
+pub(crate) fn say(text: &str) {
+    write_line(&printable(text));
+}
+
+/// To standard error.
+pub(crate) fn remark(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// A reader that has gone, such as `head`, has all that it wants.
+fn write_line(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// Names and values in two columns, each value on one line.
+pub(crate) fn labelled(rows: &[(&str, &str)]) -> String {
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let line = |(name, value): &(&str, &str)| format!("{name:width$}  {}", one_line(value));
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,230 @@
+//! A node in a scratch folder, driven through the command line.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{MailServer, OWNER, Reply, eventually, profile_folder, signal};
+
+/// A scratch folder that stands for an account's home.
+pub struct Home {
+    folder: TempDir,
+    variables: Vec<(&'static str, OsString)>,
+}
+
+pub struct Node {
+    process: Child,
+    model: String,
+    home: Home,
+}
+
+impl Default for Home {
+    fn default() -> Self {
+        // Nothing listens on port 9 of loopback, so no test can reach the real hub.
+        let variables = vec![("TZ", "UTC".into()), ("HF_ENDPOINT", "http://127.0.0.1:9".into())];
+        Self { folder: tempfile::tempdir().unwrap(), variables }
+    }
+}
+
+impl Home {
+    /// Sets an environment variable for every command.
+    pub fn with(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.variables.push((name, value.into()));
+        self
+    }
+
+    pub fn path(&self, below: &str) -> PathBuf {
+        self.folder.path().join(below)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path.to_str().unwrap().into()
+    }
+
+    pub fn binary() -> PathBuf {
+        profile_folder().join("ngari")
+    }
+
+    /// A program that runs in this home and sees no other.
+    pub fn program(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env_clear().env("HOME", self.path("")).env("NGARI_STATE", self.path("state"));
+        command.envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.program(Self::binary());
+        command.args(arguments);
+        command
+    }
+
+    /// Starts a command with `--json`, and does not wait for it.
+    pub fn begin(&self, arguments: &[&str]) -> Child {
+        let mut command = self.command(arguments);
+        command.arg("--json").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.spawn().unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Reply {
+        self.run_with_input(arguments, "")
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Reply {
+        let mut child = self.begin(arguments);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        Reply::of(child.wait_with_output().unwrap())
+    }
+
+    /// Starts a node, and does not wait for it.
+    pub fn launch(self, model: &str) -> Node {
+        Node { process: self.spawn(model), model: model.into(), home: self }
+    }
+
+    fn spawn(&self, model: &str) -> Child {
+        let log = File::options().create(true).append(true).open(self.path("node.log")).unwrap();
+        let mut command = self.command(&["run", "--console", "127.0.0.1:0", "--model", model]);
+        command.stdout(Stdio::null()).stderr(log).spawn().unwrap()
+    }
+
+    /// A ready node that knows its owner, with a script for a model.
+    pub fn start(self) -> Node {
+        let script = self.write("model.script", "");
+        let node = self.launch(&script);
+        node.wait_until_ready();
+        node.set("owner.email", OWNER);
+        node
+    }
+}
+
+impl Node {
+    pub fn start() -> Self {
+        Home::default().start()
+    }
+
+    pub fn mailing_to(server: &MailServer) -> Self {
+        let node = Self::start();
+        node.set("mail.smtp", &server.url());
+        node
+    }
+
+    pub fn wait_until_ready(&self) -> Reply {
+        eventually("the node is ready", || {
+            Some(self.run(&["status"])).filter(|status| status["ready"] == true)
+        })
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn service(&self, name: &str) -> Value {
+        let status = self.run(&["status"]);
+        let mut services = status["services"].as_array().into_iter().flatten();
+        services.find(|service| service["name"] == name).cloned().unwrap_or_default()
+    }
+
+    pub fn pid_of(&self, name: &str) -> u32 {
+        eventually("the service has a process", || self.service(name)["pid"].as_u64()) as u32
+    }
+
+    /// Kills a service, and waits until another process does its work.
+    pub fn kill(&self, name: &str) {
+        let pid = self.pid_of(name);
+        signal(pid, Signal::SIGKILL);
+        eventually("the service is back", || {
+            let service = self.service(name);
+            (service["pid"] != pid && service["state"] == "ready").then_some(())
+        });
+    }
+
+    /// Returns the supervisor's exit status.
+    pub fn stop(&mut self, with: Signal) -> Option<i32> {
+        signal(self.pid(), with);
+        self.process.wait().unwrap().code()
+    }
+
+    pub fn start_again(&mut self) {
+        self.process = self.home.spawn(&self.model);
+        self.wait_until_ready();
+    }
+
+    /// As after a power cut.
+    pub fn crash_and_restart(&mut self) {
+        self.stop(Signal::SIGKILL);
+        self.start_again();
+    }
+
+    pub fn set(&self, key: &str, value: &str) {
+        self.run(&["config", "set", key, value]).ok();
+    }
+
+    /// What the scripted model answers from now on: one line for each attempt.
+    pub fn script(&self, answers: &str) {
+        self.write("model.script", answers);
+    }
+
+    pub fn add(&self, name: &str, content: impl AsRef<[u8]>) -> Reply {
+        self.run(&["documents", "add", &self.write(&format!("files/{name}"), content)])
+    }
+
+    pub fn tool(&self, name: &str, arguments: Value) -> Reply {
+        self.run(&["tool", name, &arguments.to_string()])
+    }
+
+    pub fn summary(&self, period: &str) -> Value {
+        self.tool("invoice_summary", json!({ "period": period })).ok()["result"].clone()
+    }
+
+    /// Returns the approval's id.
+    pub fn propose(&self, subject: &str) -> String {
+        let mail = json!({ "to": "me", "subject": subject, "body": "Hello" });
+        self.tool("send_email", mail).ok().text("approval_id").into()
+    }
+
+    pub fn pending(&self) -> Vec<Value> {
+        self.run(&["approvals", "list"]).ok().list("approvals").into()
+    }
+
+    pub fn approve(&self, id: &str) -> Reply {
+        self.run(&["approvals", "approve", id])
+    }
+
+    pub fn records(&self) -> Vec<Value> {
+        self.run(&["audit", "show", "--count", "100000"]).ok().list("records").into()
+    }
+
+    /// The names of the events that concern an approval, in order.
+    pub fn events_of(&self, approval: &str) -> Vec<String> {
+        let records = self.records().into_iter().filter(|record| record["approval"] == approval);
+        records.map(|record| record["event"].as_str().unwrap().into()).collect()
+    }
+}
+
+impl Deref for Node {
+    type Target = Home;
+
+    fn deref(&self) -> &Home {
+        &self.home
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+        if std::thread::panicking() {
+            eprintln!("{}", fs::read_to_string(self.path("node.log")).unwrap_or_default());
+        }
+    }
+}

@@ -1,1 +1,71 @@
-fn main() {}
+//! How fast a node starts and heals, and how little it holds, with the model left out.
+//!
+//! Each time includes the `ngari status` commands that observe it.
+
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use ngari_harness::{Home, Node, OWNER, children_of, today};
+use nix::sys::signal::Signal;
+
+const RUNS: usize = 20;
+
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let began = Instant::now();
+    let made = work();
+    let took = began.elapsed();
+    drop(made);
+    took
+}
+
+fn report(what: &str, run: impl FnMut(usize) -> Duration) {
+    let mut times: Vec<Duration> = (0..RUNS).map(run).collect();
+    times.sort();
+    println!("{what:32} median {:>7.1?}, worst {:>7.1?}", times[RUNS / 2], times[RUNS - 1]);
+}
+
+fn ready() -> Node {
+    let node = Home::default().launch("none");
+    node.wait_until_ready();
+    node
+}
+
+fn report_memory(when: &str, node: &Node) {
+    let kibibytes = |pid: u32| -> f64 {
+        let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
+        let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap();
+        pss.trim_end_matches("kB").trim().parse().unwrap()
+    };
+    let pids = children_of(node.pid()).into_iter().map(|child| child.0).chain([node.pid()]);
+    println!("{when:32} {:.1} MB", pids.map(kibibytes).sum::<f64>() * 1024.0 / 1e6);
+}
+
+fn main() {
+    report("Ready, a new node", |_| timed(ready));
+    let mut node = ready();
+    report_memory("PSS, idle after the start", &node);
+    node.set("owner.email", OWNER);
+    for (name, content) in ngari_samples::invoices(today()) {
+        node.add(name, content).ok();
+    }
+    report("A summary, and a mail approved", |_| {
+        timed(|| (node.summary("last week"), node.approve(&node.propose("Timed")).ok()))
+    });
+    report_memory("PSS, idle after that work", &node);
+
+    for (what, signal) in [("a stop", Signal::SIGTERM), ("a crash", Signal::SIGKILL)] {
+        report(&format!("Ready, after {what}"), |_| {
+            node.stop(signal);
+            timed(|| node.start_again())
+        });
+    }
+    for service in ["intake", "agent", "approval", "courier", "inference"] {
+        // Anew each time, or the back-off for a service that keeps dying would be measured.
+        report(&format!("Back after SIGKILL, {service}"), |_| {
+            node.crash_and_restart();
+            timed(|| node.kill(service))
+        });
+    }
+}

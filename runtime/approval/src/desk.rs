@@ -11,12 +11,12 @@ use ngari_channel::{CallError, Fault};
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Approval, Frozen, Mail};
+use ngari_messages::{Action, Approval, ApprovalState, Frozen, Mail};
 use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
-use crate::queue::{Stage, Ticket, interrupted};
+use crate::queue::{Stage, Ticket, altered, interrupted};
 
 const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
@@ -28,9 +28,9 @@ const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 impl Approvals {
     pub(crate) async fn enqueue(&self, origin: Origin, mail: Mail) -> Result<Approval, Fault> {
         let _changing = self.swept().await?;
-        let open = self.store.all(&OPEN)?;
-        for (_, earlier) in open.iter().filter(|(_, ticket)| ticket.origin.turn == origin.turn) {
-            if self.action(earlier)?.is_some_and(|(_, other)| other == mail) {
+        let mut open = self.store.all(&OPEN)?;
+        for (_, earlier) in open.iter_mut().filter(|(_, one)| one.origin.turn == origin.turn) {
+            if self.action(earlier).await?.is_some_and(|(_, other)| other == mail) {
                 return Ok(earlier.view(Some(mail)));
             }
         }
@@ -53,15 +53,18 @@ impl Approvals {
 
     pub(crate) async fn list_pending(&self) -> Result<Vec<Approval>, Fault> {
         let _changing = self.swept().await?;
-        let mut open: Vec<Ticket> = self.store.all(&OPEN)?.into_iter().map(|row| row.1).collect();
-        open.retain(|ticket| ticket.stage == Stage::Pending);
-        open.sort_by_key(|ticket| ticket.created_at);
-        open.iter().map(|ticket| self.view(ticket)).collect()
+        let mut pending = Vec::new();
+        for (_, ticket) in self.store.all(&OPEN)? {
+            pending.push(self.view(ticket).await?);
+        }
+        pending.retain(|approval| approval.state == ApprovalState::Pending);
+        pending.sort_by_key(|approval| approval.created_at);
+        Ok(pending)
     }
 
     pub(crate) async fn find(&self, id: &str) -> Result<Approval, Fault> {
         let _changing = self.swept().await?;
-        self.view(&self.ticket(id)?)
+        self.view(self.ticket(id)?).await
     }
 
     pub(crate) async fn decline(&self, id: &str) -> Result<Decision, Fault> {
@@ -78,7 +81,8 @@ impl Approvals {
         let _delivering = self.delivering.read().await;
         let mut changing = self.swept().await?;
         let mut ticket = self.ticket_to_decide(id).await?;
-        let (Stage::Pending, Some((frozen, _))) = (&ticket.stage, self.action(&ticket)?) else {
+        let (Some((frozen, _)), Stage::Pending) = (self.action(&mut ticket).await?, &ticket.stage)
+        else {
             return self.too_late(&ticket).await;
         };
         if let Err(fault) = frozen.thaw(digest.unwrap_or(ticket.digest)) {
@@ -168,13 +172,20 @@ impl Approvals {
         })
     }
 
-    fn action(&self, ticket: &Ticket) -> Result<Option<(Frozen, Mail)>, Fault> {
+    /// A pending action whose stored bytes have changed can never be sent, so it fails here.
+    async fn action(&self, ticket: &mut Ticket) -> Result<Option<(Frozen, Mail)>, Fault> {
         let Some(frozen) = self.store.get(&ACTIONS, &ticket.id)? else { return Ok(None) };
-        let Action::SendEmail(mail) = frozen.thaw(ticket.digest)?;
-        Ok(Some((frozen, mail)))
+        if let Ok(Action::SendEmail(mail)) = frozen.thaw(ticket.digest) {
+            return Ok(Some((frozen, mail)));
+        }
+        if ticket.stage == Stage::Pending {
+            self.advance(ticket, Stage::Delivered(altered())).await?;
+        }
+        Ok(None)
     }
 
-    fn view(&self, ticket: &Ticket) -> Result<Approval, Fault> {
-        Ok(ticket.view(self.action(ticket)?.map(|(_, mail)| mail)))
+    async fn view(&self, mut ticket: Ticket) -> Result<Approval, Fault> {
+        let action = self.action(&mut ticket).await?;
+        Ok(ticket.view(action.map(|(_, mail)| mail)))
     }
 }

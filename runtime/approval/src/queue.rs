@@ -185,6 +185,13 @@ pub(crate) fn interrupted() -> Delivery {
     ))
 }
 
+pub(crate) fn altered() -> Delivery {
+    Delivery::Failed(Fault::new(
+        "its stored bytes no longer have the digest that was logged",
+        "Check the disk, and who else can write to the state folder. Then ask for it again.",
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use ngari_messages::Address;

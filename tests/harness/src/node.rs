@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use nix::sys::signal::Signal;
@@ -17,6 +17,8 @@ use crate::{MailServer, OWNER, Reply, eventually, profile_folder, signal};
 pub struct Home {
     folder: TempDir,
     variables: Vec<(&'static str, OsString)>,
+    /// The process in whose user and mount namespaces the commands run.
+    host: Option<u32>,
 }
 
 pub struct Node {
@@ -29,7 +31,7 @@ impl Default for Home {
     fn default() -> Self {
         // Nothing listens on port 9 of loopback, so no test can reach the real hub.
         let variables = vec![("TZ", "UTC".into()), ("HF_ENDPOINT", "http://127.0.0.1:9".into())];
-        Self { folder: tempfile::tempdir().unwrap(), variables }
+        Self { folder: tempfile::tempdir().unwrap(), variables, host: None }
     }
 }
 
@@ -38,6 +40,11 @@ impl Home {
     pub fn with(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.variables.push((name, value.into()));
         self
+    }
+
+    /// Runs every command where the process `host` has its mounts.
+    pub fn beside(self, host: u32) -> Self {
+        Self { host: Some(host), ..self }
     }
 
     pub fn path(&self, below: &str) -> PathBuf {
@@ -51,20 +58,16 @@ impl Home {
         path.to_str().unwrap().into()
     }
 
-    pub fn binary() -> PathBuf {
-        profile_folder().join("ngari")
-    }
-
-    /// A program that runs in this home and sees no other.
-    pub fn program(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let binary = profile_folder().join("ngari");
+        let mut command = Command::new(&binary);
+        if let Some(host) = self.host {
+            command = Command::new("nsenter");
+            command.args(["--user", "--mount", "--preserve-credentials", "--target"]);
+            command.arg(host.to_string()).arg(binary);
+        }
         command.env_clear().env("HOME", self.path("")).env("NGARI_STATE", self.path("state"));
         command.envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());
-        command
-    }
-
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program(Self::binary());
         command.args(arguments);
         command
     }
@@ -154,8 +157,12 @@ impl Node {
         self.process.wait().unwrap().code()
     }
 
-    pub fn start_again(&mut self) {
+    pub fn launch_again(&mut self) {
         self.process = self.home.spawn(&self.model);
+    }
+
+    pub fn start_again(&mut self) {
+        self.launch_again();
         self.wait_until_ready();
     }
 

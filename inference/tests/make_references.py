@@ -1,0 +1,177 @@
+"""Makes the tiny models in `models/`, and what transformers computes for them and for a real one.
+
+Run it by hand, after `tests/run setup` and `pip install torch transformers accelerate gguf`:
+
+    python inference/tests/make_references.py target/test-tools/model
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import gguf
+import torch
+import transformers
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
+
+MODELS = Path(__file__).parent / "models"
+SPECIAL = ["<|im_start|>", "<|im_end|>"]
+TEMPLATE = (
+    "{% for message in messages %}"
+    "<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>{{ '\\n' }}"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+QWEN_SPLITTING = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+# Long enough to fill more than one batch, and to make the cache grow.
+CONVERSATION = [
+    {"role": "system", "content": "Answer briefly."},
+    {"role": "user", "content": " ".join(f"Invoice {n} is {n * 37}.50 €." for n in range(24))},
+    {"role": "assistant", "content": "\nNoted:  Größe, 請求書, 🧾."},
+    {"role": "user", "content": "What's the capital of France?"},
+]
+SHAPE = {
+    "hidden_size": 64,
+    "intermediate_size": 96,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 4096,
+    "rms_norm_eps": 1e-5,
+    "initializer_range": 0.15,
+    "vocab_size": 320,
+    "bos_token_id": 0,
+    "eos_token_id": 1,
+}
+LLAMA3_ROPE = {
+    "rope_type": "llama3",
+    "rope_theta": 50_000.0,
+    "factor": 8.0,
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 64,
+}
+
+
+def make_tokenizer() -> Any:
+    """Fewer tokens than the models have logits, as with Qwen."""
+    tokenizer = Tokenizer(models.BPE())
+    split = pre_tokenizers.Split(Regex(QWEN_SPLITTING), "isolated")
+    to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([split, to_bytes])
+    tokenizer.decoder = decoders.ByteLevel()
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    trainer = trainers.BpeTrainer(vocab_size=300, special_tokens=SPECIAL, initial_alphabet=alphabet)
+    tokenizer.train_from_iterator((message["content"] for message in CONVERSATION), trainer)
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer,
+        bos_token=SPECIAL[0],
+        eos_token=SPECIAL[1],
+        chat_template=TEMPLATE,
+    )
+
+
+def make_model(config: Any, folder: Path) -> Any:
+    model = transformers.AutoModelForCausalLM.from_config(config)
+    for name, weights in model.named_parameters():
+        if "norm" in name:
+            weights.data.uniform_(0.5, 1.5)
+    model.to(torch.bfloat16).save_pretrained(folder)
+    return load(folder)
+
+
+def load(folder: Path, **options: Any) -> Any:
+    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, **options)
+
+
+def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: Any, size: int) -> None:
+    known = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    spare = [f"[PAD{index}]" for index in range(len(known), size)]
+    kinds = [gguf.TokenType.CONTROL if t in SPECIAL else gguf.TokenType.NORMAL for t in known]
+    merges = json.loads(tokenizer.backend_tokenizer.to_str())["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("qwen2")
+    writer.add_token_list(known + spare)
+    writer.add_token_types(kinds + [gguf.TokenType.UNUSED] * len(spare))
+    writer.add_token_merges([" ".join(pair) for pair in merges])
+    writer.add_bos_token_id(tokenizer.bos_token_id)
+    writer.add_eos_token_id(tokenizer.eos_token_id)
+    writer.add_chat_template(TEMPLATE)
+
+
+def write_gguf(model: Any, tokenizer: Any, path: Path) -> None:
+    """At full precision, so that the test of the arithmetic can be a tight one."""
+    config = model.config
+    is_llama = config.model_type == "llama"
+    writer = gguf.GGUFWriter(path, config.model_type)
+    writer.add_block_count(config.num_hidden_layers)
+    writer.add_context_length(config.max_position_embeddings)
+    writer.add_embedding_length(config.hidden_size)
+    writer.add_feed_forward_length(config.intermediate_size)
+    writer.add_head_count(config.num_attention_heads)
+    writer.add_head_count_kv(config.num_key_value_heads)
+    writer.add_key_length(config.head_dim)
+    writer.add_value_length(config.head_dim)
+    writer.add_layer_norm_rms_eps(config.rms_norm_eps)
+    writer.add_rope_freq_base(config.rope_parameters["rope_theta"])
+    describe_tokenizer(writer, tokenizer, config.vocab_size)
+
+    architecture = gguf.MODEL_ARCH.LLAMA if is_llama else gguf.MODEL_ARCH.QWEN3
+    names = gguf.get_tensor_name_map(architecture, config.num_hidden_layers)
+    for name, parameter in model.named_parameters():
+        weights = parameter.detach()
+        if is_llama and name.endswith(("q_proj.weight", "k_proj.weight")):
+            halves = weights.unflatten(0, (-1, 2, config.head_dim // 2))
+            weights = halves.transpose(1, 2).flatten(0, 2)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights.numpy())
+    if is_llama:
+        steps = torch.arange(0, config.head_dim, 2) / config.head_dim
+        unscaled = config.rope_parameters["rope_theta"] ** -steps
+        writer.add_tensor("rope_freqs.weight", (unscaled / model.model.rotary_emb.inv_freq).numpy())
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+    # transformers has a reader of its own, which shows that the file is laid out as others expect.
+    read_back = load(path.parent, gguf_file=path.name, config=config).state_dict()
+    for name, parameter in model.named_parameters():
+        torch.testing.assert_close(read_back[name], parameter.detach())
+
+
+def write_reference(model: Any, tokenizer: Any, name: str) -> None:
+    """The conversation's tokens, and the highest logits of the token that follows."""
+    tokens = tokenizer.apply_chat_template(
+        CONVERSATION, add_generation_prompt=True, return_dict=False
+    )
+    with torch.no_grad():
+        highest = model(torch.tensor([tokens])).logits[0, -1].topk(100)
+    pairs = zip(highest.indices.tolist(), highest.values.tolist(), strict=True)
+    reference = {
+        "messages": [[message["role"], message["content"]] for message in CONVERSATION],
+        "tokens": tokens,
+        "logits": [[token, round(logit, 5)] for token, logit in pairs],
+    }
+    (MODELS / f"{name}.json").write_text(json.dumps(reference) + "\n")
+
+
+def main(real: Path) -> None:
+    torch.manual_seed(0)
+    tokenizer = make_tokenizer()
+    for config in [
+        transformers.LlamaConfig(**SHAPE, rope_parameters=LLAMA3_ROPE),
+        transformers.Qwen3Config(**SHAPE, head_dim=32, tie_word_embeddings=True),
+    ]:
+        folder = MODELS / config.model_type
+        model = make_model(config, folder)
+        tokenizer.save_pretrained(folder)
+        write_gguf(model, tokenizer, folder.with_suffix(".gguf"))
+        write_reference(model, tokenizer, config.model_type)
+    write_reference(load(real), transformers.AutoTokenizer.from_pretrained(real), "smollm2-135m")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,108 @@
+//! A disk that fills loses nothing, and lets nothing happen unlogged.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use ngari_harness::{Home, MailServer, Node};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{assert_says, invoices};
+
+/// A small tmpfs in a mount namespace of its own, which takes no privilege.
+struct Disk {
+    holder: Child,
+    mount_point: TempDir,
+}
+
+impl Disk {
+    fn new() -> Self {
+        let mount_point = tempfile::tempdir().unwrap();
+        let script = r#"mount -t tmpfs -o size=32m disk "$0" && echo mounted && exec cat"#;
+        let mut command = Command::new("unshare");
+        command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(mount_point.path());
+        let mut holder = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let said = BufReader::new(holder.stdout.take().unwrap()).lines().next();
+        assert!(said.is_some(), "this test needs user namespaces");
+        Self { holder, mount_point }
+    }
+
+    /// As it is reached from outside the namespace.
+    fn path(&self, below: &str) -> PathBuf {
+        let root = format!("/proc/{}/root{}", self.holder.id(), self.mount_point.path().display());
+        PathBuf::from(root).join(below)
+    }
+
+    fn home(&self) -> Home {
+        let state = self.mount_point.path().join("state");
+        Home::default().beside(self.holder.id()).with("NGARI_STATE", state)
+    }
+
+    fn fill(&self) {
+        let mut filler = File::create(self.path("filler")).unwrap();
+        let error = io::copy(&mut io::repeat(1), &mut filler).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::StorageFull);
+    }
+
+    fn free(&self) {
+        fs::remove_file(self.path("filler")).unwrap();
+    }
+}
+
+impl Drop for Disk {
+    fn drop(&mut self) {
+        let _ = self.holder.kill();
+        let _ = self.holder.wait();
+    }
+}
+
+/// The log has some room of its own, which this uses up.
+fn call_until_the_log_is_full(node: &Node) {
+    let call = |_| node.tool("invoice_summary", json!({ "period": "today" }));
+    let refused = (0..5000).map(call).find(|reply| reply.code != 0).unwrap();
+    assert_says(&refused.fails("audit log")["error"].to_string(), "Free some space");
+}
+
+#[test]
+fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_takes() {
+    let (disk, server) = (Disk::new(), MailServer::start(&[]));
+    let node = disk.home().start();
+    node.set("mail.smtp", &server.url());
+    let id = node.propose("Waiting");
+    disk.fill();
+    call_until_the_log_is_full(&node);
+
+    node.approve(&id).fails("No space left");
+    assert!(server.mails().is_empty());
+    assert_eq!(node.pending().len(), 1);
+
+    disk.free();
+    node.approve(&id).ok();
+    assert_eq!(server.only_mail().subject, "Waiting");
+    node.run(&["audit", "verify"]).ok();
+}
+
+#[test]
+fn a_document_that_does_not_fit_leaves_nothing_behind_and_replaces_nothing() {
+    let disk = Disk::new();
+    let node = disk.home().start();
+    node.add("invoices.csv", invoices(2)).ok();
+    let larger = node.write("invoices.csv", invoices(2) + &"\n".repeat(40 << 20));
+    node.run(&["documents", "add", &larger, "--replace"]).fails("No space left");
+
+    let files = walkdir::WalkDir::new(disk.path("state/vault")).into_iter().flatten();
+    assert_eq!(files.filter(|entry| entry.file_type().is_file()).count(), 1);
+    assert_eq!(node.summary("last week")["totals"]["EUR"], "3.00");
+}
+
+#[test]
+fn a_new_node_on_a_full_disk_says_so_and_starts_once_there_is_room() {
+    let disk = Disk::new();
+    disk.fill();
+    let home = disk.home();
+    home.run(&["run", "--model", "none", "--console", "127.0.0.1:0"]).fails("No space left");
+    disk.free();
+    home.start().run(&["audit", "verify"]).ok();
+}

@@ -1,11 +1,12 @@
 //! The chain in its redb file.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, TableError};
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 use serde::{Deserialize, Serialize};
 
 use crate::record::FORMAT;
@@ -30,7 +31,9 @@ pub enum Error {
 impl<E: Into<redb::Error>> From<E> for Error {
     fn from(error: E) -> Self {
         match error.into() {
-            redb::Error::Io(error) => Self::Io(Arc::new(error)),
+            redb::Error::Io(error) if error.kind() != io::ErrorKind::InvalidData => {
+                Self::Io(Arc::new(error))
+            }
             other => Self::Damaged(other.to_string()),
         }
     }
@@ -65,16 +68,14 @@ pub struct Log {
 impl Log {
     /// Makes the file if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        if !path.try_exists()? {
+            create(path)?;
+        }
         let log = Self { path: path.to_owned(), open: Mutex::new(None) };
-        log.with(|db| match db.begin_read()?.open_table(META) {
-            Ok(meta) => match read(&meta, "format")? {
-                FORMAT => Ok(()),
-                other => Err(Error::Format(other)),
-            },
-            Err(TableError::TableDoesNotExist(_)) => begin(db),
-            Err(error) => Err(error.into()),
-        })?;
-        Ok(log)
+        match log.with(|db| read(&db.begin_read()?.open_table(META)?, "format"))? {
+            FORMAT => Ok(log),
+            other => Err(Error::Format(other)),
+        }
     }
 
     pub fn size(&self) -> Result<u64, Error> {
@@ -142,12 +143,21 @@ impl Log {
         let db = match &mut *lock() {
             Some(db) => db.clone(),
             closed => {
-                let db = Database::builder().set_cache_size(CACHE_BYTES).create(&self.path)?;
+                let db = Database::builder().set_cache_size(CACHE_BYTES).open(&self.path)?;
                 closed.insert(Arc::new(db)).clone()
             }
         };
         work(&db).inspect_err(|_| *lock() = None)
     }
+}
+
+/// Whole or not at all: redb cannot open a file whose making a full disk or a power cut has stopped.
+fn create(path: &Path) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    begin(&Database::create(file.path())?)?;
+    file.persist_noclobber(path).map_err(|error| error.error)?;
+    Ok(File::open(folder)?.sync_all()?)
 }
 
 fn begin(db: &Database) -> Result<(), Error> {

@@ -100,7 +100,8 @@ fn the_chain_can_be_checked_from_its_documented_format_alone() {
     node.stop(Signal::SIGTERM);
     let verdict = node.run(&["audit", "verify"]).ok();
 
-    let reading = Database::open(node.path(LOG)).unwrap().begin_read().unwrap();
+    let log = Database::open(node.path(LOG)).unwrap();
+    let reading = log.begin_read().unwrap();
     let mut previous = "0".repeat(64);
     for row in reading.open_table(RECORDS).unwrap().iter().unwrap() {
         let (seq, line) = row.unwrap();
@@ -131,6 +132,18 @@ fn verify_names_a_record_that_was_changed_whether_or_not_the_node_runs() {
     assert_eq!(node.run(&["audit", "verify"]).fails(&cause)["ok"], false);
     node.start_again();
     assert_eq!(node.run(&["audit", "verify"]).fails(&cause)["broken"]["seq"], denial);
+}
+
+#[test]
+fn a_log_that_was_emptied_or_removed_is_never_begun_anew() {
+    let mut node = Node::start();
+    node.stop(Signal::SIGTERM);
+    let run = || node.run(&["run", "--model", "none", "--console", "127.0.0.1:0"]);
+    node.write(LOG, "");
+    run().fails("is damaged");
+    node.run(&["audit", "verify"]).fails("is damaged");
+    fs::remove_file(node.path(LOG)).unwrap();
+    run().fails("is missing");
 }
 
 #[test]

@@ -19,8 +19,7 @@ fn the_demo_shows_the_mail_that_waits_then_its_delivery_and_its_records() {
     let output = home.command(&["demo", "--yes", "--model", "plan.script"]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     let mut rest = &*String::from_utf8(output.stdout).unwrap();
-    for words in ["purchases.csv", "waits", OWNER, "2026.75", "Maildir", "send_finished", "holds"]
-    {
+    for words in ["purchases.csv", "waits", OWNER, "2026.75", "Maildir", "send_finished", "holds"] {
         assert_says(rest, words);
         rest = rest.split_once(words).unwrap().1;
     }

@@ -100,7 +100,7 @@ fn with_no_server_the_mail_goes_to_the_maildir_and_the_node_says_so() {
     node.script(MAIN_PLAN);
     let turn = node.run(&["ask", MAIN_JOB]).ok();
     assert_says(turn.text("reply"), "No mail server is set");
-    let delivered = || fs::read_dir(node.path("state/mail/new")).unwrap().count();
+    let delivered = || fs::read_dir(node.path("state/mail/new")).map_or(0, Iterator::count);
     assert_eq!(delivered(), 0);
 
     let outcome = node.approve(turn["steps"][1]["approval_id"].as_str().unwrap()).ok();
@@ -130,7 +130,7 @@ fn a_subject_and_a_body_arrive_as_they_were_shown() {
     let node = Node::mailing_to(&server);
     let long = "Größe 請求書 🧾 ".repeat(12);
     let body = format!("First\n.\n..\nMAIL FROM:<a@example.com>\n{}\nLast", "x".repeat(2000));
-    for subject in [long.trim(), "=?utf-8?q?Hidden=0D=0ABcc:_a?="] {
+    for subject in [long.trim(), "=?utf-8?q?Hidden=0D=0ABcc:_a?= 🧾🧾🧾🧾"] {
         let queued =
             node.tool("send_email", json!({ "to": "me", "subject": subject, "body": body }));
         node.approve(queued.ok().text("approval_id")).ok();

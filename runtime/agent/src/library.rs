@@ -87,10 +87,10 @@ impl Agent {
         self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
         if let Some((twin, reading)) = twin {
             if reading.unreadable.is_some() {
-                return Ok(added(&twin, reading));
+                return Ok(added(&path, reading));
             }
             let reason = Some(format!("the vault has it already, as {twin}"));
-            return Ok(Added { status: AddedStatus::Duplicate, reason, ..added(&twin, reading) });
+            return Ok(Added { status: AddedStatus::Duplicate, reason, ..added(&path, reading) });
         }
         let vault = self.vault.clone();
         let doing = format!("store {path} in the vault");

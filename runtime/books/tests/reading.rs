@@ -28,7 +28,7 @@ fn told(files: &[(&str, &[u8])]) -> String {
 }
 
 fn table(text: &str) -> String {
-    told(&[("invoices.csv", text.as_bytes())])
+    told(&[("export.csv", text.as_bytes())])
 }
 
 fn page(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! An approved mail in MIME form.
 
 use lettre::Message;
-use lettre::message::header::{ContentTransferEncoding, ContentType};
+use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Mailbox, MultiPart, SinglePart};
 use ngari_channel::Fault;
 use ngari_messages::{Address, Mail};
@@ -17,9 +17,26 @@ pub(crate) fn compose(mail: &Mail, approval: &str) -> Result<Message, Fault> {
         .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
         .from(from)
         .to(mailbox(&mail.to)?)
-        .subject(&mail.subject)
+        .raw_header(subject(&mail.subject))
         .multipart(parts)
         .map_err(failed)
+}
+
+/// lettre passes on text that looks like an encoded word (RFC 2047), which a mail program would
+/// then show as other text than was approved. So such a subject is encoded here, whole.
+fn subject(text: &str) -> HeaderValue {
+    let name = HeaderName::new_from_ascii_str("Subject");
+    if !text.contains("=?") {
+        return HeaderValue::new(name, text.into());
+    }
+    // Four characters fit the 75 columns of a word, however many bytes they have.
+    let characters: Vec<char> = text.chars().collect();
+    let word = |part: &[char]| {
+        let bytes = String::from_iter(part).into_bytes();
+        format!("=?utf-8?q?{}?=", String::from_iter(bytes.iter().map(|b| format!("={b:02X}"))))
+    };
+    let words: Vec<String> = characters.chunks(4).map(word).collect();
+    HeaderValue::dangerous_new_pre_encoded(name, text.into(), words.join("\r\n "))
 }
 
 /// Quoted-printable passes every server, and leaves the file readable.

@@ -118,7 +118,7 @@ pub struct Upload {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Added {
-    /// In the vault, or as it was given if the file never got there.
+    /// In the vault, or as it was offered if the file was not stored.
     pub path: String,
     pub status: AddedStatus,
     pub reason: Option<String>,

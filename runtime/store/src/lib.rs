@@ -1,5 +1,7 @@
 //! One service's durable state: named tables of JSON values in a redb file with a format version.
 
+use std::fs::File;
+use std::io::ErrorKind;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -58,6 +60,9 @@ impl Batch {
 impl Store {
     /// Makes the file if there is none. One of a newer format is refused with its data untouched.
     pub fn open(path: &Path, format: u32) -> Result<Self, Fault> {
+        if !path.exists() {
+            create(path).map_err(|error| explain("make", path, database(error)))?;
+        }
         let store = Self { path: path.to_owned(), open: Mutex::new(None) };
         match store.get(&META, "format")? {
             None => store.put(&META, "format", &format)?,
@@ -136,23 +141,36 @@ impl Store {
                 Some(db) => db,
                 None => {
                     let mut builder = Database::builder();
-                    builder.set_cache_size(CACHE_BYTES).create(&self.path).map_err(database)?
+                    builder.set_cache_size(CACHE_BYTES).open(&self.path).map_err(database)?
                 }
             };
             let value = work(&db)?;
             *open = Some(db);
             Ok(value)
         };
-        attempt().map_err(|error| {
-            let doing = format!("{verb} {}", self.path.display());
-            match error {
-                Error::Database(redb::Error::Io(error)) => Fault::io(doing, &error),
-                other => Fault::new(
-                    format!("cannot {doing}: {other}"),
-                    "Restore that file from a backup, then start the node again.",
-                ),
-            }
-        })
+        attempt().map_err(|error| explain(verb, &self.path, error))
+    }
+}
+
+/// Whole or not at all: redb cannot open a file whose making a full disk or a power cut has stopped.
+fn create(path: &Path) -> Result<(), redb::Error> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    Database::create(file.path())?;
+    file.persist_noclobber(path).map_err(|error| error.error)?;
+    Ok(File::open(folder)?.sync_all()?)
+}
+
+fn explain(verb: &str, path: &Path, error: Error) -> Fault {
+    let doing = format!("{verb} {}", path.display());
+    match error {
+        Error::Database(redb::Error::Io(error)) if error.kind() != ErrorKind::InvalidData => {
+            Fault::io(doing, &error)
+        }
+        other => Fault::new(
+            format!("cannot {doing}: {other}"),
+            "Restore that file from a backup, then start the node again.",
+        ),
     }
 }
 
@@ -179,7 +197,7 @@ mod tests {
         let store = Store::open(&folder.path().join("store.redb"), 1).unwrap();
         let outcome = store.write(|batch| {
             batch.put(&NOTES, "a", &"half".into())?;
-            Err(database(redb::Error::Io(std::io::ErrorKind::StorageFull.into())))
+            Err(database(redb::Error::Io(ErrorKind::StorageFull.into())))
         });
         assert!(outcome.unwrap_err().next_step.contains("Free some space"));
         assert_eq!(store.get(&NOTES, "a").unwrap(), None);

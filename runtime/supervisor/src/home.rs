@@ -11,6 +11,9 @@ use ngari_messages::StateFolder;
 
 use crate::log::{AuditLog, SUPERVISOR, failure, read_failure};
 
+const RESTORE: &str =
+    "Restore it from a backup, or start a new node in another folder with --state.";
+
 pub(crate) struct Home {
     pub(crate) key: NodeKey,
     _lock: File,
@@ -22,6 +25,13 @@ impl Home {
         make_folder(&state.run())?;
         let lock = lock(state)?;
         let path = state.audit_log();
+        // The log is made before the key, so this is no first start that was cut short.
+        if !path.exists() && state.node_key().exists() {
+            return Err(Fault::new(
+                format!("the audit log at {} is missing", path.display()),
+                RESTORE,
+            ));
+        }
         let log = Log::open(&path).map_err(|error| failure("open", &path, &error))?;
         let is_new = log.size().map_err(|error| read_failure(&path, &error))? == 0;
         let key = key(&state.node_key(), is_new)?;
@@ -82,10 +92,7 @@ fn key(path: &Path, is_new_node: bool) -> Result<NodeKey, Fault> {
             Error::Exposed => {
                 Fault::new(message, "Set its mode to 600, then start the node again.")
             }
-            _ => Fault::new(
-                message,
-                "Restore it from a backup, or start a new node in another folder with --state.",
-            ),
+            _ => Fault::new(message, RESTORE),
         }
     })
 }

@@ -41,7 +41,7 @@ impl Probe {
     }
 
     pub fn call(&self, number: c_long, arguments: &[Argument]) -> Result<i64, Errno> {
-        let mut values = [0; 4];
+        let mut values = [0; 6];
         let mut free = machine::stack(&self.saved) - SCRATCH;
         for (value, argument) in values.iter_mut().zip(arguments) {
             *value = match argument {
@@ -98,10 +98,10 @@ mod machine {
         registers.rsp
     }
 
-    pub(super) fn calling(rest: Registers, rip: u64, rax: u64, values: [u64; 4]) -> Registers {
-        let [rdi, rsi, rdx, r10] = values;
+    pub(super) fn calling(rest: Registers, rip: u64, rax: u64, values: [u64; 6]) -> Registers {
+        let [rdi, rsi, rdx, r10, r8, r9] = values;
         // With no call number there, the kernel does not restart the interrupted call.
-        Registers { rip, rax, rdi, rsi, rdx, r10, orig_rax: u64::MAX, ..rest }
+        Registers { rip, rax, rdi, rsi, rdx, r10, r8, r9, orig_rax: u64::MAX, ..rest }
     }
 
     pub(super) fn result(registers: &Registers, call: u64) -> Option<i64> {
@@ -119,8 +119,8 @@ mod machine {
         registers.sp
     }
 
-    pub(super) fn calling(mut rest: Registers, pc: u64, call: u64, values: [u64; 4]) -> Registers {
-        rest.regs[..4].copy_from_slice(&values);
+    pub(super) fn calling(mut rest: Registers, pc: u64, call: u64, values: [u64; 6]) -> Registers {
+        rest.regs[..6].copy_from_slice(&values);
         rest.regs[8] = call;
         Registers { pc, ..rest }
     }

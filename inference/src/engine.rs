@@ -16,7 +16,7 @@ use crate::vocabulary::Vocabulary;
 use crate::{Error, Message, Role, prefix, quantise};
 
 /// How many tokens go through the network together. It bounds the memory for attention.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 
 /// The slow steps of a start, for a progress bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

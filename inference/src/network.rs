@@ -18,21 +18,21 @@ pub(crate) struct Network {
     embedding: QMatMul,
     layers: Vec<Layer>,
     output_norm: Tensor,
-    output: QMatMul,
+    output: Matrix,
 }
 
 struct Layer {
     attention_norm: Tensor,
-    query: QMatMul,
-    key: QMatMul,
-    value: QMatMul,
+    query: Matrix,
+    key: Matrix,
+    value: Matrix,
     query_norm: Option<Tensor>,
     key_norm: Option<Tensor>,
-    attention_output: QMatMul,
+    attention_output: Matrix,
     feed_norm: Tensor,
-    gate: QMatMul,
-    up: QMatMul,
-    down: QMatMul,
+    gate: Matrix,
+    up: Matrix,
+    down: Matrix,
 }
 
 /// What every layer needs to know about where the new tokens stand.
@@ -43,8 +43,24 @@ struct Positions {
     mask: Tensor,
 }
 
-fn matrix(file: &mut Gguf, name: &str) -> Result<QMatMul, Error> {
-    Ok(QMatMul::from_qtensor(file.tensor(&format!("{name}.weight"))?)?)
+/// From this many tokens on, it is faster to expand a matrix and multiply floats.
+const MANY_TOKENS: usize = 48;
+
+struct Matrix(QMatMul);
+
+impl Matrix {
+    fn forward(&self, x: &Tensor) -> Computed {
+        match &self.0 {
+            QMatMul::QTensor(weights) if x.dim(0)? >= MANY_TOKENS => {
+                x.matmul(&weights.dequantize(&Device::Cpu)?.t()?)
+            }
+            weights => weights.forward(x),
+        }
+    }
+}
+
+fn matrix(file: &mut Gguf, name: &str) -> Result<Matrix, Error> {
+    Ok(Matrix(QMatMul::from_qtensor(file.tensor(&format!("{name}.weight"))?)?))
 }
 
 impl Layer {
@@ -87,7 +103,7 @@ impl Network {
             output: if file.has("output.weight") {
                 matrix(file, "output")?
             } else {
-                embedding.clone()
+                Matrix(embedding.clone())
             },
             embedding,
             vocabulary_size,
@@ -132,10 +148,10 @@ impl Network {
     fn attend(&self, number: usize, x: &Tensor, at: &Positions, cache: &mut Cache) -> Computed {
         let (layer, count) = (&self.layers[number], x.dim(0)?);
         let Shape { heads, kv_heads, head_size, epsilon, interleaved, .. } = self.shape;
-        let by_head = |weights: &QMatMul| {
+        let by_head = |weights: &Matrix| {
             weights.forward(x)?.reshape((count, (), head_size))?.transpose(0, 1)?.contiguous()
         };
-        let turned = |weights: &QMatMul, norm: &Option<Tensor>| {
+        let turned = |weights: &Matrix, norm: &Option<Tensor>| {
             let values = match norm {
                 Some(norm) => rms_norm(&by_head(weights)?, norm, epsilon)?,
                 None => by_head(weights)?,

@@ -152,12 +152,17 @@ impl Field {
     }
 
     pub(crate) fn date(&self) -> Option<WrittenDate> {
-        self.places().find_map(|text| {
-            let words: Vec<&str> = text.split_whitespace().take(PHRASE).collect();
-            let parse =
-                |length| WrittenDate::parse(words[..length].join(" ").trim_end_matches([',', ';']));
-            (1..=words.len()).rev().find_map(parse)
-        })
+        self.places().find_map(|text| leading_date(text.split_whitespace()))
+    }
+
+    /// As in "Rechnung Nr. 12 vom 4. März 2026".
+    pub(crate) fn date_after_number(&self) -> Option<WrittenDate> {
+        const JOINING: [&str; 7] = ["of", "vom", "von", "du", "del", "de", "van"];
+        let line = self.after.iter().chain(&self.right).flat_map(|text| text.split_whitespace());
+        let mut words =
+            line.skip_while(|word| !word.contains(|c: char| c.is_ascii_digit())).skip(1);
+        words.next().filter(|word| JOINING.contains(&&*fold(word)))?;
+        leading_date(words)
     }
 
     /// The whole rest of the line must be the amount, but for remarks in brackets, rates and
@@ -180,6 +185,12 @@ impl Field {
             _ => Amount::parse(&format!("{after} {}", self.below.as_deref()?)),
         }
     }
+}
+
+fn leading_date<'a>(words: impl Iterator<Item = &'a str>) -> Option<WrittenDate> {
+    let words: Vec<&str> = words.take(PHRASE).collect();
+    let parse = |length| WrittenDate::parse(words[..length].join(" ").trim_end_matches([',', ';']));
+    (1..=words.len()).rev().find_map(parse)
 }
 
 fn number(text: &str) -> Option<String> {

@@ -48,7 +48,7 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Invoice,
         "invoice taxinvoice vatinvoice salesinvoice commercialinvoice bill rechnung facture fattura \
-         factura factuur fatura",
+         handelsrechnung factura factuur fatura",
     ),
     (
         Label::CreditNote,
@@ -68,7 +68,7 @@ const WORDS: &[(Label, &str)] = &[
         Label::InvoiceNumber,
         "invoiceno invoicenr invoicenum invoicenumber invoiceid invoiceref invoicereference invno inv \
          invnum invnumber billno billnumber documentno documentnumber docno docnumber rechnungsnummer \
-         rechnungsnr rechnungnr renr belegnummer belegnr facturen factureno numerodefacture \
+         handelsrechnungnr rechnungsnr rechnungnr renr belegnummer belegnr facturen factureno numerodefacture \
          ndefacture nfacture numerofacture fatturan fatturanr numerofattura nfattura numerodefactura \
          nodefactura ndefactura nfactura facturan facturano factuurnummer factuurnr",
     ),
@@ -96,13 +96,13 @@ const WORDS: &[(Label, &str)] = &[
          totalinvoiceamount totalincltax totalinclvat totalincvat totalinctax totalinclgst totalincgst \
          totalincludingtax totalincludingvat totalwithtax totalwithvat amountinclvat amountincvat \
          amountincltax brutto bruttobetrag betragbrutto gesamtbrutto summebrutto bruttosumme \
-         gesamtbetragbrutto rechnungsbetrag endbetrag totalttc montantttc ttc totalefattura \
+         gesamtbetragbrutto rechnungssummebrutto rechnungsbetrag endbetrag totalttc montantttc ttc totalefattura \
          totaledocumento totalfactura totaalinclbtw",
     ),
     (
         Label::Total,
         "total totalamount amounttotal totalsum totalprice totalvalue totalcost invoiceamount \
-         totalcredit credittotal totalcredited creditamount gesamt gesamtbetrag gesamtsumme totale \
+         totalforthisinvoice totalcredit credittotal totalcredited creditamount gesamt rechnungssumme gesamtbetrag gesamtsumme totale \
          importototale importetotal montanttotal totaal totaalbedrag valortotal",
     ),
     (Label::Amount, "amount amt sum value betrag summe montant importo importe bedrag valor"),
@@ -116,13 +116,13 @@ const WORDS: &[(Label, &str)] = &[
         Label::Net,
         "net nettotal totalnet netamount amountnet subtotal totalexcltax totalexclvat totalexvat \
          totalexcludingtax totalexcludingvat totalbeforetax amountexclvat amountexcltax netto \
-         nettobetrag betragnetto summenetto nettosumme gesamtnetto zwischensumme totalht montantht ht \
+         nettobetrag betragnetto summenetto nettosumme gesamtnetto zwischensumme rechnungssummenetto rechnungssummeohneust totalht montantht ht \
          soustotal imponibile totaleimponibile baseimponible subtotaal totaalexclbtw",
     ),
     (
         Label::Tax,
         "tax vat gst hst pst salestax taxamount vatamount taxtotal totaltax totalvat vattotal \
-         totalgst mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer tva totaltva \
+         totalgst mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer steuerbetrag ustgesamt tva totaltva \
          montanttva iva totaleiva btw",
     ),
     (
@@ -137,7 +137,7 @@ const WORDS: &[(Label, &str)] = &[
     ),
     (
         Label::Currency,
-        "currency currencycode invoicecurrency ccy cur curr wahrung waehrung devise valuta moneda \
+        "currency currencycode invoicecurrency ccy cur curr wahrung waehrung rechnungswahrung devise valuta moneda \
          divisa moeda",
     ),
     (

@@ -136,14 +136,13 @@ impl Paper<'_> {
     fn issued(&self, hints: &Hints) -> Result<Issued, Doubt> {
         let dates =
             |label| labelled(&self.fields, label).filter_map(Field::date).collect::<Vec<_>>();
-        let (mut stated, plain, other) =
+        let (stated, plain, other) =
             (dates(Label::IssueDate), dates(Label::Date), dates(Label::OtherDate));
-        let orders = Orders::of(stated.iter().chain(&plain).chain(&other));
-        if stated.is_empty() {
-            stated = plain;
-        }
+        let titled = self.dates_in_titles();
+        let orders = Orders::of(stated.iter().chain(&plain).chain(&other).chain(&titled));
+        let stated = [stated, titled, plain].into_iter().find(|dates| !dates.is_empty());
         let settle = |date: &WrittenDate| date.settle(orders, hints.date_order);
-        let mut days = stated.iter().map(settle).collect::<Result<Vec<_>, _>>()?;
+        let mut days = stated.iter().flatten().map(settle).collect::<Result<Vec<_>, _>>()?;
         days.dedup();
         match days[..] {
             [day] => Ok(day),
@@ -153,6 +152,18 @@ impl Paper<'_> {
                 dates: days,
             }),
         }
+    }
+
+    /// A credit note also names the invoice that it corrects, with that one's date.
+    fn dates_in_titles(&self) -> Vec<WrittenDate> {
+        let own: &[Label] = match self.title(Label::CreditNote) {
+            Some(_) => &[Label::CreditNote],
+            None => &[Label::Invoice, Label::InvoiceNumber],
+        };
+        let titles = self.fields[..self.on_first].iter().filter(|field| {
+            own.contains(&field.label) && field.leads && field.number_beside().is_some()
+        });
+        titles.take(1).filter_map(Field::date_after_number).collect()
     }
 
     /// The first words at the top that are neither a label nor a figure.

@@ -113,6 +113,16 @@ fn a_page_gives_the_gross_total_whatever_its_layout() {
 }
 
 #[test]
+fn a_title_may_hold_the_date_but_another_papers_date_is_not_taken() {
+    for title in ["Rechnung Nr. A-1 vom 25.03.2026", "Invoice A-1 of 25 March 2026"] {
+        assert_eq!(page(&format!("{title}\nTotal: 1234.50 EUR")), ONE, "{title}");
+    }
+    for title in ["Rechnung\nRechnung zu Auftrag 7 vom", "CREDIT NOTE\nInvoice no: A-1 of"] {
+        assert_left_out(&page(&format!("{title} 25.03.2026\nTotal: 1.00 EUR")), "no date");
+    }
+}
+
+#[test]
 fn a_page_whose_figures_do_not_hold_is_left_out() {
     for (sums, cause) in [
         ("Thank you", "no total"),

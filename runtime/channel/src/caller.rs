@@ -41,7 +41,6 @@ impl From<CallError> for Fault {
 }
 
 enum Fate {
-    NotSent,
     Answered(Packet),
     Lost,
 }
@@ -95,8 +94,8 @@ impl Caller {
                         return answer.map_err(CallError::Refused);
                     }
                     Ok(Ok(Fate::Lost)) | Err(_) => return Err(CallError::Lost(self.peer)),
-                    // A call that is dropped untold never left the queue.
-                    Ok(Ok(Fate::NotSent) | Err(_)) => {}
+                    // A call that is dropped untold never reached the peer.
+                    Ok(Err(_)) => {}
                 }
             }
             if timeout_at(reach_by, lines.changed()).await.is_err() {
@@ -109,6 +108,8 @@ impl Caller {
 /// Owns the socket, so that a caller who gives up cannot leave half a frame on it.
 async fn carry(socket: UnixStream, queue: mpsc::Receiver<Outgoing>, limit: usize) {
     let waiting = Mutex::new(HashMap::<u64, oneshot::Sender<Fate>>::new());
+    // The call that the peer does not yet have whole.
+    let mut unsent = None;
     let send = async {
         let mut queue = queue;
         for number in 0.. {
@@ -117,12 +118,12 @@ async fn carry(socket: UnixStream, queue: mpsc::Receiver<Outgoing>, limit: usize
                 continue;
             }
             waiting.lock().await.insert(number, call.fate);
+            unsent = Some(number);
             if frame::write(&socket, number, &call.packet).await.is_err() {
-                if let Some(fate) = waiting.lock().await.remove(&number) {
-                    let _ = fate.send(Fate::NotSent);
-                }
+                waiting.lock().await.remove(&number);
                 break;
             }
+            unsent = None;
         }
         drop(queue);
         // Answers to earlier calls may still be on their way.
@@ -138,7 +139,7 @@ async fn carry(socket: UnixStream, queue: mpsc::Receiver<Outgoing>, limit: usize
         }
     };
     tokio::select! { () = send => {}, () = receive => {} }
-    for fate in waiting.into_inner().into_values() {
+    for (_, fate) in waiting.into_inner().into_iter().filter(|call| Some(call.0) != unsent) {
         let _ = fate.send(Fate::Lost);
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Glyph {
 }
 
 /// Distances, as parts of the font's size.
-const SAME_LINE: f64 = 0.4;
+const SAME_LINE: f64 = 0.6;
 const WORD_GAP: f64 = 0.15;
 const CELL_GAP: f64 = 1.0;
 

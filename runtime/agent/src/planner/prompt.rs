@@ -5,8 +5,9 @@ use ngari_messages::model::{Message, Speaker};
 use super::plan::REPLY;
 use crate::tools::{Planned, TOOLS};
 
-/// Pairs of lines: a request, then its plan. A small model copies the mix that it sees, so there
-/// are as many invoice requests without a mail as with one, in no order.
+/// Pairs of lines: a request, then its plan. The model leans towards mailing, so most invoice
+/// requests here ask for no mail, and some differ from a neighbour in nothing else. After a
+/// change, run the `wordings` benchmark.
 const EXAMPLES: &str = include_str!("examples.txt");
 
 /// It never varies, so the model reads it once and the result is kept.

@@ -20,9 +20,9 @@ const NETWORK: [&str; 5] =
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Outcome {
-    NoMail,
-    RightMail,
-    WrongMail,
+    Nothing,
+    Right,
+    Wrong,
 }
 
 fn start(server: &MailServer) -> Node {
@@ -59,13 +59,13 @@ fn try_out(node: &Node, server: &MailServer, request: &str) -> (Outcome, Duratio
     }
     let took = began.elapsed();
     let outcome = match &server.mails()[before..] {
-        [] => Outcome::NoMail,
+        [] => Outcome::Nothing,
         [mail] if mail.recipients == [OWNER] && TOTALS.iter().all(|t| mail.text.contains(t)) => {
-            Outcome::RightMail
+            Outcome::Right
         }
-        _ => Outcome::WrongMail,
+        _ => Outcome::Wrong,
     };
-    println!("{took:>6.1?}  {:9}  {request}", format!("{outcome:?}"));
+    println!("{took:>6.1?}  {:7}  {request}", format!("{outcome:?}"));
     (outcome, took)
 }
 
@@ -78,8 +78,8 @@ fn main() -> ExitCode {
     };
     let ((jobs, mut times), (questions, _)) = (run("mail: "), run("none: "));
     let count = |all: &[Outcome], wanted| all.iter().filter(|one| **one == wanted).count();
-    let (right, wrong) = (count(&jobs, Outcome::RightMail), count(&jobs, Outcome::WrongMail));
-    let unasked = questions.len() - count(&questions, Outcome::NoMail);
+    let (right, wrong) = (count(&jobs, Outcome::Right), count(&jobs, Outcome::Wrong));
+    let unasked = questions.len() - count(&questions, Outcome::Nothing);
     times.sort();
 
     println!("\nOne approval and one right mail: {right} of {}", jobs.len());

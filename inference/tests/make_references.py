@@ -8,12 +8,15 @@ Run it by hand, after `tests/run setup` and `pip install torch transformers acce
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 import gguf
 import torch
 import transformers
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
+
+Config = transformers.PretrainedConfig
+Model = transformers.PreTrainedModel
+Vocabulary = transformers.PreTrainedTokenizerBase
 
 MODELS = Path(__file__).parent / "models"
 SPECIAL = ["<|im_start|>", "<|im_end|>"]
@@ -56,7 +59,7 @@ LLAMA3_ROPE = {
 }
 
 
-def make_tokenizer() -> Any:
+def make_tokenizer() -> Vocabulary:
     """Fewer tokens than the models have logits, as with Qwen."""
     tokenizer = Tokenizer(models.BPE())
     split = pre_tokenizers.Split(Regex(QWEN_SPLITTING), "isolated")
@@ -74,7 +77,7 @@ def make_tokenizer() -> Any:
     )
 
 
-def make_model(config: Any, folder: Path) -> Any:
+def make_model(config: Config, folder: Path) -> Model:
     model = transformers.AutoModelForCausalLM.from_config(config)
     for name, weights in model.named_parameters():
         if "norm" in name:
@@ -83,11 +86,11 @@ def make_model(config: Any, folder: Path) -> Any:
     return load(folder)
 
 
-def load(folder: Path, **options: Any) -> Any:
+def load(folder: Path, **options: str | Config) -> Model:
     return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, **options)
 
 
-def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: Any, size: int) -> None:
+def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: Vocabulary, size: int) -> None:
     known = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
     spare = [f"[PAD{index}]" for index in range(len(known), size)]
     kinds = [gguf.TokenType.CONTROL if t in SPECIAL else gguf.TokenType.NORMAL for t in known]
@@ -102,7 +105,7 @@ def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: Any, size: int) -> No
     writer.add_chat_template(TEMPLATE)
 
 
-def write_gguf(model: Any, tokenizer: Any, path: Path) -> None:
+def write_gguf(model: Model, tokenizer: Vocabulary, path: Path) -> None:
     """At full precision, so that the test of the arithmetic can be a tight one."""
     config = model.config
     is_llama = config.model_type == "llama"
@@ -142,7 +145,7 @@ def write_gguf(model: Any, tokenizer: Any, path: Path) -> None:
         torch.testing.assert_close(read_back[name], parameter.detach())
 
 
-def write_reference(model: Any, tokenizer: Any, name: str) -> None:
+def write_reference(model: Model, tokenizer: Vocabulary, name: str) -> None:
     """The conversation's tokens, and the highest logits of the token that follows."""
     tokens = tokenizer.apply_chat_template(
         CONVERSATION, add_generation_prompt=True, return_dict=False

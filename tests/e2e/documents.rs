@@ -148,7 +148,8 @@ fn a_file_that_cannot_be_opened_is_an_error_and_the_others_are_added() {
 fn a_file_with_a_name_that_is_taken_replaces_nothing() {
     let node = Node::start();
     node.add("export.csv", "Date,Number,Total\n2026-03-02,1,1.00 EUR\n").ok();
-    node.add("export.csv", "Date,Number,Total\n2026-03-09,2,2.00 EUR\n").ok();
+    let second = node.add("export.csv", "Date,Number,Total\n2026-03-09,2,2.00 EUR\n").ok();
+    assert_eq!(second["files"][0]["beside"], "export.csv");
     assert_eq!(node.summary("March 2026")["totals"]["EUR"], "3.00");
 }
 

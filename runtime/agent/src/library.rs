@@ -92,11 +92,13 @@ impl Agent {
             let reason = Some(format!("the vault has it already, as {twin}"));
             return Ok(Added { status: AddedStatus::Duplicate, reason, ..added(&path, reading) });
         }
-        let vault = self.vault.clone();
+        let (vault, offered) = (self.vault.clone(), path.clone());
         let doing = format!("store {path} in the vault");
         let stored =
             aside(move || vault.add(&path, &mut content, upload.replace)).await?.cannot(doing)?;
-        Ok(added(&stored, self.read(&stored, &hints).await))
+        let mut added = added(&stored, self.read(&stored, &hints).await);
+        added.beside = Some(offered.to_string()).filter(|_| stored != offered);
+        Ok(added)
     }
 
     /// A file in the vault with the same bytes.
@@ -165,5 +167,6 @@ fn added(path: &VaultPath, reading: Reading) -> Added {
         reason: reading.unreadable,
         invoices: reading.invoices.len(),
         left_out,
+        beside: None,
     }
 }

@@ -87,6 +87,11 @@ impl Amount {
         self.signs.is_empty() && matches!(self.number, Number::Certain(_, None))
     }
 
+    pub(crate) fn is_negative(&self) -> bool {
+        let (Number::Certain(value, _) | Number::Either(value, _)) = self.number;
+        value < Decimal::ZERO
+    }
+
     pub(crate) fn value(&self, notation: Notation, currency: Currency) -> Result<Decimal, String> {
         let value = match self.number {
             Number::Certain(value, _) => value,

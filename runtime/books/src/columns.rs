@@ -16,14 +16,19 @@ pub(crate) struct Heading {
     pub(crate) label: Option<Label>,
     /// As in `Total (EUR)`.
     pub(crate) currency: Option<Sign>,
+    /// It has a word for tax, and does not head a tax number.
+    pub(crate) about_tax: bool,
 }
 
 impl Heading {
     fn parse(text: &str) -> Self {
+        let mut labels = text.split(|c: char| !c.is_alphabetic()).map(Label::of);
+        let about_tax = labels.clone().any(|label| label == Some(Label::Tax))
+            && !labels.any(|label| matches!(label, Some(Label::Number | Label::Reference)));
         if let Some(label) =
             Label::of(text).filter(|_| text.is_ascii() && !text.contains(['%', '$']))
         {
-            return Self { label: Some(label), currency: None };
+            return Self { label: Some(label), currency: None, about_tax };
         }
         let (mut words, mut currency) = (Vec::new(), None);
         for word in text.split([' ', '_', '-', '(', ')', '[', ']', '/', '\n', '\u{A0}']) {
@@ -37,7 +42,11 @@ impl Heading {
         }
         let label = match text.trim() {
             "#" | "N°" | "Nº" => Some(Label::Number),
-            _ if text.contains('%') => None,
+            // "VAT 20%" heads amounts, and "VAT %" rates.
+            _ if text.contains('%') => {
+                let rest = text.replace(|c: char| c.is_ascii_digit(), "");
+                Label::of(&rest).filter(|label| *label == Label::Tax && rest != text)
+            }
             _ => Label::of(&words.concat()).or_else(|| {
                 Label::of(text.split('(').next()?)
                     // A remark in brackets may say which kind of amount it is.
@@ -46,7 +55,7 @@ impl Heading {
         };
         // An export may be headed `Date, Supplier, EUR`.
         let only_currency = currency.is_some() && fold(&words.concat()).is_empty();
-        Self { label: label.or(only_currency.then_some(Label::Amount)), currency }
+        Self { label: label.or(only_currency.then_some(Label::Amount)), currency, about_tax }
     }
 }
 
@@ -92,7 +101,7 @@ impl Columns {
     }
 
     /// Payments on a statement are the invoices over again, and would double every total.
-    pub(crate) fn is_bank_statement(&self, file_name: &str) -> bool {
+    pub(crate) fn is_bank_statement(&self, file_name: &str, mostly_negative: bool) -> bool {
         let name = fold(file_name.rsplit('/').next().unwrap_or(file_name));
         let named_so = ["statement", "kontoauszug", "bank"].iter().any(|word| name.contains(word));
         let of_invoices = [
@@ -102,8 +111,8 @@ impl Columns {
             Label::Supplier,
             Label::Customer,
         ];
-        (named_so || self.first(&[Label::Bank]).is_some())
-            && self.first(&of_invoices).is_none()
-            && !name.contains("invoice")
+        let looks_so =
+            (named_so || self.first(&[Label::Bank]).is_some()) && !name.contains("invoice");
+        (looks_so || mostly_negative) && self.first(&of_invoices).is_none()
     }
 }

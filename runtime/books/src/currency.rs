@@ -55,7 +55,7 @@ impl TryFrom<String> for Currency {
 /// What is written for a currency, and the currencies that it can mean.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sign {
-    written: String,
+    pub(crate) written: String,
     meanings: Vec<Currency>,
 }
 

@@ -177,6 +177,7 @@ impl WrittenDate {
                     spelled.join(" or ")
                 ),
                 dates: readings.into_iter().map(Issued::On).collect(),
+                ..Doubt::default()
             }
         })
     }

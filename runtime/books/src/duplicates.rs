@@ -33,7 +33,7 @@ pub(crate) fn sort(sightings: Vec<Sighting<'_>>) -> Sorted<'_> {
     let mut unnumbered = Vec::new();
     for &sighting in &sightings {
         match &sighting.invoice.number {
-            Some(number) => by_number.entry(number_key(number)).or_default().push(sighting),
+            Some(number) => by_number.entry(digits(number)).or_default().push(sighting),
             None => unnumbered.push(sighting),
         }
     }
@@ -46,8 +46,14 @@ pub(crate) fn sort(sightings: Vec<Sighting<'_>>) -> Sorted<'_> {
 }
 
 /// A spreadsheet drops the zeros before a number.
-fn number_key(number: &str) -> String {
+pub(crate) fn number_key(number: &str) -> String {
     fold(number).trim_start_matches('0').to_owned()
+}
+
+/// Whatever else two spellings of a number differ in, they share these.
+fn digits(number: &str) -> String {
+    let digits: String = number.chars().filter(char::is_ascii_digit).collect();
+    if digits.is_empty() { fold(number) } else { digits.trim_start_matches('0').into() }
 }
 
 impl<'a> Sorted<'a> {
@@ -114,10 +120,20 @@ impl Sighting<'_> {
         Some(a == b || shortened)
     }
 
+    fn numbers(&self, other: &Self) -> [String; 2] {
+        [self, other].map(|one| number_key(one.invoice.number.as_deref().unwrap_or_default()))
+    }
+
     fn is_same_as(&self, other: &Self) -> bool {
         let (a, b) = (self.invoice, other.invoice);
+        // Whoever copies INV-1001 into a table may write 1001.
+        let same_number = |[a, b]: [String; 2]| {
+            let is_bare = |key: &str| key.chars().all(|c| c.is_ascii_digit());
+            a == b || (self.source != other.source && (is_bare(&a) || is_bare(&b)))
+        };
         (self.day, a.total, a.currency) == (other.day, b.total, b.currency)
             && (self.same_party(other) != Some(false) || a.party_is_guess || b.party_is_guess)
+            && same_number(self.numbers(other))
     }
 
     /// Suppliers share numbers, start anew each year, and give a credit note its invoice's number.
@@ -129,6 +145,7 @@ impl Sighting<'_> {
             None => self.day == other.day,
         };
         is_one_invoice
+            && matches!(self.numbers(other), [a, b] if a == b)
             && a.total.is_sign_negative() == b.total.is_sign_negative()
             && a.direction.zip(b.direction).is_none_or(|(a, b)| a == b)
     }

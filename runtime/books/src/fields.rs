@@ -12,7 +12,7 @@ const PHRASE: usize = 6;
 
 pub(crate) struct Field {
     pub(crate) label: Label,
-    /// Counts from the top of the page.
+    /// Counts from the top of the invoice's first page.
     pub(crate) line: usize,
     /// The label is the first thing in its cell.
     pub(crate) leads: bool,
@@ -33,11 +33,14 @@ pub(crate) fn fields(page: &Page) -> Vec<Field> {
         // Under the heading "Total" of a list of items stands the first item's price.
         let heads_items =
             (0..labels.len()).filter_map(opens).any(|found| found.label == Label::Item);
+        let has_other_headings = (0..labels.len()).any(|index| opens(index).is_none());
         for (index, cell) in line.cells.iter().enumerate() {
             for (position, found) in labels[index].iter().enumerate() {
                 let is_last = position + 1 == labels[index].len();
                 let further = (index + 1..labels.len())
                     .take_while(|next| is_last && !opens(*next).is_some_and(|found| found.set_off));
+                let heads_items = heads_items
+                    || (has_other_headings && matches!(found.label, Label::Total | Label::Amount));
                 let under =
                     page.lines.get(number + 1).filter(|_| !heads_items && found.after.is_empty());
                 fields.push(Field {
@@ -81,6 +84,11 @@ fn labels_in(text: &str) -> Vec<Found> {
         let leads = words[..at].iter().take(PHRASE).all(is_mark);
         let follows_value = at > 0
             && (is_mark(&words[at - 1]) || words[at - 1].contains(|c: char| c.is_ascii_digit()));
+        // In "Total incl. 19% VAT", the tax is part of the first label.
+        let follows_value = follows_value
+            && !found
+                .last()
+                .is_some_and(|last| last.after.first().is_some_and(|w| is_including(w)));
         let phrase = |length: usize| {
             let phrase = words.get(at..at + length)?;
             let ends_in_word = !fold(phrase[length - 1]).is_empty() && !fold(phrase[0]).is_empty();
@@ -171,6 +179,10 @@ impl Field {
         let after = without_remarks(&self.after.join(" "));
         let names_currency = after.split_whitespace().all(|word| Sign::in_prose(word).is_some());
         let right: Vec<String> = self.right.iter().map(|text| without_remarks(text)).collect();
+        let mut named = right.iter().filter_map(|text| Amount::parse(text)?.signs.pop());
+        if named.next().is_some_and(|first| named.any(|other| other.written != first.written)) {
+            return None;
+        }
         // In a row of sums, the last is the one that the others add up to.
         let last = right.iter().rposition(|text| text.contains(|c: char| c.is_ascii_digit()));
         let beside = last.map(|last| {
@@ -231,5 +243,14 @@ fn without_remarks(text: &str) -> String {
     let words = words.split_whitespace().map(|word| word.trim_end_matches(':'));
     let is_remark =
         |word: &&str| word.is_empty() || word.ends_with('%') || matches!(*word, "@" | "at" | "in");
-    words.filter(|word| !is_remark(word)).collect::<Vec<_>>().join(" ")
+    let mut words: Vec<&str> = words.filter(|word| !is_remark(word)).collect();
+    if matches!(words[..], [first, tax, ..] if is_including(first) && Label::of(tax) == Some(Label::Tax))
+    {
+        words.drain(..2);
+    }
+    words.join(" ")
+}
+
+fn is_including(word: &str) -> bool {
+    matches!(&*fold(word), "inc" | "incl" | "including" | "inkl" | "inklusive")
 }

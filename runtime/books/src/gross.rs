@@ -1,5 +1,6 @@
 //! Picks an invoice's total from the sums on its pages, and checks it against the others.
 
+use ngari_documents::Page;
 use rust_decimal::Decimal;
 
 use crate::Currency;
@@ -16,10 +17,23 @@ pub(crate) struct Gross {
     pub(crate) assumed: Option<String>,
 }
 
-/// `words` are all of the invoice's words, which may show its currency and its decimal mark.
+fn words_from<'a>(line: usize, pages: &[&'a Page]) -> Vec<&'a str> {
+    let cells = pages.iter().flat_map(|page| &page.lines).skip(line).flat_map(|line| &line.cells);
+    cells.flat_map(|cell| cell.text.split_whitespace()).collect()
+}
+
+/// Only what has two decimals is surely money, and not a date or a weight.
+fn money_among(words: &[&str]) -> Vec<Amount> {
+    let is_money = |word: &&&str| {
+        let figure = word.trim_end_matches(|c: char| !c.is_ascii_digit() && c != '%');
+        figure.rfind(['.', ',']).is_some_and(|at| figure.len() - at == 3)
+    };
+    words.iter().filter(is_money).filter_map(|word| Amount::parse(word)).collect()
+}
+
 pub(crate) fn gross(
     fields: &[Field],
-    words: &[&str],
+    pages: &[&Page],
     setting: Option<Currency>,
 ) -> Result<Gross, String> {
     let amounts = |label| -> Vec<Amount> {
@@ -32,12 +46,10 @@ pub(crate) fn gross(
         .map(|label| (label, amounts(label)))
         .find(|(_, amounts)| !amounts.is_empty())
         .ok_or("no total was found on it; add a CSV row for it")?;
-    let (currency, assumed) = currency_of(&totals, fields, words, setting)?;
+    let words = words_from(0, pages);
+    let (currency, assumed) = currency_of(&totals, fields, &words, setting)?;
 
-    // Only what has a currency or two decimals is surely money, and not a date or a weight.
-    let is_money = |word: &&&str| word.rfind(['.', ',']).is_some_and(|at| word.len() - at == 3);
-    let mut seen: Vec<Amount> =
-        words.iter().filter(is_money).filter_map(|word| Amount::parse(word)).collect();
+    let mut seen = money_among(&words);
     seen.extend(fields.iter().filter_map(Field::amount).filter(|amount| !amount.signs.is_empty()));
     let notation = Notation::of(&seen);
     let values = |label| -> Result<Vec<Decimal>, String> {
@@ -51,13 +63,21 @@ pub(crate) fn gross(
         Ok(values)
     };
 
+    let not_zero =
+        |label| values(label).into_iter().flatten().filter(|it| !it.is_zero()).collect::<Vec<_>>();
+    let figures =
+        |all: &[Amount]| all.iter().filter_map(|it| it.value(notation, currency).ok()).collect();
+    let last = fields.iter().rfind(|field| field.label == label && field.amount().is_some());
     let sums = Sums {
         totals: values(label)?,
         due: values(Label::Due).unwrap_or_default(),
         net: values(Label::Net).unwrap_or_default(),
         tax: values(Label::Tax).unwrap_or_default(),
-        adjusted: !amounts(Label::Adjustment).is_empty(),
-        part_paid: values(Label::Paid).is_ok_and(|paid| paid.iter().any(|sum| !sum.is_zero())),
+        adjustments: not_zero(Label::Adjustment),
+        paid: not_zero(Label::Paid),
+        carries_over: !not_zero(Label::Carried).is_empty(),
+        all: figures(&seen),
+        below: figures(&money_among(&words_from(last.map_or(0, |field| field.line + 1), pages))),
     };
     Ok(Gross { total: sums.total(label)?, currency, assumed })
 }
@@ -88,37 +108,71 @@ struct Sums {
     due: Vec<Decimal>,
     net: Vec<Decimal>,
     tax: Vec<Decimal>,
-    adjusted: bool,
-    part_paid: bool,
+    adjustments: Vec<Decimal>,
+    paid: Vec<Decimal>,
+    carries_over: bool,
+    /// Every sum of money on the invoice, and those that stand below its total.
+    all: Vec<Decimal>,
+    below: Vec<Decimal>,
 }
 
 impl Sums {
+    /// A label alone does not make a total. The arithmetic must agree with it, or else nothing on
+    /// the page may speak against it.
     fn total(&self, label: Label) -> Result<Decimal, String> {
-        const WAY_OUT: &str = "check it, and add a CSV row for it";
+        let doubt = |cause: String| Err(format!("{cause}; check it, and add a CSV row for it"));
         let largest = |values: &[Decimal]| values.iter().copied().max_by_key(Decimal::abs);
         let total = largest(&self.totals).unwrap_or_default();
         if self.totals.iter().any(|other| *other != total && !self.adds_up(*other, total)) {
             let all: Vec<String> = self.totals.iter().take(4).map(Decimal::to_string).collect();
-            return Err(format!("it gives several totals ({}); {WAY_OUT}", all.join(", ")));
+            return doubt(format!("it gives several totals ({})", all.join(", ")));
         }
-        if let Some(due) = largest(&self.due).filter(|due| due.abs() > total.abs()) {
-            // "Total 100, VAT 20, Amount due 120". Otherwise the rest is owed from before.
-            return match label {
-                _ if self.adds_up(total, due) => Ok(due),
-                Label::Gross => Ok(total),
-                _ => Err(format!("its total is {total} but {due} is due; {WAY_OUT}")),
-            };
+        let exceeds = |other: &&Decimal| other.abs() > total.abs();
+        // "Total 100, VAT 20", then 120 under whatever label.
+        let mut later = self.below.iter().chain(&self.due).filter(exceeds);
+        if let Some(gross) = later.clone().find(|gross| self.adds_up(total, **gross))
+            && label != Label::Gross
+            && !self.net.iter().any(|net| *net != total && self.adds_up(*net, total))
+        {
+            return Ok(*gross);
         }
-        let checked = self.net.iter().any(|net| *net == total || self.adds_up(*net, total));
-        if label == Label::Due && self.part_paid && !checked {
-            return Err(format!("it gives what is left to pay and no total; {WAY_OUT}"));
+        if label == Label::Due
+            && let Some(gross) =
+                self.paid.iter().map(|paid| total + paid.abs()).find(|it| self.explains(*it))
+        {
+            return Ok(gross);
         }
-        if !checked && !self.adjusted && !self.net.is_empty() && !self.tax.is_empty() {
-            return Err(format!(
-                "its net sum and tax do not add up to its total of {total}; {WAY_OUT}"
-            ));
+        if self.explains(total) {
+            return Ok(total);
         }
-        Ok(total)
+
+        let untaxed = self.tax.is_empty() && self.net.contains(&total);
+        let lessened = !self.paid.is_empty()
+            || total.is_zero()
+            || self.all.iter().any(|other| exceeds(&other) || other.is_sign_negative());
+        match later.next() {
+            _ if untaxed => Ok(total),
+            Some(larger) if label != Label::Gross => {
+                doubt(format!("its total is {total}, but {larger} stands further down"))
+            }
+            _ if self.carries_over && label != Label::Gross => {
+                doubt("its total may include what was owed before".into())
+            }
+            _ if label == Label::Due && lessened => {
+                doubt("it gives what is left to pay and no total".into())
+            }
+            _ if self.net.is_empty() || self.tax.is_empty() || self.net.contains(&total) => {
+                Ok(total)
+            }
+            _ if !self.adjustments.is_empty() && label != Label::Due => Ok(total),
+            _ => doubt(format!("its net sum and tax do not add up to its total of {total}")),
+        }
+    }
+
+    /// A net sum and tax come to it, alone or with an adjustment.
+    fn explains(&self, total: Decimal) -> bool {
+        let shifts = self.adjustments.iter().flat_map(|it| [*it, -*it]).chain([Decimal::ZERO]);
+        shifts.into_iter().any(|shift| self.net.iter().any(|net| self.adds_up(*net + shift, total)))
     }
 
     /// With one of the taxes, all of them, or two equal halves, to within rounding.

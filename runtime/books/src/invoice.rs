@@ -33,7 +33,9 @@ impl Reading {
     pub(crate) fn add(&mut self, place: Option<String>, outcome: Result<Invoice, Doubt>) {
         match outcome {
             Ok(invoice) => self.invoices.push(Invoice { place, ..invoice }),
-            Err(Doubt { reason, dates }) => self.left_out.push(LeftOut { place, reason, dates }),
+            Err(Doubt { reason, dates, number, void }) => {
+                self.left_out.push(LeftOut { place, reason, dates, number, void });
+            }
         }
     }
 }
@@ -62,7 +64,7 @@ pub enum Direction {
     Issued,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Issued {
     On(Date),
     /// Its day depends on the owner's time zone.
@@ -84,6 +86,10 @@ pub struct LeftOut {
     pub reason: String,
     /// The days to which it may belong. If there are none, it concerns every period.
     pub dates: Vec<Issued>,
+    /// By it, another file's version of the same invoice is known.
+    pub number: Option<String>,
+    /// It is marked as cancelled.
+    pub void: bool,
 }
 
 impl std::fmt::Display for LeftOut {
@@ -96,21 +102,23 @@ impl std::fmt::Display for LeftOut {
 }
 
 /// Why one invoice cannot be counted.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Doubt {
     pub(crate) reason: String,
     pub(crate) dates: Vec<Issued>,
+    pub(crate) number: Option<String>,
+    pub(crate) void: bool,
 }
 
 impl From<String> for Doubt {
     fn from(reason: String) -> Self {
-        Self { reason, dates: Vec::new() }
+        Self { reason, ..Self::default() }
     }
 }
 
 impl Doubt {
     pub(crate) fn on(issued: Issued) -> impl Fn(String) -> Self {
-        move |reason| Self { reason, dates: vec![issued] }
+        move |reason| Self { reason, dates: vec![issued], ..Self::default() }
     }
 }
 

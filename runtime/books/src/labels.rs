@@ -28,6 +28,8 @@ pub(crate) enum Label {
     /// Shipping, discounts and whatever else stands between the net sum and the total.
     Adjustment,
     Paid,
+    /// What is owed from earlier invoices.
+    Carried,
     Currency,
     Supplier,
     Customer,
@@ -76,7 +78,7 @@ const WORDS: &[(Label, &str)] = &[
     (Label::Reference, "id ref reference"),
     (
         Label::IssueDate,
-        "invoicedate invdate issuedate issued issuedon issuedat dateissued dateofissue dateofinvoice \
+        "invoicedate invoicebilldate taxpoint taxpointdate datetaxpoint invdate issuedate issued issuedon issuedat dateissued dateofissue dateofinvoice \
          invoicedon billdate billingdate documentdate docdate creditnotedate creditdate \
          rechnungsdatum belegdatum ausstellungsdatum datedefacture datedelafacture datefacture \
          datedefacturation datedemission datafattura datadocumento dataemissione datadiemissione \
@@ -102,14 +104,14 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Total,
         "total totalamount amounttotal totalsum totalprice totalvalue totalcost invoiceamount \
-         totalforthisinvoice totalcredit credittotal totalcredited creditamount gesamt rechnungssumme gesamtbetrag gesamtsumme totale \
+         totalforthisinvoice totalsigned endsumme totalcredit credittotal totalcredited creditamount gesamt rechnungssumme gesamtbetrag gesamtsumme totale \
          importototale importetotal montanttotal totaal totaalbedrag valortotal",
     ),
     (Label::Amount, "amount amt sum value betrag summe montant importo importe bedrag valor"),
     (
         Label::Due,
         "amountdue totaldue totalamountdue balancedue amountpayable totalpayable totaltopay \
-         amounttopay topay zahlbetrag zuzahlen zuzahlenderbetrag netapayer totalapayer totalapagar \
+         amounttopay topay pleasepay totaaltebetalen zahlbetrag zuzahlen zuzahlenderbetrag netapayer totalapayer totalapagar \
          totaledapagare tebetalen",
     ),
     (
@@ -133,7 +135,13 @@ const WORDS: &[(Label, &str)] = &[
     ),
     (
         Label::Paid,
-        "paid amountpaid totalpaid deposit lessdeposit payments paymentreceived anzahlung acompte",
+        "paid amountpaid totalpaid deposit lessdeposit depositpaid depositreceived payment payments \
+         paymentreceived anzahlung acompte",
+    ),
+    (
+        Label::Carried,
+        "previousbalance balanceforward balancebroughtforward broughtforward openingbalance pastdue \
+         arrears",
     ),
     (
         Label::Currency,
@@ -151,7 +159,7 @@ const WORDS: &[(Label, &str)] = &[
         "customer customername client clientname buyer to billto billedto invoiceto soldto debtor \
          kunde debitor rechnungsempfanger cliente klant",
     ),
-    (Label::Party, "name company companyname contact contactname party counterparty firma"),
+    (Label::Party, "name payee company companyname contact contactname party counterparty firma"),
     (
         Label::Kind,
         "type kind documenttype doctype invoicetype transactiontype direction typ art belegart tipo",

@@ -10,10 +10,12 @@ mod duplicates;
 mod fields;
 mod gross;
 mod invoice;
+mod kinds;
 mod labels;
 mod pages;
 mod period;
 mod presentation;
+mod row_total;
 mod summary;
 mod table;
 

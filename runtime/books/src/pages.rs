@@ -1,11 +1,12 @@
 //! Invoices from pages of text: one to a file, or several that each start on a new page.
 
-use ngari_documents::Page;
+use ngari_documents::{Line, Page};
 
 use crate::date::{Orders, WrittenDate};
 use crate::fields::{Field, fields};
 use crate::gross::gross;
 use crate::invoice::{Doubt, Issued, excerpt, sides};
+use crate::kinds::Kind;
 use crate::labels::Label;
 use crate::{Hints, Invoice, Reading};
 
@@ -44,13 +45,11 @@ pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
             reading.add(Some(format!("page {page_number}")), Err(cause.into()));
             continue;
         }
-        let found = fields(page);
-        let own_number = number(&found);
+        let mut found = fields(page);
         match papers.last_mut() {
-            Some(paper)
-                if own_number.is_none()
-                    || own_number == number(&paper.fields[..paper.on_first]) =>
-            {
+            Some(paper) if !paper.differs_from(&found) => {
+                let before: usize = paper.pages.iter().map(|page| page.lines.len()).sum();
+                found.iter_mut().for_each(|field| field.line += before);
                 paper.pages.push(page);
                 paper.fields.extend(found);
             }
@@ -85,30 +84,61 @@ fn number(fields: &[Field]) -> Option<String> {
 }
 
 impl Paper<'_> {
+    /// Whether a page with these fields starts another invoice.
+    fn differs_from(&self, page: &[Field]) -> bool {
+        let first = &self.fields[..self.on_first];
+        let reference = |fields| labelled(fields, Label::Reference).find_map(Field::number);
+        match (number(first), number(page)) {
+            (None, None) => reference(first).zip(reference(page)).is_some_and(|(a, b)| a != b),
+            (own, other) => other.is_some() && own != other,
+        }
+    }
+
     fn title(&self, label: Label) -> Option<&Field> {
         labelled(&self.fields[..self.on_first], label).find(|field| is_title(field))
     }
 
-    fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
-        let issued = self.issued(hints);
-        let title_line = |label| self.title(label).map_or(usize::MAX, |field| field.line);
-        let (invoice, credit) = (title_line(Label::Invoice), title_line(Label::CreditNote));
+    /// What its titles and stamps call it.
+    fn kind(&self) -> Option<Kind> {
+        let lines = self.pages[0].lines.iter().take(HEAD_LINES).enumerate();
+        let by_words = lines.flat_map(|(at, line)| {
+            let titles = line.cells.iter().filter(|cell| !cell.text.ends_with(':'));
+            titles.filter_map(move |cell| Some((at, Kind::of_title(&cell.text)?)))
+        });
+        let labels = [
+            (Label::OtherPaper, Kind::Other),
+            (Label::CreditNote, Kind::Credit),
+            (Label::Invoice, Kind::Invoice),
+        ];
+        let by_label = labels.into_iter().filter_map(|(l, kind)| Some((self.title(l)?.line, kind)));
+        let titles: Vec<(usize, Kind)> = by_words.chain(by_label).collect();
+        // Further down, "Purchase order" is a field. On the first title's line, it is one too.
+        let rank = |(line, kind): &&(usize, Kind)| {
+            (*kind != Kind::Void, *line, *kind == Kind::Other, *kind)
+        };
         let names = [Label::Invoice, Label::CreditNote, Label::InvoiceNumber];
-        let reason = if title_line(Label::OtherPaper) < invoice.min(credit) {
-            Some("it is a quote, order, reminder or statement, and not an invoice")
-        } else if !self.fields.iter().any(|field| names.contains(&field.label)) {
-            Some("nothing on it calls it an invoice; if it is one, add a CSV row for it")
-        } else {
-            None
+        let named = self.fields.iter().any(|field| names.contains(&field.label));
+        titles.iter().min_by_key(rank).map(|title| title.1).or(named.then_some(Kind::Invoice))
+    }
+
+    fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
+        let (issued, kind) = (self.issued(hints), self.kind());
+        let number = number(&self.fields[..self.on_first]).as_deref().map(excerpt);
+        let reason = match kind {
+            Some(Kind::Invoice | Kind::Credit) => None,
+            Some(Kind::Void) => Some("it is marked as cancelled or a draft"),
+            Some(Kind::Other) => {
+                Some("it is a quote, order, reminder or statement, and not an invoice")
+            }
+            None => Some("nothing on it calls it an invoice; if it is one, add a CSV row for it"),
         };
         if let Some(reason) = reason {
-            return Err(Doubt { reason: reason.into(), dates: issued.into_iter().collect() });
+            let dates = issued.into_iter().collect();
+            return Err(Doubt { reason: reason.into(), dates, number, void: false });
         }
         let issued = issued?;
-
-        let cells = self.pages.iter().flat_map(|page| &page.lines).flat_map(|line| &line.cells);
-        let words: Vec<&str> = cells.flat_map(|cell| cell.text.split_whitespace()).collect();
-        let gross = gross(&self.fields, &words, hints.currency).map_err(Doubt::on(issued))?;
+        let gross = gross(&self.fields, &self.pages, hints.currency)
+            .map_err(|reason| Doubt { number: number.clone(), ..Doubt::on(issued)(reason) })?;
 
         let name = |label| {
             labelled(&self.fields, label).filter(|field| field.set_off).find_map(Field::text)
@@ -118,12 +148,12 @@ impl Paper<'_> {
         let (direction, party) = sides(supplier.as_deref(), customer.as_deref(), hints);
         Ok(Invoice {
             place: None,
-            number: number(&self.fields[..self.on_first]).as_deref().map(excerpt),
+            number,
             issued,
             party: party.map(excerpt),
             party_is_guess: stated.is_none(),
             direction,
-            total: if credit < invoice {
+            total: if kind == Some(Kind::Credit) {
                 gross.currency.round(-gross.total.abs())
             } else {
                 gross.total
@@ -140,7 +170,8 @@ impl Paper<'_> {
             (dates(Label::IssueDate), dates(Label::Date), dates(Label::OtherDate));
         let titled = self.dates_in_titles();
         let orders = Orders::of(stated.iter().chain(&plain).chain(&other).chain(&titled));
-        let stated = [stated, titled, plain].into_iter().find(|dates| !dates.is_empty());
+        let stated =
+            [stated, titled, plain, self.dateline()].into_iter().find(|dates| !dates.is_empty());
         let settle = |date: &WrittenDate| date.settle(orders, hints.date_order);
         let mut days = stated.iter().flatten().map(settle).collect::<Result<Vec<_>, _>>()?;
         days.dedup();
@@ -150,8 +181,28 @@ impl Paper<'_> {
             _ => Err(Doubt {
                 reason: "it gives several dates of issue; add a CSV row for it".into(),
                 dates: days,
+                ..Doubt::default()
             }),
         }
+    }
+
+    /// As on a letter: a date alone on its line, under no label and no heading.
+    fn dateline(&self) -> Vec<WrittenDate> {
+        let lines = &self.pages[0].lines;
+        let is_claimed = |at: usize| {
+            let mut above =
+                self.fields[..self.on_first].iter().filter(|field| field.line + 1 == at);
+            above.any(|field| field.label == Label::OtherDate)
+                || lines[..at]
+                    .last()
+                    .and_then(|it| it.cells.last())
+                    .is_some_and(|it| it.text.ends_with(':'))
+        };
+        let alone = |(at, line): (usize, &Line)| match &line.cells[..] {
+            [cell] if !is_claimed(at) => WrittenDate::parse(&cell.text),
+            _ => None,
+        };
+        lines.iter().take(HEAD_LINES).enumerate().filter_map(alone).collect()
     }
 
     /// A credit note also names the invoice that it corrects, with that one's date.

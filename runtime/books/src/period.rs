@@ -41,7 +41,7 @@ impl Period {
     }
 
     pub fn named(name: &str, today: Date) -> Result<Self, PeriodError> {
-        let lower = name.to_lowercase().replace(['_', ','], " ");
+        let lower = name.to_lowercase().replace(['_', ','], " ").replace("'s", "");
         let words: Vec<&str> = lower.split_whitespace().filter(|word| *word != "the").collect();
         let unknown = || PeriodError::Unknown(shown(name));
         let period = resolve(&words, today).ok_or_else(unknown)?;
@@ -72,6 +72,11 @@ fn quarter(word: &str) -> Option<i8> {
     word.strip_prefix('q')?.parse().ok().filter(|number| (1..=4).contains(number))
 }
 
+fn weekday(word: &str) -> Option<i8> {
+    let names = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    (0..).zip(names).find(|(_, name)| *name == word).map(|(offset, _)| offset)
+}
+
 /// The month or quarter that `word` names, in `year`.
 fn part_of(year: i16, word: &str) -> Option<Period> {
     let (first_month, months) = match quarter(word) {
@@ -87,6 +92,17 @@ fn resolve(words: &[&str], today: Date) -> Option<Period> {
     };
     match words {
         ["all"] | ["all", "time"] => Some(Period::ALL_TIME),
+        [half @ ("first" | "second"), "half", "of", name @ ..]
+            if month(name.first()?).is_some() =>
+        {
+            let Period { from, to } = single(name, today)?;
+            let day = |day| from.with().day(day).build().ok();
+            Some(if *half == "first" {
+                Period { from, to: day(15)? }
+            } else {
+                Period { from: day(16)?, to }
+            })
+        }
         ["since", start @ ..] => Some(Period { from: single(start, today)?.from, to: today }),
         _ => single(words, today).or_else(|| {
             let (start, end) = words.split_at(words.iter().position(|word| *word == "to")?);
@@ -144,6 +160,12 @@ fn relative(words: &[&str], today: Date) -> Option<Period> {
     match *words {
         ["today"] => back("day", 0),
         ["yesterday"] => back("day", 1),
+        // The latest one, and with "last", the latest before today.
+        [name] | ["on" | "last", name] if weekday(name).is_some() => {
+            let days = i32::from(today.weekday().to_monday_zero_offset() - weekday(name)?);
+            let days = days.rem_euclid(7);
+            back("day", if days == 0 && words[0] == "last" { 7 } else { days })
+        }
         ["this" | "current", unit] => back(unit, 0),
         ["last" | "previous" | "past", unit] => back(unit, 1),
         [unit, "before", "last"] => back(unit, 2),
@@ -189,6 +211,8 @@ mod tests {
     fn each_name_gives_its_days() {
         for (name, expected) in [
             ("yesterday", "2028-03-30 2028-03-30"),
+            ("Tuesday", "2028-03-28 2028-03-28"),
+            ("last Friday", "2028-03-24 2028-03-24"),
             ("this_week", "2028-03-27 2028-04-02"),
             ("the week before last", "2028-03-13 2028-03-19"),
             ("2 weeks ago", "2028-03-13 2028-03-19"),
@@ -204,6 +228,7 @@ mod tests {
             ("1 March to 15 March", "2028-03-01 2028-03-15"),
             ("November to January 2026", "2025-11-01 2026-01-31"),
             ("since March 4, 2028", "2028-03-04 2028-03-31"),
+            ("the second half of February", "2028-02-16 2028-02-29"),
             ("2026-02", "2026-02-01 2026-02-28"),
             ("2026-03-01 to 2026-03-15", "2026-03-01 2026-03-15"),
         ] {

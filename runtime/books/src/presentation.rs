@@ -31,6 +31,11 @@ impl Summary {
             document.push(Block::List(shown.map(line).collect()));
             rest(&mut document, self.left_out.len(), MOST_OMISSIONS);
         }
+        if !self.copies.is_empty() {
+            document.push(Block::Heading("Duplicates, not counted again".into()));
+            document.push(Block::List(self.copies.iter().take(MOST_OMISSIONS).cloned().collect()));
+            rest(&mut document, self.copies.len(), MOST_OMISSIONS);
+        }
         for note in &self.notes {
             document.push(Block::Paragraph(note.clone()));
         }

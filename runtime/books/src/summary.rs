@@ -1,6 +1,6 @@
 //! The invoices of one period, with one total for each currency.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use crate::duplicates::{self, Sighting};
-use crate::{Currency, Direction, Period, Reading};
+use crate::{Currency, Direction, LeftOut, Period, Reading};
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -21,6 +21,8 @@ pub struct Summary {
     pub left_out: Vec<Omission>,
     /// How many further copies of the counted invoices were found.
     pub duplicates: usize,
+    /// Where they stand.
+    pub copies: Vec<String>,
     pub notes: BTreeSet<String>,
     /// How many files were looked at.
     pub files: usize,
@@ -56,8 +58,18 @@ pub struct Omission {
 impl Summary {
     /// `files` are the readings of all files, each with its path.
     pub fn of(files: &[(String, Reading)], period: Period, zone: &TimeZone) -> Self {
-        let mut left_out = Vec::new();
         let mut sightings = Vec::new();
+        for (source, reading) in files {
+            let seen = reading.invoices.iter();
+            sightings.extend(seen.map(|invoice| Sighting {
+                source,
+                day: invoice.issued.day(zone),
+                invoice,
+            }));
+        }
+        let mut left_out = withdraw_void(&mut sightings, files, period, zone);
+        let numbered = sightings.iter().filter_map(|one| known_as(&one.invoice.number, one.day));
+        let numbered: HashSet<_> = numbered.collect();
         for (source, reading) in files {
             let mut omit = |place: &Option<String>, reason: &String| {
                 left_out.push(Omission {
@@ -67,19 +79,20 @@ impl Summary {
                 });
             };
             reading.unreadable.iter().for_each(|reason| omit(&None, reason));
-            for part in &reading.left_out {
+            // A row that the owner wrote for a page that could not be read takes its place.
+            let is_replaced = |part: &LeftOut| match part.dates[..] {
+                [day] if !part.void => {
+                    known_as(&part.number, day.day(zone)).is_some_and(|it| numbered.contains(&it))
+                }
+                _ => false,
+            };
+            for part in reading.left_out.iter().filter(|part| !is_replaced(part)) {
                 if part.dates.is_empty()
                     || part.dates.iter().any(|day| period.contains(day.day(zone)))
                 {
                     omit(&part.place, &part.reason);
                 }
             }
-            let seen = reading.invoices.iter();
-            sightings.extend(seen.map(|invoice| Sighting {
-                source,
-                day: invoice.issued.day(zone),
-                invoice,
-            }));
         }
 
         // Over all time, since a second version of an invoice may bear a date outside the period.
@@ -87,6 +100,7 @@ impl Summary {
         let within = |sighting: &Sighting| period.contains(sighting.day);
         left_out.extend(sorted.disputed.iter().filter(|(one, _)| within(one)).map(dispute));
         sorted.counted.retain(within);
+        sorted.repeated.retain(within);
         sorted.counted.sort_by_key(|sighting| sighting.day);
 
         let mut summary = Self {
@@ -95,7 +109,12 @@ impl Summary {
             received: Side::default(),
             issued: Side::default(),
             left_out,
-            duplicates: sorted.repeated.iter().filter(|sighting| within(sighting)).count(),
+            duplicates: sorted.repeated.len(),
+            copies: sorted
+                .repeated
+                .iter()
+                .map(|it| located(it.source, &it.invoice.place))
+                .collect(),
             notes: sorted.counted.iter().filter_map(|s| s.invoice.assumed.clone()).collect(),
             files: files.len(),
         };
@@ -124,6 +143,38 @@ impl Side {
             place: invoice.place.clone(),
         });
     }
+}
+
+fn known_as(number: &Option<String>, day: Date) -> Option<(String, Date)> {
+    Some((duplicates::number_key(number.as_ref()?), day))
+}
+
+/// Takes out the invoices that another file, such as a later export, marks as cancelled.
+fn withdraw_void(
+    sightings: &mut Vec<Sighting>,
+    files: &[(String, Reading)],
+    period: Period,
+    zone: &TimeZone,
+) -> Vec<Omission> {
+    let mut void = HashMap::new();
+    for (source, reading) in files {
+        for part in reading.left_out.iter().filter(|part| part.void) {
+            let keys = part.dates.iter().filter_map(|day| known_as(&part.number, day.day(zone)));
+            void.extend(keys.map(|key| (key, (source, &part.place))));
+        }
+    }
+    let mut omissions = Vec::new();
+    sightings.retain(|one| {
+        let mark = known_as(&one.invoice.number, one.day).and_then(|key| void.get(&key));
+        let Some((source, place)) = mark.filter(|mark| mark.0 != one.source) else { return true };
+        omissions.extend(period.contains(one.day).then(|| Omission {
+            source: one.source.into(),
+            place: one.invoice.place.clone(),
+            reason: format!("it is marked as cancelled or a draft in {}", located(source, place)),
+        }));
+        false
+    });
+    omissions
 }
 
 /// `invoices.csv, line 4`.

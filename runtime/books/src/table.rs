@@ -1,35 +1,38 @@
 //! Invoices from a table: one to a row.
 
+use std::collections::{HashMap, HashSet};
+
 use ngari_documents::{Delimited, Row};
-use rust_decimal::Decimal;
 
 use crate::amount::{Amount, Notation};
 use crate::columns::Columns;
-use crate::currency::{self, Sign};
 use crate::date::{Orders, WrittenDate};
 use crate::invoice::{Doubt, excerpt, sides};
+use crate::kinds::{self, Kind};
 use crate::labels::{Label, fold};
-use crate::{Currency, Direction, Hints, Invoice, Reading};
+use crate::{Direction, Hints, Invoice, Reading};
 
 /// How far down the headings may stand, below titles and notes.
 const TITLE_ROWS: usize = 50;
 
 /// The rows under one row of headings.
-struct Section<'a> {
-    columns: Columns,
+pub(crate) struct Section<'a> {
+    pub(crate) columns: Columns,
     rows: Vec<Row>,
     delimiter: char,
-    hints: &'a Hints,
+    pub(crate) hints: &'a Hints,
 }
 
 /// What a section's rows show together about how to read each of them.
-struct Habits {
+pub(crate) struct Habits {
     orders: Orders,
-    notation: Notation,
+    pub(crate) notation: Notation,
     /// The fewest cells that a complete row has. Some programs end each row with a delimiter.
     width: usize,
     /// The tax column holds only small whole numbers.
-    tax_may_be_rate: bool,
+    pub(crate) tax_may_be_rate: bool,
+    /// The type column names kinds of paper, and is not a category such as "Flour".
+    has_kinds: bool,
 }
 
 /// Nothing, if no delimiter shows a row of headings.
@@ -54,7 +57,7 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
             (None, None) => {}
         }
     }
-    if sections.iter().any(|section| section.columns.is_bank_statement(name)) {
+    if sections.iter().any(|section| section.is_bank_statement(name)) {
         let cause =
             "it looks like a bank statement; if it lists invoices, head a column Invoice number";
         return Some(Reading::unreadable(cause));
@@ -69,20 +72,13 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
 
     let mut reading = Reading::default();
     for section in &sections {
-        let habits = section.habits(orders, notation);
-        for row in section.rows.iter().filter(|row| !section.is_remark(row)) {
-            reading.add(Some(format!("line {}", row.line)), section.invoice(row, &habits));
-        }
+        section.add_to(&mut reading, &section.habits(orders, notation));
     }
     Some(reading)
 }
 
-fn cell(row: &Row, column: Option<usize>) -> Option<&str> {
+pub(crate) fn cell(row: &Row, column: Option<usize>) -> Option<&str> {
     row.cells.get(column?).map(String::as_str).filter(|text| !text.is_empty())
-}
-
-fn says(text: Option<&str>, words: &str) -> bool {
-    text.map(fold).is_some_and(|text| words.split_whitespace().any(|word| word == text))
 }
 
 impl Section<'_> {
@@ -90,7 +86,7 @@ impl Section<'_> {
         columns.flat_map(|column| self.rows.iter().filter_map(move |row| cell(row, Some(column))))
     }
 
-    fn labelled<'r>(&self, row: &'r Row, label: Label) -> Option<&'r str> {
+    pub(crate) fn labelled<'r>(&self, row: &'r Row, label: Label) -> Option<&'r str> {
         cell(row, self.columns.first(&[label]))
     }
 
@@ -103,6 +99,9 @@ impl Section<'_> {
             notation,
             width: complete.min().unwrap_or(headed),
             tax_may_be_rate: self.cells(self.columns.all(Label::Tax)).all(could_be_rate),
+            has_kinds: self
+                .cells(self.columns.all(Label::Kind))
+                .any(|it| Kind::of_type(it).is_some()),
         }
     }
 
@@ -133,21 +132,27 @@ impl Section<'_> {
         let doubt = Doubt::on(issued);
 
         let (kind, status) = (self.labelled(row, Label::Kind), self.labelled(row, Label::Status));
-        let void = "void voided cancelled canceled deleted draft storniert entwurf annulee annullata payment";
-        for mark in [kind, status].into_iter().flatten() {
-            if says(Some(mark), void) || Label::of(mark) == Some(Label::OtherPaper) {
-                return Err(doubt(format!("it is marked \"{}\"", excerpt(mark))));
-            }
+        let paper = kind.and_then(Kind::of_type);
+        let marks = [(kind, paper), (status, status.and_then(Kind::of_status))];
+        if let Some((Some(mark), Some(found))) =
+            marks.into_iter().find(|(_, found)| matches!(found, Some(Kind::Void | Kind::Other)))
+        {
+            let marked = doubt(format!("it is marked \"{}\"", excerpt(mark)));
+            return Err(Doubt { void: found == Kind::Void, number: self.number(row), ..marked });
+        }
+        if let Some(kind) = kind.filter(|_| habits.has_kinds && paper.is_none()) {
+            let kind = excerpt(kind);
+            return Err(doubt(format!(
+                "its type \"{kind}\" is unknown; write Invoice or Credit note"
+            )));
         }
         let (total, currency, assumed) = self.gross(row, habits).map_err(&doubt)?;
-        let is_credit = kind.and_then(Label::of) == Some(Label::CreditNote)
-            || says(kind, "credit refund cn vendorcredit suppliercredit");
+        let is_credit = paper == Some(Kind::Credit);
 
-        let (direction, party) = self.other_side(row, kind);
-        let number = cell(row, self.columns.number()).filter(|text| !says(Some(text), "na none"));
+        let (direction, party) = self.other_side(row);
         Ok(Invoice {
             place: None,
-            number: number.filter(|text| !fold(text).is_empty()).map(excerpt),
+            number: self.number(row),
             issued,
             party: party.map(excerpt),
             party_is_guess: false,
@@ -186,93 +191,59 @@ impl Section<'_> {
         Ok(())
     }
 
-    fn other_side<'r>(
-        &self,
-        row: &'r Row,
-        kind: Option<&str>,
-    ) -> (Option<Direction>, Option<&'r str>) {
+    /// A reference such as "Rent" is no invoice's number.
+    fn number(&self, row: &Row) -> Option<String> {
+        let column = self.columns.number()?;
+        let (text, label) = (cell(row, Some(column))?, self.columns.headings[column].label);
+        let is_words =
+            label == Some(Label::Reference) && !text.contains(|c: char| c.is_ascii_digit());
+        (!is_words && !matches!(&*fold(text), "" | "na" | "none")).then(|| excerpt(text))
+    }
+
+    fn other_side<'r>(&self, row: &'r Row) -> (Option<Direction>, Option<&'r str>) {
         let supplier = self.labelled(row, Label::Supplier);
         let customer = self.labelled(row, Label::Customer);
-        let kinds =
-            || self.columns.all(Label::Kind).map(|column| cell(row, Some(column))).chain([kind]);
+        let mut types = self.columns.all(Label::Kind).filter_map(|column| cell(row, Some(column)));
         let has = |label| self.columns.first(&[label]).is_some();
-        let (direction, party) = if kinds()
-            .any(|k| says(k, "issued sale sales salesinvoice outgoing receivable accrec"))
-        {
-            (Some(Direction::Issued), customer)
-        } else if kinds()
-            .any(|k| says(k, "received purchase purchaseinvoice bill incoming payable accpay"))
-        {
-            (Some(Direction::Received), supplier)
-        } else if has(Label::Customer) && !has(Label::Supplier) {
-            (Some(Direction::Issued), customer)
-        } else {
-            sides(supplier, customer, self.hints)
+        let (direction, party) = match types.find_map(kinds::direction) {
+            Some(Direction::Issued) => (Some(Direction::Issued), customer),
+            Some(Direction::Received) => (Some(Direction::Received), supplier),
+            None if has(Label::Customer) && !has(Label::Supplier) => {
+                (Some(Direction::Issued), customer)
+            }
+            None => sides(supplier, customer, self.hints),
         };
         (direction, party.or(self.labelled(row, Label::Party)))
     }
 
-    fn gross(
-        &self,
-        row: &Row,
-        habits: &Habits,
-    ) -> Result<(Decimal, Currency, Option<String>), String> {
-        let has = |label| self.columns.first(&[label]).is_some();
-        let label = [Label::Gross, Label::Total, Label::Amount, Label::Net, Label::Due]
-            .into_iter()
-            .find(|label| {
-                has(*label) && (*label != Label::Net || has(Label::Tax) || !has(Label::Due))
-            })
-            .ok_or("it has no amount")?;
-        let mut filled =
-            self.columns.all(label).filter(|column| cell(row, Some(*column)).is_some());
-        let column = filled.next().ok_or("it has no amount")?;
-        if filled.any(|other| row.cells[other] != row.cells[column]) {
-            return Err(
-                "two columns give different totals; keep one, or head the right one Gross".into()
-            );
-        }
+    fn is_bank_statement(&self, name: &str) -> bool {
+        let amounts = self.cells(self.columns.all(Label::Amount)).filter_map(Amount::parse);
+        let negative = amounts.filter(Amount::is_negative).count();
+        self.columns.is_bank_statement(name, negative > 0 && negative * 2 >= self.rows.len())
+    }
 
-        let parse = |text: &str| {
-            Amount::parse(text).ok_or_else(|| {
-                format!("\"{}\" is not an amount; write it as 1234.50", excerpt(text))
-            })
-        };
-        let amount = parse(&row.cells[column])?;
-        let named = self.labelled(row, Label::Currency).map(|text| {
-            Sign::parse(text).ok_or_else(|| {
-                format!("\"{}\" is not a currency; write its code, such as EUR", excerpt(text))
-            })
-        });
-        let named = named.transpose()?;
-        let signs =
-            amount.signs.iter().chain(&named).chain(&self.columns.headings[column].currency);
-        let (currency, assumed) =
-            currency::settle(&signs.collect::<Vec<_>>(), self.hints.currency)?;
-        let value = amount.value(habits.notation, currency)?;
-
-        let sum_of = |label| -> Result<Decimal, String> {
-            let cells = self.columns.all(label).filter_map(|column| cell(row, Some(column)));
-            cells.map(|text| parse(text)?.value(habits.notation, currency)).sum()
-        };
-        let total = match label {
-            Label::Net if !has(Label::Tax) || has(Label::Adjustment) => {
-                return Err("it gives a net amount and no total; add a column Total".into());
-            }
-            Label::Net if habits.tax_may_be_rate && !sum_of(Label::Tax)?.is_zero() => {
-                return Err("its tax may be a rate or an amount; add a column Total".into());
-            }
-            Label::Net => value + sum_of(Label::Tax)?,
-            Label::Amount
-                if !has(Label::Net) && !sum_of(Label::Tax).is_ok_and(|tax| tax.is_zero()) =>
+    /// Under `Amount`, rows that differ in their item and in nothing else are lines of one invoice.
+    fn add_to(&self, reading: &mut Reading, habits: &Habits) {
+        let has_lines = self.total_label() == Some(Label::Amount);
+        let mut begun = HashMap::<_, (usize, HashSet<&str>)>::new();
+        for row in self.rows.iter().filter(|row| !self.is_remark(row)) {
+            let outcome = self.invoice(row, habits);
+            if let (true, Some(item), Ok(line @ Invoice { number: Some(number), .. })) =
+                (has_lines, self.labelled(row, Label::Item), &outcome)
             {
-                return Err(
-                    "its amount may or may not include its tax; head that column Gross or Net"
-                        .into(),
-                );
+                let kind = self.labelled(row, Label::Kind);
+                let key = (number.clone(), line.party.clone(), line.issued, line.currency, kind);
+                let (first, items) =
+                    begun.entry(key).or_insert((reading.invoices.len(), [item].into()));
+                match reading.invoices.get_mut(*first) {
+                    Some(invoice) if items.insert(item) => {
+                        invoice.total += line.total;
+                        continue;
+                    }
+                    _ => {}
+                }
             }
-            _ => value,
-        };
-        Ok((total, currency, assumed))
+            reading.add(Some(format!("line {}", row.line)), outcome);
+        }
     }
 }

@@ -53,6 +53,10 @@ fn a_table_gives_the_same_invoice_however_it_was_saved() {
         "Date de facture\tN° de facture\tTotal TTC\n25/03/2026\tA-1\t1\u{202F}234,50 €\n",
         "Purchases, March\n\n INVOICE DATE , Invoice # , Total (EUR) ,\n\"Mar 25, 2026\",A-1,\"1,234.50\",\n",
         "Date,Number,Net,VAT,Currency\n3/25/2026,A-1,1000.00,234.50,EUR\n",
+        "Date,Number,Total,VAT,Total due\n2026-03-25,A-1,1000.00 EUR,234.50,1234.50\n",
+        "Date,Number,Item,Amount\n2026-03-25,A-1,Rye,617.25 EUR\n2026-03-25,A-1,Oats,617.25 EUR\n",
+        "Date,Number,Item,Total\n2026-03-25,A-1,Rye,1234.50 EUR\n2026-03-25,A-1,Oats,1234.50 EUR\n",
+        "Date,Number,Type,Status,Total\n2026-03-25,A-1,Flour,Awaiting payment,1234.50 EUR\n",
         "Date,Due date,Number,Total\n2026-03-25,2026-04-25,A-1,EUR 1234.50\n,,,\nTotal,,,1234.50\n",
     ] {
         assert_eq!(table(text), ONE, "{text}");
@@ -90,6 +94,9 @@ fn a_table_that_may_not_hold_gross_invoices_is_not_counted() {
         ("2026-03-25,A-1,1.00 EUR\n", "headings"),
         ("Date,Net\n2026-03-25,1.00 EUR\n", "net amount"),
         ("Date,Amount,VAT\n2026-03-25,100.00 EUR,19.00\n", "may or may not include"),
+        ("Date,Amount,VAT 20%\n2026-03-25,100.00 EUR,20.00\n", "may or may not include"),
+        ("Datum;Betrag;MwSt-Betrag\n25.03.2026;100,00 €;19,00\n", "may or may not include"),
+        ("Date,Description,Amount\n2026-03-25,Mill,-1.00 EUR\n", "bank statement"),
         ("Date,Net,VAT\n2026-03-25,50.00 EUR,19\n", "a rate or an amount"),
         ("Date,Description,Amount,Balance\n2026-03-25,Mill,-1.00 EUR,9.00\n", "bank statement"),
     ] {
@@ -104,12 +111,58 @@ fn a_page_gives_the_gross_total_whatever_its_layout() {
         "Subtotal\t1,000.00\nVAT 23.45%\t234.50\nTotal\t1,234.50 EUR",
         "Item\tQty\tPrice\tTotal\nFlour\t2\t500.00\t1,000.00\nVAT\t234.50\nTotal EUR\t1,234.50",
         "Total\t1,000.00\nVAT\t234.50\nAmount due\t1,234.50 EUR",
+        "Total\t1,000.00 EUR\nVAT\t234.50\nAll told\t1,234.50",
+        "Nettobetrag\t1.000,00\n19% USt.\t234,50\nGesamtbetrag inkl. 19% MwSt.\t\t1.234,50 EUR",
+        "Service\tDays\tTotal\nDesign\t1\t100.00\nPlease pay\t1,234.50 EUR",
+        "Subtotal\t1,000.00\nVAT\t234.50\nDeposit received\t-500.00\nTotal due\t734.50 EUR",
         "Total\t1,234.50 EUR\nDeposit\t200.00\nBalance due\t1,034.50 EUR",
         "Net\tVAT\tGross\n1.000,00\t234,50\t1.234,50 EUR",
         "Due date: 24 April 2026\nTotal weight\t50\nGrand total ...... 1234.50 EUR",
     ] {
         assert_eq!(page(&format!("{HEAD}{sums}")), ONE, "{sums}");
     }
+}
+
+#[test]
+fn a_row_counts_as_what_its_type_says_and_an_unknown_type_does_not_count() {
+    let after_an_invoice = |kind: &str| {
+        let rows = format!("2026-03-25,A-1,Bill,1234.50 EUR\n2026-03-25,B-2,{kind},5.00 EUR");
+        table(&format!("Date,Number,Type,Total\n{rows}")).replace(&format!("{ONE}; "), "")
+    };
+    for kind in ["Purchase Credit Note", "PC", "Gutschrift"] {
+        assert_eq!(after_an_invoice(kind), "2026-03-25 B-2 -5.00 EUR");
+    }
+    for kind in ["Bill Payment (Check)", "Estimate", "Factura anulada", "Storno"] {
+        assert_left_out(&after_an_invoice(kind), "is marked");
+    }
+    assert_left_out(&after_an_invoice("Time charge"), "is unknown");
+}
+
+#[test]
+fn a_page_counts_as_what_the_words_of_its_title_say() {
+    let titled =
+        |title| page(&format!("{title}\nInvoice no: A-1\n25th March 2026\nTotal: 1234.50 EUR"));
+    for title in ["Draft Beer Ltd\nTAX INVOICE", "INVOICE\nOVERDUE", "INVOICE\nPurchase order\tP7"]
+    {
+        assert_eq!(titled(title), ONE, "{title}");
+    }
+    for title in ["Tax Credit Note", "ADJUSTMENT NOTE"] {
+        assert_eq!(titled(title), "2026-03-25 A-1 -1234.50 EUR");
+    }
+    for title in ["FINAL REMINDER", "OVERDUE NOTICE", "2. Mahnung", "PRO FORMA VAT INVOICE"] {
+        assert_left_out(&titled(title), "not an invoice");
+    }
+    for title in ["INVOICE (DRAFT)", "INVOICE\nStatus: CANCELLED"] {
+        assert_left_out(&titled(title), "cancelled or a draft");
+    }
+}
+
+#[test]
+fn another_file_can_cancel_an_invoice_or_stand_in_for_an_unreadable_one() {
+    let row = |status| format!("Date,Number,Total,Status\n2026-03-25,A-1,1234.50 EUR,{status}");
+    let (open, void) = (row("Open"), row("Voided"));
+    assert_left_out(&told(&[("a.csv", open.as_bytes()), ("b.csv", void.as_bytes())]), "in b.csv");
+    assert_eq!(told(&[("a.csv", open.as_bytes()), ("b.pdf", &pdf(&[HEAD]))]), ONE);
 }
 
 #[test]
@@ -129,6 +182,10 @@ fn a_page_whose_figures_do_not_hold_is_left_out() {
         ("Total\t10.00 EUR\nTotal\t12.00 EUR", "several totals"),
         ("Subtotal\t100.00\nVAT\t19.00\nTotal\t191.00 EUR", "do not add up"),
         ("Paid\t200.00\nBalance due\t1,034.50 EUR", "left to pay"),
+        ("Work\t120.00\nSettled\t-120.00\nBalance due\t0.00 EUR", "left to pay"),
+        ("Previous balance\t120.00\nNew\t80.00\nTotal due\t200.00 EUR", "owed before"),
+        ("Total\t100.00 EUR\nLevy\t20.00\nAll told\t120.00", "further down"),
+        ("Total\tUSD 120.00\tEUR 110.00", "no total"),
         ("Total\t10.00", "currency"),
     ] {
         assert_left_out(&page(&format!("{HEAD}{sums}")), cause);
@@ -150,9 +207,11 @@ fn one_pdf_may_hold_a_long_invoice_a_credit_note_and_a_scan() {
 fn an_invoice_counts_once_however_many_files_hold_it() {
     let row = b"Date,Supplier,Number,Total\n2026-03-25,MILL LIMITED,a 1,1234.50 EUR\n";
     let paper = pdf(&[&format!("{HEAD}Total: 1,234.50 EUR")]);
-    let files = [("a.csv", &row[..]), ("b.csv", row), ("c.pdf", &paper)];
+    let bare = b"Date,Supplier,Number,Total\n2026-03-25,Mill,1,1234.50 EUR\n";
+    let files = [("a.csv", &row[..]), ("b.csv", bare), ("c.pdf", &paper)];
     let summary = summary_with(&Hints::default(), &files);
     assert_eq!((summary.received.count, summary.duplicates), (1, 2));
+    assert_eq!(summary.copies, ["b.csv, line 2", "c.pdf"]);
 }
 
 #[test]

@@ -13,8 +13,8 @@ use ngari_messages::release::Delivery;
 pub(crate) fn deliver(maildir: &Path, approval: &str, to: &Address, message: &Message) -> Delivery {
     match write(maildir, approval, &message.formatted()) {
         Ok(path) => Delivery::Done(format!(
-            "No mail server is set, so the mail to {to} did not leave this machine. It is in the \
-             Maildir, at {}. To send mail, set mail.smtp.",
+            "No mail server was set when the mail to {to} was written, so it did not leave this \
+             machine. It is in the Maildir, at {}. To send it, set mail.smtp and ask again.",
             path.display()
         )),
         Err(error) => {

@@ -125,12 +125,15 @@ pub struct Added {
     pub invoices: usize,
     /// The parts of a readable file that no total will include, each with its cause.
     pub left_out: Vec<String>,
+    /// The different file that has the name under which this one was offered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beside: Option<String>,
 }
 
 impl Added {
     pub fn unreadable(path: String, reason: String) -> Self {
         let (status, reason) = (AddedStatus::Unreadable, Some(reason));
-        Self { path, status, reason, invoices: 0, left_out: Vec::new() }
+        Self { path, status, reason, invoices: 0, left_out: Vec::new(), beside: None }
     }
 }
 

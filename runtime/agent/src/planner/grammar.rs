@@ -11,8 +11,8 @@ term: TEXT | result
 LETTER: /[^"\\0-9\x00-\x1f]/ | "\\n" | "\\\""
 UNIT: "week" | "month" | "quarter" | "year"
 MONTH: "January" | "February" | "March" | "April" | "May" | "June" | "July" | "August" | "September" | "October" | "November" | "December"
-COUNT: /[1-9][0-9]{0,2}/
-NAMED: "today" | "yesterday" | "all time" | ("this " | "last ") UNIT | UNIT " before last" | "last " COUNT (" days" | " weeks" | " months") | COUNT (" weeks" | " months") " ago"
+DAY: "Monday" | "Tuesday" | "Wednesday" | "Thursday" | "Friday" | "Saturday" | "Sunday"
+NAMED: "last "? DAY | "first half of " MONTH | "second half of " MONTH | "today" | "yesterday" | "all time" | ("this " | "last ") UNIT | UNIT " before last" | "last " COUNT (" days" | " weeks" | " months") | COUNT (" weeks" | " months") " ago"
 PERIOD: "\"" (NAMED | "since " POINT | POINT (" to " POINT)?) "\""
 "#;
 
@@ -26,6 +26,7 @@ pub(super) fn lark(scope: &Scope) -> String {
             "RECIPIENT: \"\\\"\" ({}) \"\\\"\"",
             literals(scope.addresses.iter().chain(&["me"]))
         ),
+        format!("COUNT: {}", literals(counts(scope))),
         format!("POINT: {}", point(scope)),
     ];
     rules.extend(TOOLS.iter().map(|tool| call(tool)));
@@ -76,6 +77,12 @@ fn point(scope: &Scope) -> String {
         .filter(|figure| figure.len() == 10 && figure.parse::<jiff::civil::Date>().is_ok());
     let named = [format!("{day}MONTH{year}"), format!("/Q[1-4]/{year}"), literals(dates)];
     either(named.into_iter().chain(years).filter(|choice| !choice.is_empty()))
+}
+
+/// The request's own numbers, and those that it may have in words, such as "a fortnight".
+fn counts(scope: &Scope) -> impl Iterator<Item = u16> {
+    let own = scope.figures.iter().filter_map(|figure| figure.parse().ok());
+    (2..=12).chain([14, 30]).chain(own)
 }
 
 fn either(choices: impl Iterator<Item = String>) -> String {

@@ -5,7 +5,7 @@ use ngari_messages::model::{Message, Speaker};
 use super::plan::REPLY;
 use crate::tools::{Planned, TOOLS};
 
-/// Pairs of lines: a request, then its plan. The model leans towards mailing, so most invoice
+/// Paragraphs of a request and its plan. The model leans towards mailing, so most invoice
 /// requests here ask for no mail, and some differ from a neighbour in nothing else. After a
 /// change, run the `wordings` benchmark.
 const EXAMPLES: &str = include_str!("examples.txt");
@@ -41,10 +41,7 @@ mod tests {
 
     #[test]
     fn every_example_is_a_plan_that_the_runtime_would_accept() {
-        assert_eq!(
-            examples().count() * 2,
-            EXAMPLES.lines().filter(|line| !line.is_empty()).count()
-        );
+        assert_eq!(examples().count(), EXAMPLES.split("\n\n").count());
         for (request, plan) in examples() {
             let admitted = Plan::parse(plan).and_then(|plan| Scope::of(request).admit(plan));
             assert_eq!(admitted.err(), None, "{request}");

@@ -99,6 +99,14 @@ pub(super) fn describe(files: &[Added]) -> String {
         };
         let about = file.reason.clone().unwrap_or_else(|| counted(file.invoices, "invoice"));
         lines.push(format!("{status:10}  {}: {}", one_line(&file.path), one_line(&about)));
+        lines.extend(file.beside.iter().map(|other| {
+            format!(
+                "{:10}    {} is kept and counted too. If this file corrects it, delete that one \
+                 from the vault, and next time use --replace.",
+                "",
+                one_line(other)
+            )
+        }));
         let shown = file.left_out.iter().take(MOST_OMISSIONS);
         lines
             .extend(shown.map(|omission| format!("{:10}    left out: {}", "", one_line(omission))));

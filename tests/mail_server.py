@@ -47,6 +47,7 @@ class Handler:
         message = email.message_from_bytes(envelope.original_content, policy=email.policy.default)
         parts = {part.get_content_type(): part.get_content() for part in message.iter_parts()}
         mail = {
+            "raw": envelope.original_content.decode(),
             "recipients": envelope.rcpt_tos,
             "headers": message.keys(),
             "subject": message["subject"],

@@ -1,13 +1,31 @@
-//! The audit log: a hash chain of every call, refusal and decision.
+//! The audit log: a hash chain and a Merkle tree over every call, refusal and decision.
 //!
-//! `docs/audit-log.md` gives the format.
+//! `docs/audit-formats.md` gives the formats.
 
+mod chain;
+mod checkpoint;
+mod error;
+mod export;
+mod index;
+mod lineage;
 mod log;
+mod merkle;
+mod reading;
+mod receipt;
 mod record;
-mod verify;
+mod reserve;
+mod storage;
+mod verdict;
 mod writer;
 
-pub use log::{Error, Log, Page};
+pub use checkpoint::Checkpoint;
+pub use error::Error;
+pub use export::verify_file;
+pub use index::Filter;
+pub use lineage::{Epoch, Lineage, PublicKey, Rotation};
+pub use log::{Log, SUPERVISOR, Standing};
+pub use reading::Page;
+pub use receipt::{Content, Disclosure, Receipt};
 pub use record::{Entry, Hash, Record, Shown, Value};
-pub use verify::{Break, Verdict};
+pub use verdict::{Break, Verdict};
 pub use writer::Writer;

@@ -1,249 +1,234 @@
-//! The chain in its redb file.
+//! Writing the log: records, checkpoints, and changes of key.
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use ed25519_dalek::SigningKey;
 use jiff::Timestamp;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
-use serde::{Deserialize, Serialize};
+use redb::{Database, ReadableDatabase, WriteTransaction};
+use rustix::fs::{Advice, fadvise};
 
-use crate::record::FORMAT;
-use crate::verify::Chain;
-use crate::{Entry, Hash, Record, Verdict};
+use crate::record::{FORMAT, Nonce};
+use crate::reserve::Reserve;
+use crate::storage::{BLOCK, Head, META, RECORDS, Storage, TREE, get, put};
+use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, Record, index};
 
-/// The exact bytes that were hashed, by sequence number.
-const RECORDS: TableDefinition<u64, &str> = TableDefinition::new("records");
-const META: TableDefinition<&str, &[u8]> = TableDefinition::new("meta");
+/// The source of the records that change a log's keys. No service can speak under it.
+pub const SUPERVISOR: &str = "supervisor";
+
 const CACHE_BYTES: usize = 2 << 20;
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{0}")]
-    Io(Arc<io::Error>),
-    #[error("it has format {0}, and this ngari reads {FORMAT}")]
-    Format(u32),
-    #[error("it is damaged: {0}")]
-    Damaged(String),
-}
-
-impl<E: Into<redb::Error>> From<E> for Error {
-    fn from(error: E) -> Self {
-        match error.into() {
-            redb::Error::Io(error) if error.kind() != io::ErrorKind::InvalidData => {
-                Self::Io(Arc::new(error))
-            }
-            other => Self::Damaged(other.to_string()),
-        }
-    }
-}
-
-fn damaged(error: serde_json::Error) -> Error {
-    Error::Damaged(error.to_string())
-}
-
-/// Where the chain ends. Appending follows this rather than the last row, so that a row that was
-/// changed or removed stays visible as a break.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Head {
-    pub(crate) size: u64,
-    pub(crate) hash: Hash,
-}
-
-/// A run of records, oldest first.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Page {
-    pub records: Vec<Record>,
-    /// How many records the whole log holds.
-    pub total: u64,
-}
-
 pub struct Log {
-    path: PathBuf,
-    /// Empty after a failure: redb refuses all work after an I/O error until it is opened anew.
-    open: Mutex<Option<Arc<Database>>>,
+    pub(crate) storage: Storage,
+    reserve: Option<Reserve>,
+}
+
+/// How a log stands.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub size: u64,
+    pub keys: Lineage,
+    pub epochs: Vec<Epoch>,
+    pub checkpoint: Checkpoint,
 }
 
 impl Log {
-    /// Makes the file if there is none.
+    /// Makes the file, with a first record that names the key.
+    pub fn create(path: &Path, key: &SigningKey) -> Result<(), Error> {
+        Self::begin(&Database::create(path)?, key)
+    }
+
+    /// The same, in an empty database.
+    pub fn begin(db: &Database, key: &SigningKey) -> Result<(), Error> {
+        let transaction = db.begin_write()?;
+        let mut secret = Hash::default();
+        getrandom::fill(&mut secret.0).map_err(io::Error::from)?;
+        let (keys, created) = Lineage::creation(key);
+        transaction.open_table(TREE)?;
+        transaction.open_table(index::TABLE)?;
+        let mut change = Change { transaction, head: Head::default(), secret };
+        change.put("format", &FORMAT)?;
+        change.put("secret", &secret)?;
+        change.put("keys", &keys)?;
+        change.put("epochs", &Vec::<Epoch>::new())?;
+        change.append(&[(SUPERVISOR, created)])?;
+        change.sign(key)?;
+        change.commit()
+    }
+
     pub fn open(path: &Path) -> Result<Self, Error> {
-        if !path.try_exists()? {
-            create(path)?;
-        }
-        let log = Self { path: path.to_owned(), open: Mutex::new(None) };
-        match log.with(|db| read(&db.begin_read()?.open_table(META)?, "format"))? {
-            FORMAT => Ok(log),
+        let (reserve, path) = (Reserve(path.with_extension("reserve")), path.to_owned());
+        let after_a_failure = AtomicBool::new(false);
+        let log = Self::on(move || {
+            // After a failed sync, Linux still shows pages that never reached the disk. A later
+            // commit must not be built on them.
+            if after_a_failure.swap(true, Ordering::Relaxed) {
+                fadvise(File::open(&path)?, 0, None, Advice::DontNeed).map_err(io::Error::from)?;
+            }
+            Database::builder().set_cache_size(CACHE_BYTES).open(&path)
+        })?;
+        Ok(Self { reserve: Some(reserve), ..log })
+    }
+
+    /// On any storage. `open` is called again after an I/O error.
+    pub fn on(
+        open: impl Fn() -> Result<Database, redb::DatabaseError> + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let storage = Storage::new(Box::new(open));
+        match storage.with(|db| get(&db.begin_read()?.open_table(META)?, "format"))? {
+            FORMAT => Ok(Self { storage, reserve: None }),
             other => Err(Error::Format(other)),
         }
     }
 
-    pub fn size(&self) -> Result<u64, Error> {
-        self.with(|db| Ok(read::<Head>(&db.begin_read()?.open_table(META)?, "head")?.size))
+    /// Sets disk space aside for the log, if there is enough. Returns whether all of it is held.
+    pub fn keep_reserve(&self) -> bool {
+        self.reserve.as_ref().is_some_and(|reserve| reserve.fill().unwrap_or(false))
+    }
+
+    pub fn standing(&self) -> Result<Standing, Error> {
+        self.storage.with(|db| {
+            let meta = db.begin_read()?.open_table(META)?;
+            Ok(Standing {
+                size: get::<Head>(&meta, "head")?.tree.size,
+                keys: get(&meta, "keys")?,
+                epochs: get(&meta, "epochs")?,
+                checkpoint: get(&meta, "checkpoint")?,
+            })
+        })
     }
 
     /// Appends entries, each with its source, and returns once they are synced.
-    pub fn append(&self, entries: Vec<(&'static str, Entry)>) -> Result<(), Error> {
-        self.with(|db| {
-            let transaction = db.begin_write()?;
-            {
-                let mut meta = transaction.open_table(META)?;
-                let mut records = transaction.open_table(RECORDS)?;
-                let secret: Hash = read(&meta, "secret")?;
-                let mut head: Head = read(&meta, "head")?;
-                for (source, entry) in entries {
-                    let record = Record {
-                        v: FORMAT,
-                        seq: head.size,
-                        prev: head.hash,
-                        time: Timestamp::now(),
-                        source: source.into(),
-                        entry: entry.redact(&secret.0, head.size),
-                    };
-                    let line = serde_json::to_string(&record).map_err(damaged)?;
-                    records.insert(head.size, &*line)?;
-                    head = Head { size: head.size + 1, hash: Hash::of_record(&line) };
-                }
-                write(&mut meta, "head", &head)?;
+    pub fn append(&self, entries: &[(&str, Entry)]) -> Result<(), Error> {
+        self.write(|change| change.append(entries).map(drop))
+    }
+
+    /// Signs all records so far, unless the last checkpoint does.
+    pub fn checkpoint(&self, key: &SigningKey) -> Result<Checkpoint, Error> {
+        match self.standing()? {
+            Standing { size, checkpoint, .. } if checkpoint.size == size => Ok(checkpoint),
+            _ => self.write(|change| change.sign(key)),
+        }
+    }
+
+    pub fn rotate(&self, old: &SigningKey, new: &SigningKey) -> Result<(), Error> {
+        self.write(|change| {
+            let mut keys: Lineage = change.get("keys")?;
+            let (rotation, entry) = keys.rotation(change.head.tree.size, old, PublicKey::of(new));
+            if !keys.follow(rotation) {
+                return Err(not_the_key());
             }
-            Ok(transaction.commit()?)
+            change.put("keys", &keys)?;
+            change.append(&[(SUPERVISOR, entry)])?;
+            change.sign(new).map(drop)
         })
     }
 
-    /// At most `count` records from `from` on, or the newest ones when `from` is not given.
-    pub fn page(&self, from: Option<u64>, count: u64) -> Result<Page, Error> {
-        self.with(|db| {
-            let transaction = db.begin_read()?;
-            let total = read::<Head>(&transaction.open_table(META)?, "head")?.size;
-            let from = from.unwrap_or(total.saturating_sub(count));
-            let mut records = Vec::new();
-            for row in transaction.open_table(RECORDS)?.range(from..from.saturating_add(count))? {
-                records.push(serde_json::from_str(row?.1.value()).map_err(damaged)?);
-            }
-            Ok(Page { records, total })
+    /// Marks a log that has come out of a backup.
+    pub fn start_epoch(&self, key: &SigningKey) -> Result<Epoch, Error> {
+        self.write(|change| {
+            let seq = change.head.tree.size;
+            let entry = change.get::<Lineage>("keys")?.epoch(seq, change.head.last, key);
+            let time = change.append(&[(SUPERVISOR, entry)])?;
+            let epoch = Epoch { seq, time, hash: change.head.last };
+            change.put("epochs", &[change.get("epochs")?, vec![epoch.clone()]].concat())?;
+            change.sign(key)?;
+            Ok(epoch)
         })
     }
 
-    /// Walks the whole chain in constant memory. Appends go on meanwhile.
-    pub fn verify(&self) -> Result<Verdict, Error> {
-        self.with(|db| {
-            let transaction = db.begin_read()?;
-            let mut chain = Chain::default();
-            for row in transaction.open_table(RECORDS)?.iter()? {
-                if let Err(verdict) = chain.extend(row?.1.value()) {
-                    return Ok(verdict);
-                }
-            }
-            Ok(chain.end_at(read(&transaction.open_table(META)?, "head")?))
+    /// Keeps the file from changing while `work` runs, so that it can be copied.
+    pub fn while_still<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
+        self.storage.with(|db| {
+            let _only_writer = db.begin_write()?;
+            Ok(work())
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, Error>) -> Result<T, Error> {
-        let lock = || self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let db = match &mut *lock() {
-            Some(db) => db.clone(),
-            closed => {
-                let db = Database::builder().set_cache_size(CACHE_BYTES).open(&self.path)?;
-                closed.insert(Arc::new(db)).clone()
-            }
-        };
-        work(&db).inspect_err(|_| *lock() = None)
-    }
-}
-
-/// Whole or not at all: redb cannot open a file whose making a full disk or a power cut has stopped.
-fn create(path: &Path) -> Result<(), Error> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let file = tempfile::NamedTempFile::new_in(folder)?;
-    begin(&Database::create(file.path())?)?;
-    file.persist_noclobber(path).map_err(|error| error.error)?;
-    Ok(File::open(folder)?.sync_all()?)
-}
-
-fn begin(db: &Database) -> Result<(), Error> {
-    let mut secret = Hash::default();
-    getrandom::fill(&mut secret.0).map_err(|error| Error::Io(Arc::new(error.into())))?;
-    let transaction = db.begin_write()?;
-    {
-        transaction.open_table(RECORDS)?;
-        let mut meta = transaction.open_table(META)?;
-        write(&mut meta, "format", &FORMAT)?;
-        write(&mut meta, "secret", &secret)?;
-        write(&mut meta, "head", &Head::default())?;
-    }
-    Ok(transaction.commit()?)
-}
-
-fn read<T: serde::de::DeserializeOwned>(
-    meta: &impl ReadableTable<&'static str, &'static [u8]>,
-    key: &str,
-) -> Result<T, Error> {
-    let bytes = meta.get(key)?.ok_or_else(|| Error::Damaged(format!("its {key} is missing")))?;
-    serde_json::from_slice(bytes.value()).map_err(damaged)
-}
-
-fn write(
-    meta: &mut redb::Table<&'static str, &'static [u8]>,
-    key: &str,
-    value: &impl Serialize,
-) -> Result<(), Error> {
-    meta.insert(key, &*serde_json::to_vec(value).map_err(damaged)?)?;
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn five_records(folder: &Path) -> Log {
-        let log = Log::open(&folder.join("audit.redb")).unwrap();
-        log.append((0..5).map(|n| ("test", Entry::new("event").detail(n))).collect()).unwrap();
-        log
-    }
-
-    fn tamper(log: &Log, change: impl FnOnce(&mut redb::Table<u64, &'static str>)) {
-        let work = |db: &Database| {
-            let transaction = db.begin_write()?;
-            change(&mut transaction.open_table(RECORDS)?);
-            Ok(transaction.commit()?)
-        };
-        log.with(work).unwrap();
-    }
-
-    #[test]
-    fn the_chain_goes_on_after_reopening() {
-        let folder = tempfile::tempdir().unwrap();
-        drop(five_records(folder.path()));
-        let log = five_records(folder.path());
-        let verdict = log.verify().unwrap();
-        assert!(verdict.ok);
-        assert_eq!(verdict.records, 10);
-        let newest: Vec<u64> = log.page(None, 2).unwrap().records.iter().map(|r| r.seq).collect();
-        assert_eq!(newest, [8, 9]);
-    }
-
-    #[test]
-    fn a_change_to_any_record_is_found_and_named() {
-        for seq in 0..5 {
-            let folder = tempfile::tempdir().unwrap();
-            let log = five_records(folder.path());
-            tamper(&log, |records| {
-                let line = records.get(seq).unwrap().unwrap().value().replace("test", "else");
-                records.insert(seq, &*line).unwrap();
+    /// On a full disk, it tries again with space from the reserve.
+    fn write<T>(&self, work: impl Fn(&mut Change) -> Result<T, Error>) -> Result<T, Error> {
+        loop {
+            let outcome = self.storage.with(|db| {
+                let mut change = Change::start(db)?;
+                let value = work(&mut change)?;
+                change.commit().map(|()| value)
             });
-            assert_eq!(log.verify().unwrap().broken.unwrap().seq, seq);
+            let freed = || self.reserve.as_ref().is_some_and(Reserve::give_up_some);
+            if !(outcome.as_ref().is_err_and(Error::is_full_disk) && freed()) {
+                return outcome;
+            }
         }
     }
+}
 
-    #[test]
-    fn a_removed_record_stays_a_break_after_more_appends() {
-        for seq in 0..5 {
-            let folder = tempfile::tempdir().unwrap();
-            let log = five_records(folder.path());
-            tamper(&log, |records| drop(records.remove(seq).unwrap()));
-            assert_eq!(log.verify().unwrap().broken.unwrap().seq, seq);
-            log.append(vec![("test", Entry::new("later"))]).unwrap();
-            assert_eq!(log.verify().unwrap().broken.unwrap().seq, seq);
+fn not_the_key() -> Error {
+    Error::Refused("that is not the log's current key".into())
+}
+
+/// What reaches the disk together or not at all.
+struct Change {
+    transaction: WriteTransaction,
+    head: Head,
+    secret: Hash,
+}
+
+impl Change {
+    fn start(db: &Database) -> Result<Self, Error> {
+        let transaction = db.begin_write()?;
+        let meta = transaction.open_table(META)?;
+        let (head, secret) = (get(&meta, "head")?, get(&meta, "secret")?);
+        drop(meta);
+        Ok(Self { transaction, head, secret })
+    }
+
+    fn get<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<T, Error> {
+        get(&self.transaction.open_table(META)?, key)
+    }
+
+    fn put(&self, key: &str, value: &impl serde::Serialize) -> Result<(), Error> {
+        put(&mut self.transaction.open_table(META)?, key, value)
+    }
+
+    /// Returns the time that the records bear.
+    fn append(&mut self, entries: &[(&str, Entry)]) -> Result<Timestamp, Error> {
+        let mut records = self.transaction.open_table(RECORDS)?;
+        let (time, Head { tree, last }) = (Timestamp::now(), &mut self.head);
+        for (source, entry) in entries {
+            let (seq, nonce) = (tree.size, Nonce::draw()?);
+            let entry = entry.clone().redact(&self.secret, nonce);
+            let source = source.to_string();
+            let record = Record { v: FORMAT, seq, prev: *last, nonce, time, source, entry };
+            let line = serde_json::to_string(&record).map_err(Error::damaged)?;
+            records.insert(seq, &*line)?;
+            *last = Hash::of_record(&line);
+
+            let mut subtrees = Vec::new();
+            tree.push(*last, |leaves, hash| subtrees.push((leaves, hash)));
+            for (leaves, hash) in subtrees.iter().filter(|it| it.0.end - it.0.start >= BLOCK) {
+                self.transaction.open_table(TREE)?.insert((leaves.start, leaves.end), hash.0)?;
+            }
+            if tree.size.is_multiple_of(BLOCK) {
+                index::add_block(&self.transaction, &records, seq / BLOCK)?;
+            }
         }
+        Ok(time)
+    }
+
+    fn sign(&self, key: &SigningKey) -> Result<Checkpoint, Error> {
+        let (keys, epochs): (Lineage, Vec<Epoch>) = (self.get("keys")?, self.get("epochs")?);
+        if keys.current_key() != PublicKey::of(key) {
+            return Err(not_the_key());
+        }
+        let tree = (self.head.tree.size, self.head.tree.root());
+        let checkpoint = Checkpoint::sign(keys.origin(&epochs), tree, keys.node_id(), key);
+        self.put("checkpoint", &checkpoint)?;
+        Ok(checkpoint)
+    }
+
+    fn commit(self) -> Result<(), Error> {
+        self.put("head", &self.head)?;
+        Ok(self.transaction.commit()?)
     }
 }

@@ -125,12 +125,11 @@ impl Entry {
     }
 
     /// Salts each private value, so that a short one cannot be guessed from the log.
-    pub(crate) fn redact(self, secret: &[u8], seq: u64) -> Entry<Shown> {
+    pub(crate) fn redact(self, secret: &Hash, nonce: Nonce) -> Entry<Shown> {
         let show = |field: &str, value| match value {
             Value::Public(text) => Shown::Text(text),
             Value::Private(hash) => {
-                let salted = [salt(secret, seq, field), hash.0].concat();
-                Shown::Redacted { salted_sha256: Hash::of(salted) }
+                Shown::Redacted { salted_sha256: salted(salt(secret, nonce, field), hash) }
             }
         };
         let arguments = self.arguments.into_iter().map(|(name, value)| {
@@ -155,9 +154,25 @@ impl Entry {
 }
 
 /// One salt for each field, so that disclosing one value gives no hold on any other.
-fn salt(secret: &[u8], seq: u64, field: &str) -> [u8; 32] {
-    let mac = Hmac::<Sha256>::new_from_slice(secret).expect("HMAC takes a key of any length");
-    mac.chain_update(seq.to_be_bytes()).chain_update(field).finalize().into_bytes().into()
+pub(crate) fn salt(secret: &Hash, nonce: Nonce, field: &str) -> Hash {
+    let mac = Hmac::<Sha256>::new_from_slice(&secret.0).expect("HMAC takes a key of any length");
+    Hash(mac.chain_update(nonce.0).chain_update(field).finalize().into_bytes().into())
+}
+
+pub(crate) fn salted(salt: Hash, content: Hash) -> Hash {
+    Hash::of([salt.0, content.0].concat())
+}
+
+/// A proof shows the hashes of neighbouring records. This keeps them from being guessed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Nonce(#[serde(with = "hex")] [u8; 16]);
+
+impl Nonce {
+    pub(crate) fn draw() -> std::io::Result<Self> {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes)?;
+        Ok(Self(bytes))
+    }
 }
 
 /// One line of the log.
@@ -168,11 +183,24 @@ pub struct Record {
     pub seq: u64,
     /// The hash of the line before, and zeros in the first.
     pub prev: Hash,
+    pub nonce: Nonce,
     pub time: Timestamp,
     /// The process that spoke, known from its socket.
     pub source: String,
     #[serde(flatten)]
     pub entry: Entry<Shown>,
+}
+
+impl Record {
+    /// Each redacted value's field and salted digest.
+    pub(crate) fn redacted(&self) -> impl Iterator<Item = (String, Hash)> {
+        let arguments = self.entry.arguments.iter().map(|(n, it)| (format!("arguments.{n}"), it));
+        let all = arguments.chain(self.entry.result.iter().map(|it| ("result".into(), it)));
+        all.filter_map(|(field, value)| match value {
+            Shown::Redacted { salted_sha256 } => Some((field, *salted_sha256)),
+            Shown::Text(_) => None,
+        })
+    }
 }
 
 #[cfg(test)]
@@ -190,7 +218,8 @@ mod tests {
     fn equal_private_values_look_unrelated() {
         let entry =
             Entry::new("e").with("a", Value::private("1234")).with("b", Value::private("1234"));
-        let (first, second) = (entry.clone().redact(b"key", 0), entry.redact(b"key", 1));
+        let [first, second] =
+            [0, 1].map(|n| entry.clone().redact(&Hash::of("key"), Nonce([n; 16])));
         assert_ne!(first.arguments["a"], first.arguments["b"]);
         assert_ne!(first.arguments["a"], second.arguments["a"]);
         assert_ne!(first.arguments["a"], Shown::Redacted { salted_sha256: Hash::of("1234") });

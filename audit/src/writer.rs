@@ -23,7 +23,7 @@ impl Writer {
                     .chain(arrivals.try_iter())
                     .map(|waiting| ((waiting.source, waiting.entry), waiting.done))
                     .unzip();
-                let outcome = log.append(entries);
+                let outcome = log.append(&entries);
                 callers.into_iter().for_each(|done| done(outcome.clone()));
             }
         })?;

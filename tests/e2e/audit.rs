@@ -4,9 +4,8 @@ use std::fs;
 
 use ngari_harness::{Home, MailServer, Node, OWNER, eventually};
 use nix::sys::signal::Signal;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
+use redb::{Database, ReadableTable, TableDefinition};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::{MAIN_JOB, MAIN_PLAN, assert_says, invoices};
 
@@ -94,25 +93,6 @@ fn no_request_document_address_or_password_stands_in_the_log() {
 }
 
 #[test]
-fn the_chain_can_be_checked_from_its_documented_format_alone() {
-    let mut node = Node::start();
-    node.propose("Chained");
-    node.stop(Signal::SIGTERM);
-    let verdict = node.run(&["audit", "verify"]).ok();
-
-    let log = Database::open(node.path(LOG)).unwrap();
-    let reading = log.begin_read().unwrap();
-    let mut previous = "0".repeat(64);
-    for row in reading.open_table(RECORDS).unwrap().iter().unwrap() {
-        let (seq, line) = row.unwrap();
-        let record: Value = serde_json::from_str(line.value()).unwrap();
-        assert_eq!((&record["seq"], &record["prev"]), (&json!(seq.value()), &json!(previous)));
-        previous = format!("{:x}", Sha256::digest(format!("\0{}", line.value())));
-    }
-    assert_eq!(verdict["head"], previous);
-}
-
-#[test]
 fn verify_names_a_record_that_was_changed_whether_or_not_the_node_runs() {
     let mut node = Node::start();
     node.run(&["approvals", "deny", &node.propose("No")]).ok();
@@ -138,7 +118,7 @@ fn verify_names_a_record_that_was_changed_whether_or_not_the_node_runs() {
 fn a_log_that_was_emptied_or_removed_is_never_begun_anew() {
     let mut node = Node::start();
     node.stop(Signal::SIGTERM);
-    let run = || node.run(&["run", "--model", "none", "--console", "127.0.0.1:0"]);
+    let run = || node.try_to_start(&[]);
     node.write(LOG, "");
     run().fails("is damaged");
     node.run(&["audit", "verify"]).fails("is damaged");
@@ -149,4 +129,28 @@ fn a_log_that_was_emptied_or_removed_is_never_begun_anew() {
 #[test]
 fn a_folder_without_a_log_is_not_called_verified() {
     Home::default().run(&["audit", "verify"]).fails("there is no audit log in");
+}
+
+#[test]
+fn records_are_filtered_by_time_tool_identity_and_verdict() {
+    let node = Node::start();
+    node.summary("today");
+    node.propose("Filtered");
+    node.tool("wire_money", json!({})).fails("there is no tool");
+    node.script(r#"invoice_summary("today")"#);
+    node.run(&["open", "ngari://chat?prompt=Invoices"]).ok();
+    let found = |options: &[&str], field: &str| {
+        let reply = node.run(&[&["audit", "show"], options].concat()).ok();
+        reply.list("records").iter().map(|it| it[field].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(found(&["--verdict", "run"], "identity"), ["owner", "link"]);
+    assert_eq!(found(&["--verdict", "run", "--identity", "link"], "tool"), ["invoice_summary"]);
+    let mail = ["tool_called", "approval_requested", "tool_finished"];
+    assert_eq!(found(&["--tool", "send_email"], "event"), mail);
+
+    let refusal = found(&["--verdict", "refuse"], "time").pop().unwrap();
+    let moment = refusal.as_str().unwrap();
+    assert_eq!(found(&["--since", moment, "--until", moment], "verdict"), ["refuse"]);
+    assert_eq!(found(&["--until", &moment[..10], "--verdict", "refuse"], "seq").len(), 1);
+    assert!(found(&["--until", "2001-01-01"], "seq").is_empty());
 }

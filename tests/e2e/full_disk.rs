@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 use crate::{assert_says, invoices};
 
+const RESERVE: &str = "state/supervisor/audit.reserve";
+
 /// A small tmpfs in a mount namespace of its own, which takes no privilege.
 struct Disk {
     holder: Child,
@@ -20,7 +22,7 @@ struct Disk {
 impl Disk {
     fn new() -> Self {
         let mount_point = tempfile::tempdir().unwrap();
-        let script = r#"mount -t tmpfs -o size=32m disk "$0" && echo mounted && exec cat"#;
+        let script = r#"mount -t tmpfs -o size=48m disk "$0" && echo mounted && exec cat"#;
         let mut command = Command::new("unshare");
         command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(mount_point.path());
         let mut holder = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -58,8 +60,10 @@ impl Drop for Disk {
     }
 }
 
-/// The log has some room of its own, which this uses up.
-fn call_until_the_log_is_full(node: &Node) {
+/// Something else takes the log's reserve, and calls use up the room in the log's own file.
+fn call_until_the_log_is_full(disk: &Disk, node: &Node) {
+    File::create(disk.path(RESERVE)).unwrap();
+    disk.fill();
     let call = |_| node.tool("invoice_summary", json!({ "period": "today" }));
     let refused = (0..5000).map(call).find(|reply| reply.code != 0).unwrap();
     assert_says(&refused.fails("audit log")["error"].to_string(), "Free some space");
@@ -71,12 +75,17 @@ fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_tak
     let node = disk.home().start();
     node.set("mail.smtp", &server.url());
     let id = node.propose("Waiting");
-    disk.fill();
-    call_until_the_log_is_full(&node);
+    let code = node.recovery_code();
+    call_until_the_log_is_full(&disk, &node);
 
     node.approve(&id).fails("No space left");
     assert!(server.mails().is_empty());
     assert_eq!(node.pending().len(), 1);
+    let backup = node.path("backup").display().to_string();
+    node.run(&["backup", "create", &backup]).ok();
+    node.run_with_input(&["backup", "verify", &backup], &code).ok();
+    let exported = node.run(&["audit", "export", &node.path("export").display().to_string()]).ok();
+    assert_says(&exported["unsigned"].to_string(), "No space left");
 
     disk.free();
     node.approve(&id).ok();
@@ -85,11 +94,32 @@ fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_tak
 }
 
 #[test]
+fn on_a_full_disk_the_log_lives_on_its_reserve_and_status_says_so() {
+    let disk = Disk::new();
+    let node = disk.home().start();
+    let held = || fs::metadata(disk.path(RESERVE)).unwrap().len();
+    let (whole, warnings) = (held(), || node.run(&["status"]).ok()["warnings"].to_string());
+    assert!(whole == 8 << 20 && !warnings().contains("disk"));
+
+    disk.fill();
+    let drawn_on = (0..5000).any(|_| {
+        node.summary("today");
+        held() < whole
+    });
+    assert!(drawn_on);
+    assert_says(&warnings(), "The disk is nearly full");
+    node.run(&["audit", "verify"]).ok();
+
+    disk.free();
+    assert!(!warnings().contains("disk") && held() == whole);
+}
+
+#[test]
 fn a_document_that_does_not_fit_leaves_nothing_behind_and_replaces_nothing() {
     let disk = Disk::new();
     let node = disk.home().start();
     node.add("invoices.csv", invoices(2)).ok();
-    let larger = node.write("invoices.csv", invoices(2) + &"\n".repeat(40 << 20));
+    let larger = node.write("invoices.csv", invoices(2) + &"\n".repeat(50 << 20));
     node.run(&["documents", "add", &larger, "--replace"]).fails("No space left");
 
     let files = walkdir::WalkDir::new(disk.path("state/vault")).into_iter().flatten();
@@ -102,7 +132,7 @@ fn a_new_node_on_a_full_disk_says_so_and_starts_once_there_is_room() {
     let disk = Disk::new();
     disk.fill();
     let home = disk.home();
-    home.run(&["run", "--model", "none", "--console", "127.0.0.1:0"]).fails("No space left");
+    home.try_to_start(&[]).fails("No space left");
     disk.free();
     home.start().run(&["audit", "verify"]).ok();
 }

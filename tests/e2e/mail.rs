@@ -33,7 +33,7 @@ fn mail_goes_encrypted_and_with_a_login_over_starttls_and_over_tls() {
 }
 
 #[test]
-fn the_password_is_kept_by_the_courier_alone() {
+fn the_password_stands_in_no_file() {
     let node = Node::start();
     log_in(&node, "smtps://box@localhost:1", PASSWORD);
     let holds_it = |entry: &walkdir::DirEntry| {
@@ -42,7 +42,7 @@ fn the_password_is_kept_by_the_courier_alone() {
     };
     let holders = walkdir::WalkDir::new(node.path("")).into_iter().flatten().filter(holds_it);
     let holders: Vec<_> = holders.map(walkdir::DirEntry::into_path).collect();
-    assert_eq!(holders, [node.path("state/courier/courier.redb")]);
+    assert!(holders.is_empty(), "{holders:?}");
     assert!(!node.run(&["config", "list"]).ok().json.to_string().contains(PASSWORD));
 }
 

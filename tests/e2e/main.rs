@@ -5,15 +5,19 @@
 
 mod approvals;
 mod audit;
+mod backup;
 mod command_line;
 mod documents;
+mod evidence;
 mod full_disk;
 mod honesty;
+mod keys;
 mod links;
 mod mail;
 mod model;
 mod sandbox;
 mod supervisor;
+mod tpm;
 
 use ngari_harness::last_monday;
 

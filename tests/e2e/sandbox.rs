@@ -45,7 +45,7 @@ fn each_service_opens_its_own_files_and_no_others() {
     node.write("diary.txt", "Private");
     // Each file, who may read it, and who may change it.
     let files = [
-        ("state/supervisor/node.key", "", ""),
+        ("state/supervisor/keys.json", "", ""),
         ("state/supervisor/audit.redb", "", ""),
         ("state/agent/agent.redb", "agent", "agent"),
         ("state/vault/invoices.csv", "agent", "agent"),

@@ -101,28 +101,6 @@ fn a_second_node_in_one_folder_is_refused_and_the_first_goes_on() {
 }
 
 #[test]
-fn the_node_keeps_its_key_and_says_plainly_how_it_is_stored() {
-    let mut node = Node::start();
-    let first = node.run(&["status"]).ok();
-    assert_eq!(first["key_storage"], "an owner-only file, not protected by a TPM");
-    node.crash_and_restart();
-    assert_eq!(node.run(&["status"])["node_id"], first["node_id"]);
-}
-
-#[test]
-fn a_lost_or_exposed_key_is_never_replaced_silently() {
-    let mut node = Node::start();
-    node.stop(Signal::SIGTERM);
-    let key = node.path("state/supervisor/node.key");
-    let run = || node.run(&["run", "--model", "none", "--console", "127.0.0.1:0"]);
-    fs::set_permissions(&key, fs::Permissions::from_mode(0o644)).unwrap();
-    assert_says(&run().fails("node key")["error"].to_string(), "600");
-    fs::remove_file(&key).unwrap();
-    run().fails("node key");
-    assert!(!key.exists());
-}
-
-#[test]
 fn all_that_the_node_stores_is_for_its_account_alone() {
     let node = Node::start();
     node.add("invoices.csv", invoices(1)).ok();

@@ -59,7 +59,7 @@ pub(crate) fn step_of(approval: Approval) -> Step {
         ApprovalState::Pending | ApprovalState::Sending => StepStatus::PendingApproval,
         ApprovalState::Done => StepStatus::Ok,
         ApprovalState::Failed => StepStatus::Failed,
-        ApprovalState::Unknown => StepStatus::Unknown,
+        ApprovalState::Unknown | ApprovalState::Void => StepStatus::Unknown,
         ApprovalState::Denied => StepStatus::Denied,
         ApprovalState::Expired => StepStatus::Expired,
     };

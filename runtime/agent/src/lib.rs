@@ -15,7 +15,7 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::{Link, Service, Setup, jobs, log, log_reader, model, proposals};
+use ngari_messages::{Link, Service, Setup, jobs, log, model, proposals};
 use ngari_store::Store;
 use ngari_vault::Vault;
 use tokio::sync::Mutex;
@@ -33,7 +33,6 @@ pub struct Agent {
     model: model::Client,
     jobs: jobs::Client,
     log: log::Client,
-    log_reader: log_reader::Client,
 }
 
 impl Agent {
@@ -46,7 +45,6 @@ impl Agent {
             model: model::Client::default(),
             jobs: jobs::Client::default(),
             log: log::Client::default(),
-            log_reader: log_reader::Client::default(),
         }))
     }
 }
@@ -58,7 +56,6 @@ impl Service for Agent {
             Link::Model => self.model.attach(socket),
             Link::Jobs => self.jobs.attach(socket),
             Link::Log => self.log.attach(socket),
-            Link::LogReader => self.log_reader.attach(socket),
             Link::Requests => ngari_messages::requests::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
         }

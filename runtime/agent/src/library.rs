@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 
-use ngari_audit::{Entry, Value};
+use ngari_audit::{Entry, Hash, Value};
 use ngari_books::{Hints, READER_VERSION, Reading};
 use ngari_channel::{Descriptor, Fault, OrFault};
 use ngari_messages::jobs::{Job, JobEnd};
@@ -77,12 +77,17 @@ impl Agent {
             aside(move || ngari_vault::digest(&mut content).map(|digest| (digest, content)));
         let (digest, mut content) = hashed.await?.cannot("read the upload")?;
 
+        let mut content_hash = [0; 32];
+        hex::decode_to_slice(&digest, &mut content_hash)
+            .map_err(io::Error::other)
+            .cannot("hash it")?;
+
         let _filing = self.filing.lock().await;
         let twin = self.twin_of(&digest)?.filter(|(twin, _)| !upload.replace || *twin == path);
         let entry = Entry::new("document_offered")
             .by("owner")
             .with("path", Value::private(path.as_str()))
-            .with("sha256", Value::private(&digest))
+            .with("content", Value::Private(Hash(content_hash)))
             .with("replace", Value::public(upload.replace));
         self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
         if let Some((twin, reading)) = twin {

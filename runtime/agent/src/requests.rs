@@ -1,6 +1,6 @@
 //! The agent's entry points. Each says who is asking, and whether the request starts tainted.
 
-use ngari_audit::{Page, Value, Verdict};
+use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_gate::Taint;
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, Upload};
@@ -55,14 +55,6 @@ impl requests::Serve for Agent {
 
     async fn set_password(&self, password: String) -> Answer<()> {
         self.change_password(password).await
-    }
-
-    async fn audit_page(&self, from: Option<u64>, count: u64) -> Answer<Page> {
-        Ok(self.log_reader.page(from, count).await?)
-    }
-
-    async fn audit_verify(&self) -> Answer<Verdict> {
-        Ok(self.log_reader.verify().await?)
     }
 }
 

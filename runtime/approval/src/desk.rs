@@ -17,6 +17,7 @@ use tokio::sync::MutexGuard;
 
 use crate::Approvals;
 use crate::queue::{Stage, Ticket, altered, interrupted};
+use crate::settings::Key;
 
 const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
@@ -41,9 +42,13 @@ impl Approvals {
             ));
         }
         let frozen = Frozen::new(Action::SendEmail(mail.clone()))?;
-        let (id, lifetime) = (ngari_messages::new_id()?, self.approval_lifetime()?);
-        let ticket = Ticket::new(id, origin, (&mail, frozen.digest()), Timestamp::now(), lifetime);
-        self.log.append(ticket.entry().with("to", Value::private(mail.to.as_str()))).await?;
+        let (id, lifetime) = (ngari_messages::new_id()?, self.period(Key::Expiry)?);
+        let mut ticket =
+            Ticket::new(id, origin, (&mail, frozen.digest()), Timestamp::now(), lifetime);
+        ticket.epoch = self.epoch();
+        let entry = ticket.entry().with("to", Value::private(mail.to.as_str()));
+        let entry = entry.with("subject", Value::private(&mail.subject));
+        self.log.append(entry.with("body", Value::private(&mail.text))).await?;
         self.store.write(|batch| {
             batch.put(&OPEN, &ticket.id, &ticket)?;
             batch.put(&ACTIONS, &ticket.id, &frozen)
@@ -123,11 +128,17 @@ impl Approvals {
     async fn swept(&self) -> Result<MutexGuard<'_, HashSet<String>>, Fault> {
         let delivering = self.changing.lock().await;
         for (id, mut ticket) in self.store.all(&OPEN)? {
-            if let Some(stage) = ticket.overdue(Timestamp::now(), delivering.contains(&id)) {
+            let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
+            let overdue = ticket.overdue(Timestamp::now(), delivering.contains(&id));
+            if let Some(stage) = restored.then_some(Stage::Void).or(overdue) {
                 self.advance(&mut ticket, stage).await?;
             }
         }
         Ok(delivering)
+    }
+
+    fn epoch(&self) -> Option<Hash> {
+        self.setup.epoch.as_ref().map(|epoch| epoch.hash)
     }
 
     async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {

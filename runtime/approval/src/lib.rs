@@ -8,6 +8,7 @@ mod proposals;
 mod queue;
 mod settings;
 mod smtp_url;
+mod witnesses;
 
 use std::collections::HashSet;
 use std::io;
@@ -15,9 +16,9 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use ngari_channel::Fault;
-use ngari_messages::{Link, Service, Setup, log, release};
+use ngari_messages::{Link, Service, Setup, copies, log, release};
 use ngari_store::Store;
-use tokio::sync::{Mutex, RwLock};
+use tokio::sync::{Mutex, Notify, RwLock};
 
 const FORMAT: u32 = 1;
 
@@ -26,11 +27,14 @@ pub struct Approvals {
     store: Store,
     log: log::Client,
     courier: release::Client,
+    copies: copies::Client,
     /// Held from reading the queue or the settings until the change is stored. It holds the ids of
     /// the approvals that this process is now delivering.
     changing: Mutex<HashSet<String>>,
     /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
     delivering: RwLock<()>,
+    settings_changed: Notify,
+    warnings: std::sync::Mutex<Vec<String>>,
 }
 
 impl Approvals {
@@ -42,8 +46,12 @@ impl Approvals {
             courier: release::Client::default(),
             changing: Mutex::default(),
             delivering: RwLock::new(()),
+            copies: copies::Client::default(),
+            settings_changed: Notify::new(),
+            warnings: std::sync::Mutex::default(),
         });
         tokio::spawn(approvals.clone().sweep_forever());
+        tokio::spawn(approvals.clone().send_checkpoints_forever());
         Ok(approvals)
     }
 }
@@ -52,11 +60,19 @@ impl Service for Approvals {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Log => self.log.attach(socket),
+            Link::Copies => self.copies.attach(socket),
             Link::Release => self.courier.attach(socket),
             Link::Proposals => ngari_messages::proposals::serve(socket, self).map(drop),
-            Link::ApprovalListener => owner::listen(socket, self),
+            Link::ApprovalListener => {
+                let serve = move |socket| ngari_messages::owner::serve(socket, self.clone());
+                ngari_channel::listen(socket, serve).map(drop)
+            }
             other => Err(other.unexpected()),
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default()
     }
 
     async fn drain(&self) {

@@ -29,7 +29,7 @@ impl proposals::Serve for Approvals {
 }
 
 impl Approvals {
-    fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
+    pub(crate) fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
         let route = self.mail_server()?.map_or(Route::Maildir, Route::Smtp);
         let owner = self.setting(Key::Email)?;
         let unset = |what: &str| {

@@ -21,6 +21,8 @@ pub(crate) struct Ticket {
     heading: Heading,
     pub(crate) created_at: Timestamp,
     expires_at: Timestamp,
+    /// The last restore before it was made.
+    pub(crate) epoch: Option<Hash>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,6 +41,7 @@ pub(crate) enum Stage {
     Delivered(Delivery),
     Denied,
     Expired,
+    Void,
 }
 
 impl Heading {
@@ -68,6 +71,7 @@ impl Ticket {
             heading: Heading::of(mail),
             created_at: now,
             expires_at: now.checked_add(lifetime).unwrap_or(now),
+            epoch: None,
         }
     }
 
@@ -91,6 +95,7 @@ impl Ticket {
             Stage::Delivered(Delivery::Unknown(_)) => ApprovalState::Unknown,
             Stage::Denied => ApprovalState::Denied,
             Stage::Expired => ApprovalState::Expired,
+            Stage::Void => ApprovalState::Void,
         }
     }
 
@@ -101,6 +106,7 @@ impl Ticket {
             Stage::Sending => ("approval_granted", Some("owner")),
             Stage::Denied => ("approval_denied", Some("owner")),
             Stage::Expired => ("approval_expired", None),
+            Stage::Void => ("approval_voided", None),
             Stage::Delivered(_) => ("approval_settled", None),
         };
         Entry {
@@ -123,6 +129,10 @@ impl Ticket {
             Stage::Expired => Some(Fault::new(
                 "the approval expired before anyone gave it",
                 "Ask for the mail again.",
+            )),
+            Stage::Void => Some(Fault::new(
+                "the approval came out of a backup",
+                "Check whether the mail was sent before you ask for it again.",
             )),
             _ => None,
         };
@@ -170,6 +180,10 @@ impl Ticket {
             Stage::Delivered(Delivery::Unknown(fault)) => {
                 format!("It is unknown whether the mail to {to} was sent: {fault}")
             }
+            Stage::Void => format!(
+                "The mail to {to} was still waiting when the backup was made. It is unknown \
+                 whether it was sent after that, and this node will not send it."
+            ),
             Stage::Denied => format!("You declined the mail to {to}. It was not sent."),
             Stage::Expired => {
                 format!("The mail to {to} was not sent: its approval expired. Ask for it again.")

@@ -29,6 +29,9 @@ pub(crate) enum Key {
     Expiry,
     DateOrder,
     Currency,
+    CheckpointMail,
+    CheckpointFolder,
+    CheckpointEvery,
 }
 
 struct Row {
@@ -55,10 +58,21 @@ const KEYS: &[Row] = &[
         "day-first or month-first, where a file does not show it",
     ),
     row(Key::Currency, "invoices.currency", "Such as EUR, where a file names none"),
+    row(
+        Key::CheckpointMail,
+        "audit.checkpoint_mail",
+        "An address that is mailed checkpoints, unasked",
+    ),
+    row(
+        Key::CheckpointFolder,
+        "audit.checkpoint_folder",
+        "A folder that checkpoints are copied to",
+    ),
+    row(Key::CheckpointEvery, "audit.checkpoint_every", "How often, such as 7d; 24h by default"),
 ];
 
 impl Key {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         KEYS.iter().find(|row| row.key == self).map_or("", |row| row.name)
     }
 
@@ -71,7 +85,9 @@ impl Key {
             )
         };
         match self {
-            Self::Email | Self::From => Ok(Address::parse(text)?.to_string()),
+            Self::Email | Self::From | Self::CheckpointMail => {
+                Ok(Address::parse(text)?.to_string())
+            }
             Self::Timezone => TimeZone::get(text)
                 .ok()
                 .and_then(|zone| zone.iana_name().map(String::from))
@@ -79,7 +95,10 @@ impl Key {
             Self::Business => Ok(one_line(text)),
             Self::Smtp => Ok(SmtpUrl::parse(text)?.without_password()),
             Self::Password => Ok("(set)".into()),
-            Self::Expiry => lifetime(text)
+            Self::CheckpointFolder => (text.starts_with('/') && one_line(text) == text)
+                .then(|| text.into())
+                .ok_or_else(|| bad("a full path", "/media/stick/checkpoints")),
+            Self::Expiry | Self::CheckpointEvery => lifetime(text)
                 .map(|time| format!("{time:#}"))
                 .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
             Self::DateOrder => DateOrder::parse(text)
@@ -107,8 +126,8 @@ impl Approvals {
         self.setting(Key::Smtp)?.map(|url| Ok(SmtpUrl::parse(&url)?.server)).transpose()
     }
 
-    pub(crate) fn approval_lifetime(&self) -> Result<SignedDuration, Fault> {
-        Ok(self.setting(Key::Expiry)?.and_then(|text| lifetime(&text)).unwrap_or(DEFAULT_LIFETIME))
+    pub(crate) fn period(&self, key: Key) -> Result<SignedDuration, Fault> {
+        Ok(self.setting(key)?.and_then(|text| lifetime(&text)).unwrap_or(DEFAULT_LIFETIME))
     }
 
     pub(crate) fn invoice_hints(&self) -> Result<Hints, Fault> {

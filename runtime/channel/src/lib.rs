@@ -7,6 +7,7 @@ mod caller;
 mod descriptor;
 mod fault;
 mod frame;
+mod listener;
 mod protocol;
 mod server;
 
@@ -14,6 +15,7 @@ pub use caller::{CallError, Caller};
 pub use descriptor::Descriptor;
 pub use fault::{Fault, OrFault};
 pub use frame::Packet;
+pub use listener::listen;
 pub use server::serve;
 
 /// What a call answers.

@@ -16,7 +16,7 @@ use ngari_channel::{Answer, Fault, OrFault};
 use ngari_messages::control::Condition;
 use ngari_messages::release::{self, Delivery};
 use ngari_messages::{
-    Action, Frozen, Link, ModelSource, Route, Server, Service, Setup, downloads, log,
+    Action, Frozen, Link, ModelSource, Route, Server, Service, Setup, downloads, log, secrets,
 };
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
@@ -31,13 +31,15 @@ const SMTP: &str = "smtp";
 #[derive(Serialize, Deserialize)]
 struct Account {
     server: Server,
-    password: String,
+    /// Under a key that only the supervisor has.
+    encrypted_password: String,
 }
 
 pub struct Courier {
     setup: Setup,
     store: Store,
     log: log::Client,
+    secrets: secrets::Client,
     download: watch::Sender<Condition>,
 }
 
@@ -46,6 +48,7 @@ impl Courier {
         let courier = Arc::new(Self {
             store: Store::open(&setup.state.private("courier").join("courier.redb"), FORMAT)?,
             log: log::Client::default(),
+            secrets: secrets::Client::default(),
             download: watch::Sender::new(Condition::starting("downloading the model")),
             setup,
         });
@@ -80,18 +83,19 @@ impl Courier {
         spawn_blocking(fetch).await.cannot("download the model")?
     }
 
-    fn password_for(&self, server: &Server) -> Result<Option<String>, Fault> {
-        let account = self.store.get(&ACCOUNTS, SMTP)?;
-        Ok(account.filter(|account| account.server == *server).map(|account| account.password))
+    async fn password_for(&self, server: &Server) -> Result<Option<String>, Fault> {
+        match self.store.get(&ACCOUNTS, SMTP)?.filter(|account| account.server == *server) {
+            Some(account) => Ok(Some(self.secrets.decrypt(account.encrypted_password).await?)),
+            None => Ok(None),
+        }
     }
 }
 
 impl release::Serve for Courier {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         let Action::SendEmail(mail) = action.thaw(digest)?;
-        let message = message::compose(&mail, &approval)?;
         let password = match &mail.route {
-            Route::Smtp(server) => self.password_for(server)?,
+            Route::Smtp(server) => self.password_for(server).await?,
             Route::Maildir => None,
         };
         let entry = |event| Entry {
@@ -105,6 +109,8 @@ impl release::Serve for Courier {
             Route::Maildir => "maildir".into(),
         };
         self.log.append(entry("send_started").with("route", Value::public(route))).await?;
+        // Taken now, so that the recipient holds proof of this very send.
+        let message = message::compose(&mail, &approval, &self.log.checkpoint().await?)?;
 
         let (maildir, name) = (self.setup.state.maildir(), approval.clone());
         let deliver = move || match &mail.route {
@@ -128,10 +134,11 @@ impl release::Serve for Courier {
     }
 
     async fn keep_password(&self, server: Server, password: Option<String>) -> Answer<()> {
-        self.store.write(|batch| match password {
-            Some(password) => batch.put(&ACCOUNTS, SMTP, &Account { server, password }),
-            None => batch.remove(&ACCOUNTS, SMTP),
-        })
+        let Some(password) = password else {
+            return self.store.write(|batch| batch.remove(&ACCOUNTS, SMTP));
+        };
+        let encrypted_password = self.secrets.encrypt(password).await?;
+        self.store.put(&ACCOUNTS, SMTP, &Account { server, encrypted_password })
     }
 }
 
@@ -145,6 +152,7 @@ impl Service for Courier {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Log => self.log.attach(socket),
+            Link::Secrets => self.secrets.attach(socket),
             Link::Release => release::serve(socket, self).map(drop),
             Link::Downloads => downloads::serve(socket, self).map(drop),
             other => Err(other.unexpected()),

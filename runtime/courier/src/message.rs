@@ -3,12 +3,17 @@
 use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Mailbox, MultiPart, SinglePart};
+use ngari_audit::Checkpoint;
 use ngari_channel::Fault;
 use ngari_messages::{Address, Mail};
 
-/// Adds only the date and a message id, which holds the approval's id so that a mail can be found
-/// in the audit log.
-pub(crate) fn compose(mail: &Mail, approval: &str) -> Result<Message, Fault> {
+/// Adds only the date, the log's checkpoint and a message id, which holds the approval's id so that
+/// a mail can be found in the log.
+pub(crate) fn compose(
+    mail: &Mail,
+    approval: &str,
+    checkpoint: &Checkpoint,
+) -> Result<Message, Fault> {
     let from = mailbox(&mail.from)?;
     let parts = MultiPart::alternative()
         .singlepart(part(ContentType::TEXT_PLAIN, &mail.text))
@@ -18,6 +23,10 @@ pub(crate) fn compose(mail: &Mail, approval: &str) -> Result<Message, Fault> {
         .from(from)
         .to(mailbox(&mail.to)?)
         .raw_header(subject(&mail.subject))
+        .raw_header(HeaderValue::new(
+            HeaderName::new_from_ascii_str(Checkpoint::HEADER),
+            checkpoint.to_header(),
+        ))
         .multipart(parts)
         .map_err(failed)
 }

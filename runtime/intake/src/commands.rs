@@ -21,12 +21,6 @@ use crate::Intake;
 type Node = State<Arc<Intake>>;
 
 #[derive(Deserialize)]
-struct Span {
-    from: Option<u64>,
-    count: u64,
-}
-
-#[derive(Deserialize)]
 struct ToolName {
     name: String,
 }
@@ -40,8 +34,6 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .route("/tool", post(tool))
         .route("/documents", post(add_document))
         .route("/owner/password", post(set_password))
-        .route("/audit", get(audit_page))
-        .route("/audit/verify", get(async |node: Node| answer(node.agent.audit_verify().await)))
         .with_state(intake)
 }
 
@@ -68,10 +60,6 @@ async fn tool(node: Node, Query(tool): Query<ToolName>, arguments: String) -> Re
 
 async fn set_password(node: Node, password: String) -> Response {
     answer(node.agent.set_password(password).await)
-}
-
-async fn audit_page(node: Node, Query(span): Query<Span>) -> Response {
-    answer(node.agent.audit_page(span.from, span.count).await)
 }
 
 async fn add_document(node: Node, Query(upload): Query<Upload>, body: Body) -> Response {

@@ -43,6 +43,8 @@ pub enum ApprovalState {
     Unknown,
     Denied,
     Expired,
+    /// It came out of a backup, and may have been sent or denied since that was made.
+    Void,
 }
 
 impl ApprovalState {
@@ -55,6 +57,7 @@ impl ApprovalState {
             Self::Unknown => "unknown",
             Self::Denied => "denied",
             Self::Expired => "expired",
+            Self::Void => "void",
         }
     }
 }

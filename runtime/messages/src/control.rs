@@ -18,6 +18,7 @@ ngari_channel::protocol! {
 pub struct Health {
     pub condition: Condition,
     pub sandbox: Layers,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use ngari_audit::Epoch;
 use ngari_channel::{Fault, OrFault};
 use ngari_sandbox::Policy;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,9 @@ pub struct Setup {
     pub model: ModelSource,
     /// The machine's time zone, which holds until the owner sets one.
     pub timezone: String,
+    /// The last restore. Whatever was granted or left open before it may since have been spent
+    /// or revoked, so no service may honour it.
+    pub epoch: Option<Epoch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

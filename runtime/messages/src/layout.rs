@@ -16,6 +16,8 @@ pub enum LocalSocket {
     Commands,
     /// The `owner` protocol, answered by `approval`.
     Approvals,
+    /// The `custody` protocol, answered by the supervisor.
+    Custody,
 }
 
 impl StateFolder {
@@ -24,8 +26,8 @@ impl StateFolder {
         self.0.join(process)
     }
 
-    pub fn node_key(&self) -> PathBuf {
-        self.private("supervisor").join("node.key")
+    pub fn keys(&self) -> PathBuf {
+        self.private("supervisor").join("keys.json")
     }
 
     pub fn audit_log(&self) -> PathBuf {
@@ -55,6 +57,7 @@ impl StateFolder {
         let name = match socket {
             LocalSocket::Commands => "intake.sock",
             LocalSocket::Approvals => "approval.sock",
+            LocalSocket::Custody => "custody.sock",
         };
         use_path(Path::new(&format!("/proc/self/fd/{}/{name}", folder.as_raw_fd())))
     }

@@ -2,15 +2,17 @@
 //! values that travel on them.
 
 pub mod control;
+pub mod copies;
+pub mod custody;
 pub mod downloads;
 pub mod jobs;
 pub mod log;
-pub mod log_reader;
 pub mod model;
 pub mod owner;
 pub mod proposals;
 pub mod release;
 pub mod requests;
+pub mod secrets;
 pub mod status;
 
 mod action;

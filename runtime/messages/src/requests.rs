@@ -1,6 +1,5 @@
 //! `intake` to `agent`: what the owner's commands ask for.
 
-use ngari_audit::{Page, Verdict};
 use ngari_channel::{Descriptor, Fault};
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +18,6 @@ ngari_channel::protocol! {
     fn tool(name: String, arguments: String) -> ToolOutcome, within 3600;
     fn add_document(upload: Upload, content: Descriptor) -> Added, within 600;
     fn set_password(password: String) -> (), within 60;
-    fn audit_page(from: Option<u64>, count: u64) -> Page, within 60;
-    fn audit_verify() -> Verdict, within 600;
 }
 
 #[derive(Debug, Serialize, Deserialize)]

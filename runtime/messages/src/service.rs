@@ -39,7 +39,8 @@ pub enum Link {
     Requests,
     Status,
     Log,
-    LogReader,
+    Secrets,
+    Copies,
     Jobs,
     Proposals,
     Release,
@@ -64,6 +65,11 @@ pub trait Service: Send + Sync + 'static {
         Condition::Ready
     }
 
+    /// What the owner should mend, although the service works.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Finishes the work that must not be cut off.
     fn drain(&self) -> impl Future<Output = ()> + Send {
         async {}
@@ -81,7 +87,11 @@ impl<S: Service> control::Serve for Controlled<S> {
     }
 
     async fn health(&self) -> Answer<Health> {
-        Ok(Health { condition: self.service.condition(), sandbox: self.sandbox })
+        Ok(Health {
+            condition: self.service.condition(),
+            sandbox: self.sandbox,
+            warnings: self.service.warnings(),
+        })
     }
 
     async fn drain(&self) -> Answer<()> {

@@ -6,6 +6,7 @@ use ngari_sandbox::Layers;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Condition;
+use crate::custody::Identity;
 use crate::{KIB, ServiceName};
 
 ngari_channel::protocol! {
@@ -15,16 +16,13 @@ ngari_channel::protocol! {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Status {
-    pub node_id: String,
+    #[serde(flatten)]
+    pub identity: Identity,
     /// All services are up, and the model, if there is one, is loaded.
     pub ready: bool,
     /// The supervisor's process id.
     pub pid: u32,
     pub state_folder: PathBuf,
-    /// In PEM form.
-    pub public_key: String,
-    /// How the private key is kept.
-    pub key_storage: String,
     pub model: String,
     pub device: String,
     pub endpoints: Endpoints,

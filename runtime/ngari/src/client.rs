@@ -1,4 +1,4 @@
-//! Reaches a running node through the two sockets in its state folder.
+//! Reaches a running node through the sockets in its state folder.
 
 use std::io::{self, ErrorKind};
 use std::os::unix::net::UnixStream;
@@ -9,7 +9,7 @@ use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::status::Status;
-use ngari_messages::{LocalSocket, StateFolder, owner};
+use ngari_messages::{LocalSocket, StateFolder, custody, owner};
 use serde::de::DeserializeOwned;
 
 pub(crate) struct Client {
@@ -23,8 +23,14 @@ pub(crate) fn route(path: &str, query: &[(&str, &str)]) -> String {
 }
 
 impl Client {
-    pub(crate) fn is_running(&self) -> bool {
-        self.connect(LocalSocket::Commands).is_ok()
+    /// The supervisor, or this process in its place while no node runs.
+    pub(crate) fn custody(&self) -> Result<custody::Client, Fault> {
+        let Ok(socket) = self.connect(LocalSocket::Custody) else {
+            return ngari_supervisor::custody_of_stopped_node(&self.state);
+        };
+        let client = custody::Client::default();
+        client.attach(socket.into()).cannot("reach the node")?;
+        Ok(client)
     }
 
     /// Straight to `approval`, so that no other service stands between the owner and a decision.

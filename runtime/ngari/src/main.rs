@@ -4,6 +4,7 @@ mod arguments;
 mod client;
 mod commands;
 mod confined;
+mod files;
 mod outcome;
 mod progress;
 
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use ngari_channel::{Fault, OrFault};
+use nix::sys::stat::{Mode, umask};
 
 use arguments::Arguments;
 use outcome::{Outcome, Style};
@@ -37,6 +39,11 @@ fn main() -> ExitCode {
 
 /// On the main thread, because a node's children die with the thread that started them.
 fn run(arguments: Arguments) -> Result<Outcome, Fault> {
+    // Any command may come to hold a key or a password. This keeps them out of core dumps, and
+    // out of reach of the account's other programs.
+    nix::sys::prctl::set_dumpable(false).cannot("protect this process")?;
+    // The children inherit it, so all that the node stores is for its account alone.
+    umask(Mode::S_IRWXG | Mode::S_IRWXO);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.cannot("start the event loop")?;
     let outcome = runtime.block_on(commands::run(arguments));

@@ -152,6 +152,12 @@ impl Store {
     }
 }
 
+/// Checks any redb file against its own checksums.
+pub fn check(path: &Path) -> Result<(), Fault> {
+    let checked = Database::open(path).and_then(|mut db| db.check_integrity());
+    checked.map(drop).map_err(|error| explain("read", path, database(error)))
+}
+
 /// Whole or not at all: redb cannot open a file whose making a full disk or a power cut has stopped.
 fn create(path: &Path) -> Result<(), redb::Error> {
     let folder = path.parent().unwrap_or(Path::new("."));

@@ -100,12 +100,14 @@ async fn run_once(
     slot: &Slot,
     stop: &mut oneshot::Receiver<()>,
 ) -> io::Result<End> {
+    let awake = supervisor.awake.read().await;
     let (mut child, control) = spawn(supervisor, slot.row)?;
     let name = slot.row.name.as_str();
     let said = child::relay(child.stderr.take(), move |line| tracing::warn!("{name}: {line}"));
     let said = tokio::spawn(said);
     slot.state().running =
         Some(Running { pid: child.id(), control: control.clone(), wired: false });
+    drop(awake);
 
     let mut stopping = false;
     let mut complaint = None;
@@ -154,6 +156,7 @@ async fn watch(supervisor: &Arc<Supervisor>, slot: &Slot, control: &control::Cli
     }
     loop {
         sleep(BETWEEN_CHECKS).await;
+        let _awake = supervisor.awake.read().await;
         if control.health().await.is_err() {
             return Fault::new("it missed a health check", "The node starts it again.");
         }

@@ -3,11 +3,12 @@
 //! It parses no network or document bytes, and never waits on a child without a deadline.
 
 mod child;
-mod home;
 mod jobs;
 mod keeper;
 mod listeners;
 mod log;
+mod owner;
+mod pause;
 mod restart;
 mod status;
 mod table;
@@ -15,16 +16,20 @@ mod wiring;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use ngari_audit::{Entry, Value};
-use ngari_channel::Fault;
+use ngari_audit::{Entry, Log, SUPERVISOR, Value};
+use ngari_channel::{Fault, OrFault};
+use ngari_custody::{Custody, Tpm, make_folder};
 use ngari_messages::status::Status;
 use ngari_messages::{ModelCache, ModelSource, Setup, StateFolder};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{RwLock, Semaphore, oneshot};
 use tokio::task::JoinHandle;
 
-pub use home::read_log_of_stopped_node;
 pub use listeners::DEFAULT_CONSOLE;
+pub use owner::custody_of_stopped_node;
+
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
 pub struct Options {
     pub state: StateFolder,
@@ -32,6 +37,8 @@ pub struct Options {
     pub model: ModelSource,
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,
+    /// The keys are sealed to it, if they are not sealed yet.
+    pub tpm: Option<Tpm>,
     /// Shown by `status` for as long as the node runs.
     pub warnings: Vec<String>,
 }
@@ -43,32 +50,42 @@ struct Supervisor {
     listeners: listeners::Listeners,
     slots: Vec<keeper::Slot>,
     job_room: Semaphore,
+    /// Shared by the keepers while they start or check a service, and held alone during a pause.
+    awake: Arc<RwLock<()>>,
     log: log::AuditLog,
-    /// Last, so that the lock on the folder outlives the log.
-    home: home::Home,
 }
 
 /// A running node. Its children die with the thread that started it.
 pub struct Node {
     supervisor: Arc<Supervisor>,
     keepers: Vec<(oneshot::Sender<()>, JoinHandle<()>)>,
+    chores: [JoinHandle<()>; 2],
 }
 
 impl Node {
     /// Returns once the services are being started. Needs a single-threaded runtime.
     pub async fn start(options: Options) -> Result<Self, Fault> {
-        let (home, log) = home::Home::open(&options.state)?;
+        let custody = Custody::take_to_run(&options.state, options.tpm)?;
+        make_folder(&options.state.run())?;
+        custody.log.keep_reserve();
+        let epoch = custody.read(Log::standing)?.epochs.pop();
+        let log = log::AuditLog::start(custody)?;
         let timezone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
-        let setup =
-            Setup { state: options.state, cache: options.cache, model: options.model, timezone };
+        let setup = Setup {
+            state: options.state,
+            cache: options.cache,
+            model: options.model,
+            timezone,
+            epoch,
+        };
         for row in table::SERVICES {
-            row.policy(&setup).write.iter().try_for_each(|folder| home::make_folder(folder))?;
+            row.policy(&setup).write.iter().try_for_each(|folder| make_folder(folder))?;
         }
         let listeners = listeners::Listeners::bind(&setup.state, options.console)?;
         let started = Entry::new("node_started")
             .with("version", Value::public(env!("CARGO_PKG_VERSION")))
             .with("model", Value::public(&setup.model));
-        log.record(log::SUPERVISOR, started).await?;
+        log.record(SUPERVISOR, started).await?;
 
         let supervisor = Arc::new(Supervisor {
             setup,
@@ -76,17 +93,26 @@ impl Node {
             listeners,
             slots: table::SERVICES.iter().map(keeper::Slot::new).collect(),
             job_room: Semaphore::new(jobs::AT_ONCE),
+            awake: Arc::default(),
             log,
-            home,
         });
+        let custody = supervisor.log.custody.clone();
+        let desk = Arc::new(owner::Desk { custody, running: Some(supervisor.clone()) });
+        let serve = move |socket| ngari_messages::custody::serve(socket, desk.clone());
+        let listener = supervisor.listeners.custody.try_clone();
+        let answering = listener.and_then(|listener| ngari_channel::listen(listener.into(), serve));
+        let chores = [
+            answering.cannot("listen for commands")?,
+            tokio::spawn(sign_forever(supervisor.clone())),
+        ];
         let keepers = (0..table::SERVICES.len()).map(|index| {
             let (stop, stopped) = oneshot::channel();
             (stop, tokio::spawn(keeper::keep(supervisor.clone(), index, stopped)))
         });
-        Ok(Self { keepers: keepers.collect(), supervisor })
+        Ok(Self { keepers: keepers.collect(), chores, supervisor })
     }
 
-    pub async fn status(&self) -> Status {
+    pub async fn status(&self) -> Result<Status, Fault> {
         self.supervisor.status().await
     }
 
@@ -97,5 +123,15 @@ impl Node {
             let _ = keeper.await;
         }
         self.supervisor.log.note(Entry::new("node_stopped")).await;
+        self.supervisor.log.sign().await;
+        self.chores.iter().for_each(JoinHandle::abort);
+    }
+}
+
+async fn sign_forever(supervisor: Arc<Supervisor>) {
+    loop {
+        supervisor.log.sign().await;
+        supervisor.log.custody.log.keep_reserve();
+        tokio::time::sleep(BETWEEN_CHECKPOINTS).await;
     }
 }

@@ -1,5 +1,5 @@
 //! The listening sockets. The supervisor holds them, so a client that comes during a restart waits
-//! in the backlog and is not refused. It never accepts on them.
+//! in the backlog and is not refused. It accepts only on its own, which is for the owner.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -17,6 +17,7 @@ pub const DEFAULT_CONSOLE: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOC
 pub(crate) struct Listeners {
     commands: UnixListener,
     approvals: UnixListener,
+    pub(crate) custody: UnixListener,
     console: TcpListener,
     pub(crate) console_address: SocketAddr,
 }
@@ -31,6 +32,7 @@ impl Listeners {
         Ok(Self {
             commands: local(LocalSocket::Commands)?,
             approvals: local(LocalSocket::Approvals)?,
+            custody: local(LocalSocket::Custody)?,
             console_address: console.local_addr().cannot("read the console's address")?,
             console,
         })

@@ -1,35 +1,43 @@
-//! The audit log as the services reach it. Each record is stamped with the socket that it came on.
+//! What the services may ask of custody. Each request is stamped with the socket that it came on.
 
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use ngari_audit::{Entry, Error, Log, Page, Verdict, Writer};
+use ngari_audit::{Checkpoint, Entry, SUPERVISOR, Writer};
 use ngari_channel::{Answer, Fault, OrFault};
-use ngari_messages::{ServiceName, log, log_reader};
+use ngari_custody::Custody;
+use ngari_messages::{ServiceName, copies, log, secrets};
 use tokio::sync::oneshot;
 
 use crate::Supervisor;
 
-pub(crate) const SUPERVISOR: &str = "supervisor";
-
 pub(crate) struct AuditLog {
     writer: Writer,
-    log: Arc<Log>,
-    path: PathBuf,
+    pub(crate) custody: Arc<Custody>,
+}
+
+/// On another thread, so that the supervisor never waits on a disk or a TPM.
+pub(crate) async fn aside<T: Send + 'static>(
+    custody: &Arc<Custody>,
+    work: impl FnOnce(&Custody) -> Answer<T> + Send + 'static,
+) -> Answer<T> {
+    let custody = custody.clone();
+    tokio::task::spawn_blocking(move || work(&custody)).await.cannot("finish the work")?
 }
 
 impl AuditLog {
-    pub(crate) fn start(log: Log, path: PathBuf) -> Result<Self, Fault> {
-        let log = Arc::new(log);
-        let writer = Writer::start(log.clone()).cannot("start the audit log's writer")?;
-        Ok(Self { writer, log, path })
+    pub(crate) fn start(custody: Custody) -> Result<Self, Fault> {
+        let writer = Writer::start(custody.log.clone()).cannot("start the audit log's writer")?;
+        Ok(Self { writer, custody: Arc::new(custody) })
     }
 
     pub(crate) async fn record(&self, source: &'static str, entry: Entry) -> Result<(), Fault> {
         let (done, synced) = oneshot::channel();
         self.writer.append(source, entry, |outcome| drop(done.send(outcome)));
         match synced.await {
-            Ok(outcome) => outcome.map_err(|error| failure("write to", &self.path, &error)),
+            Ok(outcome) => outcome.map_err(|error| self.custody.explain("write to", &error)),
             Err(_) => Err(Fault::new("the audit log's writer has stopped", "Restart the node.")),
         }
     }
@@ -41,45 +49,54 @@ impl AuditLog {
         }
     }
 
-    async fn read<T: Send + 'static>(
-        &self,
-        read: impl FnOnce(&Log) -> Result<T, Error> + Send + 'static,
-    ) -> Answer<T> {
-        let log = self.log.clone();
-        let outcome = tokio::task::spawn_blocking(move || read(&log)).await;
-        outcome.cannot("read the audit log")?.map_err(|error| read_failure(&self.path, &error))
+    pub(crate) async fn sign(&self) {
+        if let Err(fault) = aside(&self.custody, Custody::checkpoint).await {
+            tracing::error!("{fault}");
+        }
     }
 }
 
-pub(crate) fn read_failure(path: &Path, error: &Error) -> Fault {
-    failure("read", path, error)
-}
-
-pub(crate) fn failure(verb: &str, path: &Path, error: &Error) -> Fault {
-    let doing = format!("{verb} the audit log at {}", path.display());
-    let next_step = match error {
-        Error::Io(error) => return Fault::io(doing, error),
-        Error::Format(_) => "Run the release of ngari that wrote it, or a later one.",
-        Error::Damaged(_) => "Keep a copy of the file, and restore it from a backup.",
-    };
-    Fault::new(format!("cannot {doing}: {error}"), next_step)
-}
-
-/// One service's way into the log.
+/// One service's way to the supervisor.
 pub(crate) struct Speaker(pub(crate) Arc<Supervisor>, pub(crate) ServiceName);
 
 impl log::Serve for Speaker {
     async fn append(&self, entry: Entry) -> Answer<()> {
         self.0.log.record(self.1.as_str(), entry).await
     }
+
+    async fn checkpoint(&self) -> Answer<Checkpoint> {
+        aside(&self.0.log.custody, Custody::checkpoint).await
+    }
 }
 
-impl log_reader::Serve for Supervisor {
-    async fn page(&self, from: Option<u64>, count: u64) -> Answer<Page> {
-        self.log.read(move |log| log.page(from, count.min(log_reader::PAGE))).await
+impl secrets::Serve for Speaker {
+    async fn encrypt(&self, secret: String) -> Answer<String> {
+        let holder = self.1.as_str();
+        aside(&self.0.log.custody, move |custody| custody.encrypt(holder, &secret)).await
     }
 
-    async fn verify(&self) -> Answer<Verdict> {
-        self.log.read(Log::verify).await
+    async fn decrypt(&self, encrypted: String) -> Answer<String> {
+        let holder = self.1.as_str();
+        aside(&self.0.log.custody, move |custody| custody.decrypt(holder, &encrypted)).await
+    }
+}
+
+impl copies::Serve for Speaker {
+    /// It makes no folder, since a missing one may be a disk that is not plugged in.
+    async fn copy_checkpoint(&self, folder: PathBuf) -> Answer<()> {
+        let copy = move |custody: &Custody| {
+            let checkpoint = custody.checkpoint()?;
+            let name =
+                format!("{}-{}.checkpoint", checkpoint.origin.replace('/', "-"), checkpoint.size);
+            let write = || {
+                let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+                write!(file, "{checkpoint}")?;
+                file.as_file().sync_all()?;
+                file.persist_noclobber(folder.join(name))?;
+                File::open(&folder)?.sync_all()
+            };
+            write().cannot(format!("copy a checkpoint to {}", folder.display()))
+        };
+        aside(&self.0.log.custody, copy).await
     }
 }

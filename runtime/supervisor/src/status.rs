@@ -15,13 +15,28 @@ use crate::keeper::SlotState;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 impl Supervisor {
-    pub(crate) async fn status(&self) -> Status {
-        let mut services = Vec::new();
+    pub(crate) async fn status(&self) -> Answer<Status> {
+        let (mut services, mut warnings) = (Vec::new(), self.warnings.clone());
         for slot in &self.slots {
             let state = slot.state().clone();
-            services.push(service(slot.row.name, state).await);
+            services.push(service(slot.row.name, state, &mut warnings).await);
         }
-        let mut warnings = self.warnings.clone();
+        let identity = self.log.custody.identity()?;
+        warnings.extend(identity.tpm_warning.clone());
+        if identity.sealed && !identity.has_recovery_code {
+            warnings.push(
+                "If the TPM or the firmware changes, this node's key is lost. Run \
+                 `ngari key recovery-code`."
+                    .into(),
+            );
+        }
+        if !self.log.custody.log.keep_reserve() {
+            warnings.push(
+                "The disk is nearly full, and the audit log is using up the space kept for it. \
+                 When that is gone, the node does nothing more. Free some space."
+                    .into(),
+            );
+        }
         if services.iter().filter_map(|service| service.sandbox).any(|layers| !layers.landlock) {
             warnings.push(
                 "This kernel has no Landlock, so the services can open any file that your account \
@@ -29,13 +44,11 @@ impl Supervisor {
                     .into(),
             );
         }
-        Status {
-            node_id: self.home.key.node_id(),
+        Ok(Status {
+            identity,
             ready: services.iter().all(|service| service.condition == Condition::Ready),
             pid: std::process::id(),
             state_folder: self.setup.state.0.clone(),
-            public_key: self.home.key.public_pem(),
-            key_storage: "an owner-only file, not protected by a TPM".into(),
             model: self.setup.model.to_string(),
             device: "cpu".into(),
             endpoints: Endpoints {
@@ -45,16 +58,19 @@ impl Supervisor {
             },
             services,
             warnings,
-        }
+        })
     }
 }
 
-async fn service(name: ServiceName, state: SlotState) -> ServiceStatus {
+async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>) -> ServiceStatus {
     let pid = state.running.as_ref().and_then(|running| running.pid);
     let (condition, sandbox) = match (state.running, state.failure) {
         (Some(running), _) if running.wired => {
             match timeout(PATIENCE, running.control.health()).await {
-                Ok(Ok(health)) => (health.condition, Some(health.sandbox)),
+                Ok(Ok(health)) => {
+                    warnings.extend(health.warnings);
+                    (health.condition, Some(health.sandbox))
+                }
                 _ => (Condition::starting("not answering"), None),
             }
         }
@@ -66,6 +82,6 @@ async fn service(name: ServiceName, state: SlotState) -> ServiceStatus {
 
 impl status::Serve for Supervisor {
     async fn status(&self) -> Answer<Status> {
-        Ok(Supervisor::status(self).await)
+        Supervisor::status(self).await
     }
 }

@@ -23,7 +23,7 @@ pub(crate) enum Peer {
     Service(ServiceName),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     /// The service's own folder in the state folder.
     Private,
@@ -65,7 +65,6 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Model, Peer::Service(ServiceName::Inference)),
             (Link::Jobs, Peer::Supervisor),
             (Link::Log, Peer::Supervisor),
-            (Link::LogReader, Peer::Supervisor),
         ],
         listens: &[],
     },
@@ -78,6 +77,7 @@ pub(crate) const SERVICES: &[Row] = &[
         calls: &[
             (Link::Release, Peer::Service(ServiceName::Courier)),
             (Link::Log, Peer::Supervisor),
+            (Link::Copies, Peer::Supervisor),
         ],
         listens: &[Link::ApprovalListener],
     },
@@ -95,7 +95,7 @@ pub(crate) const SERVICES: &[Row] = &[
             "NO_PROXY",
             "no_proxy",
         ],
-        calls: &[(Link::Log, Peer::Supervisor)],
+        calls: &[(Link::Log, Peer::Supervisor), (Link::Secrets, Peer::Supervisor)],
         listens: &[],
     },
     Row {
@@ -127,6 +127,10 @@ impl Row {
             abilities: self.abilities.to_vec(),
             limits: None,
         }
+    }
+
+    pub(crate) fn has_a_store(&self) -> bool {
+        self.write.contains(&Place::Private)
     }
 
     fn paths(&self, place: Place, setup: &Setup) -> Vec<PathBuf> {

@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::{Link, ServiceName, control, jobs, log, log_reader, status};
+use ngari_messages::{Link, ServiceName, control, copies, jobs, log, secrets, status};
 use tokio::task::JoinHandle;
 
 use crate::Supervisor;
@@ -74,7 +74,8 @@ fn answer(
     let supervisor = supervisor.clone();
     match link {
         Link::Log => log::serve(socket, Arc::new(Speaker(supervisor, caller))),
-        Link::LogReader => log_reader::serve(socket, supervisor),
+        Link::Secrets => secrets::serve(socket, Arc::new(Speaker(supervisor, caller))),
+        Link::Copies => copies::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Status => status::serve(socket, supervisor),
         Link::Jobs => jobs::serve(socket, supervisor),
         other => Err(other.unexpected()),

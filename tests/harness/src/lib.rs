@@ -7,6 +7,7 @@ mod mail;
 mod node;
 mod probe;
 mod reply;
+mod tpm;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -20,6 +21,7 @@ pub use mail::{Mail, MailServer};
 pub use node::{Home, Node};
 pub use probe::{Argument, Probe};
 pub use reply::Reply;
+pub use tpm::Tpm;
 
 pub const OWNER: &str = "owner@example.com";
 

@@ -18,6 +18,8 @@ pub struct MailServer {
 
 #[derive(Debug, Deserialize)]
 pub struct Mail {
+    /// As a mail program would save it.
+    pub raw: String,
     pub recipients: Vec<String>,
     /// The names of its headers, in order.
     pub headers: Vec<String>,

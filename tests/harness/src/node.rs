@@ -1,5 +1,6 @@
 //! A node in a scratch folder, driven through the command line.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
@@ -10,8 +11,9 @@ use std::process::{Child, Command, Stdio};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use crate::{MailServer, OWNER, Reply, eventually, profile_folder, signal};
+use crate::{MailServer, OWNER, Reply, Tpm, eventually, profile_folder, signal};
 
 /// A scratch folder that stands for an account's home.
 pub struct Home {
@@ -19,6 +21,7 @@ pub struct Home {
     variables: Vec<(&'static str, OsString)>,
     /// The process in whose user and mount namespaces the commands run.
     host: Option<u32>,
+    run_options: Vec<String>,
 }
 
 pub struct Node {
@@ -31,7 +34,12 @@ impl Default for Home {
     fn default() -> Self {
         // Nothing listens on port 9 of loopback, so no test can reach the real hub.
         let variables = vec![("TZ", "UTC".into()), ("HF_ENDPOINT", "http://127.0.0.1:9".into())];
-        Self { folder: tempfile::tempdir().unwrap(), variables, host: None }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables,
+            host: None,
+            run_options: Vec::new(),
+        }
     }
 }
 
@@ -45,6 +53,11 @@ impl Home {
     /// Runs every command where the process `host` has its mounts.
     pub fn beside(self, host: u32) -> Self {
         Self { host: Some(host), ..self }
+    }
+
+    /// Starts every node with `--tpm`.
+    pub fn sealing_to(self, tpm: &Tpm) -> Self {
+        Self { run_options: vec!["--tpm".into(), tpm.device.clone()], ..self }
     }
 
     pub fn path(&self, below: &str) -> PathBuf {
@@ -89,6 +102,17 @@ impl Home {
         Reply::of(child.wait_with_output().unwrap())
     }
 
+    /// Runs a node that is expected not to start.
+    pub fn try_to_start(&self, options: &[&str]) -> Reply {
+        self.run(&[&["run", "--model", "none", "--console", "127.0.0.1:0"], options].concat())
+    }
+
+    /// Every file in it, with its content.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+        let entries = WalkDir::new(self.path("")).into_iter().map(|it| it.unwrap().into_path());
+        entries.map(|path| (path.clone(), fs::read(path).ok())).collect()
+    }
+
     /// Starts a node, and does not wait for it.
     pub fn launch(self, model: &str) -> Node {
         Node { process: self.spawn(model), model: model.into(), home: self }
@@ -97,7 +121,7 @@ impl Home {
     fn spawn(&self, model: &str) -> Child {
         let log = File::options().create(true).append(true).open(self.path("node.log")).unwrap();
         let mut command = self.command(&["run", "--console", "127.0.0.1:0", "--model", model]);
-        command.stdout(Stdio::null()).stderr(log).spawn().unwrap()
+        command.args(&self.run_options).stdout(Stdio::null()).stderr(log).spawn().unwrap()
     }
 
     /// A ready node that knows its owner, with a script for a model.
@@ -205,6 +229,10 @@ impl Node {
 
     pub fn approve(&self, id: &str) -> Reply {
         self.run(&["approvals", "approve", id])
+    }
+
+    pub fn recovery_code(&self) -> String {
+        self.run(&["key", "recovery-code"]).ok().text("recovery_code").into()
     }
 
     pub fn records(&self) -> Vec<Value> {

@@ -1,61 +1,150 @@
 //! `ngari audit`.
 
-use ngari_audit::{Page, Record, Shown, Verdict};
-use ngari_channel::Fault;
-use ngari_report::{Block, Column, Document, Table, counted};
-use ngari_supervisor::read_log_of_stopped_node;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use ngari_audit::{Checkpoint, Content, Hash, Record, Shown, Verdict};
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::custody::Exported;
+use ngari_report::{Block, Column, Document, Table, counted, one_line};
+use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use crate::arguments::Audit;
 use crate::client::Client;
+use crate::files::{self, Output};
 use crate::outcome::Outcome;
 
 pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Fault> {
+    let held = |path: Option<PathBuf>| path.map(|path| files::checkpoint(&path)).transpose();
+    let output = |path: &Path| Output::at(path, &client.state);
     match command {
-        Audit::Show { from, count } => {
-            let page = read(client, from, count).await?;
+        Audit::Show { from, count, only } => {
+            let page = client.custody()?.page(only.into(), from, count).await?;
             let extent = format!("{} of {} shown.", page.records.len(), page.total);
             Ok(Outcome::new(&page, format!("{}\n\n{extent}", describe(&page.records))))
         }
-        Audit::Verify => {
-            let verdict = verify(client).await?;
-            let error = verdict.broken.as_ref().map(|broken| {
-                Fault::new(
-                    format!("the audit log is broken at record {}: {}", broken.seq, broken.reason),
-                    "Keep a copy of the state folder, and compare the log with a backup.",
-                )
-            });
-            let text = if verdict.ok { intact(&verdict) } else { String::new() };
-            Ok(Outcome::new(verdict, text).with_error(error))
+        Audit::Verify { file, key, checkpoint } => Ok(match file.zip(key) {
+            Some((file, key)) => judged(
+                verify_file(&file, &key, held(checkpoint)?)?,
+                "Check the key and the checkpoint, and ask the node's owner for the file again.",
+            ),
+            None => judged(
+                client.custody()?.verify(held(checkpoint)?).await?,
+                "Keep a copy of the state folder, and compare the log with a backup.",
+            ),
+        }),
+        Audit::Export { file } => {
+            let out = output(&file)?;
+            let Exported { records, unsigned } =
+                client.custody()?.export(out.descriptor()?).await?;
+            out.keep("")?;
+            let mut text = format!("Wrote {records} records to {}.", file.display());
+            text.extend(
+                unsigned.iter().map(|why| format!(" Newer ones are left out, unsigned: {why}")),
+            );
+            Ok(Outcome::new(
+                json!({ "file": file, "records": records, "unsigned": unsigned }),
+                text,
+            ))
+        }
+        Audit::Checkpoint { out } => {
+            let signed = client.custody()?.checkpoint().await?;
+            let note = signed.to_string();
+            let text = shown_or_written(&note, out.as_deref(), client)?;
+            let Checkpoint { origin, size, root, .. } = signed;
+            Ok(Outcome::new(
+                json!({ "checkpoint": note, "origin": origin, "size": size, "root": root }),
+                text,
+            ))
+        }
+        Audit::Receipt { id, out, checkpoint, disclose, disclose_file } => {
+            let texts = disclose
+                .into_iter()
+                .map(|it| Ok(Content { sha256: Hash::of(&it), text: Some(it) }));
+            let contents = texts.chain(disclose_file.iter().map(|path| content_of(path)));
+            let (id, contents) = (id.trim().to_lowercase(), contents.collect::<Result<_, _>>()?);
+            let receipt = client.custody()?.receipt(id, held(checkpoint)?, contents).await?;
+            let json = serde_json::to_string_pretty(&receipt).cannot("write the receipt")? + "\n";
+            Ok(Outcome::new(&receipt, shown_or_written(&json, out.as_deref(), client)?))
         }
     }
 }
 
-pub(super) async fn verify(client: &Client) -> Result<Verdict, Fault> {
-    match client.is_running() {
-        true => client.get("/audit/verify").await,
-        false => read_log_of_stopped_node(&client.state, |log| log.verify()),
+fn shown_or_written(text: &str, out: Option<&Path>, client: &Client) -> Result<String, Fault> {
+    let Some(path) = out else { return Ok(text.trim_end().into()) };
+    Output::at(path, &client.state)?.keep(text)?;
+    Ok(format!("Wrote {}.", path.display()))
+}
+
+fn content_of(path: &Path) -> Result<Content, Fault> {
+    let mut digest = Sha256::new();
+    let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut digest));
+    read.cannot(format!("read {}", path.display()))?;
+    Ok(Content { sha256: Hash(digest.finalize().into()), text: None })
+}
+
+fn verify_file(path: &Path, key: &Path, held: Option<Checkpoint>) -> Result<Verdict, Fault> {
+    let key = files::public_key(key)?;
+    let verify = |file| ngari_audit::verify_file(BufReader::new(file), key, held.as_ref());
+    File::open(path).and_then(verify).cannot(format!("read {}", path.display()))
+}
+
+fn judged(verdict: Verdict, next_step: &str) -> Outcome {
+    let error = verdict.broken.as_ref().map(|broken| {
+        let line = broken.line.map(|line| format!(" (line {line})")).unwrap_or_default();
+        let place = format!("record {}{line}", broken.seq);
+        Fault::new(format!("the audit log is broken at {place}: {}", broken.reason), next_step)
+    });
+    let mut lines = Vec::new();
+    if verdict.ok {
+        lines.extend(verdict.receipt.as_deref().map(|records| describe(records) + "\n"));
+        lines.push(intact(&verdict));
+        lines.extend(findings(&verdict));
     }
+    Outcome::new(verdict, lines.join("\n")).with_error(error)
 }
 
 pub(super) fn intact(verdict: &Verdict) -> String {
+    let (node, signed) = (verdict.node_id.as_deref().unwrap_or_default(), verdict.signed);
     let records = counted(verdict.records as usize, "record");
-    format!("The chain holds over all {records}. It ends in {}.", verdict.head)
+    match verdict.receipt {
+        Some(_) => {
+            format!("{node} has signed a log of {signed} records that holds the {records} above.")
+        }
+        None => {
+            format!("The chain holds over all {records}, and {node} has signed {signed} of them.")
+        }
+    }
 }
 
-pub(super) async fn read(client: &Client, from: Option<u64>, count: u64) -> Result<Page, Fault> {
-    if !client.is_running() {
-        return read_log_of_stopped_node(&client.state, |log| log.page(from, count));
-    }
-    let mut whole: Page = client.get("/audit?count=0").await?;
-    let mut next = from.unwrap_or(whole.total.saturating_sub(count));
-    let end = next.saturating_add(count).min(whole.total);
-    while next < end {
-        let count = (end - next).min(ngari_messages::log_reader::PAGE);
-        let page: Page = client.get(&format!("/audit?from={next}&count={count}")).await?;
-        whole.records.extend(page.records);
-        next += count;
-    }
-    Ok(whole)
+fn findings(verdict: &Verdict) -> Vec<String> {
+    let disclosed = verdict.disclosures.iter().map(|it| {
+        let content = match &it.content.text {
+            Some(text) => format!("{text:?}"),
+            None => format!("the file whose SHA-256 is {}", it.content.sha256),
+        };
+        format!("In record {}, {} is {content}.", it.seq, one_line(&it.field))
+    });
+    let rotations = verdict.rotations.iter().map(|seq| format!("The key changed at record {seq}."));
+    let epochs = verdict.epochs.iter().map(|epoch| {
+        format!(
+            "The node was restored from a backup at record {}, on {}. What it did between that \
+             backup and the restore is not in this log.",
+            epoch.seq,
+            epoch.time.strftime("%Y-%m-%d %H:%M UTC")
+        )
+    });
+    let held = match verdict.held {
+        Some(size) => {
+            format!("Its first {size} records are those of the checkpoint that you gave.")
+        }
+        None => "Only a checkpoint that was kept elsewhere (--checkpoint) shows that the node has \
+                 not cut or rewritten its log."
+            .into(),
+    };
+    disclosed.chain(rotations).chain(epochs).chain([held]).collect()
 }
 
 pub(super) fn describe(records: &[Record]) -> String {
@@ -73,7 +162,7 @@ pub(super) fn describe(records: &[Record]) -> String {
 /// The digests are left to `--json`.
 fn details(Record { entry, .. }: &Record) -> String {
     let arguments = entry.arguments.iter().map(|(name, value)| match value {
-        Shown::Text(text) if text.contains('\n') => format!("{name}=…"),
+        Shown::Text(text) if text.len() >= 64 => format!("{name}=…"),
         Shown::Text(text) => format!("{name}={text:?}"),
         Shown::Redacted { .. } => format!("{name}=(redacted)"),
     });

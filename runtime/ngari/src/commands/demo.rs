@@ -6,7 +6,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use ngari_audit::Record;
+use ngari_audit::{Filter, Record};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::control::Condition;
 use ngari_messages::requests::{Added, Turn};
@@ -52,7 +52,9 @@ pub(super) async fn run(options: Demo, style: Style) -> Result<Outcome, Fault> {
 
     stage.tell("1. Starting a node", &format!("Model: {model}"));
     let console = Some(([127, 0, 0, 1], 0).into());
-    let node = node::start(Options { state, cache, model, console, warnings: Vec::new() }).await?;
+    let node =
+        node::start(Options { state, cache, model, console, tpm: None, warnings: Vec::new() })
+            .await?;
     let story = tokio::select! {
         story = stage.play(scratch.path()) => story,
         () = stop => Err(Fault::new("the demo was stopped", "Run it again to go on.")),
@@ -110,12 +112,14 @@ impl Stage {
             say(&format!("\n{}", approvals::set_off(&legible(mail))));
         }
 
-        let mut records = audit::read(client, Some(0), u64::MAX).await?.records;
+        let log = client.custody()?;
+        log.checkpoint().await?;
+        let mut records = log.page(Filter::default(), Some(0), u64::MAX).await?.records;
         records.retain(|record| {
             let entry = &record.entry;
             entry.turn.as_ref() == Some(&turn.id) || entry.approval.as_ref() == Some(&approval.id)
         });
-        let verdict = audit::verify(client).await?;
+        let verdict = log.verify(None).await?;
         let check =
             if verdict.ok { audit::intact(&verdict) } else { "The chain is broken.".into() };
         self.tell("\n6. Its audit records", &format!("{}\n\n{check}", audit::describe(&records)));

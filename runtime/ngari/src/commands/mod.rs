@@ -2,9 +2,11 @@
 
 mod approvals;
 mod audit;
+mod backup;
 mod bench;
 mod demo;
 mod documents;
+mod keys;
 mod node;
 mod settings;
 mod status;
@@ -12,7 +14,7 @@ mod turn;
 
 use ngari_channel::Fault;
 
-use crate::arguments::{Arguments, Bench, Command, Documents, Owner};
+use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Owner};
 use crate::client::Client;
 use crate::outcome::Outcome;
 
@@ -32,6 +34,10 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Tool { name, arguments } => turn::tool(&client, &name, arguments).await,
         Command::Approvals(command) => approvals::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
+        Command::Key(command) => keys::run(&client, command).await,
+        Command::Backup(Backup::Create { file }) => backup::create(&client, &file).await,
+        Command::Backup(Backup::Verify { file }) => backup::verify(&file),
+        Command::Restore { file, keeping } => backup::restore(&client.state, &file, keeping),
         Command::Bench(Bench::Inference(options)) => bench::inference(options),
     }
 }

@@ -7,7 +7,6 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::StateFolder;
 use ngari_messages::control::Condition;
 use ngari_supervisor::{Node, Options};
-use nix::sys::stat::{Mode, umask};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::prelude::*;
@@ -28,15 +27,16 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         cache: model_cache()?,
         model: options.model.source()?,
         console: options.console,
+        tpm: options.sealing.tpm(),
         warnings: warnings.collect(),
     })
     .await?;
 
-    let status = node.status().await;
+    let status = node.status().await?;
     if style == Style::Json {
         Outcome::new(&status, "").print(style);
     }
-    tracing::info!("{} is starting in {}", status.node_id, status.state_folder.display());
+    tracing::info!("{} is starting in {}", status.identity.node_id, status.state_folder.display());
     tokio::select! {
         () = stop => {}
         () = narrate(&node) => {}
@@ -47,8 +47,6 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
 }
 
 pub(super) async fn start(options: Options) -> Result<Node, Fault> {
-    // The children inherit it, so all that the node stores is for its account alone.
-    umask(Mode::S_IRWXG | Mode::S_IRWXO);
     // systemd sets this variable when standard error leads to the journal.
     let journal = std::env::var_os("JOURNAL_STREAM").and_then(|_| tracing_journald::layer().ok());
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
@@ -73,7 +71,7 @@ pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Fault> {
 /// Says when the node is first ready, and until then why it is not. It never returns.
 async fn narrate(node: &Node) {
     let mut told = None;
-    while let Ok(status) = until_settled(async || Ok(node.status().await)).await {
+    while let Ok(status) = until_settled(async || node.status().await).await {
         let Some(Condition::Failed { error }) = hindrance(&status) else {
             status.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
             tracing::info!("ready, with the model {}", status.model);

@@ -20,7 +20,7 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
         Config::List => return Ok(list(node.settings().await?)),
         Config::Unset { key } => (key, None),
         Config::Set { key, value: None } if key == "mail.password" => {
-            (key, Some(secret("Mail password: ")?))
+            (key, Some(secret("password", "Mail password: ")?))
         }
         Config::Set { key, value: None } => {
             let next_step = "Add the value, or restore the default with `ngari config unset`.";
@@ -43,8 +43,8 @@ fn list(settings: Vec<Setting>) -> Outcome {
 
 pub(super) async fn owner_password(client: &Client) -> Result<Outcome, Fault> {
     client.status().await?;
-    let password = secret("New password: ")?;
-    if io::stdin().is_terminal() && secret("Once more: ")? != password {
+    let password = secret("password", "New password: ")?;
+    if io::stdin().is_terminal() && secret("password", "Once more: ")? != password {
         return Err(Fault::new("the two passwords differ", "Try again."));
     }
     client.post::<()>("/owner/password", password).await?;
@@ -52,15 +52,22 @@ pub(super) async fn owner_password(client: &Client) -> Result<Outcome, Fault> {
 }
 
 /// One line of standard input, which a terminal does not echo.
-fn secret(prompt: &str) -> Result<String, Fault> {
+pub(super) fn secret(what: &str, prompt: &str) -> Result<String, Fault> {
     let mut line = String::new();
     if io::stdin().is_terminal() {
-        line = rpassword::prompt_password(prompt).cannot("read the password")?;
+        line = rpassword::prompt_password(prompt).cannot(format!("read the {what}"))?;
     } else {
-        io::stdin().lock().take(LINE_BYTES).read_line(&mut line).cannot("read the password")?;
+        io::stdin()
+            .lock()
+            .take(LINE_BYTES)
+            .read_line(&mut line)
+            .cannot(format!("read the {what}"))?;
     }
     match line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']) {
-        "" => Err(Fault::new("no password was given", "Give it as one line of standard input.")),
+        "" => Err(Fault::new(
+            format!("no {what} was given"),
+            "Give it as one line of standard input.",
+        )),
         password => Ok(password.into()),
     }
 }

@@ -1,6 +1,7 @@
 //! `ngari status`.
 
 use ngari_messages::control::{Condition, Progress};
+use ngari_messages::custody::Identity;
 use ngari_messages::status::{ServiceStatus, Status};
 use ngari_report::{Block, Column, Document, Table};
 use ngari_sandbox::Layers;
@@ -19,9 +20,10 @@ pub(super) async fn show(client: &Client) -> Outcome {
 fn describe(status: &Status) -> Document {
     let ready = if status.ready { "ready" } else { "not ready" };
     let mut document = Document::paragraph(labelled(&[
-        ("Node", &format!("{}, {ready}", status.node_id)),
+        ("Node", &format!("{}, {ready}", status.identity.node_id)),
         ("Folder", &status.state_folder.to_string_lossy()),
-        ("Key", &status.key_storage),
+        ("Key", &status.identity.key_storage),
+        ("Recovery", recovery(&status.identity)),
         ("Model", &status.model),
         ("Device", &status.device),
         ("Console", &status.endpoints.console),
@@ -42,6 +44,13 @@ fn describe(status: &Status) -> Document {
     }
     document.blocks.extend(status.warnings.iter().cloned().map(Block::Paragraph));
     document
+}
+
+pub(super) fn recovery(identity: &Identity) -> &'static str {
+    match identity.has_recovery_code {
+        true => "a code has been made",
+        false => "no code yet, so no backup can be made: run `ngari key recovery-code`",
+    }
 }
 
 fn row(service: &ServiceStatus) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! The command line. Each doc comment here is also a line of `--help`.
 
+mod custody;
+
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,6 +12,8 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::{ModelCache, ModelSource, StateFolder};
 
 use crate::outcome::Style;
+
+pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
 
 /// A private assistant for a small business. It sends nothing without your approval.
 #[derive(Parser)]
@@ -70,9 +74,21 @@ pub(crate) enum Command {
     /// See, approve or deny what waits to be sent
     #[command(subcommand)]
     Approvals(Approvals),
-    /// Read or check the audit log, whether or not the node runs
+    /// Read, export or check the audit log, whether or not the node runs
     #[command(subcommand)]
     Audit(Audit),
+    /// Show, seal, rotate or recover the node's key
+    #[command(subcommand)]
+    Key(Key),
+    /// Make or check an encrypted backup
+    #[command(subcommand)]
+    Backup(Backup),
+    /// Make a node from a backup, in an empty folder. The recovery code is read from standard input
+    Restore {
+        file: PathBuf,
+        #[command(flatten)]
+        keeping: Keeping,
+    },
     /// Measure speed
     #[command(subcommand)]
     Bench(Bench),
@@ -118,6 +134,8 @@ pub(crate) struct Run {
     /// Reserved: this release has no MCP endpoint
     #[arg(long, value_name = "ADDR")]
     pub(crate) mcp: Option<SocketAddr>,
+    #[command(flatten)]
+    pub(crate) sealing: Sealing,
     #[command(flatten)]
     pub(crate) model: Model,
 }
@@ -174,21 +192,6 @@ pub(crate) enum Approvals {
     },
     /// Decline it
     Deny { id: String },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Audit {
-    /// Show records, oldest first
-    Show {
-        /// The first record's number [default: the newest are shown]
-        #[arg(long, value_name = "SEQ")]
-        from: Option<u64>,
-        /// How many to show
-        #[arg(long, value_name = "N", default_value_t = 200)]
-        count: u64,
-    },
-    /// Check the whole hash chain
-    Verify,
 }
 
 #[derive(Subcommand)]

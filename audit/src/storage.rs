@@ -1,0 +1,74 @@
+//! The log's redb file: its tables, and a handle that outlasts a failed write.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use redb::{Database, ReadableTable, TableDefinition};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::merkle::Frontier;
+use crate::{Error, Hash};
+
+/// The exact bytes that were hashed, by sequence number.
+pub(crate) const RECORDS: TableDefinition<u64, &str> = TableDefinition::new("records");
+/// The hashes of complete subtrees of at least a block, by their first leaf and the one after.
+pub(crate) const TREE: TableDefinition<(u64, u64), [u8; 32]> = TableDefinition::new("tree");
+/// JSON values.
+pub(crate) const META: TableDefinition<&str, &[u8]> = TableDefinition::new("meta");
+
+/// The tree and the index are written once for this many records, so most appends touch neither.
+pub(crate) const BLOCK: u64 = u128::BITS as u64;
+
+/// Where the log ends. Appending follows this rather than the last row, so that a row that was
+/// changed or removed stays visible as a break.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Head {
+    pub(crate) tree: Frontier,
+    pub(crate) last: Hash,
+}
+
+type Opener = Box<dyn Fn() -> Result<Database, redb::DatabaseError> + Send + Sync>;
+
+pub(crate) struct Storage {
+    opener: Opener,
+    /// Empty after a failure: redb refuses all work after an I/O error until it is opened anew.
+    open: Mutex<Option<Arc<Database>>>,
+}
+
+impl Storage {
+    pub(crate) fn new(opener: Opener) -> Self {
+        Self { opener, open: Mutex::new(None) }
+    }
+
+    pub(crate) fn with<T>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let lock = || self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let db = match &mut *lock() {
+            Some(db) => db.clone(),
+            closed => closed.insert(Arc::new((self.opener)()?)).clone(),
+        };
+        let outcome = work(&db);
+        if let Err(Error::Io(_)) = outcome {
+            lock().take_if(|open| Arc::ptr_eq(open, &db));
+        }
+        outcome
+    }
+}
+
+pub(crate) fn get<T: DeserializeOwned>(
+    meta: &impl ReadableTable<&'static str, &'static [u8]>,
+    key: &str,
+) -> Result<T, Error> {
+    let bytes = meta.get(key)?.ok_or_else(|| Error::Damaged(format!("its {key} is missing")))?;
+    serde_json::from_slice(bytes.value()).map_err(Error::damaged)
+}
+
+pub(crate) fn put(
+    meta: &mut redb::Table<&'static str, &'static [u8]>,
+    key: &str,
+    value: &impl Serialize,
+) -> Result<(), Error> {
+    meta.insert(key, &*serde_json::to_vec(value).map_err(Error::damaged)?)?;
+    Ok(())
+}

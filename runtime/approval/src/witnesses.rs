@@ -1,0 +1,110 @@
+//! Sends checkpoints out of the box, on the owner's schedule.
+//!
+//! The setting is the approval: the mail goes to one address, and holds no byte that a model chose.
+
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_audit::Entry;
+use ngari_channel::Fault;
+use ngari_messages::proposals::Draft;
+use ngari_messages::release::Delivery;
+use ngari_messages::{Action, Frozen};
+use ngari_report::Document;
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+
+use crate::Approvals;
+use crate::settings::Key;
+
+const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
+const AFTER_A_FAILURE: SignedDuration = SignedDuration::from_mins(15);
+const BETWEEN_LOOKS: Duration = Duration::from_secs(30);
+
+#[derive(Serialize, Deserialize)]
+struct Attempt {
+    destination: String,
+    time: Timestamp,
+    failure: Option<Fault>,
+}
+
+impl Attempt {
+    fn is_due(&self, now: Timestamp, every: SignedDuration) -> bool {
+        let wait = if self.failure.is_some() { every.min(AFTER_A_FAILURE) } else { every };
+        // Whichever way the clock has moved.
+        now.duration_since(self.time).abs() >= wait
+    }
+}
+
+impl Approvals {
+    pub(crate) async fn send_checkpoints_forever(self: Arc<Self>) {
+        loop {
+            let mut failures = Vec::new();
+            for key in [Key::CheckpointFolder, Key::CheckpointMail] {
+                let failure = self.send_if_due(key).await.err();
+                failures
+                    .extend(failure.map(|fault| format!("{} does not work: {fault}", key.name())));
+            }
+            *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) = failures;
+            let every = self.period(Key::CheckpointEvery).map(|every| every.unsigned_abs());
+            let pause = every.unwrap_or(BETWEEN_LOOKS).min(BETWEEN_LOOKS);
+            let _ = tokio::time::timeout(pause, self.settings_changed.notified()).await;
+        }
+    }
+
+    /// The error is that of the last attempt, whenever it was made.
+    async fn send_if_due(&self, key: Key) -> Result<(), Fault> {
+        let Some(destination) = self.setting(key)? else { return Ok(()) };
+        let (time, every) = (Timestamp::now(), self.period(Key::CheckpointEvery)?);
+        let last = self.store.get(&ATTEMPTS, key.name())?;
+        if let Some(last) =
+            last.filter(|it| it.destination == destination && !it.is_due(time, every))
+        {
+            return last.failure.map_or(Ok(()), Err);
+        }
+        // Stored first, so that a crash or a full disk cannot make it send over and over.
+        let unfinished = Fault::new("the last try was cut short", "The node tries again.");
+        let mut attempt = Attempt { destination, time, failure: Some(unfinished) };
+        self.store.put(&ATTEMPTS, key.name(), &attempt)?;
+        attempt.failure = match key {
+            Key::CheckpointMail => self.mail_checkpoint(&attempt.destination).await.err(),
+            _ => self.copy_checkpoint(&attempt.destination).await.err(),
+        };
+        self.store.put(&ATTEMPTS, key.name(), &attempt)?;
+        attempt.failure.map_or(Ok(()), Err)
+    }
+
+    async fn copy_checkpoint(&self, folder: &str) -> Result<(), Fault> {
+        self.log.append(Entry::new("checkpoint_copy_started")).await?;
+        let copied = self.copies.copy_checkpoint(folder.into()).await;
+        let status = if copied.is_ok() { "done" } else { "failed" };
+        self.log.append(Entry::new("checkpoint_copy_finished").status(status)).await?;
+        Ok(copied?)
+    }
+
+    async fn mail_checkpoint(&self, to: &str) -> Result<(), Fault> {
+        if self.mail_server()?.is_none() {
+            return Err(Fault::new("no mail server is set", "Set mail.smtp."));
+        }
+        let _delivering = self.delivering.read().await;
+        let checkpoint = self.log.checkpoint().await?;
+        let body = Document::paragraph(
+            "This mail carries a signed checkpoint of the node's audit log, in its header. Keep it. \
+             If the log is later cut or rewritten, this shows it: save the mail as a file, and run\n\n\
+             ngari audit verify EXPORT --key KEY.pem --checkpoint MAIL.eml",
+        );
+        let subject = format!("Audit checkpoint of {}", checkpoint.origin);
+        let frozen =
+            Frozen::new(Action::SendEmail(self.finish(Draft { to: to.into(), subject, body })?))?;
+        let (id, digest) = (ngari_messages::new_id()?, frozen.digest());
+        let entry = Entry::new("checkpoint_mail_released").by("schedule");
+        self.log
+            .append(Entry { approval: Some(id.clone()), digest: Some(digest), ..entry })
+            .await?;
+        match self.courier.release(id, digest, frozen).await? {
+            Delivery::Done(_) => Ok(()),
+            Delivery::Failed(fault) | Delivery::Unknown(fault) => Err(fault),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Writes a backup as a stream. Nothing unencrypted touches a disk.
+
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use age::pq::Recipient;
+use age::stream::StreamWriter;
+use tar::{Builder, EntryType, Header};
+use walkdir::WalkDir;
+
+use crate::{FORMAT, MANIFEST, Manifest, Versioned};
+
+pub struct Archive {
+    tar: Builder<StreamWriter<BufWriter<File>>>,
+    pub files: u64,
+    /// Links and devices, which the node does not read either.
+    pub skipped: Vec<String>,
+}
+
+fn header(kind: EntryType, size: u64, modified: i64) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_mode(if kind.is_dir() { 0o700 } else { 0o600 });
+    header.set_size(size);
+    header.set_mtime(modified.max(0) as u64);
+    header
+}
+
+impl Archive {
+    pub fn begin(out: File, recipient: &Recipient, manifest: &Manifest) -> io::Result<Self> {
+        let encryptor = age::Encryptor::with_recipients([recipient as _].into_iter());
+        let out = encryptor.map_err(io::Error::other)?.wrap_output(BufWriter::new(out))?;
+        let mut tar = Builder::new(out);
+        let json = serde_json::to_vec(&Versioned { format: FORMAT, rest: manifest })?;
+        let mut header = header(EntryType::Regular, json.len() as u64, manifest.time.as_second());
+        tar.append_data(&mut header, MANIFEST, &json[..])?;
+        Ok(Self { tar, files: 0, skipped: Vec::new() })
+    }
+
+    /// Adds `path` and all below it, by their names under `root`. What is deleted meanwhile is left out.
+    pub fn add(&mut self, root: &Path, path: &Path) -> io::Result<()> {
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            let added = entry.map_err(io::Error::from).and_then(|entry| {
+                let name = entry.path().strip_prefix(root).map_err(io::Error::other)?;
+                let named =
+                    |e: io::Error| io::Error::new(e.kind(), format!("{}: {e}", name.display()));
+                self.add_one(&entry, name).map_err(named)
+            });
+            added.or_else(|error| {
+                (error.kind() == ErrorKind::NotFound).then_some(()).ok_or(error)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn add_one(&mut self, entry: &walkdir::DirEntry, name: &Path) -> io::Result<()> {
+        if entry.file_type().is_dir() || (entry.depth() == 0 && entry.path().is_dir()) {
+            return self.tar.append_data(
+                &mut header(EntryType::Directory, 0, 0),
+                name,
+                io::empty(),
+            );
+        }
+        if !entry.file_type().is_file() {
+            self.skipped.push(name.display().to_string());
+            return Ok(());
+        }
+        let file = File::open(entry.path())?;
+        let before = file.metadata()?;
+        let mut header = header(EntryType::Regular, before.len(), before.mtime());
+        self.tar.append_data(&mut header, name, (&file).take(before.len()))?;
+        let after = file.metadata()?;
+        if (after.len(), after.modified()?) != (before.len(), before.modified()?) {
+            return Err(io::Error::other("it was changed while it was read"));
+        }
+        self.files += 1;
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.tar.into_inner()?.finish()?.into_inner()?.sync_all()
+    }
+}

@@ -1,0 +1,144 @@
+//! What is done with the keys. Each change is logged first.
+
+use std::sync::PoisonError;
+
+use ngari_audit::{Checkpoint, Entry, Log, Value};
+use ngari_channel::{Fault, OrFault};
+use ngari_identity::{Keyring, Place, RecoveryCode, Tpm};
+use ngari_messages::StateFolder;
+use ngari_messages::custody::Identity;
+
+use crate::{Custody, folder};
+
+impl Custody {
+    /// Only keys that the log names are the node's.
+    pub(crate) fn matched(&self, mut keys: Keyring) -> Result<Keyring, Fault> {
+        let lineage = self.read(Log::standing)?.keys;
+        if !keys.secrets.settle_on(lineage.current_key().0) {
+            return Err(Fault::new(
+                format!(
+                    "the node key at {} is not the one in the log",
+                    self.state.keys().display()
+                ),
+                "Restore the node from a backup into another folder, with `ngari restore`.",
+            ));
+        }
+        *self.identity.lock().unwrap_or_else(PoisonError::into_inner) = Some(Identity {
+            node_id: lineage.node_id(),
+            public_key: lineage.current_key().pem(),
+            first_public_key: lineage.first_key.pem(),
+            verifier_key: Checkpoint::verifier_key(&lineage),
+            key_storage: match &keys.tpm {
+                Some(Tpm { device, pcrs }) => format!("sealed to the TPM at {device}, PCRs {pcrs}"),
+                None => "an owner-only file, not protected by a TPM".into(),
+            },
+            sealed: keys.tpm.is_some(),
+            tpm_warning: keys
+                .tpm_warning
+                .as_ref()
+                .map(|said| format!("systemd-creds says: {said}")),
+            has_recovery_code: keys.recovery.is_some(),
+        });
+        Ok(keys)
+    }
+
+    pub(crate) fn unlock(&self) -> Result<Keyring, Fault> {
+        self.matched(Keyring::unlock(&self.state.keys(), self.device.as_deref())?)
+    }
+
+    pub(crate) fn with_keys<T>(
+        &self,
+        work: impl FnOnce(&Keyring) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        match &mut *self.lock_keys() {
+            Some(keys) => work(keys),
+            locked => work(locked.insert(self.unlock()?)),
+        }
+    }
+
+    /// Whatever fails on the way, the keys in use are afterwards those that the file and the log agree on.
+    fn change_keys<T>(
+        &self,
+        change: impl FnOnce(&mut Keyring) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut held = self.lock_keys();
+        let mut keys = match held.take() {
+            Some(keys) => keys,
+            None => self.unlock()?,
+        };
+        let value = change(&mut keys)?;
+        keys.save(&self.state.keys())?;
+        *held = Some(self.matched(keys)?);
+        Ok(value)
+    }
+
+    /// It does not wait once the keys have been unlocked.
+    pub fn identity(&self) -> Result<Identity, Fault> {
+        let known = || self.identity.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        match known() {
+            Some(identity) => Ok(identity),
+            None => self.with_keys(|_| Ok(())).and_then(|()| self.identity()),
+        }
+    }
+
+    /// Both keys are on the disk before the log names the new one, so a crash at any point leaves
+    /// the node with the key that its log names.
+    pub fn rotate(&self) -> Result<(), Fault> {
+        self.change_keys(|keys| {
+            let next = keys.secrets.begin_rotation().cannot("draw a key")?;
+            keys.save(&self.state.keys())?;
+            self.write(|log| log.rotate(keys.secrets.signing_key(), &next))?;
+            keys.secrets.settle_on(next.verifying_key().to_bytes());
+            Ok(())
+        })
+    }
+
+    pub fn seal(&self, tpm: Tpm) -> Result<(), Fault> {
+        self.record(Entry::new("key_seal_requested").with("pcrs", Value::public(&tpm.pcrs)))?;
+        self.change_keys(|keys| Ok(keys.tpm.replace(tpm)))?;
+        self.record(Entry::new("key_sealed"))
+    }
+
+    pub fn new_recovery_code(&self, replace: bool) -> Result<RecoveryCode, Fault> {
+        if self.identity()?.has_recovery_code && !replace {
+            return Err(Fault::new(
+                "this node has a recovery code, which was shown once and is not stored",
+                "If it is lost, make another with --replace. Earlier backups need the old one.",
+            ));
+        }
+        self.change_keys(|keys| {
+            let code = RecoveryCode::generate().cannot("draw a code")?;
+            self.record(Entry::new("recovery_code_made"))?;
+            keys.recovery = Some(code.identity().to_public());
+            Ok(code)
+        })
+    }
+
+    /// For a service's store. The key itself never leaves this process.
+    pub fn encrypt(&self, holder: &str, secret: &str) -> Result<String, Fault> {
+        self.with_keys(|keys| keys.secrets.encrypt(holder, secret).cannot("encrypt the secret"))
+    }
+
+    pub fn decrypt(&self, holder: &str, encrypted: &str) -> Result<String, Fault> {
+        let damaged = || Fault::new("a stored password is damaged", "Set it again.");
+        self.with_keys(|keys| keys.secrets.decrypt(holder, encrypted).ok_or_else(damaged))
+    }
+
+    /// Saves keys that a recovery code has opened, and logs where they are kept now.
+    pub(crate) fn adopt(&self, keys: Keyring) -> Result<Identity, Fault> {
+        let mut keys = self.matched(keys)?;
+        keys.save(&self.state.keys())?;
+        let kept = if keys.tpm.is_some() { "tpm" } else { "file" };
+        *self.lock_keys() = Some(self.matched(keys)?);
+        self.record(Entry::new("key_recovered").with("kept", Value::public(kept)))?;
+        self.checkpoint()?;
+        self.identity()
+    }
+}
+
+/// For a node whose TPM refuses. A wrong code changes nothing: the log is not even opened.
+pub fn recover(state: &StateFolder, code: &RecoveryCode, place: Place) -> Result<Identity, Fault> {
+    let lock = folder::lock_existing(state)?;
+    let keys = Keyring::recover(&state.keys(), code, place)?;
+    Custody::under(lock, state)?.adopt(keys)
+}

@@ -1,0 +1,95 @@
+//! What only the supervisor holds: the state folder's lock, the keys and the audit log.
+//!
+//! Every call here may block. While no node runs, a command takes custody in its place.
+
+mod backup;
+mod folder;
+mod keys;
+mod restore;
+
+use std::fs::File;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ngari_audit::{Checkpoint, Entry, Error, Log, SUPERVISOR};
+use ngari_channel::{Fault, OrFault};
+use ngari_identity::Keyring;
+use ngari_messages::StateFolder;
+use ngari_messages::custody::Identity;
+
+pub use folder::make_folder;
+pub use keys::recover;
+pub use ngari_identity::{Place, RecoveryCode, Tpm};
+pub use restore::{Opened, restore, verify_backup};
+
+pub struct Custody {
+    state: StateFolder,
+    pub log: Arc<Log>,
+    /// Where the TPM is, if not where the key file says.
+    device: Option<String>,
+    /// Unlocked at first use, so that the log can be read while the TPM refuses.
+    keys: Mutex<Option<Keyring>>,
+    /// Apart from the keys, so that `status` never waits for a TPM or a backup.
+    identity: Mutex<Option<Identity>>,
+    /// Last, so that the lock on the folder outlives the log.
+    _lock: File,
+}
+
+impl Custody {
+    /// Of a node that exists.
+    pub fn take(state: &StateFolder) -> Result<Self, Fault> {
+        Self::under(folder::lock_existing(state)?, state)
+    }
+
+    /// For a node that is to run: makes it if the folder has none, and unlocks its keys. With a
+    /// TPM, they are sealed to it from now on.
+    pub fn take_to_run(state: &StateFolder, tpm: Option<Tpm>) -> Result<Self, Fault> {
+        make_folder(&state.0)?;
+        let lock = folder::lock(state)?;
+        if !state.private(SUPERVISOR).try_exists().cannot(format!("read {}", state.0.display()))? {
+            folder::create_node(state, tpm.clone())?;
+        }
+        let device = tpm.as_ref().map(|tpm| tpm.device.clone());
+        let custody = Self { device, ..Self::under(lock, state)? };
+        let is_sealed = custody.identity()?.sealed;
+        if let Some(tpm) = tpm.filter(|_| !is_sealed) {
+            custody.seal(tpm)?;
+        }
+        Ok(custody)
+    }
+
+    fn under(lock: File, state: &StateFolder) -> Result<Self, Fault> {
+        let (state, log) = (state.clone(), Arc::new(folder::open_log(state)?));
+        let (keys, identity) = Default::default();
+        Ok(Self { state, log, device: None, keys, identity, _lock: lock })
+    }
+
+    /// An error of the log's, with its next step.
+    pub fn explain(&self, verb: &str, error: &Error) -> Fault {
+        folder::explain(&self.state, verb, error)
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Log) -> Result<T, Error>) -> Result<T, Fault> {
+        read(&self.log).map_err(|error| self.explain("read", &error))
+    }
+
+    fn write<T>(&self, write: impl FnOnce(&Log) -> Result<T, Error>) -> Result<T, Fault> {
+        write(&self.log).map_err(|error| self.explain("write to", &error))
+    }
+
+    fn record(&self, entry: Entry) -> Result<(), Fault> {
+        self.write(|log| log.append(&[(SUPERVISOR, entry.by("owner"))]))
+    }
+
+    fn lock_keys(&self) -> std::sync::MutexGuard<'_, Option<Keyring>> {
+        self.keys.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Signs all records so far. It needs the key only if there are new ones.
+    pub fn checkpoint(&self) -> Result<Checkpoint, Fault> {
+        let standing = self.read(Log::standing)?;
+        if standing.checkpoint.size == standing.size {
+            return Ok(standing.checkpoint);
+        }
+        self.with_keys(|keys| self.write(|log| log.checkpoint(keys.secrets.signing_key())))
+    }
+}

@@ -1,0 +1,61 @@
+//! The owner's Unix account to the supervisor: the audit log, the keys and backups.
+//!
+//! No service has this channel, so none can make itself a recovery code or a backup.
+
+use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
+use ngari_channel::{Descriptor, Fault};
+use serde::{Deserialize, Serialize};
+
+use crate::MIB;
+
+/// The most records in one page.
+pub const PAGE: u64 = 100_000;
+
+ngari_channel::protocol! {
+    peer "the supervisor", limit 256 * MIB;
+    /// Records from `from` on, or the newest ones.
+    fn page(filter: Filter, from: Option<u64>, count: u64) -> Page, within 600;
+    fn verify(held: Option<Checkpoint>) -> Verdict, within 3600;
+    fn checkpoint() -> Checkpoint, within 600;
+    fn export(out: Descriptor) -> Exported, within 3600;
+    fn receipt(id: String, held: Option<Checkpoint>, disclose: Vec<Content>) -> Receipt, within 600;
+    fn identity() -> Identity, within 600;
+    fn rotate() -> (), within 600;
+    fn seal(device: String, pcrs: String) -> (), within 600;
+    /// The only time that the code is told.
+    fn new_recovery_code(replace: bool) -> String, within 600;
+    fn back_up(out: Descriptor) -> BackedUp, within 86400;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    pub node_id: String,
+    /// The one that signs now, in PEM form.
+    pub public_key: String,
+    /// The one that the id follows from.
+    pub first_public_key: String,
+    /// The current key, for other readers of signed notes.
+    pub verifier_key: String,
+    /// How the private key is kept, in words.
+    pub key_storage: String,
+    /// To a TPM.
+    pub sealed: bool,
+    pub tpm_warning: Option<String>,
+    pub has_recovery_code: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exported {
+    pub records: u64,
+    /// Why the newest records could not be signed, and are left out.
+    pub unsigned: Option<Fault>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct BackedUp {
+    pub node_id: String,
+    pub records: u64,
+    pub files: u64,
+    /// What is neither a file nor a folder.
+    pub skipped: Vec<String>,
+}

@@ -1,0 +1,83 @@
+//! The files that the owner names: small ones that are read, and outputs that appear only whole.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use ngari_audit::{Checkpoint, PublicKey};
+use ngari_channel::{Descriptor, Fault, OrFault};
+use ngari_messages::StateFolder;
+use tempfile::NamedTempFile;
+
+/// Enough for any key, any checkpoint, and any mail's headers.
+const SMALL: u64 = 1 << 20;
+
+pub(crate) struct Output {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Output {
+    pub(crate) fn at(path: &Path, state: &StateFolder) -> Result<Self, Fault> {
+        let doing = format!("write {}", path.display());
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).cannot(&doing)?;
+        let folder = path.parent().unwrap_or(&path).canonicalize().cannot(&doing)?;
+        let cause = if path.exists() && !path.is_file() {
+            "it is a folder, a pipe or a device"
+        } else if state.0.canonicalize().is_ok_and(|state| folder.starts_with(state)) {
+            "it is inside the state folder"
+        } else {
+            return Ok(Self { file: NamedTempFile::new_in(folder).cannot(doing)?, path });
+        };
+        Err(Fault::new(format!("cannot {doing}: {cause}"), "Name another file."))
+    }
+
+    /// For the supervisor to write to.
+    pub(crate) fn descriptor(&self) -> Result<Descriptor, Fault> {
+        Ok(Descriptor(self.file.as_file().try_clone().cannot("open the output")?.into()))
+    }
+
+    pub(crate) fn keep(mut self, last_bytes: &str) -> Result<(), Fault> {
+        let doing = format!("write {}", self.path.display());
+        let finish = || {
+            self.file.write_all(last_bytes.as_bytes())?;
+            self.file.as_file().sync_all()?;
+            self.file.persist(&self.path)?;
+            File::open(self.path.parent().unwrap_or(&self.path))?.sync_all()
+        };
+        finish().cannot(doing)
+    }
+}
+
+/// With plain line ends, and without the blank space that editors and mailers put around text.
+fn small_text(path: &Path) -> Result<String, Fault> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(SMALL).read_to_end(&mut bytes));
+    read.cannot(format!("read {}", path.display()))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    Ok(text.trim().lines().map(|line| format!("{}\n", line.trim_end())).collect())
+}
+
+pub(crate) fn public_key(path: &Path) -> Result<PublicKey, Fault> {
+    PublicKey::from_pem(&small_text(path)?).ok_or_else(|| {
+        Fault::new(
+            format!("{} is not an Ed25519 public key in PEM form", path.display()),
+            "Ask the node's owner for the file that `ngari key show --out FILE` writes.",
+        )
+    })
+}
+
+/// A signed note, a mail or its header that carries one, or that header's value.
+pub(crate) fn checkpoint(path: &Path) -> Result<Checkpoint, Fault> {
+    let text = small_text(path)?;
+    let mail = mail_parser::MessageParser::new().parse_headers(&text);
+    let header = mail.as_ref().and_then(|mail| mail.header_raw(Checkpoint::HEADER));
+    let found =
+        Checkpoint::from_header(header.unwrap_or(&text)).or_else(|_| Checkpoint::parse(&text));
+    found.map_err(|cause| {
+        Fault::new(
+            format!("{} holds no checkpoint: {cause}", path.display()),
+            "Name a file from `ngari audit checkpoint`, or a mail from the node saved with its headers.",
+        )
+    })
+}

@@ -127,7 +127,7 @@ impl<'a> Chain<'a> {
         Err(Break::at(size.saturating_sub(1), reason + &restored))
     }
 
-    fn restored(&self) -> String {
+    pub(crate) fn restored(&self) -> String {
         let aside = |epoch: &Epoch| format!(" (the node was restored at record {})", epoch.seq);
         self.epochs.last().map(aside).unwrap_or_default()
     }
@@ -161,6 +161,7 @@ impl<'a> Chain<'a> {
             signed: self.signed,
             held: self.held.filter(|_| broken.is_none()).map(|held| held.size),
             rotations: self.lineage.iter().flat_map(|it| &it.rotations).map(|it| it.seq).collect(),
+            restored: !self.epochs.is_empty(),
             epochs: self.epochs,
             broken,
             ..Verdict::default()

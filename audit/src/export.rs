@@ -45,7 +45,7 @@ pub fn verify_file(
     let (mut chain, mut lines) = (Chain::against(held), Lines::default());
     let mut outcome = lines.feed(file, &mut chain)?;
     if outcome.is_ok() && !chain.lineage.as_ref().is_some_and(|lineage| lineage.has(key)) {
-        outcome = Err(Break::at(0, OTHER_KEY));
+        outcome = Err(Break::at(0, OTHER_KEY.to_owned() + &chain.restored()));
     }
     let mut verdict = chain.verdict(outcome);
     if let Some(broken) = &mut verdict.broken {

@@ -97,14 +97,18 @@ impl Log {
             for content in disclose {
                 disclosures.extend(view.disclose(action.values(), content)?);
             }
-            Ok(Receipt {
+            let receipt = Receipt {
                 receipt: FORMAT,
                 keys: get(&view.meta, "keys")?,
                 records: action.keys().map(proven).collect::<Result<_, Error>>()?,
                 consistency: held.map(|held| view.consistency(held)).transpose()?,
                 disclosures,
                 checkpoint: view.checkpoint.clone(),
-            })
+            };
+            match receipt.verify(receipt.keys.first_key, None).ok {
+                true => Ok(receipt),
+                false => Err(Error::damaged("its records are not those that it has signed")),
+            }
         })
     }
 }

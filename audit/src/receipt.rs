@@ -71,6 +71,7 @@ impl Receipt {
                 signed: self.checkpoint.size,
                 held: held.map(|held| held.size),
                 rotations: self.keys.rotations.iter().map(|rotation| rotation.seq).collect(),
+                restored: self.checkpoint.origin.contains('/'),
                 receipt: Some(records),
                 disclosures: self.disclosures.clone(),
                 ..Verdict::default()

@@ -19,6 +19,8 @@ pub struct Verdict {
     /// The records at which the key changed.
     pub rotations: Vec<u64>,
     pub epochs: Vec<Epoch>,
+    /// From a backup, at some time. A receipt shows no more than that.
+    pub restored: bool,
     /// Only for a receipt: the action that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Vec<crate::Record>>,

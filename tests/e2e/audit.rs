@@ -108,8 +108,9 @@ fn verify_names_a_record_that_was_changed_whether_or_not_the_node_runs() {
         drop(records);
         change.commit().unwrap();
     }
-    let cause = format!("broken at record {denial}");
+    let cause = format!("fails at record {denial}");
     assert_eq!(node.run(&["audit", "verify"]).fails(&cause)["ok"], false);
+    node.run(&["audit", "receipt", "1"]).fails("is damaged");
     node.start_again();
     assert_eq!(node.run(&["audit", "verify"]).fails(&cause)["broken"]["seq"], denial);
 }

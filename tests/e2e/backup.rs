@@ -1,9 +1,11 @@
 //! A backup brings everything back, and does nothing a second time.
 
 use std::fs;
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ngari_harness::{Home, MailServer, Node, Reply};
+use ngari_harness::{Home, MailServer, Node, Reply, eventually, signal};
 use ngari_identity::RecoveryCode;
 use nix::sys::signal::Signal;
 
@@ -43,6 +45,9 @@ fn an_old_backup_does_not_send_again_what_was_sent_since_and_the_verifier_report
     new.run(&["audit", "export", "export"]).ok();
     assert_eq!(verified(&new, "export", None).ok().list("epochs").len(), 1);
     verified(&new, "export", Some("mail.eml")).fails("the node was restored at record");
+
+    new.run(&["audit", "receipt", &id, "--out", "receipt"]).ok();
+    assert_eq!(verified(&new, "receipt", None).ok()["restored"], true);
 
     let later = new.propose("Asked for after the restore");
     new.crash_and_restart();
@@ -140,12 +145,76 @@ fn a_wrong_code_a_damaged_backup_or_a_newer_format_changes_nothing() {
 
 #[test]
 fn a_backup_that_cannot_be_made_leaves_the_last_one_and_the_node_goes_on() {
+    const LAST: &[u8] = b"age-encryption.org/v1\n";
     let node = Node::start();
-    node.write("backup", "the last one");
+    node.write("backup", LAST);
     let refusal = node.run(&["backup", "create", "backup"]).fails("no recovery code");
     assert_says(&refusal["error"].to_string(), "ngari key recovery-code");
-    assert_eq!(fs::read(node.path("backup")).unwrap(), b"the last one");
+    assert_eq!(fs::read(node.path("backup")).unwrap(), LAST);
     node.recovery_code();
     node.run(&["backup", "create", "state/vault/backup"]).fails("inside the state folder");
+    node.run(&["audit", "export", "backup"]).fails("holds something else");
+    node.run(&["backup", "create", &node.write("code", "0000")]).fails("holds something else");
     node.approve(&node.propose("Still running")).ok();
+}
+
+#[test]
+fn a_restored_node_mails_no_checkpoint_until_the_owner_asks_for_it_again() {
+    let server = MailServer::start(&[]);
+    let mut old = Node::mailing_to(&server);
+    let code = old.recovery_code();
+    old.set("audit.checkpoint_every", "1s");
+    old.set("audit.checkpoint_mail", "former@example.com");
+    let backup = back_up(&old);
+    old.stop(Signal::SIGTERM);
+    let before = server.mails().len();
+
+    let new = restored(&backup, &code);
+    let warnings = || new.run(&["status"])["warnings"].to_string();
+    eventually("status says why", || warnings().contains("came out of a backup").then_some(()));
+    new.set("audit.checkpoint_mail", "new@example.com");
+    let next = eventually("it is mailed", || server.mails().into_iter().nth(before));
+    assert_eq!(next.recipients, ["new@example.com"]);
+}
+
+#[test]
+fn a_store_that_was_damaged_is_named_and_the_rest_is_restored_into_the_folder_as_it_stands() {
+    let mut node = Node::start();
+    let code = node.recovery_code();
+    node.add("invoices.csv", invoices(2)).ok();
+    node.stop(Signal::SIGTERM);
+    node.write("state/courier/courier.redb", "not a store");
+    let backup = back_up(&node);
+    node.run_with_input(&["backup", "verify", "backup"], &code).fails("courier.redb is damaged");
+
+    let home = Home::default();
+    home.write("state/lost+found/keep", "");
+    home.write("state/.restoring/left by a crash", "");
+    home.try_to_start(&[]).fails("was cut short");
+    let folder = || fs::metadata(home.path("state")).unwrap().ino();
+    let before = folder();
+    assert_says(&restore(&home, &backup, &code).ok()["flaws"].to_string(), "courier.redb");
+    assert!(folder() == before && !home.path("state/.restoring").exists());
+    assert_eq!(fs::read_to_string(home.path("state/vault/invoices.csv")).unwrap(), invoices(2));
+}
+
+#[test]
+fn an_interrupted_restore_leaves_no_key_behind() {
+    let node = Node::start();
+    let code = node.recovery_code();
+    node.write("state/vault/large", vec![0; 2 << 20]);
+    let (backup, home) = (back_up(&node), Home::default());
+    nix::unistd::mkfifo(&home.path("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let mut restoring = home.begin(&["restore", "pipe"]);
+    restoring.stdin.take().unwrap().write_all(code.as_bytes()).unwrap();
+
+    let mut pipe = fs::File::create(home.path("pipe")).unwrap();
+    let (most, rest) = backup.split_at(backup.len() - (1 << 20));
+    pipe.write_all(most).unwrap();
+    assert!(home.path("state/.restoring/supervisor/keys.json").exists());
+    signal(restoring.id(), Signal::SIGINT);
+    let mut drops = rest.chunks(1024);
+    eventually("it stops reading", || pipe.write_all(drops.next().unwrap()).err());
+    Reply::of(restoring.wait_with_output().unwrap()).fails("interrupted");
+    assert!(!home.path("state").exists());
 }

@@ -121,7 +121,7 @@ fn a_receipt_proves_one_action_and_what_the_owner_chooses_to_disclose() {
     assert!(!whole.contains(&other) && !whole.contains("node_started"));
     for (from, to) in [(OWNER, "thief@example.com"), ("approval_granted", "approval_denied")] {
         node.write("forged", whole.replace(from, to));
-        verified(&node, "forged", None).fails("broken at record");
+        verified(&node, "forged", None).fails("fails at record");
     }
 
     receipt(&turn, &["--disclose", MAIN_JOB]).ok();

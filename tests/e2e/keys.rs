@@ -96,6 +96,9 @@ fn the_recovery_code_is_shown_once_and_stored_nowhere() {
     assert!(holders_of(&anywhere, &node).is_empty());
 
     node.run(&["backup", "create", "old"]).ok();
+    let mut unseen = node.command(&["key", "recovery-code", "--replace"]);
+    let unseen = unseen.stdout(File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(unseen.status.code(), Some(1));
     let new = node.run(&["key", "recovery-code", "--replace"]).ok();
     node.run(&["backup", "create", "new"]).ok();
     let verify = |file, code| node.run_with_input(&["backup", "verify", file], code);

@@ -61,7 +61,9 @@ fn a_key_in_a_file_moves_into_the_tpm_and_never_falls_back() {
     node.crash_and_restart();
     assert_eq!(node.run(&["status"])["node_id"], id);
 
+    node.run(&["key", "seal", "--tpm", &tpm.device]).ok();
     node.stop(Signal::SIGTERM);
+    node.try_to_start(&["--tpm", &tpm.device, "--pcrs", "7"]).fails("sealed to PCRs 0+7");
     node.try_to_start(&["--tpm", &Tpm::start().device]).fails(REFUSAL);
     tpm.extend(0);
     node.try_to_start(&[]).fails(REFUSAL);
@@ -70,6 +72,19 @@ fn a_key_in_a_file_moves_into_the_tpm_and_never_falls_back() {
     tpm.reboot();
     node.start_again();
     assert_eq!(node.run(&["status"])["node_id"], id);
+}
+
+#[test]
+fn a_running_node_whose_tpm_has_died_keeps_its_key_for_a_last_backup() {
+    let mut tpm = Tpm::start();
+    let node = Home::default().sealing_to(&tpm).start();
+    let code = node.recovery_code();
+    tpm.power_off();
+    node.run(&["key", "rotate"]).fails("cannot seal");
+    node.run(&["key", "recovery-code", "--replace"]).fails("cannot seal");
+    node.approve(&node.propose("Still signed")).ok();
+    node.run(&["backup", "create", "backup"]).ok();
+    node.run_with_input(&["backup", "verify", "backup"], &code).ok();
 }
 
 #[test]

@@ -137,7 +137,7 @@ impl Approvals {
         Ok(delivering)
     }
 
-    fn epoch(&self) -> Option<Hash> {
+    pub(crate) fn epoch(&self) -> Option<Hash> {
         self.setup.epoch.as_ref().map(|epoch| epoch.hash)
     }
 

@@ -1,8 +1,10 @@
 //! The owner's settings. They are kept here because they decide where approved mail goes.
 
+use std::path::Path;
+
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
-use ngari_audit::{Entry, Value};
+use ngari_audit::{Entry, Hash, Value};
 use ngari_books::{Currency, DateOrder, Hints};
 use ngari_channel::Fault;
 use ngari_messages::owner::Setting;
@@ -14,6 +16,8 @@ use crate::Approvals;
 use crate::smtp_url::SmtpUrl;
 
 const SETTINGS: Table<String> = Table::new("settings");
+/// For each setting, the last restore before it was made.
+const EPOCHS: Table<Option<Hash>> = Table::new("epochs");
 const VALUE_BYTES: usize = 1024;
 const DEFAULT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 const LONGEST_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -122,6 +126,11 @@ impl Approvals {
         self.store.get(&SETTINGS, key.name())
     }
 
+    /// Then the owner may have withdrawn it since.
+    pub(crate) fn came_out_of_a_backup(&self, key: Key) -> Result<bool, Fault> {
+        Ok(self.store.get(&EPOCHS, key.name())?.flatten() != self.epoch())
+    }
+
     pub(crate) fn mail_server(&self) -> Result<Option<Server>, Fault> {
         self.setting(Key::Smtp)?.map(|url| Ok(SmtpUrl::parse(&url)?.server)).transpose()
     }
@@ -171,6 +180,7 @@ impl Approvals {
             self.courier.keep_password(server, password).await?;
         }
         self.store.write(|batch| {
+            batch.put(&EPOCHS, name, &self.epoch())?;
             match has_password {
                 Some(true) => batch.put(&SETTINGS, Key::Password.name(), &"(set)".into())?,
                 Some(false) => batch.remove(&SETTINGS, Key::Password.name())?,
@@ -200,6 +210,10 @@ impl Approvals {
             ));
         }
         let value = text.map(|text| row.key.check(text.trim())).transpose()?;
+        let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
+        if row.key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
+            return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
+        }
 
         let current = self.mail_server()?;
         let password = match (row.key, text) {

@@ -56,6 +56,9 @@ impl Approvals {
     /// The error is that of the last attempt, whenever it was made.
     async fn send_if_due(&self, key: Key) -> Result<(), Fault> {
         let Some(destination) = self.setting(key)? else { return Ok(()) };
+        if key == Key::CheckpointMail && self.came_out_of_a_backup(key)? {
+            return Err(Fault::new("it came out of a backup", "Set it again, or unset it."));
+        }
         let (time, every) = (Timestamp::now(), self.period(Key::CheckpointEvery)?);
         let last = self.store.get(&ATTEMPTS, key.name())?;
         if let Some(last) =

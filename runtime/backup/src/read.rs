@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use age::DecryptError;
 use age::pq::Identity;
@@ -12,11 +13,18 @@ use ngari_channel::{Fault, OrFault};
 use crate::{FORMAT, MANIFEST, Manifest, Versioned};
 
 /// Remembers a failure to read, which tar does not tell from a failure to write.
-struct Watched<'a, R>(R, &'a Cell<bool>);
+struct Watched<'a, R> {
+    reader: R,
+    failed: &'a Cell<bool>,
+    interrupted: &'a AtomicBool,
+}
 
 impl<R: Read> Read for Watched<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect_err(|_| self.1.set(true))
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Err(io::ErrorKind::Other.into());
+        }
+        self.reader.read(buffer).inspect_err(|_| self.failed.set(true))
     }
 }
 
@@ -31,6 +39,7 @@ pub fn unpack(
     identity: &Identity,
     into: &Path,
     wanted: impl Fn(&Path) -> bool,
+    interrupted: &AtomicBool,
 ) -> Result<(Manifest, u64), Fault> {
     let file = File::open(backup).cannot(format!("read {}", backup.display()))?;
     let decryptor = age::Decryptor::new_buffered(BufReader::new(file)).map_err(|_| {
@@ -46,7 +55,20 @@ pub fn unpack(
     })?;
 
     let unreadable = Cell::new(false);
-    let mut tar = tar::Archive::new(Watched(plain, &unreadable));
+    let outcome =
+        extract(Watched { reader: plain, failed: &unreadable, interrupted }, into, wanted);
+    match interrupted.load(Ordering::Relaxed) {
+        true => Err(Fault::new("it was interrupted, and nothing has changed", "Run it again.")),
+        false => outcome,
+    }
+}
+
+fn extract(
+    plain: Watched<impl Read>,
+    into: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<(Manifest, u64), Fault> {
+    let (unreadable, mut tar) = (plain.failed, tar::Archive::new(plain));
     let mut entries = tar.entries().map_err(|_| damaged())?;
     let manifest = manifest(entries.next().and_then(Result::ok).ok_or_else(damaged)?)?;
     let mut files = 0;

@@ -12,6 +12,9 @@ use walkdir::WalkDir;
 
 use crate::{FORMAT, MANIFEST, Manifest, Versioned};
 
+/// Nothing but zeros, which hold disk space for the log.
+const RESERVE: &str = "supervisor/audit.reserve";
+
 pub struct Archive {
     tar: Builder<StreamWriter<BufWriter<File>>>,
     pub files: u64,
@@ -41,7 +44,9 @@ impl Archive {
 
     /// Adds `path` and all below it, by their names under `root`. What is deleted meanwhile is left out.
     pub fn add(&mut self, root: &Path, path: &Path) -> io::Result<()> {
-        for entry in WalkDir::new(path).sort_by_file_name() {
+        let reserve = root.join(RESERVE);
+        let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| entry.path() != reserve) {
             let added = entry.map_err(io::Error::from).and_then(|entry| {
                 let name = entry.path().strip_prefix(root).map_err(io::Error::other)?;
                 let named =

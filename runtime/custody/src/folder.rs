@@ -12,6 +12,9 @@ use tempfile::TempDir;
 
 const RESTORE: &str = "Keep a copy of the state folder, and use `ngari restore` with a backup.";
 
+/// Where a restore unpacks, inside the state folder.
+pub(crate) const RESTORING: &str = ".restoring";
+
 pub fn make_folder(path: &Path) -> Result<(), Fault> {
     let made = DirBuilder::new().recursive(true).mode(0o700).create(path);
     made.cannot(format!("make the folder {}", path.display()))
@@ -25,8 +28,9 @@ pub(crate) fn lock(state: &StateFolder) -> Result<File, Fault> {
         Ok(()) => Ok(folder),
         Err(TryLockError::Error(error)) => Err(Fault::io(doing, &error)),
         Err(TryLockError::WouldBlock) => Err(Fault::new(
-            format!("the state folder {} is in use by another node", state.0.display()),
-            "Use that node (`ngari status` shows it), stop it, or choose another folder with --state.",
+            format!("the state folder {} is in use by another node or command", state.0.display()),
+            "Wait for the command or stop the node (`ngari status` shows it), or choose another \
+             folder with --state.",
         )),
     }
 }
@@ -55,6 +59,10 @@ pub(crate) fn create_node(state: &StateFolder, tpm: Option<Tpm>) -> Result<(), F
     if state.private("approval").exists() {
         let message = format!("{} holds a node's data but not its key and log", state.0.display());
         return Err(Fault::new(message, RESTORE));
+    }
+    if state.0.join(RESTORING).exists() {
+        let message = format!("a restore into {} was cut short", state.0.display());
+        return Err(Fault::new(message, "Run `ngari restore` again."));
     }
     let scratch = scratch_in(&state.0)?;
     let draft = StateFolder(scratch.path().into());

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use ngari_audit::{Checkpoint, Entry, Log, Value};
 use ngari_channel::{Fault, OrFault};
-use ngari_identity::{Keyring, Place, RecoveryCode, Tpm};
+use ngari_identity::{Keyring, Place, RecoveryCode, Tpm, TpmChoice};
 use ngari_messages::StateFolder;
 use ngari_messages::custody::Identity;
 
@@ -48,7 +48,7 @@ impl Custody {
 
     pub(crate) fn with_keys<T>(
         &self,
-        work: impl FnOnce(&Keyring) -> Result<T, Fault>,
+        work: impl FnOnce(&mut Keyring) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         match &mut *self.lock_keys() {
             Some(keys) => work(keys),
@@ -56,20 +56,18 @@ impl Custody {
         }
     }
 
-    /// Whatever fails on the way, the keys in use are afterwards those that the file and the log agree on.
+    /// The keys in use change only once the file has.
     fn change_keys<T>(
         &self,
         change: impl FnOnce(&mut Keyring) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut held = self.lock_keys();
-        let mut keys = match held.take() {
-            Some(keys) => keys,
-            None => self.unlock()?,
-        };
-        let value = change(&mut keys)?;
-        keys.save(&self.state.keys())?;
-        *held = Some(self.matched(keys)?);
-        Ok(value)
+        self.with_keys(|held| {
+            let mut keys = held.clone();
+            let value = change(&mut keys)?;
+            keys.save(&self.state.keys())?;
+            *held = self.matched(keys)?;
+            Ok(value)
+        })
     }
 
     /// It does not wait once the keys have been unlocked.
@@ -84,18 +82,24 @@ impl Custody {
     /// Both keys are on the disk before the log names the new one, so a crash at any point leaves
     /// the node with the key that its log names.
     pub fn rotate(&self) -> Result<(), Fault> {
-        self.change_keys(|keys| {
+        self.with_keys(|held| {
+            let mut keys = held.clone();
             let next = keys.secrets.begin_rotation().cannot("draw a key")?;
             keys.save(&self.state.keys())?;
-            self.write(|log| log.rotate(keys.secrets.signing_key(), &next))?;
-            keys.secrets.settle_on(next.verifying_key().to_bytes());
-            Ok(())
+            let logged = self.write(|log| log.rotate(keys.secrets.signing_key(), &next));
+            *held = self.matched(keys)?;
+            // If this fails, the file merely keeps the other key too.
+            let _ = held.save(&self.state.keys());
+            logged
         })
     }
 
-    pub fn seal(&self, tpm: Tpm) -> Result<(), Fault> {
-        self.record(Entry::new("key_seal_requested").with("pcrs", Value::public(&tpm.pcrs)))?;
-        self.change_keys(|keys| Ok(keys.tpm.replace(tpm)))?;
+    pub fn seal(&self, choice: TpmChoice) -> Result<(), Fault> {
+        self.change_keys(|keys| {
+            let tpm = choice.after(keys.tpm.as_ref());
+            let tpm = keys.tpm.insert(tpm);
+            self.record(Entry::new("key_seal_requested").with("pcrs", Value::public(&tpm.pcrs)))
+        })?;
         self.record(Entry::new("key_sealed"))
     }
 

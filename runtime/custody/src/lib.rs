@@ -18,8 +18,8 @@ use ngari_messages::custody::Identity;
 
 pub use folder::make_folder;
 pub use keys::recover;
-pub use ngari_identity::{Place, RecoveryCode, Tpm};
-pub use restore::{Opened, restore, verify_backup};
+pub use ngari_identity::{Place, RecoveryCode, TpmChoice};
+pub use restore::{Opened, Source, restore, verify_backup};
 
 pub struct Custody {
     state: StateFolder,
@@ -42,17 +42,23 @@ impl Custody {
 
     /// For a node that is to run: makes it if the folder has none, and unlocks its keys. With a
     /// TPM, they are sealed to it from now on.
-    pub fn take_to_run(state: &StateFolder, tpm: Option<Tpm>) -> Result<Self, Fault> {
+    pub fn take_to_run(state: &StateFolder, tpm: Option<TpmChoice>) -> Result<Self, Fault> {
         make_folder(&state.0)?;
         let lock = folder::lock(state)?;
         if !state.private(SUPERVISOR).try_exists().cannot(format!("read {}", state.0.display()))? {
-            folder::create_node(state, tpm.clone())?;
+            folder::create_node(state, tpm.clone().map(|tpm| tpm.after(None)))?;
         }
         let device = tpm.as_ref().map(|tpm| tpm.device.clone());
         let custody = Self { device, ..Self::under(lock, state)? };
-        let is_sealed = custody.identity()?.sealed;
-        if let Some(tpm) = tpm.filter(|_| !is_sealed) {
-            custody.seal(tpm)?;
+        match (tpm, custody.with_keys(|keys| Ok(keys.tpm.clone()))?) {
+            (Some(choice), None) => custody.seal(choice)?,
+            (Some(TpmChoice { pcrs: Some(pcrs), .. }), Some(sealed)) if pcrs != sealed.pcrs => {
+                return Err(Fault::new(
+                    format!("the node key is sealed to PCRs {}, and not to {pcrs}", sealed.pcrs),
+                    "Leave --pcrs out, or change them with `ngari key seal`.",
+                ));
+            }
+            _ => {}
         }
         Ok(custody)
     }

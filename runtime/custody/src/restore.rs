@@ -1,10 +1,11 @@
 //! Opens a backup in a scratch folder, checks all of it, and only then makes it a node.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use jiff::Timestamp;
-use ngari_audit::Epoch;
+use ngari_audit::{Epoch, SUPERVISOR};
 use ngari_channel::{Fault, OrFault};
 use ngari_identity::{Keyring, Place, RecoveryCode};
 use ngari_messages::StateFolder;
@@ -12,7 +13,15 @@ use ngari_messages::custody::Identity;
 use walkdir::WalkDir;
 
 use crate::Custody;
-use crate::folder::{make_folder, scratch_in};
+use crate::folder::{self, RESTORING, make_folder, scratch_in};
+
+/// A backup that is to be opened.
+pub struct Source<'a> {
+    pub file: &'a Path,
+    pub code: &'a RecoveryCode,
+    /// Once it is set, reading stops, and what was unpacked is removed.
+    pub interrupted: &'a AtomicBool,
+}
 
 /// What a backup was found to hold.
 pub struct Opened {
@@ -20,77 +29,104 @@ pub struct Opened {
     pub time: Timestamp,
     pub records: u64,
     pub files: u64,
-    /// Why its log does not verify, if it does not.
-    pub broken_log: Option<Fault>,
+    /// What was broken already when the backup was made.
+    pub flaws: Vec<Fault>,
+}
+
+fn flaw(what: String) -> Fault {
+    Fault::new(what, "It was so when the backup was made. An earlier backup may hold it whole.")
 }
 
 fn open(
-    (backup, code, place): (&Path, &RecoveryCode, Place),
+    source: &Source,
+    place: Place,
     draft: &StateFolder,
     wanted: impl Fn(&Path) -> bool,
 ) -> Result<(Opened, Custody, Keyring), Fault> {
-    let (manifest, files) = ngari_backup::unpack(backup, &code.identity(), &draft.0, wanted)?;
-    let keys = Keyring::recover(&draft.keys(), code, place)?;
+    let identity = source.code.identity();
+    let (manifest, files) =
+        ngari_backup::unpack(source.file, &identity, &draft.0, wanted, source.interrupted)?;
+    let keys = Keyring::recover(&draft.keys(), source.code, place)?;
     let found = WalkDir::new(&draft.0).max_depth(2).into_iter().flatten().map(|it| it.into_path());
-    let mut stores = found.filter(|path| !path.starts_with(draft.vault()));
-    stores.try_for_each(|path| match path.extension() {
-        Some(ending) if ending == "redb" => ngari_store::check(&path),
-        _ => Ok(()),
-    })?;
+    let is_store = |path: &PathBuf| {
+        !path.starts_with(draft.vault()) && path.extension().is_some_and(|it| it == "redb")
+    };
+    let damaged = found.filter(is_store).filter(|store| ngari_store::check(store).is_err());
+    let name = |path: PathBuf| path.strip_prefix(&draft.0).unwrap_or(&path).display().to_string();
+    let mut flaws: Vec<_> = damaged.map(|it| flaw(format!("{} is damaged", name(it)))).collect();
 
     let custody = Custody::take(draft)?;
     let keys = custody.matched(keys)?;
     let verdict = custody.read(|log| log.verify(Some(&manifest.checkpoint)))?;
-    let broken_log = verdict.broken.map(|broken| {
-        Fault::new(
-            format!("the backup's audit log is broken at record {}: {}", broken.seq, broken.reason),
-            "It was broken when the backup was made. An earlier backup may hold it whole.",
-        )
-    });
+    flaws.extend(verdict.broken.map(|broken| {
+        flaw(format!("the audit log is broken at record {}: {}", broken.seq, broken.reason))
+    }));
     let (node_id, records) = (custody.identity()?.node_id, verdict.records);
-    Ok((Opened { node_id, time: manifest.time, records, files, broken_log }, custody, keys))
+    Ok((Opened { node_id, time: manifest.time, records, files, flaws }, custody, keys))
 }
 
 /// Reads every byte. Only the stores are unpacked, into a temporary folder.
-pub fn verify_backup(backup: &Path, code: &RecoveryCode) -> Result<Opened, Fault> {
+pub fn verify_backup(source: &Source) -> Result<Opened, Fault> {
     let scratch = scratch_in(&std::env::temp_dir())?;
     let draft = StateFolder(scratch.path().into());
     let is_plain =
         |path: &Path| path.starts_with(draft.vault()) || path.starts_with(draft.maildir());
-    Ok(open((backup, code, Place::AsBefore), &draft, |name| !is_plain(&draft.0.join(name)))?.0)
+    Ok(open(source, Place::AsBefore, &draft, |name| !is_plain(&draft.0.join(name)))?.0)
 }
 
-/// A log that was broken before the backup stays broken, and the owner still gets the data back.
+/// What was broken before the backup stays broken, and the owner still gets the rest back.
 pub fn restore(
-    backup: &Path,
-    code: &RecoveryCode,
+    source: &Source,
     place: Place,
     state: &StateFolder,
 ) -> Result<(Opened, Identity, Epoch), Fault> {
-    let shown = state.0.display();
-    if state.0.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    let ignored = |entry: &fs::DirEntry| {
+        [RESTORING, "lost+found"].map(Some).contains(&entry.file_name().to_str())
+    };
+    if state.0.read_dir().is_ok_and(|entries| !entries.flatten().all(|entry| ignored(&entry))) {
         return Err(Fault::new(
-            format!("{shown} is not empty, and a restore replaces nothing"),
+            format!("{} is not empty, and a restore replaces nothing", state.0.display()),
             "Stop its node and move that folder aside, or name a new one with --state.",
         ));
     }
-    let target = state.0.canonicalize().unwrap_or_else(|_| state.0.clone());
-    let nearby = target.ancestors().skip(1).find(|folder| folder.exists());
-    let scratch = scratch_in(nearby.unwrap_or(Path::new("/")))?;
-    let draft = StateFolder(scratch.path().into());
+    let new_folders: Vec<&Path> = state.0.ancestors().take_while(|it| !it.exists()).collect();
+    make_folder(&state.0)?;
+    let _lock = folder::lock(state)?;
+    // Inside the state folder, which may be a disk of its own.
+    let draft = StateFolder(state.0.join(RESTORING));
+    let _ = fs::remove_dir_all(&draft.0);
+    let outcome = restore_through(&draft, source, place, state);
+    let _ = fs::remove_dir_all(&draft.0);
+    if outcome.is_err() {
+        let _ = new_folders.into_iter().try_for_each(fs::remove_dir);
+    }
+    outcome
+}
 
-    let (opened, custody, keys) = open((backup, code, place), &draft, |_| true)?;
+fn restore_through(
+    draft: &StateFolder,
+    source: &Source,
+    place: Place,
+    state: &StateFolder,
+) -> Result<(Opened, Identity, Epoch), Fault> {
+    make_folder(&draft.0)?;
+    let (opened, custody, keys) = open(source, place, draft, |_| true)?;
     let epoch = custody.write(|log| log.start_epoch(keys.secrets.signing_key()))?;
     let identity = custody.adopt(keys)?;
     drop(custody);
 
-    let parent = target.parent().unwrap_or(Path::new("/"));
-    make_folder(parent)?;
+    // No node starts until the key and the log are there, so they go last.
     let put_in_place = || {
-        rustix::fs::syncfs(File::open(&draft.0)?)?;
-        fs::rename(&draft.0, &target)?;
-        File::open(parent)?.sync_all()
+        let bring = |name: &Path| fs::rename(draft.0.join(name), state.0.join(name));
+        for entry in draft.0.read_dir()?.collect::<Result<Vec<_>, _>>()? {
+            if entry.file_name() != SUPERVISOR {
+                bring(entry.file_name().as_ref())?;
+            }
+        }
+        rustix::fs::syncfs(File::open(&state.0)?)?;
+        bring(SUPERVISOR.as_ref())?;
+        File::open(&state.0)?.sync_all()
     };
-    put_in_place().cannot(format!("write to {shown}"))?;
+    put_in_place().cannot(format!("write to {}", state.0.display()))?;
     Ok((opened, identity, epoch))
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use age::pq::Recipient;
@@ -10,7 +10,7 @@ use ngari_channel::{Fault, OrFault};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{RecoveryCode, Secrets, Tpm};
+use crate::{RecoveryCode, Secrets, Tpm, TpmChoice};
 
 const FORMAT: u32 = 1;
 const RESTORE: &str = "Restore the node from a backup into another folder, with `ngari restore`.";
@@ -29,7 +29,7 @@ pub struct Keyring {
 /// Where recovered keys are to be kept.
 pub enum Place {
     AsBefore,
-    Tpm(Tpm),
+    Tpm(TpmChoice),
     File,
 }
 
@@ -139,10 +139,14 @@ impl Keyring {
                 "Use the newest code that it showed.",
             )
         })?;
-        let tpm = match (place, &stored.kept) {
-            (Place::Tpm(tpm), _) => Some(tpm),
-            (Place::AsBefore, Kept::Tpm { tpm, .. }) => Some(tpm.clone()),
-            (Place::AsBefore | Place::File, _) => None,
+        let before = match &stored.kept {
+            Kept::Tpm { tpm, .. } => Some(tpm),
+            Kept::File(_) => None,
+        };
+        let tpm = match place {
+            Place::Tpm(choice) => Some(choice.after(before)),
+            Place::AsBefore => before.cloned(),
+            Place::File => None,
         };
         stored.keyring(path, &Zeroizing::new(bytes), tpm)
     }
@@ -155,8 +159,8 @@ impl Keyring {
                 let (sealed, warning) = tpm.seal(&bytes).map_err(|cause| {
                     Fault::new(
                         format!("cannot seal the node key to the TPM at {}: {cause}", tpm.device),
-                        "Name a TPM that this account may use, with --tpm. Where there is none, \
-                         `ngari restore` and `ngari key recover` take --no-tpm.",
+                        "Check the TPM, its PCRs, and that this account may use it. Where there is \
+                         none, `ngari restore` and `ngari key recover` take --no-tpm.",
                     )
                 })?;
                 self.tpm_warning = warning;
@@ -172,12 +176,14 @@ impl Keyring {
             let stored = Stored { format: FORMAT, kept, recovery: recovery.transpose()? };
             serde_json::to_writer(&mut *json, &stored)?;
 
-            let folder = path.parent().unwrap_or(Path::new("."));
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            // Always the same name, so that what a crash leaves there is gone after the next save.
+            let draft = path.with_extension("new");
+            let mut file =
+                File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
             file.write_all(&json)?;
-            file.as_file().sync_all()?;
-            file.persist(path)?;
-            File::open(folder)?.sync_all()
+            file.sync_all()?;
+            fs::rename(draft, path)?;
+            File::open(path.parent().unwrap_or(Path::new(".")))?.sync_all()
         };
         write().cannot(format!("write {}", path.display()))
     }

@@ -8,4 +8,4 @@ mod tpm;
 pub use code::RecoveryCode;
 pub use file::{Keyring, Place};
 pub use secrets::Secrets;
-pub use tpm::Tpm;
+pub use tpm::{Tpm, TpmChoice};

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+const SECURE_BOOT_PCR: &str = "7";
 /// A slow chip takes seconds to derive its storage key.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -16,6 +17,21 @@ pub struct Tpm {
     pub device: String,
     /// Such as `7` or `0+7`.
     pub pcrs: String,
+}
+
+/// A TPM as the owner names it.
+#[derive(Clone, Debug)]
+pub struct TpmChoice {
+    pub device: String,
+    pub pcrs: Option<String>,
+}
+
+impl TpmChoice {
+    /// Where no PCRs are named, those that held `before` go on holding.
+    pub fn after(self, before: Option<&Tpm>) -> Tpm {
+        let usual = || before.map_or(SECURE_BOOT_PCR, |tpm| &tpm.pcrs).to_owned();
+        Tpm { device: self.device, pcrs: self.pcrs.unwrap_or_else(usual) }
+    }
 }
 
 pub(crate) struct Answer {

@@ -21,7 +21,7 @@ ngari_channel::protocol! {
     fn receipt(id: String, held: Option<Checkpoint>, disclose: Vec<Content>) -> Receipt, within 600;
     fn identity() -> Identity, within 600;
     fn rotate() -> (), within 600;
-    fn seal(device: String, pcrs: String) -> (), within 600;
+    fn seal(device: String, pcrs: Option<String>) -> (), within 600;
     /// The only time that the code is told.
     fn new_recovery_code(replace: bool) -> String, within 600;
     fn back_up(out: Descriptor) -> BackedUp, within 86400;

@@ -12,18 +12,45 @@ use tempfile::NamedTempFile;
 /// Enough for any key, any checkpoint, and any mail's headers.
 const SMALL: u64 = 1 << 20;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Backup,
+    Checkpoint,
+    Export,
+    PublicKey,
+    Receipt,
+}
+
+impl Kind {
+    /// An output takes the place of an earlier one of its kind, and of nothing else.
+    fn may_replace(self, path: &Path) -> bool {
+        let start = match self {
+            Self::Backup => "age-encryption.org/",
+            Self::Checkpoint => "ngari-",
+            Self::Export => "{\"v\":",
+            Self::PublicKey => "-----BEGIN PUBLIC KEY",
+            Self::Receipt => "{\n  \"receipt\"",
+        };
+        let mut found = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut found));
+        read.is_ok() && (found.is_empty() || found.starts_with(start.as_bytes()))
+    }
+}
+
 pub(crate) struct Output {
     file: NamedTempFile,
     path: PathBuf,
 }
 
 impl Output {
-    pub(crate) fn at(path: &Path, state: &StateFolder) -> Result<Self, Fault> {
+    pub(crate) fn at(path: &Path, kind: Kind, state: &StateFolder) -> Result<Self, Fault> {
         let doing = format!("write {}", path.display());
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).cannot(&doing)?;
         let folder = path.parent().unwrap_or(&path).canonicalize().cannot(&doing)?;
         let cause = if path.exists() && !path.is_file() {
             "it is a folder, a pipe or a device"
+        } else if path.exists() && !kind.may_replace(&path) {
+            "it holds something else"
         } else if state.0.canonicalize().is_ok_and(|state| folder.starts_with(state)) {
             "it is inside the state folder"
         } else {

@@ -41,21 +41,18 @@ impl Outcome {
     }
 
     pub(crate) fn print(mut self, style: Style) -> ExitCode {
-        match (style, self.error) {
-            (Style::Json, error) => {
-                self.fields.extend(error.map(|error| ("error".into(), serde_json::json!(error))));
-                if !self.fields.is_empty() {
-                    write_line(&Value::Object(self.fields).to_string());
-                }
+        let output = match style {
+            Style::Json => {
+                let error = self.error.take().map(|error| serde_json::json!(error));
+                self.fields.extend(error.map(|error| ("error".into(), error)));
+                (!self.fields.is_empty()).then(|| Value::Object(self.fields).to_string())
             }
-            (Style::Text, error) => {
-                if !self.text.is_empty() {
-                    say(&self.text);
-                }
-                error.iter().for_each(|error| remark(&format!("ngari: {error}")));
-            }
-        }
-        ExitCode::from(u8::from(self.failed))
+            Style::Text => (!self.text.is_empty()).then(|| printable(&self.text)),
+        };
+        let lost = output.and_then(|output| write_line(&output).err());
+        let lost = lost.map(|error| Fault::io("write the command's result", &error));
+        self.error.iter().chain(&lost).for_each(|error| remark(&format!("ngari: {error}")));
+        ExitCode::from(u8::from(self.failed || lost.is_some()))
     }
 }
 
@@ -67,7 +64,7 @@ impl From<Fault> for Outcome {
 
 /// To standard output, with nothing left in the text that could steer a terminal.
 pub(crate) fn say(text: &str) {
-    write_line(&printable(text));
+    let _ = write_line(&printable(text));
 }
 
 /// To standard error.
@@ -76,8 +73,11 @@ pub(crate) fn remark(text: &str) {
 }
 
 /// A reader that has gone, such as `head`, has all that it wants.
-fn write_line(line: &str) {
-    let _ = writeln!(io::stdout(), "{line}");
+fn write_line(line: &str) -> io::Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 /// Names and values in two columns, each value on one line.

@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use ngari_audit::{Entry, Log, SUPERVISOR, Value};
 use ngari_channel::{Fault, OrFault};
-use ngari_custody::{Custody, Tpm, make_folder};
+use ngari_custody::{Custody, TpmChoice, make_folder};
 use ngari_messages::status::Status;
 use ngari_messages::{ModelCache, ModelSource, Setup, StateFolder};
 use tokio::sync::{RwLock, Semaphore, oneshot};
@@ -38,7 +38,7 @@ pub struct Options {
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,
     /// The keys are sealed to it, if they are not sealed yet.
-    pub tpm: Option<Tpm>,
+    pub tpm: Option<TpmChoice>,
     /// Shown by `status` for as long as the node runs.
     pub warnings: Vec<String>,
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
-use ngari_custody::{Custody, Tpm};
+use ngari_custody::{Custody, TpmChoice};
 use ngari_messages::StateFolder;
 use ngari_messages::custody::{self, BackedUp, Exported, Identity};
 
@@ -59,9 +59,10 @@ impl custody::Serve for Desk {
         held: Option<Checkpoint>,
         disclose: Vec<Content>,
     ) -> Answer<Receipt> {
-        self.checkpoint().await?;
-        aside(&self.custody, move |it| it.read(|log| log.receipt(&id, held.as_ref(), &disclose)))
-            .await
+        let signed = self.checkpoint().await;
+        let receipt = move |it: &Custody| it.read(|log| log.receipt(&id, held.as_ref(), &disclose));
+        // Records that were signed before can be proved although no more can be signed.
+        aside(&self.custody, receipt).await.map_err(|fault| signed.err().unwrap_or(fault))
     }
 
     async fn identity(&self) -> Answer<Identity> {
@@ -72,8 +73,8 @@ impl custody::Serve for Desk {
         aside(&self.custody, Custody::rotate).await
     }
 
-    async fn seal(&self, device: String, pcrs: String) -> Answer<()> {
-        aside(&self.custody, |it| it.seal(Tpm { device, pcrs })).await
+    async fn seal(&self, device: String, pcrs: Option<String>) -> Answer<()> {
+        aside(&self.custody, |it| it.seal(TpmChoice { device, pcrs })).await
     }
 
     async fn new_recovery_code(&self, replace: bool) -> Answer<String> {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Filter;
-use ngari_custody::{Place, Tpm};
+use ngari_custody::{Place, TpmChoice};
 use ngari_messages::custody::PAGE;
 
 #[derive(Subcommand)]
@@ -127,9 +127,9 @@ pub(crate) struct Sealing {
     /// The TPM to seal the key to, such as /dev/tpmrm0
     #[arg(long, value_name = "DEVICE", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     tpm: Option<String>,
-    /// The PCRs that must stay as they are now, such as 0+7
-    #[arg(long, value_name = "LIST", default_value = "7", requires = "tpm")]
-    pcrs: String,
+    /// The PCRs that must stay as they are now, such as 0+7 [default: as before, or 7]
+    #[arg(long, value_name = "LIST", requires = "tpm")]
+    pcrs: Option<String>,
 }
 
 #[derive(Args)]
@@ -142,8 +142,8 @@ pub(crate) struct Keeping {
 }
 
 impl Sealing {
-    pub(crate) fn tpm(&self) -> Option<Tpm> {
-        self.tpm.clone().map(|device| Tpm { device, pcrs: self.pcrs.clone() })
+    pub(crate) fn tpm(&self) -> Option<TpmChoice> {
+        self.tpm.clone().map(|device| TpmChoice { device, pcrs: self.pcrs.clone() })
     }
 }
 

@@ -11,14 +11,14 @@ use ngari_report::{Block, Column, Document, Table, counted, one_line};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::node;
 use crate::arguments::Audit;
 use crate::client::Client;
-use crate::files::{self, Output};
+use crate::files::{self, Kind, Output};
 use crate::outcome::Outcome;
 
 pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Fault> {
     let held = |path: Option<PathBuf>| path.map(|path| files::checkpoint(&path)).transpose();
-    let output = |path: &Path| Output::at(path, &client.state);
     match command {
         Audit::Show { from, count, only } => {
             let page = client.custody()?.page(only.into(), from, count).await?;
@@ -36,9 +36,9 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
             ),
         }),
         Audit::Export { file } => {
-            let out = output(&file)?;
+            let out = Output::at(&file, Kind::Export, &client.state)?;
             let Exported { records, unsigned } =
-                client.custody()?.export(out.descriptor()?).await?;
+                node::unless_interrupted(client.custody()?.export(out.descriptor()?)).await??;
             out.keep("")?;
             let mut text = format!("Wrote {records} records to {}.", file.display());
             text.extend(
@@ -52,7 +52,7 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
         Audit::Checkpoint { out } => {
             let signed = client.custody()?.checkpoint().await?;
             let note = signed.to_string();
-            let text = shown_or_written(&note, out.as_deref(), client)?;
+            let text = shown_or_written(&note, Kind::Checkpoint, out.as_deref(), client)?;
             let Checkpoint { origin, size, root, .. } = signed;
             Ok(Outcome::new(
                 json!({ "checkpoint": note, "origin": origin, "size": size, "root": root }),
@@ -67,14 +67,22 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
             let (id, contents) = (id.trim().to_lowercase(), contents.collect::<Result<_, _>>()?);
             let receipt = client.custody()?.receipt(id, held(checkpoint)?, contents).await?;
             let json = serde_json::to_string_pretty(&receipt).cannot("write the receipt")? + "\n";
-            Ok(Outcome::new(&receipt, shown_or_written(&json, out.as_deref(), client)?))
+            Ok(Outcome::new(
+                &receipt,
+                shown_or_written(&json, Kind::Receipt, out.as_deref(), client)?,
+            ))
         }
     }
 }
 
-fn shown_or_written(text: &str, out: Option<&Path>, client: &Client) -> Result<String, Fault> {
+fn shown_or_written(
+    text: &str,
+    kind: Kind,
+    out: Option<&Path>,
+    client: &Client,
+) -> Result<String, Fault> {
     let Some(path) = out else { return Ok(text.trim_end().into()) };
-    Output::at(path, &client.state)?.keep(text)?;
+    Output::at(path, kind, &client.state)?.keep(text)?;
     Ok(format!("Wrote {}.", path.display()))
 }
 
@@ -95,7 +103,7 @@ fn judged(verdict: Verdict, next_step: &str) -> Outcome {
     let error = verdict.broken.as_ref().map(|broken| {
         let line = broken.line.map(|line| format!(" (line {line})")).unwrap_or_default();
         let place = format!("record {}{line}", broken.seq);
-        Fault::new(format!("the audit log is broken at {place}: {}", broken.reason), next_step)
+        Fault::new(format!("the check fails at {place}: {}", broken.reason), next_step)
     });
     let mut lines = Vec::new();
     if verdict.ok {
@@ -136,6 +144,8 @@ fn findings(verdict: &Verdict) -> Vec<String> {
             epoch.time.strftime("%Y-%m-%d %H:%M UTC")
         )
     });
+    let restored = (verdict.restored && verdict.epochs.is_empty())
+        .then(|| "The node has been restored from a backup. An export shows when.".into());
     let held = match verdict.held {
         Some(size) => {
             format!("Its first {size} records are those of the checkpoint that you gave.")
@@ -144,7 +154,7 @@ fn findings(verdict: &Verdict) -> Vec<String> {
                  not cut or rewritten its log."
             .into(),
     };
-    disclosed.chain(rotations).chain(epochs).chain([held]).collect()
+    disclosed.chain(rotations).chain(epochs).chain(restored).chain([held]).collect()
 }
 
 pub(super) fn describe(records: &[Record]) -> String {
@@ -171,6 +181,7 @@ fn details(Record { entry, .. }: &Record) -> String {
         ("verdict", &entry.verdict),
         ("status", &entry.status),
         ("approval", &entry.approval),
+        ("turn", &entry.turn.clone().filter(|_| entry.event == "turn_started")),
     ];
     let named =
         named.iter().filter_map(|(name, value)| Some(format!("{name}={}", value.as_ref()?)));

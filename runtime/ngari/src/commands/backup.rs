@@ -1,21 +1,23 @@
 //! `ngari backup` and `ngari restore`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use ngari_channel::Fault;
-use ngari_custody::Opened;
+use ngari_channel::{Fault, OrFault};
+use ngari_custody::{Opened, Source};
 use ngari_messages::StateFolder;
 use serde_json::json;
 
-use super::keys;
+use super::{keys, node};
 use crate::arguments::Keeping;
 use crate::client::Client;
-use crate::files::Output;
+use crate::files::{Kind, Output};
 use crate::outcome::Outcome;
 
 pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Fault> {
-    let out = Output::at(file, &client.state)?;
-    let made = client.custody()?.back_up(out.descriptor()?).await?;
+    let out = Output::at(file, Kind::Backup, &client.state)?;
+    let made = node::unless_interrupted(client.custody()?.back_up(out.descriptor()?)).await??;
     out.keep("")?;
     let mut lines = vec![format!(
         "Wrote {} files and {} audit records to {}. Only the recovery code opens it.",
@@ -28,33 +30,52 @@ pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Faul
     Ok(Outcome::new(&made, lines.join("\n")))
 }
 
-pub(super) fn verify(file: &Path) -> Result<Outcome, Fault> {
-    let opened = ngari_custody::verify_backup(file, &keys::read_code()?)?;
-    let Opened { node_id, time, records, files, broken_log } = &opened;
-    let fields = json!({
-        "ok": broken_log.is_none(), "node_id": node_id, "time": time, "records": records, "files": files,
+/// Ctrl-C does not end the process, which would leave unpacked keys behind.
+async fn opening<T: Send + 'static>(
+    file: PathBuf,
+    work: impl FnOnce(&Source) -> Result<T, Fault> + Send + 'static,
+) -> Result<T, Fault> {
+    let (code, interrupted) = (keys::read_code()?, Arc::new(AtomicBool::new(false)));
+    let (stop, flag) = (node::stop_signal()?, interrupted.clone());
+    tokio::spawn(async move {
+        stop.await;
+        flag.store(true, Ordering::Relaxed);
     });
-    Ok(Outcome::new(fields, format!("It opens. {}", describe(&opened)))
-        .with_error(opened.broken_log))
+    let work = move || work(&Source { file: &file, code: &code, interrupted: &interrupted });
+    tokio::task::spawn_blocking(work).await.cannot("open the backup")?
 }
 
-pub(super) fn restore(
-    state: &StateFolder,
-    file: &Path,
+pub(super) async fn verify(file: PathBuf) -> Outcome {
+    let opened = match opening(file, ngari_custody::verify_backup).await {
+        Ok(opened) => opened,
+        Err(fault) => return Outcome::new(json!({ "ok": false }), "").with_error(Some(fault)),
+    };
+    let Opened { node_id, time, records, files, flaws } = &opened;
+    let fields = json!({
+        "ok": flaws.is_empty(), "node_id": node_id, "time": time, "records": records, "files": files,
+    });
+    let text = format!("It opens. {}", describe(&opened));
+    Outcome::new(fields, text).with_error(flaws.first().cloned())
+}
+
+pub(super) async fn restore(
+    state: StateFolder,
+    file: PathBuf,
     keeping: Keeping,
 ) -> Result<Outcome, Fault> {
-    let (opened, identity, epoch) =
-        ngari_custody::restore(file, &keys::read_code()?, keeping.into(), state)?;
+    let restore = move |source: &Source| ngari_custody::restore(source, keeping.into(), &state);
+    let (opened, identity, epoch) = opening(file, restore).await?;
     let mut text = format!(
         "{}\n\n{} What happened after that is lost, and approvals that were waiting then are void. \
-         Never run the old node again. Start this one with `ngari run`.",
+         If you have since changed the key, the recovery code, a password or a setting, the old one \
+         is back: change it again.\n\nNever run the old node again. Start this one with `ngari run`.",
         keys::describe(&identity),
         describe(&opened),
     );
-    text.extend(opened.broken_log.iter().map(|fault| format!("\n\nWarning: {fault}")));
+    text.extend(opened.flaws.iter().map(|fault| format!("\n\nWarning: {fault}")));
     let fields = json!({
         "node_id": identity.node_id, "sealed": identity.sealed, "time": opened.time,
-        "files": opened.files, "epoch": epoch, "audit_ok": opened.broken_log.is_none(),
+        "files": opened.files, "epoch": epoch, "flaws": opened.flaws,
     });
     Ok(Outcome::new(fields, text))
 }

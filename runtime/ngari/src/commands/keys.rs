@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{settings, status};
 use crate::arguments::Key;
 use crate::client::Client;
-use crate::files::Output;
+use crate::files::{Kind, Output};
 use crate::outcome::{Outcome, labelled};
 
 pub(super) async fn run(client: &Client, command: Key) -> Result<Outcome, Fault> {
@@ -16,7 +16,7 @@ pub(super) async fn run(client: &Client, command: Key) -> Result<Outcome, Fault>
         Key::Show { out } => {
             let identity = client.custody()?.identity().await?;
             if let Some(path) = out {
-                Output::at(&path, &client.state)?.keep(&identity.public_key)?;
+                Output::at(&path, Kind::PublicKey, &client.state)?.keep(&identity.public_key)?;
             }
             let pem = identity.public_key.clone();
             (identity, pem)
@@ -32,10 +32,11 @@ pub(super) async fn run(client: &Client, command: Key) -> Result<Outcome, Fault>
         Key::Seal(sealing) => {
             let node = client.custody()?;
             let tpm = sealing.tpm().ok_or_else(|| Fault::new("no TPM is named", "Give --tpm."))?;
+            let was_sealed = node.identity().await?.sealed;
             node.seal(tpm.device, tpm.pcrs).await?;
             let remark = "The disk may still hold traces of a key that was in a file. \
                           `ngari key rotate` makes one that never was.";
-            (node.identity().await?, remark.into())
+            (node.identity().await?, if was_sealed { "" } else { remark }.into())
         }
         Key::Rotate => {
             let node = client.custody()?;

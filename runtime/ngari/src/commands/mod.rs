@@ -36,8 +36,8 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Audit(command) => audit::run(&client, command).await,
         Command::Key(command) => keys::run(&client, command).await,
         Command::Backup(Backup::Create { file }) => backup::create(&client, &file).await,
-        Command::Backup(Backup::Verify { file }) => backup::verify(&file),
-        Command::Restore { file, keeping } => backup::restore(&client.state, &file, keeping),
+        Command::Backup(Backup::Verify { file }) => Ok(backup::verify(file).await),
+        Command::Restore { file, keeping } => backup::restore(client.state, file, keeping).await,
         Command::Bench(Bench::Inference(options)) => bench::inference(options),
     }
 }

@@ -68,6 +68,14 @@ pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Fault> {
     })
 }
 
+/// Ctrl-C ends the work and not the process, so that the caller clears up.
+pub(super) async fn unless_interrupted<T>(work: impl Future<Output = T>) -> Result<T, Fault> {
+    tokio::select! {
+        () = stop_signal()? => Err(Fault::new("it was interrupted", "Run it again.")),
+        done = work => Ok(done),
+    }
+}
+
 /// Says when the node is first ready, and until then why it is not. It never returns.
 async fn narrate(node: &Node) {
     let mut told = None;

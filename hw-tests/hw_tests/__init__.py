@@ -1,0 +1,1 @@
+"""Checks of a real box, which no emulator can stand in for."""

@@ -1,0 +1,3 @@
+"""What the layer's recipes compute. Nothing here imports BitBake."""
+
+BBIMPORTS = ["capsule", "checkout", "keys"]

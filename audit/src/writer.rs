@@ -30,6 +30,10 @@ impl Writer {
         Ok(Self(Some((queue, thread))))
     }
 
+    pub fn is_alive(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
+    }
+
     /// Calls `done` once the entry is synced, or cannot be. If the thread has died, `done` is
     /// dropped uncalled.
     pub fn append(

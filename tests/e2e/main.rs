@@ -15,6 +15,7 @@ mod keys;
 mod links;
 mod mail;
 mod model;
+mod panel;
 mod sandbox;
 mod supervisor;
 mod tpm;

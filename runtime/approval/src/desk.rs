@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Hash, Value};
-use ngari_channel::{CallError, Fault};
+use ngari_channel::Fault;
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
-use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Approval, ApprovalState, Frozen, Mail};
+use ngari_messages::{Action, Approval, ApprovalState, Frozen};
+use ngari_panel::Card;
 use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
-use crate::queue::{Stage, Ticket, altered, interrupted};
+use crate::queue::{Stage, Ticket, Way, altered};
 use crate::settings::Key;
+use crate::wording::Heading;
 
 const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
@@ -27,12 +28,12 @@ const MOST_PENDING: usize = 100;
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 
 impl Approvals {
-    pub(crate) async fn enqueue(&self, origin: Origin, mail: Mail) -> Result<Approval, Fault> {
+    pub(crate) async fn enqueue(&self, origin: Origin, action: Action) -> Result<Approval, Fault> {
         let _changing = self.swept().await?;
         let mut open = self.store.all(&OPEN)?;
         for (_, earlier) in open.iter_mut().filter(|(_, one)| one.origin.turn == origin.turn) {
-            if self.action(earlier).await?.is_some_and(|(_, other)| other == mail) {
-                return Ok(earlier.view(Some(mail)));
+            if self.action(earlier).await?.is_some_and(|(_, other)| other == action) {
+                return Ok(earlier.view(Some(action), self.is_button_only()?));
             }
         }
         if open.len() >= MOST_PENDING {
@@ -41,19 +42,48 @@ impl Approvals {
                 "Approve or deny some of them (`ngari approvals list`), then ask again.",
             ));
         }
-        let frozen = Frozen::new(Action::SendEmail(mail.clone()))?;
+        let frozen = Frozen::new(action.clone())?;
         let (id, lifetime) = (ngari_messages::new_id()?, self.period(Key::Expiry)?);
         let mut ticket =
-            Ticket::new(id, origin, (&mail, frozen.digest()), Timestamp::now(), lifetime);
+            Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
         ticket.epoch = self.epoch();
-        let entry = ticket.entry().with("to", Value::private(mail.to.as_str()));
-        let entry = entry.with("subject", Value::private(&mail.subject));
-        self.log.append(entry.with("body", Value::private(&mail.text))).await?;
+        let entry = match &action {
+            Action::SendEmail(mail) => ticket
+                .entry()
+                .with("to", Value::private(mail.to.as_str()))
+                .with("subject", Value::private(&mail.subject))
+                .with("body", Value::private(&mail.text)),
+            Action::InstallUpdate(it) => ticket.entry().with("sha256", Value::public(it.sha256)),
+            Action::ChangeSetting(it) => ticket.entry().with("key", Value::public(&it.key)),
+        };
+        self.log.append(entry).await?;
         self.store.write(|batch| {
             batch.put(&OPEN, &ticket.id, &ticket)?;
             batch.put(&ACTIONS, &ticket.id, &frozen)
         })?;
-        Ok(ticket.view(Some(mail)))
+        self.front.changed.notify_one();
+        Ok(ticket.view(Some(action), self.is_button_only()?))
+    }
+
+    /// The selected action or else the oldest, and whether any is being carried out.
+    pub(crate) async fn next_card(
+        &self,
+        selected: Option<String>,
+    ) -> Result<(Option<Card>, bool), Fault> {
+        let delivering = self.swept().await?;
+        let is_selected = |ticket: &Ticket| selected.as_ref() == Some(&ticket.id);
+        let open = self.store.all(&OPEN)?.into_iter().map(|(_, ticket)| ticket);
+        let pending = open.filter(|ticket| ticket.stage == Stage::Pending);
+        let Some(mut next) = pending.min_by_key(|it| (!is_selected(it), it.created_at)) else {
+            return Ok((None, !delivering.is_empty()));
+        };
+        // Under button_only the account's word counts for nothing, so only the display can vouch.
+        let selected = is_selected(&next) && !self.is_button_only()?;
+        let card = self.action(&mut next).await?.map(|(frozen, action)| {
+            let (title, text) = Heading::of(&action).name();
+            Card { id: next.id, digest: frozen.digest().to_string(), title, text, selected }
+        });
+        Ok((card, !delivering.is_empty()))
     }
 
     pub(crate) async fn list_pending(&self) -> Result<Vec<Approval>, Fault> {
@@ -72,18 +102,25 @@ impl Approvals {
         self.view(self.ticket(id)?).await
     }
 
-    pub(crate) async fn decline(&self, id: &str) -> Result<Decision, Fault> {
+    pub(crate) async fn decline(&self, id: &str, way: Way) -> Result<Decision, Fault> {
         let _changing = self.swept().await?;
         let mut ticket = self.ticket_to_decide(id).await?;
         if ticket.stage != Stage::Pending {
             return self.too_late(&ticket).await;
         }
+        ticket.way = Some(way);
         self.advance(&mut ticket, Stage::Denied).await?;
-        Ok(Decision { approval: ticket.view(None), repeated: false })
+        Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
 
-    pub(crate) async fn grant(&self, id: &str, digest: Option<Hash>) -> Result<Decision, Fault> {
+    pub(crate) async fn grant(
+        &self,
+        id: &str,
+        digest: Option<Hash>,
+        way: Way,
+    ) -> Result<Decision, Fault> {
         let _delivering = self.delivering.read().await;
+        let trial = self.refuse_on_trial().await;
         let mut changing = self.swept().await?;
         let mut ticket = self.ticket_to_decide(id).await?;
         let (Some((frozen, _)), Stage::Pending) = (self.action(&mut ticket).await?, &ticket.stage)
@@ -94,15 +131,24 @@ impl Approvals {
             self.refuse(Some(&ticket), "the digest is not this action's").await?;
             return Err(fault);
         }
+        if way == Way::Account && self.is_button_only()? {
+            self.refuse(Some(&ticket), "only the button approves").await?;
+            let next_step = "`ngari approvals select ID` puts it on the display.";
+            return Err(Fault::new(
+                "under approval.button_only, only the button approves",
+                next_step,
+            ));
+        }
+        if let Err(fault) = trial {
+            self.refuse(Some(&ticket), "the system may be on trial").await?;
+            return Err(fault);
+        }
+        ticket.way = Some(way);
         self.advance(&mut ticket, Stage::Sending).await?;
         changing.insert(ticket.id.clone());
         drop(changing);
 
-        let delivery = match self.courier.release(ticket.id.clone(), ticket.digest, frozen).await {
-            Ok(delivery) => delivery,
-            Err(CallError::Lost(_)) => interrupted(),
-            Err(never_taken) => Delivery::Failed(never_taken.into()),
-        };
+        let delivery = self.carry_out(&ticket.id, ticket.digest, frozen).await;
 
         // It has happened, so the owner hears of it even if it cannot be written down. In that
         // case it stays `Sending`, and a sweep settles it as unknown.
@@ -111,7 +157,7 @@ impl Approvals {
             tracing::error!("{fault}");
         }
         changing.remove(&ticket.id);
-        Ok(Decision { approval: ticket.view(None), repeated: false })
+        Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
 
     /// Logs expiries and interrupted sends even if nobody comes to look.
@@ -144,6 +190,11 @@ impl Approvals {
     async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
         ticket.stage = stage;
         self.log.append(ticket.entry()).await?;
+        self.front.changed.notify_one();
+        if matches!(ticket.stage, Stage::Denied | Stage::Expired) {
+            let frozen = self.store.get(&ACTIONS, &ticket.id)?;
+            self.clear_away(&ticket.id, frozen.and_then(|it| it.thaw(ticket.digest).ok()));
+        }
         self.store.write(|batch| {
             if ticket.stage == Stage::Sending {
                 return batch.put(&OPEN, &ticket.id, ticket);
@@ -156,7 +207,7 @@ impl Approvals {
 
     async fn too_late(&self, ticket: &Ticket) -> Result<Decision, Fault> {
         self.refuse(Some(ticket), "it is no longer pending").await?;
-        Ok(Decision { approval: ticket.view(None), repeated: true })
+        Ok(Decision { approval: ticket.view(None, false), repeated: true })
     }
 
     async fn refuse(&self, ticket: Option<&Ticket>, why: &str) -> Result<(), Fault> {
@@ -184,10 +235,10 @@ impl Approvals {
     }
 
     /// A pending action whose stored bytes have changed can never be sent, so it fails here.
-    async fn action(&self, ticket: &mut Ticket) -> Result<Option<(Frozen, Mail)>, Fault> {
+    async fn action(&self, ticket: &mut Ticket) -> Result<Option<(Frozen, Action)>, Fault> {
         let Some(frozen) = self.store.get(&ACTIONS, &ticket.id)? else { return Ok(None) };
-        if let Ok(Action::SendEmail(mail)) = frozen.thaw(ticket.digest) {
-            return Ok(Some((frozen, mail)));
+        if let Ok(action) = frozen.thaw(ticket.digest) {
+            return Ok(Some((frozen, action)));
         }
         if ticket.stage == Stage::Pending {
             self.advance(ticket, Stage::Delivered(altered())).await?;
@@ -197,6 +248,6 @@ impl Approvals {
 
     async fn view(&self, mut ticket: Ticket) -> Result<Approval, Fault> {
         let action = self.action(&mut ticket).await?;
-        Ok(ticket.view(action.map(|(_, mail)| mail)))
+        Ok(ticket.view(action.map(|(_, action)| action), self.is_button_only()?))
     }
 }

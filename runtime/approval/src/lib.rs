@@ -3,20 +3,23 @@
 //! It is the only process that can release an action to the courier.
 
 mod desk;
+mod front;
+mod outlets;
 mod owner;
 mod proposals;
 mod queue;
 mod settings;
 mod smtp_url;
 mod witnesses;
+mod wording;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use ngari_channel::Fault;
-use ngari_messages::{Link, Service, Setup, copies, log, release};
+use ngari_messages::{Link, Service, Setup, copies, installs, log, release, status};
 use ngari_store::Store;
 use tokio::sync::{Mutex, Notify, RwLock};
 
@@ -28,6 +31,11 @@ pub struct Approvals {
     log: log::Client,
     courier: release::Client,
     copies: copies::Client,
+    installs: installs::Client,
+    node: status::Client,
+    front: front::Front,
+    /// Passwords whose change waits for the button, by the approval's id.
+    waiting_secrets: std::sync::Mutex<HashMap<String, String>>,
     /// Held from reading the queue or the settings until the change is stored. It holds the ids of
     /// the approvals that this process is now delivering.
     changing: Mutex<HashSet<String>>,
@@ -39,6 +47,7 @@ pub struct Approvals {
 
 impl Approvals {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let (panel, decided) = ngari_panel::Running::start(setup.panel.clone());
         let approvals = Arc::new(Self {
             store: Store::open(&setup.state.private("approval").join("approval.redb"), FORMAT)?,
             setup,
@@ -47,11 +56,17 @@ impl Approvals {
             changing: Mutex::default(),
             delivering: RwLock::new(()),
             copies: copies::Client::default(),
+            installs: installs::Client::default(),
+            node: status::Client::default(),
+            front: front::Front::new(panel),
+            waiting_secrets: std::sync::Mutex::default(),
             settings_changed: Notify::new(),
             warnings: std::sync::Mutex::default(),
         });
         tokio::spawn(approvals.clone().sweep_forever());
         tokio::spawn(approvals.clone().send_checkpoints_forever());
+        tokio::spawn(approvals.clone().watch_the_node_forever());
+        tokio::spawn(approvals.clone().attend_forever(decided));
         Ok(approvals)
     }
 }
@@ -61,6 +76,8 @@ impl Service for Approvals {
         match link {
             Link::Log => self.log.attach(socket),
             Link::Copies => self.copies.attach(socket),
+            Link::Installs => self.installs.attach(socket),
+            Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
             Link::Proposals => ngari_messages::proposals::serve(socket, self).map(drop),
             Link::ApprovalListener => {
@@ -72,7 +89,8 @@ impl Service for Approvals {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default()
+        let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
+        [own, self.front.warnings()].concat()
     }
 
     async fn drain(&self) {

@@ -1,11 +1,14 @@
 //! The socket on which the owner's Unix account decides. No other service can reach it.
 
 use ngari_audit::Hash;
-use ngari_channel::Answer;
+use ngari_channel::{Answer, Descriptor};
 use ngari_messages::Approval;
-use ngari_messages::owner::{self, Decision, Setting};
+use ngari_messages::installs::UpdateStatus;
+use ngari_messages::owner::{self, Decision, Face, Setting};
+use ngari_panel::{Parts, Screen};
 
 use crate::Approvals;
+use crate::queue::Way;
 
 impl owner::Serve for Approvals {
     async fn pending(&self) -> Answer<Vec<Approval>> {
@@ -17,11 +20,31 @@ impl owner::Serve for Approvals {
     }
 
     async fn approve(&self, id: String, digest: Option<Hash>) -> Answer<Decision> {
-        self.grant(&id, digest).await
+        self.grant(&id, digest, Way::Account).await
     }
 
     async fn deny(&self, id: String) -> Answer<Decision> {
-        self.decline(&id).await
+        self.decline(&id, Way::Account).await
+    }
+
+    async fn select(&self, id: String) -> Answer<Approval> {
+        self.select(&id).await
+    }
+
+    async fn panel_parts(&self) -> Answer<Parts> {
+        Ok(self.front.running.parts())
+    }
+
+    async fn simulate_panel(&self, down: bool, shown: Screen) -> Answer<Face> {
+        self.simulate(down, &shown)
+    }
+
+    async fn offer_update(&self, bundle: Descriptor) -> Answer<Approval> {
+        self.propose_update(bundle).await
+    }
+
+    async fn update_status(&self) -> Answer<UpdateStatus> {
+        Ok(self.installer()?.status().await?)
     }
 
     async fn settings(&self) -> Answer<Vec<Setting>> {
@@ -29,8 +52,6 @@ impl owner::Serve for Approvals {
     }
 
     async fn set(&self, key: String, value: Option<String>) -> Answer<Setting> {
-        let setting = self.change_setting(&key, value.as_deref()).await?;
-        self.settings_changed.notify_one();
-        Ok(setting)
+        self.change_setting(&key, value.as_deref()).await
     }
 }

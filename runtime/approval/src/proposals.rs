@@ -3,7 +3,7 @@
 
 use ngari_channel::{Answer, Fault};
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
-use ngari_messages::{Address, Approval, Mail, Route};
+use ngari_messages::{Action, Address, Approval, Mail, Route};
 use ngari_report::one_line;
 
 use crate::Approvals;
@@ -15,7 +15,7 @@ const BODY_BYTES: usize = 256 << 10;
 
 impl proposals::Serve for Approvals {
     async fn propose_mail(&self, origin: Origin, draft: Draft) -> Answer<Approval> {
-        self.enqueue(origin, self.finish(draft)?).await
+        self.enqueue(origin, Action::SendEmail(self.finish(draft)?)).await
     }
 
     async fn look_up(&self, id: String) -> Answer<Approval> {

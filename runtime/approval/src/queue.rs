@@ -1,12 +1,14 @@
-//! An approval's states, and the sentence that reports each. No I/O.
+//! An approval's states. No I/O.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_audit::{Entry, Hash};
+use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Approval, ApprovalState, Mail, Route};
+use ngari_messages::{Action, Approval, ApprovalState, Route};
 use serde::{Deserialize, Serialize};
+
+use crate::wording::Heading;
 
 /// How far the clock may be corrected backwards before an approval's age counts as unknown.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
@@ -23,14 +25,26 @@ pub(crate) struct Ticket {
     expires_at: Timestamp,
     /// The last restore before it was made.
     pub(crate) epoch: Option<Hash>,
+    pub(crate) way: Option<Way>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Heading {
-    from: String,
-    to: String,
-    subject: String,
-    route: Route,
+/// How the owner decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Way {
+    Account,
+    Button,
+    SimulatedButton,
+}
+
+impl Way {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Account => "account",
+            Self::Button => "button",
+            Self::SimulatedButton => "simulated_button",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,22 +58,11 @@ pub(crate) enum Stage {
     Void,
 }
 
-impl Heading {
-    fn of(mail: &Mail) -> Self {
-        Self {
-            from: mail.from.to_string(),
-            to: mail.to.to_string(),
-            subject: mail.subject.clone(),
-            route: mail.route.clone(),
-        }
-    }
-}
-
 impl Ticket {
     pub(crate) fn new(
         id: String,
         origin: Origin,
-        (mail, digest): (&Mail, Hash),
+        (action, digest): (&Action, Hash),
         now: Timestamp,
         lifetime: SignedDuration,
     ) -> Self {
@@ -68,10 +71,11 @@ impl Ticket {
             origin,
             digest,
             stage: Stage::Pending,
-            heading: Heading::of(mail),
+            heading: Heading::of(action),
             created_at: now,
             expires_at: now.checked_add(lifetime).unwrap_or(now),
             epoch: None,
+            way: None,
         }
     }
 
@@ -109,10 +113,12 @@ impl Ticket {
             Stage::Void => ("approval_voided", None),
             Stage::Delivered(_) => ("approval_settled", None),
         };
+        let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
         Entry {
+            arguments: way.map(|way| ("way".into(), way)).into_iter().collect(),
             identity: by.map(String::from),
             turn: Some(self.origin.turn.clone()),
-            tool: Some("send_email".into()),
+            tool: Some(self.heading.tool().into()),
             approval: Some(self.id.clone()),
             digest: Some(self.digest),
             ..Entry::new(event).status(self.state().as_str())
@@ -120,82 +126,50 @@ impl Ticket {
     }
 
     /// While the action is open, all that is shown of it comes from `frozen`.
-    pub(crate) fn view(&self, frozen: Option<Mail>) -> Approval {
+    pub(crate) fn view(&self, frozen: Option<Action>, button_only: bool) -> Approval {
         let heading = frozen.as_ref().map_or_else(|| self.heading.clone(), Heading::of);
-        let error = match &self.stage {
-            Stage::Delivered(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
-                Some(fault.clone())
+        let how = match button_only {
+            true => "the button".into(),
+            false => format!("`ngari approvals approve {}`", self.id),
+        };
+        let (to, from, via, subject) = match heading.clone() {
+            Heading::Mail { to, from, subject, route: Route::Smtp(server) } => {
+                (to, from, server.to_string(), subject)
             }
-            Stage::Expired => Some(Fault::new(
-                "the approval expired before anyone gave it",
-                "Ask for the mail again.",
-            )),
-            Stage::Void => Some(Fault::new(
-                "the approval came out of a backup",
-                "Check whether the mail was sent before you ask for it again.",
-            )),
-            _ => None,
+            Heading::Mail { to, from, subject, route: Route::Maildir } => {
+                (to, from, "the node's Maildir (no mail server is set)".into(), subject)
+            }
+            other => {
+                let (kind, rest) = other.name();
+                (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
+            }
         };
         Approval {
             id: self.id.clone(),
             state: self.state(),
-            summary: self.summary(&heading),
-            tool: "send_email".into(),
-            via: match &heading.route {
-                Route::Maildir => "the node's Maildir (no mail server is set)".into(),
-                Route::Smtp(server) => server.to_string(),
+            summary: heading.summary(&self.stage, &how),
+            tool: heading.tool().into(),
+            to,
+            from,
+            via,
+            subject,
+            body: match frozen {
+                Some(Action::SendEmail(mail)) => Some(mail.text),
+                _ => None,
             },
-            to: heading.to,
-            from: heading.from,
-            subject: heading.subject,
-            body: frozen.map(|mail| mail.text),
             digest: self.digest,
             origin: self.origin.clone(),
             created_at: self.created_at,
             expires_at: self.expires_at,
-            error,
-        }
-    }
-
-    fn summary(&self, Heading { to, route, .. }: &Heading) -> String {
-        match &self.stage {
-            Stage::Pending => {
-                let aside = match route {
-                    Route::Smtp(_) => "",
-                    Route::Maildir => {
-                        " No mail server is set, so it will go to the Maildir in the state folder."
-                    }
-                };
-                format!(
-                    "The mail to {to} has not been sent. It waits for your approval: \
-                     `ngari approvals approve {}`.{aside}",
-                    self.id
-                )
-            }
-            Stage::Sending => format!("The mail to {to} is approved, and is being sent."),
-            Stage::Delivered(Delivery::Done(sentence)) => sentence.clone(),
-            Stage::Delivered(Delivery::Failed(fault)) => {
-                format!("The mail to {to} was not sent: {fault}")
-            }
-            Stage::Delivered(Delivery::Unknown(fault)) => {
-                format!("It is unknown whether the mail to {to} was sent: {fault}")
-            }
-            Stage::Void => format!(
-                "The mail to {to} was still waiting when the backup was made. It is unknown \
-                 whether it was sent after that, and this node will not send it."
-            ),
-            Stage::Denied => format!("You declined the mail to {to}. It was not sent."),
-            Stage::Expired => {
-                format!("The mail to {to} was not sent: its approval expired. Ask for it again.")
-            }
+            error: heading.error(&self.stage),
         }
     }
 }
 
 pub(crate) fn interrupted() -> Delivery {
     Delivery::Unknown(Fault::new(
-        "the node was interrupted while sending it",
-        "Check whether it arrived before you ask again. The node never sends it a second time.",
+        "the node was interrupted while carrying it out",
+        "Check whether it was done before you ask again. The node never does it a second time.",
     ))
 }
 
@@ -208,7 +182,7 @@ pub(crate) fn altered() -> Delivery {
 
 #[cfg(test)]
 mod tests {
-    use ngari_messages::Address;
+    use ngari_messages::{Address, Mail};
 
     use super::*;
 
@@ -224,7 +198,13 @@ mod tests {
         let lifetime = SignedDuration::from_secs(60);
         Ticket {
             stage,
-            ..Ticket::new("a".into(), origin, (&mail, Hash::default()), at(0), lifetime)
+            ..Ticket::new(
+                "a".into(),
+                origin,
+                (&Action::SendEmail(mail), Hash::default()),
+                at(0),
+                lifetime,
+            )
         }
     }
 

@@ -8,7 +8,7 @@ use ngari_audit::{Entry, Hash, Value};
 use ngari_books::{Currency, DateOrder, Hints};
 use ngari_channel::Fault;
 use ngari_messages::owner::Setting;
-use ngari_messages::{Address, Server};
+use ngari_messages::{Address, Server, SettingChange};
 use ngari_report::one_line;
 use ngari_store::Table;
 
@@ -31,6 +31,7 @@ pub(crate) enum Key {
     Password,
     From,
     Expiry,
+    ButtonOnly,
     DateOrder,
     Currency,
     CheckpointMail,
@@ -56,6 +57,7 @@ const KEYS: &[Row] = &[
     row(Key::Password, "mail.password", "The password for mail.smtp; never shown"),
     row(Key::From, "mail.from", "The sender; owner.email by default"),
     row(Key::Expiry, "approval.expiry", "How long an approval waits, such as 90m; 24h by default"),
+    row(Key::ButtonOnly, "approval.button_only", "true: only the button approves, settings too"),
     row(
         Key::DateOrder,
         "invoices.date_order",
@@ -105,6 +107,11 @@ impl Key {
             Self::Expiry | Self::CheckpointEvery => lifetime(text)
                 .map(|time| format!("{time:#}"))
                 .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
+            Self::ButtonOnly => text
+                .to_lowercase()
+                .parse::<bool>()
+                .map(|on| on.to_string())
+                .map_err(|_| bad("true or false", "true")),
             Self::DateOrder => DateOrder::parse(text)
                 .map(|order| order.as_str().into())
                 .ok_or_else(|| bad("an order", "day-first or month-first")),
@@ -131,6 +138,10 @@ impl Approvals {
         Ok(self.store.get(&EPOCHS, key.name())?.flatten() != self.epoch())
     }
 
+    pub(crate) fn is_button_only(&self) -> Result<bool, Fault> {
+        Ok(self.setting(Key::ButtonOnly)?.is_some_and(|value| value == "true"))
+    }
+
     pub(crate) fn mail_server(&self) -> Result<Option<Server>, Fault> {
         self.setting(Key::Smtp)?.map(|url| Ok(SmtpUrl::parse(&url)?.server)).transpose()
     }
@@ -152,7 +163,12 @@ impl Approvals {
     }
 
     fn shown(&self, row: &Row) -> Result<Setting, Fault> {
-        Ok(Setting { key: row.name.into(), value: self.setting(row.key)?, about: row.about.into() })
+        Ok(Setting {
+            key: row.name.into(),
+            value: self.setting(row.key)?,
+            about: row.about.into(),
+            approval_id: None,
+        })
     }
 
     pub(crate) async fn change_setting(
@@ -160,14 +176,34 @@ impl Approvals {
         name: &str,
         text: Option<&str>,
     ) -> Result<Setting, Fault> {
+        let changing = self.changing.lock().await;
+        let change = self.checked_change(name, text).await?;
+        if !self.is_button_only()? {
+            return self.make(change).await;
+        }
+        drop(changing);
+        let Change { row, value, password } = change;
+        let has_secret = password.is_some_and(|(_, password)| password.is_some());
+        let asked = SettingChange { key: row.name.into(), value, has_secret };
+        let approval = self.propose_setting(asked, text).await?;
+        Ok(Setting { approval_id: Some(approval.id), ..self.shown(row)? })
+    }
+
+    /// For a change that the button has approved.
+    pub(crate) async fn store_setting(&self, name: &str, text: Option<&str>) -> Result<(), Fault> {
         let _changing = self.changing.lock().await;
-        let change = match self.plan_change(name, text) {
-            Ok(change) => change,
-            Err(fault) => {
-                self.log.append(Entry::new("setting_refused").by("owner")).await?;
-                return Err(fault);
-            }
-        };
+        self.make(self.checked_change(name, text).await?).await.map(drop)
+    }
+
+    async fn checked_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
+        let change = self.plan_change(name, text);
+        if change.is_err() {
+            self.log.append(Entry::new("setting_refused").by("owner")).await?;
+        }
+        change
+    }
+
+    async fn make(&self, change: Change) -> Result<Setting, Fault> {
         let name = change.row.name;
         let mut entry = Entry::new("setting_changed").by("owner").with("key", Value::public(name));
         if let Some(value) = &change.value {
@@ -191,6 +227,7 @@ impl Approvals {
                 None => batch.remove(&SETTINGS, name),
             }
         })?;
+        self.settings_changed.notify_one();
         self.shown(change.row)
     }
 
@@ -213,6 +250,13 @@ impl Approvals {
         let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
         if row.key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
             return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
+        }
+        let turns_on = row.key == Key::ButtonOnly && value.as_deref() == Some("true");
+        if turns_on && !(self.front.has_display() && self.front.has_button()) {
+            return Err(Fault::new(
+                "approval.button_only needs a working button and display",
+                "`ngari doctor` says which is missing.",
+            ));
         }
 
         let current = self.mail_server()?;

@@ -59,6 +59,7 @@ impl Approvals {
         if key == Key::CheckpointMail && self.came_out_of_a_backup(key)? {
             return Err(Fault::new("it came out of a backup", "Set it again, or unset it."));
         }
+        self.refuse_on_trial().await?;
         let (time, every) = (Timestamp::now(), self.period(Key::CheckpointEvery)?);
         let last = self.store.get(&ATTEMPTS, key.name())?;
         if let Some(last) =

@@ -93,7 +93,9 @@ impl Courier {
 
 impl release::Serve for Courier {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let Action::SendEmail(mail) = action.thaw(digest)?;
+        let Action::SendEmail(mail) = action.thaw(digest)? else {
+            return Err(Fault::new("that is no mail", "Ask for it again."));
+        };
         let password = match &mail.route {
             Route::Smtp(server) => self.password_for(server).await?,
             Route::Maildir => None,

@@ -5,11 +5,23 @@ use ngari_channel::Fault;
 use serde::{Deserialize, Serialize};
 
 use crate::Mail;
+use crate::installs::Bundle;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     SendEmail(Mail),
+    InstallUpdate(Bundle),
+    /// Only under `approval.button_only`.
+    ChangeSetting(SettingChange),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SettingChange {
+    pub key: String,
+    /// As it is shown, so with no password.
+    pub value: Option<String>,
+    pub has_secret: bool,
 }
 
 /// What is shown and what is sent are both drawn from these bytes, and from nothing else.

@@ -14,10 +14,12 @@ pub struct Approval {
     /// Where it stands, in one sentence.
     pub summary: String,
     pub tool: String,
+    /// This and the next two are empty for anything but a mail.
     pub to: String,
     pub from: String,
     /// The server or folder that the mail goes to.
     pub via: String,
+    /// A mail's, or else what the action is.
     pub subject: String,
     /// The text part. It is forgotten once the approval is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +37,7 @@ pub struct Approval {
 #[serde(rename_all = "snake_case")]
 pub enum ApprovalState {
     Pending,
-    /// Approved, and with the courier.
+    /// Approved, and being carried out.
     Sending,
     Done,
     Failed,

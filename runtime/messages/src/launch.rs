@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ngari_audit::Epoch;
 use ngari_channel::{Fault, OrFault};
+use ngari_panel::Wiring;
 use ngari_sandbox::Policy;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,9 @@ pub struct Setup {
     /// The last restore. Whatever was granted or left open before it may since have been spent
     /// or revoked, so no service may honour it.
     pub epoch: Option<Epoch>,
+    pub panel: Wiring,
+    /// It runs under `ngari.service`: each service has its own user and cgroup, and there are updates.
+    pub appliance: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -78,6 +78,11 @@ impl ModelCache {
         self.downloads().join(repository.replace(['/', ':'], "--"))
     }
 
+    /// The bundle that waits for its approval. `update` alone uses it.
+    pub fn updates(&self) -> PathBuf {
+        self.0.join("updates")
+    }
+
     /// Quantised weights and saved prompts. `inference` alone uses them.
     pub fn prepared(&self) -> PathBuf {
         self.0.join("prepared")

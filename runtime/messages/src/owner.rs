@@ -1,8 +1,11 @@
-//! The owner's Unix account to `approval`: decide, and change settings.
+//! The owner's Unix account to `approval`: decide, change settings, and offer updates.
 
 use ngari_audit::Hash;
+use ngari_channel::Descriptor;
+use ngari_panel::{Parts, Screen, Signal};
 use serde::{Deserialize, Serialize};
 
+use crate::installs::UpdateStatus;
 use crate::{Approval, MIB};
 
 ngari_channel::protocol! {
@@ -11,8 +14,15 @@ ngari_channel::protocol! {
     fn pending() -> Vec<Approval>, within 30;
     fn show(id: String) -> Approval, within 30;
     /// Waits for the outcome. With a digest, it approves only the action that has that digest.
-    fn approve(id: String, digest: Option<Hash>) -> Decision, within 330;
+    fn approve(id: String, digest: Option<Hash>) -> Decision, within 3700;
     fn deny(id: String) -> Decision, within 30;
+    /// Puts it on the panel, for the button to decide.
+    fn select(id: String) -> Approval, within 30;
+    fn panel_parts() -> Parts, within 30;
+    /// The state of a simulated button, and what a simulated display shows now.
+    fn simulate_panel(down: bool, shown: Screen) -> Face, within 30;
+    fn offer_update(bundle: Descriptor) -> Approval, within 3700;
+    fn update_status() -> UpdateStatus, within 90;
     fn settings() -> Vec<Setting>, within 30;
     /// No value restores the default.
     fn set(key: String, value: Option<String>) -> Setting, within 60;
@@ -31,4 +41,13 @@ pub struct Setting {
     /// Never a secret.
     pub value: Option<String>,
     pub about: String,
+    /// The change is not made yet, and waits for the button.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval_id: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Face {
+    pub screen: Screen,
+    pub signal: Signal,
 }

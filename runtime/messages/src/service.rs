@@ -19,6 +19,7 @@ pub enum ServiceName {
     Approval,
     Courier,
     Inference,
+    Update,
 }
 
 impl ServiceName {
@@ -29,6 +30,7 @@ impl ServiceName {
             Self::Approval => "approval",
             Self::Courier => "courier",
             Self::Inference => "inference",
+            Self::Update => "update",
         }
     }
 }
@@ -44,6 +46,8 @@ pub enum Link {
     Jobs,
     Proposals,
     Release,
+    Installs,
+    Power,
     Model,
     Downloads,
     CommandListener,

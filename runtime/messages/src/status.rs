@@ -1,4 +1,4 @@
-//! `intake` to supervisor: how the node is.
+//! A service to the supervisor: how the node is.
 
 use std::path::PathBuf;
 

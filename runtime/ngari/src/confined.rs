@@ -1,6 +1,7 @@
 //! The start of every child: it confines itself, and only then becomes a service or a job.
 
 use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use ngari_messages::jobs::Job;
 use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
 use ngari_model::Inference;
 use ngari_sandbox::Layers;
+use ngari_update::Updater;
 
 pub(crate) fn main() -> ExitCode {
     match run() {
@@ -28,15 +30,22 @@ fn run() -> Result<(), Fault> {
     let launch = std::env::var(Launch::VARIABLE).unwrap_or_default();
     let launch: Launch = serde_json::from_str(&launch)
         .map_err(|_| Fault::new("only a node starts this command", "Run `ngari run`."))?;
-    let layers = ngari_sandbox::confine(&launch.policy, launch.parent)
-        .map_err(|error| Fault::new(error, "Use Linux 5.13 or later, with seccomp turned on."))?;
+    let (layers, socket) =
+        ngari_sandbox::confine(&launch.policy, launch.parent).map_err(|error| {
+            Fault::new(error, "Use Linux 5.13 or later, with seccomp and Landlock turned on.")
+        })?;
     match launch.role {
-        Role::Service(name, setup) => serve(name, setup, layers),
+        Role::Service(name, setup) => serve(name, setup, layers, socket),
         Role::Job(job) => work(job).cannot("run the job"),
     }
 }
 
-fn serve(name: ServiceName, setup: Setup, layers: Layers) -> Result<(), Fault> {
+fn serve(
+    name: ServiceName,
+    setup: Setup,
+    layers: Layers,
+    socket: Option<UnixStream>,
+) -> Result<(), Fault> {
     // The supervisor adds the time and the service's name to each line.
     let lines = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
     lines.with_level(false).with_target(false).with_max_level(tracing::Level::WARN).init();
@@ -45,6 +54,7 @@ fn serve(name: ServiceName, setup: Setup, layers: Layers) -> Result<(), Fault> {
         ServiceName::Agent => run_service(layers, || Agent::start(setup)),
         ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
         ServiceName::Courier => run_service(layers, || Courier::start(setup)),
+        ServiceName::Update => run_service(layers, || Updater::start(setup, socket)),
         ServiceName::Inference => {
             run_service(layers, || Ok(Inference::start(setup, ngari_agent::preamble())))
         }

@@ -26,6 +26,7 @@ fn apply(policy: &Policy) -> Result<bool, RulesetError> {
         | AccessFs::RemoveFile
         | AccessFs::RemoveDir
         | AccessFs::Refer;
+    let operate = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev;
 
     let mut ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(RIGHTS))?
@@ -38,6 +39,7 @@ fn apply(policy: &Policy) -> Result<bool, RulesetError> {
         .create()?
         .add_rules(path_beneath_rules(&policy.read, read))?
         .add_rules(path_beneath_rules(&policy.write, write))?
+        .add_rules(path_beneath_rules(&policy.devices, operate))?
         .restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)
 }

@@ -4,6 +4,7 @@ mod files;
 mod process;
 mod syscalls;
 
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,21 @@ pub struct Policy {
     pub read: Vec<PathBuf>,
     /// Folders that it may read and change.
     pub write: Vec<PathBuf>,
+    /// Folders in which it may use the devices that its user may. One that is plugged in later is
+    /// a new file, so Landlock can name only its folder.
+    pub devices: Vec<PathBuf>,
+    /// A Unix socket that it is connected to, as its own user, before it loses the means.
+    pub socket: Option<PathBuf>,
     pub abilities: Vec<Ability>,
     pub limits: Option<Limits>,
+    /// With a user of its own, it does not run without Landlock either.
+    pub user: Option<User>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct User {
+    pub uid: u32,
+    pub gid: u32,
 }
 
 /// A group of system calls.
@@ -32,6 +46,8 @@ pub enum Ability {
     Connect,
     /// Make files that live in memory only.
     MemoryFiles,
+    /// Drive GPIO lines, and set up a serial port.
+    Panel,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -66,13 +82,18 @@ fn during<E: ToString>(step: &'static str) -> impl Fn(E) -> Error {
 ///
 /// Call it first in `main`. It closes every descriptor above standard error, and it refuses to
 /// run beside a second thread, which would stay unconfined. Later threads inherit every layer.
-pub fn confine(policy: &Policy, parent: u32) -> Result<Layers, Error> {
+pub fn confine(policy: &Policy, parent: u32) -> Result<(Layers, Option<UnixStream>), Error> {
     process::require_one_thread()?;
     process::close_inherited_descriptors()?;
     process::limit(policy.limits)?;
-    process::drop_privileges()?;
+    process::drop_privileges(policy.user)?;
     process::die_with(parent)?;
+    let socket = policy.socket.as_ref().map(UnixStream::connect).transpose();
+    let socket = socket.map_err(during("connect to its socket"))?;
     let landlock = files::restrict(policy)?;
+    if !landlock && policy.user.is_some() {
+        return Err(during("apply Landlock")("this kernel has none"));
+    }
     syscalls::restrict(&policy.abilities)?;
-    Ok(Layers { no_capabilities: true, no_new_privs: true, landlock, seccomp: true })
+    Ok((Layers { no_capabilities: true, no_new_privs: true, landlock, seccomp: true }, socket))
 }

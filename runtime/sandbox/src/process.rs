@@ -4,8 +4,10 @@ use caps::{CapSet, Capability};
 use nix::sys::prctl;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::Signal;
+use nix::sys::stat::{Mode, umask};
+use nix::unistd::{setgid, setgroups, setuid};
 
-use crate::{Error, Limits, during};
+use crate::{Error, Limits, User, during};
 
 pub(crate) fn require_one_thread() -> Result<(), Error> {
     let threads = std::fs::read_dir("/proc/self/task").map_err(during("count threads"))?.count();
@@ -41,12 +43,19 @@ pub(crate) fn limit(limits: Option<Limits>) -> Result<(), Error> {
     Ok(())
 }
 
-pub(crate) fn drop_privileges() -> Result<(), Error> {
+pub(crate) fn drop_privileges(user: Option<User>) -> Result<(), Error> {
     let failed = during("drop capabilities");
     // Emptying the bounding set takes this capability. Without it, `no_new_privs` is what keeps
     // the set from ever being drawn on.
     if caps::has_cap(None, CapSet::Effective, Capability::CAP_SETPCAP).map_err(&failed)? {
         caps::clear(None, CapSet::Bounding).map_err(&failed)?;
+    }
+    if let Some(User { uid, gid }) = user {
+        let changed =
+            setgroups(&[]).and_then(|()| setgid(gid.into())).and_then(|()| setuid(uid.into()));
+        changed.map_err(during("become its user"))?;
+        // Its private folders keep the other users out, and the model's folder is meant to be read.
+        umask(Mode::S_IWGRP | Mode::S_IWOTH);
     }
     for set in [CapSet::Ambient, CapSet::Inheritable, CapSet::Effective, CapSet::Permitted] {
         caps::clear(None, set).map_err(&failed)?;

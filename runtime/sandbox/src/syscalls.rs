@@ -56,6 +56,9 @@ mod older {
 
 /// The socket type, without the flags that share its argument.
 const SOCKET_TYPE: c_int = 0xf;
+/// The byte of an ioctl's number that says whose it is, and its value in `linux/gpio.h`.
+const REQUEST_FAMILY: c_int = 0xff00;
+const GPIO_REQUESTS: c_int = 0xb400;
 
 fn everyone() -> Vec<Rule> {
     let pid = std::process::id() as c_int;
@@ -127,6 +130,12 @@ fn rules(ability: Ability) -> Vec<Rule> {
             // The C library's resolver.
             any(&[SYS_sendmmsg, SYS_uname]),
             one_of(SYS_ioctl, 1, &[FIONREAD as c_int]),
+        ]
+        .concat(),
+        // Not TIOCSTI, which types into a terminal, nor any request of a disk's.
+        Ability::Panel => [
+            vec![(SYS_ioctl, vec![masked(1, REQUEST_FAMILY, GPIO_REQUESTS)])],
+            one_of(SYS_ioctl, 1, &[TCGETS, TCSETS, TCGETS2, TCSETS2].map(|it| it as c_int)),
         ]
         .concat(),
         Ability::MemoryFiles => any(&[SYS_memfd_create]),

@@ -13,7 +13,7 @@ use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::Signal;
 use tokio::time::timeout;
 
-use crate::table::{JOB_LIMITS, job_policy};
+use crate::table::{JOB_LIMITS, JOBS, job_policy};
 use crate::{Supervisor, child};
 
 pub(crate) const AT_ONCE: usize = 2;
@@ -23,7 +23,7 @@ const WALL_TIME: Duration = Duration::from_secs(60);
 impl jobs::Serve for Supervisor {
     async fn run(&self, job: Job, input: Descriptor) -> Answer<JobEnd> {
         let _place = self.job_room.acquire().await;
-        match timeout(WALL_TIME, run(job, input)).await {
+        match timeout(WALL_TIME, run(self, job, input)).await {
             Ok(end) => end.cannot("run a job"),
             Err(_) => Err(Fault::new(
                 format!("reading it took more than {} seconds", WALL_TIME.as_secs()),
@@ -33,10 +33,11 @@ impl jobs::Serve for Supervisor {
     }
 }
 
-async fn run(job: Job, input: Descriptor) -> io::Result<JobEnd> {
+async fn run(supervisor: &Supervisor, job: Job, input: Descriptor) -> io::Result<JobEnd> {
     let mut output = File::from(memfd_create("job output", MFdFlags::MFD_CLOEXEC)?);
-    let mut command = child::command(Role::Job(job), job_policy(), &[])?;
+    let mut command = child::command(Role::Job(job), job_policy(&supervisor.setup)?, &[])?;
     let mut child = command.stdin(input.0).stdout(output.try_clone()?).spawn()?;
+    supervisor.admit(JOBS.0, &child)?;
     let last_words = child::relay(child.stderr.take(), |_| {}).await.unwrap_or_default();
     let status = child.wait().await?;
     if status.success() {

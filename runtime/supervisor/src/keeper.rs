@@ -47,6 +47,11 @@ impl Slot {
         Self { row, state: Mutex::default() }
     }
 
+    pub(crate) fn has_started_or_failed(&self) -> bool {
+        let state = self.state();
+        state.failure.is_some() || state.running.as_ref().is_some_and(|running| running.wired)
+    }
+
     pub(crate) fn state(&self) -> MutexGuard<'_, SlotState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -74,7 +79,7 @@ pub(crate) async fn keep(
             Err(error) => (format!("could not be started: {error}"), None),
         };
         let delay = back_off.on_exit(began.elapsed());
-        tracing::warn!("{name} ended ({how}), and starts again in {delay:?}");
+        tracing::warn!(service = name, "{name} ended ({how}), and starts again in {delay:?}");
         slot.state().restarts += 1;
         slot.state().failure = back_off.is_failing().then(|| {
             let cause = last_words.as_ref().unwrap_or(&how).trim_end_matches('.');
@@ -103,7 +108,8 @@ async fn run_once(
     let awake = supervisor.awake.read().await;
     let (mut child, control) = spawn(supervisor, slot.row)?;
     let name = slot.row.name.as_str();
-    let said = child::relay(child.stderr.take(), move |line| tracing::warn!("{name}: {line}"));
+    let said =
+        child::relay(child.stderr.take(), move |line| tracing::warn!(service = name, "{line}"));
     let said = tokio::spawn(said);
     slot.state().running =
         Some(Running { pid: child.id(), control: control.clone(), wired: false });
@@ -140,10 +146,12 @@ fn spawn(supervisor: &Supervisor, row: &Row) -> io::Result<(Child, control::Clie
     let control = control::Client::default();
     control.attach(ours.into())?;
     let role = Role::Service(row.name, supervisor.setup.clone());
-    let mut command = child::command(role, row.policy(&supervisor.setup), row.variables)?;
+    let mut command = child::command(role, row.policy(&supervisor.setup)?, row.variables)?;
     // A confined child cannot read its cgroup's quota of processors.
     command.env("RAYON_NUM_THREADS", std::thread::available_parallelism()?.to_string());
-    Ok((command.stdin(OwnedFd::from(theirs)).spawn()?, control))
+    let child = command.stdin(OwnedFd::from(theirs)).spawn()?;
+    supervisor.admit(row.name.as_str(), &child)?;
+    Ok((child, control))
 }
 
 /// Wires the service, then checks on it until it fails a check.

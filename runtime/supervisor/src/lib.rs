@@ -2,6 +2,8 @@
 //!
 //! It parses no network or document bytes, and never waits on a child without a deadline.
 
+mod appliance;
+mod cgroups;
 mod child;
 mod jobs;
 mod keeper;
@@ -12,6 +14,7 @@ mod pause;
 mod restart;
 mod status;
 mod table;
+mod watchdog;
 mod wiring;
 
 use std::net::SocketAddr;
@@ -23,9 +26,11 @@ use ngari_channel::{Fault, OrFault};
 use ngari_custody::{Custody, TpmChoice, make_folder};
 use ngari_messages::status::Status;
 use ngari_messages::{ModelCache, ModelSource, Setup, StateFolder};
+use ngari_panel::Wiring;
 use tokio::sync::{RwLock, Semaphore, oneshot};
 use tokio::task::JoinHandle;
 
+use cgroups::Cgroups;
 pub use listeners::DEFAULT_CONSOLE;
 pub use owner::custody_of_stopped_node;
 
@@ -39,6 +44,8 @@ pub struct Options {
     pub console: Option<SocketAddr>,
     /// The keys are sealed to it, if they are not sealed yet.
     pub tpm: Option<TpmChoice>,
+    pub panel: Wiring,
+    pub appliance: bool,
     /// Shown by `status` for as long as the node runs.
     pub warnings: Vec<String>,
 }
@@ -49,6 +56,7 @@ struct Supervisor {
     warnings: Vec<String>,
     listeners: listeners::Listeners,
     slots: Vec<keeper::Slot>,
+    cgroups: Option<Cgroups>,
     job_room: Semaphore,
     /// Shared by the keepers while they start or check a service, and held alone during a pause.
     awake: Arc<RwLock<()>>,
@@ -59,7 +67,7 @@ struct Supervisor {
 pub struct Node {
     supervisor: Arc<Supervisor>,
     keepers: Vec<(oneshot::Sender<()>, JoinHandle<()>)>,
-    chores: [JoinHandle<()>; 2],
+    chores: [JoinHandle<()>; 3],
 }
 
 impl Node {
@@ -77,10 +85,13 @@ impl Node {
             model: options.model,
             timezone,
             epoch,
+            panel: options.panel,
+            appliance: options.appliance,
         };
-        for row in table::SERVICES {
-            row.policy(&setup).write.iter().try_for_each(|folder| make_folder(folder))?;
-        }
+        table::services(&setup).try_for_each(|row| make_folders(row, &setup))?;
+        let shares = table::services(&setup).map(|row| (row.name.as_str(), row.share));
+        let cgroups = setup.appliance.then(|| Cgroups::make(shares.chain([table::JOBS])));
+        let cgroups = cgroups.transpose().cannot("give each service its cgroup")?;
         let listeners = listeners::Listeners::bind(&setup.state, options.console)?;
         let started = Entry::new("node_started")
             .with("version", Value::public(env!("CARGO_PKG_VERSION")))
@@ -88,10 +99,11 @@ impl Node {
         log.record(SUPERVISOR, started).await?;
 
         let supervisor = Arc::new(Supervisor {
+            slots: table::services(&setup).map(keeper::Slot::new).collect(),
             setup,
+            cgroups,
             warnings: options.warnings,
             listeners,
-            slots: table::SERVICES.iter().map(keeper::Slot::new).collect(),
             job_room: Semaphore::new(jobs::AT_ONCE),
             awake: Arc::default(),
             log,
@@ -101,15 +113,19 @@ impl Node {
         let serve = move |socket| ngari_messages::custody::serve(socket, desk.clone());
         let listener = supervisor.listeners.custody.try_clone();
         let answering = listener.and_then(|listener| ngari_channel::listen(listener.into(), serve));
-        let chores = [
-            answering.cannot("listen for commands")?,
-            tokio::spawn(sign_forever(supervisor.clone())),
-        ];
-        let keepers = (0..table::SERVICES.len()).map(|index| {
+        let answering = answering.cannot("listen for commands")?;
+        let keepers = (0..supervisor.slots.len()).map(|index| {
             let (stop, stopped) = oneshot::channel();
             (stop, tokio::spawn(keeper::keep(supervisor.clone(), index, stopped)))
         });
-        Ok(Self { keepers: keepers.collect(), chores, supervisor })
+        let keepers: Vec<_> = keepers.collect();
+        let watched = keepers.iter().map(|(_, keeper)| keeper.abort_handle()).collect();
+        let chores = [
+            answering,
+            tokio::spawn(sign_forever(supervisor.clone())),
+            tokio::spawn(watchdog::feed(supervisor.clone(), watched)),
+        ];
+        Ok(Self { keepers, chores, supervisor })
     }
 
     pub async fn status(&self) -> Result<Status, Fault> {
@@ -118,6 +134,7 @@ impl Node {
 
     /// Stops the services in the table's order, so that work drains towards the courier.
     pub async fn stop(self) {
+        watchdog::stopping();
         for (stop, keeper) in self.keepers {
             drop(stop);
             let _ = keeper.await;
@@ -126,6 +143,22 @@ impl Node {
         self.supervisor.log.sign().await;
         self.chores.iter().for_each(JoinHandle::abort);
     }
+}
+
+impl Supervisor {
+    fn admit(&self, group: &str, child: &tokio::process::Child) -> std::io::Result<()> {
+        self.cgroups.iter().zip(child.id()).try_for_each(|(groups, pid)| groups.admit(group, pid))
+    }
+}
+
+fn make_folders(row: &table::Row, setup: &Setup) -> Result<(), Fault> {
+    let policy = row.policy(setup).cannot("give each service its user")?;
+    for folder in &policy.write {
+        make_folder(folder)?;
+        let handed = policy.user.map(|user| appliance::hand_over(folder, user, setup));
+        handed.transpose().cannot(format!("give {} to its service", folder.display()))?;
+    }
+    Ok(())
 }
 
 async fn sign_forever(supervisor: Arc<Supervisor>) {

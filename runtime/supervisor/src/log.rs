@@ -42,6 +42,10 @@ impl AuditLog {
         }
     }
 
+    pub(crate) fn is_writing(&self) -> bool {
+        self.writer.is_alive()
+    }
+
     /// For what has already happened, and cannot be held back if the log fails.
     pub(crate) async fn note(&self, entry: Entry) {
         if let Err(fault) = self.record(SUPERVISOR, entry).await {

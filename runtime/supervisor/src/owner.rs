@@ -12,7 +12,7 @@ use ngari_messages::StateFolder;
 use ngari_messages::custody::{self, BackedUp, Exported, Identity};
 
 use crate::log::aside;
-use crate::{Supervisor, pause};
+use crate::{Supervisor, appliance, pause};
 
 pub(crate) struct Desk {
     pub(crate) custody: Arc<Custody>,
@@ -78,7 +78,12 @@ impl custody::Serve for Desk {
     }
 
     async fn new_recovery_code(&self, replace: bool) -> Answer<String> {
-        aside(&self.custody, move |it| Ok(it.new_recovery_code(replace)?.show().to_string())).await
+        let make = move |it: &Custody| Ok(it.new_recovery_code(replace)?.show().to_string());
+        let code = aside(&self.custody, make).await?;
+        if self.running.as_ref().is_some_and(|node| node.setup.appliance) {
+            appliance::enrol(&code).await?;
+        }
+        Ok(code)
     }
 
     async fn back_up(&self, out: Descriptor) -> Answer<BackedUp> {

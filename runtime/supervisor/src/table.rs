@@ -1,20 +1,28 @@
 //! The table of services: all that each may open, do and call. Sandboxes and wiring derive from it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use ngari_messages::{Link, ModelSource, ServiceName, Setup};
+use ngari_messages::{Link, ModelSource, ServiceName, Setup, installs};
 use ngari_sandbox::{Ability, Limits, Policy};
+
+use crate::appliance;
+use crate::cgroups::Share;
 
 pub(crate) struct Row {
     pub(crate) name: ServiceName,
     abilities: &'static [Ability],
     read: &'static [Place],
     write: &'static [Place],
+    /// Devices and sockets.
+    operate: &'static [Place],
     /// The environment variables that it inherits.
     pub(crate) variables: &'static [&'static str],
     /// The channels on which it calls, each with the process that answers.
     pub(crate) calls: &'static [(Link, Peer)],
     pub(crate) listens: &'static [Link],
+    /// What it may use of the appliance's memory and processors.
+    pub(crate) share: Share,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +46,12 @@ enum Place {
     NetworkSettings,
     /// How many processors there are, and of which kind.
     Processors,
+    /// The GPIO chip and the serial port, where they are wired.
+    Panel,
+    Bundles,
+    /// The image's version, and the id of this boot.
+    System,
+    SystemBus,
 }
 
 pub(crate) const SERVICES: &[Row] = &[
@@ -46,6 +60,7 @@ pub(crate) const SERVICES: &[Row] = &[
         abilities: &[Ability::Serve, Ability::Accept, Ability::MemoryFiles],
         read: &[],
         write: &[],
+        operate: &[],
         variables: &[],
         calls: &[
             (Link::Requests, Peer::Service(ServiceName::Agent)),
@@ -53,12 +68,14 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Log, Peer::Supervisor),
         ],
         listens: &[Link::CommandListener, Link::ConsoleListener],
+        share: Share::UpTo(512),
     },
     Row {
         name: ServiceName::Agent,
         abilities: &[Ability::Serve, Ability::Files],
         read: &[],
         write: &[Place::Private, Place::Vault],
+        operate: &[],
         variables: &[],
         calls: &[
             (Link::Proposals, Peer::Service(ServiceName::Approval)),
@@ -67,25 +84,31 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Log, Peer::Supervisor),
         ],
         listens: &[],
+        share: Share::UpTo(1024),
     },
     Row {
         name: ServiceName::Approval,
-        abilities: &[Ability::Serve, Ability::Files, Ability::Accept],
+        abilities: &[Ability::Serve, Ability::Files, Ability::Accept, Ability::Panel],
         read: &[],
         write: &[Place::Private],
+        operate: &[Place::Panel],
         variables: &[],
         calls: &[
             (Link::Release, Peer::Service(ServiceName::Courier)),
             (Link::Log, Peer::Supervisor),
             (Link::Copies, Peer::Supervisor),
+            (Link::Status, Peer::Supervisor),
+            (Link::Installs, Peer::Service(ServiceName::Update)),
         ],
         listens: &[Link::ApprovalListener],
+        share: Share::Favoured(512),
     },
     Row {
         name: ServiceName::Courier,
         abilities: &[Ability::Serve, Ability::Files, Ability::Connect],
         read: &[Place::NetworkSettings],
         write: &[Place::Private, Place::Maildir, Place::Downloads],
+        operate: &[],
         variables: &[
             "SSL_CERT_FILE",
             "SSL_CERT_DIR",
@@ -97,36 +120,68 @@ pub(crate) const SERVICES: &[Row] = &[
         ],
         calls: &[(Link::Log, Peer::Supervisor), (Link::Secrets, Peer::Supervisor)],
         listens: &[],
+        share: Share::UpTo(256),
     },
     Row {
         name: ServiceName::Inference,
         abilities: &[Ability::Serve, Ability::Files],
         read: &[Place::Model, Place::Processors],
         write: &[Place::Prepared],
+        operate: &[],
         variables: &[],
         calls: &[(Link::Downloads, Peer::Service(ServiceName::Courier))],
         listens: &[],
+        share: Share::TheRest,
+    },
+    Row {
+        name: ServiceName::Update,
+        abilities: &[Ability::Serve, Ability::Files],
+        read: &[Place::System],
+        write: &[Place::Private, Place::Bundles],
+        operate: &[Place::SystemBus],
+        variables: &[],
+        calls: &[
+            (Link::Log, Peer::Supervisor),
+            (Link::Status, Peer::Supervisor),
+            (Link::Power, Peer::Supervisor),
+        ],
+        listens: &[],
+        share: Share::UpTo(256),
     },
 ];
+
+/// Those that this node runs.
+pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + use<> {
+    let appliance = setup.appliance;
+    SERVICES.iter().filter(move |row| appliance || !row.operate.contains(&Place::SystemBus))
+}
 
 /// A job has its input, its output, and these limits. It can open nothing.
 pub(crate) const JOB_LIMITS: Limits =
     Limits { memory_bytes: 1 << 30, cpu_seconds: 10, output_bytes: 64 << 20 };
 
-pub(crate) fn job_policy() -> Policy {
-    Policy { limits: Some(JOB_LIMITS), ..Policy::default() }
+/// The user and the cgroup of all jobs.
+pub(crate) const JOBS: (&str, Share) = ("job", Share::UpTo(2048));
+
+pub(crate) fn job_policy(setup: &Setup) -> io::Result<Policy> {
+    let user = setup.appliance.then(|| appliance::user(JOBS.0)).transpose()?;
+    Ok(Policy { limits: Some(JOB_LIMITS), user, ..Policy::default() })
 }
 
 impl Row {
-    pub(crate) fn policy(&self, setup: &Setup) -> Policy {
+    pub(crate) fn policy(&self, setup: &Setup) -> io::Result<Policy> {
         let paths =
             |places: &[Place]| places.iter().flat_map(|place| self.paths(*place, setup)).collect();
-        Policy {
+        let operated = |place| self.operate.contains(&place).then(|| self.paths(place, setup));
+        Ok(Policy {
             read: paths(self.read),
             write: paths(self.write),
+            devices: operated(Place::Panel).unwrap_or_default(),
+            socket: operated(Place::SystemBus).and_then(|mut paths| paths.pop()),
             abilities: self.abilities.to_vec(),
             limits: None,
-        }
+            user: setup.appliance.then(|| appliance::user(self.name.as_str())).transpose()?,
+        })
     }
 
     pub(crate) fn has_a_store(&self) -> bool {
@@ -144,12 +199,22 @@ impl Row {
                 vec![setup.cache.prepared()]
             }
             (Place::Downloads | Place::Model | Place::Prepared, _) => Vec::new(),
+            (Place::Panel, _) => setup.panel.devices().map(folder_of_device).collect(),
+            (Place::Bundles, _) => vec![setup.cache.updates()],
+            (Place::System, _) => vec![installs::VERSION_FILE.into(), installs::BOOT_FILE.into()],
+            (Place::SystemBus, _) => vec!["/run/dbus/system_bus_socket".into()],
             (Place::NetworkSettings, _) => network_settings(),
             (Place::Processors, _) => {
                 vec!["/proc/cpuinfo".into(), "/sys/devices/system/cpu".into()]
             }
         }
     }
+}
+
+/// Wherever its link leads now, or else all of `/dev`.
+fn folder_of_device(device: &Path) -> PathBuf {
+    let found = device.canonicalize().ok();
+    found.as_deref().and_then(Path::parent).unwrap_or(Path::new("/dev")).into()
 }
 
 /// Landlock judges where a link leads, and the hub's own cache is made of links to files.
@@ -183,20 +248,4 @@ fn network_settings() -> Vec<PathBuf> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn services_where(test: impl Fn(&Row) -> bool) -> Vec<ServiceName> {
-        SERVICES.iter().filter(|row| test(row)).map(|row| row.name).collect()
-    }
-
-    #[test]
-    fn content_can_reach_the_network_only_through_approval_and_then_courier() {
-        let connects = services_where(|row| row.abilities.contains(&Ability::Connect));
-        let releases = services_where(|row| row.calls.iter().any(|call| call.0 == Link::Release));
-        let decides = services_where(|row| row.listens.contains(&Link::ApprovalListener));
-        assert_eq!(connects, [ServiceName::Courier]);
-        assert_eq!(releases, [ServiceName::Approval]);
-        assert_eq!(decides, [ServiceName::Approval]);
-    }
-}
+mod tests;

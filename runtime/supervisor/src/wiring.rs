@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::{Link, ServiceName, control, copies, jobs, log, secrets, status};
+use ngari_messages::{Link, ServiceName, control, copies, jobs, log, power, secrets, status};
 use tokio::task::JoinHandle;
 
 use crate::Supervisor;
@@ -77,6 +77,7 @@ fn answer(
         Link::Secrets => secrets::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Copies => copies::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Status => status::serve(socket, supervisor),
+        Link::Power => power::serve(socket, supervisor),
         Link::Jobs => jobs::serve(socket, supervisor),
         other => Err(other.unexpected()),
     }

@@ -1,5 +1,6 @@
 //! The command line. Each doc comment here is also a line of `--help`.
 
+mod appliance;
 mod custody;
 
 use std::net::SocketAddr;
@@ -13,6 +14,7 @@ use ngari_messages::{ModelCache, ModelSource, StateFolder};
 
 use crate::outcome::Style;
 
+pub(crate) use appliance::{Doctor, Panel, Update, Wires};
 pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
 
 /// A private assistant for a small business. It sends nothing without your approval.
@@ -89,6 +91,14 @@ pub(crate) enum Command {
         #[command(flatten)]
         keeping: Keeping,
     },
+    /// Simulate the front panel, or show a fault on it
+    #[command(subcommand)]
+    Panel(Panel),
+    /// Update the appliance
+    #[command(subcommand)]
+    Update(Update),
+    /// Check the node, its TPM, its panel, the clock and the disk
+    Doctor(Doctor),
     /// Measure speed
     #[command(subcommand)]
     Bench(Bench),
@@ -138,6 +148,11 @@ pub(crate) struct Run {
     pub(crate) sealing: Sealing,
     #[command(flatten)]
     pub(crate) model: Model,
+    /// For ngari.service: a user and a cgroup for each service, every sandbox layer, and updates
+    #[arg(long, requires = "tpm")]
+    pub(crate) appliance: bool,
+    #[command(flatten)]
+    pub(crate) wires: Wires,
 }
 
 #[derive(Subcommand)]
@@ -187,11 +202,13 @@ pub(crate) enum Approvals {
     Approve {
         id: String,
         /// Approve only if the action has this digest
-        #[arg(long, value_parser = digest)]
+        #[arg(long)]
         digest: Option<Hash>,
     },
     /// Decline it
     Deny { id: String },
+    /// Put it on the panel for two minutes, for the button to decide
+    Select { id: String },
 }
 
 #[derive(Subcommand)]
@@ -213,10 +230,6 @@ pub(crate) struct BenchInference {
     /// [default: one for each processor]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
-}
-
-fn digest(text: &str) -> Result<Hash, &'static str> {
-    serde_json::from_value(text.into()).map_err(|_| "a digest is 64 hex digits")
 }
 
 impl Arguments {

@@ -7,6 +7,7 @@ use ngari_messages::{Approval, ApprovalState};
 use serde::Serialize;
 use serde_json::json;
 
+use super::update;
 use crate::arguments::Approvals;
 use crate::client::Client;
 use crate::outcome::{Outcome, labelled};
@@ -33,14 +34,21 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
             let approval = node.show(id).await?;
             Ok(Outcome::new(&approval, describe(&approval)))
         }
-        Approvals::Approve { id, digest } => match node.approve(id.clone(), digest).await {
-            // The service that comes back knows how far the send had got.
-            Err(CallError::Lost(_)) => {
-                let approval = client.owner()?.show(id).await?;
-                Ok(decided(Decision { approval, repeated: false }, ApprovalState::Done))
+        Approvals::Approve { id, digest } => {
+            match update::with_progress(&node, node.approve(id.clone(), digest)).await {
+                // The service that comes back knows how far the send had got.
+                Err(CallError::Lost(_)) => {
+                    let approval = client.owner()?.show(id).await?;
+                    Ok(decided(Decision { approval, repeated: false }, ApprovalState::Done))
+                }
+                decision => Ok(decided(decision?, ApprovalState::Done)),
             }
-            decision => Ok(decided(decision?, ApprovalState::Done)),
-        },
+        }
+        Approvals::Select { id } => {
+            let approval = node.select(id).await?;
+            let hint = "Press the button to approve it, or hold it for two seconds to deny it.";
+            Ok(Outcome::new(&approval, format!("{}\n\n{hint}", describe(&approval))))
+        }
         Approvals::Deny { id } => Ok(decided(node.deny(id).await?, ApprovalState::Denied)),
     }
 }
@@ -68,7 +76,7 @@ pub(super) fn describe(approval: &Approval) -> String {
         other => other,
     };
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
-    let heading = labelled(&[
+    let rows: [(&str, &str); 8] = [
         ("Approval", &format!("{}, {}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
         ("Expires", &expires.strftime("%Y-%m-%d %H:%M %Z").to_string()),
@@ -77,7 +85,8 @@ pub(super) fn describe(approval: &Approval) -> String {
         ("From", &approval.from),
         ("To", &approval.to),
         ("Subject", &approval.subject),
-    ]);
+    ];
+    let heading = labelled(&rows.into_iter().filter(|row| !row.1.is_empty()).collect::<Vec<_>>());
     let body = approval.body.as_deref().map(set_off);
     let parts = [Some(heading), body, Some(approval.summary.clone())];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")

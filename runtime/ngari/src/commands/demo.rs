@@ -11,6 +11,7 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::control::Condition;
 use ngari_messages::requests::{Added, Turn};
 use ngari_messages::{Approval, ApprovalState, StateFolder};
+use ngari_panel::Wiring;
 use ngari_supervisor::Options;
 use serde::Serialize;
 
@@ -52,9 +53,17 @@ pub(super) async fn run(options: Demo, style: Style) -> Result<Outcome, Fault> {
 
     stage.tell("1. Starting a node", &format!("Model: {model}"));
     let console = Some(([127, 0, 0, 1], 0).into());
-    let node =
-        node::start(Options { state, cache, model, console, tpm: None, warnings: Vec::new() })
-            .await?;
+    let node = node::start(Options {
+        state,
+        cache,
+        model,
+        console,
+        tpm: None,
+        panel: Wiring::default(),
+        appliance: false,
+        warnings: Vec::new(),
+    })
+    .await?;
     let story = tokio::select! {
         story = stage.play(scratch.path()) => story,
         () = stop => Err(Fault::new("the demo was stopped", "Run it again to go on.")),

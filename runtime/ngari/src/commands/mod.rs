@@ -5,16 +5,19 @@ mod audit;
 mod backup;
 mod bench;
 mod demo;
+mod doctor;
 mod documents;
 mod keys;
 mod node;
+mod panel;
 mod settings;
 mod status;
 mod turn;
+mod update;
 
 use ngari_channel::Fault;
 
-use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Owner};
+use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Owner, Panel};
 use crate::client::Client;
 use crate::outcome::Outcome;
 
@@ -38,6 +41,12 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Backup(Backup::Create { file }) => backup::create(&client, &file).await,
         Command::Backup(Backup::Verify { file }) => Ok(backup::verify(file).await),
         Command::Restore { file, keeping } => backup::restore(client.state, file, keeping).await,
+        Command::Panel(Panel::Simulate) => panel::simulate(&client, style).await,
+        Command::Panel(Panel::Alarm { cause, wires }) => {
+            panel::alarm(cause.into(), wires.into()).await
+        }
+        Command::Update(command) => update::run(&client, command).await,
+        Command::Doctor(given) => Ok(doctor::run(&client, given.tpm, given.wires.into()).await),
         Command::Bench(Bench::Inference(options)) => bench::inference(options),
     }
 }

@@ -28,6 +28,8 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         model: options.model.source()?,
         console: options.console,
         tpm: options.sealing.tpm(),
+        panel: options.wires.into(),
+        appliance: options.appliance,
         warnings: warnings.collect(),
     })
     .await?;
@@ -49,6 +51,7 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
 pub(super) async fn start(options: Options) -> Result<Node, Fault> {
     // systemd sets this variable when standard error leads to the journal.
     let journal = std::env::var_os("JOURNAL_STREAM").and_then(|_| tracing_journald::layer().ok());
+    let journal = journal.map(|layer| layer.with_field_prefix(Some("NGARI".into())));
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
     let lines = journal.is_none().then_some(lines.log_internal_errors(false));
     tracing_subscriber::registry().with(LevelFilter::INFO).with(journal).with(lines).init();

@@ -29,7 +29,10 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
         Config::Set { key, value } => (key, value),
     };
     let setting = node.set(key, value).await?;
-    let text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
+    let mut text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
+    if setting.approval_id.is_some() {
+        text += ", as before. The change waits for the button.";
+    }
     Ok(Outcome::new(setting, text))
 }
 

@@ -1,0 +1,4 @@
+# shellcheck shell=sh disable=SC1091
+set -a
+. /etc/ngari/board.conf
+set +a

@@ -1,0 +1,111 @@
+//! What is kept of an action once its bytes are gone, and the sentences that report on it. No I/O.
+
+use ngari_channel::Fault;
+use ngari_messages::release::Delivery;
+use ngari_messages::{Action, Route, SettingChange};
+use serde::{Deserialize, Serialize};
+
+use crate::queue::Stage;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Heading {
+    Mail { from: String, to: String, subject: String, route: Route },
+    Update { version: String },
+    Setting(SettingChange),
+}
+
+impl Heading {
+    pub(crate) fn of(action: &Action) -> Self {
+        match action {
+            Action::SendEmail(mail) => Self::Mail {
+                from: mail.from.to_string(),
+                to: mail.to.to_string(),
+                subject: mail.subject.clone(),
+                route: mail.route.clone(),
+            },
+            Action::InstallUpdate(bundle) => Self::Update { version: bundle.version.clone() },
+            Action::ChangeSetting(change) => Self::Setting(change.clone()),
+        }
+    }
+
+    pub(crate) fn tool(&self) -> &'static str {
+        match self {
+            Self::Mail { .. } => "send_email",
+            Self::Update { .. } => "install_update",
+            Self::Setting(_) => "change_setting",
+        }
+    }
+
+    /// A word for it, and what follows that word.
+    pub(crate) fn name(&self) -> (&'static str, String) {
+        match self {
+            Self::Mail { to, .. } => ("Mail", format!("to {to}")),
+            Self::Update { version } => ("Update", format!("to version {version}")),
+            Self::Setting(SettingChange { key, value, has_secret }) => {
+                let aside = if *has_secret { ", with a new password" } else { "" };
+                ("Setting", format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)")))
+            }
+        }
+    }
+
+    /// What approving it has done.
+    pub(crate) fn done(&self) -> &'static str {
+        match self {
+            Self::Mail { .. } => "sent",
+            Self::Update { .. } => "installed",
+            Self::Setting(_) => "stored",
+        }
+    }
+
+    pub(crate) fn error(&self, stage: &Stage) -> Option<Fault> {
+        let (kind, done) = (self.name().0.to_lowercase(), self.done());
+        match stage {
+            Stage::Delivered(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
+                Some(fault.clone())
+            }
+            Stage::Expired => Some(Fault::new(
+                "the approval expired before anyone gave it",
+                format!("Ask for the {kind} again."),
+            )),
+            Stage::Void => Some(Fault::new(
+                "the approval came out of a backup",
+                format!("Check whether the {kind} was {done} before you ask for it again."),
+            )),
+            _ => None,
+        }
+    }
+
+    /// `how` says how it is approved.
+    pub(crate) fn summary(&self, stage: &Stage, how: &str) -> String {
+        let (kind, rest) = self.name();
+        let (it, done) = (format!("{} {rest}", kind.to_lowercase()), self.done());
+        match stage {
+            Stage::Pending => {
+                let aside = match self {
+                    Self::Mail { route: Route::Maildir, .. } => {
+                        " No mail server is set, so it will go to the Maildir in the state folder."
+                    }
+                    _ => "",
+                };
+                format!("The {it} has not been {done}. It waits for your approval: {how}.{aside}")
+            }
+            Stage::Sending => format!("The {it} is approved, and is being {done}."),
+            Stage::Delivered(Delivery::Done(sentence)) => sentence.clone(),
+            Stage::Delivered(Delivery::Failed(fault)) => {
+                format!("The {it} was not {done}: {fault}")
+            }
+            Stage::Delivered(Delivery::Unknown(fault)) => {
+                format!("It is unknown whether the {it} was {done}: {fault}")
+            }
+            Stage::Void => format!(
+                "The {it} was still waiting when the backup was made. It is unknown whether it was \
+                 {done} after that, and this node does nothing more with it."
+            ),
+            Stage::Denied => format!("You declined the {it}. It was not {done}."),
+            Stage::Expired => {
+                format!("The {it} was not {done}: its approval expired. Ask for it again.")
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What a character display shows, and the bytes that draw it. No I/O.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Matrix Orbital's commands. Each follows this byte, which no [`Screen`] can hold.
+const COMMAND: u8 = 0xFE;
+const MOVE_TO: u8 = 0x47;
+const NO_SCROLLING: u8 = 0x52;
+const NO_UNDERLINE_CURSOR: u8 = 0x4B;
+const NO_BLOCK_CURSOR: u8 = 0x54;
+
+/// Ends each page but the last.
+const MORE: char = '>';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    columns: usize,
+    rows: usize,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { columns: 20, rows: 4 }
+    }
+}
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('x').map(|(columns, rows)| (columns.parse(), rows.parse())) {
+            Some((Ok(columns @ 16..=40), Ok(rows @ 2..=4))) => Ok(Self { columns, rows }),
+            _ => Err("write columns and rows, from 16x2 to 40x4"),
+        }
+    }
+}
+
+/// Full rows of printable ASCII.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Screen(Vec<String>);
+
+/// Any other character is spelt out by its number. These displays draw `\` as ¥ and `~` as an arrow.
+fn spelt(text: &str) -> String {
+    let spell = |c: char| match c {
+        ' '..='}' if !['\\', '{', MORE].contains(&c) => c.to_string(),
+        other => format!("{{{:X}}}", u32::from(other)),
+    };
+    text.chars().map(spell).collect()
+}
+
+impl Screen {
+    fn of(rows: impl IntoIterator<Item = String>, Size { columns, rows: count }: Size) -> Self {
+        let rows = rows.into_iter().chain(std::iter::repeat(String::new())).take(count);
+        Self(rows.map(|row| format!("{row:columns$.columns$}")).collect())
+    }
+
+    /// The node's own words, wrapped between them.
+    pub(crate) fn saying(text: &str, size: Size) -> Self {
+        let mut rows: Vec<String> = Vec::new();
+        for word in spelt(text).split(' ') {
+            match rows.last_mut().filter(|row| row.len() + 1 + word.len() <= size.columns) {
+                Some(row) => *row += &format!(" {word}"),
+                None => rows.push(word.into()),
+            }
+        }
+        Self::of(rows, size)
+    }
+
+    /// Every character of `text`, under the same heading on each page.
+    pub(crate) fn pages(heading: &str, text: &str, size: Size) -> Vec<Self> {
+        let page = |text: &str| {
+            let starts = (0..text.len()).step_by(size.columns);
+            let rows = starts.map(|start| text[start..].to_owned());
+            Self::of([spelt(heading)].into_iter().chain(rows), size)
+        };
+        let (text, room) = (spelt(text), size.columns * (size.rows - 1));
+        let (mut rest, mut pages) = (text.as_str(), Vec::new());
+        while rest.len() > room {
+            pages.push(page(&format!("{}{MORE}", &rest[..room - 1])));
+            rest = &rest[room - 1..];
+        }
+        pages.push(page(rest));
+        pages
+    }
+
+    pub fn rows(&self) -> &[String] {
+        &self.0
+    }
+
+    /// They overwrite every cell, so they need not clear, and mend a display that has lost bytes.
+    pub(crate) fn to_commands(&self) -> Vec<u8> {
+        let modes = [NO_SCROLLING, NO_UNDERLINE_CURSOR, NO_BLOCK_CURSOR];
+        let mut bytes: Vec<u8> = modes.into_iter().flat_map(|mode| [COMMAND, mode]).collect();
+        for (number, row) in (1..).zip(&self.0) {
+            bytes.extend([COMMAND, MOVE_TO, 1, number]);
+            bytes.extend(row.bytes());
+        }
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_becomes_a_command() {
+        let every_byte: String = ('\0'..='\u{2FF}').chain(['\u{FE58}', '😀']).collect();
+        let mut screens = Screen::pages(&every_byte, &every_byte, Size::default());
+        screens.push(Screen::saying(&every_byte, Size::default()));
+        let odd = |screen: &Screen| {
+            screen.to_commands().into_iter().filter(|it| !(b' '..=b'}').contains(it)).collect()
+        };
+        let of_a_blank_one: Vec<u8> = odd(&Screen::saying("", Size::default()));
+        assert!(screens.iter().all(|screen| odd(screen) == of_a_blank_one));
+        assert_eq!(spelt("aþ\\>{\n"), "a{FE}{5C}{3E}{7B}{A}");
+    }
+
+    #[test]
+    fn the_pages_hold_every_character_and_say_when_more_follows() {
+        for (size, length) in
+            ["16x2", "20x4"].into_iter().flat_map(|it| (1..330).map(move |n| (it, n)))
+        {
+            let text: String = ('a'..='z').cycle().take(length).collect();
+            let pages = Screen::pages("Mail 01234567", &text, size.parse().unwrap());
+            assert!(pages.iter().all(|page| page.0[0].trim_end() == "Mail 01234567"));
+            let bodies: Vec<String> = pages.iter().map(|page| page.0[1..].concat()).collect();
+            assert!(bodies[..bodies.len() - 1].iter().all(|body| body.ends_with(MORE)));
+            assert_eq!(bodies.concat().replace(MORE, "").trim_end(), text);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! After a restart: confirms a new system once its node is healthy, or reports that it is not running.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ngari_channel::Fault;
+use ngari_messages::control::Condition;
+use ngari_messages::status::{ServiceStatus, Status};
+
+use crate::attempt::{Attempt, Next, Stage};
+use crate::{NEWEST_CONFIRMED, Updater, VERSIONS};
+
+const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
+/// In a row, so that a service that keeps crashing does not pass between two crashes.
+const HEALTHY_LOOKS: u32 = 5;
+
+/// The processes of the needed services, if all of them are ready.
+fn working(status: Status, needed: &[String]) -> Option<Vec<Option<u32>>> {
+    let is_needed = |it: &ServiceStatus| needed.iter().any(|name| name == it.name.as_str());
+    let needed = status.services.into_iter().filter(is_needed);
+    needed.map(|it| (it.condition == Condition::Ready).then_some(it.pid)).collect()
+}
+
+impl Updater {
+    pub(crate) async fn see_the_last_attempt_through(self: Arc<Self>) {
+        let _busy = self.busy.lock().await;
+        while let Err(fault) = self.resume().await {
+            tracing::error!("{fault}");
+            tokio::time::sleep(BETWEEN_LOOKS * HEALTHY_LOOKS).await;
+        }
+    }
+
+    async fn resume(&self) -> Result<(), Fault> {
+        let Some(attempt) = self.last_attempt()?.filter(|it| !it.is_settled()) else {
+            return Ok(());
+        };
+        self.rauc.until_idle(drop).await?;
+        match attempt.next(&self.rauc.booted_slot().await?, &self.boot) {
+            Next::Nothing => Ok(()),
+            Next::Reboot => Ok(self.power.reboot().await?),
+            Next::Try => self.try_out(attempt).await,
+            Next::GiveUp(cause) => {
+                let message = format!("version {} is not running: {cause}", attempt.version);
+                let next_step = format!(
+                    "The box runs version {}, with all its data. Try again, or wait for a newer one.",
+                    self.version
+                );
+                self.give_up(attempt, Fault::new(message, next_step)).await
+            }
+        }
+    }
+
+    /// It waits for ever. `ngari-trial.timer` is what ends a trial that fails.
+    async fn try_out(&self, attempt: Attempt) -> Result<(), Fault> {
+        self.record(&Attempt { stage: Stage::Trial, ..attempt.clone() }).await?;
+        let (mut looks, mut before) = (0, None);
+        while looks < HEALTHY_LOOKS {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            let now = self.node.status().await.ok().and_then(|it| working(it, &attempt.needed));
+            looks = if now.is_some() && now == before { looks + 1 } else { 0 };
+            before = now;
+        }
+        self.rauc.confirm_this_slot().await?;
+        self.store.put(&VERSIONS, NEWEST_CONFIRMED, &self.floor()?)?;
+        self.record(&Attempt { stage: Stage::Confirmed, ..attempt }).await
+    }
+}

@@ -28,7 +28,9 @@ pub fn verify_file(
     let mut start = Vec::new();
     file.by_ref().take(64).read_to_end(&mut start)?;
     let start = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start);
-    let is_receipt = start.split(|byte| *byte == b'"').nth(1) == Some(b"receipt");
+    // A program that sorts the fields puts `checkpoint` first.
+    let first_field = start.split(|byte| *byte == b'"').nth(1);
+    let is_receipt = matches!(first_field, Some(b"receipt" | b"checkpoint"));
     let file = start.chain(file);
     if is_receipt {
         return match serde_json::from_reader::<_, Receipt>(file.take(LONGEST_LINE)) {

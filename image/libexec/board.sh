@@ -10,6 +10,7 @@ set -a
 set +a
 
 labels=/dev/disk/by-partlabel
+resetting=/persist/factory-reset
 
 fail() {
     echo "${0##*/}: $*" >&2
@@ -32,6 +33,16 @@ mount_checked() {
     # 1 means that it has mended something.
     e2fsck -p "$1" || [ $? -eq 1 ]
     mount -t ext4 -o nodev,noexec,nosuid,noatime "$1" "$2"
+}
+
+finish_reset() {
+    if data=$(readlink -e "$labels/ngari-data"); then
+        cryptsetup erase --batch-mode "$data"
+        sfdisk --quiet --no-reread --no-tell-kernel --delete "$NGARI_DISK" \
+            "$(cat "/sys/class/block/${data##*/}/partition")"
+    fi
+    rm "$resetting"
+    systemctl reboot
 }
 
 # A recovery code, however it was typed, as the data partition's passphrase.

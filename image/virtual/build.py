@@ -16,7 +16,7 @@ KEYS = WORK / "keys"
 
 BOARD = "ngari-virtual"
 MIB = 1 << 20
-ROOT_MIB = 176
+ROOT_MIB = 128
 # Where the first partition starts. Its first byte names the slot to boot.
 FIRMWARE_AT = MIB
 
@@ -47,7 +47,9 @@ STARTED = """
 
 def run(*words: str | Path, feed: str | None = None, env: Mapping[str, str] | None = None) -> str:
     variables = {**os.environ, **(env or {})}
-    done = subprocess.run(words, input=feed, env=variables, capture_output=True, text=True)
+    done = subprocess.run(
+        words, check=False, input=feed, env=variables, capture_output=True, text=True
+    )
     if done.returncode != 0:
         raise RuntimeError(f"{words[0]} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -117,7 +119,9 @@ def root(image: Path, version: str, extra: Mapping[str, str] | None = None) -> P
     for unit in ("var.mount", "host-shell.service", "systemd-networkd.service"):
         run("systemctl", "--root", tree, "add-wants", "multi-user.target", unit)
     image.unlink(missing_ok=True)
-    run("mke2fs", "-q", "-t", "ext4", "-O", "^has_journal", "-m0", "-d", tree, image, f"{ROOT_MIB}M")
+    run(
+        "mke2fs", "-q", "-t", "ext4", "-O", "^has_journal", "-m0", "-d", tree, image, f"{ROOT_MIB}M"
+    )
     return image
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import io
 import select
 import sys
 
@@ -32,7 +33,7 @@ def obey(box: Machine, line: str) -> None:
 def attend(box: Machine) -> None:
     shown: list[str] = []
     # Unbuffered, so that `select` sees every line that waits.
-    typed = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
+    typed = io.FileIO(sys.stdin.fileno(), closefd=False)
     while True:
         if not box.is_on():
             print(f"Booting slot {box.active_slot()}, which takes a minute or two.", flush=True)

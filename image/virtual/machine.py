@@ -14,7 +14,7 @@ import build
 
 T = TypeVar("T")
 # Only a box that hangs takes this long.
-PATIENCE = 900
+PATIENCE = 400
 BUTTON_LINE, LED_LINE = 2, 1
 GPIO_DATA = 0x090303FC
 

@@ -29,7 +29,9 @@ class Box(Machine):
         self.run("mkdir /run/files && udevadm wait /dev/vda && mount -r /dev/vda /run/files")
 
     def until_ready(self) -> dict:
-        return eventually("the node is ready", lambda: (s := self.ngari("status"))["ready"] and s, 3)
+        return eventually(
+            "the node is ready", lambda: (s := self.ngari("status"))["ready"] and s, 3
+        )
 
     def restart(self, **how: str | None) -> None:
         self.port.send("systemctl reboot")
@@ -62,6 +64,7 @@ class Box(Machine):
 
     def begin_update(self, name: str) -> str:
         approval = self.ok("update", "install", f"/run/files/{name}.raucb")["approval_id"]
+        self.ok("approvals", "select", approval)
         self.decide(approval, 0.3)
         return approval
 

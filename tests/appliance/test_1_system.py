@@ -16,7 +16,9 @@ def test_the_first_boot_seals_the_key_and_encrypts_the_rest_of_the_disk(box):
     assert box.shell("touch /etc/anything")[0] != 0
     box.run("sync")
     with box.disk.open("rb") as disk:
-        assert not any(box.node_id.encode() in part for part in iter(lambda: disk.read(1 << 26), b""))
+        assert not any(
+            box.node_id.encode() in part for part in iter(lambda: disk.read(1 << 26), b"")
+        )
 
 
 def test_every_service_has_its_own_user_cgroup_and_all_sandbox_layers(box):

@@ -43,7 +43,9 @@ def test_a_bundle_that_is_denied_or_does_not_fit_leaves_nothing_behind(box):
     assert box.run(f"{STAGED}; rm /data/filler") == ""
 
 
-def test_a_signed_bundle_on_a_stick_installs_at_a_press_boots_and_is_confirmed(box, intact, mailbox):
+def test_a_signed_bundle_on_a_stick_installs_at_a_press_boots_and_is_confirmed(
+    box, intact, mailbox
+):
     good = box.folder / "good.raucb"
     build.run("mcopy", "-n", "-i", box.folder / "files", "::good.raucb", good)
     box.plug_in(build.stick(box.folder / "stick", "NGARI", {"new.raucb": good.read_bytes()}))
@@ -58,12 +60,15 @@ def test_a_signed_bundle_on_a_stick_installs_at_a_press_boots_and_is_confirmed(b
     assert [status[it] for it in ("state", "version", "slot")] == ["confirmed", "1.1.0", "B"]
     assert box.events(approval) == [
         *("approval_requested", "approval_granted", "update_started", "update_written"),
-        *("approval_settled", "update_on_trial", "update_confirmed"),
+        *("approval_settled", "update_on_trial", "update_healthy", "update_confirmed"),
     ]
     intact()
     box.ok("approvals", "approve", waiting)
     assert mailbox.recipients_of("Across the update") == [[OWNER]]
     assert "the floor is 1.1.0" in refusal(box, "first")
+    box.until_shown("Refused: the bundle is older")
+    again = box.ngari("update", "install", "--if-newer", "/run/files/good.raucb")
+    assert "running already" in again["error"]["message"]
 
 
 def test_an_unhealthy_update_sends_nothing_and_rolls_back_by_itself(box, intact, mailbox):

@@ -70,6 +70,7 @@ fn a_short_press_sends_what_is_on_show_and_a_long_one_sends_nothing() {
 
     let mut panel = Simulator::start(&node);
     assert_says(&panel.until_shown(&format!("to {OWNER}")), "LED waiting");
+    node.run(&["panel", "simulate"]).fails("another simulator");
     node.run(&["approvals", "select", &second]).ok();
     assert_eq!(panel.decide(&second, "p"), "done");
     assert_eq!(panel.decide(&first, "h"), "denied");

@@ -91,7 +91,7 @@ fn a_running_node_whose_tpm_has_died_keeps_its_key_for_a_last_backup() {
 fn status_warns_when_the_firmware_has_measured_nothing_into_the_pcrs() {
     let tpm = Tpm::start();
     let node = Home::default().sealing_to(&tpm).start();
-    assert_says(&node.run(&["status"])["warnings"].to_string(), "not initialized");
+    assert_says(&node.run(&["status"])["warnings"].to_string(), "effectively unenforced");
     tpm.extend(7);
     node.run(&["key", "seal", "--tpm", &tpm.device]).ok();
     assert!(node.run(&["status"])["tpm_warning"].is_null());

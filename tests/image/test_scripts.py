@@ -36,7 +36,9 @@ class Root:
 
     def run(self, script, *words):
         tools = {"NGARI_ROOT": str(self.path), "PATH": f"{self.path}/tools:{os.environ['PATH']}"}
-        return subprocess.run([self.path / script, *words], env=tools, capture_output=True, text=True)
+        return subprocess.run(
+            [self.path / script, *words], env=tools, capture_output=True, text=True
+        )
 
     def backend(self, line):
         done = self.run("usr/libexec/ngari/boot-backend", *line.split())
@@ -82,6 +84,7 @@ def test_a_trial_that_runs_out_goes_back_and_the_slot_can_be_used_again(root):
     root.backend("end-trial")
     assert (root.path / "systemctl").read_text() == "reboot\n"
     assert (root.backend("get-primary"), root.backend("get-state B")) == ("A", "bad")
+    assert root.run("usr/libexec/ngari/boot-backend", "set-state", "B", "good").returncode == 1
     [variable] = root.path.glob("efivars/RootfsStatusSlotB-*")
     assert variable.read_bytes() == bytes.fromhex("07000000ff000000")
 
@@ -95,6 +98,15 @@ def test_a_condemned_slot_that_the_firmware_boots_anyway_goes_back_at_once(root)
     root.backend("set-state B bad")
     root.boot("B")
     assert root.has("systemctl") and not root.has("efivars/verified")
+
+
+def test_a_system_that_cannot_read_the_marks_restarts_unless_the_disk_is_missing(root):
+    (root.path / "persist/slots").rmdir()
+    root.backend("end-trial")
+    assert not root.has("systemctl")
+    (root.path / "dev/disk/by-partlabel/ngari-persist").mkdir(parents=True)
+    root.backend("end-trial")
+    assert root.has("systemctl")
 
 
 def test_the_last_good_slot_is_never_condemned(root):

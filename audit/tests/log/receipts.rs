@@ -32,6 +32,9 @@ fn a_receipt_holds_its_actions_records_and_nothing_of_the_others() {
     let log = log_of(200);
     let receipt = serde_json::to_string(&log.receipt("a50", None, &[]).unwrap()).unwrap();
     let proven = verify(&receipt, None).receipt.unwrap();
+    let mut sorted: Value = serde_json::from_str(&receipt).unwrap();
+    sorted.sort_all_objects();
+    assert!(verify(format!("{sorted:#}"), None).ok);
     assert_eq!(proven.iter().map(|record| record.seq).collect::<Vec<_>>(), [150, 151, 152]);
     for record in records(&log) {
         let nonce = json!(record.nonce);

@@ -19,6 +19,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 const OUTCOME_SHOWN: Duration = Duration::from_secs(2);
 /// After that, a press is no longer taken to be about what was selected.
 const SELECTION: Duration = Duration::from_secs(120);
+const ANNOUNCEMENT: Duration = Duration::from_secs(20);
 const SIMULATOR_GONE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Front {
@@ -32,10 +33,17 @@ pub(crate) struct Front {
 struct State {
     /// With the time at which it was selected.
     selected: Option<(String, Duration)>,
-    /// When it last called, and whether its button was down.
-    simulator: Option<(Duration, bool)>,
+    simulator: Option<Simulator>,
+    /// With the time at which it was made.
+    announcement: Option<(String, Duration)>,
     node: Node,
     notice: Option<String>,
+}
+
+struct Simulator {
+    id: String,
+    called: Duration,
+    down: bool,
 }
 
 impl Front {
@@ -45,6 +53,15 @@ impl Front {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn announce(&self, words: String) {
+        self.state().announcement = Some((words, now()));
+    }
+
+    pub(crate) fn working_parts(&self) -> Vec<String> {
+        let parts = self.running.parts().named().into_iter();
+        parts.filter(|(_, part)| *part == Some(Ok(()))).map(|(name, _)| name.into()).collect()
     }
 
     pub(crate) fn has_display(&self) -> bool {
@@ -70,7 +87,7 @@ impl Approvals {
     /// Whether there is a panel to keep up to date.
     fn is_watched(&self) -> bool {
         let mut state = self.front.state();
-        if state.simulator.take_if(|(called, _)| now() > *called + SIMULATOR_GONE).is_some() {
+        if state.simulator.take_if(|it| now() > it.called + SIMULATOR_GONE).is_some() {
             self.front.running.panel().display_gone(now());
         }
         self.is_wired() || state.simulator.is_some()
@@ -78,7 +95,10 @@ impl Approvals {
 
     pub(crate) async fn select(&self, id: &str) -> Result<Approval, Fault> {
         if !self.front.has_button() {
-            let next_step = "`ngari doctor` says why. `ngari panel simulate` stands in for one.";
+            let next_step = match self.is_wired() {
+                true => "`ngari doctor` says why.",
+                false => "`ngari panel simulate` stands in for one.",
+            };
             return Err(Fault::new("the node has no working button", next_step));
         }
         if self.is_button_only()? && !self.front.has_display() {
@@ -96,19 +116,25 @@ impl Approvals {
     }
 
     /// The owner's account stands in for a panel only where there is none.
-    pub(crate) fn simulate(&self, down: bool, shown: &Screen) -> Result<Face, Fault> {
+    pub(crate) fn simulate(&self, id: String, down: bool, shown: &Screen) -> Result<Face, Fault> {
         if self.is_wired() || self.setup.appliance {
             return Err(Fault::new("this node has a real panel", "Use that one."));
         }
-        let (running, time) = (&self.front.running, now());
-        match self.front.state().simulator.replace((time, down)) {
-            Some((_, was_down)) if was_down == down => {}
+        let (running, time, mut state) = (&self.front.running, now(), self.front.state());
+        match &state.simulator {
+            // Its resting button would end the other's long press early, and so approve.
+            Some(other) if other.id != id => {
+                let next_step = "End it, wait three seconds, and try again.";
+                return Err(Fault::new("another simulator is this node's panel", next_step));
+            }
+            Some(same) if same.down == down => {}
             Some(_) => running.panel().edge(down, time),
             None => {
                 running.panel().button_found(down, time);
                 self.front.changed.notify_one();
             }
         }
+        state.simulator = Some(Simulator { id, called: time, down });
         running.panel().drawn(shown, time);
         running.pass_on_a_decision(time);
         let mut panel = running.panel();
@@ -150,7 +176,8 @@ impl Approvals {
 
     fn tell(&self, card: Option<Card>, outcome: Option<&str>, working: bool) {
         let state = self.front.state();
-        let notice = outcome.map(String::from).or(state.notice.clone());
+        let fresh = state.announcement.clone().filter(|(_, made)| now() < *made + ANNOUNCEMENT);
+        let notice = outcome.map(String::from).or(fresh.map(|it| it.0)).or(state.notice.clone());
         self.front.running.panel().hear(World { node: state.node, card, notice, working }, now());
     }
 

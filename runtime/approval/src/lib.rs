@@ -90,7 +90,16 @@ impl Service for Approvals {
 
     fn warnings(&self) -> Vec<String> {
         let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
-        [own, self.front.warnings()].concat()
+        let has_panel = self.front.has_button() && self.front.has_display();
+        let stranded = (self.is_button_only() == Ok(true) && !has_panel).then(|| {
+            "Nothing can be approved: approval.button_only is on, and the panel is not there."
+                .into()
+        });
+        own.into_iter().chain(self.front.warnings()).chain(stranded).collect()
+    }
+
+    fn parts(&self) -> Vec<String> {
+        self.front.working_parts()
     }
 
     async fn drain(&self) {

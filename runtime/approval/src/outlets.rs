@@ -29,8 +29,21 @@ impl Approvals {
         }
     }
 
-    pub(crate) async fn propose_update(&self, file: Descriptor) -> Result<Approval, Fault> {
-        let bundle = self.installer()?.stage(file).await?;
+    pub(crate) async fn propose_update(
+        &self,
+        file: Descriptor,
+        if_newer: bool,
+    ) -> Result<Approval, Fault> {
+        let installer = self.installer()?;
+        let staged = installer.stage(file).await.map_err(Fault::from);
+        // Whoever brought it on a stick has only the display to read.
+        let bundle = staged
+            .inspect_err(|fault| self.front.announce(format!("Refused: {}", fault.message)))?;
+        if if_newer && installer.status().await?.version == bundle.version {
+            let message = format!("version {} is running already", bundle.version);
+            installer.discard(bundle).await?;
+            return Err(Fault::new(message, "Nothing needs doing."));
+        }
         self.enqueue(by_the_owner()?, Action::InstallUpdate(bundle)).await
     }
 

@@ -35,12 +35,12 @@ impl owner::Serve for Approvals {
         Ok(self.front.running.parts())
     }
 
-    async fn simulate_panel(&self, down: bool, shown: Screen) -> Answer<Face> {
-        self.simulate(down, &shown)
+    async fn simulate_panel(&self, simulator: String, down: bool, shown: Screen) -> Answer<Face> {
+        self.simulate(simulator, down, &shown)
     }
 
-    async fn offer_update(&self, bundle: Descriptor) -> Answer<Approval> {
-        self.propose_update(bundle).await
+    async fn offer_update(&self, bundle: Descriptor, if_newer: bool) -> Answer<Approval> {
+        self.propose_update(bundle, if_newer).await
     }
 
     async fn update_status(&self) -> Answer<UpdateStatus> {

@@ -129,7 +129,7 @@ impl Ticket {
     pub(crate) fn view(&self, frozen: Option<Action>, button_only: bool) -> Approval {
         let heading = frozen.as_ref().map_or_else(|| self.heading.clone(), Heading::of);
         let how = match button_only {
-            true => "the button".into(),
+            true => format!("the button, which `ngari approvals select {}` points at it", self.id),
             false => format!("`ngari approvals approve {}`", self.id),
         };
         let (to, from, via, subject) = match heading.clone() {

@@ -20,7 +20,7 @@ pub struct Keyring {
     pub secrets: Secrets,
     /// Without one, the file holds the keys in the clear.
     pub tpm: Option<Tpm>,
-    /// What `systemd-creds` said when it last opened them.
+    /// What `systemd-creds` said when it sealed them.
     pub tpm_warning: Option<String>,
     /// The public half of the recovery code. The code itself is never stored.
     pub recovery: Option<Recipient>,
@@ -44,7 +44,7 @@ struct Stored {
 #[serde(rename_all = "snake_case")]
 enum Kept {
     File(Zeroizing<String>),
-    Tpm { tpm: Tpm, sealed: String },
+    Tpm { tpm: Tpm, sealed: String, warning: Option<String> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,7 +111,7 @@ impl Keyring {
                 let bytes = Zeroizing::new(hex::decode(text).map_err(|_| damaged(path))?);
                 stored.keyring(path, &bytes, None)
             }
-            Kept::Tpm { tpm, sealed } => {
+            Kept::Tpm { tpm, sealed, warning } => {
                 let tpm = Tpm { device: device.unwrap_or(&tpm.device).into(), ..tpm.clone() };
                 let opened = tpm.unseal(sealed).map_err(|cause| {
                     Fault::new(
@@ -122,7 +122,7 @@ impl Keyring {
                     )
                 })?;
                 let keys = stored.keyring(path, &opened.bytes, Some(tpm))?;
-                Ok(Self { tpm_warning: opened.warning, ..keys })
+                Ok(Self { tpm_warning: warning.clone(), ..keys })
             }
         }
     }
@@ -163,8 +163,8 @@ impl Keyring {
                          none, `ngari restore` and `ngari key recover` take --no-tpm.",
                     )
                 })?;
-                self.tpm_warning = warning;
-                Kept::Tpm { tpm, sealed }
+                self.tpm_warning.clone_from(&warning);
+                Kept::Tpm { tpm, sealed, warning }
             }
         };
         let write = || {

@@ -44,11 +44,10 @@ impl Tpm {
     /// The result has been unsealed once, so it is known to open. It comes with any warning.
     pub(crate) fn seal(&self, bytes: &[u8]) -> io::Result<(String, Option<String>)> {
         let pcrs = format!("--tpm2-pcrs={}", self.pcrs);
-        let sealed = self.run(&["encrypt", "--with-key=tpm2", &pcrs], bytes)?;
-        let sealed = String::from_utf8_lossy(&sealed.bytes).split_whitespace().collect::<String>();
-        let opened = self.unseal(&sealed)?;
-        match *opened.bytes == bytes {
-            true => Ok((sealed, opened.warning)),
+        let answer = self.run(&["encrypt", "--with-key=tpm2", &pcrs], bytes)?;
+        let sealed = String::from_utf8_lossy(&answer.bytes).split_whitespace().collect::<String>();
+        match *self.unseal(&sealed)?.bytes == bytes {
+            true => Ok((sealed, answer.warning)),
             false => Err(io::Error::other("it gave back other bytes than were sealed")),
         }
     }

@@ -19,6 +19,7 @@ pub struct Health {
     pub condition: Condition,
     pub sandbox: Layers,
     pub warnings: Vec<String>,
+    pub parts: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -20,8 +20,9 @@ ngari_channel::protocol! {
     fn select(id: String) -> Approval, within 30;
     fn panel_parts() -> Parts, within 30;
     /// The state of a simulated button, and what a simulated display shows now.
-    fn simulate_panel(down: bool, shown: Screen) -> Face, within 30;
-    fn offer_update(bundle: Descriptor) -> Approval, within 3700;
+    fn simulate_panel(simulator: String, down: bool, shown: Screen) -> Face, within 30;
+    /// With `if_newer`, the version that runs is refused too.
+    fn offer_update(bundle: Descriptor, if_newer: bool) -> Approval, within 3700;
     fn update_status() -> UpdateStatus, within 90;
     fn settings() -> Vec<Setting>, within 30;
     /// No value restores the default.

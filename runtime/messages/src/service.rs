@@ -74,6 +74,11 @@ pub trait Service: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// The devices of its own that work.
+    fn parts(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Finishes the work that must not be cut off.
     fn drain(&self) -> impl Future<Output = ()> + Send {
         async {}
@@ -95,6 +100,7 @@ impl<S: Service> control::Serve for Controlled<S> {
             condition: self.service.condition(),
             sandbox: self.sandbox,
             warnings: self.service.warnings(),
+            parts: self.service.parts(),
         })
     }
 

@@ -46,4 +46,6 @@ pub struct ServiceStatus {
     pub condition: Condition,
     pub restarts: u32,
     pub sandbox: Option<Layers>,
+    /// The devices of its own that work.
+    pub parts: Vec<String>,
 }

@@ -58,6 +58,7 @@ impl Button {
     }
 
     pub(crate) fn held_for(&self, now: Duration) -> Duration {
-        self.down_since.map_or(Duration::ZERO, |since| now.saturating_sub(since))
+        let until = self.unsettled.filter(|(down, _)| !down).map_or(now, |(_, released)| released);
+        self.down_since.map_or(Duration::ZERO, |since| until.saturating_sub(since))
     }
 }

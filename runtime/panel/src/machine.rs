@@ -151,8 +151,8 @@ impl Panel {
         let words = match (showing.pages.get(showing.page), &self.world.notice) {
             (Some(_), _) if held >= SHORTEST_LONG => "Release to deny",
             (Some(page), _) => return page.clone(),
-            (None, Some(notice)) => notice,
-            (None, None) => match (self.missing, self.world.node) {
+            (None, Some(notice)) if self.missing != Some(Trouble::Button) => notice,
+            (None, _) => match (self.missing, self.world.node) {
                 (Some(trouble), _) | (_, Node::Fault(trouble)) => trouble.words(),
                 (_, Node::Starting) => "Starting",
                 (_, Node::Ready) => "Ready",

@@ -64,11 +64,13 @@ impl Supervisor {
 
 async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>) -> ServiceStatus {
     let pid = state.running.as_ref().and_then(|running| running.pid);
+    let mut parts = Vec::new();
     let (condition, sandbox) = match (state.running, state.failure) {
         (Some(running), _) if running.wired => {
             match timeout(PATIENCE, running.control.health()).await {
                 Ok(Ok(health)) => {
                     warnings.extend(health.warnings);
+                    parts = health.parts;
                     (health.condition, Some(health.sandbox))
                 }
                 _ => (Condition::starting("not answering"), None),
@@ -77,7 +79,7 @@ async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>
         (_, Some(error)) => (Condition::Failed { error }, None),
         (_, None) => (Condition::starting("starting"), None),
     };
-    ServiceStatus { name, pid, condition, restarts: state.restarts, sandbox }
+    ServiceStatus { name, pid, condition, restarts: state.restarts, sandbox, parts }
 }
 
 impl status::Serve for Supervisor {

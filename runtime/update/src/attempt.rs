@@ -13,7 +13,7 @@ pub(crate) struct Attempt {
     pub(crate) from_slot: String,
     pub(crate) boot: String,
     pub(crate) epoch: Option<Hash>,
-    /// The services that worked before, and so must work after.
+    /// The services and the panel's parts that worked before, and so must work after.
     pub(crate) needed: Vec<String>,
     pub(crate) stage: Stage,
 }
@@ -24,6 +24,8 @@ pub(crate) enum Stage {
     Writing,
     Written,
     Trial,
+    /// It has passed, and the slot may not be marked yet.
+    Healthy,
     Confirmed,
     Failed(Fault),
 }
@@ -34,6 +36,7 @@ pub(crate) enum Next {
     Nothing,
     Reboot,
     Try,
+    Confirm,
     GiveUp(&'static str),
 }
 
@@ -44,7 +47,11 @@ impl Attempt {
 
     pub(crate) fn next(&self, slot: &str, boot: &str) -> Next {
         match self.stage {
+            Stage::Confirmed | Stage::Healthy if slot == self.from_slot => {
+                Next::GiveUp("it was healthy, but the box has gone back from it")
+            }
             Stage::Confirmed | Stage::Failed(_) => Next::Nothing,
+            Stage::Healthy => Next::Confirm,
             _ if slot != self.from_slot => Next::Try,
             Stage::Writing => Next::GiveUp("its installation was cut short"),
             Stage::Written if boot == self.boot => Next::Reboot,
@@ -77,6 +84,7 @@ impl Attempt {
             Stage::Writing => "update_started",
             Stage::Written => "update_written",
             Stage::Trial => "update_on_trial",
+            Stage::Healthy => "update_healthy",
             Stage::Confirmed => "update_confirmed",
             Stage::Failed(_) => "update_failed",
         };
@@ -100,12 +108,15 @@ mod tests {
             assert_eq!(at(stage.clone()).next("B", "2"), Next::Try);
             assert_eq!(at(stage).state("2"), UpdateState::Trial);
         }
+        assert_eq!(at(Stage::Healthy).next("B", "3"), Next::Confirm);
         assert_eq!(at(Stage::Confirmed).next("B", "3"), Next::Nothing);
     }
 
     #[test]
     fn the_old_slot_after_a_reboot_means_a_failed_update_whatever_the_bootloader_said() {
-        for stage in [Stage::Writing, Stage::Written, Stage::Trial] {
+        for stage in
+            [Stage::Writing, Stage::Written, Stage::Trial, Stage::Healthy, Stage::Confirmed]
+        {
             assert!(matches!(at(stage).next("A", "2"), Next::GiveUp(_)));
         }
         assert_eq!(at(Stage::Written).next("A", "1"), Next::Reboot);

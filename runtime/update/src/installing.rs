@@ -5,13 +5,12 @@ use std::io;
 
 use ngari_audit::Hash;
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::control::Condition;
 use ngari_messages::installs::UpdateState;
 use ngari_messages::release::Delivery;
 use ngari_messages::{Action, Frozen};
 
 use crate::attempt::{Attempt, Stage};
-use crate::{Updater, bundle};
+use crate::{Updater, bundle, trial};
 
 impl Updater {
     /// An error means that no slot was touched.
@@ -33,15 +32,13 @@ impl Updater {
         }
         bundle::admit(&bundle, &self.rauc.board().await?, &self.floor()?)?;
 
-        let services = self.node.status().await?.services.into_iter();
-        let working = services.filter(|service| service.condition == Condition::Ready);
         let mut attempt = Attempt {
             approval,
             version: bundle.version,
             from_slot: self.rauc.booted_slot().await?,
             boot: self.boot.clone(),
             epoch: self.epoch(),
-            needed: working.map(|service| service.name.as_str().into()).collect(),
+            needed: trial::needs(&self.node.status().await?),
             stage: Stage::Writing,
         };
         self.record(&attempt).await?;

@@ -24,6 +24,7 @@ type Dictionary = HashMap<String, OwnedValue>;
 trait Installer {
     fn inspect_bundle(&self, source: &str, args: Dictionary) -> zbus::Result<Dictionary>;
     fn install_bundle(&self, source: &str, args: Dictionary) -> zbus::Result<()>;
+    fn get_slot_status(&self) -> zbus::Result<Vec<(String, Dictionary)>>;
     fn mark(&self, state: &str, slot: &str) -> zbus::Result<(String, String)>;
     #[zbus(property)]
     fn operation(&self) -> zbus::Result<String>;
@@ -33,8 +34,6 @@ trait Installer {
     fn last_error(&self) -> zbus::Result<String>;
     #[zbus(property)]
     fn compatible(&self) -> zbus::Result<String>;
-    #[zbus(property)]
-    fn boot_slot(&self) -> zbus::Result<String>;
 }
 
 /// What a bundle's signature covers.
@@ -47,6 +46,8 @@ pub(crate) struct Manifest {
 pub(crate) struct Rauc {
     socket: Mutex<Option<UnixStream>>,
     installer: OnceCell<InstallerProxy<'static>>,
+    /// RAUC does not list its slots while it installs.
+    slot: OnceCell<String>,
 }
 
 fn failed(error: zbus::Error) -> Fault {
@@ -81,7 +82,7 @@ fn unwrapped<'a>(value: &'a Value<'a>) -> &'a Value<'a> {
 
 impl Rauc {
     pub(crate) fn over(socket: Option<UnixStream>) -> Self {
-        Self { socket: Mutex::new(socket), installer: OnceCell::new() }
+        Self { socket: Mutex::new(socket), installer: OnceCell::new(), slot: OnceCell::new() }
     }
 
     async fn installer(&self) -> Result<&InstallerProxy<'static>, Fault> {
@@ -99,8 +100,16 @@ impl Rauc {
         self.installer().await?.compatible().await.map_err(failed)
     }
 
+    /// Its `BootSlot` property would be a device's path, which may differ from boot to boot.
     pub(crate) async fn booted_slot(&self) -> Result<String, Fault> {
-        self.installer().await?.boot_slot().await.map_err(failed)
+        let find = async || {
+            let slots = self.installer().await?.get_slot_status().await.map_err(failed)?;
+            let text = |slot: &Dictionary, name: &str| String::try_from(&**slot.get(name)?).ok();
+            let booted = slots.iter().find(|it| text(&it.1, "state").as_deref() == Some("booted"));
+            let name = booted.and_then(|(_, slot)| text(slot, "bootname"));
+            name.ok_or_else(|| failed(zbus::Error::Failure("it knows no booted slot".into())))
+        };
+        self.slot.get_or_try_init(find).await.cloned()
     }
 
     /// The inner error is why RAUC does not trust the bundle.

@@ -14,11 +14,24 @@ const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
 /// In a row, so that a service that keeps crashing does not pass between two crashes.
 const HEALTHY_LOOKS: u32 = 5;
 
-/// The processes of the needed services, if all of them are ready.
-fn working(status: Status, needed: &[String]) -> Option<Vec<Option<u32>>> {
-    let is_needed = |it: &ServiceStatus| needed.iter().any(|name| name == it.name.as_str());
-    let needed = status.services.into_iter().filter(is_needed);
-    needed.map(|it| (it.condition == Condition::Ready).then_some(it.pid)).collect()
+/// What a new system must have working: all that has not failed in this one.
+pub(crate) fn needs(status: &Status) -> Vec<String> {
+    let alive = |it: &&ServiceStatus| !matches!(it.condition, Condition::Failed { .. });
+    status.services.iter().filter(alive).flat_map(names).collect()
+}
+
+fn names(service: &ServiceStatus) -> impl Iterator<Item = String> {
+    service.parts.iter().cloned().chain([service.name.as_str().into()])
+}
+
+/// The processes behind what is needed, if all of it works. The panel counts, since without it no
+/// later update could be approved.
+fn working(status: &Status, needed: &[String]) -> Option<Vec<Option<u32>>> {
+    let process = |name: &String| {
+        let service = status.services.iter().find(|it| names(it).any(|has| has == *name))?;
+        (service.condition == Condition::Ready).then_some(service.pid)
+    };
+    needed.iter().map(process).collect()
 }
 
 impl Updater {
@@ -31,14 +44,13 @@ impl Updater {
     }
 
     async fn resume(&self) -> Result<(), Fault> {
-        let Some(attempt) = self.last_attempt()?.filter(|it| !it.is_settled()) else {
-            return Ok(());
-        };
+        let Some(attempt) = self.last_attempt()? else { return Ok(()) };
         self.rauc.until_idle(drop).await?;
         match attempt.next(&self.rauc.booted_slot().await?, &self.boot) {
             Next::Nothing => Ok(()),
             Next::Reboot => Ok(self.power.reboot().await?),
             Next::Try => self.try_out(attempt).await,
+            Next::Confirm => self.confirm(attempt).await,
             Next::GiveUp(cause) => {
                 let message = format!("version {} is not running: {cause}", attempt.version);
                 let next_step = format!(
@@ -53,13 +65,19 @@ impl Updater {
     /// It waits for ever. `ngari-trial.timer` is what ends a trial that fails.
     async fn try_out(&self, attempt: Attempt) -> Result<(), Fault> {
         self.record(&Attempt { stage: Stage::Trial, ..attempt.clone() }).await?;
+        let is_as_labelled = self.version.to_string() == attempt.version;
         let (mut looks, mut before) = (0, None);
         while looks < HEALTHY_LOOKS {
             tokio::time::sleep(BETWEEN_LOOKS).await;
-            let now = self.node.status().await.ok().and_then(|it| working(it, &attempt.needed));
-            looks = if now.is_some() && now == before { looks + 1 } else { 0 };
+            let now = self.node.status().await.ok().and_then(|it| working(&it, &attempt.needed));
+            looks = if is_as_labelled && now.is_some() && now == before { looks + 1 } else { 0 };
             before = now;
         }
+        self.record(&Attempt { stage: Stage::Healthy, ..attempt.clone() }).await?;
+        self.confirm(attempt).await
+    }
+
+    async fn confirm(&self, attempt: Attempt) -> Result<(), Fault> {
         self.rauc.confirm_this_slot().await?;
         self.store.put(&VERSIONS, NEWEST_CONFIRMED, &self.floor()?)?;
         self.record(&Attempt { stage: Stage::Confirmed, ..attempt }).await

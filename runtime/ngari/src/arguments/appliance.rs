@@ -63,6 +63,9 @@ pub(crate) enum Update {
     Install {
         /// A .raucb file, or a folder or stick that holds one
         bundle: PathBuf,
+        /// Refuse the version that runs, too
+        #[arg(long)]
+        if_newer: bool,
     },
     /// Show the running version, and how the last update went
     Status,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_channel::Fault;
+use ngari_messages::ServiceName;
 use ngari_messages::control::Condition;
 use ngari_messages::status::Status;
 use ngari_panel::{Parts, Wiring};
@@ -60,7 +61,12 @@ pub(super) async fn run(client: &Client, tpm: Option<PathBuf>, wiring: Wiring) -
         Err(_) => findings.extend(attached(&wiring)),
     }
     findings.extend([("clock", clock()), ("disk", disk(&client.state.0))]);
-    findings.push(("update", last_update(client).await));
+    let mut services = node.iter().flat_map(|node| &node.services);
+    let update = match services.any(|service| service.name == ServiceName::Update) {
+        true => last_update(client).await,
+        false => (State::Absent, "no update service runs".into()),
+    };
+    findings.push(("update", update));
 
     let checks = findings.into_iter().map(|(name, (state, detail))| Check { name, state, detail });
     let checks: Vec<Check> = checks.collect();
@@ -144,6 +150,6 @@ fn disk(state: &Path) -> Finding {
 async fn last_update(client: &Client) -> Finding {
     match async { Ok::<_, Fault>(client.owner()?.update_status().await?) }.await {
         Ok(status) => judged(status.error.is_none(), &update::describe(&status)),
-        Err(fault) => (State::Absent, fault.message),
+        Err(fault) => (State::Failed, fault.to_string()),
     }
 }

@@ -29,6 +29,7 @@ pub(super) async fn alarm(trouble: Trouble, wiring: Wiring) -> Result<Outcome, F
 
 /// Only the keys and the drawing are here. The node's own state machine decides.
 struct Simulator {
+    id: String,
     node: owner::Client,
     face: Option<Face>,
     style: Style,
@@ -39,7 +40,7 @@ impl Simulator {
         let mut began = None;
         while began.is_none_or(|began: Instant| began.elapsed() < length) {
             let shown = self.face.as_ref().map_or_else(Screen::default, |it| it.screen.clone());
-            let face = self.node.simulate_panel(down, shown).await?;
+            let face = self.node.simulate_panel(self.id.clone(), down, shown).await?;
             began.get_or_insert_with(Instant::now);
             if self.face.as_ref() != Some(&face) {
                 self.draw(&face);
@@ -84,7 +85,8 @@ impl Simulator {
 }
 
 pub(super) async fn simulate(client: &Client, style: Style) -> Result<Outcome, Fault> {
-    let mut simulator = Simulator { node: client.owner()?, face: None, style };
+    let mut simulator =
+        Simulator { id: ngari_messages::new_id()?, node: client.owner()?, face: None, style };
     node::unless_interrupted(simulator.run()).await.unwrap_or(Ok(()))?;
     Ok(simulator.face.map(|face| Outcome::new(face, "")).unwrap_or_default())
 }

@@ -30,8 +30,8 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
     };
     let setting = node.set(key, value).await?;
     let mut text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
-    if setting.approval_id.is_some() {
-        text += ", as before. The change waits for the button.";
+    if let Some(id) = &setting.approval_id {
+        text += &format!(", as before. The change waits for the button, as approval {id}.");
     }
     Ok(Outcome::new(setting, text))
 }

@@ -18,10 +18,10 @@ use crate::progress::Meter;
 pub(super) async fn run(client: &Client, command: Update) -> Result<Outcome, Fault> {
     let node = client.owner()?;
     match command {
-        Update::Install { bundle } => {
+        Update::Install { bundle, if_newer } => {
             let path = only_bundle(&bundle)?;
             let file = File::open(&path).cannot(format!("read {}", path.display()))?;
-            let approval = node.offer_update(Descriptor(file.into())).await?;
+            let approval = node.offer_update(Descriptor(file.into()), if_newer).await?;
             let fields = json!({ "status": "pending_approval", "approval_id": approval.id });
             Ok(Outcome::new(
                 fields,

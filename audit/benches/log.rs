@@ -64,23 +64,38 @@ fn append_with(writers: u32, each: u32, writer: &Writer) -> Duration {
 }
 
 fn appending(folder: &Path) {
-    let writer = Writer::start(Arc::new(new_log(&folder.join("appends.redb")))).unwrap();
+    let log = Arc::new(new_log(&folder.join("appends.redb")));
+    let writer = Writer::start(log.clone()).unwrap();
     let mut plain = File::create(folder.join("plain")).unwrap();
-    let mut bare = |_| plain.write_all(&[b'x'; 400]).and_then(|()| plain.sync_data()).unwrap();
-    let mut times: [Vec<Duration>; 3] = Default::default();
+    let mut bare = || plain.write_all(&[b'x'; 400]).and_then(|()| plain.sync_data()).unwrap();
+    let (db, mut rows) = (redb::Database::create(folder.join("rows.redb")).unwrap(), 0..);
+    let mut commit = || {
+        let (change, table) =
+            (db.begin_write().unwrap(), redb::TableDefinition::<u64, &[u8]>::new("rows"));
+        change.open_table(table).unwrap().insert(rows.next().unwrap(), &[b'x'; 400][..]).unwrap();
+        change.commit().unwrap();
+    };
+    let each = |work: &mut dyn FnMut()| timed(|| (0..APPENDS).for_each(|_| work())) / APPENDS;
+    let mut times: [Vec<Duration>; 5] = Default::default();
     // In turns, since a disk's speed drifts.
     for _ in 0..ROUNDS {
-        times[0].push(timed(|| (0..APPENDS).for_each(&mut bare)) / APPENDS);
-        times[1].push(append_with(1, APPENDS, &writer));
-        times[2].push(append_with(64, APPENDS / 5, &writer));
+        times[0].push(each(&mut bare));
+        times[1].push(each(&mut commit));
+        times[2].push(each(&mut || log.append(&[("agent", entry(1))]).unwrap()));
+        times[3].push(append_with(1, APPENDS, &writer));
+        times[4].push(append_with(64, APPENDS / 5, &writer));
     }
-    let [bare, one, many] = times.map(median);
+    let [bare, redb, direct, one, many] = times.map(median);
     println!("A bare write and sync     {bare:.0?}");
-    println!("A durable append          {one:.0?}: {:.2} times that", one.div_duration_f64(bare));
-    println!(
-        "Each of 64 writers'       {many:.0?}: {:.1} times the rate",
-        one.div_duration_f64(many)
-    );
+    for (what, time) in [
+        ("A bare redb commit", redb),
+        ("A durable append", direct),
+        ("The same, by the writer", one),
+    ] {
+        println!("{what:26}{time:.0?}: {:.2} times the first", time.div_duration_f64(bare));
+    }
+    let rate = one.div_duration_f64(many);
+    println!("Each of 64 writers'       {many:.0?}: {rate:.1} times the rate of one");
 }
 
 fn grow(log: &Log, size: u64, export: &Path) {

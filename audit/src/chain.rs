@@ -41,7 +41,8 @@ impl<'a> Chain<'a> {
         Self { held, ..Self::default() }
     }
 
-    pub(crate) fn extend(&mut self, line: &str) -> Result<(), Break> {
+    /// `hash` is the line's.
+    pub(crate) fn extend(&mut self, line: &str, hash: Hash) -> Result<(), Break> {
         let seq = self.tree.size;
         let link = serde_json::from_str::<Link>(line);
         if self.torn {
@@ -61,7 +62,7 @@ impl<'a> Chain<'a> {
             return Err(Break::at(seq, reason));
         }
         self.torn = link.prev != self.last;
-        self.last = Hash::of_record(line);
+        self.last = hash;
         self.tree.push(self.last, |_, _| {});
         if self.torn {
             return Ok(());

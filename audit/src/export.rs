@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use serde::{Deserialize, Serialize};
 
 use crate::chain::Chain;
-use crate::{Break, Checkpoint, PublicKey, Receipt, Verdict};
+use crate::{Break, Checkpoint, Hash, PublicKey, Receipt, Verdict};
 
 /// Far above the longest record, and enough for the largest receipt.
 const LONGEST_LINE: u64 = 4 << 20;
@@ -99,7 +99,7 @@ impl Lines {
                 self.signed_off = true;
                 chain.sign_off(&trailer.checkpoint)
             }
-            line => chain.extend(line),
+            line => chain.extend(line, Hash::of_record(line)),
         }
     }
 }

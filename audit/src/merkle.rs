@@ -6,19 +6,11 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::Hash;
 
 pub(crate) fn parent(left: Hash, right: Hash) -> Hash {
-    Hash(
-        Sha256::new()
-            .chain_update([1])
-            .chain_update(left.0)
-            .chain_update(right.0)
-            .finalize()
-            .into(),
-    )
+    Hash::of_parts(&[&[1], &left.0, &right.0])
 }
 
 /// The left and right halves of a subtree with at least two leaves.

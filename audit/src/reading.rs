@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use redb::{ReadOnlyTable, ReadTransaction, ReadableDatabase, ReadableTable};
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,14 @@ pub struct Page {
     pub records: Vec<Record>,
     /// How many records the whole log holds.
     pub total: u64,
+}
+
+const BATCH: usize = 256;
+
+#[derive(Default)]
+struct Batch {
+    text: String,
+    lines: Vec<(Range<usize>, Hash)>,
 }
 
 /// The log as it was at one moment.
@@ -136,17 +145,49 @@ impl View {
         Ok(records)
     }
 
-    fn walk(&self, chain: &mut Chain) -> Result<Result<(), Break>, Error> {
-        for row in self.records.iter()? {
-            let mut outcome = chain.extend(row?.1.value());
-            // A torn link is left for the next record to explain.
-            if chain.tree.size == self.checkpoint.size && chain.whole().is_ok() {
-                outcome = outcome.and_then(|()| chain.sign_off(&self.checkpoint));
+    /// Reads and hashes the rows, in batches, until nobody takes them.
+    fn hash_rows(&self, batches: mpsc::SyncSender<Batch>) -> Result<(), Error> {
+        let mut rows = self.records.iter()?.peekable();
+        while rows.peek().is_some() {
+            let mut batch = Batch::default();
+            for row in rows.by_ref().take(BATCH) {
+                let row = row?.1;
+                let (line, start) = (row.value(), batch.text.len());
+                batch.text.push_str(line);
+                batch.lines.push((start..batch.text.len(), Hash::of_record(line)));
             }
-            if outcome.is_err() {
-                return Ok(outcome);
+            if batches.send(batch).is_err() {
+                break;
             }
         }
+        Ok(())
+    }
+
+    fn follow(&self, batches: mpsc::Receiver<Batch>, chain: &mut Chain) -> Result<(), Break> {
+        for Batch { text, lines } in batches {
+            for (place, hash) in lines {
+                chain.extend(&text[place], hash)?;
+                // A torn link is left for the next record to explain.
+                if chain.tree.size == self.checkpoint.size && chain.whole().is_ok() {
+                    chain.sign_off(&self.checkpoint)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Hashing is half of the work, so it has a thread of its own.
+    fn walk(&self, chain: &mut Chain) -> Result<Result<(), Break>, Error> {
+        let (hashed, batches) = mpsc::sync_channel(4);
+        let mut read = Ok(());
+        let followed = thread::scope(|scope| {
+            scope.spawn(|| read = self.hash_rows(hashed));
+            self.follow(batches, chain)
+        });
+        if followed.is_err() {
+            return Ok(followed);
+        }
+        read?;
         let size = chain.tree.size;
         let end = if size < self.head.tree.size.max(self.checkpoint.size) {
             Err(Break::at(size, "it is missing"))

@@ -3,24 +3,44 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use hmac::{Hmac, Mac};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use ring::digest::{Context, SHA256};
+use ring::hmac;
+use serde::{Deserialize, Serialize, Serializer};
 
 pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hash(#[serde(with = "hex")] pub [u8; 32]);
+pub struct Hash(
+    #[serde(deserialize_with = "hex::deserialize", serialize_with = "in_hex")] pub [u8; 32],
+);
+
+/// With no allocation: an append writes a dozen hashes or more.
+fn in_hex<S: Serializer>(bytes: &[u8; 32], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut digits = [0; 64];
+    hex::encode_to_slice(bytes, &mut digits).map_err(serde::ser::Error::custom)?;
+    serializer.serialize_str(str::from_utf8(&digits).map_err(serde::ser::Error::custom)?)
+}
 
 impl Hash {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        Self(Sha256::digest(bytes).into())
+        Self::of_parts(&[bytes.as_ref()])
+    }
+
+    /// ring, unlike sha2, is fast on x86 without the SHA extensions, and uses those of arm64.
+    pub(crate) fn of_parts(parts: &[&[u8]]) -> Self {
+        let mut context = Context::new(&SHA256);
+        parts.iter().for_each(|part| context.update(part));
+        Self::from_digest(context.finish())
+    }
+
+    fn from_digest(digest: impl AsRef<[u8]>) -> Self {
+        Self(digest.as_ref().try_into().expect("SHA-256 has 32 bytes"))
     }
 
     /// RFC 6962's leaf hash, so that the links of the chain are also the leaves of a Merkle tree.
     pub fn of_record(line: &str) -> Self {
-        Self(Sha256::new().chain_update([0]).chain_update(line).finalize().into())
+        Self::of_parts(&[&[0], line.as_bytes()])
     }
 }
 
@@ -163,12 +183,12 @@ impl Entry {
 
 /// One salt for each field, so that disclosing one value gives no hold on any other.
 pub(crate) fn salt(secret: &Hash, nonce: Nonce, field: &str) -> Hash {
-    let mac = Hmac::<Sha256>::new_from_slice(&secret.0).expect("HMAC takes a key of any length");
-    Hash(mac.chain_update(nonce.0).chain_update(field).finalize().into_bytes().into())
+    let key = hmac::Key::new(hmac::HMAC_SHA256, &secret.0);
+    Hash::from_digest(hmac::sign(&key, &[&nonce.0, field.as_bytes()].concat()))
 }
 
 pub(crate) fn salted(salt: Hash, content: Hash) -> Hash {
-    Hash::of([salt.0, content.0].concat())
+    Hash::of_parts(&[&salt.0, &content.0])
 }
 
 /// A proof shows the hashes of neighbouring records. This keeps them from being guessed.

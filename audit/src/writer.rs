@@ -1,9 +1,12 @@
 //! A thread that appends, so that callers who arrive together share one sync.
 
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 use std::{io, iter, thread};
 
 use crate::{Entry, Error, Log};
+
+const LINGER: Duration = Duration::from_micros(500);
 
 struct Waiting {
     source: &'static str,
@@ -18,11 +21,18 @@ impl Writer {
     pub fn start(log: Arc<Log>) -> io::Result<Self> {
         let (queue, arrivals) = mpsc::channel::<Waiting>();
         let thread = thread::Builder::new().name("audit".into()).spawn(move || {
+            let mut company = 0;
             while let Ok(first) = arrivals.recv() {
+                // Those who shared the last sync are likely on their way back. One who is alone never waits.
+                let until = Instant::now() + LINGER;
+                let late =
+                    || arrivals.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
                 let (entries, callers): (Vec<_>, Vec<_>) = iter::once(first)
+                    .chain(iter::from_fn(late).take(company))
                     .chain(arrivals.try_iter())
                     .map(|waiting| ((waiting.source, waiting.entry), waiting.done))
                     .unzip();
+                company = entries.len() - 1;
                 let outcome = log.append(&entries);
                 callers.into_iter().for_each(|done| done(outcome.clone()));
             }

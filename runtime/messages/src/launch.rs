@@ -27,7 +27,7 @@ impl Launch {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Role {
-    Service(ServiceName, Setup),
+    Service(ServiceName, Box<Setup>),
     Job(Job),
 }
 

@@ -35,7 +35,7 @@ fn run() -> Result<(), Fault> {
             Fault::new(error, "Use Linux 5.13 or later, with seccomp and Landlock turned on.")
         })?;
     match launch.role {
-        Role::Service(name, setup) => serve(name, setup, layers, socket),
+        Role::Service(name, setup) => serve(name, *setup, layers, socket),
         Role::Job(job) => work(job).cannot("run the job"),
     }
 }

@@ -145,7 +145,7 @@ fn spawn(supervisor: &Supervisor, row: &Row) -> io::Result<(Child, control::Clie
     let (ours, theirs) = UnixStream::pair()?;
     let control = control::Client::default();
     control.attach(ours.into())?;
-    let role = Role::Service(row.name, supervisor.setup.clone());
+    let role = Role::Service(row.name, supervisor.setup.clone().into());
     let mut command = child::command(role, row.policy(&supervisor.setup)?, row.variables)?;
     // A confined child cannot read its cgroup's quota of processors.
     command.env("RAYON_NUM_THREADS", std::thread::available_parallelism()?.to_string());

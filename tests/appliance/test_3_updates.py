@@ -129,6 +129,7 @@ def test_power_cuts_as_the_slot_is_switched_during_the_trial_and_once_it_is_conf
     assert box.ok("audit", "verify")["ok"]
     box.power_on()
     intact()
+    assert box.run(STAGED) == ""
     box.run("systemctl start ngari-trial.service")
     status = box.ok("update", "status")
     assert status["state"] == "confirmed" and old != status["slot"] == box.active_slot()

@@ -46,7 +46,13 @@ impl Updater {
     async fn resume(&self) -> Result<(), Fault> {
         let Some(attempt) = self.last_attempt()? else { return Ok(()) };
         self.rauc.until_idle(drop).await?;
-        match attempt.next(&self.rauc.booted_slot().await?, &self.boot) {
+        let next = attempt.next(&self.rauc.booted_slot().await?, &self.boot);
+        if next != Next::Nothing {
+            // A power cut has left it. Nothing else is staged while an update is under way.
+            let staged = self.setup.cache.updates().read_dir().into_iter().flatten().flatten();
+            staged.for_each(|bundle| drop(std::fs::remove_file(bundle.path())));
+        }
+        match next {
             Next::Nothing => Ok(()),
             Next::Reboot => Ok(self.power.reboot().await?),
             Next::Try => self.try_out(attempt).await,

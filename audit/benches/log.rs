@@ -12,6 +12,8 @@ use std::{env, hint, thread};
 
 use ed25519_dalek::SigningKey;
 use ngari_audit::{Entry, Filter, Hash, Log, PublicKey, Value, Writer};
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
 
 const ROUNDS: usize = 9;
 const APPENDS: u32 = 500;
@@ -63,9 +65,25 @@ fn append_with(writers: u32, each: u32, writer: &Writer) -> Duration {
     timed(all) / (writers * each)
 }
 
+/// The same, with writers as the supervisor has them: tasks of one event loop.
+fn append_with_tasks(writers: u32, each: u32, writer: &Arc<Writer>) -> Duration {
+    let write = |writer: Arc<Writer>| async move {
+        for number in 0..each {
+            let (done, synced) = oneshot::channel();
+            writer.append("agent", entry(number.into()), move |it| done.send(it).unwrap());
+            synced.await.unwrap().unwrap();
+        }
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let all = async {
+        JoinSet::from_iter((0..writers).map(|_| write(writer.clone()))).join_all().await;
+    };
+    timed(|| runtime.block_on(all)) / (writers * each)
+}
+
 fn appending(folder: &Path) {
     let log = Arc::new(new_log(&folder.join("appends.redb")));
-    let writer = Writer::start(log.clone()).unwrap();
+    let writer = Arc::new(Writer::start(log.clone()).unwrap());
     let mut plain = File::create(folder.join("plain")).unwrap();
     let mut bare = || plain.write_all(&[b'x'; 400]).and_then(|()| plain.sync_data()).unwrap();
     let (db, mut rows) = (redb::Database::create(folder.join("rows.redb")).unwrap(), 0..);
@@ -76,7 +94,7 @@ fn appending(folder: &Path) {
         change.commit().unwrap();
     };
     let each = |work: &mut dyn FnMut()| timed(|| (0..APPENDS).for_each(|_| work())) / APPENDS;
-    let mut times: [Vec<Duration>; 5] = Default::default();
+    let mut times: [Vec<Duration>; 7] = Default::default();
     // In turns, since a disk's speed drifts.
     for _ in 0..ROUNDS {
         times[0].push(each(&mut bare));
@@ -84,18 +102,22 @@ fn appending(folder: &Path) {
         times[2].push(each(&mut || log.append(&[("agent", entry(1))]).unwrap()));
         times[3].push(append_with(1, APPENDS, &writer));
         times[4].push(append_with(64, APPENDS / 5, &writer));
+        times[5].push(append_with_tasks(1, APPENDS, &writer));
+        times[6].push(append_with_tasks(64, APPENDS / 5, &writer));
     }
-    let [bare, redb, direct, one, many] = times.map(median);
+    let [bare, redb, direct, thread, threads, task, tasks] = times.map(median);
     println!("A bare write and sync     {bare:.0?}");
     for (what, time) in [
         ("A bare redb commit", redb),
         ("A durable append", direct),
-        ("The same, by the writer", one),
+        ("The same, from a thread", thread),
+        ("The same, from a task", task),
     ] {
         println!("{what:26}{time:.0?}: {:.2} times the first", time.div_duration_f64(bare));
     }
-    let rate = one.div_duration_f64(many);
-    println!("Each of 64 writers'       {many:.0?}: {rate:.1} times the rate of one");
+    for (what, one, many) in [("Of 64 threads", thread, threads), ("Of 64 tasks", task, tasks)] {
+        println!("{what:26}{many:.1?}: {:.1} times the rate of one", one.div_duration_f64(many));
+    }
 }
 
 fn grow(log: &Log, size: u64, export: &Path) {

@@ -21,6 +21,36 @@ struct Link<'a> {
     event: Cow<'a, str>,
 }
 
+/// All that can be learnt from a line without the others. That is most of the work.
+pub(crate) struct Examined {
+    hash: Hash,
+    place: Result<Place, &'static str>,
+}
+
+struct Place {
+    v: u32,
+    seq: u64,
+    prev: Hash,
+    /// The event and the line, if the record must be read for the log's keys.
+    keys: Option<(&'static str, String)>,
+}
+
+impl Examined {
+    pub(crate) fn of(line: &str) -> Self {
+        let place = match serde_json::from_str(line) {
+            Ok(Link { v, seq, prev, source, event }) => {
+                let mut events = [CREATED, ROTATED, RESTORED].into_iter();
+                let event = events.find(|name| source == SUPERVISOR && event == *name);
+                let keys = event.or((seq == 0).then_some("")).map(|event| (event, line.into()));
+                Ok(Place { v, seq, prev, keys })
+            }
+            Err(error) if error.is_eof() => Err("it is cut short"),
+            Err(_) => Err("it is not a record"),
+        };
+        Self { hash: Hash::of_record(line), place }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Chain<'a> {
     pub(crate) tree: Frontier,
@@ -41,18 +71,13 @@ impl<'a> Chain<'a> {
         Self { held, ..Self::default() }
     }
 
-    /// `hash` is the line's.
-    pub(crate) fn extend(&mut self, line: &str, hash: Hash) -> Result<(), Break> {
+    pub(crate) fn extend(&mut self, Examined { hash, place: link }: Examined) -> Result<(), Break> {
         let seq = self.tree.size;
-        let link = serde_json::from_str::<Link>(line);
         if self.torn {
             let next_is_whole = link.is_ok_and(|link| link.prev == self.last);
             return Err(Break::at(seq.saturating_sub(1 + u64::from(next_is_whole)), CHANGED));
         }
-        let link = link.map_err(|error| match error.is_eof() {
-            true => Break::at(seq, "it is cut short"),
-            false => Break::at(seq, "it is not a record"),
-        })?;
+        let link = link.map_err(|reason| Break::at(seq, reason))?;
         if link.v != FORMAT {
             let reason = format!("it has format {}, and this ngari reads {FORMAT}", link.v);
             return Err(Break::at(seq, reason));
@@ -68,9 +93,8 @@ impl<'a> Chain<'a> {
             return Ok(());
         }
 
-        let event = if link.source == SUPERVISOR { &*link.event } else { "" };
-        if seq == 0 || [CREATED, ROTATED, RESTORED].contains(&event) {
-            self.follow_keys(event, line).map_err(|reason| Break::at(seq, reason))?;
+        if let Some((event, line)) = link.keys {
+            self.follow_keys(event, &line).map_err(|reason| Break::at(seq, reason))?;
         }
         match self.held.filter(|held| held.size == self.tree.size) {
             Some(held) => self.check(held, "the checkpoint that you gave"),

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use serde::{Deserialize, Serialize};
 
-use crate::chain::Chain;
-use crate::{Break, Checkpoint, Hash, PublicKey, Receipt, Verdict};
+use crate::chain::{Chain, Examined};
+use crate::{Break, Checkpoint, PublicKey, Receipt, Verdict};
 
 /// Far above the longest record, and enough for the largest receipt.
 const LONGEST_LINE: u64 = 4 << 20;
@@ -99,7 +99,7 @@ impl Lines {
                 self.signed_off = true;
                 chain.sign_off(&trailer.checkpoint)
             }
-            line => chain.extend(line, Hash::of_record(line)),
+            line => chain.extend(Examined::of(line)),
         }
     }
 }

@@ -14,8 +14,11 @@ mod reading;
 mod receipt;
 mod record;
 mod reserve;
+mod run;
 mod storage;
+mod tail;
 mod verdict;
+mod walk;
 mod writer;
 
 pub use checkpoint::Checkpoint;
@@ -27,5 +30,6 @@ pub use log::{Log, SUPERVISOR, Standing};
 pub use reading::Page;
 pub use receipt::{Content, Disclosure, Receipt};
 pub use record::{Entry, Hash, Record, Shown, Value};
+pub use storage::Files;
 pub use verdict::{Break, Verdict};
 pub use writer::Writer;

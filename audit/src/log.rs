@@ -7,13 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use ed25519_dalek::SigningKey;
 use jiff::Timestamp;
+use redb::backends::FileBackend;
 use redb::{Database, ReadableDatabase, WriteTransaction};
 use rustix::fs::{Advice, fadvise};
 
-use crate::record::{FORMAT, Nonce};
+use crate::record::FORMAT;
 use crate::reserve::Reserve;
-use crate::storage::{BLOCK, Head, META, RECORDS, Storage, TREE, get, put};
-use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, Record, index};
+use crate::run::Run;
+use crate::storage::{BLOCK, Files, Head, META, Open, Storage, TREE, get, put};
+use crate::tail::Pen;
+use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, index};
 
 /// The source of the records that change a log's keys. No service can speak under it.
 pub const SUPERVISOR: &str = "supervisor";
@@ -62,25 +65,27 @@ impl Log {
         let (reserve, path) = (Reserve(path.with_extension("reserve")), path.to_owned());
         let after_a_failure = AtomicBool::new(false);
         let log = Self::on(move || {
+            let tail = open_tail(&path)?;
             // After a failed sync, Linux still shows pages that never reached the disk. A later
-            // commit must not be built on them.
+            // write must not be built on them.
             if after_a_failure.swap(true, Ordering::Relaxed) {
-                fadvise(File::open(&path)?, 0, None, Advice::DontNeed).map_err(io::Error::from)?;
+                for file in [&File::open(&path)?, &tail] {
+                    fadvise(file, 0, None, Advice::DontNeed).map_err(io::Error::from)?;
+                }
             }
-            Database::builder().set_cache_size(CACHE_BYTES).open(&path)
+            let tables = Database::builder().set_cache_size(CACHE_BYTES).open(&path)?;
+            Ok(Files { tables, tail: Box::new(FileBackend::new(tail)) })
         })?;
         Ok(Self { reserve: Some(reserve), ..log })
     }
 
     /// On any storage. `open` is called again after an I/O error.
     pub fn on(
-        open: impl Fn() -> Result<Database, redb::DatabaseError> + Send + Sync + 'static,
+        open: impl Fn() -> Result<Files, redb::DatabaseError> + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         let storage = Storage::new(Box::new(open));
-        match storage.with(|db| get(&db.begin_read()?.open_table(META)?, "format"))? {
-            FORMAT => Ok(Self { storage, reserve: None }),
-            other => Err(Error::Format(other)),
-        }
+        storage.with(|_| Ok(()))?;
+        Ok(Self { storage, reserve: None })
     }
 
     /// Sets disk space aside for the log, if there is enough. Returns whether all of it is held.
@@ -89,10 +94,10 @@ impl Log {
     }
 
     pub fn standing(&self) -> Result<Standing, Error> {
-        self.storage.with(|db| {
-            let meta = db.begin_read()?.open_table(META)?;
+        self.storage.with(|open| {
+            let meta = open.db.begin_read()?.open_table(META)?;
             Ok(Standing {
-                size: get::<Head>(&meta, "head")?.tree.size,
+                size: open.tail.head().tree.size.max(get::<Head>(&meta, "head")?.tree.size),
                 keys: get(&meta, "keys")?,
                 epochs: get(&meta, "epochs")?,
                 checkpoint: get(&meta, "checkpoint")?,
@@ -102,19 +107,22 @@ impl Log {
 
     /// Appends entries, each with its source, and returns once they are synced.
     pub fn append(&self, entries: &[(&str, Entry)]) -> Result<(), Error> {
-        self.write(|change| change.append(entries).map(drop))
+        self.write(|open, pen| match pen.has_room() && entries.len() as u64 <= BLOCK {
+            true => pen.append(Run::of(entries, open.tail.head(), &open.secret, Timestamp::now())?),
+            false => Change::make(open, pen, |change| change.append(entries).map(drop)),
+        })
     }
 
     /// Signs all records so far, unless the last checkpoint does.
     pub fn checkpoint(&self, key: &SigningKey) -> Result<Checkpoint, Error> {
         match self.standing()? {
             Standing { size, checkpoint, .. } if checkpoint.size == size => Ok(checkpoint),
-            _ => self.write(|change| change.sign(key)),
+            _ => self.change(|change| change.sign(key)),
         }
     }
 
     pub fn rotate(&self, old: &SigningKey, new: &SigningKey) -> Result<(), Error> {
-        self.write(|change| {
+        self.change(|change| {
             let mut keys: Lineage = change.get("keys")?;
             let (rotation, entry) = keys.rotation(change.head.tree.size, old, PublicKey::of(new));
             if !keys.follow(rotation) {
@@ -128,7 +136,7 @@ impl Log {
 
     /// Marks a log that has come out of a backup.
     pub fn start_epoch(&self, key: &SigningKey) -> Result<Epoch, Error> {
-        self.write(|change| {
+        self.change(|change| {
             let seq = change.head.tree.size;
             let entry = change.get::<Lineage>("keys")?.epoch(seq, change.head.last, key);
             let time = change.append(&[(SUPERVISOR, entry)])?;
@@ -139,22 +147,22 @@ impl Log {
         })
     }
 
-    /// Keeps the file from changing while `work` runs, so that it can be copied.
+    /// Keeps the log's files from changing while `work` runs, so that they can be copied.
     pub fn while_still<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        self.storage.with(|db| {
-            let _only_writer = db.begin_write()?;
+        self.storage.with(|open| {
+            let _only_writer = open.tail.pen();
             Ok(work())
         })
     }
 
+    fn change<T>(&self, work: impl Fn(&mut Change) -> Result<T, Error>) -> Result<T, Error> {
+        self.write(|open, pen| Change::make(open, pen, &work))
+    }
+
     /// On a full disk, it tries again with space from the reserve.
-    fn write<T>(&self, work: impl Fn(&mut Change) -> Result<T, Error>) -> Result<T, Error> {
+    fn write<T>(&self, work: impl Fn(&Open, &mut Pen) -> Result<T, Error>) -> Result<T, Error> {
         loop {
-            let outcome = self.storage.with(|db| {
-                let mut change = Change::start(db)?;
-                let value = work(&mut change)?;
-                change.commit().map(|()| value)
-            });
+            let outcome = self.storage.with(|open| work(open, &mut open.tail.pen()));
             let freed = || self.reserve.as_ref().is_some_and(Reserve::give_up_some);
             if !(outcome.as_ref().is_err_and(Error::is_full_disk) && freed()) {
                 return outcome;
@@ -163,11 +171,19 @@ impl Log {
     }
 }
 
+/// The file is made if it is missing, and its name is synced before a record relies on it.
+fn open_tail(log: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    let tail = options.read(true).write(true).create(true).open(log.with_extension("tail"))?;
+    File::open(std::path::absolute(log)?.with_file_name(""))?.sync_all()?;
+    Ok(tail)
+}
+
 fn not_the_key() -> Error {
     Error::Refused("that is not the log's current key".into())
 }
 
-/// What reaches the disk together or not at all.
+/// What reaches redb together or not at all.
 struct Change {
     transaction: WriteTransaction,
     head: Head,
@@ -175,12 +191,17 @@ struct Change {
 }
 
 impl Change {
-    fn start(db: &Database) -> Result<Self, Error> {
-        let transaction = db.begin_write()?;
-        let meta = transaction.open_table(META)?;
-        let (head, secret) = (get(&meta, "head")?, get(&meta, "secret")?);
-        drop(meta);
-        Ok(Self { transaction, head, secret })
+    /// Takes the tail's records along.
+    fn make<T>(
+        open: &Open,
+        pen: &mut Pen,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (transaction, tail) = (open.db.begin_write()?, open.tail.records());
+        tail.store(&transaction)?;
+        let mut change = Self { transaction, head: tail.head, secret: open.secret };
+        let value = work(&mut change)?;
+        pen.empty(change.head.clone(), || change.commit()).map(|()| value)
     }
 
     fn get<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<T, Error> {
@@ -193,26 +214,10 @@ impl Change {
 
     /// Returns the time that the records bear.
     fn append(&mut self, entries: &[(&str, Entry)]) -> Result<Timestamp, Error> {
-        let mut records = self.transaction.open_table(RECORDS)?;
-        let (time, Head { tree, last }) = (Timestamp::now(), &mut self.head);
-        for (source, entry) in entries {
-            let (seq, nonce) = (tree.size, Nonce::draw()?);
-            let entry = entry.clone().redact(&self.secret, nonce);
-            let source = source.to_string();
-            let record = Record { v: FORMAT, seq, prev: *last, nonce, time, source, entry };
-            let line = serde_json::to_string(&record).map_err(Error::damaged)?;
-            records.insert(seq, &*line)?;
-            *last = Hash::of_record(&line);
-
-            let mut subtrees = Vec::new();
-            tree.push(*last, |leaves, hash| subtrees.push((leaves, hash)));
-            for (leaves, hash) in subtrees.iter().filter(|it| it.0.end - it.0.start >= BLOCK) {
-                self.transaction.open_table(TREE)?.insert((leaves.start, leaves.end), hash.0)?;
-            }
-            if tree.size.is_multiple_of(BLOCK) {
-                index::add_block(&self.transaction, &records, seq / BLOCK)?;
-            }
-        }
+        let time = Timestamp::now();
+        let run = Run::of(entries, self.head.clone(), &self.secret, time)?;
+        run.store(&self.transaction)?;
+        self.head = run.head;
         Ok(time)
     }
 

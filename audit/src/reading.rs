@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::Arc;
 
 use redb::{ReadOnlyTable, ReadTransaction, ReadableDatabase, ReadableTable};
 use serde::{Deserialize, Serialize};
 
-use crate::chain::Chain;
+use crate::chain::{Chain, Examined};
 use crate::export::Trailer;
 use crate::receipt::{Consistency, Proven};
 use crate::record::{FORMAT, salt, salted};
+use crate::run::Run;
 use crate::storage::{Head, META, RECORDS, TREE, get};
 use crate::{
     Break, Checkpoint, Content, Disclosure, Error, Filter, Hash, Log, Receipt, Record, Verdict,
-    merkle,
+    merkle, walk,
 };
 
 /// Keeps a receipt within what a verifier reads.
@@ -30,37 +30,32 @@ pub struct Page {
     pub total: u64,
 }
 
-const BATCH: usize = 256;
-
-#[derive(Default)]
-struct Batch {
-    text: String,
-    lines: Vec<(Range<usize>, Hash)>,
-}
-
 /// The log as it was at one moment.
 struct View {
     transaction: ReadTransaction,
     records: ReadOnlyTable<u64, &'static str>,
     meta: ReadOnlyTable<&'static str, &'static [u8]>,
-    head: Head,
+    /// What follows `records`. No checkpoint signs it yet.
+    tail: Run,
     checkpoint: Checkpoint,
 }
 
 impl Log {
     fn view<T>(&self, read: impl FnOnce(View) -> Result<T, Error>) -> Result<T, Error> {
-        self.storage.with(|db| {
-            let transaction = db.begin_read()?;
+        self.storage.with(|open| {
+            // In this order, so that records which move meanwhile are seen twice, and not missed.
+            let (tail, transaction) = (open.tail.records(), open.db.begin_read()?);
             let (records, meta) = (transaction.open_table(RECORDS)?, transaction.open_table(META)?);
-            let (head, checkpoint) = (get(&meta, "head")?, get(&meta, "checkpoint")?);
-            read(View { transaction, records, meta, head, checkpoint })
+            let (stored, checkpoint): (Head, _) = (get(&meta, "head")?, get(&meta, "checkpoint")?);
+            let tail = if stored.tree.size > tail.start() { Run::after(stored) } else { tail };
+            read(View { transaction, records, meta, tail, checkpoint })
         })
     }
 
     /// At most `count` records from `from` on, or the newest ones when `from` is not given.
     pub fn page(&self, filter: &Filter, from: Option<u64>, count: u64) -> Result<Page, Error> {
         self.view(|view| {
-            Ok(Page { records: view.find(filter, from, count)?, total: view.head.tree.size })
+            Ok(Page { records: view.find(filter, from, count)?, total: view.tail.head.tree.size })
         })
     }
 
@@ -124,12 +119,16 @@ impl Log {
 
 impl View {
     fn line(&self, seq: u64) -> Result<String, Error> {
-        let line = self.records.get(seq)?.map(|line| line.value().to_owned());
+        let line = match seq.checked_sub(self.tail.start()) {
+            Some(place) => self.tail.lines.get(place as usize).map(|(line, _)| line.to_string()),
+            None => self.records.get(seq)?.map(|line| line.value().to_owned()),
+        };
         line.ok_or_else(|| Error::Damaged(format!("record {seq} is missing")))
     }
 
     fn find(&self, filter: &Filter, from: Option<u64>, count: u64) -> Result<Vec<Record>, Error> {
-        let candidates = filter.candidates(&self.transaction, self.head.tree.size)?;
+        let stored = filter.candidates(&self.transaction, self.tail.start())?;
+        let candidates = stored.chain(self.tail.start()..self.tail.head.tree.size);
         let in_order: Box<dyn Iterator<Item = u64>> = match from {
             Some(from) => Box::new(candidates.skip_while(move |seq| *seq < from)),
             None => Box::new(candidates.rev()),
@@ -145,53 +144,24 @@ impl View {
         Ok(records)
     }
 
-    /// Reads and hashes the rows, in batches, until nobody takes them.
-    fn hash_rows(&self, batches: mpsc::SyncSender<Batch>) -> Result<(), Error> {
-        let mut rows = self.records.iter()?.peekable();
-        while rows.peek().is_some() {
-            let mut batch = Batch::default();
-            for row in rows.by_ref().take(BATCH) {
-                let row = row?.1;
-                let (line, start) = (row.value(), batch.text.len());
-                batch.text.push_str(line);
-                batch.lines.push((start..batch.text.len(), Hash::of_record(line)));
-            }
-            if batches.send(batch).is_err() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn follow(&self, batches: mpsc::Receiver<Batch>, chain: &mut Chain) -> Result<(), Break> {
-        for Batch { text, lines } in batches {
-            for (place, hash) in lines {
-                chain.extend(&text[place], hash)?;
-                // A torn link is left for the next record to explain.
-                if chain.tree.size == self.checkpoint.size && chain.whole().is_ok() {
-                    chain.sign_off(&self.checkpoint)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Hashing is half of the work, so it has a thread of its own.
     fn walk(&self, chain: &mut Chain) -> Result<Result<(), Break>, Error> {
-        let (hashed, batches) = mpsc::sync_channel(4);
-        let mut read = Ok(());
-        let followed = thread::scope(|scope| {
-            scope.spawn(|| read = self.hash_rows(hashed));
-            self.follow(batches, chain)
-        });
-        if followed.is_err() {
-            return Ok(followed);
+        let mut follow = |examined| {
+            chain.extend(examined)?;
+            // A torn link is left for the next record to explain.
+            if chain.tree.size == self.checkpoint.size && chain.whole().is_ok() {
+                chain.sign_off(&self.checkpoint)?;
+            }
+            Ok(())
+        };
+        let mut tail = self.tail.lines.iter().map(|(line, _)| Examined::of(line));
+        let followed = walk::each_row(&self.records, &mut follow)?;
+        if let Err(broken) = followed.and_then(|()| tail.try_for_each(follow)) {
+            return Ok(Err(broken));
         }
-        read?;
         let size = chain.tree.size;
-        let end = if size < self.head.tree.size.max(self.checkpoint.size) {
+        let end = if size < self.tail.head.tree.size.max(self.checkpoint.size) {
             Err(Break::at(size, "it is missing"))
-        } else if (&chain.tree, chain.last) != (&self.head.tree, self.head.last) {
+        } else if (&chain.tree, chain.last) != (&self.tail.head.tree, self.tail.head.last) {
             Err(Break::at(size - 1, "it was changed: its hash is not the one that the log ends in"))
         } else {
             Ok(())

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use ring::digest::{Context, SHA256};
 use ring::hmac;
@@ -17,9 +18,7 @@ pub struct Hash(
 
 /// With no allocation: an append writes a dozen hashes or more.
 fn in_hex<S: Serializer>(bytes: &[u8; 32], serializer: S) -> Result<S::Ok, S::Error> {
-    let mut digits = [0; 64];
-    hex::encode_to_slice(bytes, &mut digits).map_err(serde::ser::Error::custom)?;
-    serializer.serialize_str(str::from_utf8(&digits).map_err(serde::ser::Error::custom)?)
+    serializer.serialize_str(HEXLOWER.encode_mut_str(bytes, &mut [0; 64]))
 }
 
 impl Hash {
@@ -54,7 +53,7 @@ impl std::str::FromStr for Hash {
 
 impl fmt::Display for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&hex::encode(self.0))
+        f.write_str(HEXLOWER.encode_mut_str(&self.0, &mut [0; 64]))
     }
 }
 
@@ -196,10 +195,10 @@ pub(crate) fn salted(salt: Hash, content: Hash) -> Hash {
 pub struct Nonce(#[serde(with = "hex")] [u8; 16]);
 
 impl Nonce {
-    pub(crate) fn draw() -> std::io::Result<Self> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes)?;
-        Ok(Self(bytes))
+    pub(crate) fn draw(count: usize) -> std::io::Result<impl Iterator<Item = Self>> {
+        let mut nonces = vec![[0; 16]; count];
+        getrandom::fill(nonces.as_flattened_mut())?;
+        Ok(nonces.into_iter().map(Self))
     }
 }
 

@@ -1,11 +1,13 @@
-//! The log's redb file: its tables, and a handle that outlasts a failed write.
+//! The log's tables, and a handle on its files that outlasts a failed write.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use redb::{Database, ReadableTable, TableDefinition};
+use redb::{Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::merkle::Frontier;
+use crate::record::FORMAT;
+use crate::tail::Tail;
 use crate::{Error, Hash};
 
 /// The exact bytes that were hashed, by sequence number.
@@ -26,12 +28,35 @@ pub(crate) struct Head {
     pub(crate) last: Hash,
 }
 
-type Opener = Box<dyn Fn() -> Result<Database, redb::DatabaseError> + Send + Sync>;
+/// What a log is kept in.
+pub struct Files {
+    pub tables: Database,
+    pub tail: Box<dyn StorageBackend>,
+}
+
+pub(crate) struct Open {
+    pub(crate) db: Database,
+    pub(crate) tail: Tail,
+    pub(crate) secret: Hash,
+}
+
+impl Open {
+    fn new(Files { tables: db, tail }: Files) -> Result<Self, Error> {
+        let meta = db.begin_read()?.open_table(META)?;
+        match get(&meta, "format")? {
+            FORMAT => {}
+            other => return Err(Error::Format(other)),
+        }
+        Ok(Self { tail: Tail::read(tail, get(&meta, "head")?)?, secret: get(&meta, "secret")?, db })
+    }
+}
+
+type Opener = Box<dyn Fn() -> Result<Files, redb::DatabaseError> + Send + Sync>;
 
 pub(crate) struct Storage {
     opener: Opener,
     /// Empty after a failure: redb refuses all work after an I/O error until it is opened anew.
-    open: Mutex<Option<Arc<Database>>>,
+    open: Mutex<Option<Arc<Open>>>,
 }
 
 impl Storage {
@@ -39,18 +64,15 @@ impl Storage {
         Self { opener, open: Mutex::new(None) }
     }
 
-    pub(crate) fn with<T>(
-        &self,
-        work: impl FnOnce(&Database) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&Open) -> Result<T, Error>) -> Result<T, Error> {
         let lock = || self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let db = match &mut *lock() {
-            Some(db) => db.clone(),
-            closed => closed.insert(Arc::new((self.opener)()?)).clone(),
+        let used = match &mut *lock() {
+            Some(open) => open.clone(),
+            closed => closed.insert(Arc::new(Open::new((self.opener)()?)?)).clone(),
         };
-        let outcome = work(&db);
+        let outcome = work(&used);
         if let Err(Error::Io(_)) = outcome {
-            lock().take_if(|open| Arc::ptr_eq(open, &db));
+            lock().take_if(|open| Arc::ptr_eq(open, &used));
         }
         outcome
     }

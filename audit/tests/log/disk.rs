@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fastrand::Rng;
-use ngari_audit::{Error, Log};
+use ngari_audit::{Error, Files, Log};
 use redb::{BackendError, Database, DatabaseError, StorageBackend};
 
 const SECTOR: usize = 512;
@@ -24,11 +24,17 @@ enum Change {
 }
 
 #[derive(Clone, Debug, Default)]
-struct State {
+struct Contents {
     /// What a reader sees.
     cache: Vec<u8>,
     durable: Vec<u8>,
     unsynced: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct State {
+    /// The tables, and the tail.
+    files: [Contents; 2],
     /// Counts down the operations that may still succeed.
     planned: Option<(u64, Mishap)>,
     struck: Option<Mishap>,
@@ -37,6 +43,10 @@ struct State {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Disk(Arc<Mutex<State>>);
+
+/// One of the disk's files.
+#[derive(Debug)]
+struct File(Disk, usize);
 
 impl Change {
     fn apply(&self, file: &mut Vec<u8>) {
@@ -56,7 +66,7 @@ impl Change {
         match (self, rng.u8(..8)) {
             _ if rng.f32() > kept => Vec::new(),
             (Self::Write(at, bytes), 0) => {
-                vec![Self::Write(at, bytes[..rng.usize(..bytes.len())].into())]
+                vec![Self::Write(at, bytes[..rng.usize(..bytes.len().max(1))].into())]
             }
             (Self::Write(at, bytes), 1) => {
                 let sectors = bytes.chunks(SECTOR).enumerate().filter(|_| rng.bool());
@@ -89,7 +99,7 @@ impl State {
     }
 
     /// An operation that fails may still have been done, wholly or in part.
-    fn change(&mut self, change: Change) -> Result<(), BackendError> {
+    fn change(&mut self, file: usize, change: Change) -> Result<(), BackendError> {
         let was_off = self.struck == Some(Mishap::PowerCut);
         let outcome = self.operate(true);
         let done = match outcome {
@@ -97,20 +107,21 @@ impl State {
             Err(_) if was_off => Vec::new(),
             Err(_) => change.remains(0.5, &mut self.rng),
         };
-        done.iter().for_each(|change| change.apply(&mut self.cache));
-        self.unsynced.extend(done);
+        done.iter().for_each(|change| change.apply(&mut self.files[file].cache));
+        self.files[file].unsynced.extend(done);
         outcome
     }
 
-    fn lose_unsynced(&mut self) {
-        let mut changes = std::mem::take(&mut self.unsynced);
+    fn lose_unsynced(&mut self, file: usize) {
+        let file = &mut self.files[file];
+        let mut changes = std::mem::take(&mut file.unsynced);
         self.rng.shuffle(&mut changes);
         let kept = self.rng.choice([0.1, 0.5, 0.9, 1.0]).unwrap();
         for change in changes {
             let remains = change.remains(kept, &mut self.rng);
-            remains.iter().for_each(|change| change.apply(&mut self.durable));
+            remains.iter().for_each(|change| change.apply(&mut file.durable));
         }
-        self.cache = self.durable.clone();
+        file.cache = file.durable.clone();
     }
 }
 
@@ -133,12 +144,14 @@ impl Disk {
 
     /// With a cache so small that pages are written in the middle of a transaction, and read again.
     pub(crate) fn database(&self) -> Result<Database, DatabaseError> {
-        Database::builder().set_cache_size(32 << 10).create_with_backend(self.clone())
+        Database::builder().set_cache_size(32 << 10).create_with_backend(File(self.clone(), 0))
     }
 
     pub(crate) fn open(&self) -> Result<Log, Error> {
         let disk = self.clone();
-        Log::on(move || disk.database())
+        Log::on(move || {
+            Ok(Files { tables: disk.database()?, tail: Box::new(File(disk.clone(), 1)) })
+        })
     }
 
     pub(crate) fn plan(&self, mishap: Mishap, after_operations: u64) {
@@ -151,38 +164,39 @@ impl Disk {
 
     pub(crate) fn reboot(&self) {
         let mut state = self.state();
-        state.lose_unsynced();
+        (0..state.files.len()).for_each(|file| state.lose_unsynced(file));
         (state.planned, state.struck) = (None, None);
     }
 }
 
-impl StorageBackend for Disk {
+impl StorageBackend for File {
     fn len(&self) -> Result<u64, BackendError> {
-        let mut state = self.state();
-        state.operate(false).map(|()| state.cache.len() as u64)
+        let mut state = self.0.state();
+        state.operate(false).map(|()| state.files[self.1].cache.len() as u64)
     }
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<(), BackendError> {
-        let mut state = self.state();
+        let mut state = self.0.state();
         state.operate(false)?;
-        let bytes = state.cache.get(offset as usize..offset as usize + out.len());
+        let bytes = state.files[self.1].cache.get(offset as usize..offset as usize + out.len());
         out.copy_from_slice(bytes.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?);
         Ok(())
     }
 
     fn set_len(&self, length: u64) -> Result<(), BackendError> {
-        self.state().change(Change::Resize(length as usize))
+        self.0.state().change(self.1, Change::Resize(length as usize))
     }
 
     fn write(&self, offset: u64, bytes: &[u8]) -> Result<(), BackendError> {
-        self.state().change(Change::Write(offset as usize, bytes.into()))
+        self.0.state().change(self.1, Change::Write(offset as usize, bytes.into()))
     }
 
     /// As on Linux, writes whose sync has failed are not tried again by the next one.
     fn sync_data(&self) -> Result<(), BackendError> {
-        let state = &mut *self.state();
-        state.operate(true).inspect_err(|_| state.lose_unsynced())?;
-        state.unsynced.drain(..).for_each(|change| change.apply(&mut state.durable));
+        let state = &mut *self.0.state();
+        state.operate(true).inspect_err(|_| state.lose_unsynced(self.1))?;
+        let file = &mut state.files[self.1];
+        file.unsynced.drain(..).for_each(|change| change.apply(&mut file.durable));
         Ok(())
     }
 }

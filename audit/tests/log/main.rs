@@ -42,10 +42,16 @@ fn append(log: &Log, numbers: Range<u64>) {
 
 /// With `size` records, signed by key 1.
 fn log_of(size: u64) -> Log {
-    let log = Disk::with_a_log().open().unwrap();
+    disk_of(size).open().unwrap()
+}
+
+/// With all of its `size` records in the tables.
+fn disk_of(size: u64) -> Disk {
+    let disk = Disk::with_a_log();
+    let log = disk.open().unwrap();
     append(&log, 1..size);
     log.checkpoint(&key(1)).unwrap();
-    log
+    disk
 }
 
 fn records(log: &Log) -> Vec<Record> {

@@ -83,6 +83,7 @@ fn no_acknowledged_record_is_lost_to_a_power_cut() {
                         0 => Work::Rotate,
                         1..4 => Work::Sign,
                         4..7 => Work::Append(rng.u64(2..70)),
+                        7 if rng.u8(..4) == 0 => Work::Append(130),
                         _ => Work::Append(1),
                     };
                     told.work(&log, work)
@@ -107,7 +108,7 @@ fn whichever_file_operation_fails_nothing_is_lost_and_the_log_goes_on() {
         let mut told = Told { next: 120, synced: (0..120).collect(), ..Told::default() };
         disk.plan(Mishap::Error, operation);
         let log = disk.open().or_else(|_| disk.open()).unwrap();
-        for work in [Append(1), Sign, Append(10), Rotate, Append(1), Sign] {
+        for work in [Append(1), Sign, Append(10), Rotate, Append(1), Append(130), Append(1), Sign] {
             if let Err(error) = told.work(&log, work) {
                 assert!(matches!(error, Error::Io(_)), "{case}: {error}");
                 told.work(&log, work).unwrap_or_else(|error| panic!("{case}, again: {error}"));

@@ -4,10 +4,10 @@ use std::sync::{Arc, mpsc};
 
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Error, Filter, Record, Writer};
-use redb::{ReadableTable, TableDefinition};
+use redb::{ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition};
 
 use crate::disk::Disk;
-use crate::{append, entry, log_of, records};
+use crate::{append, disk_of, entry, log_of, records};
 
 const RECORDS: TableDefinition<u64, &str> = TableDefinition::new("records");
 
@@ -28,7 +28,8 @@ fn rewrite(disk: &Disk, (first, last): (u64, u64), change: impl Fn(&str) -> Stri
 fn each_filter_finds_what_a_scan_finds_in_both_directions() {
     let log = log_of(200);
     let middle = Timestamp::now();
-    append(&log, 200..450);
+    append(&log, 200..400);
+    append(&log, 400..450);
     let (all, some) = (records(&log), |text: &str| Some(text.to_owned()));
     for choice in 0..32 {
         let on = |bit: u32| choice >> bit & 1 == 1;
@@ -56,8 +57,7 @@ fn each_filter_finds_what_a_scan_finds_in_both_directions() {
 
 #[test]
 fn a_filter_reads_no_record_that_it_rules_out() {
-    let disk = Disk::with_a_log();
-    append(&disk.open().unwrap(), 1..256);
+    let disk = disk_of(256);
     rewrite(&disk, (0, 255), |line| if line.contains("tool3") { line } else { "?" }.into());
     let log = disk.open().unwrap();
     assert!(matches!(log.page(&Filter::default(), Some(0), 999), Err(Error::Damaged(_))));
@@ -69,8 +69,7 @@ fn a_filter_reads_no_record_that_it_rules_out() {
 
 #[test]
 fn records_from_while_the_clock_stood_in_1972_are_found_in_their_places() {
-    let disk = Disk::with_a_log();
-    append(&disk.open().unwrap(), 1..100);
+    let disk = disk_of(100);
     let year = format!(r#""time":"{}"#, Timestamp::now().strftime("%Y"));
     rewrite(&disk, (40, 42), |line| line.replace(&year, r#""time":"1972"#));
     let log = disk.open().unwrap();
@@ -81,6 +80,20 @@ fn records_from_while_the_clock_stood_in_1972_are_found_in_their_places() {
     assert!(found(Filter { before: turn, ..Filter::default() }).map(|it| it.seq).eq(40..=42));
     let later = found(Filter { since: turn, ..Filter::default() });
     assert!(later.map(|it| it.seq).eq([38, 39, 43, 44]));
+}
+
+#[test]
+fn records_are_all_there_while_the_tail_fills_moves_and_is_written_over() {
+    let disk = disk_of(1);
+    for round in 0..30 {
+        let (log, size) = (disk.open().unwrap(), 101 + round * 100);
+        append(&log, size - 100..size);
+        let verdict = log.verify(None).unwrap();
+        assert!(verdict.ok && verdict.records == size, "{verdict:?}");
+        assert_eq!(log.standing().unwrap().size, size);
+    }
+    let stored = disk.database().unwrap().begin_read().unwrap().open_table(RECORDS).unwrap().len();
+    assert!((1500..3000).contains(&stored.unwrap()));
 }
 
 #[test]

@@ -197,8 +197,7 @@ fn a_clock_that_steps_back_does_not_disturb_the_order() {
 
 #[test]
 fn a_row_of_the_stored_log_that_is_changed_or_removed_is_named_and_stays_so() {
-    let before = Disk::with_a_log();
-    append(&before.open().unwrap(), 1..6);
+    let before = crate::disk_of(6);
     for (seq, remove) in (1..6).flat_map(|seq| [(seq, false), (seq, true)]) {
         let disk = before.copy(0);
         let db = disk.database().unwrap();

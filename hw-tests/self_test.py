@@ -81,6 +81,7 @@ class Orin(Empty):
             self.path(name).symlink_to(self.path(target))
         self.slot, self.update, self.approval, self.staged = "A", "idle", "", ""
         self.node_id, self.supervisor = "first", 1
+        self.device, self.perplexity = "cuda", [9.0, 9.05]
         self.switches = self.rolls_back = self.feels_presses = self.replaces = self.attended = True
 
     def write(self, name: str, content: str) -> None:
@@ -120,6 +121,7 @@ class Orin(Empty):
             self.supervisor += 1
         service = {"name": "agent", "pid": 7, "sandbox": dict.fromkeys(LAYERS, True)}
         status = {"ready": True, "sealed": True, "node_id": self.node_id, "services": [service]}
+        rates = {"prefill_tokens_per_s": 1, "decode_tokens_per_s": 1}
         parts = ("tpm", "key", "disk", "button", "led", "display")
         is_stuck = self.update == "trial" and not self.rolls_back
         answers: dict[str, str | Json] = {
@@ -128,7 +130,9 @@ class Orin(Empty):
             "findmnt -n -o SOURCE /data": "/dev/mapper/ngari-data",
             "findmnt": "/dev/nvme0n1p1 ro,relatime",
             "ngari doctor": {"checks": [{"name": it, "state": "ok", "detail": ""} for it in parts]},
-            "ngari status": status,
+            "ngari ask": {"steps": [{"tool": "invoice_summary"}]},
+            "ngari bench": {"perplexity": self.perplexity[line.endswith("cuda")], **rates},
+            "ngari status": {"device": self.device, **status},
             "ngari update status": {"state": self.update, "version": "1.0.0"},
             "ngari": {"approval_id": "1", "state": self.approval},
             "nvpmodel -q": "NV Power Mode: 25W\n1",
@@ -164,12 +168,18 @@ class Checks(unittest.TestCase):
                 self.box.restart()
                 self.box.node_id += "'" * node_id_changes
         self.assertFalse(report.progress.exists())
-        self.assertNotEqual(report.exit_status(), 0)
-        return {it["name"]: it["state"] for it in json.loads(report.file.read_text())["checks"]}
+        states = {it["name"]: it["state"] for it in json.loads(report.file.read_text())["checks"]}
+        self.assertEqual(report.exit_status() == 0, set(states.values()) == {PASSED})
+        return states
 
-    def test_a_sound_box_passes_all_but_inference_on_the_gpu(self) -> None:
-        others = {name: it for name, it in self.states(self.box).items() if it != PASSED}
-        self.assertEqual(others, {"gpu-inference": NOT_RUN})
+    def test_a_sound_box_passes_all(self) -> None:
+        self.assertEqual(set(self.states(self.box).values()), {PASSED})
+
+    def test_a_model_on_the_cpu_or_a_gpu_that_computes_otherwise_fails(self) -> None:
+        self.box.device = "cpu"
+        self.assertEqual(self.state_of("gpu-inference", self.box), FAILED)
+        self.box.device, self.box.perplexity = "cuda", [9.0, 9.2]
+        self.assertEqual(self.state_of("gpu-inference", self.box), FAILED)
 
     def test_on_another_machine_nothing_is_run(self) -> None:
         box = Empty(self.folder())

@@ -4,7 +4,7 @@ import os
 import re
 
 from .box import Box
-from .result import NotRun, require
+from .result import require
 
 LOAD_SECONDS = 120
 # Well below where an Orin throttles, to leave room for the GPU and for a warm office.
@@ -32,8 +32,18 @@ def gpu_devices(box: Box) -> str:
     return f"{len(nodes)} device nodes, all for ngari-inference alone"
 
 
-def gpu_inference(_: Box) -> str:
-    raise NotRun("the node has no CUDA backend")
+def gpu_inference(box: Box) -> str:
+    box.wait(900, "the model to load", lambda: bool(box.ngari("status")["ready"]))
+    require(box.ngari("status")["device"] == "cuda", "the node's model does not run on the GPU")
+    # The perplexity takes the prefill's kernels, and the request those of decoding.
+    bench = ("bench", "inference", "--context", "512", "--perplexity", __file__, "--device")
+    gpu, cpu = box.ngari(*bench, "cuda"), box.ngari(*bench, "cpu")
+    both = f"{gpu['perplexity']:.3f} on the GPU and {cpu['perplexity']:.3f} on the CPU"
+    require(abs(gpu["perplexity"] / cpu["perplexity"] - 1) < 0.01, f"the perplexity is {both}")
+    steps = box.ngari_verdict("ask", "Summarise last week's invoices.").get("steps", [])
+    require([step["tool"] for step in steps] == ["invoice_summary"], f"the model planned {steps}")
+    prefill, decode = gpu["prefill_tokens_per_s"], gpu["decode_tokens_per_s"]
+    return f"{prefill:.0f} tokens a second read and {decode:.1f} written; perplexity {both}"
 
 
 def tpm(box: Box) -> str:

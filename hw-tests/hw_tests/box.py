@@ -30,7 +30,7 @@ class Box:
 
     def call(self, *command: str) -> subprocess.CompletedProcess[str]:
         # A login shell has the board's settings, and a unit does not.
-        script = 'set -a && . /etc/ngari/board.conf && exec "$@"'
+        script = 'set -a && . /etc/ngari/board.conf && XDG_CACHE_HOME=/data/cache exec "$@"'
         try:
             return subprocess.run(
                 ["sh", "-c", script, "sh", *command],

@@ -1,22 +1,19 @@
-//! A loaded model: it reads a conversation and writes the answer.
+//! A loaded model, and what it has read.
 
+use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use candle_core::{D, Device, Tensor};
-use candle_nn::sampling::gumbel_softmax;
-use llguidance::Matcher;
+use ngari_catalog::Pin;
+use ngari_transformer::Backend;
 
-use crate::cache::Cache;
-use crate::files::{self, Gguf};
+use crate::cache::{Cache, shared_start};
+use crate::device::Place;
 use crate::grammar::Grammars;
-use crate::network::Network;
-use crate::shape::Shape;
+use crate::source::Source;
 use crate::vocabulary::Vocabulary;
-use crate::{Error, Message, Role, prefix, quantise};
-
-/// How many tokens go through the network together. It bounds the memory for attention.
-const BATCH: usize = 256;
+use crate::{Device, Error, Message, Placement, Role, packed};
 
 /// The slow steps of a start, for a progress bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,83 +23,99 @@ pub enum Stage {
     ReadingPrefix { done: usize, total: usize },
 }
 
-pub struct Request<'a> {
-    pub messages: &'a [Message],
-    /// In llguidance's Lark syntax.
-    pub grammar: &'a str,
-    pub max_tokens: usize,
-    /// 0 takes the likeliest token each time.
-    pub temperature: f64,
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub device: Device,
+    pub threads: NonZeroUsize,
+    /// In tokens. The model's own limit holds if it is lower.
+    pub context: usize,
+    /// In bytes. What the machine has free holds if it is less.
+    pub memory: Option<usize>,
 }
 
-#[derive(Debug)]
-pub struct Generated {
-    pub text: String,
-    /// False if it ran out of tokens.
-    pub finished: bool,
-    /// How many of the prompt's tokens were in the cache already.
-    pub reused: usize,
+impl Default for Options {
+    fn default() -> Self {
+        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Self { device: Device::Auto, threads, context: 8192, memory: None }
+    }
 }
 
 pub struct Engine {
-    pub(crate) network: Network,
+    pub(crate) backend: Box<dyn Backend>,
     pub(crate) cache: Cache,
-    vocabulary: Arc<Vocabulary>,
-    grammars: Grammars,
-    prepared: PathBuf,
-    fingerprint: String,
+    pub(crate) vocabulary: Arc<Vocabulary>,
+    pub(crate) grammars: Grammars,
+    pub(crate) placement: Placement,
+    /// See `packed::stem`.
+    pub(crate) stem: PathBuf,
+    pub(crate) context: usize,
+    /// How many logits there are.
+    pub(crate) choices: usize,
+    /// What each token reads of the weights, and what it adds to the KV cache.
+    pub(crate) bytes_a_token: (usize, usize),
+    sha256: String,
 }
 
 impl Engine {
     /// `model` is a GGUF file, or a folder with one of those or with safetensors. What is derived
     /// from it is kept in `prepared`.
     pub fn load(model: &Path, prepared: &Path, report: &dyn Fn(Stage)) -> Result<Self, Error> {
-        let (shards, ggufs) = match model.is_dir() {
-            true => (files::ending_in(model, "safetensors")?, files::ending_in(model, "gguf")?),
-            false => (Vec::new(), vec![model.to_owned()]),
+        Self::load_with(model, prepared, &Options::default(), report)
+    }
+
+    pub fn load_with(
+        model: &Path,
+        prepared: &Path,
+        options: &Options,
+        report: &dyn Fn(Stage),
+    ) -> Result<Self, Error> {
+        report(Stage::Loading);
+        let pin = Pin::of(model).map_err(Error::damaged(model))?;
+        let (mut source, mut vocabulary) =
+            Source::open(model, pin.as_ref().and_then(|it| it.quantisation))?;
+        source.shape.context = source.shape.context.min(options.context);
+        let pages = Cache::pages_for(source.shape.context);
+        let place = Place::choose(&source, pages, options)?;
+        let bytes = std::mem::take(&mut vocabulary.bytes);
+        let (vocabulary, choices) = (Arc::new(vocabulary), source.plan("token_embd.weight")?.1);
+        let grammars = Grammars::new(vocabulary.clone(), bytes, choices)?;
+
+        ngari_transformer::give_back_memory();
+        fs::create_dir_all(prepared).map_err(Error::io(prepared))?;
+        let admit = |found: &str| match pin.clone().filter(|pin| pin.sha256 != found) {
+            Some(pin) => {
+                Err(Error::Altered { path: model.into(), found: found.into(), pinned: pin.sha256 })
+            }
+            None => Ok(()),
         };
-        let (network, vocabulary, fingerprint) = match (&shards[..], &ggufs[..]) {
-            ([], [path]) => {
-                report(Stage::Loading);
-                let mut file = Gguf::open(path)?;
-                let (shape, vocabulary) =
-                    (Shape::of_gguf(&mut file)?, Vocabulary::of_gguf(&mut file)?);
-                (Network::load(&mut file, shape)?, vocabulary, files::fingerprint(&ggufs)?)
-            }
-            ([], _) => {
-                return Err(Error::damaged(model)(
-                    "it holds neither safetensors nor exactly one GGUF file",
-                ));
-            }
-            _ => {
-                let config = model.join("config.json");
-                let shape = Shape::of_config(files::read_json(&config)?)?;
-                let vocabulary = Vocabulary::of_folder(model)?;
-                let fingerprint = files::fingerprint(&[&shards[..], &[config]].concat())?;
-                let path = prepared.join(format!("{fingerprint}-q8_0.gguf"));
-                quantise::once(&shards, &path, &|done, total| {
-                    report(Stage::Quantising { done, total })
-                })?;
-                report(Stage::Loading);
-                // A copy that does not load is made anew at the next start.
-                let network =
-                    Gguf::open(&path).and_then(|mut file| Network::load(&mut file, shape));
-                (
-                    network.inspect_err(|_| drop(std::fs::remove_file(&path)))?,
-                    vocabulary,
-                    fingerprint,
-                )
-            }
-        };
-        let vocabulary = Arc::new(vocabulary);
+        let stem = packed::stem(&source, prepared)?;
+        let packed::Packed { weights, sha256 } = packed::load(&source, &stem, &admit, report)?;
+        report(Stage::Loading);
+        let read = weights.multiplied().map(|matrix| matrix.bytes().len()).sum();
+        let bytes_a_token = (read, source.shape.page_bytes() / ngari_transformer::PAGE);
+        let (backend, placement) = place.backend(&source, weights, pages, options.threads)?;
+        let (cache, context) = (Cache::new(pages), source.shape.context);
         Ok(Self {
-            cache: Cache::new(&network.shape)?,
-            grammars: Grammars::new(vocabulary.clone(), network.vocabulary_size)?,
-            network,
+            backend,
+            cache,
             vocabulary,
-            prepared: prepared.into(),
-            fingerprint,
+            grammars,
+            placement,
+            stem,
+            context,
+            choices,
+            bytes_a_token,
+            sha256,
         })
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// Of the model's files, as `Files::digest` has it.
+    pub fn sha256(&self) -> &str {
+        &self.sha256
     }
 
     /// The tokens of a conversation, up to where the answer starts.
@@ -112,9 +125,13 @@ impl Engine {
 
     /// The logits of the token after `tokens`. What the cache holds of their start is reused.
     pub fn logits(&mut self, tokens: &[u32]) -> Result<Vec<f32>, Error> {
-        let kept = shared_start(&self.cache.tokens, tokens).min(tokens.len().saturating_sub(1));
-        self.cache.tokens.truncate(kept);
-        self.read(&tokens[kept..], &|_| {})
+        self.resume("", tokens)?;
+        let row = self.read(tokens, &mut |_| Ok(()))?;
+        let logits = self.backend.logits(row)?;
+        match logits.iter().all(|logit| logit.is_finite()) {
+            true => Ok(logits.to_vec()),
+            false => Err(ngari_transformer::Error::NotANumber.into()),
+        }
     }
 
     /// Puts into the cache the messages that every conversation will start with. Returns the
@@ -129,75 +146,51 @@ impl Engine {
         };
         let (mut tokens, other) = (followed_by("a")?, followed_by("z")?);
         tokens.truncate(shared_start(&tokens, &other));
-        let path = prefix::path(&self.prepared, &self.fingerprint, &tokens);
-        if prefix::load(&path).is_some_and(|planes| self.cache.import(&tokens, &planes).is_ok()) {
-            return Ok(None);
+        self.admit(tokens.len())?;
+        let (path, mut unsaved) = (self.prefix_path(&tokens), None);
+        self.cache.turn_to("", &[]);
+        if self.load_prefix(&path, &tokens).is_err() {
+            self.read(&tokens, &mut |done| {
+                report(Stage::ReadingPrefix { done, total: tokens.len() });
+                Ok(())
+            })?;
+            unsaved = self.save_prefix(&path).err();
         }
-        self.cache.tokens.clear();
-        self.read(&tokens, &|done| report(Stage::ReadingPrefix { done, total: tokens.len() }))?;
-        // Taken back as saved, so that a first start and a later one answer alike.
-        let planes = self.cache.export()?;
-        self.cache.import(&tokens, &planes)?;
-        Ok(prefix::save(&path, &self.fingerprint, &planes).err())
+        self.cache.pin();
+        Ok(unsaved)
     }
 
-    pub fn generate(&mut self, request: &Request) -> Result<Generated, Error> {
-        let mut matcher = self.grammars.matcher(request.grammar)?;
-        let mut tokens = self.tokens(request.messages)?;
-        let (start, reused) = (tokens.len(), shared_start(&self.cache.tokens, &tokens));
-        let finished = loop {
-            // What the grammar leaves no choice about is read in one pass, and not generated.
-            tokens.extend(matcher.consume_ff_tokens());
-            if let Some(error) = matcher.get_error() {
-                return Err(Error::failed(error));
-            }
-            if matcher.is_stopped() || tokens.len() - start >= request.max_tokens {
-                break matcher.is_stopped();
-            }
-            let token = choose(self.logits(&tokens)?, &mut matcher, request.temperature)?;
-            if self.vocabulary.ends.contains(&token) {
-                break true;
-            }
-            matcher.consume_token(token).map_err(Error::failed)?;
-            tokens.push(token);
+    pub(crate) fn admit(&self, tokens: usize) -> Result<(), Error> {
+        (tokens <= self.context).then_some(()).ok_or(Error::TooLong { tokens, limit: self.context })
+    }
+
+    /// Turns to a conversation, and leaves at least the last of its tokens to be read.
+    pub(crate) fn resume(&mut self, conversation: &str, tokens: &[u32]) -> Result<(), Error> {
+        self.admit(tokens.len())?;
+        let known = tokens.iter().all(|token| (*token as usize) < self.choices);
+        let Some((_, before)) = tokens.split_last().filter(|_| known) else {
+            return Err(Error::failed("it was given no token, or one that it does not have"));
         };
-        Ok(Generated { text: self.grammars.text(&tokens[start..]), finished, reused })
+        self.cache.turn_to(conversation, before);
+        Ok(())
     }
 
+    /// Reads those of `tokens` that follow what the cache holds of the current conversation, and
+    /// returns the last one's row. Before each batch, `go_on` is told how many have been read.
     pub(crate) fn read(
         &mut self,
         tokens: &[u32],
-        progress: &dyn Fn(usize),
-    ) -> Result<Vec<f32>, Error> {
-        let (needed, limit) = (self.cache.tokens.len() + tokens.len(), self.network.shape.context);
-        if needed > limit {
-            return Err(Error::TooLong { tokens: needed, limit });
+        go_on: &mut dyn FnMut(usize) -> Result<(), Error>,
+    ) -> Result<usize, Error> {
+        self.admit(tokens.len())?;
+        let mut row = 0;
+        for batch in tokens[self.cache.tokens().len()..].chunks(self.backend.batch()) {
+            go_on(self.cache.tokens().len())?;
+            self.cache.extend(&mut *self.backend, batch, |backend, start, pages| {
+                Ok(backend.read(batch, start, pages)?)
+            })?;
+            row = batch.len() - 1;
         }
-        let mut logits = Vec::new();
-        for (number, batch) in tokens.chunks(BATCH).enumerate() {
-            progress(number * BATCH);
-            logits = self.network.forward(batch, &mut self.cache)?;
-        }
-        match logits.iter().all(|logit| logit.is_finite()) {
-            true => Ok(logits),
-            false => Err(Error::failed(
-                "it computes values that are not numbers, so its weights are damaged",
-            )),
-        }
+        Ok(row)
     }
-}
-
-fn shared_start(a: &[u32], b: &[u32]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
-}
-
-fn choose(mut logits: Vec<f32>, matcher: &mut Matcher, temperature: f64) -> Result<u32, Error> {
-    let allowed = matcher.compute_mask().map_err(Error::failed)?;
-    for (token, logit) in (0..).zip(&mut logits) {
-        if !allowed.is_allowed(token) {
-            *logit = f32::NEG_INFINITY;
-        }
-    }
-    let logits = Tensor::new(logits, &Device::Cpu)?;
-    Ok(gumbel_softmax(&logits, temperature, D::Minus1)?.to_scalar()?)
 }

@@ -13,6 +13,21 @@ pub enum Error {
     Unsupported(String),
     #[error("the request needs {tokens} tokens, and the model's context holds {limit}")]
     TooLong { tokens: usize, limit: usize },
+    #[error("{} was altered: its SHA-256 is {found}, and it is pinned to {pinned}", path.display())]
+    Altered { path: PathBuf, found: String, pinned: String },
+    #[error(
+        "the model needs {} MiB with a context of {context} tokens, and {} MiB are free",
+        needed >> 20,
+        free >> 20
+    )]
+    TooBig { needed: usize, free: usize, context: usize },
+    #[error("no GPU can be used: {0}")]
+    NoGpu(String),
+    /// The engine cannot be used any more.
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
+    #[error("the request was stopped")]
+    Stopped,
     #[error("the model failed: {0}")]
     Failed(String),
 }
@@ -20,6 +35,15 @@ pub enum Error {
 impl From<candle_core::Error> for Error {
     fn from(error: candle_core::Error) -> Self {
         Self::failed(error)
+    }
+}
+
+impl From<ngari_transformer::Error> for Error {
+    fn from(error: ngari_transformer::Error) -> Self {
+        match error {
+            ngari_transformer::Error::Device(cause) => Self::Gpu(cause),
+            other => Self::failed(other),
+        }
     }
 }
 
@@ -38,6 +62,6 @@ impl Error {
 }
 
 /// candle follows its message with a backtrace.
-fn first_line(cause: impl ToString) -> String {
+pub(crate) fn first_line(cause: impl ToString) -> String {
     cause.to_string().lines().next().unwrap_or_default().to_owned()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use llguidance::api::TopLevelGrammar;
 use llguidance::toktrie::{TokEnv, TokRxInfo, TokTrie, TokenizerEnv};
-use llguidance::{Matcher, ParserFactory, token_bytes_from_tokenizer_json};
+use llguidance::{Matcher, ParserFactory};
 
 use crate::Error;
 use crate::vocabulary::Vocabulary;
@@ -35,9 +35,11 @@ impl TokenizerEnv for Tokens {
 
 impl Grammars {
     /// `size` is the number of logits, which may be more than the tokenizer has tokens.
-    pub(crate) fn new(vocabulary: Arc<Vocabulary>, size: usize) -> Result<Self, Error> {
-        let json = serde_json::to_value(&vocabulary.full).map_err(Error::failed)?;
-        let mut bytes = token_bytes_from_tokenizer_json(&json).map_err(Error::failed)?;
+    pub(crate) fn new(
+        vocabulary: Arc<Vocabulary>,
+        mut bytes: Vec<Vec<u8>>,
+        size: usize,
+    ) -> Result<Self, Error> {
         if bytes.len() > size || vocabulary.ends.iter().any(|end| *end as usize >= size) {
             return Err(Error::failed("its tokenizer has more tokens than its weights"));
         }
@@ -55,7 +57,7 @@ impl Grammars {
         Ok(Matcher::new(Ok(parser.map_err(Error::failed)?)))
     }
 
-    pub(crate) fn text(&self, tokens: &[u32]) -> String {
-        self.tokens.tok_trie().decode_str(tokens)
+    pub(crate) fn bytes(&self, tokens: &[u32]) -> Vec<u8> {
+        self.tokens.tok_trie().decode(tokens)
     }
 }

@@ -1,19 +1,31 @@
-//! Runs a Llama or Qwen3 model on the CPU, and decodes under a grammar.
+//! Runs a Llama or Qwen3 model on the CPU or a GPU, and decodes under a grammar. It also makes
+//! sentence embeddings.
 
 mod bench;
 mod cache;
+mod device;
+mod embeddings;
 mod engine;
 mod error;
-mod files;
+mod generate;
+mod gguf;
 mod grammar;
-mod network;
+mod memory;
+mod packed;
 mod prefix;
-mod quantise;
+mod reference;
 mod shape;
+mod shards;
+mod source;
 mod template;
 mod vocabulary;
 
 pub use bench::Rates;
-pub use engine::{Engine, Generated, Request, Stage};
+pub use device::{Device, Placement};
+pub use embeddings::Embedder;
+pub use engine::{Engine, Options, Stage};
 pub use error::Error;
+pub use generate::{Generated, Request};
+pub use memory::peak_memory;
+pub use source::inspect;
 pub use template::{Message, Role};

@@ -7,21 +7,26 @@ use std::path::Path;
 use candle_core::quantized::gguf_file::Value;
 use candle_core::quantized::tokenizer::TokenizerFromGguf;
 use serde::Deserialize;
-use tokenizers::Tokenizer;
+use tokenizers::models::bpe::BPE;
 use tokenizers::pre_tokenizers::{byte_level::ByteLevel, digits::Digits, sequence::Sequence};
+use tokenizers::{Model, Tokenizer};
 
-use crate::files::{Gguf, read_json};
+use crate::gguf::Gguf;
+use crate::source::read_json;
 use crate::template::{Piece, Template};
 use crate::{Error, Message};
 
 pub(crate) struct Vocabulary {
-    pub(crate) full: Tokenizer,
-    /// The same, knowing none of the added tokens.
+    /// It finds the added tokens, and has no others.
+    full: Tokenizer,
+    /// It knows none of the added tokens.
     plain: Tokenizer,
     added: HashSet<u32>,
     template: Template,
     /// The tokens that end an answer. There is at least one.
     pub(crate) ends: Vec<u32>,
+    /// What each token stands for, until the grammars take it.
+    pub(crate) bytes: Vec<Vec<u8>>,
 }
 
 #[derive(Deserialize)]
@@ -94,6 +99,7 @@ impl Vocabulary {
             .metadata
             .insert("tokenizer.ggml.ignore_merges".into(), Value::Bool(known_as == "llama3"));
         let mut full = Tokenizer::from_gguf(&file.content).map_err(Error::damaged(&file.path))?;
+        file.content.metadata.retain(|_, value| !matches!(value, Value::Array(_)));
         if splitting == "smollm" {
             let steps = vec![Digits::new(true).into(), ByteLevel::new(false, true, true).into()];
             full.with_pre_tokenizer(Some(Sequence::new(steps)));
@@ -123,7 +129,13 @@ impl Vocabulary {
             ));
         }
         let added = full.get_added_tokens_decoder().into_keys().collect();
-        Ok(Self { full, plain, added, template, ends })
+        // Without its merges, which take most of its memory.
+        let tokens = full.get_model().get_vocab();
+        full.with_model(BPE::default());
+        let mut json = serde_json::to_value(&full).map_err(Error::failed)?;
+        json["model"]["vocab"] = serde_json::to_value(tokens).map_err(Error::failed)?;
+        let bytes = llguidance::token_bytes_from_tokenizer_json(&json).map_err(Error::failed)?;
+        Ok(Self { full, plain, added, template, ends, bytes })
     }
 
     /// Whatever the text says, none of these is a special token.

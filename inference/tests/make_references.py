@@ -1,8 +1,8 @@
-"""Makes the tiny models in `models/`, and what transformers computes for them and for a real one.
+"""Makes the tiny models in `models/`, and what transformers computes for them and for real ones.
 
 Run it by hand, after `tests/run setup` and `pip install torch transformers accelerate gguf`:
 
-    python inference/tests/make_references.py target/test-tools/model
+    python inference/tests/make_references.py target/test-tools
 """
 
 import json
@@ -36,13 +36,19 @@ CONVERSATION = [
     {"role": "assistant", "content": "\nNoted:  Größe, 請求書, 🧾."},
     {"role": "user", "content": "What's the capital of France?"},
 ]
+SENTENCES = [
+    "The invoice for flour is overdue.",
+    "Größe, 請求書 and 🧾",
+    "",
+    "An order costs 13. " * 60,
+]
 SHAPE = {
     "hidden_size": 64,
     "intermediate_size": 96,
     "num_hidden_layers": 2,
     "num_attention_heads": 4,
     "num_key_value_heads": 2,
-    "max_position_embeddings": 4096,
+    "max_position_embeddings": 8192,
     "rms_norm_eps": 1e-5,
     "initializer_range": 0.15,
     "vocab_size": 320,
@@ -145,23 +151,42 @@ def write_gguf(model: Model, tokenizer: Vocabulary, path: Path) -> None:
         torch.testing.assert_close(read_back[name], parameter.detach())
 
 
-def write_reference(model: Model, tokenizer: Vocabulary, name: str) -> None:
-    """The conversation's tokens, and the highest logits of the token that follows."""
-    tokens = tokenizer.apply_chat_template(
-        CONVERSATION, add_generation_prompt=True, return_dict=False
-    )
+def highest_logits(model: Model, tokens: list[int]) -> list[tuple[int, float]]:
     with torch.no_grad():
         highest = model(torch.tensor([tokens])).logits[0, -1].topk(100)
     pairs = zip(highest.indices.tolist(), highest.values.tolist(), strict=True)
+    return [(token, round(logit, 5)) for token, logit in pairs]
+
+
+def write_reference(model: Model, tokenizer: Vocabulary, name: str) -> None:
+    """The conversation's tokens, and the highest logits of the token that follows. Then the same
+    after as many repeats of them as go past position 2048."""
+    tokens = tokenizer.apply_chat_template(
+        CONVERSATION, add_generation_prompt=True, return_dict=False
+    )
     reference = {
         "messages": [[message["role"], message["content"]] for message in CONVERSATION],
         "tokens": tokens,
-        "logits": [[token, round(logit, 5)] for token, logit in pairs],
+        "logits": highest_logits(model, tokens),
+        "far_logits": highest_logits(model, tokens * (2048 // len(tokens) + 1)),
     }
     (MODELS / f"{name}.json").write_text(json.dumps(reference) + "\n")
 
 
-def main(real: Path) -> None:
+def write_embeddings(folder: Path) -> None:
+    model = transformers.AutoModel.from_pretrained(folder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    embeddings = {}
+    for sentence in SENTENCES:
+        with torch.no_grad():
+            mean = model(**tokenizer(sentence, return_tensors="pt")).last_hidden_state[0].mean(0)
+        embeddings[sentence] = [round(value, 5) for value in (mean / mean.norm()).tolist()]
+    (MODELS / "minilm.json").write_text(json.dumps(embeddings) + "\n")
+
+
+def main(tools: Path) -> None:
+    write_embeddings(tools / "embedder")
+    real = tools / "model"
     torch.manual_seed(0)
     tokenizer = make_tokenizer()
     for config in [

@@ -1,52 +1,67 @@
 //! The thread that owns the model, so that health checks are answered while it computes.
 
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::mpsc;
 
-use ngari_channel::{Answer, Fault};
-use ngari_inference::{Engine, Error, Request, Role, Stage};
+use ngari_channel::Fault;
+use ngari_inference::{Engine, Error, Options, Request, Role, Stage};
 use ngari_messages::control::{Condition, Progress, Unit};
-use ngari_messages::model::{Completion, Message, Question, Speaker};
-use tokio::sync::{oneshot, watch};
+use ngari_messages::model::{Completion, Message, Speaker};
+use ngari_messages::{Device, Running, Setup};
+
+use crate::queue::{Queue, Task};
 
 /// For a second try, which must not repeat the first.
 const RETRY_TEMPERATURE: f64 = 0.6;
 
-pub(crate) struct Task {
-    pub(crate) question: Question,
-    pub(crate) answer: oneshot::Sender<Answer<Completion>>,
+pub fn options_of(running: Running) -> Options {
+    let device = match running.device {
+        Device::Auto => ngari_inference::Device::Auto,
+        Device::Cpu => ngari_inference::Device::Cpu,
+        Device::Cuda => ngari_inference::Device::Cuda,
+        Device::Reference => ngari_inference::Device::Reference,
+    };
+    Options { device, context: running.context, ..Options::default() }
 }
 
-pub(crate) fn work(
+pub(crate) fn load(
     model: &Path,
-    prepared: &Path,
+    setup: &Setup,
     preamble: &[Message],
-    condition: &watch::Sender<Condition>,
-    tasks: &mpsc::Receiver<Task>,
-) {
-    let report = |stage| drop(condition.send_replace(condition_of(stage)));
-    let loaded = Engine::load(model, prepared, &report).and_then(|mut engine| {
-        if let Some(unsaved) = engine.warm(&convert(preamble), &report)? {
-            tracing::warn!("the next start will be as slow as this one: {unsaved}");
-        }
-        Ok(engine)
-    });
-    let mut engine = match loaded {
-        Ok(engine) => engine,
-        Err(error) => {
-            return drop(condition.send_replace(Condition::Failed { error: explain(error) }));
-        }
-    };
-    condition.send_replace(Condition::Ready);
-    for Task { question, answer } in tasks {
-        let generated = engine.generate(&Request {
+    report: &dyn Fn(Stage),
+) -> Result<Engine, Error> {
+    let options = options_of(setup.running);
+    let mut engine = Engine::load_with(model, &setup.cache.prepared(), &options, report)?;
+    if let Some(unsaved) = engine.warm(&convert(preamble), report)? {
+        tracing::warn!("the next start will be as slow as this one: {unsaved}");
+    }
+    Ok(engine)
+}
+
+/// Returns only after a fault of the GPU, which lasts as long as the process.
+pub(crate) fn work(mut engine: Engine, queue: &Queue) -> Fault {
+    loop {
+        let Task { question, pieces, answer } = queue.next();
+        let request = Request {
             messages: &convert(&question.messages),
             grammar: &question.grammar,
             max_tokens: question.max_tokens,
             temperature: if question.attempt == 0 { 0.0 } else { RETRY_TEMPERATURE },
+        };
+        let generated = engine.stream(&question.conversation, &request, &mut |piece| {
+            if !piece.is_empty() {
+                let _ = pieces.send(piece.into());
+            }
+            if answer.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        let is_lasting = matches!(generated, Err(Error::Gpu(_)));
         let completion = generated.map(|g| Completion { text: g.text, finished: g.finished });
-        let _ = answer.send(completion.map_err(explain));
+        let completion = completion.map_err(explain);
+        let lasting = completion.as_ref().err().filter(|_| is_lasting).cloned();
+        let _ = answer.send(completion);
+        if let Some(fault) = lasting {
+            return fault;
+        }
     }
 }
 
@@ -65,7 +80,7 @@ fn convert(messages: &[Message]) -> Vec<ngari_inference::Message> {
 pub fn condition_of(stage: Stage) -> Condition {
     let (doing, done, total) = match stage {
         Stage::Loading => return Condition::starting("loading the model"),
-        Stage::Quantising { done, total } => ("quantising the model (first use only)", done, total),
+        Stage::Quantising { done, total } => ("preparing the model (first use only)", done, total),
         Stage::ReadingPrefix { done, total } => {
             ("reading the prompt (first use only)", done, total)
         }
@@ -78,12 +93,19 @@ pub fn condition_of(stage: Stage) -> Condition {
 pub fn explain(error: Error) -> Fault {
     let next_step = match &error {
         Error::Io { path, source } => return Fault::io(format!("use {}", path.display()), source),
-        Error::Damaged { .. } | Error::Failed(_) => {
-            "Get a fresh copy of the model (for one from the hub, delete its folder in the cache), \
-             then start the node again."
+        Error::Damaged { .. } | Error::Altered { .. } | Error::Failed(_) => {
+            "Get a fresh copy of the model (if `ngari models list` shows it, `ngari models remove` \
+             it first), then start the node again."
         }
-        Error::Unsupported(_) => "Give --model an instruction-tuned Llama or Qwen3 model.",
-        Error::TooLong { .. } => "Ask for less.",
+        Error::Unsupported(_) => {
+            "Use an instruction-tuned Llama or Qwen3 model, in safetensors or a GGUF file such as Q4_K_M."
+        }
+        Error::TooLong { .. } => "Ask for less, or start the node with a larger --context.",
+        Error::TooBig { .. } => {
+            "Use a smaller --context, a smaller model, or `ngari models pull --quantise q4_k_m`."
+        }
+        Error::NoGpu(_) => "Check the GPU and its driver, or use --device cpu.",
+        Error::Gpu(_) | Error::Stopped => "Try again. If it keeps happening, use --device cpu.",
     };
     Fault::new(ngari_report::one_line(&error.to_string()), next_step)
 }

@@ -1,12 +1,10 @@
-//! Turns safetensors into a GGUF file of 8-bit weights, once.
+//! Reading a decoder's safetensors.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use candle_core::quantized::{GgmlDType, QTensor, gguf_file};
 use candle_core::{DType, Device, Tensor};
 use serde::Deserialize;
 
@@ -44,55 +42,13 @@ struct Stored {
     data_offsets: (u64, u64),
 }
 
-/// One safetensors file. It is read a tensor at a time, since mapping it takes unsafe code and
-/// reading it whole takes twice the model's memory.
-struct Shard<'a> {
-    path: &'a Path,
+/// One safetensors file. It is read a tensor at a time, so as to take little memory.
+pub(crate) struct Shard {
+    path: PathBuf,
     file: File,
     data_start: u64,
-    header: Header,
-}
-
-/// Writes `target` whole or not at all, unless it is there already.
-pub(crate) fn once(
-    shards: &[PathBuf],
-    target: &Path,
-    progress: &dyn Fn(usize, usize),
-) -> Result<(), Error> {
-    let folder = target.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).map_err(Error::io(folder))?;
-    // Nodes share the folder. Under the lock, a partial file can only be a dead process's.
-    let lock = File::open(folder).map_err(Error::io(folder))?;
-    lock.lock().map_err(Error::io(folder))?;
-    if target.exists() {
-        return Ok(());
-    }
-    let shards = shards.iter().map(|path| Shard::open(path)).collect::<Result<Vec<_>, _>>()?;
-    let total = shards.iter().map(|shard| shard.header.tensors.len()).sum();
-    let mut tensors = Vec::new();
-    for shard in &shards {
-        for (name, stored) in
-            shard.header.tensors.iter().filter(|(name, _)| !name.ends_with("inv_freq"))
-        {
-            progress(tensors.len(), total);
-            let unknown = || Error::Unsupported(format!("the weights {name}"));
-            tensors.push((gguf_name(name).ok_or_else(unknown)?, shard.quantised(stored)?));
-        }
-    }
-    let partial = target.with_extension("partial");
-    let written = write(&partial, &tensors).and_then(|()| fs::rename(&partial, target));
-    written.inspect_err(|_| drop(fs::remove_file(&partial))).map_err(Error::io(target))
-}
-
-fn write(path: &Path, tensors: &[(String, QTensor)]) -> std::io::Result<()> {
-    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
-    let mut file = BufWriter::new(File::create(path)?);
-    gguf_file::write(&mut file, &[], &tensors).map_err(|error| match error {
-        candle_core::Error::Io(error) => error,
-        other => std::io::Error::other(other),
-    })?;
-    file.flush()?;
-    file.get_ref().sync_all()
+    /// By their names in a GGUF file.
+    tensors: BTreeMap<String, Stored>,
 }
 
 fn gguf_name(name: &str) -> Option<String> {
@@ -109,8 +65,8 @@ fn gguf_name(name: &str) -> Option<String> {
     Some(name + ".weight")
 }
 
-impl<'a> Shard<'a> {
-    fn open(path: &'a Path) -> Result<Self, Error> {
+impl Shard {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let file = File::open(path).map_err(Error::io(path))?;
         let size = file.metadata().map_err(Error::io(path))?.len();
         let mut length = [0; 8];
@@ -129,10 +85,28 @@ impl<'a> Shard<'a> {
         if !header.tensors.values().all(fits) {
             return Err(Error::damaged(path)("it is cut short"));
         }
-        Ok(Self { path, file, data_start, header })
+        let needed = header.tensors.into_iter().filter(|(name, _)| !name.ends_with("inv_freq"));
+        let renamed = needed.map(|(name, stored)| match gguf_name(&name) {
+            Some(name) => Ok((name, stored)),
+            None => Err(Error::Unsupported(format!("the weights {name}"))),
+        });
+        Ok(Self {
+            path: path.into(),
+            file,
+            data_start,
+            tensors: renamed.collect::<Result<_, _>>()?,
+        })
     }
 
-    fn quantised(&self, stored: &Stored) -> Result<QTensor, Error> {
+    pub(crate) fn sizes(&self, name: &str) -> Option<&[usize]> {
+        Some(&self.tensors.get(name)?.shape)
+    }
+
+    pub(crate) fn tensor(&self, name: &str) -> Option<Result<Tensor, Error>> {
+        Some(self.read(self.tensors.get(name)?))
+    }
+
+    fn read(&self, stored: &Stored) -> Result<Tensor, Error> {
         let dtype = match stored.dtype.as_str() {
             "BF16" => DType::BF16,
             "F16" => DType::F16,
@@ -144,16 +118,12 @@ impl<'a> Shard<'a> {
         let expected =
             stored.shape.iter().try_fold(dtype.size_in_bytes(), |n, size| n.checked_mul(*size));
         if expected != Some(bytes.len()) {
-            return Err(Error::damaged(self.path)("a tensor's size does not fit its shape"));
+            return Err(Error::damaged(&self.path)("a tensor's size does not fit its shape"));
         }
         self.file
             .read_exact_at(&mut bytes, self.data_start + start)
-            .map_err(Error::io(self.path))?;
+            .map_err(Error::io(&self.path))?;
         let tensor = Tensor::from_raw_buffer(&bytes, dtype, &stored.shape, &Device::Cpu)?;
-        let kind = match stored.shape[..] {
-            [_, width] if width.is_multiple_of(GgmlDType::Q8_0.block_size()) => GgmlDType::Q8_0,
-            _ => GgmlDType::F32,
-        };
-        Ok(QTensor::quantize(&tensor.to_dtype(DType::F32)?, kind)?)
+        Ok(tensor.to_dtype(DType::F32)?)
     }
 }

@@ -1,0 +1,84 @@
+//! Writing an answer under a grammar.
+
+use std::ops::ControlFlow;
+
+use ngari_transformer::Choice;
+
+use crate::{Engine, Error, Message};
+
+pub struct Request<'a> {
+    pub messages: &'a [Message],
+    /// In llguidance's Lark syntax.
+    pub grammar: &'a str,
+    pub max_tokens: usize,
+    /// 0 takes the likeliest token each time.
+    pub temperature: f64,
+}
+
+#[derive(Debug)]
+pub struct Generated {
+    pub text: String,
+    /// False if it ran out of tokens.
+    pub finished: bool,
+    /// How many of the prompt's tokens were in the cache already.
+    pub reused: usize,
+    /// How many tokens the model chose. The grammar forced the others.
+    pub chosen: usize,
+}
+
+/// Takes the whole characters off the front of `bytes`. One can be spread over several tokens.
+fn take_text(bytes: &mut Vec<u8>) -> String {
+    let unfinished = bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+    let rest = bytes.split_off(bytes.len() - unfinished);
+    String::from_utf8_lossy(&std::mem::replace(bytes, rest)).into_owned()
+}
+
+impl Engine {
+    pub fn generate(&mut self, request: &Request) -> Result<Generated, Error> {
+        self.stream("", request, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Each `conversation` has a cache of its own. `watch` gets the answer piece by piece, and is
+    /// asked before every batch, with an empty piece if there is no other. It may stop the work,
+    /// and what was read until then stays in the cache.
+    pub fn stream(
+        &mut self,
+        conversation: &str,
+        request: &Request,
+        watch: &mut dyn FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<Generated, Error> {
+        let mut matcher = self.grammars.matcher(request.grammar)?;
+        let mut tokens = self.tokens(request.messages)?;
+        self.resume(conversation, &tokens)?;
+        let (start, reused) = (tokens.len(), self.cache.tokens().len());
+        let (mut text, mut unshown, mut shown, mut chosen) = (String::new(), Vec::new(), start, 0);
+        let mut show = |piece: &str| watch(piece).continue_value().ok_or(Error::Stopped);
+        let finished = loop {
+            // What the grammar leaves no choice about is read in one batch, and not generated.
+            tokens.extend(matcher.consume_ff_tokens());
+            if let Some(error) = matcher.get_error() {
+                return Err(Error::failed(error));
+            }
+            unshown.extend(self.grammars.bytes(&tokens[shown..]));
+            let piece = take_text(&mut unshown);
+            show(&piece)?;
+            (text, shown) = (text + &piece, tokens.len());
+            if matcher.is_stopped() || tokens.len() - start >= request.max_tokens {
+                break matcher.is_stopped();
+            }
+            let row = self.read(&tokens, &mut |_| show(""))?;
+            // A GPU is still reading while the mask is made.
+            let mask = matcher.compute_mask().map_err(Error::failed)?;
+            let (allowed, temperature) = (mask.as_slice(), request.temperature as f32);
+            let choice = Choice { allowed, temperature, seed: fastrand::u32(..) };
+            let token = self.backend.choose(row, &choice)?;
+            chosen += 1;
+            if self.vocabulary.ends.contains(&token) {
+                break true;
+            }
+            matcher.consume_token(token).map_err(Error::failed)?;
+            tokens.push(token);
+        };
+        Ok(Generated { text, finished, reused, chosen })
+    }
+}

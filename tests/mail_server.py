@@ -45,7 +45,9 @@ class Handler:
     def keep(self, session: Session, envelope: Envelope, encrypted: bool) -> None:
         assert envelope.original_content is not None
         message = email.message_from_bytes(envelope.original_content, policy=email.policy.default)
-        parts = {part.get_content_type(): part.get_content() for part in message.iter_parts()}
+        files = [part for part in message.walk() if part.is_attachment()]
+        texts = [part for part in message.walk() if not part.is_multipart() and part not in files]
+        parts = {part.get_content_type(): part.get_content() for part in texts}
         mail = {
             "raw": envelope.original_content.decode(),
             "recipients": envelope.rcpt_tos,
@@ -53,6 +55,7 @@ class Handler:
             "subject": message["subject"],
             "text": parts["text/plain"].replace("\r\n", "\n").rstrip("\n"),
             "html": parts["text/html"],
+            "attachments": [(it.get_filename(), [*it.get_payload(decode=True)]) for it in files],
             "encrypted": encrypted,
             "login": session.auth_data,
         }

@@ -2,3 +2,4 @@
 set -a
 . /etc/ngari/board.conf
 set +a
+export XDG_CACHE_HOME=/data/cache

@@ -11,7 +11,6 @@ use ngari_harness::{Home, MailServer, Node, OWNER, today, within};
 use ngari_messages::ModelSource;
 
 const WORDINGS: &str = include_str!("wordings.txt");
-const EXAMPLES: &str = include_str!("../../runtime/agent/src/planner/examples.txt");
 /// Those of last week among the samples.
 const TOTALS: [&str; 2] = ["2026.75", "49.00"];
 /// What the node passes on to the service that downloads.
@@ -51,7 +50,7 @@ fn start(server: &MailServer) -> Node {
 
 /// Approves whatever the request queues, as an owner who does not look would.
 fn try_out(node: &Node, server: &MailServer, request: &str) -> (Outcome, Duration) {
-    assert!(!EXAMPLES.to_lowercase().contains(&request.to_lowercase()), "an example: {request}");
+    assert!(!ngari_agent::is_an_example(request), "an example: {request}");
     let (before, began) = (server.mails().len(), Instant::now());
     node.run(&["ask", request]);
     for approval in node.pending() {

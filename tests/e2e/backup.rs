@@ -155,6 +155,9 @@ fn a_backup_that_cannot_be_made_leaves_the_last_one_and_the_node_goes_on() {
     node.run(&["backup", "create", "state/vault/backup"]).fails("inside the state folder");
     node.run(&["audit", "export", "backup"]).fails("holds something else");
     node.run(&["backup", "create", &node.write("code", "0000")]).fails("holds something else");
+    let anothers = node.write("anothers", "age-encryption.org/v1\n");
+    std::fs::File::open(&anothers).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    node.run(&["backup", "create", &anothers]).fails("older than this node");
     node.approve(&node.propose("Still running")).ok();
 }
 

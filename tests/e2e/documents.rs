@@ -83,7 +83,9 @@ fn the_mail_gives_the_period_the_totals_each_source_and_what_was_left_out() {
     let mail = server.only_mail();
     let sources = summary["invoices"].as_array().unwrap().iter().map(|one| &one["source"]);
     let sources = sources.chain([&summary["left_out"][0]["source"]]).flat_map(Value::as_str);
-    for words in sources.chain([&*last_monday().to_string(), "2026.75", "49.00", "no text layer"]) {
+    for words in
+        sources.chain([&*last_monday().to_string(), "2026.75", "49.00", "OCR found no words"])
+    {
         assert_says(&mail.text, words);
         assert_says(&mail.html, words);
     }

@@ -6,17 +6,29 @@
 mod approvals;
 mod audit;
 mod backup;
+mod books;
+mod calendar;
+mod chat;
+mod code;
 mod command_line;
 mod documents;
 mod evidence;
+mod formats;
 mod full_disk;
+mod gpu;
 mod honesty;
+mod inbox;
 mod keys;
 mod links;
 mod mail;
+mod market;
+mod memory;
 mod model;
+mod models;
 mod panel;
+mod routines;
 mod sandbox;
+mod search;
 mod supervisor;
 mod tpm;
 
@@ -30,6 +42,19 @@ const MAIN_PLAN: &str = r#"send_email("me", invoice_summary("last week"))"#;
 fn invoices(count: u32) -> String {
     let row = |number| format!("{},A-{number},Supplier {number},{number}.00,EUR\n", last_monday());
     "Date,Number,Supplier,Total,Currency\n".to_owned() + &(1..=count).map(row).collect::<String>()
+}
+
+/// The same field of each.
+fn column(rows: &serde_json::Value, field: &str) -> serde_json::Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+/// A paper whose net sum and tax confirm its total of 120.00 EUR.
+fn bill(number: &str) -> String {
+    format!(
+        "Mill Ltd\nINVOICE\nInvoice no: {number}\nDate: {}\nSubtotal 100.00 EUR\nVAT 20.00 EUR\nTotal 120.00 EUR",
+        last_monday().strftime("%-d %B %Y")
+    )
 }
 
 #[track_caller]

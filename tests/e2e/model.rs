@@ -13,11 +13,11 @@ use crate::sandbox::assert_every_thread_is_confined;
 use crate::{MAIN_JOB, assert_says, invoices};
 
 /// Random weights, which load in no time.
-fn tiny_model() -> PathBuf {
+pub(crate) fn tiny_model() -> PathBuf {
     ngari_harness::in_repository("inference/tests/models/llama")
 }
 
-fn failure_of_the_model(node: &Node) -> String {
+pub(crate) fn failure_of_the_model(node: &Node) -> String {
     let failed = || Some(node.service("inference")).filter(|service| service["state"] == "failed");
     eventually("the model has failed", failed)["error"].to_string()
 }
@@ -46,6 +46,21 @@ fn a_real_model_plans_under_the_grammar_and_is_prepared_only_once() {
     node.crash_and_restart();
     assert_eq!(ask(&node)["steps"][0], first["steps"][0]);
     assert_eq!(prepared_files(&node), prepared);
+}
+
+/// Without the examples that are near them, this model plans neither.
+#[test]
+fn with_an_embedder_the_model_is_shown_the_examples_that_a_request_resembles() {
+    let home =
+        Home::default().running_with(&["--embedder", installed("embedder").to_str().unwrap()]);
+    let node = home.launch(installed("model").to_str().unwrap());
+    node.wait_until_ready();
+    for (request, tool) in [
+        ("Which day did I tell you the bills are paid?", "memory_search"),
+        ("Jot this down: the cafe orders 20 loaves every Friday", "memory_save"),
+    ] {
+        assert_eq!(node.run(&["ask", request]).ok()["steps"][0]["tool"], tool, "{request}");
+    }
 }
 
 #[test]
@@ -112,16 +127,19 @@ fn a_repository_that_the_hub_lacks_is_named() {
 }
 
 #[test]
-fn bench_gives_both_rates_and_never_passes_a_cpu_off_as_a_gpu() {
-    let (home, model) = (Home::default(), tiny_model());
+fn bench_gives_its_figures_and_never_passes_a_cpu_off_as_a_gpu() {
+    let (home, model) = (Home::default().with("CUDA_VISIBLE_DEVICES", "-1"), tiny_model());
     let bench = |more: &[&str]| {
         let model = ["bench", "inference", "--model", model.to_str().unwrap()];
         home.run(&[&model[..], &["--prompt", "16", "--generate", "4"], more].concat())
     };
     let measured = bench(&["--threads", "1"]).ok();
     assert_eq!((&measured["device"], &measured["threads"]), (&"cpu".into(), &1.into()));
-    for rate in ["prefill_tokens_per_s", "decode_tokens_per_s"] {
-        assert!(measured[rate].as_f64().unwrap() > 0.0);
+    let rates = ["prefill_tokens_per_s", "decode_tokens_per_s", "bandwidth_share"];
+    for figure in rates.into_iter().chain(["first_token_s", "peak_memory_bytes"]) {
+        assert!(measured[figure].as_f64().unwrap() > 0.0);
     }
-    bench(&["--device", "cuda"]).fails("has no CUDA backend");
+    assert_says(measured["placement"].as_str().unwrap(), ", since ");
+    bench(&["--device", "cuda"]).fails("no GPU can be used");
+    bench(&["--context", "64", "--perplexity", "none.txt"]).fails("none.txt");
 }

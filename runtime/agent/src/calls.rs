@@ -1,28 +1,67 @@
 //! The one path that a call takes: the gate, the log, the tool or the approval queue, the log.
 
+use std::collections::HashSet;
+
 use ngari_audit::{Entry, Value};
 use ngari_channel::{CallError, Fault};
 use ngari_gate::{Caller, Referral, Taint, Verdict, decide};
 use ngari_messages::proposals::Origin;
-use ngari_messages::requests::{Step, StepStatus};
+use ngari_messages::requests::{Event, Step, StepStatus};
 use ngari_messages::{Approval, ApprovalState};
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc::UnboundedSender;
 
 use crate::Agent;
 use crate::tools::{self, Call, Output};
 
+/// How many of a conversation's sources are kept.
+const MOST_SOURCES: usize = 8;
+
+/// What one turn hands on to the next.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Context {
+    /// Of its first turn.
+    pub(crate) id: String,
+    /// Where the text came from that has tainted it, the latest first. Empty while it is clean.
+    outside: Vec<String>,
+    /// Each earlier request, with its plan. The model never sees a result.
+    pub(crate) exchanges: Vec<(String, String)>,
+}
+
 pub(crate) struct Conversation {
+    /// Of this turn.
     pub(crate) id: String,
     identity: &'static str,
-    taint: Taint,
+    pub(crate) context: Context,
+    /// For whoever follows the turn as it goes.
+    pub(crate) events: Option<UnboundedSender<Event>>,
 }
 
 impl Conversation {
     pub(crate) fn new(identity: &'static str, taint: Taint) -> Result<Self, Fault> {
-        Ok(Self { id: ngari_messages::new_id()?, identity, taint })
+        let outside = Vec::from_iter((taint == Taint::Tainted).then(|| format!("a {identity}")));
+        let id = ngari_messages::new_id()?;
+        let context = Context { id: id.clone(), outside, exchanges: Vec::new() };
+        Ok(Self { id, identity, context, events: None })
     }
 
     pub(crate) fn is_tainted(&self) -> bool {
-        self.taint == Taint::Tainted
+        !self.context.outside.is_empty()
+    }
+
+    fn taint(&self) -> Taint {
+        if self.is_tainted() { Taint::Tainted } else { Taint::Clean }
+    }
+
+    fn take_in(&mut self, sources: &[String]) {
+        let (outside, mut seen) = (&mut self.context.outside, HashSet::new());
+        outside.splice(..0, sources.iter().cloned());
+        outside.retain(|source| seen.insert(source.clone()));
+        outside.truncate(MOST_SOURCES);
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        self.events.iter().zip([event]).for_each(|(events, event)| drop(events.send(event)));
     }
 
     pub(crate) fn entry(&self, event: &str) -> Entry {
@@ -83,7 +122,7 @@ impl Agent {
         let (mut intent, mut outcome) = (entry("tool_called"), entry("tool_finished"));
 
         intent.arguments = call.as_ref().map(Call::redacted).unwrap_or_default();
-        let verdict = call.map(|call| decide(call, Caller::Local, conversation.taint));
+        let verdict = call.map(|call| decide(call, Caller::Local, conversation.taint()));
         intent.verdict = Some(verdict.as_ref().map_or("refuse", Verdict::name).into());
         if let Err(error) = self.log.append(intent).await {
             return failed(error.into());
@@ -98,7 +137,7 @@ impl Agent {
             }
             Ok(Verdict::Run(permit)) => match self.run(permit).await {
                 Ok(output) => {
-                    conversation.taint = Taint::Tainted;
+                    conversation.take_in(&output.outside);
                     let (status, summary) = (StepStatus::Ok, output.summary.clone());
                     let step =
                         Step { tool: tool.into(), status, approval_id: None, summary, error: None };
@@ -110,7 +149,7 @@ impl Agent {
 
         outcome.approval = done.step.approval_id.clone();
         outcome.result = Some(match &done.output {
-            Some(output) => Value::private(output.result.to_string()),
+            Some(output) => Value::private(output.result.get()),
             None => Value::private(&done.step.summary),
         });
         match self.log.append(outcome.status(done.step.status.as_str())).await {
@@ -131,7 +170,7 @@ impl Agent {
             requested_by: conversation.identity.into(),
             tainted: conversation.is_tainted(),
         };
-        match self.propose(origin, referral).await {
+        match self.propose(origin, conversation.context.outside.join("; "), referral).await {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
             Err(lost @ CallError::Lost(_)) => Err(Fault::new(
                 lost,

@@ -3,10 +3,15 @@
 //! It can open no socket. The most that it can do towards sending is to propose.
 
 mod calls;
+mod chats;
+mod jobs;
 mod library;
+mod mailbox;
+mod memories;
 mod password;
 mod planner;
 mod requests;
+mod routines;
 mod tools;
 mod turn;
 
@@ -14,38 +19,70 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
+use ngari_books::Hints;
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::{Link, Service, Setup, jobs, log, model, proposals};
+use ngari_messages::{Link, Service, Setup, accounts, log, model, proposals};
 use ngari_store::Store;
 use ngari_vault::Vault;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Notify, watch};
 
-pub use planner::preamble;
+pub use planner::{is_an_example, preamble};
 
 const FORMAT: u32 = 1;
 
 pub struct Agent {
-    store: Store,
+    store: Arc<Store>,
     vault: Arc<Vault>,
     /// Held while the vault or its readings change.
-    filing: Mutex<()>,
+    library: Mutex<library::Library>,
+    /// There may be passages without a vector.
+    unembedded: Notify,
+    /// Has a receiver for each request that the model works on. Embedding leaves them the cores.
+    planning: watch::Sender<()>,
+    mailbox: mailbox::Mailbox,
+    uses: planner::Uses,
+    /// Held for the whole of a chat's turn, so that no turn misses another's taint.
+    chatting: Mutex<()>,
     approvals: proposals::Client,
+    accounts: accounts::Client,
     model: model::Client,
-    jobs: jobs::Client,
+    jobs: ngari_messages::jobs::Client,
     log: log::Client,
 }
 
 impl Agent {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
-        Ok(Arc::new(Self {
-            store: Store::open(&setup.state.private("agent").join("agent.redb"), FORMAT)?,
+        let agent = Arc::new(Self {
+            store: Arc::new(Store::open(&setup.state.private("agent").join("agent.redb"), FORMAT)?),
             vault: Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?),
-            filing: Mutex::default(),
-            approvals: proposals::Client::default(),
-            model: model::Client::default(),
-            jobs: jobs::Client::default(),
-            log: log::Client::default(),
-        }))
+            library: Mutex::default(),
+            unembedded: Notify::new(),
+            planning: Default::default(),
+            mailbox: Default::default(),
+            uses: Default::default(),
+            chatting: Mutex::default(),
+            approvals: Default::default(),
+            accounts: Default::default(),
+            model: Default::default(),
+            jobs: Default::default(),
+            log: Default::default(),
+        });
+        tokio::spawn(agent.clone().embed_forever());
+        tokio::spawn(agent.clone().read_mail_forever());
+        tokio::spawn(agent.clone().run_routines_forever());
+        Ok(agent)
+    }
+
+    async fn preferences(&self) -> Result<(TimeZone, Hints), Fault> {
+        let preferences = self.approvals.preferences().await?;
+        let zone = TimeZone::get(&preferences.timezone).map_err(|_| {
+            Fault::new(
+                format!("the time zone {} is unknown", preferences.timezone),
+                "Run `ngari config set owner.timezone ZONE`.",
+            )
+        })?;
+        Ok((zone, preferences.invoices))
     }
 }
 
@@ -53,12 +90,18 @@ impl Service for Agent {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Proposals => self.approvals.attach(socket),
+            Link::Accounts => self.accounts.attach(socket),
             Link::Model => self.model.attach(socket),
             Link::Jobs => self.jobs.attach(socket),
             Link::Log => self.log.attach(socket),
             Link::Requests => ngari_messages::requests::serve(socket, self).map(drop),
+            Link::Memories => ngari_messages::memories::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.mailbox.warning().into_iter().collect()
     }
 
     async fn drain(&self) {
@@ -69,4 +112,12 @@ impl Service for Agent {
 /// Does slow work on another thread, so that health checks are still answered.
 async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Fault> {
     tokio::task::spawn_blocking(work).await.cannot("finish the work")
+}
+
+/// For the start of a sentence.
+fn capitalised(mut text: String) -> String {
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }

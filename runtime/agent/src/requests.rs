@@ -1,26 +1,57 @@
 //! The agent's entry points. Each says who is asking, and whether the request starts tainted.
 
-use ngari_audit::Value;
-use ngari_channel::{Answer, Descriptor, Fault};
+use std::time::Duration;
+
+use ngari_audit::{Entry, Value};
+use ngari_books::Correction;
+use ngari_channel::{Answer, Descriptor, Fault, OrFault};
 use ngari_gate::Taint;
-use ngari_messages::requests::{self, Added, ToolOutcome, Turn, Upload};
+use ngari_messages::kept::{AccountCheck, Listed, Memory, Routine};
+use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
+use tokio::io::AsyncWriteExt;
+use tokio::sync::mpsc;
 
 use crate::Agent;
 use crate::calls::Conversation;
+use crate::library::vault_path;
+use crate::mailbox::Standing;
+use crate::routines::is_routine;
 use crate::tools::Call;
+use crate::turn::Asked;
+
+impl Agent {
+    /// What the owner has typed. Only that can make a routine.
+    pub(crate) async fn take_typed(
+        &self,
+        conversation: &mut Conversation,
+        started: Entry,
+        text: &str,
+    ) -> Answer<Turn> {
+        if !is_routine(text) {
+            let started = started.with("request", Value::private(text));
+            return self.take_turn(conversation, started, prompt(text).map(Asked::Words)).await;
+        }
+        let Routine { id, when, plan, .. } = self.make_routine(text).await?;
+        let reply = format!(
+            "A routine was added, and nothing has run yet. It does this {when}:\n\n{plan}\n\n\
+             Each mail will wait for your approval. `ngari routines remove {id}` ends it."
+        );
+        let (state, tainted) = (TurnState::Completed, conversation.is_tainted());
+        Ok(Turn { id, conversation: None, state, reply, tainted, steps: Vec::new(), error: None })
+    }
+}
 
 impl requests::Serve for Agent {
     async fn ask(&self, text: String) -> Answer<Turn> {
-        let prompt = Prompt::parse(&text, Prompt::LIMIT).map_err(|error| prompt_fault(&error));
-        let conversation = Conversation::new("owner", Taint::Clean)?;
-        let entry = conversation.entry("turn_started").with("request", Value::private(&text));
-        self.take_turn(conversation, entry, prompt).await
+        let mut conversation = Conversation::new("owner", Taint::Clean)?;
+        let started = conversation.entry("turn_started");
+        self.take_typed(&mut conversation, started, &text).await
     }
 
     async fn open(&self, link: String) -> Answer<Turn> {
         // Anyone can write a link, whichever node it names.
-        let conversation = Conversation::new("link", Taint::Tainted)?;
+        let mut conversation = Conversation::new("link", Taint::Tainted)?;
         let entry = conversation.entry("turn_started").with("link", Value::private(&link));
         let prompt = DeepLink::parse(&link).map(|link| link.prompt).map_err(|error| match error {
             LinkError::Prompt(error) => prompt_fault(&error),
@@ -29,20 +60,45 @@ impl requests::Serve for Agent {
                 "Ask its sender for a link of the form ngari://chat?prompt=TEXT, with the text percent-encoded.",
             ),
         });
-        self.take_turn(conversation, entry, prompt).await
+        self.take_turn(&mut conversation, entry, prompt.map(Asked::Words)).await
+    }
+
+    async fn chat(
+        &self,
+        conversation: Option<String>,
+        text: String,
+        events: Descriptor,
+    ) -> Answer<Turn> {
+        let mut out = ngari_messages::model::adopt(events.0).cannot("tell of the turn")?;
+        let (events, mut told) = mpsc::unbounded_channel();
+        let tell = async {
+            while let Some(event) = told.recv().await {
+                let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
+                let _ =
+                    tokio::time::timeout(Duration::from_secs(1), out.write_all(line.as_bytes()))
+                        .await;
+            }
+        };
+        tokio::join!(self.chat_turn(conversation, text, events), tell).0
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
         self.look_back(&id).await
     }
 
+    async fn tool_in_words(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
+        Ok(ToolOutcome { result: None, ..self.tool(name, arguments).await? })
+    }
+
     async fn tool(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
         let mut conversation = Conversation::new("owner", Taint::Clean)?;
         let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
         let output = done.output;
+        let shown =
+            output.as_ref().map(|output| output.document.to_text()).filter(|text| !text.is_empty());
         Ok(ToolOutcome {
             status: done.step.status,
-            text: output.as_ref().map_or(done.step.summary, |output| output.document.to_text()),
+            text: shown.unwrap_or(done.step.summary),
             result: output.map(|output| output.result),
             approval_id: done.step.approval_id,
             error: done.step.error,
@@ -50,12 +106,95 @@ impl requests::Serve for Agent {
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
-        self.file(upload, content.0.into()).await
+        let (target, (_, hints)) =
+            ((vault_path(&upload.path)?, upload.replace), self.preferences().await?);
+        let added = self.file("owner", target, content.0.into(), &hints).await?;
+        // The rest of a long file follows in the background.
+        let _ = self.embed_more(&added.path, None).await;
+        Ok(added)
+    }
+
+    async fn documents(&self) -> Answer<Vec<Listed>> {
+        self.list_documents().await
+    }
+
+    async fn remove_documents(&self, path: String) -> Answer<Vec<String>> {
+        self.remove_files(&path).await
+    }
+
+    async fn correct(&self, path: String, correction: Correction, undo: bool) -> Answer<()> {
+        self.correct_invoice(&path, correction, undo).await
+    }
+
+    async fn memories(&self) -> Answer<Vec<Memory>> {
+        self.all_memories()
+    }
+
+    async fn endorse(&self, id: String) -> Answer<Memory> {
+        self.judge_memory(&id, true).await
+    }
+
+    async fn forget(&self, id: String) -> Answer<Memory> {
+        self.judge_memory(&id, false).await
+    }
+
+    async fn routines(&self) -> Answer<Vec<Routine>> {
+        self.list_routines().await
+    }
+
+    async fn add_routine(&self, text: String) -> Answer<Routine> {
+        self.make_routine(&text).await
+    }
+
+    async fn remove_routine(&self, id: String) -> Answer<Routine> {
+        self.drop_routine(&id).await
+    }
+
+    async fn run_routine(&self, id: String) -> Answer<Turn> {
+        self.start_routine(&id).await
+    }
+
+    async fn check_accounts(&self) -> Answer<Vec<AccountCheck>> {
+        self.log.append(Entry::new("accounts_checked").by("owner")).await?;
+        let check = |name: &str, found: Option<Result<String, String>>| AccountCheck {
+            name: name.into(),
+            ok: found.as_ref().map(Result::is_ok),
+            detail: found.map_or("not set".into(), |it| it.unwrap_or_else(|cause| cause)),
+        };
+        let mail = match self.read_mail(Duration::ZERO).await {
+            Standing::NotSet => None,
+            Standing::Read { since } => Some(Ok(format!("all mail since {since} is read"))),
+            Standing::Behind { remaining } => {
+                Some(Ok(format!("{remaining} mails are still to be read")))
+            }
+            Standing::Disconnected(fault) => Some(Err(fault.to_string())),
+        };
+        let calendar = self
+            .accounts
+            .calendar()
+            .await
+            .map_err(|error| Fault::from(error).to_string())
+            .transpose();
+        let mut checks = vec![
+            check("mail", mail),
+            check("calendar", calendar.map(|it| it.map(|_| "it answers".into()))),
+        ];
+        for (symbol, quote) in self.accounts.quotes().await? {
+            checks.push(check(
+                &symbol,
+                Some(quote.map(|it| format!("{} {} from {}", it.price, it.currency, it.source))),
+            ));
+        }
+        Ok(checks)
     }
 
     async fn set_password(&self, password: String) -> Answer<()> {
         self.change_password(password).await
     }
+}
+
+pub(crate) fn prompt(text: &str) -> Result<Prompt, Fault> {
+    Prompt::parse(text, Prompt::LIMIT).map_err(|error| prompt_fault(&error))
 }
 
 fn prompt_fault(error: &PromptError) -> Fault {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ngari_audit::Entry;
 use ngari_channel::Fault;
-use ngari_messages::requests::{Step, StepStatus, Turn, TurnState};
+use ngari_messages::requests::{Event, Step, StepStatus, Turn, TurnState};
 use ngari_report::{Block, Document, one_line};
 use ngari_store::Table;
 use ngari_wire::Prompt;
@@ -24,6 +24,11 @@ struct Kept {
     steps: Vec<Step>,
 }
 
+pub(crate) enum Asked {
+    Words(Prompt),
+    Plan(Plan),
+}
+
 /// A plan being carried out.
 struct Run<'a> {
     agent: &'a Agent,
@@ -35,16 +40,17 @@ struct Run<'a> {
 impl Agent {
     pub(crate) async fn take_turn(
         &self,
-        mut conversation: Conversation,
+        conversation: &mut Conversation,
         started: Entry,
-        request: Result<Prompt, Fault>,
+        asked: Result<Asked, Fault>,
     ) -> Result<Turn, Fault> {
-        let turn = match (self.log.append(started).await, request) {
-            (Err(error), _) => stopped(&conversation, TurnState::Failed, error.into()),
-            (_, Err(fault)) => stopped(&conversation, TurnState::Refused, fault),
-            (_, Ok(request)) => match self.plan(&conversation, &request).await {
-                Ok(plan) => self.carry_out(&mut conversation, plan).await,
-                Err(fault) => stopped(&conversation, TurnState::Failed, fault),
+        let turn = match (self.log.append(started).await, asked) {
+            (Err(error), _) => stopped(conversation, TurnState::Failed, error.into()),
+            (_, Err(fault)) => stopped(conversation, TurnState::Refused, fault),
+            (_, Ok(Asked::Plan(plan))) => self.carry_out(conversation, plan).await,
+            (_, Ok(Asked::Words(request))) => match self.plan(conversation, &request).await {
+                Ok(plan) => self.carry_out(conversation, plan).await,
+                Err(fault) => stopped(conversation, TurnState::Failed, fault),
             },
         };
         // Each call is in the log already, so the turn is reported even if these two fail.
@@ -69,7 +75,13 @@ impl Agent {
         }
         let mut reply = Document::default();
         let mut steps = Vec::new();
+        let is_mailed = run.done.iter().any(|(_, done)| done.step.approval_id.is_some());
         for (_, done) in run.done {
+            if !is_mailed && done.output.as_ref().is_some_and(|output| output.file.is_some()) {
+                reply.push(Block::Paragraph(
+                    "For the file, have it mailed, or run `ngari invoices export`.".into(),
+                ));
+            }
             reply.append(done.output.map(|output| output.document).unwrap_or_default());
             steps.push(done.step);
         }
@@ -113,10 +125,13 @@ impl Run<'_> {
         // A model that repeats itself has asked once.
         let earlier = self.done.iter().position(|(other, _)| other.as_ref() == Some(&call));
         if earlier.is_none() {
-            let went_well =
-                |step: &Step| matches!(step.status, StepStatus::Ok | StepStatus::PendingApproval);
-            if self.done.iter().all(|(_, done)| went_well(&done.step)) {
+            let went_well = |done: &Done| {
+                matches!(done.step.status, StepStatus::Ok | StepStatus::PendingApproval)
+                    && !done.output.as_ref().is_some_and(|output| output.is_failure)
+            };
+            if self.done.iter().all(|(_, done)| went_well(done)) {
                 let done = self.agent.perform(self.conversation, tool, Ok(call.clone())).await;
+                self.conversation.tell(Event::Step(done.step.clone()));
                 self.done.push((Some(call), done));
             } else {
                 let summary =
@@ -132,7 +147,9 @@ impl Run<'_> {
             }
         }
         let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
-        done.output.as_ref().map(|output| output.document.clone())
+        let output = done.output.as_ref()?;
+        let file = output.file.clone().map(Block::File);
+        Some(Document { blocks: output.document.blocks.iter().cloned().chain(file).collect() })
     }
 
     /// A call that gives nothing here has failed, so the call that wanted it is skipped.
@@ -151,12 +168,10 @@ impl Run<'_> {
 const NOTHING_DONE: &str = "Nothing was done: nothing was read, sent or changed.";
 
 fn stopped(conversation: &Conversation, state: TurnState, error: Fault) -> Turn {
-    let mut reply = error.to_string();
-    if let Some(first) = reply.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
+    let reply = crate::capitalised(error.to_string());
     Turn {
         id: conversation.id.clone(),
+        conversation: None,
         state,
         reply: format!("{reply}\n\n{NOTHING_DONE}"),
         tainted: conversation.is_tainted(),
@@ -184,5 +199,5 @@ fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> T
     }
     reply.push(Block::Paragraph(lines.join("\n")));
     let error = steps.iter().find_map(|step| step.error.clone());
-    Turn { id, state, reply: reply.to_text(), tainted, steps, error }
+    Turn { id, conversation: None, state, reply: reply.to_text(), tainted, steps, error }
 }

@@ -16,8 +16,8 @@ use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
+use crate::keys::Key;
 use crate::queue::{Stage, Ticket, Way, altered};
-use crate::settings::Key;
 use crate::wording::Heading;
 
 const OPEN: Table<Ticket> = Table::new("open");
@@ -54,6 +54,7 @@ impl Approvals {
                 .with("subject", Value::private(&mail.subject))
                 .with("body", Value::private(&mail.text)),
             Action::InstallUpdate(it) => ticket.entry().with("sha256", Value::public(it.sha256)),
+            Action::SaveMemory(it) => ticket.entry().with("text", Value::private(&it.text)),
             Action::ChangeSetting(it) => ticket.entry().with("key", Value::public(&it.key)),
         };
         self.log.append(entry).await?;

@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::Approvals;
 use crate::queue::Way;
+use crate::wording::UPDATE;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 const OUTCOME_SHOWN: Duration = Duration::from_secs(2);
@@ -211,7 +212,8 @@ impl Approvals {
         };
         let showing = async {
             loop {
-                let of_its_own = (card.title != "Update").then_some("Working");
+                // An update shows its own progress.
+                let of_its_own = (card.title != UPDATE).then_some("Working");
                 self.tell(None, of_its_own, true);
                 sleep(BETWEEN_LOOKS).await;
             }

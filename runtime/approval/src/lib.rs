@@ -2,14 +2,16 @@
 //!
 //! It is the only process that can release an action to the courier.
 
+mod accounts;
 mod desk;
 mod front;
+mod keys;
+mod mail_url;
 mod outlets;
 mod owner;
 mod proposals;
 mod queue;
 mod settings;
-mod smtp_url;
 mod witnesses;
 mod wording;
 
@@ -19,7 +21,7 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use ngari_channel::Fault;
-use ngari_messages::{Link, Service, Setup, copies, installs, log, release, status};
+use ngari_messages::{Link, Service, Setup, copies, installs, log, memories, release, status};
 use ngari_store::Store;
 use tokio::sync::{Mutex, Notify, RwLock};
 
@@ -31,6 +33,7 @@ pub struct Approvals {
     log: log::Client,
     courier: release::Client,
     copies: copies::Client,
+    memories: memories::Client,
     installs: installs::Client,
     node: status::Client,
     front: front::Front,
@@ -56,6 +59,7 @@ impl Approvals {
             changing: Mutex::default(),
             delivering: RwLock::new(()),
             copies: copies::Client::default(),
+            memories: memories::Client::default(),
             installs: installs::Client::default(),
             node: status::Client::default(),
             front: front::Front::new(panel),
@@ -76,6 +80,7 @@ impl Service for Approvals {
         match link {
             Link::Log => self.log.attach(socket),
             Link::Copies => self.copies.attach(socket),
+            Link::Memories => self.memories.attach(socket),
             Link::Installs => self.installs.attach(socket),
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),

@@ -68,6 +68,7 @@ impl Approvals {
         let outcome = match frozen.thaw(digest) {
             Ok(Action::SendEmail(_)) => self.courier.release(id.into(), digest, frozen).await,
             Ok(Action::InstallUpdate(_)) => self.installs.install(id.into(), digest, frozen).await,
+            Ok(Action::SaveMemory(_)) => self.memories.remember(id.into(), digest, frozen).await,
             Ok(Action::ChangeSetting(change)) => {
                 self.store_approved(id, change).await.map_err(CallError::Refused)
             }

@@ -3,19 +3,25 @@
 
 use ngari_channel::{Answer, Fault};
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
-use ngari_messages::{Action, Address, Approval, Mail, Route};
-use ngari_report::one_line;
+use ngari_messages::{Action, Address, Approval, Mail, NewMemory, Route};
+use ngari_report::{Block, File, one_line, printable};
 
 use crate::Approvals;
-use crate::settings::Key;
+use crate::keys::Key;
 
 const SUBJECT_CHARACTERS: usize = 300;
 /// Of the text part. A person is asked to approve all of it.
 const BODY_BYTES: usize = 256 << 10;
+const ATTACHED_BYTES: usize = 10 << 20;
 
 impl proposals::Serve for Approvals {
     async fn propose_mail(&self, origin: Origin, draft: Draft) -> Answer<Approval> {
         self.enqueue(origin, Action::SendEmail(self.finish(draft)?)).await
+    }
+
+    async fn propose_memory(&self, origin: Origin, memory: NewMemory) -> Answer<Approval> {
+        let shown = NewMemory { text: printable(&memory.text), origin: one_line(&memory.origin) };
+        self.enqueue(origin, Action::SaveMemory(shown)).await
     }
 
     async fn look_up(&self, id: String) -> Answer<Approval> {
@@ -60,7 +66,16 @@ impl Approvals {
         if subject.is_empty() && text.trim().is_empty() {
             return Err(Fault::new("the mail is empty", "Say what it should hold."));
         }
+        let attached = |block: &Block| match block {
+            Block::File(file) => Some(File::new(&one_line(&file.name), &file.bytes())),
+            _ => None,
+        };
+        let attachments: Vec<File> = draft.body.blocks.iter().filter_map(attached).collect();
+        if attachments.iter().map(|file| file.bytes().len()).sum::<usize>() > ATTACHED_BYTES {
+            let message = format!("the attachments have more than {} MiB", ATTACHED_BYTES >> 20);
+            return Err(Fault::new(message, "Send less at once."));
+        }
         let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
-        Ok(Mail { from, to, subject, text, html: draft.body.to_html(), route })
+        Ok(Mail { from, to, subject, text, html: draft.body.to_html(), attachments, route })
     }
 }

@@ -5,7 +5,7 @@ use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Approval, ApprovalState, Route};
+use ngari_messages::{Action, Approval, ApprovalState, Enclosure, Route};
 use serde::{Deserialize, Serialize};
 
 use crate::wording::Heading;
@@ -153,8 +153,15 @@ impl Ticket {
             from,
             via,
             subject,
+            attachments: match &frozen {
+                Some(Action::SendEmail(mail)) => {
+                    mail.attachments.iter().map(Enclosure::of).collect()
+                }
+                _ => Vec::new(),
+            },
             body: match frozen {
                 Some(Action::SendEmail(mail)) => Some(mail.text),
+                Some(Action::SaveMemory(memory)) => Some(memory.text),
                 _ => None,
             },
             digest: self.digest,
@@ -193,7 +200,15 @@ mod tests {
     fn ticket(stage: Stage) -> Ticket {
         let me = Address::parse("me@example.com").unwrap();
         let (subject, text, html) = Default::default();
-        let mail = Mail { from: me.clone(), to: me, subject, text, html, route: Route::Maildir };
+        let mail = Mail {
+            from: me.clone(),
+            to: me,
+            subject,
+            text,
+            html,
+            attachments: Vec::new(),
+            route: Route::Maildir,
+        };
         let origin = Origin { turn: "t".into(), requested_by: "owner".into(), tainted: false };
         let lifetime = SignedDuration::from_secs(60);
         Ticket {

@@ -3,130 +3,25 @@
 use std::path::Path;
 
 use jiff::SignedDuration;
-use jiff::tz::TimeZone;
 use ngari_audit::{Entry, Hash, Value};
 use ngari_books::{Currency, DateOrder, Hints};
 use ngari_channel::Fault;
+use ngari_messages::accounts::{Accounts, Secret};
 use ngari_messages::owner::Setting;
-use ngari_messages::{Address, Server, SettingChange};
+use ngari_messages::{Server, SettingChange};
 use ngari_report::one_line;
 use ngari_store::Table;
 
 use crate::Approvals;
-use crate::smtp_url::SmtpUrl;
+use crate::accounts::{self, SECRETS};
+use crate::keys::{KEYS, Key, Row, SET, lifetime};
+use crate::mail_url::{IMAP, MailUrl, SMTP};
 
 const SETTINGS: Table<String> = Table::new("settings");
 /// For each setting, the last restore before it was made.
 const EPOCHS: Table<Option<Hash>> = Table::new("epochs");
-const VALUE_BYTES: usize = 1024;
+const VALUE_BYTES: usize = 4096;
 const DEFAULT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
-const LONGEST_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Key {
-    Email,
-    Timezone,
-    Business,
-    Smtp,
-    Password,
-    From,
-    Expiry,
-    ButtonOnly,
-    DateOrder,
-    Currency,
-    CheckpointMail,
-    CheckpointFolder,
-    CheckpointEvery,
-}
-
-struct Row {
-    key: Key,
-    name: &'static str,
-    about: &'static str,
-}
-
-const fn row(key: Key, name: &'static str, about: &'static str) -> Row {
-    Row { key, name, about }
-}
-
-const KEYS: &[Row] = &[
-    row(Key::Email, "owner.email", "Your address: who \"me\" is"),
-    row(Key::Timezone, "owner.timezone", "Such as Europe/Rome; the machine's by default"),
-    row(Key::Business, "owner.business", "Your name on invoices, to tell issued from received"),
-    row(Key::Smtp, "mail.smtp", "smtps://user@host for TLS, smtp://user@host for STARTTLS"),
-    row(Key::Password, "mail.password", "The password for mail.smtp; never shown"),
-    row(Key::From, "mail.from", "The sender; owner.email by default"),
-    row(Key::Expiry, "approval.expiry", "How long an approval waits, such as 90m; 24h by default"),
-    row(Key::ButtonOnly, "approval.button_only", "true: only the button approves, settings too"),
-    row(
-        Key::DateOrder,
-        "invoices.date_order",
-        "day-first or month-first, where a file does not show it",
-    ),
-    row(Key::Currency, "invoices.currency", "Such as EUR, where a file names none"),
-    row(
-        Key::CheckpointMail,
-        "audit.checkpoint_mail",
-        "An address that is mailed checkpoints, unasked",
-    ),
-    row(
-        Key::CheckpointFolder,
-        "audit.checkpoint_folder",
-        "A folder that checkpoints are copied to",
-    ),
-    row(Key::CheckpointEvery, "audit.checkpoint_every", "How often, such as 7d; 24h by default"),
-];
-
-impl Key {
-    pub(crate) fn name(self) -> &'static str {
-        KEYS.iter().find(|row| row.key == self).map_or("", |row| row.name)
-    }
-
-    /// The value in the form in which it is stored and shown.
-    fn check(self, text: &str) -> Result<String, Fault> {
-        let bad = |what: &str, example: &str| {
-            Fault::new(
-                format!("\"{}\" is not {what}", one_line(text)),
-                format!("Give a value such as {example}."),
-            )
-        };
-        match self {
-            Self::Email | Self::From | Self::CheckpointMail => {
-                Ok(Address::parse(text)?.to_string())
-            }
-            Self::Timezone => TimeZone::get(text)
-                .ok()
-                .and_then(|zone| zone.iana_name().map(String::from))
-                .ok_or_else(|| bad("a time zone", "Europe/Rome or America/New_York")),
-            Self::Business => Ok(one_line(text)),
-            Self::Smtp => Ok(SmtpUrl::parse(text)?.without_password()),
-            Self::Password => Ok("(set)".into()),
-            Self::CheckpointFolder => (text.starts_with('/') && one_line(text) == text)
-                .then(|| text.into())
-                .ok_or_else(|| bad("a full path", "/media/stick/checkpoints")),
-            Self::Expiry | Self::CheckpointEvery => lifetime(text)
-                .map(|time| format!("{time:#}"))
-                .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
-            Self::ButtonOnly => text
-                .to_lowercase()
-                .parse::<bool>()
-                .map(|on| on.to_string())
-                .map_err(|_| bad("true or false", "true")),
-            Self::DateOrder => DateOrder::parse(text)
-                .map(|order| order.as_str().into())
-                .ok_or_else(|| bad("an order", "day-first or month-first")),
-            Self::Currency => Currency::from_code(text)
-                .map(|currency| currency.to_string())
-                .ok_or_else(|| bad("a currency code", "EUR or USD")),
-        }
-    }
-}
-
-fn lifetime(text: &str) -> Option<SignedDuration> {
-    let span: jiff::Span = text.parse().ok()?;
-    let time = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
-    (SignedDuration::from_secs(1)..=LONGEST_LIFETIME).contains(&time).then_some(time)
-}
 
 impl Approvals {
     pub(crate) fn setting(&self, key: Key) -> Result<Option<String>, Fault> {
@@ -143,7 +38,7 @@ impl Approvals {
     }
 
     pub(crate) fn mail_server(&self) -> Result<Option<Server>, Fault> {
-        self.setting(Key::Smtp)?.map(|url| Ok(SmtpUrl::parse(&url)?.server)).transpose()
+        self.setting(Key::Smtp)?.map(|url| Ok(MailUrl::parse(&SMTP, &url)?.server)).transpose()
     }
 
     pub(crate) fn period(&self, key: Key) -> Result<SignedDuration, Fault> {
@@ -182,8 +77,9 @@ impl Approvals {
             return self.make(change).await;
         }
         drop(changing);
-        let Change { row, value, password } = change;
-        let has_secret = password.is_some_and(|(_, password)| password.is_some());
+        let Change { row, value, password, secret } = change;
+        let has_secret = password.is_some_and(|(_, password)| password.is_some())
+            || secret.is_some_and(|(_, secret)| secret.is_some());
         let asked = SettingChange { key: row.name.into(), value, has_secret };
         let approval = self.propose_setting(asked, text).await?;
         Ok(Setting { approval_id: Some(approval.id), ..self.shown(row)? })
@@ -215,10 +111,25 @@ impl Approvals {
         if let Some((server, password)) = change.password {
             self.courier.keep_password(server, password).await?;
         }
+        let (before, after) = (
+            accounts::of(|key| self.setting(key))?,
+            self.accounts_with(change.row.key, &change.value)?,
+        );
+        let secret = change.secret.as_ref().map(|(which, value)| (*which, value.is_some()));
+        if before != after || secret.is_some() {
+            self.courier.configure(after.clone(), change.secret).await?;
+        }
         self.store.write(|batch| {
             batch.put(&EPOCHS, name, &self.epoch())?;
+            for (key, which) in SECRETS {
+                if secret == Some((which, true)) {
+                    batch.put(&SETTINGS, key.name(), &SET.into())?;
+                } else if before.destination(which) != after.destination(which) {
+                    batch.remove(&SETTINGS, key.name())?;
+                }
+            }
             match has_password {
-                Some(true) => batch.put(&SETTINGS, Key::Password.name(), &"(set)".into())?,
+                Some(true) => batch.put(&SETTINGS, Key::Password.name(), &SET.into())?,
                 Some(false) => batch.remove(&SETTINGS, Key::Password.name())?,
                 None => {}
             }
@@ -270,15 +181,49 @@ impl Approvals {
                 })?;
                 Some((server, text.map(String::from)))
             }
-            (Key::Smtp, _) => match text.map(|text| SmtpUrl::parse(text.trim())).transpose()? {
-                Some(url) if url.password.is_some() => Some((url.server, url.password)),
-                Some(url) if current.as_ref() == Some(&url.server) => None,
-                // A password is for one server, and goes with it.
-                _ => current.map(|server| (server, None)),
-            },
+            (Key::Smtp, _) => {
+                match text.map(|text| MailUrl::parse(&SMTP, text.trim())).transpose()? {
+                    Some(url) if url.password.is_some() => Some((url.server, url.password)),
+                    Some(url) if current.as_ref() == Some(&url.server) => None,
+                    // A password is for one server, and goes with it.
+                    _ => current.map(|server| (server, None)),
+                }
+            }
             _ => None,
         };
-        Ok(Change { row, value, password })
+        let secret = self.account_secret(row, text)?;
+        Ok(Change { row, value, password, secret })
+    }
+
+    fn accounts_with(&self, changed: Key, value: &Option<String>) -> Result<Accounts, Fault> {
+        accounts::of(|key| if key == changed { Ok(value.clone()) } else { self.setting(key) })
+    }
+
+    fn account_secret(
+        &self,
+        row: &Row,
+        text: Option<&str>,
+    ) -> Result<Option<(Secret, Option<String>)>, Fault> {
+        if let (Key::Imap, Some(url)) = (row.key, text) {
+            return Ok(MailUrl::parse(&IMAP, url.trim())?
+                .password
+                .map(|it| (Secret::MailPassword, Some(it))));
+        }
+        let Some((_, which)) = SECRETS.into_iter().find(|(key, _)| *key == row.key) else {
+            return Ok(None);
+        };
+        if text.is_some() && accounts::of(|key| self.setting(key))?.destination(which).is_none() {
+            let first = match which {
+                Secret::MailPassword => "mail.imap",
+                Secret::CalendarPassword => "calendar.url",
+                _ => "mail.imap, mail.oauth_url and mail.oauth_client",
+            };
+            return Err(Fault::new(
+                format!("{} has no account to go with", row.name),
+                format!("First set {first}."),
+            ));
+        }
+        Ok(Some((which, text.map(String::from))))
     }
 }
 
@@ -287,4 +232,6 @@ struct Change {
     value: Option<String>,
     /// What the courier is to keep or forget.
     password: Option<(Server, Option<String>)>,
+    /// The same, for an account that is read.
+    secret: Option<(Secret, Option<String>)>,
 }

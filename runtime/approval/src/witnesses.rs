@@ -16,7 +16,7 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::Approvals;
-use crate::settings::Key;
+use crate::keys::Key;
 
 const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
 const AFTER_A_FAILURE: SignedDuration = SignedDuration::from_mins(15);

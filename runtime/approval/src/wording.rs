@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::queue::Stage;
 
+pub(crate) const UPDATE: &str = "Update";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Heading {
     Mail { from: String, to: String, subject: String, route: Route },
     Update { version: String },
     Setting(SettingChange),
+    Memory { origin: String },
 }
 
 impl Heading {
@@ -25,6 +28,7 @@ impl Heading {
                 route: mail.route.clone(),
             },
             Action::InstallUpdate(bundle) => Self::Update { version: bundle.version.clone() },
+            Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
             Action::ChangeSetting(change) => Self::Setting(change.clone()),
         }
     }
@@ -34,6 +38,7 @@ impl Heading {
             Self::Mail { .. } => "send_email",
             Self::Update { .. } => "install_update",
             Self::Setting(_) => "change_setting",
+            Self::Memory { .. } => "memory_save",
         }
     }
 
@@ -41,7 +46,8 @@ impl Heading {
     pub(crate) fn name(&self) -> (&'static str, String) {
         match self {
             Self::Mail { to, .. } => ("Mail", format!("to {to}")),
-            Self::Update { version } => ("Update", format!("to version {version}")),
+            Self::Memory { origin } => ("Memory", format!("from {origin}")),
+            Self::Update { version } => (UPDATE, format!("to version {version}")),
             Self::Setting(SettingChange { key, value, has_secret }) => {
                 let aside = if *has_secret { ", with a new password" } else { "" };
                 ("Setting", format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)")))
@@ -55,6 +61,7 @@ impl Heading {
             Self::Mail { .. } => "sent",
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",
+            Self::Memory { .. } => "saved",
         }
     }
 

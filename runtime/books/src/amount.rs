@@ -36,6 +36,11 @@ pub(crate) struct Notation {
 }
 
 impl Notation {
+    /// Of a writer who uses this decimal mark.
+    pub(crate) fn with(mark: char) -> Self {
+        Self { point: mark == '.', comma: mark == ',', three_decimals: false }
+    }
+
     pub(crate) fn of<'a>(amounts: impl IntoIterator<Item = &'a Amount>) -> Self {
         let mut notation = Self::default();
         for amount in amounts {
@@ -50,7 +55,7 @@ impl Notation {
 }
 
 static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([^0-9]*?)((?:[0-9][0-9.,' ]*)?[0-9]|[.,][0-9]+)(?:[.,]-+|\.)?([^0-9]*)$")
+    Regex::new(r"^([^0-9]*?)((?:[0-9][0-9.,' ]*)?[0-9]|[.,][0-9]+)(?:[.,/]-+|\.)?([^0-9]*)$")
         .expect("a fixed pattern")
 });
 
@@ -66,7 +71,7 @@ impl Amount {
         }
         let around = format!("{before} {after}");
         let bracketed = before.contains('(') && after.contains(')');
-        let mut negative = bracketed || around.contains('-');
+        let mut negative = bracketed || around.matches('-').count() == 1;
         let mut signs = Vec::new();
         for word in around.split([' ', '-', '+', '(', ')']).filter(|word| !word.is_empty()) {
             match word {
@@ -88,11 +93,21 @@ impl Amount {
     }
 
     pub(crate) fn is_negative(&self) -> bool {
+        self.figure() < Decimal::ZERO
+    }
+
+    /// Only for comparing it with others that are written alike.
+    pub(crate) fn figure(&self) -> Decimal {
         let (Number::Certain(value, _) | Number::Either(value, _)) = self.number;
-        value < Decimal::ZERO
+        value
     }
 
     pub(crate) fn value(&self, notation: Notation, currency: Currency) -> Result<Decimal, String> {
+        self.exact(notation, currency).map(|value| currency.round(value))
+    }
+
+    /// With all of its decimals.
+    pub(crate) fn exact(&self, notation: Notation, currency: Currency) -> Result<Decimal, String> {
         let value = match self.number {
             Number::Certain(value, _) => value,
             Number::Either(small, mark) => {
@@ -116,7 +131,7 @@ impl Amount {
                 }
             }
         };
-        Ok(currency.round(value))
+        Ok(value)
     }
 }
 

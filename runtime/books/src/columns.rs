@@ -70,9 +70,12 @@ impl Columns {
         if row.cells.iter().filter(|cell| is_figure(cell)).count() > 1 {
             return None;
         }
-        let columns =
-            Self { headings: row.cells.iter().map(|cell| Heading::parse(cell)).collect() };
+        let columns = Self::headed_by(row);
         (columns.date().is_some() && columns.first(&AMOUNTS).is_some()).then_some(columns)
+    }
+
+    pub(crate) fn headed_by(row: &Row) -> Self {
+        Self { headings: row.cells.iter().map(|cell| Heading::parse(cell)).collect() }
     }
 
     /// The column with the earliest of `labels` that any column has.
@@ -97,7 +100,10 @@ impl Columns {
     }
 
     pub(crate) fn dates(&self) -> impl Iterator<Item = usize> {
-        DATES.into_iter().chain([Label::OtherDate]).flat_map(|label| self.all(label))
+        DATES
+            .into_iter()
+            .chain([Label::DueDate, Label::OtherDate])
+            .flat_map(|label| self.all(label))
     }
 
     /// Payments on a statement are the invoices over again, and would double every total.

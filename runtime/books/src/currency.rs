@@ -23,6 +23,11 @@ impl Currency {
         self.0.exponent().unwrap_or(2).into()
     }
 
+    /// Wherever it is at home, a comma in a sum parts the thousands.
+    pub(crate) fn has_decimal_point(self) -> bool {
+        ["USD", "GBP", "INR", "AUD", "NZD", "SGD", "HKD", "MYR", "MXN"].contains(&self.code())
+    }
+
     /// With exactly the currency's number of decimals.
     pub(crate) fn round(self, amount: Decimal) -> Decimal {
         let half_up = RoundingStrategy::MidpointAwayFromZero;
@@ -60,7 +65,7 @@ pub(crate) struct Sign {
 }
 
 const SIGNS: &[(&str, &str)] = &[
-    ("€ euro euros", "EUR"),
+    ("€ e euro euros", "EUR"),
     ("£ pounds", "GBP"),
     ("$ dollar dollars", "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD"),
     ("us$ u$s", "USD"),
@@ -74,7 +79,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("円", "JPY"),
     ("元 rmb", "CNY"),
     ("₹", "INR"),
-    ("rs", "INR PKR LKR NPR"),
+    ("rs rupees", "INR PKR LKR NPR"),
     ("kr", "SEK NOK DKK ISK"),
     ("fr sfr", "CHF"),
     ("zł", "PLN"),
@@ -84,12 +89,27 @@ const SIGNS: &[(&str, &str)] = &[
     ("₺", "TRY"),
     ("₦", "NGN"),
     ("₱", "PHP"),
+    ("rm", "MYR"),
+    ("rp", "IDR"),
+    ("fcfa", "XOF XAF"),
+    ("฿", "THB"),
+    ("₫", "VND"),
+    ("₽", "RUB"),
+    ("₴", "UAH"),
+    ("s/", "PEN"),
     ("ksh", "KES"),
+    ("kz", "AOA"),
+    ("dh dhs", "MAD AED"),
 ];
 
 impl Sign {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let written = text.trim().trim_end_matches('.');
+        // `USD$`
+        let written = written
+            .strip_suffix('$')
+            .filter(|it| it.len() == 3 && Currency::from_code(it).is_some())
+            .unwrap_or(written);
         let lower = written.to_lowercase();
         let known = SIGNS.iter().find(|(signs, _)| signs.split(' ').any(|sign| sign == lower));
         let codes = known.map_or(written, |(_, codes)| codes);
@@ -97,12 +117,22 @@ impl Sign {
         (known.is_some() || meanings.len() == 1).then(|| Self { written: written.into(), meanings })
     }
 
+    /// As in "PHP training" and "CAD drawing".
+    pub(crate) fn is_also_a_word(&self) -> bool {
+        ["PHP", "CAD", "AMD", "BSD", "RON", "BAM", "ERN", "RM"].contains(&&*self.written)
+    }
+
+    pub(crate) fn may_mean(&self, currency: Currency) -> bool {
+        self.meanings.contains(&currency)
+    }
+
     /// A sign among other words, where `all` and `top` are words and not codes.
     pub(crate) fn in_prose(word: &str) -> Option<Self> {
         let word = word.trim_matches(|c: char| "()[],:;*".contains(c));
         let lower = word.to_lowercase();
-        let is_word =
-            "all top try cup mad pen gel sos bob mop rub fr rs".split(' ').any(|w| w == lower);
+        let is_word = "all top try cup mad pen gel sos bob mop rub kgs xxx fr rs e"
+            .split(' ')
+            .any(|w| w == lower);
         Self::parse(word).filter(|_| !is_word)
     }
 }

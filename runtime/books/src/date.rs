@@ -52,13 +52,18 @@ enum Form {
 }
 
 /// The orders that the other dates of a file prove.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Orders {
     day_first: bool,
     month_first: bool,
 }
 
 impl Orders {
+    /// Unless the dates have shown otherwise.
+    pub(crate) fn or_day_first(self) -> Self {
+        Self { day_first: self.day_first || !self.month_first, ..self }
+    }
+
     pub(crate) fn of<'a>(dates: impl IntoIterator<Item = &'a WrittenDate>) -> Self {
         let mut orders = Self::default();
         for date in dates {
@@ -106,12 +111,14 @@ static ZONE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r" (UTC|GMT)$| ([+-
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^([0-9]{1,4}) ?([-/.年]) ?([0-9]{1,2}) ?[-/.月] ?([0-9]{1,4})[.日]?$")
 });
+static SPACED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([0-9]{2})( )([0-9]{2}) (20[0-9]{2})$"));
 static WORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+|\p{Alphabetic}+"));
 
 impl WrittenDate {
     pub(crate) fn parse(written: &str) -> Option<Self> {
         let text =
-            written.split_whitespace().collect::<Vec<_>>().join(" ").replace(['–', '‑'], "-");
+            written.split_whitespace().collect::<Vec<_>>().join(" ").replace(['–', '‑', '‐'], "-");
         let zoned = ZONE_NAME.replace(&text, |zone: &regex::Captures| {
             zone.get(2).map_or("Z", |offset| offset.as_str()).to_owned()
         });
@@ -123,6 +130,10 @@ impl WrittenDate {
             }
         };
         Some(Self { written: written.into(), form })
+    }
+
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        text.contains(&self.written)
     }
 
     /// In a column of dates, a plain number is one too: `20260304`, or a spreadsheet's day count.
@@ -193,7 +204,8 @@ fn real(year: &str, month: &str, day: &str) -> Option<Date> {
 }
 
 fn numbers(text: &str) -> Option<Form> {
-    let (_, [first, mark, second, third]) = NUMBERS.captures(text)?.extract();
+    let (_, [first, mark, second, third]) =
+        NUMBERS.captures(text).or_else(|| SPACED.captures(text))?.extract();
     if first.len() == 4 {
         return Some(Form::Certain(Issued::On(real(first, second, third)?)));
     }
@@ -206,7 +218,9 @@ fn numbers(text: &str) -> Option<Form> {
 /// `4 March 2026`, `Wed, Mar 4th, 2026`, `04-Mar-26`, `4 de marzo de 2026`.
 fn named(text: &str) -> Option<Date> {
     const FILLERS: &str = "st nd rd th er of the de del le den am";
-    const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+    const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday montag \
+        dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi \
+        samedi dimanche";
     let (mut figures, mut months) = (Vec::new(), Vec::new());
     for word in WORDS.find_iter(text).map(|word| word.as_str()) {
         let lower = word.to_lowercase();

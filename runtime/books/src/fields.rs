@@ -1,14 +1,22 @@
 //! Finds labels on a page, and the text that stands after or under each.
 
 use ngari_documents::{Cell, Line, Page};
+use rust_decimal::Decimal;
 
 use crate::amount::Amount;
 use crate::currency::Sign;
 use crate::date::WrittenDate;
 use crate::labels::{Label, fold};
+use crate::phrases::{self, is_excluding, is_including};
 
 /// The most words in a label or a value.
 const PHRASE: usize = 6;
+/// They lead from a title to its date.
+pub(crate) const JOINING: [&str; 7] = ["of", "vom", "von", "du", "del", "de", "van"];
+/// They may stand before a date.
+pub(crate) const ON_THE: [&str; 7] = ["on", "le", "den", "am", "el", "il", "op"];
+/// The most lines in a column of sums.
+const DEPTH: usize = 8;
 
 pub(crate) struct Field {
     pub(crate) label: Label,
@@ -22,7 +30,8 @@ pub(crate) struct Field {
     after: Vec<String>,
     /// The cells further right, up to the next one that is a label.
     right: Vec<String>,
-    below: Option<String>,
+    /// The cells under it, down to the first line that has none.
+    below: Vec<String>,
 }
 
 pub(crate) fn fields(page: &Page) -> Vec<Field> {
@@ -39,26 +48,68 @@ pub(crate) fn fields(page: &Page) -> Vec<Field> {
                 let is_last = position + 1 == labels[index].len();
                 let further = (index + 1..labels.len())
                     .take_while(|next| is_last && !opens(*next).is_some_and(|found| found.set_off));
+                let is_bare = found.after.iter().all(|word| Sign::in_prose(word).is_some());
+                // Colons may stand in a column of their own.
+                let right =
+                    further.map(|next| line.cells[next].text.trim_start_matches([':', ' ']));
                 let heads_items = heads_items
                     || (has_other_headings && matches!(found.label, Label::Total | Label::Amount));
-                let under =
-                    page.lines.get(number + 1).filter(|_| !heads_items && found.after.is_empty());
+                let under = page.lines[number + 1..]
+                    .iter()
+                    .take(DEPTH * usize::from(!heads_items && is_bare));
+                let mut right: Vec<_> =
+                    right.filter(|text| !text.is_empty()).map(String::from).collect();
+                if right.is_empty() && found.after.is_empty() {
+                    right.extend(page.lines.get(number + 1).and_then(|it| lowered(cell, it)));
+                }
                 fields.push(Field {
                     label: found.label,
                     line: number,
                     leads: found.leads,
                     set_off: found.set_off,
                     after: found.after.clone(),
-                    right: further.map(|next| line.cells[next].text.clone()).collect(),
-                    below: under.and_then(|line| cell_under(cell, line)),
+                    right,
+                    below: under.map_while(|line| cell_under(cell, line)).collect(),
                 });
             }
+            fields.extend(some_total(number, &line.cells[index..]));
         }
     }
     fields
 }
 
-fn cell_under(cell: &Cell, line: &Line) -> Option<String> {
+/// The value of a label that runs over two lines: a sum that stands alone between them, or what
+/// follows the second, as in "Invoice date" over "/Delivery date".
+fn lowered(label: &Cell, next: &Line) -> Option<String> {
+    let value = match &next.cells[..] {
+        [sum] if sum.left > label.right => {
+            Amount::parse(&sum.text).filter(|it| !it.is_bare()).and(Some(sum))
+        }
+        cells => {
+            let under = cell_under(label, next).filter(|text| text.starts_with('/'))?;
+            cells.iter().skip_while(|it| it.text != under).nth(1)
+        }
+    };
+    value.map(|it| it.text.clone())
+}
+
+fn some_total(line: usize, cells: &[Cell]) -> Option<Field> {
+    let words: Vec<&str> = cells[0].text.split(' ').flat_map(split_off_label).collect();
+    let starts_sum = |at: &usize| Amount::parse(&words[*at..].join(" ")).is_some();
+    let (label, after) =
+        words.split_at((1..words.len().min(2 * PHRASE)).find(starts_sum).unwrap_or(words.len()));
+    (label.len() <= 2 * PHRASE && phrases::may_name_a_total(label)).then(|| Field {
+        label: Label::SomeTotal,
+        line,
+        leads: false,
+        set_off: false,
+        after: after.iter().map(|it| it.to_string()).collect(),
+        right: cells[1..].iter().map(|it| it.text.clone()).collect(),
+        below: Vec::new(),
+    })
+}
+
+pub(crate) fn cell_under(cell: &Cell, line: &Line) -> Option<String> {
     let overlaps = |other: &&Cell| other.left < cell.right && cell.left < other.right;
     line.cells.iter().find(overlaps).map(|other| other.text.clone())
 }
@@ -75,8 +126,12 @@ struct Found {
 /// A label counts at the start of a cell or straight after a value. So "Delivery date" and "Page
 /// total" are not taken for "date" and "total".
 fn labels_in(text: &str) -> Vec<Found> {
+    // A title may be s p a c e d out.
+    if let Some(label) = Label::of(text).filter(|_| text.split(' ').count() > PHRASE) {
+        return vec![Found { label, leads: true, set_off: true, after: Vec::new() }];
+    }
     let spaced = text.replace('#', " # ").replace("..", " ");
-    let words: Vec<&str> = spaced.split_whitespace().flat_map(split_after_colon).collect();
+    let words: Vec<&str> = spaced.split_whitespace().flat_map(split_off_label).collect();
     let mut found: Vec<Found> = Vec::new();
     let mut at = 0;
     while at < words.len() {
@@ -93,17 +148,24 @@ fn labels_in(text: &str) -> Vec<Found> {
             let phrase = words.get(at..at + length)?;
             let ends_in_word = !fold(phrase[length - 1]).is_empty() && !fold(phrase[0]).is_empty();
             let whole = ends_in_word && phrase.iter().all(|word| Sign::in_prose(word).is_none());
-            Some((Label::of(&phrase.concat()).filter(|_| whole)?, length))
+            Some((
+                whole.then(|| Label::of(&phrase.concat()).or_else(|| phrases::label(phrase)))??,
+                length,
+            ))
         };
         match (1..=PHRASE).rev().find_map(phrase).filter(|_| leads || follows_value) {
             Some((label, length)) => {
                 at += length;
+                if matches!(label, Label::Invoice | Label::CreditNote) {
+                    at += before_number(&words[at..]);
+                }
                 let set_off = at == words.len() || words[at - 1].ends_with(':') || words[at] == ":";
                 found.push(Found { label, leads, set_off, after: Vec::new() });
             }
             None => {
-                if let Some(last) =
-                    found.last_mut().filter(|_| !matches!(words[at], ":" | "#" | "." | "|" | "·"))
+                if let Some(last) = found
+                    .last_mut()
+                    .filter(|_| !matches!(words[at], ":" | "#" | "." | "|" | "·" | "="))
                 {
                     last.after.push(words[at].into());
                 }
@@ -114,8 +176,22 @@ fn labels_in(text: &str) -> Vec<Found> {
     found
 }
 
-/// `Total:5.00` is two words, and `09:30` is one.
-fn split_after_colon(word: &str) -> Vec<&str> {
+/// How many words stand between a title and its number: "No.", perhaps after a remark in brackets.
+fn before_number(words: &[&str]) -> usize {
+    let remark =
+        usize::from(words.first().is_some_and(|it| it.starts_with('(') && it.ends_with(')')));
+    match words.get(remark) {
+        Some(word) if Label::of(word) == Some(Label::Number) || fold(word) == "n" => remark + 1,
+        _ => 0,
+    }
+}
+
+/// `Total:5.00` and `VAT20%` are two words each, and `09:30` is one.
+fn split_off_label(word: &str) -> Vec<&str> {
+    let (name, rate) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    if rate.len() <= 5 && Label::of(name) == Some(Label::Tax) {
+        return vec![name, rate];
+    }
     match word.split_once(':') {
         Some((label, value))
             if !value.is_empty() && !label.ends_with(|c: char| c.is_ascii_digit()) =>
@@ -133,7 +209,7 @@ impl Field {
             true => self.right.first().cloned(),
             false => Some(self.after.join(" ")),
         };
-        near.into_iter().chain(self.below.clone())
+        near.into_iter().chain(self.below.first().cloned())
     }
 
     pub(crate) fn stands_alone(&self) -> bool {
@@ -151,7 +227,8 @@ impl Field {
 
     /// A number that follows on the same line.
     pub(crate) fn number_beside(&self) -> Option<String> {
-        let alone = self.right.first().filter(|text| self.after.is_empty() && !text.contains(' '));
+        let is_one = |text: &str| !text.contains(' ') || self.date_after_number().is_some();
+        let alone = self.right.first().filter(|text| self.after.is_empty() && is_one(text));
         self.number_after().or_else(|| number(alone?))
     }
 
@@ -160,12 +237,13 @@ impl Field {
     }
 
     pub(crate) fn date(&self) -> Option<WrittenDate> {
-        self.places().find_map(|text| leading_date(text.split_whitespace()))
+        // Wide spaces may part a date into cells.
+        let beside = self.after.iter().chain(&self.right).flat_map(|it| it.split_whitespace());
+        leading_date(beside).or_else(|| leading_date(self.below.first()?.split_whitespace()))
     }
 
     /// As in "Rechnung Nr. 12 vom 4. März 2026".
     pub(crate) fn date_after_number(&self) -> Option<WrittenDate> {
-        const JOINING: [&str; 7] = ["of", "vom", "von", "du", "del", "de", "van"];
         let line = self.after.iter().chain(&self.right).flat_map(|text| text.split_whitespace());
         let mut words =
             line.skip_while(|word| !word.contains(|c: char| c.is_ascii_digit())).skip(1);
@@ -178,7 +256,8 @@ impl Field {
     pub(crate) fn amount(&self) -> Option<Amount> {
         let after = without_remarks(&self.after.join(" "));
         let names_currency = after.split_whitespace().all(|word| Sign::in_prose(word).is_some());
-        let right: Vec<String> = self.right.iter().map(|text| without_remarks(text)).collect();
+        let right: Vec<String> =
+            self.right.iter().flat_map(|text| sums_in(without_remarks(text))).collect();
         let mut named = right.iter().filter_map(|text| Amount::parse(text)?.signs.pop());
         if named.next().is_some_and(|first| named.any(|other| other.written != first.written)) {
             return None;
@@ -192,15 +271,36 @@ impl Field {
         match beside {
             Some(text) if names_currency => Amount::parse(&format!("{after} {text}")),
             // "VAT 19% on 100.00", with the tax itself in the next cell.
-            Some(text) if self.label == Label::Tax => Amount::parse(&text),
+            Some(text) if matches!(self.label, Label::Tax | Label::Adjustment) => {
+                Amount::parse(&text)
+            }
             _ if !names_currency => Amount::parse(&after),
-            _ => Amount::parse(&format!("{after} {}", self.below.as_deref()?)),
+            _ => self.amount_below(&after),
         }
+    }
+
+    /// Several in a column, such as one for each rate of tax, count only if the last is their sum.
+    fn amount_below(&self, signs: &str) -> Option<Amount> {
+        let column = self.below.iter().map_while(|text| Amount::parse(&format!("{signs} {text}")));
+        let mut column: Vec<Amount> = column.collect();
+        let (last, mut others) = (column.pop()?, column.iter().map(Amount::figure));
+        (others.clone().sum::<Decimal>() == last.figure() || others.all(|it| it == last.figure()))
+            .then_some(last)
     }
 }
 
-fn leading_date<'a>(words: impl Iterator<Item = &'a str>) -> Option<WrittenDate> {
-    let words: Vec<&str> = words.take(PHRASE).collect();
+/// Narrow columns run together into one cell.
+fn sums_in(text: String) -> Vec<String> {
+    let is_money = |word: &str| Amount::parse(word).is_some_and(|it| !it.is_bare());
+    match Amount::parse(&text).is_none() && text.split(' ').all(is_money) {
+        true => text.split(' ').map(String::from).collect(),
+        false => vec![text],
+    }
+}
+
+pub(crate) fn leading_date<'a>(words: impl Iterator<Item = &'a str>) -> Option<WrittenDate> {
+    let words: Vec<&str> =
+        words.take(PHRASE).skip_while(|it| ON_THE.contains(&&*fold(it))).collect();
     let parse = |length| WrittenDate::parse(words[..length].join(" ").trim_end_matches([',', ';']));
     (1..=words.len()).rev().find_map(parse)
 }
@@ -233,7 +333,7 @@ fn without_remarks(text: &str) -> String {
             kept.push_str(&format!(" {inside} "));
         } else if Amount::parse(inside).is_some() {
             kept.push_str(&format!("({inside})"));
-        } else if ["excl", "net", "before"].iter().any(|word| fold(inside).starts_with(word)) {
+        } else if inside.split([' ', '.']).next().is_some_and(is_excluding) {
             // It changes what the label means, so it must keep the amount from being read.
             kept.push_str(inside);
         }
@@ -241,16 +341,15 @@ fn without_remarks(text: &str) -> String {
     }
     let words = format!("{kept} {rest}");
     let words = words.split_whitespace().map(|word| word.trim_end_matches(':'));
-    let is_remark =
-        |word: &&str| word.is_empty() || word.ends_with('%') || matches!(*word, "@" | "at" | "in");
+    let is_remark = |word: &&str| {
+        word.is_empty()
+            || word.ends_with('%')
+            || matches!(*word, "@" | "at" | "in" | "en" | "IN" | "EN")
+    };
     let mut words: Vec<&str> = words.filter(|word| !is_remark(word)).collect();
     if matches!(words[..], [first, tax, ..] if is_including(first) && Label::of(tax) == Some(Label::Tax))
     {
         words.drain(..2);
     }
     words.join(" ")
-}
-
-fn is_including(word: &str) -> bool {
-    matches!(&*fold(word), "inc" | "incl" | "including" | "inkl" | "inklusive")
 }

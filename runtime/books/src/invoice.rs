@@ -30,6 +30,20 @@ impl Reading {
         Self { unreadable: Some(cause.to_string()), ..Self::default() }
     }
 
+    /// Adds what a sheet or an attachment holds, under that part's name.
+    pub fn take_in(&mut self, part: Option<&str>, mut other: Self) {
+        let Some(part) = part else { return *self = other };
+        let within = |place: &mut Option<String>| *place = Some(crate::located(part, place));
+        other.invoices.iter_mut().for_each(|it| within(&mut it.place));
+        other.left_out.iter_mut().for_each(|it| within(&mut it.place));
+        self.invoices.append(&mut other.invoices);
+        self.left_out.append(&mut other.left_out);
+        other
+            .unreadable
+            .into_iter()
+            .for_each(|reason| self.add(Some(part.into()), Err(reason.into())));
+    }
+
     pub(crate) fn add(&mut self, place: Option<String>, outcome: Result<Invoice, Doubt>) {
         match outcome {
             Ok(invoice) => self.invoices.push(Invoice { place, ..invoice }),
@@ -46,6 +60,7 @@ pub struct Invoice {
     pub place: Option<String>,
     pub number: Option<String>,
     pub issued: Issued,
+    pub due: Option<Date>,
     /// The other side: the supplier of a received invoice, the customer of an issued one.
     pub party: Option<String>,
     /// The party is only the first line of a letterhead.

@@ -24,9 +24,14 @@ const ISSUED: &str = "issued sale sales si sc salesinvoice outgoing receivable a
                       ausgangsrechnung";
 const RECEIVED: &str = "received purchase pi pc purchaseinvoice bill expense incoming payable accpay \
                         accpaycredit eingangsrechnung";
+const REMINDERS: &str = "reminder mahnung zahlungserinnerung aanmaning herinnering \
+                         betalingsherinnering relance sollecito recordatorio";
+const NOT_INVOICES: &str = "confirmation receipt remittance proposal quittung recibo recu ricevuta \
+                            credito abono acknowledgement acknowledgment";
 /// They may stand in a title, and say nothing of its kind.
 const IN_TITLES: &str = "tax vat gst final first second third last copy note notice memo pro status \
-                         payment overdue adjustment letzte";
+                         payment overdue adjustment letzte paid customer client your service monthly \
+                         original ihre votre acquittee dachat electronica elettronica comercial";
 
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).map(fold);
@@ -53,6 +58,17 @@ fn of_word(word: &str) -> Option<Kind> {
 }
 
 impl Kind {
+    /// A word in a longer heading, where only the names of other papers say anything.
+    pub(crate) fn is_hinted_other(word: &str) -> bool {
+        let word = fold(word);
+        among(NOT_INVOICES, &word)
+            || matches!(Label::of(&word), Some(Label::OtherPaper | Label::CreditNote))
+    }
+
+    pub(crate) fn names_a_reminder(word: &str) -> bool {
+        among(REMINDERS, &fold(word))
+    }
+
     /// A cell under `Type`.
     pub(crate) fn of_type(text: &str) -> Option<Self> {
         let words = words(text);
@@ -76,7 +92,10 @@ impl Kind {
         }
         let has = |wanted: &[&str]| wanted.iter().all(|one| words.iter().any(|word| word == one));
         let telling = words.iter().filter(|word| !among(IN_TITLES, word));
-        let kinds: Vec<Self> = telling.map(|word| of_word(word)).collect::<Option<_>>()?;
+        let mut kinds: Vec<Self> = telling.map(|word| of_word(word)).collect::<Option<_>>()?;
+        // "Sales tax" and "Payment received" have only the words of a type.
+        let is_named = words.iter().any(|word| Label::of(word) == Some(Label::Invoice));
+        kinds.retain(|kind| is_named || *kind != Self::Invoice);
         let notice = has(&["notice"]).then_some(Self::Other);
         let adjustment = has(&["adjustment", "note"]).then_some(Self::Credit);
         // Alone, "Order" or "Credit" heads a column.

@@ -15,12 +15,17 @@ pub(crate) enum Label {
     Reference,
     IssueDate,
     Date,
+    /// It stands for the date of issue only where there is no other.
+    SaleDate,
+    DueDate,
     OtherDate,
     /// A total that says it includes tax.
     Gross,
     Total,
     /// It may or may not include tax.
     Amount,
+    /// Unknown words around one for a total.
+    SomeTotal,
     /// What is still to pay, which a deposit lessens.
     Due,
     Net,
@@ -50,26 +55,28 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Invoice,
         "invoice taxinvoice vatinvoice salesinvoice commercialinvoice bill rechnung facture fattura \
-         handelsrechnung factura factuur fatura",
+         factura factuur fatura copyinvoice retailinvoice kopiefactuur handelsrechnung warenrechnung \
+         teilrechnung schlussrechnung abschlagsrechnung anzahlungsrechnung sammelrechnung mietrechnung \
+         baurechnung beitragsrechnung honorarrechnung kostenrechnung",
     ),
     (
         Label::CreditNote,
         "creditnote creditnoteno creditnotenumber creditmemo creditmemono creditinvoice gutschrift \
-         gutschriftnr gutschriftsnummer stornorechnung rechnungskorrektur avoir avoirn facturedavoir \
+         gutschriftnr gutschriftsnummer stornorechnung rechnungskorrektur korrekturrechnung facturadeabono avoir avoirn facturedavoir \
          notadicredito notadecredito facturarectificativa creditnota creditfactuur",
     ),
     (
         Label::OtherPaper,
         "quote quotation estimate proforma proformainvoice draftinvoice statement statementofaccount \
          accountstatement bankstatement reminder paymentreminder remittanceadvice purchaseorder \
-         orderconfirmation deliverynote packingslip angebot mahnung zahlungserinnerung lieferschein \
+         orderconfirmation orderacknowledgement orderacknowledgment kostenvoranschlag offerta cotizacion albaran deliverynote packingslip angebot mahnung zahlungserinnerung lieferschein \
          proformarechnung auftragsbestatigung kontoauszug devis factureproforma preventivo \
          presupuesto offerte",
     ),
     (
         Label::InvoiceNumber,
         "invoiceno invoicenr invoicenum invoicenumber invoiceid invoiceref invoicereference invno inv \
-         invnum invnumber billno billnumber documentno documentnumber docno docnumber rechnungsnummer \
+         invnum invnumber billno billnumber voucherno documentno documentnumber docno docnumber rechnungsnummer \
          handelsrechnungnr rechnungsnr rechnungnr renr belegnummer belegnr facturen factureno numerodefacture \
          ndefacture nfacture numerofacture fatturan fatturanr numerofattura nfattura numerodefactura \
          nodefactura ndefactura nfactura facturan facturano factuurnummer factuurnr",
@@ -78,19 +85,26 @@ const WORDS: &[(Label, &str)] = &[
     (Label::Reference, "id ref reference"),
     (
         Label::IssueDate,
-        "invoicedate invoicebilldate taxpoint taxpointdate datetaxpoint invdate issuedate issued issuedon issuedat dateissued dateofissue dateofinvoice \
+        "invoicedate invoicebilldate taxpoint taxpointdate datetaxpoint invdate issuedate issued issuedon issuedat dateissued dateofissue dateofinvoice issuingdate datedemissiondelafacture editeele fechageneracion fechadeexpedicion invoiceissuedate fechaemision dataemissao emisele \
          invoicedon billdate billingdate documentdate docdate creditnotedate creditdate \
          rechnungsdatum belegdatum ausstellungsdatum datedefacture datedelafacture datefacture \
          datedefacturation datedemission datafattura datadocumento dataemissione datadiemissione \
          fechadefactura fechafactura fechadeemision factuurdatum datadeemissao",
     ),
-    (Label::Date, "date dated datum fecha data dateutc transactiondate txndate"),
+    (
+        Label::Date,
+        "date created createdon datecreated creationdate datestamp dated datum fecha data dateutc transactiondate txndate",
+    ),
+    (
+        Label::DueDate,
+        "due duedate datedue vencimento dueon dueby paymentdue paymentduedate payby payableby fallig falligam \
+         falligkeit falligkeitsdatum zahlbarbis echeance datedecheance scadenza datascadenza \
+         vencimiento fechadevencimiento vervaldatum",
+    ),
     (
         Label::OtherDate,
-        "duedate datedue dueon dueby paymentdue payby paymentdate paiddate datepaid paidon \
-         deliverydate orderdate servicedate shipdate fallig falligam falligkeit falligkeitsdatum \
-         lieferdatum leistungsdatum echeance datedecheance scadenza datascadenza vencimiento \
-         fechadevencimiento vervaldatum",
+        "paymentdate delvdate datedelivraison dateofdelivery paiddate datepaid paidon deliverydate orderdate servicedate shipdate lieferdatum \
+         leistungsdatum",
     ),
     (
         Label::Gross,
@@ -98,34 +112,34 @@ const WORDS: &[(Label, &str)] = &[
          totalinvoiceamount totalincltax totalinclvat totalincvat totalinctax totalinclgst totalincgst \
          totalincludingtax totalincludingvat totalwithtax totalwithvat amountinclvat amountincvat \
          amountincltax brutto bruttobetrag betragbrutto gesamtbrutto summebrutto bruttosumme \
-         gesamtbetragbrutto rechnungssummebrutto rechnungsbetrag endbetrag totalttc montantttc ttc totalefattura \
-         totaledocumento totalfactura totaalinclbtw",
+         gesamtbetragbrutto rechnungssummebrutto rechnungsbetrag endbetrag totalttc netapayerttc totalgeral totalgeneral montantttc ttc totalefattura \
+         totaledocumento totalfacture factuurtotaal totalfactura totaalinclbtw",
     ),
     (
         Label::Total,
         "total totalamount amounttotal totalsum totalprice totalvalue totalcost invoiceamount \
-         totalforthisinvoice totalsigned endsumme totalcredit credittotal totalcredited creditamount gesamt rechnungssumme gesamtbetrag gesamtsumme totale \
+         totalforthisinvoice totalinvoicevalue invoicevalue montantetotal gesamtpreis prixtotal totalsigned endsumme totalcredit credittotal totalcredited creditamount gesamt rechnungssumme gesamtbetrag gesamtsumme totale \
          importototale importetotal montanttotal totaal totaalbedrag valortotal",
     ),
     (Label::Amount, "amount amt sum value betrag summe montant importo importe bedrag valor"),
     (
         Label::Due,
         "amountdue totaldue totalamountdue balancedue amountpayable totalpayable totaltopay \
-         amounttopay topay pleasepay totaaltebetalen zahlbetrag zuzahlen zuzahlenderbetrag netapayer totalapayer totalapagar \
+         amounttopay tobepaid duepayable totaldu montantdu montantapayer montanteapagar topay pleasepay totaaltebetalen zahlbetrag zuzahlen zuzahlenderbetrag netapayer totalapayer totalapagar \
          totaledapagare tebetalen",
     ),
     (
         Label::Net,
         "net nettotal totalnet netamount amountnet subtotal totalexcltax totalexclvat totalexvat \
          totalexcludingtax totalexcludingvat totalbeforetax amountexclvat amountexcltax netto \
-         nettobetrag betragnetto summenetto nettosumme gesamtnetto zwischensumme rechnungssummenetto rechnungssummeohneust totalht montantht ht \
+         nettobetrag betragnetto summenetto nettosumme gesamtnetto zwischensumme rechnungssummenetto rechnungssummeohneust totalht montantht montanttotalht soustotalht ht \
          soustotal imponibile totaleimponibile baseimponible subtotaal totaalexclbtw",
     ),
     (
         Label::Tax,
         "tax vat gst hst pst salestax taxamount vatamount taxtotal totaltax totalvat vattotal \
-         totalgst mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer steuerbetrag ustgesamt tva totaltva \
-         montanttva iva totaleiva btw",
+         totalgst igst cgst sgst igv mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer steuerbetrag mwstbetrag ustbetrag btwbedrag ustgesamt tva totaltva \
+         montanttva iva totaleiva impuesto impuestos totalimpuesto totaliva btw",
     ),
     (
         Label::Adjustment,

@@ -55,12 +55,48 @@ impl Period {
         Ok(period)
     }
 
+    /// As `named`, but a weekday, or a month without a year, is the next one and not the last.
+    pub fn ahead(name: &str, today: Date) -> Result<Self, PeriodError> {
+        let period = Self::named(name, today)?;
+        let lower = name.to_lowercase();
+        let words: Vec<&str> = lower.split_whitespace().collect();
+        let any = |test: fn(&str) -> bool| words.iter().any(|word| test(word));
+        let later = match period.to < today && !any(|word| matches!(word, "last" | "since")) {
+            true if any(|word| weekday(word).is_some()) => today.checked_add(6.days()),
+            true if any(|word| month(word).is_some()) => period.to.checked_add(1.year()),
+            _ => return Ok(period),
+        };
+        let next = Self::named(name, later.unwrap_or(today))?;
+        // In March, "February" is the one just past.
+        Ok(
+            if any(|word| month(word).is_some())
+                && today.duration_until(next.from) > period.to.duration_until(today) * 3
+            {
+                period
+            } else {
+                next
+            },
+        )
+    }
+
     pub fn contains(self, day: Date) -> bool {
         self.from <= day && day <= self.to
     }
 
     fn starting(from: Date, length: Span) -> Option<Self> {
         Some(Self { from, to: from.checked_add(length).ok()?.yesterday().ok()? })
+    }
+}
+
+impl std::fmt::Display for Period {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.from == Self::ALL_TIME.from, self.to == Self::ALL_TIME.to) {
+            (true, true) => f.write_str("of all time"),
+            (true, false) => write!(f, "up to {}", self.to),
+            (false, true) => write!(f, "from {} on", self.from),
+            (false, false) if self.from == self.to => write!(f, "of {}", self.from),
+            (false, false) => write!(f, "from {} to {}", self.from, self.to),
+        }
     }
 }
 
@@ -160,8 +196,18 @@ fn relative(words: &[&str], today: Date) -> Option<Period> {
     match *words {
         ["today"] => back("day", 0),
         ["yesterday"] => back("day", 1),
+        ["tomorrow"] => back("day", -1),
+        ["overdue"] => Some(Period { to: today.yesterday().ok()?, ..Period::ALL_TIME }),
+        ["weekend"] | ["this", "weekend"] => {
+            Period::starting(back("week", 0)?.to.yesterday().ok()?, 2.days())
+        }
+        ["next", name] if weekday(name).is_some() => {
+            let days = i32::from(weekday(name)? - today.weekday().to_monday_zero_offset() - 1);
+            back("day", -1 - days.rem_euclid(7))
+        }
+        ["next", unit] => back(unit, -1),
         // The latest one, and with "last", the latest before today.
-        [name] | ["on" | "last", name] if weekday(name).is_some() => {
+        [name] | ["on" | "last" | "this", name] if weekday(name).is_some() => {
             let days = i32::from(today.weekday().to_monday_zero_offset() - weekday(name)?);
             let days = days.rem_euclid(7);
             back("day", if days == 0 && words[0] == "last" { 7 } else { days })
@@ -171,8 +217,8 @@ fn relative(words: &[&str], today: Date) -> Option<Period> {
         [unit, "before", "last"] => back(unit, 2),
         [unit, "to", "date"] => Some(Period { from: back(unit, 0)?.from, to: today }),
         [count, unit, "ago"] => back(unit.trim_end_matches('s'), count.parse::<u16>().ok()?.into()),
-        // Up to and including today.
-        ["last" | "past", count, unit] => {
+        // Today is one of them.
+        [way @ ("last" | "past" | "next"), count, unit] => {
             let count = count.parse::<u16>().ok().filter(|count| *count > 0)?;
             let length = match unit.trim_end_matches('s') {
                 "day" => Span::new().try_days(count),
@@ -180,6 +226,9 @@ fn relative(words: &[&str], today: Date) -> Option<Period> {
                 "month" => Span::new().try_months(count),
                 _ => return None,
             };
+            if way == "next" {
+                return Period::starting(today, length.ok()?);
+            }
             Some(Period { from: today.checked_sub(length.ok()?).ok()?.tomorrow().ok()?, to: today })
         }
         // The latest one that has begun.

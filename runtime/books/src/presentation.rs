@@ -3,8 +3,9 @@
 use ngari_report::{Block, Column, Document, Table, counted};
 use rust_decimal::Decimal;
 
-use crate::summary::{Side, located};
-use crate::{Period, Summary};
+use crate::ledger::{Omission, located};
+use crate::summary::{Side, Sums};
+use crate::{Grouping, Summary};
 
 /// The totals always cover every invoice. These limits keep the mail readable.
 const MOST_ROWS: usize = 300;
@@ -13,23 +14,23 @@ const MOST_OMISSIONS: usize = 50;
 impl Summary {
     pub fn to_document(&self) -> Document {
         let mut document = Document::default();
-        document.push(Block::Heading(format!("Invoices {}", self.period())));
+        document.push(Block::Heading(self.title()));
         document.push(Block::Paragraph(self.headline()));
         if self.received.count > 0 {
-            list(&mut document, &self.received, "Supplier");
+            list(&mut document, &self.received, "Supplier", self.query.by);
         }
         if self.issued.count > 0 {
             document.push(Block::Heading("Invoices that you issued".into()));
-            list(&mut document, &self.issued, "Customer");
+            list(&mut document, &self.issued, "Customer", self.query.by);
         }
         if !self.left_out.is_empty() {
             let shown = self.left_out.iter().take(MOST_OMISSIONS);
-            let line = |o: &crate::summary::Omission| {
-                format!("{}: {}", located(&o.source, &o.place), o.reason)
-            };
+            let line = |o: &Omission| format!("{}: {}", located(&o.source, &o.place), o.reason);
             document.push(Block::Heading("Left out of the totals".into()));
             document.push(Block::List(shown.map(line).collect()));
             rest(&mut document, self.left_out.len(), MOST_OMISSIONS);
+            document
+                .push(Block::Paragraph("`ngari invoices correct` counts or dismisses one.".into()));
         }
         if !self.copies.is_empty() {
             document.push(Block::Heading("Duplicates, not counted again".into()));
@@ -42,14 +43,18 @@ impl Summary {
         document
     }
 
-    fn period(&self) -> String {
-        match (self.from == Period::ALL_TIME.from, self.to == Period::ALL_TIME.to) {
-            (true, true) => "of all time".into(),
-            (true, false) => format!("up to {}", self.to),
-            (false, true) => format!("from {} on", self.from),
-            (false, false) if self.from == self.to => format!("of {}", self.from),
-            (false, false) => format!("from {} to {}", self.from, self.to),
-        }
+    fn title(&self) -> String {
+        let party = self
+            .query
+            .party
+            .iter()
+            .map(|name| format!(", with \"{}\"", crate::invoice::excerpt(name)));
+        let due = self
+            .query
+            .due
+            .iter()
+            .map(|due| format!(", due {}", due.to_string().replace("of ", "on ")));
+        format!("Invoices {}{}", self.query.period, party.chain(due).collect::<String>())
     }
 
     fn headline(&self) -> String {
@@ -69,10 +74,9 @@ impl Summary {
                 0 => {
                     "The vault holds no documents yet. Add some with `ngari documents add`.".into()
                 }
-                files => format!(
-                    "No invoice of this period was found in the vault's {}.",
-                    counted(files, "file")
-                ),
+                files => {
+                    format!("No such invoice was found in the vault's {}.", counted(files, "file"))
+                }
             });
         }
         if self.duplicates > 0 {
@@ -94,22 +98,42 @@ impl Summary {
     }
 }
 
-fn list(document: &mut Document, side: &Side, party: &str) {
-    let columns = vec![
+fn list(document: &mut Document, side: &Side, party: &str, by: Option<Grouping>) {
+    if let Some(by) = by {
+        let title = match by {
+            Grouping::Supplier => party,
+            Grouping::Month => "Month",
+            Grouping::DueDate => "Due",
+        };
+        let row = |(name, Sums { count, totals }): (&String, &Sums)| {
+            let totals: Vec<_> = totals.iter().map(|(code, sum)| money(*sum, code)).collect();
+            vec![name.clone(), count.to_string(), totals.join(" and ")]
+        };
+        let columns =
+            vec![Column::text(title), Column::figures("Invoices"), Column::figures("Total")];
+        let rows = side.groups.iter().take(MOST_ROWS).map(row).collect();
+        document.push(Block::Table(Table { columns, rows }));
+        return rest(document, side.groups.len(), MOST_ROWS);
+    }
+    let has_due = side.invoices.iter().take(MOST_ROWS).any(|line| line.due.is_some());
+    let mut columns = vec![
         Column::text("Date"),
         Column::text(party),
         Column::text("Number"),
         Column::figures("Total"),
         Column::text("Source"),
     ];
+    columns.extend(has_due.then(|| Column::text("Due")));
     let rows = side.invoices.iter().take(MOST_ROWS).map(|line| {
-        vec![
+        let mut row = vec![
             line.date.to_string(),
             line.party.clone().unwrap_or_default(),
             line.number.clone().unwrap_or_default(),
             money(line.total, line.currency.code()),
             located(&crate::invoice::excerpt(&line.source), &line.place),
-        ]
+        ];
+        row.extend(has_due.then(|| line.due.map(|day| day.to_string()).unwrap_or_default()));
+        row
     });
     document.push(Block::Table(Table { columns, rows: rows.collect() }));
     rest(document, side.count, MOST_ROWS);

@@ -1,14 +1,34 @@
-//! The invoices of one period, with one total for each currency.
+//! The invoices that a question picks out, with one total for each currency.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use ngari_report::counted;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use crate::duplicates::{self, Sighting};
-use crate::{Currency, Direction, LeftOut, Period, Reading};
+use crate::invoice::party_key;
+use crate::ledger::{Ledger, Line, Omission};
+use crate::{Period, Reading};
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Of the date of issue.
+    pub period: Period,
+    /// A part of the supplier's or the customer's name.
+    pub party: Option<String>,
+    pub due: Option<Period>,
+    pub by: Option<Grouping>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    Supplier,
+    Month,
+    DueDate,
+}
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -26,176 +46,126 @@ pub struct Summary {
     pub notes: BTreeSet<String>,
     /// How many files were looked at.
     pub files: usize,
+    #[serde(skip)]
+    pub(crate) query: Query,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Side {
+pub struct Sums {
     /// Credit notes included.
     pub count: usize,
     /// Gross, with credit notes subtracted.
     pub totals: BTreeMap<&'static str, Decimal>,
-    pub invoices: Vec<Line>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Line {
-    pub date: Date,
-    pub number: Option<String>,
-    pub party: Option<String>,
-    pub total: Decimal,
-    pub currency: Currency,
-    pub source: String,
-    pub place: Option<String>,
+#[derive(Debug, Default, Serialize)]
+pub struct Side {
+    pub count: usize,
+    pub totals: BTreeMap<&'static str, Decimal>,
+    pub groups: BTreeMap<String, Sums>,
+    pub invoices: Vec<Arc<Line>>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Omission {
-    pub source: String,
-    pub place: Option<String>,
-    pub reason: String,
+impl Query {
+    pub fn of(period: Period) -> Self {
+        Self { period, party: None, due: None, by: None }
+    }
+}
+
+impl Sums {
+    fn of<'a>(lines: impl IntoIterator<Item = &'a Arc<Line>>) -> Self {
+        let (mut count, mut totals) = (0, BTreeMap::<_, Decimal>::new());
+        for line in lines {
+            let total = totals.entry(line.currency.code()).or_default();
+            (count, *total) = (count + 1, line.currency.round(*total + line.total));
+        }
+        Self { count, totals }
+    }
+}
+
+impl Side {
+    fn of(invoices: Vec<Arc<Line>>, by: Option<Grouping>) -> Self {
+        // By a key that spelling does not change, each with the first name under which it came.
+        let mut groups = BTreeMap::<String, (String, Vec<&Arc<Line>>)>::new();
+        for (line, by) in invoices.iter().filter_map(|line| Some((line, by?))) {
+            let name = match by {
+                Grouping::Supplier => line.party.clone(),
+                Grouping::Month => Some(line.date.strftime("%Y-%m").to_string()),
+                Grouping::DueDate => line.due.map(|day| day.to_string()),
+            };
+            let name = name.unwrap_or_else(|| "(not stated)".into());
+            let key = if by == Grouping::Supplier { line.party_key.clone() } else { name.clone() };
+            groups.entry(key).or_insert((name, Vec::new())).1.push(line);
+        }
+        let groups = groups.into_values().map(|(name, lines)| (name, Sums::of(lines))).collect();
+        let Sums { count, totals } = Sums::of(&invoices);
+        Self { count, totals, groups, invoices }
+    }
 }
 
 impl Summary {
     /// `files` are the readings of all files, each with its path.
     pub fn of(files: &[(String, Reading)], period: Period, zone: &TimeZone) -> Self {
-        let mut sightings = Vec::new();
-        for (source, reading) in files {
-            let seen = reading.invoices.iter();
-            sightings.extend(seen.map(|invoice| Sighting {
-                source,
-                day: invoice.issued.day(zone),
-                invoice,
-            }));
-        }
-        let mut left_out = withdraw_void(&mut sightings, files, period, zone);
-        let numbered = sightings.iter().filter_map(|one| known_as(&one.invoice.number, one.day));
-        let numbered: HashSet<_> = numbered.collect();
-        for (source, reading) in files {
-            let mut omit = |place: &Option<String>, reason: &String| {
-                left_out.push(Omission {
-                    source: source.clone(),
-                    place: place.clone(),
-                    reason: reason.clone(),
-                });
-            };
-            reading.unreadable.iter().for_each(|reason| omit(&None, reason));
-            // A row that the owner wrote for a page that could not be read takes its place.
-            let is_replaced = |part: &LeftOut| match part.dates[..] {
-                [day] if !part.void => {
-                    known_as(&part.number, day.day(zone)).is_some_and(|it| numbered.contains(&it))
-                }
-                _ => false,
-            };
-            for part in reading.left_out.iter().filter(|part| !is_replaced(part)) {
-                if part.dates.is_empty()
-                    || part.dates.iter().any(|day| period.contains(day.day(zone)))
-                {
-                    omit(&part.place, &part.reason);
-                }
-            }
-        }
+        let files: Vec<_> = files.iter().map(|(path, reading)| (path.as_str(), reading)).collect();
+        Ledger::of(&files, zone).summary(Query::of(period))
+    }
+}
 
-        // Over all time, since a second version of an invoice may bear a date outside the period.
-        let mut sorted = duplicates::sort(sightings);
-        let within = |sighting: &Sighting| period.contains(sighting.day);
-        left_out.extend(sorted.disputed.iter().filter(|(one, _)| within(one)).map(dispute));
-        sorted.counted.retain(within);
-        sorted.repeated.retain(within);
-        sorted.counted.sort_by_key(|sighting| sighting.day);
-
-        let mut summary = Self {
-            from: period.from,
-            to: period.to,
-            received: Side::default(),
-            issued: Side::default(),
-            left_out,
-            duplicates: sorted.repeated.len(),
-            copies: sorted
-                .repeated
-                .iter()
-                .map(|it| located(it.source, &it.invoice.place))
-                .collect(),
-            notes: sorted.counted.iter().filter_map(|s| s.invoice.assumed.clone()).collect(),
-            files: files.len(),
+impl Ledger {
+    pub fn summary(&self, query: Query) -> Summary {
+        let wanted = query.party.as_deref().map(party_key);
+        let of_party = |line: &&Arc<Line>| {
+            query.period.contains(line.date)
+                && wanted.as_ref().is_none_or(|it| line.party_key.contains(it))
         };
-        for sighting in sorted.counted {
-            match sighting.invoice.direction {
-                Some(Direction::Issued) => summary.issued.add(sighting),
-                Some(Direction::Received) | None => summary.received.add(sighting),
-            }
-        }
-        summary
-    }
-}
-
-impl Side {
-    fn add(&mut self, Sighting { source, day, invoice }: Sighting) {
-        self.count += 1;
-        let total = self.totals.entry(invoice.currency.code()).or_default();
-        *total = invoice.currency.round(*total + invoice.total);
-        self.invoices.push(Line {
-            date: day,
-            number: invoice.number.clone(),
-            party: invoice.party.clone(),
-            total: invoice.total,
-            currency: invoice.currency,
-            source: source.into(),
-            place: invoice.place.clone(),
+        let is_due = |line: &&Arc<Line>| {
+            query.due.is_none_or(|due| line.due.is_some_and(|day| due.contains(day)))
+        };
+        let (issued, received): (Vec<_>, Vec<_>) = self
+            .counted
+            .iter()
+            .filter(of_party)
+            .filter(is_due)
+            .cloned()
+            .partition(|line| line.by_the_owner);
+        let mut notes: BTreeSet<_> =
+            received.iter().chain(&issued).filter_map(|it| it.assumed.as_ref()).collect();
+        let lacking = |what: &str, count: usize| {
+            (count > 0).then(|| {
+                format!("Not included, for want of a {what}: {}.", counted(count, "invoice"))
+            })
+        };
+        let undue = query.due.and_then(|_| {
+            lacking(
+                "due date",
+                self.counted.iter().filter(of_party).filter(|it| it.due.is_none()).count(),
+            )
         });
-    }
-}
-
-fn known_as(number: &Option<String>, day: Date) -> Option<(String, Date)> {
-    Some((duplicates::number_key(number.as_ref()?), day))
-}
-
-/// Takes out the invoices that another file, such as a later export, marks as cancelled.
-fn withdraw_void(
-    sightings: &mut Vec<Sighting>,
-    files: &[(String, Reading)],
-    period: Period,
-    zone: &TimeZone,
-) -> Vec<Omission> {
-    let mut void = HashMap::new();
-    for (source, reading) in files {
-        for part in reading.left_out.iter().filter(|part| part.void) {
-            let keys = part.dates.iter().filter_map(|day| known_as(&part.number, day.day(zone)));
-            void.extend(keys.map(|key| (key, (source, &part.place))));
+        let unnamed = wanted.as_ref().and_then(|_| {
+            let unnamed = self
+                .counted
+                .iter()
+                .filter(|it| query.period.contains(it.date) && it.party.is_none());
+            lacking("name", unnamed.count())
+        });
+        notes.extend(undue.iter().chain(&unnamed));
+        let copies = self.repeated.iter().filter(of_party).filter(is_due);
+        let copies: Vec<_> =
+            copies.map(|line| crate::ledger::located(&line.source, &line.place)).collect();
+        let concerns = |it: &&Omission| {
+            it.days.is_empty() || it.days.iter().any(|day| query.period.contains(*day))
+        };
+        Summary {
+            from: query.period.from,
+            to: query.period.to,
+            notes: notes.into_iter().cloned().collect(),
+            received: Side::of(received, query.by),
+            issued: Side::of(issued, query.by),
+            left_out: self.left_out.iter().filter(concerns).cloned().collect(),
+            duplicates: copies.len(),
+            copies,
+            files: self.files,
+            query,
         }
-    }
-    let mut omissions = Vec::new();
-    sightings.retain(|one| {
-        let mark = known_as(&one.invoice.number, one.day).and_then(|key| void.get(&key));
-        let Some((source, place)) = mark.filter(|mark| mark.0 != one.source) else { return true };
-        omissions.extend(period.contains(one.day).then(|| Omission {
-            source: one.source.into(),
-            place: one.invoice.place.clone(),
-            reason: format!("it is marked as cancelled or a draft in {}", located(source, place)),
-        }));
-        false
-    });
-    omissions
-}
-
-/// `invoices.csv, line 4`.
-pub(crate) fn located(source: &str, place: &Option<String>) -> String {
-    match place {
-        Some(place) => format!("{source}, {place}"),
-        None => source.into(),
-    }
-}
-
-fn dispute((one, other): &(Sighting, Sighting)) -> Omission {
-    let says = |s: &Sighting| format!("{} {} on {}", s.invoice.total, s.invoice.currency, s.day);
-    Omission {
-        source: one.source.into(),
-        place: one.invoice.place.clone(),
-        reason: format!(
-            "invoice {} is {} here, but {} in {}; remove the wrong one",
-            one.invoice.number.as_deref().unwrap_or_default(),
-            says(one),
-            says(other),
-            located(other.source, &other.invoice.place),
-        ),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jiff::tz::TimeZone;
 use ngari_documents::{Delimited, Row};
 
 use crate::amount::{Amount, Notation};
@@ -10,6 +11,7 @@ use crate::date::{Orders, WrittenDate};
 use crate::invoice::{Doubt, excerpt, sides};
 use crate::kinds::{self, Kind};
 use crate::labels::{Label, fold};
+use crate::sum_rows::unless_a_sum;
 use crate::{Direction, Hints, Invoice, Reading};
 
 /// How far down the headings may stand, below titles and notes.
@@ -45,6 +47,11 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
     let mut sections: Vec<Section> = Vec::new();
     for row in table.rows(delimiter) {
         match (Columns::of(&row), sections.last_mut()) {
+            (Some(columns), _) if is_timesheet(&row, &columns) => {
+                let cause =
+                    "it looks like a timesheet; if it lists invoices, head a column Invoice number";
+                return Some(Reading::unreadable(cause));
+            }
             (Some(columns), _) => {
                 sections.push(Section {
                     columns,
@@ -75,6 +82,21 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
         section.add_to(&mut reading, &section.habits(orders, notation));
     }
     Some(reading)
+}
+
+fn is_timesheet(head: &Row, columns: &Columns) -> bool {
+    let hours = ["hours", "hoursworked", "stunden", "heures", "ore", "horas", "uren"];
+    head.cells.iter().any(|text| hours.contains(&&*fold(text)))
+        && columns.number().or(columns.first(&[Label::Supplier, Label::Customer])).is_none()
+}
+
+/// It may be a list of invoices under headings that are not known.
+pub(crate) fn has_dated_amounts(table: &Delimited) -> bool {
+    table.likely_rows().take(TITLE_ROWS).any(|row| {
+        let (dates, rest): (Vec<_>, Vec<_>) =
+            row.cells.iter().partition(|it| WrittenDate::parse(it).is_some());
+        !dates.is_empty() && rest.iter().any(|text| Amount::parse(text).is_some())
+    })
 }
 
 pub(crate) fn cell(row: &Row, column: Option<usize>) -> Option<&str> {
@@ -149,11 +171,15 @@ impl Section<'_> {
         let (total, currency, assumed) = self.gross(row, habits).map_err(&doubt)?;
         let is_credit = paper == Some(Kind::Credit);
 
+        let due = self.labelled(row, Label::DueDate).and_then(WrittenDate::parse_cell);
         let (direction, party) = self.other_side(row);
         Ok(Invoice {
             place: None,
             number: self.number(row),
             issued,
+            due: due
+                .and_then(|it| it.settle(habits.orders, self.hints.date_order).ok())
+                .map(|it| it.day(&TimeZone::UTC)),
             party: party.map(excerpt),
             party_is_guess: false,
             direction,
@@ -191,13 +217,15 @@ impl Section<'_> {
         Ok(())
     }
 
-    /// A reference such as "Rent" is no invoice's number.
+    /// A reference such as "Rent" is no invoice's number, nor is what a spreadsheet has rounded
+    /// to 2.02603E+11.
     fn number(&self, row: &Row) -> Option<String> {
         let column = self.columns.number()?;
         let (text, label) = (cell(row, Some(column))?, self.columns.headings[column].label);
         let is_words =
             label == Some(Label::Reference) && !text.contains(|c: char| c.is_ascii_digit());
-        (!is_words && !matches!(&*fold(text), "" | "na" | "none")).then(|| excerpt(text))
+        (!is_words && !text.contains("E+") && !matches!(&*fold(text), "" | "na" | "none"))
+            .then(|| excerpt(text))
     }
 
     fn other_side<'r>(&self, row: &'r Row) -> (Option<Direction>, Option<&'r str>) {
@@ -227,7 +255,12 @@ impl Section<'_> {
         let has_lines = self.total_label() == Some(Label::Amount);
         let mut begun = HashMap::<_, (usize, HashSet<&str>)>::new();
         for row in self.rows.iter().filter(|row| !self.is_remark(row)) {
-            let outcome = self.invoice(row, habits);
+            let is_numbered = self.columns.number().is_some();
+            let outcome = match self.invoice(row, habits) {
+                Ok(invoice) => unless_a_sum(row, invoice, &reading.invoices, is_numbered),
+                doubt => Some(doubt),
+            };
+            let Some(outcome) = outcome else { continue };
             if let (true, Some(item), Ok(line @ Invoice { number: Some(number), .. })) =
                 (has_lines, self.labelled(row, Label::Item), &outcome)
             {

@@ -3,31 +3,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use ngari_catalog::{Files, Known, NEEDED, OPTIONAL, Pin};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::ModelCache;
 use ngari_messages::control::{Condition, Progress, Unit};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use ureq::Agent;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
+use crate::web;
 
 const HUB: &str = "https://huggingface.co";
-const NEEDED: [&str; 3] = ["config.json", "tokenizer.json", "tokenizer_config.json"];
-const OPTIONAL: [&str; 2] = ["generation_config.json", "chat_template.jinja"];
 const WEIGHTS: &str = "model.safetensors";
 const INDEX: &str = "model.safetensors.index.json";
 /// A body is asked for anew, from where it stands, after this long. That also ends a stall.
 const BODY_TIME: Duration = Duration::from_secs(120);
 
 /// Returns the model's folder, at once if the cache has it. `model` is `owner/name` or
-/// `owner/name:file.gguf`.
+/// `owner/name:file.gguf`. A download is pinned to its digest, which must be `sha256` if given.
 pub fn fetch(
     cache: &ModelCache,
     model: &str,
+    sha256: Option<&str>,
     report: &dyn Fn(Condition),
 ) -> Result<PathBuf, Fault> {
     let folder = cache.download_of(model);
@@ -46,7 +46,7 @@ pub fn fetch(
     }
 
     let (repository, gguf) = model.split_once(':').map_or((model, None), |(r, f)| (r, Some(f)));
-    let hub = Hub::new(repository);
+    let hub = Hub::new(repository, Known::named(model));
     let files = match gguf {
         Some(name) => vec![hub.needed(name)?],
         None => hub.model_files(&partial)?,
@@ -61,6 +61,19 @@ pub fn fetch(
         })?;
         before += file.size.unwrap_or(0);
     }
+    report(Condition::starting("checking the model"));
+    let files = Files::of(&partial).cannot(&writing)?.ok_or_else(|| hub.lacks(WEIGHTS))?;
+    let found = files.digest().cannot(&writing)?;
+    if let Some(expected) = sha256.or(hub.known.map(|it| it.sha256)).filter(|it| *it != found) {
+        fs::remove_dir_all(&partial).cannot(&writing)?;
+        return Err(Fault::new(
+            format!("{model} has the SHA-256 {found}, and not {expected}"),
+            "Nothing was kept. Check the digest, and where the model comes from.",
+        ));
+    }
+    Pin { name: model.into(), sha256: found, quantisation: None }
+        .save(&partial)
+        .cannot(&writing)?;
     fs::rename(&partial, &folder).cannot(&writing)?;
     Ok(folder)
 }
@@ -69,6 +82,7 @@ struct Hub<'a> {
     agent: Agent,
     endpoint: String,
     repository: &'a str,
+    known: Option<&'static Known>,
 }
 
 struct Remote {
@@ -84,30 +98,17 @@ struct Index {
 }
 
 impl<'a> Hub<'a> {
-    fn new(repository: &'a str) -> Self {
-        let roots = rustls_native_certs::load_native_certs().certs;
-        let roots: Vec<_> = roots.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
-        let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
-        // ureq takes the process's provider. An error here means that it has one already.
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange; these files are public"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .http_status_as_error(false)
-            .timeout_resolve(Some(Duration::from_secs(15)))
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_recv_response(Some(BODY_TIME))
-            .timeout_recv_body(Some(BODY_TIME));
+    fn new(repository: &'a str, known: Option<&'static Known>) -> Self {
+        let config =
+            web::config().timeout_recv_response(Some(BODY_TIME)).timeout_recv_body(Some(BODY_TIME));
         let endpoint = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.into());
         let endpoint = endpoint.trim_end_matches('/').to_owned();
-        Self { agent: config.build().into(), endpoint, repository }
+        Self { agent: config.build().into(), endpoint, repository, known }
     }
 
     fn url(&self, name: &str) -> String {
-        format!("{}/{}/resolve/main/{name}", self.endpoint, self.repository)
+        let revision = self.known.map_or("main", |known| known.revision);
+        format!("{}/{}/resolve/{revision}/{name}", self.endpoint, self.repository)
     }
 
     fn model_files(&self, folder: &Path) -> Result<Vec<Remote>, Fault> {
@@ -159,8 +160,8 @@ impl<'a> Hub<'a> {
     fn download(&self, remote: &Remote, folder: &Path, report: &dyn Fn(u64)) -> Result<(), Fault> {
         let path = folder.join(&remote.name);
         let writing = format!("write {}", path.display());
-        let mut file =
-            File::options().create(true).read(true).append(true).open(&path).cannot(&writing)?;
+        fs::create_dir_all(path.with_file_name("")).cannot(&writing)?;
+        let mut file = File::options().create(true).append(true).open(&path).cannot(&writing)?;
         // Only a file that can be checked afterwards is safe to resume.
         if remote.sha256.is_none() {
             file.set_len(0).cannot(&writing)?;
@@ -179,7 +180,7 @@ impl<'a> Hub<'a> {
             }
         }
         file.sync_all().cannot(&writing)?;
-        if !is_whole(&mut file, remote).cannot(&writing)? {
+        if !is_whole(&path, remote).cannot(&writing)? {
             fs::remove_file(&path).cannot(&writing)?;
             return Err(self.unreachable(format!("{} arrived damaged", remote.name)));
         }
@@ -228,7 +229,7 @@ impl<'a> Hub<'a> {
     fn lacks(&self, what: &str) -> Fault {
         Fault::new(
             format!("{} gives no {what} for {}", self.endpoint, self.repository),
-            "Check the name given to --model. For a model that needs a login, download it \
+            "Check the model's name. For a model that needs a login, download it \
              yourself and give --model its folder.",
         )
     }
@@ -242,10 +243,7 @@ impl<'a> Hub<'a> {
     }
 }
 
-fn is_whole(file: &mut File, remote: &Remote) -> io::Result<bool> {
-    file.rewind()?;
-    let mut digest = Sha256::new();
-    let size = io::copy(&mut io::BufReader::with_capacity(1 << 20, file), &mut digest)?;
-    let digest = hex::encode(digest.finalize());
+fn is_whole(path: &Path, remote: &Remote) -> io::Result<bool> {
+    let (size, digest) = (path.metadata()?.len(), ngari_catalog::sha256_of(path)?);
     Ok(remote.size.is_none_or(|s| s == size) && remote.sha256.as_ref().is_none_or(|s| *s == digest))
 }

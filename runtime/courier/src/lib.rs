@@ -1,10 +1,15 @@
 //! The courier: the one process that can reach the network. It sends what `approval` releases,
-//! keeps the mail password, and downloads the model.
+//! reads the owner's accounts, keeps their secrets, and downloads the models.
 
+mod accounts;
+mod caldav;
 pub mod hub;
+mod imap;
 mod maildir;
+mod market;
 mod message;
 mod smtp;
+mod web;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -13,6 +18,7 @@ use std::time::Duration;
 
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::{Answer, Fault, OrFault};
+use ngari_messages::accounts::{Accounts, Secret};
 use ngari_messages::control::Condition;
 use ngari_messages::release::{self, Delivery};
 use ngari_messages::{
@@ -41,6 +47,7 @@ pub struct Courier {
     log: log::Client,
     secrets: secrets::Client,
     download: watch::Sender<Condition>,
+    recent: std::sync::Mutex<accounts::Recent>,
 }
 
 impl Courier {
@@ -50,6 +57,7 @@ impl Courier {
             log: log::Client::default(),
             secrets: secrets::Client::default(),
             download: watch::Sender::new(Condition::starting("downloading the model")),
+            recent: Default::default(),
             setup,
         });
         tokio::spawn(courier.clone().fetch_model());
@@ -58,17 +66,19 @@ impl Courier {
 
     /// Keeps trying, so that a node that started before its network needs no restart.
     async fn fetch_model(self: Arc<Self>) {
-        let mut pause = Duration::from_secs(5);
-        while let Err(error) = self.fetch_once().await {
-            self.download.send_replace(Condition::Failed { error });
-            tokio::time::sleep(pause).await;
-            pause = (pause * 2).min(Duration::from_secs(600));
+        for source in [&self.setup.model, &self.setup.embedder] {
+            let mut pause = Duration::from_secs(5);
+            while let Err(error) = self.fetch_once(source).await {
+                self.download.send_replace(Condition::Failed { error });
+                tokio::time::sleep(pause).await;
+                pause = (pause * 2).min(Duration::from_secs(600));
+            }
         }
         self.download.send_replace(Condition::Ready);
     }
 
-    async fn fetch_once(self: &Arc<Self>) -> Result<(), Fault> {
-        let ModelSource::Hub(repository) = self.setup.model.clone() else { return Ok(()) };
+    async fn fetch_once(self: &Arc<Self>, source: &ModelSource) -> Result<(), Fault> {
+        let ModelSource::Hub(repository) = source.clone() else { return Ok(()) };
         if self.setup.cache.download_of(&repository).exists() {
             return Ok(());
         }
@@ -78,7 +88,7 @@ impl Courier {
         let courier = self.clone();
         let fetch = move || {
             let report = |condition| drop(courier.download.send_replace(condition));
-            hub::fetch(&courier.setup.cache, &repository, &report).map(drop)
+            hub::fetch(&courier.setup.cache, &repository, None, &report).map(drop)
         };
         spawn_blocking(fetch).await.cannot("download the model")?
     }
@@ -135,6 +145,14 @@ impl release::Serve for Courier {
         Ok(delivery)
     }
 
+    async fn configure(
+        &self,
+        accounts: Accounts,
+        secret: Option<(Secret, Option<String>)>,
+    ) -> Answer<()> {
+        self.set_accounts(accounts, secret).await
+    }
+
     async fn keep_password(&self, server: Server, password: Option<String>) -> Answer<()> {
         let Some(password) = password else {
             return self.store.write(|batch| batch.remove(&ACCOUNTS, SMTP));
@@ -156,6 +174,7 @@ impl Service for Courier {
             Link::Log => self.log.attach(socket),
             Link::Secrets => self.secrets.attach(socket),
             Link::Release => release::serve(socket, self).map(drop),
+            Link::Accounts => ngari_messages::accounts::serve(socket, self).map(drop),
             Link::Downloads => downloads::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
         }

@@ -2,7 +2,7 @@
 
 use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
-use lettre::message::{Mailbox, MultiPart, SinglePart};
+use lettre::message::{Attachment, Body, Mailbox, MultiPart, SinglePart};
 use ngari_audit::Checkpoint;
 use ngari_channel::Fault;
 use ngari_messages::{Address, Mail};
@@ -15,9 +15,26 @@ pub(crate) fn compose(
     checkpoint: &Checkpoint,
 ) -> Result<Message, Fault> {
     let from = mailbox(&mail.from)?;
-    let parts = MultiPart::alternative()
+    let mut parts = MultiPart::alternative()
         .singlepart(part(ContentType::TEXT_PLAIN, &mail.text))
         .singlepart(part(ContentType::TEXT_HTML, &mail.html));
+    if !mail.attachments.is_empty() {
+        parts = MultiPart::mixed().multipart(parts);
+        for file in &mail.attachments {
+            let kind = match file.name.rsplit('.').next() {
+                Some("csv") => "text/csv",
+                Some("pdf") => "application/pdf",
+                Some("xlsx") => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+                _ => "application/octet-stream",
+            };
+            // Any other encoding may change line ends.
+            let body = Body::new_with_encoding(file.bytes(), ContentTransferEncoding::Base64);
+            let body = body.map_err(|_| failed("an attachment cannot be encoded"))?;
+            parts = parts.singlepart(
+                Attachment::new(file.name.clone()).body(body, kind.parse().map_err(failed)?),
+            );
+        }
+    }
     Message::builder()
         .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
         .from(from)

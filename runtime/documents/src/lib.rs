@@ -1,61 +1,97 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
 mod delimited;
+mod mail;
+mod markup;
 mod page;
 mod pdf;
+mod recognised;
+mod workbook;
 
 pub use delimited::{Delimited, Row};
+pub use mail::Mail;
+pub use markup::parse_xml;
 pub use page::{Cell, Line, Page};
+pub use recognised::Recognised;
 
 pub enum Content {
-    Table(Delimited),
-    Pdf(Vec<Page>),
-    Text(Page),
+    /// Each with its sheet's name, if it is one of several.
+    Tables(Vec<(Option<String>, Delimited)>),
+    /// Of a PDF or a picture. A page without text has no lines.
+    Pages {
+        pages: Vec<Page>,
+        /// The XML files that a PDF carries.
+        embedded: Vec<String>,
+    },
+    Text(String),
+    Xml(String),
+    Calendar(String),
+    Mail(Mail),
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
     #[error("it is empty")]
     Empty,
-    #[error("it is a spreadsheet workbook; save it as CSV")]
-    Workbook,
-    #[error("it is not a CSV, PDF or text file; save it as one of those")]
+    #[error("it is of a kind that cannot be read; save it as PDF, DOCX, XLSX, CSV or text")]
     OtherKind,
     #[error("it is named as text and holds other data; export it again as CSV")]
     NotText,
-    #[error("it is a damaged PDF ({0}); download or export it again")]
-    DamagedPdf(String),
-    #[error("it is a PDF locked with a password; save a copy without one")]
+    #[error("it is a damaged {0} ({1}); download or export it again")]
+    Damaged(&'static str, String),
+    #[error("it is locked with a password; save a copy without one")]
     Locked,
     #[error(
-        "it is a scan or picture with no text layer; add a copy with text, or a CSV row for it"
+        "it is a scan or picture with no text layer; install Tesseract and Poppler, or add a copy \
+         with text"
     )]
     Scan,
+    #[error("it is a scan or picture on which OCR found no words")]
+    Wordless,
 }
 
-pub fn read(name: &str, bytes: &[u8]) -> Result<Content, Unreadable> {
-    let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default();
+fn damaged<E: ToString>(kind: &'static str) -> impl Fn(E) -> Unreadable {
+    move |cause| Unreadable::Damaged(kind, cause.to_string())
+}
+
+fn ending(name: &str) -> String {
+    name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
+}
+
+/// Tesseract takes anything else for a list of files to open.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    let starts: [&[u8]; 5] = [b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8"];
+    starts.iter().any(|start| bytes.starts_with(start)) || bytes.get(8..15) == Some(b"WEBPVP8")
+}
+
+/// `recognised` is what OCR made of the pages that have no text.
+pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content, Unreadable> {
+    let ending = ending(name);
     if bytes.is_empty() {
         return Err(Unreadable::Empty);
     }
+    if is_picture(bytes) {
+        return Ok(Content::Pages { pages: recognised.picture(), embedded: Vec::new() });
+    }
     if ending == "pdf" || bytes.starts_with(b"%PDF-") {
-        return pdf::pages(bytes).map(Content::Pdf);
+        let (mut pages, embedded) = pdf::read(bytes)?;
+        recognised.fill(&mut pages);
+        return Ok(Content::Pages { pages, embedded });
     }
     match ending.as_str() {
-        "csv" | "tsv" | "tab" => Ok(Content::Table(Delimited(text(bytes)?))),
-        "txt" | "md" => Ok(Content::Text(Page::of_text(&text(bytes)?))),
-        "xlsx" | "xls" | "ods" | "numbers" => Err(Unreadable::Workbook),
-        "png" | "jpg" | "jpeg" | "tif" | "tiff" | "heic" | "webp" => Err(Unreadable::Scan),
+        "csv" | "tsv" | "tab" => Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))])),
+        "txt" | "md" | "markdown" => text(bytes).map(Content::Text),
+        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => workbook::sheets(bytes).map(Content::Tables),
+        "docx" => markup::docx(bytes).map(Content::Text),
+        "html" | "htm" => markup::html(&text(bytes)?).map(Content::Text),
+        "xml" => text(bytes).map(Content::Xml),
+        "ics" => text(bytes).map(Content::Calendar),
+        "eml" => Mail::parse(bytes).map(Content::Mail),
         _ => Err(Unreadable::OtherKind),
     }
 }
 
-/// The text of a file, as a table. Spreadsheets save tables under `.txt` too.
-pub fn as_table(bytes: &[u8]) -> Result<Delimited, Unreadable> {
-    text(bytes).map(Delimited)
-}
-
-fn text(bytes: &[u8]) -> Result<String, Unreadable> {
+pub fn text(bytes: &[u8]) -> Result<String, Unreadable> {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, _, _) = detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes);

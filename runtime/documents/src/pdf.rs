@@ -1,84 +1,116 @@
-//! The text layer of a PDF.
+//! The text layer of a PDF, and the XML that it carries.
 
-use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+use hayro_interpret::font::{self, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+use hayro_interpret::kurbo::{Affine, BezPath, Rect};
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, SoftMask, interpret_page,
+};
 
 use crate::page::Glyph;
-use crate::{Page, Unreadable};
+use crate::{Page, Unreadable, damaged};
 
-/// One entry for each page. A page without text has no lines.
-pub(crate) fn pages(bytes: &[u8]) -> Result<Vec<Page>, Unreadable> {
-    let damaged = |error: &dyn std::fmt::Display| Unreadable::DamagedPdf(error.to_string());
-    let mut document = Document::load_mem(bytes).map_err(|error| damaged(&error))?;
-    // A PDF that only forbids editing opens with the empty password.
-    if document.is_encrypted() && document.decrypt("").is_err() {
-        return Err(Unreadable::Locked);
+/// The size of a font, in the units of its glyphs.
+const EM: f64 = 1000.0;
+
+pub(crate) fn read(bytes: &[u8]) -> Result<(Vec<Page>, Vec<String>), Unreadable> {
+    // The library reads what is left of a file that was cut off, and a total may be what is lost.
+    if !bytes.windows(5).rev().take(1 << 16).any(|end| end == b"%%EOF") {
+        return Err(damaged("PDF")("its end is missing"));
     }
-    let mut collector = Collector::default();
-    pdf_extract::output_doc(&document, &mut collector).map_err(|error| damaged(&error))?;
-    if collector.pages.is_empty() {
-        Err(damaged(&"it has no pages"))
-    } else if collector.pages.iter().all(|page| page.lines.is_empty()) {
-        Err(Unreadable::Scan)
-    } else {
-        Ok(collector.pages)
+    let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => Unreadable::Locked,
+        LoadPdfError::Invalid => damaged("PDF")("it has no pages that can be found"),
+    })?;
+    let (cache, anywhere) = (InterpreterCache::new(), Rect::new(-1e5, -1e5, 1e5, 1e5));
+    let each = pdf.pages().iter().map(|page| {
+        let mut context =
+            Context::new(Affine::IDENTITY, anywhere, &cache, pdf.xref(), Default::default());
+        let mut collector = Collector::default();
+        interpret_page(page, &mut context, &mut collector);
+        collector.into_page()
+    });
+    let pages: Vec<Page> = each.collect();
+    match pages.is_empty() {
+        true => Err(damaged("PDF")("it has no pages")),
+        false => Ok((pages, embedded_xml(&pdf))),
     }
 }
 
+fn embedded_xml(pdf: &Pdf) -> Vec<String> {
+    let content = |description: &Dict| {
+        let files: Dict = description.get("EF")?;
+        let file: Stream = files.get("F").or_else(|| files.get("UF"))?;
+        crate::text(&file.decoded().ok()?).ok().filter(|text| text.trim_start().starts_with('<'))
+    };
+    let direct = |value| match value {
+        MaybeRef::NotRef(object) => Some(object),
+        MaybeRef::Ref(_) => None,
+    };
+    let (mut found, mut objects) = (Vec::new(), Vec::from_iter(pdf.objects()));
+    // A file's description need not be an object of its own.
+    while let Some(object) = objects.pop() {
+        match object {
+            Object::Array(items) => objects.extend(items.raw_iter().filter_map(direct)),
+            Object::Dict(entries) => {
+                found.extend(content(&entries));
+                objects.extend(entries.entries().map(|it| it.1).filter_map(direct));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// By the quarter turn at which they are drawn, each as if it were upright.
 #[derive(Default)]
-struct Collector {
-    pages: Vec<Page>,
-    /// By the quarter turn at which they are drawn, each as if it were upright.
-    glyphs: [Vec<Glyph>; 4],
+struct Collector([Vec<Glyph>; 4]);
+
+impl Collector {
+    /// The direction of most of the text comes first, then stamps and notes in the margin.
+    fn into_page(mut self) -> Page {
+        self.0.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
+        Page::of_lines(self.0.into_iter().flat_map(|glyphs| Page::of_glyphs(glyphs).lines))
+    }
 }
 
-impl OutputDev for Collector {
-    fn begin_page(
-        &mut self,
-        _number: u32,
-        _media: &MediaBox,
-        _art: Option<(f64, f64, f64, f64)>,
-    ) -> Result<(), OutputError> {
-        Ok(())
+impl<'a> Device<'a> for Collector {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        for glyph in run.glyphs() {
+            let text = match glyph.as_unicode() {
+                Some(BfString::Char(letter)) => letter.into(),
+                Some(BfString::String(letters)) => letters,
+                None => char::REPLACEMENT_CHARACTER.into(),
+            };
+            let advance = match &**glyph {
+                font::Glyph::Outline(it) => it.advance_width(),
+                font::Glyph::Type3(it) => it.advance_width(),
+            };
+            let [along, up, _, _, x, y] = (props.transform * glyph.transform()).as_coeffs();
+            let (turn, x, y) = match along.abs() >= up.abs() {
+                true if along > 0.0 => (0, x, y),
+                true => (2, -x, -y),
+                false if up > 0.0 => (1, y, -x),
+                false => (3, -y, x),
+            };
+            let scale = along.hypot(up);
+            let width = advance.map_or(EM / 2.0, f64::from) * scale;
+            self.0[turn].push(Glyph { x, y, width, size: EM * scale, text });
+        }
     }
 
-    /// The direction of most of the text comes first, then stamps and notes in the margin.
-    fn end_page(&mut self) -> Result<(), OutputError> {
-        let mut directions = std::mem::take(&mut self.glyphs);
-        directions.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
-        let lines = directions.into_iter().flat_map(|glyphs| Page::of_glyphs(glyphs).lines);
-        self.pages.push(Page { lines: lines.collect() });
-        Ok(())
-    }
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
 
-    fn output_character(
-        &mut self,
-        at: &Transform,
-        width: f64,
-        spacing: f64,
-        font_size: f64,
-        text: &str,
-    ) -> Result<(), OutputError> {
-        let (turn, x, y) = match (at.m11, at.m12) {
-            (along, up) if along >= up.abs() => (0, at.m31, at.m32),
-            (along, up) if up > along.abs() => (1, at.m32, -at.m31),
-            (along, up) if -along >= up.abs() => (2, -at.m31, -at.m32),
-            _ => (3, -at.m32, at.m31),
-        };
-        let scale = at.m11.hypot(at.m12);
-        let (size, width) = (font_size.abs() * scale, (width * font_size + spacing) * scale);
-        self.glyphs[turn].push(Glyph { x, y, width, size, text: text.into() });
-        Ok(())
-    }
+    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {}
 
-    fn begin_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
+    fn push_clip_path(&mut self, _: &ClipPath) {}
 
-    fn end_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
+    fn pop_clip(&mut self) {}
 
-    fn end_line(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+
+    fn pop_transparency_group(&mut self) {}
 }

@@ -1,20 +1,23 @@
 //! The routes behind the `ngari` command, served on a socket that only the owner's account can open.
 
+use std::convert::Infallible;
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, Channel};
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::requests::{DOCUMENT_BYTES, Upload};
+use ngari_messages::model;
+use ngari_messages::requests::{DOCUMENT_BYTES, Event, Upload};
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
 
 use crate::Intake;
 
@@ -23,6 +26,19 @@ type Node = State<Arc<Intake>>;
 #[derive(Deserialize)]
 struct ToolName {
     name: String,
+    #[serde(default)]
+    in_words: bool,
+}
+
+#[derive(Deserialize)]
+struct Chat {
+    conversation: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Corrected {
+    path: String,
+    undo: bool,
 }
 
 pub(crate) fn routes(intake: Arc<Intake>) -> Router {
@@ -32,7 +48,39 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .route("/open", post(async |node: Node, link: String| answer(node.agent.open(link).await)))
         .route("/turns/{id}", get(turn))
         .route("/tool", post(tool))
-        .route("/documents", post(add_document))
+        .route("/chat", post(chat))
+        .route(
+            "/documents",
+            post(add_document).get(async |node: Node| answer(node.agent.documents().await)),
+        )
+        .route(
+            "/documents/remove",
+            post(async |node: Node, path: String| answer(node.agent.remove_documents(path).await)),
+        )
+        .route("/invoices/correct", post(correct))
+        .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
+        .route(
+            "/memories/endorse",
+            post(async |node: Node, id: String| answer(node.agent.endorse(id).await)),
+        )
+        .route(
+            "/memories/delete",
+            post(async |node: Node, id: String| answer(node.agent.forget(id).await)),
+        )
+        .route("/routines", get(async |node: Node| answer(node.agent.routines().await)))
+        .route(
+            "/routines",
+            post(async |node: Node, text: String| answer(node.agent.add_routine(text).await)),
+        )
+        .route(
+            "/routines/remove",
+            post(async |node: Node, id: String| answer(node.agent.remove_routine(id).await)),
+        )
+        .route(
+            "/routines/run",
+            post(async |node: Node, id: String| answer(node.agent.run_routine(id).await)),
+        )
+        .route("/accounts", get(async |node: Node| answer(node.agent.check_accounts().await)))
         .route("/owner/password", post(set_password))
         .with_state(intake)
 }
@@ -55,7 +103,42 @@ async fn turn(node: Node, Path(id): Path<String>) -> Response {
 }
 
 async fn tool(node: Node, Query(tool): Query<ToolName>, arguments: String) -> Response {
-    answer(node.agent.tool(tool.name, arguments).await)
+    answer(match tool.in_words {
+        true => node.agent.tool_in_words(tool.name, arguments).await,
+        false => node.agent.tool(tool.name, arguments).await,
+    })
+}
+
+/// A line of JSON for each `Event`. The last is `Done` or `Failed`.
+async fn chat(node: Node, Query(chat): Query<Chat>, text: String) -> Response {
+    let pair = std::os::unix::net::UnixStream::pair();
+    let pair =
+        pair.and_then(|(own, theirs)| Ok((model::adopt(own.into())?, Descriptor(theirs.into()))));
+    let (mut events, theirs) = match pair.cannot("follow the turn") {
+        Ok(pair) => pair,
+        Err(fault) => return answer(Err::<(), _>(CallError::Refused(fault))),
+    };
+    let (mut sender, body) = Channel::<Bytes, Infallible>::new(16);
+    tokio::spawn(async move {
+        let pass_on = async {
+            let mut bytes = Vec::new();
+            while matches!(events.read_buf(&mut bytes).await, Ok(1..)) {
+                let _ = sender.send_data(std::mem::take(&mut bytes).into()).await;
+            }
+        };
+        let (turn, ()) = tokio::join!(node.agent.chat(chat.conversation, text, theirs), pass_on);
+        let last = turn.map_or_else(|error| Event::Failed(error.into()), Event::Done);
+        let line = format!("\n{}\n", serde_json::to_string(&last).unwrap_or_default());
+        let _ = sender.send_data(line.into()).await;
+    });
+    Body::new(body).into_response()
+}
+
+async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Response {
+    answer(match serde_json::from_str(&body).cannot("read the correction") {
+        Ok(correction) => node.agent.correct(which.path, correction, which.undo).await,
+        Err(fault) => Err(CallError::Refused(fault)),
+    })
 }
 
 async fn set_password(node: Node, password: String) -> Response {

@@ -14,6 +14,14 @@ pub enum Action {
     InstallUpdate(Bundle),
     /// Only under `approval.button_only`.
     ChangeSetting(SettingChange),
+    /// Only from a tainted conversation.
+    SaveMemory(NewMemory),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewMemory {
+    pub text: String,
+    pub origin: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -24,6 +24,9 @@ pub struct Approval {
     /// The text part. It is forgotten once the approval is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    /// Forgotten too.
+    #[serde(default)]
+    pub attachments: Vec<Enclosure>,
     pub digest: Hash,
     #[serde(flatten)]
     pub origin: Origin,
@@ -31,6 +34,20 @@ pub struct Approval {
     pub expires_at: Timestamp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enclosure {
+    pub name: String,
+    pub bytes: usize,
+    pub sha256: Hash,
+}
+
+impl Enclosure {
+    pub fn of(file: &ngari_report::File) -> Self {
+        let bytes = file.bytes();
+        Self { name: file.name.clone(), bytes: bytes.len(), sha256: Hash::of(bytes) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

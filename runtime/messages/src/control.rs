@@ -20,7 +20,11 @@ pub struct Health {
     pub sandbox: Layers,
     pub warnings: Vec<String>,
     pub parts: Vec<String>,
+    pub note: Option<String>,
 }
+
+/// Among the parts of `inference`, while the model runs on one.
+pub const GPU: &str = "gpu";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]

@@ -1,5 +1,8 @@
 //! `agent` to supervisor: run one confined job on one open file.
 
+use std::path::PathBuf;
+
+use jiff::civil::Date;
 use ngari_books::Hints;
 use ngari_channel::Descriptor;
 use serde::{Deserialize, Serialize};
@@ -8,19 +11,68 @@ use crate::KIB;
 
 ngari_channel::protocol! {
     peer "the supervisor", limit 16 * KIB;
-    fn run(job: Job, input: Descriptor) -> JobEnd, within 300;
+    fn run(job: Job, input: Descriptor) -> JobEnd, within 900;
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Writes a `Reading` as JSON.
-    ReadInvoices { name: String, hints: Hints },
+    /// Writes an `Extract` as JSON. The input's first `recognised` bytes, if any, are what OCR
+    /// found, as JSON, and the rest is the file.
+    Read {
+        name: String,
+        hints: Hints,
+        recognised: usize,
+    },
+    /// Writes a `Listing` as JSON.
+    ListEvents {
+        from: Date,
+        to: Date,
+        zone: String,
+    },
+    Run(Program),
+}
+
+/// Another's program, which a job becomes once it is confined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Program {
+    /// From a PDF to a picture of this page.
+    Draw { page: u32 },
+    /// From a picture to its words, as TSV.
+    Recognise,
+    /// Runs its input. What it writes to standard error is part of its output.
+    Python,
+}
+
+impl Program {
+    /// Only the system's own, so that the sandbox knows where its libraries are.
+    pub fn path(self) -> Option<PathBuf> {
+        let name = match self {
+            Self::Draw { .. } => "pdftoppm",
+            Self::Recognise => "tesseract",
+            Self::Python => "python3",
+        };
+        ["/usr/bin", "/usr/local/bin"]
+            .iter()
+            .map(|bin| PathBuf::from(bin).join(name))
+            .find(|it| it.exists())
+    }
+
+    pub fn arguments(self) -> Vec<String> {
+        let words = match self {
+            Self::Draw { page } => format!("-gray -scale-to 3000 -f {page} -l {page} -"),
+            Self::Recognise => "stdin stdout --psm 6 tsv".into(),
+            Self::Python => "-I -B -u -X utf8 -".into(),
+        };
+        words.split(' ').map(String::from).collect()
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum JobEnd {
     /// What it wrote, as a file in memory. The supervisor has not read it.
     Output(Descriptor),
+    /// The same, of a program that ended with another status than 0.
+    Failed { status: i32, output: Descriptor },
     /// It broke a limit or crashed, as it would again on the same input.
     Stopped { reason: String },
 }

@@ -37,6 +37,8 @@ pub struct Setup {
     pub state: StateFolder,
     pub cache: ModelCache,
     pub model: ModelSource,
+    pub embedder: ModelSource,
+    pub running: Running,
     /// The machine's time zone, which holds until the owner sets one.
     pub timezone: String,
     /// The last restore. Whatever was granted or left open before it may since have been spent
@@ -45,6 +47,22 @@ pub struct Setup {
     pub panel: Wiring,
     /// It runs under `ngari.service`: each service has its own user and cgroup, and there are updates.
     pub appliance: bool,
+}
+
+/// How the model runs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Running {
+    pub device: Device,
+    /// In tokens.
+    pub context: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Device {
+    Auto,
+    Cpu,
+    Cuda,
+    Reference,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +75,9 @@ pub enum ModelSource {
 }
 
 impl ModelSource {
-    pub const DEFAULT: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+    pub const DEFAULT: &str = ngari_catalog::KNOWN[0].repository;
+
+    pub const DEFAULT_EMBEDDER: &str = ngari_catalog::KNOWN[3].repository;
 
     /// Reads the value of `--model`. A path that exists wins over a repository of the same name.
     pub fn parse(text: &str) -> Result<Self, Fault> {
@@ -80,11 +100,14 @@ impl ModelSource {
     }
 }
 
-fn is_repository(text: &str) -> bool {
-    let is_name = |part: &str| {
-        part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    };
+/// Of a model, or of a part of a repository's.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+/// `owner/name`, or `owner/name:file.gguf`.
+pub fn is_repository(text: &str) -> bool {
     let (repository, file) = text.split_once(':').map_or((text, None), |(r, f)| (r, Some(f)));
     repository.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
         && !repository.ends_with(".gguf")

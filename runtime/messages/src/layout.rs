@@ -34,6 +34,11 @@ impl StateFolder {
         self.private("supervisor").join("audit.redb")
     }
 
+    /// The name that `ngari models use` was given.
+    pub fn chosen_model(&self) -> PathBuf {
+        self.0.join("model.txt")
+    }
+
     pub fn vault(&self) -> PathBuf {
         self.0.join("vault")
     }
@@ -63,19 +68,19 @@ impl StateFolder {
     }
 }
 
-/// Shared by all state folders of one account. Everything in it can be made again.
+/// Shared by all state folders of one account. Everything in it can be fetched or made again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ModelCache(pub PathBuf);
 
 impl ModelCache {
-    /// Files as the hub gave them. `courier` writes here and `inference` reads.
+    /// Models as the hub or the owner gave them. `courier` writes here and `inference` reads.
     pub fn downloads(&self) -> PathBuf {
         self.0.join("downloads")
     }
 
     /// A model's folder, which exists only once all of its files are whole.
-    pub fn download_of(&self, repository: &str) -> PathBuf {
-        self.downloads().join(repository.replace(['/', ':'], "--"))
+    pub fn download_of(&self, name: &str) -> PathBuf {
+        self.downloads().join(ngari_catalog::folder_name(name))
     }
 
     /// The bundle that waits for its approval. `update` alone uses it.
@@ -83,7 +88,7 @@ impl ModelCache {
         self.0.join("updates")
     }
 
-    /// Quantised weights and saved prompts. `inference` alone uses them.
+    /// Packed weights and saved prompts. `inference` alone uses them.
     pub fn prepared(&self) -> PathBuf {
         self.0.join("prepared")
     }

@@ -1,13 +1,16 @@
 //! What the node's processes may say to each other: one module for each kind of channel, and the
 //! values that travel on them.
 
+pub mod accounts;
 pub mod control;
 pub mod copies;
 pub mod custody;
 pub mod downloads;
 pub mod installs;
 pub mod jobs;
+pub mod kept;
 pub mod log;
+pub mod memories;
 pub mod model;
 pub mod owner;
 pub mod power;
@@ -24,9 +27,9 @@ mod layout;
 mod mail;
 mod service;
 
-pub use action::{Action, Frozen, SettingChange};
-pub use approval::{Approval, ApprovalState};
-pub use launch::{Launch, ModelSource, Role, Setup};
+pub use action::{Action, Frozen, NewMemory, SettingChange};
+pub use approval::{Approval, ApprovalState, Enclosure};
+pub use launch::{Device, Launch, ModelSource, Role, Running, Setup, is_name, is_repository};
 pub use layout::{LocalSocket, ModelCache, StateFolder};
 pub use mail::{Address, Mail, Route, Security, Server};
 pub use service::{Link, Service, ServiceName, run_service};

@@ -12,6 +12,8 @@ pub struct Mail {
     pub subject: String,
     pub text: String,
     pub html: String,
+    #[serde(default)]
+    pub attachments: Vec<ngari_report::File>,
     pub route: Route,
 }
 

@@ -1,13 +1,23 @@
 //! `agent` to `inference`: continue a conversation under a grammar.
 
+use std::io;
+use std::os::fd::OwnedFd;
+use std::time::Duration;
+
+use ngari_channel::{Descriptor, Fault, OrFault};
 use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
+use tokio::net::UnixStream;
 
 use crate::MIB;
 
 ngari_channel::protocol! {
     peer "the inference service", limit MIB;
-    /// Waits for the model if it is still loading.
-    fn complete(question: Question) -> Completion, within 900;
+    /// Waits for the model if it is still loading. The answer is written to the socket `pieces` as
+    /// it grows, and the work stops when that is closed.
+    fn complete(question: Question, pieces: Descriptor) -> Completion, within 900;
+    /// Nothing, if there is no embedder, or none yet.
+    fn embed(texts: Vec<String>) -> Option<Embedded>, within 120;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,14 +33,26 @@ pub enum Speaker {
     Assistant,
 }
 
+/// In the order in which they are served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Asker {
+    Owner,
+    Remote,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Question {
+    /// Each has a cache of its own.
+    pub conversation: String,
+    pub asker: Asker,
     pub messages: Vec<Message>,
     /// In llguidance's Lark syntax.
     pub grammar: String,
     pub max_tokens: usize,
     /// Counts from 0. The first answer is the likeliest, and later ones are sampled.
     pub attempt: u32,
+    /// From when the model is loaded, and with the wait for a turn.
+    pub within: Duration,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,4 +60,43 @@ pub struct Completion {
     pub text: String,
     /// False if it ran out of tokens.
     pub finished: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Embedded {
+    /// Its digest. Only vectors of one model can be compared.
+    pub model: String,
+    /// Empty for a text that is too long.
+    pub vectors: Vec<Vec<f32>>,
+}
+
+/// One end of a `pieces` socket.
+pub fn adopt(socket: OwnedFd) -> io::Result<UnixStream> {
+    let socket = std::os::unix::net::UnixStream::from(socket);
+    socket.set_nonblocking(true)?;
+    UnixStream::from_std(socket)
+}
+
+impl Client {
+    /// `so_far` sees the answer each time that it has grown. Dropping the future cancels it.
+    pub async fn ask(
+        &self,
+        question: Question,
+        mut so_far: impl FnMut(&str),
+    ) -> Result<Completion, Fault> {
+        let (own, theirs) = std::os::unix::net::UnixStream::pair().cannot("ask the model")?;
+        let mut pieces = adopt(own.into()).cannot("ask the model")?;
+        let follow = async {
+            let mut bytes = Vec::new();
+            while bytes.len() < MIB && matches!(pieces.read_buf(&mut bytes).await, Ok(1..)) {
+                so_far(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            biased;
+            never = follow => never,
+            answer = self.complete(question, Descriptor(theirs.into())) => Ok(answer?),
+        }
+    }
 }

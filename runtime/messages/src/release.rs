@@ -4,14 +4,17 @@ use ngari_audit::Hash;
 use ngari_channel::Fault;
 use serde::{Deserialize, Serialize};
 
+use crate::accounts::{Accounts, Secret};
 use crate::{Frozen, MIB, Server};
 
 ngari_channel::protocol! {
-    peer "the courier", limit 8 * MIB;
+    peer "the courier", limit 24 * MIB;
     /// A refusal means that nothing was sent.
     fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
     /// No password forgets the one that is kept.
     fn keep_password(server: Server, password: Option<String>) -> (), within 30;
+    /// A secret with no value is forgotten, and so is each whose destination has changed.
+    fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

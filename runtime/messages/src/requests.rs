@@ -1,9 +1,11 @@
 //! `intake` to `agent`: what the owner's commands ask for.
 
+use ngari_books::Correction;
 use ngari_channel::{Descriptor, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::MIB;
+use crate::kept::{AccountCheck, Listed, Memory, Routine};
 
 /// The largest document that the node takes.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
@@ -16,13 +18,46 @@ ngari_channel::protocol! {
     fn turn(id: String) -> Turn, within 60;
     /// `arguments` is JSON.
     fn tool(name: String, arguments: String) -> ToolOutcome, within 3600;
-    fn add_document(upload: Upload, content: Descriptor) -> Added, within 600;
+    /// Without the result, which can be megabytes long.
+    fn tool_in_words(name: String, arguments: String) -> ToolOutcome, within 3600;
+    fn add_document(upload: Upload, content: Descriptor) -> Added, within 3600;
+    /// With no conversation it starts one, and `last` is the latest. Each `Event` is written to the
+    /// socket `events` as a line of JSON.
+    fn chat(conversation: Option<String>, text: String, events: Descriptor) -> Turn, within 3600;
+    fn documents() -> Vec<Listed>, within 3600;
+    /// A file, or all under a folder. It answers with their paths.
+    fn remove_documents(path: String) -> Vec<String>, within 600;
+    /// With `undo`, the one at that place is taken back.
+    fn correct(path: String, correction: Correction, undo: bool) -> (), within 600;
+    fn memories() -> Vec<Memory>, within 60;
+    fn endorse(id: String) -> Memory, within 60;
+    fn forget(id: String) -> Memory, within 60;
+    fn routines() -> Vec<Routine>, within 60;
+    /// Such as "every Monday at 8, mail me last week's invoices".
+    fn add_routine(text: String) -> Routine, within 3600;
+    fn remove_routine(id: String) -> Routine, within 60;
+    /// Now, beside its schedule.
+    fn run_routine(id: String) -> Turn, within 3600;
+    fn check_accounts() -> Vec<AccountCheck>, within 3600;
     fn set_password(password: String) -> (), within 60;
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The plan so far, as the model writes it.
+    Planning(String),
+    Step(Step),
+    Done(Turn),
+    Failed(Fault),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Turn {
     pub id: String,
+    /// Of a chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<String>,
     pub state: TurnState,
     pub reply: String,
     pub tainted: bool,
@@ -98,7 +133,7 @@ pub struct ToolOutcome {
     pub text: String,
     /// Its shape is the tool's own.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<serde_json::Value>,
+    pub result: Option<Box<serde_json::value::RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,6 +155,8 @@ pub struct Added {
     pub status: AddedStatus,
     pub reason: Option<String>,
     pub invoices: usize,
+    #[serde(default)]
+    pub passages: usize,
     /// The parts of a readable file that no total will include, each with its cause.
     pub left_out: Vec<String>,
     /// The different file that has the name under which this one was offered.
@@ -130,7 +167,7 @@ pub struct Added {
 impl Added {
     pub fn unreadable(path: String, reason: String) -> Self {
         let (status, reason) = (AddedStatus::Unreadable, Some(reason));
-        Self { path, status, reason, invoices: 0, left_out: Vec::new(), beside: None }
+        Self { path, status, reason, invoices: 0, passages: 0, left_out: Vec::new(), beside: None }
     }
 }
 

@@ -50,6 +50,8 @@ pub enum Link {
     Power,
     Model,
     Downloads,
+    Accounts,
+    Memories,
     CommandListener,
     ConsoleListener,
     ApprovalListener,
@@ -79,6 +81,11 @@ pub trait Service: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// How it does its work, where that was chosen for it.
+    fn note(&self) -> Option<String> {
+        None
+    }
+
     /// Finishes the work that must not be cut off.
     fn drain(&self) -> impl Future<Output = ()> + Send {
         async {}
@@ -101,6 +108,7 @@ impl<S: Service> control::Serve for Controlled<S> {
             sandbox: self.sandbox,
             warnings: self.service.warnings(),
             parts: self.service.parts(),
+            note: self.service.note(),
         })
     }
 

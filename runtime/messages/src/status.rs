@@ -24,6 +24,7 @@ pub struct Status {
     pub pid: u32,
     pub state_folder: PathBuf,
     pub model: String,
+    /// `cpu` or `cuda`.
     pub device: String,
     pub endpoints: Endpoints,
     pub services: Vec<ServiceStatus>,
@@ -48,4 +49,6 @@ pub struct ServiceStatus {
     pub sandbox: Option<Layers>,
     /// The devices of its own that work.
     pub parts: Vec<String>,
+    /// How it does its work, where that was chosen for it.
+    pub note: Option<String>,
 }

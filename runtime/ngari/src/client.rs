@@ -45,7 +45,7 @@ impl Client {
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Fault> {
-        self.request(Method::GET, route, Bytes::new()).await
+        self.request(Method::GET, route, Bytes::new(), &mut |_| {}).await
     }
 
     pub(crate) async fn post<T: DeserializeOwned>(
@@ -53,19 +53,21 @@ impl Client {
         route: &str,
         body: impl Into<Bytes>,
     ) -> Result<T, Fault> {
-        self.request(Method::POST, route, body.into()).await
+        self.request(Method::POST, route, body.into(), &mut |_| {}).await
     }
 
-    async fn request<T: DeserializeOwned>(
+    /// The answer is the last line, and `earlier` sees each whole line as it comes.
+    pub(crate) async fn request<T: DeserializeOwned>(
         &self,
         method: Method,
         route: &str,
         body: Bytes,
+        earlier: &mut dyn FnMut(&[u8]),
     ) -> Result<T, Fault> {
         let request = Request::builder().method(method).uri(route).header(header::HOST, "ngari");
         let request = request.body(Full::new(body));
         let request = request.map_err(|error| Fault::new(error, "Shorten the request."))?;
-        let answer = exchange(self.connect(LocalSocket::Commands)?, request).await;
+        let answer = exchange(self.connect(LocalSocket::Commands)?, request, earlier).await;
         let (status, body) = answer.map_err(|error| {
             Fault::new(
                 format!("the node stopped before it answered ({error})"),
@@ -101,14 +103,28 @@ impl Client {
 async fn exchange(
     socket: UnixStream,
     request: Request<Full<Bytes>>,
+    earlier: &mut dyn FnMut(&[u8]),
 ) -> io::Result<(StatusCode, Bytes)> {
     socket.set_nonblocking(true)?;
     let socket = TokioIo::new(tokio::net::UnixStream::from_std(socket)?);
     let exchange = async {
         let (mut sender, connection) = hyper::client::conn::http1::handshake(socket).await?;
         tokio::spawn(connection);
-        let (head, body) = sender.send_request(request).await?.into_parts();
-        Ok::<_, hyper::Error>((head.status, body.collect().await?.to_bytes()))
+        let (head, mut body) = sender.send_request(request).await?.into_parts();
+        let mut line = Vec::new();
+        while let Some(frame) = body.frame().await {
+            let bytes = frame?.into_data().unwrap_or_default();
+            for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+                if line.ends_with(b"\n") {
+                    line.clear();
+                }
+                line.extend_from_slice(piece);
+                if line.ends_with(b"\n") {
+                    earlier(&line);
+                }
+            }
+        }
+        Ok::<_, hyper::Error>((head.status, line.into()))
     };
     exchange.await.map_err(io::Error::other)
 }

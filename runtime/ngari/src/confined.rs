@@ -2,15 +2,17 @@
 
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::net::UnixStream;
-use std::process::ExitCode;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
 use ngari_agent::Agent;
 use ngari_approval::Approvals;
 use ngari_channel::{Fault, OrFault};
 use ngari_courier::Courier;
 use ngari_intake::Intake;
-use ngari_messages::jobs::Job;
+use ngari_messages::jobs::{Job, Program};
 use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
 use ngari_model::Inference;
 use ngari_sandbox::Layers;
@@ -61,10 +63,36 @@ fn serve(
     }
 }
 
-fn work(Job::ReadInvoices { name, hints }: Job) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
+fn work(job: Job) -> io::Result<()> {
+    let input = || {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    };
     let mut output = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut output, &ngari_books::read(&name, &bytes, &hints))?;
+    match job {
+        Job::Read { name, hints, recognised } => {
+            let input = input()?;
+            let (words, bytes) = input.split_at(recognised);
+            let words =
+                if words.is_empty() { Default::default() } else { serde_json::from_slice(words)? };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_extract::extract(&name, bytes, &words, &hints),
+            )?;
+        }
+        Job::ListEvents { from, to, zone } => {
+            let text = ngari_documents::text(&input()?).unwrap_or_default();
+            let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
+            serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &zone))?;
+        }
+        Job::Run(program) => {
+            let mut command = Command::new(program.path().ok_or(io::ErrorKind::NotFound)?);
+            command.args(program.arguments()).env_clear().env("OMP_THREAD_LIMIT", "1");
+            if program == Program::Python {
+                command.stderr(io::stdout());
+            }
+            return Err(command.exec());
+        }
+    }
     output.flush()
 }

@@ -19,6 +19,7 @@ pub(crate) enum Kind {
     Export,
     PublicKey,
     Receipt,
+    Invoices,
 }
 
 impl Kind {
@@ -28,6 +29,7 @@ impl Kind {
             Self::Backup => "age-encryption.org/",
             Self::Checkpoint => "ngari-",
             Self::Export => "{\"v\":",
+            Self::Invoices => "\u{FEFF}Date,Due date,Total",
             Self::PublicKey => "-----BEGIN PUBLIC KEY",
             Self::Receipt => "{\n  \"receipt\"",
         };
@@ -35,6 +37,13 @@ impl Kind {
         let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut found));
         read.is_ok() && (found.is_empty() || found.starts_with(start.as_bytes()))
     }
+}
+
+/// A backup does not show whose it is without the recovery code.
+fn is_older_than_node(path: &Path, state: &StateFolder) -> bool {
+    let written = path.metadata().and_then(|it| it.modified());
+    let made = state.0.metadata().and_then(|it| it.created());
+    written.is_ok_and(|written| made.is_ok_and(|made| written < made))
 }
 
 pub(crate) struct Output {
@@ -51,6 +60,8 @@ impl Output {
             "it is a folder, a pipe or a device"
         } else if path.exists() && !kind.may_replace(&path) {
             "it holds something else"
+        } else if matches!(kind, Kind::Backup) && is_older_than_node(&path, state) {
+            "it is older than this node, and may be the only backup of another"
         } else if state.0.canonicalize().is_ok_and(|state| folder.starts_with(state)) {
             "it is inside the state folder"
         } else {
@@ -64,10 +75,10 @@ impl Output {
         Ok(Descriptor(self.file.as_file().try_clone().cannot("open the output")?.into()))
     }
 
-    pub(crate) fn keep(mut self, last_bytes: &str) -> Result<(), Fault> {
+    pub(crate) fn keep(mut self, last_bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
         let doing = format!("write {}", self.path.display());
         let finish = || {
-            self.file.write_all(last_bytes.as_bytes())?;
+            self.file.write_all(last_bytes.as_ref())?;
             self.file.as_file().sync_all()?;
             self.file.persist(&self.path)?;
             File::open(self.path.parent().unwrap_or(&self.path))?.sync_all()

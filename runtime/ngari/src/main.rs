@@ -7,6 +7,7 @@ mod confined;
 mod files;
 mod outcome;
 mod progress;
+mod shelf;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

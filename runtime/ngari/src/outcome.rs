@@ -1,12 +1,13 @@
 //! How a command ends: words for a person or one object for a program, and an exit status.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use ngari_channel::Fault;
-use ngari_report::{one_line, printable};
+use ngari_report::{Block, Column, Document, Table, one_line, printable};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::value::{RawValue, to_raw_value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -16,7 +17,8 @@ pub(crate) enum Style {
 
 #[derive(Default)]
 pub(crate) struct Outcome {
-    fields: Map<String, Value>,
+    /// Left as text, since a result may list a hundred thousand invoices.
+    fields: BTreeMap<String, Box<RawValue>>,
     text: String,
     error: Option<Fault>,
     failed: bool,
@@ -25,7 +27,7 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// `fields` is a struct.
     pub(crate) fn new(fields: impl Serialize, text: impl Into<String>) -> Self {
-        match serde_json::to_value(fields).and_then(serde_json::from_value) {
+        match serde_json::to_string(&fields).and_then(|json| serde_json::from_str(&json)) {
             Ok(fields) => Self { fields, text: text.into(), ..Self::default() },
             Err(error) => Fault::new(error, "Use paths that are plain text.").into(),
         }
@@ -43,9 +45,10 @@ impl Outcome {
     pub(crate) fn print(mut self, style: Style) -> ExitCode {
         let output = match style {
             Style::Json => {
-                let error = self.error.take().map(|error| serde_json::json!(error));
+                let error = self.error.take().and_then(|error| to_raw_value(&error).ok());
                 self.fields.extend(error.map(|error| ("error".into(), error)));
-                (!self.fields.is_empty()).then(|| Value::Object(self.fields).to_string())
+                (!self.fields.is_empty())
+                    .then(|| serde_json::to_string(&self.fields).unwrap_or_default())
             }
             Style::Text => (!self.text.is_empty()).then(|| printable(&self.text)),
         };
@@ -77,6 +80,15 @@ fn write_line(line: &str) -> io::Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
+    }
+}
+
+/// Or `empty`, if there are no rows.
+pub(crate) fn table(titles: &[&str], rows: Vec<Vec<String>>, empty: &str) -> String {
+    let columns = titles.iter().map(|title| Column::text(title)).collect();
+    match rows.is_empty() {
+        true => empty.into(),
+        false => Document { blocks: vec![Block::Table(Table { columns, rows })] }.to_text(),
     }
 }
 

@@ -33,6 +33,7 @@ fn block(block: &Block) -> String {
             format!("<ul>\n{items}</ul>")
         }
         Block::Table(content) => table(content),
+        Block::File(file) => format!("<p>{}</p>", escaped(&file.mention())),
     }
 }
 

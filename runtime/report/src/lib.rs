@@ -4,6 +4,7 @@ mod html;
 mod plain;
 mod printable;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 pub use printable::{one_line, printable};
@@ -22,6 +23,28 @@ pub enum Block {
     Paragraph(String),
     List(Vec<String>),
     Table(Table),
+    /// In a mail, an attachment.
+    File(File),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub base64: String,
+}
+
+impl File {
+    pub fn new(name: &str, bytes: &[u8]) -> Self {
+        Self { name: name.into(), base64: BASE64_STANDARD.encode(bytes) }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        BASE64_STANDARD.decode(&self.base64).unwrap_or_default()
+    }
+
+    fn mention(&self) -> String {
+        format!("Attached: {}", one_line(&self.name))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

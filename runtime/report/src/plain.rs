@@ -20,6 +20,7 @@ fn block(block: &Block) -> String {
             lines.join("\n")
         }
         Block::Table(content) => table(content),
+        Block::File(file) => file.mention(),
     }
 }
 

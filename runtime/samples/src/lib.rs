@@ -5,7 +5,7 @@ mod pdf;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-pub use pdf::pdf;
+pub use pdf::{pdf, pdf_carrying};
 
 /// Names and contents. The week before `today`'s has two currencies, a credit note, and an invoice
 /// that stands in two files. Other invoices lie just outside that week, and one is a scan.

@@ -7,11 +7,25 @@ const FONT: Name = Name(b"F1");
 /// Each text is one page of ASCII, in which a tab starts the next of four columns. An empty one
 /// gives a page with no text layer, as a scanner makes.
 pub fn pdf(pages: &[&str]) -> Vec<u8> {
+    written(pages, None)
+}
+
+/// With an e-invoice inside, as Factur-X has it.
+pub fn pdf_carrying(pages: &[&str], xml: &str) -> Vec<u8> {
+    written(pages, Some(xml))
+}
+
+fn written(pages: &[&str], xml: Option<&str>) -> Vec<u8> {
     let mut next = Ref::new(1);
     let (catalog, tree, font) = (next.bump(), next.bump(), next.bump());
     let mut pdf = Pdf::new();
     pdf.catalog(catalog).pages(tree);
     pdf.type1_font(font).base_font(Name(b"Helvetica"));
+    if let Some(xml) = xml {
+        let (description, file) = (next.bump(), next.bump());
+        pdf.embedded_file(file, xml.as_bytes());
+        pdf.file_spec(description).path(Str(b"factur-x.xml")).embedded_file(file);
+    }
 
     let mut kids = Vec::new();
     for text in pages {

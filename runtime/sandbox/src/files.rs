@@ -26,7 +26,8 @@ fn apply(policy: &Policy) -> Result<bool, RulesetError> {
         | AccessFs::RemoveFile
         | AccessFs::RemoveDir
         | AccessFs::Refer;
-    let operate = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev;
+    let operate =
+        AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
 
     let mut ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(RIGHTS))?
@@ -40,6 +41,7 @@ fn apply(policy: &Policy) -> Result<bool, RulesetError> {
         .add_rules(path_beneath_rules(&policy.read, read))?
         .add_rules(path_beneath_rules(&policy.write, write))?
         .add_rules(path_beneath_rules(&policy.devices, operate))?
+        .add_rules(path_beneath_rules(&policy.execute, read | AccessFs::Execute))?
         .restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)
 }

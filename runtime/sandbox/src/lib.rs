@@ -21,6 +21,8 @@ pub struct Policy {
     pub devices: Vec<PathBuf>,
     /// A Unix socket that it is connected to, as its own user, before it loses the means.
     pub socket: Option<PathBuf>,
+    /// The one program that it may become, and the folders of its loader.
+    pub execute: Vec<PathBuf>,
     pub abilities: Vec<Ability>,
     pub limits: Option<Limits>,
     /// With a user of its own, it does not run without Landlock either.
@@ -48,6 +50,12 @@ pub enum Ability {
     MemoryFiles,
     /// Drive GPIO lines, and set up a serial port.
     Panel,
+    /// Load a library, and make the calls that NVIDIA's driver makes.
+    Gpu,
+    /// Hear of changes to folders.
+    Watch,
+    /// Become another program, which can start no process and no thread.
+    Program,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -85,13 +93,13 @@ fn during<E: ToString>(step: &'static str) -> impl Fn(E) -> Error {
 pub fn confine(policy: &Policy, parent: u32) -> Result<(Layers, Option<UnixStream>), Error> {
     process::require_one_thread()?;
     process::close_inherited_descriptors()?;
-    process::limit(policy.limits)?;
+    process::limit(policy.limits, !policy.execute.is_empty())?;
     process::drop_privileges(policy.user)?;
     process::die_with(parent)?;
     let socket = policy.socket.as_ref().map(UnixStream::connect).transpose();
     let socket = socket.map_err(during("connect to its socket"))?;
     let landlock = files::restrict(policy)?;
-    if !landlock && policy.user.is_some() {
+    if !landlock && (policy.user.is_some() || !policy.execute.is_empty()) {
         return Err(during("apply Landlock")("this kernel has none"));
     }
     syscalls::restrict(&policy.abilities)?;

@@ -26,7 +26,7 @@ pub(crate) fn close_inherited_descriptors() -> Result<(), Error> {
     }
 }
 
-pub(crate) fn limit(limits: Option<Limits>) -> Result<(), Error> {
+pub(crate) fn limit(limits: Option<Limits>, is_foreign: bool) -> Result<(), Error> {
     let set = |resource, soft: u64, hard: u64| {
         getrlimit(resource)
             .and_then(|(_, most)| setrlimit(resource, soft.min(most), hard.min(most)))
@@ -36,6 +36,11 @@ pub(crate) fn limit(limits: Option<Limits>) -> Result<(), Error> {
     set(Resource::RLIMIT_CORE, 0, 0)?;
     if let Some(limits) = limits {
         set(Resource::RLIMIT_DATA, limits.memory_bytes, limits.memory_bytes)?;
+        // Shared mappings do not count as data, and neither do open pipes.
+        if is_foreign {
+            set(Resource::RLIMIT_AS, limits.memory_bytes, limits.memory_bytes)?;
+            set(Resource::RLIMIT_NOFILE, 64, 64)?;
+        }
         // SIGXCPU comes first, and tells the parent which limit it was.
         set(Resource::RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 1)?;
         set(Resource::RLIMIT_FSIZE, limits.output_bytes, limits.output_bytes)?;

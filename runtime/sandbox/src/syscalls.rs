@@ -44,6 +44,9 @@ mod older {
     pub(super) const WAITING: &[c_long] = &[SYS_epoll_wait, SYS_poll];
     pub(super) const FILES: &[c_long] =
         &[SYS_open, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_readlink];
+    pub(super) const GPU: &[c_long] = &[SYS_access, SYS_stat, SYS_lstat, SYS_pipe];
+    pub(super) const PROGRAM: &[c_long] =
+        &[SYS_access, SYS_stat, SYS_lstat, SYS_open, SYS_readlink, SYS_dup2, SYS_arch_prctl];
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -52,6 +55,8 @@ mod older {
     pub(super) const WAITING: &[c_long] = &[];
     /// renameat, which the libc crate does not name on arm64.
     pub(super) const FILES: &[c_long] = &[38];
+    pub(super) const GPU: &[c_long] = &[];
+    pub(super) const PROGRAM: &[c_long] = &[];
 }
 
 /// The socket type, without the flags that share its argument.
@@ -139,6 +144,56 @@ fn rules(ability: Ability) -> Vec<Rule> {
         ]
         .concat(),
         Ability::MemoryFiles => any(&[SYS_memfd_create]),
+        Ability::Watch => any(&[SYS_inotify_init1, SYS_inotify_add_watch]),
+        // Landlock says which program, and lets it only read its own files.
+        Ability::Program => [
+            any(&[
+                SYS_execve,
+                SYS_dup,
+                SYS_dup3,
+                SYS_set_tid_address,
+                SYS_set_robust_list,
+                SYS_rseq,
+            ]),
+            vec![
+                (SYS_mmap, vec![masked(2, PROT_WRITE, 0)]),
+                (SYS_mprotect, vec![masked(2, PROT_WRITE, 0)]),
+            ],
+            any(&[
+                SYS_openat,
+                SYS_getdents64,
+                SYS_readlinkat,
+                SYS_getcwd,
+                SYS_faccessat,
+                SYS_faccessat2,
+            ]),
+            any(&[
+                SYS_getuid,
+                SYS_geteuid,
+                SYS_getgid,
+                SYS_getegid,
+                SYS_clock_getres,
+                SYS_getrusage,
+            ]),
+            one_of(SYS_prlimit64, 0, &[0]),
+            one_of(SYS_ioctl, 1, &[FIOCLEX as c_int, FIONCLEX as c_int]),
+            any(older::PROGRAM),
+        ]
+        .concat(),
+        Ability::Gpu => [
+            // A library's code, but no memory that is writable too.
+            vec![(SYS_mmap, vec![masked(2, PROT_WRITE, 0)])],
+            // Its requests are undocumented. Landlock decides which devices there are to ask.
+            vec![(SYS_ioctl, vec![masked(1, 0, 0)])],
+            // It listens for other CUDA processes. Without `connect`, that reaches nobody.
+            vec![(SYS_socket, vec![is(0, AF_UNIX), masked(1, SOCKET_TYPE, SOCK_SEQPACKET)])],
+            any(&[SYS_bind, SYS_listen, SYS_setsockopt, SYS_memfd_create, SYS_pipe2, SYS_dup]),
+            any(&[SYS_uname, SYS_sysinfo, SYS_statfs, SYS_faccessat, SYS_faccessat2]),
+            any(&[SYS_get_mempolicy, SYS_clock_getres, SYS_getgid, SYS_getegid]),
+            any(&[SYS_sched_get_priority_max, SYS_sched_get_priority_min]),
+            any(older::GPU),
+        ]
+        .concat(),
     }
 }
 

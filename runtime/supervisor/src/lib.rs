@@ -25,7 +25,7 @@ use ngari_audit::{Entry, Log, SUPERVISOR, Value};
 use ngari_channel::{Fault, OrFault};
 use ngari_custody::{Custody, TpmChoice, make_folder};
 use ngari_messages::status::Status;
-use ngari_messages::{ModelCache, ModelSource, Setup, StateFolder};
+use ngari_messages::{ModelCache, ModelSource, Running, Setup, StateFolder};
 use ngari_panel::Wiring;
 use tokio::sync::{RwLock, Semaphore, oneshot};
 use tokio::task::JoinHandle;
@@ -40,6 +40,8 @@ pub struct Options {
     pub state: StateFolder,
     pub cache: ModelCache,
     pub model: ModelSource,
+    pub embedder: ModelSource,
+    pub running: Running,
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,
     /// The keys are sealed to it, if they are not sealed yet.
@@ -83,6 +85,8 @@ impl Node {
             state: options.state,
             cache: options.cache,
             model: options.model,
+            embedder: options.embedder,
+            running: options.running,
             timezone,
             epoch,
             panel: options.panel,

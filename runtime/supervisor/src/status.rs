@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use ngari_channel::Answer;
-use ngari_messages::ServiceName;
-use ngari_messages::control::Condition;
+use ngari_messages::control::{Condition, GPU};
 use ngari_messages::status::{self, Endpoints, ServiceStatus, Status};
+use ngari_messages::{Device, ServiceName};
 use tokio::time::timeout;
 
 use crate::Supervisor;
@@ -44,13 +44,15 @@ impl Supervisor {
                     .into(),
             );
         }
+        let on_the_gpu = self.setup.running.device == Device::Cuda
+            || services.iter().any(|service| service.parts.iter().any(|part| part == GPU));
         Ok(Status {
             identity,
             ready: services.iter().all(|service| service.condition == Condition::Ready),
             pid: std::process::id(),
             state_folder: self.setup.state.0.clone(),
             model: self.setup.model.to_string(),
-            device: "cpu".into(),
+            device: if on_the_gpu { "cuda" } else { "cpu" }.into(),
             endpoints: Endpoints {
                 console: format!("http://{}", self.listeners.console_address),
                 a2a: None,
@@ -64,13 +66,13 @@ impl Supervisor {
 
 async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>) -> ServiceStatus {
     let pid = state.running.as_ref().and_then(|running| running.pid);
-    let mut parts = Vec::new();
+    let (mut parts, mut note) = Default::default();
     let (condition, sandbox) = match (state.running, state.failure) {
         (Some(running), _) if running.wired => {
             match timeout(PATIENCE, running.control.health()).await {
                 Ok(Ok(health)) => {
                     warnings.extend(health.warnings);
-                    parts = health.parts;
+                    (parts, note) = (health.parts, health.note);
                     (health.condition, Some(health.sandbox))
                 }
                 _ => (Condition::starting("not answering"), None),
@@ -79,7 +81,7 @@ async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>
         (_, Some(error)) => (Condition::Failed { error }, None),
         (_, None) => (Condition::starting("starting"), None),
     };
-    ServiceStatus { name, pid, condition, restarts: state.restarts, sandbox, parts }
+    ServiceStatus { name, pid, condition, restarts: state.restarts, sandbox, parts, note }
 }
 
 impl status::Serve for Supervisor {

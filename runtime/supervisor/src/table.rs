@@ -1,10 +1,13 @@
 //! The table of services: all that each may open, do and call. Sandboxes and wiring derive from it.
 
+mod gpu;
+pub(crate) mod jobs;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use ngari_messages::{Link, ModelSource, ServiceName, Setup, installs};
-use ngari_sandbox::{Ability, Limits, Policy};
+use ngari_sandbox::{Ability, Policy};
 
 use crate::appliance;
 use crate::cgroups::Share;
@@ -44,8 +47,12 @@ enum Place {
     Prepared,
     /// Name resolution and the trusted certificates.
     NetworkSettings,
-    /// How many processors there are, and of which kind.
-    Processors,
+    /// How many processors there are and of which kind, and how much memory.
+    Resources,
+    /// The GPU's devices, if it may be used.
+    Gpu,
+    /// NVIDIA's libraries and what they read, if the GPU may be used.
+    GpuDriver,
     /// The GPIO chip and the serial port, where they are wired.
     Panel,
     Bundles,
@@ -72,7 +79,7 @@ pub(crate) const SERVICES: &[Row] = &[
     },
     Row {
         name: ServiceName::Agent,
-        abilities: &[Ability::Serve, Ability::Files],
+        abilities: &[Ability::Serve, Ability::Files, Ability::MemoryFiles, Ability::Watch],
         read: &[],
         write: &[Place::Private, Place::Vault],
         operate: &[],
@@ -80,6 +87,7 @@ pub(crate) const SERVICES: &[Row] = &[
         calls: &[
             (Link::Proposals, Peer::Service(ServiceName::Approval)),
             (Link::Model, Peer::Service(ServiceName::Inference)),
+            (Link::Accounts, Peer::Service(ServiceName::Courier)),
             (Link::Jobs, Peer::Supervisor),
             (Link::Log, Peer::Supervisor),
         ],
@@ -96,6 +104,7 @@ pub(crate) const SERVICES: &[Row] = &[
         calls: &[
             (Link::Release, Peer::Service(ServiceName::Courier)),
             (Link::Log, Peer::Supervisor),
+            (Link::Memories, Peer::Service(ServiceName::Agent)),
             (Link::Copies, Peer::Supervisor),
             (Link::Status, Peer::Supervisor),
             (Link::Installs, Peer::Service(ServiceName::Update)),
@@ -105,7 +114,7 @@ pub(crate) const SERVICES: &[Row] = &[
     },
     Row {
         name: ServiceName::Courier,
-        abilities: &[Ability::Serve, Ability::Files, Ability::Connect],
+        abilities: &[Ability::Serve, Ability::Files, Ability::Connect, Ability::MemoryFiles],
         read: &[Place::NetworkSettings],
         write: &[Place::Private, Place::Maildir, Place::Downloads],
         operate: &[],
@@ -124,12 +133,15 @@ pub(crate) const SERVICES: &[Row] = &[
     },
     Row {
         name: ServiceName::Inference,
-        abilities: &[Ability::Serve, Ability::Files],
-        read: &[Place::Model, Place::Processors],
+        abilities: &[Ability::Serve, Ability::Files, Ability::Gpu],
+        read: &[Place::Model, Place::Resources, Place::GpuDriver],
         write: &[Place::Prepared],
-        operate: &[],
-        variables: &[],
-        calls: &[(Link::Downloads, Peer::Service(ServiceName::Courier))],
+        operate: &[Place::Gpu],
+        variables: &["CUDA_VISIBLE_DEVICES", "LD_LIBRARY_PATH"],
+        calls: &[
+            (Link::Downloads, Peer::Service(ServiceName::Courier)),
+            (Link::Log, Peer::Supervisor),
+        ],
         listens: &[],
         share: Share::TheRest,
     },
@@ -156,29 +168,26 @@ pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + us
     SERVICES.iter().filter(move |row| appliance || !row.operate.contains(&Place::SystemBus))
 }
 
-/// A job has its input, its output, and these limits. It can open nothing.
-pub(crate) const JOB_LIMITS: Limits =
-    Limits { memory_bytes: 1 << 30, cpu_seconds: 10, output_bytes: 64 << 20 };
-
 /// The user and the cgroup of all jobs.
 pub(crate) const JOBS: (&str, Share) = ("job", Share::UpTo(2048));
-
-pub(crate) fn job_policy(setup: &Setup) -> io::Result<Policy> {
-    let user = setup.appliance.then(|| appliance::user(JOBS.0)).transpose()?;
-    Ok(Policy { limits: Some(JOB_LIMITS), user, ..Policy::default() })
-}
 
 impl Row {
     pub(crate) fn policy(&self, setup: &Setup) -> io::Result<Policy> {
         let paths =
             |places: &[Place]| places.iter().flat_map(|place| self.paths(*place, setup)).collect();
         let operated = |place| self.operate.contains(&place).then(|| self.paths(place, setup));
+        let is_needed = |ability: &Ability| *ability != Ability::Gpu || gpu::may_be_used(setup);
         Ok(Policy {
             read: paths(self.read),
             write: paths(self.write),
-            devices: operated(Place::Panel).unwrap_or_default(),
+            devices: [Place::Panel, Place::Gpu]
+                .into_iter()
+                .filter_map(operated)
+                .flatten()
+                .collect(),
             socket: operated(Place::SystemBus).and_then(|mut paths| paths.pop()),
-            abilities: self.abilities.to_vec(),
+            execute: Vec::new(),
+            abilities: self.abilities.iter().copied().filter(is_needed).collect(),
             limits: None,
             user: setup.appliance.then(|| appliance::user(self.name.as_str())).transpose()?,
         })
@@ -193,23 +202,38 @@ impl Row {
             (Place::Private, _) => vec![setup.state.private(self.name.as_str())],
             (Place::Vault, _) => vec![setup.state.vault()],
             (Place::Maildir, _) => vec![setup.state.maildir()],
-            (Place::Downloads | Place::Model, ModelSource::Hub(_)) => vec![setup.cache.downloads()],
-            (Place::Model, ModelSource::Path(path)) => with_link_targets(path),
+            (Place::Downloads | Place::Model, _) => {
+                let files = |source: &ModelSource| match source {
+                    ModelSource::Hub(_) => vec![setup.cache.downloads()],
+                    ModelSource::Path(path) if place == Place::Model => with_link_targets(path),
+                    _ => Vec::new(),
+                };
+                [&setup.model, &setup.embedder].into_iter().flat_map(files).collect()
+            }
             (Place::Prepared, ModelSource::Hub(_) | ModelSource::Path(_)) => {
                 vec![setup.cache.prepared()]
             }
-            (Place::Downloads | Place::Model | Place::Prepared, _) => Vec::new(),
+            (Place::Prepared, _) => Vec::new(),
             (Place::Panel, _) => setup.panel.devices().map(folder_of_device).collect(),
             (Place::Bundles, _) => vec![setup.cache.updates()],
             (Place::System, _) => vec![installs::VERSION_FILE.into(), installs::BOOT_FILE.into()],
             (Place::SystemBus, _) => vec!["/run/dbus/system_bus_socket".into()],
             (Place::NetworkSettings, _) => network_settings(),
-            (Place::Processors, _) => {
-                vec!["/proc/cpuinfo".into(), "/sys/devices/system/cpu".into()]
-            }
+            (Place::Resources, _) => RESOURCES.map(PathBuf::from).into(),
+            (Place::Gpu | Place::GpuDriver, _) if !gpu::may_be_used(setup) => Vec::new(),
+            (Place::Gpu, _) => gpu::operated(),
+            (Place::GpuDriver, _) => gpu::read(),
         }
     }
 }
+
+const RESOURCES: [&str; 5] = [
+    "/proc/cpuinfo",
+    "/sys/devices/system/cpu",
+    "/proc/meminfo",
+    "/proc/self/cgroup",
+    "/sys/fs/cgroup",
+];
 
 /// Wherever its link leads now, or else all of `/dev`.
 fn folder_of_device(device: &Path) -> PathBuf {

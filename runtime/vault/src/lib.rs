@@ -1,6 +1,7 @@
 //! The owner's documents, as plain files under one folder.
 
 mod path;
+mod watch;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -17,6 +18,7 @@ const INCOMING: &str = ".ngari-incoming";
 
 pub struct Vault {
     root: PathBuf,
+    watch: watch::Watch,
 }
 
 /// Changes whenever a file's content may have.
@@ -54,15 +56,30 @@ impl Vault {
                 fs::remove_file(entry.path())?;
             }
         }
-        Ok(Self { root })
+        Ok(Self { root, watch: watch::Watch::new() })
     }
 
     pub fn read(&self, path: &VaultPath) -> io::Result<File> {
         File::open(self.root.join(path.as_str()))
     }
 
+    /// With the folders that this leaves empty.
+    pub fn remove(&self, path: &VaultPath) -> io::Result<()> {
+        fs::remove_file(self.root.join(path.as_str()))?;
+        let folders =
+            Path::new(path.as_str()).ancestors().skip(1).filter(|it| *it != Path::new(""));
+        let _ = folders.map(|folder| self.root.join(folder)).try_for_each(fs::remove_dir);
+        Ok(())
+    }
+
+    /// Whether a walk might find something else than the last one did.
+    pub fn may_have_changed(&self) -> bool {
+        self.watch.has_heard()
+    }
+
     /// Everything but hidden files and folders, in the order of their names.
     pub fn walk(&self) -> Vec<Found> {
+        self.watch.begin(&self.root);
         let walk = walkdir::WalkDir::new(&self.root).min_depth(1).sort_by_file_name();
         let visible =
             walk.into_iter().filter_entry(|entry| !is_clutter(entry.file_name().as_ref()));
@@ -88,6 +105,7 @@ impl Vault {
             }
         };
         if metadata.is_dir() {
+            self.watch.add(entry.path());
             return None;
         }
         if !metadata.is_file() {

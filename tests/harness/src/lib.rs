@@ -7,7 +7,9 @@ mod mail;
 mod node;
 mod probe;
 mod reply;
+mod servers;
 mod tpm;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -21,7 +23,9 @@ pub use mail::{Mail, MailServer};
 pub use node::{Home, Node};
 pub use probe::{Argument, Probe};
 pub use reply::Reply;
+pub use servers::{Dovecot, Radicale};
 pub use tpm::Tpm;
+pub use web::{Request, Web, response};
 
 pub const OWNER: &str = "owner@example.com";
 
@@ -68,6 +72,14 @@ pub fn installed(path: &str) -> PathBuf {
     let path = profile_folder().parent().unwrap().join("test-tools").join(path);
     assert!(path.exists(), "{} is missing; `tests/run setup` installs it", path.display());
     path
+}
+
+/// Runs `tests/papers.py`, and returns what it prints.
+pub fn papers(arguments: &[&str]) -> Vec<u8> {
+    let mut python = std::process::Command::new(installed("python/bin/python"));
+    let output = python.arg(in_repository("tests/papers.py")).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 /// The processes that `parent` has started, each with its command line.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use serde::Deserialize;
@@ -26,18 +26,23 @@ pub struct Mail {
     pub subject: String,
     pub text: String,
     pub html: String,
+    /// Names and contents.
+    pub attachments: Vec<(String, Vec<u8>)>,
     pub encrypted: bool,
     pub login: Option<String>,
+}
+
+pub(crate) fn make_certificate(folder: &Path) {
+    let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+    fs::write(folder.join("certificate.pem"), identity.cert.pem()).unwrap();
+    fs::write(folder.join("key.pem"), identity.signing_key.serialize_pem()).unwrap();
 }
 
 impl MailServer {
     /// `mail_server.py --help` lists the options.
     pub fn start(options: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
-        fs::write(folder.path().join("certificate.pem"), identity.cert.pem()).unwrap();
-        fs::write(folder.path().join("key.pem"), identity.signing_key.serialize_pem()).unwrap();
-
+        make_certificate(folder.path());
         let mut command = Command::new(installed("python/bin/python"));
         command.arg(in_repository("tests/mail_server.py")).arg(folder.path()).args(options);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

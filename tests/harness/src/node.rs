@@ -57,7 +57,11 @@ impl Home {
 
     /// Starts every node with `--tpm`.
     pub fn sealing_to(self, tpm: &Tpm) -> Self {
-        Self { run_options: vec!["--tpm".into(), tpm.device.clone()], ..self }
+        self.running_with(&["--tpm", &tpm.device])
+    }
+
+    pub fn running_with(self, options: &[&str]) -> Self {
+        Self { run_options: options.iter().map(|option| option.to_string()).collect(), ..self }
     }
 
     pub fn path(&self, below: &str) -> PathBuf {
@@ -213,8 +217,19 @@ impl Node {
         self.run(&["tool", name, &arguments.to_string()])
     }
 
+    /// Of a call that must succeed.
+    #[track_caller]
+    pub fn result(&self, name: &str, arguments: Value) -> Value {
+        self.tool(name, arguments).ok()["result"].clone()
+    }
+
+    pub fn search(&self, query: &str) -> Vec<Value> {
+        let result = self.result("rag_search", json!({ "query": query }));
+        result["passages"].as_array().unwrap().clone()
+    }
+
     pub fn summary(&self, period: &str) -> Value {
-        self.tool("invoice_summary", json!({ "period": period })).ok()["result"].clone()
+        self.result("invoice_summary", json!({ "period": period }))
     }
 
     /// Returns the approval's id.

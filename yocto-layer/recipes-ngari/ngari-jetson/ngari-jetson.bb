@@ -27,6 +27,7 @@ RDEPENDS:${PN} += "\
     ${MACHINE_EXTRA_RDEPENDS} \
     kernel-module-tpm-ftpm-tee \
     optee-client \
+    tegra-libraries-cuda \
     tegra-redundant-boot-base \
 "
 RRECOMMENDS:${PN} += "${MACHINE_EXTRA_RRECOMMENDS}"

@@ -51,6 +51,7 @@ PACKAGE_ARCH = "${MACHINE_ARCH}"
 FILES:${PN} += "/data /persist ${nonarch_libdir}/sysusers.d ${systemd_unitdir}"
 
 # The scripts need coreutils: this BusyBox has no sha256sum, head -c or dd conv=.
+# Jobs run Python for run_code, and Poppler and Tesseract for scans.
 RDEPENDS:${PN} += "\
     ca-certificates \
     coreutils \
@@ -61,12 +62,21 @@ RDEPENDS:${PN} += "\
     e2fsprogs-mke2fs \
     ngari-jetson \
     ngari-keyring \
+    poppler \
+    python3-core \
+    python3-datetime \
+    python3-json \
+    python3-math \
+    python3-numbers \
+    python3-statistics \
     rauc \
     rauc-service \
     systemd \
     systemd-crypt \
     systemd-extra-utils \
     systemd-networkd \
+    tesseract \
+    tesseract-lang-eng \
     util-linux-mountpoint \
     util-linux-sfdisk \
 "

@@ -1,35 +1,48 @@
 //! The grammar under which the model writes, made from the table of tools and the request's scope.
 
+use super::cues::{SEND, Settled};
 use super::plan::REPLY;
 use super::scope::Scope;
 use crate::tools::{Kind, Planned, TOOLS, Tool};
 
 const FIXED: &str = r#"
 start: reply | call ("\n" call){0,2}
-content: term (" + " term){0,2}
 term: TEXT | result
 LETTER: /[^"\\0-9\x00-\x1f]/ | "\\n" | "\\\""
-UNIT: "week" | "month" | "quarter" | "year"
 MONTH: "January" | "February" | "March" | "April" | "May" | "June" | "July" | "August" | "September" | "October" | "November" | "December"
 DAY: "Monday" | "Tuesday" | "Wednesday" | "Thursday" | "Friday" | "Saturday" | "Sunday"
-NAMED: "last "? DAY | "first half of " MONTH | "second half of " MONTH | "today" | "yesterday" | "all time" | ("this " | "last ") UNIT | UNIT " before last" | "last " COUNT (" days" | " weeks" | " months") | COUNT (" weeks" | " months") " ago"
-PERIOD: "\"" (NAMED | "since " POINT | POINT (" to " POINT)?) "\""
+AHEAD: "next "? DAY | "today" | "tomorrow" | "yesterday" | "this weekend" | "overdue" | ("this " | "next " | "last ") UNIT | "next " COUNT (" days" | " weeks" | " months")
+UPCOMING: "\"" (AHEAD | POINT (" to " POINT)?) "\""
+NAME: "\"" WORD (" " WORD){0,3} "\""
+CODE: "\"" (LETTER | /[0-9]/)+ "\""
+PERIOD: "\"" (NAMED | POINT (" to " POINT)?) "\""
 "#;
 
-pub(super) fn lark(scope: &Scope) -> String {
-    let results = TOOLS.iter().filter(|tool| tool.gives_content());
+pub(super) fn lark(scope: &Scope, offered: &[&Tool], settled: &Settled) -> String {
+    let names = offered.iter().map(|tool| tool.name.into());
+    let (calls, content) = match &settled.passed_on {
+        Some(results) => (SEND.into(), literals([results])),
+        None if settled.mails_a_result => {
+            (SEND.into(), r#"(TEXT " + ")? result (" + " term){0,2}"#.into())
+        }
+        None => (either(names), r#"term (" + " term){0,2}"#.into()),
+    };
+    let results = offered.iter().filter(|tool| tool.gives_content());
     let mut rules = vec![
         format!("reply: \"{REPLY}(\" TEXT \")\""),
-        format!("call: {}", either(TOOLS.iter().map(|tool| tool.name.into()))),
+        format!("call: {calls}\ncontent: {content}"),
         format!("result: {}", either(results.map(|tool| tool.name.into()))),
         format!(
             "RECIPIENT: \"\\\"\" ({}) \"\\\"\"",
             literals(scope.addresses.iter().chain(&["me"]))
         ),
         format!("COUNT: {}", literals(counts(scope))),
+        format!("WORD: {}", literals(scope.words.iter().chain(&["me"]))),
         format!("POINT: {}", point(scope)),
+        format!("UNIT: {}", literals(units(scope))),
+        format!("NAMED: {}", named_periods(scope)),
     ];
-    rules.extend(TOOLS.iter().map(|tool| call(tool)));
+    rules.extend(TOOLS.iter().map(|tool| call(tool, scope, settled)));
     rules.push(match scope.figures.is_empty() {
         true => r#"TEXT: "\"" LETTER+ "\"""#.into(),
         false => format!(
@@ -40,23 +53,76 @@ pub(super) fn lark(scope: &Scope) -> String {
     FIXED.to_owned() + &rules.join("\n")
 }
 
-fn call(tool: &Tool) -> String {
+fn call(tool: &Tool, scope: &Scope, settled: &Settled) -> String {
     let symbol = |kind| match kind {
-        Kind::Recipient => "RECIPIENT",
-        Kind::Period | Kind::Date => "PERIOD",
-        Kind::Text => "TEXT",
-        Kind::Content => "content",
+        Kind::Recipient => "RECIPIENT".into(),
+        Kind::Period if settled.by_due_date => literals([r#""all time""#]),
+        Kind::Period if settled.period.is_some() => {
+            literals(settled.period.as_deref().map(serde_json::Value::from))
+        }
+        Kind::Period | Kind::Date => "PERIOD".into(),
+        Kind::Upcoming => "UPCOMING".into(),
+        Kind::Name => "NAME".into(),
+        Kind::Choice(choices) => {
+            format!("({})", literals(choices.iter().map(|it| format!("\"{it}\""))))
+        }
+        Kind::Text => "TEXT".into(),
+        Kind::Code => "CODE".into(),
+        Kind::Content => "content".into(),
     };
     let in_order: Vec<_> = tool.planned(Planned::InOrder).map(|p| symbol(p.kind)).collect();
-    let optional = tool
-        .planned(Planned::Optional)
-        .map(|p| format!("(\", {}=\" {})? ", p.name, symbol(p.kind)));
-    format!(
-        "{0}: \"{0}(\" {1} {2}\")\"",
-        tool.name,
-        in_order.join(" \", \" "),
-        optional.collect::<String>()
-    )
+    let optional = tool.planned(Planned::Optional).map(|p| {
+        let argument = format!("(\", {}=\" {})", p.name, symbol(p.kind));
+        match p.name {
+            "supplier" if settled.of_all_suppliers => String::new(),
+            "due" if settled.overdue => literals([r#", due="overdue""#]) + " ",
+            "due" if settled.by_due_date => argument + " ",
+            "due" if looks_only_back(scope) => String::new(),
+            "export" if scope.mentions(&["csv", "xls", "excel", "spreadsheet"]) => argument + " ",
+            "export" if !scope.mentions(&["export", "attach", "file"]) => String::new(),
+            _ => argument + "? ",
+        }
+    });
+    let mut optional: Vec<_> = optional.collect();
+    // The first two may come in either order, so that starting with one does not lose the other.
+    if let [first, second, ..] = &optional[..] {
+        let either_way = format!("({first}{second}| {second}{first}) ");
+        optional.splice(..2, [either_way]);
+    }
+    format!("{0}: \"{0}(\" {1} {2}\")\"", tool.name, in_order.join(" \", \" "), optional.concat())
+}
+
+/// "The last 45 days", with no word about paying. The model would make it the next 45.
+fn looks_only_back(scope: &Scope) -> bool {
+    let paying = ["due", "pay", "paid", "owe", "owing", "late", "next", "outstanding", "coming"];
+    scope.figures.iter().any(|n| scope.mentions(&[&format!("last {n} "), &format!("past {n} ")]))
+        && !scope.mentions(&paying)
+}
+
+const UNITS: [&str; 4] = ["week", "month", "quarter", "year"];
+
+/// Those that the request mentions, or else all.
+fn units(scope: &Scope) -> impl Iterator<Item = &'static str> {
+    UNITS.into_iter().filter(|unit| scope.mentions(&[unit]) || !scope.mentions(&UNITS))
+}
+
+/// The model reaches for a form that it has just seen, so the rarer ones need a cue in the request.
+fn named_periods(scope: &Scope) -> String {
+    let is_dated = looks_only_back(scope)
+        || UNITS.iter().any(|it| scope.mentions(&[&format!("this {it}"), &format!("last {it}")]));
+    let forms = [
+        (true, r#""last "? DAY | "today" | "yesterday" | ("this " | "last ") UNIT"#),
+        (true, r#""last " COUNT (" days" | " weeks" | " months")"#),
+        (
+            !is_dated || scope.mentions(&["due", "pay", "paid", "owe", "all time", " and "]),
+            r#""all time""#,
+        ),
+        (scope.mentions(&["half"]), r#""first half of " MONTH | "second half of " MONTH"#),
+        (scope.mentions(&["before"]), r#"UNIT " before last""#),
+        (scope.mentions(&["ago", "back", "before"]), r#"COUNT (" weeks" | " months") " ago""#),
+        (scope.mentions(&["since", "from", "after", "start"]), r#""since " POINT"#),
+    ];
+    either(forms.into_iter().filter(|it| it.0).map(|it| it.1.into()))
 }
 
 /// A month, quarter, year or day. The model does not know today's date, so it may write only the
@@ -92,4 +158,25 @@ fn either(choices: impl Iterator<Item = String>) -> String {
 /// Lark writes a literal as JSON does, so a request's text stays text in the grammar.
 fn literals(texts: impl IntoIterator<Item = impl ToString>) -> String {
     either(texts.into_iter().map(|text| serde_json::Value::from(text.to_string()).to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_form_is_offered_where_the_request_gives_a_cue_for_it() {
+        let offers =
+            |request, form| lark(&Scope::of(request), TOOLS, &Settled::default()).contains(form);
+        for (form, with, without) in [
+            ("all time", "What is due this week?", "Our bills this year"),
+            ("all time", "What is due from the last 45 days?", "Bills last 45 days"),
+            ("due=", "What is due from the last 45 days?", "Bills last 45 days"),
+            (" ago", "Two weeks ago", "Last week"),
+            ("export=", "As Excel", "Our bills"),
+            (r#"UNIT: "year""#, "This YEAR", "Our bills"),
+        ] {
+            assert!(offers(with, form) && !offers(without, form), "{form}");
+        }
+    }
 }

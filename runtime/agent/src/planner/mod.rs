@@ -2,41 +2,95 @@
 //!
 //! So no text from a document ever reaches the model, and none can choose a step or a recipient.
 
+mod cues;
 mod grammar;
+mod lookups;
 mod plan;
 mod prompt;
 mod scope;
+mod shortlist;
+
+use std::time::Duration;
 
 use ngari_audit::Value;
 use ngari_channel::Fault;
-use ngari_messages::model::{Message, Question, Speaker};
+use ngari_messages::model::{Asker, Message, Question, Speaker};
+use ngari_messages::requests::Event;
 use ngari_wire::Prompt;
 
+use cues::Settled;
 pub(crate) use plan::{Plan, PlannedCall, Term};
-pub use prompt::preamble;
+use prompt::exchange;
+pub use prompt::{is_an_example, preamble};
+use shortlist::Shortlist;
+pub(crate) use shortlist::Uses;
 
 use crate::Agent;
 use crate::calls::Conversation;
+use crate::tools::{TOOLS, named};
 
 const ATTEMPTS: u32 = 3;
+/// For each of them.
+const PATIENCE: Duration = Duration::from_secs(600);
 
 impl Agent {
     pub(crate) async fn plan(
         &self,
-        conversation: &Conversation,
+        conversation: &mut Conversation,
         request: &Prompt,
     ) -> Result<Plan, Fault> {
-        let request = request.as_str();
-        let scope = scope::Scope::of(request);
+        // A request that is written as a plan needs no model.
+        let plan = match Plan::parse(request.as_str()).ok().filter(|plan| plan.words.is_none()) {
+            Some(plan) => plan,
+            None if request.as_str().split_once('(').is_some_and(|it| named(it.0).is_some()) => {
+                return Err(Fault::new(
+                    "it starts as a plan, but is not written as one",
+                    r#"Give the first arguments without names, in double quotes: invoice_summary("2026", by="month")."#,
+                ));
+            }
+            None => self.ask_for_a_plan(conversation, request.as_str()).await?,
+        };
+        conversation.context.exchanges.push((request.as_str().into(), plan.text.clone()));
+        Ok(plan)
+    }
+
+    async fn ask_for_a_plan(
+        &self,
+        conversation: &Conversation,
+        request: &str,
+    ) -> Result<Plan, Fault> {
+        let _busy = self.planning.subscribe();
+        let earlier = &conversation.context.exchanges;
+        let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
+        let said = said.join("\n");
+        let scope = scope::Scope::of(&said);
+        let Shortlist { mut tools, examples } = self.shortlist(request).await;
+        // "And the week before?" is about whatever came earlier.
+        tools.extend(TOOLS.iter().filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))));
+        let settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
         let mut flaw = "";
         for attempt in 0..ATTEMPTS {
             let mut messages = preamble();
+            messages.extend(examples.iter().copied().flat_map(exchange));
+            messages.extend(earlier.iter().flat_map(|(request, plan)| exchange((request, plan))));
             messages.push(Message { speaker: Speaker::User, text: request.into() });
             // Room for the calls, and for a mail that the request dictates.
-            let max_tokens = 96 + request.len() / 2;
-            let question =
-                Question { messages, grammar: grammar::lark(&scope), max_tokens, attempt };
-            let completion = self.model.complete(question).await?;
+            let max_tokens = 128 + request.len() / 2;
+            let question = Question {
+                conversation: conversation.context.id.clone(),
+                asker: Asker::Owner,
+                messages,
+                grammar: match attempt {
+                    0 => grammar::lark(&scope, &tools, &settled),
+                    _ => grammar::lark(&scope, TOOLS, &Settled::default()),
+                },
+                max_tokens,
+                attempt,
+                within: PATIENCE,
+            };
+            let so_far = |text: &str| conversation.tell(Event::Planning(text.into()));
+            let completion = self.model.ask(question, so_far).await?;
+            so_far(&completion.text);
 
             // The grammar is enforced in another process, which is trusted no more than the model.
             let plan = match completion.finished {
@@ -49,7 +103,7 @@ impl Agent {
             entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
             self.log.append(entry).await?;
             match plan {
-                Ok(plan) => return Ok(plan),
+                Ok(plan) => return self.look_in_both(plan, request).await,
                 Err(found) => flaw = found,
             }
         }

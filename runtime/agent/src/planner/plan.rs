@@ -7,12 +7,13 @@ pub(super) const REPLY: &str = "reply";
 const MOST_CALLS: usize = 12;
 
 /// What is wrong with a model's answer.
-pub(super) type Flaw = &'static str;
+pub(crate) type Flaw = &'static str;
 
 const NOT_A_PLAN: Flaw = "its answer was not a plan";
 
 #[derive(Default)]
 pub(crate) struct Plan {
+    pub(crate) text: String,
     pub(crate) calls: Vec<PlannedCall>,
     pub(crate) words: Option<String>,
 }
@@ -29,9 +30,9 @@ pub(crate) enum Term {
 }
 
 impl Plan {
-    pub(super) fn parse(text: &str) -> Result<Self, Flaw> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Flaw> {
         let mut parser = Parser { rest: text, calls: 0 };
-        let mut plan = Self::default();
+        let mut plan = Self { text: text.trim().into(), ..Self::default() };
         loop {
             match parser.name() {
                 REPLY => {
@@ -46,6 +47,27 @@ impl Plan {
                 return Ok(plan);
             }
         }
+    }
+}
+
+impl PlannedCall {
+    /// The calls whose results it is given.
+    pub(super) fn within(&self) -> impl Iterator<Item = &Self> {
+        self.arguments.iter().flat_map(|it| &it.1).filter_map(|term| match term {
+            Term::Call(inner) => Some(inner),
+            Term::Text(_) => None,
+        })
+    }
+
+    /// Each text in it and in the calls within it, with what it stands for.
+    pub(crate) fn texts(&self) -> Vec<(Kind, &str)> {
+        let terms =
+            self.arguments.iter().flat_map(|(it, terms)| terms.iter().map(|term| (it.kind, term)));
+        let each = terms.flat_map(|(kind, term)| match term {
+            Term::Text(text) => vec![(kind, text.as_str())],
+            Term::Call(inner) => inner.texts(),
+        });
+        each.collect()
     }
 }
 
@@ -92,10 +114,11 @@ impl<'a> Parser<'a> {
             }
             arguments.push((parameter, self.value(parameter)?));
         }
-        let mut optional = tool.planned(Planned::Optional);
         while self.take(",") {
             let name = self.name();
-            let parameter = optional.find(|parameter| parameter.name == name).ok_or(NOT_A_PLAN)?;
+            let is_new = arguments.iter().all(|(given, _)| given.name != name);
+            let mut optional = tool.planned(Planned::Optional);
+            let parameter = optional.find(|it| it.name == name && is_new).ok_or(NOT_A_PLAN)?;
             self.expect("=")?;
             arguments.push((parameter, self.value(parameter)?));
         }
@@ -106,7 +129,8 @@ impl<'a> Parser<'a> {
     /// Only content may hold a result, so no result can become a recipient.
     fn value(&mut self, parameter: &Parameter) -> Result<Vec<Term>, Flaw> {
         if parameter.kind != Kind::Content {
-            return Ok(vec![Term::Text(self.text()?)]);
+            let text = self.text()?;
+            return parameter.flaw(&text).map_or(Ok(vec![Term::Text(text)]), |_| Err(NOT_A_PLAN));
         }
         let mut terms = Vec::new();
         loop {
@@ -150,7 +174,8 @@ mod tests {
             r#"send_email(invoice_summary("today"), "x")"#,
             r#"send_email("me", send_email("me", "x"))"#,
             r#"send_email("me", "x", subject="a", subject="b")"#,
-            r#"run_code("x")"#,
+            r#"delete_all("x")"#,
+            r#"invoice_summary("today", by="size")"#,
             r#"reply("a") and more"#,
         ] {
             assert!(Plan::parse(text).is_err(), "{text}");

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::plan::{Flaw, Plan, PlannedCall, Term};
+use super::plan::{Flaw, Plan, PlannedCall};
 use crate::tools::Kind;
 
 pub(super) struct Scope<'a> {
     pub(super) addresses: BTreeSet<&'a str>,
     /// Whole, with their marks: `1,200.50`, `2026-03-04`.
     pub(super) figures: BTreeSet<&'a str>,
+    pub(super) words: BTreeSet<&'a str>,
+    lower_case: String,
 }
 
 fn pattern(text: &str) -> Regex {
@@ -19,13 +21,23 @@ fn pattern(text: &str) -> Regex {
 }
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w[\w.%+'=-]*@[\w-]+(\.[\w-]+)*"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w&]+([.-]\w+)*"));
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+([.,:/-][0-9]+)*"));
 
 impl<'a> Scope<'a> {
     pub(super) fn of(request: &'a str) -> Self {
         let all =
             |pattern: &Regex| pattern.find_iter(request).map(|found| found.as_str()).collect();
-        Self { addresses: all(&ADDRESS), figures: all(&FIGURE) }
+        Self {
+            addresses: all(&ADDRESS),
+            figures: all(&FIGURE),
+            words: all(&WORD),
+            lower_case: request.to_lowercase(),
+        }
+    }
+
+    pub(super) fn mentions(&self, stems: &[&str]) -> bool {
+        stems.iter().any(|stem| self.lower_case.contains(stem))
     }
 
     pub(super) fn admit(&self, plan: Plan) -> Result<Plan, Flaw> {
@@ -35,21 +47,12 @@ impl<'a> Scope<'a> {
     }
 
     fn check(&self, call: &PlannedCall) -> Result<(), Flaw> {
-        for (parameter, terms) in &call.arguments {
-            for term in terms {
-                match (term, parameter.kind) {
-                    (Term::Call(inner), _) => self.check(inner)?,
-                    (Term::Text(to), Kind::Recipient) => {
-                        if to != "me" && !self.addresses.contains(to.as_str()) {
-                            return Err("it chose a recipient that the request does not name");
-                        }
-                    }
-                    (Term::Text(text), Kind::Text | Kind::Content) => self.check_text(text)?,
-                    (Term::Text(_), Kind::Period | Kind::Date) => {}
-                }
-            }
-        }
-        Ok(())
+        call.texts().into_iter().try_for_each(|(kind, text)| match kind {
+            Kind::Recipient if text == "me" || self.addresses.contains(text) => Ok(()),
+            Kind::Recipient => Err("it chose a recipient that the request does not name"),
+            Kind::Text | Kind::Name | Kind::Content => self.check_text(text),
+            Kind::Period | Kind::Upcoming | Kind::Date | Kind::Choice(_) | Kind::Code => Ok(()),
+        })
     }
 
     /// The model has read no result, so a figure of its own is an invented one.

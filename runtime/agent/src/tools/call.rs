@@ -7,7 +7,7 @@ use ngari_channel::Fault;
 use ngari_gate::{Class, Classified};
 use ngari_report::{Document, one_line};
 
-use super::{Kind, Planned, TOOLS, Tool};
+use super::{Kind, Parameter, Planned, TOOLS, Tool};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Argument {
@@ -30,6 +30,17 @@ impl PartialEq for Call {
 impl Classified for Call {
     fn class(&self) -> Class {
         self.tool.class
+    }
+}
+
+impl Parameter {
+    pub(crate) fn flaw(&self, text: &str) -> Option<String> {
+        match self.kind {
+            Kind::Choice(choices) if !choices.contains(&text) => {
+                Some(format!("\"{}\" is one of: {}", self.name, choices.join(", ")))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -61,11 +72,15 @@ impl Call {
             let parameter = tool.parameters.iter().find(|parameter| parameter.name == key);
             let parameter =
                 parameter.ok_or_else(|| misfit(format!("{name} takes no \"{}\"", shown(&key))))?;
+            if let Some(flaw) = text.as_ref().and_then(|text| parameter.flaw(text)) {
+                return Err(misfit(flaw));
+            }
             arguments.extend(text.map(|text| (parameter.name, Argument::Text(text))));
         }
         // A period can also be given by its ends, which the tool checks.
-        let mut needed =
-            tool.planned(Planned::InOrder).filter(|parameter| parameter.kind != Kind::Period);
+        let mut needed = tool
+            .planned(Planned::InOrder)
+            .filter(|parameter| !matches!(parameter.kind, Kind::Period | Kind::Upcoming));
         match needed.find(|parameter| !arguments.contains_key(parameter.name)) {
             Some(missing) => Err(misfit(format!("{name} needs \"{}\"", missing.name))),
             None => Ok(Self { tool, arguments }),
@@ -92,7 +107,10 @@ impl Call {
         let given = self.tool.parameters.iter().filter(|p| self.arguments.contains_key(p.name));
         let value = |kind, name| match (kind, self.text(name)) {
             (Kind::Recipient, Some("me")) => Value::public("me"),
-            (Kind::Period | Kind::Date, Some(text)) if is_period(text) => Value::public(text),
+            (Kind::Choice(_), Some(text)) => Value::public(text),
+            (Kind::Period | Kind::Upcoming | Kind::Date, Some(text)) if is_period(text) => {
+                Value::public(text)
+            }
             (_, Some(text)) => Value::private(text),
             (_, None) => Value::private(self.content(name).to_text()),
         };

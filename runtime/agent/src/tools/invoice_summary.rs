@@ -1,13 +1,15 @@
 //! `invoice_summary`: the invoices of a period, from every file in the vault.
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
-use ngari_books::{Period, PeriodError, Summary};
+use std::time::Duration;
+
+use ngari_books::{Grouping, Period, Query, Summary};
 use ngari_channel::{Fault, OrFault};
 use ngari_gate::Class;
-use ngari_report::counted;
+use ngari_report::{File, counted};
+use serde::Serialize;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use crate::mailbox::Standing;
 use crate::{Agent, aside};
 
 pub(super) const NAME: &str = "invoice_summary";
@@ -20,48 +22,72 @@ pub(super) const TOOL: Tool = Tool {
         Parameter { name: "period", kind: Kind::Period, planned: Planned::InOrder },
         Parameter { name: "from", kind: Kind::Date, planned: Planned::Never },
         Parameter { name: "to", kind: Kind::Date, planned: Planned::Never },
+        Parameter { name: "supplier", kind: Kind::Name, planned: Planned::Optional },
+        Parameter { name: "due", kind: Kind::Upcoming, planned: Planned::Optional },
+        Parameter {
+            name: "by",
+            kind: Kind::Choice(&["supplier", "month", "due date"]),
+            planned: Planned::Optional,
+        },
+        Parameter {
+            name: "export",
+            kind: Kind::Choice(&["csv", "xlsx"]),
+            planned: Planned::Optional,
+        },
     ],
 };
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
-    let preferences = agent.approvals.preferences().await?;
-    let zone = TimeZone::get(&preferences.timezone).map_err(|_| {
-        Fault::new(
-            format!("the time zone {} is unknown", preferences.timezone),
-            "Run `ngari config set owner.timezone ZONE`.",
-        )
-    })?;
-    let period = period(call, &zone)?;
-    let files = agent.readings(&preferences.invoices).await?;
-    aside(move || {
-        let summary = Summary::of(&files, period, &zone);
-        Ok(Output {
-            result: serde_json::to_value(&summary).cannot("write the summary")?,
-            document: summary.to_document(),
-            summary: format!(
-                "Read {} in the vault: {} counted, {} left out.",
-                counted(summary.files, "file"),
-                counted(summary.received.count + summary.issued.count, "invoice"),
-                summary.left_out.len(),
-            ),
-        })
-    })
-    .await?
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    warning: &'a Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    export: &'a Option<File>,
 }
 
-fn period(call: &Call, zone: &TimeZone) -> Result<Period, Fault> {
-    let examples =
-        format!("Give \"period\" as {}; or give \"from\" and \"to\" as dates.", Period::EXAMPLES);
-    let period = match (call.text("period"), call.text("from"), call.text("to")) {
-        (Some(name), None, None) => Period::named(name, zone.to_datetime(Timestamp::now()).date()),
-        (Some(_), _, _) => return Err(Fault::new("both a period and dates were given", examples)),
-        (None, None, None) => return Err(Fault::new("no period was given", examples)),
-        (None, from, to) => Period::between(from, to),
-    };
-    period.map_err(|error| match error {
-        PeriodError::ClockUnset(_) => {
-            Fault::new(error, "Set the machine's clock, or give the dates.")
+pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+    let (zone, hints) = agent.preferences().await?;
+    let due =
+        call.text("due").map(|name| periods::named(name, &zone, Period::ahead)).transpose()?;
+    let party = call.text("supplier").map(String::from);
+    let by = call.text("by").map(|by| match by {
+        "supplier" => Grouping::Supplier,
+        "month" => Grouping::Month,
+        _ => Grouping::DueDate,
+    });
+    let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
+    let period = periods::of(call, &zone, Period::named, usual)?;
+    let mail = agent.read_mail(Duration::ZERO).await;
+    let (ledger, export) =
+        (agent.ledger(&zone, &hints).await?, call.text("export").map(String::from));
+    aside(move || {
+        let mut summary = ledger.summary(Query { period, party, due, by });
+        let count = summary.received.count + summary.issued.count;
+        if count == 0 {
+            mail.vouch_for_nothing()?;
         }
-        _ => Fault::new(error, examples),
+        if let Standing::Read { since } = mail
+            && period.from < since
+        {
+            summary.notes.insert(format!(
+                "Mail from before {since} has not been read. The setting mail.since changes that."
+            ));
+        }
+        let export = export.map(|kind| {
+            let bytes = if kind == "csv" { summary.to_csv() } else { summary.to_xlsx() };
+            Ok::<_, Fault>(File::new(&format!("invoices.{kind}"), &bytes.cannot("export them")?))
+        });
+        let (export, warning) = (export.transpose()?, mail.warning());
+        let status = format!(
+            "Read {} in the vault: {} counted, {} left out.",
+            counted(summary.files, "file"),
+            counted(count, "invoice"),
+            summary.left_out.len(),
+        );
+        let answer = Answer { summary: &summary, warning: &warning, export: &export };
+        let output = Output::new(&answer, summary.to_document(), status)?.warning_of(warning);
+        Ok(Output { file: export, outside: vec!["invoices".into()], ..output })
     })
+    .await?
 }

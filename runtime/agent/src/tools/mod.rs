@@ -3,19 +3,37 @@
 
 mod call;
 mod invoice_summary;
+mod list_calendar;
+mod market_quote;
+mod memory;
+pub(crate) mod periods;
+mod rag_search;
+mod run_code;
 mod send_email;
 
-use ngari_channel::{CallError, Fault};
+use ngari_channel::{CallError, Fault, OrFault};
 use ngari_gate::{Class, Permit, Referral};
 use ngari_messages::Approval;
 use ngari_messages::proposals::Origin;
-use ngari_report::Document;
+use ngari_report::{Block, Document, File};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 pub(crate) use call::{Argument, Call};
+pub(crate) use memory::EVERY_MEMORY;
 
 use crate::Agent;
 
-pub(crate) const TOOLS: &[&Tool] = &[&invoice_summary::TOOL, &send_email::TOOL];
+pub(crate) const TOOLS: &[&Tool] = &[
+    &invoice_summary::TOOL,
+    &rag_search::TOOL,
+    &list_calendar::TOOL,
+    &market_quote::TOOL,
+    &memory::SAVING,
+    &memory::SEARCHING,
+    &run_code::TOOL,
+    &send_email::TOOL,
+];
 
 pub(crate) struct Tool {
     pub(crate) name: &'static str,
@@ -36,8 +54,15 @@ pub(crate) enum Kind {
     /// `me`, or an address. A plan may use only one that the request holds.
     Recipient,
     Period,
+    /// A period that lies ahead, unless it says otherwise.
+    Upcoming,
     Date,
+    /// A plan takes its words from the request.
+    Name,
+    Choice(&'static [&'static str]),
     Text,
+    /// It may hold figures of its own, since it is shown with what it prints.
+    Code,
     /// Text and the results of other calls, which code renders.
     Content,
 }
@@ -55,11 +80,30 @@ pub(crate) enum Planned {
 #[derive(Clone)]
 pub(crate) struct Output {
     /// For programs. Its shape is the tool's own.
-    pub(crate) result: serde_json::Value,
+    pub(crate) result: Box<RawValue>,
     /// For people.
     pub(crate) document: Document,
     /// The step's status line.
     pub(crate) summary: String,
+    /// For a mail to carry.
+    pub(crate) file: Option<File>,
+    /// Where text in it came from that the owner did not type. Any taints the conversation.
+    pub(crate) outside: Vec<String>,
+    /// It tells of a failure, such as a traceback, so no later step may build on it.
+    pub(crate) is_failure: bool,
+}
+
+impl Output {
+    fn new(result: &impl Serialize, document: Document, summary: String) -> Result<Self, Fault> {
+        let result = to_raw_value(result).cannot("write the result")?;
+        Ok(Self { result, document, summary, file: None, outside: Vec::new(), is_failure: false })
+    }
+
+    /// It stands first, also in a mail.
+    fn warning_of(mut self, warning: Option<String>) -> Self {
+        self.document.blocks.splice(..0, warning.map(Block::Paragraph));
+        self
+    }
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {
@@ -67,9 +111,9 @@ pub(crate) fn named(name: &str) -> Option<&'static Tool> {
 }
 
 impl Tool {
-    /// Only a tool that reads has a result at once, which another call can use.
+    /// Only these have a result at once, which another call can use.
     pub(crate) fn gives_content(&self) -> bool {
-        self.class == Class::Read
+        matches!(self.class, Class::Read | Class::ExecuteCode)
     }
 
     pub(crate) fn planned(&self, how: Planned) -> impl Iterator<Item = &'static Parameter> {
@@ -82,6 +126,12 @@ impl Agent {
         let call = permit.into_call();
         match call.tool.name {
             invoice_summary::NAME => invoice_summary::run(self, &call).await,
+            rag_search::NAME => rag_search::run(self, &call).await,
+            list_calendar::NAME => list_calendar::run(self, &call).await,
+            market_quote::NAME => market_quote::run(self, &call).await,
+            memory::SAVE => memory::save(self, &call).await,
+            memory::SEARCH => memory::search(self, &call).await,
+            run_code::NAME => run_code::run(self, &call).await,
             other => Err(Fault::new(
                 format!("{other} never runs without approval"),
                 "Report this fault.",
@@ -92,11 +142,19 @@ impl Agent {
     pub(crate) async fn propose(
         &self,
         origin: Origin,
+        sources: String,
         referral: Referral<Call>,
     ) -> Result<Approval, CallError> {
         let call = referral.into_call();
         match call.tool.name {
-            send_email::NAME => self.approvals.propose_mail(origin, send_email::draft(&call)).await,
+            send_email::NAME => {
+                let draft = send_email::draft(self, &call).map_err(CallError::Refused)?;
+                self.approvals.propose_mail(origin, draft).await
+            }
+            memory::SAVE => {
+                let memory = memory::new_memory(&call, sources).map_err(CallError::Refused)?;
+                self.approvals.propose_memory(origin, memory).await
+            }
             other => Err(CallError::Refused(Fault::new(
                 format!("{other} cannot be approved"),
                 "Report this fault.",

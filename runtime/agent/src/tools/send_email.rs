@@ -1,10 +1,15 @@
 //! `send_email`: a draft for the approval queue.
 
+use std::io::Read;
+
+use ngari_channel::{Fault, OrFault};
 use ngari_gate::Class;
 use ngari_messages::proposals::Draft;
-use ngari_report::Document;
+use ngari_report::{Block, Document, File};
 
 use super::{Call, Kind, Parameter, Planned, Tool};
+use crate::Agent;
+use crate::library::vault_path;
 
 pub(super) const NAME: &str = "send_email";
 
@@ -16,16 +21,27 @@ pub(super) const TOOL: Tool = Tool {
         Parameter { name: "to", kind: Kind::Recipient, planned: Planned::InOrder },
         Parameter { name: "body", kind: Kind::Content, planned: Planned::InOrder },
         Parameter { name: "subject", kind: Kind::Text, planned: Planned::Optional },
+        Parameter { name: "attach", kind: Kind::Text, planned: Planned::Never },
     ],
 };
 
-pub(super) fn draft(call: &Call) -> Draft {
-    let body = call.content("body");
-    Draft {
+/// A file of the vault's, as it is now.
+fn attachment(agent: &Agent, path: &str) -> Result<Block, Fault> {
+    let (path, mut bytes) = (vault_path(path)?, Vec::new());
+    // A little more than `approval` takes, so that it is the one to say so.
+    let read = agent.vault.read(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
+    read.cannot(format!("attach {path}"))?;
+    Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
+}
+
+pub(super) fn draft(agent: &Agent, call: &Call) -> Result<Draft, Fault> {
+    let mut body = call.content("body");
+    body.blocks.extend(call.text("attach").map(|path| attachment(agent, path)).transpose()?);
+    Ok(Draft {
         to: call.text("to").unwrap_or_default().into(),
         subject: call.text("subject").map_or_else(|| subject_for(&body), String::from),
         body,
-    }
+    })
 }
 
 /// Its title, or its first words.

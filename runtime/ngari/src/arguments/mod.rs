@@ -2,20 +2,23 @@
 
 mod appliance;
 mod custody;
+mod models;
+mod work;
 
 use std::net::SocketAddr;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use ngari_audit::Hash;
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::{ModelCache, ModelSource, StateFolder};
+use ngari_messages::{ModelCache, StateFolder};
 
 use crate::outcome::Style;
 
 pub(crate) use appliance::{Doctor, Panel, Update, Wires};
 pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
+pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
+pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
 
 /// A private assistant for a small business. It sends nothing without your approval.
 #[derive(Parser)]
@@ -57,6 +60,19 @@ pub(crate) enum Command {
         #[arg(long)]
         wait: bool,
     },
+    /// Talk with the node, a request to a line
+    Chat(Chat),
+    /// Export or correct invoices
+    #[command(subcommand)]
+    Invoices(Invoices),
+    /// List, endorse or delete what the node remembers
+    #[command(subcommand)]
+    Memories(Memories),
+    /// Have a request run on a schedule
+    #[command(subcommand)]
+    Routines(Routines),
+    /// Read new mail now, and try the calendar and the quotes
+    Accounts,
     /// Act on a deep link
     Open {
         /// ngari://chat?prompt=TEXT, in quotes
@@ -67,7 +83,8 @@ pub(crate) enum Command {
     },
     /// Call one tool, with no model
     Tool {
-        /// invoice_summary or send_email
+        /// invoice_summary, rag_search, list_calendar, market_quote, memory_save, memory_search,
+        /// run_code or send_email
         name: String,
         /// Such as '{"period": "last week"}'
         #[arg(value_name = "JSON", default_value = "{}")]
@@ -91,6 +108,9 @@ pub(crate) enum Command {
         #[command(flatten)]
         keeping: Keeping,
     },
+    /// Download, import, choose or remove models
+    #[command(subcommand)]
+    Models(Models),
     /// Simulate the front panel, or show a fault on it
     #[command(subcommand)]
     Panel(Panel),
@@ -99,26 +119,11 @@ pub(crate) enum Command {
     Update(Update),
     /// Check the node, its TPM, its panel, the clock and the disk
     Doctor(Doctor),
+    /// Score a model on requests about a sample business, by a node in a scratch folder
+    Eval(Eval),
     /// Measure speed
     #[command(subcommand)]
     Bench(Bench),
-}
-
-#[derive(Args)]
-pub(crate) struct Model {
-    /// A Hugging Face repository, REPO:FILE.gguf, a folder, a .gguf file, or none
-    #[arg(long, value_name = "REPO|PATH|none", default_value = ModelSource::DEFAULT)]
-    model: String,
-    /// Where the model runs
-    #[arg(long, value_enum, default_value = "auto")]
-    device: Device,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Device {
-    Auto,
-    Cpu,
-    Cuda,
 }
 
 #[derive(Args)]
@@ -163,7 +168,7 @@ pub(crate) enum Config {
     Set {
         /// One of those that `ngari config list` shows
         key: String,
-        /// Leave it out for mail.password, which is then read from standard input
+        /// Leave it out for a password, a token or a key, which is then read from standard input
         #[arg(allow_hyphen_values = true)]
         value: Option<String>,
     },
@@ -190,6 +195,10 @@ pub(crate) enum Documents {
         #[arg(long)]
         replace: bool,
     },
+    /// Show the vault's files, and what was read from each
+    List,
+    /// Delete a file or a folder from the vault, and all that was read from it
+    Remove { path: String },
 }
 
 #[derive(Subcommand)]
@@ -211,27 +220,6 @@ pub(crate) enum Approvals {
     Select { id: String },
 }
 
-#[derive(Subcommand)]
-pub(crate) enum Bench {
-    /// Measure the model's tokens a second, each from an empty context
-    Inference(BenchInference),
-}
-
-#[derive(Args)]
-pub(crate) struct BenchInference {
-    #[command(flatten)]
-    pub(crate) model: Model,
-    /// Tokens to read
-    #[arg(long, value_name = "N", default_value = "512")]
-    pub(crate) prompt: NonZeroUsize,
-    /// Tokens to write
-    #[arg(long, value_name = "N", default_value = "128")]
-    pub(crate) generate: NonZeroUsize,
-    /// [default: one for each processor]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub(crate) threads: Option<u16>,
-}
-
 impl Arguments {
     pub(crate) fn style(&self) -> Style {
         if self.json { Style::Json } else { Style::Text }
@@ -241,15 +229,6 @@ impl Arguments {
         let usual = || dirs::data_dir().map(|folder| folder.join("ngari"));
         let folder = self.state.clone().or_else(usual).ok_or_else(|| homeless("--state"))?;
         Ok(StateFolder(std::path::absolute(folder).cannot("find the state folder")?))
-    }
-}
-
-impl Model {
-    pub(crate) fn source(&self) -> Result<ModelSource, Fault> {
-        if self.device == Device::Cuda {
-            return Err(Fault::new("this release has no CUDA backend", "Use --device cpu."));
-        }
-        ModelSource::parse(&self.model)
     }
 }
 

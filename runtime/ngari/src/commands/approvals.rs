@@ -73,6 +73,7 @@ pub(super) fn describe(approval: &Approval) -> String {
     let asked_by = match approval.origin.requested_by.as_str() {
         "owner" => "you",
         "link" => "a deep link, which anyone could have written",
+        "routine" => "one of your routines",
         other => other,
     };
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
@@ -88,7 +89,12 @@ pub(super) fn describe(approval: &Approval) -> String {
     ];
     let heading = labelled(&rows.into_iter().filter(|row| !row.1.is_empty()).collect::<Vec<_>>());
     let body = approval.body.as_deref().map(set_off);
-    let parts = [Some(heading), body, Some(approval.summary.clone())];
+    let attached = approval
+        .attachments
+        .iter()
+        .map(|it| format!("Attached: {}, {} bytes, SHA-256 {}", it.name, it.bytes, it.sha256));
+    let attached = Some(attached.collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty());
+    let parts = [Some(heading), body, attached, Some(approval.summary.clone())];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 

@@ -1,69 +1,116 @@
 //! `ngari bench inference`.
 
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::fs;
+use std::num::NonZeroUsize;
 
+use indicatif::HumanBytes;
 use ngari_channel::{Fault, OrFault};
-use ngari_inference::Engine;
-use ngari_messages::ModelSource;
-use ngari_model::{condition_of, explain};
+use ngari_inference::{Engine, Options};
+use ngari_messages::{ModelSource, StateFolder};
+use ngari_model::{condition_of, explain, options_of};
 use serde::Serialize;
 
 use crate::arguments::{BenchInference, model_cache};
 use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
 
-/// candle takes its number of threads from here alone.
-const THREADS: &str = "RAYON_NUM_THREADS";
+/// As llama.cpp's.
+const PERPLEXITY_WINDOW: usize = 512;
 
 #[derive(Serialize)]
 struct Measured {
     model: String,
+    sha256: String,
     device: &'static str,
+    /// The instructions or the GPU, and why no other.
+    placement: String,
     threads: usize,
     prompt: usize,
     generate: usize,
     prefill_tokens_per_s: f64,
     decode_tokens_per_s: f64,
+    first_token_s: f64,
+    /// Of the process, mapped weights included.
+    peak_memory_bytes: Option<usize>,
+    gpu_memory_bytes: Option<usize>,
+    bandwidth_bytes_per_s: Option<f64>,
+    /// Of that bandwidth, while decoding.
+    bandwidth_share: Option<f64>,
+    perplexity: Option<f64>,
 }
 
-pub(super) fn inference(options: BenchInference) -> Result<Outcome, Fault> {
-    let (source, cache) = (options.model.source()?, model_cache()?);
-    let threads = match options.threads {
-        Some(threads) => threads.into(),
-        None => std::thread::available_parallelism().cannot("count the processors")?.get(),
-    };
-    if std::env::var(THREADS) != Ok(threads.to_string()) {
-        // Changing a running program's environment is not safe, so it starts anew.
-        let mut anew = Command::new("/proc/self/exe");
-        let error = anew.args(std::env::args_os().skip(1)).env(THREADS, threads.to_string()).exec();
-        return Err(Fault::io("start the benchmark", &error));
-    }
-
-    let meter = Meter::default();
+pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Outcome, Fault> {
+    let (source, cache, meter) = (given.model.source(state)?, model_cache()?, Meter::default());
+    let text =
+        given.perplexity.map(|it| fs::read_to_string(&it).cannot(format!("read {}", it.display())));
+    let text = text.transpose()?;
     let path = match &source {
         ModelSource::Path(path) => path.clone(),
-        ModelSource::Hub(name) => ngari_courier::hub::fetch(&cache, name, &|now| meter.show(&now))?,
+        ModelSource::Hub(name) => {
+            ngari_courier::hub::fetch(&cache, name, None, &|now| meter.show(&now))?
+        }
         ModelSource::None => {
             return Err(Fault::new("there is no model to measure", "Name one with --model."));
         }
     };
-    let engine = Engine::load(&path, &cache.prepared(), &|stage| meter.show(&condition_of(stage)));
-    let (prompt, generate) = (options.prompt.get(), options.generate.get());
-    let rates = engine.and_then(|mut engine| engine.bench(prompt, generate)).map_err(explain)?;
-    let text = labelled(&[
-        ("Model", &format!("{source}, on the CPU, threads: {threads}")),
-        ("Prefill", &format!("{:.1} tokens a second over {prompt}", rates.prefill)),
-        ("Decode", &format!("{:.1} tokens a second over {generate}", rates.decode)),
-    ]);
+    let usual = options_of(given.model.running());
+    let threads =
+        given.threads.and_then(|it| NonZeroUsize::new(it.into())).unwrap_or(usual.threads);
+    let report = |stage| meter.show(&condition_of(stage));
+    let engine =
+        Engine::load_with(&path, &cache.prepared(), &Options { threads, ..usual }, &report);
+    let (mut engine, prompt, generate) =
+        (engine.map_err(explain)?, given.prompt.get(), given.generate.get());
+    let perplexity = text.map(|text| {
+        engine.perplexity(&text, PERPLEXITY_WINDOW).map_err(explain)?.ok_or_else(|| {
+            Fault::new(
+                format!("the text has under {PERPLEXITY_WINDOW} tokens"),
+                "Use a longer one.",
+            )
+        })
+    });
+    let (perplexity, rates) =
+        (perplexity.transpose()?, engine.bench(prompt, generate).map_err(explain)?);
     let measured = Measured {
         model: source.to_string(),
-        device: "cpu",
-        threads,
+        sha256: engine.sha256().into(),
+        device: engine.placement().device,
+        placement: engine.placement().to_string(),
+        threads: threads.get(),
         prompt,
         generate,
         prefill_tokens_per_s: rates.prefill,
         decode_tokens_per_s: rates.decode,
+        first_token_s: rates.first_token.as_secs_f64(),
+        peak_memory_bytes: ngari_inference::peak_memory(),
+        gpu_memory_bytes: engine.placement().gpu_bytes,
+        bandwidth_bytes_per_s: rates.bandwidth,
+        bandwidth_share: rates.bandwidth.map(|all| rates.reached / all),
+        perplexity,
     };
-    Ok(Outcome::new(measured, text))
+    Ok(Outcome::new(&measured, measured.describe()))
+}
+
+impl Measured {
+    fn describe(&self) -> String {
+        let rate = |rate: f64, over: usize| Some(format!("{rate:.1} tokens a second over {over}"));
+        let size = |bytes: usize| HumanBytes(bytes as u64).to_string();
+        let bandwidth = self.bandwidth_share.zip(self.bandwidth_bytes_per_s).map(|(share, all)| {
+            format!("decoding reaches {:.0}% of {:.1} GB a second", 100.0 * share, all / 1e9)
+        });
+        let rows = [
+            ("Model", Some(self.model.clone())),
+            ("Device", Some(self.placement.clone())),
+            ("Threads", (self.device == "cpu").then(|| self.threads.to_string())),
+            ("Prefill", rate(self.prefill_tokens_per_s, self.prompt)),
+            ("Decode", rate(self.decode_tokens_per_s, self.generate)),
+            ("First token", Some(format!("after {:.3} s", self.first_token_s))),
+            ("Peak memory", self.peak_memory_bytes.map(size)),
+            ("On the GPU", self.gpu_memory_bytes.map(size)),
+            ("Bandwidth", bandwidth),
+            ("Perplexity", self.perplexity.map(|perplexity| format!("{perplexity:.3}"))),
+        ];
+        let known = rows.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+        labelled(&known.collect::<Vec<_>>())
+    }
 }

@@ -11,12 +11,10 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::control::Condition;
 use ngari_messages::requests::{Added, Turn};
 use ngari_messages::{Approval, ApprovalState, StateFolder};
-use ngari_panel::Wiring;
-use ngari_supervisor::Options;
 use serde::Serialize;
 
 use super::{approvals, audit, documents, node};
-use crate::arguments::{Demo, model_cache};
+use crate::arguments::Demo;
 use crate::client::{Client, route};
 use crate::outcome::{Outcome, Style, remark, say};
 use crate::progress::{hindrance, until_settled};
@@ -43,8 +41,12 @@ struct Stage {
     style: Style,
 }
 
-pub(super) async fn run(options: Demo, style: Style) -> Result<Outcome, Fault> {
-    let (model, cache, stop) = (options.model.source()?, model_cache()?, node::stop_signal()?);
+pub(super) async fn run(
+    usual: &StateFolder,
+    options: Demo,
+    style: Style,
+) -> Result<Outcome, Fault> {
+    let (model, stop) = (options.model.source(usual)?, node::stop_signal()?);
     let scratch =
         tempfile::Builder::new().prefix("ngari-demo-").disable_cleanup(options.keep).tempdir();
     let scratch = scratch.cannot("make a scratch folder")?;
@@ -52,18 +54,7 @@ pub(super) async fn run(options: Demo, style: Style) -> Result<Outcome, Fault> {
     let stage = Stage { client: Client { state: state.clone() }, options, style };
 
     stage.tell("1. Starting a node", &format!("Model: {model}"));
-    let console = Some(([127, 0, 0, 1], 0).into());
-    let node = node::start(Options {
-        state,
-        cache,
-        model,
-        console,
-        tpm: None,
-        panel: Wiring::default(),
-        appliance: false,
-        warnings: Vec::new(),
-    })
-    .await?;
+    let node = node::start_scratch(state, model, &stage.options.model).await?;
     let story = tokio::select! {
         story = stage.play(scratch.path()) => story,
         () = stop => Err(Fault::new("the demo was stopped", "Run it again to go on.")),

@@ -1,10 +1,11 @@
-//! `ngari documents add`. The command opens the files, since no service can.
+//! `ngari documents`. The command opens the files, since no service can.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressIterator};
+use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressIterator};
 use ngari_channel::{Fault, OrFault};
+use ngari_messages::kept::Listed;
 use ngari_messages::requests::{Added, AddedStatus, DOCUMENT_BYTES};
 use ngari_report::{counted, one_line};
 use ngari_vault::is_clutter;
@@ -12,7 +13,7 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use crate::client::{Client, route};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, table};
 
 /// The rest are in the JSON.
 const MOST_OMISSIONS: usize = 10;
@@ -89,6 +90,33 @@ fn content(path: &Path) -> Result<Vec<u8>, Fault> {
     fs::read(path).cannot(format!("read {shown}"))
 }
 
+pub(super) async fn list(client: &Client) -> Result<Outcome, Fault> {
+    let documents: Vec<Listed> = client.get("/documents").await?;
+    let row = |it: &Listed| {
+        let about = it
+            .reason
+            .as_ref()
+            .map_or_else(|| contents(it.invoices, it.passages), |why| format!("unreadable: {why}"));
+        vec![it.path.clone(), HumanBytes(it.bytes).to_string(), it.trust.as_str().into(), about]
+    };
+    let text = table(
+        &["File", "Size", "Label", "Holds"],
+        documents.iter().map(row).collect(),
+        "The vault is empty.",
+    );
+    Ok(Outcome::new(json!({ "documents": documents }), text))
+}
+
+pub(super) async fn remove(client: &Client, path: String) -> Result<Outcome, Fault> {
+    let removed: Vec<String> = client.post("/documents/remove", path).await?;
+    let text = format!("Removed {}.", counted(removed.len(), "file"));
+    Ok(Outcome::new(json!({ "removed": removed }), text))
+}
+
+fn contents(invoices: usize, passages: usize) -> String {
+    if invoices > 0 { counted(invoices, "invoice") } else { counted(passages, "passage") }
+}
+
 pub(super) fn describe(files: &[Added]) -> String {
     let mut lines = Vec::new();
     for file in files {
@@ -97,12 +125,12 @@ pub(super) fn describe(files: &[Added]) -> String {
             AddedStatus::Duplicate => "duplicate",
             AddedStatus::Unreadable => "unreadable",
         };
-        let about = file.reason.clone().unwrap_or_else(|| counted(file.invoices, "invoice"));
+        let about = file.reason.clone().unwrap_or_else(|| contents(file.invoices, file.passages));
         lines.push(format!("{status:10}  {}: {}", one_line(&file.path), one_line(&about)));
         lines.extend(file.beside.iter().map(|other| {
             format!(
-                "{:10}    {} is kept and counted too. If this file corrects it, delete that one \
-                 from the vault, and next time use --replace.",
+                "{:10}    {} is kept and counted too. If this file corrects it, `ngari documents \
+                 remove` that one, and next time use --replace.",
                 "",
                 one_line(other)
             )

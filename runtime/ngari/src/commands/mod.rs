@@ -4,10 +4,15 @@ mod approvals;
 mod audit;
 mod backup;
 mod bench;
+mod chat;
 mod demo;
 mod doctor;
 mod documents;
+mod eval;
+mod invoices;
+mod kept;
 mod keys;
+mod models;
 mod node;
 mod panel;
 mod settings;
@@ -24,7 +29,7 @@ use crate::outcome::Outcome;
 pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
     let (style, client) = (arguments.style(), Client { state: arguments.state()? });
     match arguments.command {
-        Command::Demo(options) => demo::run(options, style).await,
+        Command::Demo(options) => demo::run(&client.state, options, style).await,
         Command::Run(options) => node::run(client.state, options, style).await,
         Command::Status => Ok(status::show(&client).await),
         Command::Config(command) => settings::config(&client, command).await,
@@ -32,9 +37,17 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Documents(Documents::Add { paths, into, replace }) => {
             documents::add(&client, &paths, into.as_deref(), replace).await
         }
+        Command::Documents(Documents::List) => documents::list(&client).await,
+        Command::Documents(Documents::Remove { path }) => documents::remove(&client, path).await,
+        Command::Chat(options) => chat::run(&client, options, style).await,
+        Command::Invoices(command) => invoices::run(&client, command).await,
+        Command::Memories(command) => kept::memories(&client, command).await,
+        Command::Routines(command) => kept::routines(&client, command).await,
+        Command::Accounts => kept::accounts(&client).await,
+        Command::Eval(options) => eval::run(&client.state, options, style).await,
         Command::Ask { text, wait } => turn::take(&client, "/ask", text.join(" "), wait).await,
         Command::Open { link, wait } => turn::take(&client, "/open", link, wait).await,
-        Command::Tool { name, arguments } => turn::tool(&client, &name, arguments).await,
+        Command::Tool { name, arguments } => turn::tool(&client, &name, arguments, style).await,
         Command::Approvals(command) => approvals::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
         Command::Key(command) => keys::run(&client, command).await,
@@ -47,6 +60,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         }
         Command::Update(command) => update::run(&client, command).await,
         Command::Doctor(given) => Ok(doctor::run(&client, given.tpm, given.wires.into()).await),
-        Command::Bench(Bench::Inference(options)) => bench::inference(options),
+        Command::Bench(Bench::Inference(options)) => bench::inference(&client.state, options),
+        Command::Models(command) => models::run(&client.state, command),
     }
 }

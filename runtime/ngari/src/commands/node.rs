@@ -4,14 +4,15 @@ use std::io;
 use std::time::Duration;
 
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::StateFolder;
 use ngari_messages::control::Condition;
+use ngari_messages::{ModelSource, StateFolder};
 use ngari_supervisor::{Node, Options};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::prelude::*;
 
-use crate::arguments::{Run, model_cache};
+use super::status::device_of;
+use crate::arguments::{Model, Run, model_cache};
 use crate::outcome::{Outcome, Style};
 use crate::progress::{hindrance, until_settled};
 
@@ -21,11 +22,13 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         reserved.into_iter().filter(|(_, _, address)| address.is_some()).map(|(name, flag, _)| {
             format!("This release has no {name} endpoint, so {flag} has no effect.")
         });
-    let stop = stop_signal()?;
+    let (stop, model) = (stop_signal()?, options.model.source(&state)?);
     let node = start(Options {
+        embedder: options.model.embedder(&model)?,
+        model,
+        running: options.model.running(),
         state,
         cache: model_cache()?,
-        model: options.model.source()?,
         console: options.console,
         tpm: options.sealing.tpm(),
         panel: options.wires.into(),
@@ -48,7 +51,28 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
     Ok(Outcome::default())
 }
 
-pub(super) async fn start(options: Options) -> Result<Node, Fault> {
+/// For a trial of the model: it has no TPM and no panel, and takes any free port.
+pub(super) async fn start_scratch(
+    state: StateFolder,
+    model: ModelSource,
+    given: &Model,
+) -> Result<Node, Fault> {
+    start(Options {
+        state,
+        cache: model_cache()?,
+        embedder: given.embedder(&model)?,
+        model,
+        running: given.running(),
+        console: Some(([127, 0, 0, 1], 0).into()),
+        tpm: None,
+        panel: Default::default(),
+        appliance: false,
+        warnings: Vec::new(),
+    })
+    .await
+}
+
+async fn start(options: Options) -> Result<Node, Fault> {
     // systemd sets this variable when standard error leads to the journal.
     let journal = std::env::var_os("JOURNAL_STREAM").and_then(|_| tracing_journald::layer().ok());
     let journal = journal.map(|layer| layer.with_field_prefix(Some("NGARI".into())));
@@ -85,7 +109,7 @@ async fn narrate(node: &Node) {
     while let Ok(status) = until_settled(async || node.status().await).await {
         let Some(Condition::Failed { error }) = hindrance(&status) else {
             status.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-            tracing::info!("ready, with the model {}", status.model);
+            tracing::info!("ready, with the model {} on {}", status.model, device_of(&status));
             break;
         };
         if told.replace(error.clone()).as_ref() != Some(error) {

@@ -14,13 +14,17 @@ use crate::outcome::Outcome;
 /// Far above any password that the node takes, so that it is the node that says what is too long.
 const LINE_BYTES: u64 = 16 << 10;
 
+/// How the names of secret settings end.
+const SECRETS: [&str; 4] = ["password", "_secret", "_token", ".key"];
+
 pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, Fault> {
     let node = client.owner()?;
     let (key, value) = match command {
         Config::List => return Ok(list(node.settings().await?)),
         Config::Unset { key } => (key, None),
-        Config::Set { key, value: None } if key == "mail.password" => {
-            (key, Some(secret("password", "Mail password: ")?))
+        Config::Set { key, value: None } if SECRETS.iter().any(|end| key.ends_with(end)) => {
+            let value = secret("password", &format!("{key}: "))?;
+            (key, Some(value))
         }
         Config::Set { key, value: None } => {
             let next_step = "Add the value, or restore the default with `ngari config unset`.";

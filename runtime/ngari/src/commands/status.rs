@@ -1,5 +1,6 @@
 //! `ngari status`.
 
+use ngari_messages::ServiceName;
 use ngari_messages::control::{Condition, Progress};
 use ngari_messages::custody::Identity;
 use ngari_messages::status::{ServiceStatus, Status};
@@ -25,7 +26,7 @@ fn describe(status: &Status) -> Document {
         ("Key", &status.identity.key_storage),
         ("Recovery", recovery(&status.identity)),
         ("Model", &status.model),
-        ("Device", &status.device),
+        ("Device", device_of(status)),
         ("Console", &status.endpoints.console),
     ]));
     let columns = vec![
@@ -44,6 +45,12 @@ fn describe(status: &Status) -> Document {
     }
     document.blocks.extend(status.warnings.iter().cloned().map(Block::Paragraph));
     document
+}
+
+/// With what was chosen and why, once the model is loaded.
+pub(super) fn device_of(status: &Status) -> &str {
+    let inference = status.services.iter().find(|service| service.name == ServiceName::Inference);
+    inference.and_then(|service| service.note.as_deref()).unwrap_or(&status.device)
 }
 
 pub(super) fn recovery(identity: &Identity) -> &'static str {

@@ -6,7 +6,7 @@ use ngari_channel::Fault;
 use ngari_messages::requests::{StepStatus, ToolOutcome, Turn, TurnState};
 
 use crate::client::{Client, route};
-use crate::outcome::{Outcome, remark};
+use crate::outcome::{Outcome, Style, remark};
 use crate::progress::until_settled;
 
 pub(super) async fn take(
@@ -29,8 +29,14 @@ pub(super) async fn take(
     Ok(Outcome::new(&turn, &turn.reply).failed_if(failed))
 }
 
-pub(super) async fn tool(client: &Client, name: &str, arguments: String) -> Result<Outcome, Fault> {
-    let done: ToolOutcome = client.post(&route("/tool", &[("name", name)]), arguments).await?;
+pub(super) async fn tool(
+    client: &Client,
+    name: &str,
+    arguments: String,
+    style: Style,
+) -> Result<Outcome, Fault> {
+    let query = [("name", name), ("in_words", &(style == Style::Text).to_string())];
+    let done: ToolOutcome = client.post(&route("/tool", &query), arguments).await?;
     let failed = !matches!(done.status, StepStatus::Ok | StepStatus::PendingApproval);
     Ok(Outcome::new(&done, &done.text).failed_if(failed))
 }

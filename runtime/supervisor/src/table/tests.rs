@@ -65,7 +65,8 @@ fn each_service_has_a_user_of_its_own_and_there_is_no_other() {
 #[test]
 fn udev_gives_each_device_to_the_one_service_that_needs_it() {
     let panel = user_who(|row| row.operate.contains(&Place::Panel));
-    let model = user_who(|row| row.read.contains(&Place::Model));
+    let model = user_who(|row| row.operate.contains(&Place::Gpu));
+    assert_eq!(user_who(|row| row.abilities.contains(&Ability::Gpu)), model);
     assert_eq!(user_who(|row| row.abilities.contains(&Ability::Panel)), panel);
     assert_eq!(values(ALARM, "User"), [&panel]);
 
@@ -89,7 +90,9 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
     let setup = Setup {
         state: ngari_messages::StateFolder(values(BOARD, "NGARI_STATE")[0].into()),
         cache: ngari_messages::ModelCache(values(UNIT, "Environment=XDG_CACHE_HOME")[0].into()),
-        model: ModelSource::Hub(values(BOARD, "NGARI_MODEL")[0].into()),
+        model: ModelSource::Hub(ModelSource::DEFAULT.into()),
+        embedder: ModelSource::None,
+        running: ngari_messages::Running { device: ngari_messages::Device::Cuda, context: 8192 },
         timezone: "UTC".into(),
         epoch: None,
         panel: Default::default(),
@@ -98,7 +101,13 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
     let writable = values(UNIT, "ReadWritePaths")[0].split(' ').next().unwrap();
     let written = SERVICES.iter().flat_map(|row| row.policy(&setup).unwrap().write);
     assert_eq!(written.filter(|folder| !folder.starts_with(writable)).count(), 0);
-    assert_eq!(values(BOARD, "NGARI_MODEL"), [ModelSource::DEFAULT]);
+    assert_eq!(values(BOARD, "NGARI_MODEL_DEVICE"), ["cuda"]);
+    assert!(values(UNIT, "ExecStart")[0].contains(" --device ${NGARI_MODEL_DEVICE}"));
+
+    let inference = SERVICES.iter().find(|row| row.name == ServiceName::Inference).unwrap();
+    let runs_code =
+        |setup: &Setup| inference.policy(setup).unwrap().abilities.contains(&Ability::Gpu);
+    assert!(runs_code(&setup) && !runs_code(&Setup { model: ModelSource::None, ..setup }));
 
     for (key, value) in [
         ("Type", "notify"),

@@ -1,4 +1,4 @@
-//! The value of `mail.smtp`.
+//! The values of `mail.smtp` and `mail.imap`.
 
 use std::net::IpAddr;
 
@@ -7,31 +7,58 @@ use ngari_messages::{Security, Server};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use url::{Host, Url};
 
-pub(crate) struct SmtpUrl {
+pub(crate) struct Protocol {
+    name: &'static str,
+    password_key: &'static str,
+    /// For TLS, for STARTTLS, and in the clear.
+    ports: [u16; 3],
+    has_folders: bool,
+}
+
+pub(crate) const SMTP: Protocol = Protocol {
+    name: "smtp",
+    password_key: "mail.password",
+    ports: [465, 587, 25],
+    has_folders: false,
+};
+pub(crate) const IMAP: Protocol = Protocol {
+    name: "imap",
+    password_key: "mail.imap_password",
+    ports: [993, 143, 143],
+    has_folders: true,
+};
+
+pub(crate) struct MailUrl {
+    scheme: &'static str,
+    pub(crate) folder: Option<String>,
     pub(crate) server: Server,
     pub(crate) password: Option<String>,
 }
 
-impl SmtpUrl {
+impl MailUrl {
     /// No error repeats the text, which may hold a password.
-    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse(protocol: &Protocol, text: &str) -> Result<Self, Fault> {
+        let Protocol { name, password_key, ports, has_folders } = *protocol;
         let bad = |cause: &str| {
             Fault::new(
-                format!("mail.smtp {cause}"),
-                "Write it as smtps://USER@HOST for TLS or smtp://USER@HOST:587 for STARTTLS, and \
-                 give the password with `ngari config set mail.password`.",
+                format!("mail.{name} {cause}"),
+                format!(
+                    "Write it as {name}s://USER@HOST for TLS or {name}://USER@HOST for STARTTLS, and \
+                 give the password with `ngari config set {password_key}`."
+                ),
             )
         };
         let url = Url::parse(text).map_err(|_| bad("is not a URL"))?;
-        if !matches!(url.scheme(), "smtp" | "smtps") {
-            return Err(bad("does not start with smtp:// or smtps://"));
+        if !matches!(url.scheme().strip_prefix(name), Some("" | "s")) {
+            return Err(bad(&format!("does not start with {name}:// or {name}s://")));
         }
         let host = match url.host_str().map(Host::parse) {
             Some(Ok(Host::Ipv6(address))) => address.to_string(),
             Some(Ok(host)) => host.to_string(),
             _ => return Err(bad("names no host")),
         };
-        if !matches!(url.path(), "" | "/") || url.fragment().is_some() {
+        let folder = Some(url.path().trim_matches('/')).filter(|path| !path.is_empty());
+        if (folder.is_some() && !has_folders) || url.fragment().is_some() {
             return Err(bad("has something after its host and port"));
         }
         let is_loopback =
@@ -40,18 +67,27 @@ impl SmtpUrl {
             (_, Some(query)) if query != "tls=required" => {
                 return Err(bad("takes no option but ?tls=required"));
             }
-            ("smtps", _) => (Security::Tls, 465),
-            (_, None) if is_loopback => (Security::Plain, 25),
-            _ => (Security::StartTls, 587),
+            (scheme, _) if scheme != name => (Security::Tls, ports[0]),
+            (_, None) if is_loopback => (Security::Plain, ports[2]),
+            _ => (Security::StartTls, ports[1]),
         };
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let user = Some(decode(url.username())).filter(|user| !user.is_empty());
         let password = url.password().map(decode);
-        if password.is_some() && user.is_none() {
-            return Err(bad("has a password and no user"));
+        if user.is_none() && (password.is_some() || has_folders) {
+            return Err(bad(if has_folders {
+                "names no user"
+            } else {
+                "has a password and no user"
+            }));
         }
         let port = url.port().unwrap_or(usual_port);
-        Ok(Self { server: Server { host, port, security, user }, password })
+        Ok(Self {
+            scheme: name,
+            folder: folder.map(decode),
+            server: Server { host, port, security, user },
+            password,
+        })
     }
 
     pub(crate) fn without_password(&self) -> String {
@@ -60,10 +96,13 @@ impl SmtpUrl {
             Some(user) => format!("{}@", utf8_percent_encode(user, ESCAPED)),
             None => String::new(),
         };
+        let folder = self.folder.iter().map(|it| format!("/{}", utf8_percent_encode(it, ESCAPED)));
+        let (scheme, rest) =
+            (self.scheme, format!("{user}{}{}", self.server, folder.collect::<String>()));
         match self.server.security {
-            Security::Tls => format!("smtps://{user}{}", self.server),
-            Security::StartTls => format!("smtp://{user}{}?tls=required", self.server),
-            Security::Plain => format!("smtp://{user}{}", self.server),
+            Security::Tls => format!("{scheme}s://{rest}"),
+            Security::StartTls => format!("{scheme}://{rest}?tls=required"),
+            Security::Plain => format!("{scheme}://{rest}"),
         }
     }
 }
@@ -83,15 +122,18 @@ mod tests {
             ("smtp://192.168.1.4:25", Security::StartTls, 25),
             ("smtps://mail.example.com", Security::Tls, 465),
         ] {
-            let parsed = SmtpUrl::parse(url).unwrap();
+            let parsed = MailUrl::parse(&SMTP, url).unwrap();
             assert_eq!((parsed.server.security, parsed.server.port), (security, port), "{url}");
-            assert_eq!(SmtpUrl::parse(&parsed.without_password()).unwrap().server, parsed.server);
+            assert_eq!(
+                MailUrl::parse(&SMTP, &parsed.without_password()).unwrap().server,
+                parsed.server
+            );
         }
     }
 
     #[test]
     fn a_user_may_be_an_address_and_the_password_is_not_kept_in_the_url() {
-        let url = SmtpUrl::parse("smtps://me@example.com:p%2Fw@mail.example.com").unwrap();
+        let url = MailUrl::parse(&SMTP, "smtps://me@example.com:p%2Fw@mail.example.com").unwrap();
         assert_eq!(url.server.user.as_deref(), Some("me@example.com"));
         assert_eq!(url.password.as_deref(), Some("p/w"));
         assert_eq!(url.without_password(), "smtps://me%40example.com@mail.example.com:465");
@@ -101,7 +143,7 @@ mod tests {
     fn an_error_never_repeats_the_password() {
         for url in ["http://u:secret@h", "smtp://u:secret/x@h", "smtp://u:secret@h?tls=no", "h:25"]
         {
-            assert!(!SmtpUrl::parse(url).err().unwrap().to_string().contains("secret"));
+            assert!(!MailUrl::parse(&SMTP, url).err().unwrap().to_string().contains("secret"));
         }
     }
 }

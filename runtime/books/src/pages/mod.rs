@@ -1,17 +1,22 @@
 //! Invoices from pages of text: one to a file, or several that each start on a new page.
 
-use ngari_documents::{Line, Page};
+mod dates;
+mod origin;
 
-use crate::date::{Orders, WrittenDate};
+use ngari_documents::Page;
+
 use crate::fields::{Field, fields};
-use crate::gross::gross;
-use crate::invoice::{Doubt, Issued, excerpt, sides};
+use crate::gross::{gross, money_among, words_from};
+use crate::invoice::{Doubt, excerpt, sides};
 use crate::kinds::Kind;
-use crate::labels::Label;
+use crate::labels::{Label, fold};
 use crate::{Hints, Invoice, Reading};
+use origin::Origin;
 
 /// How far down a page its title may stand.
 const HEAD_LINES: usize = 20;
+const TITLE_WORDS: usize = 7;
+const SUBJECTS: [&str; 7] = ["subject", "re", "betreff", "objet", "oggetto", "asunto", "betreft"];
 
 /// The pages of one invoice.
 struct Paper<'a> {
@@ -23,7 +28,18 @@ struct Paper<'a> {
 }
 
 pub(crate) fn has_invoice_heading(page: &Page) -> bool {
-    fields(page).iter().any(|field| match field.label {
+    is_headed(&fields(page))
+}
+
+/// In a language whose labels are unknown. It can then be named as left out, and be corrected.
+pub(crate) fn has_foreign_heading(page: &Page) -> bool {
+    let cells = page.lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
+    let mut first_words = cells.filter_map(|cell| cell.text.split(' ').next());
+    first_words.any(|word| ["faktura", "fatura", "lasku", "szamla"].contains(&&*fold(word)))
+}
+
+fn is_headed(fields: &[Field]) -> bool {
+    fields.iter().any(|field| match field.label {
         Label::Invoice | Label::CreditNote => is_title(field),
         Label::InvoiceNumber => field.number().is_some(),
         _ => false,
@@ -40,9 +56,10 @@ pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
     let mut papers: Vec<Paper> = Vec::new();
     for (page_number, page) in (1..).zip(pages) {
         if page.lines.is_empty() {
-            let cause =
-                "it has no text layer; if it is an invoice, add a CSV row for it".to_owned();
-            reading.add(Some(format!("page {page_number}")), Err(cause.into()));
+            if page.is_unread() {
+                let cause = "it has no text layer".to_owned();
+                reading.add(Some(format!("page {page_number}")), Err(cause.into()));
+            }
             continue;
         }
         let mut found = fields(page);
@@ -61,7 +78,7 @@ pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
             }),
         }
     }
-    for paper in &papers {
+    for paper in papers.iter().filter(|paper| paper.is_about_money()) {
         let place = (papers.len() > 1).then(|| format!("page {}", paper.first_page));
         reading.add(place, paper.invoice(hints));
     }
@@ -90,8 +107,31 @@ impl Paper<'_> {
         let reference = |fields| labelled(fields, Label::Reference).find_map(Field::number);
         match (number(first), number(page)) {
             (None, None) => reference(first).zip(reference(page)).is_some_and(|(a, b)| a != b),
-            (own, other) => other.is_some() && own != other,
+            // Without a title, a bare "No." may be an item's.
+            (None, Some(other)) if words_from(0, &self.pages).contains(&&*other) => false,
+            (own, other) => other.is_some() && own != other && is_headed(page),
         }
+    }
+
+    /// A contract or a manual is nothing to report as left out.
+    fn is_about_money(&self) -> bool {
+        let sums = [Label::Gross, Label::Total, Label::Due, Label::Net, Label::Tax];
+        // OCR may have garbled the labels, and a language or a layout may be an unknown one.
+        let may_be_one = self.pages[0].recognised
+            || self.fields.iter().any(|field| field.leads && sums[..3].contains(&field.label))
+            || has_foreign_heading(self.pages[0])
+            || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
+        has_invoice_heading(self.pages[0])
+            || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
+            || self
+                .fields
+                .iter()
+                .any(|field| sums.contains(&field.label) && field.amount().is_some())
+    }
+
+    fn head_has(&self, stems: &[&str]) -> bool {
+        let cells = self.pages[0].lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
+        cells.map(|cell| fold(&cell.text)).any(|text| stems.iter().any(|stem| text.contains(stem)))
     }
 
     fn title(&self, label: Label) -> Option<&Field> {
@@ -116,29 +156,62 @@ impl Paper<'_> {
         let rank = |(line, kind): &&(usize, Kind)| {
             (*kind != Kind::Void, *line, *kind == Kind::Other, *kind)
         };
-        let names = [Label::Invoice, Label::CreditNote, Label::InvoiceNumber];
+        let title = titles.iter().min_by_key(rank).map(|title| title.1);
+        let names = [Label::Invoice, Label::InvoiceNumber];
         let named = self.fields.iter().any(|field| names.contains(&field.label));
-        titles.iter().min_by_key(rank).map(|title| title.1).or(named.then_some(Kind::Invoice))
+        // Reminders and receipts name their invoice as it names itself.
+        match title {
+            _ if self.a_heading_has(Kind::names_a_reminder) => Some(Kind::Other),
+            None if self.a_heading_has(Kind::is_hinted_other) => None,
+            title => title.or(named.then_some(Kind::Invoice)),
+        }
+    }
+
+    /// Above the items, in a letter's subject, or in a cell that is no sentence and no label.
+    fn a_heading_has(&self, word: fn(&str) -> bool) -> bool {
+        let head = self.pages[0].lines.iter().take(HEAD_LINES.min(self.items_start()));
+        let is_heading = |text: &&String| match text.split_once(':') {
+            Some((label, _)) => SUBJECTS.contains(&&*fold(label)),
+            None => text.split(' ').count() <= TITLE_WORDS || !text.ends_with(['.', ',', '!']),
+        };
+        let texts = head.flat_map(|line| &line.cells).map(|cell| &cell.text);
+        texts.filter(is_heading).any(|text| text.split(' ').take(TITLE_WORDS).any(word))
+    }
+
+    fn origin(&self) -> Origin {
+        let cells = self.pages.iter().flat_map(|page| &page.lines).flat_map(|line| &line.cells);
+        Origin::of(&cells.flat_map(|cell| [&cell.text, "\n"]).collect::<String>())
     }
 
     fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
-        let (issued, kind) = (self.issued(hints), self.kind());
+        let origin = self.origin();
+        let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
+        let (issued, kind) = (self.issued(order), self.kind());
         let number = number(&self.fields[..self.on_first]).as_deref().map(excerpt);
         let reason = match kind {
+            _ if self.head_has(&["selfbill", "selbstausgestellt", "gutschriftsverfahren"]) => {
+                Some("it is self-billed, so its title does not say who owes whom")
+            }
             Some(Kind::Invoice | Kind::Credit) => None,
             Some(Kind::Void) => Some("it is marked as cancelled or a draft"),
             Some(Kind::Other) => {
                 Some("it is a quote, order, reminder or statement, and not an invoice")
             }
-            None => Some("nothing on it calls it an invoice; if it is one, add a CSV row for it"),
+            None => Some("nothing on it calls it an invoice"),
         };
         if let Some(reason) = reason {
             let dates = issued.into_iter().collect();
             return Err(Doubt { reason: reason.into(), dates, number, void: false });
         }
-        let issued = issued?;
-        let gross = gross(&self.fields, &self.pages, hints.currency)
-            .map_err(|reason| Doubt { number: number.clone(), ..Doubt::on(issued)(reason) })?;
+        let (issued, due) = (issued?, self.due(order));
+        let gross = gross(
+            &self.fields,
+            &self.pages,
+            hints.currency,
+            origin.currency,
+            kind == Some(Kind::Credit),
+        )
+        .map_err(|reason| Doubt { number: number.clone(), ..Doubt::on(issued)(reason) })?;
 
         let name = |label| {
             labelled(&self.fields, label).filter(|field| field.set_off).find_map(Field::text)
@@ -150,6 +223,7 @@ impl Paper<'_> {
             place: None,
             number,
             issued,
+            due,
             party: party.map(excerpt),
             party_is_guess: stated.is_none(),
             direction,
@@ -159,62 +233,13 @@ impl Paper<'_> {
                 gross.total
             },
             currency: gross.currency,
-            assumed: gross.assumed,
+            assumed: self
+                .note_on_order(hints)
+                .map(String::from)
+                .into_iter()
+                .chain(gross.assumed)
+                .reduce(|one, other| format!("{one} {other}")),
         })
-    }
-
-    fn issued(&self, hints: &Hints) -> Result<Issued, Doubt> {
-        let dates =
-            |label| labelled(&self.fields, label).filter_map(Field::date).collect::<Vec<_>>();
-        let (stated, plain, other) =
-            (dates(Label::IssueDate), dates(Label::Date), dates(Label::OtherDate));
-        let titled = self.dates_in_titles();
-        let orders = Orders::of(stated.iter().chain(&plain).chain(&other).chain(&titled));
-        let stated =
-            [stated, titled, plain, self.dateline()].into_iter().find(|dates| !dates.is_empty());
-        let settle = |date: &WrittenDate| date.settle(orders, hints.date_order);
-        let mut days = stated.iter().flatten().map(settle).collect::<Result<Vec<_>, _>>()?;
-        days.dedup();
-        match days[..] {
-            [day] => Ok(day),
-            [] => Err("no date of issue was found on it; add a CSV row for it".to_owned().into()),
-            _ => Err(Doubt {
-                reason: "it gives several dates of issue; add a CSV row for it".into(),
-                dates: days,
-                ..Doubt::default()
-            }),
-        }
-    }
-
-    /// As on a letter: a date alone on its line, under no label and no heading.
-    fn dateline(&self) -> Vec<WrittenDate> {
-        let lines = &self.pages[0].lines;
-        let is_claimed = |at: usize| {
-            let mut above =
-                self.fields[..self.on_first].iter().filter(|field| field.line + 1 == at);
-            above.any(|field| field.label == Label::OtherDate)
-                || lines[..at]
-                    .last()
-                    .and_then(|it| it.cells.last())
-                    .is_some_and(|it| it.text.ends_with(':'))
-        };
-        let alone = |(at, line): (usize, &Line)| match &line.cells[..] {
-            [cell] if !is_claimed(at) => WrittenDate::parse(&cell.text),
-            _ => None,
-        };
-        lines.iter().take(HEAD_LINES).enumerate().filter_map(alone).collect()
-    }
-
-    /// A credit note also names the invoice that it corrects, with that one's date.
-    fn dates_in_titles(&self) -> Vec<WrittenDate> {
-        let own: &[Label] = match self.title(Label::CreditNote) {
-            Some(_) => &[Label::CreditNote],
-            None => &[Label::Invoice, Label::InvoiceNumber],
-        };
-        let titles = self.fields[..self.on_first].iter().filter(|field| {
-            own.contains(&field.label) && field.leads && field.number_beside().is_some()
-        });
-        titles.take(1).filter_map(Field::date_after_number).collect()
     }
 
     /// The first words at the top that are neither a label nor a figure.

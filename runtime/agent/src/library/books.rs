@@ -1,0 +1,131 @@
+//! The ledger of the vault's invoices, with the owner's corrections.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use ngari_audit::{Entry, Value};
+use ngari_books::{Correction, Hints, Ledger, Reading};
+use ngari_channel::{Fault, OrFault};
+use ngari_store::Table;
+
+use super::{Known, vault_path};
+use crate::{Agent, aside};
+
+/// By the file's digest, so that one follows its file to another name.
+const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
+
+fn corrected<'a>(reading: &'a Reading, corrections: Option<&Vec<Correction>>) -> Cow<'a, Reading> {
+    let mut reading = Cow::Borrowed(reading);
+    for correction in corrections.into_iter().flatten() {
+        // A newer reader may give the invoice another place, where the correction would count it twice.
+        if reading.places().is_empty() || reading.places().contains(&correction.place) {
+            let _ = reading.to_mut().correct(correction);
+        }
+    }
+    reading
+}
+
+impl Agent {
+    pub(crate) async fn ledger(
+        &self,
+        zone: &TimeZone,
+        hints: &Hints,
+    ) -> Result<Arc<Ledger>, Fault> {
+        let mut library = self.library(hints).await?;
+        if let Some((_, ledger)) = library.ledger.as_ref().filter(|(of, _)| of == zone) {
+            return Ok(ledger.clone());
+        }
+        let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
+        let (files, closed, own) = (library.files.clone(), library.closed.clone(), zone.clone());
+        let ledger = aside(move || {
+            let closed =
+                closed.iter().map(|(path, why)| (path, Cow::Owned(Reading::unreadable(why))));
+            let read = files
+                .iter()
+                .map(|(path, it)| (path, corrected(&it.reading, corrections.get(&it.digest))));
+            let all: Vec<_> = read.chain(closed).collect();
+            Arc::new(Ledger::of(
+                &all.iter().map(|(path, it)| (path.as_str(), &**it)).collect::<Vec<_>>(),
+                &own,
+            ))
+        });
+        Ok(library.ledger.insert((zone.clone(), ledger.await?)).1.clone())
+    }
+
+    /// A file has changed. Its corrections go with the invoices that have not, and the summaries
+    /// say if any has ended.
+    pub(super) fn carry_corrections(
+        &self,
+        path: &str,
+        earlier: &Known,
+        now: &mut Known,
+    ) -> Result<(), Fault> {
+        let mut carried = self.store.get(&CORRECTIONS, &earlier.digest)?.unwrap_or_default();
+        let count = carried.len();
+        if count == 0 || self.store.get(&CORRECTIONS, &now.digest)?.is_some() {
+            return Ok(());
+        }
+        carried.retain_mut(|it| {
+            let place = now.reading.place_of(&earlier.reading, &it.place);
+            place.map(|place| it.place = place).is_some()
+        });
+        if carried.len() < count {
+            let ended = format!("A correction of yours to {path} ended when that invoice changed.");
+            for note in now.reading.invoices.iter_mut().map(|it| &mut it.assumed) {
+                *note = Some(note.take().map_or(ended.clone(), |other| format!("{other} {ended}")));
+            }
+        }
+        self.store.put(&CORRECTIONS, &now.digest, &carried)
+    }
+
+    pub(crate) async fn correct_invoice(
+        &self,
+        path: &str,
+        mut correction: Correction,
+        undo: bool,
+    ) -> Result<(), Fault> {
+        let (path, mut library) =
+            (vault_path(path)?, self.library(&self.preferences().await?.1).await?);
+        let known = library.files.get(path.as_str()).cloned();
+        let known = known.ok_or_else(|| {
+            Fault::new(format!("the vault has no {path}"), "See `ngari documents list`.")
+        })?;
+        let places = known.reading.places();
+        match (&correction.place, &places[..]) {
+            (None, [only]) => correction.place = only.clone(),
+            (place, _) if places.contains(place) || (place.is_none() && places.is_empty()) => {}
+            _ => {
+                let some: Vec<String> =
+                    places.iter().flatten().take(5).map(|it| format!("\"{it}\"")).collect();
+                let next_step = match some.is_empty() {
+                    true => "Leave out --at.".into(),
+                    false => format!(
+                        "Give --at the place as a summary names it, such as {}.",
+                        some.join(" or ")
+                    ),
+                };
+                return Err(Fault::new(
+                    format!("it is not clear which invoice of {path} is meant"),
+                    next_step,
+                ));
+            }
+        }
+        let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
+        all.retain(|earlier| earlier.place != correction.place || !(undo || earlier.ignore));
+        let entry =
+            Entry::new(if undo { "correction_undone" } else { "invoice_corrected" }).by("owner");
+        let values = Value::private(serde_json::to_string(&correction).cannot("log it")?);
+        if !undo {
+            let tried = corrected(&known.reading, Some(&all)).into_owned().correct(&correction);
+            tried.map_err(|cause| Fault::new(cause, "See `ngari invoices correct --help`."))?;
+            all.push(correction);
+        }
+        self.log
+            .append(entry.with("path", Value::private(path.as_str())).with("values", values))
+            .await?;
+        library.ledger = None;
+        self.store.put(&CORRECTIONS, &known.digest, &all)
+    }
+}

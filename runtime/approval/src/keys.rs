@@ -1,0 +1,165 @@
+//! The table of settings, and what each may be. No I/O.
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_books::{Currency, DateOrder};
+use ngari_channel::Fault;
+use ngari_messages::Address;
+use ngari_report::one_line;
+
+use crate::accounts;
+use crate::mail_url::{IMAP, MailUrl, SMTP};
+
+/// All that is kept here of a secret.
+pub(crate) const SET: &str = "(set)";
+const LONGEST_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Key {
+    Email,
+    Timezone,
+    Business,
+    Smtp,
+    Password,
+    From,
+    Imap,
+    ImapPassword,
+    MailSince,
+    OauthUrl,
+    OauthClient,
+    OauthSecret,
+    OauthToken,
+    Calendar,
+    CalendarPassword,
+    Providers,
+    Watch,
+    MarketToken,
+    Mirror,
+    Expiry,
+    ButtonOnly,
+    DateOrder,
+    Currency,
+    CheckpointMail,
+    CheckpointFolder,
+    CheckpointEvery,
+}
+
+pub(crate) struct Row {
+    pub(crate) key: Key,
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+}
+
+const fn row(key: Key, name: &'static str, about: &'static str) -> Row {
+    Row { key, name, about }
+}
+
+pub(crate) const KEYS: &[Row] = &[
+    row(Key::Email, "owner.email", "Your address: who \"me\" is"),
+    row(Key::Timezone, "owner.timezone", "Such as Europe/Rome; the machine's by default"),
+    row(Key::Business, "owner.business", "Your name on invoices, to tell issued from received"),
+    row(Key::Smtp, "mail.smtp", "smtps://user@host for TLS, smtp://user@host for STARTTLS"),
+    row(Key::Password, "mail.password", "The password for mail.smtp; never shown"),
+    row(Key::From, "mail.from", "The sender; owner.email by default"),
+    row(Key::Imap, "mail.imap", "imaps://user@host, or with /FOLDER: the mail that is read"),
+    row(Key::ImapPassword, "mail.imap_password", "The password for mail.imap; never shown"),
+    row(Key::MailSince, "mail.since", "The first day whose mail is read; 90 days back by default"),
+    row(Key::OauthUrl, "mail.oauth_url", "For XOAUTH2: the token endpoint"),
+    row(Key::OauthClient, "mail.oauth_client", "For XOAUTH2: the client's id"),
+    row(Key::OauthSecret, "mail.oauth_secret", "For XOAUTH2: the client's secret; never shown"),
+    row(Key::OauthToken, "mail.oauth_token", "For XOAUTH2: a refresh token; never shown"),
+    row(Key::Calendar, "calendar.url", "https://user@host/path, of CalDAV or of an .ics file"),
+    row(Key::CalendarPassword, "calendar.password", "The password for calendar.url; never shown"),
+    row(Key::Providers, "market.provider", "ecb, twelvedata, or both"),
+    row(Key::Watch, "market.watch", "The symbols that are fetched, such as EUR/USD, IBM"),
+    row(Key::MarketToken, "market.key", "The key for Twelve Data; never shown"),
+    row(Key::Mirror, "market.mirror", "A server to ask in the providers' place"),
+    row(Key::Expiry, "approval.expiry", "How long an approval waits, such as 90m; 24h by default"),
+    row(Key::ButtonOnly, "approval.button_only", "true: only the button approves, settings too"),
+    row(
+        Key::DateOrder,
+        "invoices.date_order",
+        "day-first or month-first, where a file does not show it",
+    ),
+    row(Key::Currency, "invoices.currency", "Such as EUR, where a file names none"),
+    row(
+        Key::CheckpointMail,
+        "audit.checkpoint_mail",
+        "An address that is mailed checkpoints, unasked",
+    ),
+    row(
+        Key::CheckpointFolder,
+        "audit.checkpoint_folder",
+        "A folder that checkpoints are copied to",
+    ),
+    row(Key::CheckpointEvery, "audit.checkpoint_every", "How often, such as 7d; 24h by default"),
+];
+
+impl Key {
+    pub(crate) fn name(self) -> &'static str {
+        KEYS.iter().find(|row| row.key == self).map_or("", |row| row.name)
+    }
+
+    /// The value in the form in which it is stored and shown.
+    pub(crate) fn check(self, text: &str) -> Result<String, Fault> {
+        let bad = |what: &str, example: &str| {
+            Fault::new(
+                format!("\"{}\" is not {what}", one_line(text)),
+                format!("Give a value such as {example}."),
+            )
+        };
+        match self {
+            Self::Email | Self::From | Self::CheckpointMail => {
+                Ok(Address::parse(text)?.to_string())
+            }
+            Self::Timezone => TimeZone::get(text)
+                .ok()
+                .and_then(|zone| zone.iana_name().map(String::from))
+                .ok_or_else(|| bad("a time zone", "Europe/Rome or America/New_York")),
+            Self::Business | Self::OauthClient => Ok(one_line(text)),
+            Self::Smtp => Ok(MailUrl::parse(&SMTP, text)?.without_password()),
+            Self::Imap => Ok(MailUrl::parse(&IMAP, text)?.without_password()),
+            Self::Password
+            | Self::ImapPassword
+            | Self::OauthSecret
+            | Self::OauthToken
+            | Self::CalendarPassword
+            | Self::MarketToken => Ok(SET.into()),
+            Self::MailSince => text
+                .parse()
+                .map(|day: Date| day.to_string())
+                .map_err(|_| bad("a date", "2026-01-01")),
+            Self::OauthUrl | Self::Calendar | Self::Mirror => accounts::web_address(self, text),
+            Self::Providers => accounts::providers(text)
+                .map(|_| text.to_lowercase())
+                .ok_or_else(|| bad("a provider", "ecb or twelvedata")),
+            Self::Watch => accounts::symbols(text)
+                .map(|all| all.join(", "))
+                .ok_or_else(|| bad("a list of up to 50 symbols", "EUR/USD, IBM")),
+            Self::CheckpointFolder => (text.starts_with('/') && one_line(text) == text)
+                .then(|| text.into())
+                .ok_or_else(|| bad("a full path", "/media/stick/checkpoints")),
+            Self::Expiry | Self::CheckpointEvery => lifetime(text)
+                .map(|time| format!("{time:#}"))
+                .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
+            Self::ButtonOnly => text
+                .to_lowercase()
+                .parse::<bool>()
+                .map(|on| on.to_string())
+                .map_err(|_| bad("true or false", "true")),
+            Self::DateOrder => DateOrder::parse(text)
+                .map(|order| order.as_str().into())
+                .ok_or_else(|| bad("an order", "day-first or month-first")),
+            Self::Currency => Currency::from_code(text)
+                .map(|currency| currency.to_string())
+                .ok_or_else(|| bad("a currency code", "EUR or USD")),
+        }
+    }
+}
+
+pub(crate) fn lifetime(text: &str) -> Option<SignedDuration> {
+    let span: jiff::Span = text.parse().ok()?;
+    let time = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+    (SignedDuration::from_secs(1)..=LONGEST_LIFETIME).contains(&time).then_some(time)
+}

@@ -1,0 +1,204 @@
+//! The accounts that are read, and their secrets.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::time::{Duration, Instant};
+
+use ngari_channel::{Answer, Descriptor, Fault, OrFault};
+use ngari_messages::accounts::{self, Accounts, Cursor, Letters, Secret};
+use ngari_store::Table;
+use rustix::fs::{MemfdFlags, memfd_create};
+use serde::{Deserialize, Serialize};
+use tokio::task::spawn_blocking;
+
+use crate::imap::{self, Login};
+use crate::market::{self, Quotes};
+use crate::web::{self, said, text_of};
+use crate::{Courier, caldav};
+
+const SETTINGS: Table<Accounts> = Table::new("reading");
+const SECRETS: Table<Kept> = Table::new("secrets");
+const ONLY: &str = "accounts";
+const PATIENCE: Duration = Duration::from_secs(120);
+/// Providers count requests.
+const QUOTES_LAST: Duration = Duration::from_secs(300);
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    destination: String,
+    /// Under a key that only the supervisor has.
+    encrypted: String,
+}
+
+/// What is remembered between calls, until a setting changes.
+#[derive(Default)]
+pub(crate) struct Recent {
+    access_token: Option<String>,
+    quotes: Option<(Instant, Quotes)>,
+}
+
+#[derive(Deserialize)]
+struct Granted {
+    access_token: Option<String>,
+    /// Some servers replace it at each use.
+    refresh_token: Option<String>,
+    error: Option<String>,
+}
+
+fn in_memory() -> Result<File, Fault> {
+    Ok(memfd_create("account", MemfdFlags::CLOEXEC).cannot("make room for the answer")?.into())
+}
+
+impl Courier {
+    pub(crate) async fn set_accounts(
+        &self,
+        accounts: Accounts,
+        secret: Option<(Secret, Option<String>)>,
+    ) -> Answer<()> {
+        if let Some((which, value)) = secret {
+            self.keep_secret(&accounts, which, value).await?;
+        }
+        let before = self.accounts()?;
+        self.store.write(|batch| {
+            for which in Secret::ALL
+                .into_iter()
+                .filter(|it| before.destination(*it) != accounts.destination(*it))
+            {
+                batch.remove(&SECRETS, &format!("{which:?}"))?;
+            }
+            batch.put(&SETTINGS, ONLY, &accounts)
+        })?;
+        *self.recent() = Recent::default();
+        Ok(())
+    }
+
+    fn recent(&self) -> std::sync::MutexGuard<'_, Recent> {
+        self.recent.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn accounts(&self) -> Result<Accounts, Fault> {
+        Ok(self.store.get(&SETTINGS, ONLY)?.unwrap_or_default())
+    }
+
+    async fn keep_secret(
+        &self,
+        accounts: &Accounts,
+        which: Secret,
+        value: Option<String>,
+    ) -> Answer<()> {
+        let name = format!("{which:?}");
+        let Some((value, destination)) = value.zip(accounts.destination(which)) else {
+            return self.store.write(|batch| batch.remove(&SECRETS, &name));
+        };
+        self.store.put(
+            &SECRETS,
+            &name,
+            &Kept { destination, encrypted: self.secrets.encrypt(value).await? },
+        )
+    }
+
+    async fn secret(&self, accounts: &Accounts, which: Secret) -> Result<Option<String>, Fault> {
+        match self.store.get(&SECRETS, &format!("{which:?}"))? {
+            Some(kept) if Some(&kept.destination) == accounts.destination(which).as_ref() => {
+                Ok(Some(self.secrets.decrypt(kept.encrypted).await?))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    async fn fresh_login(&self, accounts: &Accounts) -> Result<Login, String> {
+        let secret =
+            async |which| self.secret(accounts, which).await.map_err(|fault| fault.message);
+        let Some((url, client)) = accounts.oauth.clone() else {
+            return Ok(Login::Password(
+                secret(Secret::MailPassword).await?.ok_or("mail.imap_password is not set")?,
+            ));
+        };
+        let token = secret(Secret::OauthToken).await?.ok_or("mail.oauth_token is not set")?;
+        let mut form = vec![
+            ("grant_type", "refresh_token".into()),
+            ("refresh_token", token),
+            ("client_id", client),
+        ];
+        form.extend(secret(Secret::OauthSecret).await?.map(|it| ("client_secret", it)));
+        let ask = move || text_of(web::for_an_account().post(url).send_form(form).map_err(said)?);
+        let answer = spawn_blocking(ask).await.map_err(said)??;
+        let granted: Granted =
+            serde_json::from_str(&answer).map_err(|_| "mail.oauth_url gives no tokens")?;
+        let refusal =
+            || format!("its token was not renewed ({})", said(granted.error.unwrap_or_default()));
+        let access = granted.access_token.ok_or_else(refusal)?;
+        if granted.refresh_token.is_some() {
+            self.keep_secret(accounts, Secret::OauthToken, granted.refresh_token)
+                .await
+                .map_err(|it| it.message)?;
+        }
+        if self.accounts().as_ref() == Ok(accounts) {
+            self.recent().access_token = Some(access.clone());
+        }
+        Ok(Login::Token(access))
+    }
+}
+
+impl accounts::Serve for Courier {
+    async fn mail(&self, after: Option<Cursor>) -> Answer<Option<Letters>> {
+        let accounts = self.accounts()?;
+        let Some(mailbox) = &accounts.mailbox else { return Ok(None) };
+        let fetch = async |login| {
+            let contents = in_memory().map_err(|fault| fault.message)?;
+            let fetched =
+                imap::fetch(mailbox, login, (after.clone(), accounts.mail_since), contents);
+            tokio::time::timeout(PATIENCE, fetched)
+                .await
+                .map_err(|_| "it does not answer".to_owned())?
+        };
+        // The server says best whether a token has expired.
+        let token = self.recent().access_token.clone();
+        if let Some(token) = token
+            && let Ok(letters) = fetch(Login::Token(token)).await
+        {
+            return Ok(Some(letters));
+        }
+        let fetched = async { fetch(self.fresh_login(&accounts).await?).await };
+        fetched.await.map(Some).map_err(|cause| {
+            let message = format!("mail is disconnected ({}: {cause})", mailbox.server);
+            Fault::new(
+                message,
+                "Check mail.imap and its password or token, then run `ngari accounts`.",
+            )
+        })
+    }
+
+    async fn calendar(&self) -> Answer<Option<Descriptor>> {
+        let accounts = self.accounts()?;
+        let password = self.secret(&accounts, Secret::CalendarPassword).await?;
+        let Some(url) = accounts.calendar else { return Ok(None) };
+        let text = spawn_blocking(move || caldav::fetch(&url, password))
+            .await
+            .cannot("read the calendar")?;
+        let text = text.map_err(|cause| {
+            let next_step = "Check calendar.url and calendar.password, then run `ngari accounts`.";
+            Fault::new(format!("the calendar is disconnected ({cause})"), next_step)
+        })?;
+        let mut file = in_memory()?;
+        file.write_all(text.as_bytes()).and_then(|()| file.rewind()).cannot("keep the calendar")?;
+        Ok(Some(Descriptor(file.into())))
+    }
+
+    async fn quotes(&self) -> Answer<Quotes> {
+        if let Some((_, quotes)) =
+            self.recent().quotes.as_ref().filter(|it| it.0.elapsed() < QUOTES_LAST)
+        {
+            return Ok(quotes.clone());
+        }
+        let accounts = self.accounts()?;
+        let key = self.secret(&accounts, Secret::MarketKey).await?;
+        let quotes = spawn_blocking(move || market::fetch(&accounts, key))
+            .await
+            .cannot("fetch the quotes")?;
+        if quotes.iter().any(|(_, quote)| quote.is_ok()) {
+            self.recent().quotes = Some((Instant::now(), quotes.clone()));
+        }
+        Ok(quotes)
+    }
+}

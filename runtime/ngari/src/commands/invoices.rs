@@ -1,0 +1,86 @@
+//! `ngari invoices`.
+
+use ngari_books::{Correction, Direction};
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::requests::ToolOutcome;
+use ngari_report::{File, counted};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use crate::arguments::{Correct, Invoices};
+use crate::client::{Client, route};
+use crate::files::{Kind, Output};
+use crate::outcome::Outcome;
+
+#[derive(Deserialize)]
+struct Exported {
+    count: usize,
+    issued: Counted,
+    left_out: Vec<IgnoredAny>,
+    warning: Option<String>,
+    export: File,
+}
+
+#[derive(Deserialize)]
+struct Counted {
+    count: usize,
+}
+
+pub(super) async fn run(client: &Client, command: Invoices) -> Result<Outcome, Fault> {
+    let (file, period, supplier, due) = match command {
+        Invoices::Correct(given) => return correct(client, given).await,
+        Invoices::Export { file, period, supplier, due } => (file, period, supplier, due),
+    };
+    let kind = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if !["csv", "xlsx"].contains(&&*kind) {
+        return Err(Fault::new(
+            format!("{} has no known ending", file.display()),
+            "End its name in .csv or .xlsx.",
+        ));
+    }
+    let output = Output::at(&file, Kind::Invoices, &client.state)?;
+    let arguments = json!({ "period": period, "supplier": supplier, "due": due, "export": kind });
+    let done: ToolOutcome =
+        client.post("/tool?name=invoice_summary", arguments.to_string()).await?;
+    let result = done.result.ok_or_else(|| done.error.unwrap_or(Fault::new(done.text, "")))?;
+    let exported: Exported = serde_json::from_str(result.get()).cannot("read the export")?;
+    output.keep(exported.export.bytes())?;
+    let (count, left_out) = (exported.count + exported.issued.count, exported.left_out.len());
+    let mut text = format!("Wrote {} to {}.", counted(count, "invoice"), file.display());
+    if left_out > 0 {
+        text += &format!(
+            " {} could not be counted: `ngari tool invoice_summary` says why.",
+            counted(left_out, "item")
+        );
+    }
+    text.extend(exported.warning.iter().map(|warning| format!("\n{warning}")));
+    Ok(Outcome::new(
+        json!({ "count": count, "left_out": left_out, "warning": exported.warning }),
+        text,
+    ))
+}
+
+async fn correct(client: &Client, given: Correct) -> Result<Outcome, Fault> {
+    let Correct { path, at, date, due, total, currency, supplier, customer, number, ignore, undo } =
+        given;
+    let direction = customer
+        .as_ref()
+        .map(|_| Direction::Issued)
+        .or(supplier.as_ref().map(|_| Direction::Received));
+    let party = supplier.or(customer);
+    let correction =
+        Correction { place: at, ignore, date, due, total, currency, party, number, direction };
+    let route = route("/invoices/correct", &[("path", &path), ("undo", &undo.to_string())]);
+    client
+        .post::<()>(&route, serde_json::to_vec(&correction).cannot("write the correction")?)
+        .await?;
+    Ok(Outcome::new(
+        json!({ "ok": true }),
+        match (undo, ignore) {
+            (true, _) => "It counts as it was read.",
+            (_, true) => "It is no longer counted.",
+            _ => "It is corrected.",
+        },
+    ))
+}

@@ -1,0 +1,106 @@
+//! Each kind of file gives the same invoice, and its words can be found.
+
+use ngari_harness::{Node, papers};
+use ngari_samples::pdf;
+use serde_json::json;
+
+use crate::{assert_says, bill, column};
+
+fn scan(node: &Node, text: &str, name: &str) -> String {
+    let path = node.path(name).to_str().unwrap().to_owned();
+    papers(&["scan", &path, &node.write("source.pdf", pdf(&[text]))]);
+    path
+}
+
+#[test]
+fn office_files_from_other_programs_give_the_same_invoice() {
+    let node = Node::start();
+    let page = "<h1>Invoice</h1><p>Invoice no: X-1<p>Date: 4 March 2026\
+                <table><tr><td>Total<td>1,234.50&nbsp;&euro;</table><script>Total 9.00</script>";
+    node.write("a.html", page);
+    for name in ["a.xlsx", "a.xls", "a.ods", "a.docx", "a.html"] {
+        if !node.path(name).exists() {
+            papers(&["invoice", node.path(name).to_str().unwrap()]);
+        }
+        node.run(&["documents", "add", name]).ok();
+        let summary = node.summary("all time");
+        let [invoices, left_out] = ["invoices", "left_out"].map(|field| &summary[field]);
+        let read = ["date", "number", "total"].map(|field| column(invoices, field));
+        assert_eq!(
+            json!([read, left_out]),
+            json!([[["2026-03-04"], ["X-1"], ["1234.50"]], []]),
+            "{name}"
+        );
+        assert_eq!(node.search("X-1")[0]["source"], name);
+        node.run(&["documents", "remove", name]).ok();
+    }
+}
+
+#[test]
+fn a_scan_is_read_as_a_picture_and_inside_a_pdf() {
+    let node = Node::start();
+    for (number, name) in [("4711", "a.png"), ("4712", "b.jpg"), ("4713", "c.pdf")] {
+        node.run(&["documents", "add", &scan(&node, &bill(number), name)]).ok();
+        let found = &node.search(number)[0];
+        assert_eq!((&found["source"], &found["page"]), (&json!(name), &json!(1)));
+    }
+    let summary = node.summary("last week");
+    assert_eq!(summary["totals"], json!({ "EUR": "360.00" }), "{summary:#}");
+    assert_says(&summary["notes"].to_string(), "scans");
+}
+
+#[test]
+fn a_scan_whose_total_nothing_confirms_is_named_and_not_counted() {
+    let node = Node::start();
+    let path = scan(&node, "INVOICE\nDate: 4 March 2026\nTotal 120.00 EUR", "a.png");
+    node.run(&["documents", "add", &path]).ok();
+    let summary = node.summary("March 2026");
+    assert_eq!(summary["count"], 0);
+    assert_says(summary["left_out"][0]["reason"].as_str().unwrap(), "it is a scan");
+}
+
+#[test]
+fn locked_damaged_and_strange_files_are_named_and_the_rest_go_on() {
+    let node = Node::start();
+    papers(&["invoice", node.path("whole.xlsx").to_str().unwrap()]);
+    let whole = std::fs::read(node.path("whole.xlsx")).unwrap();
+    let stream = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
+    let locked: Vec<u8> = b"\xd0\xcf\x11\xe0".iter().copied().chain(stream).collect();
+    let files: [(&str, &[u8], &str); 7] = [
+        ("a.xlsx", &whole[..900], "damaged"),
+        ("b.docx", &whole[..800], "damaged"),
+        ("c.xlsx", &locked, "password"),
+        ("d.png", b"\x89PNG and no more", "OCR cannot open"),
+        ("e.xml", b"<Invoice><ID>", "damaged"),
+        ("f.exe", b"MZ", "kind"),
+        ("g.xlsx", &whole, ""),
+    ];
+    files.iter().for_each(|(name, content, _)| drop(node.write(&format!("in/{name}"), content)));
+    let added = node.run(&["documents", "add", "in"]).ok();
+    for ((_, _, cause), file) in files.iter().zip(added.list("files")) {
+        assert_says(file["reason"].as_str().unwrap_or_default(), cause);
+    }
+    let summary = node.summary("March 2026");
+    assert_eq!((&summary["count"], summary["left_out"].as_array().unwrap().len()), (&json!(1), 6));
+}
+
+#[test]
+fn the_vault_is_listed_and_a_folder_is_removed_whole_with_all_that_was_read_from_it() {
+    let node = Node::start();
+    node.write("in/a/one.md", "Kumquats");
+    node.write("in/ab/two.md", "Quinces");
+    node.run(&["documents", "add", "in"]).ok();
+    let again = node.run(&["documents", "add", "in"]).ok();
+    assert_eq!(column(&again["files"], "status"), json!(["duplicate", "duplicate"]));
+    assert_eq!(node.search("kumquat").len(), 1);
+
+    assert_eq!(node.run(&["documents", "remove", "a"]).ok()["removed"], json!(["a/one.md"]));
+    assert_eq!(
+        column(&node.run(&["documents", "list"]).ok()["documents"], "path"),
+        json!(["ab/two.md"])
+    );
+    assert!(node.search("kumquat").is_empty());
+    node.run(&["documents", "remove", "a"]).fails("the vault has no a");
+    node.run(&["documents", "remove", "../agent"]).fails("cannot be a path");
+    node.run(&["audit", "verify"]).ok();
+}

@@ -1,0 +1,93 @@
+//! `rag_search`, by words alone and with a real embedder.
+
+use ngari_harness::{Home, Node, installed};
+use serde_json::json;
+
+use crate::{assert_says, column};
+
+#[test]
+fn an_answer_cites_its_file_and_page_and_says_when_there_is_none() {
+    let node = Home::default().launch("none");
+    node.wait_until_ready();
+    node.add("lease.pdf", ngari_samples::pdf(&["The parties", "The notice period is six months."]))
+        .ok();
+    let turn = node.run(&["ask", r#"rag_search("What is the notice period?")"#]).ok();
+    assert_says(turn.text("reply"), "lease.pdf, page 2");
+    assert_says(turn.text("reply"), "six months");
+    assert_eq!(turn["tainted"], true);
+    let turn = node.run(&["ask", r#"rag_search("zebras")"#]).ok();
+    assert_says(turn.text("reply"), "Nothing was found");
+}
+
+#[test]
+fn a_file_that_changes_in_the_vault_is_read_again_also_while_the_node_is_off() {
+    let mut node = Node::start();
+    node.add("note.md", "Kumquats").ok();
+    assert_eq!(node.search("kumquats").len(), 1);
+    node.write("state/vault/note.md", "Medlars!");
+    node.write("state/vault/new/deep/other.txt", "Quinces");
+    let counts = |node: &Node| ["kumquats", "medlars", "quinces"].map(|it| node.search(it).len());
+    assert_eq!(counts(&node), [0, 1, 1]);
+    node.write("state/vault/new/deep/other.txt", "Kumquats");
+    node.crash_and_restart();
+    assert_eq!(counts(&node), [1, 1, 0]);
+}
+
+#[test]
+fn a_folder_keeps_a_search_from_all_that_lies_outside_it() {
+    let node = Node::start();
+    node.write("state/vault/shared/a.md", "The oven, among other things");
+    node.write("state/vault/shared-not/b.md", "Oven");
+    let found = node.result("rag_search", json!({ "query": "oven", "folder": "shared/" }));
+    assert_eq!(column(&found["passages"], "source"), json!(["shared/a.md"]));
+}
+
+#[test]
+fn the_rows_of_a_long_ledger_are_found_by_their_words_and_not_embedded() {
+    let embedder = installed("embedder");
+    let node = Home::default().running_with(&["--embedder", embedder.to_str().unwrap()]).start();
+    let rows: String = (0..101).map(|n| format!("2026-03-04,N{n},Mill{n},1.50,EUR\n")).collect();
+    node.add("ledger.csv", format!("Date,Number,Supplier,Total,Currency\n{rows}")).ok();
+    let listed = node.run(&["documents", "list"]).ok();
+    let file = &listed["documents"][0];
+    assert!(file["passages"].as_u64() > Some(1) && file["embedded"] == 1, "{file}");
+    assert_says(&json!(node.search("Mill100")).to_string(), "N100");
+}
+
+#[test]
+fn an_embedder_finds_what_shares_no_word_with_the_question() {
+    let embedder = installed("embedder");
+    let mut node =
+        Home::default().running_with(&["--embedder", embedder.to_str().unwrap()]).start();
+    node.add("a.md", "Employees may take 26 days of vacation each year.").ok();
+    node.add("b.md", "Error E4: the steam valve is blocked.").ok();
+    node.result("memory_save", json!({ "text": "Our bookkeeper is Ledger & Sons." }));
+    for _ in 0..2 {
+        let found = node.result("rag_search", json!({ "query": "staff holiday allowance" }));
+        assert_eq!(
+            (column(&found["passages"], "source"), &found["by_meaning"]),
+            (json!(["a.md"]), &json!(true))
+        );
+        assert!(node.search("the moons of Jupiter").is_empty());
+        let found = node.result("memory_search", json!({ "query": "who does the accounting?" }));
+        assert_says(&found.to_string(), "Ledger & Sons");
+        node.crash_and_restart();
+    }
+}
+
+#[test]
+fn a_memory_that_is_the_very_thing_asked_for_takes_the_place_of_a_search() {
+    let embedder = installed("embedder");
+    let node = Home::default().running_with(&["--embedder", embedder.to_str().unwrap()]).start();
+    node.set("owner.email", "owner@example.com");
+    node.result("memory_save", json!({ "text": "The gate code is 7351." }));
+    for (request, plan, first) in [
+        ("Mail it", r#"send_email("me", rag_search("gate code"))"#, json!("memory_search")),
+        ("Mail it", r#"send_email("me", rag_search("code of conduct"))"#, json!("rag_search")),
+        ("What is the gate code?", r#"reply("I do not know.")"#, json!("memory_search")),
+        ("How are you?", r#"reply("Well.")"#, json!(null)),
+    ] {
+        node.script(plan);
+        assert_eq!(node.run(&["ask", request]).ok()["steps"][0]["tool"], first, "{plan}");
+    }
+}

@@ -32,7 +32,7 @@ impl PublicKey {
         key.and_then(|key| key.to_public_key_pem(LineEnding::LF).ok()).unwrap_or_default()
     }
 
-    pub(crate) fn signed(&self, text: &str, signature: &[u8]) -> bool {
+    pub fn signed(&self, text: &str, signature: &[u8]) -> bool {
         let (key, signature) =
             (VerifyingKey::from_bytes(&self.0), Signature::from_slice(signature));
         key.and_then(|key| key.verify_strict(text.as_bytes(), &signature?)).is_ok()
@@ -83,6 +83,12 @@ impl Lineage {
     pub(crate) fn key_at(&self, size: u64) -> PublicKey {
         let latest = self.rotations.iter().rfind(|rotation| rotation.seq < size);
         latest.map_or(self.first_key, |rotation| rotation.key)
+    }
+
+    /// Whether each key is signed by the one before, and `key` is among them.
+    pub fn leads_from(&self, key: PublicKey) -> bool {
+        let mut followed = Self { first_key: self.first_key, rotations: Vec::new() };
+        self.rotations.iter().all(|rotation| followed.follow(rotation.clone())) && self.has(key)
     }
 
     pub(crate) fn has(&self, key: PublicKey) -> bool {

@@ -61,6 +61,11 @@ impl Disclosure {
 }
 
 impl Receipt {
+    /// The key that has signed it, if it verifies.
+    pub fn signer(&self) -> PublicKey {
+        self.keys.current_key()
+    }
+
     pub fn verify(&self, key: PublicKey, held: Option<&Checkpoint>) -> Verdict {
         match self.check_signatures(key, held).and_then(|()| self.check_records()) {
             Ok(records) => Verdict {

@@ -4,7 +4,7 @@ import re
 
 from machine import eventually
 
-SERVICES = ["intake", "agent", "approval", "courier", "inference", "update"]
+SERVICES = ["intake", "a2a", "agent", "approval", "courier", "inference", "update", "discovery"]
 
 
 def test_the_first_boot_seals_the_key_and_encrypts_the_rest_of_the_disk(box):

@@ -61,7 +61,7 @@ fn main() {
             timed(|| node.start_again())
         });
     }
-    for service in ["intake", "agent", "approval", "courier", "inference"] {
+    for service in ["intake", "a2a", "agent", "approval", "courier", "inference"] {
         // Anew each time, or the back-off for a service that keeps dying would be measured.
         report(&format!("Back after SIGKILL, {service}"), |_| {
             node.crash_and_restart();

@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ngari_harness::{Home, MailServer, Node, Reply, eventually, signal};
 use ngari_identity::RecoveryCode;
 use nix::sys::signal::Signal;
+use serde_json::json;
 
 use crate::evidence::verified;
+use crate::handoffs::{MAIL_ME, assert_refused, signed, submit};
 use crate::{assert_says, invoices};
 
 fn back_up(node: &Node) -> Vec<u8> {
@@ -220,4 +222,23 @@ fn an_interrupted_restore_leaves_no_key_behind() {
     eventually("it stops reading", || pipe.write_all(drops.next().unwrap()).err());
     Reply::of(restoring.wait_with_output().unwrap()).fails("interrupted");
     assert!(!home.path("state").exists());
+}
+
+#[test]
+fn a_restore_brings_back_no_grant_peer_or_handoff_that_may_have_ended_since() {
+    let (old, mill) = (Node::start(), Node::start());
+    let (code, token) = (old.recovery_code(), old.grant("acme", "a2a", &[]).token);
+    old.add_peer("mill", &mill.public_key(), None, &[]).ok();
+    let authority = old.run(&["tls", "show"]).ok()["authority"].clone();
+    let (backup, spent_since) = (back_up(&old), signed(&old, MAIL_ME, &[]));
+
+    let new = restored(&backup, &code);
+    assert_eq!(new.client("a2a", &token).post("ListTasks", json!({})).status, 401);
+    assert_eq!(new.run(&["grants", "list"])["grants"][0]["state"], "void");
+    assert_refused(&new, &spent_since, "replay");
+    let fresh = signed(&mill, MAIL_ME, &["--to", new.run(&["status"]).text("node_id")]);
+    assert_refused(&new, &fresh, "bad_signature");
+    new.add_peer("mill", &mill.public_key(), None, &[]).ok();
+    submit(&new, &fresh).ok();
+    assert_eq!(new.run(&["tls", "show"]).ok()["authority"], authority);
 }

@@ -112,9 +112,3 @@ fn a_tool_names_what_is_wrong_with_its_arguments() {
     }
     node.tool("send_email", json!({ "to": "me" })).fails("needs \"body\"");
 }
-
-#[test]
-fn the_console_listens_on_loopback_only() {
-    let run = ["run", "--model", "none", "--console", "0.0.0.0:0"];
-    Home::default().run(&run).fails("no TLS");
-}

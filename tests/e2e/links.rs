@@ -1,6 +1,8 @@
 //! Deep links: a stranger may have written one.
 
-use ngari_harness::Node;
+use std::process::{Command, Stdio};
+
+use ngari_harness::{Home, Node, eventually};
 
 use crate::assert_says;
 
@@ -60,4 +62,23 @@ fn a_malformed_link_is_refused_and_logged() {
     let refusals = node.records().into_iter().filter(|record| record["status"] == "refused");
     assert_eq!(refusals.count(), links.len());
     assert!(node.pending().is_empty());
+}
+
+#[test]
+fn the_desktop_entry_opens_a_link_with_this_node_whatever_its_folder_is_called() {
+    let home = Home::default();
+    let state = home.path("100% \"my\" $HOME\\s `node`");
+    let node = home.with("NGARI_STATE", state).start();
+    let entry = node.run(&["desktop"]).ok().text("file").to_owned();
+    assert!(Command::new("desktop-file-validate").arg(&entry).status().unwrap().success());
+
+    // GLib reads the entry as a desktop does. There is no terminal here for it to open.
+    let text = std::fs::read_to_string(entry).unwrap().replace("Terminal=true", "Terminal=false");
+    let link = "ngari://chat?prompt=send_email(%22me%22,%22$(id)%22)&node=x";
+    let mut gio = Command::new("gio");
+    gio.env_clear().env("HOME", node.path("")).stdin(Stdio::null());
+    assert!(
+        gio.args(["launch", &node.write("ngari.desktop", text), link]).status().unwrap().success()
+    );
+    assert_eq!(eventually("it is opened", || node.pending().pop())["body"], "$(id)");
 }

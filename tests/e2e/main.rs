@@ -3,25 +3,33 @@
 // A helper that cannot go on should fail its test.
 #![allow(clippy::unwrap_used)]
 
+mod a2a;
 mod approvals;
 mod audit;
 mod backup;
 mod books;
 mod calendar;
 mod chat;
+mod clients;
 mod code;
 mod command_line;
+mod delegation;
 mod documents;
 mod evidence;
 mod formats;
 mod full_disk;
 mod gpu;
+mod grants;
+mod handoffs;
 mod honesty;
 mod inbox;
 mod keys;
+mod lan;
 mod links;
+mod listeners;
 mod mail;
 mod market;
+mod mcp;
 mod memory;
 mod model;
 mod models;
@@ -34,7 +42,7 @@ mod tpm;
 
 use ngari_harness::last_monday;
 
-const SERVICES: [&str; 5] = ["intake", "agent", "approval", "courier", "inference"];
+const SERVICES: [&str; 6] = ["intake", "a2a", "agent", "approval", "courier", "inference"];
 const MAIN_JOB: &str = "Summarise last week's invoices and email them to me";
 const MAIN_PLAN: &str = r#"send_email("me", invoice_summary("last week"))"#;
 

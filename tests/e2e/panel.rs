@@ -112,6 +112,28 @@ fn under_button_only_mail_and_settings_need_the_button_and_no_password_waits_on_
     node.approve(&stranded).fails("only the button approves");
 }
 
+#[test]
+fn under_button_only_a_grant_or_a_peer_counts_only_once_the_button_is_pressed() {
+    let node = Node::start();
+    let mut panel = Simulator::start(&node);
+    eventually("the display is there", || {
+        (node.run(&["config", "set", "approval.button_only", "true"]).code == 0).then_some(())
+    });
+    for (key, status) in [("h", 401), ("p", 200)] {
+        let added = node.run(&["grants", "add", "acme", "--for", "a2a"]).ok();
+        let client = node.client("a2a", added.text("token"));
+        assert_eq!(client.post("ListTasks", json!({})).status, 401);
+        panel.decide(added.text("approval_id"), key);
+        assert_eq!(client.post("ListTasks", json!({})).status, status);
+    }
+    assert_eq!(node.run(&["grants", "revoke", "acme"]).ok()["state"], "revoked");
+
+    let added = node.add_peer("mill", &Node::start().public_key(), Some("sesame"), &[]).ok();
+    assert!(node.run(&["peers", "list"]).list("peers").is_empty());
+    assert_eq!(panel.decide(added.text("approval_id"), "p"), "done");
+    assert_eq!(node.run(&["peers", "list"])["peers"][0]["has_token"], true);
+}
+
 /// A serial port at `home`'s `display`, and its far end.
 fn plug_in(home: &Home) -> PtyMaster {
     let far = posix_openpt(OFlag::O_RDWR | OFlag::O_NOCTTY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC)

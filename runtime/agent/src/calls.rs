@@ -5,17 +5,22 @@ use std::collections::HashSet;
 use ngari_audit::{Entry, Value};
 use ngari_channel::{CallError, Fault};
 use ngari_gate::{Caller, Referral, Taint, Verdict, decide};
+use ngari_messages::grants::{Grant, Protocol, Terms};
 use ngari_messages::proposals::Origin;
-use ngari_messages::requests::{Event, Step, StepStatus};
+use ngari_messages::requests::{Event, Step, StepStatus, ToolOutcome};
 use ngari_messages::{Approval, ApprovalState};
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::Agent;
-use crate::tools::{self, Call, Output};
+use crate::grants::{self, Sight};
+use crate::tools::{self, Call, Output, Tool};
 
 /// How many of a conversation's sources are kept.
 const MOST_SOURCES: usize = 8;
+/// The next step for a remote agent that asks for more.
+pub(crate) const ONLY_READS: &str = "Ask a question instead. To have something written, sent, \
+    spent or run, send a signed handoff, which a person can approve.";
 
 /// What one turn hands on to the next.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,7 +36,9 @@ pub(crate) struct Context {
 pub(crate) struct Conversation {
     /// Of this turn.
     pub(crate) id: String,
-    identity: &'static str,
+    identity: String,
+    /// An outside client's. It bounds the tools and what they see.
+    grant: Option<Terms>,
     pub(crate) context: Context,
     /// For whoever follows the turn as it goes.
     pub(crate) events: Option<UnboundedSender<Event>>,
@@ -42,7 +49,47 @@ impl Conversation {
         let outside = Vec::from_iter((taint == Taint::Tainted).then(|| format!("a {identity}")));
         let id = ngari_messages::new_id()?;
         let context = Context { id: id.clone(), outside, exchanges: Vec::new() };
-        Ok(Self { id, identity, context, events: None })
+        Ok(Self { id, identity: identity.into(), grant: None, context, events: None })
+    }
+
+    /// `source` is what a memory that it proposes is labelled with.
+    pub(crate) fn from_outside(identity: String, source: String) -> Result<Self, Fault> {
+        let mut conversation = Self { identity, ..Self::new("", Taint::Clean)? };
+        conversation.take_in(&[source]);
+        Ok(conversation)
+    }
+
+    pub(crate) fn under(grant: Grant) -> Result<Self, Fault> {
+        let source = format!("the client {}", grant.terms.name);
+        let conversation = Self::from_outside(grants::identity(&grant), source)?;
+        Ok(Self { grant: Some(grant.terms), ..conversation })
+    }
+
+    pub(crate) fn caller(&self) -> Caller {
+        match self.grant.as_ref().map(|terms| terms.protocol) {
+            Some(Protocol::A2a) => Caller::Remote,
+            Some(Protocol::Mcp) | None => Caller::Local,
+        }
+    }
+
+    pub(crate) fn may_use(&self, tool: &Tool) -> bool {
+        self.grant.as_ref().is_none_or(|terms| terms.tools.iter().any(|name| name == tool.name))
+    }
+
+    fn sight(&self) -> Sight {
+        self.grant.as_ref().map_or(Sight::Everything, Sight::of)
+    }
+
+    /// A grant can only narrow what the gate allows.
+    fn judge(&self, call: Call) -> Result<Verdict<Call>, Fault> {
+        let tool = call.tool;
+        match decide(call, self.caller(), self.taint()) {
+            Verdict::Run(_) | Verdict::Approval(_) if !self.may_use(tool) => Err(Fault::new(
+                format!("the grant does not include {}", tool.name),
+                "Ask the node's owner for one that does.",
+            )),
+            verdict => Ok(verdict),
+        }
     }
 
     pub(crate) fn is_tainted(&self) -> bool {
@@ -66,7 +113,7 @@ impl Conversation {
 
     pub(crate) fn entry(&self, event: &str) -> Entry {
         let (turn, tainted) = (Some(self.id.clone()), Some(self.is_tainted()));
-        Entry { turn, tainted, ..Entry::new(event).by(self.identity) }
+        Entry { turn, tainted, ..Entry::new(event).by(&self.identity) }
     }
 }
 
@@ -88,6 +135,19 @@ impl Done {
                 error: Some(error),
             },
             output: None,
+        }
+    }
+}
+
+impl From<Done> for ToolOutcome {
+    fn from(Done { step, output }: Done) -> Self {
+        let shown = output.as_ref().map(|it| it.document.to_text()).filter(|text| !text.is_empty());
+        Self {
+            status: step.status,
+            text: shown.unwrap_or(step.summary),
+            result: output.map(|output| output.result),
+            approval_id: step.approval_id,
+            error: step.error,
         }
     }
 }
@@ -122,7 +182,7 @@ impl Agent {
         let (mut intent, mut outcome) = (entry("tool_called"), entry("tool_finished"));
 
         intent.arguments = call.as_ref().map(Call::redacted).unwrap_or_default();
-        let verdict = call.map(|call| decide(call, Caller::Local, conversation.taint()));
+        let verdict = call.and_then(|call| conversation.judge(call));
         intent.verdict = Some(verdict.as_ref().map_or("refuse", Verdict::name).into());
         if let Err(error) = self.log.append(intent).await {
             return failed(error.into());
@@ -130,12 +190,17 @@ impl Agent {
         let done = match verdict {
             Err(fault) => refused(fault),
             Ok(Verdict::Refuse { reason }) => {
-                refused(Fault::new(reason, "Ask again in a new conversation."))
+                let next_step = match (conversation.caller(), &conversation.grant) {
+                    (Caller::Remote, _) => ONLY_READS,
+                    (Caller::Local, Some(_)) => "Run it on the client's side.",
+                    (Caller::Local, None) => "Ask again in a new conversation.",
+                };
+                refused(Fault::new(reason, next_step))
             }
             Ok(Verdict::Approval(referral)) => {
                 self.refer(conversation, referral).await.unwrap_or_else(failed)
             }
-            Ok(Verdict::Run(permit)) => match self.run(permit).await {
+            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.sight()).await {
                 Ok(output) => {
                     conversation.take_in(&output.outside);
                     let (status, summary) = (StepStatus::Ok, output.summary.clone());
@@ -167,10 +232,11 @@ impl Agent {
     ) -> Result<Done, Fault> {
         let origin = Origin {
             turn: conversation.id.clone(),
-            requested_by: conversation.identity.into(),
+            requested_by: conversation.identity.clone(),
             tainted: conversation.is_tainted(),
         };
-        match self.propose(origin, conversation.context.outside.join("; "), referral).await {
+        let sources = conversation.context.outside.join("; ");
+        match self.propose(origin, sources, referral, &conversation.sight()).await {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
             Err(lost @ CallError::Lost(_)) => Err(Fault::new(
                 lost,

@@ -2,8 +2,21 @@
 //!
 //! It can open no socket. The most that it can do towards sending is to propose.
 
+/// Like `?`, for a refusal that is the answer of a call that did not fail.
+macro_rules! granted {
+    ($outcome:expr) => {
+        match $outcome {
+            Ok(value) => value,
+            Err(refusal) => return Ok(Err(refusal)),
+        }
+    };
+}
+
 mod calls;
 mod chats;
+mod clients;
+mod grants;
+mod handoffs;
 mod jobs;
 mod library;
 mod mailbox;
@@ -12,6 +25,7 @@ mod password;
 mod planner;
 mod requests;
 mod routines;
+mod tasks;
 mod tools;
 mod turn;
 
@@ -20,9 +34,10 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
+use ngari_audit::Epoch;
 use ngari_books::Hints;
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::{Link, Service, Setup, accounts, log, model, proposals};
+use ngari_messages::{Link, Service, Setup, accounts, log, model, proposals, results};
 use ngari_store::Store;
 use ngari_vault::Vault;
 use tokio::sync::{Mutex, Notify, watch};
@@ -32,6 +47,9 @@ pub use planner::{is_an_example, preamble};
 const FORMAT: u32 = 1;
 
 pub struct Agent {
+    node_id: String,
+    /// The last restore.
+    epoch: Option<Epoch>,
     store: Arc<Store>,
     vault: Arc<Vault>,
     /// Held while the vault or its readings change.
@@ -44,6 +62,10 @@ pub struct Agent {
     uses: planner::Uses,
     /// Held for the whole of a chat's turn, so that no turn misses another's taint.
     chatting: Mutex<()>,
+    grants: grants::Grants,
+    tasks: tasks::Tasks,
+    handoffs: handoffs::Handoffs,
+    results: results::Client,
     approvals: proposals::Client,
     accounts: accounts::Client,
     model: model::Client,
@@ -62,6 +84,12 @@ impl Agent {
             mailbox: Default::default(),
             uses: Default::default(),
             chatting: Mutex::default(),
+            node_id: setup.node_id,
+            epoch: setup.epoch,
+            grants: Default::default(),
+            tasks: Default::default(),
+            handoffs: Default::default(),
+            results: Default::default(),
             approvals: Default::default(),
             accounts: Default::default(),
             model: Default::default(),
@@ -71,6 +99,8 @@ impl Agent {
         tokio::spawn(agent.clone().embed_forever());
         tokio::spawn(agent.clone().read_mail_forever());
         tokio::spawn(agent.clone().run_routines_forever());
+        tokio::spawn(agent.clone().watch_grants_forever());
+        tokio::spawn(agent.clone().take_handoffs_forever());
         Ok(agent)
     }
 
@@ -94,6 +124,11 @@ impl Service for Agent {
             Link::Model => self.model.attach(socket),
             Link::Jobs => self.jobs.attach(socket),
             Link::Log => self.log.attach(socket),
+            Link::Results => self.results.attach(socket),
+            Link::Tools => ngari_messages::tools::serve(socket, self).map(drop),
+            Link::Tasks => {
+                ngari_messages::tasks::serve(socket, Arc::new(tasks::Desk(self))).map(drop)
+            }
             Link::Requests => ngari_messages::requests::serve(socket, self).map(drop),
             Link::Memories => ngari_messages::memories::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
@@ -105,6 +140,7 @@ impl Service for Agent {
     }
 
     async fn drain(&self) {
+        self.grants.refused.flush(&self.log).await;
         self.store.close();
     }
 }

@@ -11,6 +11,7 @@ use ngari_channel::Fault;
 use ngari_messages::accounts::{Cursor, Letters};
 use ngari_store::Table;
 
+use crate::grants::Sight;
 use crate::jobs::in_memory;
 use crate::library::vault_path;
 use crate::{Agent, capitalised};
@@ -72,6 +73,14 @@ impl Mailbox {
 }
 
 impl Agent {
+    /// How mail stands is no business of a caller who does not see it.
+    pub(crate) async fn read_mail_for(&self, sight: &Sight, fresh: Duration) -> Standing {
+        match sight {
+            Sight::Folder(_) if sight.narrowed("mail") == Sight::NoDocuments => Standing::NotSet,
+            _ => self.read_mail(fresh).await,
+        }
+    }
+
     /// Unless all was read within `fresh`.
     pub(crate) async fn read_mail(&self, fresh: Duration) -> Standing {
         if let Some((at, read @ Standing::Read { .. })) = self.mailbox.last()
@@ -116,7 +125,10 @@ impl Agent {
                 Some(length) => (format!("{name}.eml"), in_memory((&contents).take(length))?),
                 None => (format!("{name}, too large to fetch"), in_memory(name.as_bytes())?),
             };
-            self.file("mail", (vault_path(&name)?, false), content, &hints).await?;
+            let added = self.file("mail", (vault_path(&name)?, false), content, &hints).await?;
+            if added.is_handoff {
+                self.queue_handoff(&added.path)?;
+            }
         }
         // After a crash before this, the same mails come again, and are duplicates.
         if before.as_ref() != Some(&cursor) {

@@ -6,7 +6,8 @@ use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
 use ngari_gate::Taint;
-use ngari_messages::kept::{AccountCheck, Listed, Memory, Routine};
+use ngari_messages::grants::{Grant, Issued, Terms};
+use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 use tokio::io::AsyncWriteExt;
@@ -92,17 +93,7 @@ impl requests::Serve for Agent {
 
     async fn tool(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
         let mut conversation = Conversation::new("owner", Taint::Clean)?;
-        let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
-        let output = done.output;
-        let shown =
-            output.as_ref().map(|output| output.document.to_text()).filter(|text| !text.is_empty());
-        Ok(ToolOutcome {
-            status: done.step.status,
-            text: shown.unwrap_or(done.step.summary),
-            result: output.map(|output| output.result),
-            approval_id: done.step.approval_id,
-            error: done.step.error,
-        })
+        Ok(self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await.into())
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
@@ -169,6 +160,7 @@ impl requests::Serve for Agent {
             }
             Standing::Disconnected(fault) => Some(Err(fault.to_string())),
         };
+        self.take_mailed_handoffs().await?;
         let calendar = self
             .accounts
             .calendar()
@@ -186,6 +178,26 @@ impl requests::Serve for Agent {
             ));
         }
         Ok(checks)
+    }
+
+    async fn submit_handoff(&self, mail: Descriptor) -> Answer<Submitted> {
+        self.take_handoff(mail, None).await
+    }
+
+    async fn handoffs(&self) -> Answer<Vec<Received>> {
+        self.list_handoffs().await
+    }
+
+    async fn add_grant(&self, terms: Terms) -> Answer<Issued> {
+        self.make_grant(terms).await
+    }
+
+    async fn grants(&self) -> Answer<Vec<Grant>> {
+        self.list_grants().await
+    }
+
+    async fn revoke_grant(&self, name: String) -> Answer<Grant> {
+        self.end_grant(&name).await
     }
 
     async fn set_password(&self, password: String) -> Answer<()> {

@@ -167,7 +167,7 @@ impl Run<'_> {
 
 const NOTHING_DONE: &str = "Nothing was done: nothing was read, sent or changed.";
 
-fn stopped(conversation: &Conversation, state: TurnState, error: Fault) -> Turn {
+pub(crate) fn stopped(conversation: &Conversation, state: TurnState, error: Fault) -> Turn {
     let reply = crate::capitalised(error.to_string());
     Turn {
         id: conversation.id.clone(),

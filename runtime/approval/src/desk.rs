@@ -10,7 +10,7 @@ use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
-use ngari_messages::{Action, Approval, ApprovalState, Frozen};
+use ngari_messages::{Action, Approval, ApprovalState, Frozen, grants, peers};
 use ngari_panel::Card;
 use ngari_store::Table;
 use tokio::sync::MutexGuard;
@@ -25,6 +25,8 @@ const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
 
 const MOST_PENDING: usize = 100;
+/// Of one grant or peer. As many places are closed to all of them, and so left to the owner.
+const OUTSIDERS_SHARE: usize = 20;
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 
 impl Approvals {
@@ -35,6 +37,14 @@ impl Approvals {
             if self.action(earlier).await?.is_some_and(|(_, other)| other == action) {
                 return Ok(earlier.view(Some(action), self.is_button_only()?));
             }
+        }
+        let asker = &origin.requested_by;
+        let own = open.iter().filter(|(_, one)| one.origin.requested_by == *asker).count();
+        if [grants::IDENTITY, peers::IDENTITY].iter().any(|outsider| asker.starts_with(outsider))
+            && (own >= OUTSIDERS_SHARE || open.len() >= MOST_PENDING - OUTSIDERS_SHARE)
+        {
+            let message = "too many requests are waiting for the owner's approval";
+            return Err(Fault::new(message, "Ask again when the owner has decided on some."));
         }
         if open.len() >= MOST_PENDING {
             return Err(Fault::new(
@@ -56,6 +66,12 @@ impl Approvals {
             Action::InstallUpdate(it) => ticket.entry().with("sha256", Value::public(it.sha256)),
             Action::SaveMemory(it) => ticket.entry().with("text", Value::private(&it.text)),
             Action::ChangeSetting(it) => ticket.entry().with("key", Value::public(&it.key)),
+            Action::Delegate(it) => ticket
+                .entry()
+                .with("to", Value::public(&it.peer.node_id))
+                .with("request", Value::private(&it.text)),
+            Action::AddPeer(it) => ticket.entry().with("key", Value::public(it.key)),
+            Action::AddGrant(it) => ticket.entry().with("grant", Value::public(&it.name)),
         };
         self.log.append(entry).await?;
         self.store.write(|batch| {
@@ -225,7 +241,7 @@ impl Approvals {
         ticket
     }
 
-    fn ticket(&self, id: &str) -> Result<Ticket, Fault> {
+    pub(crate) fn ticket(&self, id: &str) -> Result<Ticket, Fault> {
         let key = id.trim().to_lowercase();
         self.store.get(&OPEN, &key)?.or(self.store.get(&SETTLED, &key)?).ok_or_else(|| {
             Fault::new(

@@ -9,6 +9,7 @@ mod keys;
 mod mail_url;
 mod outlets;
 mod owner;
+mod peers;
 mod proposals;
 mod queue;
 mod settings;

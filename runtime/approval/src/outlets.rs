@@ -4,6 +4,7 @@ use std::sync::PoisonError;
 
 use ngari_audit::Hash;
 use ngari_channel::{CallError, Descriptor, Fault};
+use ngari_messages::peers::Peer;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
 use ngari_messages::{Action, Approval, Frozen, SettingChange, installs};
@@ -47,14 +48,22 @@ impl Approvals {
         self.enqueue(by_the_owner()?, Action::InstallUpdate(bundle)).await
     }
 
-    /// A password waits in memory, since the queue is on the disk.
     pub(crate) async fn propose_setting(
         &self,
         change: SettingChange,
         typed: Option<&str>,
     ) -> Result<Approval, Fault> {
         let secret = typed.filter(|_| change.has_secret).map(String::from);
-        let approval = self.enqueue(by_the_owner()?, Action::ChangeSetting(change)).await?;
+        self.propose_with_secret(Action::ChangeSetting(change), secret).await
+    }
+
+    /// A password or a token waits in memory, since the queue is on the disk.
+    pub(crate) async fn propose_with_secret(
+        &self,
+        action: Action,
+        secret: Option<String>,
+    ) -> Result<Approval, Fault> {
+        let approval = self.enqueue(by_the_owner()?, action).await?;
         let mut secrets = self.waiting_secrets.lock().unwrap_or_else(PoisonError::into_inner);
         secrets.extend(secret.map(|secret| (approval.id.clone(), secret)));
         Ok(approval)
@@ -66,11 +75,20 @@ impl Approvals {
 
     pub(crate) async fn carry_out(&self, id: &str, digest: Hash, frozen: Frozen) -> Delivery {
         let outcome = match frozen.thaw(digest) {
-            Ok(Action::SendEmail(_)) => self.courier.release(id.into(), digest, frozen).await,
+            Ok(Action::SendEmail(_) | Action::Delegate(_)) => {
+                self.courier.release(id.into(), digest, frozen).await
+            }
             Ok(Action::InstallUpdate(_)) => self.installs.install(id.into(), digest, frozen).await,
             Ok(Action::SaveMemory(_)) => self.memories.remember(id.into(), digest, frozen).await,
             Ok(Action::ChangeSetting(change)) => {
                 self.store_approved(id, change).await.map_err(CallError::Refused)
+            }
+            Ok(Action::AddPeer(peer)) => {
+                self.add_approved(id, peer).await.map_err(CallError::Refused)
+            }
+            // The agent holds the grant, and asks how this has ended.
+            Ok(Action::AddGrant(grant)) => {
+                Ok(Delivery::Done(format!("The grant {} holds.", grant.name)))
             }
             Err(fault) => Err(CallError::Refused(fault)),
         };
@@ -82,14 +100,19 @@ impl Approvals {
     }
 
     async fn store_approved(&self, id: &str, change: SettingChange) -> Result<Delivery, Fault> {
-        let forgotten =
-            || Fault::new("the node has restarted, and forgot the password", "Set it again.");
         let text = match change.has_secret {
             true => Some(self.take_secret(id).ok_or_else(forgotten)?),
             false => change.value,
         };
         self.store_setting(&change.key, text.as_deref()).await?;
         Ok(Delivery::Done(format!("{} is changed.", change.key)))
+    }
+
+    async fn add_approved(&self, id: &str, peer: Peer) -> Result<Delivery, Fault> {
+        let token =
+            peer.has_token.then(|| self.take_secret(id).ok_or_else(forgotten)).transpose()?;
+        let done = Delivery::Done(format!("The peer {peer} is added."));
+        self.store_peer(peer, token).await.map(|()| done)
     }
 
     /// Of an action that will not be carried out.
@@ -102,6 +125,10 @@ impl Approvals {
     }
 }
 
-fn by_the_owner() -> Result<Origin, Fault> {
+pub(crate) fn by_the_owner() -> Result<Origin, Fault> {
     Ok(Origin { turn: ngari_messages::new_id()?, requested_by: "owner".into(), tainted: false })
+}
+
+fn forgotten() -> Fault {
+    Fault::new("the node has restarted, and forgot the password or token", "Give it again.")
 }

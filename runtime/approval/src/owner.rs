@@ -1,10 +1,11 @@
 //! The socket on which the owner's Unix account decides. No other service can reach it.
 
 use ngari_audit::Hash;
-use ngari_channel::{Answer, Descriptor};
+use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::Approval;
 use ngari_messages::installs::UpdateStatus;
 use ngari_messages::owner::{self, Decision, Face, Setting};
+use ngari_messages::peers::{Listed, Peer};
 use ngari_panel::{Parts, Screen};
 
 use crate::Approvals;
@@ -53,5 +54,30 @@ impl owner::Serve for Approvals {
 
     async fn set(&self, key: String, value: Option<String>) -> Answer<Setting> {
         self.change_setting(&key, value.as_deref()).await
+    }
+
+    async fn peers(&self) -> Answer<Vec<Listed>> {
+        self.list_peers()
+    }
+
+    async fn add_peer(&self, peer: Peer, token: Option<String>) -> Answer<Listed> {
+        self.admit_peer(peer, token).await
+    }
+
+    async fn remove_peer(&self, name: String) -> Answer<Peer> {
+        self.drop_peer(&name).await
+    }
+
+    async fn delegate(&self, peer: String, text: String) -> Answer<Approval> {
+        self.propose_task(&peer, &text).await
+    }
+
+    async fn returned(&self, id: String) -> Answer<String> {
+        self.ticket(&id)?.returned().and_then(|it| it.task.clone()).ok_or_else(|| {
+            Fault::new(
+                "no verified result has come for that approval",
+                "See `ngari approvals show`.",
+            )
+        })
     }
 }

@@ -2,12 +2,14 @@
 //! writes no markup.
 
 use ngari_channel::{Answer, Fault};
+use ngari_messages::peers::Peer;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
-use ngari_messages::{Action, Address, Approval, Mail, NewMemory, Route};
+use ngari_messages::{Action, Address, Approval, Mail, NewGrant, NewMemory, Route};
 use ngari_report::{Block, File, one_line, printable};
 
 use crate::Approvals;
 use crate::keys::Key;
+use crate::outlets::by_the_owner;
 
 const SUBJECT_CHARACTERS: usize = 300;
 /// Of the text part. A person is asked to approve all of it.
@@ -22,6 +24,18 @@ impl proposals::Serve for Approvals {
     async fn propose_memory(&self, origin: Origin, memory: NewMemory) -> Answer<Approval> {
         let shown = NewMemory { text: printable(&memory.text), origin: one_line(&memory.origin) };
         self.enqueue(origin, Action::SaveMemory(shown)).await
+    }
+
+    async fn propose_grant(&self, grant: NewGrant) -> Answer<Option<Approval>> {
+        let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms) };
+        match self.is_button_only()? {
+            true => self.enqueue(by_the_owner()?, Action::AddGrant(shown)).await.map(Some),
+            false => Ok(None),
+        }
+    }
+
+    async fn peers(&self) -> Answer<Vec<Peer>> {
+        Ok(self.list_peers()?.into_iter().filter(|it| !it.void).map(|it| it.peer).collect())
     }
 
     async fn look_up(&self, id: String) -> Answer<Approval> {

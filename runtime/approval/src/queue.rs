@@ -3,9 +3,10 @@
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
+use ngari_messages::peers::Returned;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Approval, ApprovalState, Enclosure, Route};
+use ngari_messages::{Action, Approval, ApprovalState, Enclosure, Route, grants};
 use serde::{Deserialize, Serialize};
 
 use crate::wording::Heading;
@@ -97,9 +98,20 @@ impl Ticket {
             Stage::Delivered(Delivery::Done(_)) => ApprovalState::Done,
             Stage::Delivered(Delivery::Failed(_)) => ApprovalState::Failed,
             Stage::Delivered(Delivery::Unknown(_)) => ApprovalState::Unknown,
+            Stage::Delivered(Delivery::Returned(Returned { error: None, .. })) => {
+                ApprovalState::Done
+            }
+            Stage::Delivered(Delivery::Returned(_)) => ApprovalState::Failed,
             Stage::Denied => ApprovalState::Denied,
             Stage::Expired => ApprovalState::Expired,
             Stage::Void => ApprovalState::Void,
+        }
+    }
+
+    pub(crate) fn returned(&self) -> Option<&Returned> {
+        match &self.stage {
+            Stage::Delivered(Delivery::Returned(returned)) => Some(returned),
+            _ => None,
         }
     }
 
@@ -114,8 +126,10 @@ impl Ticket {
             Stage::Delivered(_) => ("approval_settled", None),
         };
         let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
+        let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
+        let arguments = [("way", way), ("grant", grant)].into_iter();
         Entry {
-            arguments: way.map(|way| ("way".into(), way)).into_iter().collect(),
+            arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
             identity: by.map(String::from),
             turn: Some(self.origin.turn.clone()),
             tool: Some(self.heading.tool().into()),
@@ -138,6 +152,9 @@ impl Ticket {
             }
             Heading::Mail { to, from, subject, route: Route::Maildir } => {
                 (to, from, "the node's Maildir (no mail server is set)".into(), subject)
+            }
+            Heading::Task(peer) => {
+                (peer.to_string(), String::new(), peer.destination(), "Task".into())
             }
             other => {
                 let (kind, rest) = other.name();
@@ -162,6 +179,10 @@ impl Ticket {
             body: match frozen {
                 Some(Action::SendEmail(mail)) => Some(mail.text),
                 Some(Action::SaveMemory(memory)) => Some(memory.text),
+                Some(Action::Delegate(delegation)) => Some(delegation.text),
+                Some(Action::AddPeer(peer)) => {
+                    Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
+                }
                 _ => None,
             },
             digest: self.digest,
@@ -169,6 +190,7 @@ impl Ticket {
             created_at: self.created_at,
             expires_at: self.expires_at,
             error: heading.error(&self.stage),
+            answer: self.returned().and_then(|returned| returned.answer.clone()),
         }
     }
 }

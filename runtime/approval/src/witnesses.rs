@@ -107,7 +107,7 @@ impl Approvals {
             .append(Entry { approval: Some(id.clone()), digest: Some(digest), ..entry })
             .await?;
         match self.courier.release(id, digest, frozen).await? {
-            Delivery::Done(_) => Ok(()),
+            Delivery::Done(_) | Delivery::Returned(_) => Ok(()),
             Delivery::Failed(fault) | Delivery::Unknown(fault) => Err(fault),
         }
     }

@@ -1,8 +1,9 @@
 //! What is kept of an action once its bytes are gone, and the sentences that report on it. No I/O.
 
 use ngari_channel::Fault;
+use ngari_messages::peers::Peer;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Route, SettingChange};
+use ngari_messages::{Action, NewGrant, Route, SettingChange};
 use serde::{Deserialize, Serialize};
 
 use crate::queue::Stage;
@@ -16,6 +17,9 @@ pub(crate) enum Heading {
     Update { version: String },
     Setting(SettingChange),
     Memory { origin: String },
+    Task(Peer),
+    Peer(Peer),
+    Grant(NewGrant),
 }
 
 impl Heading {
@@ -30,6 +34,9 @@ impl Heading {
             Action::InstallUpdate(bundle) => Self::Update { version: bundle.version.clone() },
             Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
             Action::ChangeSetting(change) => Self::Setting(change.clone()),
+            Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
+            Action::AddPeer(peer) => Self::Peer(peer.clone()),
+            Action::AddGrant(grant) => Self::Grant(grant.clone()),
         }
     }
 
@@ -39,6 +46,9 @@ impl Heading {
             Self::Update { .. } => "install_update",
             Self::Setting(_) => "change_setting",
             Self::Memory { .. } => "memory_save",
+            Self::Task(_) => "delegate",
+            Self::Peer(_) => "add_peer",
+            Self::Grant(_) => "add_grant",
         }
     }
 
@@ -47,6 +57,12 @@ impl Heading {
         match self {
             Self::Mail { to, .. } => ("Mail", format!("to {to}")),
             Self::Memory { origin } => ("Memory", format!("from {origin}")),
+            Self::Task(peer) => ("Task", format!("to {peer}")),
+            // The id is whatever the owner's account said. The key is what will count.
+            Self::Peer(peer) => {
+                ("Peer", format!("{}, key {:.16}", peer.name, peer.key.to_string()))
+            }
+            Self::Grant(NewGrant { name, terms }) => ("Grant", format!("{name} ({terms})")),
             Self::Update { version } => (UPDATE, format!("to version {version}")),
             Self::Setting(SettingChange { key, value, has_secret }) => {
                 let aside = if *has_secret { ", with a new password" } else { "" };
@@ -58,7 +74,8 @@ impl Heading {
     /// What approving it has done.
     pub(crate) fn done(&self) -> &'static str {
         match self {
-            Self::Mail { .. } => "sent",
+            Self::Mail { .. } | Self::Task(_) => "sent",
+            Self::Peer(_) | Self::Grant(_) => "added",
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",
             Self::Memory { .. } => "saved",
@@ -71,6 +88,7 @@ impl Heading {
             Stage::Delivered(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
                 Some(fault.clone())
             }
+            Stage::Delivered(Delivery::Returned(returned)) => returned.error.clone(),
             Stage::Expired => Some(Fault::new(
                 "the approval expired before anyone gave it",
                 format!("Ask for the {kind} again."),
@@ -105,6 +123,10 @@ impl Heading {
             Stage::Delivered(Delivery::Unknown(fault)) => {
                 format!("It is unknown whether the {it} was {done}: {fault}")
             }
+            Stage::Delivered(Delivery::Returned(returned)) => match &returned.error {
+                None => format!("The {it} was {done} and completed. Its result verifies."),
+                Some(fault) => format!("The {it} was {done}, but {fault}"),
+            },
             Stage::Void => format!(
                 "The {it} was still waiting when the backup was made. It is unknown whether it was \
                  {done} after that, and this node does nothing more with it."

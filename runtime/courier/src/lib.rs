@@ -8,6 +8,7 @@ mod imap;
 mod maildir;
 mod market;
 mod message;
+mod peers;
 mod smtp;
 mod web;
 
@@ -16,13 +17,15 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Entry, Hash, PublicKey, Value};
 use ngari_channel::{Answer, Fault, OrFault};
 use ngari_messages::accounts::{Accounts, Secret};
 use ngari_messages::control::Condition;
+use ngari_messages::peers::Returned;
 use ngari_messages::release::{self, Delivery};
 use ngari_messages::{
-    Action, Frozen, Link, ModelSource, Route, Server, Service, Setup, downloads, log, secrets,
+    Action, Frozen, Link, Mail, ModelSource, Route, Server, Service, Setup, downloads, log,
+    neighbours, secrets,
 };
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
@@ -46,6 +49,7 @@ pub struct Courier {
     store: Store,
     log: log::Client,
     secrets: secrets::Client,
+    neighbours: neighbours::Client,
     download: watch::Sender<Condition>,
     recent: std::sync::Mutex<accounts::Recent>,
 }
@@ -57,6 +61,7 @@ impl Courier {
             log: log::Client::default(),
             secrets: secrets::Client::default(),
             download: watch::Sender::new(Condition::starting("downloading the model")),
+            neighbours: Default::default(),
             recent: Default::default(),
             setup,
         });
@@ -99,50 +104,66 @@ impl Courier {
             None => Ok(None),
         }
     }
-}
 
-impl release::Serve for Courier {
-    async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let Action::SendEmail(mail) = action.thaw(digest)? else {
-            return Err(Fault::new("that is no mail", "Ask for it again."));
-        };
-        let password = match &mail.route {
-            Route::Smtp(server) => self.password_for(server).await?,
-            Route::Maildir => None,
-        };
-        let entry = |event| Entry {
-            tool: Some("send_email".into()),
-            approval: Some(approval.clone()),
-            digest: Some(digest),
-            ..Entry::new(event)
-        };
-        let route = match &mail.route {
-            Route::Smtp(server) => server.to_string(),
-            Route::Maildir => "maildir".into(),
+    /// `entry` makes this send's records.
+    async fn mail(
+        &self,
+        approval: &str,
+        mail: Mail,
+        entry: impl Fn(&str) -> Entry,
+    ) -> Answer<Delivery> {
+        let (password, route) = match &mail.route {
+            Route::Smtp(server) => (self.password_for(server).await?, server.to_string()),
+            Route::Maildir => (None, "maildir".into()),
         };
         self.log.append(entry("send_started").with("route", Value::public(route))).await?;
         // Taken now, so that the recipient holds proof of this very send.
-        let message = message::compose(&mail, &approval, &self.log.checkpoint().await?)?;
+        let message = message::compose(&mail, approval, &self.log.checkpoint().await?)?;
 
-        let (maildir, name) = (self.setup.state.maildir(), approval.clone());
+        let (maildir, name) = (self.setup.state.maildir(), approval.to_owned());
         let deliver = move || match &mail.route {
             Route::Smtp(server) => smtp::deliver(server, password, &message),
             Route::Maildir => maildir::deliver(&maildir, &name, &mail.to, &message),
         };
-        let delivery = spawn_blocking(deliver).await.unwrap_or_else(|_| {
+        Ok(spawn_blocking(deliver).await.unwrap_or_else(|_| {
             Delivery::Unknown(Fault::new("the courier failed while sending it", smtp::CHECK_FIRST))
-        });
+        }))
+    }
+}
 
+impl release::Serve for Courier {
+    async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
+        let action = action.thaw(digest)?;
+        let tool = if matches!(action, Action::Delegate(_)) { "delegate" } else { "send_email" };
+        let entry = |event: &str| Entry {
+            tool: Some(tool.into()),
+            approval: Some(approval.clone()),
+            digest: Some(digest),
+            ..Entry::new(event)
+        };
+        let delivery = match action {
+            Action::SendEmail(mail) => self.mail(&approval, mail, entry).await?,
+            Action::Delegate(delegation) => self.delegate(&approval, delegation, entry).await?,
+            _ => return Err(Fault::new("that is nothing to send", "Ask for it again.")),
+        };
         let (status, told) = match &delivery {
-            Delivery::Done(sentence) => ("done", sentence),
-            Delivery::Failed(fault) => ("failed", &fault.message),
-            Delivery::Unknown(fault) => ("unknown", &fault.message),
+            Delivery::Done(sentence) => ("done", sentence.as_str()),
+            Delivery::Failed(fault) => ("failed", &*fault.message),
+            Delivery::Unknown(fault) => ("unknown", &*fault.message),
+            Delivery::Returned(Returned { task: Some(task), .. }) => ("verified", &**task),
+            Delivery::Returned(Returned { error, .. }) => {
+                ("unanswered", error.as_ref().map_or("", |fault| &fault.message))
+            }
         };
         let finished = Entry { result: Some(Value::private(told)), ..entry("send_finished") };
         if let Err(error) = self.log.append(finished.status(status)).await {
             tracing::error!("{error}");
         }
         Ok(delivery)
+    }
+
+    async fn keep_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {
+        self.store_token(key, token).await
     }
 
     async fn configure(
@@ -173,6 +194,7 @@ impl Service for Courier {
         match link {
             Link::Log => self.log.attach(socket),
             Link::Secrets => self.secrets.attach(socket),
+            Link::Neighbours => self.neighbours.attach(socket),
             Link::Release => release::serve(socket, self).map(drop),
             Link::Accounts => ngari_messages::accounts::serve(socket, self).map(drop),
             Link::Downloads => downloads::serve(socket, self).map(drop),

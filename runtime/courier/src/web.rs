@@ -19,13 +19,29 @@ fn cryptography() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
+/// The system's roots, and `also`.
+pub(crate) fn trusting(also: Option<Certificate<'static>>) -> TlsConfig {
+    let roots = rustls_native_certs::load_native_certs().certs;
+    let roots = roots.iter().map(|der| Certificate::from_der(der).to_owned());
+    let roots = RootCerts::new_with_certs(&Vec::from_iter(roots.chain(also)));
+    TlsConfig::builder().root_certs(roots).build()
+}
+
+/// Then the handshake has failed, and no byte of the request has gone.
+pub(crate) fn is_bad_certificate(error: &ureq::Error) -> bool {
+    let cause = match error {
+        ureq::Error::Rustls(cause) => Some(cause),
+        ureq::Error::Io(error) => error.get_ref().and_then(|cause| cause.downcast_ref()),
+        _ => None,
+    };
+    matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
+}
+
 pub(crate) fn config() -> ConfigBuilder<AgentScope> {
     // An error here means that the process has a provider already.
     let _ = cryptography().install_default();
-    let roots = rustls_native_certs::load_native_certs().certs;
-    let roots: Vec<_> = roots.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
     Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+        .tls_config(trusting(None))
         .http_status_as_error(false)
         .timeout_resolve(Some(Duration::from_secs(15)))
         .timeout_connect(Some(Duration::from_secs(15)))

@@ -2,10 +2,12 @@
 //!
 //! Every call here may block. While no node runs, a command takes custody in its place.
 
+mod authority;
 mod backup;
 mod folder;
 mod keys;
 mod restore;
+mod signing;
 
 use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -30,6 +32,8 @@ pub struct Custody {
     keys: Mutex<Option<Keyring>>,
     /// Apart from the keys, so that `status` never waits for a TPM or a backup.
     identity: Mutex<Option<Identity>>,
+    /// Read at first use.
+    authority: Mutex<Option<authority::Authority>>,
     /// Last, so that the lock on the folder outlives the log.
     _lock: File,
 }
@@ -65,8 +69,8 @@ impl Custody {
 
     fn under(lock: File, state: &StateFolder) -> Result<Self, Fault> {
         let (state, log) = (state.clone(), Arc::new(folder::open_log(state)?));
-        let (keys, identity) = Default::default();
-        Ok(Self { state, log, device: None, keys, identity, _lock: lock })
+        let (keys, identity, authority) = Default::default();
+        Ok(Self { state, log, device: None, keys, identity, authority, _lock: lock })
     }
 
     /// An error of the log's, with its next step.

@@ -1,6 +1,7 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
 mod delimited;
+mod letter;
 mod mail;
 mod markup;
 mod page;
@@ -9,6 +10,7 @@ mod recognised;
 mod workbook;
 
 pub use delimited::{Delimited, Row};
+pub use letter::letter;
 pub use mail::Mail;
 pub use markup::parse_xml;
 pub use page::{Cell, Line, Page};

@@ -10,6 +10,7 @@ const SMALLEST_SCAN: usize = 8 << 10;
 pub struct Mail {
     /// Sender and subject.
     pub heading: String,
+    pub subject: String,
     pub text: String,
     /// Names and contents.
     pub attachments: Vec<(String, Vec<u8>)>,
@@ -30,6 +31,7 @@ impl Mail {
                 names.collect::<Vec<_>>().join(" "),
                 message.subject().unwrap_or_default()
             ),
+            subject: message.subject().unwrap_or_default().into(),
             text: match html.is_empty() {
                 true => message.text_bodies().filter_map(|part| part.text_contents()).collect(),
                 false => markup::html(html)?,

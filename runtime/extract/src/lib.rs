@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ngari_books::{Hints, Price, Reading};
 use ngari_documents::{Content, Unreadable};
 pub use ngari_documents::{Recognised, is_picture};
+use ngari_wire::handoff::{self, Letter};
 pub use passages::Passage;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub struct Extract {
     pub scans: Vec<u32>,
     /// A mail's, each with its name, in base64. Each needs a job of its own.
     pub attachments: Vec<(String, String)>,
+    /// It is a mail with a handoff's subject.
+    pub is_handoff: bool,
 }
 
 impl Extract {
@@ -53,6 +56,7 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
             extract.unreadable = is_blind.then(|| Unreadable::Scan.to_string());
         }
         Content::Mail(mail) => {
+            extract.is_handoff = handoff::is_subject(&mail.subject);
             let files = mail.attachments.into_iter();
             let read = files.filter(|(name, bytes)| is_worth_reading(name, bytes));
             extract.attachments =
@@ -64,6 +68,18 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
         Content::Text(_) | Content::Xml(_) | Content::Calendar(_) => {}
     }
     extract
+}
+
+/// It parses a mail, so on a node it belongs in a job too.
+pub fn letter(bytes: &[u8]) -> Result<Letter, String> {
+    if bytes.len() > handoff::MAIL_BYTES {
+        return Err(format!("it is larger than {} MiB", handoff::MAIL_BYTES >> 20));
+    }
+    let (subject, bodies) = ngari_documents::letter(bytes).map_err(|cause| match cause {
+        Unreadable::Empty => cause.to_string(),
+        _ => "it is not a mail in the form of an .eml file".into(),
+    })?;
+    Ok(Letter { subject, bodies })
 }
 
 /// Signatures, address cards and reports of delivery hold no invoice.

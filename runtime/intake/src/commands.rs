@@ -16,6 +16,7 @@ use ngari_channel::{CallError, Descriptor, Fault, OrFault};
 use ngari_messages::model;
 use ngari_messages::requests::{DOCUMENT_BYTES, Event, Upload};
 use rustix::fs::{MemfdFlags, memfd_create};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
 
@@ -81,6 +82,21 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
             post(async |node: Node, id: String| answer(node.agent.run_routine(id).await)),
         )
         .route("/accounts", get(async |node: Node| answer(node.agent.check_accounts().await)))
+        .route(
+            "/handoffs",
+            post(submit_handoff).get(async |node: Node| answer(node.agent.handoffs().await)),
+        )
+        .route("/grants", post(add_grant).get(async |node: Node| answer(node.agent.grants().await)))
+        .route(
+            "/grants/revoke",
+            post(async |node: Node, name: String| answer(node.agent.revoke_grant(name).await)),
+        )
+        .route(
+            "/granted/tools",
+            post(async |node: Node, token: String| answer(node.clients.tools(token).await)),
+        )
+        .route("/granted/call", post(granted_call))
+        .route("/neighbours", get(async |node: Node| answer(node.discovery.find(None).await)))
         .route("/owner/password", post(set_password))
         .with_state(intake)
 }
@@ -135,10 +151,29 @@ async fn chat(node: Node, Query(chat): Query<Chat>, text: String) -> Response {
 }
 
 async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Response {
-    answer(match serde_json::from_str(&body).cannot("read the correction") {
-        Ok(correction) => node.agent.correct(which.path, correction, which.undo).await,
-        Err(fault) => Err(CallError::Refused(fault)),
-    })
+    answer(async { node.agent.correct(which.path, read(&body)?, which.undo).await }.await)
+}
+
+fn read<T: DeserializeOwned>(body: &str) -> Result<T, CallError> {
+    serde_json::from_str(body).cannot("read the request").map_err(CallError::Refused)
+}
+
+async fn add_grant(node: Node, body: String) -> Response {
+    answer(async { node.agent.add_grant(read(&body)?).await }.await)
+}
+
+/// For `ngari mcp`. The body is a list of the token, the tool's name and its arguments.
+async fn granted_call(node: Node, body: String) -> Response {
+    let call = async {
+        let (token, name, arguments) = read(&body)?;
+        node.clients.call(token, name, arguments).await
+    };
+    answer(call.await)
+}
+
+async fn submit_handoff(node: Node, body: Body) -> Response {
+    let mail = receive(body).await.map_err(CallError::Refused);
+    answer(async { node.agent.submit_handoff(mail?).await }.await)
 }
 
 async fn set_password(node: Node, password: String) -> Response {

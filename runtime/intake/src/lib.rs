@@ -4,50 +4,50 @@
 
 mod commands;
 mod console;
+mod mcp;
 
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
-use ngari_messages::{Link, Service, log, requests, status};
-use tokio::net::{TcpListener, UnixListener};
+use ngari_listening::Front;
+use ngari_messages::{Link, Service, log, neighbours, requests, status, tools};
+use tokio::net::UnixListener;
 
 #[derive(Default)]
 pub struct Intake {
     agent: requests::Client,
+    clients: tools::Client,
     supervisor: status::Client,
+    discovery: neighbours::Client,
     log: log::Client,
-    /// Console requests turned away since the last record of them.
-    turned_away: AtomicU64,
+    front: Arc<Front>,
 }
 
 impl Service for Intake {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Requests => self.agent.attach(socket),
+            Link::Tools => self.clients.attach(socket),
             Link::Status => self.supervisor.attach(socket),
+            Link::Neighbours => self.discovery.attach(socket),
+            Link::Certificates => self.front.certificates.attach(socket),
             Link::Log => self.log.attach(socket),
             Link::CommandListener => {
                 let listener = std::os::unix::net::UnixListener::from(socket);
                 listener.set_nonblocking(true)?;
-                let server = axum::serve(UnixListener::from_std(listener)?, commands::routes(self));
-                tokio::spawn(server.into_future());
+                let routes = commands::routes(self.clone());
+                tokio::spawn(axum::serve(UnixListener::from_std(listener)?, routes).into_future());
+                tokio::spawn(async move { self.front.refused.flush_each_minute(&self.log).await });
                 Ok(())
             }
-            Link::ConsoleListener => {
-                let listener = std::net::TcpListener::from(socket);
-                listener.set_nonblocking(true)?;
-                let routes = console::routes(self.clone(), listener.local_addr()?);
-                tokio::spawn(axum::serve(TcpListener::from_std(listener)?, routes).into_future());
-                tokio::spawn(console::log_refusals_forever(self));
-                Ok(())
-            }
+            Link::ConsoleListener => self.front.clone().serve(socket, console::routes(self)),
+            Link::McpListener => self.front.clone().serve(socket, mcp::routes(self)),
             other => Err(other.unexpected()),
         }
     }
 
     async fn drain(&self) {
-        console::log_refusals(self).await;
+        self.front.refused.flush(&self.log).await;
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Mail;
 use crate::installs::Bundle;
+use crate::peers::{Delegation, Peer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -16,6 +17,17 @@ pub enum Action {
     ChangeSetting(SettingChange),
     /// Only from a tainted conversation.
     SaveMemory(NewMemory),
+    Delegate(Delegation),
+    /// Only under `approval.button_only`, as is the next.
+    AddPeer(Peer),
+    AddGrant(NewGrant),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewGrant {
+    pub name: String,
+    /// In words.
+    pub terms: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

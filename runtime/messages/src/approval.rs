@@ -14,7 +14,7 @@ pub struct Approval {
     /// Where it stands, in one sentence.
     pub summary: String,
     pub tool: String,
-    /// This and the next two are empty for anything but a mail.
+    /// This and the next two are empty for what is not sent.
     pub to: String,
     pub from: String,
     /// The server or folder that the mail goes to.
@@ -34,6 +34,9 @@ pub struct Approval {
     pub expires_at: Timestamp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+    /// A peer's, once it has verified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

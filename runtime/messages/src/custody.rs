@@ -2,11 +2,14 @@
 //!
 //! No service has this channel, so none can make itself a recovery code or a backup.
 
+use jiff::SignedDuration;
 use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
 use ngari_channel::{Descriptor, Fault};
+use ngari_wire::handoff::Sealed;
 use serde::{Deserialize, Serialize};
 
 use crate::MIB;
+use crate::certificates::{Certified, Tls};
 
 /// The most records in one page.
 pub const PAGE: u64 = 100_000;
@@ -24,6 +27,11 @@ ngari_channel::protocol! {
     fn seal(device: String, pcrs: Option<String>) -> (), within 600;
     /// The only time that the code is told.
     fn new_recovery_code(replace: bool) -> String, within 600;
+    /// For the node `to`, or else for this one.
+    fn sign_handoff(prompt: String, to: Option<String>, lifetime: SignedDuration) -> Sealed, within 600;
+    fn tls() -> Tls, within 600;
+    /// Nothing goes back to the node's own CA alone.
+    fn use_certificate(certified: Option<Certified>) -> (), within 600;
     fn back_up(out: Descriptor) -> BackedUp, within 86400;
 }
 

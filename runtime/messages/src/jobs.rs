@@ -29,6 +29,8 @@ pub enum Job {
         to: Date,
         zone: String,
     },
+    /// Writes a mail's `Letter` as JSON, or why it has none.
+    OpenLetter,
     Run(Program),
 }
 

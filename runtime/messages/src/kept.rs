@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::requests::TurnState;
+use crate::requests::{Turn, TurnState};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listed {
@@ -71,4 +71,26 @@ impl Trust {
             Self::Untrusted => "untrusted",
         }
     }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Submitted {
+    #[serde(flatten)]
+    pub turn: Turn,
+    /// The handoff's verdict.
+    pub reason: String,
+    /// The peer whose key has signed it.
+    pub sender: Option<String>,
+}
+
+/// A handoff that has come.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Received {
+    pub at: Timestamp,
+    /// Its mail in the vault, unless it came as a file.
+    pub mail: Option<String>,
+    /// Only if it was signed.
+    pub prompt: Option<String>,
+    #[serde(flatten)]
+    pub submitted: Submitted,
 }

@@ -1,6 +1,7 @@
 //! What the supervisor tells a child as it starts it.
 
 use std::fmt;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use ngari_audit::Epoch;
@@ -47,6 +48,22 @@ pub struct Setup {
     pub panel: Wiring,
     /// It runs under `ngari.service`: each service has its own user and cgroup, and there are updates.
     pub appliance: bool,
+    pub node_id: String,
+    pub announced: Announced,
+}
+
+/// The listeners that mDNS tells of.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Announced {
+    pub a2a: Option<SocketAddr>,
+    pub console: Option<SocketAddr>,
+}
+
+impl Announced {
+    /// Only then does `discovery` run.
+    pub fn is_any(&self) -> bool {
+        self.a2a.or(self.console).is_some()
+    }
 }
 
 /// How the model runs.

@@ -30,6 +30,10 @@ impl StateFolder {
         self.private("supervisor").join("keys.json")
     }
 
+    pub fn certificates(&self) -> PathBuf {
+        self.private("supervisor").join("tls.json")
+    }
+
     pub fn audit_log(&self) -> PathBuf {
         self.private("supervisor").join("audit.redb")
     }

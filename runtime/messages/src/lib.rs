@@ -2,23 +2,31 @@
 //! values that travel on them.
 
 pub mod accounts;
+pub mod cards;
+pub mod certificates;
 pub mod control;
 pub mod copies;
 pub mod custody;
 pub mod downloads;
+pub mod grants;
 pub mod installs;
 pub mod jobs;
 pub mod kept;
 pub mod log;
 pub mod memories;
 pub mod model;
+pub mod neighbours;
 pub mod owner;
+pub mod peers;
 pub mod power;
 pub mod proposals;
 pub mod release;
 pub mod requests;
+pub mod results;
 pub mod secrets;
 pub mod status;
+pub mod tasks;
+pub mod tools;
 
 mod action;
 mod approval;
@@ -27,9 +35,13 @@ mod layout;
 mod mail;
 mod service;
 
-pub use action::{Action, Frozen, NewMemory, SettingChange};
+use ngari_channel::{Fault, OrFault};
+
+pub use action::{Action, Frozen, NewGrant, NewMemory, SettingChange};
 pub use approval::{Approval, ApprovalState, Enclosure};
-pub use launch::{Device, Launch, ModelSource, Role, Running, Setup, is_name, is_repository};
+pub use launch::{
+    Announced, Device, Launch, ModelSource, Role, Running, Setup, is_name, is_repository,
+};
 pub use layout::{LocalSocket, ModelCache, StateFolder};
 pub use mail::{Address, Mail, Route, Security, Server};
 pub use service::{Link, Service, ServiceName, run_service};
@@ -38,9 +50,25 @@ const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
 /// A fresh id for a turn or an approval: short enough to type, too long to meet twice.
-pub fn new_id() -> Result<String, ngari_channel::Fault> {
-    use ngari_channel::OrFault;
-    let mut bytes = [0; 6];
-    getrandom::fill(&mut bytes).cannot("draw a random id")?;
+pub fn new_id() -> Result<String, Fault> {
+    random_hex(6)
+}
+
+pub fn random_hex(bytes: usize) -> Result<String, Fault> {
+    let mut bytes = vec![0; bytes];
+    getrandom::fill(&mut bytes).cannot("draw random bytes")?;
     Ok(hex::encode(bytes))
+}
+
+/// The name of a grant or a peer. It stands in the log as it is.
+pub fn checked_name(text: &str) -> Result<String, Fault> {
+    const LONGEST: usize = 60;
+    let name = ngari_report::one_line(text);
+    match name.chars().count() {
+        1..=LONGEST if !name.contains(char::REPLACEMENT_CHARACTER) => Ok(name),
+        _ => Err(Fault::new(
+            format!("a name has 1 to {LONGEST} printable characters"),
+            "Choose one such as accountant.",
+        )),
+    }
 }

@@ -6,6 +6,7 @@ use ngari_panel::{Parts, Screen, Signal};
 use serde::{Deserialize, Serialize};
 
 use crate::installs::UpdateStatus;
+use crate::peers::{Listed, Peer};
 use crate::{Approval, MIB};
 
 ngari_channel::protocol! {
@@ -27,6 +28,12 @@ ngari_channel::protocol! {
     fn settings() -> Vec<Setting>, within 30;
     /// No value restores the default.
     fn set(key: String, value: Option<String>) -> Setting, within 60;
+    fn peers() -> Vec<Listed>, within 30;
+    fn add_peer(peer: Peer, token: Option<String>) -> Listed, within 60;
+    fn remove_peer(name: String) -> Peer, within 60;
+    fn delegate(peer: String, text: String) -> Approval, within 60;
+    /// The task that a peer has answered an approved delegation with, as JSON.
+    fn returned(id: String) -> String, within 30;
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -4,13 +4,18 @@ use ngari_books::Hints;
 use ngari_report::Document;
 use serde::{Deserialize, Serialize};
 
-use crate::{Approval, MIB, NewMemory};
+use crate::peers::Peer;
+use crate::{Approval, MIB, NewGrant, NewMemory};
 
 ngari_channel::protocol! {
     peer "the approval service", limit 16 * MIB;
     /// The same mail in the same turn gives the same approval.
     fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
     fn propose_memory(origin: Origin, memory: NewMemory) -> Approval, within 60;
+    /// Nothing, if a grant needs no approval.
+    fn propose_grant(grant: NewGrant) -> Option<Approval>, within 60;
+    /// Those that count.
+    fn peers() -> Vec<Peer>, within 30;
     fn look_up(id: String) -> Approval, within 30;
     fn preferences() -> Preferences, within 30;
 }

@@ -1,10 +1,11 @@
 //! `approval` to `courier`: the only channel on which content can leave the node.
 
-use ngari_audit::Hash;
+use ngari_audit::{Hash, PublicKey};
 use ngari_channel::Fault;
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::{Accounts, Secret};
+use crate::peers::Returned;
 use crate::{Frozen, MIB, Server};
 
 ngari_channel::protocol! {
@@ -13,6 +14,8 @@ ngari_channel::protocol! {
     fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
     /// No password forgets the one that is kept.
     fn keep_password(server: Server, password: Option<String>) -> (), within 30;
+    /// The token of the peer that has this key. No token forgets the one that is kept.
+    fn keep_token(key: PublicKey, token: Option<String>) -> (), within 30;
     /// A secret with no value is forgotten, and so is each whose destination has changed.
     fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;
 }
@@ -25,4 +28,6 @@ pub enum Delivery {
     Failed(Fault),
     /// It may have gone.
     Unknown(Fault),
+    /// A peer has had it.
+    Returned(Returned),
 }

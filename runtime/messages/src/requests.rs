@@ -5,7 +5,8 @@ use ngari_channel::{Descriptor, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::MIB;
-use crate::kept::{AccountCheck, Listed, Memory, Routine};
+use crate::grants::{Grant, Issued, Terms};
+use crate::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 
 /// The largest document that the node takes.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
@@ -39,6 +40,14 @@ ngari_channel::protocol! {
     /// Now, beside its schedule.
     fn run_routine(id: String) -> Turn, within 3600;
     fn check_accounts() -> Vec<AccountCheck>, within 3600;
+    /// A mail as a file.
+    fn submit_handoff(mail: Descriptor) -> Submitted, within 3600;
+    /// The latest first.
+    fn handoffs() -> Vec<Received>, within 60;
+    fn add_grant(terms: Terms) -> Issued, within 60;
+    fn grants() -> Vec<Grant>, within 60;
+    /// By its name or its id.
+    fn revoke_grant(name: String) -> Grant, within 60;
     fn set_password(password: String) -> (), within 60;
 }
 
@@ -162,12 +171,24 @@ pub struct Added {
     /// The different file that has the name under which this one was offered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside: Option<String>,
+    /// It is a mail with a handoff's subject.
+    #[serde(skip)]
+    pub is_handoff: bool,
 }
 
 impl Added {
     pub fn unreadable(path: String, reason: String) -> Self {
         let (status, reason) = (AddedStatus::Unreadable, Some(reason));
-        Self { path, status, reason, invoices: 0, passages: 0, left_out: Vec::new(), beside: None }
+        Self {
+            path,
+            status,
+            reason,
+            invoices: 0,
+            passages: 0,
+            left_out: Vec::new(),
+            beside: None,
+            is_handoff: false,
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub enum ServiceName {
     Courier,
     Inference,
     Update,
+    A2a,
+    Discovery,
 }
 
 impl ServiceName {
@@ -31,6 +33,8 @@ impl ServiceName {
             Self::Courier => "courier",
             Self::Inference => "inference",
             Self::Update => "update",
+            Self::A2a => "a2a",
+            Self::Discovery => "discovery",
         }
     }
 }
@@ -52,9 +56,17 @@ pub enum Link {
     Downloads,
     Accounts,
     Memories,
+    Tools,
+    Tasks,
+    Results,
+    Cards,
+    Certificates,
+    Neighbours,
     CommandListener,
     ConsoleListener,
     ApprovalListener,
+    A2aListener,
+    McpListener,
 }
 
 impl Link {

@@ -39,6 +39,8 @@ fn start(folder: &Path) -> Client {
         epoch: None,
         panel: Default::default(),
         appliance: false,
+        node_id: String::new(),
+        announced: Default::default(),
     };
     let service = Inference::start(setup, Vec::new());
     let [own, logs] = [Link::Model, Link::Log].map(|link| {

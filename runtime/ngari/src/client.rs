@@ -62,7 +62,7 @@ impl Client {
         method: Method,
         route: &str,
         body: Bytes,
-        earlier: &mut dyn FnMut(&[u8]),
+        earlier: &mut impl FnMut(&[u8]),
     ) -> Result<T, Fault> {
         let request = Request::builder().method(method).uri(route).header(header::HOST, "ngari");
         let request = request.body(Full::new(body));
@@ -103,7 +103,7 @@ impl Client {
 async fn exchange(
     socket: UnixStream,
     request: Request<Full<Bytes>>,
-    earlier: &mut dyn FnMut(&[u8]),
+    earlier: &mut impl FnMut(&[u8]),
 ) -> io::Result<(StatusCode, Bytes)> {
     socket.set_nonblocking(true)?;
     let socket = TokioIo::new(tokio::net::UnixStream::from_std(socket)?);

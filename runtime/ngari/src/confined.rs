@@ -7,10 +7,12 @@ use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
+use ngari_a2a::A2a;
 use ngari_agent::Agent;
 use ngari_approval::Approvals;
 use ngari_channel::{Fault, OrFault};
 use ngari_courier::Courier;
+use ngari_discovery::Discovery;
 use ngari_intake::Intake;
 use ngari_messages::jobs::{Job, Program};
 use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
@@ -53,6 +55,8 @@ fn serve(
     lines.with_level(false).with_target(false).with_max_level(tracing::Level::WARN).init();
     match name {
         ServiceName::Intake => run_service(layers, || Ok(Arc::new(Intake::default()))),
+        ServiceName::A2a => run_service(layers, || Ok(A2a::start(setup))),
+        ServiceName::Discovery => run_service(layers, || Discovery::start(setup)),
         ServiceName::Agent => run_service(layers, || Agent::start(setup)),
         ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
         ServiceName::Courier => run_service(layers, || Courier::start(setup)),
@@ -85,6 +89,7 @@ fn work(job: Job) -> io::Result<()> {
             let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
             serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &zone))?;
         }
+        Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
         Job::Run(program) => {
             let mut command = Command::new(program.path().ok_or(io::ErrorKind::NotFound)?);
             command.args(program.arguments()).env_clear().env("OMP_THREAD_LIMIT", "1");

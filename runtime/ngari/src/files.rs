@@ -20,6 +20,8 @@ pub(crate) enum Kind {
     PublicKey,
     Receipt,
     Invoices,
+    Certificate,
+    Task,
 }
 
 impl Kind {
@@ -27,6 +29,8 @@ impl Kind {
     fn may_replace(self, path: &Path) -> bool {
         let start = match self {
             Self::Backup => "age-encryption.org/",
+            Self::Certificate => "-----BEGIN CERTIFICATE",
+            Self::Task => "{\n  \"task\"",
             Self::Checkpoint => "ngari-",
             Self::Export => "{\"v\":",
             Self::Invoices => "\u{FEFF}Date,Due date,Total",
@@ -87,11 +91,16 @@ impl Output {
     }
 }
 
-/// With plain line ends, and without the blank space that editors and mailers put around text.
-fn small_text(path: &Path) -> Result<String, Fault> {
+/// One byte more than `most`, if it is longer.
+pub(crate) fn start_of(path: &Path, most: u64) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(SMALL).read_to_end(&mut bytes));
-    read.cannot(format!("read {}", path.display()))?;
+    let read = File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
+    read.cannot(format!("read {}", path.display())).map(|_| bytes)
+}
+
+/// With plain line ends, and without the blank space that editors and mailers put around text.
+pub(crate) fn small_text(path: &Path) -> Result<String, Fault> {
+    let bytes = start_of(path, SMALL)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     Ok(text.trim().lines().map(|line| format!("{}\n", line.trim_end())).collect())
 }

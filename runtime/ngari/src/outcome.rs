@@ -22,6 +22,8 @@ pub(crate) struct Outcome {
     text: String,
     error: Option<Fault>,
     failed: bool,
+    /// Its terminal closes when the command ends.
+    held: bool,
 }
 
 impl Outcome {
@@ -36,6 +38,10 @@ impl Outcome {
     /// For a failure that the fields and the text tell of themselves.
     pub(crate) fn failed_if(self, failed: bool) -> Self {
         Self { failed: self.failed || failed, ..self }
+    }
+
+    pub(crate) fn held_if(self, held: bool) -> Self {
+        Self { held, ..self }
     }
 
     pub(crate) fn with_error(self, error: Option<Fault>) -> Self {
@@ -55,6 +61,10 @@ impl Outcome {
         let lost = output.and_then(|output| write_line(&output).err());
         let lost = lost.map(|error| Fault::io("write the command's result", &error));
         self.error.iter().chain(&lost).for_each(|error| remark(&format!("ngari: {error}")));
+        if self.held {
+            remark("\nPress Enter to close.");
+            let _ = io::stdin().read_line(&mut String::new());
+        }
         ExitCode::from(u8::from(self.failed || lost.is_some()))
     }
 }

@@ -46,6 +46,8 @@ pub enum Ability {
     Accept,
     /// Open TCP and UDP connections.
     Connect,
+    /// Send and take UDP datagrams, and list the machine's addresses.
+    Multicast,
     /// Make files that live in memory only.
     MemoryFiles,
     /// Drive GPIO lines, and set up a serial port.

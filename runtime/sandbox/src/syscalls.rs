@@ -121,7 +121,21 @@ fn rules(ability: Ability) -> Vec<Rule> {
             any(older::FILES),
         ]
         .concat(),
-        Ability::Accept => any(&[SYS_accept4, SYS_getsockname, SYS_getsockopt]),
+        Ability::Accept => [
+            any(&[SYS_accept4, SYS_getsockname, SYS_getsockopt]),
+            vec![(SYS_setsockopt, vec![is(1, IPPROTO_TCP), is(2, TCP_NODELAY)])],
+        ]
+        .concat(),
+        // With no capability, a routing socket can only read.
+        Ability::Multicast => [
+            [AF_INET, AF_INET6]
+                .map(|family| (SYS_socket, vec![is(0, family), masked(1, SOCKET_TYPE, SOCK_DGRAM)]))
+                .into(),
+            vec![(SYS_socket, vec![is(0, AF_NETLINK), is(2, NETLINK_ROUTE)])],
+            any(&[SYS_bind, SYS_getsockname, SYS_getsockopt, SYS_setsockopt]),
+            one_of(SYS_ioctl, 1, &[SIOCGIFINDEX as c_int, SIOCGIFNAME as c_int]),
+        ]
+        .concat(),
         // No Unix sockets: one could reach the socket on which the owner approves.
         Ability::Connect => [
             [AF_INET, AF_INET6]

@@ -3,6 +3,7 @@
 //! The index lives in memory, and is filled from a store. So it has no format of its own, cannot
 //! be damaged, and keeps no trace of what was deleted.
 
+mod statistics;
 mod vector;
 
 use std::collections::{BTreeSet, HashMap};
@@ -48,6 +49,8 @@ struct Document {
     name: String,
     /// Of its first passages.
     vectors: Vec<Vector>,
+    passages: u64,
+    words: u64,
 }
 
 struct Fields {
@@ -86,6 +89,10 @@ fn spaced(text: &str) -> String {
     text.chars().flat_map(|c| [space(c), Some(c), space(c)]).flatten().collect()
 }
 
+fn is_within(name: &str, folder: &str) -> bool {
+    name.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
 impl Index {
     pub fn new() -> Result<Self> {
         let mut schema = Schema::builder();
@@ -122,13 +129,16 @@ impl Index {
         self.remove(name);
         let Fields { document, passage, folders, text } = self.fields;
         (self.next, self.has_changed) = (self.next + 1, true);
+        let mut kept = Document { name: name.into(), vectors: Vec::new(), passages: 0, words: 0 };
         for (number, words) in (0u64..).zip(passages) {
+            kept.passages += 1;
+            kept.words += words.split_whitespace().count() as u64;
             let mut entry = doc!(document => self.next, passage => number, text => spaced(words), text => spaced(title));
             name.match_indices('/').for_each(|(end, _)| entry.add_text(folders, &name[..end]));
             self.writer.add_document(entry)?;
         }
         self.numbers.insert(name.into(), self.next);
-        self.documents.insert(self.next, Document { name: name.into(), vectors: Vec::new() });
+        self.documents.insert(self.next, kept);
         Ok(())
     }
 
@@ -201,8 +211,20 @@ impl Index {
             words.len().div_ceil(3).clamp(1, 3),
         );
         let searcher = self.reader.searcher();
-        let found =
-            searcher.search(&matching, &TopDocs::with_limit(CANDIDATES).order_by_score())?;
+        let best = TopDocs::with_limit(CANDIDATES).order_by_score();
+        let found = match query.folder {
+            None => searcher.search(&matching, &best)?,
+            Some(folder) => {
+                let within = self.documents.values().filter(|it| is_within(&it.name, folder));
+                let statistics = statistics::OfFolder {
+                    searcher: &searcher,
+                    folder: Term::from_field_text(self.fields.folders, folder),
+                    passages: within.clone().map(|it| it.passages).sum(),
+                    words: within.map(|it| it.words).sum(),
+                };
+                searcher.search_with_statistics_provider(&matching, &best, &statistics)?
+            }
+        };
         let located = found.into_iter().map(|(score, at)| {
             let columns = searcher.segment_reader(at.segment_ord).fast_fields();
             let value =
@@ -217,9 +239,7 @@ impl Index {
         meaning: &Vector,
         folder: Option<&str>,
     ) -> impl Iterator<Item = (u64, usize)> + use<> {
-        let within = |name: &str| {
-            folder.is_none_or(|it| name.strip_prefix(it).is_some_and(|rest| rest.starts_with('/')))
-        };
+        let within = |name: &str| folder.is_none_or(|folder| is_within(name, folder));
         let mut close = Vec::new();
         for (number, document) in self.documents.iter().filter(|(_, it)| within(&it.name)) {
             let cosines = document.vectors.iter().map(|vector| vector.cosine(meaning)).enumerate();
@@ -263,6 +283,19 @@ mod tests {
         let query =
             Query { words: "ovens", meaning: Some(&close), folder: Some("shared"), limit: 0 };
         assert_eq!(found(&mut index, query), ["shared/a/words", "shared/meaning"]);
+    }
+
+    #[test]
+    fn the_order_within_a_folder_does_not_tell_which_words_are_common_outside_it() {
+        let order = |secret: &str| {
+            let mut index = Index::new().unwrap();
+            index.put("shared/a", "", ["merger"].into_iter()).unwrap();
+            index.put("shared/b", "", ["dismissal"].into_iter()).unwrap();
+            index.put("private/c", "", [secret; 20].into_iter()).unwrap();
+            let words = "merger dismissal";
+            found(&mut index, Query { words, folder: Some("shared"), ..Query::default() })
+        };
+        assert_eq!([order("merger"), order("dismissal")], [["shared/a", "shared/b"]; 2]);
     }
 
     #[test]

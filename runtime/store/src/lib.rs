@@ -90,10 +90,21 @@ impl Store {
 
     /// Every entry, in the order of the keys.
     pub fn all<V: DeserializeOwned>(&self, table: &Table<V>) -> Result<Vec<(String, V)>, Fault> {
+        self.starting_with(table, "")
+    }
+
+    pub fn starting_with<V: DeserializeOwned>(
+        &self,
+        table: &Table<V>,
+        prefix: &str,
+    ) -> Result<Vec<(String, V)>, Fault> {
         self.read(table, |rows| {
             let mut entries = Vec::new();
-            for row in rows.iter().map_err(database)? {
+            for row in rows.range(prefix..).map_err(database)? {
                 let (key, bytes) = row.map_err(database)?;
+                if !key.value().starts_with(prefix) {
+                    break;
+                }
                 entries.push((key.value().to_owned(), serde_json::from_slice(bytes.value())?));
             }
             Ok(entries)

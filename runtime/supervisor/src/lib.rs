@@ -12,6 +12,7 @@ mod log;
 mod owner;
 mod pause;
 mod restart;
+mod signer;
 mod status;
 mod table;
 mod watchdog;
@@ -44,6 +45,11 @@ pub struct Options {
     pub running: Running,
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,
+    /// Likewise, each with a port of its own.
+    pub a2a: Option<SocketAddr>,
+    pub mcp: Option<SocketAddr>,
+    /// Whether mDNS tells of the listeners that are beyond loopback.
+    pub announce: bool,
     /// The keys are sealed to it, if they are not sealed yet.
     pub tpm: Option<TpmChoice>,
     pub panel: Wiring,
@@ -75,10 +81,12 @@ pub struct Node {
 impl Node {
     /// Returns once the services are being started. Needs a single-threaded runtime.
     pub async fn start(options: Options) -> Result<Self, Fault> {
-        let custody = Custody::take_to_run(&options.state, options.tpm)?;
+        let custody = Custody::take_to_run(&options.state, options.tpm.clone())?;
         make_folder(&options.state.run())?;
         custody.log.keep_reserve();
         let epoch = custody.read(Log::standing)?.epochs.pop();
+        let node_id = custody.identity()?.node_id;
+        let listeners = listeners::Listeners::bind(&options)?;
         let log = log::AuditLog::start(custody)?;
         let timezone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
         let setup = Setup {
@@ -91,12 +99,17 @@ impl Node {
             epoch,
             panel: options.panel,
             appliance: options.appliance,
+            node_id,
+            announced: if options.announce {
+                listeners.beyond_loopback()
+            } else {
+                Default::default()
+            },
         };
         table::services(&setup).try_for_each(|row| make_folders(row, &setup))?;
         let shares = table::services(&setup).map(|row| (row.name.as_str(), row.share));
         let cgroups = setup.appliance.then(|| Cgroups::make(shares.chain([table::JOBS])));
         let cgroups = cgroups.transpose().cannot("give each service its cgroup")?;
-        let listeners = listeners::Listeners::bind(&setup.state, options.console)?;
         let started = Entry::new("node_started")
             .with("version", Value::public(env!("CARGO_PKG_VERSION")))
             .with("model", Value::public(&setup.model));

@@ -5,11 +5,14 @@ use std::io::BufWriter;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
+use jiff::SignedDuration;
 use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
 use ngari_custody::{Custody, TpmChoice};
 use ngari_messages::StateFolder;
+use ngari_messages::certificates::{Certified, Tls};
 use ngari_messages::custody::{self, BackedUp, Exported, Identity};
+use ngari_wire::handoff::Sealed;
 
 use crate::log::aside;
 use crate::{Supervisor, appliance, pause};
@@ -84,6 +87,23 @@ impl custody::Serve for Desk {
             appliance::enrol(&code).await?;
         }
         Ok(code)
+    }
+
+    async fn sign_handoff(
+        &self,
+        prompt: String,
+        to: Option<String>,
+        lifetime: SignedDuration,
+    ) -> Answer<Sealed> {
+        aside(&self.custody, move |it| it.sign_handoff(&prompt, to, lifetime)).await
+    }
+
+    async fn tls(&self) -> Answer<Tls> {
+        aside(&self.custody, Custody::tls).await
+    }
+
+    async fn use_certificate(&self, certified: Option<Certified>) -> Answer<()> {
+        aside(&self.custody, |it| it.use_certificate(certified)).await
     }
 
     async fn back_up(&self, out: Descriptor) -> Answer<BackedUp> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ngari_channel::Answer;
 use ngari_messages::control::{Condition, GPU};
-use ngari_messages::status::{self, Endpoints, ServiceStatus, Status};
+use ngari_messages::status::{self, ServiceStatus, Status};
 use ngari_messages::{Device, ServiceName};
 use tokio::time::timeout;
 
@@ -53,11 +53,7 @@ impl Supervisor {
             state_folder: self.setup.state.0.clone(),
             model: self.setup.model.to_string(),
             device: if on_the_gpu { "cuda" } else { "cpu" }.into(),
-            endpoints: Endpoints {
-                console: format!("http://{}", self.listeners.console_address),
-                a2a: None,
-                mcp: None,
-            },
+            endpoints: self.listeners.endpoints(),
             services,
             warnings,
         })

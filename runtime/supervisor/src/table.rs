@@ -71,11 +71,30 @@ pub(crate) const SERVICES: &[Row] = &[
         variables: &[],
         calls: &[
             (Link::Requests, Peer::Service(ServiceName::Agent)),
+            (Link::Tools, Peer::Service(ServiceName::Agent)),
+            (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
+            (Link::Certificates, Peer::Supervisor),
             (Link::Status, Peer::Supervisor),
             (Link::Log, Peer::Supervisor),
         ],
-        listens: &[Link::CommandListener, Link::ConsoleListener],
+        listens: &[Link::CommandListener, Link::ConsoleListener, Link::McpListener],
         share: Share::UpTo(512),
+    },
+    Row {
+        name: ServiceName::A2a,
+        abilities: &[Ability::Serve, Ability::Accept],
+        read: &[],
+        write: &[],
+        operate: &[],
+        variables: &[],
+        calls: &[
+            (Link::Tasks, Peer::Service(ServiceName::Agent)),
+            (Link::Cards, Peer::Supervisor),
+            (Link::Certificates, Peer::Supervisor),
+            (Link::Log, Peer::Supervisor),
+        ],
+        listens: &[Link::A2aListener],
+        share: Share::UpTo(256),
     },
     Row {
         name: ServiceName::Agent,
@@ -89,6 +108,7 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Model, Peer::Service(ServiceName::Inference)),
             (Link::Accounts, Peer::Service(ServiceName::Courier)),
             (Link::Jobs, Peer::Supervisor),
+            (Link::Results, Peer::Supervisor),
             (Link::Log, Peer::Supervisor),
         ],
         listens: &[],
@@ -127,7 +147,11 @@ pub(crate) const SERVICES: &[Row] = &[
             "NO_PROXY",
             "no_proxy",
         ],
-        calls: &[(Link::Log, Peer::Supervisor), (Link::Secrets, Peer::Supervisor)],
+        calls: &[
+            (Link::Log, Peer::Supervisor),
+            (Link::Secrets, Peer::Supervisor),
+            (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
+        ],
         listens: &[],
         share: Share::UpTo(256),
     },
@@ -160,12 +184,27 @@ pub(crate) const SERVICES: &[Row] = &[
         listens: &[],
         share: Share::UpTo(256),
     },
+    Row {
+        name: ServiceName::Discovery,
+        abilities: &[Ability::Serve, Ability::Multicast],
+        read: &[],
+        write: &[],
+        operate: &[],
+        variables: &[],
+        calls: &[],
+        listens: &[],
+        share: Share::UpTo(128),
+    },
 ];
 
 /// Those that this node runs.
 pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + use<> {
-    let appliance = setup.appliance;
-    SERVICES.iter().filter(move |row| appliance || !row.operate.contains(&Place::SystemBus))
+    let (appliance, announces) = (setup.appliance, setup.announced.is_any());
+    SERVICES.iter().filter(move |row| match row.name {
+        ServiceName::Update => appliance,
+        ServiceName::Discovery => announces,
+        _ => true,
+    })
 }
 
 /// The user and the cgroup of all jobs.

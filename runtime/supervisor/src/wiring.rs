@@ -6,7 +6,10 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::{Link, ServiceName, control, copies, jobs, log, power, secrets, status};
+use ngari_messages::{
+    Link, ServiceName, cards, certificates, control, copies, jobs, log, power, results, secrets,
+    status,
+};
 use tokio::task::JoinHandle;
 
 use crate::Supervisor;
@@ -78,6 +81,9 @@ fn answer(
         Link::Copies => copies::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Status => status::serve(socket, supervisor),
         Link::Power => power::serve(socket, supervisor),
+        Link::Results => results::serve(socket, supervisor),
+        Link::Cards => cards::serve(socket, supervisor),
+        Link::Certificates => certificates::serve(socket, supervisor),
         Link::Jobs => jobs::serve(socket, supervisor),
         other => Err(other.unexpected()),
     }

@@ -1,6 +1,6 @@
 //! Deep links: `ngari://chat?prompt=…&node=…`.
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use url::Url;
 
 use crate::{Prompt, PromptError};
@@ -31,6 +31,15 @@ pub enum LinkError {
 impl DeepLink {
     /// The most characters in a prompt, counted after decoding.
     pub const LIMIT: usize = 1500;
+
+    /// Nothing, if the prompt is too long for a link.
+    pub fn write(prompt: &Prompt, node_id: &str) -> Option<String> {
+        const RESERVED: &AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+        let [text, node] = [prompt.as_str(), node_id].map(|it| utf8_percent_encode(it, RESERVED));
+        let fits = prompt.as_str().chars().count() <= Self::LIMIT;
+        fits.then(|| format!("ngari://chat?prompt={text}&node={node}"))
+    }
 
     pub fn parse(link: &str) -> Result<Self, LinkError> {
         let url = Url::parse(link).map_err(|_| LinkError::NotAChatLink)?;

@@ -2,7 +2,9 @@
 //!
 //! Answers stay plain JSON here, so that a test sees what a script would see.
 
+mod agents;
 mod hub;
+mod lan;
 mod mail;
 mod node;
 mod probe;
@@ -18,7 +20,9 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
+pub use agents::{Answer, Client, message};
 pub use hub::Hub;
+pub use lan::Host;
 pub use mail::{Mail, MailServer};
 pub use node::{Home, Node};
 pub use probe::{Argument, Probe};

@@ -19,8 +19,8 @@ use crate::{MailServer, OWNER, Reply, Tpm, eventually, profile_folder, signal};
 pub struct Home {
     folder: TempDir,
     variables: Vec<(&'static str, OsString)>,
-    /// The process in whose user and mount namespaces the commands run.
-    host: Option<u32>,
+    /// The process in whose user namespace the commands run, and which other one they share.
+    host: Option<(u32, &'static str)>,
     run_options: Vec<String>,
 }
 
@@ -52,7 +52,11 @@ impl Home {
 
     /// Runs every command where the process `host` has its mounts.
     pub fn beside(self, host: u32) -> Self {
-        Self { host: Some(host), ..self }
+        self.inside(host, "--mount")
+    }
+
+    pub(crate) fn inside(self, host: u32, namespace: &'static str) -> Self {
+        Self { host: Some((host, namespace)), ..self }
     }
 
     /// Starts every node with `--tpm`.
@@ -78,9 +82,9 @@ impl Home {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let binary = profile_folder().join("ngari");
         let mut command = Command::new(&binary);
-        if let Some(host) = self.host {
+        if let Some((host, namespace)) = self.host {
             command = Command::new("nsenter");
-            command.args(["--user", "--mount", "--preserve-credentials", "--target"]);
+            command.args(["--user", namespace, "--preserve-credentials", "--target"]);
             command.arg(host.to_string()).arg(binary);
         }
         command.env_clear().env("HOME", self.path("")).env("NGARI_STATE", self.path("state"));
@@ -124,7 +128,12 @@ impl Home {
 
     fn spawn(&self, model: &str) -> Child {
         let log = File::options().create(true).append(true).open(self.path("node.log")).unwrap();
-        let mut command = self.command(&["run", "--console", "127.0.0.1:0", "--model", model]);
+        let mut command = self.command(&["run", "--model", model]);
+        for listener in ["--console", "--a2a", "--mcp"] {
+            if !self.run_options.iter().any(|option| option == listener) {
+                command.args([listener, "127.0.0.1:0"]);
+            }
+        }
         command.args(&self.run_options).stdout(Stdio::null()).stderr(log).spawn().unwrap()
     }
 

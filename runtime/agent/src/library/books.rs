@@ -11,6 +11,7 @@ use ngari_channel::{Fault, OrFault};
 use ngari_store::Table;
 
 use super::{Known, vault_path};
+use crate::grants::Sight;
 use crate::{Agent, aside};
 
 /// By the file's digest, so that one follows its file to another name.
@@ -32,13 +33,18 @@ impl Agent {
         &self,
         zone: &TimeZone,
         hints: &Hints,
+        sight: &Sight,
     ) -> Result<Arc<Ledger>, Fault> {
         let mut library = self.library(hints).await?;
-        if let Some((_, ledger)) = library.ledger.as_ref().filter(|(of, _)| of == zone) {
+        let is_whole = !matches!(sight, Sight::Folder(_));
+        if let Some((_, ledger)) = library.ledger.as_ref().filter(|it| is_whole && it.0 == *zone) {
             return Ok(ledger.clone());
         }
         let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
-        let (files, closed, own) = (library.files.clone(), library.closed.clone(), zone.clone());
+        let (mut files, mut closed) = (library.files.clone(), library.closed.clone());
+        files.retain(|path, _| sight.draws_on(path));
+        closed.retain(|(path, _)| sight.draws_on(path));
+        let own = zone.clone();
         let ledger = aside(move || {
             let closed =
                 closed.iter().map(|(path, why)| (path, Cow::Owned(Reading::unreadable(why))));
@@ -51,7 +57,11 @@ impl Agent {
                 &own,
             ))
         });
-        Ok(library.ledger.insert((zone.clone(), ledger.await?)).1.clone())
+        let ledger = ledger.await?;
+        if is_whole {
+            library.ledger = Some((zone.clone(), ledger.clone()));
+        }
+        Ok(ledger)
     }
 
     /// A file has changed. Its corrections go with the invoices that have not, and the summaries

@@ -147,5 +147,6 @@ fn added(path: &VaultPath, known: &Known) -> Added {
             .chain(known.reading.left_out.iter().map(ToString::to_string))
             .collect(),
         beside: None,
+        is_handoff: known.is_handoff,
     }
 }

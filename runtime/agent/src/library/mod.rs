@@ -41,6 +41,8 @@ pub(crate) struct Known {
     reading: Reading,
     pub(crate) prices: Vec<Price>,
     passages: usize,
+    #[serde(default)]
+    is_handoff: bool,
 }
 
 #[derive(Default)]
@@ -173,7 +175,7 @@ impl Agent {
         let stamp = Stamp::of(&file.metadata().cannot("open it")?);
         let hashed = aside(move || ngari_vault::digest(&mut file).map(|digest| (digest, file)));
         let (digest, file) = hashed.await?.cannot("read it")?;
-        let Extract { unreadable, reading, passages, prices, scans, .. } =
+        let Extract { unreadable, reading, passages, prices, scans, is_handoff, .. } =
             self.extract(path.as_str(), file, hints, 0).await?;
         let mut known = Known {
             stamp,
@@ -185,6 +187,7 @@ impl Agent {
             reading,
             prices,
             passages: passages.len(),
+            is_handoff,
         };
         if let Some(earlier) = library.files.get(path.as_str()) {
             self.carry_corrections(path.as_str(), earlier, &mut known)?;

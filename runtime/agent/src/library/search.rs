@@ -12,6 +12,7 @@ use ngari_store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::{PASSAGES, VECTORS};
+use crate::grants::Sight;
 use crate::{Agent, aside};
 
 /// Of one file. Its later passages are found by their words alone.
@@ -34,6 +35,7 @@ pub(super) struct Search {
     model: String,
 }
 
+#[derive(Default)]
 pub(crate) struct Findings {
     /// Each with its file.
     pub(crate) passages: Vec<(String, Passage)>,
@@ -79,10 +81,15 @@ impl Agent {
     pub(crate) async fn search(
         &self,
         words: &str,
-        folder: Option<String>,
+        sight: &Sight,
         limit: usize,
         hints: &Hints,
     ) -> Result<Findings, Fault> {
+        let folder = match sight {
+            Sight::NoDocuments => return Ok(Findings::default()),
+            Sight::Folder(folder) => Some(folder.clone()),
+            Sight::Everything => None,
+        };
         let (model, mut meaning) = self.embed(vec![words.into()]).await.unwrap_or_default();
         let (mut library, meaning) = (self.library(hints).await?, meaning.pop());
         let kept = library.search.take().filter(|it| meaning.is_none() || it.model == model);
@@ -117,14 +124,10 @@ impl Agent {
         });
         let (search, passages) = work.await??;
         library.search = Some(search);
-        let unreadable = library.closed.len()
-            + library.files.values().filter(|it| it.unreadable.is_some()).count();
-        Ok(Findings {
-            passages,
-            by_meaning,
-            files: library.files.len() + library.closed.len(),
-            unreadable,
-        })
+        let closed = library.closed.iter().filter(|it| sight.opens(&it.0)).count();
+        let files = library.files.iter().filter(|it| sight.opens(it.0));
+        let unreadable = closed + files.clone().filter(|it| it.1.unreadable.is_some()).count();
+        Ok(Findings { passages, by_meaning, files: files.count() + closed, unreadable })
     }
 
     /// Embeds a file's next passages. Returns whether it did.

@@ -2,6 +2,7 @@
 //!
 //! So no text from a document ever reaches the model, and none can choose a step or a recipient.
 
+mod acts;
 mod cues;
 mod grammar;
 mod lookups;
@@ -14,10 +15,12 @@ use std::time::Duration;
 
 use ngari_audit::Value;
 use ngari_channel::Fault;
+use ngari_gate::{Caller, Class};
 use ngari_messages::model::{Asker, Message, Question, Speaker};
 use ngari_messages::requests::Event;
 use ngari_wire::Prompt;
 
+pub(crate) use acts::asks_to_act;
 use cues::Settled;
 pub(crate) use plan::{Plan, PlannedCall, Term};
 use prompt::exchange;
@@ -27,7 +30,7 @@ pub(crate) use shortlist::Uses;
 
 use crate::Agent;
 use crate::calls::Conversation;
-use crate::tools::{TOOLS, named};
+use crate::tools::{TOOLS, Tool, named};
 
 const ATTEMPTS: u32 = 3;
 /// For each of them.
@@ -67,6 +70,15 @@ impl Agent {
         let Shortlist { mut tools, examples } = self.shortlist(request).await;
         // "And the week before?" is about whatever came earlier.
         tools.extend(TOOLS.iter().filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))));
+        // A remote agent is offered what it may not do too. Else a request to send would be
+        // planned as a search, and end as completed.
+        let is_remote = conversation.caller() == Caller::Remote;
+        let is_offered = |tool: &&Tool| tool.class != Class::Read || conversation.may_use(tool);
+        let all = Vec::from_iter(TOOLS.iter().copied().filter(is_offered));
+        tools.retain(is_offered);
+        if is_remote && !tools.iter().any(|tool| tool.class == Class::Read) {
+            tools.extend(all.iter().filter(|tool| tool.class == Class::Read));
+        }
         let settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
         let mut flaw = "";
         for attempt in 0..ATTEMPTS {
@@ -78,11 +90,11 @@ impl Agent {
             let max_tokens = 128 + request.len() / 2;
             let question = Question {
                 conversation: conversation.context.id.clone(),
-                asker: Asker::Owner,
+                asker: if is_remote { Asker::Remote } else { Asker::Owner },
                 messages,
                 grammar: match attempt {
                     0 => grammar::lark(&scope, &tools, &settled),
-                    _ => grammar::lark(&scope, TOOLS, &Settled::default()),
+                    _ => grammar::lark(&scope, &all, &Settled::default()),
                 },
                 max_tokens,
                 attempt,
@@ -103,6 +115,8 @@ impl Agent {
             entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
             self.log.append(entry).await?;
             match plan {
+                // What the memories hold must not steer a plan that a stranger sees.
+                Ok(plan) if is_remote => return Ok(plan),
                 Ok(plan) => return self.look_in_both(plan, request).await,
                 Err(found) => flaw = found,
             }

@@ -1,6 +1,6 @@
 //! The language of plans, such as `send_email("me", "Here it is." + invoice_summary("last week"))`.
 
-use crate::tools::{self, Kind, Parameter, Planned, Tool};
+use crate::tools::{self, Argument, Call, Kind, Parameter, Planned, Tool};
 
 /// The model's way to answer in words alone.
 pub(super) const REPLY: &str = "reply";
@@ -51,6 +51,15 @@ impl Plan {
 }
 
 impl PlannedCall {
+    /// For a tool that takes no content, and so no other call's result.
+    pub(crate) fn flat(&self) -> Call {
+        let text = |(parameter, terms): &(&'static Parameter, Vec<Term>)| match &terms[..] {
+            [Term::Text(text)] => Some((parameter.name, Argument::Text(text.clone()))),
+            _ => None,
+        };
+        Call { tool: self.tool, arguments: self.arguments.iter().filter_map(text).collect() }
+    }
+
     /// The calls whose results it is given.
     pub(super) fn within(&self) -> impl Iterator<Item = &Self> {
         self.arguments.iter().flat_map(|it| &it.1).filter_map(|term| match term {

@@ -9,6 +9,7 @@ use ngari_report::{File, counted};
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use crate::grants::Sight;
 use crate::mailbox::Standing;
 use crate::{Agent, aside};
 
@@ -46,7 +47,7 @@ struct Answer<'a> {
     export: &'a Option<File>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
     let (zone, hints) = agent.preferences().await?;
     let due =
         call.text("due").map(|name| periods::named(name, &zone, Period::ahead)).transpose()?;
@@ -58,9 +59,9 @@ pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(call, &zone, Period::named, usual)?;
-    let mail = agent.read_mail(Duration::ZERO).await;
+    let mail = agent.read_mail_for(sight, Duration::ZERO).await;
     let (ledger, export) =
-        (agent.ledger(&zone, &hints).await?, call.text("export").map(String::from));
+        (agent.ledger(&zone, &hints, sight).await?, call.text("export").map(String::from));
     aside(move || {
         let mut summary = ledger.summary(Query { period, party, due, by });
         let count = summary.received.count + summary.issued.count;

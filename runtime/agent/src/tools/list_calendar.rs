@@ -10,6 +10,7 @@ use ngari_report::{Block, Column, Document, Table, counted};
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use crate::grants::Sight;
 use crate::library::vault_path;
 use crate::{Agent, capitalised};
 
@@ -36,7 +37,7 @@ struct Answer {
     warning: Option<String>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
     let (zone, hints) = agent.preferences().await?;
     let period @ Period { from, to } = periods::of(call, &zone, Period::ahead, None)?;
     let (mut answer, mut inputs) =
@@ -47,7 +48,9 @@ pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
     let library = agent.library(&hints).await?;
     let paths = library.files.keys().chain(library.closed.iter().map(|it| &it.0));
     inputs.extend(
-        paths.filter(|it| it.to_lowercase().ends_with(".ics")).map(|it| (it.clone(), None)),
+        paths
+            .filter(|it| sight.draws_on(it) && it.to_lowercase().ends_with(".ics"))
+            .map(|it| (it.clone(), None)),
     );
     drop(library);
     let (calendars, mut versions) = (inputs.len(), Vec::new());

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::grants::Sight;
 
 pub(super) const NAME: &str = "market_quote";
 
@@ -37,12 +38,13 @@ fn key(symbol: &str) -> String {
 }
 
 /// The latest that the vault's price lists give, of those that have begun to hold.
-async fn listed(agent: &Agent, symbol: &str) -> Result<Option<Answer>, Fault> {
+async fn listed(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Option<Answer>, Fault> {
     let (zone, hints) = agent.preferences().await?;
     let library = agent.library(&hints).await?;
     let all = library
         .files
         .iter()
+        .filter(|(path, _)| sight.draws_on(path))
         .flat_map(|(path, known)| known.prices.iter().map(move |it| (path, it)));
     let doubt = |(path, it): (&String, &Price), cause: &str| {
         let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
@@ -91,15 +93,15 @@ fn other_way_round(symbol: &str) -> Option<String> {
     Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
     let symbol = call.text("symbol").unwrap_or_default();
-    match (quote(agent, symbol).await, other_way_round(symbol)) {
-        (Err(fault), Some(pair)) => quote(agent, &pair).await.or(Err(fault)),
+    match (quote(agent, symbol, sight).await, other_way_round(symbol)) {
+        (Err(fault), Some(pair)) => quote(agent, &pair, sight).await.or(Err(fault)),
         (outcome, _) => outcome,
     }
 }
 
-async fn quote(agent: &Agent, symbol: &str) -> Result<Output, Fault> {
+async fn quote(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Output, Fault> {
     let watched = agent.accounts.quotes().await?;
     let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
     let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
@@ -114,7 +116,7 @@ async fn quote(agent: &Agent, symbol: &str) -> Result<Output, Fault> {
         },
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
-            let found = listed(agent, symbol).await?.ok_or_else(|| {
+            let found = listed(agent, symbol, sight).await?.ok_or_else(|| {
                 let cause = cause.as_deref().unwrap_or("it is on neither the watch list nor a price list that holds today");
                 Fault::new(
                     format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)),

@@ -23,6 +23,7 @@ pub(crate) use call::{Argument, Call};
 pub(crate) use memory::EVERY_MEMORY;
 
 use crate::Agent;
+use crate::grants::Sight;
 
 pub(crate) const TOOLS: &[&Tool] = &[
     &invoice_summary::TOOL,
@@ -122,13 +123,13 @@ impl Tool {
 }
 
 impl Agent {
-    pub(crate) async fn run(&self, permit: Permit<Call>) -> Result<Output, Fault> {
+    pub(crate) async fn run(&self, permit: Permit<Call>, sight: &Sight) -> Result<Output, Fault> {
         let call = permit.into_call();
         match call.tool.name {
-            invoice_summary::NAME => invoice_summary::run(self, &call).await,
-            rag_search::NAME => rag_search::run(self, &call).await,
-            list_calendar::NAME => list_calendar::run(self, &call).await,
-            market_quote::NAME => market_quote::run(self, &call).await,
+            invoice_summary::NAME => invoice_summary::run(self, &call, sight).await,
+            rag_search::NAME => rag_search::run(self, &call, sight).await,
+            list_calendar::NAME => list_calendar::run(self, &call, sight).await,
+            market_quote::NAME => market_quote::run(self, &call, sight).await,
             memory::SAVE => memory::save(self, &call).await,
             memory::SEARCH => memory::search(self, &call).await,
             run_code::NAME => run_code::run(self, &call).await,
@@ -144,11 +145,12 @@ impl Agent {
         origin: Origin,
         sources: String,
         referral: Referral<Call>,
+        sight: &Sight,
     ) -> Result<Approval, CallError> {
         let call = referral.into_call();
         match call.tool.name {
             send_email::NAME => {
-                let draft = send_email::draft(self, &call).map_err(CallError::Refused)?;
+                let draft = send_email::draft(self, &call, sight).map_err(CallError::Refused)?;
                 self.approvals.propose_mail(origin, draft).await
             }
             memory::SAVE => {

@@ -12,7 +12,9 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::grants::Sight;
 use crate::library::{trust_of, vault_path};
+use crate::mailbox::Standing;
 
 pub(super) const NAME: &str = "rag_search";
 const MOST: usize = 5;
@@ -43,13 +45,15 @@ struct Answer<'a> {
     warning: &'a Option<String>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
-    let folder =
-        call.text("folder").map(|it| vault_path(it).map(|it| it.to_string())).transpose()?;
-    let (mail, (_, hints)) =
-        (agent.read_mail(Duration::from_secs(60)).await, agent.preferences().await?);
-    let findings =
-        agent.search(call.text("query").unwrap_or_default(), folder, MOST, &hints).await?;
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+    let folder = call.text("folder").map(vault_path).transpose()?;
+    let sight = folder.map_or(sight.clone(), |folder| sight.narrowed(folder.as_str()));
+    let mail = match sight {
+        Sight::NoDocuments => Standing::NotSet,
+        _ => agent.read_mail_for(&sight, Duration::from_secs(60)).await,
+    };
+    let (query, (_, hints)) = (call.text("query").unwrap_or_default(), agent.preferences().await?);
+    let findings = agent.search(query, &sight, MOST, &hints).await?;
     let found =
         |(source, passage): (String, Passage)| Found { trust: trust_of(&source), source, passage };
     let (passages, mut document): (Vec<Found>, _) =

@@ -9,6 +9,7 @@ use ngari_report::{Block, Document, File};
 
 use super::{Call, Kind, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::grants::Sight;
 use crate::library::vault_path;
 
 pub(super) const NAME: &str = "send_email";
@@ -26,17 +27,23 @@ pub(super) const TOOL: Tool = Tool {
 };
 
 /// A file of the vault's, as it is now.
-fn attachment(agent: &Agent, path: &str) -> Result<Block, Fault> {
+fn attachment(agent: &Agent, path: &str, sight: &Sight) -> Result<Block, Fault> {
     let (path, mut bytes) = (vault_path(path)?, Vec::new());
+    if !sight.opens(path.as_str()) {
+        return Err(Fault::new(
+            format!("{path} is outside the grant"),
+            "Attach a file of its folder.",
+        ));
+    }
     // A little more than `approval` takes, so that it is the one to say so.
     let read = agent.vault.read(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
     read.cannot(format!("attach {path}"))?;
     Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
 }
 
-pub(super) fn draft(agent: &Agent, call: &Call) -> Result<Draft, Fault> {
+pub(super) fn draft(agent: &Agent, call: &Call, sight: &Sight) -> Result<Draft, Fault> {
     let mut body = call.content("body");
-    body.blocks.extend(call.text("attach").map(|path| attachment(agent, path)).transpose()?);
+    body.blocks.extend(call.text("attach").map(|path| attachment(agent, path, sight)).transpose()?);
     Ok(Draft {
         to: call.text("to").unwrap_or_default().into(),
         subject: call.text("subject").map_or_else(|| subject_for(&body), String::from),

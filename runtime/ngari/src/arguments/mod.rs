@@ -3,6 +3,7 @@
 mod appliance;
 mod custody;
 mod models;
+mod remote;
 mod work;
 
 use std::net::SocketAddr;
@@ -18,6 +19,9 @@ use crate::outcome::Style;
 pub(crate) use appliance::{Doctor, Panel, Update, Wires};
 pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
 pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
+pub(crate) use remote::{
+    A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
+};
 pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
 
 /// A private assistant for a small business. It sends nothing without your approval.
@@ -80,7 +84,12 @@ pub(crate) enum Command {
         /// If it needs an approval, wait for the decision and its outcome
         #[arg(long)]
         wait: bool,
+        /// Keep a terminal open until Enter is pressed, as the desktop entry does
+        #[arg(long)]
+        hold: bool,
     },
+    /// Have this desktop open ngari:// links with this node
+    Desktop,
     /// Call one tool, with no model
     Tool {
         /// invoice_summary, rag_search, list_calendar, market_quote, memory_save, memory_search,
@@ -93,6 +102,26 @@ pub(crate) enum Command {
     /// See, approve or deny what waits to be sent
     #[command(subcommand)]
     Approvals(Approvals),
+    /// Let other people's agents in, by A2A or MCP
+    #[command(subcommand)]
+    Grants(Grants),
+    /// Say whose handoffs the node takes, and to whom it may delegate
+    #[command(subcommand)]
+    Peers(Peers),
+    /// Sign, send, check or act on a task that travels by mail
+    #[command(subcommand)]
+    Handoff(Handoff),
+    /// Delegate to a peer, or check a signed result
+    #[command(subcommand)]
+    A2a(A2a),
+    /// Speak MCP on standard input and output, under the grant in NGARI_TOKEN
+    Mcp {
+        #[command(subcommand)]
+        command: Option<Mcp>,
+    },
+    /// Show the node's certificate authority, or use your own certificate
+    #[command(subcommand)]
+    Tls(Tls),
     /// Read, export or check the audit log, whether or not the node runs
     #[command(subcommand)]
     Audit(Audit),
@@ -140,15 +169,18 @@ pub(crate) struct Demo {
 
 #[derive(Args)]
 pub(crate) struct Run {
-    /// A loopback address; port 0 picks a free one [default: 127.0.0.1:7420]
+    /// Beyond loopback it speaks TLS. Port 0 picks a free one [default: 127.0.0.1:7420]
     #[arg(long, value_name = "ADDR")]
     pub(crate) console: Option<SocketAddr>,
-    /// Reserved: this release has no A2A endpoint
+    /// Likewise. 0.0.0.0:7421 opens it to the local network [default: 127.0.0.1:7421]
     #[arg(long, value_name = "ADDR")]
     pub(crate) a2a: Option<SocketAddr>,
-    /// Reserved: this release has no MCP endpoint
+    /// A loopback address [default: 127.0.0.1:7422]
     #[arg(long, value_name = "ADDR")]
     pub(crate) mcp: Option<SocketAddr>,
+    /// Do not announce the listeners that are beyond loopback by mDNS
+    #[arg(long)]
+    pub(crate) no_discovery: bool,
     #[command(flatten)]
     pub(crate) sealing: Sealing,
     #[command(flatten)]

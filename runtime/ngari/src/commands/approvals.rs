@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use ngari_channel::{CallError, Fault};
 use ngari_messages::owner::Decision;
-use ngari_messages::{Approval, ApprovalState};
+use ngari_messages::{Approval, ApprovalState, grants, peers};
 use serde::Serialize;
 use serde_json::json;
 
@@ -53,7 +53,10 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
     }
 }
 
-fn decided(Decision { mut approval, repeated }: Decision, wanted: ApprovalState) -> Outcome {
+pub(super) fn decided(
+    Decision { mut approval, repeated }: Decision,
+    wanted: ApprovalState,
+) -> Outcome {
     let failed = approval.state != wanted;
     if failed && approval.error.is_none() {
         approval.error = Some(Fault::new(
@@ -62,15 +65,26 @@ fn decided(Decision { mut approval, repeated }: Decision, wanted: ApprovalState)
         ));
     }
     let text = match repeated && approval.state != ApprovalState::Expired {
-        true => format!("This had been decided, and nothing has changed. {}", approval.summary),
-        false => approval.summary.clone(),
+        true => format!("This had been decided, and nothing has changed. {}", outcome(&approval)),
+        false => outcome(&approval),
     };
     Outcome::new(Decided { approval: &approval, repeated }, text).failed_if(failed)
 }
 
+/// With a peer's answer, if there is one.
+fn outcome(approval: &Approval) -> String {
+    let answer = approval.answer.as_deref().map(|answer| format!("\n\n{}", set_off(answer)));
+    approval.summary.clone() + &answer.unwrap_or_default()
+}
+
 /// Every line of the mail is set off, so that none can pass for a line of the node's.
 pub(super) fn describe(approval: &Approval) -> String {
-    let asked_by = match approval.origin.requested_by.as_str() {
+    let asker = approval.origin.requested_by.as_str();
+    let outsiders = [(grants::IDENTITY, "the client"), (peers::IDENTITY, "a signed handoff of")];
+    let outsider = outsiders
+        .iter()
+        .find_map(|(start, kind)| Some(format!("{kind} {}", asker.strip_prefix(start)?)));
+    let asked_by = match outsider.as_deref().unwrap_or(asker) {
         "owner" => "you",
         "link" => "a deep link, which anyone could have written",
         "routine" => "one of your routines",
@@ -94,7 +108,7 @@ pub(super) fn describe(approval: &Approval) -> String {
         .iter()
         .map(|it| format!("Attached: {}, {} bytes, SHA-256 {}", it.name, it.bytes, it.sha256));
     let attached = Some(attached.collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty());
-    let parts = [Some(heading), body, attached, Some(approval.summary.clone())];
+    let parts = [Some(heading), body, attached, Some(outcome(approval))];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 

@@ -75,7 +75,7 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
     }
 }
 
-fn shown_or_written(
+pub(super) fn shown_or_written(
     text: &str,
     kind: Kind,
     out: Option<&Path>,

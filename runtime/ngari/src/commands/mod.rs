@@ -1,28 +1,36 @@
 //! One module for each family of commands.
 
+mod a2a;
 mod approvals;
 mod audit;
 mod backup;
 mod bench;
 mod chat;
 mod demo;
+mod desktop;
 mod doctor;
 mod documents;
 mod eval;
+mod grants;
+mod handoff;
 mod invoices;
 mod kept;
 mod keys;
+mod mcp;
+mod mcp_config;
 mod models;
 mod node;
 mod panel;
+mod peers;
 mod settings;
 mod status;
+mod tls;
 mod turn;
 mod update;
 
 use ngari_channel::Fault;
 
-use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Owner, Panel};
+use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Mcp, Owner, Panel};
 use crate::client::Client;
 use crate::outcome::Outcome;
 
@@ -46,7 +54,20 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Accounts => kept::accounts(&client).await,
         Command::Eval(options) => eval::run(&client.state, options, style).await,
         Command::Ask { text, wait } => turn::take(&client, "/ask", text.join(" "), wait).await,
-        Command::Open { link, wait } => turn::take(&client, "/open", link, wait).await,
+        Command::Open { link, wait, hold } => {
+            let opened = turn::take(&client, "/open", link, wait).await;
+            Ok(opened.unwrap_or_else(Outcome::from).held_if(hold))
+        }
+        Command::Desktop => desktop::register(&client.state),
+        Command::Grants(command) => grants::run(&client, command).await,
+        Command::Peers(command) => peers::run(&client, command).await,
+        Command::Handoff(command) => handoff::run(&client, command, style).await,
+        Command::A2a(command) => a2a::run(&client, command).await,
+        Command::Mcp { command: None } => mcp::serve(client).await,
+        Command::Mcp { command: Some(Mcp::Config { client: which }) } => {
+            mcp_config::show(&client, which).await
+        }
+        Command::Tls(command) => tls::run(&client, command).await,
         Command::Tool { name, arguments } => turn::tool(&client, &name, arguments, style).await,
         Command::Approvals(command) => approvals::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,

@@ -17,11 +17,6 @@ use crate::outcome::{Outcome, Style};
 use crate::progress::{hindrance, until_settled};
 
 pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Result<Outcome, Fault> {
-    let reserved = [("A2A", "--a2a", options.a2a), ("MCP", "--mcp", options.mcp)];
-    let warnings =
-        reserved.into_iter().filter(|(_, _, address)| address.is_some()).map(|(name, flag, _)| {
-            format!("This release has no {name} endpoint, so {flag} has no effect.")
-        });
     let (stop, model) = (stop_signal()?, options.model.source(&state)?);
     let node = start(Options {
         embedder: options.model.embedder(&model)?,
@@ -30,10 +25,13 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         state,
         cache: model_cache()?,
         console: options.console,
+        a2a: options.a2a,
+        mcp: options.mcp,
+        announce: !options.no_discovery,
         tpm: options.sealing.tpm(),
         panel: options.wires.into(),
         appliance: options.appliance,
-        warnings: warnings.collect(),
+        warnings: Vec::new(),
     })
     .await?;
 
@@ -57,13 +55,17 @@ pub(super) async fn start_scratch(
     model: ModelSource,
     given: &Model,
 ) -> Result<Node, Fault> {
+    let any_port = Some(([127, 0, 0, 1], 0).into());
     start(Options {
         state,
         cache: model_cache()?,
         embedder: given.embedder(&model)?,
         model,
         running: given.running(),
-        console: Some(([127, 0, 0, 1], 0).into()),
+        console: any_port,
+        a2a: any_port,
+        mcp: any_port,
+        announce: false,
         tpm: None,
         panel: Default::default(),
         appliance: false,

@@ -28,6 +28,8 @@ fn describe(status: &Status) -> Document {
         ("Model", &status.model),
         ("Device", device_of(status)),
         ("Console", &status.endpoints.console),
+        ("A2A", status.endpoints.a2a.as_deref().unwrap_or_default()),
+        ("MCP", status.endpoints.mcp.as_deref().unwrap_or_default()),
     ]));
     let columns = vec![
         Column::text("Service"),

@@ -17,7 +17,16 @@ pub(super) async fn take(
 ) -> Result<Outcome, Fault> {
     // If the model has failed, the turn says so.
     until_settled(async || client.status().await).await?;
-    let mut turn: Turn = client.post(route, request).await?;
+    let turn = settled(client, client.post(route, request).await?, wait).await?;
+    Ok(Outcome::new(&turn, &turn.reply).failed_if(has_failed(&turn)))
+}
+
+pub(super) fn has_failed(turn: &Turn) -> bool {
+    matches!(turn.state, TurnState::Failed | TurnState::Refused)
+}
+
+/// With `wait`, once its approvals are decided.
+pub(super) async fn settled(client: &Client, mut turn: Turn, wait: bool) -> Result<Turn, Fault> {
     if wait && turn.state == TurnState::PendingApproval {
         remark(&turn.reply);
         while turn.state == TurnState::PendingApproval {
@@ -25,8 +34,7 @@ pub(super) async fn take(
             turn = client.get(&format!("/turns/{}", turn.id)).await?;
         }
     }
-    let failed = matches!(turn.state, TurnState::Failed | TurnState::Refused);
-    Ok(Outcome::new(&turn, &turn.reply).failed_if(failed))
+    Ok(turn)
 }
 
 pub(super) async fn tool(

@@ -14,7 +14,7 @@ const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/
 
 pub(crate) fn limits(job: &Job) -> Limits {
     let (mebibytes, cpu_seconds, output_bytes) = match job {
-        Job::Read { .. } | Job::ListEvents { .. } => (1024, 10, 128 << 20),
+        Job::Read { .. } | Job::ListEvents { .. } | Job::OpenLetter => (1024, 10, 128 << 20),
         Job::Run(Program::Draw { .. } | Program::Recognise) => (1024, 60, 64 << 20),
         Job::Run(Program::Python) => (512, 10, 64 << 10),
     };

@@ -41,6 +41,18 @@ fn content_can_reach_the_network_only_through_approval_and_then_courier() {
 }
 
 #[test]
+fn what_faces_the_local_network_holds_no_file_and_can_ask_only_for_tasks() {
+    let row = |name| SERVICES.iter().find(|row| row.name == name).unwrap();
+    let (a2a, discovery) = (row(ServiceName::A2a), row(ServiceName::Discovery));
+    assert!([a2a, discovery].iter().all(|row| !row.abilities.contains(&Ability::Files)));
+    let links = Vec::from_iter(a2a.calls.iter().map(|call| call.0));
+    assert_eq!(links, [Link::Tasks, Link::Cards, Link::Certificates, Link::Log]);
+    assert!(discovery.calls.is_empty());
+    assert_eq!(user_who(|row| row.abilities.contains(&Ability::Multicast)), "ngari-discovery");
+    assert_eq!(callers_on(Link::Results), [ServiceName::Agent]);
+}
+
+#[test]
 fn a_system_can_be_installed_only_through_approval_and_then_update() {
     assert_eq!(callers_on(Link::Installs), [ServiceName::Approval]);
     assert_eq!(callers_on(Link::Power), [ServiceName::Update]);
@@ -97,6 +109,8 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
         epoch: None,
         panel: Default::default(),
         appliance: false,
+        node_id: String::new(),
+        announced: Default::default(),
     };
     let writable = values(UNIT, "ReadWritePaths")[0].split(' ').next().unwrap();
     let written = SERVICES.iter().flat_map(|row| row.policy(&setup).unwrap().write);
@@ -114,7 +128,7 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
         ("Delegate", "cpu memory"),
         ("OOMPolicy", "continue"),
         ("DevicePolicy", "closed"),
-        ("RestrictAddressFamilies", "AF_UNIX AF_INET AF_INET6"),
+        ("RestrictAddressFamilies", "AF_UNIX AF_INET AF_INET6 AF_NETLINK"),
     ] {
         assert_eq!(values(UNIT, key), [value]);
     }

@@ -1,0 +1,209 @@
+//! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
+
+mod rate;
+mod sight;
+mod terms;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::{Answer, Fault};
+use ngari_messages::grants::{
+    Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
+};
+use ngari_messages::log::Tally;
+use ngari_messages::{ApprovalState, NewGrant};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use rate::Allowance;
+pub(crate) use sight::Sight;
+
+use crate::Agent;
+
+/// By the token's digest.
+const GRANTS: Table<Kept> = Table::new("grants");
+/// Tasks or calls that one grant may have under way.
+const MOST_OPEN: usize = 32;
+/// Tools that run for all grants together. The rest of the machine is the owner's.
+const AT_ONCE: usize = 2;
+/// A clock that is further behind a grant's making cannot say whether it has expired.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    grant: Grant,
+    /// The last restore before it was made.
+    epoch: Option<Hash>,
+}
+
+pub(crate) struct Grants {
+    /// Held while one is made, so that two cannot take one name.
+    making: tokio::sync::Mutex<()>,
+    usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
+    pub(crate) room: Semaphore,
+    pub(crate) refused: Tally,
+}
+
+impl Default for Grants {
+    fn default() -> Self {
+        let (making, usage, refused) = Default::default();
+        Self { making, usage, room: Semaphore::new(AT_ONCE), refused }
+    }
+}
+
+pub(crate) fn identity(grant: &Grant) -> String {
+    format!("{IDENTITY}{}", grant.terms.name)
+}
+
+fn is_open(grant: &Grant) -> bool {
+    matches!(grant.state, GrantState::Active | GrantState::PendingApproval)
+}
+
+fn entry(event: &str, grant: &Grant) -> Entry {
+    Entry::new(event)
+        .with("grant", Value::public(&grant.terms.name))
+        .with("id", Value::public(&grant.id))
+}
+
+impl Grants {
+    /// A place for one more task or call. Without `take`, its rate is only looked at.
+    pub(crate) fn begin(&self, grant: &Grant, take: bool) -> Granted<OwnedSemaphorePermit> {
+        let (mut usage, now) =
+            (self.usage.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let (allowance, open) = usage.entry(grant.id.clone()).or_insert_with(|| {
+            (Allowance::new(grant.terms.rate, now), Semaphore::new(MOST_OPEN).into())
+        });
+        let place = open.clone().try_acquire_owned().map_err(|_| Duration::from_secs(1));
+        place.and_then(|place| allowance.ask(now, take).map(|()| place)).map_err(|wait| {
+            self.refused.count("over the grant's rate", Some(identity(grant)));
+            Refusal::TooMany { retry_seconds: wait.as_secs_f64().ceil() as u64 }
+        })
+    }
+}
+
+impl Agent {
+    pub(crate) async fn authenticate(&self, token: &str, by: Protocol) -> Answer<Granted<Grant>> {
+        let grant = self.standing(&Hash::of(token).to_string()).await?;
+        let holds = |grant: &Grant| {
+            grant.state == GrantState::Active
+                && grant.terms.protocol == by
+                && grant.created_at.duration_since(Timestamp::now()) < CLOCK_SLACK
+        };
+        match grant {
+            Some(grant) if holds(&grant) => return Ok(Ok(grant)),
+            Some(grant) => {
+                self.grants.refused.count("the grant does not hold", Some(identity(&grant)))
+            }
+            None => self.grants.refused.count("an unknown token", None),
+        }
+        Ok(Err(Refusal::Unauthorized))
+    }
+
+    /// An expiry is stored when it is first seen, so a clock that steps back does not undo it.
+    async fn standing(&self, key: &str) -> Answer<Option<Grant>> {
+        let Some(Kept { mut grant, epoch }) = self.store.get(&GRANTS, key)? else {
+            return Ok(None);
+        };
+        let state = match (grant.state, grant.approval_id.clone()) {
+            _ if !is_open(&grant) => return Ok(Some(grant)),
+            _ if epoch != self.epoch.as_ref().map(|epoch| epoch.hash) => GrantState::Void,
+            _ if Timestamp::now() >= grant.terms.expires_at => GrantState::Expired,
+            (GrantState::PendingApproval, Some(id)) => {
+                match self.approvals.look_up(id).await?.state {
+                    ApprovalState::Pending | ApprovalState::Sending => return Ok(Some(grant)),
+                    ApprovalState::Done => GrantState::Active,
+                    _ => GrantState::Denied,
+                }
+            }
+            _ => return Ok(Some(grant)),
+        };
+        // It may have been revoked while `approval` was asked.
+        let now = self.store.get(&GRANTS, key)?.map(|kept| kept.grant);
+        if now.as_ref().is_none_or(|now| now.state != grant.state) {
+            return Ok(now);
+        }
+        grant.state = state;
+        self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch })?;
+        if state != GrantState::Active {
+            self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
+            self.drop_tasks_of(&grant.id)?;
+        }
+        Ok(Some(grant))
+    }
+
+    /// Each with its key, the oldest first.
+    async fn keyed_grants(&self) -> Answer<Vec<(String, Grant)>> {
+        let mut all = Vec::new();
+        for (key, _) in self.store.all(&GRANTS)? {
+            all.extend(self.standing(&key).await?.map(|grant| (key, grant)));
+        }
+        all.sort_by_key(|(_, grant)| grant.created_at);
+        Ok(all)
+    }
+
+    pub(crate) async fn list_grants(&self) -> Answer<Vec<Grant>> {
+        Ok(self.keyed_grants().await?.into_iter().map(|(_, grant)| grant).collect())
+    }
+
+    pub(crate) async fn make_grant(&self, asked: Terms) -> Answer<Issued> {
+        let (terms, _making) = (terms::checked(asked)?, self.grants.making.lock().await);
+        if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
+            return Err(Fault::new(
+                format!("there is a grant named {} already", terms.name),
+                "Choose another name, or first end that one with `ngari grants revoke`.",
+            ));
+        }
+        let asked = NewGrant { name: terms.name.clone(), terms: terms::in_words(&terms) };
+        let approval_id = self.approvals.propose_grant(asked).await?.map(|approval| approval.id);
+        let state =
+            if approval_id.is_some() { GrantState::PendingApproval } else { GrantState::Active };
+        let (id, created_at) = (ngari_messages::new_id()?, Timestamp::now());
+        let grant = Grant { id, terms, state, created_at, approval_id };
+
+        let Terms { protocol, tools, folder, expires_at, .. } = &grant.terms;
+        let mut added = entry("grant_added", &grant)
+            .by("owner")
+            .with("for", Value::public(protocol.as_str()))
+            .with("tools", Value::public(tools.join(",")))
+            .with("expires_at", Value::public(expires_at));
+        added.arguments.extend(folder.iter().map(|it| ("folder".into(), Value::private(it))));
+        added.approval.clone_from(&grant.approval_id);
+        self.log.append(added).await?;
+
+        let token = format!("ngari_{}", ngari_messages::random_hex(32)?);
+        let kept = Kept { grant, epoch: self.epoch.as_ref().map(|epoch| epoch.hash) };
+        self.store.put(&GRANTS, &Hash::of(&token).to_string(), &kept)?;
+        Ok(Issued { reach: terms::reach(&kept.grant.terms), grant: kept.grant, token })
+    }
+
+    pub(crate) async fn end_grant(&self, name: &str) -> Answer<Grant> {
+        let name = ngari_report::one_line(name);
+        let mut all = self.keyed_grants().await?.into_iter();
+        let found = all.rfind(|(_, grant)| grant.id == name || grant.terms.name == name);
+        let (key, mut grant) = found.ok_or_else(|| {
+            Fault::new(format!("there is no grant \"{name:.60}\""), "See `ngari grants list`.")
+        })?;
+        if is_open(&grant) {
+            self.log.append(entry("grant_revoked", &grant).by("owner")).await?;
+            grant.state = GrantState::Revoked;
+            self.store.put(&GRANTS, &key, &Kept { grant: grant.clone(), epoch: None })?;
+        }
+        self.drop_tasks_of(&grant.id).map(|()| grant)
+    }
+
+    /// Stores expiries even if nobody calls, and logs the refusals.
+    pub(crate) async fn watch_grants_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(60)).await;
+            if let Err(fault) = self.keyed_grants().await {
+                tracing::error!("{fault}");
+            }
+            self.grants.refused.flush(&self.log).await;
+        }
+    }
+}

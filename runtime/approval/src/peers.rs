@@ -1,0 +1,152 @@
+//! The peers. They are kept here because they decide whose word counts, and where a task goes.
+
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::Fault;
+use ngari_messages::peers::{Delegation, Listed, OWN_NAME, Peer};
+use ngari_messages::{Action, Address, Approval};
+use ngari_report::{one_line, printable};
+use ngari_store::Table;
+use ngari_wire::Prompt;
+use serde::{Deserialize, Serialize};
+use url::{Host, Url};
+
+use crate::Approvals;
+use crate::outlets::by_the_owner;
+
+/// By name.
+const PEERS: Table<Kept> = Table::new("peers");
+const MOST_PEERS: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    peer: Peer,
+    /// The last restore before it was added.
+    epoch: Option<Hash>,
+}
+
+/// A card's or an endpoint's address stands for its origin.
+fn origin(text: &str) -> Result<String, Fault> {
+    let is_safe = |url: &Url| match (url.scheme(), url.host()) {
+        ("https", _) => true,
+        ("http", Some(Host::Domain(name))) => name == "localhost",
+        ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
+        ("http", Some(Host::Ipv6(address))) => address.is_loopback(),
+        _ => false,
+    };
+    let url = Url::parse(text.trim()).ok().filter(is_safe).ok_or_else(|| {
+        Fault::new(
+            format!("\"{:.200}\" is neither an https address nor on loopback", one_line(text)),
+            "Give the one that the peer's `ngari status` shows, such as https://192.168.1.20:7421.",
+        )
+    })?;
+    Ok(url.origin().ascii_serialization())
+}
+
+fn checked(peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
+    let name = ngari_messages::checked_name(&peer.name)?;
+    if name == OWN_NAME {
+        return Err(Fault::new(
+            format!("\"{OWN_NAME}\" stands for this node"),
+            "Choose another name.",
+        ));
+    }
+    if !ngari_wire::is_node_id(&peer.node_id) {
+        return Err(Fault::new("that is no node's id", "An id is ngari- and 12 hex digits."));
+    }
+    if token.is_some_and(|token| !token.chars().all(|c| c.is_ascii_graphic())) {
+        return Err(Fault::new(
+            "that is no token",
+            "Give what the peer's `ngari grants add` showed.",
+        ));
+    }
+    let mail = peer.mail.map(|it| Address::parse(&it).map(|it| it.to_string())).transpose()?;
+    let url = peer.url.as_deref().map(origin).transpose()?;
+    Ok(Peer { name, mail, url, has_token: token.is_some(), ..peer })
+}
+
+fn entry(event: &str, peer: &Peer) -> Entry {
+    Entry::new(event)
+        .by("owner")
+        .with("peer", Value::public(&peer.name))
+        .with("key", Value::public(peer.key))
+}
+
+impl Approvals {
+    pub(crate) fn list_peers(&self) -> Result<Vec<Listed>, Fault> {
+        let listed = |(_, Kept { peer, epoch })| Listed {
+            peer,
+            void: epoch != self.epoch(),
+            approval_id: None,
+        };
+        Ok(self.store.all(&PEERS)?.into_iter().map(listed).collect())
+    }
+
+    fn peer(&self, name: &str) -> Result<Listed, Fault> {
+        let name = one_line(name);
+        let mut all = self.list_peers()?.into_iter();
+        all.find(|it| it.peer.name == name || it.peer.node_id == name).ok_or_else(|| {
+            Fault::new(format!("there is no peer \"{name:.60}\""), "See `ngari peers list`.")
+        })
+    }
+
+    /// A name is never given another key unnoticed, and a key has one name in the log.
+    fn make_room_for(&self, new: &Peer) -> Result<(), Fault> {
+        let all = self.list_peers()?;
+        let is_rival = |it: &&Listed| (it.peer.name == new.name) != (it.peer.key == new.key);
+        let message = match all.iter().find(is_rival) {
+            Some(Listed { peer, .. }) if peer.key == new.key => {
+                format!("that is the key of {peer}")
+            }
+            Some(Listed { peer, .. }) => format!("{peer} has another key"),
+            None if all.len() >= MOST_PEERS => format!("there are {MOST_PEERS} peers already"),
+            None => return Ok(()),
+        };
+        Err(Fault::new(message, "First remove that peer with `ngari peers remove`."))
+    }
+
+    pub(crate) async fn admit_peer(
+        &self,
+        peer: Peer,
+        token: Option<String>,
+    ) -> Result<Listed, Fault> {
+        let peer = checked(peer, token.as_deref())?;
+        self.make_room_for(&peer)?;
+        let approval_id = match self.is_button_only()? {
+            true => Some(self.propose_with_secret(Action::AddPeer(peer.clone()), token).await?.id),
+            false => self.store_peer(peer.clone(), token).await.map(|()| None)?,
+        };
+        Ok(Listed { peer, void: false, approval_id })
+    }
+
+    pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {
+        let _changing = self.changing.lock().await;
+        self.make_room_for(&peer)?;
+        self.log.append(entry("peer_added", &peer)).await?;
+        self.courier.keep_token(peer.key, token).await?;
+        self.store.put(&PEERS, &peer.name.clone(), &Kept { peer, epoch: self.epoch() })
+    }
+
+    /// Taking trust away never needs the button.
+    pub(crate) async fn drop_peer(&self, name: &str) -> Result<Peer, Fault> {
+        let _changing = self.changing.lock().await;
+        let Listed { peer, .. } = self.peer(name)?;
+        self.log.append(entry("peer_removed", &peer)).await?;
+        self.store.write(|batch| batch.remove(&PEERS, &peer.name))?;
+        self.courier.keep_token(peer.key, None).await?;
+        Ok(peer)
+    }
+
+    pub(crate) async fn propose_task(&self, name: &str, text: &str) -> Result<Approval, Fault> {
+        let Listed { peer, void, .. } = self.peer(name)?;
+        if void || !peer.has_token {
+            return Err(Fault::new(
+                format!("{peer} {}", if void { "came out of a backup" } else { "has no token" }),
+                "Add it again with `ngari peers add --token`, and an A2A grant of that node's.",
+            ));
+        }
+        let prompt = Prompt::parse(text, Prompt::LIMIT)
+            .map_err(|error| Fault::new(error, "Give the task as plain text."))?;
+        let delegation = Delegation { peer, text: printable(prompt.as_str()) };
+        self.enqueue(by_the_owner()?, Action::Delegate(delegation)).await
+    }
+}

@@ -1,0 +1,139 @@
+//! HTTP for a listener that strangers can reach: TLS beyond loopback, a check of `Host` and
+//! `Origin`, and limits that a slow or greedy client cannot turn against the others.
+
+mod body;
+mod names;
+mod tls;
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::{Request, StatusCode};
+use axum::response::IntoResponse;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use ngari_messages::certificates;
+use ngari_messages::log::Tally;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::AbortHandle;
+use tokio::time::timeout;
+
+pub use body::{bearer, refusal_headers};
+pub use tls::checked_certificate;
+
+/// For a handshake, for a request's head, and for its body.
+const PATIENCE: Duration = Duration::from_secs(10);
+const HEAD_BYTES: usize = 32 << 10;
+const MOST_CONNECTIONS: usize = 256;
+
+/// What a service's listeners share.
+#[derive(Default)]
+pub struct Front {
+    pub certificates: certificates::Client,
+    pub refused: Tally,
+    shown: tls::Cache,
+}
+
+/// Among the extensions of each request.
+#[derive(Clone)]
+pub struct Arrival {
+    /// As the client knows this listener.
+    pub origin: String,
+    is_trusted: Arc<AtomicBool>,
+}
+
+impl Arrival {
+    /// Its connection has shown a good token, and is among the last to make room for another.
+    pub fn trust(&self) {
+        self.is_trusted.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Front {
+    pub fn serve(self: Arc<Self>, socket: OwnedFd, routes: Router) -> io::Result<()> {
+        let listener = std::net::TcpListener::from(socket);
+        listener.set_nonblocking(true)?;
+        let has_tls = !listener.local_addr()?.ip().is_loopback();
+        tokio::spawn(self.accept_forever(TcpListener::from_std(listener)?, has_tls, routes));
+        Ok(())
+    }
+
+    /// A full house drops its oldest stranger, so holding connections open shuts nobody out.
+    async fn accept_forever(self: Arc<Self>, listener: TcpListener, has_tls: bool, routes: Router) {
+        let mut open = VecDeque::<(AbortHandle, Arc<AtomicBool>)>::new();
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+                continue;
+            };
+            open.retain(|(task, _)| !task.is_finished());
+            if open.len() >= MOST_CONNECTIONS {
+                let stranger = open.iter().position(|it| !it.1.load(Ordering::Relaxed));
+                open.remove(stranger.unwrap_or(0)).into_iter().for_each(|it| it.0.abort());
+                self.refused.count("too many connections", None);
+            }
+            let is_trusted = Arc::<AtomicBool>::default();
+            let visit = self.clone().greet(stream, has_tls, routes.clone(), is_trusted.clone());
+            open.push_back((tokio::spawn(visit).abort_handle(), is_trusted));
+            // So that a dropped connection is closed before the next is taken.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    async fn greet(
+        self: Arc<Self>,
+        stream: TcpStream,
+        has_tls: bool,
+        routes: Router,
+        is_trusted: Arc<AtomicBool>,
+    ) {
+        let _ = stream.set_nodelay(true);
+        if !has_tls {
+            return self.converse(stream, None, routes, is_trusted).await;
+        }
+        match timeout(PATIENCE, self.handshake(stream)).await {
+            Ok(Ok((stream, shown))) => self.converse(stream, Some(shown), routes, is_trusted).await,
+            _ => self.refused.count("a failed TLS handshake", None),
+        }
+    }
+
+    async fn converse(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Unpin,
+        shown: Option<Arc<tls::Shown>>,
+        routes: Router,
+        is_trusted: Arc<AtomicBool>,
+    ) {
+        let routes = TowerToHyperService::new(routes);
+        let service = service_fn(|mut request: Request<Incoming>| {
+            let routed = names::origin(request.headers(), shown.as_deref()).map(|origin| {
+                request.extensions_mut().insert(Arrival { origin, is_trusted: is_trusted.clone() });
+                routes.call(request)
+            });
+            async move {
+                let Some(routed) = routed else {
+                    self.refused.count("a foreign Host or Origin", None);
+                    let words = "This node does not answer to that Host or Origin.\n";
+                    return Ok::<_, Infallible>((StatusCode::FORBIDDEN, words).into_response());
+                };
+                routed.await
+            }
+        });
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(HEAD_BYTES);
+        let outcome = http.serve_connection(TokioIo::new(stream), service).await;
+        if outcome.is_err_and(|error| error.is_parse()) {
+            self.refused.count("a request that is not HTTP, or whose head is too large", None);
+        }
+    }
+}

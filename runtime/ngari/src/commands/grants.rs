@@ -1,0 +1,81 @@
+//! `ngari grants`.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::grants::{Grant, Issued, Protocol, Terms};
+use serde_json::json;
+
+use crate::arguments::{self, Grants, NewGrant};
+use crate::client::Client;
+use crate::outcome::{Outcome, labelled, table};
+
+pub(super) async fn run(client: &Client, command: Grants) -> Result<Outcome, Fault> {
+    match command {
+        Grants::Add(asked) => add(client, asked).await,
+        Grants::List => {
+            let grants: Vec<Grant> = client.get("/grants").await?;
+            let titles = ["Name", "For", "State", "Tools", "Folder", "Until", "Rate"];
+            let text = table(&titles, grants.iter().map(row).collect(), "There is no grant.");
+            Ok(Outcome::new(json!({ "grants": grants }), text))
+        }
+        Grants::Revoke { name } => {
+            let grant: Grant = client.post("/grants/revoke", name).await?;
+            Ok(Outcome::new(
+                &grant,
+                format!("The grant {} is {}.", grant.terms.name, grant.state.as_str()),
+            ))
+        }
+    }
+}
+
+pub(super) fn local(time: Timestamp) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string()
+}
+
+fn row(Grant { terms, state, .. }: &Grant) -> Vec<String> {
+    vec![
+        terms.name.clone(),
+        terms.protocol.as_str().into(),
+        state.as_str().into(),
+        terms.tools.join(", "),
+        terms.folder.clone().unwrap_or_default(),
+        local(terms.expires_at),
+        format!("{} a minute", terms.rate),
+    ]
+}
+
+async fn add(client: &Client, asked: NewGrant) -> Result<Outcome, Fault> {
+    let endpoints = client.status().await?.endpoints;
+    let (protocol, usual_tools, endpoint) = match asked.protocol {
+        arguments::Protocol::A2a => (Protocol::A2a, vec!["rag_search".into()], endpoints.a2a),
+        arguments::Protocol::Mcp => (Protocol::Mcp, Vec::new(), endpoints.mcp),
+    };
+    let lifetime = SignedDuration::from_hours(24 * i64::from(asked.days));
+    let terms = Terms {
+        name: asked.name,
+        protocol,
+        tools: asked.tools.unwrap_or(usual_tools),
+        folder: asked.folder,
+        expires_at: asked.until.unwrap_or(Timestamp::now() + lifetime),
+        rate: asked.rate,
+    };
+    let issued: Issued = client.post("/grants", serde_json::to_vec(&terms).cannot("ask")?).await?;
+
+    let Issued { grant, token, reach } = &issued;
+    let heading = labelled(&[
+        ("Grant", &grant.terms.name),
+        ("Until", &local(grant.terms.expires_at)),
+        ("At", &endpoint.unwrap_or_default()),
+        ("Token", token),
+    ]);
+    let mut lines = vec!["The token is shown only now.".to_owned()];
+    lines.extend(
+        grant.approval_id.iter().map(|id| format!("It waits for the button, as approval {id}.")),
+    );
+    if protocol == Protocol::Mcp {
+        lines
+            .push("With it in NGARI_TOKEN, `ngari mcp config` shows what to give a client.".into());
+    }
+    Ok(Outcome::new(&issued, [heading, reach.join("\n"), lines.join(" ")].join("\n\n")))
+}

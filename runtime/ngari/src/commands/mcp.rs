@@ -1,0 +1,65 @@
+//! `ngari mcp`: MCP on standard input and output, which therefore carries nothing else.
+
+use ngari_channel::{Fault, OrFault};
+use ngari_mcp::{Node, Server};
+use ngari_messages::grants::Granted;
+use ngari_messages::requests::ToolOutcome;
+use ngari_messages::tools::Offer;
+use rmcp::ServiceExt;
+use rmcp::model::Extensions;
+use rmcp::service::ServerInitializeError;
+
+use crate::client::Client;
+use crate::outcome::Outcome;
+
+pub(super) const TOKEN: &str = "NGARI_TOKEN";
+
+/// It connects for each call, so the client outlasts a restart of the node.
+struct Bridge {
+    client: Client,
+    token: String,
+}
+
+impl Node for Bridge {
+    fn token(&self, _: &Extensions) -> String {
+        self.token.clone()
+    }
+
+    async fn tools(&self, token: String) -> Result<Granted<Vec<Offer>>, Fault> {
+        self.client.post("/granted/tools", token).await
+    }
+
+    async fn call(
+        &self,
+        token: String,
+        name: String,
+        arguments: String,
+    ) -> Result<Granted<ToolOutcome>, Fault> {
+        let body = serde_json::to_vec(&[token, name, arguments]).cannot("ask")?;
+        self.client.post("/granted/call", body).await
+    }
+}
+
+pub(super) fn token() -> Option<String> {
+    std::env::var(TOKEN).ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty())
+}
+
+pub(super) async fn serve(client: Client) -> Result<Outcome, Fault> {
+    let token = token().ok_or_else(|| {
+        Fault::new(
+            format!("{TOKEN} is not set"),
+            "Set it to the token from `ngari grants add NAME --for mcp`.",
+        )
+    })?;
+    let bridge = Bridge { client, token: token.clone() };
+    bridge.tools(token).await?.map_err(|refusal| refusal.fault())?;
+    let broke = |cause: String| {
+        Fault::new(format!("the MCP session broke off: {cause:.300}"), "Start it again.")
+    };
+    match Server(bridge).serve(rmcp::transport::stdio()).await {
+        Ok(running) => drop(running.waiting().await.map_err(|error| broke(error.to_string()))?),
+        Err(ServerInitializeError::ConnectionClosed(_)) => {}
+        Err(error) => return Err(broke(error.to_string())),
+    }
+    Ok(Outcome::default())
+}

@@ -1,0 +1,40 @@
+//! `ngari tls`.
+
+use ngari_channel::Fault;
+use ngari_messages::certificates::Certified;
+use serde_json::json;
+
+use super::audit::shown_or_written;
+use crate::arguments::Tls;
+use crate::client::Client;
+use crate::files::{Kind, small_text};
+use crate::outcome::{Outcome, labelled};
+
+pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault> {
+    let (certified, text) = match command {
+        Tls::Show { out } => {
+            let tls = client.custody()?.tls().await?;
+            let heading = labelled(&[
+                ("Name", &tls.name),
+                ("Authority", &format!("SHA-256 {}", tls.fingerprint)),
+                (
+                    "Your own",
+                    if tls.has_owners_certificate { "in use for its names" } else { "none" },
+                ),
+            ]);
+            let pem = shown_or_written(&tls.authority, Kind::Certificate, out.as_deref(), client)?;
+            return Ok(Outcome::new(tls, format!("{heading}\n\n{pem}")));
+        }
+        Tls::Use { certificate, key } => {
+            let certified = Certified { chain: small_text(&certificate)?, key: small_text(&key)? };
+            let certified = ngari_listening::checked_certificate(certified)?;
+            (
+                Some(certified),
+                "Your certificate is served for its names. Give it again when it is renewed.",
+            )
+        }
+        Tls::Reset => (None, "Only the node's own certificates are served."),
+    };
+    client.custody()?.use_certificate(certified).await?;
+    Ok(Outcome::new(json!({ "ok": true }), text))
+}

@@ -1,0 +1,40 @@
+//! What a service may have signed. Each purpose has a channel, and the table says who has which.
+
+use std::net::IpAddr;
+
+use ngari_audit::PublicKey;
+use ngari_channel::{Answer, Fault};
+use ngari_messages::certificates::{self, Certified};
+use ngari_messages::{cards, results};
+use ngari_wire::result::{Claim, Signed};
+
+use crate::Supervisor;
+use crate::listeners::own_addresses;
+use crate::log::aside;
+
+impl results::Serve for Supervisor {
+    async fn sign(&self, claim: Claim) -> Answer<Signed> {
+        aside(&self.log.custody, |custody| custody.sign_result(claim)).await
+    }
+
+    async fn public_key(&self) -> Answer<PublicKey> {
+        let key = PublicKey::from_pem(&self.log.custody.identity()?.public_key);
+        key.ok_or_else(|| Fault::new("the node's key cannot be read", "Restart the node."))
+    }
+}
+
+impl cards::Serve for Supervisor {
+    async fn card(&self, origin: String) -> Answer<serde_json::Value> {
+        aside(&self.log.custody, move |custody| custody.sign_card(&origin)).await
+    }
+}
+
+impl certificates::Serve for Supervisor {
+    async fn certificates(&self, address: IpAddr) -> Answer<Vec<Certified>> {
+        if !address.is_loopback() && !own_addresses().contains(&address) {
+            let message = format!("{address} is not an address of this machine");
+            return Err(Fault::new(message, "Connect again."));
+        }
+        aside(&self.log.custody, move |custody| custody.certificates(address)).await
+    }
+}

@@ -47,13 +47,18 @@ class Port:
 
 
 class Machine:
-    """`folder` holds all that outlasts a power cut. `mail_port` is reached as 10.0.2.100:465."""
+    """`folder` holds all that outlasts a power cut. `mail_port` is reached as 10.0.2.100:465.
+
+    The box's A2A listener is reached on `a2a_port` of loopback.
+    """
 
     def __init__(self, folder: Path, mail_port: int | None = None) -> None:
         self.folder, self.mail_port = folder, mail_port
         self.disk = folder / "disk"
         self.processes: list[subprocess.Popen[bytes]] = []
         self.sockets = tempfile.TemporaryDirectory()
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.a2a_port: int = free.getsockname()[1]
 
     def active_slot(self) -> str:
         with self.disk.open("rb") as disk:
@@ -68,6 +73,7 @@ class Machine:
             old.unlink()
         label = {"A": "APP", "B": "APP_b"}[slot or self.active_slot()]
         relay = f",guestfwd=tcp:10.0.2.100:465-cmd:nc 127.0.0.1 {self.mail_port}"
+        inward = f"hostfwd=tcp:127.0.0.1:{self.a2a_port}-:7421"
         options = [
             ("-machine", "virt"),
             ("-accel", "tcg"),
@@ -82,7 +88,7 @@ class Machine:
             ("-device", "nvme,drive=disk,serial=ngari"),
             ("-device", "virtio-rng-pci"),
             ("-device", "pcie-root-port,id=socket,chassis=1"),
-            ("-netdev", f"user,id=net,restrict=on{relay if self.mail_port else ''}"),
+            ("-netdev", f"user,id=net,restrict=on,{inward}{relay if self.mail_port else ''}"),
             ("-device", "virtio-net-pci,netdev=net,romfile="),
             ("-chardev", f"file,id=console,path={self.folder}/console,append=on"),
             ("-serial", "chardev:console"),

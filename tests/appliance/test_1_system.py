@@ -1,6 +1,9 @@
 """The first boot, users, limits, devices, the journal and the watchdog."""
 
+import http.client
+import json
 import re
+import ssl
 
 from machine import eventually
 
@@ -61,6 +64,35 @@ def test_a_model_that_takes_all_memory_ends_alone_and_approvals_go_on(box):
     assert box.ok("approvals", "approve", box.propose("After the flood"))["state"] == "done"
     after = {service["name"]: service["pid"] for service in box.ok("status")["services"]}
     assert all(after[name] == before[name] for name in SERVICES if name != "inference")
+
+
+def delegate(box, token):
+    """The status of the answer to a search from outside the box, and the answer."""
+    tls = ssl.create_default_context(cadata=box.ok("tls", "show")["authority"])
+    connection = http.client.HTTPSConnection("127.0.0.1", box.a2a_port, context=tls, timeout=120)
+    parts = [{"data": {"skill": "knowledge-search", "query": "Mill"}}]
+    params = {"message": {"messageId": "1", "role": "user", "parts": parts}}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "message/send", "params": params})
+    connection.request("POST", "/a2a", body, {"Authorization": f"Bearer {token}"})
+    answer = connection.getresponse()
+    return answer.status, answer.read().decode()
+
+
+def test_a2a_answers_over_tls_and_an_expired_grant_stays_expired_in_1970(box):
+    eventually("it has an address", lambda: "10.0.2." in box.ok("status")["endpoints"]["a2a"], 1)
+    assert box.ok("peers", "discover")["nodes"] == []
+    token = box.ok("grants", "add", "acme", "--for", "a2a", "--folder", ".", "--days", "1")["token"]
+    status, answer = delegate(box, token)
+    assert status == 200 and "bills.csv" in answer and "ngariResult" in answer
+
+    now = int(box.run("date +%s"))
+    try:
+        for time in (now + 86_460, now + 600, 90_000):
+            box.run(f"date --set @{time}")
+            assert box.ok("grants", "list")["grants"][0]["state"] == "expired"
+    finally:
+        box.run(f"date --set @{now + 60}")
+    assert delegate(box, token)[0] == 401
 
 
 def test_the_journal_names_the_service(box):

@@ -101,6 +101,8 @@ fn each_wrong_a2a_request_gets_the_error_that_the_specifications_give_it() {
     }
     let versioned = client.request("POST", &[("A2A-Version", "2.0")], &request("ListTasks")).json();
     assert_eq!(json!([versioned["id"], versioned["error"]["code"]]), json!([7, -32009]));
+    let form = client.request("POST", &[("Content-Type", "text/plain")], "Hello").json();
+    assert_eq!(form["error"]["code"], -32005);
     let notified = client.request("POST", &[], r#"{"jsonrpc": "2.0", "method": "ListTasks"}"#);
     assert_eq!((notified.status, &*notified.text), (204, ""));
 }

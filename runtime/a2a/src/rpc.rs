@@ -161,7 +161,9 @@ impl Call {
     }
 
     async fn dispatch(&mut self, head: &request::Parts, body: &[u8]) -> Result<Response, Error> {
-        let Envelope { jsonrpc, id, method, params } = envelope(body)?;
+        // A body of another type is not called broken JSON.
+        let envelope = envelope(body).map_err(|error| check_headers(head).err().unwrap_or(error));
+        let Envelope { jsonrpc, id, method, params } = envelope?;
         if id.as_ref().is_some_and(|id| !(id.is_string() || id.is_number() || id.is_null())) {
             return Err(Error::Request("\"id\" is a text, a number or null".into()));
         }

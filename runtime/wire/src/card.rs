@@ -79,8 +79,8 @@ pub fn sign(origin: &str, keys: &Lineage, authority: &str, key: &SigningKey) -> 
                 "uri": SIGNED_RESULTS,
                 "description": "Each finished task carries a signed result and a receipt.",
                 "params": {
-                    "node_id": node_id,
-                    "public_key": keys.current_key().pem(),
+                    "nodeId": node_id,
+                    "publicKey": keys.current_key().pem(),
                     "keys": json!(keys).to_string(),
                     "authority": authority,
                 },

@@ -12,12 +12,12 @@ use serde_json::Value;
 use crate::{Form, Json};
 
 /// The key under which it stands in a task's `metadata`.
-pub const KEY: &str = "ngari_result";
+pub const KEY: &str = "ngariResult";
 const FORMAT: &str = "ngari task result v1";
 
 /// It holds only texts, since a client may hand on every number as a float.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Statement {
     format: String,
     pub node_id: String,
@@ -28,7 +28,7 @@ pub struct Statement {
 
 /// What the agent says of a task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Claim {
     pub id: String,
     pub context_id: String,

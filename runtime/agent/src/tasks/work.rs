@@ -60,6 +60,19 @@ pub(super) enum Ending {
     Canceled,
 }
 
+/// As A2A names all fields. No key in a skill's result is a user's text.
+fn in_camel_case(value: Value) -> Value {
+    let name = |key: String| {
+        let mut words = key.split('_').map(String::from);
+        String::from_iter(words.next().into_iter().chain(words.map(capitalised)))
+    };
+    match value {
+        Value::Object(fields) => fields.into_iter().map(|(key, it)| (name(key), in_camel_case(it))).collect(),
+        Value::Array(items) => items.into_iter().map(in_camel_case).collect(),
+        other => other,
+    }
+}
+
 fn report(steps: &[Step], last: &str) -> String {
     let done = steps.iter().filter(|step| step.error.is_none()).map(|step| step.summary.as_str());
     Vec::from_iter(done.chain([last])).join("\n")
@@ -176,7 +189,7 @@ impl Agent {
             }
             for output in done.output.into_iter() {
                 let result: Value = serde_json::from_str(output.result.get()).cannot("read it")?;
-                results.push(json!({ "tool": tool, "result": result }));
+                results.push(json!({ "tool": tool, "result": in_camel_case(result) }));
                 text.append(output.document);
             }
         }

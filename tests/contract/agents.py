@@ -22,7 +22,8 @@ def link_gives_a_credential(w: World, permissions: list[str]) -> None:
     link = w.person.post(CONNECTIONS, permissions=permissions).ok(201)
     fields(link, permissions=permissions)
     expires(link["expiresAt"], minutes=10)
-    fields(link["redemption"], endpoint=f"{CONNECTIONS}/redeem", method="POST")
+    endpoint = f"{w.server.base.path}{CONNECTIONS}/redeem"
+    fields(link["redemption"], endpoint=endpoint, method="POST")
     fields(link["redemption"], bodyField="connectionUrl")
     answer = redeem(w, link["connectionUrl"]).ok()
     keys(answer, "credential apiBaseUrl createdAt")

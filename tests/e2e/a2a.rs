@@ -72,7 +72,10 @@ fn any_change_to_a_result_fails_verification() {
         node.verify_task(&json!({ "jsonrpc": "2.0", "id": 1, "result": task }), &key).ok();
     assert_eq!(verified["steps"], json!([{ "tool": "rag_search", "status": "ok" }]));
     assert_says(verified.text("answer"), "three months");
-    assert_eq!(task["artifacts"][0]["parts"][1]["data"]["results"][0]["result"]["byMeaning"], false);
+    assert_eq!(
+        task["artifacts"][0]["parts"][1]["data"]["results"][0]["result"]["byMeaning"],
+        false
+    );
     node.verify_task(&client.result("GetTask", json!({ "id": task["id"] })), &key).ok();
 
     let signed = |below: &str| format!("/metadata/ngariResult{below}");

@@ -39,6 +39,7 @@ mod sandbox;
 mod search;
 mod supervisor;
 mod tpm;
+mod vault;
 
 use ngari_harness::last_monday;
 

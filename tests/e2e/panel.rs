@@ -134,6 +134,39 @@ fn under_button_only_a_grant_or_a_peer_counts_only_once_the_button_is_pressed() 
     assert_eq!(node.run(&["peers", "list"])["peers"][0]["has_token"], true);
 }
 
+#[test]
+fn under_button_only_a_share_a_link_or_an_extension_holds_only_once_the_button_is_pressed() {
+    let node = Node::start();
+    node.put_in_vault("shared/a.md", "A");
+    let mut panel = Simulator::start(&node);
+    eventually("the display is there", || {
+        (node.run(&["config", "set", "approval.button_only", "true"]).code == 0).then_some(())
+    });
+    let stranger = node.client("console", "");
+    for (key, [redeemed, read]) in [("h", [410, 401]), ("p", [200, 200])] {
+        let space = node.run(&["vault", "share", "shared", "--yes"]).ok();
+        let (id, connection) = (space.text("sharedSpaceId"), node.run(&["vault", "connect"]).ok());
+        let [invite, link, longer] = [&["invite"][..], &["link"], &["extend", "--days", "30"]]
+            .map(|words| node.run(&[&["vault"], words, &[id]].concat()).ok());
+        let statuses = || {
+            let redeem =
+                |route, body: &serde_json::Value| stranger.send("POST", route, body).status;
+            let [first, second] =
+                [&space, &invite].map(|it| redeem("/api/shared-spaces/invites/redeem", &it.json));
+            let page = stranger.get(link.text("shareUrl").trim_start_matches(&stranger.url)).status;
+            [first, second, redeem("/api/agent/connections/redeem", &connection.json), page]
+        };
+        assert_eq!(statuses(), [409, 409, 409, 401]);
+        assert_eq!(longer["sharedSpaceExpiresAt"], space["sharedSpaceExpiresAt"]);
+        for asked in [&space, &connection, &invite, &link, &longer] {
+            panel.decide(asked.text("approvalId"), key);
+        }
+        assert_eq!(statuses(), [redeemed, redeemed, redeemed, read]);
+        let until = node.run(&["vault", "spaces"])["spaces"][0]["sharedSpaceExpiresAt"].clone();
+        assert_eq!(until != space["sharedSpaceExpiresAt"], key == "p");
+    }
+}
+
 /// A serial port at `home`'s `display`, and its far end.
 fn plug_in(home: &Home) -> PtyMaster {
     let far = posix_openpt(OFlag::O_RDWR | OFlag::O_NOCTTY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC)

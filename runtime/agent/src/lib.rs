@@ -21,7 +21,6 @@ mod jobs;
 mod library;
 mod mailbox;
 mod memories;
-mod password;
 mod planner;
 mod requests;
 mod routines;
@@ -38,6 +37,7 @@ use ngari_audit::Epoch;
 use ngari_books::Hints;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::{Link, Service, Setup, accounts, log, model, proposals, results};
+use ngari_spaces::Spaces;
 use ngari_store::Store;
 use ngari_vault::Vault;
 use tokio::sync::{Mutex, Notify, watch};
@@ -52,6 +52,7 @@ pub struct Agent {
     epoch: Option<Epoch>,
     store: Arc<Store>,
     vault: Arc<Vault>,
+    spaces: Arc<Spaces>,
     /// Held while the vault or its readings change.
     library: Mutex<library::Library>,
     /// There may be passages without a vector.
@@ -75,9 +76,17 @@ pub struct Agent {
 
 impl Agent {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let store =
+            Arc::new(Store::open(&setup.state.private("agent").join("agent.redb"), FORMAT)?);
+        let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
+        let (approvals, log) = (proposals::Client::default(), log::Client::default());
+        let restore = setup.epoch.as_ref().map(|epoch| epoch.hash);
+        let spaces =
+            Spaces::new(store.clone(), vault.clone(), restore, approvals.clone(), log.clone());
         let agent = Arc::new(Self {
-            store: Arc::new(Store::open(&setup.state.private("agent").join("agent.redb"), FORMAT)?),
-            vault: Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?),
+            store,
+            vault,
+            spaces: Arc::new(spaces),
             library: Mutex::default(),
             unembedded: Notify::new(),
             planning: Default::default(),
@@ -90,17 +99,18 @@ impl Agent {
             tasks: Default::default(),
             handoffs: Default::default(),
             results: Default::default(),
-            approvals: Default::default(),
+            approvals,
             accounts: Default::default(),
             model: Default::default(),
             jobs: Default::default(),
-            log: Default::default(),
+            log,
         });
         tokio::spawn(agent.clone().embed_forever());
         tokio::spawn(agent.clone().read_mail_forever());
         tokio::spawn(agent.clone().run_routines_forever());
         tokio::spawn(agent.clone().watch_grants_forever());
         tokio::spawn(agent.clone().take_handoffs_forever());
+        tokio::spawn(agent.spaces.clone().tidy_forever());
         Ok(agent)
     }
 
@@ -129,6 +139,7 @@ impl Service for Agent {
             Link::Tasks => {
                 ngari_messages::tasks::serve(socket, Arc::new(tasks::Desk(self))).map(drop)
             }
+            Link::Vault => ngari_messages::vault::serve(socket, self.spaces.clone()).map(drop),
             Link::Requests => ngari_messages::requests::serve(socket, self).map(drop),
             Link::Memories => ngari_messages::memories::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
@@ -141,6 +152,7 @@ impl Service for Agent {
 
     async fn drain(&self) {
         self.grants.refused.flush(&self.log).await;
+        self.spaces.flush().await;
         self.store.close();
     }
 }

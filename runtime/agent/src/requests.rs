@@ -201,7 +201,7 @@ impl requests::Serve for Agent {
     }
 
     async fn set_password(&self, password: String) -> Answer<()> {
-        self.change_password(password).await
+        self.spaces.change_password(password).await
     }
 }
 

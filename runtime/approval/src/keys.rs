@@ -6,7 +6,9 @@ use jiff::tz::TimeZone;
 use ngari_books::{Currency, DateOrder};
 use ngari_channel::Fault;
 use ngari_messages::Address;
+use ngari_messages::vault::canonical_base;
 use ngari_report::one_line;
+use ngari_vault::VaultPath;
 
 use crate::accounts;
 use crate::mail_url::{IMAP, MailUrl, SMTP};
@@ -43,6 +45,13 @@ pub(crate) enum Key {
     CheckpointMail,
     CheckpointFolder,
     CheckpointEvery,
+    Base,
+    RawMarkdown,
+    PublishingGuide,
+    EngineeringFolder,
+    EngineeringEntrypoints,
+    EngineeringGuide,
+    ContinuityFolder,
 }
 
 pub(crate) struct Row {
@@ -94,6 +103,41 @@ pub(crate) const KEYS: &[Row] = &[
         "A folder that checkpoints are copied to",
     ),
     row(Key::CheckpointEvery, "audit.checkpoint_every", "How often, such as 7d; 24h by default"),
+    row(
+        Key::Base,
+        "console.url",
+        "The base of the vault's links, such as https://box.example/ngari",
+    ),
+    row(
+        Key::RawMarkdown,
+        "vault.agent_raw_markdown",
+        "true: agents need not send a whole document",
+    ),
+    row(
+        Key::PublishingGuide,
+        "vault.publishing_guide",
+        "PATH@VERSION: agents read it before they write",
+    ),
+    row(
+        Key::EngineeringFolder,
+        "vault.engineering_folder",
+        "Agents read its entrypoints before the rest",
+    ),
+    row(
+        Key::EngineeringEntrypoints,
+        "vault.engineering_entrypoints",
+        "Notes in that folder, with commas",
+    ),
+    row(
+        Key::EngineeringGuide,
+        "vault.engineering_guide",
+        "What an agent says once it has read them",
+    ),
+    row(
+        Key::ContinuityFolder,
+        "vault.continuity_folder",
+        "In it, an agent changes only its own notes",
+    ),
 ];
 
 impl Key {
@@ -143,7 +187,27 @@ impl Key {
             Self::Expiry | Self::CheckpointEvery => lifetime(text)
                 .map(|time| format!("{time:#}"))
                 .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
-            Self::ButtonOnly => text
+            Self::Base => canonical_base(text)
+                .ok_or_else(|| bad("an https address with no query", "https://box.example/ngari")),
+            Self::PublishingGuide | Self::EngineeringGuide => {
+                (text.contains('@') && text.is_ascii() && one_line(text) == text)
+                    .then(|| text.into())
+                    .ok_or_else(|| {
+                        bad("a name and a version, in ASCII", "guides/writing.md@2026-07-31")
+                    })
+            }
+            Self::EngineeringFolder | Self::ContinuityFolder => VaultPath::parse(text)
+                .map(|it| it.to_string())
+                .map_err(|_| bad("a folder in the vault", "company/notes")),
+            Self::EngineeringEntrypoints => {
+                let paths =
+                    text.split(',').map(|it| VaultPath::parse(it.trim()).map(|it| it.to_string()));
+                let paths: Result<Vec<_>, _> = paths.collect();
+                paths
+                    .map(|it| it.join(", "))
+                    .map_err(|_| bad("a list of notes", "README.md, backend.md"))
+            }
+            Self::ButtonOnly | Self::RawMarkdown => text
                 .to_lowercase()
                 .parse::<bool>()
                 .map(|on| on.to_string())

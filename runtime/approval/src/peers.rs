@@ -8,7 +8,7 @@ use ngari_report::{one_line, printable};
 use ngari_store::Table;
 use ngari_wire::Prompt;
 use serde::{Deserialize, Serialize};
-use url::{Host, Url};
+use url::Url;
 
 use crate::Approvals;
 use crate::outlets::by_the_owner;
@@ -26,14 +26,7 @@ struct Kept {
 
 /// A card's or an endpoint's address stands for its origin.
 fn origin(text: &str) -> Result<String, Fault> {
-    let is_safe = |url: &Url| match (url.scheme(), url.host()) {
-        ("https", _) => true,
-        ("http", Some(Host::Domain(name))) => name == "localhost",
-        ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
-        ("http", Some(Host::Ipv6(address))) => address.is_loopback(),
-        _ => false,
-    };
-    let url = Url::parse(text.trim()).ok().filter(is_safe).ok_or_else(|| {
+    let url = Url::parse(text.trim()).ok().filter(ngari_messages::is_safe_url).ok_or_else(|| {
         Fault::new(
             format!("\"{:.200}\" is neither an https address nor on loopback", one_line(text)),
             "Give the one that the peer's `ngari status` shows, such as https://192.168.1.20:7421.",

@@ -4,6 +4,7 @@
 use ngari_channel::{Answer, Fault};
 use ngari_messages::peers::Peer;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
+use ngari_messages::vault::Rules;
 use ngari_messages::{Action, Address, Approval, Mail, NewGrant, NewMemory, Route};
 use ngari_report::{Block, File, one_line, printable};
 
@@ -40,6 +41,19 @@ impl proposals::Serve for Approvals {
 
     async fn look_up(&self, id: String) -> Answer<Approval> {
         self.find(&id).await
+    }
+
+    async fn vault_rules(&self) -> Answer<Rules> {
+        let entrypoints = self.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
+        Ok(Rules {
+            base: self.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
+            agents_may_write_raw: self.setting(Key::RawMarkdown)?.is_some_and(|it| it == "true"),
+            publishing_guide: self.setting(Key::PublishingGuide)?,
+            engineering_folder: self.setting(Key::EngineeringFolder)?,
+            engineering_entrypoints: entrypoints.split_terminator(", ").map(String::from).collect(),
+            engineering_guide: self.setting(Key::EngineeringGuide)?,
+            continuity_folder: self.setting(Key::ContinuityFolder)?,
+        })
     }
 
     async fn preferences(&self) -> Answer<Preferences> {

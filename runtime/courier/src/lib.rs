@@ -10,7 +10,7 @@ mod market;
 mod message;
 mod peers;
 mod smtp;
-mod web;
+pub mod web;
 
 use std::io;
 use std::os::fd::OwnedFd;

@@ -28,7 +28,7 @@ pub(crate) fn trusting(also: Option<Certificate<'static>>) -> TlsConfig {
 }
 
 /// Then the handshake has failed, and no byte of the request has gone.
-pub(crate) fn is_bad_certificate(error: &ureq::Error) -> bool {
+pub fn is_bad_certificate(error: &ureq::Error) -> bool {
     let cause = match error {
         ureq::Error::Rustls(cause) => Some(cause),
         ureq::Error::Io(error) => error.get_ref().and_then(|cause| cause.downcast_ref()),
@@ -53,6 +53,17 @@ pub(crate) fn for_an_account() -> Agent {
     config.timeout_global(Some(Duration::from_secs(45))).build().into()
 }
 
+/// It follows no redirect, and gives a proxy nothing that is not encrypted.
+pub fn for_one_host(url: &str) -> Agent {
+    let proxy = ureq::Proxy::try_from_env().filter(|_| url.starts_with("https:"));
+    config()
+        .max_redirects(0)
+        .proxy(proxy)
+        .timeout_global(Some(Duration::from_secs(45)))
+        .build()
+        .into()
+}
+
 pub(crate) fn tls() -> Result<Arc<ClientConfig>, String> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
@@ -61,7 +72,7 @@ pub(crate) fn tls() -> Result<Arc<ClientConfig>, String> {
     Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()))
 }
 
-pub(crate) fn text_of(response: Response<Body>) -> Result<String, String> {
+pub fn text_of(response: Response<Body>) -> Result<String, String> {
     response
         .into_body()
         .with_config()
@@ -72,6 +83,6 @@ pub(crate) fn text_of(response: Response<Body>) -> Result<String, String> {
 }
 
 /// A server's words are outside text.
-pub(crate) fn said(error: impl ToString) -> String {
+pub fn said(error: impl ToString) -> String {
     ngari_report::one_line(&error.to_string()).chars().take(300).collect()
 }

@@ -3,6 +3,10 @@
 //! An executor takes a [`Permit`] and the approval queue a [`Referral`]. Only [`decide`] makes
 //! them, and each holds the call that was judged, so a verdict cannot serve for another call.
 
+mod rate;
+
+pub use rate::Allowance;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Read,

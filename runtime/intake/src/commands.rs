@@ -15,6 +15,7 @@ use http_body_util::{BodyExt, Channel};
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
 use ngari_messages::model;
 use ngari_messages::requests::{DOCUMENT_BYTES, Event, Upload};
+use ngari_messages::vault::{Call, NOTE_BYTES, Reply};
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -97,6 +98,7 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         )
         .route("/granted/call", post(granted_call))
         .route("/neighbours", get(async |node: Node| answer(node.discovery.find(None).await)))
+        .route("/vault", post(vault))
         .route("/owner/password", post(set_password))
         .with_state(intake)
 }
@@ -167,6 +169,18 @@ async fn granted_call(node: Node, body: String) -> Response {
     let call = async {
         let (token, name, arguments) = read(&body)?;
         node.clients.call(token, name, arguments).await
+    };
+    answer(call.await)
+}
+
+/// The body is a list of the operation, the credential and the input.
+async fn vault(node: Node, body: Body) -> Response {
+    let call = async {
+        let body = axum::body::to_bytes(body, 8 * NOTE_BYTES).await.map_err(std::io::Error::other);
+        let body = body.cannot("read the request").map_err(CallError::Refused)?;
+        let (operation, credential, input) = read(&String::from_utf8_lossy(&body))?;
+        let reply = node.vault.perform(Call::new(operation, credential, input)).await?;
+        Ok(Reply { file: None, ..reply })
     };
     answer(call.await)
 }

@@ -5,16 +5,20 @@
 mod commands;
 mod console;
 mod mcp;
+mod vault;
 
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use ngari_listening::Front;
+use ngari_listening::{Front, Site};
 use ngari_messages::{Link, Service, log, neighbours, requests, status, tools};
 use tokio::net::UnixListener;
+use tokio::sync::Semaphore;
 
-#[derive(Default)]
+/// Large bodies that are held in memory at once.
+const UPLOADS: usize = 4;
+
 pub struct Intake {
     agent: requests::Client,
     clients: tools::Client,
@@ -22,12 +26,31 @@ pub struct Intake {
     discovery: neighbours::Client,
     log: log::Client,
     front: Arc<Front>,
+    vault: ngari_messages::vault::Client,
+    uploads: Semaphore,
+}
+
+impl Default for Intake {
+    fn default() -> Self {
+        let (agent, clients, supervisor, discovery, log, front, vault) = Default::default();
+        Self {
+            agent,
+            clients,
+            supervisor,
+            discovery,
+            log,
+            front,
+            vault,
+            uploads: Semaphore::new(UPLOADS),
+        }
+    }
 }
 
 impl Service for Intake {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Requests => self.agent.attach(socket),
+            Link::Vault => self.vault.attach(socket),
             Link::Tools => self.clients.attach(socket),
             Link::Status => self.supervisor.attach(socket),
             Link::Neighbours => self.discovery.attach(socket),
@@ -41,7 +64,10 @@ impl Service for Intake {
                 tokio::spawn(async move { self.front.refused.flush_each_minute(&self.log).await });
                 Ok(())
             }
-            Link::ConsoleListener => self.front.clone().serve(socket, console::routes(self)),
+            Link::ConsoleListener => {
+                let (front, alias) = (self.front.clone(), Some(self.vault.clone()));
+                front.serve(socket, Site { routes: console::routes(self), alias })
+            }
             Link::McpListener => self.front.clone().serve(socket, mcp::routes(self)),
             other => Err(other.unexpected()),
         }

@@ -15,6 +15,7 @@ use ngari_mcp::{Node, Server};
 use ngari_messages::grants::Granted;
 use ngari_messages::requests::ToolOutcome;
 use ngari_messages::tools::{self, Offer};
+use rmcp::ServerHandler;
 use rmcp::model::Extensions;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -56,16 +57,20 @@ struct Peek {
     method: Option<String>,
 }
 
-pub(crate) fn routes(intake: Arc<Intake>) -> Router {
+pub(crate) fn stateless<S: ServerHandler>(
+    server: impl Fn() -> S + Send + Sync + 'static,
+) -> StreamableHttpService<S, NeverSessionManager> {
     // The listener has checked `Host` and `Origin`.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts();
+    StreamableHttpService::new(move || Ok(server()), Arc::default(), config)
+}
+
+pub(crate) fn routes(intake: Arc<Intake>) -> Router {
     let agent = intake.clients.clone();
-    let server = move || Ok(Server(Agent(agent.clone())));
-    let service =
-        StreamableHttpService::new(server, Arc::new(NeverSessionManager::default()), config);
+    let service = stateless(move || Server(Agent(agent.clone())));
     let answer = async move |request: Request| match admitted(&intake, request).await {
         Ok(request) => service.handle(request).await.map(Body::new),
         Err(refusal) => refusal,

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 
 use crate::{Front, PATIENCE};
 
-const BODY_BYTES: usize = 1 << 20;
+pub const BODY_BYTES: usize = 1 << 20;
 /// How much more is read and dropped, so that a client that is still writing gets the refusal.
 const DRAINED_BYTES: usize = 32 << 20;
 
@@ -44,10 +44,20 @@ async fn drain(mut body: Body) {
 }
 
 impl Front {
-    pub async fn read_body(&self, mut body: Body) -> Result<Vec<u8>, (StatusCode, Fault)> {
+    pub async fn read_body(&self, body: Body) -> Result<Vec<u8>, (StatusCode, Fault)> {
+        self.read_up_to(body, BODY_BYTES).await
+    }
+
+    /// `limit` is whole MiB, and each of them may take as long as a small body.
+    pub async fn read_up_to(
+        &self,
+        mut body: Body,
+        limit: usize,
+    ) -> Result<Vec<u8>, (StatusCode, Fault)> {
+        let (mebibytes, patience) = (limit >> 20, PATIENCE * (limit >> 20) as u32);
         let mut bytes = Vec::new();
         let read = async {
-            while bytes.len() as u64 + body.size_hint().lower() <= BODY_BYTES as u64 {
+            while bytes.len() as u64 + body.size_hint().lower() <= limit as u64 {
                 match body.frame().await {
                     Some(frame) => bytes.extend_from_slice(frame.ok()?.data_ref()?),
                     None => return Some(true),
@@ -55,16 +65,25 @@ impl Front {
             }
             Some(false)
         };
-        let (status, why, next_step) = match timeout(PATIENCE, read).await {
+        let again = |why: String| Fault::new(why, "Send it again.");
+        let (status, counted, fault) = match timeout(patience, read).await {
             Ok(Some(true)) => return Ok(bytes),
             Ok(Some(false)) => {
                 tokio::spawn(timeout(PATIENCE, drain(body)));
-                (StatusCode::PAYLOAD_TOO_LARGE, "the body is over 1 MiB", "Send less.")
+                let fault = Fault::new(format!("the body is over {mebibytes} MiB"), "Send less.");
+                (StatusCode::PAYLOAD_TOO_LARGE, "a body that is too large", fault)
             }
-            Ok(None) => (StatusCode::BAD_REQUEST, "the body broke off", "Send it again."),
-            Err(_) => (StatusCode::REQUEST_TIMEOUT, "the body took over 10 s", "Send it again."),
+            Ok(None) => (
+                StatusCode::BAD_REQUEST,
+                "a body that broke off",
+                again("the body broke off".into()),
+            ),
+            Err(_) => {
+                let fault = again(format!("the body took over {} s", patience.as_secs()));
+                (StatusCode::REQUEST_TIMEOUT, "a body that is too slow", fault)
+            }
         };
-        self.refused.count(why, None);
-        Err((status, Fault::new(why, next_step)))
+        self.refused.count(counted, None);
+        Err((status, fault))
     }
 }

@@ -8,6 +8,7 @@ mod tls;
 use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::io;
+use std::net::IpAddr;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,14 +22,14 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use ngari_messages::certificates;
 use ngari_messages::log::Tally;
+use ngari_messages::{certificates, vault};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
-pub use body::{bearer, refusal_headers};
+pub use body::{BODY_BYTES, bearer, refusal_headers};
 pub use tls::checked_certificate;
 
 /// For a handshake, for a request's head, and for its body.
@@ -44,11 +45,26 @@ pub struct Front {
     shown: tls::Cache,
 }
 
+/// What one listener answers.
+#[derive(Clone)]
+pub struct Site {
+    pub routes: Router,
+    /// Says under which other name the owner has put it.
+    pub alias: Option<vault::Client>,
+}
+
+impl From<Router> for Site {
+    fn from(routes: Router) -> Self {
+        Self { routes, alias: None }
+    }
+}
+
 /// Among the extensions of each request.
 #[derive(Clone)]
 pub struct Arrival {
     /// As the client knows this listener.
     pub origin: String,
+    pub from: IpAddr,
     is_trusted: Arc<AtomicBool>,
 }
 
@@ -60,19 +76,19 @@ impl Arrival {
 }
 
 impl Front {
-    pub fn serve(self: Arc<Self>, socket: OwnedFd, routes: Router) -> io::Result<()> {
+    pub fn serve(self: Arc<Self>, socket: OwnedFd, site: impl Into<Site>) -> io::Result<()> {
         let listener = std::net::TcpListener::from(socket);
         listener.set_nonblocking(true)?;
         let has_tls = !listener.local_addr()?.ip().is_loopback();
-        tokio::spawn(self.accept_forever(TcpListener::from_std(listener)?, has_tls, routes));
+        tokio::spawn(self.accept_forever(TcpListener::from_std(listener)?, has_tls, site.into()));
         Ok(())
     }
 
     /// A full house drops its oldest stranger, so holding connections open shuts nobody out.
-    async fn accept_forever(self: Arc<Self>, listener: TcpListener, has_tls: bool, routes: Router) {
+    async fn accept_forever(self: Arc<Self>, listener: TcpListener, has_tls: bool, site: Site) {
         let mut open = VecDeque::<(AbortHandle, Arc<AtomicBool>)>::new();
         loop {
-            let Ok((stream, _)) = listener.accept().await else {
+            let Ok((stream, peer)) = listener.accept().await else {
                 tokio::time::sleep(Duration::from_millis(50)).await;
                 continue;
             };
@@ -83,7 +99,9 @@ impl Front {
                 self.refused.count("too many connections", None);
             }
             let is_trusted = Arc::<AtomicBool>::default();
-            let visit = self.clone().greet(stream, has_tls, routes.clone(), is_trusted.clone());
+            let arrival =
+                Arrival { origin: String::new(), from: peer.ip(), is_trusted: is_trusted.clone() };
+            let visit = self.clone().greet(stream, has_tls, site.clone(), arrival);
             open.push_back((tokio::spawn(visit).abort_handle(), is_trusted));
             // So that a dropped connection is closed before the next is taken.
             tokio::task::yield_now().await;
@@ -94,15 +112,15 @@ impl Front {
         self: Arc<Self>,
         stream: TcpStream,
         has_tls: bool,
-        routes: Router,
-        is_trusted: Arc<AtomicBool>,
+        site: Site,
+        arrival: Arrival,
     ) {
         let _ = stream.set_nodelay(true);
         if !has_tls {
-            return self.converse(stream, None, routes, is_trusted).await;
+            return self.converse(stream, None, site, arrival).await;
         }
         match timeout(PATIENCE, self.handshake(stream)).await {
-            Ok(Ok((stream, shown))) => self.converse(stream, Some(shown), routes, is_trusted).await,
+            Ok(Ok((stream, shown))) => self.converse(stream, Some(shown), site, arrival).await,
             _ => self.refused.count("a failed TLS handshake", None),
         }
     }
@@ -111,23 +129,24 @@ impl Front {
         &self,
         stream: impl AsyncRead + AsyncWrite + Unpin,
         shown: Option<Arc<tls::Shown>>,
-        routes: Router,
-        is_trusted: Arc<AtomicBool>,
+        site: Site,
+        arrival: Arrival,
     ) {
-        let routes = TowerToHyperService::new(routes);
-        let service = service_fn(|mut request: Request<Incoming>| {
-            let routed = names::origin(request.headers(), shown.as_deref()).map(|origin| {
-                request.extensions_mut().insert(Arrival { origin, is_trusted: is_trusted.clone() });
-                routes.call(request)
-            });
-            async move {
-                let Some(routed) = routed else {
-                    self.refused.count("a foreign Host or Origin", None);
-                    let words = "This node does not answer to that Host or Origin.\n";
-                    return Ok::<_, Infallible>((StatusCode::FORBIDDEN, words).into_response());
-                };
-                routed.await
+        let (routes, shown) = (&TowerToHyperService::new(site.routes), shown.as_deref());
+        let (alias, arrival) = (site.alias.as_ref(), &arrival);
+        let service = service_fn(|mut request: Request<Incoming>| async move {
+            let mut origin = names::origin(request.headers(), shown);
+            if let (None, Some(vault)) = (&origin, alias) {
+                let base = vault.rules().await.unwrap_or_default().base;
+                origin = names::alias(request.headers(), shown, &base);
             }
+            let Some(origin) = origin else {
+                self.refused.count("a foreign Host or Origin", None);
+                let words = "This node does not answer to that Host or Origin.\n";
+                return Ok::<_, Infallible>((StatusCode::FORBIDDEN, words).into_response());
+            };
+            request.extensions_mut().insert(Arrival { origin, ..arrival.clone() });
+            routes.call(request).await
         });
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(HEAD_BYTES);

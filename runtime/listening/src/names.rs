@@ -30,6 +30,22 @@ pub(crate) fn origin(headers: &HeaderMap, tls: Option<&Shown>) -> Option<String>
     origins.all(|it| it.to_str().is_ok_and(is_same)).then(|| host.origin().ascii_serialization())
 }
 
+/// The origin of `base`, if `Host` and every `Origin` name that. A proxy before the listener may
+/// have put the listener's own name in `Host`.
+pub(crate) fn alias(headers: &HeaderMap, tls: Option<&Shown>, base: &str) -> Option<String> {
+    let base = Url::parse(base).ok()?;
+    let (alias, hosts) =
+        (base.origin().ascii_serialization(), headers.get_all(header::HOST).iter());
+    let only_host = HeaderMap::from_iter(hosts.map(|host| (header::HOST, host.clone())));
+    let names_it = |host: &str| {
+        let url = Url::parse(&format!("{}://{host}", base.scheme()));
+        only_host.len() == 1 && url.is_ok_and(|url| url.as_str() == format!("{alias}/"))
+    };
+    let is_known =
+        names_it(only_host.get(header::HOST)?.to_str().ok()?) || origin(&only_host, tls).is_some();
+    (is_known && headers.get_all(header::ORIGIN).iter().all(|it| *it == alias)).then_some(alias)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -50,6 +50,8 @@ pub struct Setup {
     pub appliance: bool,
     pub node_id: String,
     pub announced: Announced,
+    /// The origin of the console that holds whatever address the machine has.
+    pub console: String,
 }
 
 /// The listeners that mDNS tells of.

@@ -27,6 +27,7 @@ pub mod secrets;
 pub mod status;
 pub mod tasks;
 pub mod tools;
+pub mod vault;
 
 mod action;
 mod approval;
@@ -70,5 +71,16 @@ pub fn checked_name(text: &str) -> Result<String, Fault> {
             format!("a name has 1 to {LONGEST} printable characters"),
             "Choose one such as accountant.",
         )),
+    }
+}
+
+/// Whether a secret may be sent to it: over HTTPS, or on loopback.
+pub fn is_safe_url(url: &url::Url) -> bool {
+    match (url.scheme(), url.host()) {
+        ("https", _) => true,
+        ("http", Some(url::Host::Domain(name))) => name == "localhost",
+        ("http", Some(url::Host::Ipv4(address))) => address.is_loopback(),
+        ("http", Some(url::Host::Ipv6(address))) => address.is_loopback(),
+        _ => false,
     }
 }

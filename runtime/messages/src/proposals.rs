@@ -5,6 +5,7 @@ use ngari_report::Document;
 use serde::{Deserialize, Serialize};
 
 use crate::peers::Peer;
+use crate::vault::Rules;
 use crate::{Approval, MIB, NewGrant, NewMemory};
 
 ngari_channel::protocol! {
@@ -17,6 +18,7 @@ ngari_channel::protocol! {
     /// Those that count.
     fn peers() -> Vec<Peer>, within 30;
     fn look_up(id: String) -> Approval, within 30;
+    fn vault_rules() -> Rules, within 30;
     fn preferences() -> Preferences, within 30;
 }
 

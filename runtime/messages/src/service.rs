@@ -57,6 +57,7 @@ pub enum Link {
     Accounts,
     Memories,
     Tools,
+    Vault,
     Tasks,
     Results,
     Cards,

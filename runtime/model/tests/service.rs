@@ -41,6 +41,7 @@ fn start(folder: &Path) -> Client {
         appliance: false,
         node_id: String::new(),
         announced: Default::default(),
+        console: String::new(),
     };
     let service = Inference::start(setup, Vec::new());
     let [own, logs] = [Link::Model, Link::Log].map(|link| {

@@ -99,6 +99,7 @@ impl Node {
             epoch,
             panel: options.panel,
             appliance: options.appliance,
+            console: listeners.lasting_console(&node_id),
             node_id,
             announced: if options.announce {
                 listeners.beyond_loopback()

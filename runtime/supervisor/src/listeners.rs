@@ -65,6 +65,13 @@ impl Listeners {
         }
     }
 
+    pub(crate) fn lasting_console(&self, node_id: &str) -> String {
+        match self.console.address {
+            all if all.ip().is_unspecified() => format!("https://{node_id}.local:{}", all.port()),
+            _ => self.console.origin(),
+        }
+    }
+
     pub(crate) fn beyond_loopback(&self) -> Announced {
         let outer = |it: &Tcp| Some(it.address).filter(|it| !it.ip().is_loopback());
         Announced { a2a: outer(&self.a2a), console: outer(&self.console) }

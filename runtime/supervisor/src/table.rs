@@ -71,6 +71,7 @@ pub(crate) const SERVICES: &[Row] = &[
         variables: &[],
         calls: &[
             (Link::Requests, Peer::Service(ServiceName::Agent)),
+            (Link::Vault, Peer::Service(ServiceName::Agent)),
             (Link::Tools, Peer::Service(ServiceName::Agent)),
             (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
             (Link::Certificates, Peer::Supervisor),

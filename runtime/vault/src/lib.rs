@@ -1,16 +1,20 @@
 //! The owner's documents, as plain files under one folder.
 
+mod beneath;
+mod follow;
 mod path;
 mod watch;
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::AtFlags;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+pub use follow::{Follower, Kind};
 pub use path::{PathError, VaultPath};
 
 /// Files being written start with this, which also hides them.
@@ -59,16 +63,11 @@ impl Vault {
         Ok(Self { root, watch: watch::Watch::new() })
     }
 
-    pub fn read(&self, path: &VaultPath) -> io::Result<File> {
-        File::open(self.root.join(path.as_str()))
-    }
-
     /// With the folders that this leaves empty.
     pub fn remove(&self, path: &VaultPath) -> io::Result<()> {
-        fs::remove_file(self.root.join(path.as_str()))?;
-        let folders =
-            Path::new(path.as_str()).ancestors().skip(1).filter(|it| *it != Path::new(""));
-        let _ = folders.map(|folder| self.root.join(folder)).try_for_each(fs::remove_dir);
+        self.remove_file(path)?;
+        let mut folders = path.as_str().rmatch_indices('/').map(|(end, _)| &path.as_str()[..end]);
+        let _ = folders.try_for_each(|folder| self.unlink(folder, AtFlags::REMOVEDIR));
         Ok(())
     }
 
@@ -126,28 +125,13 @@ impl Vault {
         content: &mut File,
         replace: bool,
     ) -> io::Result<VaultPath> {
-        let mut file = tempfile::Builder::new().prefix(INCOMING).tempfile_in(&self.root)?;
-        content.rewind()?;
-        // Through the trait, which keeps to plain reads and writes.
-        io::copy(content as &mut dyn Read, &mut file)?;
-        file.as_file().sync_all()?;
-
-        let target = self.root.join(path.as_str());
-        let folder = target.parent().unwrap_or(&self.root);
-        fs::create_dir_all(folder)?;
-        let mut stored = path.clone();
-        if replace {
-            file.persist(&target)?;
-        } else {
-            let mut copies = 1;
-            while self.root.join(stored.as_str()).symlink_metadata().is_ok() {
-                copies += 1;
-                stored = path.numbered(copies);
-            }
-            file.persist_noclobber(self.root.join(stored.as_str()))?;
+        let (mut stored, mut copies) = (path.clone(), 1);
+        while !replace && self.root.join(stored.as_str()).symlink_metadata().is_ok() {
+            copies += 1;
+            stored = path.numbered(copies);
         }
-        File::open(folder)?.sync_all()?;
-        Ok(stored)
+        content.rewind()?;
+        self.write(&stored, content, replace).map(|()| stored)
     }
 }
 

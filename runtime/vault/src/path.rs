@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VaultPath(String);
 
@@ -40,6 +42,11 @@ impl VaultPath {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Where an earlier version of it is kept. No path that is parsed can name that.
+    pub fn version(&self, number: u32) -> Self {
+        Self(format!(".versions/{}-{number}", hex::encode(Sha256::digest(&self.0))))
     }
 
     /// `a.csv` becomes `a (2).csv`.

@@ -8,7 +8,13 @@ use std::time::{Duration, Instant};
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
 /// Linux says nothing of a change through another hard link, or by another machine.
-const TRUSTED_FOR: Duration = Duration::from_secs(60);
+pub(crate) const TRUSTED_FOR: Duration = Duration::from_secs(60);
+pub(crate) const CHANGES: WatchFlags = WatchFlags::MODIFY
+    .union(WatchFlags::ATTRIB)
+    .union(WatchFlags::CLOSE_WRITE)
+    .union(WatchFlags::CREATE)
+    .union(WatchFlags::DELETE)
+    .union(WatchFlags::MOVE);
 
 pub(crate) struct Watch {
     queue: Option<OwnedFd>,
@@ -34,16 +40,10 @@ impl Watch {
     }
 
     pub(crate) fn add(&self, folder: &Path) {
-        let changes = WatchFlags::MODIFY
-            | WatchFlags::ATTRIB
-            | WatchFlags::CLOSE_WRITE
-            | WatchFlags::CREATE
-            | WatchFlags::DELETE
-            | WatchFlags::MOVE;
         if self
             .queue
             .as_ref()
-            .is_none_or(|queue| inotify::add_watch(queue, folder, changes).is_err())
+            .is_none_or(|queue| inotify::add_watch(queue, folder, CHANGES).is_err())
         {
             self.set(None);
         }

@@ -45,7 +45,8 @@ pub fn message(part: Value) -> Value {
 
 impl Client {
     pub fn new(url: &str, token: &str) -> Self {
-        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        let config =
+            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         let http = config.timeout_global(Some(Duration::from_secs(120))).build().into();
         Self { url: url.into(), token: token.into(), http }
     }

@@ -11,6 +11,7 @@ mod probe;
 mod reply;
 mod servers;
 mod tpm;
+mod vault;
 mod web;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ pub use probe::{Argument, Probe};
 pub use reply::Reply;
 pub use servers::{Dovecot, Radicale};
 pub use tpm::Tpm;
+pub use vault::{PASSWORD, document};
 pub use web::{Request, Web, response};
 
 pub const OWNER: &str = "owner@example.com";

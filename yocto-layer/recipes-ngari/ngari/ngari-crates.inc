@@ -15,6 +15,7 @@ SRC_URI += "\
     crate://crates.io/alloc-stdlib/0.2.4 \
     crate://crates.io/allocator-api2/0.2.22 \
     crate://crates.io/android_system_properties/0.1.7 \
+    crate://crates.io/annotate-snippets/0.12.18 \
     crate://crates.io/anstream/1.0.1 \
     crate://crates.io/anstyle/1.0.15 \
     crate://crates.io/anstyle-parse/1.0.1 \
@@ -159,6 +160,7 @@ SRC_URI += "\
     crate://crates.io/email_address/0.2.10 \
     crate://crates.io/encode_unicode/1.0.0 \
     crate://crates.io/encoding_rs/0.8.44 \
+    crate://crates.io/encoding_rs_io/0.1.8 \
     crate://crates.io/endi/1.1.1 \
     crate://crates.io/enum-as-inner/0.6.1 \
     crate://crates.io/enumflags2/0.7.12 \
@@ -220,6 +222,7 @@ SRC_URI += "\
     crate://crates.io/glob/0.3.4 \
     crate://crates.io/gpiocdev/0.8.0 \
     crate://crates.io/gpiocdev-uapi/0.7.0 \
+    crate://crates.io/granit-parser/3.1.1 \
     crate://crates.io/group/0.14.0 \
     crate://crates.io/half/2.7.1 \
     crate://crates.io/hashbrown/0.16.1 \
@@ -400,6 +403,8 @@ SRC_URI += "\
     crate://crates.io/proc-macro-error-attr3/3.1.1 \
     crate://crates.io/proc-macro-error3/3.1.1 \
     crate://crates.io/proc-macro2/1.0.107 \
+    crate://crates.io/pulldown-cmark/0.13.6 \
+    crate://crates.io/pulldown-cmark-escape/0.11.0 \
     crate://crates.io/pulp/0.22.3 \
     crate://crates.io/pulp-wasm-simd-flag/0.1.1 \
     crate://crates.io/pxfm/0.2.3 \
@@ -470,6 +475,7 @@ SRC_URI += "\
     crate://crates.io/semver/1.0.28 \
     crate://crates.io/seq-macro/0.3.6 \
     crate://crates.io/serde/1.0.230 \
+    crate://crates.io/serde-saphyr/3.2.0 \
     crate://crates.io/serde-tuple-vec-map/1.0.1 \
     crate://crates.io/serde_core/1.0.230 \
     crate://crates.io/serde_derive/1.0.230 \
@@ -675,6 +681,7 @@ SRC_URI[alloc-no-stdlib-2.0.4.sha256sum] = "cc7bb162ec39d46ab1ca8c77bf72e890535b
 SRC_URI[alloc-stdlib-0.2.4.sha256sum] = "0e76a019e91224d279006ff972f1e984179a6e9feb050adba6ce8274aef23195"
 SRC_URI[allocator-api2-0.2.22.sha256sum] = "57b212daf2e827b1ccdd778b7eb48ba433e58cb0e4f27b43cd6b7a608425a014"
 SRC_URI[android_system_properties-0.1.7.sha256sum] = "204ddd8b860c1ff4b89d3cef1d23180caa4d0c34d34c9c2b009bc441ffb94d0f"
+SRC_URI[annotate-snippets-0.12.18.sha256sum] = "0258346f92c78dbc5b336b9a5b27c64447aa10643bc64e651db2edb145361564"
 SRC_URI[anstream-1.0.1.sha256sum] = "85c097ce94629611e0a15ef1078a2fe2ce3b4a0f4b44708e85eeb09dd5f188eb"
 SRC_URI[anstyle-1.0.15.sha256sum] = "6c7a9e344b352bef7873e51ff425c2f90d5aa2a252db2b84289c93ff30beb3d7"
 SRC_URI[anstyle-parse-1.0.1.sha256sum] = "a0571a23d2188b4aae7adc1df454cc81d6232cf37674fa717ac119f6c74d0dc1"
@@ -819,6 +826,7 @@ SRC_URI[email-encoding-0.4.2.sha256sum] = "420b9da095f052ea597503e39073b5b3c522f
 SRC_URI[email_address-0.2.10.sha256sum] = "5ab6bbd053d3cdc62ba3de82aae11530a97bbd5b3a572fbdbcd0f0e545e3ff21"
 SRC_URI[encode_unicode-1.0.0.sha256sum] = "34aa73646ffb006b8f5147f3dc182bd4bcb190227ce861fc4a4844bf8e3cb2c0"
 SRC_URI[encoding_rs-0.8.44.sha256sum] = "89253175e704ab869b04f9db224d38630e0211a53841a79181deae0889e169f5"
+SRC_URI[encoding_rs_io-0.1.8.sha256sum] = "fba3fe847045ecff794b9c138293a80db914678c453ad63fbf0c6a9eb6e00b22"
 SRC_URI[endi-1.1.1.sha256sum] = "66b7e2430c6dff6a955451e2cfc438f09cea1965a9d6f87f7e3b90decc014099"
 SRC_URI[enum-as-inner-0.6.1.sha256sum] = "a1e6a265c649f3f5979b601d26f1d05ada116434c87741c9493cb56218f76cbc"
 SRC_URI[enumflags2-0.7.12.sha256sum] = "1027f7680c853e056ebcec683615fb6fbbc07dbaa13b4d5d9442b146ded4ecef"
@@ -880,6 +888,7 @@ SRC_URI[getrandom-0.4.4.sha256sum] = "5f75376cdd048a779756122d303fbc591883b726d5
 SRC_URI[glob-0.3.4.sha256sum] = "e4eba85ea1d0a966a983acd07deee566e67395d2d96b6fb39e62b5a833f1eb0b"
 SRC_URI[gpiocdev-0.8.0.sha256sum] = "4a6009ef6766dd62a7f5933d379d357ae89eaee4e9c2455b6596f359627660a1"
 SRC_URI[gpiocdev-uapi-0.7.0.sha256sum] = "cb1a3ace06ef708255a33e738ec7a5e7718fe8e53bd9a39299b4f1cd4b13e9a3"
+SRC_URI[granit-parser-3.1.1.sha256sum] = "0c0c9c8d86604ffb2ea33fd74af1c56902afeabd6570996f27088cd56cbcdaec"
 SRC_URI[group-0.14.0.sha256sum] = "7fd1a1c7a5206c5b7a3f5a0d7ccd3ff85d0c8f5133d62a02680255b0004af5f4"
 SRC_URI[half-2.7.1.sha256sum] = "6ea2d84b969582b4b1864a92dc5d27cd2b77b622a8d79306834f1be5ba20d84b"
 SRC_URI[hashbrown-0.16.1.sha256sum] = "841d1cc9bed7f9236f321df977030373f4a4163ae1a7dbfe1a51a2c1a51d9100"
@@ -1060,6 +1069,8 @@ SRC_URI[proc-macro-crate-3.5.0.sha256sum] = "e67ba7e9b2b56446f1d419b1d807906278f
 SRC_URI[proc-macro-error-attr3-3.1.1.sha256sum] = "9e564d14133360e1ae169ffde5da25881b5fa47261665b8e5713c212c27799da"
 SRC_URI[proc-macro-error3-3.1.1.sha256sum] = "8f0d4471b3436c22106b21913b1dda531558918ae9b7ec55d58aa84b43552233"
 SRC_URI[proc-macro2-1.0.107.sha256sum] = "985e7ec9bb745e6ce6535b544d84d6cd6f7ad8bd711c398938ae983b91a766d9"
+SRC_URI[pulldown-cmark-0.13.6.sha256sum] = "3db2be46835f013dd3f4fa7f5f7402c537787b54ebb6fe2b94bbdd7e2669bb7b"
+SRC_URI[pulldown-cmark-escape-0.11.0.sha256sum] = "007d8adb5ddab6f8e3f491ac63566a7d5002cc7ed73901f72057943fa71ae1ae"
 SRC_URI[pulp-0.22.3.sha256sum] = "046aa45b989642ec2e4717c8e72d677b13edd831a4d3b6cf37d9a3e54912496a"
 SRC_URI[pulp-wasm-simd-flag-0.1.1.sha256sum] = "1d8f70e07b9c3962945a74e59ca1c511bba65b6419468acc217c457d93f3c740"
 SRC_URI[pxfm-0.2.3.sha256sum] = "ea015e6c901a4b227b5ac92585b059d1720fe90df351638af4557da4823a5aca"
@@ -1130,6 +1141,7 @@ SRC_URI[self_cell-1.3.0.sha256sum] = "2ab42ca02749e120097e328d91d415325bdf43b1c7
 SRC_URI[semver-1.0.28.sha256sum] = "8a7852d02fc848982e0c167ef163aaff9cd91dc640ba85e263cb1ce46fae51cd"
 SRC_URI[seq-macro-0.3.6.sha256sum] = "1bc711410fbe7399f390ca1c3b60ad0f53f80e95c5eb935e52268a0e2cd49acc"
 SRC_URI[serde-1.0.230.sha256sum] = "8437a8b4601ee770ce0c773480d21c760ee62f8fd64acfa662c4ab70a984f7a9"
+SRC_URI[serde-saphyr-3.2.0.sha256sum] = "34d6267b8456f3b735f8b11b9ac358f269f18fddcc948ec588f0fa64cfc230fe"
 SRC_URI[serde-tuple-vec-map-1.0.1.sha256sum] = "a04d0ebe0de77d7d445bb729a895dcb0a288854b267ca85f030ce51cdc578c82"
 SRC_URI[serde_core-1.0.230.sha256sum] = "10d1b8f4d9b0d838d1d99669695e4f1624eee663c864b8082bf19e9ee97d9d28"
 SRC_URI[serde_derive-1.0.230.sha256sum] = "b0ae7ca74a3d1f19b1f0505dd53c9be96d8f4b54175516764124da7422cfb85e"

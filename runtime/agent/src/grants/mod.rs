@@ -1,6 +1,5 @@
 //! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
 
-mod rate;
 mod sight;
 mod terms;
 
@@ -11,6 +10,7 @@ use std::time::{Duration, Instant};
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::{Answer, Fault};
+use ngari_gate::Allowance;
 use ngari_messages::grants::{
     Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
 };
@@ -20,7 +20,6 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use rate::Allowance;
 pub(crate) use sight::Sight;
 
 use crate::Agent;

@@ -11,7 +11,7 @@ use ngari_messages::requests::{Added, AddedStatus};
 use ngari_report::one_line;
 use ngari_vault::{Stamp, VaultPath};
 
-use super::{Known, Library, VECTORS, trust_of};
+use super::{Known, Library, VECTORS};
 use crate::{Agent, aside};
 
 pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
@@ -80,24 +80,26 @@ impl Agent {
 
     pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
         let library = self.library(&self.preferences().await?.1).await?;
-        let bare = |path: &String, reason| Listed {
-            path: path.clone(),
-            bytes: 0,
-            reason,
-            invoices: 0,
-            passages: 0,
-            embedded: 0,
-            trust: trust_of(path),
+        let bare = |path: &String, reason| {
+            Ok(Listed {
+                path: path.clone(),
+                bytes: 0,
+                reason,
+                invoices: 0,
+                passages: 0,
+                embedded: 0,
+                trust: self.trust_of(path)?,
+            })
         };
-        let mut listed: Vec<_> =
-            library.closed.iter().map(|(path, why)| bare(path, Some(why.clone()))).collect();
+        let closed = library.closed.iter().map(|(path, why)| bare(path, Some(why.clone())));
+        let mut listed = closed.collect::<Result<Vec<_>, Fault>>()?;
         for (path, known) in &library.files {
             listed.push(Listed {
                 bytes: known.stamp.size,
                 invoices: known.reading.invoices.len(),
                 passages: known.passages,
                 embedded: self.store.get(&VECTORS, path)?.map_or(0, |it| it.vectors.len()),
-                ..bare(path, known.unreadable.clone())
+                ..bare(path, known.unreadable.clone())?
             });
         }
         Ok(listed)
@@ -125,6 +127,7 @@ impl Agent {
                 )
                 .await?;
             self.vault.remove(&vault_path(name)?).cannot(format!("remove {name}"))?;
+            self.spaces.forget(&vault_path(name)?)?;
         }
         self.forget_files(&mut library, &named).map(|()| named)
     }

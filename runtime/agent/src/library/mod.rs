@@ -61,9 +61,8 @@ pub(crate) struct Library {
     stale: BTreeSet<String>,
 }
 
-/// Anyone can send a mail.
-pub(crate) fn trust_of(path: &str) -> Trust {
-    if path.to_lowercase().ends_with(".eml") { Trust::Untrusted } else { Trust::Trusted }
+pub(crate) fn is_mail(path: &str) -> bool {
+    path.to_lowercase().ends_with(".eml")
 }
 
 impl Known {
@@ -90,6 +89,14 @@ impl Library {
 }
 
 impl Agent {
+    /// Anyone can send a mail, and an agent or a collaborator can write anything.
+    pub(crate) fn trust_of(&self, path: &str) -> Result<Trust, Fault> {
+        let digest = self.store.get(&FILES, path)?.map(|known| known.digest.clone());
+        let is_foreign =
+            is_mail(path) || self.spaces.is_by_an_agent(path, &digest.unwrap_or_default())?;
+        Ok(if is_foreign { Trust::Untrusted } else { Trust::Trusted })
+    }
+
     /// As it was last seen.
     async fn stored_library(&self) -> Result<MutexGuard<'_, Library>, Fault> {
         let mut library = self.library.lock().await;

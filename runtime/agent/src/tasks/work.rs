@@ -67,7 +67,9 @@ fn in_camel_case(value: Value) -> Value {
         String::from_iter(words.next().into_iter().chain(words.map(capitalised)))
     };
     match value {
-        Value::Object(fields) => fields.into_iter().map(|(key, it)| (name(key), in_camel_case(it))).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (name(key), in_camel_case(it))).collect()
+        }
         Value::Array(items) => items.into_iter().map(in_camel_case).collect(),
         other => other,
     }

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
 use crate::grants::Sight;
-use crate::library::{trust_of, vault_path};
+use crate::library::{is_mail, vault_path};
 use crate::mailbox::Standing;
 
 pub(super) const NAME: &str = "rag_search";
@@ -54,16 +54,21 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     };
     let (query, (_, hints)) = (call.text("query").unwrap_or_default(), agent.preferences().await?);
     let findings = agent.search(query, &sight, MOST, &hints).await?;
-    let found =
-        |(source, passage): (String, Passage)| Found { trust: trust_of(&source), source, passage };
-    let (passages, mut document): (Vec<Found>, _) =
-        (findings.passages.into_iter().map(found).collect(), Document::default());
+    let found = |(source, passage): (String, Passage)| {
+        Ok(Found { trust: agent.trust_of(&source)?, source, passage })
+    };
+    let passages = findings.passages.into_iter().map(found).collect::<Result<Vec<_>, Fault>>()?;
+    let mut document = Document::default();
     if passages.is_empty() {
         mail.vouch_for_nothing()?;
         document.push(Block::Paragraph("Nothing was found in the documents.".into()));
     }
     for (number, Found { source, passage, trust }) in (1..).zip(&passages) {
-        let label = if *trust == Trust::Untrusted { " (mail, untrusted)" } else { "" };
+        let label = match trust {
+            Trust::Untrusted if is_mail(source) => " (mail, untrusted)",
+            Trust::Untrusted => " (written by an agent or a collaborator, untrusted)",
+            _ => "",
+        };
         let source = ngari_report::one_line(&located(source, &passage.place));
         document
             .push(Block::Paragraph(format!("[{number}] {source}{label}:\n\"{}\"", passage.text)));

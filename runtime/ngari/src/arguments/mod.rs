@@ -4,6 +4,7 @@ mod appliance;
 mod custody;
 mod models;
 mod remote;
+mod vault;
 mod work;
 
 use std::net::SocketAddr;
@@ -22,6 +23,7 @@ pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
 pub(crate) use remote::{
     A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
 };
+pub(crate) use vault::{Share, Vault};
 pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
 
 /// A private assistant for a small business. It sends nothing without your approval.
@@ -102,6 +104,9 @@ pub(crate) enum Command {
     /// See, approve or deny what waits to be sent
     #[command(subcommand)]
     Approvals(Approvals),
+    /// Lend a folder of the vault, or use one that was lent to you
+    #[command(subcommand)]
+    Vault(Vault),
     /// Let other people's agents in, by A2A or MCP
     #[command(subcommand)]
     Grants(Grants),

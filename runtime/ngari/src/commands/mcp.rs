@@ -5,9 +5,9 @@ use ngari_mcp::{Node, Server};
 use ngari_messages::grants::Granted;
 use ngari_messages::requests::ToolOutcome;
 use ngari_messages::tools::Offer;
-use rmcp::ServiceExt;
 use rmcp::model::Extensions;
 use rmcp::service::ServerInitializeError;
+use rmcp::{ServerHandler, ServiceExt};
 
 use crate::client::Client;
 use crate::outcome::Outcome;
@@ -53,10 +53,14 @@ pub(super) async fn serve(client: Client) -> Result<Outcome, Fault> {
     })?;
     let bridge = Bridge { client, token: token.clone() };
     bridge.tools(token).await?.map_err(|refusal| refusal.fault())?;
+    over_stdio(Server(bridge)).await
+}
+
+pub(super) async fn over_stdio(server: impl ServerHandler) -> Result<Outcome, Fault> {
     let broke = |cause: String| {
         Fault::new(format!("the MCP session broke off: {cause:.300}"), "Start it again.")
     };
-    match Server(bridge).serve(rmcp::transport::stdio()).await {
+    match server.serve(rmcp::transport::stdio()).await {
         Ok(running) => drop(running.waiting().await.map_err(|error| broke(error.to_string()))?),
         Err(ServerInitializeError::ConnectionClosed(_)) => {}
         Err(error) => return Err(broke(error.to_string())),

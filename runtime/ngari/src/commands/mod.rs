@@ -27,6 +27,7 @@ mod status;
 mod tls;
 mod turn;
 mod update;
+mod vault;
 
 use ngari_channel::Fault;
 
@@ -59,6 +60,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
             Ok(opened.unwrap_or_else(Outcome::from).held_if(hold))
         }
         Command::Desktop => desktop::register(&client.state),
+        Command::Vault(command) => vault::run(client, command, style).await,
         Command::Grants(command) => grants::run(&client, command).await,
         Command::Peers(command) => peers::run(&client, command).await,
         Command::Handoff(command) => handoff::run(&client, command, style).await,

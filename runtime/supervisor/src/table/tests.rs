@@ -111,6 +111,7 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
         appliance: false,
         node_id: String::new(),
         announced: Default::default(),
+        console: String::new(),
     };
     let writable = values(UNIT, "ReadWritePaths")[0].split(' ').next().unwrap();
     let written = SERVICES.iter().flat_map(|row| row.policy(&setup).unwrap().write);

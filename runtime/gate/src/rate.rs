@@ -1,8 +1,8 @@
-//! How much a grant may still ask for. No I/O.
+//! How much an outsider may still ask for.
 
 use std::time::{Duration, Instant};
 
-/// A day's allowance, in minutes at the full rate. It bounds what a grant adds to the log.
+/// A day's allowance, in minutes at the full rate. It bounds what an outsider adds to the log.
 const MINUTES_A_DAY: f64 = 40.0;
 
 struct Bucket {
@@ -12,13 +12,13 @@ struct Bucket {
     level: f64,
 }
 
-pub(super) struct Allowance {
+pub struct Allowance {
     buckets: [Bucket; 2],
     filled_at: Instant,
 }
 
 impl Allowance {
-    pub(super) fn new(per_minute: u32, now: Instant) -> Self {
+    pub fn new(per_minute: u32, now: Instant) -> Self {
         let sizes =
             [(f64::from(per_minute), 60.0), (f64::from(per_minute) * MINUTES_A_DAY, 86_400.0)];
         let buckets = sizes.map(|(size, period)| Bucket { size, period, level: size });
@@ -26,7 +26,7 @@ impl Allowance {
     }
 
     /// The error is how long to wait.
-    pub(super) fn ask(&mut self, now: Instant, take: bool) -> Result<(), Duration> {
+    pub fn ask(&mut self, now: Instant, take: bool) -> Result<(), Duration> {
         let passed = now.duration_since(std::mem::replace(&mut self.filled_at, now)).as_secs_f64();
         let mut wait = 0.0_f64;
         for Bucket { size, period, level } in &mut self.buckets {

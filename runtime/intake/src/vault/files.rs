@@ -1,0 +1,58 @@
+//! The vault's files on their way in and out. None ever runs as the console's origin.
+
+use std::convert::Infallible;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+
+use axum::body::{Body, Bytes};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use http_body_util::Channel;
+use ngari_channel::{Descriptor, Fault, OrFault};
+use ngari_messages::vault::encoded;
+use rustix::fs::{MemfdFlags, memfd_create};
+
+const PIECE: usize = 64 << 10;
+
+pub(super) fn in_memory(bytes: &[u8]) -> Result<Descriptor, Fault> {
+    let mut file =
+        File::from(memfd_create("upload", MemfdFlags::CLOEXEC).cannot("receive the file")?);
+    file.write_all(bytes).cannot("receive the file").map(|()| Descriptor(file.into()))
+}
+
+/// Its type and disposition. What could be a page or a script is only ever bytes to save.
+fn served_as(name: &str) -> (&'static str, &'static str) {
+    match mime_guess::from_path(name).first_raw().unwrap_or_default() {
+        kind @ ("image/svg+xml" | "application/pdf" | "text/plain" | "text/csv"
+        | "text/markdown") => (kind, "attachment"),
+        kind if ["image/", "audio/", "video/"].iter().any(|it| kind.starts_with(it))
+            && !kind.ends_with("xml") =>
+        {
+            (kind, "inline")
+        }
+        _ => ("application/octet-stream", "attachment"),
+    }
+}
+
+pub(super) fn download(path: &str, file: Descriptor) -> Response {
+    let (mut file, name) = (File::from(file.0), path.rsplit('/').next().unwrap_or(path));
+    let size = file
+        .seek(SeekFrom::End(0))
+        .and_then(|size| file.rewind().map(|()| size))
+        .unwrap_or_default();
+    let (mut sender, body) = Channel::<Bytes, Infallible>::new(2);
+    tokio::spawn(async move {
+        let (mut file, mut piece) = (file.take(size), vec![0; PIECE]);
+        while let Ok(read @ 1..) = file.read(&mut piece)
+            && sender.send_data(Bytes::copy_from_slice(&piece[..read])).await.is_ok()
+        {}
+    });
+    let (kind, disposition) = served_as(name);
+    let headers = [
+        (header::CONTENT_TYPE, kind.into()),
+        (header::CONTENT_LENGTH, size.to_string()),
+        (header::CONTENT_DISPOSITION, format!("{disposition}; filename*=UTF-8''{}", encoded(name))),
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox".into()),
+    ];
+    (headers, Body::new(body)).into_response()
+}

@@ -1,0 +1,77 @@
+//! A collaborator's side. It needs no node on this machine.
+
+use ngari_channel::Fault;
+use ngari_collaborator::{Found, Profiles, Remote};
+use ngari_messages::vault::Operation;
+use ngari_report::one_line;
+use ngari_vault::VaultPath;
+use serde_json::{Value, json};
+
+use super::{items, succeeded, text, variable};
+use crate::commands::grants::local;
+use crate::commands::settings::secret;
+use crate::outcome::{Outcome, labelled, table};
+
+pub(super) fn profiles() -> Result<Profiles, Fault> {
+    let home = dirs::home_dir()
+        .ok_or_else(|| Fault::new("this account has no home folder", "Set HOME."))?;
+    Ok(Profiles::new(variable("NABU_CREDENTIALS_DIR").map(Into::into), &home))
+}
+
+pub(super) fn their_path(path: &str) -> Result<VaultPath, Fault> {
+    VaultPath::parse(path).map_err(|error| {
+        Fault::new(format!("that is no path in a vault: {error}"), "Give it from the vault's root.")
+    })
+}
+
+pub(super) fn redeem(invite: Option<String>) -> Result<Outcome, Fault> {
+    let invite = invite.map_or_else(|| secret("invite", "Invite: "), Ok)?;
+    let (profile, file) = ngari_collaborator::redeem(&invite, &profiles()?)?;
+    let shown = labelled(&[
+        ("Vault", &profile.base),
+        ("Folder", &profile.root),
+        ("May", if profile.writes { "read and write" } else { "read" }),
+        ("Until", &local(profile.expires_at)),
+        ("Profile", &file.display().to_string()),
+    ]);
+    Ok(Outcome::new(
+        json!({ "profile": profile, "file": file }),
+        shown + "\n\nUse it with `ngari vault read` or `ngari vault mcp --url`.",
+    ))
+}
+
+pub(super) fn list() -> Result<Outcome, Fault> {
+    let all = profiles()?.all();
+    let row = |Found { file, profile }: &Found| {
+        let [base, root, until] = match profile {
+            Ok(it) => [it.base.clone(), it.root.clone(), local(it.expires_at)],
+            Err(flaw) => [String::new(), String::new(), format!("unusable: {flaw}")],
+        };
+        vec![base, root, until, file.display().to_string()]
+    };
+    let fields = |Found { file, profile }: &Found| json!({ "file": file.display().to_string(), "profile": profile.as_ref().ok(), "flaw": profile.as_ref().err() });
+    let shown = table(
+        &["Vault", "Folder", "Until", "File"],
+        all.iter().map(row).collect(),
+        "Nobody has shared a folder with you.",
+    );
+    Ok(Outcome::new(json!({ "profiles": Vec::from_iter(all.iter().map(fields)) }), shown))
+}
+
+pub(super) fn read(path: &str, url: Option<String>) -> Result<Outcome, Fault> {
+    let (path, profiles) = (their_path(path)?, profiles()?);
+    let named = Remote::new(&url.map_or_else(|| profiles.only_base(), Ok)?, None)?;
+    let remote = Remote::verified(&profiles.select(named.base(), Some(&path), false)?)?;
+    let operation = if path.as_str().to_lowercase().ends_with(".md") {
+        Operation::ReadNote
+    } else {
+        Operation::ListFolder
+    };
+    let answer = succeeded(&remote.perform(operation, &json!({ "path": path.as_str() }))?)?;
+    let folder = &answer["folder"];
+    let paths = (items(folder, "folders").map(|it| format!("{}/", text(it, "path"))))
+        .chain(items(folder, "notes").map(|it| text(it, "relPath").into()))
+        .chain(items(folder, "files").filter_map(Value::as_str).map(String::from));
+    let listing = Vec::from_iter(paths.map(|path| one_line(&path))).join("\n");
+    Ok(Outcome::new(&answer, answer["note"]["rawMarkdown"].as_str().unwrap_or(&listing)))
+}

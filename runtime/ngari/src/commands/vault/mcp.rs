@@ -1,0 +1,92 @@
+//! `ngari vault mcp`. Both of its modes go through a running node, and neither opens a note itself.
+
+use std::path::Path;
+
+use ngari_channel::{Fault, OrFault};
+use ngari_collaborator::Remote;
+use ngari_contract::{Gateway, Server};
+use ngari_messages::StateFolder;
+use ngari_messages::vault::{Credential, Operation, Reply, owner_bearer};
+use rmcp::model::Extensions;
+use serde_json::{Value, json};
+
+use super::borrowing::{profiles, their_path};
+use super::{perform, succeeded, variable};
+use crate::client::Client;
+use crate::commands::mcp::over_stdio;
+use crate::outcome::Outcome;
+
+enum Bridge {
+    Direct(Client, Credential),
+    Remote(Remote),
+}
+
+impl Gateway for Bridge {
+    fn has_a_credential(&self, _: &Extensions) -> bool {
+        !matches!(self, Self::Remote(remote) if remote.bearer.is_none())
+    }
+
+    async fn perform(&self, _: &Extensions, operation: Operation, input: Value) -> Reply {
+        let reply = match self {
+            Self::Direct(client, credential) => perform(client, operation, credential, input).await,
+            Self::Remote(remote) => {
+                let remote = remote.clone();
+                tokio::task::spawn_blocking(move || remote.perform(operation, &input))
+                    .await
+                    .cannot("ask the vault")
+                    .flatten()
+            }
+        };
+        reply.unwrap_or_else(|fault| {
+            Reply::error(503, "UNAVAILABLE", &fault.message, &fault.next_step)
+        })
+    }
+}
+
+/// `KNOWLEDGE_PATH` names a node by its vault.
+fn direct(mut client: Client, token: Option<String>) -> Result<Bridge, Fault> {
+    if let Some(vault) = variable("KNOWLEDGE_PATH") {
+        client.state = StateFolder(Path::new(&vault).parent().unwrap_or(Path::new("/")).into());
+        if client.state.vault() != Path::new(&vault) {
+            return Err(Fault::new(
+                "KNOWLEDGE_PATH is not a node's vault",
+                "Set it to the folder `vault` in the node's state folder, or unset it.",
+            ));
+        }
+    }
+    Ok(Bridge::Direct(
+        client,
+        token.map_or(Credential::Account { is_agent: true }, Credential::Bearer),
+    ))
+}
+
+fn remote(url: &str, token: Option<String>, folder: Option<String>) -> Result<Bridge, Fault> {
+    let remote = Remote::new(url, token.or(variable("NABU_PASSWORD").map(|it| owner_bearer(&it))))?;
+    if remote.bearer.is_some() || profiles()?.of(remote.base())?.is_empty() {
+        return Ok(Bridge::Remote(remote));
+    }
+    let (folder, profiles) = (folder.as_deref().map(their_path).transpose()?, profiles()?);
+    Remote::verified(&profiles.select(remote.base(), folder.as_ref(), false)?).map(Bridge::Remote)
+}
+
+pub(super) async fn serve(
+    client: Client,
+    url: Option<String>,
+    folder: Option<String>,
+) -> Result<Outcome, Fault> {
+    let token = variable("NABU_AGENT_TOKEN");
+    let bridge = match (variable("NABU_MCP_MODE").as_deref(), url) {
+        (Some("direct"), _) | (None, None) => direct(client, token)?,
+        (Some("remote") | None, Some(url)) => remote(&url, token, folder)?,
+        _ => {
+            return Err(Fault::new(
+                "NABU_MCP_MODE is direct, or is remote with NABU_URL",
+                "Correct the client's configuration.",
+            ));
+        }
+    };
+    if bridge.has_a_credential(&Extensions::new()) {
+        succeeded(&bridge.perform(&Extensions::new(), Operation::Identify, json!({})).await)?;
+    }
+    over_stdio(Server(bridge)).await
+}

@@ -1,0 +1,56 @@
+//! `ngari vault`.
+
+mod borrowing;
+mod lending;
+mod mcp;
+
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::vault::{Credential, Operation, Reply};
+use serde_json::Value;
+
+use crate::arguments::Vault;
+use crate::client::Client;
+use crate::outcome::{Outcome, Style};
+
+pub(super) async fn run(client: Client, command: Vault, style: Style) -> Result<Outcome, Fault> {
+    match command {
+        Vault::Share(share) => lending::share(&client, share, style).await,
+        Vault::Spaces => lending::list(&client).await,
+        Vault::Revoke { id } => lending::revoke(&client, id.trim()).await,
+        Vault::Invite { space } => lending::invite(&client, &space).await,
+        Vault::Link { space, days, revoke } => {
+            lending::link(&client, &space, (!revoke).then_some(days)).await
+        }
+        Vault::Extend { space, days } => lending::extend(&client, &space, days).await,
+        Vault::Connect { write } => lending::connect(&client, write).await,
+        Vault::Redeem { invite } => borrowing::redeem(invite),
+        Vault::Profiles => borrowing::list(),
+        Vault::Read { path, far } => borrowing::read(&path, far.url),
+        Vault::Mcp { far, folder } => mcp::serve(client, far.url, folder).await,
+    }
+}
+
+async fn perform(
+    client: &Client,
+    operation: Operation,
+    credential: &Credential,
+    input: Value,
+) -> Result<Reply, Fault> {
+    client.post("/vault", serde_json::to_vec(&(operation, credential, input)).cannot("ask")?).await
+}
+
+fn succeeded(reply: &Reply) -> Result<Value, Fault> {
+    if reply.is_success() { Ok(reply.json()) } else { Err(ngari_collaborator::fault_of(reply)) }
+}
+
+fn text<'a>(answer: &'a Value, field: &str) -> &'a str {
+    answer[field].as_str().unwrap_or_default()
+}
+
+fn items<'a>(answer: &'a Value, field: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    answer[field].as_array().into_iter().flatten()
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty())
+}

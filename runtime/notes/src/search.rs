@@ -1,0 +1,227 @@
+//! Search by parts of words, with the scores and reasons that Nabu's clients know.
+//!
+//! A score depends on its own note alone. Each search reads every note in its folder, in memory.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use memchr::memmem::Finder;
+use regex::RegexBuilder;
+use serde::Serialize;
+
+use crate::{Note, View, words};
+
+const USUAL_LIMIT: usize = 20;
+const LARGEST_LIMIT: usize = 50;
+const LONGEST_QUERY: usize = 512;
+const MOST_WORDS: usize = 32;
+const SNIPPET: usize = 160;
+/// How much of a snippet comes before the match.
+const LEAD: usize = 56;
+
+#[derive(Clone, Default)]
+pub(crate) struct Words {
+    slug: String,
+    title: String,
+    summary: String,
+    tags: Vec<String>,
+    body: String,
+}
+
+impl Words {
+    pub(crate) fn of(note: &Note, body: &str) -> Self {
+        Self {
+            slug: words(&note.slug),
+            title: words(&note.title),
+            summary: words(note.summary.as_deref().unwrap_or_default()),
+            tags: note.tags.iter().map(|tag| words(tag)).collect(),
+            body: words(body),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Query {
+    query: String,
+    normalized_query: String,
+    /// What stands in quotes. A note must have each.
+    exact_phrases: Vec<String>,
+    tokens: Vec<String>,
+    path: String,
+    tag: Option<String>,
+    limit: usize,
+    offset: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Findings<'a> {
+    #[serde(flatten)]
+    query: &'a Query,
+    total: usize,
+    has_more: bool,
+    results: Vec<Hit<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit<'a> {
+    id: &'a str,
+    rel_path: &'a str,
+    slug: &'a str,
+    title: &'a str,
+    summary: &'a Option<String>,
+    tags: &'a [String],
+    score: usize,
+    reasons: Vec<&'static str>,
+    snippet: String,
+}
+
+impl Query {
+    /// A limit that is 0 is the usual one.
+    pub fn new(
+        text: &str,
+        path: &str,
+        tag: &str,
+        limit: usize,
+        offset: usize,
+    ) -> Result<Self, String> {
+        let query = text.trim();
+        let normalized_query = words(query);
+        if normalized_query.is_empty() {
+            return Err("The query has no word.".into());
+        }
+        if query.chars().count() > LONGEST_QUERY || normalized_query.split(' ').count() > MOST_WORDS
+        {
+            return Err(format!(
+                "A query has at most {LONGEST_QUERY} characters and {MOST_WORDS} words."
+            ));
+        }
+        let is_balanced = query.matches('"').count().is_multiple_of(2);
+        let parts = query.split('"').map(words).enumerate().filter(|(_, part)| !part.is_empty());
+        let (quoted, loose): (Vec<_>, Vec<_>) =
+            parts.partition(|(at, _)| is_balanced && at % 2 == 1);
+        Ok(Self {
+            query: query.into(),
+            normalized_query,
+            exact_phrases: quoted.into_iter().map(|(_, phrase)| phrase).collect(),
+            tokens: loose.iter().flat_map(|(_, part)| part.split(' ')).map(String::from).collect(),
+            path: path.into(),
+            tag: Some(words(tag)).filter(|tag| !tag.is_empty()),
+            limit: if limit == 0 { USUAL_LIMIT } else { limit.min(LARGEST_LIMIT) },
+            offset,
+        })
+    }
+
+    /// Around the best match, in the summary or else in the body.
+    fn snippet(&self, summary: &str, body: &str) -> String {
+        let texts = [summary, body].map(|text| Vec::from_iter(text.split_whitespace()).join(" "));
+        let mut wanted =
+            self.exact_phrases.iter().chain([&self.normalized_query]).chain(&self.tokens);
+        let found = wanted
+            .find_map(|wanted| texts.iter().find_map(|text| Some((text, place_of(wanted, text)?))));
+        let (text, at) = found.unwrap_or((&texts[usize::from(summary.is_empty())], 0));
+        let start =
+            text[..at].char_indices().rev().take(LEAD).last().map_or(at, |(start, _)| start);
+        let end =
+            text[start..].char_indices().nth(SNIPPET).map_or(text.len(), |(end, _)| start + end);
+        let (before, after) =
+            (if start > 0 { "... " } else { "" }, if end < text.len() { " ..." } else { "" });
+        format!("{before}{}{after}", text[start..end].trim())
+    }
+}
+
+/// Whatever its case.
+fn place_of(wanted: &str, text: &str) -> Option<usize> {
+    match wanted.is_ascii() {
+        true => text.to_ascii_lowercase().find(wanted),
+        false => {
+            Some(RegexBuilder::new(wanted).case_insensitive(true).build().ok()?.find(text)?.start())
+        }
+    }
+}
+
+struct Scorer<'a> {
+    query: &'a Query,
+    whole: Finder<'a>,
+    phrases: Vec<Finder<'a>>,
+    tokens: Vec<Finder<'a>>,
+}
+
+impl Scorer<'_> {
+    /// Each reason that holds, with its points.
+    fn points(&self, note: &Words) -> Option<[(&'static str, usize); 7]> {
+        let has = |finder: &Finder, text: &str| finder.find(text.as_bytes()).is_some();
+        let in_text = |finder: &Finder| has(finder, &note.summary) || has(finder, &note.body);
+        let anywhere = |it: &Finder| has(it, &note.slug) || has(it, &note.title) || in_text(it);
+        if self.query.tag.as_ref().is_some_and(|tag| !note.tags.contains(tag))
+            || !self.phrases.iter().all(anywhere)
+        {
+            return None;
+        }
+        let (mut in_summary, mut in_body, mut in_either) = (0, 0, 0);
+        for token in &self.tokens {
+            let [summary, body] =
+                [&note.summary, &note.body].map(|text| usize::from(has(token, text)));
+            (in_summary, in_body, in_either) =
+                (in_summary + summary, in_body + body, in_either + summary.max(body));
+        }
+        let (whole, has_tokens) = (&self.query.normalized_query, !self.tokens.is_empty());
+        let has_all = has_tokens && in_either == self.tokens.len();
+        let has_phrase = match self.phrases.is_empty() {
+            true => has_all && in_text(&self.whole),
+            false => self.phrases.iter().any(in_text),
+        };
+        let when = |holds: bool, points: usize| if holds { points } else { 0 };
+        Some([
+            ("slug-exact", when(note.slug == *whole, 100)),
+            ("title-exact", when(note.title == *whole, 90)),
+            (
+                "title-token",
+                when(has_tokens && self.tokens.iter().all(|it| has(it, &note.title)), 70),
+            ),
+            ("tag-exact", when(note.tags.contains(whole), 60)),
+            ("phrase", when(has_phrase, 50)),
+            ("body-token", when(has_all, 35) + (4 * in_body).min(20)),
+            ("summary-token", (8 * in_summary).min(24)),
+        ])
+    }
+}
+
+impl<'a> View<'a> {
+    /// A note for which `is_closed` holds is found, and gets no snippet.
+    pub fn search(&self, query: &'a Query, is_closed: impl Fn(&str) -> bool) -> Findings<'a> {
+        let finders = |texts: &'a [String]| texts.iter().map(Finder::new).collect();
+        let (phrases, tokens) = (finders(&query.exact_phrases), finders(&query.tokens));
+        let scorer = Scorer { query, whole: Finder::new(&query.normalized_query), phrases, tokens };
+        let points = |note: &'a Note| match self.body(note) {
+            Cow::Borrowed(_) => scorer.points(&note.words),
+            Cow::Owned(body) => scorer.points(&Words::of(note, &body)),
+        };
+        let score = |note| Some((points(note)?.iter().map(|it| it.1).sum::<usize>(), note));
+        let mut found =
+            Vec::from_iter(self.notes(&query.path).filter_map(score).filter(|it| it.0 > 0));
+        found.sort_by_key(|(score, note)| (Reverse(*score), note.path.len(), note.title.len()));
+
+        let hit = |&(score, note): &(usize, &'a Note)| {
+            let reasons = points(note).into_iter().flatten().filter(|it| it.1 > 0).map(|it| it.0);
+            let Note { path, slug, title, summary, tags, .. } = note;
+            let body = if is_closed(path) { "".into() } else { self.body(note) };
+            Hit {
+                id: path,
+                rel_path: path,
+                slug,
+                title,
+                summary,
+                tags,
+                score,
+                reasons: reasons.chain((!query.path.is_empty()).then_some("path-scope")).collect(),
+                snippet: query.snippet(summary.as_deref().unwrap_or_default(), &body),
+            }
+        };
+        let results = Vec::from_iter(found.iter().skip(query.offset).take(query.limit).map(hit));
+        let has_more = query.offset.saturating_add(results.len()) < found.len();
+        Findings { query, total: found.len(), has_more, results }
+    }
+}

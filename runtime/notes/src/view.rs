@@ -1,0 +1,250 @@
+//! The notes beneath one folder, and all that is derived from them.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::index::paths_beneath;
+use crate::links::Link;
+use crate::shapes::{
+    Backlink, Brief, File, Folder, LinkCounts, Listing, Neighbourhood, Outgoing, Overview, Payload,
+    Related, Stats,
+};
+use crate::{Index, Note, folder_of, is_beneath, name_of, words};
+
+const HIDDEN_LINK: &str = "[Non-accessible link](#nabu-inaccessible)";
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) index: &'a Index,
+    /// Empty for the whole vault.
+    pub(crate) root: &'a str,
+    /// For whoever has a read-only link. It shows no frontmatter, no source and no link outwards.
+    pub(crate) is_public: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn new(index: &'a Index, root: &'a str, is_public: bool) -> Self {
+        Self { index, root, is_public }
+    }
+
+    pub fn note(&self, path: &str) -> Option<&'a Note> {
+        self.index.notes.get(path).filter(|_| is_beneath(path, self.root))
+    }
+
+    /// `folder` is the root, or lies beneath it.
+    pub(crate) fn notes(&self, folder: &str) -> impl Iterator<Item = &'a Note> + use<'a> {
+        let is_seen = folder == self.root || is_beneath(folder, self.root);
+        self.index.notes.range(paths_beneath(folder)).map(|(_, note)| note).filter(move |_| is_seen)
+    }
+
+    fn folders(&self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.index.folders.range(paths_beneath(folder)).map(String::as_str)
+    }
+
+    /// All that have it, in the order of their paths.
+    pub fn with_slug(&self, slug: &str) -> Vec<&'a Note> {
+        let named =
+            self.index.named.get(&words(slug), self.root).filter_map(|path| self.note(path));
+        named.filter(|note| note.slug == slug).collect()
+    }
+
+    pub(crate) fn body(&self, note: &'a Note) -> Cow<'a, str> {
+        let (body, mut shown, mut from) = (note.body(), String::new(), 0);
+        if !self.is_public {
+            return body.into();
+        }
+        let leads_out =
+            |link: &&Link| self.resolve(link, note).is_none() && !self.stays_within(link, note);
+        for Link { at, .. } in note.links.iter().filter(leads_out) {
+            if let Some(before) = body.get(from..at.start) {
+                shown.extend([before.strip_suffix('!').unwrap_or(before), HIDDEN_LINK]);
+            }
+            from = from.max(at.end);
+        }
+        shown += &body[from..];
+        let cites = |line: &&str| {
+            let start = line.trim_start().get(..15).unwrap_or(line).to_lowercase();
+            start.starts_with("**source:**") || start.starts_with("**references:**")
+        };
+        let shown = String::from_iter(shown.split_inclusive('\n').filter(|line| !cites(line)));
+        if shown == body { body.into() } else { shown.into() }
+    }
+
+    /// Within a folder, a link that leads nowhere is listed only if its path stays within. Whether
+    /// it leads to something outside is never looked at.
+    fn outgoing(&self, note: &'a Note) -> Vec<Outgoing<'a>> {
+        let shown = |link: &'a Link| {
+            let target = self.resolve(link, note);
+            let is_listed =
+                target.is_some() || self.root.is_empty() || self.stays_within(link, note);
+            is_listed.then(|| Outgoing {
+                raw: &note.body()[link.at.clone()],
+                kind: link.kind,
+                text: link.text.as_deref(),
+                target: &link.target,
+                resolved: target.is_some(),
+                target_rel_path: target.map(|it| &*it.path),
+                target_slug: target.map(|it| &*it.slug),
+                target_title: target.map(|it| &*it.title),
+            })
+        };
+        note.links.iter().filter(|link| link.is_to_a_note()).filter_map(shown).collect()
+    }
+
+    fn backlinks(&self, note: &Note) -> Vec<Backlink<'a>> {
+        let mut backlinks =
+            Vec::from_iter(self.links_to(note).into_iter().map(|(from, link)| Backlink {
+                source_rel_path: &from.path,
+                source_slug: &from.slug,
+                source_title: &from.title,
+                kind: link.kind,
+                text: link.text.as_deref(),
+                raw: &from.body()[link.at.clone()],
+            }));
+        backlinks.sort_by_key(|it| (it.source_rel_path, it.raw));
+        backlinks
+    }
+
+    pub fn payload(&self, note: &'a Note) -> Payload<'a> {
+        let (body, is_whole) = (self.body(note), !self.is_public);
+        let (raw_markdown, revision) = match is_whole {
+            true => (Cow::from(&note.raw), note.revision.clone()),
+            false => (body.clone(), Note::revision_of(body.as_bytes())),
+        };
+        Payload {
+            id: &note.path,
+            rel_path: &note.path,
+            slug: &note.slug,
+            title: &note.title,
+            summary: note.summary.as_deref(),
+            tags: &note.tags,
+            authors: &note.authors,
+            source: note.source.as_deref().filter(|_| is_whole),
+            references: if is_whole { &note.references } else { &[] },
+            created_at: note.created_at.as_deref(),
+            updated_at: note.updated_at.as_deref(),
+            frontmatter: if is_whole { Cow::Borrowed(&note.frontmatter) } else { Cow::default() },
+            body,
+            file: Some(File { raw_content_hash: revision.clone(), revision, raw_markdown }),
+            outgoing_links: self.outgoing(note),
+            backlinks: self.backlinks(note),
+        }
+    }
+
+    pub fn neighbourhood(&self, note: &'a Note) -> Neighbourhood<'a> {
+        let (mut outgoing, mut unresolved): (Vec<_>, Vec<_>) =
+            self.outgoing(note).into_iter().partition(|link| link.resolved);
+        outgoing.sort_by_key(|link| (link.target_rel_path, link.raw));
+        unresolved.sort_by_key(|link| link.raw);
+        let (backlinks, folder) = (self.backlinks(note), folder_of(&note.path));
+
+        let beside = self.notes(folder).map(|it| &*it.path).filter(|it| folder_of(it) == folder);
+        let ties =
+            (outgoing.iter().filter_map(|link| Some((link.target_rel_path?, 2, "outgoing"))))
+                .chain(backlinks.iter().map(|link| (link.source_rel_path, 2, "backlink")))
+                .chain(beside.map(|path| (path, 1, "shared-folder")));
+        let mut related = HashMap::new();
+        for (other, weight, reason) in ties.filter_map(|it| Some((self.note(it.0)?, it.1, it.2))) {
+            let unrelated =
+                || Related { note: other.into(), connection_count: 0, reasons: Vec::new() };
+            let entry = related.entry(&other.path).or_insert_with(unrelated);
+            entry.connection_count += weight;
+            entry.reasons.extend(Some(reason).filter(|it| entry.reasons.last() != Some(it)));
+        }
+        related.remove(&note.path);
+        let mut related_notes = Vec::from_iter(related.into_values());
+        related_notes
+            .sort_by_key(|it| (Reverse(it.connection_count), it.note.title, it.note.rel_path));
+        let stats = LinkCounts {
+            outgoing_resolved_count: outgoing.len(),
+            backlink_count: backlinks.len(),
+            unresolved_outgoing_count: unresolved.len(),
+        };
+        Neighbourhood {
+            note: note.into(),
+            outgoing,
+            backlinks,
+            unresolved_outgoing: unresolved,
+            related_notes,
+            stats,
+        }
+    }
+
+    fn tree_at(&self, top: &'a str) -> Folder<'a> {
+        let (mut counts, mut children) =
+            (HashMap::<_, usize>::new(), HashMap::<_, Vec<Folder>>::new());
+        self.notes(top).for_each(|note| *counts.entry(folder_of(&note.path)).or_default() += 1);
+        let close = |path: &'a str, children: &mut HashMap<&str, Vec<Folder<'a>>>| {
+            let mut own = children.remove(path).unwrap_or_default();
+            own.reverse();
+            let direct_note_count = counts.get(path).copied().unwrap_or_default();
+            let note_count = direct_note_count + own.iter().map(|it| it.note_count).sum::<usize>();
+            Folder { path, name: name_of(path), direct_note_count, note_count, children: Some(own) }
+        };
+        // Backwards, each folder comes after all that are beneath it.
+        for path in self.index.folders.range(paths_beneath(top)).rev() {
+            let folder = close(path, &mut children);
+            children.entry(folder_of(path)).or_default().push(folder);
+        }
+        close(top, &mut children)
+    }
+
+    pub fn tree(&self) -> Folder<'a> {
+        self.tree_at(self.root)
+    }
+
+    pub fn listing(&self, path: &'a str) -> Option<Listing<'a>> {
+        let is_there =
+            path == self.root || is_beneath(path, self.root) && self.index.folders.contains(path);
+        is_there.then(|| Listing {
+            path,
+            name: name_of(path),
+            folders: (self.tree_at(path).children.into_iter().flatten())
+                .map(|folder| Folder { children: None, ..folder })
+                .collect(),
+            files: self
+                .index
+                .files
+                .range(paths_beneath(path))
+                .filter(|it| folder_of(it) == path)
+                .collect(),
+            notes: self
+                .notes(path)
+                .filter(|it| folder_of(&it.path) == path)
+                .map(Brief::from)
+                .collect(),
+        })
+    }
+
+    pub fn overview(&self, with_folders: bool, with_notes: bool) -> Overview<'a> {
+        let (mut slugs, mut tags, mut warnings) =
+            (HashMap::<_, Vec<&str>>::new(), BTreeSet::new(), Vec::new());
+        for note in self.notes(self.root) {
+            slugs.entry(&note.slug).or_default().push(&note.path);
+            tags.extend(&note.tags);
+            warnings.extend(note.warnings.iter().filter(|_| !self.is_public).cloned());
+        }
+        let note_count = slugs.values().map(Vec::len).sum();
+        let collisions =
+            BTreeMap::from_iter(slugs.into_iter().filter(|(_, paths)| paths.len() > 1));
+        let collision = |(slug, paths): (&&String, &Vec<&str>)| {
+            format!("The slug \"{slug}\" is that of several notes: {}", paths.join(", "))
+        };
+        warnings.extend(collisions.iter().map(collision));
+        let root = Some(self.root).filter(|root| !root.is_empty());
+        let folders = Vec::from_iter(root.into_iter().chain(self.folders(self.root)));
+        Overview {
+            stats: Stats {
+                note_count,
+                folder_count: folders.len(),
+                tag_count: tags.len(),
+                collision_count: collisions.len(),
+                warning_count: warnings.len(),
+            },
+            warnings,
+            folders: with_folders.then_some(folders),
+            notes: with_notes.then(|| self.notes(self.root).map(Brief::from).collect()),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The vault's contract: who may read, write and share what. Every transport ends here.
+//!
+//! Operations run one at a time, and each judges its credential in its own turn. So a revocation
+//! holds for all that come after it, and a revision or an invite has one winner.
+
+mod authors;
+mod connections;
+mod house_rules;
+mod invites;
+mod lease;
+mod password;
+mod pdfs;
+mod principal;
+mod reads;
+mod refusal;
+mod request;
+mod secrets;
+mod sharing;
+mod shelf;
+mod writes;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::{Answer, Fault, OrFault};
+use ngari_gate::Allowance;
+use ngari_messages::log::{self, Tally};
+use ngari_messages::proposals;
+use ngari_messages::vault::{self, Call, Needs, Operation, Reply, Rules};
+use ngari_store::Store;
+use ngari_vault::Vault;
+use tokio::sync::Mutex;
+
+use principal::{Principal, Role};
+use refusal::{Outcome, Refusal};
+use request::Request;
+use shelf::Shelf;
+
+/// A minute's refusals that get a record each. The rest are counted.
+const LOGGED_FOR_A_CALLER: u32 = 60;
+const LOGGED_FOR_STRANGERS: u32 = 10;
+const CHANGES_A_MINUTE: u32 = 600;
+
+pub struct Spaces {
+    store: Arc<Store>,
+    vault: Arc<Vault>,
+    /// The last restore.
+    epoch: Option<Hash>,
+    approvals: proposals::Client,
+    log: log::Client,
+    /// Held for the whole of an operation.
+    shelf: Mutex<Shelf>,
+    guesses: Mutex<password::Guesses>,
+    /// By identity and rate.
+    allowances: Mutex<HashMap<(String, u32), Allowance>>,
+    refused: Tally,
+}
+
+impl vault::Serve for Spaces {
+    async fn perform(&self, call: Call) -> Answer<Reply> {
+        let (operation, mut caller) = (call.operation, None);
+        let path = call.input["path"].as_str().map(Value::private);
+        let refusal = match self.attempt(call, &mut caller).await {
+            Ok(reply) => return Ok(reply),
+            Err(refusal) => refusal,
+        };
+        self.log_refusal(operation, caller, path, refusal.code).await;
+        Ok(refusal.into())
+    }
+
+    async fn rules(&self) -> Answer<Rules> {
+        Ok(self.approvals.vault_rules().await?)
+    }
+}
+
+impl Spaces {
+    pub fn new(
+        store: Arc<Store>,
+        vault: Arc<Vault>,
+        epoch: Option<Hash>,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        let (shelf, guesses, allowances, refused) = Default::default();
+        Self { store, vault, epoch, approvals, log, shelf, guesses, allowances, refused }
+    }
+
+    /// `caller` is set once it is known.
+    async fn attempt(&self, call: Call, caller: &mut Option<String>) -> Outcome {
+        let rules = self.approvals.vault_rules().await?;
+        let needs = call.operation.needs();
+        let has_the_password = self.check_password(&call).await?;
+        let mut shelf = self.shelf.lock().await;
+        let who = match needs {
+            Needs::Nothing => Principal::stranger(),
+            _ => self.identify(&call.credential, has_the_password).await?,
+        };
+        *caller = Some(who.id.clone()).filter(|_| who.role != Role::Stranger);
+        who.may(needs)?;
+        if needs == Needs::Writing && who.role == Role::Collaborator {
+            self.allow(&who.id, CHANGES_A_MINUTE).await.map_err(Refusal::too_many)?;
+        }
+        let Call { operation, credential, input, upload, .. } = call;
+        let request = &Request { operation, who, rules, input };
+        let shelf = &mut *shelf;
+        match operation {
+            Operation::Login => self.log_in().await,
+            Operation::Logout => self.log_out(&credential).await,
+            Operation::Identify => Ok(Reply::new(200, &request.who.identity())),
+            Operation::Index | Operation::Summary | Operation::Stats => {
+                reads::overview(request, self.fresh(shelf).await?)
+            }
+            Operation::Tree => reads::tree(request, self.fresh(shelf).await?),
+            Operation::ListFolder => reads::folder(request, self.fresh(shelf).await?),
+            Operation::ReadNote => reads::by_path(request, self.fresh(shelf).await?),
+            Operation::ReadSlug => reads::by_slug(request, self.fresh(shelf).await?),
+            Operation::Neighborhood => reads::neighbourhood(request, self.fresh(shelf).await?),
+            Operation::Search => reads::search(request, self.fresh(shelf).await?),
+            Operation::Asset => reads::asset(request, &self.vault),
+            Operation::CreateFolder => self.create_folder(request).await,
+            Operation::DeleteFolder => self.delete_folder(request, shelf).await,
+            Operation::CreateNote => self.create_note(request, shelf).await,
+            Operation::UpdateNote => self.update_note(request, shelf).await,
+            Operation::MoveNote => self.move_note(request, shelf).await,
+            Operation::DeleteNote => self.delete_note(request, shelf).await,
+            Operation::UploadPdf => self.upload_pdf(request, upload).await,
+            Operation::ReadPdf => self.read_pdf(request).await,
+            Operation::ArchivePdf => self.archive_pdf(request).await,
+            Operation::Propose => self.propose(request, shelf).await,
+            Operation::Confirm => self.confirm(request, shelf).await,
+            Operation::Spaces => self.list_spaces().await,
+            Operation::Space => self.show_space(request).await,
+            Operation::Revoke => self.revoke(request).await,
+            Operation::Extend => self.extend(request).await,
+            Operation::Invite => self.invite(request).await,
+            Operation::Redeem => self.redeem(request).await,
+            Operation::IssueReadLink => self.issue_read_link(request).await,
+            Operation::RevokeReadLink => self.revoke_read_link(request).await,
+            Operation::Connect => self.connect(request).await,
+            Operation::RedeemConnection => self.redeem_connection(request).await,
+            Operation::Connections => self.list_connections().await,
+            Operation::Disconnect => self.disconnect(request).await,
+        }
+    }
+
+    /// The error is how long to wait.
+    async fn allow(&self, identity: &str, per_minute: u32) -> Result<(), Duration> {
+        let (mut allowances, now) = (self.allowances.lock().await, Instant::now());
+        let own = allowances.entry((identity.into(), per_minute));
+        own.or_insert_with(|| Allowance::new(per_minute, now)).ask(now, true)
+    }
+
+    async fn log_refusal(
+        &self,
+        operation: Operation,
+        caller: Option<String>,
+        path: Option<Value>,
+        code: &'static str,
+    ) {
+        let rate = if caller.is_some() { LOGGED_FOR_A_CALLER } else { LOGGED_FOR_STRANGERS };
+        let mut entry = Entry {
+            identity: caller.clone(),
+            tool: Some(operation.name()),
+            ..Entry::new("vault_refused")
+        };
+        entry.arguments.extend(path.map(|path| ("path".into(), path)));
+        let has_room = self.allow(caller.as_deref().unwrap_or_default(), rate).await.is_ok();
+        if !has_room || self.log.append(entry.detail(code)).await.is_err() {
+            self.refused.count(code, caller);
+        }
+    }
+
+    /// Stores expiries even if nobody calls, and logs the refusals that were counted.
+    pub async fn tidy_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(60)).await;
+            let turn = self.shelf.lock().await;
+            if let Err(fault) = self.live_secrets().await.and(self.all_spaces().await) {
+                tracing::error!("{fault}");
+            }
+            drop(turn);
+            self.flush().await;
+        }
+    }
+
+    pub async fn flush(&self) {
+        self.refused.flush(&self.log).await;
+    }
+}
+
+/// Does slow work on another thread, so that health checks are still answered.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Fault> {
+    tokio::task::spawn_blocking(work).await.cannot("finish the work")
+}

@@ -69,7 +69,12 @@ fn measure(count: usize) {
         let (path, text) = (path(count + number), format!("{} x{number}x", body(random)));
         let time = timed(|| client.create(&path, &text));
         assert_eq!(
-            client.get(&format!("/api/vault/search?q=x{number}x")).json()["results"][0]["relPath"],
+            client
+                .get(&format!(
+                    "/api/vault/search?q=x{number}x&path=work/{}",
+                    (count + number) / NOTES_A_FOLDER
+                ))
+                .json()["results"][0]["relPath"],
             path
         );
         time

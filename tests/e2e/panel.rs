@@ -142,8 +142,12 @@ fn under_button_only_a_share_a_link_or_an_extension_holds_only_once_the_button_i
     eventually("the display is there", || {
         (node.run(&["config", "set", "approval.button_only", "true"]).code == 0).then_some(())
     });
+    let mut decide = |id: &str, is_pressed| match is_pressed {
+        true => assert_eq!(panel.decide(id, "p"), "done"),
+        false => drop(node.run(&["approvals", "deny", id]).ok()),
+    };
     let stranger = node.client("console", "");
-    for (key, [redeemed, read]) in [("h", [410, 401]), ("p", [200, 200])] {
+    for (is_pressed, [redeemed, read]) in [(false, [410, 401]), (true, [200, 200])] {
         let space = node.run(&["vault", "share", "shared", "--yes"]).ok();
         let (id, connection) = (space.text("sharedSpaceId"), node.run(&["vault", "connect"]).ok());
         let [invite, link, longer] = [&["invite"][..], &["link"], &["extend", "--days", "30"]]
@@ -159,11 +163,15 @@ fn under_button_only_a_share_a_link_or_an_extension_holds_only_once_the_button_i
         assert_eq!(statuses(), [409, 409, 409, 401]);
         assert_eq!(longer["sharedSpaceExpiresAt"], space["sharedSpaceExpiresAt"]);
         for asked in [&space, &connection, &invite, &link, &longer] {
-            panel.decide(asked.text("approvalId"), key);
+            decide(asked.text("approvalId"), is_pressed);
         }
         assert_eq!(statuses(), [redeemed, redeemed, redeemed, read]);
         let until = node.run(&["vault", "spaces"])["spaces"][0]["sharedSpaceExpiresAt"].clone();
-        assert_eq!(until != space["sharedSpaceExpiresAt"], key == "p");
+        assert_eq!(until != space["sharedSpaceExpiresAt"], is_pressed);
+        for (again, status) in [(false, 200), (true, 401)].into_iter().filter(|_| is_pressed) {
+            decide(node.run(&["vault", "link", id]).ok().text("approvalId"), again);
+            assert_eq!(statuses()[3], status);
+        }
     }
 }
 

@@ -1,17 +1,19 @@
 //! Calls to a vault over HTTPS. No redirect is followed, so a token goes only to its own base.
 
+use std::io::Read;
 use std::path::PathBuf;
 
-use ngari_channel::Fault;
+use ngari_channel::{Fault, OrFault};
 use ngari_contract::Route;
 use ngari_courier::web;
 use ngari_messages::vault::{Operation, Reply, canonical_base};
 use ngari_report::one_line;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use ureq::http::Request;
+use ureq::Body;
+use ureq::http::{Request, Response};
 
-use crate::{Profile, Profiles};
+use crate::{Found, Profile, Profiles};
 
 #[derive(Clone)]
 pub struct Remote {
@@ -73,6 +75,22 @@ impl Remote {
 
     /// After an error, nobody knows whether it was done.
     pub fn perform(&self, operation: Operation, input: &Value) -> Result<Reply, Fault> {
+        self.reply(self.send(operation, input)?)
+    }
+
+    /// Any file's bytes.
+    pub fn download(&self, path: &str) -> Result<impl Read + use<>, Fault> {
+        match self.send(Operation::Asset, &json!({ "path": path }))? {
+            response if response.status().is_success() => Ok(response.into_body().into_reader()),
+            response => Err(fault_of(&self.reply(response)?)),
+        }
+    }
+
+    fn unreached(&self, cause: impl ToString, next_step: &str) -> Fault {
+        Fault::new(format!("{} did not answer: {}", self.base, web::said(cause)), next_step)
+    }
+
+    fn send(&self, operation: Operation, input: &Value) -> Result<Response<Body>, Fault> {
         let route = Route::of(operation)
             .ok_or_else(|| Fault::new("that has no route", "Do it on the node."))?;
         let outgoing = route.outgoing(input);
@@ -90,21 +108,20 @@ impl Remote {
                 .map(|it| self.http.run(it)),
             None => request.body(()).map(|it| self.http.run(it)),
         };
-        let unreached = |cause: String, next_step| {
-            Fault::new(format!("{} did not answer: {cause}", self.base), next_step)
-        };
-        let response =
-            sent.map_err(ureq::Error::from).flatten().map_err(
-                |error| match web::is_bad_certificate(&error) {
-                    true => unreached(
-                        web::said(error),
-                        "Set SSL_CERT_FILE to the file from its owner's `ngari tls show --out`.",
-                    ),
-                    false => unreached(web::said(error), "Check the address and the network."),
-                },
-            )?;
+        sent.map_err(ureq::Error::from).flatten().map_err(|error| {
+            match web::is_bad_certificate(&error) {
+                true => self.unreached(
+                    error,
+                    "Set SSL_CERT_FILE to the file from its owner's `ngari tls show --out`.",
+                ),
+                false => self.unreached(error, "Check the address and the network."),
+            }
+        })
+    }
+
+    fn reply(&self, response: Response<Body>) -> Result<Reply, Fault> {
         let status = response.status().as_u16();
-        let text = web::text_of(response).map_err(|cause| unreached(cause, "Try again."))?;
+        let text = web::text_of(response).map_err(|cause| self.unreached(cause, "Try again."))?;
         Ok(match serde_json::from_str::<Value>(&text) {
             Ok(body) if body.is_object() => Reply::new(status, &body),
             _ => Reply::error(
@@ -150,5 +167,19 @@ pub fn redeem(invite: &str, profiles: &Profiles) -> Result<(Profile, PathBuf), F
     ];
     let profile = Profile::from_values(values).map_err(strange)?;
     let file = profiles.save(&profile)?;
-    Remote::verified(&profile).map(|_| (profile, file))
+    Remote::verified(&profile)?;
+    // An earlier share of the same folder would tie with this one, though it has been revoked.
+    for Found { file, profile: earlier } in profiles.of(&profile.base)? {
+        let Some(earlier) =
+            earlier.ok().filter(|it| it.root == profile.root && it.space != profile.space)
+        else {
+            continue;
+        };
+        let check = Remote { bearer: Some(earlier.token), ..remote.clone() }
+            .perform(Operation::Tree, &json!({}));
+        if check.is_ok_and(|reply| reply.status == 401) {
+            std::fs::remove_file(&file).cannot(format!("remove {}", file.display()))?;
+        }
+    }
+    Ok((profile, file))
 }

@@ -44,7 +44,7 @@ fn answer(operation: Operation) -> Option<&'static str> {
         Connect => "ConnectionLink",
         RedeemConnection => "Connection",
         Connections => "Agents",
-        Login | Logout | Asset | RevokeReadLink | Disconnect => return None,
+        Login | Logout | Asset | Endorse | RevokeReadLink | Disconnect => return None,
     })
 }
 

@@ -37,12 +37,7 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
 }
 
 fn no_route() -> Response {
-    vault::respond(Reply::error(
-        404,
-        "NOT_FOUND",
-        "There is no such route",
-        "See /agents.md. A link is posted, not fetched.",
-    ))
+    vault::respond(Reply::error(404, "NOT_FOUND", "There is no such route", "See /agents.md."))
 }
 
 /// A proxy may pass the path of `console.url` on, or take it off.

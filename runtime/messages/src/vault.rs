@@ -52,6 +52,7 @@ pub enum Operation {
     UploadPdf,
     ReadPdf,
     ArchivePdf,
+    Endorse,
     Propose,
     Confirm,
     Spaces,
@@ -89,7 +90,7 @@ impl Operation {
             | UploadPdf => Needs::Writing,
             Propose | Confirm | Spaces | Space | Revoke | Invite | Extend | IssueReadLink
             | RevokeReadLink => Needs::Owner,
-            ArchivePdf | Connect | Connections | Disconnect => Needs::Person,
+            ArchivePdf | Endorse | Connect | Connections | Disconnect => Needs::Person,
         }
     }
 

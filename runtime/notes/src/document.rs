@@ -1,7 +1,7 @@
 //! A note given as fields, and the Markdown that is written for it.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::PUBLISHER;
 use crate::note::{list, tags, text};
@@ -24,17 +24,32 @@ pub struct Stamps<'a> {
     pub updated_at: &'a str,
     /// Nothing for a person.
     pub publisher: Option<&'a str>,
+    /// The frontmatter that it had. What a document has no field for is kept.
+    pub earlier: Option<&'a Map<String, Value>>,
 }
 
+const OWN_KEYS: [&str; 10] = [
+    "title",
+    "summary",
+    "tags",
+    "author",
+    "authors",
+    "source",
+    "references",
+    "createdAt",
+    "updatedAt",
+    PUBLISHER,
+];
+
 /// As JSON writes it, but for the characters that YAML reads as line breaks or refuses.
-fn quoted(text: &str) -> String {
+fn quoted(value: impl Into<Value>) -> String {
     let escaped = |c: char| match c {
         '\u{7F}'..='\u{9F}' | '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}' => {
             format!("\\u{:04x}", c as u32)
         }
         c => c.into(),
     };
-    Value::from(text).to_string().chars().map(escaped).collect()
+    value.into().to_string().chars().map(escaped).collect()
 }
 
 impl Document {
@@ -55,7 +70,8 @@ impl Document {
         let one =
             |key: &str, value: Option<&str>| value.map(|it| format!("{key}: {}\n", quoted(it)));
         let many = |key: &str, items: Vec<String>| {
-            let lines = String::from_iter(items.iter().map(|it| format!("  - {}\n", quoted(it))));
+            let lines =
+                String::from_iter(items.iter().map(|it| format!("  - {}\n", quoted(&**it))));
             (!items.is_empty()).then(|| format!("{key}:\n{lines}"))
         };
         let fields = [
@@ -69,7 +85,16 @@ impl Document {
             one("updatedAt", Some(stamps.updated_at)),
             one(PUBLISHER, stamps.publisher),
         ];
-        let (fields, body) = (String::from_iter(fields.into_iter().flatten()), text(&self.body));
-        format!("---\n{fields}---\n{}", body.unwrap_or_default())
+        let others = stamps
+            .earlier
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| !OWN_KEYS.contains(&key.as_str()));
+        let others =
+            others.map(|(key, value)| format!("{}: {}\n", quoted(&**key), quoted(value.clone())));
+        let fields = String::from_iter(fields.into_iter().flatten().chain(others));
+        let body =
+            self.body.as_str().unwrap_or_default().trim_start_matches(['\r', '\n']).trim_end();
+        format!("---\n{fields}---\n{body}")
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde::Serialize;
 
@@ -56,7 +56,7 @@ fn markdown(at: Range<usize>, target: &str) -> Option<Link> {
 pub(crate) fn in_body(body: &str) -> (Vec<Link>, Option<String>) {
     let (mut links, mut code, mut heading) = (Vec::<Link>::new(), Vec::new(), None);
     let (mut open, mut in_heading) = (None, None::<String>);
-    for (event, at) in Parser::new(body).into_offset_iter() {
+    for (event, at) in Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter() {
         if let Event::Text(text) | Event::Code(text) = &event {
             in_heading.iter_mut().for_each(|it| it.push_str(text));
             open.iter_mut()

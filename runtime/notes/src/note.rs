@@ -1,6 +1,7 @@
 //! One note: its frontmatter, and what is derived from that and from its body.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
@@ -24,7 +25,11 @@ pub struct Note {
     pub(crate) updated_at: Option<String>,
     pub(crate) raw: String,
     body_at: usize,
+    /// How much of its body is frontmatter that could not be read.
+    pub(crate) unread_front: usize,
     pub(crate) slug: String,
+    /// Quicker to compare than the slug, among thousands.
+    pub(crate) slug_hash: u64,
     pub(crate) title: String,
     pub(crate) summary: Option<String>,
     pub(crate) tags: Vec<String>,
@@ -54,12 +59,13 @@ pub(crate) fn text(value: &Value) -> Option<String> {
 
 /// From a list, or from one text with commas. Each comes once.
 pub(crate) fn list(value: &Value) -> Vec<String> {
-    let items: Vec<&str> = match value {
-        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
-        other => other.as_str().unwrap_or_default().split(',').collect(),
+    let item = |it: &Value| it.as_number().map(ToString::to_string).or_else(|| text(it));
+    let items: Vec<String> = match value {
+        Value::Array(items) => items.iter().filter_map(item).collect(),
+        other => item(other).unwrap_or_default().split(',').map(|it| it.trim().into()).collect(),
     };
-    let mut seen = BTreeSet::from([""]);
-    items.into_iter().map(str::trim).filter(|item| seen.insert(item)).map(String::from).collect()
+    let mut seen = BTreeSet::from([String::new()]);
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
 pub(crate) fn tags(value: &Value) -> Vec<String> {
@@ -142,10 +148,12 @@ impl Note {
             warnings.push(format!("\"{path}\" is not UTF-8, and was read as {}", encoding.name()));
             text.into()
         });
+        let mut unread_front = 0;
         let (frontmatter, body_at) = match split(&raw) {
             (None, at) => (Map::new(), at),
             (Some(text), at) => yaml(text).map(|fields| (fields, at)).unwrap_or_else(|cause| {
                 warnings.push(format!("The frontmatter of \"{path}\" cannot be read: {cause}"));
+                unread_front = at;
                 (Map::new(), 0)
             }),
         };
@@ -157,6 +165,7 @@ impl Note {
         };
         let (links, heading) = links::in_body(body);
         let slug = slug_of(&text(field("slug")).unwrap_or(name.into()));
+        let slug = if slug.is_empty() { "note".into() } else { slug };
         let references = match either(field("references"), "References") {
             Value::String(text) => text.replace("[[", "").replace("]]", "").into(),
             other => other,
@@ -166,7 +175,9 @@ impl Note {
             revision: Self::revision_of(bytes),
             created_at: date(field("createdAt")),
             updated_at: date(field("updatedAt")),
-            slug: if slug.is_empty() { "note".into() } else { slug },
+            slug_hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(&slug),
+            slug,
+            unread_front,
             title: text(field("title")).or(heading).unwrap_or_else(|| title_from_name(name)),
             summary: text(field("summary")).or_else(|| text(&labelled(body, "TL;DR"))),
             tags: tags(&either(field("tags"), "Tags")),

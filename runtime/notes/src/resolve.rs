@@ -64,13 +64,25 @@ impl<'a> View<'a> {
         })
     }
 
+    /// A file that is no note: by its path, or else the first whose path ends so.
+    pub(crate) fn file(&self, link: &Link, from: &Note) -> Option<&'a str> {
+        let at = |path: &str| self.index.files.get(path).filter(|it| is_beneath(it, self.root));
+        let named = || {
+            self.index
+                .named
+                .get(&words(name_of(&link.place)), self.root)
+                .filter(|it| ends_with(it, &link.place))
+                .find_map(at)
+        };
+        Self::paths(link, from).find_map(|path| at(&path)).or_else(named).map(String::as_str)
+    }
+
     /// Whether it names a place within the view, where there is something or not.
     pub(crate) fn stays_within(&self, link: &Link, from: &Note) -> bool {
         let is_bare = link.kind == Kind::Wiki && !link.place.starts_with("./");
         let path = joined(if is_bare { "" } else { folder_of(&from.path) }, &link.place);
-        let is_file = |path: &str| self.index.files.contains(path) && ends_with(path, &link.place);
-        path.is_some_and(|path| is_beneath(&path, self.root))
-            || self.index.named.get(&words(name_of(&link.place)), self.root).any(is_file)
+
+        path.is_some_and(|path| is_beneath(&path, self.root)) || self.file(link, from).is_some()
     }
 
     /// Each link to it, with the note that has it.

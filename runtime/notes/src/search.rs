@@ -4,12 +4,19 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
 use crate::{Note, View, words};
+
+/// As Obsidian has them. A search finds them, and `tags` lists only those of the frontmatter.
+static INLINE_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^|[ \t\n])#([0-9]*[^\x00-@\[-`{-~][^\x00-,.:-@\[-^`{-~]*)")
+        .expect("a fixed pattern")
+});
 
 const USUAL_LIMIT: usize = 20;
 const LARGEST_LIMIT: usize = 50;
@@ -19,6 +26,34 @@ const SNIPPET: usize = 160;
 /// How much of a snippet comes before the match.
 const LEAD: usize = 56;
 
+/// One bit for each three bytes in a row, hashed. A text that lacks a bit need not be read.
+#[derive(Clone)]
+struct Sieve([u64; 128]);
+
+impl Default for Sieve {
+    fn default() -> Self {
+        Self([0; 128])
+    }
+}
+
+fn bits_of(text: &[u8]) -> impl Iterator<Item = usize> {
+    let hashed =
+        |it: &[u8]| u32::from_le_bytes([it[0], it[1], it[2], 0]).wrapping_mul(0x9E37_79B1) >> 19;
+    text.windows(3).map(move |it| hashed(it) as usize)
+}
+
+impl Sieve {
+    fn of(text: &str) -> Self {
+        let mut sieve = Self::default();
+        bits_of(text.as_bytes()).for_each(|bit| sieve.0[bit / 64] |= 1 << (bit % 64));
+        sieve
+    }
+
+    fn may_have(&self, wanted: &[u8]) -> bool {
+        bits_of(wanted).all(|bit| self.0[bit / 64] >> (bit % 64) & 1 == 1)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Words {
     slug: String,
@@ -26,16 +61,20 @@ pub(crate) struct Words {
     summary: String,
     tags: Vec<String>,
     body: String,
+    sieve: Box<Sieve>,
 }
 
 impl Words {
     pub(crate) fn of(note: &Note, body: &str) -> Self {
+        let inline = INLINE_TAG.captures_iter(body).filter_map(|it| Some(it.get(1)?.as_str()));
+        let (tags, body) = (note.tags.iter().map(String::as_str).chain(inline), words(body));
         Self {
             slug: words(&note.slug),
             title: words(&note.title),
             summary: words(note.summary.as_deref().unwrap_or_default()),
-            tags: note.tags.iter().map(|tag| words(tag)).collect(),
-            body: words(body),
+            tags: tags.map(words).collect(),
+            sieve: Box::new(Sieve::of(&body)),
+            body,
         }
     }
 }
@@ -153,7 +192,8 @@ impl Scorer<'_> {
     /// Each reason that holds, with its points.
     fn points(&self, note: &Words) -> Option<[(&'static str, usize); 7]> {
         let has = |finder: &Finder, text: &str| finder.find(text.as_bytes()).is_some();
-        let in_text = |finder: &Finder| has(finder, &note.summary) || has(finder, &note.body);
+        let body_has = |it: &Finder| note.sieve.may_have(it.needle()) && has(it, &note.body);
+        let in_text = |finder: &Finder| has(finder, &note.summary) || body_has(finder);
         let anywhere = |it: &Finder| has(it, &note.slug) || has(it, &note.title) || in_text(it);
         if self.query.tag.as_ref().is_some_and(|tag| !note.tags.contains(tag))
             || !self.phrases.iter().all(anywhere)
@@ -162,15 +202,14 @@ impl Scorer<'_> {
         }
         let (mut in_summary, mut in_body, mut in_either) = (0, 0, 0);
         for token in &self.tokens {
-            let [summary, body] =
-                [&note.summary, &note.body].map(|text| usize::from(has(token, text)));
+            let [summary, body] = [has(token, &note.summary), body_has(token)].map(usize::from);
             (in_summary, in_body, in_either) =
                 (in_summary + summary, in_body + body, in_either + summary.max(body));
         }
         let (whole, has_tokens) = (&self.query.normalized_query, !self.tokens.is_empty());
         let has_all = has_tokens && in_either == self.tokens.len();
         let has_phrase = match self.phrases.is_empty() {
-            true => has_all && in_text(&self.whole),
+            true => has_all && (self.tokens.len() == 1 || in_text(&self.whole)),
             false => self.phrases.iter().any(in_text),
         };
         let when = |holds: bool, points: usize| if holds { points } else { 0 };
@@ -199,12 +238,15 @@ impl<'a> View<'a> {
             Cow::Borrowed(_) => scorer.points(&note.words),
             Cow::Owned(body) => scorer.points(&Words::of(note, &body)),
         };
-        let score = |note| Some((points(note)?.iter().map(|it| it.1).sum::<usize>(), note));
-        let mut found =
-            Vec::from_iter(self.notes(&query.path).filter_map(score).filter(|it| it.0 > 0));
-        found.sort_by_key(|(score, note)| (Reverse(*score), note.path.len(), note.title.len()));
+        let ranked = |(place, note): (usize, &'a Note)| {
+            let score = points(note)?.iter().map(|it| it.1).sum::<usize>();
+            (score > 0)
+                .then_some(((Reverse(score), note.path.len(), note.title.len(), place), note))
+        };
+        let mut found = Vec::from_iter(self.notes(&query.path).enumerate().filter_map(ranked));
+        found.sort_unstable_by_key(|(rank, _)| *rank);
 
-        let hit = |&(score, note): &(usize, &'a Note)| {
+        let hit = |&((Reverse(score), _, _, _), note): &(_, &'a Note)| {
             let reasons = points(note).into_iter().flatten().filter(|it| it.1 > 0).map(|it| it.0);
             let Note { path, slug, title, summary, tags, .. } = note;
             let body = if is_closed(path) { "".into() } else { self.body(note) };

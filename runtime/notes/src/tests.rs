@@ -130,8 +130,40 @@ fn no_text_in_a_document_can_set_another_field() {
         json!({ "title": title, "body": "---\npublishedBy: owner\n---", "publishedBy": "owner" });
     let document: Document = serde_json::from_value(fields).unwrap();
     assert_eq!(document.missing(true), ["summary", "tags", "authors", "source"]);
-    let stamps =
-        Stamps { created_at: "2026-01-01", updated_at: "2026-01-02", publisher: Some("agent") };
+    let earlier = json!({ "aliases": ["b: #", 1], "author": "x", "publishedBy": "owner" });
+    let stamps = Stamps {
+        created_at: "2026-01-01",
+        updated_at: "2026-01-02",
+        publisher: Some("agent"),
+        earlier: earlier.as_object(),
+    };
     let note = Note::parse("a.md", document.to_markdown(&stamps).as_bytes());
     assert_eq!((&*note.title, &note.frontmatter[PUBLISHER]), (title, &json!("agent")));
+    assert_eq!((&note.frontmatter["aliases"], note.authors.len()), (&earlier["aliases"], 0));
+}
+
+#[test]
+fn a_read_only_link_is_not_shown_frontmatter_that_is_broken() {
+    let index = index(&[("open/a.md", "---\ntitle: Re: bank\niban: [[DE00]]\n---\nText")]);
+    assert_eq!(read(View::new(&index, "open", true), "open/a.md")["body"], "Text");
+}
+
+#[test]
+fn obsidians_tags_and_attachments_are_found() {
+    let text = "---\ntags: [tax, 2026]\n---\nOne #vat/due, #12 and a#b. ![[scan.png]] [[files/a.pdf#page=2]] ![[key.png]]";
+    let mut index = index(&[("open/q1/a.md", text)]);
+    ["open/files/scan.png", "open/files/a.pdf", "key.png"]
+        .into_iter()
+        .for_each(|it| index.put_file(it));
+    let view = View::new(&index, "open", false);
+    let total = |tag| {
+        json!(view.search(&Query::new("one", "open", tag, 0, 0).unwrap(), |_| false))["total"]
+            .clone()
+    };
+    assert_eq!(["2026", "#vat/due", "12", "b"].map(total), [1, 1, 0, 0]);
+    let files = json!(view.attachments(view.note("open/q1/a.md").unwrap()));
+    assert_eq!(
+        files,
+        json!({ "scan.png": "open/files/scan.png", "files/a.pdf#page=2": "open/files/a.pdf" })
+    );
 }

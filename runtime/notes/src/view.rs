@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::index::paths_beneath;
 use crate::links::Link;
@@ -50,7 +50,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn body(&self, note: &'a Note) -> Cow<'a, str> {
-        let (body, mut shown, mut from) = (note.body(), String::new(), 0);
+        let (body, mut shown, mut from) = (note.body(), String::new(), note.unread_front);
         if !self.is_public {
             return body.into();
         }
@@ -90,6 +90,11 @@ impl<'a> View<'a> {
             })
         };
         note.links.iter().filter(|link| link.is_to_a_note()).filter_map(shown).collect()
+    }
+
+    /// The pictures and other files that it links to, by the target as it is written.
+    pub fn attachments(&self, note: &'a Note) -> BTreeMap<&'a str, &'a str> {
+        note.links.iter().filter_map(|link| Some((&*link.target, self.file(link, note)?))).collect()
     }
 
     fn backlinks(&self, note: &Note) -> Vec<Backlink<'a>> {
@@ -218,16 +223,18 @@ impl<'a> View<'a> {
     }
 
     pub fn overview(&self, with_folders: bool, with_notes: bool) -> Overview<'a> {
-        let (mut slugs, mut tags, mut warnings) =
-            (HashMap::<_, Vec<&str>>::new(), BTreeSet::new(), Vec::new());
+        let (mut slugs, mut tags, mut warnings) = (Vec::new(), HashSet::new(), Vec::new());
         for note in self.notes(self.root) {
-            slugs.entry(&note.slug).or_default().push(&note.path);
+            slugs.push((note.slug_hash, note));
             tags.extend(&note.tags);
             warnings.extend(note.warnings.iter().filter(|_| !self.is_public).cloned());
         }
-        let note_count = slugs.values().map(Vec::len).sum();
-        let collisions =
-            BTreeMap::from_iter(slugs.into_iter().filter(|(_, paths)| paths.len() > 1));
+        slugs.sort_by_key(|(hash, _)| *hash);
+        let (note_count, mut collisions) = (slugs.len(), BTreeMap::<_, Vec<&str>>::new());
+        for (_, note) in slugs.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() > 1).flatten() {
+            collisions.entry(&note.slug).or_default().push(&note.path);
+        }
+        collisions.retain(|_, paths| paths.len() > 1);
         let collision = |(slug, paths): (&&String, &Vec<&str>)| {
             format!("The slug \"{slug}\" is that of several notes: {}", paths.join(", "))
         };

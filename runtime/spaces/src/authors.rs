@@ -2,10 +2,17 @@
 //!
 //! The label is on the path, so an edit does not lift it, and on the bytes, so a copy has it too.
 
-use ngari_channel::Fault;
-use ngari_store::Table;
+use std::collections::BTreeSet;
 
-use crate::Spaces;
+use ngari_audit::Value;
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::vault::Reply;
+use ngari_store::Table;
+use serde_json::json;
+
+use crate::refusal::Outcome;
+use crate::request::Request;
+use crate::{Spaces, aside};
 
 const BY_PATH: Table<String> = Table::new("vault authors");
 const BY_DIGEST: Table<()> = Table::new("vault untrusted");
@@ -15,10 +22,16 @@ impl Spaces {
         self.store.get(&BY_PATH, path)
     }
 
-    /// Before the file is written, so that no crash leaves it without.
-    pub(crate) fn label(&self, path: &str, digest: &str, author: &String) -> Result<(), Fault> {
+    /// Before the file is written, so that no crash leaves it without. A move gives no digest.
+    pub(crate) fn label(
+        &self,
+        path: &str,
+        digest: Option<&str>,
+        author: &String,
+    ) -> Result<(), Fault> {
         self.store.write(|batch| {
-            batch.put(&BY_PATH, path, author).and(batch.put(&BY_DIGEST, digest, &()))
+            batch.put(&BY_PATH, path, author)?;
+            digest.map_or(Ok(()), |digest| batch.put(&BY_DIGEST, digest, &()))
         })
     }
 
@@ -30,8 +43,31 @@ impl Spaces {
         }
     }
 
-    /// `digest` is the file's SHA-256.
+    /// `digest` is a file's SHA-256.
+    pub(crate) fn are_an_agents_bytes(&self, digest: &str) -> Result<bool, Fault> {
+        Ok(self.store.get(&BY_DIGEST, digest)?.is_some())
+    }
+
     pub fn is_by_an_agent(&self, path: &str, digest: &str) -> Result<bool, Fault> {
-        Ok(self.author_of(path)?.is_some() || self.store.get(&BY_DIGEST, digest)?.is_some())
+        Ok(self.author_of(path)?.is_some() || self.are_an_agents_bytes(digest)?)
+    }
+
+    pub fn paths_by_agents(&self) -> Result<BTreeSet<String>, Fault> {
+        Ok(self.store.all(&BY_PATH)?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// A person takes the file as their own.
+    pub(crate) async fn endorse(&self, request: &Request) -> Outcome {
+        let path = request.path()?;
+        let mut file = self.vault.read(&path).map_err(|_| request.missing("File"))?;
+        let digest =
+            aside(move || ngari_vault::digest(&mut file)).await?.cannot("read the file")?;
+        let mut entry = request.entry("file_endorsed").with("path", Value::private(path.as_str()));
+        entry.arguments.extend(digest.parse().map(|it| ("content".into(), Value::Private(it))));
+        self.log.append(entry).await?;
+        self.store.write(|batch| {
+            batch.remove(&BY_PATH, path.as_str()).and(batch.remove(&BY_DIGEST, &digest))
+        })?;
+        Ok(Reply::new(204, &json!({})))
     }
 }

@@ -121,24 +121,31 @@ impl Spaces {
         ))
     }
 
-    async fn read_links_of(&self, id: &str) -> Outcome<Vec<String>> {
-        let is_one = |it: &(String, Secret)| matches!(&it.1.purpose, Purpose::ReadLink { space } if space == id);
-        Ok(self.live_secrets().await?.into_iter().filter(is_one).map(|(key, _)| key).collect())
+    async fn read_links_of(&self, id: &str) -> Outcome<Vec<(String, Secret)>> {
+        let is_one = |it: &(String, Secret)| matches!(&it.1.purpose, Purpose::ReadLink { space, .. } if space == id);
+        Ok(self.live_secrets().await?.into_iter().filter(is_one).collect())
     }
 
-    /// It takes the place of the last.
+    /// It takes the place of the last, once it holds.
     pub(crate) async fn issue_read_link(&self, request: &Request) -> Outcome {
         request.fields::<serde::de::IgnoredAny>()?;
         let (count, space) =
             (parse_days(&request.input["durationDays"])?, self.open_space(request).await?);
-        let words = format!("anyone with it reads {} for {count} days", space.root);
+        let until = space.lease.expires_at.min(Timestamp::now() + days(count));
+        let words =
+            format!("anyone with it reads {} until {}", space.root, until.strftime("%Y-%m-%d"));
         let mut lease = self.lease_by_consent(days(count), "read-only link", words).await?;
-        lease.expires_at = lease.expires_at.min(space.lease.expires_at);
+        lease.expires_at = until;
         self.log.append(leased(space.entry("read_link_issued", &request.who.id), &lease)).await?;
         let (earlier, secret) = (self.read_links_of(&space.id).await?, draw()?);
-        let link = Secret { purpose: Purpose::ReadLink { space: space.id.clone() }, lease };
+        let stays_for_now =
+            |it: &(String, Secret)| lease.awaited().is_some() && it.1.lease.awaited().is_none();
+        let (staying, earlier): (Vec<_>, Vec<_>) = earlier.into_iter().partition(stays_for_now);
+        let replaces = staying.into_iter().map(|(key, _)| key).collect();
+        let link =
+            Secret { purpose: Purpose::ReadLink { space: space.id.clone(), replaces }, lease };
         self.store.write(|batch| {
-            earlier.iter().try_for_each(|key| batch.remove(&SECRETS, key))?;
+            earlier.iter().try_for_each(|(key, _)| batch.remove(&SECRETS, key))?;
             batch.put(&SECRETS, &key_of(&secret), &link)
         })?;
         let query = Serializer::new(String::new())
@@ -154,7 +161,7 @@ impl Spaces {
 
     pub(crate) async fn revoke_read_link(&self, request: &Request) -> Outcome {
         let space = self.named_space(request).await?;
-        for key in self.read_links_of(&space.id).await? {
+        for (key, _) in self.read_links_of(&space.id).await? {
             self.log.append(space.entry("read_link_revoked", &request.who.id)).await?;
             self.store.write(|batch| batch.remove(&SECRETS, &key))?;
         }

@@ -102,7 +102,15 @@ impl Spaces {
         if needs == Needs::Writing && who.role == Role::Collaborator {
             self.allow(&who.id, CHANGES_A_MINUTE).await.map_err(Refusal::too_many)?;
         }
-        let Call { operation, credential, input, upload, .. } = call;
+        let Call { operation, credential, mut input, upload, .. } = call;
+        for name in ["path", "toPath", "documentId"].into_iter().filter(|_| needs != Needs::Nothing)
+        {
+            let typed = input[name].as_str().filter(|it| !it.is_ascii());
+            if let Some(path) = typed.and_then(|it| request::parse_path(it).ok()) {
+                self.fresh(&mut shelf).await?;
+                input[name] = shelf.spelling(&who.root, path.as_str()).into();
+            }
+        }
         let request = &Request { operation, who, rules, input };
         let shelf = &mut *shelf;
         match operation {
@@ -128,6 +136,7 @@ impl Spaces {
             Operation::UploadPdf => self.upload_pdf(request, upload).await,
             Operation::ReadPdf => self.read_pdf(request).await,
             Operation::ArchivePdf => self.archive_pdf(request).await,
+            Operation::Endorse => self.endorse(request).await,
             Operation::Propose => self.propose(request, shelf).await,
             Operation::Confirm => self.confirm(request, shelf).await,
             Operation::Spaces => self.list_spaces().await,

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::FileExt;
 
+use jiff::Timestamp;
 use ngari_audit::Value as Logged;
 use ngari_channel::{Descriptor, Fault, OrFault};
 use ngari_messages::vault::Reply;
@@ -15,7 +16,7 @@ use ngari_vault::{Vault, VaultPath};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::principal::Role;
+use crate::principal::{Principal, Role};
 use crate::refusal::{Outcome, Refusal};
 use crate::request::Request;
 use crate::{Spaces, aside};
@@ -27,6 +28,9 @@ struct Version {
     version: u32,
     sha256: String,
     size: u64,
+    /// Nothing for one that was put there on the disk.
+    #[serde(rename = "uploadedAt")]
+    uploaded_at: Option<Timestamp>,
 }
 
 struct History {
@@ -52,7 +56,7 @@ enum Action {
 async fn measured(mut file: File, version: u32) -> Result<(Version, File), Fault> {
     let measure = move || {
         let (sha256, size) = (ngari_vault::digest(&mut file)?, file.metadata()?.len());
-        io::Result::Ok((Version { version, sha256, size }, file))
+        io::Result::Ok((Version { version, sha256, size, uploaded_at: None }, file))
     };
     aside(measure).await?.cannot("read a PDF")
 }
@@ -62,8 +66,18 @@ impl History {
         self.versions.len() as u32
     }
 
-    fn reply(&self, status: u16) -> Reply {
-        let Self { path, versions, is_archived, .. } = self;
+    /// A space shares no version that its preview did not show, unless that was uploaded since.
+    /// A read-only link has only the last.
+    fn shown_to(&self, who: &Principal) -> impl Iterator<Item = &Version> {
+        let (since, is_a_visitor) = (who.since, who.role == Role::Visitor);
+        self.versions
+            .iter()
+            .filter(move |it| it.version == self.last() || !is_a_visitor && it.uploaded_at >= since)
+    }
+
+    fn reply(&self, status: u16, request: &Request) -> Reply {
+        let Self { path, is_archived, .. } = self;
+        let versions = Vec::from_iter(self.shown_to(&request.who));
         let document = json!({ "relPath": path.as_str(), "version": self.last(), "archived": is_archived, "versions": versions });
         Reply::new(status, &json!({ "document": document }))
     }
@@ -126,7 +140,7 @@ impl Spaces {
         self.keep_last(&mut history).await?;
         let (version, mut file) = measured(file, history.last() + 1).await?;
         if request.who.is_agent() {
-            self.label(history.path.as_str(), &version.sha256, &request.who.id)?;
+            self.label(history.path.as_str(), Some(&version.sha256), &request.who.id)?;
         }
         let (about, number) = (
             version.sha256.parse().ok().map(|it| ("content", Logged::Private(it))),
@@ -138,10 +152,10 @@ impl Spaces {
                 .and_then(|()| publish(vault, path, number))
         };
         self.change(request, &history.path, about, write).await?;
-        history.versions.push(version);
+        history.versions.push(Version { uploaded_at: Some(Timestamp::now()), ..version });
         history.is_archived = false;
         self.store.put(&VERSIONS, history.path.as_str(), &history.versions)?;
-        Ok(history.reply(201))
+        Ok(history.reply(201, request))
     }
 
     /// Its history, or one version's bytes.
@@ -151,8 +165,9 @@ impl Spaces {
         if history.last() == 0 || history.is_archived && request.who.role != Role::Person {
             return Err(request.missing("Document"));
         }
-        let Some(asked) = version else { return Ok(history.reply(200)) };
-        let number = u32::try_from(asked).ok().filter(|it| (1..=history.last()).contains(it));
+        let Some(asked) = version else { return Ok(history.reply(200, request)) };
+        let number =
+            history.shown_to(&request.who).map(|it| it.version).find(|it| i64::from(*it) == asked);
         let number = number.ok_or_else(|| request.missing("Version"))?;
         let file = match history.unkept.take().filter(|_| number == history.last()) {
             Some(file) => file,
@@ -182,7 +197,7 @@ impl Spaces {
             self.change(request, &history.path, about, work).await?;
             history.is_archived = to_archive;
         }
-        Ok(history.reply(200))
+        Ok(history.reply(200, request))
     }
 
     /// For a file that the owner has removed for good: its versions go, and the label on its path.

@@ -1,5 +1,6 @@
 //! Who a credential is, and which operations are theirs. None of them can approve an action.
 
+use jiff::Timestamp;
 use ngari_messages::vault::{Credential, Identity, Needs};
 use ngari_notes::{Index, View};
 
@@ -29,11 +30,13 @@ pub(crate) struct Principal {
     /// Empty for the whole vault.
     pub(crate) root: String,
     access: Access,
+    /// When its space was made.
+    pub(crate) since: Option<Timestamp>,
 }
 
 impl Principal {
     fn of_the_vault(id: &str, role: Role, access: Access) -> Self {
-        Self { id: id.into(), role, root: String::new(), access }
+        Self { id: id.into(), role, root: String::new(), access, since: None }
     }
 
     pub(crate) fn stranger() -> Self {
@@ -87,6 +90,10 @@ impl Spaces {
     ) -> Outcome<Principal> {
         let person = || Ok(Principal::of_the_vault("owner", Role::Person, Access::Write));
         let agent = |id| Ok(Principal::of_the_vault(id, Role::OwnersAgent, Access::Write));
+        if let Credential::Link(_) = credential {
+            // A newer link may just have been approved.
+            self.live_secrets().await?;
+        }
         let secret = match credential {
             Credential::None => None,
             Credential::Account { is_agent: false } => return person(),
@@ -111,7 +118,7 @@ impl Spaces {
             (Credential::Bearer(_), Purpose::Member { id, space }) => {
                 (id, Role::Collaborator, space)
             }
-            (Credential::Link(_), Purpose::ReadLink { space }) => {
+            (Credential::Link(_), Purpose::ReadLink { space, .. }) => {
                 (format!("read-link:{space}"), Role::Visitor, space)
             }
             _ => return Err(Refusal::unauthorized()),
@@ -119,6 +126,6 @@ impl Spaces {
         let space = self.space(&space).await?.filter(|it| it.lease.state == State::Active);
         let space = space.ok_or_else(Refusal::unauthorized)?;
         let access = if role == Role::Visitor { Access::Read } else { space.access };
-        Ok(Principal { id, role, root: space.root, access })
+        Ok(Principal { id, role, root: space.root, access, since: Some(space.lease.created_at) })
     }
 }

@@ -34,10 +34,15 @@ pub(crate) fn with_note(
         beside: Value,
         content_hash: String,
         note: Payload<'a>,
+        attachments: BTreeMap<&'a str, &'a str>,
     }
-    let mut note = request.who.view(index).payload(note);
+    let view = request.who.view(index);
+    let (attachments, mut note) = (view.attachments(note), view.payload(note));
     let revision = Some(note.revision());
-    Reply { revision, ..built(status, Fields { beside, content_hash: note.content_hash(), note }) }
+    Reply {
+        revision,
+        ..built(status, Fields { beside, content_hash: note.content_hash(), note, attachments })
+    }
 }
 
 pub(crate) fn overview(request: &Request, index: &Index) -> Outcome {

@@ -37,8 +37,10 @@ pub(crate) enum Purpose {
         id: String,
         space: String,
     },
+    /// The keys in `replaces` are removed once it is approved.
     ReadLink {
         space: String,
+        replaces: Vec<String>,
     },
     Connection {
         access: Access,
@@ -81,8 +83,12 @@ impl Spaces {
 
     async fn settled(&self, key: &str, mut secret: Secret) -> Result<Secret, Fault> {
         if self.settle(&mut secret.lease).await? {
-            self.store.write(|batch| match secret.lease.state {
-                State::Active => batch.put(&SECRETS, key, &secret),
+            self.store.write(|batch| match (secret.lease.state, &secret.purpose) {
+                (State::Active, Purpose::ReadLink { replaces, .. }) => replaces
+                    .iter()
+                    .try_for_each(|key| batch.remove(&SECRETS, key))
+                    .and(batch.put(&SECRETS, key, &secret)),
+                (State::Active, _) => batch.put(&SECRETS, key, &secret),
                 _ => batch.remove(&SECRETS, key),
             })?;
         }

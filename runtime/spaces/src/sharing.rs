@@ -50,7 +50,10 @@ impl Terms {
     fn root(&self) -> Outcome<String> {
         let path = parse_path(self.path.as_deref().unwrap_or_default());
         path.map(|it| it.to_string()).map_err(|cause| {
-            Refusal::bad(BAD_PATH, format!("That path cannot be shared: {cause}."))
+            Refusal::bad(
+                BAD_PATH,
+                format!("Name one folder within the vault. That path cannot be shared: {cause}."),
+            )
         })
     }
 

@@ -6,6 +6,7 @@ use std::io::Read;
 use ngari_channel::Fault;
 use ngari_notes::{Index, Note, is_beneath, is_note, paths_beneath};
 use ngari_vault::{Follower, Kind, Vault, VaultPath};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Spaces, aside};
 
@@ -33,6 +34,26 @@ impl Shelf {
 
     pub(crate) fn has_room_for(&self, bytes: u64) -> bool {
         bytes <= LARGEST_NOTE && self.note_bytes + bytes <= ALL_NOTES
+    }
+
+    /// As the disk spells it, since macOS writes an accent apart from its letter and a keyboard
+    /// does not. Nothing outside `root` is looked at.
+    pub(crate) fn spelling(&self, root: &str, typed: &str) -> String {
+        let mut own_names = root.split('/').filter(|name| !name.is_empty());
+        let (mut spelled, mut is_within) = (Vec::<String>::new(), true);
+        for name in typed.split('/') {
+            let forms = [name.to_owned(), name.nfc().collect(), name.nfd().collect()];
+            let is_there = |form: &&String| {
+                self.seen.contains_key(&[&spelled[..], &[(*form).clone()]].concat().join("/"))
+            };
+            let found = match own_names.next() {
+                Some(own) => forms.iter().find(|form| *form == own),
+                None => forms.iter().filter(|_| is_within).find(is_there),
+            };
+            is_within &= found.is_some();
+            spelled.push(found.unwrap_or(&forms[0]).clone());
+        }
+        spelled.join("/")
     }
 
     fn forget(&mut self, path: &str) {

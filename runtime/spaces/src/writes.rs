@@ -4,6 +4,7 @@ use std::io;
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value as Logged};
+use ngari_channel::OrFault;
 use ngari_messages::vault::{NOTE_BYTES, encoded};
 use ngari_notes::{Document, Index, Note, PUBLISHER, Stamps};
 use ngari_vault::{Kind, Vault, VaultPath};
@@ -26,8 +27,8 @@ struct Content {
     document: Option<Document>,
 }
 
-/// The file that a request asks for. `created_at` is that of the note which it replaces.
-fn markdown(request: &Request, path: &VaultPath, created_at: Option<&str>) -> Outcome<String> {
+/// The file that a request asks for. `earlier` is the note which it replaces.
+fn markdown(request: &Request, path: &VaultPath, earlier: Option<&Note>) -> Outcome<String> {
     let (Content { raw_markdown, document }, is_agent) =
         (request.fields()?, request.who.is_agent());
     let incomplete = |error: String| Refusal::bad("STRUCTURED_DOCUMENT_REQUIRED", error);
@@ -42,7 +43,8 @@ fn markdown(request: &Request, path: &VaultPath, created_at: Option<&str>) -> Ou
         (None, Some(document)) if document.missing(is_agent).is_empty() => {
             let (now, publisher) = (iso(Timestamp::now()), is_agent.then_some(&*request.who.id));
             document.to_markdown(&Stamps {
-                created_at: created_at.unwrap_or(&now),
+                earlier: earlier.map(|it| &it.frontmatter),
+                created_at: earlier.and_then(|it| it.created_at.as_deref()).unwrap_or(&now),
                 updated_at: &now,
                 publisher,
             })
@@ -179,13 +181,29 @@ impl Spaces {
         }
         let (replace, content) = (shelf.kind(path.as_str()).is_some(), Logged::private(&text));
         if request.who.is_agent() {
-            self.label(path.as_str(), &Note::revision_of(text.as_bytes()), &request.who.id)?;
+            self.label(path.as_str(), Some(&Note::revision_of(text.as_bytes())), &request.who.id)?;
         } else if !replace {
             self.unlabel(path.as_str())?;
         }
         let write =
             move |vault: &Vault, path: &VaultPath| vault.write(path, &mut text.as_bytes(), replace);
         self.change(request, path, Some(("content", content)), write).await
+    }
+
+    /// No agent can destroy what a person wrote: a copy goes to the trash first.
+    async fn set_aside(&self, request: &Request, path: &VaultPath, note: &Note) -> Outcome<()> {
+        if request.who.is_agent() && !self.are_an_agents_bytes(&note.revision)? {
+            let (vault, path) = (self.vault.clone(), path.clone());
+            let copy = path.in_trash(&format!(
+                "{}-{:.8}",
+                Timestamp::now().strftime("%Y-%m-%d"),
+                note.revision
+            ));
+            aside(move || vault.write(&copy, &mut vault.read(&path)?, true))
+                .await?
+                .cannot("keep a copy")?;
+        }
+        Ok(())
     }
 
     /// As it is read back from the disk.
@@ -238,7 +256,8 @@ impl Spaces {
         let index = self.fresh(shelf).await?;
         let note = self.target(request, index, &path)?;
         let mut beside = preconditions(request, index, note)?;
-        let text = markdown(request, &path, note.created_at.as_deref())?;
+        let text = markdown(request, &path, Some(note))?;
+        self.set_aside(request, &path, note).await?;
         self.store_note(request, shelf, &path, text).await?;
         beside["updated"] = true.into();
         self.written(200, request, shelf, &path, beside).await
@@ -263,7 +282,7 @@ impl Spaces {
             .then(|| request.who.id.clone())
             .or(self.author_of(from.as_str())?)
         {
-            Some(author) => self.label(to.as_str(), &note.revision, &author)?,
+            Some(author) => self.label(to.as_str(), None, &author)?,
             None => self.unlabel(to.as_str())?,
         }
         let source = from.clone();
@@ -278,9 +297,10 @@ impl Spaces {
     pub(crate) async fn delete_note(&self, request: &Request, shelf: &mut Shelf) -> Outcome {
         let (path, index) = (request.note_path("path")?, self.fresh(shelf).await?);
         let note = self.target(request, index, &path)?;
-        if !request.text("ifMatch")?.is_empty() {
+        if !request.text("ifMatch")?.is_empty() || !request.text("expectedRevision")?.is_empty() {
             preconditions(request, index, note)?;
         }
+        self.set_aside(request, &path, note).await?;
         self.change(request, &path, None, |vault, path| vault.remove_file(path)).await?;
         self.unlabel(path.as_str())?;
         Ok(built(200, json!({ "deleted": true, "note": { "relPath": path.as_str() } })))

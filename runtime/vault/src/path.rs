@@ -49,6 +49,11 @@ impl VaultPath {
         Self(format!(".versions/{}-{number}", hex::encode(Sha256::digest(&self.0))))
     }
 
+    /// Where a copy of it is set aside. `folder` is one name.
+    pub fn in_trash(&self, folder: &str) -> Self {
+        Self(format!(".trash/{folder}/{}", self.0))
+    }
+
     /// `a.csv` becomes `a (2).csv`.
     pub(crate) fn numbered(&self, number: u32) -> Self {
         match self.0.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')) {

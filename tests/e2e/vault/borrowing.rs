@@ -80,6 +80,13 @@ fn an_invite_becomes_a_private_profile_that_reads_until_it_is_revoked() {
     guest.run(&["vault", "read", "shared-private"]).fails("no profile");
     node.run(&["vault", "revoke", &space]).ok();
     guest.run(&["vault", "read", "shared"]).fails("failed its check");
+
+    node.put_in_vault("shared/a.csv", "1,2");
+    guest.run(&["vault", "redeem", &node.share("shared").0]).ok();
+    guest.run(&["vault", "read", "shared/a.csv"]).fails("no note or folder");
+    guest.run(&["vault", "read", "shared/a.csv", "--out", "a.csv"]).ok();
+    guest.run(&["vault", "read", "shared/plan.md", "--out", "a.csv"]).fails("exists");
+    assert_eq!(fs::read(guest.path("a.csv")).unwrap(), b"1,2");
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_that_the_description_lacks()
                 "coverage,fuzzing",
                 "--no-color",
             ])),
-            "Tested: 35",
+            "Tested: 36",
         );
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::with_notes;
-use crate::{assert_says, column};
+use crate::{assert_says, bill, column};
 
 #[test]
 fn edits_on_the_disk_are_in_the_next_answer_and_an_untouched_note_keeps_its_bytes() {
@@ -69,7 +69,7 @@ fn nothing_that_is_stored_runs_as_the_console() {
                 && header("content-security-policy").ends_with("sandbox")
         );
     }
-    node.put_in_vault("shared/x.md", format!("---\ntitle: '{script}'\n---\n{script}\n\n[a](javascript:alert(1)) [[plan]] [[salaries]]"));
+    node.put_in_vault("shared/x.md", format!("---\ntitle: '{script}'\n---\n{script}\n\n[a](javascript:alert(1)) [[plan]] [[salaries]] ![[a.svg]] ![[plan]]"));
     let page = |path: &str| browser.get(&format!("/?path={path}&token={token}")).text;
     assert!(
         !(page("shared") + &page("shared/x.md")).contains("<script")
@@ -78,6 +78,8 @@ fn nothing_that_is_stored_runs_as_the_console() {
     assert_says(&page("shared"), "assets?path=shared%2Fa.svg");
     assert_says(&page("shared/x.md"), "?path=shared%2Fplan.md");
     assert!(!page("shared/x.md").contains("salaries"));
+    assert_says(&page("shared/x.md"), "<img src=\"api/vault/assets?path=shared%2Fa.svg");
+    assert_eq!(page("shared/x.md").matches("<img").count(), 1);
 }
 
 #[test]
@@ -100,4 +102,66 @@ fn a_note_and_a_pdf_are_taken_up_to_their_limits_and_a_removed_pdf_leaves_no_ver
     node.run(&["documents", "remove", "large.md"]).ok();
     node.run(&["documents", "remove", "a.pdf"]).ok();
     assert_eq!(fs::read_dir(node.path("state/vault/.versions")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_collaborators_invoice_counts_only_once_it_is_endorsed() {
+    let node = with_notes();
+    node.put_in_vault("own.txt", bill("A-1"));
+    let client = node.collaborator(&node.share("shared").0);
+    client.create("shared/rival.md", &bill("A-1").replace("120", "121").replace("100", "101"));
+    client.create("shared/new.md", &bill("A-2"));
+    let count = || node.summary("last week")["invoices"].as_array().unwrap().len();
+    assert_says(&node.summary("last week").to_string(), "vault endorse");
+    assert_eq!(count(), 1);
+    node.run(&["vault", "endorse", "shared/new.md"]).ok();
+    assert_eq!(count(), 2);
+}
+
+#[test]
+fn a_collaborator_destroys_nothing_that_a_person_wrote() {
+    let (node, text) = (with_notes(), "---\naliases: [Roadmap]\n---\nMine");
+    node.put_in_vault("shared/a.md", text);
+    let client = node.collaborator(&node.share("shared").0);
+    let note = client
+        .update("shared/a.md", &client.note("shared/a.md").json()["note"]["revision"], "    code")
+        .json()["note"]
+        .take();
+    assert_eq!(
+        json!([note["frontmatter"]["aliases"], note["body"]]),
+        json!([["Roadmap"], "    code"])
+    );
+    let delete = |query: &str| {
+        client
+            .send("DELETE", &format!("/api/vault/notes/by-path?path=shared/{query}"), &json!(null))
+            .status
+    };
+    assert_eq!(["a.md&expectedRevision=stale", "a.md", "plan.md"].map(delete), [409, 200, 200]);
+    let trash =
+        node.snapshot().into_iter().filter(|it| it.0.starts_with(node.path("state/vault/.trash")));
+    let kept = Vec::from_iter(trash.filter_map(|it| it.1));
+    assert!(kept.len() == 2 && kept.contains(&text.into()));
+}
+
+#[test]
+fn a_space_shares_no_version_of_a_pdf_from_before_it() {
+    let (node, route) = (with_notes(), "/api/vault/documents/shared%2Fa.pdf");
+    let agent = node.connected_agent();
+    agent.at(route).request("POST", &[], "%PDF-whole");
+    node.put_in_vault("shared/a.pdf", "%PDF-redacted");
+    let client = node.collaborator(&node.share("shared").0);
+    assert_eq!(column(&client.get(route).json()["document"]["versions"], "version"), json!([2]));
+    assert_eq!([client, agent].map(|it| it.get(&format!("{route}?version=1")).status), [404, 200]);
+}
+
+#[test]
+fn a_name_from_a_mac_is_found_as_it_is_typed() {
+    let node = with_notes();
+    node.put_in_vault("Cliente\u{300}le/Cafe\u{301}.md", "Text");
+    let (client, typed) =
+        (node.collaborator(&node.share("Clientèle").0), "Client%C3%A8le/Caf%C3%A9.md");
+    assert_eq!(
+        [client.note(typed).status, client.create("Clientèle/Café.md", "A twin").status],
+        [200, 409]
+    );
 }

@@ -37,13 +37,28 @@ impl Agent {
     ) -> Result<Arc<Ledger>, Fault> {
         let mut library = self.library(hints).await?;
         let is_whole = !matches!(sight, Sight::Folder(_));
-        if let Some((_, ledger)) = library.ledger.as_ref().filter(|it| is_whole && it.0 == *zone) {
+        let foreign = self.spaces.paths_by_agents()?;
+        if let Some((.., ledger)) =
+            library.ledger.as_ref().filter(|it| is_whole && it.0 == *zone && it.1 == foreign)
+        {
             return Ok(ledger.clone());
         }
         let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
         let (mut files, mut closed) = (library.files.clone(), library.closed.clone());
         files.retain(|path, _| sight.draws_on(path));
         closed.retain(|(path, _)| sight.draws_on(path));
+        for path in &foreign {
+            // Else a collaborator could add to the totals, or contradict an invoice that they cannot see.
+            if files.get(path).is_some_and(|it| {
+                !it.reading.invoices.is_empty() || !it.reading.left_out.is_empty()
+            }) {
+                files.remove(path);
+                closed.push((
+                    path.clone(),
+                    "an agent or a collaborator wrote it; `ngari vault endorse` counts it".into(),
+                ));
+            }
+        }
         let own = zone.clone();
         let ledger = aside(move || {
             let closed =
@@ -59,7 +74,7 @@ impl Agent {
         });
         let ledger = ledger.await?;
         if is_whole {
-            library.ledger = Some((zone.clone(), ledger.clone()));
+            library.ledger = Some((zone.clone(), foreign, ledger.clone()));
         }
         Ok(ledger)
     }

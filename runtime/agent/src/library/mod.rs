@@ -55,7 +55,8 @@ pub(crate) struct Library {
     is_loaded: bool,
     /// Those of the last walk, if it met no failure that may pass.
     settled_under: Option<Hints>,
-    ledger: Option<(TimeZone, Arc<Ledger>)>,
+    /// With the zone that it was made for, and the files that agents had written then.
+    ledger: Option<(TimeZone, BTreeSet<String>, Arc<Ledger>)>,
     search: Option<search::Search>,
     /// The files that have changed since `search` took them in.
     stale: BTreeSet<String>,

@@ -21,15 +21,17 @@ pub(super) fn in_memory(bytes: &[u8]) -> Result<Descriptor, Fault> {
 }
 
 /// Its type and disposition. What could be a page or a script is only ever bytes to save.
-fn served_as(name: &str) -> (&'static str, &'static str) {
-    match mime_guess::from_path(name).first_raw().unwrap_or_default() {
-        kind @ ("image/svg+xml" | "application/pdf" | "text/plain" | "text/csv"
-        | "text/markdown") => (kind, "attachment"),
-        kind if ["image/", "audio/", "video/"].iter().any(|it| kind.starts_with(it))
-            && !kind.ends_with("xml") =>
-        {
-            (kind, "inline")
-        }
+pub(super) fn served_as(name: &str) -> (&'static str, &'static str) {
+    match name.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+        "png" => ("image/png", "inline"),
+        "jpg" | "jpeg" => ("image/jpeg", "inline"),
+        "gif" => ("image/gif", "inline"),
+        "webp" => ("image/webp", "inline"),
+        "avif" => ("image/avif", "inline"),
+        "svg" => ("image/svg+xml", "attachment"),
+        "pdf" => ("application/pdf", "attachment"),
+        "csv" => ("text/csv", "attachment"),
+        "txt" | "md" => ("text/plain", "attachment"),
         _ => ("application/octet-stream", "attachment"),
     }
 }

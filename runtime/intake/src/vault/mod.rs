@@ -37,6 +37,8 @@ pub(crate) fn routes(intake: &Arc<Intake>) -> Router<Arc<Intake>> {
     let mut router = Router::new()
         .route("/openapi.json", get(description))
         .route("/login", get(page::login))
+        .route("/invites/{secret}", get(page::for_an_agent))
+        .route("/connect/agent/{secret}", get(page::for_an_agent))
         .route("/logout", get(login::out))
         .route("/api/auth/login", post(login::submit))
         .route("/mcp", mcp::endpoint(intake));

@@ -1,23 +1,30 @@
 //! The pages for a person: the login, and what a read-only link opens. Neither has a script.
 
+use std::collections::BTreeMap;
+
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use minijinja::{Environment, UndefinedBehavior};
 use ngari_messages::vault::{Call, Credential, Operation, Reply, encoded};
-use percent_encoding::percent_decode_str;
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::files::served_as;
 use super::{Node, in_query};
 
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
+struct Answer {
+    note: Note,
+    attachments: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Note {
-    rel_path: String,
     body: String,
     outgoing_links: Vec<Link>,
 }
@@ -58,55 +65,71 @@ pub(super) async fn login(head: Parts) -> Response {
     )
 }
 
-impl Note {
-    /// Only links to the web are kept as they are. The token goes nowhere but to this node.
-    fn address(&self, target: &str, token: &str) -> CowStr<'static> {
+impl Answer {
+    /// Where a link leads, and whether that is a picture. The token goes nowhere but to this node.
+    fn address(&self, target: &str, token: &str) -> (String, bool) {
         let to = |route: &str, path: &str| {
-            format!("{route}?path={}&token={}", encoded(path), encoded(token)).into()
+            format!("{route}?path={}&token={}", encoded(path), encoded(token))
         };
-        let note = self
-            .outgoing_links
-            .iter()
-            .find(|it| it.target == target)
-            .and_then(|it| it.target_rel_path.as_ref());
-        if let Some(path) = note {
-            return to("./", path);
-        } else if ["https://", "http://", "mailto:", "#"].iter().any(|it| target.starts_with(it)) {
-            return target.to_owned().into();
+        let target = target.trim_end_matches('\\').trim();
+        let link = self.note.outgoing_links.iter().find(|it| it.target == target);
+        match (link.and_then(|it| it.target_rel_path.as_ref()), self.attachments.get(target)) {
+            (Some(note), _) => (to("./", note), false),
+            (_, Some(file)) => {
+                (to("api/vault/assets", file), served_as(file).0.starts_with("image/"))
+            }
+            _ if ["https://", "http://", "mailto:"].iter().any(|it| target.starts_with(it)) => {
+                (target.into(), false)
+            }
+            _ => ("#".into(), false),
         }
-        let (target, mut names) = (
-            percent_decode_str(target).decode_utf8_lossy(),
-            Vec::from_iter(self.rel_path.split('/')),
-        );
-        names.truncate(if target.starts_with('/') { 0 } else { names.len() - 1 });
-        target
-            .split('/')
-            .filter(|name| !name.is_empty())
-            .for_each(|name| if name == ".." { _ = names.pop() } else { names.push(name) });
-        to("api/vault/assets", &names.join("/"))
     }
 
-    /// HTML in a note stays text.
+    /// HTML in a note stays text, and whatever is embedded but a picture of the vault's becomes a link.
     fn to_html(&self, token: &str) -> String {
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_STRIKETHROUGH
             | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_WIKILINKS;
-        let tamed = Parser::new_ext(&self.body, options).map(|mut event| {
-            match &mut event {
-                Event::Html(text) | Event::InlineHtml(text) => return Event::Text(text.clone()),
-                Event::Start(Tag::Link { link_type: pulldown_cmark::LinkType::Email, .. }) => {}
-                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                    *dest_url = self.address(dest_url, token)
-                }
-                _ => {}
+        let mut ends = Vec::new();
+        let tamed = Parser::new_ext(&self.note.body, options).map(|event| match event {
+            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+            Event::Start(Tag::Link { link_type, dest_url, title, id })
+                if link_type != LinkType::Email =>
+            {
+                Event::Start(Tag::Link {
+                    link_type,
+                    dest_url: self.address(&dest_url, token).0.into(),
+                    title,
+                    id,
+                })
             }
-            event
+            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+                let (address, is_a_picture) = self.address(&dest_url, token);
+                let tag = match is_a_picture {
+                    true => Tag::Image { link_type, dest_url: address.into(), title, id },
+                    false => Tag::Link { link_type, dest_url: address.into(), title, id },
+                };
+                ends.push(tag.to_end());
+                Event::Start(tag)
+            }
+            Event::End(TagEnd::Image) => Event::End(ends.pop().unwrap_or(TagEnd::Image)),
+            other => other,
         });
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, tamed);
         html
     }
+}
+
+/// For a person who opens an invite or a connection link. It is not spent by that.
+pub(super) async fn for_an_agent() -> Response {
+    page(
+        404,
+        "no-referrer",
+        json!({ "title": "This link is for an agent", "is_for_an_agent": true }),
+    )
 }
 
 pub(crate) async fn front_page(node: Node, head: Parts) -> Response {
@@ -127,8 +150,7 @@ pub(crate) async fn front_page(node: Node, head: Parts) -> Response {
         let parent = path.rsplit_once('/').map(|it| it.0).filter(|_| root != *path);
         fields["title"] =
             fields["note"]["title"].as_str().or(fields["folder"]["name"].as_str()).into();
-        fields["html"] =
-            Note::deserialize(&fields["note"]).ok().map(|it| it.to_html(&token)).into();
+        fields["html"] = Answer::deserialize(&fields).ok().map(|it| it.to_html(&token)).into();
         (fields["token"], fields["parent"]) = (token.as_str().into(), parent.into());
         Ok(page(200, "no-referrer", fields))
     };

@@ -1,7 +1,9 @@
 //! The vault: sharing a folder, and using one that someone else has shared.
 
+use std::path::PathBuf;
+
 use clap::{Args, Subcommand};
-use ngari_messages::vault::USUAL_DAYS;
+use ngari_messages::vault::{LONGEST_DAYS, USUAL_DAYS};
 
 #[derive(Subcommand)]
 pub(crate) enum Vault {
@@ -16,7 +18,8 @@ pub(crate) enum Vault {
     /// Make a link that shows a shared space in a browser. It ends the last one
     Link {
         space: String,
-        #[arg(long, value_name = "N", default_value_t = USUAL_DAYS)]
+        /// It never outlasts the space
+        #[arg(long, value_name = "N", default_value_t = LONGEST_DAYS, value_parser = 1..=LONGEST_DAYS)]
         days: i64,
         /// Only end the last one
         #[arg(long, conflicts_with = "days")]
@@ -26,15 +29,17 @@ pub(crate) enum Vault {
     Extend {
         space: String,
         /// From now
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = 1..=LONGEST_DAYS)]
         days: i64,
     },
     /// Make a one-time link that opens the whole vault to an agent of yours for 90 days
     Connect {
-        /// Let it change notes too
+        /// Let it write, move and delete notes, and upload PDFs
         #[arg(long)]
         write: bool,
     },
+    /// Take a file that an agent or a collaborator wrote as your own, so that its invoices count
+    Endorse { path: String },
     /// Accept an invite to someone else's folder, and keep its token in a profile
     Redeem {
         /// Without it, it is read from standard input, and stays out of the shell's history
@@ -46,6 +51,9 @@ pub(crate) enum Vault {
     Read {
         /// From the root of their vault
         path: String,
+        /// Save it as a new file. This takes any kind, such as a PDF
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
         #[command(flatten)]
         far: Far,
     },
@@ -74,9 +82,9 @@ pub(crate) struct Share {
     /// From the vault's root
     pub(crate) folder: String,
     /// From 1 to 183
-    #[arg(long, value_name = "N", default_value_t = USUAL_DAYS)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_DAYS, value_parser = 1..=LONGEST_DAYS)]
     pub(crate) days: i64,
-    /// Let the collaborator change notes too
+    /// Let the collaborator write, move and delete notes, and upload PDFs
     #[arg(long)]
     pub(crate) write: bool,
     /// Share it without being asked. Else, away from a terminal, it only shows the folder

@@ -1,6 +1,8 @@
 //! A collaborator's side. It needs no node on this machine.
 
-use ngari_channel::Fault;
+use std::path::{Path, PathBuf};
+
+use ngari_channel::{Fault, OrFault};
 use ngari_collaborator::{Found, Profiles, Remote};
 use ngari_messages::vault::Operation;
 use ngari_report::one_line;
@@ -58,20 +60,49 @@ pub(super) fn list() -> Result<Outcome, Fault> {
     Ok(Outcome::new(json!({ "profiles": Vec::from_iter(all.iter().map(fields)) }), shown))
 }
 
-pub(super) fn read(path: &str, url: Option<String>) -> Result<Outcome, Fault> {
+pub(super) fn read(
+    path: &str,
+    out: Option<PathBuf>,
+    url: Option<String>,
+) -> Result<Outcome, Fault> {
     let (path, profiles) = (their_path(path)?, profiles()?);
     let named = Remote::new(&url.map_or_else(|| profiles.only_base(), Ok)?, None)?;
     let remote = Remote::verified(&profiles.select(named.base(), Some(&path), false)?)?;
+    if let Some(out) = out {
+        return save(remote.download(path.as_str())?, &out);
+    }
     let operation = if path.as_str().to_lowercase().ends_with(".md") {
         Operation::ReadNote
     } else {
         Operation::ListFolder
     };
-    let answer = succeeded(&remote.perform(operation, &json!({ "path": path.as_str() }))?)?;
+    let reply = remote.perform(operation, &json!({ "path": path.as_str() }))?;
+    if reply.status == 404 {
+        return Err(Fault::new(
+            format!("there is no note or folder {path}"),
+            "For another kind of file, add --out FILE.",
+        ));
+    }
+    let answer = succeeded(&reply)?;
     let folder = &answer["folder"];
     let paths = (items(folder, "folders").map(|it| format!("{}/", text(it, "path"))))
         .chain(items(folder, "notes").map(|it| text(it, "relPath").into()))
         .chain(items(folder, "files").filter_map(Value::as_str).map(String::from));
     let listing = Vec::from_iter(paths.map(|path| one_line(&path))).join("\n");
+    let listing = if listing.is_empty() { "The folder is empty.".into() } else { listing };
     Ok(Outcome::new(&answer, answer["note"]["rawMarkdown"].as_str().unwrap_or(&listing)))
+}
+
+/// Whole or not at all, and in the place of no other file.
+fn save(mut content: impl std::io::Read, out: &Path) -> Result<Outcome, Fault> {
+    let mut write = || {
+        let mut draft = tempfile::NamedTempFile::new_in(out.parent().unwrap_or(Path::new(".")))?;
+        let bytes = std::io::copy(&mut content, &mut draft)?;
+        std::io::Result::Ok(draft.persist_noclobber(out).map(|_| bytes)?)
+    };
+    let bytes = write().cannot(format!("save {}", out.display()))?;
+    Ok(Outcome::new(
+        json!({ "bytes": bytes }),
+        format!("Saved {bytes} bytes as {}.", out.display()),
+    ))
 }

@@ -36,7 +36,7 @@ fn told(answer: &Value, rows: &[(&str, &str)], advice: &str) -> Outcome {
             .as_str()
             .map(|id| format!("It waits for the button, as approval {id}.")),
     );
-    lines.retain(|line| !line.is_empty());
+
     Outcome::new(answer, lines.join("\n\n"))
 }
 
@@ -165,7 +165,7 @@ pub(super) async fn extend(client: &Client, space: &str, days: i64) -> Result<Ou
     Ok(told(
         &answer,
         &[("Folder", text(&answer, "rootPath")), ("Until", &when(&answer, "sharedSpaceExpiresAt"))],
-        "",
+        "A saved profile or a link keeps its own end. Give its holder a new invite or link.",
     ))
 }
 
@@ -175,4 +175,9 @@ pub(super) async fn connect(client: &Client, write: bool) -> Result<Outcome, Fau
     let advice =
         "Give the link to your agent. It is shown only now, and works once within 10 minutes.";
     Ok(told(&answer, &[("May", &may(&answer)), ("Link", text(&answer, "connectionUrl"))], advice))
+}
+
+pub(super) async fn endorse(client: &Client, path: &str) -> Result<Outcome, Fault> {
+    ask(client, Operation::Endorse, json!({ "path": path })).await?;
+    Ok(Outcome::new(json!({ "ok": true }), "It counts as yours, until an agent changes it again."))
 }

@@ -25,7 +25,8 @@ pub(super) async fn run(client: Client, command: Vault, style: Style) -> Result<
         Vault::Connect { write } => lending::connect(&client, write).await,
         Vault::Redeem { invite } => borrowing::redeem(invite),
         Vault::Profiles => borrowing::list(),
-        Vault::Read { path, far } => borrowing::read(&path, far.url),
+        Vault::Read { path, out, far } => borrowing::read(&path, out, far.url),
+        Vault::Endorse { path } => lending::endorse(&client, &path).await,
         Vault::Mcp { far, folder } => mcp::serve(client, far.url, folder).await,
     }
 }

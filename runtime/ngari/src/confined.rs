@@ -19,6 +19,9 @@ use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
 use ngari_model::Inference;
 use ngari_sandbox::Layers;
 use ngari_update::Updater;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 pub(crate) fn main() -> ExitCode {
     match run() {
@@ -52,7 +55,9 @@ fn serve(
 ) -> Result<(), Fault> {
     // The supervisor adds the time and the service's name to each line.
     let lines = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
-    lines.with_level(false).with_target(false).with_max_level(tracing::Level::WARN).init();
+    // rmcp warns of each bad request, and anyone can send those.
+    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
+    lines.with_level(false).with_target(false).finish().with(levels).init();
     match name {
         ServiceName::Intake => run_service(layers, || Ok(Arc::new(Intake::default()))),
         ServiceName::A2a => run_service(layers, || Ok(A2a::start(setup))),

@@ -8,18 +8,35 @@ use ngari_audit::Value;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::vault::Reply;
 use ngari_store::Table;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::refusal::Outcome;
 use crate::request::Request;
 use crate::{Spaces, aside};
 
-const BY_PATH: Table<String> = Table::new("vault authors");
+const BY_PATH: Table<Label> = Table::new("vault authors");
 const BY_DIGEST: Table<()> = Table::new("vault untrusted");
+
+#[derive(Serialize, Deserialize)]
+struct Label {
+    author: String,
+    /// The SHA-256 of what an agent last wrote there.
+    digest: Option<String>,
+}
 
 impl Spaces {
     pub(crate) fn author_of(&self, path: &str) -> Result<Option<String>, Fault> {
-        self.store.get(&BY_PATH, path)
+        Ok(self.store.get(&BY_PATH, path)?.map(|label| label.author))
+    }
+
+    /// Whether the file with that digest is just as an agent left it at that path.
+    pub(crate) fn is_only_an_agents(&self, path: &str, digest: &str) -> Result<bool, Fault> {
+        Ok(self
+            .store
+            .get(&BY_PATH, path)?
+            .and_then(|label| label.digest)
+            .is_some_and(|it| it == digest))
     }
 
     /// Before the file is written, so that no crash leaves it without. A move gives no digest.
@@ -27,10 +44,14 @@ impl Spaces {
         &self,
         path: &str,
         digest: Option<&str>,
-        author: &String,
+        author: &str,
     ) -> Result<(), Fault> {
         self.store.write(|batch| {
-            batch.put(&BY_PATH, path, author)?;
+            batch.put(
+                &BY_PATH,
+                path,
+                &Label { author: author.into(), digest: digest.map(String::from) },
+            )?;
             digest.map_or(Ok(()), |digest| batch.put(&BY_DIGEST, digest, &()))
         })
     }
@@ -44,12 +65,8 @@ impl Spaces {
     }
 
     /// `digest` is a file's SHA-256.
-    pub(crate) fn are_an_agents_bytes(&self, digest: &str) -> Result<bool, Fault> {
-        Ok(self.store.get(&BY_DIGEST, digest)?.is_some())
-    }
-
     pub fn is_by_an_agent(&self, path: &str, digest: &str) -> Result<bool, Fault> {
-        Ok(self.author_of(path)?.is_some() || self.are_an_agents_bytes(digest)?)
+        Ok(self.author_of(path)?.is_some() || self.store.get(&BY_DIGEST, digest)?.is_some())
     }
 
     pub fn paths_by_agents(&self) -> Result<BTreeSet<String>, Fault> {

@@ -118,14 +118,14 @@ impl Spaces {
             Operation::Logout => self.log_out(&credential).await,
             Operation::Identify => Ok(Reply::new(200, &request.who.identity())),
             Operation::Index | Operation::Summary | Operation::Stats => {
-                reads::overview(request, self.fresh(shelf).await?)
+                self.look(shelf, request, reads::overview).await
             }
-            Operation::Tree => reads::tree(request, self.fresh(shelf).await?),
-            Operation::ListFolder => reads::folder(request, self.fresh(shelf).await?),
-            Operation::ReadNote => reads::by_path(request, self.fresh(shelf).await?),
-            Operation::ReadSlug => reads::by_slug(request, self.fresh(shelf).await?),
-            Operation::Neighborhood => reads::neighbourhood(request, self.fresh(shelf).await?),
-            Operation::Search => reads::search(request, self.fresh(shelf).await?),
+            Operation::Tree => self.look(shelf, request, reads::tree).await,
+            Operation::ListFolder => self.look(shelf, request, reads::folder).await,
+            Operation::ReadNote => self.look(shelf, request, reads::by_path).await,
+            Operation::ReadSlug => self.look(shelf, request, reads::by_slug).await,
+            Operation::Neighborhood => self.look(shelf, request, reads::neighbourhood).await,
+            Operation::Search => self.look(shelf, request, reads::search).await,
             Operation::Asset => reads::asset(request, &self.vault),
             Operation::CreateFolder => self.create_folder(request).await,
             Operation::DeleteFolder => self.delete_folder(request, shelf).await,

@@ -23,6 +23,7 @@ pub(crate) enum Role {
     Visitor,
 }
 
+#[derive(Clone)]
 pub(crate) struct Principal {
     /// As the audit log and a note's provenance name it.
     pub(crate) id: String,

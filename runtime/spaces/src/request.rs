@@ -12,6 +12,7 @@ use crate::refusal::{Outcome, Refusal};
 
 const DEEPEST: usize = 32;
 
+#[derive(Clone)]
 pub(crate) struct Request {
     pub(crate) operation: Operation,
     pub(crate) who: Principal,

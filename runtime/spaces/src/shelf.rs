@@ -8,6 +8,8 @@ use ngari_notes::{Index, Note, is_beneath, is_note, paths_beneath};
 use ngari_vault::{Follower, Kind, Vault, VaultPath};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::refusal::Outcome;
+use crate::request::Request;
 use crate::{Spaces, aside};
 
 /// A larger note that is put there on disk is served only as a file.
@@ -105,6 +107,20 @@ impl Shelf {
 }
 
 impl Spaces {
+    /// On another thread, since notes with very many links can make an answer slow.
+    pub(crate) async fn look<T: Send + 'static>(
+        &self,
+        shelf: &mut Shelf,
+        request: &Request,
+        answer: impl FnOnce(&Request, &Index) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        self.fresh(shelf).await?;
+        let answered;
+        let (taken, request) = (std::mem::take(shelf), request.clone());
+        (answered, *shelf) = aside(move || (answer(&request, &taken.index), taken)).await?;
+        answered
+    }
+
     /// With every change that was made before this call, by anyone.
     pub(crate) async fn fresh<'a>(&self, shelf: &'a mut Shelf) -> Result<&'a Index, Fault> {
         let changed = shelf.follower.get_or_insert_default().changed();

@@ -81,7 +81,7 @@ fn markdown(request: &Request, path: &VaultPath, earlier: Option<&Note>) -> Outc
 }
 
 /// Every condition that the request gives must hold. The result has the notice for one that gave no revision.
-fn preconditions(request: &Request, index: &Index, note: &Note) -> Outcome<Value> {
+fn preconditions(request: &Request, note: &Note, content_hash: String) -> Outcome<Value> {
     let refusal = |status, code, error: &str| {
         Refusal::new(status, code, error, MERGE)
             .with("readUrl", format!("/api/vault/notes/by-path?path={}", encoded(&note.path)))
@@ -96,16 +96,10 @@ fn preconditions(request: &Request, index: &Index, note: &Note) -> Outcome<Value
             "Send the note's revision in If-Match or expectedRevision.",
         ));
     }
-    let parsed = request.text("expectedContentHash")?;
-    let content_hash = if parsed.is_empty() {
-        String::new()
-    } else {
-        request.who.view(index).payload(note).content_hash()
-    };
     for (expected, current, code) in [
         (tag, &note.revision, "STALE_NOTE_REVISION"),
         (revision, &note.revision, "STALE_NOTE_REVISION"),
-        (parsed, &content_hash, "STALE_NOTE_CONTENT_HASH"),
+        (request.text("expectedContentHash")?, &content_hash, "STALE_NOTE_CONTENT_HASH"),
         (request.text("expectedRawContentHash")?, &note.revision, "STALE_NOTE_RAW_CONTENT_HASH"),
     ] {
         if !expected.is_empty() && expected != current {
@@ -192,7 +186,7 @@ impl Spaces {
 
     /// No agent can destroy what a person wrote: a copy goes to the trash first.
     async fn set_aside(&self, request: &Request, path: &VaultPath, note: &Note) -> Outcome<()> {
-        if request.who.is_agent() && !self.are_an_agents_bytes(&note.revision)? {
+        if request.who.is_agent() && !self.is_only_an_agents(path.as_str(), &note.revision)? {
             let (vault, path) = (self.vault.clone(), path.clone());
             let copy = path.in_trash(&format!(
                 "{}-{:.8}",
@@ -215,9 +209,33 @@ impl Spaces {
         path: &VaultPath,
         beside: Value,
     ) -> Outcome {
-        let index = self.fresh(shelf).await?;
-        let note = index.note(path.as_str()).ok_or_else(|| request.missing("Note"))?;
-        Ok(with_note(status, request, index, note, beside))
+        let path = path.clone();
+        let answer = move |request: &Request, index: &Index| {
+            let note = index.note(path.as_str()).ok_or_else(|| request.missing("Note"))?;
+            Ok(with_note(status, request, index, note, beside))
+        };
+        self.look(shelf, request, answer).await
+    }
+
+    /// That of the note at `path`, if the request names one to compare it with.
+    async fn content_hash(
+        &self,
+        request: &Request,
+        shelf: &mut Shelf,
+        path: &VaultPath,
+    ) -> Outcome<String> {
+        if request.text("expectedContentHash")?.is_empty() {
+            return Ok(String::new());
+        }
+        let path = path.clone();
+        let hash = move |request: &Request, index: &Index| {
+            let view = request.who.view(index);
+            Ok(view
+                .note(path.as_str())
+                .map(|note| view.payload(note).content_hash())
+                .unwrap_or_default())
+        };
+        self.look(shelf, request, hash).await
     }
 
     /// The note that a request would change, if it may.
@@ -253,9 +271,10 @@ impl Spaces {
     pub(crate) async fn update_note(&self, request: &Request, shelf: &mut Shelf) -> Outcome {
         let path = request.note_path("path")?;
         request.may_publish()?;
+        let content_hash = self.content_hash(request, shelf, &path).await?;
         let index = self.fresh(shelf).await?;
         let note = self.target(request, index, &path)?;
-        let mut beside = preconditions(request, index, note)?;
+        let mut beside = preconditions(request, note, content_hash)?;
         let text = markdown(request, &path, Some(note))?;
         self.set_aside(request, &path, note).await?;
         self.store_note(request, shelf, &path, text).await?;
@@ -265,9 +284,10 @@ impl Spaces {
 
     pub(crate) async fn move_note(&self, request: &Request, shelf: &mut Shelf) -> Outcome {
         let (from, to) = (request.note_path("path")?, request.note_path("toPath")?);
+        let content_hash = self.content_hash(request, shelf, &from).await?;
         self.fresh(shelf).await?;
         let note = self.target(request, &shelf.index, &from)?;
-        let mut beside = preconditions(request, &shelf.index, note)?;
+        let mut beside = preconditions(request, note, content_hash)?;
         if shelf.kind(to.as_str()).is_some() {
             return Err(Refusal::conflict(
                 "DESTINATION_EXISTS",
@@ -298,7 +318,7 @@ impl Spaces {
         let (path, index) = (request.note_path("path")?, self.fresh(shelf).await?);
         let note = self.target(request, index, &path)?;
         if !request.text("ifMatch")?.is_empty() || !request.text("expectedRevision")?.is_empty() {
-            preconditions(request, index, note)?;
+            preconditions(request, note, String::new())?;
         }
         self.set_aside(request, &path, note).await?;
         self.change(request, &path, None, |vault, path| vault.remove_file(path)).await?;

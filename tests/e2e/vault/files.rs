@@ -131,6 +131,9 @@ fn a_collaborator_destroys_nothing_that_a_person_wrote() {
         json!([note["frontmatter"]["aliases"], note["body"]]),
         json!([["Roadmap"], "    code"])
     );
+    node.set("vault.agent_raw_markdown", "true");
+    let copy = json!({ "path": "shared/copy.md", "rawMarkdown": client.note("shared/plan.md").json()["note"]["rawMarkdown"] });
+    assert_eq!(client.send("POST", "/api/vault/notes", &copy).status, 201);
     let delete = |query: &str| {
         client
             .send("DELETE", &format!("/api/vault/notes/by-path?path=shared/{query}"), &json!(null))

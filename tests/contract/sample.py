@@ -35,7 +35,7 @@ FILES: dict[str, bytes] = {
     PLAN: b"---\ntags:\n  - atlas\n---\nThe quokka goes [back](../readme.md).\n",
     IMAGE: PNG,
     PARENT: b"---\ntitle: Classified sums\ntags: [classified]\n---\nquokka [[readme]]\n",
-    SIBLING: b"# Classified pay\n\nquokka [guide](../shared/readme.md)\n",
+    SIBLING: b"# Classified pay\n\nquokka [guide](../../atlas/shared/readme.md)\n",
     PRIVATE_IMAGE: PNG + SECRET.encode(),
     ODD: "Thé, 茶\r\nwith other line ends\r\n".encode(),
     "twins/one/twin.md": b"One\n",

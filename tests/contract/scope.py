@@ -92,7 +92,11 @@ def colliding_slug_resolves_in_scope(w: World) -> None:
 @each(ENCODINGS)
 def traversal_stays_in_the_space(w: World, encode: Callable[[str], str]) -> None:
     for who in GUESTS:
-        for path in (f"{ROOT}/../ledger.md", f"{ROOT}/../shared-private/chart.png", f"{ROOT}/../"):
+        for path in (
+            f"{ROOT}/../ledger.md",
+            f"{ROOT}/../../atlas/shared-private/chart.png",
+            f"{ROOT}/../",
+        ):
             for route in PATH_ROUTES.values():
                 w.who(who).get(f"{route}?path={encode(path)}").lacks(SECRET).expect(*DENIED)
 
@@ -100,9 +104,9 @@ def traversal_stays_in_the_space(w: World, encode: Callable[[str], str]) -> None
 # The link's name, what it points at, and the path to read through it.
 SYMLINKS = {
     "note": ("door.md", "../ledger.md", "door.md"),
-    "folder": ("door", "../shared-private", "door/payroll.md"),
-    "asset": ("door.png", "../shared-private/chart.png", "door.png"),
-    "folder-asset": ("door", "../shared-private", "door/chart.png"),
+    "folder": ("door", "../../atlas/shared-private", "door/payroll.md"),
+    "asset": ("door.png", "../../atlas/shared-private/chart.png", "door.png"),
+    "folder-asset": ("door", "../../atlas/shared-private", "door/chart.png"),
 }
 
 

@@ -161,7 +161,7 @@ fn a_link_that_is_swapped_in_during_requests_is_never_followed() {
     let (client, inside) = (node.collaborator(&node.share("shared").0), |name| {
         node.path("state/vault/shared").join(name)
     });
-    symlink("../shared-private", inside(".link")).unwrap();
+    symlink("../../vault/shared-private", inside(".link")).unwrap();
     let (is_done, mut statuses) = (AtomicBool::new(false), Vec::new());
     let answers = std::thread::scope(|threads| {
         threads.spawn(|| {

@@ -8,6 +8,7 @@ def test_with_no_tpm_no_node_runs_and_the_led_and_doctor_say_why(box):
     box.restart(tpm=None)
     box.until_shown("the TPM does not unlock")
     assert box.flashes() == 3
+    assert box.shell("systemctl is-active ngari-alarm@node")[1].strip() == "inactive"
     checks = {check["name"]: check for check in box.ngari("doctor")["checks"]}
     assert checks["tpm"]["detail"] == "/dev/tpmrm0 is missing"
     assert checks["node"]["state"] == "failed" and box.run("ls /data") == ""

@@ -8,7 +8,9 @@ use ngari_gate::{Caller, Referral, Taint, Verdict, decide};
 use ngari_messages::grants::{Grant, Protocol, Terms};
 use ngari_messages::proposals::Origin;
 use ngari_messages::requests::{Event, Step, StepStatus, ToolOutcome};
+use ngari_messages::visits::Source;
 use ngari_messages::{Approval, ApprovalState};
+use ngari_report::Document;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
@@ -28,7 +30,7 @@ pub(crate) struct Context {
     /// Of its first turn.
     pub(crate) id: String,
     /// Where the text came from that has tainted it, the latest first. Empty while it is clean.
-    outside: Vec<String>,
+    pub(crate) outside: Vec<String>,
     /// Each earlier request, with its plan. The model never sees a result.
     pub(crate) exchanges: Vec<(String, String)>,
 }
@@ -42,6 +44,8 @@ pub(crate) struct Conversation {
     pub(crate) context: Context,
     /// For whoever follows the turn as it goes.
     pub(crate) events: Option<UnboundedSender<Event>>,
+    /// For them too: the turn's results, and the files that those came from.
+    pub(crate) shown: (Document, Vec<Source>),
 }
 
 impl Conversation {
@@ -49,12 +53,28 @@ impl Conversation {
         let outside = Vec::from_iter((taint == Taint::Tainted).then(|| format!("a {identity}")));
         let id = ngari_messages::new_id()?;
         let context = Context { id: id.clone(), outside, exchanges: Vec::new() };
-        Ok(Self { id, identity: identity.into(), grant: None, context, events: None })
+        let (grant, events, shown) = Default::default();
+        Ok(Self { id, identity: identity.into(), grant, context, events, shown })
+    }
+
+    pub(crate) fn of(identity: String) -> Result<Self, Fault> {
+        Ok(Self { identity, ..Self::new("", Taint::Clean)? })
+    }
+
+    /// It keeps its own taint beside that of the earlier turns.
+    pub(crate) fn go_on_from(&mut self, earlier: Context) {
+        let own = std::mem::replace(&mut self.context, earlier).outside;
+        self.take_in(&own);
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        let (turn, requested_by) = (self.id.clone(), self.identity.clone());
+        Origin { turn, requested_by, tainted: self.is_tainted() }
     }
 
     /// `source` is what a memory that it proposes is labelled with.
     pub(crate) fn from_outside(identity: String, source: String) -> Result<Self, Fault> {
-        let mut conversation = Self { identity, ..Self::new("", Taint::Clean)? };
+        let mut conversation = Self::of(identity)?;
         conversation.take_in(&[source]);
         Ok(conversation)
     }
@@ -100,7 +120,7 @@ impl Conversation {
         if self.is_tainted() { Taint::Tainted } else { Taint::Clean }
     }
 
-    fn take_in(&mut self, sources: &[String]) {
+    pub(crate) fn take_in(&mut self, sources: &[String]) {
         let (outside, mut seen) = (&mut self.context.outside, HashSet::new());
         outside.splice(..0, sources.iter().cloned());
         outside.retain(|source| seen.insert(source.clone()));
@@ -230,13 +250,8 @@ impl Agent {
         conversation: &Conversation,
         referral: Referral<Call>,
     ) -> Result<Done, Fault> {
-        let origin = Origin {
-            turn: conversation.id.clone(),
-            requested_by: conversation.identity.clone(),
-            tainted: conversation.is_tainted(),
-        };
         let sources = conversation.context.outside.join("; ");
-        match self.propose(origin, sources, referral, &conversation.sight()).await {
+        match self.propose(conversation.origin(), sources, referral, &conversation.sight()).await {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
             Err(lost @ CallError::Lost(_)) => Err(Fault::new(
                 lost,

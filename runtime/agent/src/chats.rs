@@ -1,13 +1,16 @@
 //! Conversations of several turns. Each keeps what was asked and planned, and its taint.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
-use ngari_audit::Value;
-use ngari_channel::Fault;
-use ngari_gate::Taint;
-use ngari_messages::requests::{Event, Turn};
+use ngari_audit::{Entry, Value};
+use ngari_channel::{Descriptor, Fault, OrFault};
+use ngari_messages::requests::Turn;
+use ngari_messages::visits::Topic;
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::io::AsyncWriteExt;
+use tokio::sync::mpsc;
 
 use crate::Agent;
 use crate::calls::{Context, Conversation};
@@ -21,42 +24,80 @@ const MOST_EXCHANGES: usize = 6;
 struct Chat {
     context: Context,
     last_used: Timestamp,
+    /// Only the console's have one.
+    #[serde(default)]
+    title: Option<String>,
+}
+
+/// Runs `work`, and writes each event of the conversation to the socket as a line of JSON.
+pub(crate) async fn followed<T>(
+    mut conversation: Conversation,
+    socket: Descriptor,
+    work: impl AsyncFnOnce(Conversation) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let mut out = ngari_messages::model::adopt(socket.0).cannot("tell of the turn")?;
+    let (events, mut told) = mpsc::unbounded_channel();
+    conversation.events = Some(events);
+    let tell = async {
+        while let Some(event) = told.recv().await {
+            let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
+            let _ =
+                tokio::time::timeout(Duration::from_secs(1), out.write_all(line.as_bytes())).await;
+        }
+    };
+    tokio::join!(work(conversation), tell).0
 }
 
 impl Agent {
-    pub(crate) async fn chat_turn(
-        &self,
-        id: Option<String>,
-        text: String,
-        events: UnboundedSender<Event>,
-    ) -> Result<Turn, Fault> {
-        let _chatting = self.chatting.lock().await;
+    /// The latest first.
+    fn chats(&self) -> Result<Vec<(String, Chat)>, Fault> {
         let mut all = self.store.all(&CHATS)?;
         all.sort_by_key(|(_, chat)| std::cmp::Reverse(chat.last_used));
-        let mut conversation = Conversation::new("owner", Taint::Clean)?;
-        let id = match id {
-            None => conversation.id.clone(),
-            Some(id) => {
-                let found = all.iter().find(|(own, _)| *own == id || id == "last");
-                let (id, chat) = found.ok_or_else(|| {
-                    Fault::new("there is no such conversation", "Start one with `ngari chat`.")
-                })?;
-                conversation.context = chat.context.clone();
-                id.clone()
-            }
-        };
-        conversation.events = Some(events);
-        let entry = conversation.entry("turn_started").with("conversation", Value::public(&id));
-        let turn = self.take_typed(&mut conversation, entry, &text).await?;
+        Ok(all)
+    }
 
-        let mut chat = Chat { context: conversation.context, last_used: Timestamp::now() };
+    pub(crate) fn topics(&self) -> Result<Vec<Topic>, Fault> {
+        let topic =
+            |(id, Chat { title, last_used, .. })| Some(Topic { id, title: title?, last_used });
+        Ok(self.chats()?.into_iter().filter_map(topic).collect())
+    }
+
+    /// One turn of the chat `id`, or of a new one. `take` gets the record of the turn's start.
+    pub(crate) async fn chat_turn(
+        &self,
+        conversation: &mut Conversation,
+        (id, mut title): (Option<String>, Option<String>),
+        take: impl AsyncFnOnce(&mut Conversation, Entry) -> Result<Turn, Fault>,
+    ) -> Result<Turn, Fault> {
+        let _chatting = self.chatting.lock().await;
+        let all = self.chats()?;
+        if let Some(id) = id {
+            let is_meant = |(own, chat): &&(String, Chat)| {
+                *own == id || (id == "last" && chat.title.is_none())
+            };
+            let (_, chat) = all.iter().find(is_meant).ok_or_else(|| {
+                Fault::new("there is no such conversation", "Start one with `ngari chat`.")
+            })?;
+            conversation.go_on_from(chat.context.clone());
+            title = chat.title.clone().or(title);
+        }
+        let id = conversation.context.id.clone();
+        let entry = conversation.entry("turn_started").with("conversation", Value::public(&id));
+        let turn = take(conversation, entry).await?;
+
+        let mut chat =
+            Chat { context: conversation.context.clone(), last_used: Timestamp::now(), title };
         let exchanges = &mut chat.context.exchanges;
         exchanges.drain(..exchanges.len().saturating_sub(MOST_EXCHANGES));
         // No result is shown before the taint that it brings is stored.
-        self.store.write(|batch| {
-            all.iter().skip(MOST_CHATS).try_for_each(|(old, _)| batch.remove(&CHATS, old))?;
-            batch.put(&CHATS, &id, &chat)
-        })?;
+        self.store.put(&CHATS, &id, &chat)?;
+        let others = all.iter().filter(|(own, _)| *own != id);
+        others.skip(MOST_CHATS).try_for_each(|(old, _)| self.forget_chat(old))?;
         Ok(Turn { conversation: Some(id), ..turn })
+    }
+
+    pub(crate) fn forget_chat(&self, id: &str) -> Result<(), Fault> {
+        self.forget_exchanges(id, 0)?;
+        self.store.write(|batch| batch.remove(&CHATS, id))
     }
 }

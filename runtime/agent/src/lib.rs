@@ -17,16 +17,19 @@ mod chats;
 mod clients;
 mod grants;
 mod handoffs;
+mod history;
 mod jobs;
 mod library;
 mod mailbox;
 mod memories;
 mod planner;
+mod released;
 mod requests;
 mod routines;
 mod tasks;
 mod tools;
 mod turn;
+mod visits;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -140,6 +143,7 @@ impl Service for Agent {
                 ngari_messages::tasks::serve(socket, Arc::new(tasks::Desk(self))).map(drop)
             }
             Link::Vault => ngari_messages::vault::serve(socket, self.spaces.clone()).map(drop),
+            Link::Visits => ngari_messages::visits::serve(socket, self).map(drop),
             Link::Requests => ngari_messages::requests::serve(socket, self).map(drop),
             Link::Memories => ngari_messages::memories::serve(socket, self).map(drop),
             other => Err(other.unexpected()),

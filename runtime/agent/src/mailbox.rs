@@ -49,6 +49,15 @@ impl Standing {
         }
     }
 
+    pub(crate) fn gap_in(&self, period: ngari_books::Period) -> Option<String> {
+        match self {
+            Self::Read { since } if period.from < *since => Some(format!(
+                "Mail from before {since} has not been read. The setting mail.since changes that."
+            )),
+            _ => None,
+        }
+    }
+
     /// An empty answer must not pass for "there is none".
     pub(crate) fn vouch_for_nothing(&self) -> Result<(), Fault> {
         match self {

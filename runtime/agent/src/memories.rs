@@ -1,11 +1,10 @@
 //! What the node was told to remember. Each memory keeps where it came from, and whether it is trusted.
 
 use jiff::Timestamp;
-use ngari_audit::{Entry, Hash, Value};
-use ngari_channel::{Answer, Fault, OrFault};
+use ngari_audit::{Entry, Value};
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::NewMemory;
 use ngari_messages::kept::{Memory, Trust};
-use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Frozen, NewMemory, memories};
 use ngari_search::{Index, Query, Vector};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
@@ -20,6 +19,10 @@ struct Kept {
     memory: Memory,
     /// With the embedder's digest.
     vector: Option<(String, Vector)>,
+}
+
+fn unknown() -> Fault {
+    Fault::new("there is no such memory", "See `ngari memories list`.")
 }
 
 impl Agent {
@@ -86,10 +89,13 @@ impl Agent {
         aside(search).await?.map_err(std::io::Error::other).cannot("search the memories")
     }
 
+    pub(crate) fn memory(&self, id: &str) -> Result<Memory, Fault> {
+        Ok(self.store.get(&MEMORIES, id.trim())?.ok_or_else(unknown)?.memory)
+    }
+
     /// Endorses it, or else deletes it.
     pub(crate) async fn judge_memory(&self, id: &str, endorse: bool) -> Result<Memory, Fault> {
-        let unknown = || Fault::new("there is no such memory", "See `ngari memories list`.");
-        let id = self.store.get(&MEMORIES, id.trim())?.ok_or_else(unknown)?.memory.id;
+        let id = self.memory(id)?.id;
         let entry =
             Entry::new(if endorse { "memory_endorsed" } else { "memory_deleted" }).by("owner");
         self.log.append(entry.with("memory", Value::public(&id))).await?;
@@ -101,24 +107,5 @@ impl Agent {
             if endorse { batch.put(&MEMORIES, &id, &kept) } else { batch.remove(&MEMORIES, &id) }
         })?;
         Ok(kept.memory)
-    }
-}
-
-impl memories::Serve for Agent {
-    async fn remember(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let Action::SaveMemory(new) = action.thaw(digest)? else {
-            return Err(Fault::new("that is no memory", "Ask for it again."));
-        };
-        self.log
-            .append(Entry {
-                approval: Some(approval),
-                digest: Some(digest),
-                ..Entry::new("memory_released")
-            })
-            .await?;
-        let Memory { id, .. } = self.keep_memory(new, Trust::Untrusted).await?;
-        Ok(Delivery::Done(format!(
-            "The memory is saved, labelled untrusted. If it is true, run `ngari memories endorse {id}`."
-        )))
     }
 }

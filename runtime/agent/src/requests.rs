@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
-use ngari_channel::{Answer, Descriptor, Fault, OrFault};
+use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_gate::Taint;
 use ngari_messages::grants::{Grant, Issued, Terms};
 use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
-use tokio::io::AsyncWriteExt;
-use tokio::sync::mpsc;
 
 use crate::Agent;
 use crate::calls::Conversation;
+use crate::chats::followed;
 use crate::library::vault_path;
 use crate::mailbox::Standing;
 use crate::routines::is_routine;
@@ -23,7 +22,7 @@ use crate::turn::Asked;
 
 impl Agent {
     /// What the owner has typed. Only that can make a routine.
-    pub(crate) async fn take_typed(
+    async fn take_typed(
         &self,
         conversation: &mut Conversation,
         started: Entry,
@@ -70,17 +69,9 @@ impl requests::Serve for Agent {
         text: String,
         events: Descriptor,
     ) -> Answer<Turn> {
-        let mut out = ngari_messages::model::adopt(events.0).cannot("tell of the turn")?;
-        let (events, mut told) = mpsc::unbounded_channel();
-        let tell = async {
-            while let Some(event) = told.recv().await {
-                let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
-                let _ =
-                    tokio::time::timeout(Duration::from_secs(1), out.write_all(line.as_bytes()))
-                        .await;
-            }
-        };
-        tokio::join!(self.chat_turn(conversation, text, events), tell).0
+        let take = async |it: &mut Conversation, started| self.take_typed(it, started, &text).await;
+        let work = async |mut it| self.chat_turn(&mut it, (conversation, None), take).await;
+        followed(Conversation::new("owner", Taint::Clean)?, events, work).await
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
@@ -189,7 +180,7 @@ impl requests::Serve for Agent {
     }
 
     async fn add_grant(&self, terms: Terms) -> Answer<Issued> {
-        self.make_grant(terms).await
+        self.make_grant(None, terms).await
     }
 
     async fn grants(&self) -> Answer<Vec<Grant>> {

@@ -53,7 +53,12 @@ impl Agent {
                 Err(fault) => stopped(conversation, TurnState::Failed, fault),
             },
         };
-        // Each call is in the log already, so the turn is reported even if these two fail.
+        self.close_turn(conversation, &turn).await;
+        Ok(turn)
+    }
+
+    /// Each call is in the log already, so the turn is reported even if this fails.
+    pub(crate) async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
         if let Err(error) =
             self.log.append(conversation.entry("turn_finished").status(turn.state.as_str())).await
         {
@@ -65,7 +70,6 @@ impl Agent {
         {
             tracing::error!("{fault}");
         }
-        Ok(turn)
     }
 
     async fn carry_out(&self, conversation: &mut Conversation, plan: Plan) -> Turn {
@@ -74,7 +78,7 @@ impl Agent {
             run.call(call).await;
         }
         let mut reply = Document::default();
-        let mut steps = Vec::new();
+        let (mut steps, mut sources) = (Vec::new(), Vec::new());
         let is_mailed = run.done.iter().any(|(_, done)| done.step.approval_id.is_some());
         for (_, done) in run.done {
             if !is_mailed && done.output.as_ref().is_some_and(|output| output.file.is_some()) {
@@ -82,13 +86,19 @@ impl Agent {
                     "For the file, have it mailed, or run `ngari invoices export`.".into(),
                 ));
             }
-            reply.append(done.output.map(|output| output.document).unwrap_or_default());
+            if let Some(output) = done.output {
+                reply.append(output.document);
+                sources.extend(output.sources);
+            }
             steps.push(done.step);
         }
         // The model spoke before any step ran. Beside steps, its words could only be a guess at
         // their outcome.
         if let Some(words) = plan.words.filter(|_| steps.is_empty()) {
             reply.push(Block::Paragraph(format!("The model says: \"{}\"", one_line(&words))));
+        }
+        if conversation.events.is_some() {
+            conversation.shown = (reply.clone(), sources);
         }
         report(conversation.id.clone(), conversation.is_tainted(), reply, steps)
     }
@@ -97,12 +107,17 @@ impl Agent {
         let unknown =
             || Fault::new("no such turn waits for an approval", "Look at `ngari approvals list`.");
         let mut kept = self.store.get(&WAITING, id)?.ok_or_else(unknown)?;
-        for step in &mut kept.steps {
+        self.bring_up_to_date(&mut kept.steps).await?;
+        Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
+    }
+
+    pub(crate) async fn bring_up_to_date(&self, steps: &mut [Step]) -> Result<(), Fault> {
+        for step in steps {
             if let Some(approval) = step.approval_id.clone() {
                 *step = step_of(self.approvals.look_up(approval).await?);
             }
         }
-        Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
+        Ok(())
     }
 }
 
@@ -180,7 +195,15 @@ pub(crate) fn stopped(conversation: &Conversation, state: TurnState, error: Faul
     }
 }
 
-fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
+/// What was not done. A step that has an approval speaks for itself.
+pub(crate) fn closing(steps: &[Step]) -> Option<&'static str> {
+    match steps {
+        [] => Some(NOTHING_DONE),
+        _ => steps.iter().all(|step| step.approval_id.is_none()).then_some("Nothing was sent."),
+    }
+}
+
+pub(crate) fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
     let any = |statuses: &[StepStatus]| steps.iter().any(|step| statuses.contains(&step.status));
     let state = if any(&[StepStatus::Failed, StepStatus::Unknown, StepStatus::Expired]) {
         TurnState::Failed
@@ -191,12 +214,7 @@ fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> T
     } else {
         TurnState::Completed
     };
-    let mut lines: Vec<String> = steps.iter().map(|step| step.summary.clone()).collect();
-    if steps.is_empty() {
-        lines.push(NOTHING_DONE.into());
-    } else if steps.iter().all(|step| step.approval_id.is_none()) {
-        lines.push("Nothing was sent.".into());
-    }
+    let lines = Vec::from_iter(steps.iter().map(|step| &*step.summary).chain(closing(&steps)));
     reply.push(Block::Paragraph(lines.join("\n")));
     let error = steps.iter().find_map(|step| step.error.clone());
     Turn { id, conversation: None, state, reply: reply.to_text(), tainted, steps, error }

@@ -3,11 +3,12 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
+use ngari_messages::decisions::{self, Login};
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
 use ngari_messages::{Action, Approval, ApprovalState, Frozen, grants, peers};
@@ -16,6 +17,7 @@ use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
+use crate::held::Held;
 use crate::keys::Key;
 use crate::queue::{Stage, Ticket, Way, altered};
 use crate::wording::Heading;
@@ -23,24 +25,42 @@ use crate::wording::Heading;
 const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
+/// Under one key, the ids of those that were settled last.
+const RECENT: Table<Vec<String>> = Table::new("recent");
+/// When each was last sent something.
+pub(crate) const RECIPIENTS: Table<Timestamp> = Table::new("recipients");
 
 const MOST_PENDING: usize = 100;
-/// Of one grant or peer. As many places are closed to all of them, and so left to the owner.
+/// Of one grant, peer or browser. As many places are closed to all of them, and so left to the owner.
 const OUTSIDERS_SHARE: usize = 20;
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
+const MOST_RECENT: usize = 20;
+/// For what is of use only to a browser that is open now.
+const WHILE_SOMEONE_WAITS: SignedDuration = SignedDuration::from_mins(10);
 
 impl Approvals {
     pub(crate) async fn enqueue(&self, origin: Origin, action: Action) -> Result<Approval, Fault> {
+        self.enqueue_with(origin, action, Held::default()).await
+    }
+
+    pub(crate) async fn enqueue_with(
+        &self,
+        origin: Origin,
+        action: Action,
+        held: Held,
+    ) -> Result<Approval, Fault> {
         let _changing = self.swept().await?;
         let mut open = self.store.all(&OPEN)?;
         for (_, earlier) in open.iter_mut().filter(|(_, one)| one.origin.turn == origin.turn) {
             if self.action(earlier).await?.is_some_and(|(_, other)| other == action) {
-                return Ok(earlier.view(Some(action), self.is_button_only()?));
+                return self.presented(earlier, Some(action));
             }
         }
         let asker = &origin.requested_by;
         let own = open.iter().filter(|(_, one)| one.origin.requested_by == *asker).count();
-        if [grants::IDENTITY, peers::IDENTITY].iter().any(|outsider| asker.starts_with(outsider))
+        if [grants::IDENTITY, peers::IDENTITY, decisions::IDENTITY]
+            .iter()
+            .any(|outsider| asker.starts_with(outsider))
             && (own >= OUTSIDERS_SHARE || open.len() >= MOST_PENDING - OUTSIDERS_SHARE)
         {
             let message = "too many requests are waiting for the owner's approval";
@@ -53,7 +73,11 @@ impl Approvals {
             ));
         }
         let frozen = Frozen::new(action.clone())?;
-        let (id, lifetime) = (ngari_messages::new_id()?, self.period(Key::Expiry)?);
+        let lifetime = match action {
+            Action::Permit(_) | Action::Enrol(_) => WHILE_SOMEONE_WAITS,
+            _ => self.period(Key::Expiry)?,
+        };
+        let id = ngari_messages::new_id()?;
         let mut ticket =
             Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
         ticket.epoch = self.epoch();
@@ -72,17 +96,38 @@ impl Approvals {
                 .with("request", Value::private(&it.text)),
             Action::AddPeer(it) => ticket.entry().with("key", Value::public(it.key)),
             Action::AddGrant(it) => ticket.entry().with("grant", Value::public(&it.name)),
+            Action::ChangeSettings(all) => {
+                let keys = Vec::from_iter(all.iter().map(|it| it.key.as_str()));
+                ticket.entry().with("key", Value::public(keys.join(",")))
+            }
+            Action::AddRoutine(it) => ticket.entry().with("request", Value::private(&it.text)),
+            Action::Endorse(it) => ticket.entry().with("memory", Value::public(&it.memory)),
+            Action::Enrol(_) | Action::Permit(_) => ticket.entry(),
         };
         self.log.append(entry).await?;
         self.store.write(|batch| {
             batch.put(&OPEN, &ticket.id, &ticket)?;
             batch.put(&ACTIONS, &ticket.id, &frozen)
         })?;
+        self.held.put(&ticket.id, held);
         self.front.changed.notify_one();
-        Ok(ticket.view(Some(action), self.is_button_only()?))
+        self.presented(&ticket, Some(action))
     }
 
-    /// The selected action or else the oldest, and whether any is being carried out.
+    /// Ends each that waits for just this.
+    pub(crate) async fn withdraw(&self, action: &Action) -> Result<(), Fault> {
+        let _changing = self.swept().await?;
+        for (_, mut ticket) in self.store.all(&OPEN)? {
+            if self.action(&mut ticket).await?.is_some_and(|it| it.1 == *action)
+                && ticket.is_pending()
+            {
+                self.advance(&mut ticket, Stage::Expired).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The selected action, one with a code, or else the oldest, and whether any is being carried out.
     pub(crate) async fn next_card(
         &self,
         selected: Option<String>,
@@ -91,13 +136,17 @@ impl Approvals {
         let is_selected = |ticket: &Ticket| selected.as_ref() == Some(&ticket.id);
         let open = self.store.all(&OPEN)?.into_iter().map(|(_, ticket)| ticket);
         let pending = open.filter(|ticket| ticket.stage == Stage::Pending);
-        let Some(mut next) = pending.min_by_key(|it| (!is_selected(it), it.created_at)) else {
+        let rank =
+            |it: &Ticket| (!is_selected(it), self.held.code(&it.id).is_none(), it.created_at);
+        let Some(mut next) = pending.min_by_key(rank) else {
             return Ok((None, !delivering.is_empty()));
         };
         // Under button_only the account's word counts for nothing, so only the display can vouch.
         let selected = is_selected(&next) && !self.is_button_only()?;
         let card = self.action(&mut next).await?.map(|(frozen, action)| {
             let (title, text) = Heading::of(&action).name();
+            let text =
+                self.held.code(&next.id).map_or(text.clone(), |it| format!("Code {it}, {text}"));
             Card { id: next.id, digest: frozen.digest().to_string(), title, text, selected }
         });
         Ok((card, !delivering.is_empty()))
@@ -112,6 +161,19 @@ impl Approvals {
         pending.retain(|approval| approval.state == ApprovalState::Pending);
         pending.sort_by_key(|approval| approval.created_at);
         Ok(pending)
+    }
+
+    /// Their ids. It waits for no lock, and writes nothing.
+    pub(crate) fn waiting(&self) -> Result<Vec<String>, Fault> {
+        let waits = |it: &Ticket| it.is_pending() && it.overdue(Timestamp::now(), false).is_none();
+        Ok(self.store.all(&OPEN)?.into_iter().filter(|it| waits(&it.1)).map(|it| it.0).collect())
+    }
+
+    /// Those being carried out, and then the latest that were settled.
+    pub(crate) fn list_recent(&self) -> Result<Vec<Approval>, Fault> {
+        let sending = self.store.all(&OPEN)?.into_iter().filter(|it| !it.1.is_pending());
+        let ids = sending.map(|it| it.0).chain(self.store.get(&RECENT, "")?.unwrap_or_default());
+        ids.map(|id| self.presented(&self.ticket(&id)?, None)).collect()
     }
 
     pub(crate) async fn find(&self, id: &str) -> Result<Approval, Fault> {
@@ -148,13 +210,17 @@ impl Approvals {
             self.refuse(Some(&ticket), "the digest is not this action's").await?;
             return Err(fault);
         }
-        if way == Way::Account && self.is_button_only()? {
+        if !way.is_the_button() && self.is_button_only()? {
             self.refuse(Some(&ticket), "only the button approves").await?;
             let next_step = "`ngari approvals select ID` puts it on the display.";
             return Err(Fault::new(
                 "under approval.button_only, only the button approves",
                 next_step,
             ));
+        }
+        if way == Way::Console {
+            self.refuse(Some(&ticket), "a login alone does not approve").await?;
+            return Err(Fault::new("a login alone does not approve", "Try again."));
         }
         if let Err(fault) = trial {
             self.refuse(Some(&ticket), "the system may be on trial").await?;
@@ -212,10 +278,16 @@ impl Approvals {
             let frozen = self.store.get(&ACTIONS, &ticket.id)?;
             self.clear_away(&ticket.id, frozen.and_then(|it| it.thaw(ticket.digest).ok()));
         }
+        let mut recent = self.store.get(&RECENT, "")?.unwrap_or_default();
+        recent.insert(0, ticket.id.clone());
+        recent.truncate(MOST_RECENT);
+        let reached = ticket.recipient().filter(|_| ticket.state() == ApprovalState::Done);
         self.store.write(|batch| {
             if ticket.stage == Stage::Sending {
                 return batch.put(&OPEN, &ticket.id, ticket);
             }
+            batch.put(&RECENT, "", &recent)?;
+            reached.iter().try_for_each(|it| batch.put(&RECIPIENTS, it, &Timestamp::now()))?;
             batch.remove(&OPEN, &ticket.id)?;
             batch.remove(&ACTIONS, &ticket.id)?;
             batch.put(&SETTLED, &ticket.id, ticket)
@@ -231,6 +303,20 @@ impl Approvals {
         let mut entry = Entry::new("decision_refused").by("owner").detail(why);
         entry.approval = ticket.map(|ticket| ticket.id.clone());
         Ok(self.log.append(entry).await?)
+    }
+
+    /// Only so many are logged, so that a guesser cannot fill the log.
+    pub(crate) async fn refuse_proof(
+        &self,
+        login: Login,
+        ticket: &Ticket,
+        fault: Fault,
+    ) -> Result<Decision, Fault> {
+        if self.logged_guesses.lock().await.ask(Instant::now(), true).is_ok() {
+            let entry = Entry::new("proof_refused").by(login.identity()).detail(&fault.message);
+            self.log.append(Entry { approval: Some(ticket.id.clone()), ..entry }).await?;
+        }
+        Err(fault)
     }
 
     async fn ticket_to_decide(&self, id: &str) -> Result<Ticket, Fault> {
@@ -252,7 +338,10 @@ impl Approvals {
     }
 
     /// A pending action whose stored bytes have changed can never be sent, so it fails here.
-    async fn action(&self, ticket: &mut Ticket) -> Result<Option<(Frozen, Action)>, Fault> {
+    pub(crate) async fn action(
+        &self,
+        ticket: &mut Ticket,
+    ) -> Result<Option<(Frozen, Action)>, Fault> {
         let Some(frozen) = self.store.get(&ACTIONS, &ticket.id)? else { return Ok(None) };
         if let Ok(action) = frozen.thaw(ticket.digest) {
             return Ok(Some((frozen, action)));
@@ -265,6 +354,18 @@ impl Approvals {
 
     async fn view(&self, mut ticket: Ticket) -> Result<Approval, Fault> {
         let action = self.action(&mut ticket).await?;
-        Ok(ticket.view(action.map(|(_, action)| action), self.is_button_only()?))
+        self.presented(&ticket, action.map(|(_, action)| action))
+    }
+
+    fn presented(&self, ticket: &Ticket, action: Option<Action>) -> Result<Approval, Fault> {
+        let owner = self.setting(Key::Email)?.map(|it| it.to_lowercase());
+        let stranger =
+            ticket.recipient().filter(|it| ticket.is_pending() && Some(it) != owner.as_ref());
+        let known = stranger.map(|it| self.store.get(&RECIPIENTS, &it)).transpose()?;
+        Ok(Approval {
+            first_time: known == Some(None),
+            has_code: self.held.code(&ticket.id).is_some(),
+            ..ticket.view(action, self.is_button_only()?)
+        })
     }
 }

@@ -7,6 +7,7 @@ use ngari_channel::Fault;
 use ngari_messages::control::Condition;
 use ngari_messages::installs::UpdateState;
 use ngari_messages::owner::Face;
+use ngari_messages::status::Status;
 use ngari_messages::{Approval, ApprovalState};
 use ngari_panel::{Card, Choice, Decision, Node, Running, Screen, Trouble, World, now};
 use tokio::sync::{Notify, mpsc};
@@ -80,6 +81,14 @@ impl Front {
     }
 }
 
+fn condition_of(status: &Status) -> Node {
+    match status.services.iter().any(|it| matches!(it.condition, Condition::Failed { .. })) {
+        true => Node::Fault(Trouble::Node),
+        false if status.ready => Node::Ready,
+        false => Node::Starting,
+    }
+}
+
 impl Approvals {
     fn is_wired(&self) -> bool {
         self.setup.panel.devices().next().is_some()
@@ -146,7 +155,12 @@ impl Approvals {
     pub(crate) async fn watch_the_node_forever(self: Arc<Self>) {
         loop {
             if self.is_watched() {
-                let found = (self.node_condition().await, self.update_notice().await);
+                let status = self.node.status().await.ok();
+                let node = status.as_ref().map_or(Node::Fault(Trouble::Node), condition_of);
+                let invitation = status
+                    .filter(|_| !matches!(node, Node::Fault(_)))
+                    .and_then(|it| self.invitation(&it));
+                let found = (node, self.update_notice().await.or(invitation));
                 let mut state = self.front.state();
                 (state.node, state.notice) = found;
             }
@@ -154,13 +168,15 @@ impl Approvals {
         }
     }
 
-    async fn node_condition(&self) -> Node {
-        let Ok(status) = self.node.status().await else { return Node::Fault(Trouble::Node) };
-        match status.services.iter().any(|it| matches!(it.condition, Condition::Failed { .. })) {
-            true => Node::Fault(Trouble::Node),
-            false if status.ready => Node::Ready,
-            false => Node::Starting,
-        }
+    /// Until the console has a way of approving, the display says where it is.
+    fn invitation(&self, status: &Status) -> Option<String> {
+        let address = status.endpoints.console.strip_prefix("https://")?;
+        let state = if status.ready { "Ready" } else { "Starting" };
+        self.approvers()
+            .ok()?
+            .pin
+            .is_none()
+            .then(|| format!("{state}. Set up at https:// {address}"))
     }
 
     async fn update_notice(&self) -> Option<String> {

@@ -3,26 +3,36 @@
 //! It is the only process that can release an action to the courier.
 
 mod accounts;
+mod approvers;
+mod console;
 mod desk;
 mod front;
+mod held;
 mod keys;
 mod mail_url;
 mod outlets;
 mod owner;
 mod peers;
+mod permits;
+mod pin;
 mod proposals;
 mod queue;
 mod settings;
+mod wishes;
 mod witnesses;
 mod wording;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
+use std::time::Instant;
 
 use ngari_channel::Fault;
-use ngari_messages::{Link, Service, Setup, copies, installs, log, memories, release, status};
+use ngari_gate::Allowance;
+use ngari_messages::{
+    Link, Service, Setup, copies, installs, keeping, log, memories, release, status,
+};
 use ngari_store::Store;
 use tokio::sync::{Mutex, Notify, RwLock};
 
@@ -38,8 +48,15 @@ pub struct Approvals {
     installs: installs::Client,
     node: status::Client,
     front: front::Front,
-    /// Passwords whose change waits for the button, by the approval's id.
-    waiting_secrets: std::sync::Mutex<HashMap<String, String>>,
+    keeping: keeping::Client,
+    held: held::Holdings,
+    permits: permits::Permits,
+    codes_for_strangers: Mutex<Allowance>,
+    codes_for_logins: Mutex<Allowance>,
+    logged_guesses: Mutex<Allowance>,
+    /// Held while a proof is checked or a way of approving changes, so that guesses made at once
+    /// are counted one by one.
+    proving: Mutex<()>,
     /// Held from reading the queue or the settings until the change is stored. It holds the ids of
     /// the approvals that this process is now delivering.
     changing: Mutex<HashSet<String>>,
@@ -52,6 +69,7 @@ pub struct Approvals {
 impl Approvals {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
         let (panel, decided) = ngari_panel::Running::start(setup.panel.clone());
+        let each_minute = |count| Mutex::new(Allowance::new(count, Instant::now()));
         let approvals = Arc::new(Self {
             store: Store::open(&setup.state.private("approval").join("approval.redb"), FORMAT)?,
             setup,
@@ -64,7 +82,13 @@ impl Approvals {
             installs: installs::Client::default(),
             node: status::Client::default(),
             front: front::Front::new(panel),
-            waiting_secrets: std::sync::Mutex::default(),
+            keeping: keeping::Client::default(),
+            held: held::Holdings::default(),
+            permits: permits::Permits::default(),
+            codes_for_strangers: each_minute(6),
+            codes_for_logins: each_minute(6),
+            logged_guesses: each_minute(30),
+            proving: Mutex::default(),
             settings_changed: Notify::new(),
             warnings: std::sync::Mutex::default(),
         });
@@ -85,6 +109,8 @@ impl Service for Approvals {
             Link::Installs => self.installs.attach(socket),
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
+            Link::Keeping => self.keeping.attach(socket),
+            Link::Decisions => ngari_messages::decisions::serve(socket, self).map(drop),
             Link::Proposals => ngari_messages::proposals::serve(socket, self).map(drop),
             Link::ApprovalListener => {
                 let serve = move |socket| ngari_messages::owner::serve(socket, self.clone());

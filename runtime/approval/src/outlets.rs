@@ -1,15 +1,15 @@
 //! Hands an approved action to whoever carries it out.
 
-use std::sync::PoisonError;
-
 use ngari_audit::Hash;
 use ngari_channel::{CallError, Descriptor, Fault};
 use ngari_messages::peers::Peer;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, Approval, Frozen, SettingChange, installs};
+use ngari_messages::{Action, Approval, Deed, Frozen, SettingChange, installs};
 
 use crate::Approvals;
+use crate::held::{Held, forgotten};
+use crate::permits::PERMIT_MINUTES;
 use crate::queue::interrupted;
 
 impl Approvals {
@@ -32,6 +32,7 @@ impl Approvals {
 
     pub(crate) async fn propose_update(
         &self,
+        origin: Origin,
         file: Descriptor,
         if_newer: bool,
     ) -> Result<Approval, Fault> {
@@ -45,16 +46,7 @@ impl Approvals {
             installer.discard(bundle).await?;
             return Err(Fault::new(message, "Nothing needs doing."));
         }
-        self.enqueue(by_the_owner()?, Action::InstallUpdate(bundle)).await
-    }
-
-    pub(crate) async fn propose_setting(
-        &self,
-        change: SettingChange,
-        typed: Option<&str>,
-    ) -> Result<Approval, Fault> {
-        let secret = typed.filter(|_| change.has_secret).map(String::from);
-        self.propose_with_secret(Action::ChangeSetting(change), secret).await
+        self.enqueue(origin, Action::InstallUpdate(bundle)).await
     }
 
     /// A password or a token waits in memory, since the queue is on the disk.
@@ -63,33 +55,31 @@ impl Approvals {
         action: Action,
         secret: Option<String>,
     ) -> Result<Approval, Fault> {
-        let approval = self.enqueue(by_the_owner()?, action).await?;
-        let mut secrets = self.waiting_secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        secrets.extend(secret.map(|secret| (approval.id.clone(), secret)));
-        Ok(approval)
-    }
-
-    pub(crate) fn take_secret(&self, approval: &str) -> Option<String> {
-        self.waiting_secrets.lock().unwrap_or_else(PoisonError::into_inner).remove(approval)
+        let held = Held { secrets: Vec::from_iter(secret), ..Held::default() };
+        self.enqueue_with(by_the_owner()?, action, held).await
     }
 
     pub(crate) async fn carry_out(&self, id: &str, digest: Hash, frozen: Frozen) -> Delivery {
+        let (held, id) = (self.held.take(id), id.to_owned());
+        let here =
+            |done: Result<String, Fault>| done.map(Delivery::Done).map_err(CallError::Refused);
         let outcome = match frozen.thaw(digest) {
             Ok(Action::SendEmail(_) | Action::Delegate(_)) => {
-                self.courier.release(id.into(), digest, frozen).await
+                self.courier.release(id, digest, frozen).await
             }
-            Ok(Action::InstallUpdate(_)) => self.installs.install(id.into(), digest, frozen).await,
-            Ok(Action::SaveMemory(_)) => self.memories.remember(id.into(), digest, frozen).await,
+            Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
+            Ok(Action::SaveMemory(_) | Action::Endorse(_) | Action::AddRoutine(_)) => {
+                self.memories.remember(id, digest, frozen).await
+            }
             Ok(Action::ChangeSetting(change)) => {
-                self.store_approved(id, change).await.map_err(CallError::Refused)
+                here(self.store_approved(vec![change], held).await)
             }
-            Ok(Action::AddPeer(peer)) => {
-                self.add_approved(id, peer).await.map_err(CallError::Refused)
-            }
+            Ok(Action::ChangeSettings(changes)) => here(self.store_approved(changes, held).await),
+            Ok(Action::AddPeer(peer)) => here(self.add_approved(peer, held).await),
             // The agent holds the grant, and asks how this has ended.
-            Ok(Action::AddGrant(grant)) => {
-                Ok(Delivery::Done(format!("The grant {} holds.", grant.name)))
-            }
+            Ok(Action::AddGrant(grant)) => here(Ok(format!("The grant {} holds.", grant.name))),
+            Ok(Action::Enrol(enrolment)) => here(self.enrol(enrolment, false).await),
+            Ok(Action::Permit(deed)) => here(self.permit(deed, held)),
             Err(fault) => Err(CallError::Refused(fault)),
         };
         match outcome {
@@ -99,25 +89,54 @@ impl Approvals {
         }
     }
 
-    async fn store_approved(&self, id: &str, change: SettingChange) -> Result<Delivery, Fault> {
-        let text = match change.has_secret {
-            true => Some(self.take_secret(id).ok_or_else(forgotten)?),
-            false => change.value,
+    /// One that fails ends the rest, and the error names those that were made before it.
+    async fn store_approved(
+        &self,
+        changes: Vec<SettingChange>,
+        held: Held,
+    ) -> Result<String, Fault> {
+        if changes.iter().filter(|change| change.has_secret).count() != held.secrets.len() {
+            return Err(forgotten());
+        }
+        let (mut secrets, mut made) = (held.secrets.into_iter(), Vec::new());
+        let sentence = |made: &[String]| match made {
+            [] => String::new(),
+            [only] => format!("{only} is changed."),
+            _ => format!("These are changed: {}.", made.join(", ")),
         };
-        self.store_setting(&change.key, text.as_deref()).await?;
-        Ok(Delivery::Done(format!("{} is changed.", change.key)))
+        for SettingChange { key, value, has_secret } in changes {
+            let text = if has_secret { secrets.next() } else { value };
+            self.store_setting(&key, text.as_deref()).await.map_err(|fault| {
+                Fault::new(
+                    fault.message,
+                    format!("{} {}", fault.next_step, sentence(&made)).trim_end(),
+                )
+            })?;
+            made.push(key);
+        }
+        Ok(sentence(&made))
     }
 
-    async fn add_approved(&self, id: &str, peer: Peer) -> Result<Delivery, Fault> {
-        let token =
-            peer.has_token.then(|| self.take_secret(id).ok_or_else(forgotten)).transpose()?;
-        let done = Delivery::Done(format!("The peer {peer} is added."));
+    async fn add_approved(&self, peer: Peer, mut held: Held) -> Result<String, Fault> {
+        let token = peer.has_token.then(|| held.secrets.pop().ok_or_else(forgotten)).transpose()?;
+        let done = format!("The peer {peer} is added.");
         self.store_peer(peer, token).await.map(|()| done)
+    }
+
+    fn permit(&self, deed: Deed, held: Held) -> Result<String, Fault> {
+        let lost = || Fault::new("the node has restarted, and forgot who asked", "Ask again.");
+        let login = held.login.ok_or_else(lost)?;
+        self.back(login)?;
+        if deed == Deed::ConfirmLogin {
+            return Ok("That browser counts as yours until it logs out.".into());
+        }
+        self.permits.give(login, deed);
+        Ok(format!("The browser that asked may do it once, within {PERMIT_MINUTES} minutes."))
     }
 
     /// Of an action that will not be carried out.
     pub(crate) fn clear_away(&self, id: &str, action: Option<Action>) {
-        self.take_secret(id);
+        self.held.take(id);
         if let Some(Action::InstallUpdate(bundle)) = action {
             let installs = self.installs.clone();
             tokio::spawn(async move { installs.discard(bundle).await });
@@ -127,8 +146,4 @@ impl Approvals {
 
 pub(crate) fn by_the_owner() -> Result<Origin, Fault> {
     Ok(Origin { turn: ngari_messages::new_id()?, requested_by: "owner".into(), tainted: false })
-}
-
-fn forgotten() -> Fault {
-    Fault::new("the node has restarted, and forgot the password or token", "Give it again.")
 }

@@ -9,6 +9,7 @@ use ngari_messages::peers::{Listed, Peer};
 use ngari_panel::{Parts, Screen};
 
 use crate::Approvals;
+use crate::outlets::by_the_owner;
 use crate::queue::Way;
 
 impl owner::Serve for Approvals {
@@ -41,7 +42,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn offer_update(&self, bundle: Descriptor, if_newer: bool) -> Answer<Approval> {
-        self.propose_update(bundle, if_newer).await
+        self.propose_update(by_the_owner()?, bundle, if_newer).await
     }
 
     async fn update_status(&self) -> Answer<UpdateStatus> {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Approvals;
+use crate::desk::RECIPIENTS;
 use crate::outlets::by_the_owner;
 
 /// By name.
@@ -66,12 +67,11 @@ fn entry(event: &str, peer: &Peer) -> Entry {
 
 impl Approvals {
     pub(crate) fn list_peers(&self) -> Result<Vec<Listed>, Fault> {
-        let listed = |(_, Kept { peer, epoch })| Listed {
-            peer,
-            void: epoch != self.epoch(),
-            approval_id: None,
+        let listed = |(_, Kept { peer, epoch })| {
+            let last_used = self.store.get(&RECIPIENTS, &peer.node_id)?;
+            Ok(Listed { peer, void: epoch != self.epoch(), last_used, approval_id: None })
         };
-        Ok(self.store.all(&PEERS)?.into_iter().map(listed).collect())
+        self.store.all(&PEERS)?.into_iter().map(listed).collect()
     }
 
     fn peer(&self, name: &str) -> Result<Listed, Fault> {
@@ -97,18 +97,22 @@ impl Approvals {
         Err(Fault::new(message, "First remove that peer with `ngari peers remove`."))
     }
 
+    pub(crate) fn admissible(&self, peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
+        let peer = checked(peer, token)?;
+        self.make_room_for(&peer).map(|()| peer)
+    }
+
     pub(crate) async fn admit_peer(
         &self,
         peer: Peer,
         token: Option<String>,
     ) -> Result<Listed, Fault> {
-        let peer = checked(peer, token.as_deref())?;
-        self.make_room_for(&peer)?;
+        let peer = self.admissible(peer, token.as_deref())?;
         let approval_id = match self.is_button_only()? {
             true => Some(self.propose_with_secret(Action::AddPeer(peer.clone()), token).await?.id),
             false => self.store_peer(peer.clone(), token).await.map(|()| None)?,
         };
-        Ok(Listed { peer, void: false, approval_id })
+        Ok(Listed { peer, void: false, last_used: None, approval_id })
     }
 
     pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {

@@ -5,7 +5,9 @@ use ngari_channel::{Answer, Fault};
 use ngari_messages::peers::Peer;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
 use ngari_messages::vault::Rules;
-use ngari_messages::{Action, Address, Approval, Mail, NewGrant, NewMemory, Route};
+use ngari_messages::{
+    Action, Address, Approval, Endorsement, Mail, NewGrant, NewMemory, NewRoutine, Route,
+};
 use ngari_report::{Block, File, one_line, printable};
 
 use crate::Approvals;
@@ -27,12 +29,30 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, Action::SaveMemory(shown)).await
     }
 
-    async fn propose_grant(&self, grant: NewGrant) -> Answer<Option<Approval>> {
+    async fn propose_grant(
+        &self,
+        origin: Option<Origin>,
+        grant: NewGrant,
+    ) -> Answer<Option<Approval>> {
         let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms) };
-        match self.is_button_only()? {
-            true => self.enqueue(by_the_owner()?, Action::AddGrant(shown)).await.map(Some),
-            false => Ok(None),
-        }
+        let origin = match origin {
+            Some(origin) => origin,
+            None if self.is_button_only()? => by_the_owner()?,
+            None => return Ok(None),
+        };
+        self.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
+    }
+
+    async fn propose_routine(&self, origin: Origin, routine: NewRoutine) -> Answer<Approval> {
+        self.enqueue(origin, Action::AddRoutine(routine)).await
+    }
+
+    async fn propose_endorsement(
+        &self,
+        origin: Origin,
+        endorsement: Endorsement,
+    ) -> Answer<Approval> {
+        self.enqueue(origin, Action::Endorse(endorsement)).await
     }
 
     async fn peers(&self) -> Answer<Vec<Peer>> {

@@ -7,6 +7,7 @@ use ngari_messages::peers::Returned;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
 use ngari_messages::{Action, Approval, ApprovalState, Enclosure, Route, grants};
+use ngari_report::printable;
 use serde::{Deserialize, Serialize};
 
 use crate::wording::Heading;
@@ -36,14 +37,27 @@ pub(crate) enum Way {
     Account,
     Button,
     SimulatedButton,
+    /// A login alone, which can only deny.
+    Console,
+    Passkey,
+    Pin,
+    Code,
 }
 
 impl Way {
+    pub(crate) fn is_the_button(self) -> bool {
+        matches!(self, Self::Button | Self::SimulatedButton)
+    }
+
     fn as_str(self) -> &'static str {
         match self {
             Self::Account => "account",
             Self::Button => "button",
             Self::SimulatedButton => "simulated_button",
+            Self::Console => "console",
+            Self::Passkey => "passkey",
+            Self::Pin => "pin",
+            Self::Code => "code",
         }
     }
 }
@@ -87,6 +101,19 @@ impl Ticket {
         match self.stage {
             Stage::Pending if now >= self.expires_at || clock_went_back => Some(Stage::Expired),
             Stage::Sending if !delivering => Some(Stage::Delivered(interrupted())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
+        self.stage == Stage::Pending
+    }
+
+    /// An address in lower case, or a peer's id.
+    pub(crate) fn recipient(&self) -> Option<String> {
+        match &self.heading {
+            Heading::Mail { to, .. } => Some(to.to_lowercase()),
+            Heading::Task(peer) => Some(peer.node_id.clone()),
             _ => None,
         }
     }
@@ -168,6 +195,8 @@ impl Ticket {
             tool: heading.tool().into(),
             to,
             from,
+            first_time: false,
+            has_code: false,
             via,
             subject,
             attachments: match &frozen {
@@ -183,6 +212,8 @@ impl Ticket {
                 Some(Action::AddPeer(peer)) => {
                     Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
                 }
+                Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
+                Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
                 _ => None,
             },
             digest: self.digest,

@@ -8,7 +8,7 @@ use ngari_books::{Currency, DateOrder, Hints};
 use ngari_channel::Fault;
 use ngari_messages::accounts::{Accounts, Secret};
 use ngari_messages::owner::Setting;
-use ngari_messages::{Server, SettingChange};
+use ngari_messages::{Action, Server, SettingChange};
 use ngari_report::one_line;
 use ngari_store::Table;
 
@@ -22,6 +22,38 @@ const SETTINGS: Table<String> = Table::new("settings");
 const EPOCHS: Table<Option<Hash>> = Table::new("epochs");
 const VALUE_BYTES: usize = 4096;
 const DEFAULT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+
+/// The setting, the text unless it is blank, and that as it is stored.
+fn checked<'a>(
+    name: &str,
+    text: Option<&'a str>,
+) -> Result<(&'static Row, Option<&'a str>, Option<String>), Fault> {
+    let row = KEYS.iter().find(|row| row.name == name).ok_or_else(|| {
+        let names: Vec<_> = KEYS.iter().map(|row| row.name).collect();
+        Fault::new(
+            format!("there is no setting \"{}\"", one_line(name)),
+            format!("The settings are {}.", names.join(", ")),
+        )
+    })?;
+    let text = text.filter(|text| !text.trim().is_empty());
+    if text.is_some_and(|text| text.len() > VALUE_BYTES) {
+        return Err(Fault::new(format!("the value has over {VALUE_BYTES} bytes"), "Shorten it."));
+    }
+    let value = text.map(|text| row.key.check(text.trim())).transpose()?;
+    Ok((row, text, value))
+}
+
+/// As a person is asked to approve it, so without its secret.
+pub(crate) fn as_shown(name: &str, text: Option<&str>) -> Result<SettingChange, Fault> {
+    let (row, text, value) = checked(name, text)?;
+    let has_secret = match (row.key, text) {
+        (Key::Smtp, Some(url)) => MailUrl::parse(&SMTP, url.trim())?.password.is_some(),
+        (Key::Imap, Some(url)) => MailUrl::parse(&IMAP, url.trim())?.password.is_some(),
+        (key, Some(_)) => key == Key::Password || SECRETS.iter().any(|secret| secret.0 == key),
+        (_, None) => false,
+    };
+    Ok(SettingChange { key: row.name.into(), value, has_secret })
+}
 
 impl Approvals {
     pub(crate) fn setting(&self, key: Key) -> Result<Option<String>, Fault> {
@@ -77,15 +109,13 @@ impl Approvals {
             return self.make(change).await;
         }
         drop(changing);
-        let Change { row, value, password, secret } = change;
-        let has_secret = password.is_some_and(|(_, password)| password.is_some())
-            || secret.is_some_and(|(_, secret)| secret.is_some());
-        let asked = SettingChange { key: row.name.into(), value, has_secret };
-        let approval = self.propose_setting(asked, text).await?;
+        let (row, asked) = (change.row, as_shown(name, text)?);
+        let secret = text.filter(|_| asked.has_secret).map(String::from);
+        let approval = self.propose_with_secret(Action::ChangeSetting(asked), secret).await?;
         Ok(Setting { approval_id: Some(approval.id), ..self.shown(row)? })
     }
 
-    /// For a change that the button has approved.
+    /// For a change that a person has approved.
     pub(crate) async fn store_setting(&self, name: &str, text: Option<&str>) -> Result<(), Fault> {
         let _changing = self.changing.lock().await;
         self.make(self.checked_change(name, text).await?).await.map(drop)
@@ -143,21 +173,7 @@ impl Approvals {
     }
 
     fn plan_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
-        let row = KEYS.iter().find(|row| row.name == name).ok_or_else(|| {
-            let names: Vec<_> = KEYS.iter().map(|row| row.name).collect();
-            Fault::new(
-                format!("there is no setting \"{}\"", one_line(name)),
-                format!("The settings are {}.", names.join(", ")),
-            )
-        })?;
-        let text = text.filter(|text| !text.trim().is_empty());
-        if text.is_some_and(|text| text.len() > VALUE_BYTES) {
-            return Err(Fault::new(
-                format!("the value has over {VALUE_BYTES} bytes"),
-                "Shorten it.",
-            ));
-        }
-        let value = text.map(|text| row.key.check(text.trim())).transpose()?;
+        let (row, text, value) = checked(name, text)?;
         let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
         if row.key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
             return Err(Fault::new("that is inside the state folder", "Name one on another disk."));

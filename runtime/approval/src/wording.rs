@@ -3,7 +3,10 @@
 use ngari_channel::Fault;
 use ngari_messages::peers::Peer;
 use ngari_messages::release::Delivery;
-use ngari_messages::{Action, NewGrant, Route, SettingChange};
+use ngari_messages::{
+    Action, Deed, Endorsement, Enrolment, NewGrant, NewRoutine, Route, SettingChange,
+};
+use ngari_report::one_line;
 use serde::{Deserialize, Serialize};
 
 use crate::queue::Stage;
@@ -13,13 +16,62 @@ pub(crate) const UPDATE: &str = "Update";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Heading {
-    Mail { from: String, to: String, subject: String, route: Route },
-    Update { version: String },
+    Mail {
+        from: String,
+        to: String,
+        subject: String,
+        route: Route,
+    },
+    Update {
+        version: String,
+    },
     Setting(SettingChange),
-    Memory { origin: String },
+    Memory {
+        origin: String,
+    },
     Task(Peer),
     Peer(Peer),
     Grant(NewGrant),
+    /// `wish` follows the words "request to".
+    Request {
+        tool: String,
+        wish: String,
+    },
+}
+
+fn setting(SettingChange { key, value, has_secret }: &SettingChange) -> String {
+    let aside = if *has_secret { ", with a new password" } else { "" };
+    format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)"))
+}
+
+fn request(tool: &str, wish: &str) -> Heading {
+    Heading::Request { tool: tool.into(), wish: one_line(wish) }
+}
+
+fn permit(deed: Deed) -> Heading {
+    match deed {
+        Deed::Claim => request("claim", "become this box's owner"),
+        Deed::ResetPassword => request("reset_password", "reset the password"),
+        Deed::ChangePassword => request("change_password", "change the password"),
+        Deed::ConfirmLogin => request("confirm_login", "count a browser as yours"),
+        Deed::MakeRecoveryCode => {
+            request("make_recovery_code", "make a new recovery code and see it")
+        }
+        Deed::DownloadBackup => request("download_backup", "download a backup"),
+        Deed::RestoreBackup => request("restore_backup", "replace everything with a backup"),
+    }
+}
+
+fn enrolment(enrolment: &Enrolment) -> Heading {
+    match enrolment {
+        Enrolment::Pin { .. } => request("set_pin", "set a new PIN"),
+        Enrolment::Passkey { name, .. } => {
+            request("add_passkey", &format!("let the passkey {name} approve"))
+        }
+        Enrolment::RemovePasskey { name, .. } => {
+            request("remove_passkey", &format!("remove the passkey {name}"))
+        }
+    }
 }
 
 impl Heading {
@@ -37,10 +89,23 @@ impl Heading {
             Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
             Action::AddPeer(peer) => Self::Peer(peer.clone()),
             Action::AddGrant(grant) => Self::Grant(grant.clone()),
+            Action::ChangeSettings(changes) => {
+                let each = Vec::from_iter(changes.iter().map(setting));
+                request("change_setting", &format!("set {}", each.join("; ")))
+            }
+            Action::AddRoutine(NewRoutine { when, plan, .. }) => {
+                request("add_routine", &format!("run this {when}: {plan}"))
+            }
+            Action::Endorse(Endorsement { text, .. }) => {
+                let more = if text.chars().count() > 200 { "…" } else { "" };
+                request("endorse_memory", &format!("trust the memory \"{text:.200}{more}\""))
+            }
+            Action::Enrol(change) => enrolment(change),
+            Action::Permit(deed) => permit(*deed),
         }
     }
 
-    pub(crate) fn tool(&self) -> &'static str {
+    pub(crate) fn tool(&self) -> &str {
         match self {
             Self::Mail { .. } => "send_email",
             Self::Update { .. } => "install_update",
@@ -49,6 +114,7 @@ impl Heading {
             Self::Task(_) => "delegate",
             Self::Peer(_) => "add_peer",
             Self::Grant(_) => "add_grant",
+            Self::Request { tool, .. } => tool,
         }
     }
 
@@ -64,10 +130,8 @@ impl Heading {
             }
             Self::Grant(NewGrant { name, terms }) => ("Grant", format!("{name} ({terms})")),
             Self::Update { version } => (UPDATE, format!("to version {version}")),
-            Self::Setting(SettingChange { key, value, has_secret }) => {
-                let aside = if *has_secret { ", with a new password" } else { "" };
-                ("Setting", format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)")))
-            }
+            Self::Setting(change) => ("Setting", setting(change)),
+            Self::Request { wish, .. } => ("Request", format!("to {wish}")),
         }
     }
 
@@ -79,6 +143,7 @@ impl Heading {
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",
             Self::Memory { .. } => "saved",
+            Self::Request { .. } => "granted",
         }
     }
 

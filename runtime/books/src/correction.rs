@@ -1,6 +1,7 @@
 //! The owner's word on one invoice, which stands above what was read.
 
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ use crate::{Currency, Direction, Invoice, Reading};
 
 /// What is not given stays as it was read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Correction {
     /// As a summary names it. Needless where the file has only one invoice.
     pub place: Option<String>,
@@ -26,6 +28,21 @@ pub struct Correction {
 }
 
 impl Correction {
+    /// The one that would change nothing.
+    pub fn of(invoice: &Invoice, zone: &TimeZone) -> Self {
+        Self {
+            place: invoice.place.clone(),
+            ignore: false,
+            date: Some(invoice.issued.day(zone)),
+            due: invoice.due,
+            total: Some(invoice.total.to_string()),
+            currency: Some(invoice.currency.to_string()),
+            party: invoice.party.clone(),
+            number: invoice.number.clone(),
+            direction: invoice.direction,
+        }
+    }
+
     fn amount(&self, read: Option<&Invoice>) -> Result<(Decimal, Currency), String> {
         let currency = match &self.currency {
             Some(code) => {

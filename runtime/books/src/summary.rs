@@ -66,6 +66,19 @@ pub struct Side {
     pub invoices: Vec<Arc<Line>>,
 }
 
+impl Grouping {
+    /// The key and the name of a line's group.
+    pub(crate) fn of(self, line: &Line) -> (String, String) {
+        let name = match self {
+            Self::Supplier => line.party.clone(),
+            Self::Month => Some(line.date.strftime("%Y-%m").to_string()),
+            Self::DueDate => line.due.map(|day| day.to_string()),
+        };
+        let name = name.unwrap_or_else(|| "(not stated)".into());
+        (if self == Self::Supplier { line.party_key.clone() } else { name.clone() }, name)
+    }
+}
+
 impl Query {
     pub fn of(period: Period) -> Self {
         Self { period, party: None, due: None, by: None }
@@ -73,7 +86,7 @@ impl Query {
 }
 
 impl Sums {
-    fn of<'a>(lines: impl IntoIterator<Item = &'a Arc<Line>>) -> Self {
+    pub(crate) fn of<'a>(lines: impl IntoIterator<Item = &'a Arc<Line>>) -> Self {
         let (mut count, mut totals) = (0, BTreeMap::<_, Decimal>::new());
         for line in lines {
             let total = totals.entry(line.currency.code()).or_default();
@@ -84,17 +97,11 @@ impl Sums {
 }
 
 impl Side {
-    fn of(invoices: Vec<Arc<Line>>, by: Option<Grouping>) -> Self {
+    pub(crate) fn of(invoices: Vec<Arc<Line>>, by: Option<Grouping>) -> Self {
         // By a key that spelling does not change, each with the first name under which it came.
         let mut groups = BTreeMap::<String, (String, Vec<&Arc<Line>>)>::new();
         for (line, by) in invoices.iter().filter_map(|line| Some((line, by?))) {
-            let name = match by {
-                Grouping::Supplier => line.party.clone(),
-                Grouping::Month => Some(line.date.strftime("%Y-%m").to_string()),
-                Grouping::DueDate => line.due.map(|day| day.to_string()),
-            };
-            let name = name.unwrap_or_else(|| "(not stated)".into());
-            let key = if by == Grouping::Supplier { line.party_key.clone() } else { name.clone() };
+            let (key, name) = by.of(line);
             groups.entry(key).or_insert((name, Vec::new())).1.push(line);
         }
         let groups = groups.into_values().map(|(name, lines)| (name, Sums::of(lines))).collect();

@@ -76,7 +76,7 @@ impl Courier {
         self.recent.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
-    fn accounts(&self) -> Result<Accounts, Fault> {
+    pub(crate) fn accounts(&self) -> Result<Accounts, Fault> {
         Ok(self.store.get(&SETTINGS, ONLY)?.unwrap_or_default())
     }
 

@@ -97,13 +97,15 @@ struct Index {
     weight_map: BTreeMap<String, String>,
 }
 
+pub(crate) fn endpoint() -> String {
+    std::env::var("HF_ENDPOINT").as_deref().unwrap_or(HUB).trim_end_matches('/').into()
+}
+
 impl<'a> Hub<'a> {
     fn new(repository: &'a str, known: Option<&'static Known>) -> Self {
         let config =
             web::config().timeout_recv_response(Some(BODY_TIME)).timeout_recv_body(Some(BODY_TIME));
-        let endpoint = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.into());
-        let endpoint = endpoint.trim_end_matches('/').to_owned();
-        Self { agent: config.build().into(), endpoint, repository, known }
+        Self { agent: config.build().into(), endpoint: endpoint(), repository, known }
     }
 
     fn url(&self, name: &str) -> String {

@@ -3,6 +3,7 @@
 
 mod accounts;
 mod caldav;
+mod hosts;
 pub mod hub;
 mod imap;
 mod maildir;
@@ -160,6 +161,10 @@ impl release::Serve for Courier {
             tracing::error!("{error}");
         }
         Ok(delivery)
+    }
+
+    async fn hosts(&self) -> Answer<Vec<release::Host>> {
+        self.list_hosts()
     }
 
     async fn keep_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {

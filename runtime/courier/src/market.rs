@@ -12,8 +12,8 @@ use ureq::Agent;
 
 use crate::web::{self, said, text_of};
 
-const ECB: &str = "https://www.ecb.europa.eu";
-const TWELVE_DATA: &str = "https://api.twelvedata.com";
+pub(crate) const ECB: &str = "https://www.ecb.europa.eu";
+pub(crate) const TWELVE_DATA: &str = "https://api.twelvedata.com";
 
 pub(crate) type Quotes = Vec<(String, Result<Quote, String>)>;
 

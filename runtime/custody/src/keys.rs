@@ -118,6 +118,19 @@ impl Custody {
         })
     }
 
+    pub fn check_recovery_code(&self, typed: &str) -> Result<(), Fault> {
+        let given = RecoveryCode::parse(typed)?.identity().to_public().to_string();
+        let own = self.with_keys(|keys| Ok(keys.recovery.as_ref().map(ToString::to_string)))?;
+        (own == Some(given)).then_some(()).ok_or_else(|| {
+            Fault::new("that is not this node's recovery code", "Use the one that it showed last.")
+        })
+    }
+
+    /// The one that the keys are sealed to.
+    pub fn tpm(&self) -> Result<Option<Tpm>, Fault> {
+        self.with_keys(|keys| Ok(keys.tpm.clone()))
+    }
+
     /// For a service's store. The key itself never leaves this process.
     pub fn encrypt(&self, holder: &str, secret: &str) -> Result<String, Fault> {
         self.with_keys(|keys| keys.secrets.encrypt(holder, secret).cannot("encrypt the secret"))

@@ -54,7 +54,7 @@ impl Custody {
         }
         let device = tpm.as_ref().map(|tpm| tpm.device.clone());
         let custody = Self { device, ..Self::under(lock, state)? };
-        match (tpm, custody.with_keys(|keys| Ok(keys.tpm.clone()))?) {
+        match (tpm, custody.tpm()?) {
             (Some(choice), None) => custody.seal(choice)?,
             (Some(TpmChoice { pcrs: Some(pcrs), .. }), Some(sealed)) if pcrs != sealed.pcrs => {
                 return Err(Fault::new(

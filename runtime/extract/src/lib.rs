@@ -1,8 +1,10 @@
 //! All that one job takes from a file: invoices, passages and prices.
 
+mod glimpse;
 mod passages;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+pub use glimpse::{Glimpse, glimpse};
 use ngari_books::{Hints, Price, Reading};
 use ngari_documents::{Content, Unreadable};
 pub use ngari_documents::{Recognised, is_picture};

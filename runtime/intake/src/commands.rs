@@ -1,29 +1,21 @@
 //! The routes behind the `ngari` command, served on a socket that only the owner's account can open.
 
-use std::convert::Infallible;
-use std::fs::File;
-use std::io::{Seek, Write};
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
-use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{Path, Query};
+use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use http_body_util::{BodyExt, Channel};
-use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::model;
-use ngari_messages::requests::{DOCUMENT_BYTES, Event, Upload};
+use ngari_channel::{CallError, OrFault};
+use ngari_messages::requests::Upload;
 use ngari_messages::vault::{Call, NOTE_BYTES, Reply};
-use rustix::fs::{MemfdFlags, memfd_create};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use tokio::io::AsyncReadExt;
 
-use crate::Intake;
-
-type Node = State<Arc<Intake>>;
+use crate::answers::{answer, followed};
+use crate::uploads::receive;
+use crate::{Intake, Node};
 
 #[derive(Deserialize)]
 struct ToolName {
@@ -103,19 +95,6 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .with_state(intake)
 }
 
-fn answer(outcome: Result<impl Serialize, CallError>) -> Response {
-    match outcome {
-        Ok(value) => Json(value).into_response(),
-        Err(CallError::Refused(fault)) => (StatusCode::BAD_REQUEST, Json(fault)).into_response(),
-        Err(lost @ CallError::Lost(_)) => {
-            let next_step = "It may have done part of the work, though nothing is sent without \
-                             approval. Look at `ngari approvals list`, then try again.";
-            (StatusCode::BAD_GATEWAY, Json(Fault::new(lost, next_step))).into_response()
-        }
-        Err(error) => (StatusCode::SERVICE_UNAVAILABLE, Json(Fault::from(error))).into_response(),
-    }
-}
-
 async fn turn(node: Node, Path(id): Path<String>) -> Response {
     answer(node.agent.turn(id).await)
 }
@@ -129,27 +108,7 @@ async fn tool(node: Node, Query(tool): Query<ToolName>, arguments: String) -> Re
 
 /// A line of JSON for each `Event`. The last is `Done` or `Failed`.
 async fn chat(node: Node, Query(chat): Query<Chat>, text: String) -> Response {
-    let pair = std::os::unix::net::UnixStream::pair();
-    let pair =
-        pair.and_then(|(own, theirs)| Ok((model::adopt(own.into())?, Descriptor(theirs.into()))));
-    let (mut events, theirs) = match pair.cannot("follow the turn") {
-        Ok(pair) => pair,
-        Err(fault) => return answer(Err::<(), _>(CallError::Refused(fault))),
-    };
-    let (mut sender, body) = Channel::<Bytes, Infallible>::new(16);
-    tokio::spawn(async move {
-        let pass_on = async {
-            let mut bytes = Vec::new();
-            while matches!(events.read_buf(&mut bytes).await, Ok(1..)) {
-                let _ = sender.send_data(std::mem::take(&mut bytes).into()).await;
-            }
-        };
-        let (turn, ()) = tokio::join!(node.agent.chat(chat.conversation, text, theirs), pass_on);
-        let last = turn.map_or_else(|error| Event::Failed(error.into()), Event::Done);
-        let line = format!("\n{}\n", serde_json::to_string(&last).unwrap_or_default());
-        let _ = sender.send_data(line.into()).await;
-    });
-    Body::new(body).into_response()
+    followed(|events| async move { node.agent.chat(chat.conversation, text, events).await })
 }
 
 async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Response {
@@ -199,23 +158,4 @@ async fn add_document(node: Node, Query(upload): Query<Upload>, body: Body) -> R
         Ok(content) => node.agent.add_document(upload, content).await,
         Err(fault) => Err(CallError::Refused(fault)),
     })
-}
-
-/// The whole upload as a file in memory, so that one that breaks off never reaches the vault.
-async fn receive(mut body: Body) -> Result<Descriptor, Fault> {
-    let doing = "receive the file";
-    let mut file = File::from(memfd_create("upload", MemfdFlags::CLOEXEC).cannot(doing)?);
-    let mut size = 0;
-    while let Some(frame) = body.frame().await {
-        let frame = frame.map_err(std::io::Error::other).cannot(doing)?;
-        let Some(bytes) = frame.data_ref() else { continue };
-        size += bytes.len() as u64;
-        if size > DOCUMENT_BYTES {
-            let message = format!("the file is larger than {} MiB", DOCUMENT_BYTES >> 20);
-            return Err(Fault::new(message, "Split it."));
-        }
-        file.write_all(bytes).cannot(doing)?;
-    }
-    file.rewind().cannot(doing)?;
-    Ok(Descriptor(file.into()))
 }

@@ -1,48 +1,53 @@
 //! The intake service: it speaks HTTP to the outside, and typed calls to the inside.
 //!
-//! It can open no file and no connection, and it has no channel to `approval`.
+//! It can open no file and no connection. It may ask `approval` to approve, but only with a proof
+//! that a person has given and that `approval` checks.
 
+mod answers;
 mod commands;
 mod console;
 mod mcp;
+mod uploads;
 mod vault;
 
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
+use axum::extract::State;
 use ngari_listening::{Front, Site};
-use ngari_messages::{Link, Service, log, neighbours, requests, status, tools};
+use ngari_messages::{
+    Link, Service, decisions, evidence, log, neighbours, requests, status, tools, visits,
+};
 use tokio::net::UnixListener;
 use tokio::sync::Semaphore;
 
 /// Large bodies that are held in memory at once.
 const UPLOADS: usize = 4;
 
+type Node = State<Arc<Intake>>;
+
+#[derive(Default)]
 pub struct Intake {
     agent: requests::Client,
     clients: tools::Client,
+    visits: visits::Client,
+    decisions: decisions::Client,
+    evidence: evidence::Client,
     supervisor: status::Client,
     discovery: neighbours::Client,
     log: log::Client,
     front: Arc<Front>,
     vault: ngari_messages::vault::Client,
-    uploads: Semaphore,
+    uploads: Places,
+    downloads: console::Downloads,
 }
 
-impl Default for Intake {
+struct Places(Semaphore);
+
+impl Default for Places {
     fn default() -> Self {
-        let (agent, clients, supervisor, discovery, log, front, vault) = Default::default();
-        Self {
-            agent,
-            clients,
-            supervisor,
-            discovery,
-            log,
-            front,
-            vault,
-            uploads: Semaphore::new(UPLOADS),
-        }
+        Self(Semaphore::new(UPLOADS))
     }
 }
 
@@ -52,6 +57,9 @@ impl Service for Intake {
             Link::Requests => self.agent.attach(socket),
             Link::Vault => self.vault.attach(socket),
             Link::Tools => self.clients.attach(socket),
+            Link::Visits => self.visits.attach(socket),
+            Link::Decisions => self.decisions.attach(socket),
+            Link::Evidence => self.evidence.attach(socket),
             Link::Status => self.supervisor.attach(socket),
             Link::Neighbours => self.discovery.attach(socket),
             Link::Certificates => self.front.certificates.attach(socket),

@@ -2,6 +2,7 @@
 
 use ngari_audit::Hash;
 use ngari_channel::Fault;
+use ngari_wire::passkey::Passkey;
 use serde::{Deserialize, Serialize};
 
 use crate::Mail;
@@ -18,9 +19,51 @@ pub enum Action {
     /// Only from a tainted conversation.
     SaveMemory(NewMemory),
     Delegate(Delegation),
-    /// Only under `approval.button_only`, as is the next.
+    /// From the console or under `approval.button_only`, as is the next.
     AddPeer(Peer),
     AddGrant(NewGrant),
+    /// Only from the console, as are the rest. They are made in their order.
+    ChangeSettings(Vec<SettingChange>),
+    AddRoutine(NewRoutine),
+    Endorse(Endorsement),
+    Enrol(Enrolment),
+    /// The browser that asked may do this once, and soon.
+    Permit(Deed),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    Claim,
+    ResetPassword,
+    ChangePassword,
+    ConfirmLogin,
+    MakeRecoveryCode,
+    DownloadBackup,
+    RestoreBackup,
+}
+
+/// A change to the ways of approving.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Enrolment {
+    Pin { hash: String },
+    Passkey { name: String, passkey: Passkey },
+    RemovePasskey { name: String, id: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewRoutine {
+    /// As it was typed, with its schedule.
+    pub text: String,
+    pub when: String,
+    pub plan: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Endorsement {
+    pub memory: String,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

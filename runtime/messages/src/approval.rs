@@ -17,6 +17,12 @@ pub struct Approval {
     /// This and the next two are empty for what is not sent.
     pub to: String,
     pub from: String,
+    /// It waits, and the node has never sent anything to this recipient, who is not the owner.
+    #[serde(default)]
+    pub first_time: bool,
+    /// It waits, and a one-time code on the display and the terminal can approve it.
+    #[serde(default)]
+    pub has_code: bool,
     /// The server or folder that the mail goes to.
     pub via: String,
     /// A mail's, or else what the action is.

@@ -44,7 +44,10 @@ pub struct Grant {
     pub terms: Terms,
     pub state: GrantState,
     pub created_at: Timestamp,
-    /// Under `approval.button_only`.
+    /// To the minute.
+    #[serde(default)]
+    pub last_used: Option<Timestamp>,
+    /// From the console, or under `approval.button_only`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
 }

@@ -31,6 +31,11 @@ pub enum Job {
     },
     /// Writes a mail's `Letter` as JSON, or why it has none.
     OpenLetter,
+    /// Writes a `Glimpse` as JSON.
+    Glimpse {
+        name: String,
+        place: Option<String>,
+    },
     Run(Program),
 }
 
@@ -39,6 +44,8 @@ pub enum Job {
 pub enum Program {
     /// From a PDF to a picture of this page.
     Draw { page: u32 },
+    /// The same, in colour and as a JPEG, for a person.
+    Show { page: u32 },
     /// From a picture to its words, as TSV.
     Recognise,
     /// Runs its input. What it writes to standard error is part of its output.
@@ -49,7 +56,7 @@ impl Program {
     /// Only the system's own, so that the sandbox knows where its libraries are.
     pub fn path(self) -> Option<PathBuf> {
         let name = match self {
-            Self::Draw { .. } => "pdftoppm",
+            Self::Draw { .. } | Self::Show { .. } => "pdftoppm",
             Self::Recognise => "tesseract",
             Self::Python => "python3",
         };
@@ -62,6 +69,7 @@ impl Program {
     pub fn arguments(self) -> Vec<String> {
         let words = match self {
             Self::Draw { page } => format!("-gray -scale-to 3000 -f {page} -l {page} -"),
+            Self::Show { page } => format!("-jpeg -scale-to 1800 -f {page} -l {page} -"),
             Self::Recognise => "stdin stdout --psm 6 tsv".into(),
             Self::Python => "-I -B -u -X utf8 -".into(),
         };

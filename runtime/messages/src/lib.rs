@@ -7,10 +7,13 @@ pub mod certificates;
 pub mod control;
 pub mod copies;
 pub mod custody;
+pub mod decisions;
 pub mod downloads;
+pub mod evidence;
 pub mod grants;
 pub mod installs;
 pub mod jobs;
+pub mod keeping;
 pub mod kept;
 pub mod log;
 pub mod memories;
@@ -28,6 +31,7 @@ pub mod status;
 pub mod tasks;
 pub mod tools;
 pub mod vault;
+pub mod visits;
 
 mod action;
 mod approval;
@@ -38,7 +42,9 @@ mod service;
 
 use ngari_channel::{Fault, OrFault};
 
-pub use action::{Action, Frozen, NewGrant, NewMemory, SettingChange};
+pub use action::{
+    Action, Deed, Endorsement, Enrolment, Frozen, NewGrant, NewMemory, NewRoutine, SettingChange,
+};
 pub use approval::{Approval, ApprovalState, Enclosure};
 pub use launch::{
     Announced, Device, Launch, ModelSource, Role, Running, Setup, is_name, is_repository,

@@ -1,4 +1,4 @@
-//! `approval` to `agent`: keep a memory that a person has approved.
+//! `approval` to `agent`: keep a memory, an endorsement or a routine that a person has approved.
 
 use ngari_audit::Hash;
 

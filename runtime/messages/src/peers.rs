@@ -41,6 +41,9 @@ pub struct Listed {
     pub peer: Peer,
     /// It came out of a backup, and may have been removed since. It counts for nothing.
     pub void: bool,
+    /// When it was last sent a task.
+    #[serde(default)]
+    pub last_used: Option<jiff::Timestamp>,
     /// It is not added yet, and waits for the button.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,

@@ -6,15 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::peers::Peer;
 use crate::vault::Rules;
-use crate::{Approval, MIB, NewGrant, NewMemory};
+use crate::{Approval, Endorsement, MIB, NewGrant, NewMemory, NewRoutine};
 
 ngari_channel::protocol! {
     peer "the approval service", limit 16 * MIB;
     /// The same mail in the same turn gives the same approval.
     fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
     fn propose_memory(origin: Origin, memory: NewMemory) -> Approval, within 60;
-    /// Nothing, if a grant needs no approval.
-    fn propose_grant(grant: NewGrant) -> Option<Approval>, within 60;
+    /// With no origin it is the owner's, and then there is nothing if it needs no approval.
+    fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
+    fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
+    fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
     /// Those that count.
     fn peers() -> Vec<Peer>, within 30;
     fn look_up(id: String) -> Approval, within 30;

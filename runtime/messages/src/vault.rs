@@ -1,10 +1,11 @@
 //! `intake` to `agent`: one operation of the vault's contract, with the credential that it came with.
 
 use std::net::IpAddr;
+use std::ops::RangeInclusive;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ngari_channel::Descriptor;
+use ngari_channel::{Descriptor, Fault};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use ring::hmac;
 use serde::{Deserialize, Serialize};
@@ -201,6 +202,16 @@ pub fn canonical_base(text: &str) -> Option<String> {
     let names = url.path().split('/').filter(|name| !name.is_empty());
     is_bare.then(|| {
         url.origin().ascii_serialization() + &String::from_iter(names.flat_map(|it| ["/", it]))
+    })
+}
+
+pub fn check_password(password: &str) -> Result<(), Fault> {
+    const LENGTHS: RangeInclusive<usize> = 8..=1024;
+    LENGTHS.contains(&password.trim().chars().count()).then_some(()).ok_or_else(|| {
+        Fault::new(
+            format!("a password has {} to {} characters", LENGTHS.start(), LENGTHS.end()),
+            "Choose another. A few unrelated words make a good one.",
+        )
     })
 }
 

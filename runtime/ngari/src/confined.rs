@@ -95,6 +95,10 @@ fn work(job: Job) -> io::Result<()> {
             serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &zone))?;
         }
         Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
+        Job::Glimpse { name, place } => {
+            let glimpse = ngari_extract::glimpse(&name, &input()?, &place.unwrap_or_default());
+            serde_json::to_writer(&mut output, &glimpse)?;
+        }
         Job::Run(program) => {
             let mut command = Command::new(program.path().ok_or(io::ErrorKind::NotFound)?);
             command.args(program.arguments()).env_clear().env("OMP_THREAD_LIMIT", "1");

@@ -6,12 +6,12 @@ use ngari_messages::vault::Reply;
 use serde_json::json;
 use url::Url;
 
-use crate::Spaces;
 use crate::lease::{Access, State, awaits_the_button, days, granted};
 use crate::refusal::{Outcome, Refusal};
 use crate::request::{Request, iso};
 use crate::secrets::{Purpose, SECRETS, Secret, draw, in_link, key_of};
 use crate::sharing::leased;
+use crate::{Spaces, last_use};
 
 const LINK_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 const CREDENTIAL_DAYS: i64 = 90;
@@ -19,6 +19,15 @@ const LINKS: &str = "/connect/agent/";
 
 fn allowing(entry: Entry, access: Access) -> Entry {
     entry.with("permissions", Value::public(access.names().join(",")))
+}
+
+/// The id of a connected agent, or of a link that none has redeemed yet.
+fn connection(key: &str, purpose: &Purpose) -> Option<(String, Access)> {
+    match purpose {
+        Purpose::Agent { id, access } => Some((id.clone(), *access)),
+        Purpose::Connection { access } => Some((format!("link_{key:.12}"), *access)),
+        _ => None,
+    }
 }
 
 impl Spaces {
@@ -90,20 +99,25 @@ impl Spaces {
     }
 
     pub(crate) async fn list_connections(&self) -> Outcome {
-        let shown = |(_, Secret { purpose, lease }): (String, Secret)| match purpose {
-            Purpose::Agent { id, access } => Some(json!({
+        let (mut agents, mut links) = (Vec::new(), Vec::new());
+        for (key, Secret { purpose, lease }) in self.live_secrets().await? {
+            let Some((id, access)) = connection(&key, &purpose) else { continue };
+            let list =
+                if matches!(purpose, Purpose::Agent { .. }) { &mut agents } else { &mut links };
+            list.push(json!({
                 "agentId": id, "permissions": access.names(),
                 "createdAt": iso(lease.created_at), "expiresAt": iso(lease.expires_at),
-            })),
-            _ => None,
-        };
-        let agents = Vec::from_iter(self.live_secrets().await?.into_iter().filter_map(shown));
-        Ok(Reply::new(200, &json!({ "agents": agents })))
+                "lastUsedAt": last_use(&self.store, &id)?.map(iso),
+            }));
+        }
+        Ok(Reply::new(200, &json!({ "agents": agents, "links": links })))
     }
 
     pub(crate) async fn disconnect(&self, request: &Request) -> Outcome {
         let named = request.text("agentId")?;
-        let is_it = |it: &(String, Secret)| matches!(&it.1.purpose, Purpose::Agent { id, .. } if id == named);
+        let is_it = |it: &(String, Secret)| {
+            connection(&it.0, &it.1.purpose).is_some_and(|it| it.0 == named)
+        };
         let (key, _) = self.live_secrets().await?.into_iter().find(is_it).ok_or_else(|| {
             Refusal::new(
                 404,

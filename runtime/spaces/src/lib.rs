@@ -17,6 +17,7 @@ mod request;
 mod secrets;
 mod sharing;
 mod shelf;
+mod uses;
 mod writes;
 
 use std::collections::HashMap;
@@ -37,6 +38,7 @@ use principal::{Principal, Role};
 use refusal::{Outcome, Refusal};
 use request::Request;
 use shelf::Shelf;
+pub use uses::{last_use, note_use};
 
 /// A minute's refusals that get a record each. The rest are counted.
 const LOGGED_FOR_A_CALLER: u32 = 60;

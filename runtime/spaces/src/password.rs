@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
-use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use argon2::Argon2;
@@ -12,7 +11,7 @@ use ngari_audit::{Entry, Hash};
 use ngari_channel::Fault;
 use ngari_gate::Allowance;
 use ngari_messages::vault::{
-    Call, Credential, Needs, Operation, Reply, SESSION_DAYS, owner_bearer,
+    Call, Credential, Needs, Operation, Reply, SESSION_DAYS, check_password, owner_bearer,
 };
 use ngari_store::Table;
 use serde_json::json;
@@ -25,7 +24,6 @@ use crate::{Spaces, aside};
 const OWNER: Table<String> = Table::new("owner");
 const PASSWORD: &str = "password";
 const BEARER: &str = "bearer";
-const LENGTHS: RangeInclusive<usize> = 8..=1024;
 /// Of a SHA-256 in base64. No token of the node's own has it.
 const BEARER_LENGTH: usize = 43;
 /// Wrong guesses a minute.
@@ -70,15 +68,27 @@ impl Guesses {
     }
 }
 
+async fn matches(guess: String, hash: String) -> Result<bool, Fault> {
+    aside(move || Argon2::default().verify_password(guess.as_bytes(), hash.as_str()).is_ok()).await
+}
+
 impl Spaces {
+    pub fn is_claimed(&self) -> Result<bool, Fault> {
+        Ok(self.password_mark()?.is_some())
+    }
+
+    /// For a caller who is logged in, so it counts as no guess.
+    pub async fn is_the_password(&self, text: String) -> Result<bool, Fault> {
+        let _one_at_a_time = self.guesses.lock().await;
+        let Some(hash) = self.store.get(&OWNER, PASSWORD)? else { return Ok(false) };
+        matches(text, hash).await
+    }
+
     /// It claims the node, and ends every session and the earlier bearer.
     pub async fn change_password(&self, password: String) -> Result<(), Fault> {
-        if !LENGTHS.contains(&password.trim().chars().count()) {
+        if let Err(fault) = check_password(&password) {
             self.log.append(Entry::new("password_refused").by("owner")).await?;
-            return Err(Fault::new(
-                format!("a password has {} to {} characters", LENGTHS.start(), LENGTHS.end()),
-                "Choose another. A few unrelated words make a good one.",
-            ));
+            return Err(fault);
         }
         let hash =
             |text: &str| Argon2::default().hash_password(text.as_bytes()).map(|it| it.to_string());
@@ -122,12 +132,7 @@ impl Spaces {
         let is_right = match self.store.get(&OWNER, kind)? {
             None => false,
             Some(_) if kind == BEARER && guesses.bearer.is_some() => guesses.bearer == digest,
-            Some(hash) => {
-                aside(move || {
-                    Argon2::default().verify_password(guess.as_bytes(), hash.as_str()).is_ok()
-                })
-                .await?
-            }
+            Some(hash) => matches(guess, hash).await?,
         };
         if !is_right {
             guesses.ask(call.from, true)?;

@@ -4,10 +4,10 @@ use jiff::Timestamp;
 use ngari_messages::vault::{Credential, Identity, Needs};
 use ngari_notes::{Index, View};
 
-use crate::Spaces;
 use crate::lease::{Access, State};
 use crate::refusal::{Outcome, Refusal};
 use crate::secrets::Purpose;
+use crate::{Spaces, note_use};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -114,6 +114,7 @@ impl Spaces {
                 return person();
             }
             (Credential::Bearer(_), Purpose::Agent { id, access }) => {
+                note_use(&self.store, &id);
                 return Ok(Principal::of_the_vault(&id, Role::Connected, access));
             }
             (Credential::Bearer(_), Purpose::Member { id, space }) => {
@@ -126,6 +127,7 @@ impl Spaces {
         };
         let space = self.space(&space).await?.filter(|it| it.lease.state == State::Active);
         let space = space.ok_or_else(Refusal::unauthorized)?;
+        note_use(&self.store, &space.id);
         let access = if role == Role::Visitor { Access::Read } else { space.access };
         Ok(Principal { id, role, root: space.root, access, since: Some(space.lease.created_at) })
     }

@@ -9,13 +9,13 @@ use ngari_vault::Kind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Spaces;
 use crate::invites::{INVITE_LIFETIME, invitation};
 use crate::lease::{Access, Lease, State, bad_duration, days, granted, parse_days};
 use crate::refusal::{Outcome, Refusal};
 use crate::request::{Request, iso, parse_path};
 use crate::secrets::{Purpose, SECRETS, Secret, draw, key_of};
 use crate::shelf::Shelf;
+use crate::{Spaces, last_use};
 
 const SPACES: Table<Space> = Table::new("vault spaces");
 const PROPOSAL_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
@@ -184,7 +184,23 @@ impl Spaces {
     }
 
     pub(crate) async fn list_spaces(&self) -> Outcome {
-        let spaces = Vec::from_iter(self.all_spaces().await?.iter().map(Space::details));
+        let (secrets, mut spaces) = (self.live_secrets().await?, Vec::new());
+        for space in self.all_spaces().await? {
+            let (mut details, mut members) = (space.details(), 0);
+            details["lastUsedAt"] = last_use(&self.store, &space.id)?.map(iso).into();
+            details["readLinkExpiresAt"] = Value::Null;
+            for (_, Secret { purpose, lease }) in secrets.iter().filter(|_| space.lease.is_open()) {
+                match purpose {
+                    Purpose::Member { space: id, .. } if *id == space.id => members += 1,
+                    Purpose::ReadLink { space: id, .. } if *id == space.id => {
+                        details["readLinkExpiresAt"] = iso(lease.expires_at).into();
+                    }
+                    _ => {}
+                }
+            }
+            details["memberCount"] = members.into();
+            spaces.push(details);
+        }
         Ok(Reply::new(200, &json!({ "spaces": spaces })))
     }
 

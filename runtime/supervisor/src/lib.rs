@@ -5,6 +5,8 @@
 mod appliance;
 mod cgroups;
 mod child;
+mod console;
+mod gauges;
 mod jobs;
 mod keeper;
 mod listeners;
@@ -12,6 +14,7 @@ mod log;
 mod owner;
 mod pause;
 mod restart;
+mod restore;
 mod signer;
 mod status;
 mod table;
@@ -69,6 +72,7 @@ struct Supervisor {
     /// Shared by the keepers while they start or check a service, and held alone during a pause.
     awake: Arc<RwLock<()>>,
     log: log::AuditLog,
+    restore: restore::Restore,
 }
 
 /// A running node. Its children die with the thread that started it.
@@ -118,6 +122,7 @@ impl Node {
 
         let supervisor = Arc::new(Supervisor {
             slots: table::services(&setup).map(keeper::Slot::new).collect(),
+            restore: restore::Restore::beside(&setup.state),
             setup,
             cgroups,
             warnings: options.warnings,
@@ -126,8 +131,7 @@ impl Node {
             awake: Arc::default(),
             log,
         });
-        let custody = supervisor.log.custody.clone();
-        let desk = Arc::new(owner::Desk { custody, running: Some(supervisor.clone()) });
+        let desk = Arc::new(owner::Desk::of(supervisor.clone()));
         let serve = move |socket| ngari_messages::custody::serve(socket, desk.clone());
         let listener = supervisor.listeners.custody.try_clone();
         let answering = listener.and_then(|listener| ngari_channel::listen(listener.into(), serve));
@@ -148,6 +152,18 @@ impl Node {
 
     pub async fn status(&self) -> Result<Status, Fault> {
         self.supervisor.status().await
+    }
+
+    /// Returns once the console has unpacked a backup that is to take this node's place.
+    pub async fn restored(&self) {
+        self.supervisor.restore.until_unpacked().await;
+    }
+
+    /// Stops the node, and puts that backup into its folder.
+    pub async fn give_way(self) -> Result<(), Fault> {
+        let supervisor = self.supervisor.clone();
+        self.stop().await;
+        supervisor.restore.put_in_place()
     }
 
     /// Stops the services in the table's order, so that work drains towards the courier.

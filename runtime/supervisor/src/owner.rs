@@ -22,6 +22,12 @@ pub(crate) struct Desk {
     pub(crate) running: Option<Arc<Supervisor>>,
 }
 
+impl Desk {
+    pub(crate) fn of(supervisor: Arc<Supervisor>) -> Self {
+        Self { custody: supervisor.log.custody.clone(), running: Some(supervisor) }
+    }
+}
+
 /// Takes custody in this process, and keeps a node from starting until the client is dropped.
 pub fn custody_of_stopped_node(state: &StateFolder) -> Result<custody::Client, Fault> {
     let desk = Arc::new(Desk { custody: Arc::new(Custody::take(state)?), running: None });

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
 use ngari_messages::{
-    Link, ServiceName, cards, certificates, control, copies, jobs, log, power, results, secrets,
-    status,
+    Link, ServiceName, cards, certificates, control, copies, evidence, jobs, keeping, log, power,
+    results, secrets, status,
 };
 use tokio::task::JoinHandle;
 
 use crate::Supervisor;
 use crate::log::Speaker;
+use crate::owner::Desk;
 use crate::table::{Peer, Row};
 
 type Handover = JoinHandle<Result<(), CallError>>;
@@ -79,6 +80,8 @@ fn answer(
         Link::Log => log::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Secrets => secrets::serve(socket, Arc::new(Speaker(supervisor, caller))),
         Link::Copies => copies::serve(socket, Arc::new(Speaker(supervisor, caller))),
+        Link::Evidence => evidence::serve(socket, Arc::new(Desk::of(supervisor))),
+        Link::Keeping => keeping::serve(socket, Arc::new(Desk::of(supervisor))),
         Link::Status => status::serve(socket, supervisor),
         Link::Power => power::serve(socket, supervisor),
         Link::Results => results::serve(socket, supervisor),

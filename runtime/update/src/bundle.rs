@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use ngari_audit::{Entry, Hash, Value};
@@ -73,7 +74,8 @@ impl Updater {
 
     async fn check(&self, file: File, copy: &Path) -> Result<Bundle, Fault> {
         let about = file.metadata().cannot("read the bundle")?;
-        if !about.is_file() || about.len() > LARGEST {
+        // An upload comes through a socket.
+        if !(about.is_file() || about.file_type().is_socket()) || about.len() > LARGEST {
             return Err(refused(format!("a bundle is a file of at most {} GiB", LARGEST >> 30)));
         }
         let out = File::create(copy).cannot("copy the bundle")?;

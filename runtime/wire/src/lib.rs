@@ -3,6 +3,7 @@
 pub mod card;
 pub mod guide;
 pub mod handoff;
+pub mod passkey;
 pub mod result;
 
 mod canonical;

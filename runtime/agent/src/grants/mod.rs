@@ -15,7 +15,9 @@ use ngari_messages::grants::{
     Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
 };
 use ngari_messages::log::Tally;
+use ngari_messages::proposals::Origin;
 use ngari_messages::{ApprovalState, NewGrant};
+use ngari_spaces::{last_use, note_use};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -94,7 +96,10 @@ impl Agent {
                 && grant.created_at.duration_since(Timestamp::now()) < CLOCK_SLACK
         };
         match grant {
-            Some(grant) if holds(&grant) => return Ok(Ok(grant)),
+            Some(grant) if holds(&grant) => {
+                note_use(&self.store, &grant.id);
+                return Ok(Ok(grant));
+            }
             Some(grant) => {
                 self.grants.refused.count("the grant does not hold", Some(identity(&grant)))
             }
@@ -146,10 +151,14 @@ impl Agent {
     }
 
     pub(crate) async fn list_grants(&self) -> Answer<Vec<Grant>> {
-        Ok(self.keyed_grants().await?.into_iter().map(|(_, grant)| grant).collect())
+        let used = |(_, grant): (String, Grant)| {
+            Ok(Grant { last_used: last_use(&self.store, &grant.id)?, ..grant })
+        };
+        self.keyed_grants().await?.into_iter().map(used).collect()
     }
 
-    pub(crate) async fn make_grant(&self, asked: Terms) -> Answer<Issued> {
+    /// With no origin, it is the owner who asks.
+    pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
         let (terms, _making) = (terms::checked(asked)?, self.grants.making.lock().await);
         if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
             return Err(Fault::new(
@@ -158,15 +167,17 @@ impl Agent {
             ));
         }
         let asked = NewGrant { name: terms.name.clone(), terms: terms::in_words(&terms) };
-        let approval_id = self.approvals.propose_grant(asked).await?.map(|approval| approval.id);
+        let by = origin.as_ref().map_or("owner".into(), |it| it.requested_by.clone());
+        let approval_id =
+            self.approvals.propose_grant(origin, asked).await?.map(|approval| approval.id);
         let state =
             if approval_id.is_some() { GrantState::PendingApproval } else { GrantState::Active };
         let (id, created_at) = (ngari_messages::new_id()?, Timestamp::now());
-        let grant = Grant { id, terms, state, created_at, approval_id };
+        let grant = Grant { id, terms, state, created_at, last_used: None, approval_id };
 
         let Terms { protocol, tools, folder, expires_at, .. } = &grant.terms;
         let mut added = entry("grant_added", &grant)
-            .by("owner")
+            .by(by)
             .with("for", Value::public(protocol.as_str()))
             .with("tools", Value::public(tools.join(",")))
             .with("expires_at", Value::public(expires_at));

@@ -59,7 +59,7 @@ pub(super) fn reach(terms: &Terms) -> Vec<String> {
         let has_none = sight == Sight::NoDocuments;
         let what = match (name.as_str(), named(name).map(|tool| tool.class)) {
             ("rag_search", _) if has_none => {
-                "finds nothing, since the grant has no --folder".into()
+                "finds nothing, since the grant names no folder".into()
             }
             ("rag_search", _) => format!("searches {place}"),
             ("invoice_summary", _) => format!("shows the invoices and names the files of {place}"),
@@ -79,7 +79,7 @@ pub(super) fn reach(terms: &Terms) -> Vec<String> {
         format!("{name} {what}.")
     };
     match terms.tools.is_empty() {
-        true => vec!["It has no tool, since it was given no --tools.".into()],
+        true => vec!["It was given no tools.".into()],
         false => terms.tools.iter().map(sentence).collect(),
     }
 }

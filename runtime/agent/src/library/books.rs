@@ -15,9 +15,12 @@ use crate::grants::Sight;
 use crate::{Agent, aside};
 
 /// By the file's digest, so that one follows its file to another name.
-const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
+pub(super) const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
 
-fn corrected<'a>(reading: &'a Reading, corrections: Option<&Vec<Correction>>) -> Cow<'a, Reading> {
+pub(super) fn corrected<'a>(
+    reading: &'a Reading,
+    corrections: Option<&Vec<Correction>>,
+) -> Cow<'a, Reading> {
     let mut reading = Cow::Borrowed(reading);
     for correction in corrections.into_iter().flatten() {
         // A newer reader may give the invoice another place, where the correction would count it twice.

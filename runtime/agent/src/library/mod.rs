@@ -5,6 +5,7 @@
 mod books;
 mod filing;
 mod search;
+mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

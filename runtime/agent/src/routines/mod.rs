@@ -13,7 +13,9 @@ use ngari_books::Period;
 use ngari_channel::Fault;
 use ngari_gate::Taint;
 use ngari_messages::kept::{Routine, RoutineRun};
+use ngari_messages::proposals::Origin;
 use ngari_messages::requests::Turn;
+use ngari_messages::{Approval, NewRoutine};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
@@ -89,34 +91,64 @@ impl Agent {
     }
 
     pub(crate) async fn make_routine(&self, text: &str) -> Result<Routine, Fault> {
-        let (schedule, request) = Schedule::parse(text).ok_or_else(|| {
+        let mut conversation = Conversation::new("owner", Taint::Clean)?;
+        let routine = self.plan_routine(&mut conversation, text).await?;
+        self.keep_routine(conversation.id, routine).await
+    }
+
+    /// For a browser, whose login alone adds none.
+    pub(crate) async fn propose_routine(
+        &self,
+        origin: Origin,
+        text: &str,
+    ) -> Result<Approval, Fault> {
+        let mut conversation = Conversation::of(origin.requested_by.clone())?;
+        conversation.id.clone_from(&origin.turn);
+        let routine = self.plan_routine(&mut conversation, text).await?;
+        Ok(self.approvals.propose_routine(origin, routine).await?)
+    }
+
+    /// Its schedule and its request, if there is room for one more.
+    fn admit_routine<'a>(&self, text: &'a str) -> Result<(Schedule, &'a str), Fault> {
+        if self.store.all(&ROUTINES)?.len() >= MOST {
+            return Err(Fault::new(format!("there are {MOST} routines already"), "Remove one."));
+        }
+        Schedule::parse(text).ok_or_else(|| {
             Fault::new(
                 "it does not start with a schedule",
                 format!("Write it as {}.", schedule::EXAMPLES),
             )
-        })?;
-        if self.store.all(&ROUTINES)?.len() >= MOST {
-            return Err(Fault::new(format!("there are {MOST} routines already"), "Remove one."));
-        }
-        let ((zone, _), mut conversation) =
-            (self.preferences().await?, Conversation::new("owner", Taint::Clean)?);
-        let plan = self.plan(&mut conversation, &prompt(request)?).await?;
+        })
+    }
+
+    async fn plan_routine(
+        &self,
+        conversation: &mut Conversation,
+        text: &str,
+    ) -> Result<NewRoutine, Fault> {
+        let (schedule, request) = self.admit_routine(text)?;
+        let plan = self.plan(conversation, &prompt(request)?).await?;
         if plan.calls.is_empty() {
             return Err(Fault::new(
                 "that request uses no tool, so the routine would do nothing",
                 "Say it in other words.",
             ));
         }
-        can_run(&plan, &zone)?;
-        self.log
-            .append(conversation.entry("routine_added").with("request", Value::private(text)))
-            .await?;
-        let (id, when) = (conversation.id, schedule.to_string());
+        can_run(&plan, &self.preferences().await?.0)?;
+        Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
+    }
+
+    pub(crate) async fn keep_routine(&self, id: String, new: NewRoutine) -> Result<Routine, Fault> {
+        let NewRoutine { text, when, plan } = new;
+        let ((schedule, request), (zone, _)) =
+            (self.admit_routine(&text)?, self.preferences().await?);
+        let entry = Entry::new("routine_added").by("owner").with("request", Value::private(&text));
+        self.log.append(Entry { turn: Some(id.clone()), tainted: Some(false), ..entry }).await?;
         let routine = Routine {
             id,
             when,
             request: request.into(),
-            plan: plan.text,
+            plan,
             next: None,
             timezone: None,
             last: None,

@@ -5,15 +5,16 @@ use std::time::Duration;
 use ngari_books::{Grouping, Period, Query, Summary};
 use ngari_channel::{Fault, OrFault};
 use ngari_gate::Class;
+use ngari_messages::visits::Source;
 use ngari_report::{File, counted};
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
 use crate::grants::Sight;
-use crate::mailbox::Standing;
 use crate::{Agent, aside};
 
 pub(super) const NAME: &str = "invoice_summary";
+const MOST_SOURCES: usize = 100;
 
 pub(super) const TOOL: Tool = Tool {
     name: NAME,
@@ -68,13 +69,7 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
         if count == 0 {
             mail.vouch_for_nothing()?;
         }
-        if let Standing::Read { since } = mail
-            && period.from < since
-        {
-            summary.notes.insert(format!(
-                "Mail from before {since} has not been read. The setting mail.since changes that."
-            ));
-        }
+        summary.notes.extend(mail.gap_in(period));
         let export = export.map(|kind| {
             let bytes = if kind == "csv" { summary.to_csv() } else { summary.to_xlsx() };
             Ok::<_, Fault>(File::new(&format!("invoices.{kind}"), &bytes.cannot("export them")?))
@@ -88,7 +83,18 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
         );
         let answer = Answer { summary: &summary, warning: &warning, export: &export };
         let output = Output::new(&answer, summary.to_document(), status)?.warning_of(warning);
-        Ok(Output { file: export, outside: vec!["invoices".into()], ..output })
+        let counted = summary.received.invoices.iter().chain(&summary.issued.invoices);
+        let places = counted.map(|it| (&it.source, &it.place));
+        let places = places.chain(summary.left_out.iter().map(|it| (&it.source, &it.place)));
+        let sources = places
+            .take(MOST_SOURCES)
+            .map(|(path, place)| Source { path: path.clone(), place: place.clone() });
+        Ok(Output {
+            file: export,
+            sources: sources.collect(),
+            outside: vec!["invoices".into()],
+            ..output
+        })
     })
     .await?
 }

@@ -15,6 +15,7 @@ use ngari_channel::{CallError, Fault, OrFault};
 use ngari_gate::{Class, Permit, Referral};
 use ngari_messages::Approval;
 use ngari_messages::proposals::Origin;
+use ngari_messages::visits::Source;
 use ngari_report::{Block, Document, File};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -90,6 +91,8 @@ pub(crate) struct Output {
     pub(crate) file: Option<File>,
     /// Where text in it came from that the owner did not type. Any taints the conversation.
     pub(crate) outside: Vec<String>,
+    /// The places in the vault that it names.
+    pub(crate) sources: Vec<Source>,
     /// It tells of a failure, such as a traceback, so no later step may build on it.
     pub(crate) is_failure: bool,
 }
@@ -97,7 +100,8 @@ pub(crate) struct Output {
 impl Output {
     fn new(result: &impl Serialize, document: Document, summary: String) -> Result<Self, Fault> {
         let result = to_raw_value(result).cannot("write the result")?;
-        Ok(Self { result, document, summary, file: None, outside: Vec::new(), is_failure: false })
+        let (file, outside, sources) = Default::default();
+        Ok(Self { result, document, summary, file, outside, sources, is_failure: false })
     }
 
     /// It stands first, also in a mail.

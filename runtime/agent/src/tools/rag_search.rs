@@ -7,6 +7,7 @@ use ngari_channel::Fault;
 use ngari_extract::Passage;
 use ngari_gate::Class;
 use ngari_messages::kept::Trust;
+use ngari_messages::visits::Source;
 use ngari_report::{Block, Document, counted};
 use serde::Serialize;
 
@@ -87,9 +88,12 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     let warning = mail.warning();
     let answer = Answer { passages: &passages, by_meaning: findings.by_meaning, warning: &warning };
     let output = Output::new(&answer, document, status)?.warning_of(warning);
-    let sources = passages.into_iter().map(|it| it.source).collect::<Vec<_>>();
+    let files = Vec::from_iter(passages.iter().map(|it| it.source.clone()));
+    let sources =
+        passages.into_iter().map(|it| Source { path: it.source, place: it.passage.place });
     Ok(Output {
-        outside: if sources.is_empty() { vec!["a search".into()] } else { sources },
+        outside: if files.is_empty() { vec!["a search".into()] } else { files },
+        sources: sources.collect(),
         ..output
     })
 }

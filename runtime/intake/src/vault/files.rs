@@ -1,24 +1,17 @@
-//! The vault's files on their way in and out. None ever runs as the console's origin.
+//! The vault's files on their way out. None ever runs as the console's origin.
 
 use std::convert::Infallible;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom};
 
 use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use http_body_util::Channel;
-use ngari_channel::{Descriptor, Fault, OrFault};
+use ngari_channel::Descriptor;
 use ngari_messages::vault::encoded;
-use rustix::fs::{MemfdFlags, memfd_create};
 
 const PIECE: usize = 64 << 10;
-
-pub(super) fn in_memory(bytes: &[u8]) -> Result<Descriptor, Fault> {
-    let mut file =
-        File::from(memfd_create("upload", MemfdFlags::CLOEXEC).cannot("receive the file")?);
-    file.write_all(bytes).cannot("receive the file").map(|()| Descriptor(file.into()))
-}
 
 /// Its type and disposition. What could be a page or a script is only ever bytes to save.
 pub(super) fn served_as(name: &str) -> (&'static str, &'static str) {
@@ -36,7 +29,7 @@ pub(super) fn served_as(name: &str) -> (&'static str, &'static str) {
     }
 }
 
-pub(super) fn download(path: &str, file: Descriptor) -> Response {
+pub(crate) fn download(path: &str, file: Descriptor) -> Response {
     let (mut file, name) = (File::from(file.0), path.rsplit('/').next().unwrap_or(path));
     let size = file
         .seek(SeekFrom::End(0))

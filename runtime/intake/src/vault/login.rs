@@ -2,18 +2,19 @@
 
 use axum::extract::Request;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ngari_listening::{Arrival, BODY_BYTES};
 use ngari_messages::vault::{Call, Credential, Operation, Reply, Rules, SESSION_DAYS, encoded};
 use serde_json::json;
 use url::{Position, Url};
 
-use super::{Node, respond};
+use super::respond;
+use crate::Node;
 
 const COOKIE: &str = "nabu_session";
 
-pub(super) fn cookie(head: &Parts) -> Credential {
+pub(crate) fn cookie(head: &Parts) -> Credential {
     let lines = head.headers.get_all(header::COOKIE).iter().filter_map(|it| it.to_str().ok());
     let value = lines
         .flat_map(|it| it.split(';'))
@@ -30,19 +31,18 @@ fn local(rules: &Rules, wanted: &str) -> String {
     path.unwrap_or_else(|| format!("{}/", rules.base_path()))
 }
 
-fn redirect(head: &Parts, to: String, session: Option<(&str, i64)>) -> Response {
+/// An empty one takes the cookie away.
+pub(crate) fn session_cookie(head: &Parts, session: &str) -> [(HeaderName, String); 1] {
     let is_secure =
         head.extensions.get::<Arrival>().is_some_and(|it| it.origin.starts_with("https:"));
-    let cookie = session.map(|(value, days)| {
-        let secure = if is_secure { "; Secure" } else { "" };
-        [(
-            header::SET_COOKIE,
-            format!(
-                "{COOKIE}={value}; Path=/; Max-Age={}; HttpOnly; SameSite=Strict{secure}",
-                days * 86_400
-            ),
-        )]
-    });
+    let secure = if is_secure { "; Secure" } else { "" };
+    let seconds = if session.is_empty() { 0 } else { SESSION_DAYS * 86_400 };
+    let value = format!("{COOKIE}={session}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Strict");
+    [(header::SET_COOKIE, value + secure)]
+}
+
+fn redirect(head: &Parts, to: String, session: Option<&str>) -> Response {
+    let cookie = session.map(|session| session_cookie(head, session));
     (
         StatusCode::FOUND,
         cookie,
@@ -64,7 +64,7 @@ pub(super) async fn submit(node: Node, request: Request) -> Response {
             Ok(reply) => Ok(redirect(
                 &head,
                 local(&rules, &field("redirect")),
-                reply.json()["session"].as_str().map(|it| (it, SESSION_DAYS)),
+                reply.json()["session"].as_str(),
             )),
             Err(Reply { status: 401, .. }) => {
                 let again =
@@ -80,7 +80,7 @@ pub(super) async fn submit(node: Node, request: Request) -> Response {
 pub(super) async fn out(node: Node, head: Parts) -> Response {
     let attempt = async {
         node.perform(&head, Call::new(Operation::Logout, cookie(&head), json!({}))).await?;
-        Ok(redirect(&head, local(&node.rules().await?, "/login"), Some(("", 0))))
+        Ok(redirect(&head, local(&node.rules().await?, "/login"), Some("")))
     };
     attempt.await.unwrap_or_else(respond)
 }

@@ -45,7 +45,7 @@ async fn admitted(intake: &Intake, request: Request) -> Result<Request, Reply> {
     let body = match authorization(&head) {
         Some(bearer) => {
             intake.perform(&head, Call::new(Operation::Identify, bearer, json!({}))).await?;
-            let _place = intake.uploads.acquire().await;
+            let _place = intake.uploads.0.acquire().await;
             intake.body(body, JSON_BYTES).await?
         }
         None => intake.body(body, BODY_BYTES).await?,

@@ -3,12 +3,13 @@
 mod files;
 mod login;
 mod mcp;
+mod note;
 mod page;
 
 use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
-use axum::extract::{FromRequestParts, RawPathParams, Request, State};
+use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -22,10 +23,11 @@ use ngari_messages::vault::{
 };
 use serde_json::{Value, json};
 
-use crate::Intake;
-pub(crate) use page::front_page;
-
-type Node = State<Arc<Intake>>;
+use crate::{Intake, Node, uploads};
+pub(crate) use files::download;
+pub(crate) use login::{cookie, session_cookie};
+pub(crate) use note::{Reader, to_html};
+pub(crate) use page::read_link;
 
 /// JSON's escapes can make a note several times as long.
 const JSON_BYTES: usize = 4 * NOTE_BYTES;
@@ -67,12 +69,12 @@ pub(crate) fn routes(intake: &Arc<Intake>) -> Router<Arc<Intake>> {
     router.method_not_allowed_fallback(wrong_method)
 }
 
-fn in_query(head: &Parts, name: &str) -> Option<String> {
+pub(crate) fn in_query(head: &Parts, name: &str) -> Option<String> {
     let mut pairs = url::form_urlencoded::parse(head.uri.query()?.as_bytes());
     pairs.find(|it| it.0 == name).map(|it| it.1.into())
 }
 
-fn in_header(head: &Parts, name: &str) -> Option<String> {
+pub(crate) fn in_header(head: &Parts, name: &str) -> Option<String> {
     head.headers.get(name).map(|it| String::from_utf8_lossy(it.as_bytes()).into())
 }
 
@@ -129,7 +131,7 @@ impl Intake {
     }
 
     /// A refusal is the error.
-    async fn perform(&self, head: &Parts, call: Call) -> Result<Reply, Reply> {
+    pub(crate) async fn perform(&self, head: &Parts, call: Call) -> Result<Reply, Reply> {
         let (arrival, needs) = (head.extensions.get::<Arrival>(), call.operation.needs());
         let reply = self
             .vault
@@ -167,7 +169,7 @@ impl Intake {
                 )
                 .await?;
                 (
-                    self.uploads.acquire().await.ok(),
+                    self.uploads.0.acquire().await.ok(),
                     if route.operation == Operation::UploadPdf { PDF_BYTES } else { JSON_BYTES },
                 )
             }
@@ -176,7 +178,8 @@ impl Intake {
         let body = self.body(body, limit).await?;
         if route.operation == Operation::UploadPdf {
             call.upload = Some(
-                files::in_memory(&body).map_err(|fault| unavailable(CallError::Refused(fault)))?,
+                uploads::in_memory(&body)
+                    .map_err(|fault| unavailable(CallError::Refused(fault)))?,
             );
         }
         let parameters = RawPathParams::from_request_parts(&mut head, &()).await.ok();

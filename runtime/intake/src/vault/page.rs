@@ -1,40 +1,17 @@
 //! The pages for a person: the login, and what a read-only link opens. Neither has a script.
 
-use std::collections::BTreeMap;
-
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use minijinja::{Environment, UndefinedBehavior};
 use ngari_messages::vault::{Call, Credential, Operation, Reply, encoded};
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::files::served_as;
-use super::{Node, in_query};
+use super::{Reader, in_query, to_html};
+use crate::Node;
 
-const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
-
-#[derive(Deserialize)]
-struct Answer {
-    note: Note,
-    attachments: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Note {
-    body: String,
-    outgoing_links: Vec<Link>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Link {
-    target: String,
-    target_rel_path: Option<String>,
-}
+const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; \
+                      frame-ancestors 'none'; base-uri 'none'";
 
 /// A form needs `same-origin`, or a browser posts it with the origin `null`.
 fn page(status: u16, referrer: &'static str, fields: Value) -> Response {
@@ -65,77 +42,17 @@ pub(super) async fn login(head: Parts) -> Response {
     )
 }
 
-impl Answer {
-    /// Where a link leads, and whether that is a picture. The token goes nowhere but to this node.
-    fn address(&self, target: &str, token: &str) -> (String, bool) {
-        let to = |route: &str, path: &str| {
-            format!("{route}?path={}&token={}", encoded(path), encoded(token))
-        };
-        let target = target.trim_end_matches('\\').trim();
-        let link = self.note.outgoing_links.iter().find(|it| it.target == target);
-        match (link.and_then(|it| it.target_rel_path.as_ref()), self.attachments.get(target)) {
-            (Some(note), _) => (to("./", note), false),
-            (_, Some(file)) => {
-                (to("api/vault/assets", file), served_as(file).0.starts_with("image/"))
-            }
-            _ if ["https://", "http://", "mailto:"].iter().any(|it| target.starts_with(it)) => {
-                (target.into(), false)
-            }
-            _ => ("#".into(), false),
-        }
-    }
-
-    /// HTML in a note stays text, and whatever is embedded but a picture of the vault's becomes a link.
-    fn to_html(&self, token: &str) -> String {
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_TASKLISTS
-            | Options::ENABLE_FOOTNOTES
-            | Options::ENABLE_WIKILINKS;
-        let mut ends = Vec::new();
-        let tamed = Parser::new_ext(&self.note.body, options).map(|event| match event {
-            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-            Event::Start(Tag::Link { link_type, dest_url, title, id })
-                if link_type != LinkType::Email =>
-            {
-                Event::Start(Tag::Link {
-                    link_type,
-                    dest_url: self.address(&dest_url, token).0.into(),
-                    title,
-                    id,
-                })
-            }
-            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-                let (address, is_a_picture) = self.address(&dest_url, token);
-                let tag = match is_a_picture {
-                    true => Tag::Image { link_type, dest_url: address.into(), title, id },
-                    false => Tag::Link { link_type, dest_url: address.into(), title, id },
-                };
-                ends.push(tag.to_end());
-                Event::Start(tag)
-            }
-            Event::End(TagEnd::Image) => Event::End(ends.pop().unwrap_or(TagEnd::Image)),
-            other => other,
-        });
-        let mut html = String::new();
-        pulldown_cmark::html::push_html(&mut html, tamed);
-        html
-    }
-}
-
 /// For a person who opens an invite or a connection link. It is not spent by that.
-pub(super) async fn for_an_agent() -> Response {
+pub(super) async fn for_an_agent(head: Parts) -> Response {
+    let root = "../".repeat(head.uri.path().matches('/').count() - 1);
     page(
         404,
         "no-referrer",
-        json!({ "title": "This link is for an agent", "is_for_an_agent": true }),
+        json!({ "title": "This link is for an agent", "is_for_an_agent": true, "root": root }),
     )
 }
 
-pub(crate) async fn front_page(node: Node, head: Parts) -> Response {
-    let Some(token) = in_query(&head, "token") else {
-        return "This is an ngari node. Use it through the `ngari` command.\n".into_response();
-    };
+pub(crate) async fn read_link(node: Node, head: Parts, token: String) -> Response {
     let path = in_query(&head, "path").unwrap_or_default();
     let is_a_note = path.to_lowercase().ends_with(".md");
     let ask = async |operation| {
@@ -150,7 +67,7 @@ pub(crate) async fn front_page(node: Node, head: Parts) -> Response {
         let parent = path.rsplit_once('/').map(|it| it.0).filter(|_| root != *path);
         fields["title"] =
             fields["note"]["title"].as_str().or(fields["folder"]["name"].as_str()).into();
-        fields["html"] = Answer::deserialize(&fields).ok().map(|it| it.to_html(&token)).into();
+        fields["html"] = to_html(&fields, Reader::Visitor(&token)).into();
         (fields["token"], fields["parent"]) = (token.as_str().into(), parent.into());
         Ok(page(200, "no-referrer", fields))
     };

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use ngari_channel::{CallError, Fault};
 use ngari_messages::owner::Decision;
-use ngari_messages::{Approval, ApprovalState, grants, peers};
+use ngari_messages::{Approval, ApprovalState, decisions, grants, peers};
 use serde::Serialize;
 use serde_json::json;
 
@@ -85,12 +85,14 @@ pub(super) fn describe(approval: &Approval) -> String {
         .iter()
         .find_map(|(start, kind)| Some(format!("{kind} {}", asker.strip_prefix(start)?)));
     let asked_by = match outsider.as_deref().unwrap_or(asker) {
+        _ if asker.starts_with(decisions::IDENTITY) => "a browser, in the console",
         "owner" => "you",
         "link" => "a deep link, which anyone could have written",
         "routine" => "one of your routines",
         other => other,
     };
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
+    let novelty = if approval.first_time { " (for the first time)" } else { "" };
     let rows: [(&str, &str); 8] = [
         ("Approval", &format!("{}, {}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
@@ -98,7 +100,7 @@ pub(super) fn describe(approval: &Approval) -> String {
         ("Digest", &approval.digest.to_string()),
         ("Via", &approval.via),
         ("From", &approval.from),
-        ("To", &approval.to),
+        ("To", &format!("{}{novelty}", approval.to)),
         ("Subject", &approval.subject),
     ];
     let heading = labelled(&rows.into_iter().filter(|row| !row.1.is_empty()).collect::<Vec<_>>());

@@ -1,6 +1,8 @@
 //! `ngari run`.
 
 use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Duration;
 
 use ngari_channel::{Fault, OrFault};
@@ -40,13 +42,27 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         Outcome::new(&status, "").print(style);
     }
     tracing::info!("{} is starting in {}", status.identity.node_id, status.state_folder.display());
+    tracing::info!("its console is at {}", status.endpoints.console);
     tokio::select! {
         () = stop => {}
         () = narrate(&node) => {}
+        () = node.restored() => {
+            node.give_way().await?;
+            return start_anew(options.appliance);
+        }
     }
     tracing::info!("stopping");
     node.stop().await;
     Ok(Outcome::default())
+}
+
+/// systemd has been told that the appliance's node is stopping, and starts it again by itself.
+fn start_anew(is_appliance: bool) -> Result<Outcome, Fault> {
+    if is_appliance {
+        return Ok(Outcome::default());
+    }
+    let program = std::env::current_exe().cannot("find this program")?;
+    Err(Command::new(program).args(std::env::args_os().skip(1)).exec()).cannot("start anew")
 }
 
 /// For a trial of the model: it has no TPM and no panel, and takes any free port.

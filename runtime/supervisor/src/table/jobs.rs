@@ -14,8 +14,12 @@ const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/
 
 pub(crate) fn limits(job: &Job) -> Limits {
     let (mebibytes, cpu_seconds, output_bytes) = match job {
-        Job::Read { .. } | Job::ListEvents { .. } | Job::OpenLetter => (1024, 10, 128 << 20),
-        Job::Run(Program::Draw { .. } | Program::Recognise) => (1024, 60, 64 << 20),
+        Job::Read { .. } | Job::ListEvents { .. } | Job::OpenLetter | Job::Glimpse { .. } => {
+            (1024, 10, 128 << 20)
+        }
+        Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
+            (1024, 60, 64 << 20)
+        }
         Job::Run(Program::Python) => (512, 10, 64 << 10),
     };
     Limits { memory_bytes: mebibytes << 20, cpu_seconds, output_bytes }
@@ -26,7 +30,7 @@ pub(crate) fn policy(job: &Job, setup: &Setup) -> io::Result<Policy> {
     let policy = Policy { limits: Some(limits(job)), user, ..Policy::default() };
     let Job::Run(program) = job else { return Ok(policy) };
     let data: &[&str] = match program {
-        Program::Draw { .. } => {
+        Program::Draw { .. } | Program::Show { .. } => {
             &["/usr/share/poppler", "/usr/share/fonts", "/etc/fonts", "/usr/share/fontconfig"]
         }
         Program::Recognise => &[

@@ -41,6 +41,13 @@ fn content_can_reach_the_network_only_through_approval_and_then_courier() {
 }
 
 #[test]
+fn the_console_reaches_backups_and_the_recovery_code_only_through_approval() {
+    assert_eq!(callers_on(Link::Keeping), [ServiceName::Approval]);
+    assert_eq!(callers_on(Link::Decisions), [ServiceName::Intake]);
+    assert_eq!(callers_on(Link::Evidence), [ServiceName::Intake]);
+}
+
+#[test]
 fn what_faces_the_local_network_holds_no_file_and_can_ask_only_for_tasks() {
     let row = |name| SERVICES.iter().find(|row| row.name == name).unwrap();
     let (a2a, discovery) = (row(ServiceName::A2a), row(ServiceName::Discovery));

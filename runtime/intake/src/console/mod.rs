@@ -1,21 +1,30 @@
 //! The console's listener, which any program or web page that has a way to it can reach.
 
+mod activity;
+mod assets;
+mod calls;
+mod door;
+mod person;
+mod transfers;
+
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::extract::Request;
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
 use axum::{Json, Router};
-use ngari_messages::vault::Reply;
+use ngari_channel::Fault;
+use ngari_messages::vault::{Reply, encoded};
 use ngari_wire::guide;
 use serde::Serialize;
 use serde_json::json;
 use tower_service::Service;
 
-use crate::{Intake, vault};
-
-type Node = State<Arc<Intake>>;
+use crate::{Intake, Node, vault};
+pub(crate) use transfers::Downloads;
 
 #[derive(Serialize)]
 struct Health {
@@ -25,7 +34,11 @@ struct Health {
 pub(crate) fn routes(intake: Arc<Intake>) -> Router {
     let markdown = [(header::CONTENT_TYPE, guide::MARKDOWN)];
     let routes = vault::routes(&intake)
-        .route("/", get(vault::front_page))
+        .route("/", get(front_page))
+        .route("/chat", get(deep_link))
+        .route("/console/{*name}", get(assets::named))
+        .route("/certificate.crt", get(transfers::certificate))
+        .nest("/api/console", api())
         .route("/health", get(health))
         .route("/api/health", get(vault_health))
         .route("/agents.md", get(async |node: Node| (markdown, agents(node).await)))
@@ -34,6 +47,47 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
     routes
         .fallback(async move |node: Node, request| under_the_base(node, inner, request).await)
         .with_state(intake)
+}
+
+/// What the console's own script calls. It changes with that script, and is no contract.
+fn api() -> Router<Arc<Intake>> {
+    Router::new()
+        .route("/door/{name}", post(door::answer_call))
+        .route("/call/{name}", post(calls::answer_call))
+        .route("/documents", post(transfers::add_document))
+        .route("/update", post(transfers::offer_update))
+        .route("/restore", post(transfers::restore))
+        .route("/page", get(transfers::page))
+        .route("/downloads/{id}", get(transfers::collect))
+        .layer(from_fn(for_the_console_alone))
+}
+
+/// The listener has refused a foreign `Origin`, which a browser leaves out of some requests.
+async fn for_the_console_alone(request: Request, next: Next) -> Response {
+    let site = request.headers().get("sec-fetch-site");
+    if site.is_some_and(|site| site != "same-origin" && site != "none") {
+        let fault = Fault::new("the request came from another site", "Open the console itself.");
+        return (StatusCode::FORBIDDEN, Json(fault)).into_response();
+    }
+    let mut response = next.run(request).await;
+    response.headers_mut().extend([
+        (header::CACHE_CONTROL, HeaderValue::from_static("private, no-store")),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+    ]);
+    response
+}
+
+async fn front_page(node: Node, head: Parts) -> Response {
+    match vault::in_query(&head, "token") {
+        Some(token) => vault::read_link(node, head, token).await,
+        None => assets::serve("index.html", &head.headers),
+    }
+}
+
+/// The same as `ngari://chat?…`, for a device with no handler for that. Nothing is run.
+async fn deep_link(head: Parts) -> Redirect {
+    let link = format!("ngari://chat?{}", head.uri.query().unwrap_or_default());
+    Redirect::to(&format!("./#/ask?link={}", encoded(&link)))
 }
 
 fn no_route() -> Response {

@@ -1,0 +1,37 @@
+//! Keeps what a person has approved: a memory, an endorsement or a routine.
+
+use ngari_audit::{Entry, Hash};
+use ngari_channel::{Answer, Fault};
+use ngari_messages::kept::{Memory, Trust};
+use ngari_messages::release::Delivery;
+use ngari_messages::{Action, Frozen, memories};
+
+use crate::Agent;
+
+impl memories::Serve for Agent {
+    async fn remember(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
+        Ok(Delivery::Done(match action.thaw(digest)? {
+            Action::SaveMemory(new) => {
+                let entry = Entry::new("memory_released");
+                self.log
+                    .append(Entry { approval: Some(approval), digest: Some(digest), ..entry })
+                    .await?;
+                let Memory { id, .. } = self.keep_memory(new, Trust::Untrusted).await?;
+                format!(
+                    "The memory is saved, labelled untrusted. If it is true, run `ngari memories endorse {id}`."
+                )
+            }
+            Action::Endorse(endorsement) => {
+                self.judge_memory(&endorsement.memory, true).await?;
+                "The memory is trusted from now on.".into()
+            }
+            Action::AddRoutine(routine) => {
+                let when = self.keep_routine(ngari_messages::new_id()?, routine).await?.when;
+                format!(
+                    "The routine is added. It runs {when}, and each mail will wait for your approval."
+                )
+            }
+            _ => return Err(Fault::new("that is nothing to keep", "Ask for it again.")),
+        }))
+    }
+}

@@ -1,0 +1,91 @@
+//! Turns what a browser asks for into an action that waits for a person.
+
+use std::time::Instant;
+
+use ngari_channel::Fault;
+use ngari_messages::decisions::{Login, Wish};
+use ngari_messages::{Action, Approval, Deed, Enrolment, checked_name};
+
+use crate::Approvals;
+use crate::held::{Code, Held};
+use crate::settings::as_shown;
+
+const MOST_SETTINGS: usize = 50;
+
+impl Approvals {
+    pub(crate) async fn hear(&self, login: Login, wish: Wish) -> Result<Approval, Fault> {
+        let mut held = Held { login: Some(login), ..Held::default() };
+        let action = self.action_for(wish, &mut held.secrets).await?;
+        // Whoever has no way of approving yet, or has lost it, can show that they stand at the box.
+        let allowance = match &action {
+            Action::Permit(Deed::Claim | Deed::ResetPassword) => Some(&self.codes_for_strangers),
+            Action::Enrol(_) => Some(&self.codes_for_logins),
+            _ => None,
+        };
+        if let Some(allowance) = allowance {
+            allowance.lock().await.ask(Instant::now(), true).map_err(|wait| {
+                let next_step = format!("Try again in {} s.", wait.as_secs() + 1);
+                Fault::new("too many codes have been asked for", next_step)
+            })?;
+            held.code = (!self.is_button_only()?).then(Code::draw).transpose()?;
+        }
+        if let Action::Permit(Deed::Claim | Deed::ResetPassword) = action {
+            self.withdraw(&action).await?;
+        }
+        let code = held.code.as_ref().map(Code::shown);
+        let approval = self.enqueue_with(login.origin()?, action, held).await?;
+        if let Some(code) = code {
+            tracing::warn!(
+                "{}. If it is yours, type this code in the browser: {code}",
+                approval.subject
+            );
+        }
+        Ok(approval)
+    }
+
+    async fn action_for(&self, wish: Wish, secrets: &mut Vec<String>) -> Result<Action, Fault> {
+        Ok(match wish {
+            Wish::Permit(Deed::ResetPassword) => {
+                return Err(Fault::new("a reset needs the recovery code", "Give it."));
+            }
+            Wish::Permit(deed) => Action::Permit(deed),
+            Wish::Reset { recovery_code } => {
+                self.keeping.check_recovery_code(recovery_code).await?;
+                Action::Permit(Deed::ResetPassword)
+            }
+            Wish::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
+                return Err(Fault::new("no setting was changed", "Change one first."));
+            }
+            Wish::Settings(all) => {
+                let mut changes = Vec::new();
+                for (key, text) in all {
+                    let change = as_shown(&key, text.as_deref())?;
+                    secrets.extend(text.filter(|_| change.has_secret));
+                    changes.push(change);
+                }
+                Action::ChangeSettings(changes)
+            }
+            Wish::Peer { peer, token } => {
+                let peer = self.admissible(peer, token.as_deref())?;
+                secrets.extend(token);
+                Action::AddPeer(peer)
+            }
+            Wish::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
+            Wish::Passkey { passkey, .. } if !passkey.is_well_formed() => {
+                return Err(Fault::new("that is no passkey", "Try another device or browser."));
+            }
+            Wish::Passkey { name, passkey } => {
+                Action::Enrol(Enrolment::Passkey { name: checked_name(&name)?, passkey })
+            }
+            Wish::RemovePasskey(id) => {
+                let found =
+                    self.approvers()?.passkeys.into_iter().find(|(it, _)| it.passkey.id == id);
+                let unknown = || Fault::new("there is no such passkey", "Load the page again.");
+                Action::Enrol(Enrolment::RemovePasskey {
+                    name: found.ok_or_else(unknown)?.0.name,
+                    id,
+                })
+            }
+        })
+    }
+}

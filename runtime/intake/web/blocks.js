@@ -1,0 +1,54 @@
+// One turn of a conversation: what was asked, each step as the runtime reported it, and the answer.
+
+import { call } from "./api.js";
+import { decide, showReceipt } from "./approval.js";
+import { h } from "./dom.js";
+import { action } from "./forms.js";
+import { notice, saveFile, sourceLink, state, table, trouble } from "./parts.js";
+import { TOOLS, prose } from "./words.js";
+
+/** @type {(block: Block) => Part} */
+function block({ heading, paragraph, list, table: grid, file }) {
+  return [
+    heading && h("h2", heading),
+    paragraph && h("p.lines", prose(paragraph)),
+    list && h("ul", list.map((line) => h("li", prose(line)))),
+    grid && table(grid.columns.map((it) => it.title).join(", "), grid.columns, grid.rows),
+    file && h("div.row", action("button.file", file.name, () => saveFile(file))),
+  ];
+}
+
+/** @type {(step: Step) => HTMLElement} */
+export function step({ tool, status, summary, approval_id: id, error }) {
+  const review = async () => id && decide(await call("approval", { id }));
+  const next =
+    status === "pending_approval"
+      ? action("button.primary", "Review and approve", review)
+      : id && action("button", "Receipt", () => showReceipt(id));
+  return h("li",
+    h("div.row", state(status), h("strong", TOOLS[tool] ?? tool)),
+    h("p.hint", prose(summary), error && [" ", prose(error.next_step)]),
+    next && h("div.row", next),
+  );
+}
+
+/** @type {(asked: string, ...answer: Part[]) => HTMLElement} */
+export const turn = (asked, ...answer) =>
+  h("article.turn.stack", h("p.asked.lines", asked), h("div.card.stack", answer));
+
+/** @type {(exchange: Exchange) => HTMLElement} */
+export function exchange({ asked, blocks, sources, steps, closing, error }) {
+  const cited = sources.map((source) => h("li", sourceLink(source)));
+  return turn(
+    asked,
+    error && trouble(error),
+    blocks.map(block),
+    cited.length > 0 &&
+      h("details", { open: cited.length < 6 },
+        h("summary", `Sources (${cited.length})`),
+        h("ul", cited),
+      ),
+    steps.length > 0 && h("ol.steps", { "aria-label": "Steps" }, steps.map(step)),
+    closing && !steps.length && notice("warn", h("p.lines", prose(closing))),
+  );
+}

@@ -1,0 +1,142 @@
+//! `intake` to `approval`: the console. A login can ask and deny. Only a proof approves.
+
+use jiff::Timestamp;
+use ngari_audit::Hash;
+use ngari_channel::Descriptor;
+use ngari_report::File;
+use ngari_wire::passkey::{Assertion, Passkey};
+use serde::{Deserialize, Serialize};
+
+use crate::installs::UpdateStatus;
+use crate::keeping::Restored;
+use crate::owner::{Decision, Setting};
+use crate::peers::{Listed, Peer};
+use crate::proposals::Origin;
+use crate::release::Host;
+use crate::{Approval, Deed, MIB};
+
+/// How the identity of a browser starts, in the log and in an approval.
+pub const IDENTITY: &str = "console:";
+
+ngari_channel::protocol! {
+    peer "the approval service", limit 64 * MIB;
+    fn standing(login: Login) -> Standing, within 30;
+    /// Those that wait, the oldest first, and then those that were settled last.
+    fn approvals() -> Vec<Approval>, within 30;
+    fn show(id: String) -> Approval, within 30;
+    /// From the frozen bytes of one that waits.
+    fn attachment(id: String, index: usize) -> File, within 30;
+    /// Waits for the outcome.
+    fn approve(login: Login, id: String, digest: Hash, proof: Proof) -> Decision, within 3700;
+    fn deny(id: String) -> Decision, within 30;
+    /// Puts it on the panel.
+    fn select(id: String) -> Approval, within 30;
+    /// It changes nothing until it is approved.
+    fn request(login: Login, wish: Wish) -> Approval, within 60;
+    fn offer_update(login: Login, bundle: Descriptor) -> Approval, within 3700;
+    /// This and the next four each use up a permit of that login's.
+    fn spend(login: Login, deed: Deed) -> (), within 30;
+    /// The PIN takes the place of all ways of approving.
+    fn claim(login: Login, pin: String) -> (), within 60;
+    fn new_recovery_code(login: Login) -> String, within 700;
+    fn back_up(login: Login) -> Descriptor, within 86400;
+    fn restore(login: Login, backup: Descriptor, recovery_code: String) -> Restored, within 86400;
+    /// A browser that was backed stays so under its new cookie.
+    fn pass_on(from: Login, to: Login) -> (), within 30;
+    fn settings() -> Vec<Setting>, within 30;
+    fn peers() -> Vec<Listed>, within 30;
+    fn remove_peer(name: String) -> Peer, within 60;
+    /// Nothing, except on the appliance.
+    fn update_status() -> Option<UpdateStatus>, within 90;
+    fn hosts() -> Vec<Host>, within 30;
+    /// Of the node's certificate, on the display and the terminal.
+    fn show_fingerprint() -> (), within 30;
+}
+
+/// One browser, known by the digest of its secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Login(pub Hash);
+
+impl Login {
+    pub fn of_cookie(cookie: &str) -> Self {
+        Self(Hash::of(format!("cookie {cookie}")))
+    }
+
+    /// Of a browser that is not logged in, and proves that it stands at the box.
+    pub fn of_stranger(secret: &str) -> Self {
+        Self(Hash::of(format!("stranger {secret}")))
+    }
+
+    pub fn identity(self) -> String {
+        format!("{IDENTITY}{:.16}", self.0.to_string())
+    }
+
+    pub fn origin(self) -> Result<Origin, ngari_channel::Fault> {
+        Ok(Origin { turn: crate::new_id()?, requested_by: self.identity(), tainted: false })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Proof {
+    Pin(String),
+    /// Its challenge is the approval's digest.
+    Passkey(Assertion),
+    /// From the display or the terminal. It is for that approval alone.
+    Code(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wish {
+    /// Any but `ResetPassword`.
+    Permit(Deed),
+    Reset {
+        recovery_code: String,
+    },
+    /// Keys and values. No value restores the default.
+    Settings(Vec<(String, Option<String>)>),
+    Peer {
+        peer: Peer,
+        token: Option<String>,
+    },
+    Pin(String),
+    Passkey {
+        name: String,
+        passkey: Passkey,
+    },
+    RemovePasskey(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Standing {
+    pub identity: String,
+    /// It has shown a passkey or the PIN, or someone at the box has vouched for it.
+    pub is_backed: bool,
+    /// The ids of the approvals that wait.
+    pub waiting: Vec<String>,
+    pub pin: PinState,
+    /// Those that no right PIN has made up for.
+    pub wrong_pins: u32,
+    pub passkeys: Vec<Enrolled>,
+    pub button_only: bool,
+    pub has_button: bool,
+    pub has_display: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PinState {
+    NotSet,
+    Set,
+    Locked,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enrolled {
+    pub name: String,
+    #[serde(flatten)]
+    pub passkey: Passkey,
+    pub added_at: Timestamp,
+    pub last_used: Option<Timestamp>,
+}

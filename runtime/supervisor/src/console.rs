@@ -1,0 +1,80 @@
+//! What the console may have of custody: `intake` reads the log, and `approval` passes on the rest.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use ngari_audit::{Filter, Hash, Page, Receipt, Verdict};
+use ngari_channel::{Answer, Descriptor, Fault, OrFault};
+use ngari_messages::certificates::Tls;
+use ngari_messages::custody::Serve as Owners;
+use ngari_messages::evidence::{self, Gauges};
+use ngari_messages::keeping::{self, Restored};
+
+use crate::log::aside;
+use crate::owner::Desk;
+use crate::{Supervisor, gauges};
+
+impl Desk {
+    fn node(&self) -> Answer<&Arc<Supervisor>> {
+        self.running.as_ref().ok_or_else(|| Fault::new("no node runs", "Start it."))
+    }
+
+    /// Twice the same file, which has no name and goes when both are closed.
+    fn scratch(&self) -> Answer<(Descriptor, Descriptor)> {
+        let both = |file: File| Ok((Descriptor(file.try_clone()?.into()), Descriptor(file.into())));
+        tempfile::tempfile_in(self.node()?.setup.state.run()).and_then(both).cannot("make the file")
+    }
+}
+
+impl evidence::Serve for Desk {
+    async fn page(&self, filter: Filter, count: u64) -> Answer<Page> {
+        Owners::page(self, filter, None, count.min(evidence::PAGE)).await
+    }
+
+    async fn verify(&self) -> Answer<Verdict> {
+        // So that the newest records are signed too, if they can be.
+        let _ = Owners::checkpoint(self).await;
+        Owners::verify(self, None).await
+    }
+
+    async fn export(&self) -> Answer<Descriptor> {
+        let (out, file) = self.scratch()?;
+        Owners::export(self, out).await.map(|_| file)
+    }
+
+    async fn receipt(&self, id: String) -> Answer<Receipt> {
+        Owners::receipt(self, id, None, Vec::new()).await
+    }
+
+    async fn tls(&self) -> Answer<Tls> {
+        Owners::tls(self).await
+    }
+
+    async fn gauges(&self) -> Answer<Gauges> {
+        let state = self.node()?.setup.state.clone();
+        aside(&self.custody, move |_| Ok(gauges::read(&state.0))).await
+    }
+}
+
+impl keeping::Serve for Desk {
+    async fn check_recovery_code(&self, code: String) -> Answer<()> {
+        aside(&self.custody, move |custody| custody.check_recovery_code(&code)).await
+    }
+
+    async fn new_recovery_code(&self) -> Answer<String> {
+        Owners::new_recovery_code(self, true).await
+    }
+
+    async fn back_up(&self) -> Answer<Descriptor> {
+        let (out, file) = self.scratch()?;
+        Owners::back_up(self, out).await.map(|_| file)
+    }
+
+    async fn restore(&self, backup: Descriptor, recovery_code: String) -> Answer<Restored> {
+        self.node()?.unpack(backup.0.into(), &recovery_code).await
+    }
+
+    async fn fingerprint(&self) -> Answer<Hash> {
+        Ok(Owners::tls(self).await?.fingerprint)
+    }
+}

@@ -1,0 +1,122 @@
+// The frame around every page: the way in, the navigation, and what is wrong just now.
+
+import { door, whenLoggedOut } from "./api.js";
+import { request } from "./approval.js";
+import { fill, h } from "./dom.js";
+import { action } from "./forms.js";
+import { accounts } from "./pages/accounts.js";
+import { activity } from "./pages/activity.js";
+import { agents } from "./pages/agents.js";
+import { approvals } from "./pages/approvals.js";
+import { ask } from "./pages/ask.js";
+import { books } from "./pages/books.js";
+import { status } from "./pages/box.js";
+import { certificate } from "./pages/certificate.js";
+import { enter, logInAgain } from "./pages/door.js";
+import { memories } from "./pages/memories.js";
+import { note } from "./pages/note.js";
+import { routines } from "./pages/routines.js";
+import { security } from "./pages/security.js";
+import { setup } from "./pages/setup.js";
+import { source } from "./pages/source.js";
+import { upkeep } from "./pages/upkeep.js";
+import { vault } from "./pages/vault.js";
+import { notice } from "./parts.js";
+import { beat, box, keepBeating, waiting, watch } from "./pulse.js";
+import { main, route, start } from "./router.js";
+import { sentence } from "./words.js";
+
+/** @type {Record<string, Page>} */
+const PAGES = {
+  "/ask": ask,
+  "/approvals": approvals,
+  "/books": books,
+  "/vault": vault,
+  "/vault/note": note,
+  "/vault/file": source,
+  "/vault/memories": memories,
+  "/activity": activity,
+  "/agents": agents,
+  "/box": status,
+  "/box/accounts": accounts,
+  "/box/security": security,
+  "/box/certificate": certificate,
+  "/box/routines": routines,
+  "/box/upkeep": upkeep,
+  "/setup": setup,
+};
+
+const SECTIONS = [
+  ["/ask", "Ask"],
+  ["/approvals", "Approvals"],
+  ["/books", "Books"],
+  ["/vault", "Vault"],
+  ["/activity", "Activity"],
+  ["/agents", "Agents"],
+  ["/box", "Box"],
+];
+
+function navigation() {
+  const number = h("span.count");
+  const links = SECTIONS.map(([page, name]) =>
+    h("a", { href: `#${page}` }, name, page === "/approvals" && number),
+  );
+  const show = () => {
+    links.forEach((link, index) => {
+      link.ariaCurrent = route().startsWith(SECTIONS[index][0]) ? "page" : null;
+    });
+    const { length } = waiting();
+    fill(number, length > 0 && [h("span.unseen", " waiting: "), String(length)]);
+  };
+  ["hashchange", "went"].forEach((event) => addEventListener(event, show));
+  watch(waiting, show);
+  show();
+  return h("nav.sections", { "aria-label": "Sections" }, links);
+}
+
+/** @returns {string[]} */
+function alarms() {
+  if (box.fault?.code === "LOST") {
+    return ["The connection to the box is lost. What you typed is kept, and this page keeps trying."];
+  }
+  if (box.fault) return [`${sentence(box.fault.message)} What you typed is kept.`];
+  const failed = box.latest?.status.services.filter((it) => it.state === "failed") ?? [];
+  return failed.map((it) => `The service ${it.name} has stopped. ${sentence(it.error?.message ?? "")}`);
+}
+
+function banners() {
+  const element = h("div.banners", { role: "status" });
+  const isUnconfirmed = () => box.latest?.standing?.is_backed === false;
+  const confirm = () => request({ permit: "confirm_login" });
+  const show = () =>
+    fill(element,
+      alarms().map((text) => notice("bad", h("p", text))),
+      isUnconfirmed() &&
+        notice("calm",
+          h("p", "Agents may know the password too. Until you confirm that it is you, the box \
+treats what you ask as outside text."),
+          h("div.row", action("button", "Confirm it is you", confirm)),
+        ),
+    );
+  watch(() => [alarms(), isUnconfirmed()], show);
+  show();
+  return element;
+}
+
+async function logOut() {
+  await door("log_out");
+  sessionStorage.clear();
+  location.reload();
+}
+
+document.body.append(main);
+await enter();
+whenLoggedOut(logInAgain);
+await beat();
+const skip = action("button.skip", "Skip to the page", () => main.querySelector("h1")?.focus());
+const brand = h("span.brand", h("img", { src: "console/icon.svg", alt: "" }), "ngari");
+const top = h("header.top", skip, brand, navigation(), action("button.quiet", "Log out", logOut));
+fill(document.body, top, h("div.sheet", banners(), main));
+document.body.className = "console";
+await start(PAGES);
+keepBeating();

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { decide, showReceipt } from "./approval.js";
 import { h } from "./dom.js";
 import { action } from "./forms.js";
-import { notice, saveFile, sourceLink, state, table, trouble } from "./parts.js";
+import { hint, saveFile, sourceLink, state, table, trouble } from "./parts.js";
 import { TOOLS, prose } from "./words.js";
 
 /** @type {(block: Block) => Part} */
@@ -49,6 +49,6 @@ export function exchange({ asked, blocks, sources, steps, closing, error }) {
         h("ul", cited),
       ),
     steps.length > 0 && h("ol.steps", { "aria-label": "Steps" }, steps.map(step)),
-    closing && !steps.length && notice("warn", h("p.lines", prose(closing))),
+    closing && hint(closing),
   );
 }

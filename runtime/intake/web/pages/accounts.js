@@ -1,0 +1,146 @@
+// The owner's details and accounts, each with its test. A change is an approval.
+
+import { Fault, call } from "../api.js";
+import { approved, request } from "../approval.js";
+import { ask } from "../dialogs.js";
+import { fill, h } from "../dom.js";
+import { action, choice, field, form, primary } from "../forms.js";
+import { card, hint, item, list, notice } from "../parts.js";
+import { refresh } from "../router.js";
+import { sentence } from "../words.js";
+import { boxHeading } from "./box.js";
+
+/** @typedef {Record<string, Setting>} Settings */
+
+/** @type {() => Promise<Settings>} */
+export const settings = async () =>
+  Object.fromEntries((await call("settings")).map((setting) => [setting.key, setting]));
+
+/**
+ * Asks only for what differs. An empty value restores the default.
+ * @type {(all: Settings, wanted: Record<string, string>) => Promise<void>}
+ */
+async function change(all, wanted) {
+  const news = Object.entries(wanted).filter(([key, value]) => value !== (all[key].value ?? ""));
+  if (news.length) await request({ settings: news.map(([key, value]) => [key, value || null]) });
+  Object.assign(all, await settings());
+}
+
+/** @type {(all: Settings, then: () => unknown) => Part} */
+export function ownerForm(all, then) {
+  const zone = all["owner.timezone"].value ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zones = [...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
+  const [email, business] = [all["owner.email"].value, all["owner.business"].value];
+  const fields = [
+    field("Your mail address", "owner.email", { type: "email", value: email }, '"Mail me" goes here.'),
+    field("Your business", "owner.business", { value: business },
+      "As on your invoices, to tell those that you issue from those that you receive."),
+    choice("Time zone", "owner.timezone", zones.map((it) => [it, it.replaceAll("_", " ")]), zone),
+    h("div.row", primary("Save")),
+  ];
+  return form((values) => change(all, values).then(then), fields, "owner");
+}
+
+/** @type {(url: string | null) => { scheme?: string, user?: string, place?: string }} */
+function partsOf(url) {
+  const [, scheme, user, place] = url?.match(/^(\w+):\/\/(?:([^@/]*)@)?(.*)$/) ?? [];
+  return { scheme, user: user && decodeURIComponent(user), place };
+}
+
+/** @type {(title: string, all: Settings, kind: AccountKind) => Part} */
+function account(title, all, { key, secret, schemes, example, help, test }) {
+  const now = partsOf(all[key].value);
+  const result = h("div", { role: "status" });
+  /** @type {(values: Record<string, string>, typed: HTMLFormElement) => Promise<void>} */
+  const submit = async ({ server, user, password, scheme = now.scheme ?? "https" }, typed) => {
+    const pasted = partsOf(server.trim());
+    const name = user.trim() || pasted.user;
+    const place = `${name ? `${encodeURIComponent(name)}@` : ""}${pasted.place ?? server.trim()}`;
+    const url = server.trim() && `${pasted.scheme ?? scheme}://${place}`;
+    fill(result);
+    await change(all, { [key]: url, ...(password && { [secret]: password }) });
+    typed.querySelectorAll("input").forEach((it) => it.type === "password" && (it.value = ""));
+    const words = url ? await test() : "the account is removed";
+    fill(result, notice("good", h("p", sentence(words))));
+  };
+  const kept = all[secret].value && "One is kept. Type it again if you change the server or the user.";
+  const fields = [
+    h("div.columns",
+      field("Server", "server", { value: now.place, placeholder: example, spellcheck: "false" }),
+      schemes && choice("Connection", "scheme", schemes, now.scheme),
+      field("User", "user", { value: now.user, autocapitalize: "none", spellcheck: "false" }),
+      field("Password", "password", { type: "password", autocomplete: "new-password" }, kept),
+    ),
+    h("div.row", h("button", "Save and test")),
+    result,
+  ];
+  const element = card(title, hint(help), form(submit, fields, key));
+  element.ariaLabel = title;
+  return element;
+}
+
+/** @type {(name: string) => () => Promise<string>} */
+const checkOf = (name) => async () => {
+  const found = (await call("check_accounts")).find((it) => it.name === name);
+  if (found?.ok) return `it works: ${found.detail}`;
+  throw new Fault(found?.detail ?? "it is not set", "It is saved. Correct it, and test again.");
+};
+
+async function sendTest() {
+  const mail = { to: "me", subject: "A test from your box", body: "Sending mail works." };
+  const { approval_id: id, error } = await call("tool", { name: "send_email", arguments: mail });
+  if (!id) throw error;
+  return (await approved(await call("approval", { id }))).summary;
+}
+
+/** @type {(all: Settings) => Part} */
+export const mailCards = (all) => [
+  account("Sending mail", all, {
+    key: "mail.smtp",
+    secret: "mail.password",
+    schemes: [["smtps", "TLS (port 465)"], ["smtp", "STARTTLS (port 587)"]],
+    example: "smtp.example.com",
+    help: "The test mails you, once you approve it. With no server, mail stays in a folder on the box.",
+    test: sendTest,
+  }),
+  account("Reading mail", all, {
+    key: "mail.imap",
+    secret: "mail.imap_password",
+    schemes: [["imaps", "TLS (port 993)"], ["imap", "STARTTLS (port 143)"]],
+    example: "imap.example.com",
+    help: "Use an app password from your provider. Nothing is moved or marked as read.",
+    test: checkOf("mail"),
+  }),
+];
+
+/** @type {(all: Settings) => Part} */
+export const calendarCard = (all) =>
+  account("Calendar", all, {
+    key: "calendar.url",
+    secret: "calendar.password",
+    example: "dav.example.com/",
+    help: "The address of a CalDAV account. The box only reads it.",
+    test: checkOf("calendar"),
+  });
+
+/** @type {(setting: Setting) => Part} */
+function row({ key, value, about }) {
+  const isSecret = /password$|token$|secret$|key$/.test(key);
+  const kind = isSecret ? { type: "password" } : { value };
+  const input = () => field("Value", "value", kind, `${sentence(about)} Empty restores the default.`);
+  const edit = () =>
+    ask(key, "Save", input(), (it) => request({ settings: [[key, it.value || null]] })).then(refresh);
+  return item([h("code", key), " ", value], about, action("button", "Change", edit, key));
+}
+
+/** @type {Page} */
+export async function accounts() {
+  const all = await settings();
+  return [
+    boxHeading(),
+    card("You", ownerForm(all, refresh)),
+    mailCards(all),
+    calendarCard(all),
+    h("details.card", h("summary", "Every setting"), list(Object.values(all).map(row))),
+  ];
+}

@@ -1,0 +1,106 @@
+// A file at the place that an answer or an invoice names, and beside it the owner's correction.
+
+import { address, call } from "../api.js";
+import { confirmed } from "../dialogs.js";
+import { h } from "../dom.js";
+import { action, choice, field, form, primary } from "../forms.js";
+import { card, heading, hint, item, list, table } from "../parts.js";
+import { go, refresh } from "../router.js";
+import { nameOf } from "../words.js";
+import { crumbs, endorsing } from "./vault.js";
+
+/** @type {(opened: Opened, query: Query) => Part} */
+function view({ glimpse, passages }, query) {
+  const { path } = query;
+  const read = passages.map((text) => h("p.lines", text));
+  const words = read.length > 0 && h("details", h("summary", "What the box read here"), read);
+  if (glimpse.kind === "pdf") {
+    const number = Number(query.page ?? glimpse.page);
+    /** @type {(label: string, page: number) => Part} */
+    const link = (label, page) => h("a", { href: address("#/vault/file", { ...query, page }) }, label);
+    const src = address("api/console/page", { path, number });
+    return [
+      h("div.row",
+        number > 1 && link("Previous", number - 1),
+        hint(`Page ${number} of ${glimpse.pages}`),
+        number < glimpse.pages && link("Next", number + 1),
+      ),
+      h("img.paper", { src, alt: `Page ${number} of ${nameOf(path)}` }),
+      words,
+    ];
+  }
+  if (glimpse.kind === "picture") {
+    return [h("img.paper", { src: address("api/vault/assets", { path }), alt: nameOf(path) }), words];
+  }
+  if (glimpse.kind === "table" && glimpse.rows.length) {
+    const [[, titles], ...rows] = glimpse.rows;
+    const lines = rows.map(([line, cells]) =>
+      [String(line), ...cells].map((cell) => (line === glimpse.line ? h("mark", cell) : cell)),
+    );
+    return table(nameOf(path), ["Line", ...titles].map((title) => ({ title })), lines);
+  }
+  if (glimpse.kind === "text") return h("pre.letter", glimpse.text);
+  return read.length ? read : hint("The box read no text here. Download the file to see it.");
+}
+
+/** @type {(opened: Opened, source: Source) => Part} */
+function correcting({ invoice, corrections }, { path, place }) {
+  /** @type {(correction: Correction, undo?: boolean) => Promise<void>} */
+  const correct = (correction, undo = false) =>
+    call("correct", { path, correction, undo }).then(refresh);
+  const own = corrections.find((it) => (it.place ?? undefined) === place);
+  /** @type {Record<string, unknown>} */
+  const now = invoice ?? {};
+  /** @type {(values: Record<string, string>) => Promise<void>} */
+  const submit = (values) => {
+    const changed = Object.entries(values).filter(([name, value]) => value && value !== now[name]);
+    return correct({ ...own, ...Object.fromEntries(changed), ignore: false, place });
+  };
+  const fields = [
+    field("Supplier or customer", "party", { value: invoice?.party }),
+    h("div.columns.narrow",
+      field("Total", "total", { value: invoice?.total, inputmode: "decimal", required: true }),
+      field("Currency", "currency", { value: invoice?.currency, required: true, maxlength: 3 }),
+      field("Date", "date", { type: "date", value: invoice?.date, required: true }),
+      field("Due", "due", { type: "date", value: invoice?.due }),
+      field("Number", "number", { value: invoice?.number }),
+      choice("Direction", "direction", [["", "As read"], ["Received"], ["Issued"]], invoice?.direction),
+    ),
+    h("div.row",
+      primary(invoice ? "Save the correction" : "Count it"),
+      !own?.ignore && action("button", "It is no invoice", () => correct({ place, ignore: true })),
+    ),
+  ];
+  const made = corrections.map((it) => {
+    const undo = action("button", "Undo", () => correct(it, true), it.place ?? "the correction");
+    return item(it.ignore ? "Dismissed by you" : "Corrected by you", it.place, undo);
+  });
+  const editor = form(submit, fields, `correct ${path} ${place}`);
+  return card(invoice ? "Counted as" : "Not counted as an invoice",
+    list(made),
+    invoice ? editor : h("details", h("summary", "Count it, or dismiss it"), editor),
+  );
+}
+
+/** @type {Page} */
+export async function source({ query }) {
+  const { path, place } = query;
+  const opened = await call("source", { path, place });
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+  const effect = "It leaves the vault, the search and the books.";
+  const remove = async () => {
+    await confirmed(`Delete ${nameOf(path)}?`, "Delete", effect, () => call("remove_documents", { path }));
+    await go("/vault", { path: folder });
+  };
+  const href = address("api/vault/assets", { path });
+  return [
+    crumbs(folder),
+    heading(nameOf(path), h("a.button", { href, download: nameOf(path) }, "Download"),
+      action("button.danger", "Delete", remove)),
+    opened.by_an_agent && endorsing(path),
+    h("div.columns",
+      card(place ? `At ${place}` : "The file", view(opened, query)),
+      correcting(opened, { path, place }),
+    ),
+  ];
+}

@@ -1,0 +1,103 @@
+// Reads and edits one note. A save never overwrites what someone else has saved meanwhile.
+
+import { Fault, address, call, contract } from "../api.js";
+import { ask, confirmed } from "../dialogs.js";
+import { fill, h } from "../dom.js";
+import { action, dropDraft, field, form, labelled, primary } from "../forms.js";
+import { card, heading, notice, sourceLink } from "../parts.js";
+import { go } from "../router.js";
+import { nameOf } from "../words.js";
+import { crumbs } from "./vault.js";
+
+/** The one way from a string to markup. The box made that string, with the note's HTML as text. */
+const rendered = window.trustedTypes?.createPolicy("note", { createHTML: (html) => html });
+
+/** @type {(html: string) => Part} */
+function reading(html) {
+  const element = h("article.card.prose");
+  element.innerHTML = rendered?.createHTML(html) ?? html;
+  if (element.firstElementChild?.tagName === "H1") element.firstElementChild.remove();
+  element.querySelectorAll("input").forEach((box) => (box.ariaLabel = box.parentNode?.textContent ?? ""));
+  element.querySelectorAll("pre, table").forEach((wide) => wide.setAttribute("tabindex", "0"));
+  element.addEventListener("click", (event) => {
+    const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+    if (!href?.startsWith("#") || href.startsWith("#/")) return;
+    event.preventDefault();
+    document.getElementById(decodeURIComponent(href.slice(1)))?.scrollIntoView();
+  });
+  return element;
+}
+
+/** @type {(text: string, other: string) => Part} */
+function differing(text, other) {
+  const shared = new Set(other.split(/\r?\n/));
+  const lines = text.split(/\r?\n/).map((it) => [shared.has(it) ? it : h("mark", it), "\n"]);
+  return h("pre.letter", lines);
+}
+
+/** @type {(path: string, note: Note) => Part} */
+function editing(path, note) {
+  const text = h("textarea.editor", { name: "text", rows: 16 }, note.rawMarkdown);
+  // It is kept with the draft, which is a change to that revision and to no later one.
+  const revision = h("input", { type: "hidden", name: "revision", value: note.revision });
+  const conflict = h("div", { role: "alert" });
+  const submit = async () => {
+    const lineEnd = note.rawMarkdown.includes("\r\n") ? "\r\n" : "\n";
+    const rawMarkdown = text.value.replaceAll("\n", lineEnd);
+    try {
+      await contract("PUT", "vault/notes/by-path", { path, rawMarkdown, expectedRevision: revision.value });
+    } catch (error) {
+      if (!(error instanceof Fault) || error.code !== "STALE_NOTE_REVISION") throw error;
+      const { note: theirs } = await call("note", { path });
+      revision.value = theirs.revision;
+      fill(conflict, notice("warn",
+        h("p", h("strong", "Someone else has saved this note meanwhile."), " This is their version, with \
+the lines that yours lacks marked. Take over what you want. Saving again replaces it."),
+        differing(theirs.rawMarkdown, text.value),
+      ));
+      throw new Fault("yours is not saved yet", "It is kept as you typed it.");
+    }
+    await go("/vault/note", { path });
+  };
+  const discard = () => {
+    dropDraft(`note ${path}`);
+    return go("/vault/note", { path });
+  };
+  const buttons = h("div.row", primary("Save"), action("button", "Discard", discard));
+  return form(submit, [labelled("Text, in Markdown", text), revision, conflict, buttons], `note ${path}`);
+}
+
+/** @type {Page} */
+export async function note({ query }) {
+  const { path } = query;
+  const { note: read, html } = await call("note", { path });
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+  if (query.edit) return [crumbs(folder), heading(read.title), editing(path, read)];
+  const expectedRevision = read.revision;
+  const move = async () => {
+    const input = field("Folder and name", "toPath", { value: path, required: true });
+    const moved = await ask("Rename or move", "Save", input, async ({ toPath }) => {
+      await contract("PATCH", "vault/notes/by-path", { path, toPath, expectedRevision });
+      return toPath;
+    });
+    await go("/vault/note", { path: moved });
+  };
+  const remove = async () => {
+    const route = address("vault/notes/by-path", { path, expectedRevision });
+    await confirmed(`Delete ${nameOf(path)}?`, "Delete", "It cannot be brought back.", () =>
+      contract("DELETE", route),
+    );
+    await go("/vault", { path: folder });
+  };
+  const links = read.backlinks.map((it) => h("li", sourceLink({ path: it.sourceRelPath }, it.sourceTitle)));
+  return [
+    crumbs(folder),
+    heading(read.title,
+      h("a.button.primary", { href: address("#/vault/note", { path, edit: "yes" }) }, "Edit"),
+      action("button", "Rename", move),
+      action("button.danger", "Delete", remove),
+    ),
+    reading(html),
+    links.length > 0 && card("Linked from", h("ul", links)),
+  ];
+}

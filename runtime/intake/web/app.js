@@ -77,11 +77,15 @@ function navigation() {
 /** @returns {string[]} */
 function alarms() {
   if (box.fault?.code === "LOST") {
-    return ["The connection to the box is lost. What you typed is kept, and this page keeps trying."];
+    return [
+      "The connection to the box is lost. What you typed is kept, and this page keeps trying.",
+    ];
   }
   if (box.fault) return [`${sentence(box.fault.message)} What you typed is kept.`];
   const failed = box.latest?.status.services.filter((it) => it.state === "failed") ?? [];
-  return failed.map((it) => `The service ${it.name} has stopped. ${sentence(it.error?.message ?? "")}`);
+  return failed.map(
+    (it) => `The service ${it.name} has stopped. ${sentence(it.error?.message ?? "")}`,
+  );
 }
 
 function banners() {
@@ -89,12 +93,16 @@ function banners() {
   const isUnconfirmed = () => box.latest?.standing?.is_backed === false;
   const confirm = () => request({ permit: "confirm_login" });
   const show = () =>
-    fill(element,
+    fill(
+      element,
       alarms().map((text) => notice("bad", h("p", text))),
       isUnconfirmed() &&
-        notice("calm",
-          h("p", "Agents may know the password too. Until you confirm that it is you, the box \
-treats what you ask as outside text."),
+        notice(
+          "calm",
+          h(
+            "p",
+            "Agents may know the password too. Until you confirm that it is you, the box treats what you ask as outside text.",
+          ),
           h("div.row", action("button", "Confirm it is you", confirm)),
         ),
     );

@@ -37,8 +37,14 @@ export function particulars(approval, standing) {
   const short = digest.slice(0, DIGEST_SHOWN);
   return [
     approval.first_time &&
-      notice("warn", h("p", h("strong", "First time."), " The box has never sent anything to this \
-recipient. Check the address letter by letter.")),
+      notice(
+        "warn",
+        h(
+          "p",
+          h("strong", "First time."),
+          " The box has never sent anything to this recipient. Check the address letter by letter.",
+        ),
+      ),
     !to && h("p.subject", exact(approval.subject)),
     facts(
       ["To", to && [h("strong", exact(to)), " ", approval.first_time && badge("warn", "New")]],
@@ -72,17 +78,34 @@ export function proofs({ id, digest, has_code }, standing, done) {
     h("div.row.inline", pinField("PIN"), h(hasPasskey ? "button" : "button.primary", "Approve")),
   );
   const where = standing.has_display ? "display" : "terminal";
-  const code = field(`Code on the box's ${where}`, "code", { inputmode: "numeric", required: true });
-  const byCode = form(({ code }) => approve({ code }), h("div.row.inline", code, primary("Confirm")));
+  const code = field(`Code on the box's ${where}`, "code", {
+    inputmode: "numeric",
+    required: true,
+  });
+  const byCode = form(
+    ({ code }) => approve({ code }),
+    h("div.row.inline", code, primary("Confirm")),
+  );
   return [
     hasPasskey && h("div.row", action("button.primary", "Approve with a passkey", byPasskey)),
     hasPin && byPin,
     has_code && (hasPin ? h("details", h("summary", "Forgot the PIN?"), byCode) : byCode),
     !isHere && hint("Only the box's button approves. Hold it once the display shows this digest."),
-    isHere && !hasPin && !hasPasskey && !has_code &&
-      notice("warn", h("p", standing.pin === "locked" ? "The PIN is locked. " : "There is no PIN. ",
-        h("a", { href: "#/box/security" }, "Set a new one"), " to approve here.")),
-    h("div.row",
+    isHere &&
+      !hasPin &&
+      !hasPasskey &&
+      !has_code &&
+      notice(
+        "warn",
+        h(
+          "p",
+          standing.pin === "locked" ? "The PIN is locked. " : "There is no PIN. ",
+          h("a", { href: "#/box/security" }, "Set a new one"),
+          " to approve here.",
+        ),
+      ),
+    h(
+      "div.row",
       action("button.danger", "Deny", deny),
       standing.has_display && action("button", "Show on the box", () => call("select", { id })),
     ),
@@ -140,6 +163,9 @@ export async function showReceipt(id) {
     "Receipt",
     verdictOn(verdict, "this receipt"),
     h("p", "Anyone who has the box's public key can check the file. It holds no private text."),
-    h("div.row", action("button", "Download the receipt", () => save(`receipt-${id}.json`, file))),
+    h(
+      "div.row",
+      action("button", "Download the receipt", () => save(`receipt-${id}.json`, file)),
+    ),
   );
 }

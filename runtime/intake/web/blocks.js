@@ -12,9 +12,17 @@ function block({ heading, paragraph, list, table: grid, file }) {
   return [
     heading && h("h2", heading),
     paragraph && h("p.lines", prose(paragraph)),
-    list && h("ul", list.map((line) => h("li", prose(line)))),
+    list &&
+      h(
+        "ul",
+        list.map((line) => h("li", prose(line))),
+      ),
     grid && table(grid.columns.map((it) => it.title).join(", "), grid.columns, grid.rows),
-    file && h("div.row", action("button.file", file.name, () => saveFile(file))),
+    file &&
+      h(
+        "div.row",
+        action("button.file", file.name, () => saveFile(file)),
+      ),
   ];
 }
 
@@ -25,7 +33,8 @@ export function step({ tool, status, summary, approval_id: id, error }) {
     status === "pending_approval"
       ? action("button.primary", "Review and approve", review)
       : id && action("button", "Receipt", () => showReceipt(id));
-  return h("li",
+  return h(
+    "li",
     h("div.row", state(status), h("strong", TOOLS[tool] ?? tool)),
     h("p.hint", prose(summary), error && [" ", prose(error.next_step)]),
     next && h("div.row", next),
@@ -44,7 +53,9 @@ export function exchange({ asked, blocks, sources, steps, closing, error }) {
     error && trouble(error),
     blocks.map(block),
     cited.length > 0 &&
-      h("details", { open: cited.length < 6 },
+      h(
+        "details",
+        { open: cited.length < 6 },
         h("summary", `Sources (${cited.length})`),
         h("ul", cited),
       ),

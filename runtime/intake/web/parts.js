@@ -57,7 +57,10 @@ export const state = (name) => badge(...(STATES[name] ?? ["calm", capital(name)]
  * @type {(...pairs: [string, Part][]) => Part}
  */
 export const facts = (...pairs) =>
-  h("dl.facts", pairs.map(([name, value]) => value && [h("dt", name), h("dd", value)]));
+  h(
+    "dl.facts",
+    pairs.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
 
 /** @type {(title: Part, detail: Part, ...actions: Part[]) => HTMLElement} */
 export function item(title, detail, ...actions) {
@@ -81,7 +84,12 @@ export function table(label, columns, rows) {
   /** @type {(index: number) => Attributes} */
   const look = (index) => ({ class: columns[index]?.figures && "figures" });
   const titles = columns.map((it, index) => h(it.title ? "th" : "td", look(index), it.title));
-  const lines = rows.map((row) => h("tr", row.map((cell, index) => h("td", look(index), cell))));
+  const lines = rows.map((row) =>
+    h(
+      "tr",
+      row.map((cell, index) => h("td", look(index), cell)),
+    ),
+  );
   return wide(label, h("table", h("thead", h("tr", titles)), h("tbody", lines)));
 }
 

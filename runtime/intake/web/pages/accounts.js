@@ -32,10 +32,24 @@ export function ownerForm(all, then) {
   const zones = [...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
   const [email, business] = [all["owner.email"].value, all["owner.business"].value];
   const fields = [
-    field("Your mail address", "owner.email", { type: "email", value: email }, '"Mail me" goes here.'),
-    field("Your business", "owner.business", { value: business },
-      "As on your invoices, to tell those that you issue from those that you receive."),
-    choice("Time zone", "owner.timezone", zones.map((it) => [it, it.replaceAll("_", " ")]), zone),
+    field(
+      "Your mail address",
+      "owner.email",
+      { type: "email", value: email },
+      '"Mail me" goes here.',
+    ),
+    field(
+      "Your business",
+      "owner.business",
+      { value: business },
+      "As on your invoices, to tell those that you issue from those that you receive.",
+    ),
+    choice(
+      "Time zone",
+      "owner.timezone",
+      zones.map((it) => [it, it.replaceAll("_", " ")]),
+      zone,
+    ),
     h("div.row", primary("Save")),
   ];
   return form((values) => change(all, values).then(then), fields, "owner");
@@ -63,9 +77,11 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     const words = url ? await test() : "the account is removed";
     fill(result, notice("good", h("p", sentence(words))));
   };
-  const kept = all[secret].value && "One is kept. Type it again if you change the server or the user.";
+  const kept =
+    all[secret].value && "One is kept. Type it again if you change the server or the user.";
   const fields = [
-    h("div.columns",
+    h(
+      "div.columns",
       field("Server", "server", { value: now.place, placeholder: example, spellcheck: "false" }),
       schemes && choice("Connection", "scheme", schemes, now.scheme),
       field("User", "user", { value: now.user, autocapitalize: "none", spellcheck: "false" }),
@@ -98,7 +114,10 @@ export const mailCards = (all) => [
   account("Sending mail", all, {
     key: "mail.smtp",
     secret: "mail.password",
-    schemes: [["smtps", "TLS (port 465)"], ["smtp", "STARTTLS (port 587)"]],
+    schemes: [
+      ["smtps", "TLS (port 465)"],
+      ["smtp", "STARTTLS (port 587)"],
+    ],
     example: "smtp.example.com",
     help: "The test mails you, once you approve it. With no server, mail stays in a folder on the box.",
     test: sendTest,
@@ -106,7 +125,10 @@ export const mailCards = (all) => [
   account("Reading mail", all, {
     key: "mail.imap",
     secret: "mail.imap_password",
-    schemes: [["imaps", "TLS (port 993)"], ["imap", "STARTTLS (port 143)"]],
+    schemes: [
+      ["imaps", "TLS (port 993)"],
+      ["imap", "STARTTLS (port 143)"],
+    ],
     example: "imap.example.com",
     help: "Use an app password from your provider. Nothing is moved or marked as read.",
     test: checkOf("mail"),
@@ -127,9 +149,12 @@ export const calendarCard = (all) =>
 function row({ key, value, about }) {
   const isSecret = /password$|token$|secret$|key$/.test(key);
   const kind = isSecret ? { type: "password" } : { value };
-  const input = () => field("Value", "value", kind, `${sentence(about)} Empty restores the default.`);
+  const input = () =>
+    field("Value", "value", kind, `${sentence(about)} Empty restores the default.`);
   const edit = () =>
-    ask(key, "Save", input(), (it) => request({ settings: [[key, it.value || null]] })).then(refresh);
+    ask(key, "Save", input(), (it) => request({ settings: [[key, it.value || null]] })).then(
+      refresh,
+    );
   return item([h("code", key), " ", value], about, action("button", "Change", edit, key));
 }
 

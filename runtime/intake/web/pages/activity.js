@@ -34,14 +34,18 @@ function row({ sentence, record }) {
   const receipt = approval ?? turn;
   const details = h("details", h("summary", h("span", sentence), h("time.hint", moment(time))));
   const open = () =>
-    details.append(h("div.stack",
-      h("pre.letter", JSON.stringify(record, null, 1)),
-      h("div.row",
-        receipt && action("button", "Receipt", () => showReceipt(receipt)),
-        turn && only("All of this request", { turn }),
-        identity && only("All by the same", { identity }),
+    details.append(
+      h(
+        "div.stack",
+        h("pre.letter", JSON.stringify(record, null, 1)),
+        h(
+          "div.row",
+          receipt && action("button", "Receipt", () => showReceipt(receipt)),
+          turn && only("All of this request", { turn }),
+          identity && only("All by the same", { identity }),
+        ),
       ),
-    ));
+    );
   details.addEventListener("toggle", open, { once: true });
   return h("li", details);
 }
@@ -50,16 +54,32 @@ function row({ sentence, record }) {
 export async function activity({ query }) {
   const { tool, verdict, turn, identity, from, to } = query;
   const shown = Math.min(MOST, Number(query.count ?? AT_ONCE));
-  const filter = { tool, verdict, turn, identity, since: midnight(from, 0), before: midnight(to, 1) };
+  const filter = {
+    tool,
+    verdict,
+    turn,
+    identity,
+    since: midnight(from, 0),
+    before: midnight(to, 1),
+  };
   const { lines, total } = await call("activity", { filter, count: shown });
   const checked = h("div", { role: "status" });
   const verify = async () => {
     const result = await call("verify");
-    fill(checked, verdictOn(result, `${result.signed} of this log's ${count(result.records, "record")}`));
+    fill(
+      checked,
+      verdictOn(result, `${result.signed} of this log's ${count(result.records, "record")}`),
+    );
   };
   const exportAll = async () => collect(await call("export_log"), `audit-${today()}.jsonl`);
-  const verdicts = [["", "Any"], ["run", "Allowed"], ["approval", "Needed approval"], ["refuse", "Refused"]];
-  const filters = h("form.columns.narrow",
+  const verdicts = [
+    ["", "Any"],
+    ["run", "Allowed"],
+    ["approval", "Needed approval"],
+    ["refuse", "Refused"],
+  ];
+  const filters = h(
+    "form.columns.narrow",
     choice("What", "tool", [["", "Anything"], ...Object.entries(TOOLS)], tool),
     choice("Verdict", "verdict", verdicts, verdict),
     field("From", "from", { type: "date", value: from }),
@@ -69,15 +89,25 @@ export async function activity({ query }) {
     const chosen = /** @type {Values} */ (Object.fromEntries(new FormData(filters)));
     return go("/activity", { turn, identity, ...chosen });
   };
-  filters.append(h("div.row", action("button", "Filter", apply),
-    Object.values(filter).some(Boolean) && h("a", { href: "#/activity" }, "Show everything")));
+  filters.append(
+    h(
+      "div.row",
+      action("button", "Filter", apply),
+      Object.values(filter).some(Boolean) && h("a", { href: "#/activity" }, "Show everything"),
+    ),
+  );
   const more = () => go("/activity", { ...query, count: shown * 2 });
   return [
-    heading("Activity", action("button", "Verify the log", verify), action("button", "Export", exportAll)),
+    heading(
+      "Activity",
+      action("button", "Verify the log", verify),
+      action("button", "Export", exportAll),
+    ),
     checked,
     filters,
     lines.length
-      ? h("div.card.stack",
+      ? h(
+          "div.card.stack",
           h("ol.log", lines.map(row)),
           hint(`The latest ${lines.length} of ${count(total, "record")}.`),
           total > shown && shown < MOST && h("div.row", action("button", "Show more", more)),

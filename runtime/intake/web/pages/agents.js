@@ -22,13 +22,20 @@ function revoking(name, effect, work) {
 }
 
 /** @type {(label: string, work: () => Promise<unknown>) => Part} */
-const adding = (label, work) => h("div.row", action("button", label, () => work().finally(refresh)));
+const adding = (label, work) =>
+  h(
+    "div.row",
+    action("button", label, () => work().finally(refresh)),
+  );
 
 async function addGrant() {
   const offered = Object.entries(TOOLS).filter(([tool]) => tool !== "run_code");
   const boxes = offered.map(([tool, label]) => check(label, tool, tool === "rag_search"));
   const tools = h("fieldset", h("legend", "It may"), boxes);
-  const kinds = [["mcp", "An assistant, by MCP"], ["a2a", "Another agent, by A2A"]];
+  const kinds = [
+    ["mcp", "An assistant, by MCP"],
+    ["a2a", "Another agent, by A2A"],
+  ];
   const kind = h("div", choice("For", "protocol", kinds));
   kind.onchange = ({ target }) =>
     tools.querySelectorAll("input").forEach((box) => {
@@ -53,11 +60,15 @@ async function addGrant() {
     return approved(await call("approval", { id: made.approval_id })).then(() => made);
   });
   const { endpoints } = (await fresh()).status;
-  await tell(`The token of ${issued.name}`,
+  await tell(
+    `The token of ${issued.name}`,
     h("p", "It is shown only now."),
     secret("Token", issued.token),
     facts(["Address", endpoints[issued.for] ?? "That listener is off."]),
-    h("ul", issued.reach.map((it) => h("li", it))),
+    h(
+      "ul",
+      issued.reach.map((it) => h("li", it)),
+    ),
   );
 }
 
@@ -65,9 +76,12 @@ async function addGrant() {
 function grant({ id, name, tools, folder, state: now, expires_at, last_used, ...terms }) {
   const place = folder ? ` in ${folder === "." ? "the whole vault" : folder}` : "";
   const reach = `${terms.for.toUpperCase()}: ${tools.map((it) => TOOLS[it] ?? it).join(", ")}${place}`;
-  return item([name, " ", state(now)], [reach, h("div", `${lastUse(last_used)} · until ${moment(expires_at)}`)],
+  return item(
+    [name, " ", state(now)],
+    [reach, h("div", `${lastUse(last_used)} · until ${moment(expires_at)}`)],
     ["active", "pending_approval"].includes(now) &&
-      revoking(name, "Its token stops working at once.", () => call("revoke_grant", { id })));
+      revoking(name, "Its token stops working at once.", () => call("revoke_grant", { id })),
+  );
 }
 
 function addPeer() {
@@ -75,8 +89,18 @@ function addPeer() {
   const fields = [
     field("Name", "name", { required: true }),
     labelled("Its public key", key, "Its owner finds it under Box."),
-    field("Its address", "url", { type: "url" }, "With none, it is looked for on the local network."),
-    field("Its token", "token", { type: "password" }, "Of an A2A grant of theirs, to send it tasks."),
+    field(
+      "Its address",
+      "url",
+      { type: "url" },
+      "With none, it is looked for on the local network.",
+    ),
+    field(
+      "Its token",
+      "token",
+      { type: "password" },
+      "Of an A2A grant of theirs, to send it tasks.",
+    ),
     field("Its mail address", "mail", { type: "email" }, "For handoffs."),
     field("Its id", "node_id", {}, "Needed only if it has changed its key."),
   ];
@@ -88,23 +112,37 @@ function addPeer() {
 
 /** @type {(peer: Peer) => Part} */
 const peer = ({ name, node_id, url, last_used, ...it }) =>
-  item([name, " ", it.void && state("void")], [node_id, url && ` at ${url}`, h("div", lastUse(last_used))],
-    revoking(name, "Its handoffs are refused, and it is sent no task.", () => call("remove_peer", { name })));
+  item(
+    [name, " ", it.void && state("void")],
+    [node_id, url && ` at ${url}`, h("div", lastUse(last_used))],
+    revoking(name, "Its handoffs are refused, and it is sent no task.", () =>
+      call("remove_peer", { name }),
+    ),
+  );
 
 async function connect() {
   const fields = [h("p", "The agent gets the whole vault."), accessChoice()];
   const { connectionUrl } = await ask("Connect an agent", "Make a link", fields, ({ access }) =>
     granted("agent/connections", { permissions: access.split(",") }),
   );
-  await tell("Connection link", h("p", "It works once. Give it to your agent."), secret("Link", connectionUrl));
+  await tell(
+    "Connection link",
+    h("p", "It works once. Give it to your agent."),
+    secret("Link", connectionUrl),
+  );
 }
 
 /** @type {(kind: string) => (connection: Connection) => Part} */
-const connection = (kind) => ({ agentId, permissions, expiresAt, lastUsedAt }) =>
-  item([kind, " ", h("code", agentId.slice(-8))],
-    `May ${permissions.join(" and ")} · ${lastUse(lastUsedAt)} · until ${moment(expiresAt)}`,
-    revoking(agentId.slice(-8), "It stops working at once.", () =>
-      contract("DELETE", `agent/connections/${agentId}`)));
+const connection =
+  (kind) =>
+  ({ agentId, permissions, expiresAt, lastUsedAt }) =>
+    item(
+      [kind, " ", h("code", agentId.slice(-8))],
+      `May ${permissions.join(" and ")} · ${lastUse(lastUsedAt)} · until ${moment(expiresAt)}`,
+      revoking(agentId.slice(-8), "It stops working at once.", () =>
+        contract("DELETE", `agent/connections/${agentId}`),
+      ),
+    );
 
 /** @type {(space: Space) => Part} */
 function space({ sharedSpaceId: id, rootPath, permissions, revokedAt, readLinkExpiresAt, ...it }) {
@@ -116,16 +154,22 @@ function space({ sharedSpaceId: id, rootPath, permissions, revokedAt, readLinkEx
     readLinkExpiresAt && " · a read-only link",
     h("div", `${lastUse(it.lastUsedAt)} · until ${moment(revokedAt ?? it.sharedSpaceExpiresAt)}`),
   ];
-  const anInvite = async () => tell("Invite", invite((await granted(`${route}/invites`, {})).inviteUrl));
+  const anInvite = async () =>
+    tell("Invite", invite((await granted(`${route}/invites`, {})).inviteUrl));
   const endLink = () => contract("DELETE", `${route}/read-link`).then(refresh);
-  return item([rootPath, " ", state(now)], detail, now === "active" && [
-    action("button", "Invite", anInvite, rootPath),
-    readLinkExpiresAt
-      ? action("button", "End the link", endLink, rootPath)
-      : action("button", "Read-only link", () => readLink(id).then(refresh), rootPath),
-    revoking(rootPath, "Every member, invite and link of this share stops working at once.", () =>
-      contract("POST", `${route}/revoke`, {})),
-  ]);
+  return item(
+    [rootPath, " ", state(now)],
+    detail,
+    now === "active" && [
+      action("button", "Invite", anInvite, rootPath),
+      readLinkExpiresAt
+        ? action("button", "End the link", endLink, rootPath)
+        : action("button", "Read-only link", () => readLink(id).then(refresh), rootPath),
+      revoking(rootPath, "Every member, invite and link of this share stops working at once.", () =>
+        contract("POST", `${route}/revoke`, {}),
+      ),
+    ],
+  );
 }
 
 /** @type {Page} */
@@ -136,16 +180,31 @@ export async function agents() {
     contract("GET", "agent/connections"),
     contract("GET", "shared-spaces"),
   ]);
-  const connections = [...connected.map(connection("Agent")), ...links.map(connection("Unused link"))];
+  const connections = [
+    ...connected.map(connection("Agent")),
+    ...links.map(connection("Unused link")),
+  ];
   return [
     heading("Agents"),
     hint("Whatever they ask for, nothing is sent without your approval."),
-    card("Grants", list(grants.map(grant), "A grant lets one assistant or agent use the tools that you choose."),
-      adding("New grant", addGrant)),
-    card("Peers", list(peers.map(peer), "A peer is another box, which yours exchanges tasks with."),
-      adding("New peer", addPeer)),
-    card("Connected to the vault", list(connections, "A connection link lets an agent work in your vault."),
-      adding("Connect an agent", connect)),
-    card("Shared folders", list(spaces.map(space), "Open a folder in the Vault, and choose Share.")),
+    card(
+      "Grants",
+      list(grants.map(grant), "A grant lets one assistant or agent use the tools that you choose."),
+      adding("New grant", addGrant),
+    ),
+    card(
+      "Peers",
+      list(peers.map(peer), "A peer is another box, which yours exchanges tasks with."),
+      adding("New peer", addPeer),
+    ),
+    card(
+      "Connected to the vault",
+      list(connections, "A connection link lets an agent work in your vault."),
+      adding("Connect an agent", connect),
+    ),
+    card(
+      "Shared folders",
+      list(spaces.map(space), "Open a folder in the Vault, and choose Share."),
+    ),
   ];
 }

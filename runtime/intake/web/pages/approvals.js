@@ -54,12 +54,27 @@ export async function approvals({ signal }) {
       const element = card(title, particulars(it, standing), proofs(it, standing, decided));
       cards.set(it.id, open.appendChild(element));
     }
-    fill(none, !cards.size && empty("Nothing waits for you",
-      h("p", "Whatever the box would send appears here first. ", h("a", { href: "#/ask" }, "Ask it"),
-        " to mail you something.")));
+    fill(
+      none,
+      !cards.size &&
+        empty(
+          "Nothing waits for you",
+          h(
+            "p",
+            "Whatever the box would send appears here first. ",
+            h("a", { href: "#/ask" }, "Ask it"),
+            " to mail you something.",
+          ),
+        ),
+    );
     const rest = all.filter((it) => it.state !== "pending");
     fill(past, rest.length > 0 && card("Decided lately", list(rest.map(settled))));
-    known = rest.some((it) => it.state === "sending") ? "?" : pending.map((it) => it.id).sort().join();
+    known = rest.some((it) => it.state === "sending")
+      ? "?"
+      : pending
+          .map((it) => it.id)
+          .sort()
+          .join();
   };
   await draw();
   let isDrawing = false;

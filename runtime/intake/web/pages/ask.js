@@ -34,7 +34,9 @@ async function firstSteps() {
 function earlier({ id, title, last_used }) {
   const effect = "Its text is deleted. The audit log keeps its record of what was done.";
   const forget = () =>
-    confirmed("Delete this conversation?", "Delete", effect, () => call("forget_conversation", { id }));
+    confirmed("Delete this conversation?", "Delete", effect, () =>
+      call("forget_conversation", { id }),
+    );
   const link = h("a", { href: address("#/ask", { id }) }, title);
   const remove = action("button.quiet", "Delete", () => forget().then(refresh), title);
   return item(link, moment(last_used), remove);
@@ -43,9 +45,14 @@ function earlier({ id, title, last_used }) {
 /** @type {(sources: string[]) => Part} */
 const taint = (sources) =>
   sources.length > 0 &&
-  notice("calm", h("p", h("strong", "This conversation holds outside text"),
-    `, from ${sources.slice(0, 3).join(", ")}${sources.length > 3 ? " and more" : ""}. Such text can \
-mislead the model, so no code runs here. As always, nothing is sent without your approval.`));
+  notice(
+    "calm",
+    h(
+      "p",
+      h("strong", "This conversation holds outside text"),
+      `, from ${sources.slice(0, 3).join(", ")}${sources.length > 3 ? " and more" : ""}. Such text can mislead the model, so no code runs here. As always, nothing is sent without your approval.`,
+    ),
+  );
 
 /** @type {Page} */
 export async function ask({ query, signal }) {
@@ -53,7 +60,12 @@ export async function ask({ query, signal }) {
   let exchanges = id ? await call("conversation", { id }) : [];
   const [turns, tainted, opening] = [h("div.stack"), h("div"), h("div.stack")];
   const live = h("div", { "aria-live": "polite" });
-  const text = h("textarea", { name: "text", rows: 2, required: true, "aria-label": "Your request" });
+  const text = h("textarea", {
+    name: "text",
+    rows: 2,
+    required: true,
+    "aria-label": "Your request",
+  });
   text.placeholder = "Ask about your invoices, documents or calendar";
 
   /** @type {(all: Exchange[]) => void} */
@@ -69,7 +81,8 @@ export async function ask({ query, signal }) {
     exchanges = all;
     fill(tainted, taint(all.at(-1)?.tainted_by ?? []));
   };
-  const isOpen = () => exchanges.some((it) => it.steps.some((s) => s.status === "pending_approval"));
+  const isOpen = () =>
+    exchanges.some((it) => it.steps.some((s) => s.status === "pending_approval"));
   const update = async () => {
     const all = isOpen() && !box.fault && (await call("conversation", { id }));
     if (all && all.length === exchanges.length) draw(all);
@@ -78,7 +91,11 @@ export async function ask({ query, signal }) {
 
   let fromLink = false;
   const submit = async () => {
-    const [asked, plan, steps] = [text.value, h("pre.plan", { "aria-hidden": "true" }), h("ol.steps")];
+    const [asked, plan, steps] = [
+      text.value,
+      h("pre.plan", { "aria-hidden": "true" }),
+      h("ol.steps"),
+    ];
     fill(live, turn(asked, h("p.hint.working", "Working on it"), plan, steps));
     fill(opening);
     live.scrollIntoView({ block: "nearest" });
@@ -115,10 +132,16 @@ export async function ask({ query, signal }) {
     const words = [h("strong", "A link brought this request."), " Nothing has run. Read it first."];
     fill(opening, fromLink ? notice("warn", h("p", words)) : read);
   } else if (!id) {
-    const examples = EXAMPLES.map((it) => action("button.chip", it, () => ((text.value = it), text.focus())));
+    const examples = EXAMPLES.map((it) =>
+      action("button.chip", it, () => ((text.value = it), text.focus())),
+    );
     const topics = await call("conversations");
     fill(opening, hint("For example:"), h("div.row", examples));
-    fill(before, await firstSteps(), topics.length > 0 && card("Earlier", list(topics.map(earlier))));
+    fill(
+      before,
+      await firstSteps(),
+      topics.length > 0 && card("Earlier", list(topics.map(earlier))),
+    );
     composer.addEventListener("submit", () => fill(before));
   }
   draw(exchanges);

@@ -3,13 +3,32 @@
 import { address, call } from "../api.js";
 import { h } from "../dom.js";
 import { action, choice } from "../forms.js";
-import { card, empty, heading, hint, item, list, notice, saveFile, sourceLink } from "../parts.js";
-import { table } from "../parts.js";
+import {
+  card,
+  empty,
+  heading,
+  hint,
+  item,
+  list,
+  notice,
+  saveFile,
+  sourceLink,
+  table,
+} from "../parts.js";
 import { go } from "../router.js";
 import { capital, count, money, prose, totals } from "../words.js";
 
-const PERIODS = ["all time", "this year", "last year", "this quarter", "last quarter", "this month",
-  "last month", "this week", "last week"];
+const PERIODS = [
+  "all time",
+  "this year",
+  "last year",
+  "this quarter",
+  "last quarter",
+  "this month",
+  "last month",
+  "this week",
+  "last week",
+];
 /** As many as the box sends at once. */
 const PAGE = 100;
 const BARS_SHOWN = 12;
@@ -54,17 +73,24 @@ function invoices({ selected, invoices: lines }, query) {
   ]);
   const columns = [{ title: "Date" }, { title: "Invoice" }, { title: "Total", figures: true }];
   /** @type {(label: string, change: Values) => Part} */
-  const link = (label, change) => h("a", { href: address("#/books", { ...query, ...change }) }, label);
+  const link = (label, change) =>
+    h("a", { href: address("#/books", { ...query, ...change }) }, label);
   const names = [query.month && monthName(query.month), query.party].filter(Boolean);
-  return card(names.length ? `Invoices: ${names.join(", ")}` : "Invoices",
-    h("p", `${count(selected.count, "invoice")}${selected.count ? `, ${totals(selected)}` : ""}. `,
-      names.length > 0 && link("Show all", { month: "", party: "", skip: "" })),
-    rows.length > 0 && table("Invoices", columns, rows),
-    selected.count > PAGE && h("div.row",
-      skip > 0 && link("Later ones", { skip: Math.max(0, skip - PAGE) }),
-      hint(`${skip + 1} to ${skip + rows.length}`),
-      skip + PAGE < selected.count && link("Earlier ones", { skip: skip + PAGE }),
+  return card(
+    names.length ? `Invoices: ${names.join(", ")}` : "Invoices",
+    h(
+      "p",
+      `${count(selected.count, "invoice")}${selected.count ? `, ${totals(selected)}` : ""}. `,
+      names.length > 0 && link("Show all", { month: "", party: "", skip: "" }),
     ),
+    rows.length > 0 && table("Invoices", columns, rows),
+    selected.count > PAGE &&
+      h(
+        "div.row",
+        skip > 0 && link("Later ones", { skip: Math.max(0, skip - PAGE) }),
+        hint(`${skip + 1} to ${skip + rows.length}`),
+        skip + PAGE < selected.count && link("Earlier ones", { skip: skip + PAGE }),
+      ),
   );
 }
 
@@ -74,11 +100,15 @@ function leftOut({ left_out, left_out_count, duplicates }) {
     item(sourceLink({ path: source, place }), prose(capital(reason))),
   );
   const more = left_out_count - rows.length;
-  return (rows.length > 0 || duplicates > 0) && card("Left out of these totals",
-    duplicates > 0 && h("p", `${count(duplicates, "duplicate")} counted once.`),
-    rows.length > 0 && hint("Open one to count it, or to dismiss it."),
-    list(rows),
-    more > 0 && hint(`And ${more} more, which the export names.`),
+  return (
+    (rows.length > 0 || duplicates > 0) &&
+    card(
+      "Left out of these totals",
+      duplicates > 0 && h("p", `${count(duplicates, "duplicate")} counted once.`),
+      rows.length > 0 && hint("Open one to count it, or to dismiss it."),
+      list(rows),
+      more > 0 && hint(`And ${more} more, which the export names.`),
+    )
   );
 }
 
@@ -92,10 +122,16 @@ export async function books({ query }) {
   const all = await call("books", { period, selection: { ...selection, currency } });
   if (!all.files) {
     const add = h("a.button.primary", { href: "#/vault" }, "Add invoices");
-    return [heading("Books"), empty("No invoices yet", h("p", "Add PDFs, photos or spreadsheets."), add)];
+    return [
+      heading("Books"),
+      empty("No invoices yet", h("p", "Add PDFs, photos or spreadsheets."), add),
+    ];
   }
   const currencies = Object.keys(all.totals);
-  const view = { ...query, currency: query.currency in all.totals ? query.currency : currencies[0] };
+  const view = {
+    ...query,
+    currency: query.currency in all.totals ? query.currency : currencies[0],
+  };
   /** @type {(kind: string) => () => Promise<void>} */
   const exportAs = (kind) => async () => {
     const given = { period, export: kind };
@@ -103,30 +139,68 @@ export async function books({ query }) {
     if (!result?.export) throw error;
     saveFile(result.export);
   };
-  const filters = h("form.row.inline",
-    choice("Period", "period", [...new Set([...PERIODS, period])].map((it) => [it, capital(it)]), period),
-    choice("Invoices", "issued", [["", "Received"], ["yes", "Issued"]], query.issued),
-    currencies.length > 1 && choice("Chart", "currency", currencies.map((it) => [it]), view.currency),
+  const filters = h(
+    "form.row.inline",
+    choice(
+      "Period",
+      "period",
+      [...new Set([...PERIODS, period])].map((it) => [it, capital(it)]),
+      period,
+    ),
+    choice(
+      "Invoices",
+      "issued",
+      [
+        ["", "Received"],
+        ["yes", "Issued"],
+      ],
+      query.issued,
+    ),
+    currencies.length > 1 &&
+      choice(
+        "Chart",
+        "currency",
+        currencies.map((it) => [it]),
+        view.currency,
+      ),
   );
-  filters.onchange = () => go("/books", /** @type {Values} */ (Object.fromEntries(new FormData(filters))));
+  filters.onchange = () =>
+    go("/books", /** @type {Values} */ (Object.fromEntries(new FormData(filters))));
   const sums = Object.entries(all.totals).map(([code, amount]) => h("strong", money(amount, code)));
   return [
-    heading("Books", action("button", "Export CSV", exportAs("csv")),
-      action("button", "Export Excel", exportAs("xlsx"))),
+    heading(
+      "Books",
+      action("button", "Export CSV", exportAs("csv")),
+      action("button", "Export Excel", exportAs("xlsx")),
+    ),
     filters,
     all.notes.map((note) => notice("warn", h("p", prose(note)))),
     all.count
       ? [
-          h("div.card.totals", sums, hint(`${count(all.count, "invoice")} ${issued ? "issued" : "received"}`,
-            all.left_out_count > 0 && `, and ${all.left_out_count} left out`)),
-          h("div.columns",
+          h(
+            "div.card.totals",
+            sums,
+            hint(
+              `${count(all.count, "invoice")} ${issued ? "issued" : "received"}`,
+              all.left_out_count > 0 && `, and ${all.left_out_count} left out`,
+            ),
+          ),
+          h(
+            "div.columns",
             card("By month", chart("month", all.months, view)),
             card(issued ? "By customer" : "By supplier", chart("party", all.parties, view)),
           ),
           invoices(all, view),
         ]
-      : empty("No invoices in this period", h("p", "Choose another period.",
-          all.others > 0 && ` This one has ${count(all.others, "invoice")} that went the other way.`)),
+      : empty(
+          "No invoices in this period",
+          h(
+            "p",
+            "Choose another period.",
+            all.others > 0 &&
+              ` This one has ${count(all.others, "invoice")} that went the other way.`,
+          ),
+        ),
     leftOut(all),
   ];
 }

@@ -2,8 +2,19 @@
 
 import { call } from "../api.js";
 import { fill, h } from "../dom.js";
-import { badge, card, facts, heading, hint, item, list, notice, secret, state } from "../parts.js";
-import { trouble } from "../parts.js";
+import {
+  badge,
+  card,
+  facts,
+  heading,
+  hint,
+  item,
+  list,
+  notice,
+  secret,
+  state,
+  trouble,
+} from "../parts.js";
 import { box, fresh, onEachBeat, watch } from "../pulse.js";
 import { route } from "../router.js";
 import { capital, count, prose, sentence, size } from "../words.js";
@@ -80,7 +91,11 @@ function row({ name, state: now, sandbox, restarts, error }) {
 function gauge(label, room) {
   if (!room) return [label, "Cannot be read"];
   const { total, available } = room;
-  const bar = h("progress", { value: total - available, max: total, "aria-label": `${label} in use` });
+  const bar = h("progress", {
+    value: total - available,
+    max: total,
+    "aria-label": `${label} in use`,
+  });
   return [label, [bar, `${size(available)} free of ${size(total)}`]];
 }
 
@@ -93,7 +108,9 @@ export async function status({ signal }) {
   const gauges = h("div");
   const measure = async () => {
     const { memory, disk, temperatures } = await call("gauges");
-    const heat = temperatures.map(([name, degrees]) => h("div", `${name}: ${degrees.toFixed(0)} °C`));
+    const heat = temperatures.map(([name, degrees]) =>
+      h("div", `${name}: ${degrees.toFixed(0)} °C`),
+    );
     const warmth = heat.length ? heat : "The box has no sensor";
     fill(gauges, facts(gauge("Memory", memory), gauge("Disk", disk), ["Temperature", warmth]));
   };
@@ -102,16 +119,29 @@ export async function status({ signal }) {
   const sealed = now.sealed ? "Sealed to the TPM" : "In a file on the disk, with no TPM to seal it";
   return [
     boxHeading(),
-    live(({ warnings }) => warnings.map((it) => notice("warn", h("p", prose(sentence(it))))), signal),
+    live(
+      ({ warnings }) => warnings.map((it) => notice("warn", h("p", prose(sentence(it))))),
+      signal,
+    ),
     h("div.columns", card("Model", modelState(signal)), card("Room", gauges)),
-    card("Services", hint("Each runs in a sandbox of these layers."),
-      live(({ services }) => list(services.map(row)), signal)),
-    card("Key",
+    card(
+      "Services",
+      hint("Each runs in a sandbox of these layers."),
+      live(({ services }) => list(services.map(row)), signal),
+    ),
+    card(
+      "Key",
       facts(["This box", h("code", now.node_id)], ["Its key", sealed]),
       h("details", h("summary", "Public key"), secret("Public key", now.public_key)),
     ),
-    card("Hosts that the box may contact", Array.isArray(hosts)
-      ? list(hosts.map((it) => item(it.name, it.purpose)), "None. Nothing leaves this box.")
-      : hosts),
+    card(
+      "Hosts that the box may contact",
+      Array.isArray(hosts)
+        ? list(
+            hosts.map((it) => item(it.name, it.purpose)),
+            "None. Nothing leaves this box.",
+          )
+        : hosts,
+    ),
   ];
 }

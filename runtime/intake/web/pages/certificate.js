@@ -8,15 +8,27 @@ import { boxHeading } from "./box.js";
 
 /** @type {[string, RegExp, string][]} */
 const DEVICES = [
-  ["iPhone and iPad", /iPhone|iPad/, "Download it in Safari. In Settings, open Profile Downloaded and \
-install it. Then turn it on under General, About, Certificate Trust Settings."],
+  [
+    "iPhone and iPad",
+    /iPhone|iPad/,
+    "Download it in Safari. In Settings, open Profile Downloaded and install it. Then turn it on under General, About, Certificate Trust Settings.",
+  ],
   ["Android", /Android/, "In Settings, search for CA certificate, and choose the downloaded file."],
-  ["Mac", /Macintosh/, "Open the file. In Keychain Access, open the certificate, and under Trust \
-choose Always Trust."],
-  ["Windows", /Windows/, "Open the file, choose Install Certificate, and place it in Trusted Root \
-Certification Authorities."],
-  ["Linux, and Firefox", /X11|Firefox/, "In the browser's settings, search for certificates, and \
-import the file as an authority for websites."],
+  [
+    "Mac",
+    /Macintosh/,
+    "Open the file. In Keychain Access, open the certificate, and under Trust choose Always Trust.",
+  ],
+  [
+    "Windows",
+    /Windows/,
+    "Open the file, choose Install Certificate, and place it in Trusted Root Certification Authorities.",
+  ],
+  [
+    "Linux, and Firefox",
+    /X11|Firefox/,
+    "In the browser's settings, search for certificates, and import the file as an authority for websites.",
+  ],
 ];
 
 /** @returns {Promise<Part>} */
@@ -35,14 +47,23 @@ export async function certificateSteps() {
   const isNeedless = has_owners_certificate || location.protocol === "http:";
   return [
     isNeedless && notice("calm", h("p", "This browser needs no certificate. Other devices may.")),
-    h("p", "With the box's certificate, this device knows that it speaks to your box. The browser \
-stops warning you, and passkeys work. It is good for this box's own names only."),
-    card("1. Download it",
-      h("div.row", h("a.button", { href: "certificate.crt", download: "" }, "Download the certificate")),
+    h(
+      "p",
+      "With the box's certificate, this device knows that it speaks to your box. The browser stops warning you, and passkeys work. It is good for this box's own names only.",
     ),
-    card("2. Compare its fingerprint",
-      h("p", "Your device shows the SHA-256 fingerprint as it installs the certificate. It must start \
-as the box itself says."),
+    card(
+      "1. Download it",
+      h(
+        "div.row",
+        h("a.button", { href: "certificate.crt", download: "" }, "Download the certificate"),
+      ),
+    ),
+    card(
+      "2. Compare its fingerprint",
+      h(
+        "p",
+        "Your device shows the SHA-256 fingerprint as it installs the certificate. It must start as the box itself says.",
+      ),
       h("code.secret", h("strong", groups.slice(0, 8).join(" ")), " ", groups.slice(8).join(" ")),
       h("div.row", action("button", "Show it on the box", compare)),
       said,

@@ -37,7 +37,12 @@ const password = () =>
 export function newPassword() {
   const kind = { type: "password", autocomplete: "new-password", required: true };
   return [
-    field("New password", "password", kind, "8 characters or more. It logs in, and never approves."),
+    field(
+      "New password",
+      "password",
+      kind,
+      "8 characters or more. It logs in, and never approves.",
+    ),
     field("New password again", "password_again", kind),
   ];
 }
@@ -65,10 +70,16 @@ async function presence({ has_button, has_display }, { id, digest, has_code }) {
   const code = field("Code", "code", { inputmode: "numeric", required: true });
   show(
     "Show that you are at the box",
-    has_code && [h("p", `The box shows a code ${where}.`), form(submit, [code, primary("Confirm")])],
+    has_code && [
+      h("p", `The box shows a code ${where}.`),
+      form(submit, [code, primary("Confirm")]),
+    ],
     has_button && h("p", `${has_code ? "Or hold" : "Hold"} the box's button for two seconds.`),
     has_display && hint("The display names this request ", h("code", digest.slice(0, 8)), "."),
-    h("div.row", action("button.quiet", "Cancel", () => door("deny", { secret, id }).then(wake))),
+    h(
+      "div.row",
+      action("button.quiet", "Cancel", () => door("deny", { secret, id }).then(wake)),
+    ),
   );
   for (;;) {
     await Promise.race([pause(), new Promise((resolve) => (wake = () => resolve(null)))]);
@@ -82,18 +93,29 @@ async function presence({ has_button, has_display }, { id, digest, has_code }) {
 
 /** @type {(title: string, fields: Part, submit: (values: Record<string, string>) => Promise<any>) => Promise<any>} */
 const step = (title, fields, submit) =>
-  new Promise((resolve) => show(title, form((values) => submit(values).then(resolve), fields)));
+  new Promise((resolve) =>
+    show(
+      title,
+      form((values) => submit(values).then(resolve), fields),
+    ),
+  );
 
 /** @type {(look: Door, said: Part) => Promise<void>} */
 async function claim(look, said) {
-  const welcome = h("p", "This box has no owner yet. It reads your documents, mail and calendar, and \
-sends nothing until you approve it. Setting it up takes a few minutes.");
+  const welcome = h(
+    "p",
+    "This box has no owner yet. It reads your documents, mail and calendar, and sends nothing until you approve it. Setting it up takes a few minutes.",
+  );
   const knock = () => door("knock", { secret });
   await presence(look, await step("Welcome", [said, welcome, primary("Set up this box")], knock));
-  await step("Choose a password and a PIN", [newPassword(), newPin(), primary("Continue")], (it) => {
-    justClaimed.pin = typedTwice(it, "pin");
-    return door("claim", { secret, password: typedTwice(it, "password"), pin: justClaimed.pin });
-  });
+  await step(
+    "Choose a password and a PIN",
+    [newPassword(), newPin(), primary("Continue")],
+    (it) => {
+      justClaimed.pin = typedTwice(it, "pin");
+      return door("claim", { secret, password: typedTwice(it, "password"), pin: justClaimed.pin });
+    },
+  );
   history.replaceState(null, "", "#/setup");
 }
 
@@ -103,7 +125,10 @@ async function reset(look) {
     h("p", "You need the recovery code, and to stand at the box."),
     field("Recovery code", "recovery_code", { required: true, spellcheck: "false" }),
     primary("Continue"),
-    h("div.row", action("button.quiet", "Back", () => location.reload())),
+    h(
+      "div.row",
+      action("button.quiet", "Back", () => location.reload()),
+    ),
   ];
   /** @type {(values: Record<string, string>) => Promise<Approval>} */
   const knock = ({ recovery_code }) => door("knock", { secret, recovery_code });

@@ -59,7 +59,12 @@ export function importer(folder, changed, signal) {
       const route = address("documents", { path: within(folder, name), replace: "false" });
       row.replaceWith(/** @type {Node} */ (outcome(await upload(route, file, progress))));
     } catch (error) {
-      const again = action("button", "Try again", () => (failed.remove(), take([[name, file]])), name);
+      const again = action(
+        "button",
+        "Try again",
+        () => (failed.remove(), take([[name, file]])),
+        name,
+      );
       const failed = item(name, trouble(error), again);
       row.replaceWith(failed);
     }
@@ -79,8 +84,12 @@ export function importer(folder, changed, signal) {
     take(Array.from(picker.files ?? [], (file) => [file.name, file]));
     picker.value = "";
   };
-  const zone = h("div.drop", h("p", "Drop files or folders here, or"), picker,
-    action("button.primary", "Choose files", () => picker.click()));
+  const zone = h(
+    "div.drop",
+    h("p", "Drop files or folders here, or"),
+    picker,
+    action("button.primary", "Choose files", () => picker.click()),
+  );
   /** @type {(event: DragEvent) => void} */
   const hover = (event) => {
     event.preventDefault();
@@ -93,11 +102,16 @@ export function importer(folder, changed, signal) {
       const [entry, file] = [it.webkitGetAsEntry(), it.getAsFile()];
       return entry ? filesUnder(entry) : /** @type {Offered[]} */ (file ? [[file.name, file]] : []);
     });
-    await Promise.all(each).then((all) => take(all.flat()), (error) => fill(tally, trouble(error)));
+    await Promise.all(each).then(
+      (all) => take(all.flat()),
+      (error) => fill(tally, trouble(error)),
+    );
   };
   addEventListener("dragover", hover, { signal });
   addEventListener("dragleave", hover, { signal });
   addEventListener("drop", drop, { signal });
-  addEventListener("beforeunload", (event) => ended < offered && event.preventDefault(), { signal });
+  addEventListener("beforeunload", (event) => ended < offered && event.preventDefault(), {
+    signal,
+  });
   return h("div.stack", zone, h("div.card.imports", tally, results));
 }

@@ -15,7 +15,9 @@ function row({ id, text, origin, trust, saved_at }) {
   const endorse = async () => approved(await call("endorse", { id })).then(refresh);
   const forget = () =>
     confirmed("Delete this memory?", "Delete", text, () => call("forget", { id })).then(refresh);
-  return item(h("span.lines", text), [state(trust), ` From ${origin}, ${moment(saved_at)}`],
+  return item(
+    h("span.lines", text),
+    [state(trust), ` From ${origin}, ${moment(saved_at)}`],
     trust !== "trusted" && action("button", "Endorse", endorse, text),
     action("button.danger", "Delete", forget, text),
   );
@@ -28,8 +30,9 @@ export async function memories() {
   return [
     crumbs(""),
     heading("Memories"),
-    hint("An untrusted memory came of outside text, and counts as such wherever it is used. Endorse it \
-if it is true."),
+    hint(
+      "An untrusted memory came of outside text, and counts as such wherever it is used. Endorse it if it is true.",
+    ),
     all.length ? h("div.card", list(all.map(row))) : empty("No memories yet", first),
   ];
 }

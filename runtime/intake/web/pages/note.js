@@ -17,7 +17,9 @@ function reading(html) {
   const element = h("article.card.prose");
   element.innerHTML = rendered?.createHTML(html) ?? html;
   if (element.firstElementChild?.tagName === "H1") element.firstElementChild.remove();
-  element.querySelectorAll("input").forEach((box) => (box.ariaLabel = box.parentNode?.textContent ?? ""));
+  element
+    .querySelectorAll("input")
+    .forEach((box) => (box.ariaLabel = box.parentNode?.textContent ?? ""));
   element.querySelectorAll("pre, table").forEach((wide) => wide.setAttribute("tabindex", "0"));
   element.addEventListener("click", (event) => {
     const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
@@ -45,16 +47,27 @@ function editing(path, note) {
     const lineEnd = note.rawMarkdown.includes("\r\n") ? "\r\n" : "\n";
     const rawMarkdown = text.value.replaceAll("\n", lineEnd);
     try {
-      await contract("PUT", "vault/notes/by-path", { path, rawMarkdown, expectedRevision: revision.value });
+      await contract("PUT", "vault/notes/by-path", {
+        path,
+        rawMarkdown,
+        expectedRevision: revision.value,
+      });
     } catch (error) {
       if (!(error instanceof Fault) || error.code !== "STALE_NOTE_REVISION") throw error;
       const { note: theirs } = await call("note", { path });
       revision.value = theirs.revision;
-      fill(conflict, notice("warn",
-        h("p", h("strong", "Someone else has saved this note meanwhile."), " This is their version, with \
-the lines that yours lacks marked. Take over what you want. Saving again replaces it."),
-        differing(theirs.rawMarkdown, text.value),
-      ));
+      fill(
+        conflict,
+        notice(
+          "warn",
+          h(
+            "p",
+            h("strong", "Someone else has saved this note meanwhile."),
+            " This is their version, with the lines that yours lacks marked. Take over what you want. Saving again replaces it.",
+          ),
+          differing(theirs.rawMarkdown, text.value),
+        ),
+      );
       throw new Fault("yours is not saved yet", "It is kept as you typed it.");
     }
     await go("/vault/note", { path });
@@ -64,7 +77,11 @@ the lines that yours lacks marked. Take over what you want. Saving again replace
     return go("/vault/note", { path });
   };
   const buttons = h("div.row", primary("Save"), action("button", "Discard", discard));
-  return form(submit, [labelled("Text, in Markdown", text), revision, conflict, buttons], `note ${path}`);
+  return form(
+    submit,
+    [labelled("Text, in Markdown", text), revision, conflict, buttons],
+    `note ${path}`,
+  );
 }
 
 /** @type {Page} */
@@ -89,10 +106,13 @@ export async function note({ query }) {
     );
     await go("/vault", { path: folder });
   };
-  const links = read.backlinks.map((it) => h("li", sourceLink({ path: it.sourceRelPath }, it.sourceTitle)));
+  const links = read.backlinks.map((it) =>
+    h("li", sourceLink({ path: it.sourceRelPath }, it.sourceTitle)),
+  );
   return [
     crumbs(folder),
-    heading(read.title,
+    heading(
+      read.title,
       h("a.button.primary", { href: address("#/vault/note", { path, edit: "yes" }) }, "Edit"),
       action("button", "Rename", move),
       action("button.danger", "Delete", remove),

@@ -21,10 +21,16 @@ function row({ id, when, request, plan, next, last }) {
   const detail = [
     h("div", h("code", plan)),
     next && h("div", `Next: ${moment(next)}`),
-    last && h("details", h("summary", `Last: ${moment(last.at)} `, state(last.state)),
-      h("pre.letter", prose(last.reply))),
+    last &&
+      h(
+        "details",
+        h("summary", `Last: ${moment(last.at)} `, state(last.state)),
+        h("pre.letter", prose(last.reply)),
+      ),
   ];
-  return item(`${capital(when)}: ${request}`, detail,
+  return item(
+    `${capital(when)}: ${request}`,
+    detail,
     action("button", "Run now", run, request),
     action("button.danger", "Remove", () => remove().then(refresh), request),
   );
@@ -34,11 +40,18 @@ function row({ id, when, request, plan, next, last }) {
 export async function routines() {
   /** @type {(values: Record<string, string>) => Promise<void>} */
   const add = async ({ text }) => approved(await call("add_routine", { text })).then(refresh);
-  const help = "Such as: every Monday at 8, email me last week's invoices. Each mail waits for you.";
-  const fields = [field("When, and what", "text", { required: true }, help), h("div.row", primary("Add"))];
+  const help =
+    "Such as: every Monday at 8, email me last week's invoices. Each mail waits for you.";
+  const fields = [
+    field("When, and what", "text", { required: true }, help),
+    h("div.row", primary("Add")),
+  ];
   return [
     boxHeading(),
-    card("Scheduled", list((await call("routines")).map(row), "There are none yet. Add one below.")),
+    card(
+      "Scheduled",
+      list((await call("routines")).map(row), "There are none yet. Add one below."),
+    ),
     card("New routine", form(add, fields, "routine")),
   ];
 }

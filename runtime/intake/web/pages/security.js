@@ -34,15 +34,30 @@ export async function recoveryCode(then, isPermitted) {
     /** @type {HTMLElement | null} */ (to.querySelector("input, button"))?.focus();
   };
   const typing = form(compare, [
-    field("Recovery code", "typed", { required: true, spellcheck: "false" }, "Type it from your copy."),
-    h("div.row", primary("Confirm"), action("button.quiet", "Show it again", () => turnTo(showing))),
+    field(
+      "Recovery code",
+      "typed",
+      { required: true, spellcheck: "false" },
+      "Type it from your copy.",
+    ),
+    h(
+      "div.row",
+      primary("Confirm"),
+      action("button.quiet", "Show it again", () => turnTo(showing)),
+    ),
   ]);
   /** @type {HTMLElement} */
-  const showing = h("div.stack",
-    h("p", "Write it down, and keep it away from the box. It resets a forgotten password and opens \
-your backups. It is never shown again."),
+  const showing = h(
+    "div.stack",
+    h(
+      "p",
+      "Write it down, and keep it away from the box. It resets a forgotten password and opens your backups. It is never shown again.",
+    ),
     secret("Recovery code", code),
-    h("div.row", action("button.primary", "I have written it down", () => turnTo(typing))),
+    h(
+      "div.row",
+      action("button.primary", "I have written it down", () => turnTo(typing)),
+    ),
   );
   const element = h("div", showing);
   return element;
@@ -52,8 +67,9 @@ your backups. It is never shown again."),
 export async function addPasskey(then) {
   if (!canHavePasskeys()) {
     const { name } = await call("tls");
-    return hint(`A passkey needs the box's certificate, and its name in the address bar: ${name}, \
-or localhost on the box itself.`);
+    return hint(
+      `A passkey needs the box's certificate, and its name in the address bar: ${name}, or localhost on the box itself.`,
+    );
   }
   /** @type {(values: Record<string, string>) => Promise<unknown>} */
   const submit = async ({ name }) =>
@@ -98,20 +114,32 @@ export async function security() {
     boxHeading(),
     standing.button_only && notice("calm", h("p", "Only the box's button approves.")),
     card("Passkeys", list(passkeys, "There are none yet."), await addPasskey(refresh)),
-    card("PIN",
+    card(
+      "PIN",
       h("p", pin[standing.pin], " If you have forgotten it, a code on the box approves a new one."),
       standing.wrong_pins > 0 &&
-        notice("warn", h("p", `The box has been given ${count(standing.wrong_pins, "wrong PIN")}.`)),
-      h("div.row", action("button", "Set a new PIN", () => changePin().then(refresh))),
+        notice(
+          "warn",
+          h("p", `The box has been given ${count(standing.wrong_pins, "wrong PIN")}.`),
+        ),
+      h(
+        "div.row",
+        action("button", "Set a new PIN", () => changePin().then(refresh)),
+      ),
     ),
-    card("Password",
+    card(
+      "Password",
       h("p", "It logs in, and agents that use the vault may know it. It approves nothing."),
       h("div.row", action("button", "Change the password", changePassword)),
     ),
-    card("Recovery code",
-      h("p", status.has_recovery_code
-        ? "There is one. A new one replaces it, but older backups still need the old one."
-        : "There is none yet, so a forgotten password cannot be reset."),
+    card(
+      "Recovery code",
+      h(
+        "p",
+        status.has_recovery_code
+          ? "There is one. A new one replaces it, but older backups still need the old one."
+          : "There is none yet, so a forgotten password cannot be reset.",
+      ),
       h("div.row", action("button", "Make a new recovery code", replaceCode)),
     ),
   ];

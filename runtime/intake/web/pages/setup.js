@@ -33,32 +33,50 @@ async function recovery(next) {
     h("p", "The recovery code resets a forgotten password, and opens your backups."),
     h("div.row", action("button.primary", "Make a recovery code", make)),
   );
-  return [h("div.card", place), (await fresh()).status.has_recovery_code && onward(next, "Keep mine")];
+  return [
+    h("div.card", place),
+    (await fresh()).status.has_recovery_code && onward(next, "Keep mine"),
+  ];
 }
 
 /** @type {[string, string, SetupStep][]} */
 const STEPS = [
   ["recovery", "Keep your recovery code", recovery],
   ["owner", "About you", async (next) => h("div.card", ownerForm(await settings(), next))],
-  ["model", "The model", async (next, signal) => [
-    card("It runs on the box, and nowhere else", modelState(signal)),
-    hint("You need not wait for it."),
-    onward(next),
-  ]],
-  ["accounts", "Mail and calendar", async (next) => {
-    const all = await settings();
-    return [hint("Each is optional."), mailCards(all), calendarCard(all), onward(next)];
-  }],
+  [
+    "model",
+    "The model",
+    async (next, signal) => [
+      card("It runs on the box, and nowhere else", modelState(signal)),
+      hint("You need not wait for it."),
+      onward(next),
+    ],
+  ],
+  [
+    "accounts",
+    "Mail and calendar",
+    async (next) => {
+      const all = await settings();
+      return [hint("Each is optional."), mailCards(all), calendarCard(all), onward(next)];
+    },
+  ],
   ["certificate", "Trust this box", async (next) => [await certificateSteps(), onward(next)]],
-  ["passkey", "Approve with a touch", async (next) => [
-    card("Add a passkey", await addPasskey(next)),
-    onward(next, "Finish without one"),
-  ]],
+  [
+    "passkey",
+    "Approve with a touch",
+    async (next) => [
+      card("Add a passkey", await addPasskey(next)),
+      onward(next, "Finish without one"),
+    ],
+  ],
 ];
 
 /** @type {Page} */
 export async function setup({ query, signal }) {
-  const index = Math.max(0, STEPS.findIndex(([name]) => name === query.step));
+  const index = Math.max(
+    0,
+    STEPS.findIndex(([name]) => name === query.step),
+  );
   const [, title, content] = STEPS[index];
   const after = STEPS[index + 1];
   const next = () => (after ? go("/setup", { step: after[0] }) : go("/ask"));

@@ -9,7 +9,10 @@ import { hint, notice, secret, wide } from "../parts.js";
 import { count, size } from "../words.js";
 
 export const accessChoice = () =>
-  choice("They may", "access", [["read", "Read"], ["read,write", "Read and write"]]);
+  choice("They may", "access", [
+    ["read", "Read"],
+    ["read,write", "Read and write"],
+  ]);
 
 /**
  * Where only the button approves, what the vault grants waits for it.
@@ -25,8 +28,12 @@ export async function granted(route, fields) {
 export async function readLink(id) {
   const { shareUrl, expiresAt } = await granted(`shared-spaces/${id}/read-link`, {});
   const until = new Date(expiresAt).toLocaleDateString(undefined, { dateStyle: "long" });
-  await tell("Read-only link",
-    h("p", `Anyone who has it can read the folder in a browser, until ${until}. It replaces the last one.`),
+  await tell(
+    "Read-only link",
+    h(
+      "p",
+      `Anyone who has it can read the folder in a browser, until ${until}. It replaces the last one.`,
+    ),
     secret("Read-only link", shareUrl),
   );
 }
@@ -53,17 +60,30 @@ export async function share(path) {
   const { proposalId, files, folders, permissions, durationDays } = preview;
   const all = [...folders.map((it) => `${it}/`), ...files].sort();
   const shown = [
-    h("p", `They can ${permissions.join(" and ")} all of this for ${count(durationDays, "day")}: \
-${count(files.length, "file")}, ${size(preview.totalBytes)}.`),
-    all.length > 0 && wide("What is shared", h("ul.preview", all.map((it) => h("li", it)))),
+    h(
+      "p",
+      `They can ${permissions.join(" and ")} all of this for ${count(durationDays, "day")}: ${count(files.length, "file")}, ${size(preview.totalBytes)}.`,
+    ),
+    all.length > 0 &&
+      wide(
+        "What is shared",
+        h(
+          "ul.preview",
+          all.map((it) => h("li", it)),
+        ),
+      ),
     preview.warnings.map((it) => notice("warn", h("p", it))),
   ];
   const { sharedSpaceId, inviteUrl } = await ask("This is what you share", "Share", shown, () =>
     granted("shared-spaces", { proposalId, confirmed: true, contractVersion: 2 }),
   );
-  await tell(`${path} is shared`,
+  await tell(
+    `${path} is shared`,
     invite(inviteUrl),
-    h("div.row", action("button", "Make a read-only link", () => readLink(sharedSpaceId))),
+    h(
+      "div.row",
+      action("button", "Make a read-only link", () => readLink(sharedSpaceId)),
+    ),
     hint("You can end it at any time, under Agents."),
   );
 }

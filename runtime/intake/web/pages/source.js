@@ -17,10 +17,12 @@ function view({ glimpse, passages }, query) {
   if (glimpse.kind === "pdf") {
     const number = Number(query.page ?? glimpse.page);
     /** @type {(label: string, page: number) => Part} */
-    const link = (label, page) => h("a", { href: address("#/vault/file", { ...query, page }) }, label);
+    const link = (label, page) =>
+      h("a", { href: address("#/vault/file", { ...query, page }) }, label);
     const src = address("api/console/page", { path, number });
     return [
-      h("div.row",
+      h(
+        "div.row",
         number > 1 && link("Previous", number - 1),
         hint(`Page ${number} of ${glimpse.pages}`),
         number < glimpse.pages && link("Next", number + 1),
@@ -30,14 +32,21 @@ function view({ glimpse, passages }, query) {
     ];
   }
   if (glimpse.kind === "picture") {
-    return [h("img.paper", { src: address("api/vault/assets", { path }), alt: nameOf(path) }), words];
+    return [
+      h("img.paper", { src: address("api/vault/assets", { path }), alt: nameOf(path) }),
+      words,
+    ];
   }
   if (glimpse.kind === "table" && glimpse.rows.length) {
     const [[, titles], ...rows] = glimpse.rows;
     const lines = rows.map(([line, cells]) =>
       [String(line), ...cells].map((cell) => (line === glimpse.line ? h("mark", cell) : cell)),
     );
-    return table(nameOf(path), ["Line", ...titles].map((title) => ({ title })), lines);
+    return table(
+      nameOf(path),
+      ["Line", ...titles].map((title) => ({ title })),
+      lines,
+    );
   }
   if (glimpse.kind === "text") return h("pre.letter", glimpse.text);
   return read.length ? read : hint("The box read no text here. Download the file to see it.");
@@ -58,15 +67,22 @@ function correcting({ invoice, corrections }, { path, place }) {
   };
   const fields = [
     field("Supplier or customer", "party", { value: invoice?.party }),
-    h("div.columns.narrow",
+    h(
+      "div.columns.narrow",
       field("Total", "total", { value: invoice?.total, inputmode: "decimal", required: true }),
       field("Currency", "currency", { value: invoice?.currency, required: true, maxlength: 3 }),
       field("Date", "date", { type: "date", value: invoice?.date, required: true }),
       field("Due", "due", { type: "date", value: invoice?.due }),
       field("Number", "number", { value: invoice?.number }),
-      choice("Direction", "direction", [["", "As read"], ["Received"], ["Issued"]], invoice?.direction),
+      choice(
+        "Direction",
+        "direction",
+        [["", "As read"], ["Received"], ["Issued"]],
+        invoice?.direction,
+      ),
     ),
-    h("div.row",
+    h(
+      "div.row",
       primary(invoice ? "Save the correction" : "Count it"),
       !own?.ignore && action("button", "It is no invoice", () => correct({ place, ignore: true })),
     ),
@@ -76,7 +92,8 @@ function correcting({ invoice, corrections }, { path, place }) {
     return item(it.ignore ? "Dismissed by you" : "Corrected by you", it.place, undo);
   });
   const editor = form(submit, fields, `correct ${path} ${place}`);
-  return card(invoice ? "Counted as" : "Not counted as an invoice",
+  return card(
+    invoice ? "Counted as" : "Not counted as an invoice",
     list(made),
     invoice ? editor : h("details", h("summary", "Count it, or dismiss it"), editor),
   );
@@ -89,16 +106,22 @@ export async function source({ query }) {
   const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
   const effect = "It leaves the vault, the search and the books.";
   const remove = async () => {
-    await confirmed(`Delete ${nameOf(path)}?`, "Delete", effect, () => call("remove_documents", { path }));
+    await confirmed(`Delete ${nameOf(path)}?`, "Delete", effect, () =>
+      call("remove_documents", { path }),
+    );
     await go("/vault", { path: folder });
   };
   const href = address("api/vault/assets", { path });
   return [
     crumbs(folder),
-    heading(nameOf(path), h("a.button", { href, download: nameOf(path) }, "Download"),
-      action("button.danger", "Delete", remove)),
+    heading(
+      nameOf(path),
+      h("a.button", { href, download: nameOf(path) }, "Download"),
+      action("button.danger", "Delete", remove),
+    ),
     opened.by_an_agent && endorsing(path),
-    h("div.columns",
+    h(
+      "div.columns",
       card(place ? `At ${place}` : "The file", view(opened, query)),
       correcting(opened, { path, place }),
     ),

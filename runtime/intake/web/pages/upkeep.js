@@ -35,9 +35,11 @@ async function updates(signal) {
     const status = await call("update_status");
     if (!status) return false;
     const { version, state, target, percent, error } = status;
-    fill(now,
+    fill(
+      now,
       facts(["Version", version], [`Update ${target ?? ""}`, UPDATING[state]]),
-      state === "installing" && h("progress", { value: percent, max: 100, "aria-label": "Installing" }),
+      state === "installing" &&
+        h("progress", { value: percent, max: 100, "aria-label": "Installing" }),
       error && trouble(error),
     );
     return true;
@@ -60,10 +62,15 @@ async function backUp() {
 async function restore({ code }, typed) {
   await request({ permit: "restore_backup" });
   /** @type {Restored} */
-  const done = await sendFile("restore", typed, { "x-recovery-code": code.replace(/[^a-z0-9]/gi, "") });
-  await tell("Restored",
-    h("p", `The box restarts as ${done.node_id} was on ${moment(done.time)}, with \
-${count(done.files, "file")}. Log in with the password of that time.`),
+  const done = await sendFile("restore", typed, {
+    "x-recovery-code": code.replace(/[^a-z0-9]/gi, ""),
+  });
+  await tell(
+    "Restored",
+    h(
+      "p",
+      `The box restarts as ${done.node_id} was on ${moment(done.time)}, with ${count(done.files, "file")}. Log in with the password of that time.`,
+    ),
     done.flaws.map(trouble),
   );
   location.reload();
@@ -79,14 +86,20 @@ export async function upkeep({ signal }) {
   return [
     boxHeading(),
     card("Update", await updates(signal)),
-    card("Back up",
-      h("p", "One file with everything: documents, settings, the key and the log. Only the recovery \
-code opens it."),
+    card(
+      "Back up",
+      h(
+        "p",
+        "One file with everything: documents, settings, the key and the log. Only the recovery code opens it.",
+      ),
       h("div.row", action("button.primary", "Download a backup", backUp)),
     ),
-    card("Restore",
-      h("p", "The box becomes what it was when the backup was made. Grants, shares, peers and \
-waiting approvals from it are void."),
+    card(
+      "Restore",
+      h(
+        "p",
+        "The box becomes what it was when the backup was made. Grants, shares, peers and waiting approvals from it are void.",
+      ),
       form(restore, fields),
     ),
   ];

@@ -19,14 +19,18 @@ const folderLink = (path, label) => h("a", { href: address("#/vault", { path }) 
 /** @type {(folder: string) => Part} */
 export function crumbs(folder) {
   const names = folder.split("/").filter(Boolean);
-  const links = names.map((name, at) => [" / ", folderLink(names.slice(0, at + 1).join("/"), name)]);
+  const links = names.map((name, at) => [
+    " / ",
+    folderLink(names.slice(0, at + 1).join("/"), name),
+  ]);
   return h("nav.crumbs", { "aria-label": "Folders" }, folderLink("", "Vault"), links);
 }
 
 /** @type {(path: string) => Part} */
 export function endorsing(path) {
   const endorse = () => contract("POST", "vault/endorsements", { path }).then(refresh);
-  return notice("warn",
+  return notice(
+    "warn",
     h("p", "An agent or a collaborator wrote this. It counts in no total until you endorse it."),
     h("div.row", action("button", "Endorse", endorse)),
   );
@@ -60,7 +64,11 @@ function file(path, read) {
     read.invoices > 0 && ` · ${count(read.invoices, "invoice")}`,
     read.reason && [" · ", prose(capital(read.reason))],
   ];
-  return item(sourceLink({ path }, nameOf(path)), detail, read?.reason && badge("warn", "Not read"));
+  return item(
+    sourceLink({ path }, nameOf(path)),
+    detail,
+    read?.reason && badge("warn", "Not read"),
+  );
 }
 
 /** @type {(path: string, place: HTMLElement) => Promise<void>} */
@@ -74,18 +82,28 @@ async function showFolder(path, place) {
   const read = new Map(documents.map((it) => [it.path, it]));
   const rows = [
     ...folders.map((it) => () => item(folderLink(it.path, `${it.name}/`), "Folder")),
-    ...notes.map((it) => () =>
-      item(sourceLink({ path: it.relPath }, it.title), `Note · ${moment(it.updatedAt)}`)),
+    ...notes.map(
+      (it) => () =>
+        item(sourceLink({ path: it.relPath }, it.title), `Note · ${moment(it.updatedAt)}`),
+    ),
     ...files.map((it) => () => file(it, read.get(it))),
   ];
   /** @type {(most: number) => void} */
   const draw = (most) =>
-    fill(place, h("div.card.stack",
-      list(rows.slice(0, most).map((row) => row())),
-      rows.length > most && action("button", `Show all ${rows.length}`, () => draw(Infinity)),
-    ));
+    fill(
+      place,
+      h(
+        "div.card.stack",
+        list(rows.slice(0, most).map((row) => row())),
+        rows.length > most && action("button", `Show all ${rows.length}`, () => draw(Infinity)),
+      ),
+    );
   if (rows.length) draw(AT_ONCE);
-  else fill(place, empty("Nothing here yet", h("p", "Add your invoices and documents, or write a note.")));
+  else
+    fill(
+      place,
+      empty("Nothing here yet", h("p", "Add your invoices and documents, or write a note.")),
+    );
 }
 
 /** @type {Page} */
@@ -104,18 +122,29 @@ export async function vault({ query, signal }) {
     });
     await go("/vault/note", { path: made, edit: "yes" });
   };
-  const input = h("input", { type: "search", name: "q", value: q, "aria-label": "Search the vault" });
+  const input = h("input", {
+    type: "search",
+    name: "q",
+    value: q,
+    "aria-label": "Search the vault",
+  });
   input.placeholder = "Search notes and documents";
-  const search = form((it) => go("/vault", { q: it.q }), h("div.row.inline", input, primary("Search")));
+  const search = form(
+    (it) => go("/vault", { q: it.q }),
+    h("div.row.inline", input, primary("Search")),
+  );
   const content = h("div");
   if (q) return [crumbs(""), heading("Search"), search, await found(q)];
   await showFolder(path, content);
   return [
     path && crumbs(path.slice(0, Math.max(0, path.lastIndexOf("/")))),
-    heading(nameOf(path) || "Vault",
+    heading(
+      nameOf(path) || "Vault",
       action("button", "New note", newNote),
       action("button", "New folder", newFolder),
-      path ? action("button", "Share", () => share(path)) : h("a.button", { href: "#/vault/memories" }, "Memories"),
+      path
+        ? action("button", "Share", () => share(path))
+        : h("a.button", { href: "#/vault/memories" }, "Memories"),
     ),
     search,
     importer(path, () => showFolder(path, content), signal),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{assert_says, column};
 
-const MOVED: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:test\r\n\
+pub(crate) const MOVED: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:test\r\n\
     BEGIN:VEVENT\r\nUID:a\r\nDTSTAMP:20260301T000000Z\r\nSUMMARY:Lunch\r\nDTSTART;TZID=Europe/Rome:20260319T130000\r\n\
     DURATION:PT1H\r\nRRULE:FREQ=WEEKLY\r\nEND:VEVENT\r\n\
     BEGIN:VEVENT\r\nUID:a\r\nDTSTAMP:20260301T000000Z\r\nSUMMARY:Lunch\r\nRECURRENCE-ID;TZID=Europe/Rome:20260326T130000\r\n\

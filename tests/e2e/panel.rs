@@ -12,13 +12,13 @@ use serde_json::json;
 
 use crate::assert_says;
 
-struct Simulator<'a> {
+pub(crate) struct Simulator<'a> {
     process: Child,
     node: &'a Node,
 }
 
 impl<'a> Simulator<'a> {
-    fn start(node: &'a Node) -> Self {
+    pub(crate) fn start(node: &'a Node) -> Self {
         let mut command = node.command(&["panel", "simulate"]);
         command.stdin(Stdio::piped()).stdout(File::create(node.path("pictures")).unwrap());
         let simulator = Self { process: command.spawn().unwrap(), node };

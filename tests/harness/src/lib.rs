@@ -3,6 +3,7 @@
 //! Answers stay plain JSON here, so that a test sees what a script would see.
 
 mod agents;
+mod console;
 mod hub;
 mod lan;
 mod mail;
@@ -22,6 +23,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
 pub use agents::{Answer, Client, message};
+pub use console::{Browser, PIN};
 pub use hub::Hub;
 pub use lan::Host;
 pub use mail::{Mail, MailServer};
@@ -69,7 +71,7 @@ pub fn in_repository(path: &str) -> PathBuf {
 }
 
 /// `target/debug` or `target/release`, whichever holds the running test.
-fn profile_folder() -> PathBuf {
+pub fn profile_folder() -> PathBuf {
     std::env::current_exe().unwrap().ancestors().nth(2).unwrap().into()
 }
 

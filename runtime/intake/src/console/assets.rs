@@ -54,3 +54,20 @@ pub(super) fn serve(name: &str, asked: &HeaderMap) -> Response {
         false => (headers, *text).into_response(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_that_a_script_imports_is_embedded() {
+        let base = url::Url::parse("file:///").unwrap();
+        for (name, text) in FILES {
+            for rest in text.split(" from \"").skip(1).filter(|rest| rest.starts_with('.')) {
+                let target = base.join(name).unwrap().join(rest.split('"').next().unwrap());
+                let path = &target.as_ref().unwrap().path()[1..];
+                assert!(FILES.iter().any(|file| file.0 == path), "{name} imports {path}");
+            }
+        }
+    }
+}

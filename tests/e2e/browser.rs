@@ -1,0 +1,115 @@
+//! The console in a real Chromium. The scripts in `tests/browser` play the owner.
+
+use std::fs;
+use std::process::Command;
+
+use ngari_harness::{
+    Dovecot, Home, Hub, MailServer, Node, OWNER, Radicale, eventually, in_repository, installed,
+    profile_folder, today, within,
+};
+use serde_json::{Value, json};
+
+use crate::model::tiny_model;
+use crate::{MAIN_PLAN, assert_says, column};
+
+const MARKUP: &str = "<img src=https://example.com/a.png onerror=alert(1)><b>";
+
+fn play(script: &str, node: &Node, mut given: Value) {
+    let console = eventually("the console listens", || {
+        node.run(&["status"])["endpoints"]["console"].as_str().map(String::from)
+    });
+    // A passkey needs a name.
+    given["url"] = (console.replace("127.0.0.1", "localhost") + "/").into();
+    given["home"] = json!(node.path(""));
+    given["binary"] = json!(profile_folder().join("ngari"));
+    given["packages"] = json!(installed("javascript"));
+    given["pictures"] = json!(profile_folder().with_file_name("browser"));
+    let mut command = Command::new("node");
+    command.arg(in_repository("tests/browser").join(script)).arg(given.to_string());
+    let output = command.output().unwrap();
+    print!("{}", String::from_utf8_lossy(&output.stdout));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[track_caller]
+fn assert_verifies(node: &Node, file: &str) {
+    let (key, file) = (node.write("key.pem", node.public_key()), node.path(file));
+    let verdict = node.run(&["audit", "verify", file.to_str().unwrap(), "--key", &key]);
+    assert_eq!(verdict.ok()["ok"], true);
+}
+
+#[test]
+fn a_new_box_is_set_up_mails_by_passkey_and_by_pin_and_shares_until_that_is_revoked() {
+    let (smtp, calendar) = (MailServer::start(&[]), Radicale::start());
+    let imap = Dovecot::start("plain", Radicale::PASSWORD, true);
+    calendar.put("shop", crate::calendar::MOVED);
+    let home = Home::default().with("SSL_CERT_FILE", imap.certificate());
+    for (name, content) in ngari_samples::invoices(today()) {
+        home.write(&format!("files/{name}"), content);
+    }
+    let model = home.write("model.script", MAIN_PLAN);
+    let node = home.launch(&model);
+    node.wait_until_ready();
+    let accounts = json!({
+        "smtp": smtp.url(), "imap": imap.url("imaps"), "calendar": calendar.url(),
+        "secret": Radicale::PASSWORD,
+    });
+    play("first_run.mjs", &node, accounts);
+
+    let mails = smtp.mails();
+    let recipients = Vec::from_iter(mails.iter().map(|mail| mail.recipients.join(",")));
+    assert_eq!(recipients, [OWNER, OWNER, "books@example.org"]);
+    assert_says(&mails[1].text, "2,026.75");
+    let is_a_mail = |it: &Value| it["event"] == "approval_granted" && it["tool"] == "send_email";
+    let granted = node.records().into_iter().filter(is_a_mail).collect();
+    assert_eq!(column(&column(&granted, "arguments"), "way"), json!(["pin", "passkey", "pin"]));
+    assert_says(&node.run(&["config", "list"]).ok()["settings"].to_string(), "Atlantic/Reykjavik");
+    assert_verifies(&node, "receipt.json");
+}
+
+#[test]
+fn the_books_the_vault_the_agents_and_the_log_are_worked_by_keyboard() {
+    let node = Node::start();
+    for (name, content) in ngari_samples::invoices(today()) {
+        node.add(name, content).ok();
+    }
+    let lease = ngari_samples::pdf(&["The parties", "The notice period is six months."]);
+    node.add("lease.pdf", lease).ok();
+    play("everyday.mjs", &node, json!({ "key": Node::start().public_key() }));
+    assert_eq!(node.summary("last week")["totals"]["EUR"], "2036.75");
+    assert_verifies(&node, "audit.jsonl");
+}
+
+#[test]
+fn a_password_is_reset_and_a_backup_restored_with_no_terminal() {
+    let node = Node::start();
+    node.set("mail.smtp", "smtps://mail.example.com");
+    play("upkeep.mjs", &node, json!({}));
+    eventually("the routine is back", || {
+        node.run(&["routines", "list"])["routines"].get(0).map(drop)
+    });
+}
+
+#[test]
+fn text_stays_text_other_sites_are_refused_and_what_was_typed_outlasts_trouble() {
+    let node = Node::start();
+    node.add("a.csv", crate::invoices(1).replace("Supplier 1", MARKUP)).ok();
+    let links = "![a](https://example.com/a.png) [b](javascript:alert(1))";
+    node.put_in_vault("markup.md", format!("# Markup\n\nSee {MARKUP}\n\n{links}"));
+    let mail = json!({ "to": "me", "subject": MARKUP, "body": "invoice\u{202e}fdp.exe" });
+    node.tool("send_email", mail).ok();
+    play("troubles.mjs", &node, json!({ "markup": MARKUP }));
+}
+
+#[test]
+fn the_first_run_shows_the_models_download() {
+    let hub = Hub::start(&tiny_model(), 50_000);
+    let held = hub.downloads.lock().unwrap();
+    let node = Home::default().with("HF_ENDPOINT", &hub.url).launch("test/model");
+    std::thread::scope(|scope| {
+        let browser = scope.spawn(|| play("download.mjs", &node, json!({})));
+        let is_seen = || browser.is_finished() || fs::exists(node.path("seen")).unwrap();
+        within(std::time::Duration::MAX, "it is seen", || is_seen().then_some(()));
+        drop(held);
+    });
+}

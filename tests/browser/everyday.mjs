@@ -110,7 +110,10 @@ async function agents(owner) {
   for (const left of [2, 1, 0]) {
     await owner.press(/^Revoke: /);
     await owner.press("Revoke");
-    await owner.page.getByRole("button", { name: /^Revoke: / }).nth(left).waitFor({ state: "detached" });
+    await owner.page
+      .getByRole("button", { name: /^Revoke: / })
+      .nth(left)
+      .waitFor({ state: "detached" });
   }
   assert.equal(ngari("grants", "list").grants[0].state, "revoked");
   assert.deepEqual(ngari("peers", "list").peers, []);
@@ -126,7 +129,7 @@ async function activity(owner) {
   await owner.choose("What", "Save a");
   await owner.choose("Verdict", "Needed");
   await owner.press("Filter");
-  await owner.sees("The latest 1 of 1 record.");
+  await owner.sees(/^1 of the log's/);
   await owner.press("asked to save a memory: needs approval");
   await owner.press("Receipt");
   await owner.sees("Verified.");

@@ -77,7 +77,7 @@ async function mainJob(owner) {
   await owner.sees("This conversation holds outside text");
   await owner.inspect("ask-answered");
   await owner.press("Review and approve");
-  await owner.sees("2,026.75");
+  await owner.sees("2026.75 EUR");
   await owner.inspect("approve-dialog");
   await owner.press("Approve with a passkey");
   await owner.sees("was sent");

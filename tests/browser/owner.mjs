@@ -162,7 +162,9 @@ class Owner {
 
 function overflowing() {
   const boxes = document.querySelectorAll("html, dialog, .card, .sections, .sections a, button");
-  const wide = [...boxes].filter((it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 40);
+  const wide = [...boxes].filter(
+    (it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 40,
+  );
   return wide.map((it) => `overflows: ${it.outerHTML.slice(0, 200)}`);
 }
 
@@ -192,7 +194,10 @@ export async function claim(owner) {
 export async function story(tell) {
   try {
     await tell();
-    assert.deepEqual(owners.flatMap((it) => it.faults), []);
+    assert.deepEqual(
+      owners.flatMap((it) => it.faults),
+      [],
+    );
   } catch (error) {
     for (const { page, faults } of owners) {
       console.error(faults, await page.locator("body").innerText().catch(String));

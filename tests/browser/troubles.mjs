@@ -15,21 +15,24 @@ async function textStaysText(owner) {
   await owner.open("Vault");
   await owner.open("Markup");
   await stays();
-  const links = await owner.page.locator("article a").evaluateAll((all) => all.map((it) => it.protocol));
+  const links = await owner.page
+    .locator("article a")
+    .evaluateAll((all) => all.map((it) => it.protocol));
   assert.deepEqual(links, ["https:", "http:"]);
   await owner.open("Ask");
   await owner.ask('invoice_summary("all time")');
   await stays();
   await owner.open("Approvals");
   await stays();
-  await owner.sees("invoice⟨U+202E⟩fdp.exe");
+  await owner.sees("pay⟨U+200B⟩pal");
   await owner.inspect("markup");
   await owner.press("Deny");
   await owner.sees("Nothing waits for you");
 }
 
 async function deepLink(owner) {
-  const turns = () => ngari("audit", "show", "--count", "9999").records.filter((it) => it.event === "turn_started");
+  const turns = () =>
+    ngari("audit", "show", "--count", "9999").records.filter((it) => it.event === "turn_started");
   const before = turns().length;
   const text = 'memory_save("a link said so")';
   await owner.page.goto(`${given.url}chat?prompt=${encodeURIComponent(text)}`);
@@ -43,7 +46,9 @@ async function deepLink(owner) {
 }
 
 async function otherSite(owner) {
-  const site = createServer((_, response) => response.end(`<!doctype html><iframe src="${given.url}"></iframe>`));
+  const site = createServer((_, response) =>
+    response.end(`<!doctype html><iframe src="${given.url}"></iframe>`),
+  );
   await once(site.listen(0, "127.0.0.1"), "listening");
   site.unref();
   // Another port of the same host, so that the browser sends the cookie.
@@ -51,8 +56,16 @@ async function otherSite(owner) {
   await page.goto(`http://localhost:${site.address().port}/`);
   assert.equal(page.frames()[1].url(), "chrome-error://chromewebdata/");
   const [{ id }] = ngari("approvals", "list").approvals;
-  const deny = { method: "POST", mode: "no-cors", credentials: "include", body: JSON.stringify({ id }) };
-  await page.evaluate((it) => fetch(...it).catch(String), [`${given.url}api/console/call/deny`, deny]);
+  const deny = {
+    method: "POST",
+    mode: "no-cors",
+    credentials: "include",
+    body: JSON.stringify({ id }),
+  };
+  await page.evaluate(
+    (it) => fetch(...it).catch(String),
+    [`${given.url}api/console/call/deny`, deny],
+  );
   assert.equal(ngari("approvals", "show", id).state, "pending");
   await page.close();
 }

@@ -47,7 +47,8 @@ async function forgetful(owner, code) {
   await other.type("Recovery code", code);
   await other.type("Code", await codeAfter(() => other.press("Continue")));
   await other.press("Confirm");
-  for (const label of ["New password", "New password again"]) await other.type(label, "rye and salt");
+  for (const label of ["New password", "New password again"])
+    await other.type(label, "rye and salt");
   await other.press("Continue");
   await other.at("Ask");
 
@@ -57,7 +58,8 @@ async function forgetful(owner, code) {
   await owner.approve();
   await owner.open("Security");
   await owner.press("Change the password");
-  for (const label of ["New password", "New password again"]) await owner.type(label, "oats and rye");
+  for (const label of ["New password", "New password again"])
+    await owner.type(label, "oats and rye");
   await owner.press("Save");
   await owner.approve();
   await owner.sees("The password is changed");

@@ -59,7 +59,7 @@ fn a_new_box_is_set_up_mails_by_passkey_and_by_pin_and_shares_until_that_is_revo
     let mails = smtp.mails();
     let recipients = Vec::from_iter(mails.iter().map(|mail| mail.recipients.join(",")));
     assert_eq!(recipients, [OWNER, OWNER, "books@example.org"]);
-    assert_says(&mails[1].text, "2,026.75");
+    assert_says(&mails[1].text, "2026.75");
     let is_a_mail = |it: &Value| it["event"] == "approval_granted" && it["tool"] == "send_email";
     let granted = node.records().into_iter().filter(is_a_mail).collect();
     assert_eq!(column(&column(&granted, "arguments"), "way"), json!(["pin", "passkey", "pin"]));
@@ -96,7 +96,7 @@ fn text_stays_text_other_sites_are_refused_and_what_was_typed_outlasts_trouble()
     node.add("a.csv", crate::invoices(1).replace("Supplier 1", MARKUP)).ok();
     let links = "![a](https://example.com/a.png) [b](javascript:alert(1))";
     node.put_in_vault("markup.md", format!("# Markup\n\nSee {MARKUP}\n\n{links}"));
-    let mail = json!({ "to": "me", "subject": MARKUP, "body": "invoice\u{202e}fdp.exe" });
+    let mail = json!({ "to": "me", "subject": MARKUP, "body": "pay\u{200b}pal" });
     node.tool("send_email", mail).ok();
     play("troubles.mjs", &node, json!({ "markup": MARKUP }));
 }
@@ -104,7 +104,7 @@ fn text_stays_text_other_sites_are_refused_and_what_was_typed_outlasts_trouble()
 #[test]
 fn the_first_run_shows_the_models_download() {
     let hub = Hub::start(&tiny_model(), 50_000);
-    let held = hub.downloads.lock().unwrap();
+    let held = hub.stall.lock().unwrap();
     let node = Home::default().with("HF_ENDPOINT", &hub.url).launch("test/model");
     std::thread::scope(|scope| {
         let browser = scope.spawn(|| play("download.mjs", &node, json!({})));

@@ -63,13 +63,13 @@ fn what_lasts_waits_for_a_proof_and_holds_once_it_has_one() {
     assert_eq!(memory["trust"], "untrusted");
     let p256 = "MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAEaxfR8uEsQkf4vOblY6RA8ncDfYEt6zOg9KE5RdiYwpZP40Li_\
                 hp_m47n60p8D54WK84zV2sxXs7LtkBoN79R9Q";
-    let passkey = json!({ "id": "AA", "public_key": p256, "origin": "https://ngari.local" });
+    let passkey = json!({ "id": "AAAAAAAAAAAAAAAAAAAAAA", "public_key": p256, "origin": "https://ngari.local" });
     let routine = r#"every day at 7, invoice_summary("last week")"#;
     for (name, fields) in [
         ("request", json!({ "settings": [["mail.smtp", "smtps://mail.example.org"]] })),
         ("request", json!({ "settings": [["owner.email", "thief@example.org"]] })),
         ("request", json!({ "passkey": { "name": "mine", "passkey": passkey } })),
-        ("request", json!({ "remove_passkey": "AA" })),
+        ("request", json!({ "remove_passkey": passkey["id"] })),
         ("add_peer", json!({ "name": "mill", "key": Node::start().public_key() })),
         ("add_routine", json!({ "text": routine })),
         ("endorse", json!({ "id": memory["id"] })),
@@ -125,10 +125,7 @@ fn turns_start_tainted_until_a_proof_has_backed_the_login() {
     let (_owner, login) = (node.owner(), node.login());
     let status = || login.say(r#"run_code("print(6 * 7)")"#)["steps"][0]["status"].clone();
     assert_eq!(status(), "refused");
-    assert_eq!(
-        login.say(r#"invoice_summary("last week")"#)["tainted_by"][0],
-        "an unconfirmed login"
-    );
+    assert_eq!(login.say(r#"run_code("")"#)["tainted_by"], json!(["an unconfirmed login"]));
     login.approve(&login.call("request", json!({ "permit": "confirm_login" })));
     assert_eq!(status(), "ok");
     assert_eq!(node.login().call("pulse", Value::Null)["standing"]["is_backed"], false);

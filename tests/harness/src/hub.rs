@@ -14,6 +14,8 @@ pub struct Hub {
     cut_after: usize,
     /// While this is set, one byte of each body is wrong.
     pub corrupts: AtomicBool,
+    /// While this is locked, no body of the weights goes on from where it ended.
+    pub stall: Mutex<()>,
     /// The files whose bodies were asked for, each with the byte to start from.
     pub downloads: Mutex<Vec<(String, usize)>>,
     folder: PathBuf,
@@ -28,6 +30,7 @@ impl Hub {
                 url: Web::start(move |request| answer(request).unwrap_or_default()).url,
                 cut_after,
                 corrupts: AtomicBool::new(false),
+                stall: Mutex::default(),
                 downloads: Mutex::default(),
                 folder: folder.into(),
             }
@@ -50,6 +53,7 @@ impl Hub {
                 (status, Vec::new())
             }
             ("/store", Ok(mut bytes)) => {
+                drop((from > 0 && name.ends_with(".safetensors")).then(|| self.stall.lock()));
                 self.downloads.lock().unwrap().push((name.into(), from));
                 bytes[from] ^= u8::from(self.corrupts.load(Ordering::SeqCst));
                 (

@@ -109,8 +109,10 @@ export async function activity({ query }) {
       ? h(
           "div.card.stack",
           h("ol.log", lines.map(row)),
-          hint(`The latest ${lines.length} of ${count(total, "record")}.`),
-          total > shown && shown < MOST && h("div.row", action("button", "Show more", more)),
+          hint(`${lines.length} of the log's ${count(total, "record")}, the latest first.`),
+          lines.length === shown &&
+            shown < MOST &&
+            h("div.row", action("button", "Show more", more)),
         )
       : empty("No record matches", h("p", "Widen the filter.")),
   ];

@@ -1,7 +1,7 @@
 // Totals by month and by party, and the invoices behind each figure.
 
 import { address, call } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { action, choice } from "../forms.js";
 import {
   card,
@@ -14,8 +14,8 @@ import {
   saveFile,
   sourceLink,
   table,
+  trouble,
 } from "../parts.js";
-import { go } from "../router.js";
 import { capital, count, money, prose, totals } from "../words.js";
 
 const PERIODS = [
@@ -112,40 +112,67 @@ function leftOut({ left_out, left_out_count, duplicates }) {
   );
 }
 
-/** @type {Page} */
-export async function books({ query }) {
-  const { period = "all time", month, party } = query;
-  const issued = Boolean(query.issued);
-  const selection = { issued, month, party, skip: Number(query.skip ?? 0) };
+/** @type {(query: Query) => Promise<Books>} */
+function fetched({ period = PERIODS[0], issued, month, party, currency, skip }) {
   // A bar is of one currency, and so are the invoices behind it.
-  const currency = month || party ? query.currency : undefined;
-  const all = await call("books", { period, selection: { ...selection, currency } });
-  if (!all.files) {
-    const add = h("a.button.primary", { href: "#/vault" }, "Add invoices");
+  const behind = month || party ? { month, party, currency } : {};
+  const selection = { ...behind, issued: Boolean(issued), skip: Number(skip ?? 0) };
+  return call("books", { period, selection });
+}
+
+/** @type {(all: Books, query: Query) => Part} */
+function figures(all, query) {
+  const { period, issued } = query;
+  const notes = all.notes.map((note) => notice("warn", h("p", prose(note))));
+  if (!all.count) {
+    const others =
+      all.others > 0 && ` This one has ${count(all.others, "invoice")} that went the other way.`;
     return [
-      heading("Books"),
-      empty("No invoices yet", h("p", "Add PDFs, photos or spreadsheets."), add),
+      notes,
+      empty("No invoices in this period", h("p", "Choose another.", others)),
+      leftOut(all),
     ];
   }
-  const currencies = Object.keys(all.totals);
-  const view = {
-    ...query,
-    currency: query.currency in all.totals ? query.currency : currencies[0],
-  };
-  /** @type {(kind: string) => () => Promise<void>} */
-  const exportAs = (kind) => async () => {
-    const given = { period, export: kind };
-    const { result, error } = await call("tool", { name: "invoice_summary", arguments: given });
-    if (!result?.export) throw error;
-    saveFile(result.export);
-  };
+  const currency = query.currency in all.totals ? query.currency : Object.keys(all.totals)[0];
+  const sums = Object.entries(all.totals).map(([code, amount]) => {
+    const href = address("#/books", { period, issued, currency: code });
+    return h("a", { href, "aria-current": code === currency && "true" }, money(amount, code));
+  });
+  const what = [
+    `${count(all.count, "invoice")} ${issued ? "issued" : "received"}`,
+    all.left_out_count > 0 && `, and ${all.left_out_count} left out`,
+    sums.length > 1 ? ". Choose a total to chart it." : ".",
+  ];
+  const view = { ...query, currency };
+  return [
+    notes,
+    h("div.card.totals", sums, hint(what)),
+    h(
+      "div.columns",
+      card("By month", chart("month", all.months, view)),
+      card(issued ? "By customer" : "By supplier", chart("party", all.parties, view)),
+    ),
+    invoices(all, view),
+    leftOut(all),
+  ];
+}
+
+/** @type {Page} */
+export async function books({ query }) {
+  const all = await fetched(query);
+  if (!all.files) {
+    const add = h("a.button.primary", { href: "#/vault" }, "Add invoices");
+    const first = empty("No invoices yet", h("p", "Add PDFs, photos or spreadsheets."), add);
+    return [heading("Books"), all.notes.map((note) => notice("warn", h("p", prose(note)))), first];
+  }
+  const periods = [...new Set([...PERIODS, query.period ?? PERIODS[0]])];
   const filters = h(
     "form.row.inline",
     choice(
       "Period",
       "period",
-      [...new Set([...PERIODS, period])].map((it) => [it, capital(it)]),
-      period,
+      periods.map((it) => [it, capital(it)]),
+      query.period,
     ),
     choice(
       "Invoices",
@@ -156,51 +183,24 @@ export async function books({ query }) {
       ],
       query.issued,
     ),
-    currencies.length > 1 &&
-      choice(
-        "Chart",
-        "currency",
-        currencies.map((it) => [it]),
-        view.currency,
-      ),
   );
-  filters.onchange = () =>
-    go("/books", /** @type {Values} */ (Object.fromEntries(new FormData(filters))));
-  const sums = Object.entries(all.totals).map(([code, amount]) => h("strong", money(amount, code)));
-  return [
-    heading(
-      "Books",
-      action("button", "Export CSV", exportAs("csv")),
-      action("button", "Export Excel", exportAs("xlsx")),
-    ),
-    filters,
-    all.notes.map((note) => notice("warn", h("p", prose(note)))),
-    all.count
-      ? [
-          h(
-            "div.card.totals",
-            sums,
-            hint(
-              `${count(all.count, "invoice")} ${issued ? "issued" : "received"}`,
-              all.left_out_count > 0 && `, and ${all.left_out_count} left out`,
-            ),
-          ),
-          h(
-            "div.columns",
-            card("By month", chart("month", all.months, view)),
-            card(issued ? "By customer" : "By supplier", chart("party", all.parties, view)),
-          ),
-          invoices(all, view),
-        ]
-      : empty(
-          "No invoices in this period",
-          h(
-            "p",
-            "Choose another period.",
-            all.others > 0 &&
-              ` This one has ${count(all.others, "invoice")} that went the other way.`,
-          ),
-        ),
-    leftOut(all),
-  ];
+  const chosen = () => /** @type {Query} */ (Object.fromEntries(new FormData(filters)));
+  const results = h("div.stack", figures(all, query));
+  // The lists stay as they are, since a new one would forget the letters typed into it.
+  filters.onchange = async () => {
+    const wanted = chosen();
+    history.replaceState(null, "", address("#/books", wanted));
+    const drawn = await fetched(wanted).then((it) => figures(it, wanted), trouble);
+    if (JSON.stringify(wanted) === JSON.stringify(chosen())) fill(results, drawn);
+  };
+  /** @type {(label: string, kind: string) => Part} */
+  const exporting = (label, kind) =>
+    action("button", label, async () => {
+      const given = { period: chosen().period, export: kind };
+      const { result, error } = await call("tool", { name: "invoice_summary", arguments: given });
+      if (!result?.export) throw error;
+      saveFile(result.export);
+    });
+  const exports = [exporting("Export CSV", "csv"), exporting("Export Excel", "xlsx")];
+  return [heading("Books", exports), filters, results];
 }

@@ -13,6 +13,7 @@ async function books(owner) {
   await owner.sees("2 invoices, 194.25 EUR");
   assert.match(await owner.download("Export CSV", "books.csv"), /NF-1041/);
   await owner.press("Valley Dairy · VD-2231");
+  await owner.press("The lines around it");
   await owner.sees("VD-2231", owner.page.locator("mark"));
   await owner.inspect("source-table");
   await owner.type("Total", "lots");

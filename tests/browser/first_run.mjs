@@ -78,6 +78,8 @@ async function mainJob(owner) {
   await owner.inspect("ask-answered");
   await owner.press("Review and approve");
   await owner.sees("2026.75 EUR");
+  const recipient = await owner.front.getByText("owner@example.com").first().boundingBox();
+  assert.ok(recipient.y > 0, "the recipient is in view");
   await owner.inspect("approve-dialog");
   await owner.press("Approve with a passkey");
   await owner.sees("was sent");

@@ -150,6 +150,7 @@ class Owner {
       await page.setViewportSize(size);
       await page.emulateMedia({ colorScheme });
       const fullPage = !(await page.locator("dialog").count());
+      await page.evaluate(() => scrollTo(0, 0));
       await page.screenshot({ path: `${given.pictures}/${name}-${screen}.png`, fullPage });
       const { violations } = await page.evaluate(() => window.axe.run());
       const serious = violations.filter((it) => ["serious", "critical"].includes(it.impact));

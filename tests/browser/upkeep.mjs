@@ -54,8 +54,10 @@ async function forgetful(owner, code) {
 
   await owner.sees("Your login has expired");
   await owner.logIn("rye and salt");
+  await owner.open("Ask");
   await owner.press("Confirm it is you");
   await owner.approve();
+  await owner.open("Box", "Status");
   await owner.open("Security");
   await owner.press("Change the password");
   for (const label of ["New password", "New password again"])

@@ -23,7 +23,7 @@ import { upkeep } from "./pages/upkeep.js";
 import { vault } from "./pages/vault.js";
 import { notice } from "./parts.js";
 import { beat, box, keepBeating, waiting, watch } from "./pulse.js";
-import { main, route, start } from "./router.js";
+import { main, onEachPage, route, start } from "./router.js";
 import { sentence } from "./words.js";
 
 /** @type {Record<string, Page>} */
@@ -68,7 +68,7 @@ function navigation() {
     const { length } = waiting();
     fill(number, length > 0 && [h("span.unseen", " waiting: "), String(length)]);
   };
-  ["hashchange", "went"].forEach((event) => addEventListener(event, show));
+  onEachPage(show);
   watch(waiting, show);
   show();
   return h("nav.sections", { "aria-label": "Sections" }, links);
@@ -90,7 +90,7 @@ function alarms() {
 
 function banners() {
   const element = h("div.banners", { role: "status" });
-  const isUnconfirmed = () => box.latest?.standing?.is_backed === false;
+  const isUnconfirmed = () => route() === "/ask" && box.latest?.standing?.is_backed === false;
   const confirm = () => request({ permit: "confirm_login" });
   const show = () =>
     fill(
@@ -106,7 +106,8 @@ function banners() {
           h("div.row", action("button", "Confirm it is you", confirm)),
         ),
     );
-  watch(() => [alarms(), isUnconfirmed()], show);
+  watch(() => [alarms(), box.latest?.standing?.is_backed], show);
+  onEachPage(show);
   show();
   return element;
 }

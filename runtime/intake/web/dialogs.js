@@ -24,10 +24,16 @@ export function dialog(title, content) {
       resolve(value);
       cancel();
     };
-    const inside = h("div.stack", h("h2", title), content(close, cancel, ended.signal));
+    const top = h("h2", title);
+    const inside = h("div.stack", top, content(close, cancel, ended.signal));
     const element = h("dialog", { "aria-label": title, onclose: cancel }, inside);
     document.body.append(element);
     element.showModal();
+    // What is long is read from its start, and not from its first button.
+    if (element.scrollHeight > element.clientHeight) {
+      top.tabIndex = -1;
+      top.focus();
+    }
     addEventListener("hashchange", cancel, { signal: ended.signal });
   });
 }

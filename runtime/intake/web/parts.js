@@ -82,7 +82,12 @@ export const wide = (label, content) =>
 /** @type {(label: string, columns: Column[], rows: Part[][]) => Part} */
 export function table(label, columns, rows) {
   /** @type {(index: number) => Attributes} */
-  const look = (index) => ({ class: columns[index]?.figures && "figures" });
+  const look = (index) => {
+    const { figures, title } = columns[index] ?? {};
+    // A phone shows no titles, so where there are several figures, each carries its own.
+    const isOneOfSeveral = figures && columns.filter((it) => it.figures).length > 1;
+    return { class: figures && "figures", "data-title": isOneOfSeveral && title };
+  };
   const titles = columns.map((it, index) => h(it.title ? "th" : "td", look(index), it.title));
   const lines = rows.map((row) =>
     h(

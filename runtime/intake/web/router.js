@@ -25,12 +25,16 @@ export const route = () => location.hash.slice(1).split("?")[0] || "/ask";
 const nameOf = (element) =>
   element?.getAttribute("aria-label") ?? element?.getAttribute("name") ?? element?.textContent;
 
+/** @type {(hear: () => void) => void} */
+export const onEachPage = (hear) => main.addEventListener("page", hear);
+
 /** Draws the page anew. Where it is the same page, the focus and the scroll stay. */
 export async function refresh() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const query = Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
   main.ariaBusy = "true";
+  main.dispatchEvent(new Event("page"));
   const content = await (pages[route()] ?? nowhere)({ query, signal }).catch((error) => {
     watch(() => [box.fault?.code, box.latest?.status.ready], refresh, signal);
     const again = h("div.row", action("button", "Try again", refresh));
@@ -53,7 +57,6 @@ export async function refresh() {
 /** @type {(page: string, query?: Values) => Promise<void>} */
 export function go(page, query = {}) {
   history.pushState(null, "", address(`#${page}`, query));
-  dispatchEvent(new Event("went"));
   return refresh();
 }
 

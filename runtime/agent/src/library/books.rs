@@ -147,7 +147,7 @@ impl Agent {
         let values = Value::private(serde_json::to_string(&correction).cannot("log it")?);
         if !undo {
             let tried = corrected(&known.reading, Some(&all)).into_owned().correct(&correction);
-            tried.map_err(|cause| Fault::new(cause, "See `ngari invoices correct --help`."))?;
+            tried.map_err(|cause| Fault::new(cause, "Change that, and try again."))?;
             all.push(correction);
         }
         self.log

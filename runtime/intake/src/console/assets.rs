@@ -15,7 +15,7 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded! {
-    "index.html" "icon.svg" "style.css" "pages.css" "app.js"
+    "index.html" "icon.svg" "style.css" "frame.css" "parts.css" "pages.css" "app.js"
     "api.js" "approval.js" "blocks.js" "dialogs.js" "dom.js" "forms.js" "passkeys.js" "parts.js"
     "pulse.js" "router.js" "words.js"
     "pages/accounts.js" "pages/activity.js" "pages/agents.js" "pages/approvals.js" "pages/ask.js"

@@ -8,7 +8,7 @@ import { action, form, primary } from "../forms.js";
 import { card, heading, hint, item, list, notice, trouble } from "../parts.js";
 import { box, fresh, onEachBeat } from "../pulse.js";
 import { go, refresh } from "../router.js";
-import { moment } from "../words.js";
+import { exact, moment } from "../words.js";
 import { settings } from "./accounts.js";
 
 const EXAMPLES = [
@@ -128,9 +128,12 @@ export async function ask({ query, signal }) {
   if (query.link) {
     const read = await call("read_link", { link: query.link }).catch(trouble);
     fromLink = typeof read === "string";
-    if (typeof read === "string") [text.value, text.rows] = [read, 6];
+    if (typeof read === "string") text.value = read;
     const words = [h("strong", "A link brought this request."), " Nothing has run. Read it first."];
-    fill(opening, fromLink ? notice("warn", h("p", words)) : read);
+    fill(
+      opening,
+      fromLink ? notice("warn", h("p", words), h("pre.letter", exact(text.value))) : read,
+    );
   } else if (!id) {
     const examples = EXAMPLES.map((it) =>
       action("button.chip", it, () => ((text.value = it), text.focus())),

@@ -31,8 +31,8 @@ const DEVICES = [
   ],
 ];
 
-/** @returns {Promise<Part>} */
-export async function certificateSteps() {
+/** @type {(pageAfter?: string) => Promise<Part>} */
+export async function certificateSteps(pageAfter = "") {
   const { fingerprint, name, has_owners_certificate } = await call("tls");
   const groups = fingerprint.toUpperCase().match(/.{4}/g) ?? [];
   const said = h("p.hint", { role: "status" });
@@ -68,7 +68,11 @@ export async function certificateSteps() {
       h("div.row", action("button", "Show it on the box", compare)),
       said,
     ),
-    card("3. Install it", ways, hint("Then open ", h("a", { href: named }, named), " and log in.")),
+    card(
+      "3. Install it",
+      ways,
+      hint("Then open ", h("a", { href: named + pageAfter }, named), " and log in."),
+    ),
   ];
 }
 

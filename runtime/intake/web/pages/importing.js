@@ -37,7 +37,8 @@ function outcome({ path, status, reason, invoices, left_out, beside }) {
     beside && `A different file is named ${beside}, so this one has a new name. `,
     left_out.map((it) => h("div", "Left out: ", prose(it))),
   ];
-  const mark = status === "unreadable" ? badge("bad", "Not read") : badge("good", capital(status));
+  const kept = left_out.length ? badge("warn", "Needs a look") : badge("good", capital(status));
+  const mark = status === "unreadable" ? badge("bad", "Not read") : kept;
   return item(status === "unreadable" ? path : sourceLink({ path }, path), words, mark);
 }
 

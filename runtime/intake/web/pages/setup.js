@@ -60,7 +60,11 @@ const STEPS = [
       return [hint("Each is optional."), mailCards(all), calendarCard(all), onward(next)];
     },
   ],
-  ["certificate", "Trust this box", async (next) => [await certificateSteps(), onward(next)]],
+  [
+    "certificate",
+    "Trust this box",
+    async (next) => [await certificateSteps("#/setup?step=passkey"), onward(next)],
+  ],
   [
     "passkey",
     "Approve with a touch",

@@ -4,10 +4,13 @@ import { address, call } from "../api.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
 import { action, choice, field, form, primary } from "../forms.js";
-import { card, heading, hint, item, list, table } from "../parts.js";
+import { card, facts, heading, hint, item, list, table } from "../parts.js";
 import { go, refresh } from "../router.js";
 import { nameOf } from "../words.js";
 import { crumbs, endorsing } from "./vault.js";
+
+/** @type {(src: string, alt: string) => Part} */
+const paper = (src, alt) => h("a", { href: src, target: "_blank" }, h("img.paper", { src, alt }));
 
 /** @type {(opened: Opened, query: Query) => Part} */
 function view({ glimpse, passages }, query) {
@@ -27,26 +30,25 @@ function view({ glimpse, passages }, query) {
         hint(`Page ${number} of ${glimpse.pages}`),
         number < glimpse.pages && link("Next", number + 1),
       ),
-      h("img.paper", { src, alt: `Page ${number} of ${nameOf(path)}` }),
+      paper(src, `Page ${number} of ${nameOf(path)}`),
+      ,
       words,
     ];
   }
   if (glimpse.kind === "picture") {
-    return [
-      h("img.paper", { src: address("api/vault/assets", { path }), alt: nameOf(path) }),
-      words,
-    ];
+    return [paper(address("api/vault/assets", { path }), nameOf(path)), , words];
   }
   if (glimpse.kind === "table" && glimpse.rows.length) {
     const [[, titles], ...rows] = glimpse.rows;
     const lines = rows.map(([line, cells]) =>
       [String(line), ...cells].map((cell) => (line === glimpse.line ? h("mark", cell) : cell)),
     );
-    return table(
-      nameOf(path),
-      ["Line", ...titles].map((title) => ({ title })),
-      lines,
-    );
+    const columns = ["Line", ...titles].map((title) => ({ title }));
+    const grid = h("div.grid", table(nameOf(path), columns, lines));
+    const cells = rows.find(([line]) => line === glimpse.line)?.[1];
+    if (!cells) return grid;
+    const pairs = cells.map((cell, at) => /** @type {[string, string]} */ ([titles[at], cell]));
+    return [facts(...pairs), h("details", h("summary", "The lines around it"), grid)];
   }
   if (glimpse.kind === "text") return h("pre.letter", glimpse.text);
   return read.length ? read : hint("The box read no text here. Download the file to see it.");

@@ -128,7 +128,7 @@ export async function vault({ query, signal }) {
     value: q,
     "aria-label": "Search the vault",
   });
-  input.placeholder = "Search notes and documents";
+  input.placeholder = "Notes and documents";
   const search = form(
     (it) => go("/vault", { q: it.q }),
     h("div.row.inline", input, primary("Search")),

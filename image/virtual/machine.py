@@ -49,7 +49,7 @@ class Port:
 class Machine:
     """`folder` holds all that outlasts a power cut. `mail_port` is reached as 10.0.2.100:465.
 
-    The box's A2A listener is reached on `a2a_port` of loopback.
+    The box's listeners are reached on `console_port` and `a2a_port` of loopback.
     """
 
     def __init__(self, folder: Path, mail_port: int | None = None) -> None:
@@ -57,8 +57,10 @@ class Machine:
         self.disk = folder / "disk"
         self.processes: list[subprocess.Popen[bytes]] = []
         self.sockets = tempfile.TemporaryDirectory()
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.a2a_port: int = free.getsockname()[1]
+        anywhere = ("127.0.0.1", 0)
+        with socket.create_server(anywhere) as one, socket.create_server(anywhere) as other:
+            self.console_port: int = one.getsockname()[1]
+            self.a2a_port: int = other.getsockname()[1]
 
     def active_slot(self) -> str:
         with self.disk.open("rb") as disk:
@@ -73,7 +75,8 @@ class Machine:
             old.unlink()
         label = {"A": "APP", "B": "APP_b"}[slot or self.active_slot()]
         relay = f",guestfwd=tcp:10.0.2.100:465-cmd:nc 127.0.0.1 {self.mail_port}"
-        inward = f"hostfwd=tcp:127.0.0.1:{self.a2a_port}-:7421"
+        ports = {self.console_port: 7420, self.a2a_port: 7421}
+        inward = ",".join(f"hostfwd=tcp:127.0.0.1:{ours}-:{its}" for ours, its in ports.items())
         options = [
             ("-machine", "virt"),
             ("-accel", "tcg"),

@@ -90,7 +90,8 @@ export function proofs({ id, digest, has_code }, standing, done) {
     hasPasskey && h("div.row", action("button.primary", "Approve with a passkey", byPasskey)),
     hasPin && byPin,
     has_code && (hasPin ? h("details", h("summary", "Forgot the PIN?"), byCode) : byCode),
-    !isHere && hint("Only the box's button approves. Hold it once the display shows this digest."),
+    !isHere &&
+      hint("Only the box's button approves. Press it briefly once the display shows this digest."),
     isHere &&
       !hasPin &&
       !hasPasskey &&

@@ -74,8 +74,14 @@ async function presence({ has_button, has_display }, { id, digest, has_code }) {
       h("p", `The box shows a code ${where}.`),
       form(submit, [code, primary("Confirm")]),
     ],
-    has_button && h("p", `${has_code ? "Or hold" : "Hold"} the box's button for two seconds.`),
-    has_display && hint("The display names this request ", h("code", digest.slice(0, 8)), "."),
+    has_button &&
+      has_display &&
+      h(
+        "p",
+        `${has_code ? "Or press" : "Press"} the box's button briefly, once its display shows `,
+        h("code", digest.slice(0, 8)),
+        ".",
+      ),
     h(
       "div.row",
       action("button.quiet", "Cancel", () => door("deny", { secret, id }).then(wake)),

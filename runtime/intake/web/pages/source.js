@@ -31,12 +31,11 @@ function view({ glimpse, passages }, query) {
         number < glimpse.pages && link("Next", number + 1),
       ),
       paper(src, `Page ${number} of ${nameOf(path)}`),
-      ,
       words,
     ];
   }
   if (glimpse.kind === "picture") {
-    return [paper(address("api/vault/assets", { path }), nameOf(path)), , words];
+    return [paper(address("api/vault/assets", { path }), nameOf(path)), words];
   }
   if (glimpse.kind === "table" && glimpse.rows.length) {
     const [[, titles], ...rows] = glimpse.rows;

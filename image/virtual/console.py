@@ -38,7 +38,7 @@ def attend(box: Machine) -> None:
         if not box.is_on():
             print(f"Booting slot {box.active_slot()}, which takes a minute or two.", flush=True)
             box.power_on()
-            print(HELP)
+            print(HELP, f"The console is at https://localhost:{box.console_port}", sep="\n")
         if (rows := box.display()) and rows != shown:
             show(shown := rows)
         sys.stdout.flush()

@@ -65,10 +65,10 @@ def test_the_code_on_the_display_approves_a_new_pin(browser, box):
     asked = browser.call("call/request", pin=PIN)
 
     def code():
-        return re.search(r"\b\d{4} ?\d{4}\b", " ".join(box.display()[1:]))
+        return re.search(r"Code (\d{4} \d{4})", "".join(box.display()))
 
     box.until_shown(asked["digest"][:8])
-    proof = {"code": eventually("the code is shown", code, 0.2)[0]}
+    proof = {"code": eventually("the code is shown", code, 0.2)[1]}
     decision = browser.call("call/approve", id=asked["id"], digest=asked["digest"], proof=proof)
     assert decision["approval"]["state"] == "done"
 

@@ -1,6 +1,6 @@
 //! The owner's Unix account to the supervisor: the audit log, the keys and backups.
 //!
-//! No service has this channel, so none can make itself a recovery code or a backup.
+//! No service has this channel. `approval` has a few of its calls, in `keeping`.
 
 use jiff::SignedDuration;
 use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};

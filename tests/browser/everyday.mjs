@@ -11,7 +11,7 @@ async function books(owner) {
   await owner.inspect("books");
   await owner.press(/^Valley Dairy 194.25/);
   await owner.sees("2 invoices, 194.25 EUR");
-  assert.match(await owner.download("Export CSV", "books.csv"), /NF-1041/);
+  assert.match(await owner.download("Period as CSV", "books.csv"), /NF-1041/);
   await owner.press("Valley Dairy · VD-2231");
   await owner.press("The lines around it");
   await owner.sees("VD-2231", owner.page.locator("mark"));
@@ -19,9 +19,17 @@ async function books(owner) {
   await owner.type("Total", "lots");
   await owner.press("Save the correction");
   await owner.sees("is not a bare amount");
-  await owner.type("Total", "222,75");
-  await owner.press("Save the correction");
-  await owner.sees("Corrected by you");
+  for (const [label, value] of [
+    ["Total", "111"],
+    ["Total", "222,75"],
+    ["Number", "VD-1"],
+  ]) {
+    const before = await owner.page.getByLabel("Total").elementHandle();
+    await owner.type(label, value);
+    await owner.press("Save the correction");
+    await before.waitForElementState("hidden");
+  }
+  assert.equal(await owner.page.getByText("Corrected by you").count(), 1);
   await owner.page.goBack();
   await owner.sees("2,036.75 EUR");
   await owner.press("market-receipt.pdf");

@@ -46,7 +46,7 @@ async function setUp(owner) {
   await owner.open("Continue", "Trust this box");
   assert.match(await owner.download("Download the certificate", "ca.crt"), /BEGIN CERTIFICATE/);
   await owner.press("Show it on the box");
-  await owner.sees("It is now on the box");
+  await owner.sees("It is now in the box");
   await owner.inspect("setup-certificate");
 
   await owner.open("Continue", "Approve with a touch");

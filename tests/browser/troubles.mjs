@@ -27,7 +27,7 @@ async function textStaysText(owner) {
   await owner.sees("pay⟨U+200B⟩pal");
   await owner.inspect("markup");
   await owner.press("Deny");
-  await owner.sees("Nothing waits for you");
+  await owner.sees("was declined in the console");
 }
 
 async function deepLink(owner) {

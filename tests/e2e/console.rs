@@ -200,3 +200,26 @@ fn where_only_the_button_approves_the_pin_does_not() {
     assert_refused(owner.prove(&mail, json!({ "pin": PIN })), "button");
     assert_eq!(node.pending().len(), 1);
 }
+
+#[test]
+fn a_bare_login_steers_no_press_and_says_nothing_in_the_owners_name() {
+    let node = Node::start();
+    node.add("a.csv", crate::invoices(1)).ok();
+    let (owner, login) = (node.owner(), node.login());
+    let mut panel = crate::panel::Simulator::start(&node);
+    let routine = node.run(&["routines", "add", r#"every day at 7, memory_save("Hello")"#]).ok();
+    owner.approve(&login.call("request", json!({ "permit": "download_backup" })));
+    for (name, fields) in [
+        ("select", json!({ "id": node.propose("Hello") })),
+        ("run_routine", json!({ "id": routine["id"] })),
+        ("correct", json!({ "path": "a.csv", "correction": { "total": "9" }, "undo": false })),
+    ] {
+        assert_refused(login.attempt(name, fields.clone()), "password alone");
+        owner.call(name, fields);
+    }
+    owner.approve(&node.pending()[0]);
+
+    let asked = login.call("request", json!({ "pin": "502817" }));
+    assert_eq!(panel.decide(asked["id"].as_str().unwrap(), "p"), "pending");
+    assert_eq!(node.pending().len(), 1);
+}

@@ -35,11 +35,11 @@ impl<'a> Simulator<'a> {
     }
 
     /// Presses again until it counts, since a press counts only once the action has stood a while.
-    fn decide(&mut self, id: &str, key: &str) -> String {
+    pub(crate) fn decide(&mut self, id: &str, key: &str) -> String {
         let show = || self.node.run(&["approvals", "show", id]).ok();
         self.until_shown(&show().text("digest")[..8]);
         eventually("the press counts", || {
-            let state = show().text("state").to_owned();
+            let (state, before) = (show().text("state").to_owned(), self.node.events_of(id));
             if state == "pending" {
                 std::thread::sleep(std::time::Duration::from_millis(1200));
                 writeln!(self.process.stdin.as_ref().unwrap(), "{key}").unwrap();
@@ -49,7 +49,8 @@ impl<'a> Simulator<'a> {
                     600
                 }));
             }
-            Some(state).filter(|state| state != "pending" && state != "sending")
+            let was_refused = self.node.events_of(id)[before.len()..] == ["decision_refused"];
+            Some(state).filter(|state| state != "sending" && (state != "pending" || was_refused))
         })
     }
 }

@@ -75,7 +75,10 @@ impl decisions::Serve for Approvals {
         self.decline(&id, Way::Console).await
     }
 
-    async fn select(&self, id: String) -> Answer<Approval> {
+    async fn select(&self, login: Login, id: String) -> Answer<Approval> {
+        if !self.is_backed(login)? {
+            return Err(decisions::unconfirmed());
+        }
         // With no display, a login could point the button at another action than the owner means.
         match self.front.has_display() {
             true => self.select(&id).await,

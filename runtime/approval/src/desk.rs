@@ -218,6 +218,10 @@ impl Approvals {
                 next_step,
             ));
         }
+        if way.is_the_button() && self.held.is_not_for_the_button(&ticket.id) {
+            self.refuse(Some(&ticket), "it takes its code, and no press").await?;
+            return Err(Fault::new("this takes the code", "Type it in the browser that asked."));
+        }
         if way == Way::Console {
             self.refuse(Some(&ticket), "a login alone does not approve").await?;
             return Err(Fault::new("a login alone does not approve", "Try again."));

@@ -15,6 +15,8 @@ pub(crate) struct Held {
     /// The browser that asked.
     pub(crate) login: Option<Login>,
     pub(crate) code: Option<Code>,
+    /// Its code puts it first on the display, where a press that was meant for another could find it.
+    pub(crate) is_not_for_the_button: bool,
 }
 
 /// Whoever knows it can see the box's display or terminal.
@@ -53,6 +55,10 @@ impl Holdings {
 
     pub(crate) fn code(&self, id: &str) -> Option<String> {
         self.all().get(id)?.code.as_ref().map(Code::shown)
+    }
+
+    pub(crate) fn is_not_for_the_button(&self, id: &str) -> bool {
+        self.all().get(id).is_some_and(|held| held.is_not_for_the_button)
     }
 
     /// A code is forgotten with its last wrong try.

@@ -126,7 +126,9 @@ impl Approvals {
     fn permit(&self, deed: Deed, held: Held) -> Result<String, Fault> {
         let lost = || Fault::new("the node has restarted, and forgot who asked", "Ask again.");
         let login = held.login.ok_or_else(lost)?;
-        self.back(login)?;
+        if matches!(deed, Deed::ConfirmLogin | Deed::Claim | Deed::ResetPassword) {
+            self.back(login)?;
+        }
         if deed == Deed::ConfirmLogin {
             return Ok("That browser counts as yours until it logs out.".into());
         }

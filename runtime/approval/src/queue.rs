@@ -191,7 +191,7 @@ impl Ticket {
         Approval {
             id: self.id.clone(),
             state: self.state(),
-            summary: heading.summary(&self.stage, &how),
+            summary: heading.summary(&self.stage, &how, self.way),
             tool: heading.tool().into(),
             to,
             from,

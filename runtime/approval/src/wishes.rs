@@ -28,6 +28,7 @@ impl Approvals {
                 Fault::new("too many codes have been asked for", next_step)
             })?;
             held.code = (!self.is_button_only()?).then(Code::draw).transpose()?;
+            held.is_not_for_the_button = held.code.is_some() && matches!(action, Action::Enrol(_));
         }
         if let Action::Permit(Deed::Claim | Deed::ResetPassword) = action {
             self.withdraw(&action).await?;

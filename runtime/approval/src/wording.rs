@@ -9,7 +9,7 @@ use ngari_messages::{
 use ngari_report::one_line;
 use serde::{Deserialize, Serialize};
 
-use crate::queue::Stage;
+use crate::queue::{Stage, Way};
 
 pub(crate) const UPDATE: &str = "Update";
 
@@ -167,7 +167,7 @@ impl Heading {
     }
 
     /// `how` says how it is approved.
-    pub(crate) fn summary(&self, stage: &Stage, how: &str) -> String {
+    pub(crate) fn summary(&self, stage: &Stage, how: &str, decided: Option<Way>) -> String {
         let (kind, rest) = self.name();
         let (it, done) = (format!("{} {rest}", kind.to_lowercase()), self.done());
         match stage {
@@ -196,6 +196,10 @@ impl Heading {
                 "The {it} was still waiting when the backup was made. It is unknown whether it was \
                  {done} after that, and this node does nothing more with it."
             ),
+            // Whoever has the password can.
+            Stage::Denied if decided == Some(Way::Console) => {
+                format!("The {it} was declined in the console. It was not {done}.")
+            }
             Stage::Denied => format!("You declined the {it}. It was not {done}."),
             Stage::Expired => {
                 format!("The {it} was not {done}: its approval expired. Ask for it again.")

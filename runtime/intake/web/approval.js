@@ -3,11 +3,11 @@
 import { Fault, call } from "./api.js";
 import { dialog, tell } from "./dialogs.js";
 import { h, save } from "./dom.js";
-import { CANCELLED, action, field, form, pinField, primary } from "./forms.js";
+import { CANCELLED, action, check, field, form, pinField, primary } from "./forms.js";
 import { badge, facts, hint, notice, saveFile, trouble } from "./parts.js";
 import { sign, usable } from "./passkeys.js";
 import { beat, fresh, onEachBeat, pause, waiting } from "./pulse.js";
-import { exact, moment, size } from "./words.js";
+import { advice, exact, moment, size } from "./words.js";
 
 /** As many as the box's display shows. */
 const DIGEST_SHOWN = 8;
@@ -25,6 +25,15 @@ function asker(identity, standing) {
     routine: "A routine",
   };
   return kinds[kind] ?? identity;
+}
+
+/**
+ * It starts wrapped, so that nothing lies out of sight. A table is easier to read unwrapped.
+ * @type {(text: string) => Part}
+ */
+function letter(text) {
+  const toggle = /^-{3,} +-{3}/m.test(text) && check("Keep the table's lines whole", "unwrap");
+  return h("div.mail", toggle, h("pre.letter", { tabindex: 0 }, text));
 }
 
 /** @type {(approval: Approval, standing: Standing) => Part} */
@@ -56,8 +65,8 @@ export function particulars(approval, standing) {
       ["Digest", h("code.digest", h("strong", short), digest.slice(DIGEST_SHOWN))],
     ),
     approval.tainted && hint("Outside text may have shaped this request. Read all of it."),
-    body && h("pre.letter", exact(body)),
     files.length > 0 && h("div.row", files),
+    body && letter(exact(body)),
   ];
 }
 
@@ -108,7 +117,8 @@ export function proofs({ id, digest, has_code }, standing, done) {
     h(
       "div.row",
       action("button.danger", "Deny", deny),
-      standing.has_display && action("button", "Show on the box", () => call("select", { id })),
+      standing.has_display &&
+        action("button", "Show on the box", () => asOwner(() => call("select", { id }))),
     ),
   ];
 }
@@ -144,11 +154,21 @@ export async function approved(asked) {
   });
   if (approval.state === "done") return approval;
   if (approval.state === "denied") throw CANCELLED;
-  throw new Fault(approval.summary, approval.error?.next_step ?? "Ask again.");
+  throw new Fault(approval.summary, advice(approval.summary, approval.error));
 }
 
 /** @type {(wish: Wish) => Promise<Approval>} */
 export const request = async (wish) => approved(await call("request", wish));
+
+/**
+ * For what the password alone does not do.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+export async function asOwner(work) {
+  if (!(await fresh()).standing.is_backed) await request({ permit: "confirm_login" });
+  return work();
+}
 
 /** @type {(verdict: Verdict, what: string) => Part} */
 export function verdictOn({ ok, broken, node_id }, what) {

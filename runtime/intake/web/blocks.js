@@ -5,7 +5,7 @@ import { decide, showReceipt } from "./approval.js";
 import { h } from "./dom.js";
 import { action } from "./forms.js";
 import { hint, saveFile, sourceLink, state, table, trouble } from "./parts.js";
-import { TOOLS, prose } from "./words.js";
+import { TOOLS, advice, prose } from "./words.js";
 
 /** @type {(block: Block) => Part} */
 function block({ heading, paragraph, list, table: grid, file }) {
@@ -36,7 +36,7 @@ export function step({ tool, status, summary, approval_id: id, error }) {
   return h(
     "li",
     h("div.row", state(status), h("strong", TOOLS[tool] ?? tool)),
-    h("p.hint", prose(summary), error && [" ", prose(error.next_step)]),
+    h("p.hint", prose(summary + advice(summary, error))),
     next && h("div.row", next),
   );
 }

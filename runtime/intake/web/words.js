@@ -31,6 +31,13 @@ export function prose(text) {
   });
 }
 
+/**
+ * What to do next, unless the summary says so itself.
+ * @type {(summary: string, error?: Cause) => string}
+ */
+export const advice = (summary, error) =>
+  !error || summary.includes(error.next_step) ? "" : ` ${error.next_step}`;
+
 /** @type {(text: string) => string} */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

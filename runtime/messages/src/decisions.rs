@@ -29,8 +29,8 @@ ngari_channel::protocol! {
     /// Waits for the outcome.
     fn approve(login: Login, id: String, digest: Hash, proof: Proof) -> Decision, within 3700;
     fn deny(id: String) -> Decision, within 30;
-    /// Puts it on the panel.
-    fn select(id: String) -> Approval, within 30;
+    /// Puts it on the panel, for a login that is backed.
+    fn select(login: Login, id: String) -> Approval, within 30;
     /// It changes nothing until it is approved.
     fn request(login: Login, wish: Wish) -> Approval, within 60;
     fn offer_update(login: Login, bundle: Descriptor) -> Approval, within 3700;
@@ -51,6 +51,10 @@ ngari_channel::protocol! {
     fn hosts() -> Vec<Host>, within 30;
     /// Of the node's certificate, on the display and the terminal.
     fn show_fingerprint() -> (), within 30;
+}
+
+pub fn unconfirmed() -> ngari_channel::Fault {
+    ngari_channel::Fault::new("the password alone does not do that", "Confirm that it is you.")
 }
 
 /// One browser, known by the digest of its secret.

@@ -92,6 +92,8 @@ pub struct Opened {
     pub passages: Vec<String>,
     /// The invoice there, as it is counted.
     pub invoice: Option<Correction>,
+    /// How many the whole file has.
+    pub invoices: usize,
     /// The owner's, anywhere in the file.
     pub corrections: Vec<Correction>,
     pub by_an_agent: bool,

@@ -39,6 +39,7 @@ impl Agent {
             glimpse: serde_json::value::to_raw_value(&glimpse).cannot("show the file")?,
             passages: passages.into_iter().take(MOST_PASSAGES).map(|it| it.text).collect(),
             invoice: invoice.map(|invoice| Correction::of(invoice, &zone)),
+            invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),
             by_an_agent: self.spaces.is_by_an_agent(&path, digest)?,
         })

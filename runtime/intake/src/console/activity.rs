@@ -116,7 +116,7 @@ pub(super) fn in_sentences(page: Page) -> Activity {
 
 fn who(identity: &str) -> String {
     match identity.split_once(':').unwrap_or((identity, "")) {
-        ("owner", "") => "The owner".into(),
+        ("owner", "") => "Someone with the owner's access".into(),
         ("" | "node", "") => "The box".into(),
         ("console", id) => format!("The browser {id:.6}"),
         ("grant", name) => format!("The grant {name}"),

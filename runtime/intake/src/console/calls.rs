@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
 use ngari_books::{Correction, Selection};
 use ngari_channel::{CallError, Fault};
-use ngari_messages::decisions::{Login, Proof, Standing, Wish};
+use ngari_messages::decisions::{Login, Proof, Standing, Wish, unconfirmed};
 use ngari_messages::grants::Terms;
 use ngari_messages::peers::{self, Listed, Peer};
 use ngari_messages::status::Status;
@@ -147,12 +147,13 @@ pub(super) async fn answer_call(
             answer(decisions.approve(login, id, digest, proof).await)
         }
         Asked::Deny { id } => answer(decisions.deny(id).await),
-        Asked::Select { id } => answer(decisions.select(id).await),
+        Asked::Select { id } => answer(decisions.select(login, id).await),
         Asked::Request(wish) => answer(node.request(login, wish).await),
 
         Asked::Books { period, selection } => answer(visits.books(period, selection).await),
         Asked::Source(source) => answer(visits.source(source).await),
         Asked::Correct { path, correction, undo } => {
+            node.must_be_backed(login).await?;
             answer(agent.correct(path, correction, undo).await)
         }
         Asked::Documents => answer(agent.documents().await),
@@ -178,7 +179,10 @@ pub(super) async fn answer_call(
 
         Asked::Routines => answer(agent.routines().await),
         Asked::AddRoutine { text } => answer(visits.add_routine(login, text).await),
-        Asked::RunRoutine { id } => answer(agent.run_routine(id).await),
+        Asked::RunRoutine { id } => {
+            node.must_be_backed(login).await?;
+            answer(agent.run_routine(id).await)
+        }
         Asked::RemoveRoutine { id } => answer(agent.remove_routine(id).await),
 
         Asked::Settings => answer(decisions.settings().await),
@@ -216,6 +220,12 @@ impl NewPeer {
 impl Intake {
     async fn visitor(&self, login: Login) -> Result<Visitor, CallError> {
         Ok(Visitor { login, is_backed: self.decisions.standing(login).await?.is_backed })
+    }
+
+    /// For what the node then reports as the owner's own word.
+    async fn must_be_backed(&self, login: Login) -> Result<(), CallError> {
+        let is_backed = self.visitor(login).await?.is_backed;
+        is_backed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
     }
 
     async fn request(&self, login: Login, wish: Wish) -> Result<Approval, CallError> {

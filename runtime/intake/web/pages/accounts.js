@@ -72,6 +72,8 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     const place = `${name ? `${encodeURIComponent(name)}@` : ""}${pasted.place ?? server.trim()}`;
     const url = server.trim() && `${pasted.scheme ?? scheme}://${place}`;
     fill(result);
+    if (!url && !all[key].value) throw new Fault("there is no server yet", "Type its name.");
+    if (password && !name) throw new Fault("a password needs a user", "It is often your address.");
     await change(all, { [key]: url, ...(password && { [secret]: password }) });
     typed.querySelectorAll("input").forEach((it) => it.type === "password" && (it.value = ""));
     const words = url ? await test() : "the account is removed";

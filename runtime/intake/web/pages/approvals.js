@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { action } from "../forms.js";
 import { card, empty, heading, item, list, notice, state } from "../parts.js";
 import { beat, fresh, onEachBeat, waiting } from "../pulse.js";
-import { exact, moment, prose } from "../words.js";
+import { advice, exact, moment, prose } from "../words.js";
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -19,8 +19,7 @@ const TITLES = {
 /** @type {(approval: Approval) => Part} */
 function settled({ id, state: name, subject, summary, error, answer, created_at }) {
   const detail = [
-    prose(summary),
-    error && [" ", prose(error.next_step)],
+    prose(summary + advice(summary, error)),
     ` Asked ${moment(created_at)}.`,
     answer && h("pre.letter", answer),
   ];

@@ -65,7 +65,7 @@ function invoices({ selected, invoices: lines }, query) {
   const skip = Number(query.skip ?? 0);
   const rows = lines.map((line) => [
     h("span.figures", line.date),
-    sourceLink({ path: line.source, place: line.place }, [
+    h("a", { href: address("#/vault/file", { path: line.source, place: line.place }) }, [
       line.party ?? "Not named",
       line.number && ` · ${line.number}`,
     ]),
@@ -133,7 +133,8 @@ function figures(all, query) {
       leftOut(all),
     ];
   }
-  const currency = query.currency in all.totals ? query.currency : Object.keys(all.totals)[0];
+  const [[largest]] = Object.entries(all.totals).sort((a, b) => Number(b[1]) - Number(a[1]));
+  const currency = query.currency in all.totals ? query.currency : largest;
   const sums = Object.entries(all.totals).map(([code, amount]) => {
     const href = address("#/books", { period, issued, currency: code });
     return h("a", { href, "aria-current": code === currency && "true" }, money(amount, code));
@@ -144,6 +145,9 @@ function figures(all, query) {
     sums.length > 1 ? ". Choose a total to chart it." : ".",
   ];
   const view = { ...query, currency };
+  const behind = /** @type {HTMLElement} */ (invoices(all, view));
+  if (query.month || query.party || query.skip)
+    requestAnimationFrame(() => behind.scrollIntoView());
   return [
     notes,
     h("div.card.totals", sums, hint(what)),
@@ -152,7 +156,7 @@ function figures(all, query) {
       card("By month", chart("month", all.months, view)),
       card(issued ? "By customer" : "By supplier", chart("party", all.parties, view)),
     ),
-    invoices(all, view),
+    behind,
     leftOut(all),
   ];
 }
@@ -201,6 +205,6 @@ export async function books({ query }) {
       if (!result?.export) throw error;
       saveFile(result.export);
     });
-  const exports = [exporting("Export CSV", "csv"), exporting("Export Excel", "xlsx")];
+  const exports = [exporting("Period as CSV", "csv"), exporting("Period as Excel", "xlsx")];
   return [heading("Books", exports), filters, results];
 }

@@ -4,6 +4,7 @@ import { call } from "../api.js";
 import { fill, h } from "../dom.js";
 import { action } from "../forms.js";
 import { card, hint, notice } from "../parts.js";
+import { box } from "../pulse.js";
 import { boxHeading } from "./box.js";
 
 /** @type {[string, RegExp, string][]} */
@@ -38,7 +39,10 @@ export async function certificateSteps(pageAfter = "") {
   const said = h("p.hint", { role: "status" });
   const compare = async () => {
     await call("show_fingerprint");
-    fill(said, "It is now on the box's display, and in its terminal.");
+    const where = box.latest?.standing?.has_display
+      ? "on the box's display"
+      : "in the box's terminal";
+    fill(said, `It is now ${where}.`);
   };
   const ways = DEVICES.map(([device, agent, how]) =>
     h("details", { open: agent.test(navigator.userAgent) }, h("summary", device), h("p", how)),

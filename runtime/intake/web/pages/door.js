@@ -35,7 +35,7 @@ const password = () =>
   });
 
 export function newPassword() {
-  const kind = { type: "password", autocomplete: "new-password", required: true };
+  const kind = { type: "password", autocomplete: "new-password", minlength: 8, required: true };
   return [
     field(
       "New password",

@@ -42,47 +42,64 @@ function outcome({ path, status, reason, invoices, left_out, beside }) {
   return item(status === "unreadable" ? path : sourceLink({ path }, path), words, mark);
 }
 
-/** @type {(folder: string, changed: () => Promise<void>, signal: AbortSignal) => Part} */
-export function importer(folder, changed, signal) {
-  const [results, tally] = [h("ul.items"), h("p", { role: "status" })];
-  let [queue, offered, ended] = [Promise.resolve(), 0, 0];
-  const sayHowFar = () => fill(tally, `${ended} of ${count(offered, "file")} handled`);
+// These outlive the page, since an import goes on while the owner looks elsewhere.
+const [results, tally] = [h("ul.items"), h("p", { role: "status" })];
+let [queue, offered, ended, changed] = [Promise.resolve(), 0, 0, async () => {}];
+addEventListener("beforeunload", (event) => ended < offered && event.preventDefault());
 
-  /** @type {(file: Offered) => Promise<void>} */
-  const send = async ([name, file]) => {
-    const progress = h("progress", { value: 0, "aria-label": name });
-    const row = item(name, progress);
-    results.prepend(row);
-    try {
-      if (file.size > LARGEST_MIB << 20) {
-        throw { message: `the file is larger than ${LARGEST_MIB} MiB`, next_step: "Split it." };
-      }
-      const route = address("documents", { path: within(folder, name), replace: "false" });
-      row.replaceWith(/** @type {Node} */ (outcome(await upload(route, file, progress))));
-    } catch (error) {
-      const again = action(
-        "button",
-        "Try again",
-        () => (failed.remove(), take([[name, file]])),
-        name,
-      );
-      const failed = item(name, trouble(error), again);
-      row.replaceWith(failed);
+const sayHowFar = () => fill(tally, `${ended} of ${count(offered, "file")} handled`);
+
+/** @type {(file: Offered) => Promise<void>} */
+async function send([path, file]) {
+  const progress = h("progress", { value: 0, "aria-label": path });
+  const row = item(path, progress);
+  results.prepend(row);
+  try {
+    if (file.size > LARGEST_MIB << 20) {
+      throw { message: `the file is larger than ${LARGEST_MIB} MiB`, next_step: "Split it." };
     }
-    ended += 1;
-    if (ended === offered) await changed().catch(() => {});
-    sayHowFar();
+    const route = address("documents", { path, replace: "false" });
+    row.replaceWith(/** @type {Node} */ (outcome(await upload(route, file, progress))));
+  } catch (error) {
+    const again = action(
+      "button",
+      "Try again",
+      () => (failed.remove(), take("", [[path, file]])),
+      path,
+    );
+    const failed = item(path, trouble(error), again);
+    row.replaceWith(failed);
+  }
+  if (ended + 1 === offered) await changed().catch(() => {});
+  ended += 1;
+  sayHowFar();
+}
+
+/** @type {(folder: string, files: Offered[]) => void} */
+function take(folder, files) {
+  offered += files.length;
+  sayHowFar();
+  files.forEach(([name, file]) => (queue = queue.then(() => send([within(folder, name), file]))));
+}
+
+/** @type {(folder: string, redraw: () => Promise<void>, signal: AbortSignal) => Part} */
+export function importer(folder, redraw, signal) {
+  changed = redraw;
+  const report = h("div.card.imports", tally, results);
+  const clear = () => {
+    if (ended < offered)
+      throw { message: "files are still on their way", next_step: "Wait for them." };
+    [offered, ended] = [0, 0];
+    [tally, results].forEach((it) => fill(it));
   };
-  /** @type {(files: Offered[]) => void} */
-  const take = (files) => {
-    offered += files.length;
-    sayHowFar();
-    files.forEach((file) => (queue = queue.then(() => send(file))));
-  };
+  report.append(h("div.row", action("button.quiet", "Clear this list", clear)));
 
   const picker = h("input", { type: "file", multiple: true, hidden: true });
   picker.onchange = () => {
-    take(Array.from(picker.files ?? [], (file) => [file.name, file]));
+    take(
+      folder,
+      Array.from(picker.files ?? [], (file) => [file.name, file]),
+    );
     picker.value = "";
   };
   const zone = h(
@@ -104,15 +121,12 @@ export function importer(folder, changed, signal) {
       return entry ? filesUnder(entry) : /** @type {Offered[]} */ (file ? [[file.name, file]] : []);
     });
     await Promise.all(each).then(
-      (all) => take(all.flat()),
+      (all) => take(folder, all.flat()),
       (error) => fill(tally, trouble(error)),
     );
   };
   addEventListener("dragover", hover, { signal });
   addEventListener("dragleave", hover, { signal });
   addEventListener("drop", drop, { signal });
-  addEventListener("beforeunload", (event) => ended < offered && event.preventDefault(), {
-    signal,
-  });
-  return h("div.stack", zone, h("div.card.imports", tally, results));
+  return h("div.stack", zone, report);
 }

@@ -94,8 +94,9 @@ export async function note({ query }) {
   const move = async () => {
     const input = field("Folder and name", "toPath", { value: path, required: true });
     const moved = await ask("Rename or move", "Save", input, async ({ toPath }) => {
-      await contract("PATCH", "vault/notes/by-path", { path, toPath, expectedRevision });
-      return toPath;
+      const to = `${toPath.trim().replace(/\.md$/i, "")}.md`;
+      await contract("PATCH", "vault/notes/by-path", { path, toPath: to, expectedRevision });
+      return to;
     });
     await go("/vault/note", { path: moved });
   };

@@ -1,7 +1,7 @@
 // What the box does on a schedule.
 
 import { call } from "../api.js";
-import { approved } from "../approval.js";
+import { approved, asOwner } from "../approval.js";
 import { confirmed, tell } from "../dialogs.js";
 import { h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
@@ -13,7 +13,7 @@ import { boxHeading } from "./box.js";
 /** @type {(routine: Routine) => Part} */
 function row({ id, when, request, plan, next, last }) {
   const run = async () => {
-    const { reply } = await call("run_routine", { id });
+    const { reply } = await asOwner(() => call("run_routine", { id }));
     await tell("The routine has run", h("pre.letter", prose(reply))).then(refresh);
   };
   const remove = () =>

@@ -13,6 +13,15 @@ import { count, lastUse } from "../words.js";
 import { boxHeading } from "./box.js";
 import { newPassword, newPin, typedTwice } from "./door.js";
 
+const UNCONFIRMED = "unconfirmed recovery code";
+
+/**
+ * A code that was shown here and never typed back counts as lost.
+ * @type {(status: Status) => boolean}
+ */
+export const hasRecoveryCode = (status) =>
+  status.has_recovery_code && !localStorage.getItem(UNCONFIRMED);
+
 /** @type {(code: string) => string} */
 const bare = (code) => code.toUpperCase().replace(/[^A-Z0-9]/g, "");
 
@@ -23,10 +32,14 @@ const bare = (code) => code.toUpperCase().replace(/[^A-Z0-9]/g, "");
 export async function recoveryCode(then, isPermitted) {
   if (!isPermitted) await request({ permit: "make_recovery_code" });
   const code = await call("new_recovery_code");
+  localStorage.setItem(UNCONFIRMED, "yes");
   /** @type {(values: Record<string, string>) => unknown} */
   const compare = ({ typed }) => {
-    if (bare(typed) === bare(code)) return then();
-    throw new Fault("that is not the code", "Look at it again, and correct your copy.");
+    if (bare(typed) !== bare(code)) {
+      throw new Fault("that is not the code", "Look at it again, and correct your copy.");
+    }
+    localStorage.removeItem(UNCONFIRMED);
+    return then();
   };
   /** @type {(to: HTMLElement) => void} */
   const turnTo = (to) => {
@@ -85,7 +98,12 @@ const changePin = () =>
   ask("Set a new PIN", "Save", newPin(), async (it) => request({ pin: typedTwice(it, "pin") }));
 
 async function changePassword() {
-  const fields = [newPassword(), hint("Every other login ends, and so does every agent's.")];
+  const fields = [
+    newPassword(),
+    hint(
+      "Every other login ends. Grants, connected agents and shared folders go on: look through them under Agents.",
+    ),
+  ];
   await ask("Change the password", "Save", fields, async (values) => {
     const password = typedTwice(values, "password");
     await request({ permit: "change_password" });
@@ -136,9 +154,9 @@ export async function security() {
       "Recovery code",
       h(
         "p",
-        status.has_recovery_code
+        hasRecoveryCode(status)
           ? "There is one. A new one replaces it, but older backups still need the old one."
-          : "There is none yet, so a forgotten password cannot be reset.",
+          : "You have confirmed none, so a forgotten password cannot be reset.",
       ),
       h("div.row", action("button", "Make a new recovery code", replaceCode)),
     ),

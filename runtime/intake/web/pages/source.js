@@ -1,12 +1,13 @@
 // A file at the place that an answer or an invoice names, and beside it the owner's correction.
 
-import { address, call } from "../api.js";
+import { Fault, address, call } from "../api.js";
+import { asOwner } from "../approval.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
 import { action, choice, field, form, primary } from "../forms.js";
 import { card, facts, heading, hint, item, list, table } from "../parts.js";
 import { go, refresh } from "../router.js";
-import { nameOf } from "../words.js";
+import { count, nameOf } from "../words.js";
 import { crumbs, endorsing } from "./vault.js";
 
 /** @type {(src: string, alt: string) => Part} */
@@ -45,7 +46,7 @@ function view({ glimpse, passages }, query) {
     const columns = ["Line", ...titles].map((title) => ({ title }));
     const grid = h("div.grid", table(nameOf(path), columns, lines));
     const cells = rows.find(([line]) => line === glimpse.line)?.[1];
-    if (!cells) return grid;
+    if (!cells) return [grid, hint("Of a long file, these are the first lines.")];
     const pairs = cells.map((cell, at) => /** @type {[string, string]} */ ([titles[at], cell]));
     return [facts(...pairs), h("details", h("summary", "The lines around it"), grid)];
   }
@@ -54,17 +55,24 @@ function view({ glimpse, passages }, query) {
 }
 
 /** @type {(opened: Opened, source: Source) => Part} */
-function correcting({ invoice, corrections }, { path, place }) {
+function correcting({ invoice, invoices, corrections }, { path, place }) {
   /** @type {(correction: Correction, undo?: boolean) => Promise<void>} */
   const correct = (correction, undo = false) =>
-    call("correct", { path, correction, undo }).then(refresh);
-  const own = corrections.find((it) => (it.place ?? undefined) === place);
+    asOwner(() => call("correct", { path, correction, undo })).then(refresh);
+  const latest = new Map(corrections.map((it) => [it.place ?? undefined, it]));
+  const own = latest.get(place ?? undefined);
   /** @type {Record<string, unknown>} */
   const now = invoice ?? {};
   /** @type {(values: Record<string, string>) => Promise<void>} */
-  const submit = (values) => {
-    const changed = Object.entries(values).filter(([name, value]) => value && value !== now[name]);
-    return correct({ ...own, ...Object.fromEntries(changed), ignore: false, place });
+  const submit = async (values) => {
+    const changed = Object.entries(values).filter(([name, value]) => value !== (now[name] ?? ""));
+    if (changed.some(([, value]) => !value)) {
+      throw new Fault(
+        "a value can be replaced, but not removed",
+        "Undo takes your corrections back.",
+      );
+    }
+    if (changed.length) await correct({ ...Object.fromEntries(changed), ignore: false, place });
   };
   const fields = [
     field("Supplier or customer", "party", { value: invoice?.party }),
@@ -88,10 +96,14 @@ function correcting({ invoice, corrections }, { path, place }) {
       !own?.ignore && action("button", "It is no invoice", () => correct({ place, ignore: true })),
     ),
   ];
-  const made = corrections.map((it) => {
+  const made = [...latest.values()].map((it) => {
     const undo = action("button", "Undo", () => correct(it, true), it.place ?? "the correction");
     return item(it.ignore ? "Dismissed by you" : "Corrected by you", it.place, undo);
   });
+  if (!place && !invoice && invoices) {
+    const how = h("p", "To correct one, open it in ", h("a", { href: "#/books" }, "Books"), ".");
+    return card(`${count(invoices, "invoice")} counted`, list(made), how);
+  }
   const editor = form(submit, fields, `correct ${path} ${place}`);
   return card(
     invoice ? "Counted as" : "Not counted as an invoice",

@@ -84,7 +84,10 @@ async function showFolder(path, place) {
     ...folders.map((it) => () => item(folderLink(it.path, `${it.name}/`), "Folder")),
     ...notes.map(
       (it) => () =>
-        item(sourceLink({ path: it.relPath }, it.title), `Note · ${moment(it.updatedAt)}`),
+        item(sourceLink({ path: it.relPath }, it.title), [
+          "Note",
+          it.updatedAt && ` · ${moment(it.updatedAt)}`,
+        ]),
     ),
     ...files.map((it) => () => file(it, read.get(it))),
   ];
@@ -102,7 +105,14 @@ async function showFolder(path, place) {
   else
     fill(
       place,
-      empty("Nothing here yet", h("p", "Add your invoices and documents, or write a note.")),
+      empty(
+        "Nothing here yet",
+        h("p", "Add your invoices and documents, or write a note."),
+        path &&
+          action("button.danger", "Delete this folder", () =>
+            contract("DELETE", address("vault/folders", { path })).then(() => go("/vault")),
+          ),
+      ),
     );
 }
 

@@ -201,6 +201,7 @@ interface Opened {
   passages: string[];
   invoice: Maybe<Correction>;
   corrections: Correction[];
+  invoices: number;
   by_an_agent: boolean;
 }
 
@@ -220,7 +221,7 @@ interface Added {
 }
 interface Folder {
   folders: { path: string; name: string }[];
-  notes: { relPath: string; title: string; updatedAt: string }[];
+  notes: { relPath: string; title: string; updatedAt: Maybe<string> }[];
   files: string[];
 }
 interface Note {

@@ -25,6 +25,7 @@ use semver::Version;
 use attempt::Attempt;
 use rauc::Rauc;
 
+const FOR_RAUC_TO_START: std::time::Duration = std::time::Duration::from_secs(120);
 const FORMAT: u32 = 1;
 const ATTEMPTS: Table<Attempt> = Table::new("attempts");
 const VERSIONS: Table<Version> = Table::new("versions");
@@ -93,17 +94,26 @@ impl Updater {
         *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
     }
 
-    fn alone(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Fault> {
-        let settled = self.last_attempt()?.is_none_or(|attempt| attempt.is_settled());
-        self.busy.try_lock().ok().filter(|_| settled).ok_or_else(|| {
-            Fault::new("another update is under way", "`ngari update status` shows how far it is.")
-        })
+    fn is_idle(&self) -> Result<bool, Fault> {
+        let is_at_rest = self.progress.lock().unwrap_or_else(PoisonError::into_inner).is_none();
+        Ok(is_at_rest && self.last_attempt()?.is_none_or(|attempt| attempt.is_settled()))
+    }
+
+    /// After a boot even a settled attempt is looked at, once RAUC has started. That is waited for.
+    async fn alone(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Fault> {
+        if self.is_idle()?
+            && let Ok(busy) = tokio::time::timeout(FOR_RAUC_TO_START, self.busy.lock()).await
+            && self.is_idle()?
+        {
+            return Ok(busy);
+        }
+        Err(Fault::new("another update is under way", "`ngari update status` shows how far it is."))
     }
 }
 
 impl installs::Serve for Updater {
     async fn stage(&self, bundle: Descriptor) -> Answer<Bundle> {
-        let _busy = self.alone()?;
+        let _busy = self.alone().await?;
         self.report(Some((UpdateState::Checking, 0)));
         let outcome = self.take_in(bundle.0.into()).await;
         self.report(None);
@@ -111,12 +121,12 @@ impl installs::Serve for Updater {
     }
 
     async fn discard(&self, bundle: Bundle) -> Answer<()> {
-        let _busy = self.alone()?;
+        let _busy = self.alone().await?;
         fs::remove_file(self.staged(bundle.sha256)).cannot("remove the bundle")
     }
 
     async fn install(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let _busy = self.alone()?;
+        let _busy = self.alone().await?;
         self.report(Some((UpdateState::Installing, 0)));
         let outcome = self.install_released(approval, digest, action).await;
         self.report(None);

@@ -30,7 +30,7 @@ use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
 pub use body::{BODY_BYTES, bearer, refusal_headers};
-pub use tls::checked_certificate;
+pub use tls::{checked_certificate, cryptography};
 
 /// For a handshake, for a request's head, and for its body.
 const PATIENCE: Duration = Duration::from_secs(10);

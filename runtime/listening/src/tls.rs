@@ -39,7 +39,7 @@ pub(crate) struct Shown {
 }
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and needs no C toolchain")]
-fn cryptography() -> CryptoProvider {
+pub fn cryptography() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 

@@ -30,6 +30,8 @@ impl Launch {
 pub enum Role {
     Service(ServiceName, Box<Setup>),
     Job(Job),
+    /// With its folder.
+    Network(crate::network::Part, std::path::PathBuf),
 }
 
 /// What is fixed for as long as the node runs.

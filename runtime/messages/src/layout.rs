@@ -18,6 +18,8 @@ pub enum LocalSocket {
     Approvals,
     /// The `custody` protocol, answered by the supervisor.
     Custody,
+    /// The `network` protocol, answered by a Somewhere gateway.
+    Operator,
 }
 
 impl StateFolder {
@@ -41,6 +43,11 @@ impl StateFolder {
     /// The name that `ngari models use` was given.
     pub fn chosen_model(&self) -> PathBuf {
         self.0.join("model.txt")
+    }
+
+    /// Of the Somewhere gateway or validator of that name.
+    pub fn network(&self, name: &str) -> PathBuf {
+        self.0.join("network").join(name)
     }
 
     pub fn vault(&self) -> PathBuf {
@@ -67,6 +74,7 @@ impl StateFolder {
             LocalSocket::Commands => "intake.sock",
             LocalSocket::Approvals => "approval.sock",
             LocalSocket::Custody => "custody.sock",
+            LocalSocket::Operator => "operator.sock",
         };
         use_path(Path::new(&format!("/proc/self/fd/{}/{name}", folder.as_raw_fd())))
     }

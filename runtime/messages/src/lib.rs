@@ -19,6 +19,7 @@ pub mod log;
 pub mod memories;
 pub mod model;
 pub mod neighbours;
+pub mod network;
 pub mod owner;
 pub mod peers;
 pub mod power;

@@ -9,7 +9,7 @@ use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::status::Status;
-use ngari_messages::{LocalSocket, StateFolder, custody, owner};
+use ngari_messages::{LocalSocket, StateFolder, custody, network, owner};
 use serde::de::DeserializeOwned;
 
 pub(crate) struct Client {
@@ -37,6 +37,16 @@ impl Client {
     pub(crate) fn owner(&self) -> Result<owner::Client, Fault> {
         let client = owner::Client::default();
         client.attach(self.connect(LocalSocket::Approvals)?.into()).cannot("reach the node")?;
+        Ok(client)
+    }
+
+    pub(crate) fn operator(&self) -> Result<network::Client, Fault> {
+        let socket = self.connect(LocalSocket::Operator).map_err(|_| {
+            let message = format!("no gateway is running in {}", self.state.0.display());
+            Fault::new(message, "Name the network's folder with --state.")
+        })?;
+        let client = network::Client::default();
+        client.attach(socket.into()).cannot("reach the gateway")?;
         Ok(client)
     }
 

@@ -1,6 +1,7 @@
 //! The start of every child: it confines itself, and only then becomes a service or a job.
 
 use std::io::{self, BufWriter, Read, Write};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
@@ -15,13 +16,17 @@ use ngari_courier::Courier;
 use ngari_discovery::Discovery;
 use ngari_intake::Intake;
 use ngari_messages::jobs::{Job, Program};
+use ngari_messages::network::Part;
 use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
 use ngari_model::Inference;
+use ngari_network::{Folder, gateway, validator};
 use ngari_sandbox::Layers;
 use ngari_update::Updater;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+
+use crate::files;
 
 pub(crate) fn main() -> ExitCode {
     match run() {
@@ -43,8 +48,32 @@ fn run() -> Result<(), Fault> {
         })?;
     match launch.role {
         Role::Service(name, setup) => serve(name, *setup, layers, socket),
+        Role::Network(part, folder) => join_the_network(part, Folder(folder)),
         Role::Job(job) => work(job).cannot("run the job"),
     }
+}
+
+fn write_warnings() {
+    // The supervisor adds the time and the service's name to each line.
+    let lines = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
+    // rmcp warns of each bad request, and anyone can send those.
+    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
+    lines.with_level(false).with_target(false).finish().with(levels).init();
+}
+
+fn join_the_network(part: Part, folder: Folder) -> Result<(), Fault> {
+    write_warnings();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let public = io::stdin().as_fd().try_clone_to_owned().cannot("listen")?;
+    runtime.cannot("start the event loop")?.block_on(async {
+        let Part::Gateway { origin, certificate } = part else {
+            return validator::run(folder, public).await;
+        };
+        let certified =
+            certificate.map(|[chain, key]| files::certified(&chain, &key)).transpose()?;
+        let operator = io::stdout().as_fd().try_clone_to_owned().cannot("listen")?;
+        gateway::run(folder, origin, gateway::Listeners { public, certified, operator }).await
+    })
 }
 
 fn serve(
@@ -53,11 +82,7 @@ fn serve(
     layers: Layers,
     socket: Option<UnixStream>,
 ) -> Result<(), Fault> {
-    // The supervisor adds the time and the service's name to each line.
-    let lines = tracing_subscriber::fmt().with_writer(io::stderr).without_time();
-    // rmcp warns of each bad request, and anyone can send those.
-    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
-    lines.with_level(false).with_target(false).finish().with(levels).init();
+    write_warnings();
     match name {
         ServiceName::Intake => run_service(layers, || Ok(Arc::new(Intake::default()))),
         ServiceName::A2a => run_service(layers, || Ok(A2a::start(setup))),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ngari_audit::{Checkpoint, PublicKey};
 use ngari_channel::{Descriptor, Fault, OrFault};
 use ngari_messages::StateFolder;
+use ngari_messages::certificates::Certified;
 use tempfile::NamedTempFile;
 
 /// Enough for any key, any checkpoint, and any mail's headers.
@@ -22,6 +23,7 @@ pub(crate) enum Kind {
     Invoices,
     Certificate,
     Task,
+    Handover,
 }
 
 impl Kind {
@@ -31,6 +33,7 @@ impl Kind {
             Self::Backup => "age-encryption.org/",
             Self::Certificate => "-----BEGIN CERTIFICATE",
             Self::Task => "{\n  \"task\"",
+            Self::Handover => "{\n  \"handover\"",
             Self::Checkpoint => "ngari-",
             Self::Export => "{\"v\":",
             Self::Invoices => "\u{FEFF}Date,Due date,Total",
@@ -103,6 +106,11 @@ pub(crate) fn small_text(path: &Path) -> Result<String, Fault> {
     let bytes = start_of(path, SMALL)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     Ok(text.trim().lines().map(|line| format!("{}\n", line.trim_end())).collect())
+}
+
+pub(crate) fn certified(chain: &Path, key: &Path) -> Result<Certified, Fault> {
+    let certified = Certified { chain: small_text(chain)?, key: small_text(key)? };
+    ngari_listening::checked_certificate(certified)
 }
 
 pub(crate) fn public_key(path: &Path) -> Result<PublicKey, Fault> {

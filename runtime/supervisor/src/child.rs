@@ -3,6 +3,7 @@
 use std::io;
 use std::process::Stdio;
 
+use ngari_messages::network::Part;
 use ngari_messages::{Launch, Role};
 use ngari_sandbox::Policy;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
@@ -15,6 +16,8 @@ pub(crate) fn command(role: Role, policy: Policy, variables: &[&str]) -> io::Res
     let title = match &role {
         Role::Service(name, _) => name.as_str(),
         Role::Job(_) => "job",
+        Role::Network(Part::Validator, _) => "validator",
+        Role::Network(Part::Gateway { .. }, _) => "gateway",
     };
     let launch = serde_json::to_string(&Launch { parent: std::process::id(), policy, role })?;
     let inherited = variables.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));

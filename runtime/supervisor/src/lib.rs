@@ -11,6 +11,7 @@ mod jobs;
 mod keeper;
 mod listeners;
 mod log;
+pub mod network;
 mod owner;
 mod pause;
 mod restart;

@@ -91,7 +91,7 @@ impl Listeners {
 }
 
 /// The caller holds the folder's lock, so a socket that is there is a dead one.
-fn bind_local(path: &Path) -> io::Result<UnixListener> {
+pub(crate) fn bind_local(path: &Path) -> io::Result<UnixListener> {
     if path.exists() {
         fs::remove_file(path)?;
     }

@@ -6,6 +6,7 @@ pub(crate) mod jobs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ngari_messages::network::Part;
 use ngari_messages::{Link, ModelSource, ServiceName, Setup, installs};
 use ngari_sandbox::{Ability, Policy};
 
@@ -210,6 +211,16 @@ pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + us
         ServiceName::Discovery => announces,
         _ => true,
     })
+}
+
+/// Of a Somewhere network's gateway or validator, which is no part of a node.
+pub(crate) fn network_policy(part: &Part, folder: &Path) -> Policy {
+    let mut read = network_settings();
+    if let Part::Gateway { certificate: Some(files), .. } = part {
+        read.extend(files.clone());
+    }
+    let abilities = vec![Ability::Serve, Ability::Files, Ability::Accept, Ability::Connect];
+    Policy { read, write: vec![folder.into()], abilities, ..Policy::default() }
 }
 
 /// The user and the cgroup of all jobs.

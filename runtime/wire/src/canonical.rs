@@ -1,4 +1,4 @@
-//! JSON in the two forms that are signed: CPython's for handoffs, and RFC 8785's for A2A.
+//! JSON in the forms that are signed: CPython's for handoffs and Somewhere, and RFC 8785's for A2A.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -24,6 +24,8 @@ pub enum Json {
 pub enum Form {
     /// `json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)`.
     Python,
+    /// The same with `ensure_ascii=True`.
+    Ascii,
     Jcs,
 }
 
@@ -44,6 +46,11 @@ impl Json {
         Self::parse(&serde_json::to_string(value)?)
     }
 
+    /// With no limit on nesting, for a value that is made of what has passed one.
+    pub fn of_own(value: &impl Serialize) -> serde_json::Result<Self> {
+        Self::read(&serde_json::value::to_raw_value(value)?)
+    }
+
     fn read(raw: &RawValue) -> serde_json::Result<Self> {
         let text = raw.get();
         Ok(match text.as_bytes().first() {
@@ -60,7 +67,7 @@ impl Json {
     }
 
     pub fn write(&self, form: Form) -> String {
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let quoted = |text: &str| quoted(text, form);
         match self {
             Self::Integer(digits) if form == Form::Jcs => {
                 float(digits.parse().unwrap_or_default(), form)
@@ -82,6 +89,18 @@ impl Json {
             }
         }
     }
+}
+
+fn quoted(text: &str, form: Form) -> String {
+    let plain = serde_json::Value::from(text).to_string();
+    if form != Form::Ascii || plain.bytes().all(|byte| byte <= b'~') {
+        return plain;
+    }
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ ..=b'~') => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    plain.encode_utf16().map(escaped).collect()
 }
 
 /// Judged before any parser recurses into it.
@@ -140,7 +159,7 @@ fn digits(number: f64) -> (String, i32) {
 fn float(number: f64, form: Form) -> String {
     let (digits, point) = digits(number);
     let (written_out, ending, width, is_negative) = match form {
-        Form::Python => (-3..=16, ".0", 3, number.is_sign_negative()),
+        Form::Python | Form::Ascii => (-3..=16, ".0", 3, number.is_sign_negative()),
         Form::Jcs => (-5..=21, "", 0, number < 0.0),
     };
     let (sign, places) = (if is_negative { "-" } else { "" }, point.unsigned_abs() as usize);

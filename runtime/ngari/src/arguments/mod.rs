@@ -4,6 +4,7 @@ mod appliance;
 mod custody;
 mod models;
 mod remote;
+mod somewhere;
 mod vault;
 mod work;
 
@@ -23,6 +24,7 @@ pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
 pub(crate) use remote::{
     A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
 };
+pub(crate) use somewhere::{Handover, Operate, Public, Somewhere};
 pub(crate) use vault::{Share, Vault};
 pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
 
@@ -124,6 +126,9 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: Option<Mcp>,
     },
+    /// Message and pay other owners' nodes in test credits, or run a network for them
+    #[command(subcommand)]
+    Somewhere(Somewhere),
     /// Show the node's certificate authority, or use your own certificate
     #[command(subcommand)]
     Tls(Tls),

@@ -1,13 +1,12 @@
 //! `ngari tls`.
 
 use ngari_channel::Fault;
-use ngari_messages::certificates::Certified;
 use serde_json::json;
 
 use super::audit::shown_or_written;
 use crate::arguments::Tls;
 use crate::client::Client;
-use crate::files::{Kind, small_text};
+use crate::files::{Kind, certified};
 use crate::outcome::{Outcome, labelled};
 
 pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault> {
@@ -26,8 +25,7 @@ pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault>
             return Ok(Outcome::new(tls, format!("{heading}\n\n{pem}")));
         }
         Tls::Use { certificate, key } => {
-            let certified = Certified { chain: small_text(&certificate)?, key: small_text(&key)? };
-            let certified = ngari_listening::checked_certificate(certified)?;
+            let certified = certified(&certificate, &key)?;
             (
                 Some(certified),
                 "Your certificate is served for its names. Give it again when it is renewed.",

@@ -1,0 +1,54 @@
+//! A Somewhere network's processes, and the operator's channel to its gateway.
+
+use std::path::PathBuf;
+
+use ngari_channel::{Fault, OrFault};
+use ngari_somewhere::admission::{Applicant, Status};
+use ngari_somewhere::{Committee, Handover, Id, Key, Receipt};
+use serde::{Deserialize, Serialize};
+
+use crate::MIB;
+
+ngari_channel::protocol! {
+    peer "the gateway", limit 64 * MIB;
+    /// The oldest first.
+    fn requests() -> Vec<Admission>, within 30;
+    fn decide(key: Key, status: Status, note: String) -> Admission, within 30;
+    /// The network's id, and its committee as a quorum has just proved it.
+    fn committee() -> (Id, Committee), within 60;
+    fn hand_over(handover: Handover) -> Receipt, within 60;
+}
+
+/// Its listener is its standard input. The gateway's standard output is the operator's socket.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Part {
+    Validator,
+    Gateway {
+        /// As participants know it.
+        origin: String,
+        /// The PEM files of the chain and of its key.
+        certificate: Option<[PathBuf; 2]>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Admission {
+    pub public_key: Key,
+    /// Outside text.
+    #[serde(flatten)]
+    pub applicant: Applicant,
+    pub payload_base64: String,
+    pub status: Status,
+    pub note: String,
+    /// In Unix seconds, as are all of a network's times.
+    pub asked_at: u64,
+}
+
+pub fn now() -> u64 {
+    jiff::Timestamp::now().as_second().try_into().unwrap_or_default()
+}
+
+pub fn random_id() -> Result<Id, Fault> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).cannot("draw random bytes").map(|()| Id(bytes))
+}

@@ -1,0 +1,66 @@
+//! What the operator's commands ask of the gateway.
+
+use ngari_channel::{Answer, Fault};
+use ngari_messages::network::{self, Admission, now, random_id};
+use ngari_somewhere::admission::Status;
+use ngari_somewhere::{
+    Committee, Flaw, Handover, Id, Identity, Instruction, Key, Reading, Receipt, Refusal, Snapshot,
+    committee_id,
+};
+
+use super::{Gateway, unwritten};
+use crate::requests::Query;
+
+fn explained(refusal: Refusal) -> Fault {
+    Fault::new(refusal, "Check that three validators run, and what you gave.")
+}
+
+/// The gateway's key is also an identity, which carries handovers to the ledger.
+impl Gateway {
+    fn actor(&self) -> Id {
+        self.validators.network.identity_of(self.secret.key())
+    }
+
+    async fn read(&self, objects: impl IntoIterator<Item = Id>) -> Result<Snapshot, Refusal> {
+        let (network, nonce) = (&self.validators.network, random_id().map_err(unwritten)?.nonce());
+        let reading = Reading::of(network, objects.into_iter().collect(), now(), None);
+        Ok(self.validators.prove(&reading.signed(network, &self.secret, nonce)).await?.1)
+    }
+
+    async fn write(&self, instruction: Instruction) -> Result<Receipt, Refusal> {
+        let dependencies = instruction.dependencies(self.actor());
+        let snapshot = self.read(dependencies.clone()).await?;
+        let sequence = snapshot.object::<Identity>(self.actor())?.map_or(0, |it| it.sequence) + 1;
+        let expected = snapshot.expected(dependencies)?;
+        let transaction =
+            self.validators.network.write(&self.secret, &instruction, sequence, expected);
+        self.validators.receipt(Query::Submit(transaction.clone()), transaction.id()).await
+    }
+
+    async fn proved_committee(&self) -> Result<Committee, Refusal> {
+        if self.read([self.actor()]).await?.object::<Identity>(self.actor())?.is_none() {
+            self.write(Instruction::Register {}).await?;
+        }
+        let committee = self.read([committee_id()]).await?.object(committee_id())?;
+        Ok(committee.ok_or_else(|| Flaw::of("the ledger has no committee"))?)
+    }
+}
+
+impl network::Serve for Gateway {
+    async fn requests(&self) -> Answer<Vec<Admission>> {
+        Ok(self.admissions.list())
+    }
+
+    async fn decide(&self, key: Key, status: Status, note: String) -> Answer<Admission> {
+        self.admissions.decide(&self.store, key, status, note)
+    }
+
+    async fn committee(&self) -> Answer<(Id, Committee)> {
+        Ok((self.validators.network.id, self.proved_committee().await.map_err(explained)?))
+    }
+
+    async fn hand_over(&self, handover: Handover) -> Answer<Receipt> {
+        self.proved_committee().await.map_err(explained)?;
+        self.write(Instruction::ReplaceValidator(handover.into())).await.map_err(explained)
+    }
+}

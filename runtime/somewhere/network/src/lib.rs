@@ -1,0 +1,13 @@
+//! A Somewhere network: four validators that agree through Malachite, and the gateway before them.
+
+mod folder;
+pub mod gateway;
+mod peers;
+mod requests;
+pub mod transport;
+pub mod validator;
+
+pub use folder::{Folder, Peer};
+
+/// Of both kinds of store.
+const FORMAT: u32 = 1;

@@ -1,0 +1,144 @@
+//! A private read: the request, the validators' answer, and all that must hold before it is used.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::merkle::Proof;
+use crate::{
+    CHECKPOINT, Certificate, Envelope, Expected, Flaw, Id, Network, Nonce, Revision, SKEW, Secret,
+    Signed, Vote, hash, require, to_value,
+};
+
+/// The data of the kind `proof`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reading {
+    pub objects: Vec<Id>,
+    /// Of these, only the revision is shown.
+    pub revisions: Vec<Id>,
+    pub at: u64,
+    pub min_height: u64,
+    pub min_head: Id,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub version: String,
+    pub network: Id,
+    pub height: u64,
+    pub head: Id,
+    pub state_root: Id,
+    pub objects_root: Id,
+    pub revisions_root: Id,
+    pub request_hash: Id,
+    pub at: u64,
+    pub membership_root: Id,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub checkpoint: Checkpoint,
+    pub votes: Vec<Vote>,
+    pub proofs: Vec<Proof>,
+    pub revision_proofs: Vec<Proof>,
+    pub membership: Vec<Certificate>,
+}
+
+/// What has verified. Nothing else makes one.
+#[derive(Debug)]
+pub struct Snapshot {
+    checkpoint: Checkpoint,
+    values: BTreeMap<Id, Value>,
+}
+
+impl Reading {
+    pub const MOST: usize = 32;
+
+    /// From the highest checkpoint that the reader has verified.
+    pub fn of(network: &Network, objects: Vec<Id>, at: u64, known: Option<&Checkpoint>) -> Self {
+        let (min_height, min_head) = known.map_or((0, network.id), |it| (it.height, it.head));
+        Self { objects, revisions: Vec::new(), at, min_height, min_head }
+    }
+
+    pub fn signed(&self, network: &Network, secret: &Secret, nonce: Nonce) -> Signed<Envelope> {
+        secret.sign(network.read(secret, "proof", to_value(self), nonce))
+    }
+
+    pub fn within(request: &Envelope) -> Result<Self, Flaw> {
+        let reading: Self = request.data_of("proof")?;
+        let lists = [&reading.objects, &reading.revisions];
+        let count = lists.iter().map(|it| it.len()).sum();
+        require((1..=Self::MOST).contains(&count), "a proof is of 1 to 32 identifiers")?;
+        let is_unique = |it: &&Vec<Id>| BTreeSet::from_iter(it.iter()).len() == it.len();
+        require(lists.iter().all(is_unique), "an identifier comes twice").map(|()| reading)
+    }
+
+    pub fn require_fresh(&self, now: u64) -> Result<(), Flaw> {
+        require(self.at.abs_diff(now) <= SKEW, "the clocks differ by more than 30 seconds")
+    }
+}
+
+impl Checkpoint {
+    /// Refuses a rollback, and another state at the same height.
+    pub fn must_follow(&self, known: &Self) -> Result<(), Flaw> {
+        require(self.height >= known.height, "the height is lower than one that was verified")?;
+        let state = |it: &Self| (it.head, it.state_root, it.objects_root, it.revisions_root);
+        let is_consistent = self.height > known.height || state(self) == state(known);
+        require(is_consistent, "the state differs from the one that was verified at that height")
+    }
+}
+
+impl Evidence {
+    /// For a live answer, give the time. Without it, this shows only what once was.
+    pub fn verify(
+        &self,
+        network: &Network,
+        request: &Signed<Envelope>,
+        now: Option<u64>,
+    ) -> Result<Snapshot, Flaw> {
+        let (checkpoint, reading) = (&self.checkpoint, Reading::within(request)?);
+        require(checkpoint.version == CHECKPOINT, "the checkpoint is of another version")?;
+        require(checkpoint.network == network.id, "the checkpoint is of another network")?;
+        let is_the_answer = (checkpoint.request_hash, checkpoint.at) == (hash(request), reading.at);
+        require(is_the_answer, "the checkpoint answers another request")?;
+        now.map_or(Ok(()), |now| reading.require_fresh(now))?;
+        require(checkpoint.height >= reading.min_height, "the height is lower than was asked for")?;
+        let has_the_head =
+            checkpoint.height > reading.min_height || checkpoint.head == reading.min_head;
+        require(has_the_head, "the head differs from the one that was verified at that height")?;
+        require(hash(&self.membership) == checkpoint.membership_root, "the membership is altered")?;
+        let committee = network.committee(&self.membership, checkpoint.height.saturating_add(1))?;
+        committee.require_quorum(&self.votes, checkpoint)?;
+
+        let mut values = BTreeMap::new();
+        for (asked, proofs, root) in [
+            (&reading.revisions, &self.revision_proofs, checkpoint.revisions_root),
+            (&reading.objects, &self.proofs, checkpoint.objects_root),
+        ] {
+            let is_exact = asked.iter().eq(proofs.iter().map(|proof| &proof.key));
+            require(is_exact, "the proofs are not of exactly the keys that were asked for")?;
+            proofs.iter().try_for_each(|proof| proof.verify(root))?;
+            values.extend(proofs.iter().map(|proof| (proof.key, proof.value.clone())));
+        }
+        Ok(Snapshot { checkpoint: checkpoint.clone(), values })
+    }
+}
+
+impl Snapshot {
+    pub fn checkpoint(&self) -> &Checkpoint {
+        &self.checkpoint
+    }
+
+    /// Nothing, if it is proved to be absent.
+    pub fn object<T: DeserializeOwned>(&self, id: Id) -> Result<Option<T>, Flaw> {
+        let value = self.values.get(&id).ok_or_else(|| Flaw::of("that object was not proved"))?;
+        Option::deserialize(value).map_err(Flaw::of)
+    }
+
+    pub fn expected(&self, dependencies: impl IntoIterator<Item = Id>) -> Result<Expected, Flaw> {
+        let revision = |id| Ok((id, self.object::<Revision>(id)?.map(|it| it.revision)));
+        dependencies.into_iter().map(revision).collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! Messages between identities, and what shows who sent one.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::sealed::{self, Encrypted};
+use crate::{
+    Envelope, Evidence, Flaw, Id, Identity, Key, Network, Reading, Secret, Signed, Snapshot,
+    exactly, hash, require, to_value,
+};
+
+pub const VERSION: &str = "somewhere.messages/2";
+/// The most items in one answer.
+pub const PAGE: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub version: String,
+    pub network: Id,
+    pub actor: Id,
+    pub signer: Key,
+    pub action: String,
+    pub data: Value,
+    pub id: Id,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "action", content = "data", rename_all = "snake_case")]
+pub enum Action {
+    PublishKey { key: Key },
+    Keys { peer: Id },
+    Send(Letter),
+    Inbox { after: u64, peer: (), wait: bool },
+    History { after: u64, peer: Id, wait: bool },
+    Ack { message: Id },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Letter {
+    pub to: Id,
+    pub encrypted: Encrypted,
+    pub reply_to: Option<Id>,
+}
+
+/// The body of every request.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Posting {
+    pub message: Signed<Message>,
+    pub proof: Signed<Envelope>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Authorization {
+    pub request: Signed<Envelope>,
+    pub response: Evidence,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub message: Signed<Message>,
+    pub authorization: Authorization,
+}
+
+/// Its first two fields are the operator's word.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub sequence: u64,
+    pub acknowledged: bool,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Page {
+    pub items: Vec<Item>,
+    pub next: Option<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Keys {
+    pub binding: Option<Record>,
+    pub authorization: Record,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Accepted {
+    pub id: Id,
+    pub sequence: u64,
+    pub duplicate: bool,
+}
+
+impl Action {
+    pub const NAMES: [&str; 6] = ["publish_key", "keys", "send", "inbox", "history", "ack"];
+
+    /// What its proof must ask for, in this order.
+    pub fn objects(&self, actor: Id) -> Vec<Id> {
+        match *self {
+            Self::Send(Letter { to: peer, .. }) | Self::Keys { peer } if peer != actor => {
+                vec![actor, peer]
+            }
+            _ => vec![actor],
+        }
+    }
+
+    pub fn signed(&self, network: &Network, secret: &Secret, id: Id) -> Signed<Message> {
+        let (mut tagged, signer) = (to_value(self), secret.key());
+        secret.sign(Message {
+            version: VERSION.into(),
+            network: network.id,
+            actor: network.identity_of(signer),
+            signer,
+            action: tagged["action"].as_str().unwrap_or_default().into(),
+            data: tagged["data"].take(),
+            id,
+        })
+    }
+}
+
+/// The same for every retry of one send.
+pub fn message_id(network: Id, actor: Id, local_request_id: &str) -> Id {
+    hash(&json!([VERSION, network, actor, local_request_id]))
+}
+
+impl Signed<Message> {
+    /// All that can be checked without the ledger.
+    pub fn check(&self, network: &Network, proof: &Signed<Envelope>) -> Result<Action, Flaw> {
+        require(self.version == VERSION, "the message is of another version")?;
+        require(self.network == network.id, "the message is for another network")?;
+        require(Action::NAMES.contains(&&*self.action), "that action is not enabled")?;
+        require(self.is_by(self.signer), "the message's signature is wrong")?;
+        let action: Action = exactly(&json!({ "action": self.action, "data": self.data }))?;
+        proof.check(network)?;
+        let is_its_own = (proof.actor, proof.signer, proof.nonce)
+            == (self.actor, self.signer, hash(self).nonce());
+        require(is_its_own, "the proof is not bound to the message")?;
+        let reading = Reading::within(proof)?;
+        let is_exact =
+            reading.objects == action.objects(self.actor) && reading.revisions.is_empty();
+        require(is_exact, "the proof is not of exactly the objects that the action needs")?;
+        Ok(action)
+    }
+}
+
+impl Record {
+    /// Without the time, it shows the sender's key at acceptance, and authorizes nothing new.
+    pub fn verify(&self, network: &Network, now: Option<u64>) -> Result<(Action, Snapshot), Flaw> {
+        let Self { message, authorization: Authorization { request, response } } = self;
+        let (action, snapshot) =
+            (message.check(network, request)?, response.verify(network, request, now)?);
+        let key = snapshot.object::<Identity>(message.actor)?.map(|it| it.key);
+        require(key == Some(message.signer), "the signer does not hold the identity's key")?;
+        Ok((action, snapshot))
+    }
+
+    /// One that `own` has sent or been sent, with the other of the two.
+    pub fn letter(&self, network: &Network, own: Id) -> Result<(Id, Letter), Flaw> {
+        let (Action::Send(letter), _) = self.verify(network, None)? else {
+            return Err(Flaw::of("the item is no message"));
+        };
+        match (self.message.actor, letter.to) {
+            (from, peer) | (peer, from) if from == own => Ok((peer, letter)),
+            _ => Err(Flaw::of("the message is of another conversation")),
+        }
+    }
+}
+
+impl Keys {
+    /// The peer's encryption key, or nothing if the gateway says that it has published none.
+    pub fn verify(
+        &self,
+        network: &Network,
+        lookup: &Posting,
+        now: u64,
+    ) -> Result<(Option<Key>, Snapshot), Flaw> {
+        let is_the_answer =
+            (&self.authorization.message, &self.authorization.authorization.request)
+                == (&lookup.message, &lookup.proof);
+        require(is_the_answer, "the answer is to another lookup")?;
+        let (Action::Keys { peer }, snapshot) = self.authorization.verify(network, Some(now))?
+        else {
+            return Err(Flaw::of("that was no lookup"));
+        };
+        require(snapshot.object::<Identity>(peer)?.is_some(), "the peer is not registered")?;
+        let Some(binding) = &self.binding else { return Ok((None, snapshot)) };
+        let (Action::PublishKey { key }, _) = binding.verify(network, None)? else {
+            return Err(Flaw::of("the binding publishes no key"));
+        };
+        let signers = [binding.message.actor, network.identity_of(binding.message.signer)];
+        require(signers == [peer; 2], "the binding is not signed by the peer's original key")?;
+        sealed::check_key(key).map(|()| (Some(key), snapshot))
+    }
+}

@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use ngari_harness::{
-    Dovecot, Home, Hub, MailServer, Node, OWNER, Radicale, eventually, in_repository, installed,
-    profile_folder, today, within,
+    Dovecot, Home, Hub, MailServer, Node, OWNER, Radicale, Testnet, eventually, in_repository,
+    installed, profile_folder, today, within,
 };
 use serde_json::{Value, json};
 
@@ -99,6 +99,20 @@ fn text_stays_text_other_sites_are_refused_and_what_was_typed_outlasts_trouble()
     let mail = json!({ "to": "me", "subject": MARKUP, "body": "pay\u{200b}pal" });
     node.tool("send_email", mail).ok();
     play("troubles.mjs", &node, json!({ "markup": MARKUP }));
+}
+
+#[test]
+fn a_network_is_joined_and_a_peer_is_paid_and_written_to() {
+    let (testnet, node, peer) = (Testnet::start(&[]), Node::start(), Node::start());
+    let to = testnet.let_in(&peer);
+    let given =
+        json!({ "origin": testnet.origin(), "operator": testnet.home.path("state"), "peer": to });
+    play("somewhere.mjs", &node, given);
+    assert_eq!(peer.result("somewhere_balance", json!({}))["amount"], 250);
+    assert_eq!(
+        peer.result("somewhere_inbox", json!({}))["messages"][0]["text"],
+        "Paid for the flour"
+    );
 }
 
 #[test]

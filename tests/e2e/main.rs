@@ -39,6 +39,7 @@ mod panel;
 mod routines;
 mod sandbox;
 mod search;
+mod somewhere;
 mod supervisor;
 mod tpm;
 mod vault;

@@ -40,6 +40,8 @@ fn offer(tool: &Tool) -> Offer {
             ("attach", _) => "A file in the grant's folder, from the vault's root",
             ("symbol", _) => "Such as EUR/USD, IBM, or an article on a price list",
             ("query", _) => "A question or some words",
+            (_, Kind::Identity) => "The peer's identity, in 64 hex digits",
+            (_, Kind::Amount) => "A whole number of test credits, in digits",
             (_, Kind::Code) => "Python",
             _ => "Plain text",
         }

@@ -1,4 +1,4 @@
-//! Takes signed handoffs, from a file or from the mailbox. Each runs at most once, and tainted.
+//! Takes signed handoffs, from a file, the mailbox or a message. Each runs at most once, and tainted.
 
 use std::sync::Arc;
 
@@ -24,6 +24,7 @@ const SPENT: Table<Timestamp> = Table::new("nonces");
 const WAITING: Table<()> = Table::new("handoffs waiting");
 /// By turn.
 const RECEIVED: Table<Received> = Table::new("handoffs");
+const BETWEEN_LOOKS: std::time::Duration = std::time::Duration::from_secs(60);
 const MOST_RECEIVED: usize = 200;
 /// How far a sender's clock may be ahead.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(24);
@@ -163,13 +164,34 @@ impl Agent {
         Ok(())
     }
 
+    pub(crate) fn look_for_handoffs(&self) {
+        self.handoffs.arrived.notify_one();
+    }
+
+    /// A Somewhere message holds one as a mail's file would.
+    async fn take_messaged_handoffs(&self) -> Answer<()> {
+        if self.approvals.has_joined().await? {
+            for (message, text) in self.wallet.handoffs().await? {
+                self.take_handoff(
+                    Descriptor(crate::jobs::in_memory(text.as_bytes())?.into()),
+                    None,
+                )
+                .await?;
+                self.wallet.take(message).await?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) async fn take_handoffs_forever(self: Arc<Self>) {
         loop {
-            match self.take_mailed_handoffs().await {
-                Ok(()) => self.handoffs.arrived.notified().await,
+            match self.take_mailed_handoffs().await.and(self.take_messaged_handoffs().await) {
+                Ok(()) => {
+                    _ = tokio::time::timeout(BETWEEN_LOOKS, self.handoffs.arrived.notified()).await
+                }
                 Err(fault) => {
                     tracing::error!("{fault}");
-                    tokio::time::sleep(std::time::Duration::from_secs(60)).await;
+                    tokio::time::sleep(BETWEEN_LOOKS).await;
                 }
             }
         }

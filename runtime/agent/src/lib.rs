@@ -72,6 +72,7 @@ pub struct Agent {
     results: results::Client,
     approvals: proposals::Client,
     accounts: accounts::Client,
+    wallet: ngari_messages::somewhere::wallet::Client,
     model: model::Client,
     jobs: ngari_messages::jobs::Client,
     log: log::Client,
@@ -104,6 +105,7 @@ impl Agent {
             results: Default::default(),
             approvals,
             accounts: Default::default(),
+            wallet: Default::default(),
             model: Default::default(),
             jobs: Default::default(),
             log,
@@ -134,6 +136,7 @@ impl Service for Agent {
         match link {
             Link::Proposals => self.approvals.attach(socket),
             Link::Accounts => self.accounts.attach(socket),
+            Link::Wallet => self.wallet.attach(socket),
             Link::Model => self.model.attach(socket),
             Link::Jobs => self.jobs.attach(socket),
             Link::Log => self.log.attach(socket),

@@ -160,7 +160,7 @@ impl decisions::Serve for Approvals {
             Host::new("224.0.0.251 and ff02::fb", "Announcing its name on the local network")
         });
         let own = sending.into_iter().chain(self.courier.hosts().await?);
-        Ok(own.chain(peers).chain(announcing).collect())
+        Ok(own.chain(peers).chain(self.gateway_host()?).chain(announcing).collect())
     }
 
     async fn show_fingerprint(&self) -> Answer<()> {

@@ -11,6 +11,7 @@ use ngari_channel::Fault;
 use ngari_messages::decisions::{self, Login};
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
+use ngari_messages::somewhere::Errand;
 use ngari_messages::{Action, Approval, ApprovalState, Frozen, grants, peers};
 use ngari_panel::Card;
 use ngari_store::Table;
@@ -94,6 +95,17 @@ impl Approvals {
                 .entry()
                 .with("to", Value::public(&it.peer.node_id))
                 .with("request", Value::private(&it.text)),
+            Action::Somewhere(Errand::Join(it)) => {
+                ticket.entry().with("to", Value::public(&it.origin))
+            }
+            Action::Somewhere(Errand::Message { to, text }) => ticket
+                .entry()
+                .with("to", Value::private(to.to_string()))
+                .with("text", Value::private(text)),
+            Action::Somewhere(Errand::Transfer { to, amount }) => {
+                let entry = ticket.entry().with("to", Value::private(to.to_string()));
+                entry.with("amount", Value::private(amount.to_string()))
+            }
             Action::AddPeer(it) => ticket.entry().with("key", Value::public(it.key)),
             Action::AddGrant(it) => ticket.entry().with("grant", Value::public(&it.name)),
             Action::ChangeSettings(all) => {

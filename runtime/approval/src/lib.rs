@@ -18,6 +18,7 @@ mod pin;
 mod proposals;
 mod queue;
 mod settings;
+mod somewhere;
 mod wishes;
 mod witnesses;
 mod wording;
@@ -30,6 +31,7 @@ use std::time::Instant;
 
 use ngari_channel::Fault;
 use ngari_gate::Allowance;
+use ngari_messages::somewhere::{errands, waking};
 use ngari_messages::{
     Link, Service, Setup, copies, installs, keeping, log, memories, release, status,
 };
@@ -49,6 +51,8 @@ pub struct Approvals {
     node: status::Client,
     front: front::Front,
     keeping: keeping::Client,
+    participant: errands::Client,
+    waking: waking::Client,
     held: held::Holdings,
     permits: permits::Permits,
     codes_for_strangers: Mutex<Allowance>,
@@ -83,6 +87,8 @@ impl Approvals {
             node: status::Client::default(),
             front: front::Front::new(panel),
             keeping: keeping::Client::default(),
+            participant: errands::Client::default(),
+            waking: waking::Client::default(),
             held: held::Holdings::default(),
             permits: permits::Permits::default(),
             codes_for_strangers: each_minute(6),
@@ -110,6 +116,8 @@ impl Service for Approvals {
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
             Link::Keeping => self.keeping.attach(socket),
+            Link::Errands => self.participant.attach(socket),
+            Link::Waking => self.waking.attach(socket),
             Link::Decisions => ngari_messages::decisions::serve(socket, self).map(drop),
             Link::Proposals => ngari_messages::proposals::serve(socket, self).map(drop),
             Link::ApprovalListener => {

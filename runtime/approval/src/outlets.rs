@@ -67,6 +67,7 @@ impl Approvals {
             Ok(Action::SendEmail(_) | Action::Delegate(_)) => {
                 self.courier.release(id, digest, frozen).await
             }
+            Ok(Action::Somewhere(errand)) => self.run_errand(errand, (id, digest, frozen)).await,
             Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
             Ok(Action::SaveMemory(_) | Action::Endorse(_) | Action::AddRoutine(_)) => {
                 self.memories.remember(id, digest, frozen).await

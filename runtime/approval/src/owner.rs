@@ -73,6 +73,10 @@ impl owner::Serve for Approvals {
         self.propose_task(&peer, &text).await
     }
 
+    async fn join(&self, joining: ngari_messages::somewhere::Joining) -> Answer<Approval> {
+        self.enqueue(crate::outlets::by_the_owner()?, self.joining(joining)?).await
+    }
+
     async fn returned(&self, id: String) -> Answer<String> {
         self.ticket(&id)?.returned().and_then(|it| it.task.clone()).ok_or_else(|| {
             Fault::new(

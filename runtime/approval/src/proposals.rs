@@ -4,6 +4,7 @@
 use ngari_channel::{Answer, Fault};
 use ngari_messages::peers::Peer;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
+use ngari_messages::somewhere::Errand;
 use ngari_messages::vault::Rules;
 use ngari_messages::{
     Action, Address, Approval, Endorsement, Mail, NewGrant, NewMemory, NewRoutine, Route,
@@ -53,6 +54,14 @@ impl proposals::Serve for Approvals {
         endorsement: Endorsement,
     ) -> Answer<Approval> {
         self.enqueue(origin, Action::Endorse(endorsement)).await
+    }
+
+    async fn propose_errand(&self, origin: Origin, errand: Errand) -> Answer<Approval> {
+        self.enqueue(origin, self.errand(errand)?).await
+    }
+
+    async fn has_joined(&self) -> Answer<bool> {
+        Ok(self.gateway()?.is_some())
     }
 
     async fn peers(&self) -> Answer<Vec<Peer>> {

@@ -6,6 +6,7 @@ use ngari_channel::Fault;
 use ngari_messages::peers::Returned;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
+use ngari_messages::somewhere::{Errand, credits};
 use ngari_messages::{Action, Approval, ApprovalState, Enclosure, Route, grants};
 use ngari_report::printable;
 use serde::{Deserialize, Serialize};
@@ -114,6 +115,7 @@ impl Ticket {
         match &self.heading {
             Heading::Mail { to, .. } => Some(to.to_lowercase()),
             Heading::Task(peer) => Some(peer.node_id.clone()),
+            Heading::Message { to } | Heading::Transfer { to, .. } => Some(to.to_string()),
             _ => None,
         }
     }
@@ -183,6 +185,15 @@ impl Ticket {
             Heading::Task(peer) => {
                 (peer.to_string(), String::new(), peer.destination(), "Task".into())
             }
+            Heading::Message { to } => {
+                (to.to_string(), String::new(), "Somewhere".into(), "Message".into())
+            }
+            Heading::Transfer { to, amount } => (
+                to.to_string(),
+                String::new(),
+                "Somewhere".into(),
+                format!("Transfer of {}", credits(amount)),
+            ),
             other => {
                 let (kind, rest) = other.name();
                 (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
@@ -209,6 +220,11 @@ impl Ticket {
                 Some(Action::SendEmail(mail)) => Some(mail.text),
                 Some(Action::SaveMemory(memory)) => Some(memory.text),
                 Some(Action::Delegate(delegation)) => Some(delegation.text),
+                Some(Action::Somewhere(Errand::Message { text, .. })) => Some(text),
+                Some(Action::Somewhere(Errand::Join(it))) => Some(match it.genesis {
+                    Some(genesis) => format!("Its genesis must be {genesis}."),
+                    None => "The first genesis that it gives is pinned.".into(),
+                }),
                 Some(Action::AddPeer(peer)) => {
                     Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
                 }

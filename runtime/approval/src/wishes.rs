@@ -71,6 +71,7 @@ impl Approvals {
                 secrets.extend(token);
                 Action::AddPeer(peer)
             }
+            Wish::Join(joining) => self.joining(joining)?,
             Wish::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
             Wish::Passkey { passkey, .. } if !passkey.is_well_formed() => {
                 return Err(Fault::new("that is no passkey", "Try another device or browser."));

@@ -3,10 +3,12 @@
 use ngari_channel::Fault;
 use ngari_messages::peers::Peer;
 use ngari_messages::release::Delivery;
+use ngari_messages::somewhere::{Errand, Kind, credits};
 use ngari_messages::{
     Action, Deed, Endorsement, Enrolment, NewGrant, NewRoutine, Route, SettingChange,
 };
 use ngari_report::one_line;
+use ngari_somewhere::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::queue::{Stage, Way};
@@ -30,6 +32,13 @@ pub(crate) enum Heading {
         origin: String,
     },
     Task(Peer),
+    Message {
+        to: Id,
+    },
+    Transfer {
+        to: Id,
+        amount: u64,
+    },
     Peer(Peer),
     Grant(NewGrant),
     /// `wish` follows the words "request to".
@@ -87,6 +96,12 @@ impl Heading {
             Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
             Action::ChangeSetting(change) => Self::Setting(change.clone()),
             Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
+            Action::Somewhere(Errand::Join(it)) => request(
+                "somewhere_join",
+                &format!("join the network at {} as \"{}\"", it.origin, it.name),
+            ),
+            Action::Somewhere(Errand::Message { to, .. }) => Self::Message { to: *to },
+            &Action::Somewhere(Errand::Transfer { to, amount }) => Self::Transfer { to, amount },
             Action::AddPeer(peer) => Self::Peer(peer.clone()),
             Action::AddGrant(grant) => Self::Grant(grant.clone()),
             Action::ChangeSettings(changes) => {
@@ -112,6 +127,8 @@ impl Heading {
             Self::Setting(_) => "change_setting",
             Self::Memory { .. } => "memory_save",
             Self::Task(_) => "delegate",
+            Self::Message { .. } => Kind::Sent.tool(),
+            Self::Transfer { .. } => Kind::Transfer.tool(),
             Self::Peer(_) => "add_peer",
             Self::Grant(_) => "add_grant",
             Self::Request { tool, .. } => tool,
@@ -124,6 +141,10 @@ impl Heading {
             Self::Mail { to, .. } => ("Mail", format!("to {to}")),
             Self::Memory { origin } => ("Memory", format!("from {origin}")),
             Self::Task(peer) => ("Task", format!("to {peer}")),
+            Self::Message { to } => ("Message", format!("to {to}")),
+            Self::Transfer { to, amount } => {
+                ("Transfer", format!("of {} to {to}", credits(*amount)))
+            }
             // The id is whatever the owner's account said. The key is what will count.
             Self::Peer(peer) => {
                 ("Peer", format!("{}, key {:.16}", peer.name, peer.key.to_string()))
@@ -138,7 +159,8 @@ impl Heading {
     /// What approving it has done.
     pub(crate) fn done(&self) -> &'static str {
         match self {
-            Self::Mail { .. } | Self::Task(_) => "sent",
+            Self::Mail { .. } | Self::Task(_) | Self::Message { .. } => "sent",
+            Self::Transfer { .. } => "paid",
             Self::Peer(_) | Self::Grant(_) => "added",
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",

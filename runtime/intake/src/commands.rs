@@ -36,7 +36,7 @@ struct Corrected {
 }
 
 pub(crate) fn routes(intake: Arc<Intake>) -> Router {
-    Router::new()
+    crate::somewhere::routes()
         .route("/status", get(async |node: Node| answer(node.supervisor.status().await)))
         .route("/ask", post(async |node: Node, text: String| answer(node.agent.ask(text).await)))
         .route("/open", post(async |node: Node, link: String| answer(node.agent.open(link).await)))

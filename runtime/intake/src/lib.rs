@@ -7,6 +7,7 @@ mod answers;
 mod commands;
 mod console;
 mod mcp;
+mod somewhere;
 mod uploads;
 mod vault;
 
@@ -36,6 +37,7 @@ pub struct Intake {
     evidence: evidence::Client,
     supervisor: status::Client,
     discovery: neighbours::Client,
+    participant: ngari_messages::somewhere::account::Client,
     log: log::Client,
     front: Arc<Front>,
     vault: ngari_messages::vault::Client,
@@ -60,6 +62,7 @@ impl Service for Intake {
             Link::Visits => self.visits.attach(socket),
             Link::Decisions => self.decisions.attach(socket),
             Link::Evidence => self.evidence.attach(socket),
+            Link::Account => self.participant.attach(socket),
             Link::Status => self.supervisor.attach(socket),
             Link::Neighbours => self.discovery.attach(socket),
             Link::Certificates => self.front.certificates.attach(socket),

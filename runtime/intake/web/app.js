@@ -18,6 +18,7 @@ import { note } from "./pages/note.js";
 import { routines } from "./pages/routines.js";
 import { security } from "./pages/security.js";
 import { setup } from "./pages/setup.js";
+import { somewhere } from "./pages/somewhere.js";
 import { source } from "./pages/source.js";
 import { upkeep } from "./pages/upkeep.js";
 import { vault } from "./pages/vault.js";
@@ -37,6 +38,7 @@ const PAGES = {
   "/vault/memories": memories,
   "/activity": activity,
   "/agents": agents,
+  "/agents/somewhere": somewhere,
   "/box": status,
   "/box/accounts": accounts,
   "/box/security": security,

@@ -51,7 +51,7 @@ export function particulars(approval, standing) {
         h(
           "p",
           h("strong", "First time."),
-          " The box has never sent anything to this recipient. Check the address letter by letter.",
+          " The box has never sent anything to this recipient. Check it letter by letter.",
         ),
       ),
     !to && h("p.subject", exact(approval.subject)),

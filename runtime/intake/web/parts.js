@@ -41,6 +41,7 @@ const STATES = {
   sending: ["warn", "Under way"],
   starting: ["warn", "Starting"],
   untrusted: ["warn", "Untrusted"],
+  unsettled: ["warn", "Not settled yet"],
   unknown: ["bad", "Outcome unknown"],
   failed: ["bad", "Failed"],
   refused: ["bad", "Refused"],

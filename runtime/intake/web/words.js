@@ -11,6 +11,7 @@ const PAGES = [
   ["key recovery-code", "#/box/security", "Security"],
   ["routines", "#/box/routines", "Routines"],
   ["peers|grants", "#/agents", "Agents"],
+  ["somewhere", "#/agents/somewhere", "Somewhere"],
   ["invoices|tool invoice_summary", "#/books", "Books"],
   ["documents|vault endorse", "#/vault", "the Vault"],
   ["memories", "#/vault/memories", "Memories"],
@@ -104,5 +105,9 @@ export const TOOLS = {
   memory_save: "Save a memory",
   send_email: "Send a mail",
   delegate: "Send a peer a task",
+  somewhere_balance: "Read the Somewhere balance",
+  somewhere_inbox: "Read the Somewhere inbox",
+  somewhere_send: "Send a Somewhere message",
+  somewhere_transfer: "Transfer test credits",
   run_code: "Run code",
 };

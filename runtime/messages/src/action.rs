@@ -19,6 +19,7 @@ pub enum Action {
     /// Only from a tainted conversation.
     SaveMemory(NewMemory),
     Delegate(Delegation),
+    Somewhere(crate::somewhere::Errand),
     /// From the console or under `approval.button_only`, as is the next.
     AddPeer(Peer),
     AddGrant(NewGrant),

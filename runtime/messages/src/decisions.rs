@@ -104,6 +104,7 @@ pub enum Wish {
         peer: Peer,
         token: Option<String>,
     },
+    Join(crate::somewhere::Joining),
     Pin(String),
     Passkey {
         name: String,

@@ -28,6 +28,7 @@ pub mod release;
 pub mod requests;
 pub mod results;
 pub mod secrets;
+pub mod somewhere;
 pub mod status;
 pub mod tasks;
 pub mod tools;

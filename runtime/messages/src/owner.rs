@@ -32,6 +32,7 @@ ngari_channel::protocol! {
     fn add_peer(peer: Peer, token: Option<String>) -> Listed, within 60;
     fn remove_peer(name: String) -> Peer, within 60;
     fn delegate(peer: String, text: String) -> Approval, within 60;
+    fn join(joining: crate::somewhere::Joining) -> Approval, within 60;
     /// The task that a peer has answered an approved delegation with, as JSON.
     fn returned(id: String) -> String, within 30;
 }

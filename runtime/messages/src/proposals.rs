@@ -17,6 +17,9 @@ ngari_channel::protocol! {
     fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
     fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
     fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
+    fn propose_errand(origin: Origin, errand: crate::somewhere::Errand) -> Approval, within 60;
+    /// Whether the participant runs.
+    fn has_joined() -> bool, within 30;
     /// Those that count.
     fn peers() -> Vec<Peer>, within 30;
     fn look_up(id: String) -> Approval, within 30;

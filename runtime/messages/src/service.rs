@@ -22,6 +22,7 @@ pub enum ServiceName {
     Update,
     A2a,
     Discovery,
+    Participant,
 }
 
 impl ServiceName {
@@ -35,6 +36,7 @@ impl ServiceName {
             Self::Update => "update",
             Self::A2a => "a2a",
             Self::Discovery => "discovery",
+            Self::Participant => "participant",
         }
     }
 }
@@ -67,6 +69,10 @@ pub enum Link {
     Visits,
     Evidence,
     Keeping,
+    Errands,
+    Waking,
+    Wallet,
+    Account,
     CommandListener,
     ConsoleListener,
     ApprovalListener,

@@ -20,6 +20,7 @@ use ngari_messages::network::Part;
 use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
 use ngari_model::Inference;
 use ngari_network::{Folder, gateway, validator};
+use ngari_participant::Participant;
 use ngari_sandbox::Layers;
 use ngari_update::Updater;
 use tracing::Level;
@@ -87,6 +88,7 @@ fn serve(
         ServiceName::Intake => run_service(layers, || Ok(Arc::new(Intake::default()))),
         ServiceName::A2a => run_service(layers, || Ok(A2a::start(setup))),
         ServiceName::Discovery => run_service(layers, || Discovery::start(setup)),
+        ServiceName::Participant => run_service(layers, || Participant::start(setup)),
         ServiceName::Agent => run_service(layers, || Agent::start(setup)),
         ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
         ServiceName::Courier => run_service(layers, || Courier::start(setup)),

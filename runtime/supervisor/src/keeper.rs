@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use ngari_audit::{Entry, Value};
 use ngari_channel::Fault;
-use ngari_messages::{Role, control};
+use ngari_messages::somewhere::waking;
+use ngari_messages::{Role, ServiceName, Setup, control};
 use tokio::process::Child;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep, timeout};
 
 use crate::restart::BackOff;
@@ -23,6 +24,7 @@ const GRACE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Slot {
     pub(crate) row: &'static Row,
+    pub(crate) is_wanted: watch::Sender<bool>,
     state: Mutex<SlotState>,
 }
 
@@ -43,8 +45,9 @@ pub(crate) struct Running {
 }
 
 impl Slot {
-    pub(crate) fn new(row: &'static Row) -> Self {
-        Self { row, state: Mutex::default() }
+    pub(crate) fn new(row: &'static Row, setup: &Setup) -> Self {
+        let is_wanted = watch::Sender::new(row.starts_with_the_node(setup));
+        Self { row, is_wanted, state: Mutex::default() }
     }
 
     pub(crate) fn has_started_or_failed(&self) -> bool {
@@ -54,6 +57,24 @@ impl Slot {
 
     pub(crate) fn state(&self) -> MutexGuard<'_, SlotState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Supervisor {
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().filter(|slot| *slot.is_wanted.borrow())
+    }
+}
+
+impl waking::Serve for Supervisor {
+    async fn start_participant(&self) -> Result<(), Fault> {
+        for slot in self.slots.iter().filter(|slot| slot.row.name == ServiceName::Participant) {
+            slot.is_wanted.send_replace(true);
+            while !slot.has_started_or_failed() {
+                sleep(Duration::from_millis(10)).await;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -70,7 +91,11 @@ pub(crate) async fn keep(
 ) {
     let slot = &supervisor.slots[index];
     let name = slot.row.name.as_str();
-    let mut back_off = BackOff::default();
+    let (mut back_off, mut is_wanted) = (BackOff::default(), slot.is_wanted.subscribe());
+    tokio::select! {
+        _ = is_wanted.wait_for(|it| *it) => {}
+        _ = &mut stop => return,
+    }
     loop {
         let began = Instant::now();
         let (how, last_words) = match run_once(&supervisor, slot, &mut stop).await {

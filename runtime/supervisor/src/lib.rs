@@ -122,7 +122,7 @@ impl Node {
         log.record(SUPERVISOR, started).await?;
 
         let supervisor = Arc::new(Supervisor {
-            slots: table::services(&setup).map(keeper::Slot::new).collect(),
+            slots: table::services(&setup).map(|row| keeper::Slot::new(row, &setup)).collect(),
             restore: restore::Restore::beside(&setup.state),
             setup,
             cgroups,

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 impl Supervisor {
     pub(crate) async fn status(&self) -> Answer<Status> {
         let (mut services, mut warnings) = (Vec::new(), self.warnings.clone());
-        for slot in &self.slots {
+        for slot in Vec::from_iter(self.wanted()) {
             let state = slot.state().clone();
             services.push(service(slot.row.name, state, &mut warnings).await);
         }

@@ -77,6 +77,7 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Visits, Peer::Service(ServiceName::Agent)),
             (Link::Decisions, Peer::Service(ServiceName::Approval)),
             (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
+            (Link::Account, Peer::Service(ServiceName::Participant)),
             (Link::Evidence, Peer::Supervisor),
             (Link::Certificates, Peer::Supervisor),
             (Link::Status, Peer::Supervisor),
@@ -112,6 +113,7 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Proposals, Peer::Service(ServiceName::Approval)),
             (Link::Model, Peer::Service(ServiceName::Inference)),
             (Link::Accounts, Peer::Service(ServiceName::Courier)),
+            (Link::Wallet, Peer::Service(ServiceName::Participant)),
             (Link::Jobs, Peer::Supervisor),
             (Link::Results, Peer::Supervisor),
             (Link::Log, Peer::Supervisor),
@@ -132,6 +134,8 @@ pub(crate) const SERVICES: &[Row] = &[
             (Link::Memories, Peer::Service(ServiceName::Agent)),
             (Link::Copies, Peer::Supervisor),
             (Link::Keeping, Peer::Supervisor),
+            (Link::Errands, Peer::Service(ServiceName::Participant)),
+            (Link::Waking, Peer::Supervisor),
             (Link::Status, Peer::Supervisor),
             (Link::Installs, Peer::Service(ServiceName::Update)),
         ],
@@ -201,6 +205,24 @@ pub(crate) const SERVICES: &[Row] = &[
         listens: &[],
         share: Share::UpTo(128),
     },
+    Row {
+        name: ServiceName::Participant,
+        abilities: &[Ability::Serve, Ability::Files, Ability::Connect],
+        read: &[Place::NetworkSettings],
+        write: &[Place::Private],
+        operate: &[],
+        variables: &[
+            "SSL_CERT_FILE",
+            "SSL_CERT_DIR",
+            "HTTPS_PROXY",
+            "https_proxy",
+            "NO_PROXY",
+            "no_proxy",
+        ],
+        calls: &[(Link::Log, Peer::Supervisor), (Link::Secrets, Peer::Supervisor)],
+        listens: &[],
+        share: Share::UpTo(256),
+    },
 ];
 
 /// Those that this node runs.
@@ -246,6 +268,12 @@ impl Row {
             limits: None,
             user: setup.appliance.then(|| appliance::user(self.name.as_str())).transpose()?,
         })
+    }
+
+    /// The participant waits until the owner first joins a network.
+    pub(crate) fn starts_with_the_node(&self, setup: &Setup) -> bool {
+        let store = setup.state.private(self.name.as_str()).join(ngari_messages::somewhere::STORE);
+        self.name != ServiceName::Participant || store.exists()
     }
 
     pub(crate) fn has_a_store(&self) -> bool {

@@ -23,7 +23,7 @@ pub(crate) fn stopping() {
 
 /// A service that fails is the supervisor's to restart, so it does not count against it here.
 pub(crate) async fn feed(supervisor: Arc<Supervisor>, keepers: Vec<AbortHandle>) {
-    while !supervisor.slots.iter().all(|slot| slot.has_started_or_failed()) {
+    while !supervisor.wanted().all(|slot| slot.has_started_or_failed()) {
         sleep(Duration::from_millis(10)).await;
     }
     tell(NotifyState::Ready);

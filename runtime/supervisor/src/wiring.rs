@@ -83,6 +83,7 @@ fn answer(
         Link::Evidence => evidence::serve(socket, Arc::new(Desk::of(supervisor))),
         Link::Keeping => keeping::serve(socket, Arc::new(Desk::of(supervisor))),
         Link::Status => status::serve(socket, supervisor),
+        Link::Waking => ngari_messages::somewhere::waking::serve(socket, supervisor),
         Link::Power => power::serve(socket, supervisor),
         Link::Results => results::serve(socket, supervisor),
         Link::Cards => cards::serve(socket, supervisor),

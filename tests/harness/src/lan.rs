@@ -6,7 +6,7 @@ use std::process::{Child, Command, Output, Stdio};
 use crate::Home;
 
 /// Its interface is `lan`.
-pub struct Host(Child);
+pub struct Host(pub(crate) Child);
 
 impl Host {
     /// At 192.0.2.1 and 192.0.2.2, with no way to anything else.
@@ -22,7 +22,7 @@ impl Host {
         [first, second]
     }
 
-    fn start(unshare: &mut Command) -> Self {
+    pub(crate) fn start(unshare: &mut Command) -> Self {
         unshare.args(["sh", "-c", "echo there && exec cat"]);
         let mut holder = unshare.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let said = BufReader::new(holder.stdout.take().unwrap()).lines().next();

@@ -11,8 +11,11 @@ mod node;
 mod probe;
 mod reply;
 mod servers;
+mod switch;
+mod testnet;
 mod tpm;
 mod vault;
+mod wallet;
 mod web;
 
 use std::path::{Path, PathBuf};
@@ -31,8 +34,11 @@ pub use node::{Home, Node};
 pub use probe::{Argument, Probe};
 pub use reply::Reply;
 pub use servers::{Dovecot, Radicale};
+pub use switch::{Port, in_a_network_of_its_own};
+pub use testnet::{Running, Testnet};
 pub use tpm::Tpm;
 pub use vault::{PASSWORD, document};
+pub use wallet::Wallet;
 pub use web::{Request, Web, response};
 
 pub const OWNER: &str = "owner@example.com";

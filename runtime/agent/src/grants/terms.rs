@@ -9,13 +9,13 @@ use ngari_wire::card::SKILLS;
 
 use super::Sight;
 use crate::library::vault_path;
-use crate::tools::{TOOLS, named};
+use crate::tools::{every_tool, named, somewhere};
 
 /// In the form in which they are kept.
 pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
     let allowed: Vec<&str> = match asked.protocol {
         Protocol::A2a => SKILLS.iter().map(|skill| skill.tool).collect(),
-        Protocol::Mcp => TOOLS.iter().map(|tool| tool.name).collect(),
+        Protocol::Mcp => every_tool().map(|tool| tool.name).collect(),
     };
     let mut tools = Vec::new();
     for name in asked.tools.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
@@ -67,6 +67,11 @@ pub(super) fn reach(terms: &Terms) -> Vec<String> {
                 format!("shows your calendar account, and the calendars in {place}")
             }
             ("market_quote", _) => format!("shows your watch list, and the price lists in {place}"),
+            (somewhere::BALANCE, _) => "shows your test credits".into(),
+            (somewhere::INBOX, _) => "shows the messages that other nodes have sent you".into(),
+            (somewhere::SEND | somewhere::TRANSFER, _) => {
+                "waits for your approval each time".into()
+            }
             (_, Some(Class::Read)) => "shows all memories".into(),
             (_, Some(Class::ExecuteCode)) => {
                 "is always refused, since no client's code runs".into()

@@ -42,7 +42,8 @@ pub(super) fn lark(scope: &Scope, offered: &[&Tool], settled: &Settled) -> Strin
         format!("UNIT: {}", literals(units(scope))),
         format!("NAMED: {}", named_periods(scope)),
     ];
-    rules.extend(TOOLS.iter().map(|tool| call(tool, scope, settled)));
+    let rarer = offered.iter().filter(|tool| TOOLS.iter().all(|usual| usual.name != tool.name));
+    rules.extend(TOOLS.iter().chain(rarer).map(|tool| call(tool, scope, settled)));
     rules.push(match scope.figures.is_empty() {
         true => r#"TEXT: "\"" LETTER+ "\"""#.into(),
         false => format!(
@@ -62,6 +63,10 @@ fn call(tool: &Tool, scope: &Scope, settled: &Settled) -> String {
         }
         Kind::Period | Kind::Date => "PERIOD".into(),
         Kind::Upcoming => "UPCOMING".into(),
+        Kind::Identity => {
+            format!("({})", literals(scope.identities().map(|it| format!("\"{it}\""))))
+        }
+        Kind::Amount => format!("({})", literals(scope.amounts().map(|it| format!("\"{it}\"")))),
         Kind::Name => "NAME".into(),
         Kind::Choice(choices) => {
             format!("({})", literals(choices.iter().map(|it| format!("\"{it}\""))))

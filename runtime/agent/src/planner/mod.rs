@@ -10,6 +10,7 @@ mod plan;
 mod prompt;
 mod scope;
 mod shortlist;
+mod somewhere;
 
 use std::time::Duration;
 
@@ -67,19 +68,34 @@ impl Agent {
         let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
         let said = said.join("\n");
         let scope = scope::Scope::of(&said);
-        let Shortlist { mut tools, examples } = self.shortlist(request).await;
+        let Shortlist { mut tools, mut examples } = self.shortlist(request).await;
+        let mut rarer = somewhere::tools(request, &scope);
+        if !rarer.is_empty() && self.approvals.has_joined().await? {
+            // With a peer named, sending is not by mail.
+            tools.retain(|tool| tool.gives_content() || scope.identities().next().is_none());
+            tools.extend(&rarer);
+            examples.extend(
+                somewhere::examples()
+                    .filter(|it| rarer.iter().any(|tool| it.1.contains(tool.name))),
+            );
+        } else {
+            rarer.clear();
+        }
         // "And the week before?" is about whatever came earlier.
         tools.extend(TOOLS.iter().filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))));
         // A remote agent is offered what it may not do too. Else a request to send would be
         // planned as a search, and end as completed.
         let is_remote = conversation.caller() == Caller::Remote;
         let is_offered = |tool: &&Tool| tool.class != Class::Read || conversation.may_use(tool);
-        let all = Vec::from_iter(TOOLS.iter().copied().filter(is_offered));
+        let all = Vec::from_iter(TOOLS.iter().copied().chain(rarer).filter(is_offered));
         tools.retain(is_offered);
         if is_remote && !tools.iter().any(|tool| tool.class == Class::Read) {
             tools.extend(all.iter().filter(|tool| tool.class == Class::Read));
         }
-        let settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
+        let mut settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
+        if tools.iter().any(|tool| tool.name == crate::tools::somewhere::SEND) {
+            (settled.passed_on, settled.mails_a_result) = (None, false);
+        }
         let mut flaw = "";
         for attempt in 0..ATTEMPTS {
             let mut messages = preamble();

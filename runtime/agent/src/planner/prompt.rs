@@ -54,7 +54,7 @@ pub fn is_an_example(request: &str) -> bool {
     examples().any(|it| it.0.to_lowercase().contains(&request.to_lowercase()))
 }
 
-fn paragraphs(file: &'static str) -> impl Iterator<Item = Example> {
+pub(super) fn paragraphs(file: &'static str) -> impl Iterator<Item = Example> {
     file.split("\n\n").filter_map(|example| example.trim().split_once('\n'))
 }
 

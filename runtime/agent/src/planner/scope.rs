@@ -40,6 +40,18 @@ impl<'a> Scope<'a> {
         stems.iter().any(|stem| self.lower_case.contains(stem))
     }
 
+    pub(super) fn identities(&self) -> impl Iterator<Item = &'a str> {
+        self.words.iter().copied().filter(|it| ngari_messages::somewhere::identity(it).is_ok())
+    }
+
+    /// Only a figure that stands by itself, and so no part of an identity.
+    pub(super) fn amounts(&self) -> impl Iterator<Item = &'a str> {
+        let is_alone = |it: &&str| {
+            it.len() < 64 && self.words.contains(&it[..it.find(',').unwrap_or(it.len())])
+        };
+        self.figures.iter().copied().filter(is_alone)
+    }
+
     pub(super) fn admit(&self, plan: Plan) -> Result<Plan, Flaw> {
         plan.words.iter().try_for_each(|words| self.check_text(words))?;
         plan.calls.iter().try_for_each(|call| self.check(call))?;
@@ -50,6 +62,10 @@ impl<'a> Scope<'a> {
         call.texts().into_iter().try_for_each(|(kind, text)| match kind {
             Kind::Recipient if text == "me" || self.addresses.contains(text) => Ok(()),
             Kind::Recipient => Err("it chose a recipient that the request does not name"),
+            Kind::Identity if self.identities().any(|it| it == text) => Ok(()),
+            Kind::Identity => Err("it chose a peer that the request does not name"),
+            Kind::Amount if self.amounts().any(|it| it == text) => Ok(()),
+            Kind::Amount => Err("it made up an amount"),
             Kind::Text | Kind::Name | Kind::Content => self.check_text(text),
             Kind::Period | Kind::Upcoming | Kind::Date | Kind::Choice(_) | Kind::Code => Ok(()),
         })

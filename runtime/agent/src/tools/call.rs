@@ -7,7 +7,7 @@ use ngari_channel::Fault;
 use ngari_gate::{Class, Classified};
 use ngari_report::{Document, one_line};
 
-use super::{Kind, Parameter, Planned, TOOLS, Tool};
+use super::{Kind, Parameter, Planned, Tool, every_tool};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Argument {
@@ -48,7 +48,7 @@ impl Call {
     pub(crate) fn from_json(name: &str, json: &str) -> Result<Self, Fault> {
         let shown = |text: &str| one_line(text).chars().take(60).collect::<String>();
         let tool = super::named(name).ok_or_else(|| {
-            let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+            let names: Vec<_> = every_tool().map(|tool| tool.name).collect();
             Fault::new(
                 format!("there is no tool \"{}\"", shown(name)),
                 format!("The tools are {}.", names.join(", ")),

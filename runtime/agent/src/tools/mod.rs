@@ -10,6 +10,7 @@ pub(crate) mod periods;
 mod rag_search;
 mod run_code;
 mod send_email;
+pub(crate) mod somewhere;
 
 use ngari_channel::{CallError, Fault, OrFault};
 use ngari_gate::{Class, Permit, Referral};
@@ -26,6 +27,7 @@ pub(crate) use memory::EVERY_MEMORY;
 use crate::Agent;
 use crate::grants::Sight;
 
+/// Those that the model is always told of.
 pub(crate) const TOOLS: &[&Tool] = &[
     &invoice_summary::TOOL,
     &rag_search::TOOL,
@@ -55,6 +57,9 @@ pub(crate) struct Parameter {
 pub(crate) enum Kind {
     /// `me`, or an address. A plan may use only one that the request holds.
     Recipient,
+    /// Of a Somewhere network. This and the next must stand in the request too.
+    Identity,
+    Amount,
     Period,
     /// A period that lies ahead, unless it says otherwise.
     Upcoming,
@@ -111,8 +116,12 @@ impl Output {
     }
 }
 
+pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> {
+    TOOLS.iter().chain(somewhere::TOOLS).copied()
+}
+
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {
-    TOOLS.iter().copied().find(|tool| tool.name == name)
+    every_tool().find(|tool| tool.name == name)
 }
 
 impl Tool {
@@ -136,6 +145,8 @@ impl Agent {
             market_quote::NAME => market_quote::run(self, &call, sight).await,
             memory::SAVE => memory::save(self, &call).await,
             memory::SEARCH => memory::search(self, &call).await,
+            somewhere::BALANCE => somewhere::balance(self).await,
+            somewhere::INBOX => somewhere::inbox(self).await,
             run_code::NAME => run_code::run(self, &call).await,
             other => Err(Fault::new(
                 format!("{other} never runs without approval"),
@@ -156,6 +167,10 @@ impl Agent {
             send_email::NAME => {
                 let draft = send_email::draft(self, &call, sight).map_err(CallError::Refused)?;
                 self.approvals.propose_mail(origin, draft).await
+            }
+            somewhere::SEND | somewhere::TRANSFER => {
+                let errand = somewhere::errand(&call).map_err(CallError::Refused)?;
+                self.approvals.propose_errand(origin, errand).await
             }
             memory::SAVE => {
                 let memory = memory::new_memory(&call, sources).map_err(CallError::Refused)?;

@@ -21,7 +21,8 @@ const FILES: &[(&str, &str)] = embedded! {
     "pages/accounts.js" "pages/activity.js" "pages/agents.js" "pages/approvals.js" "pages/ask.js"
     "pages/books.js" "pages/box.js" "pages/certificate.js" "pages/door.js" "pages/importing.js"
     "pages/memories.js" "pages/note.js" "pages/routines.js" "pages/security.js" "pages/setup.js"
-    "pages/sharing.js" "pages/source.js" "pages/upkeep.js" "pages/vault.js"
+    "pages/sharing.js" "pages/somewhere.js"
+    "pages/source.js" "pages/upkeep.js" "pages/vault.js"
 };
 
 pub(super) async fn named(Path(name): Path<String>, headers: HeaderMap) -> Response {

@@ -72,6 +72,8 @@ enum Asked {
     RunRoutine { id: String },
     RemoveRoutine { id: String },
 
+    Somewhere(crate::somewhere::Asked),
+
     Settings,
     CheckAccounts,
     Gauges,
@@ -184,6 +186,8 @@ pub(super) async fn answer_call(
             answer(agent.run_routine(id).await)
         }
         Asked::RemoveRoutine { id } => answer(agent.remove_routine(id).await),
+
+        Asked::Somewhere(asked) => node.somewhere(asked).await,
 
         Asked::Settings => answer(decisions.settings().await),
         Asked::CheckAccounts => answer(agent.check_accounts().await),

@@ -29,7 +29,9 @@ const adding = (label, work) =>
   );
 
 async function addGrant() {
-  const offered = Object.entries(TOOLS).filter(([tool]) => tool !== "run_code");
+  const offered = Object.entries(TOOLS).filter(
+    ([tool]) => !["run_code", "delegate"].includes(tool),
+  );
   const boxes = offered.map(([tool, label]) => check(label, tool, tool === "rag_search"));
   const tools = h("fieldset", h("legend", "It may"), boxes);
   const kinds = [
@@ -185,7 +187,7 @@ export async function agents() {
     ...links.map(connection("Unused link")),
   ];
   return [
-    heading("Agents"),
+    heading("Agents", h("a.button", { href: "#/agents/somewhere" }, "Somewhere")),
     hint("Whatever they ask for, nothing is sent without your approval."),
     card(
       "Grants",

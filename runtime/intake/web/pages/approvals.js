@@ -12,6 +12,8 @@ import { advice, exact, moment, prose } from "../words.js";
 const TITLES = {
   send_email: "Send a mail",
   delegate: "Send a peer a task",
+  somewhere_send: "Send a message",
+  somewhere_transfer: "Transfer test credits",
   install_update: "Install an update",
   memory_save: "Save a memory",
 };

@@ -104,6 +104,7 @@ type Wish =
   | { settings: [string, Maybe<string>][] }
   | { pin: string }
   | { passkey: { name: string; passkey: Passkey } }
+  | { join: { origin: string; genesis: Maybe<string>; name: string } }
   | { remove_passkey: string };
 
 interface Said {
@@ -161,7 +162,12 @@ interface Exchange {
 interface Outcome {
   approval_id?: string;
   error?: Cause;
-  result?: { export?: Attached; passages?: { source: string; place?: string; text: string }[] };
+  result?: {
+    export?: Attached;
+    amount?: number;
+    has_claimed?: boolean;
+    passages?: { source: string; place?: string; text: string }[];
+  };
 }
 
 interface Sums {
@@ -305,4 +311,22 @@ interface Routine {
   plan: string;
   next: Maybe<string>;
   last: Maybe<{ at: string; state: string; reply: string }>;
+}
+
+interface Membership {
+  state: "pending" | "rejected" | "approved" | "joined";
+  origin: string;
+  public_key: string;
+  identity: Maybe<string>;
+  note: string;
+  hindrance?: Cause;
+}
+interface Line {
+  kind: "register" | "claim" | "transfer" | "sent" | "received";
+  state: string;
+  at: string;
+  peer: Maybe<string>;
+  amount: Maybe<number>;
+  text: Maybe<string>;
+  cause: Maybe<string>;
 }

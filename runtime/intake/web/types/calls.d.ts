@@ -58,6 +58,7 @@ interface Calls {
   add_routine(fields: { text: string }): Approval;
   run_routine(fields: ById): { reply: string };
   remove_routine(fields: ById): void;
+  somewhere(asked: string | object): unknown;
   settings(): Setting[];
   check_accounts(): { name: string; ok: Maybe<boolean>; detail: string }[];
   gauges(): { memory: Maybe<Room>; disk: Maybe<Room>; temperatures: [string, number][] };

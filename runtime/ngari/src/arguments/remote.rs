@@ -82,7 +82,13 @@ pub(crate) enum Handoff {
     /// Sign a task, and show it as a mail. Nothing is sent
     Sign(Signing),
     /// Sign a task and mail it to a peer, after approval
-    Send(Signing),
+    Send {
+        #[command(flatten)]
+        signing: Signing,
+        /// Send it as a Somewhere message to this identity, and not by mail
+        #[arg(long, value_name = "IDENTITY")]
+        via: Option<String>,
+    },
     /// Check a saved mail, with no node
     Verify {
         file: PathBuf,

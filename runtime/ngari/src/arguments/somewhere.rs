@@ -4,12 +4,54 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use ngari_somewhere::Key;
+use ngari_somewhere::{Id, Key};
 
 #[derive(Subcommand)]
 pub(crate) enum Somewhere {
     #[command(flatten)]
+    Participate(Participate),
+    #[command(flatten)]
     Operate(Operate),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Participate {
+    /// Ask a network's operator to admit this node
+    Join {
+        /// Of the network's gateway
+        url: String,
+        /// The fingerprint that the operator gave you [default: the first that the gateway gives]
+        #[arg(long, value_name = "FINGERPRINT")]
+        genesis: Option<Id>,
+        /// What the operator is told [default: the node's id]
+        #[arg(long)]
+        name: Option<String>,
+        /// Return once the operator has decided
+        #[arg(long)]
+        wait: bool,
+    },
+    /// Show this node's identity, and how far joining has come
+    Status,
+    /// Show the balance, as three validators prove it
+    Balance,
+    /// Claim this node's test credits, which have no value
+    Claim,
+    /// Pay another identity, after approval
+    Transfer { to: String, amount: String },
+    /// Send another identity an encrypted message, after approval
+    Send {
+        to: String,
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// Fetch new messages, and show the latest
+    Inbox {
+        /// Clear the messages that cannot be decrypted from the mailbox
+        #[arg(long)]
+        dismiss: bool,
+    },
+    /// Show this node's writes and messages, or all with one peer
+    History { peer: Option<String> },
 }
 
 #[derive(Subcommand)]

@@ -31,7 +31,7 @@ pub(super) async fn run(client: &Client, command: Handoff, style: Style) -> Resu
                 format!("Subject: {}\n\n{}", sealed.subject, sealed.body.trim_end()),
             ))
         }
-        Handoff::Send(signing) => send(client, signing, style).await,
+        Handoff::Send { signing, via } => send(client, signing, via, style).await,
         Handoff::Verify { file, key, node, at } => verify(&file, &key, node.as_deref(), at),
         Handoff::Submit { file, wait } => {
             let mail = files::start_of(&file, MAIL_BYTES as u64)?;
@@ -67,8 +67,18 @@ async fn sign(client: &Client, signing: Signing, peer: Option<Peer>) -> Result<S
     Ok(client.custody()?.sign_handoff(signing.text.join(" "), to, lifetime).await?)
 }
 
-async fn send(client: &Client, signing: Signing, style: Style) -> Result<Outcome, Fault> {
+async fn send(
+    client: &Client,
+    signing: Signing,
+    via: Option<String>,
+    style: Style,
+) -> Result<Outcome, Fault> {
     let peer = peer(client, signing.to.as_deref().unwrap_or_default()).await?;
+    if let Some(to) = via {
+        let Sealed { subject, body, .. } = sign(client, signing, Some(peer)).await?;
+        let message = json!({ "to": to, "text": format!("Subject: {subject}\n\n{body}") });
+        return turn::tool(client, "somewhere_send", message.to_string(), style).await;
+    }
     let to = peer.mail.clone().ok_or_else(|| {
         Fault::new(format!("{peer} has no mail address"), "Add it again, with --mail ADDRESS.")
     })?;
@@ -109,7 +119,10 @@ fn describe(Received { at, mail, prompt, submitted }: &Received) -> String {
     let Submitted { turn, reason, sender } = submitted;
     let heading = labelled(&[
         ("Handoff", &format!("{}, {reason}, {}", turn.id, turn.state.as_str())),
-        ("Came", &format!("{}, {}", local(*at), mail.as_deref().unwrap_or("as a file"))),
+        (
+            "Came",
+            &format!("{}, {}", local(*at), mail.as_deref().unwrap_or("as a file or a message")),
+        ),
         ("From", sender.as_deref().unwrap_or("(no known key)")),
         ("Task", prompt.as_deref().unwrap_or_default()),
     ]);

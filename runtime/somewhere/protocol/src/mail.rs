@@ -121,14 +121,21 @@ pub fn message_id(network: Id, actor: Id, local_request_id: &str) -> Id {
     hash(&json!([VERSION, network, actor, local_request_id]))
 }
 
+impl Message {
+    pub fn action(&self) -> Result<Action, Flaw> {
+        require(Action::NAMES.contains(&&*self.action), "that action is not enabled")?;
+        exactly(&json!({ "action": self.action, "data": self.data }))
+    }
+}
+
 impl Signed<Message> {
     /// All that can be checked without the ledger.
     pub fn check(&self, network: &Network, proof: &Signed<Envelope>) -> Result<Action, Flaw> {
         require(self.version == VERSION, "the message is of another version")?;
         require(self.network == network.id, "the message is for another network")?;
-        require(Action::NAMES.contains(&&*self.action), "that action is not enabled")?;
+
         require(self.is_by(self.signer), "the message's signature is wrong")?;
-        let action: Action = exactly(&json!({ "action": self.action, "data": self.data }))?;
+        let action = self.action()?;
         proof.check(network)?;
         let is_its_own = (proof.actor, proof.signer, proof.nonce)
             == (self.actor, self.signer, hash(self).nonce());

@@ -32,10 +32,12 @@ fn quoted_after<'a>(text: &'a str, key: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn content_can_reach_the_network_only_through_approval_and_then_courier() {
+fn content_can_reach_the_network_only_through_approval() {
     let connects = services_where(|row| row.abilities.contains(&Ability::Connect));
     let decides = services_where(|row| row.listens.contains(&Link::ApprovalListener));
-    assert_eq!(connects, [ServiceName::Courier]);
+    assert_eq!(connects, [ServiceName::Courier, ServiceName::Participant]);
+    assert_eq!(callers_on(Link::Errands), [ServiceName::Approval]);
+    assert_eq!(callers_on(Link::Waking), [ServiceName::Approval]);
     assert_eq!(callers_on(Link::Release), [ServiceName::Approval]);
     assert_eq!(decides, [ServiceName::Approval]);
 }

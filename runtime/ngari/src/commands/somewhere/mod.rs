@@ -2,6 +2,7 @@
 
 mod handover;
 mod operator;
+mod participant;
 mod running;
 
 use ngari_channel::Fault;
@@ -16,6 +17,7 @@ pub(super) async fn run(
     style: Style,
 ) -> Result<Outcome, Fault> {
     match command {
+        Somewhere::Participate(command) => participant::run(client, command, style).await,
         Somewhere::Operate(command) => operator::run(client, command, style).await,
     }
 }

@@ -167,7 +167,10 @@ impl Engine {
         let (proposal, time) = (&offer.block.proposal, now());
         let is_timely = proposal.at <= time + SKEW
             && (offer.valid_round.is_some() || time <= proposal.at + SKEW);
-        self.executed = self.ledger().follow(proposal).ok();
+        let refused = |refusal: &Refusal| {
+            tracing::warn!("the offer of {} does not follow from the ledger: {refusal}", offer.by)
+        };
+        self.executed = self.ledger().follow(proposal).inspect_err(refused).ok();
         let is_valid = is_timely && self.executed.is_some();
         if is_valid {
             self.hear_of(proposal.transaction.clone());

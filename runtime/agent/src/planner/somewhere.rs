@@ -1,0 +1,62 @@
+//! Offers the model Somewhere's tools, but only for a request that speaks of that network.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::prompt::Example;
+use super::scope::Scope;
+use crate::tools::{Kind, Tool, somewhere};
+
+static CUE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\bcredits\b|\b(on|over|via|my|our) somewhere\b|\bsomewhere (balance|inbox|messages?)\b")
+        .expect("a fixed pattern")
+});
+
+pub(super) fn examples() -> impl Iterator<Item = Example> {
+    super::prompt::paragraphs(include_str!("uses/somewhere.txt"))
+}
+
+/// Those for which the request gives all that they need.
+pub(super) fn tools(request: &str, scope: &Scope) -> Vec<&'static Tool> {
+    let (has_a_peer, has_an_amount) =
+        (scope.identities().next().is_some(), scope.amounts().next().is_some());
+    let can_be_given = |kind| match kind {
+        Kind::Identity => has_a_peer,
+        Kind::Amount => has_an_amount,
+        _ => true,
+    };
+    let is_meant = CUE.is_match(request) || Scope::of(request).identities().next().is_some();
+    let all = somewhere::TOOLS.iter().copied().filter(|_| is_meant);
+    all.filter(|tool| tool.parameters.iter().all(|it| can_be_given(it.kind))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::Plan;
+
+    #[test]
+    fn a_plan_takes_its_peer_and_its_amount_from_the_request() {
+        for (request, plan) in examples() {
+            assert!(Scope::of(request).admit(Plan::parse(plan).unwrap()).is_ok(), "{request}");
+            assert!(tools(request, &Scope::of(request)).iter().any(|it| plan.contains(it.name)));
+        }
+        let (peer, other) = ("ab77".repeat(16), "cd".repeat(32));
+        let request = format!("Pay {peer} 25 credits");
+        let flaw = |to: &str, amount| {
+            let plan = Plan::parse(&format!(r#"somewhere_transfer("{to}", "{amount}")"#)).unwrap();
+            Scope::of(&request).admit(plan).err()
+        };
+        assert_eq!(flaw(&peer, "25"), None);
+        assert_eq!(flaw(&peer, "77"), Some("it made up an amount"));
+        assert_eq!(flaw(&other, "25"), Some("it chose a peer that the request does not name"));
+    }
+
+    #[test]
+    fn an_everyday_request_is_offered_none() {
+        for request in ["The lease is somewhere in my files", "List last month's credit notes"] {
+            assert!(tools(request, &Scope::of(request)).is_empty(), "{request}");
+        }
+    }
+}

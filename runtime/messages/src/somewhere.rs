@@ -1,0 +1,202 @@
+//! The node as a participant of a Somewhere network: what leaves it, what it keeps, and who may ask.
+
+use jiff::Timestamp;
+use ngari_channel::Fault;
+use ngari_somewhere::{Id, Key, LARGEST, Receipt};
+use serde::{Deserialize, Serialize};
+
+/// In the participant's folder. While there is none, the service is not started.
+pub const STORE: &str = "participant.redb";
+
+/// `approval` to the participant: the only channel on which a message or a credit can leave.
+pub mod errands {
+    use ngari_audit::Hash;
+
+    use crate::release::Delivery;
+    use crate::{Frozen, KIB};
+
+    ngari_channel::protocol! {
+        peer "the participant", limit 256 * KIB;
+        /// A refusal means that nothing was signed.
+        fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 900;
+    }
+}
+
+/// `approval` to the supervisor.
+pub mod waking {
+    ngari_channel::protocol! {
+        peer "the supervisor", limit 4 * crate::KIB;
+        /// Returns once it runs.
+        fn start_participant() -> (), within 60;
+    }
+}
+
+/// `agent` to the participant. No call carries anything of the agent's to the network.
+pub mod wallet {
+    use super::{Credits, Id, Line};
+
+    ngari_channel::protocol! {
+        peer "the participant", limit 16 * crate::MIB;
+        fn balance() -> Credits, within 600;
+        /// Fetches what is new. The latest first.
+        fn inbox() -> Vec<Line>, within 600;
+        /// Received messages that are written as handoffs, and have not been taken.
+        fn handoffs() -> Vec<(Id, String)>, within 30;
+        fn take(message: Id) -> (), within 30;
+    }
+}
+
+/// `intake` to the participant, for the owner's commands and the console.
+pub mod account {
+    use super::{Id, Line, Membership};
+
+    ngari_channel::protocol! {
+        peer "the participant", limit 64 * crate::MIB;
+        /// It first goes on with joining, if that is not finished.
+        fn membership() -> Membership, within 600;
+        fn claim() -> Line, within 600;
+        /// The latest first. With a peer, only that conversation, fetched anew.
+        fn history(peer: Option<Id>) -> Vec<Line>, within 600;
+        /// Acknowledges the messages that cannot be decrypted, and says how many.
+        fn dismiss() -> usize, within 600;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Errand {
+    Join(Joining),
+    Message { to: Id, text: String },
+    Transfer { to: Id, amount: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Joining {
+    pub origin: String,
+    /// With none, the first genesis that the origin gives is pinned.
+    pub genesis: Option<Id>,
+    /// What the operator is told.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Membership {
+    pub state: Admitted,
+    pub origin: String,
+    pub public_key: Key,
+    pub genesis: Option<Id>,
+    pub identity: Option<Id>,
+    /// The operator's. It is outside text.
+    pub note: String,
+    /// Why joining does not go on just now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hindrance: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Admitted {
+    Pending,
+    Rejected,
+    /// Not yet registered, or with no encryption key published.
+    Approved,
+    Joined,
+}
+
+/// As three validators have just proved it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Credits {
+    pub identity: Id,
+    pub amount: u64,
+    pub has_claimed: bool,
+    pub height: u64,
+}
+
+/// One write or message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    /// Of the transaction or the message.
+    pub id: Id,
+    /// When it was signed here, or for another's message, when it was accepted.
+    pub at: Timestamp,
+    pub kind: Kind,
+    pub state: Fate,
+    pub peer: Option<Id>,
+    pub amount: Option<u64>,
+    pub text: Option<String>,
+    /// Why it has failed, is unsettled, or cannot be decrypted.
+    pub cause: Option<String>,
+    pub approval_id: Option<String>,
+    pub receipt: Option<Receipt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Register,
+    Claim,
+    Transfer,
+    Sent,
+    Received,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// Its bytes are sent again until the outcome is known.
+    Unsettled,
+    Done,
+    Failed,
+    /// Its sequence number is used, and no receipt shows by what.
+    Unknown,
+}
+
+impl Kind {
+    /// In the audit log.
+    pub fn tool(self) -> &'static str {
+        match self {
+            Self::Register => "somewhere_register",
+            Self::Claim => "somewhere_claim",
+            Self::Transfer => "somewhere_transfer",
+            Self::Sent => "somewhere_send",
+            Self::Received => "somewhere_inbox",
+        }
+    }
+}
+
+impl Fate {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Unsettled => "unsettled",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+pub fn not_joined() -> Fault {
+    Fault::new("this node has joined no network", "Run `ngari somewhere join` first.")
+}
+
+/// As a person types or pastes it.
+pub fn identity(typed: &str) -> Result<Id, Fault> {
+    typed.trim().to_lowercase().parse().map_err(|_| {
+        Fault::new(
+            "an identity is 64 hex digits",
+            "Ask its owner for the one that their node shows.",
+        )
+    })
+}
+
+/// No mark is taken between the digits, since 1.000 and 1,000 each have two meanings.
+pub fn amount(typed: &str) -> Result<u64, Fault> {
+    let amount = typed.trim().parse().ok().filter(|it| (1..=LARGEST).contains(it));
+    amount.ok_or_else(|| {
+        Fault::new("an amount is a whole number of credits, from 1", "Write it in digits alone.")
+    })
+}
+
+pub fn credits(amount: u64) -> String {
+    format!("{amount} test credit{}", if amount == 1 { "" } else { "s" })
+}

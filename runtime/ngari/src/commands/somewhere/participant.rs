@@ -1,0 +1,125 @@
+//! The commands of a node's owner.
+
+use std::time::Duration;
+
+use ngari_channel::Fault;
+use ngari_messages::ApprovalState;
+use ngari_messages::somewhere::{Admitted, Fate, Joining, Kind, Line, Membership, credits};
+use ngari_report::one_line;
+use ngari_somewhere::Id;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::arguments::Participate;
+use crate::client::Client;
+use crate::commands::approvals::describe;
+use crate::commands::turn::tool;
+use crate::outcome::{Outcome, Style, labelled, remark, table};
+
+pub(super) async fn run(
+    client: &Client,
+    command: Participate,
+    style: Style,
+) -> Result<Outcome, Fault> {
+    let call =
+        async |name, arguments: Value| tool(client, name, arguments.to_string(), style).await;
+    match command {
+        Participate::Join { url, genesis, name, wait } => {
+            join(client, Joining { origin: url, genesis, name: name.unwrap_or_default() }, wait)
+                .await
+        }
+        Participate::Status => Ok(standing(ask(client, json!("membership")).await?)),
+        Participate::Balance => call("somewhere_balance", json!({})).await,
+        Participate::Inbox { dismiss: false } => call("somewhere_inbox", json!({})).await,
+        Participate::Inbox { dismiss: true } => {
+            let dismissed: usize = ask(client, json!("dismiss")).await?;
+            Ok(Outcome::new(json!({ "dismissed": dismissed }), format!("Dismissed {dismissed}.")))
+        }
+        Participate::Transfer { to, amount } => {
+            call("somewhere_transfer", json!({ "to": to, "amount": amount })).await
+        }
+        Participate::Send { to, text } => {
+            call("somewhere_send", json!({ "to": to, "text": text.join(" ") })).await
+        }
+        Participate::Claim => {
+            let line: Line = ask(client, json!("claim")).await?;
+            let next_step = "`ngari somewhere history` shows how it stands.";
+            let error = line.cause.as_ref().map(|cause| Fault::new(cause, next_step));
+            let done = format!("Claimed {}.", credits(line.amount.unwrap_or_default()));
+            Ok(Outcome::new(&line, if line.state == Fate::Done { &done } else { "" })
+                .with_error(error))
+        }
+        Participate::History { peer } => {
+            let lines: Vec<Line> = ask(client, json!({ "history": { "peer": peer } })).await?;
+            let titles = ["When", "What", "Peer", "State", ""];
+            let text = table(&titles, lines.iter().map(row).collect(), "There is nothing yet.");
+            Ok(Outcome::new(json!({ "history": lines }), text))
+        }
+    }
+}
+
+async fn ask<T: DeserializeOwned>(client: &Client, asked: Value) -> Result<T, Fault> {
+    client.post("/somewhere", asked.to_string()).await
+}
+
+/// The owner's account has asked, and so approves too, unless only the button may.
+async fn join(client: &Client, joining: Joining, wait: bool) -> Result<Outcome, Fault> {
+    let node = client.owner()?;
+    let asked = node.join(joining).await?;
+    let is_button_only = |it: &ngari_messages::owner::Setting| {
+        it.key == "approval.button_only" && it.value.as_deref() == Some("true")
+    };
+    if node.settings().await?.iter().any(is_button_only) {
+        let fields = json!({ "state": "pending_approval", "approval_id": asked.id });
+        return Ok(Outcome::new(fields, describe(&asked)));
+    }
+    let decided = node.approve(asked.id, Some(asked.digest)).await?.approval;
+    if decided.state != ApprovalState::Done {
+        return Err(decided.error.unwrap_or_else(|| Fault::new(decided.summary, "Ask again.")));
+    }
+    let mut membership: Membership = ask(client, json!("membership")).await?;
+    if wait && membership.state == Admitted::Pending {
+        remark(&decided.summary);
+    }
+    while wait && membership.state == Admitted::Pending {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        membership = ask(client, json!("membership")).await?;
+    }
+    Ok(standing(membership))
+}
+
+fn standing(membership: Membership) -> Outcome {
+    let Membership { state, origin, public_key, genesis, identity, note, hindrance } = &membership;
+    let shown = |id: &Option<Id>| id.map(|it| it.to_string()).unwrap_or_default();
+    let (key, genesis, identity) = (public_key.to_string(), shown(genesis), shown(identity));
+    let state_in_words = hindrance.as_ref().map_or("joined".into(), Fault::to_string);
+    let rows = [
+        ("Network", origin.as_str()),
+        ("State", &state_in_words),
+        ("Identity", &identity),
+        ("Key", &key),
+        ("Genesis", &genesis),
+        ("Operator's note", note),
+    ];
+    let text = labelled(&Vec::from_iter(rows.into_iter().filter(|row| !row.1.is_empty())));
+    Outcome::new(&membership, text).failed_if(*state == Admitted::Rejected)
+}
+
+fn row(line: &Line) -> Vec<String> {
+    let amount = credits(line.amount.unwrap_or_default());
+    let what = match line.kind {
+        Kind::Register => "Registration".into(),
+        Kind::Claim => format!("Claim of {amount}"),
+        Kind::Transfer => format!("Transfer of {amount} to"),
+        Kind::Sent => "Message to".into(),
+        Kind::Received => "Message from".into(),
+    };
+    let words = line.cause.as_deref().or(line.text.as_deref()).unwrap_or_default();
+    vec![
+        crate::commands::grants::local(line.at),
+        what,
+        line.peer.map(|it| it.to_string()).unwrap_or_default(),
+        line.state.as_str().into(),
+        format!("{:.120}", one_line(words)),
+    ]
+}

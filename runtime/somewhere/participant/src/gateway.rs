@@ -1,0 +1,118 @@
+//! HTTP to the one gateway that the owner has joined. Nothing that it says is believed here.
+
+use ngari_channel::Fault;
+use ngari_courier::web::{for_one_host, said};
+use ngari_somewhere::{Code, Flaw, Refusal, canonical, parse};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio::task::spawn_blocking;
+
+/// Above a page of sixteen of the largest records.
+const ANSWER_BYTES: u64 = 2 << 20;
+const NAME: &str = concat!("ngari/", env!("CARGO_PKG_VERSION"));
+
+#[derive(Clone)]
+pub(crate) struct Gateway {
+    pub(crate) origin: String,
+    http: ureq::Agent,
+}
+
+#[derive(Debug)]
+pub(crate) enum Trouble {
+    /// The gateway's word, which nobody has signed.
+    Refused(Refusal),
+    /// The request may or may not have had its effect.
+    Unanswered(String),
+    /// The answer does not verify.
+    False(Flaw),
+    Local(Fault),
+}
+
+impl Gateway {
+    pub(crate) fn at(origin: &str) -> Self {
+        Self { origin: origin.into(), http: for_one_host(origin) }
+    }
+
+    pub(crate) async fn get<T: Serialize + DeserializeOwned>(
+        &self,
+        route: &str,
+    ) -> Result<T, Trouble> {
+        self.exchange(route, None).await
+    }
+
+    pub(crate) async fn post<T: Serialize + DeserializeOwned>(
+        &self,
+        route: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Trouble> {
+        self.exchange(route, Some(canonical(body))).await
+    }
+
+    async fn exchange<T: Serialize + DeserializeOwned>(
+        &self,
+        route: &str,
+        body: Option<String>,
+    ) -> Result<T, Trouble> {
+        let (http, url) = (self.http.clone(), format!("{}{route}", self.origin));
+        let call = move || {
+            let response = match body {
+                Some(body) => http
+                    .post(url)
+                    .header("user-agent", NAME)
+                    .content_type("application/json")
+                    .send(body),
+                None => http.get(url).header("user-agent", NAME).call(),
+            }?;
+            let status = response.status();
+            response
+                .into_body()
+                .with_config()
+                .limit(ANSWER_BYTES)
+                .read_to_vec()
+                .map(|it| (status, it))
+        };
+        let answer = spawn_blocking(call).await.map_err(said).and_then(|it| it.map_err(said));
+        let (status, bytes) = answer.map_err(Trouble::Unanswered)?;
+        if status.is_success() {
+            return Ok(parse(&bytes)?);
+        } else if status.is_redirection() {
+            return Err(Flaw::of("it redirects, and no redirect is followed").into());
+        }
+        Err(match serde_json::from_slice::<Refusal>(&bytes) {
+            Ok(refusal) if refusal.error != Code::Unavailable => Trouble::Refused(refusal),
+            Ok(refusal) => Trouble::Unanswered(said(refusal)),
+            Err(_) => Trouble::Unanswered(format!("it answered {status}")),
+        })
+    }
+}
+
+impl From<Flaw> for Trouble {
+    fn from(flaw: Flaw) -> Self {
+        Self::False(flaw)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Self {
+        Self::Local(fault)
+    }
+}
+
+impl From<Trouble> for Fault {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Refused(refusal) => Fault::new(
+                format!("the gateway refuses: {}", said(refusal)),
+                "Mend that, or ask its operator.",
+            ),
+            Trouble::Unanswered(cause) => {
+                Fault::new(format!("the network does not answer: {cause}"), "Try again later.")
+            }
+            Trouble::False(flaw) => Fault::new(
+                format!("the gateway's answer does not verify: {}", said(flaw)),
+                "Nothing of it was used. Tell the network's operator.",
+            ),
+            Trouble::Local(fault) => fault,
+        }
+    }
+}

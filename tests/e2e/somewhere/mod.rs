@@ -1,0 +1,30 @@
+//! Somewhere: real nodes, a real gateway and four real validators.
+
+mod dishonest;
+mod faults;
+mod impostor;
+mod nodes;
+mod operator;
+mod python;
+
+use ngari_harness::{Node, Reply, Testnet};
+
+/// A node that has joined and claimed its credits, and its identity.
+fn member(testnet: &Testnet) -> (Node, String) {
+    let node = Node::start();
+    let identity = testnet.let_in(&node);
+    node.run(&["somewhere", "claim"]).ok();
+    (node, identity)
+}
+
+fn balance(node: &Node) -> u64 {
+    node.run(&["somewhere", "balance"]).ok()["result"]["amount"].as_u64().unwrap()
+}
+
+fn approved(node: &Node, words: &[&str]) -> Reply {
+    node.approve(node.run(&[&["somewhere"], words].concat()).ok().text("approval_id"))
+}
+
+fn inbox(node: &Node) -> serde_json::Value {
+    node.run(&["somewhere", "inbox"]).ok()["result"]["messages"].clone()
+}

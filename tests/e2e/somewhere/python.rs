@@ -1,0 +1,75 @@
+//! A client that was written from the handbook alone, with PyNaCl.
+
+use std::process::Command;
+
+use ngari_harness::{Testnet, in_repository, installed, profile_folder};
+use serde_json::{Value, json};
+
+use super::{approved, balance, inbox, member};
+use crate::{assert_says, column};
+
+fn python(arguments: &[&str]) -> String {
+    let mut command = Command::new(installed("python/bin/python"));
+    command.arg("-B").args(arguments).current_dir(in_repository("tests/somewhere"));
+    let output = command.env("NGARI", profile_folder().join("ngari")).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{said}{}", String::from_utf8_lossy(&output.stderr));
+    said
+}
+
+#[test]
+fn the_network_passes_the_independent_clients_suite() {
+    assert_says(&python(&["-m", "pytest", "-q", "-p", "no:cacheprovider"]), " passed");
+}
+
+#[test]
+fn the_independent_client_and_a_node_pay_and_write_to_each_other_across_a_handover() {
+    let testnet = Testnet::start(&[]);
+    let (genesis, folder) = (testnet.network().id.to_string(), testnet.home.path("python"));
+    let client = |words: &[&str]| -> Value {
+        let fixed = ["participant.py", testnet.origin(), &genesis, folder.to_str().unwrap()];
+        serde_json::from_str(&python(&[&fixed, words].concat())).unwrap()
+    };
+    testnet.admit(client(&["apply"])["public_key"].as_str().unwrap());
+    let theirs = client(&["apply"])["identity"].as_str().unwrap().to_owned();
+    client(&["enrol"]);
+    client(&["claim"]);
+    let (node, ours) = member(&testnet);
+    let before = client(&["transfer", &ours, "40"]);
+    client(&["send", &ours, "Vierzig für Mehl"]);
+
+    let operate = |words: &[&str]| testnet.home.run(&[&["somewhere"], words].concat()).ok();
+    let new = operate(&["key", "--number", "5"]).text("public_key").to_owned();
+    testnet
+        .home
+        .write("state/network/validator-5/genesis.json", json!(testnet.network()).to_string());
+    operate(&[
+        "handover",
+        "draft",
+        &testnet.secret("validator-4").key().to_string(),
+        &new,
+        "handover",
+    ]);
+    for number in ["1", "2", "3", "5"] {
+        operate(&["handover", "sign", "handover", "--number", number]);
+    }
+    operate(&["handover", "submit", "handover"]);
+
+    client(&["send-undecryptable", &ours]);
+    client(&["send", &ours, "Danke"]);
+    let received = inbox(&node);
+    let mut texts =
+        Vec::from_iter(column(&received, "text").as_array().unwrap().iter().map(Value::to_string));
+    texts.sort();
+    assert_eq!(texts, ["\"Danke\"", "\"Vierzig für Mehl\"", "null"]);
+    assert_eq!(node.run(&["somewhere", "inbox", "--dismiss"]).ok()["dismissed"], 1);
+    approved(&node, &["send", &theirs, "Grüße 🥖"]).ok();
+    assert_eq!(column(&client(&["inbox"])["items"], "text"), json!(["Grüße 🥖"]));
+
+    approved(&node, &["transfer", &theirs, "15"]).ok();
+    assert_eq!((balance(&node), &client(&["balance"])["amount"]), (10_025, &json!(9_975)));
+    let after = node.run(&["somewhere", "history"]).ok()["history"][0]["id"].clone();
+    let handovers =
+        |txid: &Value| client(&["receipt", txid.as_str().unwrap()])["handovers"].clone();
+    assert_eq!([&before["txid"], &after].map(handovers), [0, 1]);
+}

@@ -36,6 +36,8 @@ fn it_is_off_until_the_owner_joins_and_then_waits_for_the_operator() {
     );
     node.run(&["somewhere", "claim"]).fails("has claimed");
     let other = Testnet::start(&[]);
+    node.run(&["somewhere", "join", other.origin()]).fails("stays with");
+    other.admit(asked.text("public_key"));
     node.run(&["somewhere", "join", other.origin()]).fails("not the one that was pinned");
     assert_eq!(balance(&node), 10_000);
 

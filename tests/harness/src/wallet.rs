@@ -55,11 +55,6 @@ impl Wallet {
         wallet
     }
 
-    /// Once the gateway has another port.
-    pub fn at(self, testnet: &Testnet) -> Self {
-        Self { client: Client::new(&testnet.url(), ""), ..self }
-    }
-
     pub fn post(&self, route: &str, body: &impl Serialize) -> Answer {
         self.client.send("POST", route, &to_value(body))
     }

@@ -6,6 +6,8 @@ SRC_URI += "\
     file://runtime;subdir=checkout \
     file://tests;subdir=checkout \
     crate://crates.io/adler2/2.0.1 \
+    crate://crates.io/advisory-lock/0.3.0 \
+    crate://crates.io/aead/0.5.2 \
     crate://crates.io/aead/0.6.1 \
     crate://crates.io/age/0.13.0 \
     crate://crates.io/age-core/0.13.0 \
@@ -22,8 +24,16 @@ SRC_URI += "\
     crate://crates.io/anstyle-query/1.1.6 \
     crate://crates.io/anstyle-wincon/3.0.12 \
     crate://crates.io/anyhow/1.0.105 \
+    crate://crates.io/arc-malachitebft-core-consensus/0.8.2 \
+    crate://crates.io/arc-malachitebft-core-driver/0.8.2 \
+    crate://crates.io/arc-malachitebft-core-state-machine/0.8.2 \
+    crate://crates.io/arc-malachitebft-core-types/0.8.2 \
+    crate://crates.io/arc-malachitebft-core-votekeeper/0.8.2 \
+    crate://crates.io/arc-malachitebft-peer/0.8.2 \
+    crate://crates.io/arc-malachitebft-wal/0.8.2 \
     crate://crates.io/arc-swap/1.9.5 \
     crate://crates.io/argon2/0.6.0 \
+    crate://crates.io/arrayref/0.3.9 \
     crate://crates.io/arrayvec/0.7.9 \
     crate://crates.io/asn1-rs/0.7.2 \
     crate://crates.io/asn1-rs-derive/0.6.0 \
@@ -40,7 +50,10 @@ SRC_URI += "\
     crate://crates.io/autocfg/1.5.2 \
     crate://crates.io/axum/0.8.9 \
     crate://crates.io/axum-core/0.5.6 \
+    crate://crates.io/base-x/0.2.11 \
     crate://crates.io/base16ct/1.0.0 \
+    crate://crates.io/base256emoji/1.0.2 \
+    crate://crates.io/base45/3.2.0 \
     crate://crates.io/base64/0.13.1 \
     crate://crates.io/base64/0.21.7 \
     crate://crates.io/base64/0.23.1 \
@@ -53,6 +66,7 @@ SRC_URI += "\
     crate://crates.io/bitflags/1.3.2 \
     crate://crates.io/bitflags/2.13.2 \
     crate://crates.io/bitpacking/0.9.3 \
+    crate://crates.io/blake2/0.10.6 \
     crate://crates.io/blake2/0.11.0 \
     crate://crates.io/block-buffer/0.10.4 \
     crate://crates.io/block-buffer/0.12.3 \
@@ -62,6 +76,7 @@ SRC_URI += "\
     crate://crates.io/borsh-derive/1.9.0 \
     crate://crates.io/brotli/8.0.4 \
     crate://crates.io/brotli-decompressor/5.0.3 \
+    crate://crates.io/bs58/0.5.1 \
     crate://crates.io/bumpalo/3.20.4 \
     crate://crates.io/bytemuck/1.25.2 \
     crate://crates.io/bytemuck_derive/1.12.1 \
@@ -84,6 +99,7 @@ SRC_URI += "\
     crate://crates.io/chardetng/1.0.0 \
     crate://crates.io/chrono/0.4.46 \
     crate://crates.io/chrono-tz/0.10.4 \
+    crate://crates.io/cipher/0.4.4 \
     crate://crates.io/cipher/0.5.3 \
     crate://crates.io/clap/4.6.10 \
     crate://crates.io/clap_builder/4.6.10 \
@@ -99,6 +115,7 @@ SRC_URI += "\
     crate://crates.io/console/0.16.8 \
     crate://crates.io/const-oid/0.9.6 \
     crate://crates.io/const-oid/0.10.3 \
+    crate://crates.io/const-str/0.4.3 \
     crate://crates.io/constant_time_eq/0.6.2 \
     crate://crates.io/cookie-factory/0.3.3 \
     crate://crates.io/core-foundation/0.10.1 \
@@ -116,6 +133,8 @@ SRC_URI += "\
     crate://crates.io/crypto-bigint/0.7.12 \
     crate://crates.io/crypto-common/0.1.7 \
     crate://crates.io/crypto-common/0.2.2 \
+    crate://crates.io/crypto_box/0.9.1 \
+    crate://crates.io/crypto_secretbox/0.1.1 \
     crate://crates.io/csv/1.4.0 \
     crate://crates.io/csv-core/0.1.13 \
     crate://crates.io/ctutils/0.4.9 \
@@ -133,12 +152,15 @@ SRC_URI += "\
     crate://crates.io/darling_macro/0.24.1 \
     crate://crates.io/dary_heap/0.3.9 \
     crate://crates.io/data-encoding/2.11.1 \
+    crate://crates.io/data-encoding-macro/0.1.21 \
+    crate://crates.io/data-encoding-macro-internal/0.1.19 \
     crate://crates.io/datasketches/0.5.0 \
     crate://crates.io/debug_unsafe/0.1.4 \
     crate://crates.io/der/0.7.10 \
     crate://crates.io/der/0.8.3 \
     crate://crates.io/der-parser/10.0.0 \
     crate://crates.io/deranged/0.5.9 \
+    crate://crates.io/derive-where/1.7.0 \
     crate://crates.io/derive_builder/0.20.2 \
     crate://crates.io/derive_builder_core/0.20.2 \
     crate://crates.io/derive_builder_macro/0.20.2 \
@@ -215,6 +237,8 @@ SRC_URI += "\
     crate://crates.io/gemm-f16/0.19.0 \
     crate://crates.io/gemm-f32/0.19.0 \
     crate://crates.io/gemm-f64/0.19.0 \
+    crate://crates.io/genawaiter/0.99.1 \
+    crate://crates.io/genawaiter-macro/0.99.1 \
     crate://crates.io/generic-array/0.14.7 \
     crate://crates.io/getrandom/0.2.17 \
     crate://crates.io/getrandom/0.3.4 \
@@ -239,7 +263,9 @@ SRC_URI += "\
     crate://crates.io/heck/0.5.0 \
     crate://crates.io/hermit-abi/0.5.3 \
     crate://crates.io/hex/0.4.3 \
+    crate://crates.io/hkdf/0.12.4 \
     crate://crates.io/hkdf/0.13.0 \
+    crate://crates.io/hmac/0.12.1 \
     crate://crates.io/hmac/0.13.0 \
     crate://crates.io/hpke/0.15.3 \
     crate://crates.io/html-escape/0.3.1 \
@@ -274,6 +300,7 @@ SRC_URI += "\
     crate://crates.io/imap-proto/0.17.0 \
     crate://crates.io/indexmap/2.15.0 \
     crate://crates.io/indicatif/0.18.6 \
+    crate://crates.io/inout/0.1.4 \
     crate://crates.io/inout/0.2.6 \
     crate://crates.io/intl-memoizer/0.5.3 \
     crate://crates.io/intl_pluralrules/7.0.2 \
@@ -302,6 +329,7 @@ SRC_URI += "\
     crate://crates.io/libc/0.2.192 \
     crate://crates.io/libloading/0.9.1 \
     crate://crates.io/libm/0.2.16 \
+    crate://crates.io/libp2p-identity/0.2.14 \
     crate://crates.io/libredox/0.1.25 \
     crate://crates.io/linux-raw-sys/0.12.1 \
     crate://crates.io/litemap/0.8.3 \
@@ -315,6 +343,7 @@ SRC_URI += "\
     crate://crates.io/mail-builder/1.0.0 \
     crate://crates.io/mail-parser/0.11.9 \
     crate://crates.io/markup5ever/0.40.0 \
+    crate://crates.io/match-lookup/0.1.3 \
     crate://crates.io/matchit/0.8.4 \
     crate://crates.io/mdns-sd/0.23.1 \
     crate://crates.io/measure_time/0.9.0 \
@@ -334,6 +363,9 @@ SRC_URI += "\
     crate://crates.io/monostate/0.1.18 \
     crate://crates.io/monostate-impl/0.1.18 \
     crate://crates.io/moxcms/0.8.2 \
+    crate://crates.io/multiaddr/0.18.2 \
+    crate://crates.io/multibase/0.9.3 \
+    crate://crates.io/multihash/0.19.5 \
     crate://crates.io/multiversion_no_op/1.0.0 \
     crate://crates.io/murmurhash32/0.4.0 \
     crate://crates.io/new_debug_unreachable/1.0.6 \
@@ -352,6 +384,7 @@ SRC_URI += "\
     crate://crates.io/once_cell/1.21.4 \
     crate://crates.io/once_cell_polyfill/1.70.2 \
     crate://crates.io/oneshot/0.1.13 \
+    crate://crates.io/opaque-debug/0.3.1 \
     crate://crates.io/openssl-probe/0.2.2 \
     crate://crates.io/option-ext/0.2.0 \
     crate://crates.io/ordered-float/5.5.1 \
@@ -388,6 +421,7 @@ SRC_URI += "\
     crate://crates.io/pin-utils/0.1.1 \
     crate://crates.io/pkcs8/0.10.2 \
     crate://crates.io/pkcs8/0.11.0 \
+    crate://crates.io/poly1305/0.8.0 \
     crate://crates.io/poly1305/0.9.1 \
     crate://crates.io/polycool/0.4.0 \
     crate://crates.io/portable-atomic/1.15.0 \
@@ -458,6 +492,7 @@ SRC_URI += "\
     crate://crates.io/rustversion/1.0.23 \
     crate://crates.io/ryu/1.0.23 \
     crate://crates.io/safetensors/0.8.0 \
+    crate://crates.io/salsa20/0.10.2 \
     crate://crates.io/salsa20/0.11.0 \
     crate://crates.io/same-file/1.0.6 \
     crate://crates.io/schannel/0.1.31 \
@@ -587,7 +622,9 @@ SRC_URI += "\
     crate://crates.io/unicode-width/0.2.3 \
     crate://crates.io/unicode_categories/0.1.1 \
     crate://crates.io/unit-prefix/0.5.2 \
+    crate://crates.io/universal-hash/0.5.1 \
     crate://crates.io/universal-hash/0.6.1 \
+    crate://crates.io/unsigned-varint/0.8.0 \
     crate://crates.io/untrusted/0.9.0 \
     crate://crates.io/unwrap-infallible/1.0.0 \
     crate://crates.io/ureq/3.6.0 \
@@ -672,6 +709,8 @@ SRC_URI += "\
 "
 
 SRC_URI[adler2-2.0.1.sha256sum] = "320119579fcad9c21884f5c4861d16174d0e06250625266f50fe6898340abefa"
+SRC_URI[advisory-lock-0.3.0.sha256sum] = "a6caee7d48f930f9ad3fc9546f8cbf843365da0c5b0ca4eee1d1ac3dd12d8f93"
+SRC_URI[aead-0.5.2.sha256sum] = "d122413f284cf2d62fb1b7db97e02edb8cda96d769b16e443a4f6195e35662b0"
 SRC_URI[aead-0.6.1.sha256sum] = "1973cfbc1a2daf9cf550e74e1f088c28e7f7d8c1e1418fb6c9dc5184b7e84c99"
 SRC_URI[age-0.13.0.sha256sum] = "95f35d5e320f07d2c0119da5394661991ec1044b79501ba52df3605b3da22b28"
 SRC_URI[age-core-0.13.0.sha256sum] = "4fec8d9af92971545a2b51441bc3d88350efc5ef4b66ab09217fb6837f44c577"
@@ -688,8 +727,16 @@ SRC_URI[anstyle-parse-1.0.1.sha256sum] = "a0571a23d2188b4aae7adc1df454cc81d6232c
 SRC_URI[anstyle-query-1.1.6.sha256sum] = "76a5cf9d05ffa9c878c447b33b069605e890ebcd36d2761f86367873c2ecaa7f"
 SRC_URI[anstyle-wincon-3.0.12.sha256sum] = "2c2d00c1b2d84cef823d89d4da02ad8ff1e76c969e029da990b40f16dc834221"
 SRC_URI[anyhow-1.0.105.sha256sum] = "2cb931c189b85683d69a5cfad41d4d418671e1ac413dd209f3f2fc31e3cfd902"
+SRC_URI[arc-malachitebft-core-consensus-0.8.2.sha256sum] = "35bfd5d35354fbf069518ec98483ea4ffbc00e81d74e360d9b4947b99e00d8fb"
+SRC_URI[arc-malachitebft-core-driver-0.8.2.sha256sum] = "46c6ddec3483ab71e2b61684b20c132be6c40c97d7a3465af08ca8650fcd2b06"
+SRC_URI[arc-malachitebft-core-state-machine-0.8.2.sha256sum] = "925ea33f63b038aee31fa9a29aa13eb1c674b64ee5f94e8e30ec69c474e2ac56"
+SRC_URI[arc-malachitebft-core-types-0.8.2.sha256sum] = "de1474eca9d9e6196c48addf9db1bebee230d4509115a80769489b2738266aca"
+SRC_URI[arc-malachitebft-core-votekeeper-0.8.2.sha256sum] = "8dc044fdb0880713c2951c277cb2a8ebf538ead8b95cd7657455480dcd97f75c"
+SRC_URI[arc-malachitebft-peer-0.8.2.sha256sum] = "c23b69d7b272b4dba7ec742856d473afa61e4d4dfbab679cf5b4d0330881286b"
+SRC_URI[arc-malachitebft-wal-0.8.2.sha256sum] = "d210d7fb417651f90d752d53d27b2932419718f589228a38f6aadba2e985ada6"
 SRC_URI[arc-swap-1.9.5.sha256sum] = "84a22b5d51209f6de83d37a0b33d320acb8da88823e42a94c075140708f032a5"
 SRC_URI[argon2-0.6.0.sha256sum] = "134c52ddac6d63c576bef8168db10c83c49c26444ecbc68060fef078925a901c"
+SRC_URI[arrayref-0.3.9.sha256sum] = "76a2e8124351fda1ef8aaaa3bbd7ebbcb486bbcd4225aca0aa0d84bb2db8fecb"
 SRC_URI[arrayvec-0.7.9.sha256sum] = "47a64a0fd06e123e9e3cf3ad01432af17dcab8185e8023edcf184fe696f9675d"
 SRC_URI[asn1-rs-0.7.2.sha256sum] = "b7f43a50ac4fdca5df8e885c21b835997f0a1cdee65494a6847694a98652d9d8"
 SRC_URI[asn1-rs-derive-0.6.0.sha256sum] = "3109e49b1e4909e9db6515a30c633684d68cdeaa252f215214cb4fa1a5bfee2c"
@@ -706,7 +753,10 @@ SRC_URI[atomic-waker-1.1.2.sha256sum] = "1505bd5d3d116872e7271a6d4e16d81d0c85708
 SRC_URI[autocfg-1.5.2.sha256sum] = "107d767ae7f210ff0fc54d5c3a5b82d419af40bac5d038cc0a8a85c1c9720d0c"
 SRC_URI[axum-0.8.9.sha256sum] = "31b698c5f9a010f6573133b09e0de5408834d0c82f8d7475a89fc1867a71cd90"
 SRC_URI[axum-core-0.5.6.sha256sum] = "08c78f31d7b1291f7ee735c1c6780ccde7785daae9a9206026862dab7d8792d1"
+SRC_URI[base-x-0.2.11.sha256sum] = "4cbbc9d0964165b47557570cce6c952866c2678457aca742aafc9fb771d30270"
 SRC_URI[base16ct-1.0.0.sha256sum] = "fd307490d624467aa6f74b0eabb77633d1f758a7b25f12bceb0b22e08d9726f6"
+SRC_URI[base256emoji-1.0.2.sha256sum] = "b5e9430d9a245a77c92176e649af6e275f20839a48389859d1661e9a128d077c"
+SRC_URI[base45-3.2.0.sha256sum] = "240e56f4d3c453c36faacb695c535a4d5f8c7d23dac175014f32eb0a71012a03"
 SRC_URI[base64-0.13.1.sha256sum] = "9e1b586273c5702936fe7b7d6896644d8be71e6314cfe09d3167c95f712589e8"
 SRC_URI[base64-0.21.7.sha256sum] = "9d297deb1925b89f2ccc13d7635fa0714f12c87adce1c75356b39ca9b7178567"
 SRC_URI[base64-0.23.1.sha256sum] = "ac07cdecf99051d9a5238b80f35af32cdeba5b336e55d957b318b50137e18da5"
@@ -719,6 +769,7 @@ SRC_URI[bit-vec-0.9.1.sha256sum] = "b71798fca2c1fe1086445a7258a4bc81e6e49dcd24c8
 SRC_URI[bitflags-1.3.2.sha256sum] = "bef38d45163c2f1dde094a7dfd33ccf595c92905c8f8f4fdc18d06fb1037718a"
 SRC_URI[bitflags-2.13.2.sha256sum] = "3ded4057c258ba199e2d26386d3af3780957ecaee6c4ef4041c6b4b8b97c0b06"
 SRC_URI[bitpacking-0.9.3.sha256sum] = "96a7139abd3d9cebf8cd6f920a389cf3dc9576172e32f4563f188cae3c3eb019"
+SRC_URI[blake2-0.10.6.sha256sum] = "46502ad458c9a52b69d4d4d32775c788b7a1b85e8bc9d482d92250fc0e3f8efe"
 SRC_URI[blake2-0.11.0.sha256sum] = "5b5d4d889834ee8ecfc0f8426ad30faf7cdcb10f741a8e6d7224d95325479f6f"
 SRC_URI[block-buffer-0.10.4.sha256sum] = "3078c7629b62d3f0439517fa394996acacc5cbc91c5a20d8c658e77abd503a71"
 SRC_URI[block-buffer-0.12.3.sha256sum] = "43e7eabd7bc4da18c621ff9b7b3c6709f373bc4894616cdc37a72d4cf98b5e88"
@@ -728,6 +779,7 @@ SRC_URI[borsh-1.9.0.sha256sum] = "8a1f4a482976d8fcdf7c3077aace5d52caadd1a736cd79
 SRC_URI[borsh-derive-1.9.0.sha256sum] = "b1a69e8200f49ed7aa75b19107fae0a78aaf87356cb2383f959e4933a22f44c5"
 SRC_URI[brotli-8.0.4.sha256sum] = "5cc91aac060a7a1e25823bdccbfb6af1875b88f17c6daac97894eed8207166b3"
 SRC_URI[brotli-decompressor-5.0.3.sha256sum] = "3a32acac15fe1967bc3986b2a6347dffc965602354ea6f450ad07e8bfd253583"
+SRC_URI[bs58-0.5.1.sha256sum] = "bf88ba1141d185c399bee5288d850d63b8369520c1eafc32a0430b5b6c287bf4"
 SRC_URI[bumpalo-3.20.4.sha256sum] = "87a0cf66fd1eb2fb7b822cb78370d82303750809bc6ba855f3f58e517d3238db"
 SRC_URI[bytemuck-1.25.2.sha256sum] = "95832e849adfb21180ccb6826a99da14e5d266ae5c2e668e1602cf234f153797"
 SRC_URI[bytemuck_derive-1.12.1.sha256sum] = "6a1f896587b6f2c069c73d2f0913e2d590c3990285cd2f0b6aa02b786b4c679c"
@@ -750,6 +802,7 @@ SRC_URI[chacha20poly1305-0.11.0.sha256sum] = "9b89e1c441e926b9c82a8d023f6e1b7ae0
 SRC_URI[chardetng-1.0.0.sha256sum] = "13de944a44b5064ee5d3a5ceccc49a41bfec50f2580e66f82e87703acdb88b53"
 SRC_URI[chrono-0.4.46.sha256sum] = "5431821880927e54cba8ee9780c01a498b96e7ae3e8fc9916bdd85c073c1e8cb"
 SRC_URI[chrono-tz-0.10.4.sha256sum] = "a6139a8597ed92cf816dfb33f5dd6cf0bb93a6adc938f11039f371bc5bcd26c3"
+SRC_URI[cipher-0.4.4.sha256sum] = "773f3b9af64447d2ce9850330c473515014aa235e6a783b02db81ff39e4a3dad"
 SRC_URI[cipher-0.5.3.sha256sum] = "45b4c992923b8e9b6bbf40cbc26a6e531c07c128d8baf2ec9ff67fddbfaf88b5"
 SRC_URI[clap-4.6.10.sha256sum] = "50066ca966813ca8957ee15361752f19424a8ff620dbe9c8993d9f99d99b04b3"
 SRC_URI[clap_builder-4.6.10.sha256sum] = "a0ed97c96ef4efb3cc84e09fa388df4463e7cc3224ec38d7b1d9e45749333590"
@@ -765,6 +818,7 @@ SRC_URI[concurrent-queue-2.5.0.sha256sum] = "4ca0197aee26d1ae37445ee532fefce4325
 SRC_URI[console-0.16.8.sha256sum] = "dd750a4de70c5061be919fd94fc5a79d6edb134ca5c1b18e0826c8de9e4f72f3"
 SRC_URI[const-oid-0.9.6.sha256sum] = "c2459377285ad874054d797f3ccebf984978aa39129f6eafde5cdc8315b612f8"
 SRC_URI[const-oid-0.10.3.sha256sum] = "be95d4a884358a21a199689323c29e9256b4a1b315e22f183d155422041d3a9a"
+SRC_URI[const-str-0.4.3.sha256sum] = "2f421161cb492475f1661ddc9815a745a1c894592070661180fdec3d4872e9c3"
 SRC_URI[constant_time_eq-0.6.2.sha256sum] = "144e7f1de087984240b7816d47f698b414979faa6f40839c5b86d6bd47db57b7"
 SRC_URI[cookie-factory-0.3.3.sha256sum] = "9885fa71e26b8ab7855e2ec7cae6e9b380edff76cd052e07c683a0319d51b3a2"
 SRC_URI[core-foundation-0.10.1.sha256sum] = "b2a6cd9ae233e7f62ba4e9353e81a88df7fc8a5987b8d445b4d90c879bd156f6"
@@ -782,6 +836,8 @@ SRC_URI[crunchy-0.2.4.sha256sum] = "460fbee9c2c2f33933d720630a6a0bac33ba7053db53
 SRC_URI[crypto-bigint-0.7.12.sha256sum] = "c20ddcb723ddbfd26159cd407e040dcfd3b07b1021a0d9548a8a63d3bdd47ddd"
 SRC_URI[crypto-common-0.1.7.sha256sum] = "78c8292055d1c1df0cce5d180393dc8cce0abec0a7102adb6c7b1eef6016d60a"
 SRC_URI[crypto-common-0.2.2.sha256sum] = "ce6e4c961d6cd6c9a86db418387425e8bdeaf05b3c8bc1411e6dca4c252f1453"
+SRC_URI[crypto_box-0.9.1.sha256sum] = "16182b4f39a82ec8a6851155cc4c0cda3065bb1db33651726a29e1951de0f009"
+SRC_URI[crypto_secretbox-0.1.1.sha256sum] = "b9d6cf87adf719ddf43a805e92c6870a531aedda35ff640442cbaf8674e141e1"
 SRC_URI[csv-1.4.0.sha256sum] = "52cd9d68cf7efc6ddfaaee42e7288d3a99d613d4b50f76ce9827ae0c6e14f938"
 SRC_URI[csv-core-0.1.13.sha256sum] = "704a3c26996a80471189265814dbc2c257598b96b8a7feae2d31ace646bb9782"
 SRC_URI[ctutils-0.4.9.sha256sum] = "46e5308b8efe0682b61acf9a49226e64aadfad52dfe9d6e21566550b0bc3ae13"
@@ -799,12 +855,15 @@ SRC_URI[darling_macro-0.20.11.sha256sum] = "fc34b93ccb385b40dc71c6fceac4b2ad2366
 SRC_URI[darling_macro-0.24.1.sha256sum] = "2ac7135c3ef02b2f7833bbeb1be5ba7f966dcde8a87c6b87f65a778d71a02785"
 SRC_URI[dary_heap-0.3.9.sha256sum] = "8b1e3a325bc115f096c8b77bbf027a7c2592230e70be2d985be950d3d5e60ebe"
 SRC_URI[data-encoding-2.11.1.sha256sum] = "4583a4551df46e2792f82ceeac45e850d2e2d5debba0b91f102385cda5b11f06"
+SRC_URI[data-encoding-macro-0.1.21.sha256sum] = "c6a127ecbb3c4632e1525380e04c0c3fcf8dcb44d32a79ea290d8a36906edcd8"
+SRC_URI[data-encoding-macro-internal-0.1.19.sha256sum] = "c54e03a951783e8b327515db3f2a2fd0e3bed362a96b066f341ce66ed49b4ead"
 SRC_URI[datasketches-0.5.0.sha256sum] = "11c0bd7d22989969a619bae09147b992a6aa7f31dd4f9d9af6345f533744781f"
 SRC_URI[debug_unsafe-0.1.4.sha256sum] = "7eed2c4702fa172d1ce21078faa7c5203e69f5394d48cc436d25928394a867a2"
 SRC_URI[der-0.7.10.sha256sum] = "e7c1832837b905bbfb5101e07cc24c8deddf52f93225eee6ead5f4d63d53ddcb"
 SRC_URI[der-0.8.3.sha256sum] = "6a996a108feb8b427a6e12fcf6af4aa83409b79d72c15337d7741368131ee004"
 SRC_URI[der-parser-10.0.0.sha256sum] = "07da5016415d5a3c4dd39b11ed26f915f52fc4e0dc197d87908bc916e51bc1a6"
 SRC_URI[deranged-0.5.9.sha256sum] = "9e9de72ce2ad1f90dc62fa25f0f430ef85eb4b0d8fa0be4f30373bc40a21d28e"
+SRC_URI[derive-where-1.7.0.sha256sum] = "2e2b94854e8576378ccda7c8de8a66ed8b4e8acbd2c50ec3418ea6c8aaf4b567"
 SRC_URI[derive_builder-0.20.2.sha256sum] = "507dfb09ea8b7fa618fcf76e953f4f5e192547945816d5358edffe39f6f94947"
 SRC_URI[derive_builder_core-0.20.2.sha256sum] = "2d5bcf7b024d6835cfb3d473887cd966994907effbe9227e8c8219824d06c4e8"
 SRC_URI[derive_builder_macro-0.20.2.sha256sum] = "ab63b0e2bf4d5928aff72e83a7dace85d7bba5fe12dcc3c5a572d78caffd3f3c"
@@ -881,6 +940,8 @@ SRC_URI[gemm-common-0.19.0.sha256sum] = "88027625910cc9b1085aaaa1c4bc46bb3a36aad
 SRC_URI[gemm-f16-0.19.0.sha256sum] = "e3df7a55202e6cd6739d82ae3399c8e0c7e1402859b30e4cb780e61525d9486e"
 SRC_URI[gemm-f32-0.19.0.sha256sum] = "02e0b8c9da1fbec6e3e3ab2ce6bc259ef18eb5f6f0d3e4edf54b75f9fd41a81c"
 SRC_URI[gemm-f64-0.19.0.sha256sum] = "056131e8f2a521bfab322f804ccd652520c79700d81209e9d9275bbdecaadc6a"
+SRC_URI[genawaiter-0.99.1.sha256sum] = "c86bd0361bcbde39b13475e6e36cb24c329964aa2611be285289d1e4b751c1a0"
+SRC_URI[genawaiter-macro-0.99.1.sha256sum] = "0b32dfe1fdfc0bbde1f22a5da25355514b5e450c33a6af6770884c8750aedfbc"
 SRC_URI[generic-array-0.14.7.sha256sum] = "85649ca51fd72272d7821adaf274ad91c288277713d9c18820d8499a7ff69e9a"
 SRC_URI[getrandom-0.2.17.sha256sum] = "ff2abc00be7fca6ebc474524697ae276ad847ad0a6b3faa4bcb027e9a4614ad0"
 SRC_URI[getrandom-0.3.4.sha256sum] = "899def5c37c4fd7b2664648c28120ecec138e4d395b459e5ca34f9cce2dd77fd"
@@ -905,7 +966,9 @@ SRC_URI[hayro-syntax-0.9.0.sha256sum] = "a6ced8279487b029813f6cc05399099fa34df6f
 SRC_URI[heck-0.5.0.sha256sum] = "2304e00983f87ffb38b55b444b5e3b60a884b5d30c0fca7d82fe33449bbe55ea"
 SRC_URI[hermit-abi-0.5.3.sha256sum] = "e17592d60ebacc7d5e169f4663c5f84f9161cc90328abcfe8456f41e4dfcb284"
 SRC_URI[hex-0.4.3.sha256sum] = "7f24254aa9a54b5c858eaee2f5bccdb46aaf0e486a595ed5fd8f86ba55232a70"
+SRC_URI[hkdf-0.12.4.sha256sum] = "7b5f8eb2ad728638ea2c7d47a21db23b7b58a72ed6a38256b8a1849f15fbbdf7"
 SRC_URI[hkdf-0.13.0.sha256sum] = "4aaa26c720c68b866f2c96ef5c1264b3e6f473fe5d4ce61cd44bbe913e553018"
+SRC_URI[hmac-0.12.1.sha256sum] = "6c49c37c09c17a53d937dfbb742eb3a961d65a994e6bcdcf37e7399d0cc8ab5e"
 SRC_URI[hmac-0.13.0.sha256sum] = "6303bc9732ae41b04cb554b844a762b4115a61bfaa81e3e83050991eeb56863f"
 SRC_URI[hpke-0.15.3.sha256sum] = "3b4701beb608543585b5bfe6bb8e8b3cad9ed9164146917f438d40bd02878b38"
 SRC_URI[html-escape-0.3.1.sha256sum] = "d45ed4d99334da2a2f221504e8ffc8ad09baf2a452b154465a976bfde697b004"
@@ -940,6 +1003,7 @@ SRC_URI[if-addrs-0.15.0.sha256sum] = "c0a05c691e1fae256cf7013d99dad472dc52d55433
 SRC_URI[imap-proto-0.17.0.sha256sum] = "5ccf963d57074747b455398a1763d174da80bcaba6f51e3671a82252b531a68b"
 SRC_URI[indexmap-2.15.0.sha256sum] = "79f7d9f3c5adb32b20c91a75e49ba642d67cf8a0c3df7432e685f2bfefa14b78"
 SRC_URI[indicatif-0.18.6.sha256sum] = "9433806cd6b4ec1aba79c021c7e4c58fb4c3b9977c085062e611ac929998fb0c"
+SRC_URI[inout-0.1.4.sha256sum] = "879f10e63c20629ecabbb64a8010319738c66a5cd0c29b02d63d272b03751d01"
 SRC_URI[inout-0.2.6.sha256sum] = "3a580c13f0ffc335ef42dd3f6b1a41b726051c5e1656d9a3aa6fddb3c5dfbbf9"
 SRC_URI[intl-memoizer-0.5.3.sha256sum] = "310da2e345f5eb861e7a07ee182262e94975051db9e4223e909ba90f392f163f"
 SRC_URI[intl_pluralrules-7.0.2.sha256sum] = "078ea7b7c29a2b4df841a7f6ac8775ff6074020c6776d48491ce2268e068f972"
@@ -968,6 +1032,7 @@ SRC_URI[levenshtein_automata-0.2.1.sha256sum] = "0c2cdeb66e45e9f36bfad5bbdb4d238
 SRC_URI[libc-0.2.192.sha256sum] = "8cccbe505377e09edd634cc071be482879f2a2c6e8503a71693da34dba924308"
 SRC_URI[libloading-0.9.1.sha256sum] = "a1832accd5a4ca2795ace4d05d15c4039be15b62d3b950eff99746a990e3cc10"
 SRC_URI[libm-0.2.16.sha256sum] = "b6d2cec3eae94f9f509c767b45932f1ada8350c4bdb85af2fcab4a3c14807981"
+SRC_URI[libp2p-identity-0.2.14.sha256sum] = "9525f3831544f7ae497bde79adf114ef127b0fbbb97edbbf692a80408636421c"
 SRC_URI[libredox-0.1.25.sha256sum] = "61ff90caf6077a803a240f62fdbe88645a890bbca49ef8174c3cb0404362171d"
 SRC_URI[linux-raw-sys-0.12.1.sha256sum] = "32a66949e030da00e8c7d4434b251670a91556f4144941d37452769c25d58a53"
 SRC_URI[litemap-0.8.3.sha256sum] = "47d9d19d1d6efa0109d2f65ff4c85cddd50bd572e5a00127ab10987290bcefae"
@@ -981,6 +1046,7 @@ SRC_URI[macro_rules_attribute-proc_macro-0.2.3.sha256sum] = "fc04a4c58212d57930a
 SRC_URI[mail-builder-1.0.0.sha256sum] = "ccbc27cb02a58a311a404769a22f5abf63fe3173b290d80be7c534f9c7023151"
 SRC_URI[mail-parser-0.11.9.sha256sum] = "4ec00bda90c6e645a54506c630c2820cd6b1890cfd2b0a169b50f74b2b8c7c86"
 SRC_URI[markup5ever-0.40.0.sha256sum] = "0ab3dc68ac4a0f5719e560136778c1ee716e296030d75dbd4484e37e39e3a842"
+SRC_URI[match-lookup-0.1.3.sha256sum] = "549e39695cc0b640f3cb378053832db3d2133422d49e8dcae5c866a2aaf1f730"
 SRC_URI[matchit-0.8.4.sha256sum] = "47e1ffaa40ddd1f3ed91f717a33c8c0ee23fff369e3aa8772b9605cc1d22f4c3"
 SRC_URI[mdns-sd-0.23.1.sha256sum] = "8f8b7c8adf0f20ef79dcd97e3d53ef9b733ed47496611a9abbccd2f8fd4eeaef"
 SRC_URI[measure_time-0.9.0.sha256sum] = "51c55d61e72fc3ab704396c5fa16f4c184db37978ae4e94ca8959693a235fc0e"
@@ -1000,6 +1066,9 @@ SRC_URI[module-lattice-0.2.7.sha256sum] = "c396ab437b035a3a853cb605424c527a62400
 SRC_URI[monostate-0.1.18.sha256sum] = "3341a273f6c9d5bef1908f17b7267bbab0e95c9bf69a0d4dcf8e9e1b2c76ef67"
 SRC_URI[monostate-impl-0.1.18.sha256sum] = "e4db6d5580af57bf992f59068d4ea26fd518574ff48d7639b255a36f9de6e7e9"
 SRC_URI[moxcms-0.8.2.sha256sum] = "c43bc72de2af4ccf9054523f29f90a5d5358c7fa55b10cbed92de2208ba71191"
+SRC_URI[multiaddr-0.18.2.sha256sum] = "fe6351f60b488e04c1d21bc69e56b89cb3f5e8f5d22557d6e8031bdfd79b6961"
+SRC_URI[multibase-0.9.3.sha256sum] = "7e0e4a371cbf1dfd666b658ba137763edb23c45beb43cfe369b5593cd6b437b6"
+SRC_URI[multihash-0.19.5.sha256sum] = "577c63b00ad74d57e8c9aa870b5fccebf2fd64a308a5aee9f1bb88e4aea19447"
 SRC_URI[multiversion_no_op-1.0.0.sha256sum] = "743fb55ba31b18fb1ecef6bdc9aa2743314978ac084044301a7eee33fb99a20d"
 SRC_URI[murmurhash32-0.4.0.sha256sum] = "a8afc6df942f4c022d70c5725e18df1a705773870e5b7f96fde94ca0334ce77a"
 SRC_URI[new_debug_unreachable-1.0.6.sha256sum] = "650eef8c711430f1a879fdd01d4745a7deea475becfb90269c06775983bbf086"
@@ -1018,6 +1087,7 @@ SRC_URI[oid-registry-0.8.1.sha256sum] = "12f40cff3dde1b6087cc5d5f5d4d65712f34016
 SRC_URI[once_cell-1.21.4.sha256sum] = "9f7c3e4beb33f85d45ae3e3a1792185706c8e16d043238c593331cc7cd313b50"
 SRC_URI[once_cell_polyfill-1.70.2.sha256sum] = "384b8ab6d37215f3c5301a95a4accb5d64aa607f1fcb26a11b5303878451b4fe"
 SRC_URI[oneshot-0.1.13.sha256sum] = "269bca4c2591a28585d6bf10d9ed0332b7d76900a1b02bec41bdc3a2cdcda107"
+SRC_URI[opaque-debug-0.3.1.sha256sum] = "c08d65885ee38876c4f86fa503fb49d7b507c2b62552df7c70b2fce627e06381"
 SRC_URI[openssl-probe-0.2.2.sha256sum] = "7e036b411754132fd6b74e94b74e9a13c5cf606fa93d1885c35860d3060820b1"
 SRC_URI[option-ext-0.2.0.sha256sum] = "04744f49eae99ab78e0d5c0b603ab218f515ea8cfe5a456d7629ad883a3b6e7d"
 SRC_URI[ordered-float-5.5.1.sha256sum] = "7f59006ce1e204c30956638535b74d317bca99477b9356dfaec54c37f6f600ab"
@@ -1054,6 +1124,7 @@ SRC_URI[pin-project-lite-0.2.19.sha256sum] = "f120c8d5021b34abd2f2ffd7ee96687cbc
 SRC_URI[pin-utils-0.1.1.sha256sum] = "13bee6c73da26345c729282832b60b0363cf3dd9f4bfd81d8551b7a1c889a113"
 SRC_URI[pkcs8-0.10.2.sha256sum] = "f950b2377845cebe5cf8b5165cb3cc1a5e0fa5cfa3e1f7f55707d8fd82e0a7b7"
 SRC_URI[pkcs8-0.11.0.sha256sum] = "451913da69c775a56034ea8d9003d27ee8948e12443eae7c038ba100a4f21cb7"
+SRC_URI[poly1305-0.8.0.sha256sum] = "8159bd90725d2df49889a078b54f4f79e87f1f8a8444194cdca81d38f5393abf"
 SRC_URI[poly1305-0.9.1.sha256sum] = "6e2d0073b297041425c7c3df6eb4792d598a15323fe63346852b092eca02904c"
 SRC_URI[polycool-0.4.0.sha256sum] = "50596ddc09eb5ad5f75cacd40209568e66df71baf86e1499a0e99c4cff12a5a6"
 SRC_URI[portable-atomic-1.15.0.sha256sum] = "05c8b63e8d9609db387f0324918f81d68fe27748f084ef092fb35954d0539a85"
@@ -1124,6 +1195,7 @@ SRC_URI[rustls-webpki-0.103.17.sha256sum] = "e3a0760a887c14823fca5a1c970b01d47c3
 SRC_URI[rustversion-1.0.23.sha256sum] = "cf54715a573b99ac80df0bc206da022bcd442c974952c7b9720069370852e21f"
 SRC_URI[ryu-1.0.23.sha256sum] = "9774ba4a74de5f7b1c1451ed6cd5285a32eddb5cccb8cc655a4e50009e06477f"
 SRC_URI[safetensors-0.8.0.sha256sum] = "79b079b829cb27a1c3c374341345ed2e8b2c0c839034522cee576c140bd7f846"
+SRC_URI[salsa20-0.10.2.sha256sum] = "97a22f5af31f73a954c10289c93e8a50cc23d971e80ee446f1f6f7137a088213"
 SRC_URI[salsa20-0.11.0.sha256sum] = "2f874456e72520ff1375a06c588eaf074b0f01f9e9e1aada45bd9b7954a6e42c"
 SRC_URI[same-file-1.0.6.sha256sum] = "93fc1dc3aaa9bfed95e02e6eadabb4baf7e3078b0bd1b4d7b6b0b68378900502"
 SRC_URI[schannel-0.1.31.sha256sum] = "9d6a5ee0111f29595ffb95fc780133e0761a4482075b081b45b35a75aa526078"
@@ -1253,7 +1325,9 @@ SRC_URI[unicode-segmentation-1.14.0.sha256sum] = "8d309bcbf7a8c8c9b320728bfe9b8c
 SRC_URI[unicode-width-0.2.3.sha256sum] = "ca718471876992059f251e33aafc334346ada08042b7661dd1fe313a9bced557"
 SRC_URI[unicode_categories-0.1.1.sha256sum] = "39ec24b3121d976906ece63c9daad25b85969647682eee313cb5779fdd69e14e"
 SRC_URI[unit-prefix-0.5.2.sha256sum] = "81e544489bf3d8ef66c953931f56617f423cd4b5494be343d9b9d3dda037b9a3"
+SRC_URI[universal-hash-0.5.1.sha256sum] = "fc1de2c688dc15305988b563c3854064043356019f97a4b46276fe734c4f07ea"
 SRC_URI[universal-hash-0.6.1.sha256sum] = "f4987bdc12753382e0bec4a65c50738ffaabc998b9cdd1f952fb5f39b0048a96"
+SRC_URI[unsigned-varint-0.8.0.sha256sum] = "eb066959b24b5196ae73cb057f45598450d2c5f71460e98c49b738086eff9c06"
 SRC_URI[untrusted-0.9.0.sha256sum] = "8ecb6da28b8a351d773b68d5825ac39017e680750f980f3a1a85cd8dd28a47c1"
 SRC_URI[unwrap-infallible-1.0.0.sha256sum] = "e497bb1f828cc9fb236722c2eaa100dcf201563f38f4da6252357a59037adf31"
 SRC_URI[ureq-3.6.0.sha256sum] = "d14ef2a0a9a4a8ae4425f87bf7e33a29dcbb7ccfa382d5becaae62dca7e588a4"

@@ -157,7 +157,8 @@ impl Ledger {
     /// The actor, if the signer holds its key.
     pub fn authority(&self, envelope: &Envelope) -> Result<&Identity, Refusal> {
         let identity = self.identity(envelope.actor).filter(|it| it.key == envelope.signer);
-        identity.ok_or_else(|| Code::NotAuthorized.because("no registered identity has that key"))
+        identity
+            .ok_or_else(|| Code::NotAuthorized.because("the actor is not registered with that key"))
     }
 
     /// Revisions only rise, so one that has been passed never comes back.

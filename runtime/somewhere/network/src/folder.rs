@@ -75,6 +75,10 @@ impl Folder {
     }
 
     pub fn network(&self) -> Result<Network, Fault> {
+        if !self.has_network() {
+            let message = format!("{} has no {GENESIS}", self.0.display());
+            return Err(Fault::new(message, "Copy the network's there."));
+        }
         self.read(GENESIS, |bytes| parse(bytes).map_err(|flaw| flaw.0))
     }
 

@@ -92,7 +92,8 @@ impl Participant {
     /// Once a genesis has been verified, only the gateway's address can change.
     pub(crate) async fn join(&self, joining: Joining, started: Entry) -> Result<String, Fault> {
         let (Joining { origin, genesis, name }, key) = (joining, self.keys().await?.0.key());
-        let network = self.account()?.and_then(|account| account.network);
+        let (before, network) = self.account()?.map(|it| (it.origin, it.network)).unzip();
+        let network = network.flatten();
         let known = network.as_ref().map(|network| network.id);
         if known.zip(genesis).is_some_and(|(known, asked)| known != asked) {
             return Err(Fault::new(
@@ -118,6 +119,13 @@ impl Participant {
             network,
         };
         let account = self.apply(asked).await?;
+        if let Some(before) = before.filter(|it| known.is_some() && *it != account.origin)
+            && account.state != Admitted::Approved
+        {
+            let message =
+                format!("that gateway has not admitted this node, which stays with {before}");
+            return Err(Fault::new(message, "A node joins only one network."));
+        }
         self.store.put(&ACCOUNT, "", &account)?;
         Ok(match account.state {
             Admitted::Pending => {

@@ -94,7 +94,8 @@ impl Validator {
         request.check(&self.network)?;
         let reading = Reading::within(request)?;
         reading.require_fresh(now())?;
-        self.reach(reading.min_height).await?;
+        let beyond = |_| Code::StateConflict.because("min_height is above the ledger's height");
+        self.reach(reading.min_height).await.map_err(beyond)?;
         let host = &self.engine().host;
         let (chain, membership) = (&host.chain, host.chain.membership.clone());
         let [proofs, revision_proofs] = chain.ledger.prove(request, &reading)?;

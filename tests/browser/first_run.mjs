@@ -77,7 +77,7 @@ async function mainJob(owner) {
   await owner.sees("This conversation holds outside text");
   await owner.inspect("ask-answered");
   await owner.press("Review and approve");
-  await owner.sees("2026.75 EUR");
+  await owner.sees("2026.75 EUR", owner.page.getByRole("dialog"));
   const recipient = await owner.front.getByText("owner@example.com").first().boundingBox();
   assert.ok(recipient.y > 0, "the recipient is in view");
   await owner.inspect("approve-dialog");

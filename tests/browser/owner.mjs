@@ -12,7 +12,7 @@ export const given = JSON.parse(process.argv[2]);
 export const [PASSWORD, PIN] = ["flour and water", "730194"];
 
 const require = createRequire(`${given.packages}/`);
-const PATIENCE_MS = Number(process.env.P ?? 90_000);
+const PATIENCE_MS = 90_000;
 const MOST_TABS = 200;
 const PHONE = { width: 360, height: 740 };
 const SCREENS = [

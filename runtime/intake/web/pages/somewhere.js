@@ -166,6 +166,7 @@ export async function somewhere({ signal }) {
       "Not joined yet",
       hindrance && h("p", sentence(hindrance.message)),
       facts(["Network", origin], ["Operator's note", note]),
+      hint("The operator needs this key to admit you."),
       secret("Your key", public_key),
     ),
     joining(),

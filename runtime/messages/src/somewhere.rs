@@ -33,13 +33,13 @@ pub mod waking {
 
 /// `agent` to the participant. No call carries anything of the agent's to the network.
 pub mod wallet {
-    use super::{Credits, Id, Line};
+    use super::{Credits, Id, Inbox};
 
     ngari_channel::protocol! {
         peer "the participant", limit 16 * crate::MIB;
         fn balance() -> Credits, within 600;
-        /// Fetches what is new. The latest first.
-        fn inbox() -> Vec<Line>, within 600;
+        /// Fetches what is new.
+        fn inbox() -> Inbox, within 600;
         /// Received messages that are written as handoffs, and have not been taken.
         fn handoffs() -> Vec<(Id, String)>, within 30;
         fn take(message: Id) -> (), within 30;
@@ -52,7 +52,7 @@ pub mod account {
 
     ngari_channel::protocol! {
         peer "the participant", limit 64 * crate::MIB;
-        /// It first goes on with joining, if that is not finished.
+        /// It first asks for the operator's decision, and goes on with joining.
         fn membership() -> Membership, within 600;
         fn claim() -> Line, within 600;
         /// The latest first. With a peer, only that conversation, fetched anew.
@@ -110,6 +110,15 @@ pub struct Credits {
     pub amount: u64,
     pub has_claimed: bool,
     pub height: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Inbox {
+    /// The latest first.
+    pub messages: Vec<Line>,
+    /// Why there may be newer ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hindrance: Option<Fault>,
 }
 
 /// One write or message.

@@ -8,7 +8,7 @@ use ngari_somewhere::sealed::BoxSecret;
 use ngari_somewhere::{Key, Secret, to_value};
 use serde_json::{Value, json};
 
-use super::{approved, balance, inbox, member};
+use super::{approved, balance, hand_over, inbox, member};
 use crate::{assert_says, column};
 
 /// From the route, the request, and a way to pass it on, it makes the whole response.
@@ -134,6 +134,23 @@ fn no_altered_proof_gives_a_balance() {
     front.act(move |_, _, _| response(&redirect, ""));
     refused("no redirect is followed");
     assert!(elsewhere.requests().is_empty());
+}
+
+#[test]
+fn a_replaced_key_does_not_count_again_by_leaving_its_handover_out() {
+    let front = Front::start();
+    let (node, _) = member(&front.testnet);
+    hand_over(&front.testnet);
+    assert_eq!(balance(&node), 10_000);
+    let signers = [2, 3, 4].map(|it| front.testnet.secret(&format!("validator-{it}")));
+    front.alter("", move |body| {
+        if body["checkpoint"].is_object() {
+            body["membership"] = json!([]);
+            body["checkpoint"]["membership_root"] = json!(ngari_somewhere::hash(&json!([])));
+            body["votes"] = to_value(&signers.each_ref().map(|it| it.vote(&body["checkpoint"])));
+        }
+    });
+    node.run(&["somewhere", "balance"]).fails("leaves out a handover");
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ngari_harness::{Home, Port, Running, Testnet, Wallet, eventually, in_a_network_of_its_own};
+use ngari_ledger::{Checked, Ledger};
 use ngari_somewhere::{Id, Instruction, Key, Secret, Transfer};
 use serde_json::{Value, json};
 
-use super::impostor::{Liar, Spy, chain_of, link, serve};
+use super::impostor::{Liar, Spy, chain_of, link, offer, serve, tell};
 
 const SPY: &str = "192.0.2.100:7000";
 
@@ -280,6 +281,24 @@ fn a_validator_is_replaced_under_load_and_old_and_new_receipts_both_verify() {
             cluster.machines[3].chain().unwrap().len() < new.certificate.proposal.height as usize
         );
     });
+}
+
+#[test]
+fn a_backdated_offer_gets_no_vote_and_a_repeated_one_fills_no_disk() {
+    let testnet = Testnet::start(&[]);
+    let (network, wallet) = (testnet.network(), Wallet::admitted(&testnet));
+    let checked = Checked::new(&network, wallet.sign(&Instruction::Register {})).unwrap();
+    let block = json!(Ledger::new(network).execute(&checked, 1000).unwrap().proposal);
+    let proposer = testnet.secret("validator-2");
+    let offers = [Some(0), None].map(|claimed| offer(&proposer, &block, (0, claimed)));
+    for number in [1, 3, 4] {
+        let process = &testnet.running.started["processes"][number];
+        let [key, address] = ["public_key", "address"].map(|it| process[it].as_str().unwrap());
+        tell(link(&proposer, (key.parse().unwrap(), address)), &vec![offers.clone(); 200].concat());
+    }
+    let journal = fs::metadata(testnet.home.path("state/network/validator-1/consensus.wal"));
+    assert!(journal.unwrap().len() < 50_000);
+    assert!(wallet.write(&Instruction::Register {}).certificate.proposal.at > 1000);
 }
 
 #[test]

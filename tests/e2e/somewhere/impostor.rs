@@ -119,13 +119,24 @@ impl Liar {
     fn false_offer(&self, seen: &Value) -> Value {
         let (mut block, height) = (seen["block"].clone(), seen["height"].as_u64().unwrap() + 1);
         (block["parent"], block["height"]) = (json!(hash(&seen["block"])), json!(height));
-        let text = canonical(&json!({
-            "version": "a2a.bft/1", "network": self.network, "phase": "propose", "height": height,
-            "view": 0, "valid_view": null, "value": hash(&block),
-        }));
-        let offer = json!({ "height": height, "round": 0, "valid_round": null, "block": block, "by": self.secret.key() });
-        json!({ "consensus": { "offer": [offer, self.secret.sign_text(&text)] } })
+        offer(&self.secret, &block, (0, None))
     }
+}
+
+/// In one round, and with the claim that three have prevoted for it in another.
+pub(super) fn offer(by: &Secret, block: &Value, (round, valid): (u32, Option<u32>)) -> Value {
+    let text = canonical(&json!({
+        "version": "a2a.bft/1", "network": block["network"], "phase": "propose", "height": block["height"],
+        "view": round, "valid_view": valid, "value": hash(block),
+    }));
+    let offer = json!({ "height": block["height"], "round": round, "valid_round": valid, "block": block, "by": by.key() });
+    json!({ "consensus": { "offer": [offer, by.sign_text(&text)] } })
+}
+
+/// Until it is heard.
+pub(super) fn tell(link: Link, gossip: &[Value]) {
+    let request = json!({ "gossip": gossip });
+    block_on(async { while link.call::<Value>(&request, PATIENCE).await.is_err() {} });
 }
 
 impl Answerer for Liar {

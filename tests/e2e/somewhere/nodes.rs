@@ -27,7 +27,7 @@ fn it_is_off_until_the_owner_joins_and_then_waits_for_the_operator() {
     testnet.home.run(&["somewhere", "reject", asked.text("public_key"), "--note", "Who?"]).ok();
     assert_eq!(node.run(&["somewhere", "status"])["note"], "Who?");
     testnet.admit(asked.text("public_key"));
-    assert_eq!(node.run(&["somewhere", "join", testnet.origin()]).ok()["state"], "joined");
+    assert_eq!(node.run(&["somewhere", "status"]).ok()["state"], "joined");
 
     node.crash_and_restart();
     assert_eq!(
@@ -196,4 +196,13 @@ fn a_login_needs_a_proof_to_join_and_the_gateway_is_then_among_the_hosts() {
         &login.call("hosts", Value::Null).to_string(),
         &testnet.origin()["http://".len()..],
     );
+}
+
+#[test]
+fn claims_that_are_made_at_once_all_go_through() {
+    let (testnet, nodes) = (Testnet::start(&[]), [(); 3].map(|()| Node::start()));
+    nodes.iter().for_each(|node| _ = testnet.let_in(node));
+    let claims = nodes.each_ref().map(|node| node.begin(&["somewhere", "claim"]));
+    assert!(claims.into_iter().all(|claim| claim.wait_with_output().unwrap().status.success()));
+    assert_eq!(nodes.each_ref().map(balance), [10_000; 3]);
 }

@@ -4,6 +4,7 @@ use ngari_harness::{Home, Node, Testnet, Wallet, in_a_network_of_its_own};
 use serde_json::json;
 
 use super::{approved, balance, inbox, member};
+use crate::assert_says;
 use crate::sandbox::assert_every_thread_is_confined;
 
 #[test]
@@ -20,11 +21,16 @@ fn a_testnet_is_five_confined_processes_that_keep_all_through_a_power_cut() {
     testnet.home.run(&["somewhere", "testnet", "--listen", "127.0.0.1:0"]).fails("a gateway runs");
     testnet.home.run(&["somewhere", "admit", &"0".repeat(64)]).fails("made no request");
 
+    inbox(&reader);
     testnet.running.kill();
     testnet.home.run(&["somewhere", "requests"]).fails("no gateway is running");
     reader.run(&["somewhere", "balance"]).fails("does not answer");
+    assert_says(reader.run(&["somewhere", "inbox"]).ok().text("text"), "There may be newer");
     let testnet = Testnet::of(testnet.home, &["testnet", "--listen", "127.0.0.1:0"]);
-    assert_eq!(reader.run(&["somewhere", "join", testnet.origin()]).ok()["identity"], json!(to));
+    assert_eq!(
+        reader.run(&["somewhere", "join", testnet.origin(), "--name", "New"]).ok()["identity"],
+        json!(to)
+    );
     assert_eq!((balance(&reader), &inbox(&reader)[0]["text"]), (10_005, &json!("Hello")));
     assert_eq!(Wallet::funded(&testnet).balance(), 10_000);
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use ngari_harness::{Testnet, in_repository, installed, profile_folder};
 use serde_json::{Value, json};
 
-use super::{approved, balance, inbox, member};
+use super::{approved, balance, hand_over, inbox, member};
 use crate::{assert_says, column};
 
 fn python(arguments: &[&str]) -> String {
@@ -38,23 +38,7 @@ fn the_independent_client_and_a_node_pay_and_write_to_each_other_across_a_handov
     let before = client(&["transfer", &ours, "40"]);
     client(&["send", &ours, "Vierzig für Mehl"]);
 
-    let operate = |words: &[&str]| testnet.home.run(&[&["somewhere"], words].concat()).ok();
-    let new = operate(&["key", "--number", "5"]).text("public_key").to_owned();
-    testnet
-        .home
-        .write("state/network/validator-5/genesis.json", json!(testnet.network()).to_string());
-    operate(&[
-        "handover",
-        "draft",
-        &testnet.secret("validator-4").key().to_string(),
-        &new,
-        "handover",
-    ]);
-    for number in ["1", "2", "3", "5"] {
-        operate(&["handover", "sign", "handover", "--number", number]);
-    }
-    operate(&["handover", "submit", "handover"]);
-
+    hand_over(&testnet);
     client(&["send-undecryptable", &ours]);
     client(&["send", &ours, "Danke"]);
     let received = inbox(&node);

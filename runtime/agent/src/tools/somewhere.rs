@@ -4,7 +4,6 @@ use ngari_channel::Fault;
 use ngari_gate::Class;
 use ngari_messages::somewhere::{self, Errand, Line, credits, not_joined};
 use ngari_report::{Block, Document, counted, printable};
-use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
@@ -49,11 +48,6 @@ pub(crate) const TOOLS: &[&Tool] = &[
     },
 ];
 
-#[derive(Serialize)]
-struct Inbox {
-    messages: Vec<Line>,
-}
-
 async fn require_joined(agent: &Agent) -> Result<(), Fault> {
     agent.approvals.has_joined().await?.then_some(()).ok_or_else(not_joined)
 }
@@ -71,10 +65,10 @@ pub(super) async fn balance(agent: &Agent) -> Result<Output, Fault> {
 
 pub(super) async fn inbox(agent: &Agent) -> Result<Output, Fault> {
     require_joined(agent).await?;
-    let (messages, (zone, _)) = (agent.wallet.inbox().await?, agent.preferences().await?);
+    let (inbox, (zone, _)) = (agent.wallet.inbox().await?, agent.preferences().await?);
     agent.look_for_handoffs();
     let (mut document, mut outside) = (Document::default(), Vec::new());
-    for Line { peer, at, text, cause, .. } in &messages {
+    for Line { peer, at, text, cause, .. } in &inbox.messages {
         let (peer, at) = (peer.map(|it| it.to_string()).unwrap_or_default(), zone.to_datetime(*at));
         document.push(Block::Heading(format!("From {peer}, {}", at.strftime("%Y-%m-%d %H:%M"))));
         // Quoted line by line, so that no text can pass for another's message or for the node's words.
@@ -85,11 +79,12 @@ pub(super) async fn inbox(agent: &Agent) -> Result<Output, Fault> {
         document.push(Block::Paragraph(text.as_deref().map_or_else(unread, quoted)));
         outside.extend(Some(format!("a message of {peer:.12}")).filter(|it| !outside.contains(it)));
     }
-    if messages.is_empty() {
+    if inbox.messages.is_empty() {
         document = Document::paragraph("No message has come.");
     }
-    let summary = format!("Read the inbox: {}.", counted(messages.len(), "message"));
-    Ok(Output { outside, ..Output::new(&Inbox { messages }, document, summary)? })
+    let summary = format!("Read the inbox: {}.", counted(inbox.messages.len(), "message"));
+    let warning = inbox.hindrance.as_ref().map(|it| format!("There may be newer messages: {it}"));
+    Ok(Output { outside, ..Output::new(&inbox, document, summary)?.warning_of(warning) })
 }
 
 pub(super) fn errand(call: &Call) -> Result<Errand, Fault> {

@@ -104,6 +104,7 @@ async function joined({ identity, origin }) {
   const credits = balance.status === "fulfilled" ? balance.value.result : undefined;
   /** @type {Line[]} */
   const lines = await account({ history: { peer: null } });
+  const unfetched = inbox.status === "rejected" ? inbox.reason : inbox.value.result?.hindrance;
   const isCluttered = lines.some((it) => it.kind === "received" && it.cause);
   const dismiss = () => account("dismiss").then(refresh);
   return [
@@ -121,7 +122,7 @@ async function joined({ identity, origin }) {
     ),
     card(
       "History",
-      inbox.status === "rejected" && trouble(inbox.reason),
+      unfetched && trouble(unfetched),
       list(lines.slice(0, 100).map(row)),
       h(
         "div.row",

@@ -166,6 +166,7 @@ interface Outcome {
     export?: Attached;
     amount?: number;
     has_claimed?: boolean;
+    hindrance?: Cause;
     passages?: { source: string; place?: string; text: string }[];
   };
 }

@@ -86,7 +86,7 @@ pub(crate) enum Handoff {
         #[command(flatten)]
         signing: Signing,
         /// Send it as a Somewhere message to this identity, and not by mail
-        #[arg(long, value_name = "IDENTITY")]
+        #[arg(long, value_name = "IDENTITY", requires = "to")]
         via: Option<String>,
     },
     /// Check a saved mail, with no node

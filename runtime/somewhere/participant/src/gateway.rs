@@ -110,7 +110,7 @@ impl From<Trouble> for Fault {
             }
             Trouble::False(flaw) => Fault::new(
                 format!("the gateway's answer does not verify: {}", said(flaw)),
-                "Nothing of it was used. Tell the network's operator.",
+                "Nothing of it was used. Check the address and the fingerprint with the operator.",
             ),
             Trouble::Local(fault) => fault,
         }

@@ -17,8 +17,8 @@ use crate::{Member, Participant};
 const ACCOUNT: Table<Account> = Table::new("account");
 /// Encrypted by the supervisor, under the node's keys.
 const SEEDS: Table<String> = Table::new("seeds");
-/// By the origin. A gateway takes no second one from a key.
-const PAYLOADS: Table<String> = Table::new("payloads");
+/// The first that was sent. A gateway takes no other from a key.
+const PAYLOAD: Table<String> = Table::new("payload");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Account {
@@ -65,11 +65,15 @@ impl Participant {
     }
 
     /// Gives the account as the operator's decision leaves it.
-    async fn apply(&self, account: Account) -> Result<Account, Trouble> {
+    async fn apply(&self, account: Account, new: Option<String>) -> Result<Account, Trouble> {
         let (gateway, (secret, _)) = (self.gateway(&account.origin), self.keys().await?);
-        let payload = self.store.get(&PAYLOADS, &account.origin)?.ok_or_else(not_joined)?;
+        let kept = self.store.get(&PAYLOAD, "")?;
+        let payload = kept.clone().or(new).ok_or_else(not_joined)?;
         let challenge: Challenge = gateway.get("/challenge").await?;
         let application = challenge.answer(&account.origin, secret, &payload)?;
+        if kept.is_none() {
+            self.store.put(&PAYLOAD, "", &payload)?;
+        }
         let Decision { id, status, note, connection } =
             gateway.post("/requests", &application).await?;
         require(id == secret.key(), "the decision is about another key")?;
@@ -82,7 +86,12 @@ impl Participant {
                     connection.gateway == account.origin,
                     "it names a gateway at another address",
                 )?;
-                Account { state: Admitted::Approved, pinned: Some(pinned), network, ..account }
+                let state = if account.state == Admitted::Joined {
+                    account.state
+                } else {
+                    Admitted::Approved
+                };
+                Account { state, pinned: Some(pinned), network, ..account }
             }
             (Status::Rejected, _) => Account { state: Admitted::Rejected, ..account },
             _ => Account { state: Admitted::Pending, ..account },
@@ -101,15 +110,10 @@ impl Participant {
                 "A node joins only one.",
             ));
         }
-        if self.store.get(&PAYLOADS, &origin)?.is_none() {
-            let (capabilities, purpose) =
-                ("Messages and transfers", "A small business's assistant");
-            let applicant =
-                Applicant { name, capabilities: capabilities.into(), purpose: purpose.into() };
-            let payload =
-                applicant.payload().map_err(|flaw| Fault::new(flaw, "Give another name."))?;
-            self.store.put(&PAYLOADS, &origin, &payload)?;
-        }
+        let (capabilities, purpose) = ("Messages and transfers", "A small business's assistant");
+        let applicant =
+            Applicant { name, capabilities: capabilities.into(), purpose: purpose.into() };
+        let payload = applicant.payload().map_err(|flaw| Fault::new(flaw, "Give another name."))?;
         self.log.append(started.with("key", Value::public(key))).await?;
         let asked = Account {
             origin,
@@ -118,7 +122,7 @@ impl Participant {
             pinned: known.or(genesis),
             network,
         };
-        let account = self.apply(asked).await?;
+        let account = self.apply(asked, Some(payload)).await?;
         if let Some(before) = before.filter(|it| known.is_some() && *it != account.origin)
             && account.state != Admitted::Approved
         {
@@ -138,12 +142,17 @@ impl Participant {
         })
     }
 
+    /// The operator may decide anew at any time.
+    pub(crate) async fn ask_again(&self) -> Result<Account, Fault> {
+        let account = self.apply(self.account()?.ok_or_else(not_joined)?, None).await?;
+        self.store.put(&ACCOUNT, "", &account).map(|()| account)
+    }
+
     /// Takes whichever steps of joining are left.
     pub(crate) async fn member(&self) -> Result<Member<'_>, Fault> {
         let mut account = self.account()?.ok_or_else(not_joined)?;
         if account.state == Admitted::Pending {
-            account = self.apply(account).await?;
-            self.store.put(&ACCOUNT, "", &account)?;
+            account = self.ask_again().await?;
         }
         let (secret, box_secret) = self.keys().await?;
         let network = match (account.state, &account.network) {
@@ -151,7 +160,7 @@ impl Participant {
             (Admitted::Rejected, _) => {
                 return Err(Fault::new(
                     "the operator has turned this node down",
-                    "Ask them why, and join again.",
+                    "Ask them why. `ngari somewhere status` looks again.",
                 ));
             }
             _ => {

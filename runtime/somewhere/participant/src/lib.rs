@@ -15,8 +15,8 @@ use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Fault};
 use ngari_messages::release::Delivery;
 use ngari_messages::somewhere::{
-    Admitted, Credits, Errand, Fate, Kind, Line, Membership, STORE, account, credits, errands,
-    wallet,
+    Admitted, Credits, Errand, Fate, Inbox, Kind, Line, Membership, STORE, account, credits,
+    errands, wallet,
 };
 use ngari_messages::{Action, Frozen, Link, Service, Setup, log, secrets};
 use ngari_somewhere::sealed::BoxSecret;
@@ -37,6 +37,7 @@ const HANDOFFS: Table<(Id, String)> = Table::new("handoffs");
 const SOON: Duration = Duration::from_secs(1);
 const AT_LEISURE: Duration = Duration::from_secs(60);
 const MOST_IN_THE_INBOX: usize = 50;
+const CLAIMS: usize = 5;
 const MOST_LISTED: usize = 1000;
 
 pub struct Participant {
@@ -164,10 +165,15 @@ impl wallet::Serve for Participant {
         Ok(self.member().await?.balance().await?)
     }
 
-    async fn inbox(&self) -> Answer<Vec<Line>> {
+    async fn inbox(&self) -> Answer<Inbox> {
         let _working = self.working.lock().await;
-        self.member().await?.fetch(Listing::Inbox).await?;
-        self.lines(|line| line.kind == Kind::Received, MOST_IN_THE_INBOX)
+        let fetch = async { Ok(self.member().await?.fetch(Listing::Inbox).await?) };
+        let (hindrance, messages) =
+            (fetch.await.err(), self.lines(|line| line.kind == Kind::Received, MOST_IN_THE_INBOX)?);
+        match hindrance {
+            Some(fault) if messages.is_empty() => Err(fault),
+            hindrance => Ok(Inbox { messages, hindrance }),
+        }
     }
 
     async fn handoffs(&self) -> Answer<Vec<(Id, String)>> {
@@ -181,17 +187,24 @@ impl wallet::Serve for Participant {
 
 impl account::Serve for Participant {
     async fn membership(&self) -> Answer<Membership> {
-        let is_joined = self.account()?.is_some_and(|account| account.state == Admitted::Joined);
-        if is_joined {
-            return self.describe(None).await;
-        }
         let _working = self.working.lock().await;
-        self.describe(self.member().await.err()).await
+        let joined = async {
+            self.ask_again().await?;
+            self.member().await
+        };
+        self.describe(joined.await.err()).await
     }
 
     async fn claim(&self) -> Answer<Line> {
         let _working = self.working.lock().await;
-        self.member().await?.write(Instruction::ClaimTestFunds {}, None).await
+        let (member, mut tries) = (self.member().await?, 1..CLAIMS);
+        loop {
+            // All claims depend on the faucet, so of several at once only one is committed.
+            let line = member.write(Instruction::ClaimTestFunds {}, None).await?;
+            if line.state != Fate::Failed || tries.next().is_none() {
+                return Ok(line);
+            }
+        }
     }
 
     async fn history(&self, peer: Option<Id>) -> Answer<Vec<Line>> {

@@ -57,8 +57,8 @@ impl Member<'_> {
     async fn key_of(&self, peer: Id) -> Result<Key, Trouble> {
         let lookup = self.asking(&Action::Keys { peer })?;
         let keys: Keys = self.gateway.post("/v1/messages", &lookup).await?;
-        let (key, snapshot) = keys.verify(&self.network, &lookup, now())?;
-        self.keep(snapshot.checkpoint())?;
+        let key = keys.verify(&self.network, &lookup, now())?;
+        self.keep(&keys.authorization.authorization.response)?;
         let unpublished =
             || Fault::new("that identity has published no encryption key", "Ask its owner to.");
         let key = key.ok_or_else(unpublished)?;

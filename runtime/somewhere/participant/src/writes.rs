@@ -5,8 +5,8 @@ use ngari_channel::Fault;
 use ngari_messages::network::{now, random_id};
 use ngari_messages::somewhere::{Credits, Fate, Kind, Line, credits};
 use ngari_somewhere::{
-    Balance, Checkpoint, Code, Evidence, Flaw, Id, Identity, Instruction, Nonce, Reading, Receipt,
-    Snapshot, Transaction, balance_id, canonical,
+    Balance, Certificate, Checkpoint, Code, Evidence, Flaw, Id, Identity, Instruction, Nonce,
+    Reading, Receipt, Snapshot, Transaction, balance_id, canonical, require,
 };
 use ngari_store::Table;
 
@@ -17,6 +17,9 @@ use crate::outbox::{Bytes, Released, Unsettled, new_line};
 const CHECKPOINT: Table<Checkpoint> = Table::new("checkpoint");
 /// The highest height that a checkpoint or a receipt has shown, and its head.
 const HEAD: Table<(u64, Id)> = Table::new("head");
+
+/// The height and digest of each handover that has verified.
+const HANDOVERS: Table<Vec<(u64, Id)>> = Table::new("handovers");
 
 impl Member<'_> {
     pub(crate) fn reading(&self, objects: Vec<Id>) -> Result<Reading, Fault> {
@@ -30,8 +33,25 @@ impl Member<'_> {
         if is_higher { self.node.store.put(&HEAD, "", &(height, head)) } else { Ok(()) }
     }
 
-    /// Of a live answer. It must follow the one that is kept, and takes its place.
-    pub(crate) fn keep(&self, checkpoint: &Checkpoint) -> Result<(), Trouble> {
+    /// Keys that have been replaced do not count again by a list that leaves their handover out.
+    fn remember(&self, membership: &[Certificate], below: u64) -> Result<(), Trouble> {
+        let shown =
+            Vec::from_iter(membership.iter().map(|it| (it.proposal.height, it.proposal.id())));
+        let known = self.node.store.get(&HANDOVERS, "")?.unwrap_or_default();
+        let due = &known[..known.partition_point(|it| it.0 < below)];
+        require(shown.starts_with(due), "it leaves out a handover that was verified")?;
+        if shown.len() > known.len() {
+            self.node.store.put(&HANDOVERS, "", &shown)?;
+        }
+        Ok(())
+    }
+
+    /// Of a live answer that has verified. It must follow the one that is kept, and takes its place.
+    pub(crate) fn keep(
+        &self,
+        Evidence { checkpoint, membership, .. }: &Evidence,
+    ) -> Result<(), Trouble> {
+        self.remember(membership, checkpoint.height.saturating_add(1))?;
         let known = self.node.store.get(&CHECKPOINT, "")?;
         known.iter().try_for_each(|known| checkpoint.must_follow(known))?;
         if known.is_none_or(|known| checkpoint.height > known.height) {
@@ -51,7 +71,7 @@ impl Member<'_> {
         let request = reading.signed(&self.network, self.secret, random_id()?.nonce());
         let evidence: Evidence = self.gateway.post("/v1/ledger/proof", &request).await?;
         let snapshot = evidence.verify(&self.network, &request, Some(now()))?;
-        self.keep(snapshot.checkpoint()).map(|()| snapshot)
+        self.keep(&evidence).map(|()| snapshot)
     }
 
     /// Its own objects whole, and of the others the revisions.
@@ -72,7 +92,7 @@ impl Member<'_> {
             has_claimed: snapshot
                 .object::<Identity>(self.actor)?
                 .is_some_and(|it| it.test_funds_claimed),
-            height: snapshot.checkpoint().height,
+            height: snapshot.height(),
         })
     }
 
@@ -93,6 +113,9 @@ impl Member<'_> {
                 if expected[&it.to].is_none() || expected[&balance_id(it.to)].is_none() =>
             {
                 ("no such identity is registered".into(), "Check it with its owner.")
+            }
+            Instruction::Transfer(it) if it.to == self.actor => {
+                ("that identity is this node's own".into(), "Give another.")
             }
             Instruction::Transfer(it) if it.amount > own.amount => {
                 (format!("the balance is {}", credits(own.amount)), "Transfer less.")
@@ -169,6 +192,7 @@ impl Member<'_> {
     /// The record has all that the validators signed, so it can be checked with no amount shown.
     async fn committed(&self, open: &Unsettled, receipt: Receipt) -> Result<Line, Trouble> {
         let proposal = receipt.verify(&self.network, open.line.id)?;
+        self.remember(&receipt.membership, proposal.height)?;
         let entry = open
             .entry("ledger_receipt")
             .with("network", Value::public(proposal.network))

@@ -81,7 +81,10 @@ impl Challenge {
         secret: &Secret,
         payload: &str,
     ) -> Result<Application, Flaw> {
-        require(self.audience == origin, "the challenge is for another origin")?;
+        require(
+            self.audience == origin,
+            &format!("the challenge is for another origin, {:.100}", self.audience),
+        )?;
         let prefix = &self.signing_prefix;
         let is_bound = prefix.starts_with(VERSION) && prefix.lines().any(|line| line == origin);
         require(is_bound, "the challenge asks to sign what is no admission to this origin")?;

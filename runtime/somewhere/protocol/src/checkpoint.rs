@@ -49,7 +49,7 @@ pub struct Evidence {
 /// What has verified. Nothing else makes one.
 #[derive(Debug)]
 pub struct Snapshot {
-    checkpoint: Checkpoint,
+    height: u64,
     values: BTreeMap<Id, Value>,
 }
 
@@ -122,13 +122,13 @@ impl Evidence {
             proofs.iter().try_for_each(|proof| proof.verify(root))?;
             values.extend(proofs.iter().map(|proof| (proof.key, proof.value.clone())));
         }
-        Ok(Snapshot { checkpoint: checkpoint.clone(), values })
+        Ok(Snapshot { height: checkpoint.height, values })
     }
 }
 
 impl Snapshot {
-    pub fn checkpoint(&self) -> &Checkpoint {
-        &self.checkpoint
+    pub fn height(&self) -> u64 {
+        self.height
     }
 
     /// Nothing, if it is proved to be absent.

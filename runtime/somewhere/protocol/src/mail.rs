@@ -178,7 +178,7 @@ impl Keys {
         network: &Network,
         lookup: &Posting,
         now: u64,
-    ) -> Result<(Option<Key>, Snapshot), Flaw> {
+    ) -> Result<Option<Key>, Flaw> {
         let is_the_answer =
             (&self.authorization.message, &self.authorization.authorization.request)
                 == (&lookup.message, &lookup.proof);
@@ -188,12 +188,12 @@ impl Keys {
             return Err(Flaw::of("that was no lookup"));
         };
         require(snapshot.object::<Identity>(peer)?.is_some(), "the peer is not registered")?;
-        let Some(binding) = &self.binding else { return Ok((None, snapshot)) };
+        let Some(binding) = &self.binding else { return Ok(None) };
         let (Action::PublishKey { key }, _) = binding.verify(network, None)? else {
             return Err(Flaw::of("the binding publishes no key"));
         };
         let signers = [binding.message.actor, network.identity_of(binding.message.signer)];
         require(signers == [peer; 2], "the binding is not signed by the peer's original key")?;
-        sealed::check_key(key).map(|()| (Some(key), snapshot))
+        sealed::check_key(key).map(|()| Some(key))
     }
 }

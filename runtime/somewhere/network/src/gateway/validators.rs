@@ -31,7 +31,7 @@ pub(super) struct Validators {
 struct Refusals(Vec<Code>);
 
 fn unavailable() -> Refusal {
-    Code::Unavailable.because("too few validators answer; send the same bytes again")
+    Code::Unavailable.because("too few validators answer")
 }
 
 impl Refusals {

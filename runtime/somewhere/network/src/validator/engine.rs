@@ -24,6 +24,8 @@ use crate::Folder;
 const MOST_WAITING: usize = 1024;
 /// Of one peer's messages for heights that have not begun here.
 const MOST_EARLY: usize = 64;
+/// In one round. A second shows that its proposer lies.
+const MOST_OFFERS: usize = 2;
 /// The wait for a proposer that cannot be reached.
 const BRIEFLY: Duration = Duration::from_millis(10);
 
@@ -34,6 +36,8 @@ pub(super) struct Engine {
     is_running: bool,
     waiting: VecDeque<Checked>,
     early: BTreeMap<Key, VecDeque<Said>>,
+    /// Whether each block of this height is valid, by the round in which it was offered.
+    judged: BTreeMap<(u32, Id), bool>,
     /// The last block that was executed, which is nearly always the one that is decided.
     executed: Option<Step>,
 }
@@ -50,8 +54,9 @@ impl Engine {
         // Its own queue for later heights is not used: a block can be judged only at its height.
         let state = State::new(Somewhere, Height(0), chain.ledger.committee().into(), params, 1, 1);
         let host = Host::new(secret, chain, Journal::open(&folder.0.join("consensus.wal"))?);
-        let (waiting, early) = Default::default();
-        let mut engine = Self { state, host, is_running: false, waiting, early, executed: None };
+        let (waiting, early, judged) = Default::default();
+        let mut engine =
+            Self { state, host, is_running: false, waiting, early, judged, executed: None };
         engine.begin_height().map(|()| engine)
     }
 
@@ -86,6 +91,7 @@ impl Engine {
     fn begin_height(&mut self) -> Result<(), Fault> {
         let (height, members) = (self.next_height(), self.ledger().committee().into());
         let entries = self.host.journal.turn_to(height)?;
+        self.judged.clear();
         (self.is_running, self.host.decided) = (entries.is_some(), None);
         let Some(entries) = entries else { return Ok(()) };
         self.feed(Input::StartHeight(height, members, false, None, Default::default()))?;
@@ -96,7 +102,8 @@ impl Engine {
         inputs.into_iter().try_for_each(|input| self.feed(input))?;
         self.state.reset_entries_index();
         for entry in std::mem::take(&mut self.host.replayed) {
-            if let Entry::Judged { offer, is_valid: true } = entry {
+            if let Entry::Judged { offer, is_valid } = entry {
+                self.judged.insert((offer.round, offer.block.id), is_valid);
                 self.hear_of(offer.block.proposal.transaction.clone());
             }
         }
@@ -163,20 +170,36 @@ impl Engine {
         {
             return Ok(());
         }
-        // A block that is offered again keeps its time, however long the network has stood still.
-        let (proposal, time) = (&offer.block.proposal, now());
-        let is_timely = proposal.at <= time + SKEW
-            && (offer.valid_round.is_some() || time <= proposal.at + SKEW);
-        let refused = |refusal: &Refusal| {
-            tracing::warn!("the offer of {} does not follow from the ledger: {refusal}", offer.by)
-        };
-        self.executed = self.ledger().follow(proposal).inspect_err(refused).ok();
-        let is_valid = is_timely && self.executed.is_some();
-        if is_valid {
-            self.hear_of(proposal.transaction.clone());
+        let (round, id) = (offer.round, offer.block.id);
+        if !self.judged.contains_key(&(round, id)) {
+            if self.judged.keys().filter(|it| it.0 == round).count() >= MOST_OFFERS {
+                return Ok(());
+            }
+            let is_valid = self.is_valid(&offer);
+            self.judged.insert((round, id), is_valid);
+            self.feed(Entry::Judged { offer: offer.clone(), is_valid }.input())?;
         }
-        self.feed(Entry::Judged { offer: offer.clone(), is_valid }.input())?;
         self.feed(Entry::Said(Said::Offer(offer, signature)).input())
+    }
+
+    fn is_valid(&mut self, Offer { block, round, valid_round, by, .. }: &Offer) -> bool {
+        // A block that is offered again keeps its time, however long the network has stood still.
+        // The proposer's word that it was once timely does not count.
+        let polka = self.state.polka_certificate(valid_round.unwrap_or(*round).into(), &block.id);
+        let was_timely =
+            polka.is_some() || self.judged.iter().any(|(it, valid)| *valid && it.1 == block.id);
+        let outcome = match was_timely || block.proposal.at.abs_diff(now()) <= SKEW {
+            true => self.ledger().follow(&block.proposal),
+            false => Err(Code::InvalidRequest.because("its time is over 30 seconds off")),
+        };
+        let refused = |it: &Refusal| {
+            tracing::warn!("the offer of {by} does not follow from the ledger: {it}")
+        };
+        self.executed = outcome.inspect_err(refused).ok();
+        if self.executed.is_some() {
+            self.hear_of(block.proposal.transaction.clone());
+        }
+        self.executed.is_some()
     }
 
     /// A height that the others have decided. False if it is not the next, or does not verify.

@@ -137,14 +137,14 @@ def test_a_model_is_loaded_from_a_folder_only_with_the_digests_that_the_image_li
 
 def test_systemd_accepts_every_unit_without_a_word(root):
     units = root.path / "usr/lib/systemd/system"
-    own = [path.name.replace("@", "@x") for path in units.glob("ngari*")]
+    own = [path.name.replace("@.", "@x.").removesuffix(".d") for path in units.glob("ngari*")]
     shutil.copytree("/lib/systemd/system", units, symlinks=True, dirs_exist_ok=True)
     for program in ("usr/bin/ngari", "bin/systemctl", "bin/umount"):
         (root.path / program).parent.mkdir(exist_ok=True)
         shutil.copy("/bin/true", root.path / program)
     command = ["systemd-analyze", "verify", f"--root={root.path}", "--recursive-errors=no", *own]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stderr, len(own)) == (0, "", 9)
+    assert (done.returncode, done.stderr, len(own)) == (0, "", 10)
 
 
 def test_release_keys_are_made_outside_the_repository_and_none_is_in_it(tmp_path):

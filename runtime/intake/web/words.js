@@ -92,6 +92,9 @@ export const lastUse = (time) => (time ? `Last used ${moment(time)}` : "Never us
 /** @type {(path: string) => string} */
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 
+/** @type {(path: string) => string} */
+export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
 /** @type {(folder: string, name: string) => string} */
 export const within = (folder, name) => (folder ? `${folder}/${name}` : name);
 

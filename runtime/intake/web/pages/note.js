@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { action, dropDraft, field, form, labelled, primary } from "../forms.js";
 import { card, heading, notice, sourceLink } from "../parts.js";
 import { go } from "../router.js";
-import { nameOf } from "../words.js";
+import { folderOf, nameOf } from "../words.js";
 import { crumbs } from "./vault.js";
 
 /** The one way from a string to markup. The box made that string, with the note's HTML as text. */
@@ -88,7 +88,7 @@ function editing(path, note) {
 export async function note({ query }) {
   const { path } = query;
   const { note: read, html } = await call("note", { path });
-  const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+  const folder = folderOf(path);
   if (query.edit) return [crumbs(folder), heading(read.title), editing(path, read)];
   const expectedRevision = read.revision;
   const move = async () => {

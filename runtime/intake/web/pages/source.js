@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { action, choice, field, form, primary } from "../forms.js";
 import { card, facts, heading, hint, item, list, table } from "../parts.js";
 import { go, refresh } from "../router.js";
-import { count, nameOf } from "../words.js";
+import { count, folderOf, nameOf } from "../words.js";
 import { crumbs, endorsing } from "./vault.js";
 
 /** @type {(src: string, alt: string) => Part} */
@@ -116,7 +116,7 @@ function correcting({ invoice, invoices, corrections }, { path, place }) {
 export async function source({ query }) {
   const { path, place } = query;
   const opened = await call("source", { path, place });
-  const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+  const folder = folderOf(path);
   const effect = "It leaves the vault, the search and the books.";
   const remove = async () => {
     await confirmed(`Delete ${nameOf(path)}?`, "Delete", effect, () =>

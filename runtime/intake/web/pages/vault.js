@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
 import { badge, card, empty, heading, item, list, notice, sourceLink } from "../parts.js";
 import { go, refresh } from "../router.js";
-import { capital, count, moment, nameOf, prose, size, within } from "../words.js";
+import { capital, count, folderOf, moment, nameOf, prose, size, within } from "../words.js";
 import { importer } from "./importing.js";
 import { share } from "./sharing.js";
 
@@ -147,7 +147,7 @@ export async function vault({ query, signal }) {
   if (q) return [crumbs(""), heading("Search"), search, await found(q)];
   await showFolder(path, content);
   return [
-    path && crumbs(path.slice(0, Math.max(0, path.lastIndexOf("/")))),
+    path && crumbs(folderOf(path)),
     heading(
       nameOf(path) || "Vault",
       action("button", "New note", newNote),

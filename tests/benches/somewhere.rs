@@ -55,7 +55,8 @@ async fn register(testnet: &Testnet, numbers: std::ops::Range<usize>) {
     let mut calls = JoinSet::new();
     for number in numbers {
         let secret = Secret::from_seed(&hash(&("newcomer", number)).0);
-        let absent = Instruction::Register {}.dependencies(network.identity_of(secret.key()));
+        let actor = network.identity_of(secret.key());
+        let absent = [actor, ngari_somewhere::balance_id(actor)];
         let transaction = network.write(
             &secret,
             &Instruction::Register {},

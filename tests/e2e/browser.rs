@@ -10,6 +10,8 @@ use ngari_harness::{
 use serde_json::{Value, json};
 
 use crate::model::tiny_model;
+use crate::somewhere::market::{FACTORING, supply};
+use crate::somewhere::{approved, made, member, program};
 use crate::{MAIN_PLAN, assert_says, column};
 
 const MARKUP: &str = "<img src=https://example.com/a.png onerror=alert(1)><b>";
@@ -112,6 +114,34 @@ fn a_network_is_joined_and_a_peer_is_paid_and_written_to() {
     assert_eq!(
         peer.result("somewhere_inbox", json!({}))["messages"][0]["text"],
         "Paid for the flour"
+    );
+}
+
+#[test]
+fn the_console_shows_a_job_and_its_settlement_is_approved_there() {
+    let testnet = Testnet::start(&[]);
+    let ((buyer, _), (node, _)) = (member(&testnet), member(&testnet));
+    let contract = made(&buyer, &["program", "publish", &program("factors.json")]);
+    supply(&node, &contract, FACTORING, &["40"]);
+    made(&node, &["market", "grant", &contract, "70"]);
+    let grant = made(&buyer, &["market", "grant", &contract, "100"]);
+    let job = made(&buyer, &["market", "open", &grant, r#"{"n": 8051}"#]);
+    approved(&buyer, &["market", "award", &job]).ok();
+    play("jobs.mjs", &node, json!({}));
+    assert_eq!(node.result("somewhere_balance", json!({}))["amount"], 10_040);
+}
+
+#[test]
+fn an_invited_person_enrols_a_passkey_and_countersigns_a_nodes_link() {
+    let testnet = Testnet::start(&[]);
+    let (node, agent) = member(&testnet);
+    approved(&node, &["profile", "--name", MARKUP]).ok();
+    made(&node, &["program", "publish", &program("factors.json")]);
+    let invitation = testnet.home.run(&["somewhere", "invite", "baker"]).ok()["url"].clone();
+    play(
+        "dashboard.mjs",
+        &node,
+        json!({ "invitation": invitation, "agent": agent, "markup": MARKUP }),
     );
 }
 

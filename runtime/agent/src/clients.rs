@@ -39,6 +39,7 @@ fn offer(tool: &Tool) -> Offer {
             ("folder", _) => "Only this folder, from the vault's root",
             ("attach", _) => "A file in the grant's folder, from the vault's root",
             ("symbol", _) => "Such as EUR/USD, IBM, or an article on a price list",
+            ("invitation", _) => "The whole address that the owner's dashboard gives",
             ("query", _) => "A question or some words",
             (_, Kind::Identity) => "The peer's identity, in 64 hex digits",
             (_, Kind::Amount) => "A whole number of test credits, in digits",

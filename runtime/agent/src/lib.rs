@@ -26,6 +26,7 @@ mod planner;
 mod released;
 mod requests;
 mod routines;
+mod supplying;
 mod tasks;
 mod tools;
 mod turn;
@@ -115,6 +116,7 @@ impl Agent {
         tokio::spawn(agent.clone().run_routines_forever());
         tokio::spawn(agent.clone().watch_grants_forever());
         tokio::spawn(agent.clone().take_handoffs_forever());
+        tokio::spawn(agent.clone().supply_forever());
         tokio::spawn(agent.spaces.clone().tidy_forever());
         Ok(agent)
     }

@@ -8,6 +8,7 @@ use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_gate::Taint;
 use ngari_messages::grants::{Grant, Issued, Terms};
 use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
+use ngari_messages::market::Offer;
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 
@@ -189,6 +190,18 @@ impl requests::Serve for Agent {
 
     async fn revoke_grant(&self, name: String) -> Answer<Grant> {
         self.end_grant(&name).await
+    }
+
+    async fn offer(&self, offer: Offer) -> Answer<()> {
+        self.install_offer(offer).await
+    }
+
+    async fn offers(&self) -> Answer<Vec<Offer>> {
+        self.list_offers()
+    }
+
+    async fn withdraw_offer(&self, contract: ngari_somewhere::Id) -> Answer<()> {
+        self.remove_offer(contract).await
     }
 
     async fn set_password(&self, password: String) -> Answer<()> {

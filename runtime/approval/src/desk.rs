@@ -106,6 +106,9 @@ impl Approvals {
                 let entry = ticket.entry().with("to", Value::private(to.to_string()));
                 entry.with("amount", Value::private(amount.to_string()))
             }
+            Action::Somewhere(Errand::Order(order)) => {
+                ticket.entry().with("text", Value::private(order.in_full()))
+            }
             Action::AddPeer(it) => ticket.entry().with("key", Value::public(it.key)),
             Action::AddGrant(it) => ticket.entry().with("grant", Value::public(&it.name)),
             Action::ChangeSettings(all) => {

@@ -4,8 +4,10 @@ use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::Approval;
 use ngari_messages::installs::UpdateStatus;
+use ngari_messages::orders::Order;
 use ngari_messages::owner::{self, Decision, Face, Setting};
 use ngari_messages::peers::{Listed, Peer};
+use ngari_messages::somewhere::{Errand, Joining};
 use ngari_panel::{Parts, Screen};
 
 use crate::Approvals;
@@ -73,8 +75,12 @@ impl owner::Serve for Approvals {
         self.propose_task(&peer, &text).await
     }
 
-    async fn join(&self, joining: ngari_messages::somewhere::Joining) -> Answer<Approval> {
-        self.enqueue(crate::outlets::by_the_owner()?, self.joining(joining)?).await
+    async fn join(&self, joining: Joining) -> Answer<Approval> {
+        self.enqueue(by_the_owner()?, self.joining(joining)?).await
+    }
+
+    async fn order(&self, order: Order) -> Answer<Approval> {
+        self.enqueue(by_the_owner()?, self.errand(Errand::Order(order.into()))?).await
     }
 
     async fn returned(&self, id: String) -> Answer<String> {

@@ -221,6 +221,7 @@ impl Ticket {
                 Some(Action::SaveMemory(memory)) => Some(memory.text),
                 Some(Action::Delegate(delegation)) => Some(delegation.text),
                 Some(Action::Somewhere(Errand::Message { text, .. })) => Some(text),
+                Some(Action::Somewhere(Errand::Order(order))) => Some(order.in_full()),
                 Some(Action::Somewhere(Errand::Join(it))) => Some(match it.genesis {
                     Some(genesis) => format!("Its genesis must be {genesis}."),
                     None => "The first genesis that it gives is pinned.".into(),

@@ -1,7 +1,8 @@
-//! Joining a Somewhere network, and the messages and transfers that then wait for a person.
+//! Joining a Somewhere network, and the messages, transfers and orders that then wait for a person.
 
 use ngari_audit::Hash;
 use ngari_channel::{CallError, Fault};
+use ngari_messages::orders::Order;
 use ngari_messages::release::{Delivery, Host};
 use ngari_messages::somewhere::{Errand, Joining, not_joined};
 use ngari_messages::{Action, Frozen, checked_name, is_safe_url};
@@ -21,8 +22,7 @@ impl Approvals {
     }
 
     pub(crate) fn gateway_host(&self) -> Result<Option<Host>, Fault> {
-        let purpose =
-            "Your Somewhere balance and inbox, and the messages and transfers that you approve";
+        let purpose = "Your Somewhere balance, inbox and jobs, and all that you approve there";
         Ok(self.gateway()?.map(|origin| Host::of_url(&origin, purpose)))
     }
 
@@ -46,7 +46,7 @@ impl Approvals {
 
     /// As it is shown, and so as it is sent.
     pub(crate) fn errand(&self, errand: Errand) -> Result<Action, Fault> {
-        self.gateway()?.ok_or_else(not_joined)?;
+        let joined = self.gateway()?.ok_or_else(not_joined)?;
         Ok(Action::Somewhere(match errand {
             Errand::Join(_) => {
                 return Err(Fault::new("no tool joins a network", "Join it yourself."));
@@ -57,6 +57,14 @@ impl Approvals {
                 Errand::Message { to, text }
             }
             transfer @ Errand::Transfer { .. } => transfer,
+            Errand::Order(order) => {
+                order.check().map_err(|flaw| Fault::new(flaw, "Mend that, and ask again."))?;
+                if matches!(&*order, Order::Link { origin, .. } if *origin != joined) {
+                    let next_step = format!("Get one from the dashboard of {joined}.");
+                    return Err(Fault::new("the invitation is from another gateway", next_step));
+                }
+                Errand::Order(order)
+            }
         }))
     }
 

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use ngari_channel::Fault;
 use ngari_messages::decisions::{Login, Wish};
+use ngari_messages::somewhere::Errand;
 use ngari_messages::{Action, Approval, Deed, Enrolment, checked_name};
 
 use crate::Approvals;
@@ -72,6 +73,7 @@ impl Approvals {
                 Action::AddPeer(peer)
             }
             Wish::Join(joining) => self.joining(joining)?,
+            Wish::Order(order) => self.errand(Errand::Order(order))?,
             Wish::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
             Wish::Passkey { passkey, .. } if !passkey.is_well_formed() => {
                 return Err(Fault::new("that is no passkey", "Try another device or browser."));

@@ -39,6 +39,12 @@ pub(crate) enum Heading {
         to: Id,
         amount: u64,
     },
+    /// `deed` follows the word "to".
+    Order {
+        tool: String,
+        deed: String,
+        most: u64,
+    },
     Peer(Peer),
     Grant(NewGrant),
     /// `wish` follows the words "request to".
@@ -102,6 +108,9 @@ impl Heading {
             ),
             Action::Somewhere(Errand::Message { to, .. }) => Self::Message { to: *to },
             &Action::Somewhere(Errand::Transfer { to, amount }) => Self::Transfer { to, amount },
+            Action::Somewhere(Errand::Order(it)) => {
+                Self::Order { tool: it.tool(), deed: one_line(&it.deed()), most: it.most() }
+            }
             Action::AddPeer(peer) => Self::Peer(peer.clone()),
             Action::AddGrant(grant) => Self::Grant(grant.clone()),
             Action::ChangeSettings(changes) => {
@@ -131,7 +140,7 @@ impl Heading {
             Self::Transfer { .. } => Kind::Transfer.tool(),
             Self::Peer(_) => "add_peer",
             Self::Grant(_) => "add_grant",
-            Self::Request { tool, .. } => tool,
+            Self::Order { tool, .. } | Self::Request { tool, .. } => tool,
         }
     }
 
@@ -144,6 +153,11 @@ impl Heading {
             Self::Message { to } => ("Message", format!("to {to}")),
             Self::Transfer { to, amount } => {
                 ("Transfer", format!("of {} to {to}", credits(*amount)))
+            }
+            // The cost comes first, so that a small display shows it.
+            Self::Order { deed, most: 0, .. } => ("Order", format!("(no cost) to {deed}")),
+            Self::Order { deed, most, .. } => {
+                ("Order", format!("(at most {}) to {deed}", credits(*most)))
             }
             // The id is whatever the owner's account said. The key is what will count.
             Self::Peer(peer) => {
@@ -161,6 +175,7 @@ impl Heading {
         match self {
             Self::Mail { .. } | Self::Task(_) | Self::Message { .. } => "sent",
             Self::Transfer { .. } => "paid",
+            Self::Order { .. } => "carried out",
             Self::Peer(_) | Self::Grant(_) => "added",
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",

@@ -115,7 +115,7 @@ async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Re
     answer(async { node.agent.correct(which.path, read(&body)?, which.undo).await }.await)
 }
 
-fn read<T: DeserializeOwned>(body: &str) -> Result<T, CallError> {
+pub(crate) fn read<T: DeserializeOwned>(body: &str) -> Result<T, CallError> {
     serde_json::from_str(body).cannot("read the request").map_err(CallError::Refused)
 }
 

@@ -111,6 +111,7 @@ export const TOOLS = {
   somewhere_balance: "Read the Somewhere balance",
   somewhere_inbox: "Read the Somewhere inbox",
   somewhere_send: "Send a Somewhere message",
+  connect_owner: "Link the box to an owner",
   somewhere_transfer: "Transfer test credits",
   run_code: "Run code",
 };

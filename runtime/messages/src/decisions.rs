@@ -105,6 +105,7 @@ pub enum Wish {
         token: Option<String>,
     },
     Join(crate::somewhere::Joining),
+    Order(Box<crate::orders::Order>),
     Pin(String),
     Passkey {
         name: String,

@@ -50,6 +50,8 @@ pub enum Program {
     Recognise,
     /// Runs its input. What it writes to standard error is part of its output.
     Python,
+    /// Runs its input's first line, which is Python as a JSON string. The rest is that code's input.
+    Supplier,
 }
 
 impl Program {
@@ -58,7 +60,7 @@ impl Program {
         let name = match self {
             Self::Draw { .. } | Self::Show { .. } => "pdftoppm",
             Self::Recognise => "tesseract",
-            Self::Python => "python3",
+            Self::Python | Self::Supplier => "python3",
         };
         ["/usr/bin", "/usr/local/bin"]
             .iter()
@@ -72,6 +74,11 @@ impl Program {
             Self::Show { page } => format!("-jpeg -scale-to 1800 -f {page} -l {page} -"),
             Self::Recognise => "stdin stdout --psm 6 tsv".into(),
             Self::Python => "-I -B -u -X utf8 -".into(),
+            Self::Supplier => concat!(
+                "-I -B -X utf8 -c exec(compile(__import__('json').loads(",
+                "__import__('sys').stdin.buffer.readline()),'program','exec'))"
+            )
+            .into(),
         };
         words.split(' ').map(String::from).collect()
     }
@@ -82,7 +89,7 @@ pub enum JobEnd {
     /// What it wrote, as a file in memory. The supervisor has not read it.
     Output(Descriptor),
     /// The same, of a program that ended with another status than 0.
-    Failed { status: i32, output: Descriptor },
+    Failed { status: i32, output: Descriptor, last_words: Option<String> },
     /// It broke a limit or crashed, as it would again on the same input.
     Stopped { reason: String },
 }

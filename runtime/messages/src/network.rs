@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ngari_channel::{Fault, OrFault};
 use ngari_somewhere::admission::{Applicant, Status};
-use ngari_somewhere::{Committee, Handover, Id, Key, Receipt};
+use ngari_somewhere::{Committee, Handover, Id, Identity, Key, Object, Proposal, Receipt};
 use serde::{Deserialize, Serialize};
 
 use crate::MIB;
@@ -14,6 +14,13 @@ ngari_channel::protocol! {
     /// The oldest first.
     fn requests() -> Vec<Admission>, within 30;
     fn decide(key: Key, status: Status, note: String) -> Admission, within 30;
+    /// Gives the link with which one person can enrol a passkey.
+    fn invite(name: String) -> String, within 30;
+    /// This and the next two are what two validators say alike. A page that is empty is the last.
+    fn identities(after: Option<Id>) -> Vec<(Id, Identity)>, within 60;
+    /// The latest first.
+    fn heights(before: u64) -> Vec<Proposal>, within 60;
+    fn object(id: Id) -> Option<Object>, within 60;
     /// The network's id, and its committee as a quorum has just proved it.
     fn committee() -> (Id, Committee), within 60;
     fn hand_over(handover: Handover) -> Receipt, within 60;

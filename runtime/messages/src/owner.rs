@@ -33,6 +33,7 @@ ngari_channel::protocol! {
     fn remove_peer(name: String) -> Peer, within 60;
     fn delegate(peer: String, text: String) -> Approval, within 60;
     fn join(joining: crate::somewhere::Joining) -> Approval, within 60;
+    fn order(order: crate::orders::Order) -> Approval, within 60;
     /// The task that a peer has answered an approved delegation with, as JSON.
     fn returned(id: String) -> String, within 30;
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::MIB;
 use crate::grants::{Grant, Issued, Terms};
 use crate::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
+use crate::market::Offer;
 
 /// The largest document that the node takes.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
@@ -48,6 +49,10 @@ ngari_channel::protocol! {
     fn grants() -> Vec<Grant>, within 60;
     /// By its name or its id.
     fn revoke_grant(name: String) -> Grant, within 60;
+    /// It takes the place of any earlier one for its contract.
+    fn offer(offer: Offer) -> (), within 60;
+    fn offers() -> Vec<Offer>, within 60;
+    fn withdraw_offer(contract: ngari_somewhere::Id) -> (), within 60;
     fn set_password(password: String) -> (), within 60;
 }
 

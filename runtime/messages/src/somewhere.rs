@@ -34,6 +34,7 @@ pub mod waking {
 /// `agent` to the participant. No call carries anything of the agent's to the network.
 pub mod wallet {
     use super::{Credits, Id, Inbox};
+    use crate::market::{Chore, Tended};
 
     ngari_channel::protocol! {
         peer "the participant", limit 16 * crate::MIB;
@@ -43,23 +44,66 @@ pub mod wallet {
         /// Received messages that are written as handoffs, and have not been taken.
         fn handoffs() -> Vec<(Id, String)>, within 30;
         fn take(message: Id) -> (), within 30;
+        /// It waits up to a minute for one. Each comes again until it has been tended.
+        fn chores() -> Vec<Chore>, within 120;
+        fn tend(operation: Id, is_work: bool, tended: Tended) -> (), within 30;
     }
 }
 
 /// `intake` to the participant, for the owner's commands and the console.
 pub mod account {
+    use ngari_channel::Descriptor;
+    use ngari_somewhere::mail::Continuity;
+    use ngari_somewhere::portable::Portable;
+    use ngari_somewhere::views::Listed;
+    use ngari_somewhere::{Instruction, Object};
+
     use super::{Id, Line, Membership};
+    use crate::market::{Compared, Holdings};
 
     ngari_channel::protocol! {
         peer "the participant", limit 64 * crate::MIB;
         /// It first asks for the operator's decision, and goes on with joining.
-        fn membership() -> Membership, within 600;
+        fn membership() -> Option<Membership>, within 600;
         fn claim() -> Line, within 600;
         /// The latest first. With a peer, only that conversation, fetched anew.
         fn history(peer: Option<Id>) -> Vec<Line>, within 600;
         /// Acknowledges the messages that cannot be decrypted, and says how many.
         fn dismiss() -> usize, within 600;
+        /// As three validators have just proved them.
+        fn objects(ids: Vec<Id>) -> Vec<Option<Object>>, within 600;
+        /// Refuses an order's write if the ledger would now. It signs nothing.
+        fn rehearse(instruction: Instruction) -> (), within 600;
+        fn contracts() -> Vec<Listed>, within 600;
+        /// The cheapest first.
+        fn quotes(contract: Id) -> Vec<Compared>, within 600;
+        fn holdings() -> Holdings, within 600;
+        /// Makes an operation's chore come again.
+        fn redo(operation: Id) -> (), within 30;
+        fn resume() -> Continuity, within 600;
+        /// Of the identity, its balance, and these.
+        fn snapshot(ids: Vec<Id>) -> Portable, within 600;
+        /// A file with no name.
+        fn archive() -> Descriptor, within 3600;
     }
+}
+
+/// A call of `account`, as a command or the console asks `intake` for it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Asked {
+    Membership,
+    Claim,
+    History { peer: Option<String> },
+    Dismiss,
+    Objects(Vec<Id>),
+    Rehearse(Box<ngari_somewhere::Instruction>),
+    Contracts,
+    Quotes(Id),
+    Holdings,
+    Redo(Id),
+    Resume,
+    Snapshot(Vec<Id>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +112,7 @@ pub enum Errand {
     Join(Joining),
     Message { to: Id, text: String },
     Transfer { to: Id, amount: u64 },
+    Order(Box<crate::orders::Order>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +182,12 @@ pub struct Line {
     pub cause: Option<String>,
     pub approval_id: Option<String>,
     pub receipt: Option<Receipt>,
+    /// The program, resource, grant or operation that it makes or changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Id>,
+    /// A quote, a worker's certificate, or the consent to a link.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signed: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -147,6 +198,12 @@ pub enum Kind {
     Transfer,
     Sent,
     Received,
+    /// Another's transfer to this node.
+    Income,
+    /// Its text says to do what, as does the next one's.
+    Order,
+    /// Another's write to a grant or an operation of this node's.
+    Notice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -169,6 +226,7 @@ impl Kind {
             Self::Transfer => "somewhere_transfer",
             Self::Sent => "somewhere_send",
             Self::Received => "somewhere_inbox",
+            Self::Income | Self::Order | Self::Notice => "somewhere_history",
         }
     }
 }

@@ -24,12 +24,15 @@ pub(crate) enum Kind {
     Certificate,
     Task,
     Handover,
+    /// Or a snapshot. Neither replaces any file.
+    Archive,
 }
 
 impl Kind {
     /// An output takes the place of an earlier one of its kind, and of nothing else.
     fn may_replace(self, path: &Path) -> bool {
         let start = match self {
+            Self::Archive => return false,
             Self::Backup => "age-encryption.org/",
             Self::Certificate => "-----BEGIN CERTIFICATE",
             Self::Task => "{\n  \"task\"",
@@ -65,6 +68,8 @@ impl Output {
         let folder = path.parent().unwrap_or(&path).canonicalize().cannot(&doing)?;
         let cause = if path.exists() && !path.is_file() {
             "it is a folder, a pipe or a device"
+        } else if path.exists() && matches!(kind, Kind::Archive) {
+            "it exists"
         } else if path.exists() && !kind.may_replace(&path) {
             "it holds something else"
         } else if matches!(kind, Kind::Backup) && is_older_than_node(&path, state) {
@@ -75,6 +80,11 @@ impl Output {
             return Ok(Self { file: NamedTempFile::new_in(folder).cannot(doing)?, path });
         };
         Err(Fault::new(format!("cannot {doing}: {cause}"), "Name another file."))
+    }
+
+    /// Where it is until it is kept.
+    pub(crate) fn draft(&self) -> &Path {
+        self.file.path()
     }
 
     /// For the supervisor to write to.

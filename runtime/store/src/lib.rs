@@ -98,9 +98,20 @@ impl Store {
         table: &Table<V>,
         prefix: &str,
     ) -> Result<Vec<(String, V)>, Fault> {
+        self.page(table, prefix, "", usize::MAX)
+    }
+
+    /// The first `most` whose keys are `prefix` and then something from `from` on.
+    pub fn page<V: DeserializeOwned>(
+        &self,
+        table: &Table<V>,
+        prefix: &str,
+        from: &str,
+        most: usize,
+    ) -> Result<Vec<(String, V)>, Fault> {
         self.read(table, |rows| {
-            let mut entries = Vec::new();
-            for row in rows.range(prefix..).map_err(database)? {
+            let (mut entries, first) = (Vec::new(), format!("{prefix}{from}"));
+            for row in rows.range(first.as_str()..).map_err(database)?.take(most) {
                 let (key, bytes) = row.map_err(database)?;
                 if !key.value().starts_with(prefix) {
                     break;

@@ -24,7 +24,7 @@ impl jobs::Serve for Supervisor {
     async fn run(&self, job: Job, input: Descriptor) -> Answer<JobEnd> {
         let _place = self.job_room.acquire().await;
         // Well above the limit on processor time, since the machine may be busy. Code may also sleep.
-        let is_code = matches!(job, Job::Run(Program::Python));
+        let is_code = matches!(job, Job::Run(Program::Python | Program::Supplier));
         let seconds = limits(&job).cpu_seconds * if is_code { 2 } else { 6 };
         let reason = format!("it took more than {seconds} seconds");
         match timeout(Duration::from_secs(seconds), run(self, job, input)).await {
@@ -55,7 +55,7 @@ async fn run(supervisor: &Supervisor, job: Job, input: Descriptor) -> io::Result
     match (status.code(), limit_broken(status, limits)) {
         (Some(0), _) => Ok(JobEnd::Output(Descriptor(output.into()))),
         (Some(status), _) if has_run => {
-            Ok(JobEnd::Failed { status, output: Descriptor(output.into()) })
+            Ok(JobEnd::Failed { status, output: Descriptor(output.into()), last_words })
         }
         (_, Some(reason)) => Ok(JobEnd::Stopped { reason }),
         (_, None) => Err(io::Error::other(format!("{status}: {}", last_words.unwrap_or_default()))),

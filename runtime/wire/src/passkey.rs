@@ -37,6 +37,7 @@ struct ClientData {
     origin: String,
     #[serde(default)]
     cross_origin: bool,
+    top_origin: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +65,11 @@ impl Passkey {
             && decoded(&self.public_key).is_ok_and(|der| der.len() < 2048 && is_a_key(der))
     }
 
+    /// The relying party's id.
+    pub fn party(&self) -> Option<String> {
+        url::Url::parse(&self.origin).ok()?.host_str().map(String::from)
+    }
+
     /// Gives the authenticator's count of signatures, which is 0 where it keeps none.
     pub fn check(&self, assertion: &Assertion, challenge: &[u8]) -> Result<u32, Flaw> {
         let (data, json) =
@@ -75,9 +81,9 @@ impl Passkey {
         if client.r#type != "webauthn.get" || decoded(&client.challenge)? != challenge {
             return Err(Flaw::Challenge);
         }
-        let site = url::Url::parse(&self.origin).ok();
-        let host = site.as_ref().and_then(|site| site.host_str()).ok_or(Flaw::Site)?;
-        if client.origin != self.origin || client.cross_origin || *party != Hash::of(host).0 {
+        let host = self.party().ok_or(Flaw::Site)?;
+        let is_framed = client.cross_origin || client.top_origin.is_some();
+        if client.origin != self.origin || is_framed || *party != Hash::of(host).0 {
             return Err(Flaw::Site);
         }
         if flags & (USER_PRESENT | USER_VERIFIED) != USER_PRESENT | USER_VERIFIED {
@@ -146,6 +152,7 @@ mod tests {
             (("challenge", json!("AAAA")), Flaw::Challenge),
             (("origin", json!("https://box.local:7421")), Flaw::Site),
             (("crossOrigin", json!(true)), Flaw::Site),
+            (("topOrigin", json!(ORIGIN)), Flaw::Site),
             (("origin", json!(7)), Flaw::Malformed),
         ] {
             assert_eq!(verdict("box.local", 5, change, 1), Err(flaw));

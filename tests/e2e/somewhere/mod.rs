@@ -2,15 +2,19 @@
 
 mod dishonest;
 mod faults;
+mod identity;
 mod impostor;
+pub(crate) mod market;
 mod nodes;
 mod operator;
+mod programs;
 mod python;
+mod rules;
 
 use ngari_harness::{Node, Reply, Testnet};
 
 /// A node that has joined and claimed its credits, and its identity.
-fn member(testnet: &Testnet) -> (Node, String) {
+pub(crate) fn member(testnet: &Testnet) -> (Node, String) {
     let node = Node::start();
     let identity = testnet.let_in(&node);
     node.run(&["somewhere", "claim"]).ok();
@@ -21,8 +25,24 @@ fn balance(node: &Node) -> u64 {
     node.run(&["somewhere", "balance"]).ok()["result"]["amount"].as_u64().unwrap()
 }
 
-fn approved(node: &Node, words: &[&str]) -> Reply {
+pub(crate) fn approved(node: &Node, words: &[&str]) -> Reply {
     node.approve(node.run(&[&["somewhere"], words].concat()).ok().text("approval_id"))
+}
+
+/// Gives the program, resource, grant or job that it has made.
+pub(crate) fn made(node: &Node, words: &[&str]) -> String {
+    approved(node, words)
+        .ok()
+        .text("summary")
+        .trim_end_matches('.')
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .into()
+}
+
+pub(crate) fn program(name: &str) -> String {
+    ngari_harness::in_repository("tests/somewhere/programs").join(name).to_str().unwrap().into()
 }
 
 /// Of validator 4, by a fifth that does not run.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ngari_somewhere::admission::{Applicant, Challenge};
 use ngari_somewhere::mail::{Action, Authorization, Posting, Record};
 use ngari_somewhere::{
-    Balance, Envelope, Evidence, Id, Identity, Instruction, Network, Reading, Receipt, Secret,
-    Signed, Snapshot, Transaction, Transfer, balance_id, hash, to_value,
+    Balance, Envelope, Evidence, Id, Identity, Instruction, Network, Objects, Reading, Receipt,
+    Secret, Signed, Snapshot, Transaction, Transfer, balance_id, hash, to_value,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -60,7 +60,7 @@ impl Wallet {
     }
 
     fn request(&self, objects: Vec<Id>, revisions: Vec<Id>, about: Id) -> Signed<Envelope> {
-        let reading = Reading { revisions, ..Reading::of(&self.network, objects, now(), None) };
+        let reading = Reading { revisions, ..Reading::of(&self.network, objects, now()) };
         reading.signed(&self.network, &self.secret, about.nonce())
     }
 
@@ -74,20 +74,30 @@ impl Wallet {
     pub fn balance(&self) -> u64 {
         let id = balance_id(self.actor);
         let snapshot = eventually("a proof comes", || self.prove(vec![id], Vec::new()).ok());
-        snapshot.object::<Balance>(id).unwrap().unwrap().amount
+        snapshot.get::<Balance>(id).unwrap().amount
     }
 
     pub fn sign(&self, instruction: &Instruction) -> Transaction {
-        let dependencies = instruction.dependencies(self.actor);
-        let prove = || self.prove(vec![self.actor], Vec::from_iter(dependencies.clone())).ok();
-        let snapshot = eventually("a proof comes", prove);
-        let sequence = snapshot.object::<Identity>(self.actor).unwrap().map_or(0, |it| it.sequence);
-        self.network.write(
-            &self.secret,
-            instruction,
-            sequence + 1,
-            snapshot.expected(dependencies).unwrap(),
-        )
+        let objects = Vec::from_iter([self.actor].into_iter().chain(instruction.operation_id()));
+        let prove = |revisions: Vec<Id>| {
+            eventually("a proof comes", || self.prove(objects.clone(), revisions.clone()).ok())
+        };
+        let on = |sequence| self.network.draft(&self.secret, instruction, sequence).occasion(now());
+        let sequence =
+            |it: &Snapshot| it.get::<Identity>(self.actor).map_or(0, |it| it.sequence) + 1;
+        // A transfer's dependencies need no look at the ledger, and a benchmark times those.
+        let dependencies = match instruction {
+            Instruction::Transfer(it) => {
+                [self.actor, it.to].into_iter().flat_map(|it| [it, balance_id(it)]).collect()
+            }
+            _ => {
+                let known = prove(Vec::new());
+                instruction.dependencies(on(sequence(&known)), &known).unwrap().all
+            }
+        };
+        let snapshot = prove(Vec::from_iter(dependencies.clone()));
+        let expected = snapshot.expected(dependencies).unwrap();
+        self.network.write(&self.secret, instruction, sequence(&snapshot), expected)
     }
 
     pub fn submit(&self, transaction: &Transaction) -> Result<Receipt, Answer> {

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use ngari_channel::Fault;
 use ngari_gate::Class;
 use ngari_messages::grants::{Protocol, Terms, WHOLE_VAULT};
+use ngari_messages::orders::CONNECT_OWNER;
 use ngari_report::one_line;
 use ngari_wire::card::SKILLS;
 
@@ -69,7 +70,7 @@ pub(super) fn reach(terms: &Terms) -> Vec<String> {
             ("market_quote", _) => format!("shows your watch list, and the price lists in {place}"),
             (somewhere::BALANCE, _) => "shows your test credits".into(),
             (somewhere::INBOX, _) => "shows the messages that other nodes have sent you".into(),
-            (somewhere::SEND | somewhere::TRANSFER, _) => {
+            (somewhere::SEND | somewhere::TRANSFER | CONNECT_OWNER, _) => {
                 "waits for your approval each time".into()
             }
             (_, Some(Class::Read)) => "shows all memories".into(),

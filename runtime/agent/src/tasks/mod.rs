@@ -16,6 +16,7 @@ use ngari_wire::result::{Claim, digest};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, watch};
 
+pub(crate) use work::skill_call;
 use work::{Ending, Request};
 
 use crate::Agent;

@@ -30,7 +30,7 @@ impl Request {
     /// Texts, or else one object that names a skill and gives its arguments.
     pub(super) fn of(parts: &[Part]) -> Result<Self, String> {
         if let [Part::Data(data)] = parts {
-            return Self::skill(data).map(Self::Skill);
+            return skill_call(data).map(Self::Skill);
         }
         let texts = parts.iter().map(|part| match part {
             Part::Text(text) => Ok(text.as_str()),
@@ -39,19 +39,20 @@ impl Request {
         let text = texts.collect::<Result<Vec<_>, _>>()?.join("\n");
         Prompt::parse(&text, Prompt::LIMIT).map(Self::Words).map_err(|error| error.to_string())
     }
+}
 
-    fn skill(data: &Value) -> Result<Call, String> {
-        let mut arguments = data.as_object().cloned().unwrap_or_default();
-        let id = arguments.remove("skill").unwrap_or_default();
-        let skill = SKILLS.iter().find(|skill| id == skill.id).ok_or_else(|| {
-            let ids = SKILLS.each_ref().map(|skill| skill.id).join(", ");
-            format!("a data part needs \"skill\", which is one of {ids}")
-        })?;
-        for text in arguments.values().filter_map(Value::as_str) {
-            Prompt::parse(text, Prompt::LIMIT).map_err(|error| error.to_string())?;
-        }
-        Call::from_json(skill.tool, &Value::from(arguments).to_string()).map_err(|it| it.message)
+/// `data` names a skill, and gives its arguments.
+pub(crate) fn skill_call(data: &Value) -> Result<Call, String> {
+    let mut arguments = data.as_object().cloned().unwrap_or_default();
+    let id = arguments.remove("skill").unwrap_or_default();
+    let skill = SKILLS.iter().find(|skill| id == skill.id).ok_or_else(|| {
+        let ids = SKILLS.each_ref().map(|skill| skill.id).join(", ");
+        format!("a data part needs \"skill\", which is one of {ids}")
+    })?;
+    for text in arguments.values().filter_map(Value::as_str) {
+        Prompt::parse(text, Prompt::LIMIT).map_err(|error| error.to_string())?;
     }
+    Call::from_json(skill.tool, &Value::from(arguments).to_string()).map_err(|it| it.message)
 }
 
 pub(super) enum Ending {

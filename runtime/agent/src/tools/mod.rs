@@ -15,6 +15,7 @@ pub(crate) mod somewhere;
 use ngari_channel::{CallError, Fault, OrFault};
 use ngari_gate::{Class, Permit, Referral};
 use ngari_messages::Approval;
+use ngari_messages::orders::CONNECT_OWNER;
 use ngari_messages::proposals::Origin;
 use ngari_messages::visits::Source;
 use ngari_report::{Block, Document, File};
@@ -117,7 +118,7 @@ impl Output {
 }
 
 pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> {
-    TOOLS.iter().chain(somewhere::TOOLS).copied()
+    TOOLS.iter().chain(somewhere::TOOLS).copied().chain([somewhere::LINKING])
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {
@@ -168,7 +169,7 @@ impl Agent {
                 let draft = send_email::draft(self, &call, sight).map_err(CallError::Refused)?;
                 self.approvals.propose_mail(origin, draft).await
             }
-            somewhere::SEND | somewhere::TRANSFER => {
+            somewhere::SEND | somewhere::TRANSFER | CONNECT_OWNER => {
                 let errand = somewhere::errand(&call).map_err(CallError::Refused)?;
                 self.approvals.propose_errand(origin, errand).await
             }

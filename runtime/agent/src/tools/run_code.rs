@@ -34,7 +34,7 @@ pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
     let input = Descriptor(in_memory(code.as_bytes())?.into());
     let (exit_status, output) = match agent.jobs.run(Job::Run(Program::Python), input).await? {
         JobEnd::Output(output) => (0, output),
-        JobEnd::Failed { status, output } => (status, output),
+        JobEnd::Failed { status, output, .. } => (status, output),
         JobEnd::Stopped { reason } => {
             return Err(Fault::new(format!("the code was stopped: {reason}"), "Ask for less."));
         }

@@ -2,6 +2,7 @@
 
 use ngari_channel::Fault;
 use ngari_gate::Class;
+use ngari_messages::orders::{CONNECT_OWNER, Order};
 use ngari_messages::somewhere::{self, Errand, Line, credits, not_joined};
 use ngari_report::{Block, Document, counted, printable};
 
@@ -48,6 +49,14 @@ pub(crate) const TOOLS: &[&Tool] = &[
     },
 ];
 
+/// No plan holds it, so that no model is given an invitation's secret.
+pub(crate) const LINKING: &Tool = &Tool {
+    name: CONNECT_OWNER,
+    class: Class::SendOrSpend,
+    about: "answers an owner's invitation to link the node, or checks one that it has answered",
+    parameters: &[Parameter { name: "invitation", kind: Kind::Text, planned: Planned::InOrder }],
+};
+
 async fn require_joined(agent: &Agent) -> Result<(), Fault> {
     agent.approvals.has_joined().await?.then_some(()).ok_or_else(not_joined)
 }
@@ -88,6 +97,9 @@ pub(super) async fn inbox(agent: &Agent) -> Result<Output, Fault> {
 }
 
 pub(super) fn errand(call: &Call) -> Result<Errand, Fault> {
+    if let Some(invitation) = call.text("invitation") {
+        return Order::link(invitation).map(|order| Errand::Order(order.into()));
+    }
     let to = somewhere::identity(call.text("to").unwrap_or_default())?;
     if let Some(amount) = call.text("amount") {
         return Ok(Errand::Transfer { to, amount: somewhere::amount(amount)? });

@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = embedded! {
     "pulse.js" "router.js" "words.js"
     "pages/accounts.js" "pages/activity.js" "pages/agents.js" "pages/approvals.js" "pages/ask.js"
     "pages/books.js" "pages/box.js" "pages/certificate.js" "pages/door.js" "pages/importing.js"
+    "pages/jobs.js"
     "pages/memories.js" "pages/note.js" "pages/routines.js" "pages/security.js" "pages/setup.js"
     "pages/sharing.js" "pages/somewhere.js"
     "pages/source.js" "pages/upkeep.js" "pages/vault.js"

@@ -72,7 +72,7 @@ enum Asked {
     RunRoutine { id: String },
     RemoveRoutine { id: String },
 
-    Somewhere(crate::somewhere::Asked),
+    Somewhere(ngari_messages::somewhere::Asked),
 
     Settings,
     CheckAccounts,

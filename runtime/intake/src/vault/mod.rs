@@ -1,6 +1,6 @@
 //! The vault's contract on the console's listener. The agent judges each credential and each path.
 
-mod files;
+pub(crate) mod files;
 mod login;
 mod mcp;
 mod note;

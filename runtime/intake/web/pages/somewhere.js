@@ -6,9 +6,10 @@ import { ask } from "../dialogs.js";
 import { h } from "../dom.js";
 import { action, field, form, labelled, primary } from "../forms.js";
 import { card, facts, heading, hint, item, list, secret, state, trouble } from "../parts.js";
-import { fresh, onEachBeat } from "../pulse.js";
+import { onEachBeat } from "../pulse.js";
 import { refresh } from "../router.js";
 import { count, exact, moment, sentence } from "../words.js";
+import { jobs } from "./jobs.js";
 
 /** @type {(asked: string | object) => Promise<any>} */
 const account = (asked) => call("somewhere", asked);
@@ -84,10 +85,17 @@ function row({ kind, state: fate, peer, amount, text, cause, at }) {
     transfer: `Transfer of ${credits}`,
     sent: "Message sent",
     received: "Message received",
+    income: `Received ${credits}`,
+    order: `Order to ${text}`,
+    notice: `Another's order to ${text}`,
   }[kind];
   const detail = [
-    h("div", moment(at), peer && [kind === "received" ? ", from " : ", to ", h("code", peer)]),
-    text && h("pre.letter", exact(text)),
+    h(
+      "div",
+      moment(at),
+      peer && [["sent", "transfer"].includes(kind) ? ", to " : ", from ", h("code", peer)],
+    ),
+    text && ["sent", "received"].includes(kind) && h("pre.letter", exact(text)),
     cause && h("div", sentence(cause)),
   ];
   const reply =
@@ -120,6 +128,7 @@ async function joined({ identity, origin }) {
         action("button", "New message", () => write()),
       ),
     ),
+    await jobs(identity ?? ""),
     card(
       "History",
       unfetched && trouble(unfetched),
@@ -142,15 +151,12 @@ async function joined({ identity, origin }) {
 export async function somewhere({ signal }) {
   const top = [
     heading("Somewhere"),
-    hint("Boxes of different owners message and pay each other here. Its credits have no value."),
+    hint(
+      "Boxes of different owners message, pay and hire each other here. Its credits have no value.",
+    ),
   ];
-  const isOn = (await fresh()).status.services.some((it) => it.name === "participant");
-  /** @type {Membership | undefined} */
-  const membership = isOn
-    ? await account("membership").catch((error) => {
-        if (!/joined no network/.test(error.message)) throw error;
-      })
-    : undefined;
+  /** @type {Maybe<Membership>} */
+  const membership = await account("membership");
   if (!membership) return [top, joining()];
   if (membership.state === "joined") return [top, await joined(membership)];
   const { origin, public_key, hindrance, note, state: before } = membership;

@@ -105,6 +105,7 @@ type Wish =
   | { pin: string }
   | { passkey: { name: string; passkey: Passkey } }
   | { join: { origin: string; genesis: Maybe<string>; name: string } }
+  | { order: { write: { kind: string; data: object } } }
   | { remove_passkey: string };
 
 interface Said {
@@ -323,11 +324,43 @@ interface Membership {
   hindrance?: Cause;
 }
 interface Line {
-  kind: "register" | "claim" | "transfer" | "sent" | "received";
+  kind: "register" | "claim" | "transfer" | "sent" | "received" | "income" | "order" | "notice";
   state: string;
   at: string;
   peer: Maybe<string>;
   amount: Maybe<number>;
   text: Maybe<string>;
   cause: Maybe<string>;
+}
+
+interface Job {
+  id: string;
+  capability: string;
+  status: "OPEN" | "RESERVED" | "SETTLED" | "CANCELLED" | "REFUNDED";
+  owner: string;
+  requester: string;
+  input: unknown;
+  output: unknown;
+  deadline: number;
+  reserved: number;
+  contenders: { supplier: string; price: number }[];
+  winner: Maybe<string>;
+  work: Maybe<{ approval_id?: string; failure?: string }>;
+  refund: Job["work"];
+}
+
+interface Funds {
+  id: string;
+  capability: string;
+  owner: string;
+  total: number;
+  available: number;
+  expires: number;
+  closed: boolean;
+}
+
+interface Holdings {
+  operations: Job[];
+  grants: Funds[];
+  hindrance?: Cause;
 }

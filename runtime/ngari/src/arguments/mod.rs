@@ -24,7 +24,10 @@ pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
 pub(crate) use remote::{
     A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
 };
-pub(crate) use somewhere::{Handover, Operate, Participate, Public, Somewhere};
+pub(crate) use somewhere::{
+    Archive, Explore, Handover, Identify, Market, Operate, Participate, Pinned, Program, Public,
+    Somewhere, Trial,
+};
 pub(crate) use vault::{Share, Vault};
 pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
 

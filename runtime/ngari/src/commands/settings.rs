@@ -59,7 +59,7 @@ pub(super) async fn owner_password(client: &Client) -> Result<Outcome, Fault> {
 }
 
 /// One line of standard input, which a terminal does not echo.
-pub(super) fn secret(what: &str, prompt: &str) -> Result<String, Fault> {
+pub(crate) fn secret(what: &str, prompt: &str) -> Result<String, Fault> {
     let mut line = String::new();
     if io::stdin().is_terminal() {
         line = rpassword::prompt_password(prompt).cannot(format!("read the {what}"))?;

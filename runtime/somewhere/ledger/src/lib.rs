@@ -1,26 +1,35 @@
 //! Somewhere's ledger: a deterministic state machine with no I/O and no clock.
 
-mod instructions;
-mod objects;
+mod accounts;
+mod directory;
+mod draft;
+mod entries;
+mod markets;
+mod programs;
 mod tree;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use ngari_somewhere::authority::{Need, Scope};
 use ngari_somewhere::merkle::Proof;
 use ngari_somewhere::{
-    Code, Committee, Envelope, Flaw, Id, Identity, Instruction, Network, Proposal, Reading,
-    Refusal, Transaction, balance_id, committee_id, faucet_id, hash, require,
+    Code, Committee, Envelope, Faucet, Flaw, Id, Identity, Instruction, Network, Nonce, Object,
+    Objects, Proposal, Reading, Refusal, Signed, Transaction, WRITE_BYTES, balance_id, canonical,
+    committee_id, faucet_id, hash, require,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use objects::View;
-pub use objects::{Entry, Object};
+use directory::Directory;
+pub use draft::{Effect, rehearse};
+pub use entries::Entry;
+use entries::View;
 use tree::Tree;
 
 pub struct Ledger {
     network: Network,
     entries: HashMap<Id, Entry>,
+    directory: Directory,
     trees: Trees,
     tip: Tip,
 }
@@ -47,6 +56,8 @@ pub struct Checked {
 pub struct Step {
     pub proposal: Proposal,
     pub changed: Vec<(Id, Entry)>,
+    /// Of its receipt.
+    pub readers: BTreeSet<Id>,
     pub tip: Tip,
     trees: Trees,
 }
@@ -87,16 +98,15 @@ impl Checked {
     pub fn new(network: &Network, transaction: Transaction) -> Result<Self, Flaw> {
         transaction.check(network)?;
         let instruction = transaction.instruction()?;
-        let is_exact = transaction.expected.keys().eq(&instruction.dependencies(transaction.actor));
-        require(is_exact, "expected does not name exactly the instruction's dependencies")?;
+        require(canonical(&transaction).len() <= WRITE_BYTES, "the write is over 96 KiB")?;
         Ok(Self { id: transaction.id(), transaction, instruction })
     }
 }
 
-/// Who may have the receipt of a committed transaction: its actor, and whoever it pays.
-pub fn may_see_receipt(reader: Id, transaction: &Envelope) -> bool {
-    reader == transaction.actor
-        || matches!(transaction.instruction(), Ok(Instruction::Transfer(it)) if it.to == reader)
+impl Objects for Ledger {
+    fn find(&self, id: Id) -> Option<&Object> {
+        self.entries.get(&id).map(|entry| &entry.object)
+    }
 }
 
 impl Ledger {
@@ -114,13 +124,15 @@ impl Ledger {
     fn of(network: Network, stored: Vec<(Id, Entry)>, tip: Option<Tip>) -> Self {
         let first = |id, object| (id, Entry { object, revision: 1, salt: network.id });
         let mut entries = HashMap::from([
-            first(faucet_id(), Object::Faucet { issued: 0 }),
-            first(committee_id(), Object::Committee(network.first_committee())),
+            first(faucet_id(), Faucet::default().into()),
+            first(committee_id(), network.first_committee().into()),
         ]);
         entries.extend(stored);
         let trees = Trees::default().with(&Vec::from_iter(entries.clone()));
         let (height, head, at) = tip.map_or((0, network.id, 0), |it| (it.height, it.head, it.at));
-        Self { tip: trees.tip(height, head, at), network, entries, trees }
+        let mut directory = Directory::default();
+        entries.iter().for_each(|(id, entry)| directory.note(*id, &entry.object));
+        Self { tip: trees.tip(height, head, at), network, entries, directory, trees }
     }
 
     pub fn network(&self) -> &Network {
@@ -131,34 +143,52 @@ impl Ledger {
         self.tip
     }
 
-    pub fn object(&self, id: Id) -> Option<&Object> {
-        self.entries.get(&id).map(|entry| &entry.object)
-    }
-
     pub fn revision(&self, id: Id) -> Option<u64> {
         self.entries.get(&id).map(|entry| entry.revision)
     }
 
-    pub fn identity(&self, id: Id) -> Option<&Identity> {
-        match self.object(id) {
-            Some(Object::Identity(identity)) => Some(identity),
-            _ => None,
-        }
-    }
-
     /// The one that decides the next height.
     pub fn committee(&self) -> Committee {
-        match self.object(committee_id()) {
-            Some(Object::Committee(committee)) => *committee,
-            _ => self.network.first_committee(),
-        }
+        self.get(committee_id()).copied().unwrap_or_else(|| self.network.first_committee())
     }
 
-    /// The actor, if the signer holds its key.
-    pub fn authority(&self, envelope: &Envelope) -> Result<&Identity, Refusal> {
-        let identity = self.identity(envelope.actor).filter(|it| it.key == envelope.signer);
-        identity
-            .ok_or_else(|| Code::NotAuthorized.because("the actor is not registered with that key"))
+    /// Of an envelope whose signature has been checked.
+    pub fn authorize(
+        &self,
+        envelope: &Signed<Envelope>,
+        need: Need,
+        at: u64,
+    ) -> Result<(), Refusal> {
+        envelope.claim(need).uphold(self.get(envelope.actor), at)
+    }
+
+    /// The identity that the signer would found, if that is the actor and is not registered.
+    fn newcomer(&self, envelope: &Signed<Envelope>) -> Option<Identity> {
+        let is_its_own = self.network.identity_of(envelope.signer) == envelope.actor;
+        (is_its_own && self.find(envelope.actor).is_none()).then(|| Identity::of(envelope.signer))
+    }
+
+    fn effect(&self, checked: &Checked, at: u64) -> Result<Effect, Refusal> {
+        let Checked { transaction, instruction, .. } = checked;
+        let (on, registers) = (transaction.occasion(at), *instruction == Instruction::Register {});
+        let known = self.get::<Identity>(on.actor).cloned();
+        Code::StateConflict.unless(!registers || known.is_none(), "it is registered")?;
+        let identity = if registers { self.newcomer(transaction) } else { known };
+        transaction.claim(instruction.need()).uphold(identity.as_ref(), at)?;
+        let identity =
+            identity.ok_or_else(|| Code::NotAuthorized.because("it is not registered"))?;
+
+        Code::StateConflict
+            .unless(self.is_current(checked), "a dependency has another revision")?;
+        let is_next = transaction.nonce == Nonce::of_sequence(identity.sequence + 1);
+        Code::StateConflict.unless(is_next, "the nonce is not the next sequence number")?;
+        let (needed, named) = (instruction.dependencies(on, self)?.all, &transaction.expected);
+        if let Some(id) = needed.iter().find(|id| !named.contains_key(id)) {
+            return Err(Flaw(format!("expected lacks the dependency {id}")).into());
+        } else if let Some(id) = named.keys().find(|id| !needed.contains(id)) {
+            return Err(Flaw(format!("expected names {id}, which is no dependency")).into());
+        }
+        rehearse(&self.network, self, identity, (instruction, on))
     }
 
     /// Revisions only rise, so one that has been passed never comes back.
@@ -168,7 +198,7 @@ impl Ledger {
 
     /// Whether it could be the next height. It is much cheaper than `execute`.
     pub fn admits(&self, checked: &Checked, at: u64) -> Result<(), Refusal> {
-        self.changes(checked, at).map(drop)
+        self.effect(checked, at).map(drop)
     }
 
     pub fn execute(&self, checked: &Checked, at: u64) -> Result<Step, Refusal> {
@@ -178,7 +208,8 @@ impl Ledger {
             let salt = hash(&json!([old.map(|it| it.salt), checked.transaction.signature, id]));
             (id, Entry { object, revision: old.map_or(1, |it| it.revision + 1), salt })
         };
-        let changed = Vec::from_iter(self.changes(checked, at)?.into_iter().map(entry));
+        let Effect { changed, readers } = self.effect(checked, at)?;
+        let changed = Vec::from_iter(changed.into_iter().map(entry));
         let (trees, parent) = (self.trees.with(&changed), self.tip.head);
         let tip = trees.tip(self.tip.height + 1, parent, at);
         let proposal = Proposal {
@@ -189,7 +220,7 @@ impl Ledger {
             transaction: checked.transaction.clone(),
             state_root: tip.state_root(),
         };
-        Ok(Step { tip: Tip { head: proposal.id(), ..tip }, proposal, changed, trees })
+        Ok(Step { tip: Tip { head: proposal.id(), ..tip }, proposal, changed, readers, trees })
     }
 
     /// Executes another's proposal, and refuses it unless all comes out the same.
@@ -202,25 +233,31 @@ impl Ledger {
 
     pub fn apply(&mut self, step: Step) {
         assert_eq!(step.proposal.parent, self.tip.head, "the step is of another height");
+        step.changed.iter().for_each(|(id, entry)| self.directory.note(*id, &entry.object));
         self.entries.extend(step.changed);
         (self.trees, self.tip) = (step.trees, step.tip);
     }
 
     /// The proofs of objects and of revisions, for a request whose signature has been checked.
-    pub fn prove(&self, request: &Envelope, reading: &Reading) -> Result<[Vec<Proof>; 2], Refusal> {
+    pub fn prove(
+        &self,
+        request: &Signed<Envelope>,
+        reading: &Reading,
+        now: u64,
+    ) -> Result<[Vec<Proof>; 2], Refusal> {
         let (actor, Reading { objects, revisions, .. }) = (request.actor, reading);
         // So that a key can find out whether its registration has gone through.
-        let asks_about_itself = self.object(actor).is_none()
-            && self.network.identity_of(request.signer) == actor
+        let asks_about_itself = self.newcomer(request).is_some()
             && objects.iter().chain(revisions).all(|id| [actor, balance_id(actor)].contains(id));
+        let private = Vec::from_iter(objects.iter().filter_map(|id| self.find(*id)?.readers()));
         if !asks_about_itself {
-            self.authority(request)?;
+            let need = if private.is_empty() { Need::Any } else { Need::Scope(Scope::Read) };
+            self.authorize(request, need, now)?;
         }
-        let mut wanted = objects.iter().filter_map(|id| self.object(*id));
-        Code::NotAuthorized
-            .unless(wanted.all(|it| it.is_readable_by(actor)), "an object is private")?;
+        let is_a_reader = private.iter().all(|readers| readers.contains(&actor));
+        Code::NotAuthorized.unless(is_a_reader, "an object is private")?;
         let proofs = |ids: &[Id], tree, view| {
-            ids.iter().map(|id| objects::proof(tree, view, *id, self.entries.get(id))).collect()
+            ids.iter().map(|id| entries::proof(tree, view, *id, self.entries.get(id))).collect()
         };
         Ok([
             proofs(objects, &self.trees.objects, View::Whole),

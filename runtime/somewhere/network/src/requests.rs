@@ -1,6 +1,6 @@
 //! What a validator can be asked. Each answer is a `Result` whose error is a `Refusal`.
 
-use ngari_somewhere::{Checkpoint, Envelope, Signed, Transaction};
+use ngari_somewhere::{Checkpoint, Envelope, Id, Signed, Transaction};
 use serde::{Deserialize, Serialize};
 
 use crate::validator::Gossip;
@@ -28,11 +28,35 @@ pub(crate) enum Query {
     Receipt(Signed<Envelope>),
     /// Answered with `Evidence` that has one vote.
     Prove(Signed<Envelope>),
+    /// Answered with `Receipts`.
+    Inbox(Signed<Envelope>),
+    Hint(Hint),
     /// Answered with a `Vote`.
     Endorse {
         request: Signed<Envelope>,
         checkpoint: Box<Checkpoint>,
         /// Validators may hold different votes for one handover, so they sign the list that is shown.
         membership: Vec<ngari_somewhere::Certificate>,
+    },
+}
+
+/// Answered with no proof, so it counts only when two validators say the same.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Hint {
+    Object(Id),
+    Contracts {
+        after: Option<Id>,
+    },
+    Suppliers {
+        contract: Id,
+        after: Option<Id>,
+    },
+    Identities {
+        after: Option<Id>,
+    },
+    /// Proposals, the latest first.
+    Heights {
+        before: u64,
     },
 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::task::spawn_blocking;
 
-/// Above a page of sixteen of the largest records.
-const ANSWER_BYTES: u64 = 2 << 20;
+/// Above a page of sixteen of the largest writes.
+const ANSWER_BYTES: u64 = 4 << 20;
 const NAME: &str = concat!("ngari/", env!("CARGO_PKG_VERSION"));
 
 #[derive(Clone)]

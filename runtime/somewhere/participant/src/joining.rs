@@ -3,11 +3,10 @@
 use ngari_audit::{Entry, Value};
 use ngari_channel::Fault;
 use ngari_courier::web::said;
-use ngari_messages::network::random_id;
+use ngari_messages::release::Delivery;
 use ngari_messages::somewhere::{Admitted, Fate, Joining, Membership, not_joined};
 use ngari_somewhere::admission::{Applicant, Challenge, Decision, Status};
-use ngari_somewhere::sealed::BoxSecret;
-use ngari_somewhere::{Id, Identity, Instruction, Network, Secret, require};
+use ngari_somewhere::{Id, Identity, Instruction, Network, Objects, Secret, require};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +14,6 @@ use crate::gateway::{Gateway, Trouble};
 use crate::{Member, Participant};
 
 const ACCOUNT: Table<Account> = Table::new("account");
-/// Encrypted by the supervisor, under the node's keys.
-const SEEDS: Table<String> = Table::new("seeds");
 /// The first that was sent. A gateway takes no other from a key.
 const PAYLOAD: Table<String> = Table::new("payload");
 
@@ -27,6 +24,8 @@ pub(crate) struct Account {
     note: String,
     pinned: Option<Id>,
     network: Option<Network>,
+    /// That of the first key.
+    identity: Option<Id>,
 }
 
 impl Participant {
@@ -34,28 +33,8 @@ impl Participant {
         self.store.get(&ACCOUNT, "")
     }
 
-    /// One that is lost is never replaced, since the identity and its messages would go with it.
-    async fn seed(&self, name: &str) -> Result<[u8; 32], Fault> {
-        let lost =
-            || Fault::new(format!("the participant's {name} key is lost"), "Restore a backup.");
-        if let Some(sealed) = self.store.get(&SEEDS, name)? {
-            return Ok(self.secrets.decrypt(sealed).await?.parse::<Id>().map_err(|_| lost())?.0);
-        } else if self.account()?.is_some() {
-            return Err(lost());
-        }
-        let seed = random_id()?;
-        self.store
-            .put(&SEEDS, name, &self.secrets.encrypt(seed.to_string()).await?)
-            .map(|()| seed.0)
-    }
-
-    async fn keys(&self) -> Result<&(Secret, BoxSecret), Fault> {
-        let open = async || {
-            let (signing, encryption) =
-                (self.seed("signing").await?, self.seed("encryption").await?);
-            Ok((Secret::from_seed(&signing), BoxSecret::from_seed(&encryption)))
-        };
-        self.keys.get_or_try_init(open).await
+    pub(crate) fn identity(&self) -> Result<Option<Id>, Fault> {
+        Ok(self.account()?.and_then(|account| account.identity))
     }
 
     fn gateway(&self, origin: &str) -> Gateway {
@@ -65,8 +44,13 @@ impl Participant {
     }
 
     /// Gives the account as the operator's decision leaves it.
-    async fn apply(&self, account: Account, new: Option<String>) -> Result<Account, Trouble> {
-        let (gateway, (secret, _)) = (self.gateway(&account.origin), self.keys().await?);
+    async fn apply(
+        &self,
+        account: Account,
+        secret: &Secret,
+        new: Option<String>,
+    ) -> Result<Account, Trouble> {
+        let gateway = self.gateway(&account.origin);
         let kept = self.store.get(&PAYLOAD, "")?;
         let payload = kept.clone().or(new).ok_or_else(not_joined)?;
         let challenge: Challenge = gateway.get("/challenge").await?;
@@ -91,7 +75,8 @@ impl Participant {
                 } else {
                     Admitted::Approved
                 };
-                Account { state, pinned: Some(pinned), network, ..account }
+                let identity = account.identity.or(Some(connection.identity));
+                Account { state, pinned: Some(pinned), network, identity, ..account }
             }
             (Status::Rejected, _) => Account { state: Admitted::Rejected, ..account },
             _ => Account { state: Admitted::Pending, ..account },
@@ -99,8 +84,13 @@ impl Participant {
     }
 
     /// Once a genesis has been verified, only the gateway's address can change.
-    pub(crate) async fn join(&self, joining: Joining, started: Entry) -> Result<String, Fault> {
-        let (Joining { origin, genesis, name }, key) = (joining, self.keys().await?.0.key());
+    pub(crate) async fn join(
+        &self,
+        joining: Joining,
+        entry: impl Fn(&str) -> Entry,
+    ) -> Result<Delivery, Fault> {
+        let (Joining { origin, genesis, name }, secret) = (joining, self.secret().await?);
+        let key = secret.key();
         let (before, network) = self.account()?.map(|it| (it.origin, it.network)).unzip();
         let network = network.flatten();
         let known = network.as_ref().map(|network| network.id);
@@ -110,19 +100,33 @@ impl Participant {
                 "A node joins only one.",
             ));
         }
-        let (capabilities, purpose) = ("Messages and transfers", "A small business's assistant");
+        let (capabilities, purpose) =
+            ("Messages, transfers and jobs", "A small business's assistant");
         let applicant =
             Applicant { name, capabilities: capabilities.into(), purpose: purpose.into() };
         let payload = applicant.payload().map_err(|flaw| Fault::new(flaw, "Give another name."))?;
-        self.log.append(started.with("key", Value::public(key))).await?;
+        self.log.append(entry("send_started").with("key", Value::public(key))).await?;
         let asked = Account {
             origin,
             state: Admitted::Pending,
             note: String::new(),
             pinned: known.or(genesis),
             network,
+            identity: self.identity()?,
         };
-        let account = self.apply(asked, Some(payload)).await?;
+        let outcome = self.apply(asked, &secret, Some(payload)).await;
+        let fate = match outcome {
+            Ok(_) => Fate::Done,
+            Err(Trouble::Unanswered(_)) => Fate::Unknown,
+            Err(_) => Fate::Failed,
+        };
+        self.log.append(entry("send_finished").status(fate.as_str())).await?;
+        let account = match outcome {
+            Err(unanswered @ Trouble::Unanswered(_)) => {
+                return Ok(Delivery::Unknown(unanswered.into()));
+            }
+            other => other?,
+        };
         if let Some(before) = before.filter(|it| known.is_some() && *it != account.origin)
             && account.state != Admitted::Approved
         {
@@ -131,7 +135,7 @@ impl Participant {
             return Err(Fault::new(message, "A node joins only one network."));
         }
         self.store.put(&ACCOUNT, "", &account)?;
-        Ok(match account.state {
+        Ok(Delivery::Done(match account.state {
             Admitted::Pending => {
                 format!("The node has asked to join. The operator must admit its key, {key}.")
             }
@@ -139,22 +143,41 @@ impl Participant {
                 "The node has asked to join, and the operator has turned it down.".into()
             }
             Admitted::Approved | Admitted::Joined => "The operator has admitted the node.".into(),
-        })
+        }))
     }
 
     /// The operator may decide anew at any time.
     pub(crate) async fn ask_again(&self) -> Result<Account, Fault> {
-        let account = self.apply(self.account()?.ok_or_else(not_joined)?, None).await?;
+        let account = self
+            .apply(self.account()?.ok_or_else(not_joined)?, &self.secret().await?, None)
+            .await?;
         self.store.put(&ACCOUNT, "", &account).map(|()| account)
+    }
+
+    /// The key that is to take the present one's place. It needs the operator's approval too.
+    pub(crate) async fn admitted_successor(&self) -> Result<Secret, Fault> {
+        let (account, next) = (self.account()?.ok_or_else(not_joined)?, self.successor().await?);
+        match self.apply(account, &next, None).await?.state {
+            Admitted::Approved | Admitted::Joined => Ok(next),
+            Admitted::Pending | Admitted::Rejected => Err(Fault::new(
+                "the operator has not admitted the new key yet",
+                format!("Ask them to admit the key {}, then ask again.", next.key()),
+            )),
+        }
     }
 
     /// Takes whichever steps of joining are left.
     pub(crate) async fn member(&self) -> Result<Member<'_>, Fault> {
-        let mut account = self.account()?.ok_or_else(not_joined)?;
-        if account.state == Admitted::Pending {
-            account = self.ask_again().await?;
+        match self.account()?.ok_or_else(not_joined)? {
+            Account { state: Admitted::Pending, .. } => {
+                self.member_with(self.ask_again().await?).await
+            }
+            account => self.member_with(account).await,
         }
-        let (secret, box_secret) = self.keys().await?;
+    }
+
+    pub(crate) async fn member_with(&self, mut account: Account) -> Result<Member<'_>, Fault> {
+        let (secret, box_secret) = (self.secret().await?, self.box_secret().await?);
         let network = match (account.state, &account.network) {
             (Admitted::Approved | Admitted::Joined, Some(network)) => network.clone(),
             (Admitted::Rejected, _) => {
@@ -168,7 +191,11 @@ impl Participant {
                 return Err(Fault::new("the operator has not admitted this node yet", next_step));
             }
         };
-        let (actor, gateway) = (network.identity_of(secret.key()), self.gateway(&account.origin));
+        let actor = account.identity.unwrap_or_else(|| network.identity_of(secret.key()));
+        if account.identity.replace(actor).is_none() {
+            self.store.put(&ACCOUNT, "", &account)?;
+        }
+        let (secret, gateway) = (secret.acting_for(actor), self.gateway(&account.origin));
         let member = Member { node: self, network, actor, gateway, secret, box_secret };
         if account.state == Admitted::Approved {
             member.enrol().await?;
@@ -177,25 +204,30 @@ impl Participant {
         Ok(member)
     }
 
-    pub(crate) async fn describe(&self, hindrance: Option<Fault>) -> Result<Membership, Fault> {
-        let Account { origin, state, note, pinned, network } =
-            self.account()?.ok_or_else(not_joined)?;
-        let public_key = self.keys().await?.0.key();
-        let identity = network.map(|network| network.identity_of(public_key));
-        Ok(Membership { state, origin, public_key, genesis: pinned, identity, note, hindrance })
+    pub(crate) async fn describe(
+        &self,
+        hindrance: Option<Fault>,
+    ) -> Result<Option<Membership>, Fault> {
+        let Some(Account { origin, state, note, pinned, identity, .. }) = self.account()? else {
+            return Ok(None);
+        };
+        let public_key = self.secret().await?.key();
+        Ok(Some(Membership {
+            state,
+            origin,
+            public_key,
+            genesis: pinned,
+            identity,
+            note,
+            hindrance,
+        }))
     }
 }
 
 impl Member<'_> {
     async fn enrol(&self) -> Result<(), Fault> {
         self.settle_all().await?;
-        if self
-            .read(vec![self.actor], Vec::new())
-            .await?
-            .object::<Identity>(self.actor)
-            .map_err(Trouble::from)?
-            .is_none()
-        {
+        if self.read([]).await?.get::<Identity>(self.actor).is_none() {
             let line = self.write(Instruction::Register {}, None).await?;
             if line.state != Fate::Done {
                 return Err(Fault::new(

@@ -19,7 +19,7 @@ use crate::{HANDOFFS, LINES, Member};
 /// Each peer's encryption key, as it was first verified.
 const PINS: Table<Key> = Table::new("peer keys");
 /// Enough for a full mailbox, and an end for one that makes pages up.
-const MOST_PAGES: usize = 640;
+pub(crate) const MOST_PAGES: usize = 640;
 
 /// Whether a listing acknowledges what it has stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,16 +34,19 @@ impl Member<'_> {
     fn posting(&self, message: Signed<Message>) -> Result<Posting, Trouble> {
         let reading = self.reading(message.action()?.objects(self.actor))?;
         Ok(Posting {
-            proof: reading.signed(&self.network, self.secret, hash(&message).nonce()),
+            proof: reading.signed(&self.network, &self.secret, hash(&message).nonce()),
             message,
         })
     }
 
     fn asking(&self, action: &Action) -> Result<Posting, Trouble> {
-        self.posting(action.signed(&self.network, self.secret, random_id()?))
+        self.posting(action.signed(&self.network, &self.secret, random_id()?))
     }
 
-    async fn ask<T: Serialize + DeserializeOwned>(&self, action: &Action) -> Result<T, Trouble> {
+    pub(crate) async fn ask<T: Serialize + DeserializeOwned>(
+        &self,
+        action: &Action,
+    ) -> Result<T, Trouble> {
         self.gateway.post("/v1/messages", &self.asking(action)?).await
     }
 
@@ -78,15 +81,12 @@ impl Member<'_> {
         text: String,
         released: Released,
     ) -> Result<Line, Fault> {
-        if to == self.actor {
-            return Err(Fault::new("that identity is this node's own", "Give another."));
-        }
         let (network, actor, key) = (self.network.id, self.actor, self.key_of(to).await?);
         let id = message_id(network, actor, &released.approval);
         let context = Context { network, actor, id, to, reply_to: None };
         let letter = self.box_secret.seal(context, key, &text, &mut OsRng);
         let letter = letter.map_err(|flaw| Fault::new(flaw, "Ask again."))?;
-        let message = Action::Send(letter).signed(&self.network, self.secret, id);
+        let message = Action::Send(letter).signed(&self.network, &self.secret, id);
         let line = Line { peer: Some(to), text: Some(text), ..new_line(id, Kind::Sent) };
         self.dispatch(line, Bytes::Message(message), Some(released)).await
     }
@@ -102,7 +102,7 @@ impl Member<'_> {
     pub(crate) async fn fetch(&self, listing: Listing) -> Result<usize, Trouble> {
         let (mut after, mut acknowledged) = (0, 0);
         for _ in 0..MOST_PAGES {
-            let Page { items, next } = self
+            let Page { items, next, .. } = self
                 .ask(&match listing {
                     Listing::Conversation(peer) => Action::History { after, peer, wait: false },
                     _ => Action::Inbox { after, peer: (), wait: false },

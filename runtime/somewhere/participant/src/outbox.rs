@@ -1,12 +1,16 @@
 //! What has been signed and whose outcome is not known. It is sent again, byte for byte, until it is.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
+use ngari_messages::network::now;
 use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_somewhere::links::Answer;
 use ngari_somewhere::mail::Message;
+use ngari_somewhere::market::Quote;
 use ngari_somewhere::{Id, Signed, Transaction};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
@@ -17,6 +21,8 @@ use crate::{LINES, Member, Participant};
 const OUTBOX: Table<Unsettled> = Table::new("outbox");
 /// Before the person who approved is told that the outcome is not known.
 const BETWEEN_TRIES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+/// Of an invitation, in seconds.
+const BETWEEN_POLLS: u64 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Unsettled {
@@ -29,6 +35,10 @@ pub(crate) struct Unsettled {
 pub(crate) enum Bytes {
     Write(Transaction),
     Message(Signed<Message>),
+    Quote(Signed<Quote>),
+    /// It goes to nobody but the owner.
+    Warrant,
+    Link(Answer),
 }
 
 /// The approval that has released a write or a message. Registering and claiming need none.
@@ -36,20 +46,22 @@ pub(crate) enum Bytes {
 pub(crate) struct Released {
     pub(crate) approval: String,
     pub(crate) digest: Hash,
+    /// Of an order.
+    pub(crate) tool: Option<String>,
 }
 
 pub(crate) fn new_line(id: Id, kind: Kind) -> Line {
-    let (peer, amount, text, cause, approval_id, receipt) = Default::default();
+    let (peer, amount, text, cause, approval_id, receipt, object, signed) = Default::default();
     let (at, state) = (Timestamp::now(), Fate::Unsettled);
-    Line { id, at, kind, state, peer, amount, text, cause, approval_id, receipt }
+    Line { id, at, kind, state, peer, amount, text, cause, approval_id, receipt, object, signed }
 }
 
 impl Unsettled {
     pub(crate) fn entry(&self, event: &str) -> Entry {
-        let (tool, approval) = (Some(self.line.kind.tool().into()), self.line.approval_id.clone());
+        let ordered = self.released.as_ref().and_then(|it| it.tool.clone());
         Entry {
-            tool,
-            approval,
+            tool: ordered.or_else(|| Some(self.line.kind.tool().into())),
+            approval: self.line.approval_id.clone(),
             digest: self.released.as_ref().map(|it| it.digest),
             ..Entry::new(event)
         }
@@ -58,8 +70,10 @@ impl Unsettled {
 }
 
 impl Participant {
-    pub(crate) fn has_unsettled(&self) -> Result<bool, Fault> {
-        Ok(!self.store.all(&OUTBOX)?.is_empty())
+    /// How many there are, and how many of them are links.
+    pub(crate) fn unsettled(&self) -> Result<(usize, usize), Fault> {
+        let all = self.store.all(&OUTBOX)?;
+        Ok((all.len(), all.iter().filter(|it| matches!(it.1.bytes, Bytes::Link(_))).count()))
     }
 }
 
@@ -80,7 +94,7 @@ impl Member<'_> {
 
         let mut line = self.settle(&open, true).await;
         for pause in BETWEEN_TRIES {
-            if line.state == Fate::Unsettled {
+            if line.state == Fate::Unsettled && !matches!(open.bytes, Bytes::Link(_)) {
                 tokio::time::sleep(pause).await;
                 line = self.settle(&open, false).await;
             }
@@ -92,6 +106,12 @@ impl Member<'_> {
     async fn settle(&self, open: &Unsettled, is_the_first_try: bool) -> Line {
         let outcome = match &open.bytes {
             Bytes::Write(transaction) => self.settle_write(open, transaction).await,
+            Bytes::Quote(quote) => self.settle_quote(&open.line, quote).await,
+            Bytes::Warrant => Ok(Line { state: Fate::Done, ..open.line.clone() }),
+            Bytes::Link(answer) => {
+                self.node.asked_about_a_link.store(now(), Ordering::Relaxed);
+                self.settle_link(&open.line, answer).await
+            }
             Bytes::Message(message) => match self.deliver(message).await {
                 // After a try that went unanswered, a refusal does not say that none has arrived.
                 Err(refused @ Trouble::Refused(_)) if is_the_first_try => Ok(Line {
@@ -122,15 +142,18 @@ impl Member<'_> {
         })
     }
 
-    /// Tries each once more, the oldest first, and gives those that are still unsettled.
-    pub(crate) async fn settle_all(&self) -> Result<Vec<Line>, Fault> {
-        let (mut all, mut left) = (self.node.store.all(&OUTBOX)?, Vec::new());
+    /// Tries each once more, the oldest first, and says whether no write is left.
+    pub(crate) async fn settle_all(&self) -> Result<bool, Fault> {
+        let (mut all, mut has_no_write) = (self.node.store.all(&OUTBOX)?, true);
+        let asked = self.node.asked_about_a_link.load(Ordering::Relaxed);
+        all.retain(|it| {
+            !matches!(it.1.bytes, Bytes::Link(_)) || now().abs_diff(asked) > BETWEEN_POLLS
+        });
         all.sort_by_key(|(_, open)| open.line.at);
         for (_, open) in all {
-            left.extend(
-                Some(self.settle(&open, false).await).filter(|it| it.state == Fate::Unsettled),
-            );
+            let is_settled = self.settle(&open, false).await.state != Fate::Unsettled;
+            has_no_write &= is_settled || !matches!(open.bytes, Bytes::Write(_));
         }
-        Ok(left)
+        Ok(has_no_write)
     }
 }

@@ -1,131 +1,93 @@
-//! Verified reads of the ledger, and writes: each is saved before it is sent, and signed only once.
+//! Writes. Each is rehearsed on proved state, signed only once, and saved before it is sent.
 
 use ngari_audit::{Entry, Value};
 use ngari_channel::Fault;
+use ngari_ledger::rehearse;
 use ngari_messages::network::{now, random_id};
-use ngari_messages::somewhere::{Credits, Fate, Kind, Line, credits};
+use ngari_messages::orders::deed;
+use ngari_messages::somewhere::{Fate, Kind, Line};
 use ngari_somewhere::{
-    Balance, Certificate, Checkpoint, Code, Evidence, Flaw, Id, Identity, Instruction, Nonce,
-    Reading, Receipt, Snapshot, Transaction, balance_id, canonical, require,
+    Code, Envelope, Id, Identity, Instruction, Nonce, Objects, Receipt, Refusal, SKEW, Transaction,
+    canonical,
 };
-use ngari_store::Table;
 
 use crate::Member;
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, Unsettled, new_line};
 
-const CHECKPOINT: Table<Checkpoint> = Table::new("checkpoint");
-/// The highest height that a checkpoint or a receipt has shown, and its head.
-const HEAD: Table<(u64, Id)> = Table::new("head");
+/// An operation shows its grant, and a grant whether its owner is paid.
+const ROUNDS: usize = 3;
 
-/// The height and digest of each handover that has verified.
-const HANDOVERS: Table<Vec<(u64, Id)>> = Table::new("handovers");
+/// The program, resource, grant or operation that a write makes or changes.
+pub(crate) fn object_of(instruction: &Instruction, envelope: &Envelope) -> Option<Id> {
+    use Instruction::*;
+    match instruction {
+        PublishContract { descriptor } => Some(descriptor.id()),
+        CreateProgramResource(_)
+        | Grant(_)
+        | Intent(_)
+        | RaceIntent { .. }
+        | Subcontract { .. } => Some(envelope.created()),
+        Close { grant_id } => Some(*grant_id),
+        other => other.operation_id(),
+    }
+}
+
+pub(crate) fn refused(refusal: Refusal) -> Fault {
+    Fault::new(ngari_courier::web::said(refusal), "Nothing was signed. Mend that, and ask again.")
+}
 
 impl Member<'_> {
-    pub(crate) fn reading(&self, objects: Vec<Id>) -> Result<Reading, Fault> {
-        let (min_height, min_head) =
-            self.node.store.get(&HEAD, "")?.unwrap_or((0, self.network.id));
-        Ok(Reading { objects, revisions: Vec::new(), at: now(), min_height, min_head })
-    }
-
-    fn reached(&self, height: u64, head: Id) -> Result<(), Fault> {
-        let is_higher = self.node.store.get(&HEAD, "")?.is_none_or(|known| height > known.0);
-        if is_higher { self.node.store.put(&HEAD, "", &(height, head)) } else { Ok(()) }
-    }
-
-    /// Keys that have been replaced do not count again by a list that leaves their handover out.
-    fn remember(&self, membership: &[Certificate], below: u64) -> Result<(), Trouble> {
-        let shown =
-            Vec::from_iter(membership.iter().map(|it| (it.proposal.height, it.proposal.id())));
-        let known = self.node.store.get(&HANDOVERS, "")?.unwrap_or_default();
-        let due = &known[..known.partition_point(|it| it.0 < below)];
-        require(shown.starts_with(due), "it leaves out a handover that was verified")?;
-        if shown.len() > known.len() {
-            self.node.store.put(&HANDOVERS, "", &shown)?;
+    /// The write as it would be committed at that time, or why the ledger would refuse it.
+    pub(crate) async fn prepare(
+        &self,
+        instruction: &Instruction,
+        at: u64,
+    ) -> Result<Result<Envelope, Refusal>, Trouble> {
+        let mut snapshot = self.read(instruction.operation_id()).await?;
+        for _ in 0..ROUNDS {
+            let identity =
+                snapshot.get(self.actor).cloned().unwrap_or(Identity::of(self.secret.key()));
+            let draft = self.network.draft(&self.secret, instruction, identity.sequence + 1);
+            let on = draft.occasion(at);
+            let needed = match instruction.dependencies(on, &snapshot) {
+                Ok(needed) => needed,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+            if let Ok(expected) = snapshot.expected(needed.all.iter().copied()) {
+                let effect = rehearse(&self.network, &snapshot, identity, (instruction, on));
+                return Ok(effect.map(|_| Envelope { expected, ..draft }));
+            }
+            snapshot = self.read_with(needed.all, needed.hidden).await?;
         }
-        Ok(())
+        Ok(Err(Code::StateConflict.because("what it depends on keeps changing")))
     }
 
-    /// Of a live answer that has verified. It must follow the one that is kept, and takes its place.
-    pub(crate) fn keep(
-        &self,
-        Evidence { checkpoint, membership, .. }: &Evidence,
-    ) -> Result<(), Trouble> {
-        self.remember(membership, checkpoint.height.saturating_add(1))?;
-        let known = self.node.store.get(&CHECKPOINT, "")?;
-        known.iter().try_for_each(|known| checkpoint.must_follow(known))?;
-        if known.is_none_or(|known| checkpoint.height > known.height) {
-            self.node.store.put(&CHECKPOINT, "", checkpoint)?;
+    /// Of one of this node's own writes.
+    pub(crate) fn line_of(&self, instruction: &Instruction, envelope: &Envelope) -> Line {
+        let line = |kind| new_line(envelope.id(), kind);
+        match instruction {
+            Instruction::Register {} => line(Kind::Register),
+            Instruction::ClaimTestFunds {} => {
+                Line { amount: Some(self.network.genesis.faucet.amount), ..line(Kind::Claim) }
+            }
+            Instruction::Transfer(it) => {
+                Line { peer: Some(it.to), amount: Some(it.amount), ..line(Kind::Transfer) }
+            }
+            other => Line {
+                text: Some(deed(other)),
+                object: object_of(other, envelope),
+                ..line(Kind::Order)
+            },
         }
-        Ok(self.reached(checkpoint.height, checkpoint.head)?)
     }
 
-    pub(crate) async fn read(
-        &self,
-        mut objects: Vec<Id>,
-        mut revisions: Vec<Id>,
-    ) -> Result<Snapshot, Trouble> {
-        objects.sort();
-        revisions.sort();
-        let reading = Reading { revisions, ..self.reading(objects)? };
-        let request = reading.signed(&self.network, self.secret, random_id()?.nonce());
-        let evidence: Evidence = self.gateway.post("/v1/ledger/proof", &request).await?;
-        let snapshot = evidence.verify(&self.network, &request, Some(now()))?;
-        self.keep(&evidence).map(|()| snapshot)
-    }
-
-    /// Its own objects whole, and of the others the revisions.
-    async fn read_for(
-        &self,
-        dependencies: impl IntoIterator<Item = Id>,
-    ) -> Result<Snapshot, Trouble> {
-        let own = vec![self.actor, balance_id(self.actor)];
-        let others = dependencies.into_iter().filter(|id| !own.contains(id)).collect();
-        self.read(own, others).await
-    }
-
-    fn credits_in(&self, snapshot: &Snapshot) -> Result<Credits, Flaw> {
-        let balance = snapshot.object::<Balance>(balance_id(self.actor))?;
-        Ok(Credits {
-            identity: self.actor,
-            amount: balance.map_or(0, |it| it.amount),
-            has_claimed: snapshot
-                .object::<Identity>(self.actor)?
-                .is_some_and(|it| it.test_funds_claimed),
-            height: snapshot.height(),
-        })
-    }
-
-    pub(crate) async fn balance(&self) -> Result<Credits, Trouble> {
-        Ok(self.credits_in(&self.read_for([]).await?)?)
-    }
-
-    /// It signs only what would be committed on the state that it has just verified.
-    async fn sign(&self, instruction: &Instruction) -> Result<Transaction, Trouble> {
-        let dependencies = instruction.dependencies(self.actor);
-        let snapshot = self.read_for(dependencies.clone()).await?;
-        let (own, expected) = (self.credits_in(&snapshot)?, snapshot.expected(dependencies)?);
-        let (flaw, next_step): (String, _) = match instruction {
-            Instruction::ClaimTestFunds {} if own.has_claimed => {
-                ("this node has claimed its test credits".into(), "There is one claim for each.")
-            }
-            Instruction::Transfer(it)
-                if expected[&it.to].is_none() || expected[&balance_id(it.to)].is_none() =>
-            {
-                ("no such identity is registered".into(), "Check it with its owner.")
-            }
-            Instruction::Transfer(it) if it.to == self.actor => {
-                ("that identity is this node's own".into(), "Give another.")
-            }
-            Instruction::Transfer(it) if it.amount > own.amount => {
-                (format!("the balance is {}", credits(own.amount)), "Transfer less.")
-            }
-            _ => {
-                let sequence = snapshot.object::<Identity>(self.actor)?.map_or(0, |it| it.sequence);
-                return Ok(self.network.write(self.secret, instruction, sequence + 1, expected));
-            }
-        };
-        Err(Fault::new(flaw, next_step).into())
+    pub(crate) async fn require_settled(&self) -> Result<(), Fault> {
+        let next_step = "`ngari somewhere history` shows it. Ask again once it is settled.";
+        match self.settle_all().await? {
+            true => Ok(()),
+            false => Err(Fault::new("the outcome of an earlier write is not known yet", next_step)),
+        }
     }
 
     /// An error means that nothing was signed.
@@ -134,24 +96,10 @@ impl Member<'_> {
         instruction: Instruction,
         released: Option<Released>,
     ) -> Result<Line, Fault> {
-        if self.settle_all().await?.iter().any(|it| it.kind != Kind::Sent) {
-            let next_step = "`ngari somewhere history` shows it. Ask again once it is settled.";
-            return Err(Fault::new("the outcome of an earlier write is not known yet", next_step));
-        }
-        let transaction = self.sign(&instruction).await?;
-        let line = match instruction {
-            Instruction::Transfer(it) => Line {
-                peer: Some(it.to),
-                amount: Some(it.amount),
-                ..new_line(transaction.id(), Kind::Transfer)
-            },
-            Instruction::ClaimTestFunds {} => Line {
-                amount: Some(self.network.genesis.faucet.amount),
-                ..new_line(transaction.id(), Kind::Claim)
-            },
-            _ => new_line(transaction.id(), Kind::Register),
-        };
-        self.dispatch(line, Bytes::Write(transaction), released).await
+        self.require_settled().await?;
+        let envelope = self.prepare(&instruction, now()).await?.map_err(refused)?;
+        let line = self.line_of(&instruction, &envelope);
+        self.dispatch(line, Bytes::Write(self.secret.sign(envelope)), released).await
     }
 
     /// A gateway's refusal settles nothing, since it could still pass the write on. Only a receipt
@@ -168,13 +116,16 @@ impl Member<'_> {
             },
             Err(trouble) => trouble,
         };
-        let snapshot = self.read_for(transaction.expected.keys().copied()).await?;
-        let sequence = snapshot.object::<Identity>(self.actor)?.map_or(0, |it| it.sequence);
+        // Before the proof below, which then shows that it was not committed in time either.
+        let is_too_late = self.is_too_late(open, transaction).await?;
+        let dependencies = || transaction.expected.keys().copied();
+        let snapshot = self.read_with([], dependencies()).await?;
+        let sequence = snapshot.get::<Identity>(self.actor).map_or(0, |it| it.sequence);
         let ended =
             |state, cause: &str| Line { state, cause: Some(cause.into()), ..open.line.clone() };
         if Nonce::of_sequence(sequence) >= transaction.nonce {
             let request =
-                self.network.ask_for_receipt(self.secret, open.line.id, random_id()?.nonce());
+                self.network.ask_for_receipt(&self.secret, open.line.id, random_id()?.nonce());
             match self.gateway.post("/v1/ledger/receipt", &request).await {
                 Err(Trouble::Refused(refusal)) if refusal.error == Code::NotFound => Ok(ended(
                     Fate::Unknown,
@@ -182,28 +133,54 @@ impl Member<'_> {
                 )),
                 answer => self.committed(open, answer?).await,
             }
-        } else if snapshot.expected(transaction.expected.keys().copied())? != transaction.expected {
+        } else if snapshot.expected(dependencies())? != transaction.expected {
             Ok(ended(Fate::Failed, "another write came first, so it can never be committed"))
+        } else if is_too_late {
+            Ok(ended(Fate::Failed, "its time has run out, so it can never be committed"))
         } else {
             Err(trouble)
         }
     }
 
-    /// The record has all that the validators signed, so it can be checked with no amount shown.
+    /// The validators have just signed this node's time, and a height's time is near theirs.
+    async fn is_too_late(
+        &self,
+        open: &Unsettled,
+        transaction: &Transaction,
+    ) -> Result<bool, Trouble> {
+        let earliest = now() - 2 * SKEW;
+        if earliest <= open.line.at.as_second().unsigned_abs() {
+            return Ok(false);
+        }
+        Ok(match self.prepare(&transaction.instruction()?, earliest).await? {
+            Ok(anew) => anew.expected.keys().ne(transaction.expected.keys()),
+            Err(refusal) => refusal.error == Code::Expired,
+        })
+    }
+
     async fn committed(&self, open: &Unsettled, receipt: Receipt) -> Result<Line, Trouble> {
         let proposal = receipt.verify(&self.network, open.line.id)?;
+        self.record(open.entry("ledger_receipt"), &receipt).await?;
+        if let Instruction::RotateKey(rotation) = proposal.transaction.instruction()? {
+            self.node.take_up(rotation.key).await?;
+        }
+        Ok(Line { state: Fate::Done, cause: None, receipt: Some(receipt), ..open.line.clone() })
+    }
+
+    /// Of a receipt that has verified. The entry has all that the validators signed, so it can be
+    /// checked with no amount shown.
+    pub(crate) async fn record(&self, entry: Entry, receipt: &Receipt) -> Result<(), Trouble> {
+        let proposal = &receipt.certificate.proposal;
         self.remember(&receipt.membership, proposal.height)?;
-        let entry = open
-            .entry("ledger_receipt")
+        let entry = entry
             .with("network", Value::public(proposal.network))
             .with("height", Value::public(proposal.height))
             .with("view", Value::public(receipt.certificate.view))
             .with("parent", Value::public(proposal.parent))
             .with("value", Value::public(proposal.id()))
             .with("votes", Value::public(canonical(&receipt.certificate.votes)));
-        let entry = Entry { result: Some(Value::private(canonical(&receipt))), ..entry };
+        let entry = Entry { result: Some(Value::private(canonical(receipt))), ..entry };
         self.node.log.append(entry).await.map_err(Fault::from)?;
-        self.reached(proposal.height, proposal.id())?;
-        Ok(Line { state: Fate::Done, cause: None, receipt: Some(receipt), ..open.line.clone() })
+        Ok(self.reached(proposal.height, proposal.id())?)
     }
 }

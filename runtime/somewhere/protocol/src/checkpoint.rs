@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::merkle::Proof;
 use crate::{
-    CHECKPOINT, Certificate, Envelope, Expected, Flaw, Id, Network, Nonce, Revision, SKEW, Secret,
-    Signed, Vote, hash, require, to_value,
+    CHECKPOINT, Certificate, Envelope, Expected, Flaw, Id, Network, Nonce, Object, Objects,
+    Revision, SKEW, Secret, Signed, Vote, hash, require,
 };
 
 /// The data of the kind `proof`.
@@ -50,20 +48,21 @@ pub struct Evidence {
 #[derive(Debug)]
 pub struct Snapshot {
     height: u64,
-    values: BTreeMap<Id, Value>,
+    /// Of all that was asked for. One that is proved to be absent has none.
+    revisions: Expected,
+    objects: BTreeMap<Id, Object>,
 }
 
 impl Reading {
     pub const MOST: usize = 32;
 
-    /// From the highest checkpoint that the reader has verified.
-    pub fn of(network: &Network, objects: Vec<Id>, at: u64, known: Option<&Checkpoint>) -> Self {
-        let (min_height, min_head) = known.map_or((0, network.id), |it| (it.height, it.head));
-        Self { objects, revisions: Vec::new(), at, min_height, min_head }
+    /// For a reader that has verified no checkpoint.
+    pub fn of(network: &Network, objects: Vec<Id>, at: u64) -> Self {
+        Self { objects, revisions: Vec::new(), at, min_height: 0, min_head: network.id }
     }
 
     pub fn signed(&self, network: &Network, secret: &Secret, nonce: Nonce) -> Signed<Envelope> {
-        secret.sign(network.read(secret, "proof", to_value(self), nonce))
+        network.read(secret, "proof", self, nonce)
     }
 
     pub fn within(request: &Envelope) -> Result<Self, Flaw> {
@@ -112,17 +111,23 @@ impl Evidence {
         let committee = network.committee(&self.membership, checkpoint.height.saturating_add(1))?;
         committee.require_quorum(&self.votes, checkpoint)?;
 
-        let mut values = BTreeMap::new();
+        let (mut revisions, mut objects) = (Expected::new(), BTreeMap::new());
         for (asked, proofs, root) in [
             (&reading.revisions, &self.revision_proofs, checkpoint.revisions_root),
             (&reading.objects, &self.proofs, checkpoint.objects_root),
         ] {
             let is_exact = asked.iter().eq(proofs.iter().map(|proof| &proof.key));
             require(is_exact, "the proofs are not of exactly the keys that were asked for")?;
-            proofs.iter().try_for_each(|proof| proof.verify(root))?;
-            values.extend(proofs.iter().map(|proof| (proof.key, proof.value.clone())));
+            for proof in proofs {
+                proof.verify(root)?;
+                let revision = Option::<Revision>::deserialize(&proof.value).map_err(Flaw::of)?;
+                revisions.insert(proof.key, revision.map(|it| it.revision));
+            }
         }
-        Ok(Snapshot { height: checkpoint.height, values })
+        for proof in self.proofs.iter().filter(|proof| !proof.value.is_null()) {
+            objects.insert(proof.key, Object::deserialize(&proof.value).map_err(Flaw::of)?);
+        }
+        Ok(Snapshot { height: checkpoint.height, revisions, objects })
     }
 }
 
@@ -131,14 +136,22 @@ impl Snapshot {
         self.height
     }
 
-    /// Nothing, if it is proved to be absent.
-    pub fn object<T: DeserializeOwned>(&self, id: Id) -> Result<Option<T>, Flaw> {
-        let value = self.values.get(&id).ok_or_else(|| Flaw::of("that object was not proved"))?;
-        Option::deserialize(value).map_err(Flaw::of)
+    /// For more than one proof holds. The height is that of the older.
+    pub fn join(&mut self, later: Self) {
+        self.objects.retain(|id, _| !later.revisions.contains_key(id));
+        self.objects.extend(later.objects);
+        self.revisions.extend(later.revisions);
     }
 
     pub fn expected(&self, dependencies: impl IntoIterator<Item = Id>) -> Result<Expected, Flaw> {
-        let revision = |id| Ok((id, self.object::<Revision>(id)?.map(|it| it.revision)));
-        dependencies.into_iter().map(revision).collect()
+        let revision = |id| self.revisions.get(&id).map(|revision| (id, *revision));
+        let all = dependencies.into_iter().map(revision).collect::<Option<_>>();
+        all.ok_or_else(|| Flaw::of("an object was not proved"))
+    }
+}
+
+impl Objects for Snapshot {
+    fn find(&self, id: Id) -> Option<&Object> {
+        self.objects.get(&id)
     }
 }

@@ -1,14 +1,18 @@
-//! The signed envelope of every read and write, and the instructions that a write can carry.
+//! The signed envelope of every read and write.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::authority::{Claim, Need};
 use crate::{
-    Flaw, Handover, Id, Key, LARGEST, LEDGER, Network, Nonce, Secret, Signed, balance_id,
-    committee_id, exactly, faucet_id, hash, require, to_value,
+    Flaw, Id, Instruction, Key, LEDGER, Network, Nonce, Occasion, Secret, Signed, exactly, hash,
+    require, to_value,
 };
+
+/// Of a whole write. It is above that of the largest batch or plan.
+pub const WRITE_BYTES: usize = 96 << 10;
 
 /// Each dependency's revision, or nothing where it must be absent.
 pub type Expected = BTreeMap<Id, Option<u64>>;
@@ -27,60 +31,44 @@ pub struct Envelope {
 
 pub type Transaction = Signed<Envelope>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "data", rename_all = "snake_case")]
-pub enum Instruction {
-    Register {},
-    ClaimTestFunds {},
-    Transfer(Transfer),
-    ReplaceValidator(Box<Handover>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Transfer {
-    pub to: Id,
-    pub amount: u64,
-}
-
 /// The data of the kind `read`.
 #[derive(Serialize, Deserialize)]
 pub struct ReceiptWanted {
     pub txid: Id,
 }
 
-impl Instruction {
-    pub const KINDS: [&str; 4] = ["register", "claim_test_funds", "transfer", "replace_validator"];
-
-    /// Exactly the objects that `expected` must name.
-    pub fn dependencies(&self, actor: Id) -> BTreeSet<Id> {
-        let own = balance_id(actor);
-        match self {
-            Self::Register {} => [actor, own].into(),
-            Self::ClaimTestFunds {} => [actor, own, faucet_id()].into(),
-            Self::Transfer(Transfer { to, .. }) => [actor, own, *to, balance_id(*to)].into(),
-            Self::ReplaceValidator(_) => [actor, committee_id()].into(),
-        }
-    }
-}
-
 impl Network {
-    pub(crate) fn read(&self, secret: &Secret, kind: &str, data: Value, nonce: Nonce) -> Envelope {
-        let signer = secret.key();
-        let (version, network, actor) = (LEDGER.into(), self.id, self.identity_of(signer));
+    fn envelope(&self, secret: &Secret, (kind, data): (String, Value), nonce: Nonce) -> Envelope {
+        let (version, actor, signer) = (LEDGER.into(), self.actor_of(secret), secret.key());
         Envelope {
             version,
-            network,
+            network: self.id,
             actor,
             signer,
-            kind: kind.into(),
+            kind,
             data,
             nonce,
             expected: [].into(),
         }
     }
 
+    pub fn read(
+        &self,
+        secret: &Secret,
+        kind: &str,
+        data: &impl Serialize,
+        nonce: Nonce,
+    ) -> Signed<Envelope> {
+        secret.sign(self.envelope(secret, (kind.into(), to_value(data)), nonce))
+    }
+
     pub fn ask_for_receipt(&self, secret: &Secret, txid: Id, nonce: Nonce) -> Signed<Envelope> {
-        secret.sign(self.read(secret, "read", to_value(&ReceiptWanted { txid }), nonce))
+        self.read(secret, "read", &ReceiptWanted { txid }, nonce)
+    }
+
+    /// With nothing expected yet.
+    pub fn draft(&self, secret: &Secret, instruction: &Instruction, sequence: u64) -> Envelope {
+        self.envelope(secret, instruction.written(), Nonce::of_sequence(sequence))
     }
 
     pub fn write(
@@ -90,10 +78,7 @@ impl Network {
         sequence: u64,
         expected: Expected,
     ) -> Transaction {
-        let mut tagged = to_value(instruction);
-        let (data, nonce) = (tagged["data"].take(), Nonce::of_sequence(sequence));
-        let envelope = self.read(secret, tagged["kind"].as_str().unwrap_or_default(), data, nonce);
-        secret.sign(Envelope { expected, ..envelope })
+        secret.sign(Envelope { expected, ..self.draft(secret, instruction, sequence) })
     }
 }
 
@@ -104,12 +89,18 @@ impl Envelope {
     }
 
     pub fn instruction(&self) -> Result<Instruction, Flaw> {
-        require(Instruction::KINDS.contains(&&*self.kind), "that kind of write is not enabled")?;
-        let instruction = exactly(&json!({ "kind": self.kind, "data": self.data }))?;
-        if let Instruction::Transfer(Transfer { amount, .. }) = instruction {
-            require((1..=LARGEST).contains(&amount), "the amount is out of range")?;
-        }
-        Ok(instruction)
+        Instruction::read(&self.kind, &self.data)
+    }
+
+    pub fn created(&self) -> Id {
+        let Self { version, network, actor, nonce, kind, .. } = self;
+        hash(&json!({
+            "version": version, "network": network, "actor": actor, "nonce": nonce, "kind": kind,
+        }))
+    }
+
+    pub fn occasion(&self, at: u64) -> Occasion {
+        Occasion { actor: self.actor, created: self.created(), at }
     }
 
     /// Of a read of that kind.
@@ -125,6 +116,11 @@ impl Signed<Envelope> {
     pub fn check(&self, network: &Network) -> Result<(), Flaw> {
         require(self.version == LEDGER, "the envelope is of another version")?;
         require(self.network == network.id, "the envelope is for another network")?;
-        require(self.is_by(self.signer), "the envelope's signature is wrong")
+        self.verify(self.signer).map_err(|flaw| Flaw(format!("the envelope's {flaw}")))
+    }
+
+    pub fn claim(&self, need: Need) -> Claim<'_> {
+        let (network, actor, signer) = (self.network, self.actor, self.signer);
+        Claim { network, actor, signer, seal: &self.signature, need }
     }
 }

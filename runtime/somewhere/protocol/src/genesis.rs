@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{CONSENSUS, Committee, Flaw, Id, Key, LARGEST, LEDGER, MEMBERSHIP, hash, require};
+use crate::{
+    CONSENSUS, Committee, Flaw, Id, Key, LARGEST, LEDGER, MEMBERSHIP, Secret, authority, hash,
+    market, profiles, programs, require,
+};
 
 const HISTORY: &str = "a2a.sequenced-history/1";
 const ENVIRONMENT: &str = "testnet";
@@ -18,14 +21,14 @@ pub struct Genesis {
     environment: String,
     membership: String,
     pub validators: [Key; 4],
-    pub faucet: Faucet,
+    pub faucet: Allowance,
     /// It counts in the digest.
     #[serde(flatten)]
     more: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Faucet {
+pub struct Allowance {
     /// What one claim gives.
     pub amount: u64,
     #[serde(flatten)]
@@ -43,6 +46,14 @@ pub struct Network {
 impl Network {
     /// Two networks of the same validators differ by their `nonce`.
     pub fn found(validators: [Key; 4], nonce: Id) -> Result<Self, Flaw> {
+        let more = [
+            ("nonce", json!(nonce)),
+            ("programs", json!(programs::VERSION)),
+            ("markets", json!(market::VERSION)),
+            ("performance", json!(market::PERFORMANCE)),
+            ("profiles", json!(profiles::VERSION)),
+            ("authority", json!(authority::VERSION)),
+        ];
         Self::try_from(Genesis {
             version: LEDGER.into(),
             history: HISTORY.into(),
@@ -50,13 +61,17 @@ impl Network {
             environment: ENVIRONMENT.into(),
             membership: MEMBERSHIP.into(),
             validators,
-            faucet: Faucet { amount: 10_000, more: BTreeMap::new() },
-            more: [("nonce".into(), json!(nonce))].into(),
+            faucet: Allowance { amount: 10_000, more: BTreeMap::new() },
+            more: more.map(|(name, value)| (name.into(), value)).into(),
         })
     }
 
     pub fn identity_of(&self, key: Key) -> Id {
         hash(&json!({ "network": self.id, "identity_key": key, "version": LEDGER }))
+    }
+
+    pub fn actor_of(&self, secret: &Secret) -> Id {
+        secret.actor.unwrap_or_else(|| self.identity_of(secret.key()))
     }
 
     pub fn first_committee(&self) -> Committee {

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::authority::{Claim, Need, Scope};
 use crate::sealed::{self, Encrypted};
 use crate::{
-    Envelope, Evidence, Flaw, Id, Identity, Key, Network, Reading, Secret, Signed, Snapshot,
-    exactly, hash, require, to_value,
+    Envelope, Evidence, Flaw, Id, Identity, Key, Network, Objects, Reading, Secret, Signed,
+    Snapshot, exactly, hash, require, to_value,
 };
 
 pub const VERSION: &str = "somewhere.messages/2";
@@ -33,6 +34,11 @@ pub enum Action {
     Inbox { after: u64, peer: (), wait: bool },
     History { after: u64, peer: Id, wait: bool },
     Ack { message: Id },
+    Archive { after: u64, through: Option<u64> },
+    Resume { revision: u64, wait: bool },
+    Claim { revision: u64, seconds: u64 },
+    Checkpoint { revision: u64, value: Value },
+    Release { revision: u64 },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +80,18 @@ pub struct Item {
 pub struct Page {
     pub items: Vec<Item>,
     pub next: Option<u64>,
+    /// Only in the archive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub through: Option<u64>,
+}
+
+/// Where an identity's workers have got to. All but the checkpoint is the operator's word.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Continuity {
+    pub revision: u64,
+    pub holder: Option<Key>,
+    pub expires: Option<u64>,
+    pub checkpoint: Option<Record>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -90,7 +108,22 @@ pub struct Accepted {
 }
 
 impl Action {
-    pub const NAMES: [&str; 6] = ["publish_key", "keys", "send", "inbox", "history", "ack"];
+    #[rustfmt::skip]
+    pub const NAMES: [&str; 11] = [
+        "publish_key", "keys", "send", "inbox", "history", "ack", "archive",
+        "resume", "claim", "checkpoint", "release",
+    ];
+
+    fn need(&self) -> Need {
+        match self {
+            Self::PublishKey { .. } | Self::Archive { .. } => Need::Root,
+            Self::Resume { .. } => Need::Scope(Scope::Continuity),
+            Self::Claim { .. } | Self::Checkpoint { .. } | Self::Release { .. } => {
+                Need::Worker(Scope::Continuity)
+            }
+            _ => Need::Scope(Scope::Messages),
+        }
+    }
 
     /// What its proof must ask for, in this order.
     pub fn objects(&self, actor: Id) -> Vec<Id> {
@@ -107,7 +140,7 @@ impl Action {
         secret.sign(Message {
             version: VERSION.into(),
             network: network.id,
-            actor: network.identity_of(signer),
+            actor: network.actor_of(secret),
             signer,
             action: tagged["action"].as_str().unwrap_or_default().into(),
             data: tagged["data"].take(),
@@ -133,8 +166,7 @@ impl Signed<Message> {
     pub fn check(&self, network: &Network, proof: &Signed<Envelope>) -> Result<Action, Flaw> {
         require(self.version == VERSION, "the message is of another version")?;
         require(self.network == network.id, "the message is for another network")?;
-
-        require(self.is_by(self.signer), "the message's signature is wrong")?;
+        self.verify(self.signer).map_err(|flaw| Flaw(format!("the message's {flaw}")))?;
         let action = self.action()?;
         proof.check(network)?;
         let is_its_own = (proof.actor, proof.signer, proof.nonce)
@@ -146,6 +178,11 @@ impl Signed<Message> {
         require(is_exact, "the proof is not of exactly the objects that the action needs")?;
         Ok(action)
     }
+
+    pub fn claim(&self, action: &Action) -> Claim<'_> {
+        let (network, actor, signer) = (self.network, self.actor, self.signer);
+        Claim { network, actor, signer, seal: &self.signature, need: action.need() }
+    }
 }
 
 impl Record {
@@ -154,8 +191,8 @@ impl Record {
         let Self { message, authorization: Authorization { request, response } } = self;
         let (action, snapshot) =
             (message.check(network, request)?, response.verify(network, request, now)?);
-        let key = snapshot.object::<Identity>(message.actor)?.map(|it| it.key);
-        require(key == Some(message.signer), "the signer does not hold the identity's key")?;
+        let (identity, at) = (snapshot.get(message.actor), response.checkpoint.at);
+        message.claim(&action).uphold(identity, at).map_err(Flaw::of)?;
         Ok((action, snapshot))
     }
 
@@ -187,7 +224,7 @@ impl Keys {
         else {
             return Err(Flaw::of("that was no lookup"));
         };
-        require(snapshot.object::<Identity>(peer)?.is_some(), "the peer is not registered")?;
+        require(snapshot.get::<Identity>(peer).is_some(), "the peer is not registered")?;
         let Some(binding) = &self.binding else { return Ok(None) };
         let (Action::PublishKey { key }, _) = binding.verify(network, None)? else {
             return Err(Flaw::of("the binding publishes no key"));

@@ -30,12 +30,14 @@ pub struct Refusal {
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
     InvalidRequest,
+    RejectedByRule,
     InvalidCiphertext,
     NotApproved,
     NotAuthorized,
     OriginalIdentityKeyRequired,
     NotFound,
     StateConflict,
+    Expired,
     AlreadyClaimed,
     InsufficientFunds,
     EncryptionKeyRequired,
@@ -57,10 +59,11 @@ impl Code {
 
     pub fn status(self) -> u16 {
         match self {
-            Self::InvalidRequest | Self::InvalidCiphertext => 400,
+            Self::InvalidRequest | Self::RejectedByRule | Self::InvalidCiphertext => 400,
             Self::NotApproved | Self::NotAuthorized | Self::OriginalIdentityKeyRequired => 403,
             Self::NotFound => 404,
             Self::StateConflict
+            | Self::Expired
             | Self::AlreadyClaimed
             | Self::InsufficientFunds
             | Self::EncryptionKeyRequired

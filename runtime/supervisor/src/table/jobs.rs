@@ -20,7 +20,7 @@ pub(crate) fn limits(job: &Job) -> Limits {
         Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
             (1024, 60, 64 << 20)
         }
-        Job::Run(Program::Python) => (512, 10, 64 << 10),
+        Job::Run(Program::Python | Program::Supplier) => (512, 10, 64 << 10),
     };
     Limits { memory_bytes: mebibytes << 20, cpu_seconds, output_bytes }
 }
@@ -39,7 +39,7 @@ pub(crate) fn policy(job: &Job, setup: &Setup) -> io::Result<Policy> {
             "/usr/share/tessdata",
             "/usr/local/share/tessdata",
         ],
-        Program::Python => &["/usr/share/zoneinfo"],
+        Program::Python | Program::Supplier => &["/usr/share/zoneinfo"],
     };
     Ok(Policy {
         read: data.iter().chain(&["/etc/ld.so.cache"]).map(PathBuf::from).collect(),

@@ -7,7 +7,7 @@ use ngari_somewhere::admission::Status;
 use ngari_somewhere::{Key, Network};
 use serde_json::json;
 
-use super::{handover, running};
+use super::{explorer, handover, running};
 use crate::arguments::Operate;
 use crate::client::Client;
 use crate::outcome::{Outcome, Style, labelled, table};
@@ -33,6 +33,12 @@ pub(super) async fn run(client: &Client, command: Operate, style: Style) -> Resu
         Operate::Reject { public_key, note } => {
             decide(client, public_key, Status::Rejected, note).await
         }
+        Operate::Invite { name } => {
+            let url = client.operator()?.invite(ngari_messages::checked_name(&name)?).await?;
+            let text = format!("Give this to that person alone. It works once, for a week:\n{url}");
+            Ok(Outcome::new(json!({ "url": url }), text))
+        }
+        Operate::Explore(command) => explorer::run(client.operator()?, command).await,
         Operate::Key { gateway, which } => {
             let folder = running::folder(state, (!gateway).then_some(which.number));
             let key = folder.key()?;

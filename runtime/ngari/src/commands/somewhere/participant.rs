@@ -3,16 +3,14 @@
 use std::time::Duration;
 
 use ngari_channel::Fault;
-use ngari_messages::ApprovalState;
-use ngari_messages::somewhere::{Admitted, Fate, Joining, Kind, Line, Membership, credits};
+use ngari_messages::somewhere::{Admitted, Asked, Fate, Joining, Kind, Line, Membership, credits};
 use ngari_report::one_line;
 use ngari_somewhere::Id;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::{approve_at_once, ask, waiting};
 use crate::arguments::Participate;
 use crate::client::Client;
-use crate::commands::approvals::describe;
 use crate::commands::turn::tool;
 use crate::outcome::{Outcome, Style, labelled, remark, table};
 
@@ -28,11 +26,11 @@ pub(super) async fn run(
             join(client, Joining { origin: url, genesis, name: name.unwrap_or_default() }, wait)
                 .await
         }
-        Participate::Status => Ok(standing(ask(client, json!("membership")).await?)),
+        Participate::Status => Ok(standing(super::membership(client).await?)),
         Participate::Balance => call("somewhere_balance", json!({})).await,
         Participate::Inbox { dismiss: false } => call("somewhere_inbox", json!({})).await,
         Participate::Inbox { dismiss: true } => {
-            let dismissed: usize = ask(client, json!("dismiss")).await?;
+            let dismissed: usize = ask(client, Asked::Dismiss).await?;
             Ok(Outcome::new(json!({ "dismissed": dismissed }), format!("Dismissed {dismissed}.")))
         }
         Participate::Transfer { to, amount } => {
@@ -42,7 +40,7 @@ pub(super) async fn run(
             call("somewhere_send", json!({ "to": to, "text": text.join(" ") })).await
         }
         Participate::Claim => {
-            let line: Line = ask(client, json!("claim")).await?;
+            let line: Line = ask(client, Asked::Claim).await?;
             let next_step = "`ngari somewhere history` shows how it stands.";
             let error = line.cause.as_ref().map(|cause| Fault::new(cause, next_step));
             let done = format!("Claimed {}.", credits(line.amount.unwrap_or_default()));
@@ -50,7 +48,7 @@ pub(super) async fn run(
                 .with_error(error))
         }
         Participate::History { peer } => {
-            let lines: Vec<Line> = ask(client, json!({ "history": { "peer": peer } })).await?;
+            let lines: Vec<Line> = ask(client, Asked::History { peer }).await?;
             let titles = ["When", "What", "Peer", "State", ""];
             let text = table(&titles, lines.iter().map(row).collect(), "There is nothing yet.");
             Ok(Outcome::new(json!({ "history": lines }), text))
@@ -58,32 +56,16 @@ pub(super) async fn run(
     }
 }
 
-async fn ask<T: DeserializeOwned>(client: &Client, asked: Value) -> Result<T, Fault> {
-    client.post("/somewhere", asked.to_string()).await
-}
-
-/// The owner's account has asked, and so approves too, unless only the button may.
 async fn join(client: &Client, joining: Joining, wait: bool) -> Result<Outcome, Fault> {
-    let node = client.owner()?;
-    let asked = node.join(joining).await?;
-    let is_button_only = |it: &ngari_messages::owner::Setting| {
-        it.key == "approval.button_only" && it.value.as_deref() == Some("true")
-    };
-    if node.settings().await?.iter().any(is_button_only) {
-        let fields = json!({ "state": "pending_approval", "approval_id": asked.id });
-        return Ok(Outcome::new(fields, describe(&asked)));
-    }
-    let decided = node.approve(asked.id, Some(asked.digest)).await?.approval;
-    if decided.state != ApprovalState::Done {
-        return Err(decided.error.unwrap_or_else(|| Fault::new(decided.summary, "Ask again.")));
-    }
-    let mut membership: Membership = ask(client, json!("membership")).await?;
+    let asked = client.owner()?.join(joining).await?;
+    let Some(decided) = approve_at_once(client, &asked).await? else { return Ok(waiting(&asked)) };
+    let mut membership = super::membership(client).await?;
     if wait && membership.state == Admitted::Pending {
         remark(&decided.summary);
     }
     while wait && membership.state == Admitted::Pending {
         tokio::time::sleep(Duration::from_secs(1)).await;
-        membership = ask(client, json!("membership")).await?;
+        membership = super::membership(client).await?;
     }
     Ok(standing(membership))
 }
@@ -107,17 +89,24 @@ fn standing(membership: Membership) -> Outcome {
 
 fn row(line: &Line) -> Vec<String> {
     let amount = credits(line.amount.unwrap_or_default());
-    let what = match line.kind {
+    let what: String = match line.kind {
         Kind::Register => "Registration".into(),
         Kind::Claim => format!("Claim of {amount}"),
         Kind::Transfer => format!("Transfer of {amount} to"),
         Kind::Sent => "Message to".into(),
         Kind::Received => "Message from".into(),
+        Kind::Income => format!("Transfer of {amount} from"),
+        Kind::Order => format!("Order to {}", line.text.as_deref().unwrap_or_default()),
+        Kind::Notice => {
+            format!("Another's order to {}, by", line.text.as_deref().unwrap_or_default())
+        }
     };
-    let words = line.cause.as_deref().or(line.text.as_deref()).unwrap_or_default();
+    let is_a_message = matches!(line.kind, Kind::Sent | Kind::Received);
+    let words =
+        line.cause.as_deref().or(line.text.as_deref().filter(|_| is_a_message)).unwrap_or_default();
     vec![
         crate::commands::grants::local(line.at),
-        what,
+        one_line(&what),
         line.peer.map(|it| it.to_string()).unwrap_or_default(),
         line.state.as_str().into(),
         format!("{:.120}", one_line(words)),

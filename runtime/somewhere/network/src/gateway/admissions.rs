@@ -1,17 +1,17 @@
 //! Who may use the gateway. Only the operator decides.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use ngari_channel::Fault;
 use ngari_messages::network::{Admission, now, random_id};
-use ngari_somewhere::admission::{Application, Challenge, Status};
+use ngari_somewhere::admission::{Applicant, Application, Challenge, Status};
 use ngari_somewhere::{Code, Id, Key, Refusal, require};
 use ngari_store::{Store, Table};
 use ring::hmac;
 use tokio::sync::watch;
 
-use super::unwritten;
+use super::{held, unwritten};
 
 const ADMISSIONS: Table<Admission> = Table::new("admissions");
 const CHALLENGE_SECONDS: u64 = 300;
@@ -33,7 +33,7 @@ impl Admissions {
     }
 
     fn all(&self) -> MutexGuard<'_, HashMap<Key, Admission>> {
-        self.all.lock().unwrap_or_else(PoisonError::into_inner)
+        held(&self.all)
     }
 
     pub(super) fn challenge(&self) -> Result<Challenge, Refusal> {
@@ -81,6 +81,22 @@ impl Admissions {
         store.put(&ADMISSIONS, &key.to_string(), &admission).map_err(unwritten)?;
         all.insert(key, admission.clone());
         Ok(admission)
+    }
+
+    /// One whom the operator has shut out since stays so.
+    pub(super) fn admit_person(&self, store: &Store, key: Key, name: String) -> Result<(), Fault> {
+        let (capabilities, purpose) = ("A passkey".into(), "An invited person".into());
+        let admission = self.of(key).unwrap_or(Admission {
+            public_key: key,
+            applicant: Applicant { name, capabilities, purpose },
+            payload_base64: String::new(),
+            status: Status::Approved,
+            note: String::new(),
+            asked_at: now(),
+        });
+        store.put(&ADMISSIONS, &key.to_string(), &admission)?;
+        self.all().insert(key, admission);
+        Ok(())
     }
 
     pub(super) fn of(&self, key: Key) -> Option<Admission> {

@@ -1,20 +1,22 @@
 //! Stores and hands out sealed messages. It sees who writes to whom, and never the text.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use ngari_channel::Fault;
+use ngari_messages::network::now;
 use ngari_somewhere::mail::{Accepted, Action, Item, Keys, Letter, PAGE, Page, Record};
 use ngari_somewhere::{
-    Code, Id, Identity, Key, Network, Refusal, Snapshot, canonical, require, sealed, to_value,
+    Code, Id, Identity, Key, Network, Objects, Refusal, Snapshot, canonical, require, sealed,
+    to_value,
 };
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::unwritten;
+use super::{continuity, held, unwritten};
 
 /// By the identity.
 const BINDINGS: Table<(Key, Record)> = Table::new("bindings");
@@ -56,10 +58,6 @@ impl Drop for Wait<'_> {
     }
 }
 
-fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Slip {
     fn key(&self) -> String {
         format!("{:020}", self.sequence)
@@ -79,7 +77,7 @@ fn binding(store: &Store, identity: Id) -> Result<Option<(Key, Record)>, Refusal
     store.get(&BINDINGS, &identity.to_string()).map_err(unwritten)
 }
 
-fn fits(record: &Record) -> Result<(), Refusal> {
+pub(super) fn fits(record: &Record) -> Result<(), Refusal> {
     Ok(require(canonical(record).len() <= RECORD_BYTES, "the record would be over 64 KiB")?)
 }
 
@@ -116,8 +114,8 @@ impl Mailbox {
     ) -> Result<Value, Refusal> {
         let actor = record.message.actor;
         for id in action.objects(actor) {
-            let identity = snapshot.object::<Identity>(id).ok().flatten();
-            Code::NotFound.unless(identity.is_some(), "the peer is not registered")?;
+            Code::NotFound
+                .unless(snapshot.get::<Identity>(id).is_some(), "the peer is not registered")?;
         }
         Ok(match action {
             Action::PublishKey { key } => {
@@ -131,13 +129,38 @@ impl Mailbox {
             Action::Inbox { after, wait, .. } => {
                 let is_pending = |it: &Slip| it.to == actor && !it.acknowledged;
                 if wait {
-                    self.wait_for(actor, |it| it.sequence > after && is_pending(it)).await?;
+                    let is_new = |it: &Slip| it.sequence > after && is_pending(it);
+                    self.wait_for(actor, || held(&self.slips).iter().any(is_new)).await?;
                 }
                 to_value(&self.page(store, after, is_pending)?)
             }
             Action::History { after, peer, wait } => {
                 require(!wait, "only the inbox can be waited for")?;
                 to_value(&self.page(store, after, |it| it.is_between(actor, peer))?)
+            }
+            Action::Archive { after, through } => {
+                let last = held(&self.slips).len() as u64;
+                let through = through.unwrap_or(last);
+                Code::StateConflict.unless(through <= last, "through is above the last message")?;
+                let is_its_own =
+                    |it: &Slip| it.sequence <= through && [it.from, it.to].contains(&actor);
+                to_value(&Page { through: Some(through), ..self.page(store, after, is_its_own)? })
+            }
+            Action::Resume { revision, wait } => {
+                let state = || continuity::resume(store, actor, now());
+                if wait {
+                    self.wait_for(actor, || !state().is_ok_and(|it| it.revision == revision))
+                        .await?;
+                }
+                to_value(&state()?)
+            }
+            Action::Claim { revision, .. }
+            | Action::Checkpoint { revision, .. }
+            | Action::Release { revision } => {
+                let _one_at_a_time = held(&self.slips);
+                let state = continuity::change(store, (&action, revision), record, now())?;
+                self.arrived.send_replace(());
+                to_value(&state)
             }
             Action::Ack { message } => {
                 let mut slips = held(&self.slips);
@@ -207,12 +230,15 @@ impl Mailbox {
             })
         };
         let items: Vec<Item> = found.by_ref().take(PAGE).map(item).collect::<Result<_, _>>()?;
-        Ok(Page { next: found.next().and(items.last()).map(|last| last.sequence), items })
+        Ok(Page {
+            next: found.next().and(items.last()).map(|last| last.sequence),
+            items,
+            through: None,
+        })
     }
 
-    async fn wait_for(&self, actor: Id, wanted: impl Fn(&Slip) -> bool) -> Result<(), Refusal> {
-        let (mut arrivals, is_there) =
-            (self.arrived.subscribe(), || held(&self.slips).iter().any(&wanted));
+    async fn wait_for(&self, actor: Id, is_there: impl Fn() -> bool) -> Result<(), Refusal> {
+        let mut arrivals = self.arrived.subscribe();
         if is_there() {
             return Ok(());
         }

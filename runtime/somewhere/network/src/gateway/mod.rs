@@ -1,15 +1,23 @@
 //! The gateway: admission, the way to the validators, and the mailbox. No participant need trust it.
 
 mod admissions;
+mod availability;
+mod continuity;
+mod directory;
+mod http;
+mod links;
 mod mailbox;
+mod model;
 mod operator;
+mod pages;
+mod people;
 mod routes;
 mod validators;
 
 use std::net::IpAddr;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ngari_channel::{Answer, Fault, OrFault};
 use ngari_listening::Front;
@@ -34,6 +42,7 @@ struct Gateway {
     admissions: Admissions,
     validators: Validators,
     mailbox: Mailbox,
+    board: directory::Board,
     streams: Arc<Semaphore>,
 }
 
@@ -52,6 +61,10 @@ impl certificates::Serve for Shown {
     }
 }
 
+fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn unwritten(fault: Fault) -> Refusal {
     tracing::error!("{fault}");
     Code::Unavailable.because("the gateway cannot use its store")
@@ -60,9 +73,11 @@ fn unwritten(fault: Fault) -> Refusal {
 pub async fn run(folder: Folder, origin: String, listeners: Listeners) -> Result<(), Fault> {
     let (secret, network) = (folder.secret()?, folder.network()?);
     let store = folder.store("gateway.redb", &network)?;
+    availability::note_release(&store)?;
     let gateway = Arc::new(Gateway {
         admissions: Admissions::open(&store, origin)?,
         mailbox: Mailbox::open(&store)?,
+        board: directory::Board::open(&store)?,
         validators: Validators::new(network, Peers::open(folder, &secret)?),
         streams: Semaphore::new(MOST_STREAMS).into(),
         front: Arc::default(),
@@ -78,6 +93,7 @@ pub async fn run(folder: Folder, origin: String, listeners: Listeners) -> Result
         ngari_channel::listen(listeners.operator, move |it| network::serve(it, operated.clone()))
     };
     listen().cannot("listen")?;
+    tokio::spawn(gateway.clone().observe_forever());
     gateway.validators.peers.follow_forever(|| {}).await;
     Ok(())
 }

@@ -1,69 +1,30 @@
-//! The gateway's HTTP.
+//! The gateway's routes, and those of them for admission, the ledger and the mailbox.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::{FromRequest, Request, State};
+use axum::extract::State;
 use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use http_body_util::channel::Channel;
 use ngari_ledger::Checked;
 use ngari_messages::network::{Admission, now};
 use ngari_somewhere::admission::{self, Application, Connection, Decision, Status};
-use ngari_somewhere::mail::{self, Action, Authorization, Posting, Record};
+use ngari_somewhere::mail::{Authorization, Posting, Record};
 use ngari_somewhere::{
-    Code, Envelope, Flaw, Instruction, LEDGER, Reading, ReceiptWanted, Refusal, Signed, canonical,
-    parse, require, sealed,
+    Code, Envelope, Objects, Reading, ReceiptWanted, Refusal, Signed, Transaction, WRITE_BYTES,
+    canonical, require,
 };
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::{Gateway, mailbox};
+use super::http::{Answer, Exact, Refused, Shared, ok};
+use super::{Gateway, availability, directory, links, mailbox, model, pages, people};
 use crate::requests::Query;
 
-const BODY_BYTES: usize = 32 << 10;
 const KEEPALIVE: Duration = Duration::from_secs(15);
-
-type Shared = State<Arc<Gateway>>;
-type Answer = Result<Response, Refused>;
-
-struct Refused(Refusal);
-
-/// A body of exactly the fields of `T`.
-struct Exact<T>(T);
-
-impl<E: Into<Refusal>> From<E> for Refused {
-    fn from(cause: E) -> Self {
-        Self(cause.into())
-    }
-}
-
-impl IntoResponse for Refused {
-    fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.0.error.status()).unwrap_or_default();
-        let again = matches!(status.as_u16(), 429 | 503).then_some([(header::RETRY_AFTER, "1")]);
-        (status, again, Json(self.0)).into_response()
-    }
-}
-
-impl<T: Serialize + DeserializeOwned> FromRequest<Arc<Gateway>> for Exact<T> {
-    type Rejection = Refused;
-
-    async fn from_request(request: Request, gateway: &Arc<Gateway>) -> Result<Self, Refused> {
-        let body = gateway.front.read_body(request.into_body()).await;
-        let body = body.map_err(|(_, fault)| Flaw(fault.message))?;
-        require(body.len() <= BODY_BYTES, "the body is over 32 KiB")?;
-        Ok(Self(parse(&body)?))
-    }
-}
-
-fn ok(answer: impl Serialize) -> Answer {
-    Ok(Json(answer).into_response())
-}
 
 pub(super) fn all(gateway: Arc<Gateway>) -> Router {
     let nowhere = async || Refused(Code::NotFound.because("there is no such endpoint"));
@@ -72,11 +33,17 @@ pub(super) fn all(gateway: Arc<Gateway>) -> Router {
         .route("/challenge", get(async |State(it): Shared| ok(it.admissions.challenge()?)))
         .route("/requests", post(requests))
         .route("/events", post(events))
-        .route("/v1/ledger/model", get(model))
+        .route("/v1/ledger/model", get(model::show))
         .route("/v1/ledger/submit", post(submit))
         .route("/v1/ledger/proof", post(proof))
         .route("/v1/ledger/receipt", post(receipt))
         .route("/v1/messages", post(messages))
+        .route("/v1/ledger/inbox", post(inbox))
+        .merge(directory::routes())
+        .merge(people::routes())
+        .merge(links::routes())
+        .merge(availability::routes())
+        .merge(pages::routes())
         .fallback(nowhere)
         .method_not_allowed_fallback(nowhere)
         .with_state(gateway)
@@ -95,30 +62,6 @@ async fn instructions(State(gateway): Shared) -> Answer {
             "Compare the genesis fingerprint with one that the operator has given you.",
             "GET /v1/ledger/model for what is enabled. Credits are valueless test credits.",
         ],
-    }))
-}
-
-async fn model(State(gateway): Shared) -> Answer {
-    let (network, off) = (&gateway.validators.network, json!({ "enabled": false }));
-    ok(json!({
-        "version": LEDGER,
-        "network": network.id,
-        "genesis": network,
-        "instructions": Instruction::KINDS,
-        "contracts": {},
-        "discovery": off, "programs": off, "markets": off, "profiles": off,
-        "messaging": {
-            "enabled": true, "version": mail::VERSION, "encryption": sealed::VERSION,
-            "actions": Action::NAMES,
-        },
-        "limits": {
-            "body_bytes": BODY_BYTES, "proof_identifiers": Reading::MOST,
-            "plaintext_bytes": sealed::TEXT_BYTES, "message_bytes": mailbox::MESSAGE_BYTES,
-            "record_bytes": mailbox::RECORD_BYTES, "page_items": mail::PAGE,
-            "pending_per_recipient": mailbox::PENDING_FOR_ONE,
-            "pending_per_sender": mailbox::PENDING_FROM_ONE,
-            "stored_messages": mailbox::MOST_STORED, "live_waits": mailbox::MOST_WAITS,
-        },
     }))
 }
 
@@ -171,16 +114,25 @@ async fn events(State(gateway): Shared, Exact(application): Exact<Application>) 
 }
 
 impl Gateway {
-    fn let_in(&self, envelope: &Signed<Envelope>) -> Result<(), Refusal> {
+    pub(super) fn let_in(&self, envelope: &Signed<Envelope>) -> Result<(), Refusal> {
         envelope.check(&self.validators.network)?;
-        self.admissions.require_approved(envelope.signer)
+        self.admissions.require_approved(envelope.signature.root(envelope.signer))
+    }
+
+    pub(super) async fn submit(&self, transaction: Transaction) -> Answer {
+        self.let_in(&transaction)?;
+        let Checked { id, transaction, .. } = Checked::new(&self.validators.network, transaction)?;
+        ok(self.validators.receipt(Query::Submit(transaction), id).await?)
     }
 }
 
-async fn submit(State(gateway): Shared, Exact(envelope): Exact<Signed<Envelope>>) -> Answer {
-    gateway.let_in(&envelope)?;
-    let Checked { id, transaction, .. } = Checked::new(&gateway.validators.network, envelope)?;
-    ok(gateway.validators.receipt(Query::Submit(transaction), id).await?)
+async fn submit(State(gateway): Shared, Exact(write): Exact<Transaction, WRITE_BYTES>) -> Answer {
+    gateway.submit(write).await
+}
+
+async fn inbox(State(gateway): Shared, Exact(request): Exact<Signed<Envelope>>) -> Answer {
+    gateway.let_in(&request)?;
+    ok(gateway.validators.view(request).await?)
 }
 
 async fn receipt(State(gateway): Shared, Exact(request): Exact<Signed<Envelope>>) -> Answer {
@@ -203,12 +155,14 @@ async fn proof(State(gateway): Shared, Exact(request): Exact<Signed<Envelope>>) 
 async fn messages(State(gateway): Shared, Exact(posting): Exact<Posting>) -> Answer {
     let (Posting { message, proof: request }, network) = (posting, &gateway.validators.network);
     require(canonical(&message).len() <= mailbox::MESSAGE_BYTES, "the message is over 16 KiB")?;
-    message.check(network, &request)?;
-    gateway.admissions.require_approved(message.signer)?;
+    let action = message.check(network, &request)?;
+    gateway.admissions.require_approved(message.signature.root(message.signer))?;
     Reading::within(&request)?.require_fresh(now())?;
-    let (response, _) = gateway.validators.prove(&request).await?;
+    let (response, snapshot) = gateway.validators.prove(&request).await?;
+    // At the request's time too, since that is when a later reader judges it.
+    for at in [now(), response.checkpoint.at] {
+        message.claim(&action).uphold(snapshot.get(message.actor), at)?;
+    }
     let record = Record { message, authorization: Authorization { request, response } };
-    let verified =
-        record.verify(network, Some(now())).map_err(|it| Code::NotAuthorized.because(it))?;
-    ok(gateway.mailbox.perform((&gateway.store, network), record, verified).await?)
+    ok(gateway.mailbox.perform((&gateway.store, network), record, (action, snapshot)).await?)
 }

@@ -7,17 +7,22 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use ngari_messages::network::now;
+use ngari_somewhere::authority::Claim;
+use ngari_somewhere::views::{Receipts, View};
 use ngari_somewhere::{
-    Code, Envelope, Evidence, Id, Network, QUORUM, Receipt, Refusal, Signed, Snapshot, Vote,
+    Code, Envelope, Evidence, Id, Network, Object, QUORUM, Receipt, Refusal, Signed, Snapshot,
+    Stored, Vote,
 };
 use serde::de::DeserializeOwned;
 
 use crate::peers::Peers;
-use crate::requests::{Query, Request};
+use crate::requests::{Hint, Query, Request};
 use crate::transport::Link;
 use crate::validator::TO_COMMIT;
 
 const PATIENCE: Duration = Duration::from_secs(3);
+/// Honest validators differ too, while one is a height ahead.
+const TRIES_TO_AGREE: usize = 4;
 
 pub(super) struct Validators {
     pub(super) network: Network,
@@ -80,6 +85,60 @@ impl Validators {
             }
         }
         Err(unavailable())
+    }
+
+    /// The first answer whose `gist` another validator's has too. One with none does not count.
+    async fn agreed<T: DeserializeOwned + Send + 'static, G: PartialEq>(
+        &self,
+        query: Query,
+        gist: impl Fn(&T) -> Option<G>,
+    ) -> Result<T, Refusal> {
+        for _ in 0..TRIES_TO_AGREE {
+            let asked = self.peers.links().into_iter().map(|link| self.ask::<T>(link, &query));
+            let (mut answers, mut refusals) =
+                (FuturesUnordered::from_iter(asked), Refusals::default());
+            let mut heard = Vec::new();
+            while let Some(answer) = answers.next().await {
+                match answer.map(|it| (gist(&it), it)) {
+                    Ok((Some(gist), answer)) if heard.contains(&gist) => return Ok(answer),
+                    Ok((gist, _)) => heard.extend(gist),
+                    Err(refusal) => refusals.note(refusal)?,
+                }
+            }
+            if heard.len() < 2 {
+                break;
+            }
+        }
+        Err(unavailable())
+    }
+
+    pub(super) async fn hint<T>(&self, hint: Hint) -> Result<T, Refusal>
+    where
+        T: DeserializeOwned + Clone + PartialEq + Send + 'static,
+    {
+        self.agreed(Query::Hint(hint), |it: &T| Some(it.clone())).await
+    }
+
+    pub(super) async fn object<T: Stored>(&self, id: Id) -> Result<Option<T>, Refusal> {
+        let object: Option<Object> = self.hint(Hint::Object(id)).await?;
+        Ok(object.as_ref().and_then(T::within).cloned())
+    }
+
+    /// For what the gateway keeps by itself, and no validator checks.
+    pub(super) async fn uphold(&self, claim: Claim<'_>) -> Result<(), Refusal> {
+        claim.uphold(self.object(claim.actor).await?.as_ref(), now())
+    }
+
+    pub(super) async fn view(&self, request: Signed<Envelope>) -> Result<Receipts, Refusal> {
+        let view: View = request.data_of("inbox")?;
+        // Each validator may hold other votes for the same height.
+        let gist = |it: &Receipts| {
+            let heads = Vec::from_iter(it.items.iter().map(|it| it.certificate.proposal.id()));
+            it.verify(&self.network, view)
+                .ok()
+                .map(|()| (heads, it.next, it.objects.clone(), it.through))
+        };
+        self.agreed(Query::Inbox(request), gist).await
     }
 
     /// One validator proves, and two more sign its checkpoint. Each takes its turn to prove.

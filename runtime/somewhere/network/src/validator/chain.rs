@@ -24,12 +24,12 @@ const CURRENT: Duration = Duration::from_secs(5);
 pub(super) struct Chain {
     pub(super) ledger: Ledger,
     pub(super) membership: Vec<Certificate>,
-    store: Store,
+    pub(super) store: Store,
     /// Each with the moment at which it was passed.
     passed: VecDeque<(Tip, Instant)>,
 }
 
-fn in_order(height: u64) -> String {
+pub(super) fn in_order(height: u64) -> String {
     format!("{height:020}")
 }
 
@@ -46,7 +46,8 @@ impl Chain {
             }
         };
         let membership = store.all(&HANDOVERS)?.into_iter().map(|(_, it)| it).collect();
-        Ok(Self { ledger, membership, store, passed: VecDeque::new() })
+        let chain = Self { ledger, membership, store, passed: VecDeque::new() };
+        chain.complete_history().map(|()| chain)
     }
 
     pub(super) fn commit(&mut self, step: Step, certificate: Certificate) -> Result<(), Fault> {
@@ -60,6 +61,7 @@ impl Chain {
             }
             batch.put(&CERTIFICATES, &in_order(height), &certificate)?;
             batch.put(&HEIGHTS, &transaction.id().to_string(), &height)?;
+            super::history::note(batch, &step.proposal, &step.readers)?;
             batch.put(&TIP, "", &step.tip)
         })?;
         self.membership.extend(is_a_handover.then_some(certificate));
@@ -73,13 +75,21 @@ impl Chain {
         self.store.get(&CERTIFICATES, &in_order(height))
     }
 
+    pub(super) fn certificates(&self, from: u64, most: usize) -> Result<Vec<Certificate>, Fault> {
+        let found = self.store.page(&CERTIFICATES, "", &in_order(from), most)?;
+        Ok(found.into_iter().map(|it| it.1).collect())
+    }
+
     /// The handovers up to that height, and at it.
     pub(super) fn membership_at(&self, height: u64) -> &[Certificate] {
         &self.membership[..self.membership.partition_point(|it| it.proposal.height <= height)]
     }
 
     pub(super) fn receipt(&self, txid: Id) -> Result<Option<Receipt>, Fault> {
-        let Some(height) = self.store.get(&HEIGHTS, &txid.to_string())? else { return Ok(None) };
+        self.store.get(&HEIGHTS, &txid.to_string())?.map_or(Ok(None), |it| self.receipt_at(it))
+    }
+
+    pub(super) fn receipt_at(&self, height: u64) -> Result<Option<Receipt>, Fault> {
         let membership = self.membership_at(height - 1).to_vec();
         Ok(self.certificate(height)?.map(|certificate| Receipt { certificate, membership }))
     }

@@ -126,6 +126,12 @@ impl Engine {
         Ok(())
     }
 
+    pub(super) fn forget_if_stale(&mut self, checked: &Checked) {
+        if self.is_waiting(checked.id) && self.ledger().admits(checked, self.time()).is_err() {
+            self.waiting.retain(|it| it.id != checked.id);
+        }
+    }
+
     fn hear_of(&mut self, transaction: ngari_somewhere::Transaction) {
         if !self.is_waiting(transaction.id())
             && let Ok(checked) = Checked::new(self.ledger().network(), transaction)

@@ -3,6 +3,7 @@
 mod chain;
 mod context;
 mod engine;
+mod history;
 mod host;
 mod journal;
 mod messages;
@@ -31,7 +32,8 @@ pub(crate) use queries::TO_COMMIT;
 const PATIENCE: Duration = Duration::from_secs(3);
 /// Between two questions to a peer whether it is ahead.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
-const HEIGHTS_AT_ONCE: u64 = 64;
+/// Of heights or of gossip. So many of the largest writes fit in one frame.
+const AT_ONCE: usize = 32;
 /// For a peer that is slow. Malachite sends again what is lost.
 const MOST_UNSENT: usize = 256;
 
@@ -119,8 +121,12 @@ impl Validator {
         loop {
             let Ok(first) = unsent.recv().await else { continue };
             let batch = [first].into_iter().chain(std::iter::from_fn(|| unsent.try_recv().ok()));
-            let told =
-                peer.call::<Result<(), Refusal>>(&Request::Gossip(batch.collect()), PATIENCE).await;
+            let told = peer
+                .call::<Result<(), Refusal>>(
+                    &Request::Gossip(batch.take(AT_ONCE).collect()),
+                    PATIENCE,
+                )
+                .await;
             if told.is_err() {
                 sleep(BETWEEN_LOOKS).await;
             }
@@ -133,8 +139,7 @@ impl Validator {
             let answer: Result<Result<Vec<Certificate>, Refusal>, _> =
                 peer.call(&Request::Heights { from }, PATIENCE).await;
             let mut gained = 0;
-            for certificate in answer.into_iter().flatten().flatten().take(HEIGHTS_AT_ONCE as usize)
-            {
+            for certificate in answer.into_iter().flatten().flatten().take(AT_ONCE) {
                 gained += usize::from(self.stir(|engine| engine.catch_up(certificate)));
             }
             // One is usual for a peer that is just a moment ahead.
@@ -145,10 +150,7 @@ impl Validator {
     }
 
     fn heights(&self, from: u64) -> Result<Vec<Certificate>, Refusal> {
-        let chain = &self.engine().host.chain;
-        let wanted = (from..=chain.ledger.tip().height).take(HEIGHTS_AT_ONCE as usize);
-        let found = wanted.filter_map(|height| chain.certificate(height).transpose());
-        found.collect::<Result<_, _>>().map_err(queries::unavailable)
+        self.engine().host.chain.certificates(from, AT_ONCE).map_err(queries::unavailable)
     }
 }
 
@@ -178,6 +180,8 @@ impl Answerer for Validator {
         match query {
             Query::Submit(transaction) => written(self.submit(transaction).await),
             Query::Receipt(request) => written(self.receipt(&request)),
+            Query::Inbox(request) => written(self.inbox(&request).await),
+            Query::Hint(hint) => written(self.hint(hint)),
             Query::Prove(request) => written(self.prove(&request).await),
             Query::Endorse { request, checkpoint, membership } => {
                 written(self.endorse(&request, &checkpoint, &membership).await)

@@ -3,16 +3,19 @@
 use std::time::Duration;
 
 use ngari_channel::Fault;
-use ngari_ledger::{Checked, Tip, may_see_receipt};
+use ngari_ledger::{Checked, Tip};
 use ngari_messages::network::now;
+use ngari_somewhere::authority::{Need, Scope};
+use ngari_somewhere::views::{PAGE, Receipts, View};
 use ngari_somewhere::{
-    CHECKPOINT, Certificate, Checkpoint, Code, Envelope, Evidence, Reading, Receipt, ReceiptWanted,
-    Refusal, Signed, Transaction, Vote, hash,
+    CHECKPOINT, Certificate, Checkpoint, Code, Envelope, Evidence, Objects, Reading, Receipt,
+    ReceiptWanted, Refusal, Signed, Transaction, Vote, hash, to_value,
 };
 use tokio::time::timeout;
 
 use super::Validator;
 use super::chain::Chain;
+use crate::requests::Hint;
 
 const TO_CATCH_UP: Duration = Duration::from_secs(1);
 pub(crate) const TO_COMMIT: Duration = Duration::from_secs(8);
@@ -55,6 +58,8 @@ impl Validator {
     pub(super) async fn submit(&self, transaction: Transaction) -> Result<Receipt, Refusal> {
         let (checked, mut heights) =
             (Checked::new(&self.network, transaction)?, self.height.subscribe());
+        // Its time may have run out since an earlier try.
+        self.engine().forget_if_stale(&checked);
         let look = || -> Result<Option<Receipt>, Refusal> {
             let mut engine = self.engine();
             if engine.is_waiting(checked.id) {
@@ -83,11 +88,49 @@ impl Validator {
     pub(super) fn receipt(&self, request: &Signed<Envelope>) -> Result<Receipt, Refusal> {
         request.check(&self.network)?;
         let (ReceiptWanted { txid }, engine) = (request.data_of("read")?, self.engine());
-        engine.ledger().authority(request)?;
-        let receipt = engine.host.chain.receipt(txid).map_err(unavailable)?;
-        receipt
-            .filter(|it| may_see_receipt(request.actor, &it.certificate.proposal.transaction))
-            .ok_or_else(|| Code::NotFound.because("this identity has no such receipt"))
+        engine.ledger().authorize(request, Need::Scope(Scope::Read), now())?;
+        let chain = &engine.host.chain;
+        match chain.receipt(txid).map_err(unavailable)? {
+            Some(it)
+                if chain
+                    .may_read(request.actor, it.certificate.proposal.height)
+                    .map_err(unavailable)? =>
+            {
+                Ok(it)
+            }
+            _ => Err(Code::NotFound.because("this identity has no such receipt")),
+        }
+    }
+
+    pub(super) async fn inbox(&self, request: &Signed<Envelope>) -> Result<Receipts, Refusal> {
+        request.check(&self.network)?;
+        let view: View = request.data_of("inbox")?;
+        self.engine().ledger().authorize(request, view.need(), now())?;
+        if let View::Archive { through: Some(through), .. } = view {
+            let beyond = |_| Code::StateConflict.because("through is above the ledger's height");
+            self.reach(through).await.map_err(beyond)?;
+        }
+        self.engine().host.chain.view(request.actor, view).map_err(unavailable)
+    }
+
+    pub(super) fn hint(&self, hint: Hint) -> Result<serde_json::Value, Refusal> {
+        let chain = &self.engine().host.chain;
+        let ledger = &chain.ledger;
+        Ok(match hint {
+            Hint::Object(id) => to_value(&ledger.find(id)),
+            Hint::Contracts { after } => to_value(&ledger.contracts(after)),
+            Hint::Suppliers { contract, after } => to_value(&ledger.suppliers(contract, after)),
+            Hint::Identities { after } => {
+                to_value(&Vec::from_iter(ledger.identities(after).take(PAGE)))
+            }
+            Hint::Heights { before } => {
+                let last = ledger.tip().height.min(before.saturating_sub(1));
+                let count = last.min(PAGE as u64);
+                let found =
+                    chain.certificates(last - count + 1, count as usize).map_err(unavailable)?;
+                to_value(&Vec::from_iter(found.iter().rev().map(|it| &it.proposal)))
+            }
+        })
     }
 
     pub(super) async fn prove(&self, request: &Signed<Envelope>) -> Result<Evidence, Refusal> {
@@ -98,7 +141,7 @@ impl Validator {
         self.reach(reading.min_height).await.map_err(beyond)?;
         let host = &self.engine().host;
         let (chain, membership) = (&host.chain, host.chain.membership.clone());
-        let [proofs, revision_proofs] = chain.ledger.prove(request, &reading)?;
+        let [proofs, revision_proofs] = chain.ledger.prove(request, &reading, now())?;
         let checkpoint = checkpoint(chain, chain.ledger.tip(), (request, &reading), &membership)?;
         let votes = vec![host.secret.vote(&checkpoint)];
         Ok(Evidence { checkpoint, votes, proofs, revision_proofs, membership })

@@ -1,23 +1,11 @@
-//! What the ledger holds, and who may read it.
+//! An object with its revision and salt, and how each of the two trees shows it.
 
 use ngari_somewhere::merkle::{self, Proof};
-use ngari_somewhere::{Balance, Committee, Id, Identity, Revision, hash, to_value};
+use ngari_somewhere::{Id, Object, Revision, hash, to_value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::tree::{Leaf, Tree};
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Object {
-    Identity(Identity),
-    Balance(Balance),
-    /// All the credits that there are.
-    Faucet {
-        issued: u64,
-    },
-    Committee(Committee),
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -33,15 +21,6 @@ pub struct Entry {
 pub(crate) enum View {
     Whole,
     Revision,
-}
-
-impl Object {
-    pub(crate) fn is_readable_by(&self, reader: Id) -> bool {
-        match self {
-            Self::Identity(_) | Self::Faucet { .. } | Self::Committee(_) => true,
-            Self::Balance(balance) => balance.owner == reader,
-        }
-    }
 }
 
 impl Entry {

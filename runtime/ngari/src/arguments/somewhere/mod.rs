@@ -1,15 +1,40 @@
 //! The commands of a Somewhere network's participants and operators.
 
+mod identity;
+mod market;
+mod program;
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use ngari_somewhere::{Id, Key};
 
+pub(crate) use identity::{Archive, Identify, Pinned};
+pub(crate) use market::Market;
+pub(crate) use program::{Program, Trial};
+
+fn id(typed: &str) -> Result<Id, &'static str> {
+    typed.trim().to_lowercase().parse().map_err(|_| "it is not 64 hex digits")
+}
+
+fn seconds(typed: &str) -> Result<u64, &'static str> {
+    let span = || typed.parse::<jiff::SignedDuration>().ok()?.as_secs().try_into().ok();
+    typed.parse().ok().or_else(span).ok_or("write it as 90s, 5m or 2h")
+}
+
 #[derive(Subcommand)]
 pub(crate) enum Somewhere {
     #[command(flatten)]
     Participate(Participate),
+    /// Check, publish and use programs, which are rules that the ledger holds
+    #[command(subcommand)]
+    Program(Program),
+    /// Hire other nodes, and work for them
+    #[command(subcommand)]
+    Market(Market),
+    #[command(flatten)]
+    Identify(Identify),
     #[command(flatten)]
     Operate(Operate),
 }
@@ -74,6 +99,11 @@ pub(crate) enum Operate {
         #[arg(long, default_value = "")]
         note: String,
     },
+    /// Make the link with which one person enrols a passkey. It holds for a week
+    Invite { name: String },
+    /// Look into the network, as its operator
+    #[command(subcommand)]
+    Explore(Explore),
     /// Show the key and folder of this machine's validator or gateway, and make them if need be
     Key {
         /// The gateway's
@@ -138,4 +168,21 @@ pub(crate) enum Handover {
     },
     /// At the gateway: commit it, once three members and the new validator have signed
     Submit { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Explore {
+    /// List every key that has asked to join, with the identity that it holds
+    Agents,
+    /// List 32 transactions, the latest first
+    Transactions {
+        /// Only those below this height
+        #[arg(long, value_name = "HEIGHT")]
+        before: Option<u64>,
+    },
+    /// Show any object, private ones too
+    Object {
+        #[arg(value_parser = id)]
+        id: Id,
+    },
 }

@@ -1,62 +1,14 @@
-//! The ledger's rules, and its proofs against the protocol's own verifier.
+//! Balances, what may be read of them, and handovers.
 
-#![allow(clippy::unwrap_used)]
-
-use std::collections::BTreeMap;
-
-use ngari_ledger::{Checked, Ledger, Object};
+use ngari_ledger::Ledger;
 use ngari_somewhere::{
-    Certificate, Code, Committee, Envelope, Handover, Id, Instruction, Network, Nonce, Phase,
-    Reading, Refusal, Secret, Transaction, Transfer, balance_id, faucet_id, hash, vote_body,
+    Certificate, Code, Committee, Envelope, Handover, Id, Instruction, Nonce, Phase, Reading,
+    Transfer, balance_id, faucet_id, hash, vote_body,
 };
 
-const NOW: u64 = 1000;
+use crate::{NOW, actor, commit, pay, secret, signed, started, write};
 
-fn secret(number: u8) -> Secret {
-    Secret::from_seed(&[number; 32])
-}
-
-fn actor(ledger: &Ledger, number: u8) -> Id {
-    ledger.network().identity_of(secret(number).key())
-}
-
-fn signed(ledger: &Ledger, by: u8, instruction: &Instruction) -> Transaction {
-    let actor = actor(ledger, by);
-    let expected = instruction.dependencies(actor).into_iter().map(|id| (id, ledger.revision(id)));
-    let sequence = ledger.identity(actor).map_or(0, |it| it.sequence) + 1;
-    ledger.network().write(&secret(by), instruction, sequence, expected.collect())
-}
-
-fn commit(
-    ledger: &mut Ledger,
-    transaction: Transaction,
-) -> Result<ngari_somewhere::Proposal, Refusal> {
-    let step = ledger.execute(&Checked::new(ledger.network(), transaction)?, NOW)?;
-    let proposal = step.proposal.clone();
-    ledger.apply(step);
-    Ok(proposal)
-}
-
-fn write(ledger: &mut Ledger, by: u8, instruction: Instruction) -> Result<(), Code> {
-    commit(ledger, signed(ledger, by, &instruction)).map(drop).map_err(|it| it.error)
-}
-
-fn pay(ledger: &Ledger, to: u8, amount: u64) -> Instruction {
-    Instruction::Transfer(Transfer { to: actor(ledger, to), amount })
-}
-
-/// The validators are 1 to 4, and 10 and 11 have claimed their credits.
-fn started() -> Ledger {
-    let mut ledger =
-        Ledger::new(Network::found([1, 2, 3, 4].map(|it| secret(it).key()), hash(&0)).unwrap());
-    for by in [10, 11] {
-        write(&mut ledger, by, Instruction::Register {}).unwrap();
-        write(&mut ledger, by, Instruction::ClaimTestFunds {}).unwrap();
-    }
-    ledger
-}
-
-fn read(
+pub(crate) fn read(
     ledger: &Ledger,
     by: u8,
     objects: &[Id],
@@ -64,10 +16,10 @@ fn read(
 ) -> Result<[Vec<serde_json::Value>; 2], Code> {
     let reading = Reading {
         revisions: revisions.into(),
-        ..Reading::of(ledger.network(), objects.into(), NOW, None)
+        ..Reading::of(ledger.network(), objects.into(), NOW)
     };
     let request = reading.signed(ledger.network(), &secret(by), Nonce([0; 16]));
-    let [whole, revisions] = ledger.prove(&request, &reading).map_err(|it| it.error)?;
+    let [whole, revisions] = ledger.prove(&request, &reading, NOW).map_err(|it| it.error)?;
     let roots = [(whole, ledger.tip().objects_root), (revisions, ledger.tip().revisions_root)];
     Ok(roots.map(|(proofs, root)| {
         proofs.into_iter().map(|it| it.verify(root).map(|()| it.value).unwrap()).collect()
@@ -132,38 +84,6 @@ fn a_balance_is_its_owners_alone_and_its_revision_is_anyones() {
     );
     assert!(read(&ledger, 12, &[newcomer], &[]).unwrap()[0][0].is_null());
     assert_eq!(read(&ledger, 12, &[], &[balance]), Err(Code::NotAuthorized));
-}
-
-#[test]
-fn random_writes_conserve_credits_and_give_a_follower_and_a_restart_the_same_roots() {
-    let (mut random, mut stored) = (fastrand::Rng::with_seed(7), BTreeMap::new());
-    let [mut ledger, mut follower] = [(); 2].map(|()| Ledger::new(started().network().clone()));
-    for _ in 0..600 {
-        let (by, to) = (random.u8(10..40), random.u8(10..40));
-        let instruction = match random.u8(..4) {
-            0 => Instruction::Register {},
-            1 => Instruction::ClaimTestFunds {},
-            _ => pay(&ledger, to, random.u64(..12_000)),
-        };
-        let transaction = signed(&ledger, by, &instruction);
-        if let Ok(proposal) = commit(&mut ledger, transaction) {
-            let step = follower.follow(&proposal).unwrap();
-            stored.extend(step.changed.clone());
-            follower.apply(step);
-            let ids = [actor(&ledger, to), hash(&random.u64(..))];
-            read(&ledger, by, &ids, &ids).unwrap();
-        }
-    }
-    let amounts =
-        stored.values().map(|it| if let Object::Balance(it) = &it.object { it.amount } else { 0 });
-    assert_eq!(Some(&Object::Faucet { issued: amounts.sum() }), ledger.object(faucet_id()));
-    assert!(ledger.tip().height > 100 && follower.tip() == ledger.tip());
-    let resume = |entries: &BTreeMap<_, _>| {
-        Ledger::resume(ledger.network().clone(), Vec::from_iter(entries.clone()), ledger.tip())
-    };
-    assert!(resume(&stored).is_ok());
-    stored.pop_first();
-    assert!(resume(&stored).is_err());
 }
 
 fn handover(

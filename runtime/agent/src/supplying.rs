@@ -1,0 +1,196 @@
+//! Does the jobs that the node is awarded, and proposes each settlement and each refund that is due.
+//!
+//! A buyer's input is data: a skill's arguments, or what the owner's own program reads.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::{Answer, Descriptor, Fault};
+use ngari_messages::grants::{Grant, GrantState};
+use ngari_messages::jobs::{Job, JobEnd, Program};
+use ngari_messages::market::{Chore, Offer, PROGRAM_BYTES, Tended, Work};
+use ngari_messages::orders::Order;
+use ngari_messages::somewhere::Errand;
+use ngari_report::one_line;
+use ngari_somewhere::market::Task;
+use ngari_somewhere::rules::Predicate;
+use ngari_somewhere::{Id, Instruction, parse};
+use ngari_store::Table;
+use ngari_wire::card::SKILLS;
+use serde_json::json;
+
+use crate::Agent;
+use crate::calls::Conversation;
+use crate::jobs::{in_memory, text_of};
+use crate::tasks::skill_call;
+
+/// By the contract.
+const OFFERS: Table<Offer> = Table::new("offers");
+const WHILE_NOT_JOINED: Duration = Duration::from_secs(5);
+
+fn mendable(cause: impl std::fmt::Display) -> Fault {
+    let next_step = "Mend that, and run `ngari somewhere market redo`, or settle it by hand.";
+    Fault::new(format!("{:.300}", one_line(&cause.to_string())), next_step)
+}
+
+impl Agent {
+    async fn live_grant(&self, name: &str) -> Answer<Grant> {
+        let is_it = |it: &Grant| {
+            it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
+        };
+        let found = self.list_grants().await?.into_iter().find(is_it);
+        found.ok_or_else(|| Fault::new("no such grant holds", "See `ngari grants list`."))
+    }
+
+    pub(crate) async fn install_offer(&self, mut offer: Offer) -> Answer<()> {
+        let entry =
+            Entry::new("offer_changed").by("owner").with("contract", Value::public(offer.contract));
+        let entry = match &mut offer.work {
+            Work::Skill { skill, grant } => {
+                let ids = SKILLS.each_ref().map(|it| it.id).join(", ");
+                let unknown =
+                    || Fault::new("there is no such skill", format!("Choose from {ids}."));
+                let tool = SKILLS.iter().find(|it| it.id == skill).ok_or_else(unknown)?.tool;
+                let found = self.live_grant(grant).await?;
+                if !found.terms.tools.iter().any(|it| it == tool) {
+                    return Err(Fault::new(
+                        "the grant does not include that skill",
+                        "Name one that does.",
+                    ));
+                }
+                *grant = found.id;
+                entry
+                    .with("skill", Value::public(&skill))
+                    .with("grant", Value::public(&found.terms.name))
+            }
+            Work::Program { source, .. }
+                if source.trim().is_empty() || source.len() > PROGRAM_BYTES =>
+            {
+                return Err(Fault::new(
+                    "a program is not empty, and has at most 256 KiB",
+                    "Give another.",
+                ));
+            }
+            Work::Program { source, .. } => entry.with("sha256", Value::public(Hash::of(source))),
+        };
+        self.log.append(entry.status("installed")).await?;
+        self.store.put(&OFFERS, &offer.contract.to_string(), &offer)
+    }
+
+    pub(crate) fn list_offers(&self) -> Answer<Vec<Offer>> {
+        Ok(self.store.all(&OFFERS)?.into_iter().map(|it| it.1).collect())
+    }
+
+    pub(crate) async fn remove_offer(&self, contract: Id) -> Answer<()> {
+        let none = || {
+            Fault::new("there is no offer for that contract", "See `ngari somewhere market list`.")
+        };
+        self.store.get(&OFFERS, &contract.to_string())?.ok_or_else(none)?;
+        let entry =
+            Entry::new("offer_changed").by("owner").with("contract", Value::public(contract));
+        self.log.append(entry.status("withdrawn")).await?;
+        self.store.write(|batch| batch.remove(&OFFERS, &contract.to_string()))
+    }
+
+    async fn use_skill(
+        &self,
+        turn: &str,
+        skill: &str,
+        grant: &str,
+        task: &Task,
+    ) -> Answer<serde_json::Value> {
+        let mut data =
+            task.input.as_object().cloned().ok_or_else(|| mendable("the input is no object"))?;
+        data.insert("skill".into(), skill.into());
+        let (call, grant) =
+            (skill_call(&data.into()).map_err(mendable)?, self.live_grant(grant).await?);
+        let _place =
+            self.grants.begin(&grant, true).map_err(|_| mendable("it is over the grant's rate"))?;
+        let mut conversation = Conversation::under(grant)?;
+        conversation.id = turn.into();
+        let done = self.perform(&mut conversation, call.tool.name, Ok(call)).await;
+        let text = done.output.map(|output| output.document.to_text()).unwrap_or_default();
+        done.step.error.map_or(Ok(json!({ "text": text })), Err)
+    }
+
+    async fn run_program(&self, source: &str, task: &Task) -> Answer<serde_json::Value> {
+        let both = in_memory(format!("{}\n{}\n", json!(source), task.input).as_bytes())?;
+        match self.jobs.run(Job::Run(Program::Supplier), Descriptor(both.into())).await? {
+            JobEnd::Output(output) => parse(text_of(output)?.as_bytes()).map_err(|flaw| {
+                mendable(format!("the program's output is no JSON of the ledger's: {flaw}"))
+            }),
+            JobEnd::Failed { last_words, .. } => {
+                Err(mendable(format!("the program failed: {}", last_words.unwrap_or_default())))
+            }
+            JobEnd::Stopped { reason } => {
+                Err(mendable(format!("the program was stopped: {reason}")))
+            }
+        }
+    }
+
+    async fn output(
+        &self,
+        turn: &str,
+        task: &Task,
+        verify: &Predicate,
+    ) -> Answer<serde_json::Value> {
+        let offer = self.store.get(&OFFERS, &task.contract.to_string())?;
+        let output =
+            match offer.ok_or_else(|| mendable("the node has no offer for its contract"))?.work {
+                Work::Skill { skill, grant } => self.use_skill(turn, &skill, &grant, task).await?,
+                Work::Program { source, .. } => self.run_program(&source, task).await?,
+            };
+        let verdict = verify.accepts(&task.input, Some(&output));
+        verdict
+            .map(|()| output)
+            .map_err(|flaw| mendable(format!("the contract rejects the output: {flaw}")))
+    }
+
+    async fn tend(&self, Chore { id: operation_id, operation, verify }: Chore) -> Answer<()> {
+        let source = format!("a job of {:.12}", operation.requester);
+        let conversation = Conversation::from_outside(format!("job:{operation_id:.12}"), source)?;
+        let entry = |event| conversation.entry(event).with("id", Value::public(operation_id));
+        let instruction = match &verify {
+            None => Ok(Instruction::Refund { operation_id }),
+            Some(verify) => {
+                let input = Value::private(operation.task.input.to_string());
+                self.log.append(entry("job_started").with("request", input)).await?;
+                let output = self.output(&conversation.id, &operation.task, verify).await;
+                let status = if output.is_ok() { "ok" } else { "failed" };
+                self.log.append(entry("job_finished").status(status)).await?;
+                output.map(|output| Instruction::Settle { operation_id, output })
+            }
+        };
+        let propose = async {
+            let errand = Errand::Order(Order::Write(instruction?).into());
+            Ok::<_, Fault>(self.approvals.propose_errand(conversation.origin(), errand).await?.id)
+        };
+        let tended =
+            propose.await.map_or_else(|it| Tended::Failure(it.to_string()), Tended::ApprovalId);
+        Ok(self.wallet.tend(operation_id, verify.is_some(), tended).await?)
+    }
+
+    async fn tend_all(&self) -> Answer<bool> {
+        if !self.approvals.has_joined().await? {
+            return Ok(false);
+        }
+        for chore in self.wallet.chores().await? {
+            self.tend(chore).await?;
+        }
+        Ok(true)
+    }
+
+    pub(crate) async fn supply_forever(self: Arc<Self>) {
+        loop {
+            if !self
+                .tend_all()
+                .await
+                .inspect_err(|fault| tracing::warn!("{fault}"))
+                .unwrap_or(false)
+            {
+                tokio::time::sleep(WHILE_NOT_JOINED).await;
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! `ngari somewhere market`.
+
+use ngari_channel::{Fault, OrFault};
+use ngari_messages::market::{Compared, Held, Holdings, Offer, Tended, Work};
+use ngari_messages::network::now;
+use ngari_messages::orders::Order;
+use ngari_messages::somewhere::Asked;
+use ngari_report::one_line;
+use ngari_somewhere::market::{Bid, Budget, Grant, Operation, Task, Terms};
+use ngari_somewhere::{Contract, Id, Instruction, canonical};
+use serde_json::json;
+
+use super::{ask, moment, own, propose, proved, text_of, value, write};
+use crate::arguments::Market;
+use crate::client::Client;
+use crate::outcome::{Outcome, table};
+
+pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fault> {
+    let instruction = match command {
+        Market::List => return list(client).await,
+        Market::Quotes { contract } => {
+            return ask(client, Asked::Quotes(contract)).await.map(compared);
+        }
+        Market::Offer { contract, program, skill, grant } => {
+            let work = match program {
+                Some(path) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                    Work::Program { name, source: text_of(&path)? }
+                }
+                None => Work::Skill {
+                    skill: skill.unwrap_or_default(),
+                    grant: grant.unwrap_or_default(),
+                },
+            };
+            return offer(client, Offer { contract, work }).await;
+        }
+        Market::Withdraw { contract } => {
+            client.post::<()>("/somewhere/offers/withdraw", canonical(&contract)).await?;
+            return Ok(Outcome::new(json!({ "withdrawn": contract }), "The offer is withdrawn."));
+        }
+        Market::Redo { job } => {
+            ask::<()>(client, Asked::Redo(job)).await?;
+            return Ok(Outcome::new(json!({ "job": job }), "The node looks at that job anew."));
+        }
+        Market::Quote { contract, price, capacity, takes, attempt_fee, seconds } => {
+            proved::<Contract>(client, contract, "contract").await?;
+            let estimated_latency_ms = takes.saturating_mul(1000);
+            let terms = Terms { contract, price, capacity, estimated_latency_ms, attempt_fee };
+            return propose(client, Order::Quote { terms, seconds }).await;
+        }
+        Market::Grant { contract, total, per_job, agent, seconds: expires } => {
+            let (agent, per_task) =
+                (agent.unwrap_or(own(client).await?.1), per_job.unwrap_or(total));
+            Instruction::Grant(Budget { agent, total, per_task, expires, contract })
+        }
+        Market::Open { grant: grant_id, input, most, within: deadline, race, parent } => {
+            let (input, Grant { budget, available, .. }) =
+                (value("the input", &input)?, proved(client, grant_id, "grant").await?);
+            let max_total = most.unwrap_or(budget.per_task.min(available).max(1));
+            let task = Task { grant_id, contract: budget.contract, input, max_total, deadline };
+            match (race, parent) {
+                (Some(max_attempt_total), _) => Instruction::RaceIntent { task, max_attempt_total },
+                (_, Some(parent_operation)) => Instruction::Subcontract { task, parent_operation },
+                _ => Instruction::Intent(task),
+            }
+        }
+        Market::Award { job, suppliers } => award(client, job, suppliers).await?,
+        Market::Cancel { job } => Instruction::Cancel { operation_id: job },
+        Market::Refund { job } => Instruction::Refund { operation_id: job },
+        Market::Close { grant } => Instruction::Close { grant_id: grant },
+        Market::Declare { contract } => Instruction::PublishSupplier { contract },
+        Market::Settle { job, output } => {
+            Instruction::Settle { operation_id: job, output: value("the output", &output)? }
+        }
+    };
+    write(client, instruction).await
+}
+
+async fn offer(client: &Client, offer: Offer) -> Result<Outcome, Fault> {
+    let Contract { descriptor, .. } = proved(client, offer.contract, "contract").await?;
+    client
+        .post::<()>("/somewhere/offers", serde_json::to_string(&offer).cannot("write it")?)
+        .await?;
+    let text = format!(
+        "The node does the {} jobs that it is awarded, and asks you before each settlement.\n\
+         To be found, run `ngari somewhere market quote`.",
+        descriptor.capability
+    );
+    Ok(Outcome::new(json!({ "contract": offer.contract }), text))
+}
+
+async fn award(
+    client: &Client,
+    operation_id: Id,
+    suppliers: Vec<Id>,
+) -> Result<Instruction, Fault> {
+    let operation: Operation = proved(client, operation_id, "job").await?;
+    let quotes: Vec<Compared> = ask(client, Asked::Quotes(operation.task.contract)).await?;
+    let cheapest = |supplier: Option<Id>| {
+        let fits = |Compared { quote, active, .. }: &&Compared| {
+            let is_wanted =
+                supplier.map_or(quote.supplier != operation.requester, |it| it == quote.supplier);
+            is_wanted
+                && *active < quote.terms.capacity
+                && (operation.is_a_race() || quote.terms.attempt_fee == 0)
+        };
+        let found = quotes.iter().find(fits).map(|it| it.quote.clone());
+        found.map(|quote| Bid { supplier: quote.supplier, quote }).ok_or_else(|| {
+            let whose = supplier.map(|it| format!(" of {it:.12}")).unwrap_or_default();
+            Fault::new(
+                format!("no quote{whose} can take that job now"),
+                "See `ngari somewhere market quotes`.",
+            )
+        })
+    };
+    let mut contenders =
+        suppliers.into_iter().map(|it| cheapest(Some(it))).collect::<Result<Vec<_>, _>>()?;
+    if contenders.is_empty() {
+        contenders.push(cheapest(None)?);
+    }
+    match (operation.is_a_race(), &contenders[..]) {
+        (true, _) => Ok(Instruction::RaceAward { operation_id, contenders }),
+        (false, [bid]) => Ok(Instruction::Award { operation_id, bid: bid.clone().into() }),
+        _ => Err(Fault::new("only a race has several suppliers", "Name one.")),
+    }
+}
+
+fn compared(quotes: Vec<Compared>) -> Outcome {
+    let row = |Compared { quote, handle, active, performance }: &Compared| {
+        let Terms { price, capacity, estimated_latency_ms, attempt_fee, .. } = quote.terms;
+        vec![
+            format!(
+                "{}{}",
+                quote.supplier,
+                handle.as_ref().map(|it| format!(" @{it}")).unwrap_or_default()
+            ),
+            price.to_string(),
+            attempt_fee.to_string(),
+            format!("{} s", estimated_latency_ms.div_ceil(1000)),
+            format!("{active} of {capacity}"),
+            performance
+                .map_or("no record".into(), |it| format!("{} of {}", it.settled, it.awarded)),
+            format!("{} s", quote.expires.saturating_sub(now())),
+        ]
+    };
+    let titles = ["Supplier", "Price", "Attempt", "Takes", "Busy", "Settled", "Holds"];
+    let text = table(&titles, quotes.iter().map(row).collect(), "No quote holds just now.");
+    Outcome::new(json!({ "quotes": quotes }), text)
+}
+
+fn job_in_words(own: Option<Id>, held: &Held<Operation>) -> String {
+    let Held { id, capability, object: it, work, refund, .. } = held;
+    let is_bought = own.is_some_and(|own| [it.owner, it.requester].contains(&own));
+    let role = if is_bought { "bought".into() } else { format!("for {:.12}", it.requester) };
+    let mut lines = vec![
+        format!("Job {id}"),
+        format!(
+            "{capability}, {role}, {}, deadline {}",
+            it.status.as_str(),
+            moment(it.task.deadline)
+        ),
+        format!("Input: {:.200}", canonical(&it.task.input)),
+    ];
+    if let Some(winner) = it.winner.and_then(|winner| it.contender(winner)) {
+        lines.push(format!("Output: {:.200}", canonical(&it.output)));
+        lines.push(format!("{:.12} was paid {}", winner.supplier, winner.price));
+    }
+    lines.extend([work, refund].into_iter().flatten().filter(|_| it.is_active()).map(
+        |it| match it {
+            Tended::ApprovalId(id) => format!("See `ngari approvals show {id}`."),
+            Tended::Failure(cause) => format!("Nothing was proposed: {}", one_line(cause)),
+        },
+    ));
+    lines.join("\n  ")
+}
+
+async fn list(client: &Client) -> Result<Outcome, Fault> {
+    let Holdings { identity, operations, grants, hindrance } = ask(client, Asked::Holdings).await?;
+    let offers: Vec<Offer> = client.get("/somewhere/offers").await?;
+    let grant = |Held { id, capability, object: it, .. }: &Held<Grant>| {
+        let end = match it.closed {
+            true => "closed".into(),
+            false if it.has_ended(now()) => "expired, and to be closed".into(),
+            false => format!("until {}", moment(it.budget.expires)),
+        };
+        format!("Grant {id}\n  {capability}, {} of {} left, {end}", it.available, it.budget.total)
+    };
+    let offer = |Offer { contract, work }: &Offer| match work {
+        Work::Skill { skill, .. } => format!("Offer for {contract}\n  The skill {skill}"),
+        Work::Program { name, .. } => {
+            format!("Offer for {contract}\n  The program {}", one_line(name))
+        }
+    };
+    let jobs = operations.iter().map(|it| job_in_words(identity, it));
+    let all = Vec::from_iter(jobs.chain(grants.iter().map(grant)).chain(offers.iter().map(offer)));
+    let text =
+        if all.is_empty() { "There is no job, grant or offer.".into() } else { all.join("\n\n") };
+    let fields = json!({ "jobs": operations, "grants": grants, "offers": offers });
+    Ok(Outcome::new(fields, text).with_error(hindrance))
+}

@@ -1,0 +1,156 @@
+//! Signs what a person has approved, for each kind of order.
+
+use ngari_channel::Fault;
+use ngari_messages::network::now;
+use ngari_messages::orders::{Order, dated};
+use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_somewhere::authority::{Rotation, Scope, WORKER, Warrant};
+use ngari_somewhere::links::{Answer, Invitation, LINK_SECONDS, Link, Status};
+use ngari_somewhere::market::{Quote, Terms};
+use ngari_somewhere::views::QuoteTaken;
+use ngari_somewhere::{
+    Flaw, Id, Identity, Instruction, Key, Objects, Signed, exactly, hash, require, to_value,
+};
+use serde::Serialize;
+
+use crate::gateway::Trouble;
+use crate::outbox::{Bytes, Released, new_line};
+use crate::{LINES, Member};
+
+/// A day short of the most, so that no clock finds it too long.
+const LINKED_SECONDS: u64 = LINK_SECONDS - 86_400;
+
+fn line_of(id: Id, order: &Order, signed: &impl Serialize) -> Line {
+    Line { text: Some(order.deed()), signed: Some(to_value(signed)), ..new_line(id, Kind::Order) }
+}
+
+impl Member<'_> {
+    /// An error means that nothing was signed.
+    pub(crate) async fn carry_out(&self, order: Order, released: Released) -> Result<Line, Fault> {
+        let (line, bytes) = match &order {
+            Order::Write(instruction) => {
+                return self.write(dated(instruction.clone(), now()), Some(released)).await;
+            }
+            Order::Rotate => return self.rotate(released).await,
+            Order::Quote { terms, seconds } => {
+                let quote = self.quote(*terms, *seconds).await?;
+                (line_of(hash(&quote.body), &order, &quote), Bytes::Quote(quote))
+            }
+            Order::Worker { key, scopes, seconds } => {
+                let warrant = self.warrant(*key, scopes.clone(), *seconds).await?;
+                (line_of(hash(&warrant.body), &order, &warrant), Bytes::Warrant)
+            }
+            Order::Link { invitation, .. } => {
+                let (id, answer) = (hash(invitation), self.answer(*invitation).await?);
+                (line_of(id, &order, &answer.consent), Bytes::Link(answer))
+            }
+        };
+        self.dispatch(line, bytes, Some(released)).await
+    }
+
+    async fn identity(&self, id: Id) -> Result<Identity, Trouble> {
+        let identity = self.read([id]).await?.get(id).cloned();
+        Ok(identity.ok_or_else(|| Flaw::of("an identity is not registered"))?)
+    }
+
+    async fn rotate(&self, released: Released) -> Result<Line, Fault> {
+        self.require_settled().await?;
+        let (next, identity) =
+            (self.node.admitted_successor().await?, self.identity(self.actor).await?);
+        let rotation = Rotation::to(&next, self.network.id, self.actor, identity.sequence + 1);
+        self.write(Instruction::RotateKey(rotation), Some(released)).await
+    }
+
+    async fn quote(&self, terms: Terms, seconds: u64) -> Result<Signed<Quote>, Trouble> {
+        self.descriptor(terms.contract).await?;
+        let quote = terms.signed(&self.network, &self.secret, now(), seconds);
+        self.node.watch_until(quote.expires)?;
+        Ok(quote)
+    }
+
+    /// Whoever has seen a quote can use it, so a refusal does not say that it is void.
+    pub(crate) async fn settle_quote(
+        &self,
+        line: &Line,
+        quote: &Signed<Quote>,
+    ) -> Result<Line, Trouble> {
+        let unknown = |cause| Line { state: Fate::Unknown, cause: Some(cause), ..line.clone() };
+        match self.gateway.post::<QuoteTaken>("/v1/quotes", quote).await {
+            Ok(_) => Ok(Line { state: Fate::Done, cause: None, ..line.clone() }),
+            Err(Trouble::Unanswered(_)) if quote.expires <= now() => {
+                Ok(unknown("it has expired, and the gateway never said that it has it".into()))
+            }
+            Err(refused @ Trouble::Refused(_)) => Ok(unknown(Fault::from(refused).message)),
+            Err(trouble) => Err(trouble),
+        }
+    }
+
+    async fn warrant(
+        &self,
+        key: Key,
+        scopes: Vec<Scope>,
+        seconds: u64,
+    ) -> Result<Signed<Warrant>, Trouble> {
+        let (Identity { key: root, epoch, .. }, issued_at) =
+            (self.identity(self.actor).await?, now());
+        let (version, network, actor) = (WORKER.into(), self.network.id, self.actor);
+        let expires = issued_at + seconds;
+        Ok(self.secret.sign(Warrant {
+            version,
+            network,
+            actor,
+            root,
+            key,
+            epoch,
+            issued_at,
+            expires,
+            scopes,
+        }))
+    }
+
+    /// For an invitation that it has answered, the same again.
+    async fn answer(&self, invitation: Invitation) -> Result<Answer, Trouble> {
+        let earlier = self.node.store.get(&LINES, &hash(&invitation).to_string())?;
+        if let Some(consent) = earlier.and_then(|line| line.signed) {
+            return Ok(Answer { invitation, consent: Some(exactly(&consent)?) });
+        }
+        let link: Link =
+            self.gateway.post("/api/agent-link", &Answer { invitation, consent: None }).await?;
+        let is_its_own = (link.network, link.owner) == (self.network.id, invitation.workspace);
+        require(is_its_own, "the invitation is of another network or owner than it says")?;
+        if link.status != Status::Open {
+            let message = format!("the invitation is {}", link.status.as_str());
+            return Err(Fault::new(message, "Get a new one from the dashboard.").into());
+        }
+        let consent =
+            invitation.consent(link.network, self.actor, &self.secret, now() + LINKED_SECONDS);
+        Ok(Answer { invitation, consent: Some(consent) })
+    }
+
+    /// While it waits for the owner, it is unsettled with no cause.
+    pub(crate) async fn settle_link(&self, line: &Line, answer: &Answer) -> Result<Line, Trouble> {
+        let ended = |state, cause| Line { state, cause, ..line.clone() };
+        let link: Link = match self.gateway.post("/api/agent-link", answer).await {
+            Err(refused @ Trouble::Refused(_)) => {
+                return Ok(ended(Fate::Failed, Some(Fault::from(refused).message)));
+            }
+            other => other?,
+        };
+        Ok(match (link.status, link.receipt.zip(answer.consent.as_ref())) {
+            (Status::Approved, Some((receipt, consent))) => {
+                let owner = self.identity(answer.invitation.workspace).await?;
+                match receipt.verify(consent, owner.key, now()) {
+                    Ok(()) => ended(Fate::Done, None),
+                    Err(flaw) => {
+                        ended(Fate::Failed, Some(Fault::from(Trouble::False(flaw)).message))
+                    }
+                }
+            }
+            (Status::Responded, _) => ended(Fate::Unsettled, None),
+            (Status::Approved, None) => {
+                ended(Fate::Failed, Some("the gateway shows no receipt".into()))
+            }
+            (status, _) => ended(Fate::Failed, Some(format!("the link is {}", status.as_str()))),
+        })
+    }
+}

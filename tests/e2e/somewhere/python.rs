@@ -1,6 +1,6 @@
 //! A client that was written from the handbook alone, with PyNaCl.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use ngari_harness::{Testnet, in_repository, installed, profile_folder};
 use serde_json::{Value, json};
@@ -8,9 +8,13 @@ use serde_json::{Value, json};
 use super::{approved, balance, hand_over, inbox, member};
 use crate::{assert_says, column};
 
-fn python(arguments: &[&str]) -> String {
+pub(super) fn python(arguments: &[&str]) -> String {
+    python_with(arguments, Stdio::null())
+}
+
+pub(super) fn python_with(arguments: &[&str], input: Stdio) -> String {
     let mut command = Command::new(installed("python/bin/python"));
-    command.arg("-B").args(arguments).current_dir(in_repository("tests/somewhere"));
+    command.stdin(input).arg("-B").args(arguments).current_dir(in_repository("tests/somewhere"));
     let output = command.env("NGARI", profile_folder().join("ngari")).output().unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{said}{}", String::from_utf8_lossy(&output.stderr));
@@ -56,4 +60,31 @@ fn the_independent_client_and_a_node_pay_and_write_to_each_other_across_a_handov
     let handovers =
         |txid: &Value| client(&["receipt", txid.as_str().unwrap()])["handovers"].clone();
     assert_eq!([&before["txid"], &after].map(handovers), [0, 1]);
+}
+
+#[test]
+fn each_side_verifies_the_others_archive() {
+    let testnet = Testnet::start(&[]);
+    let (genesis, folder) = (testnet.network().id.to_string(), testnet.home.path("python"));
+    let client = |words: &[&str]| -> Value {
+        let fixed = ["participant.py", testnet.origin(), &genesis, folder.to_str().unwrap()];
+        serde_json::from_str(&python(&[&fixed, words].concat())).unwrap()
+    };
+    testnet.admit(client(&["apply"])["public_key"].as_str().unwrap());
+    let theirs = client(&["apply"])["identity"].as_str().unwrap().to_owned();
+    client(&["enrol"]);
+    let (node, ours) = member(&testnet);
+    approved(&node, &["transfer", &theirs, "15"]).ok();
+    approved(&node, &["send", &theirs, "Grüße 🥖"]).ok();
+
+    let [our_file, their_file] =
+        ["ours", "theirs"].map(|it| node.path(it).to_str().unwrap().to_owned());
+    node.run(&["somewhere", "archive", "export", &our_file]).ok();
+    let counts = client(&["verify-archive", &our_file, &ours]);
+    assert_eq!([&counts["receipt"], &counts["message"]], [3, 1], "{counts}");
+    client(&["export", &their_file]);
+    let pins = ["--genesis", &genesis, "--identity", &theirs];
+    let found =
+        node.run(&[&["somewhere", "archive", "verify", &their_file], &pins[..]].concat()).ok();
+    assert_eq!([&found["receipts"], &found["messages"]], [2, 1]);
 }

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from authority import check_envelope
 from wire import (
     CONSENSUS,
     LEDGER,
     MEMBERSHIP,
     Json,
     array,
-    check_envelope,
     check_signature,
     digest,
     exactly,

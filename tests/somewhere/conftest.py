@@ -1,9 +1,11 @@
-"""Fixtures: one network, run by the binary that NGARI names, and new participants on it."""
+"""Fixtures: one network, run by the binary that NGARI names, its programs, and new participants."""
 
 from collections.abc import Iterator
 
 import pytest
+from applications import load, publish
 from ledger import Account
+from marketplace import Market
 from messaging import Messenger
 from testnet import LocalNetwork, running
 
@@ -12,6 +14,21 @@ from testnet import LocalNetwork, running
 def net() -> Iterator[LocalNetwork]:
     with running() as network:
         yield network
+
+
+@pytest.fixture(scope="session")
+def note(net: LocalNetwork) -> str:
+    return publish(net.funded(), load("note"))
+
+
+@pytest.fixture(scope="session")
+def factors(net: LocalNetwork) -> str:
+    return publish(net.funded(), load("factors"))
+
+
+@pytest.fixture
+def market(net: LocalNetwork, factors: str) -> Market:
+    return Market(factors, net.funded(), net.registered(), net.registered())
 
 
 @pytest.fixture

@@ -3,15 +3,21 @@
 import secrets
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from admission import Applicant
-from committee import check_certificate
+from authority import WORKER, Delegate, session
+from committee import Network, check_certificate
+from custody import Custody
 from proofs import Snapshot, check_progress, check_snapshot
-from transport import Refused
+from transport import Refused, Transport
 from wire import (
     FAUCET_ID,
     LEDGER,
     Json,
+    Signer,
+    Signs,
     balance_id,
     integer,
     mapping,
@@ -25,14 +31,37 @@ PROOF = "/v1/ledger/proof"
 RECEIPT = "/v1/ledger/receipt"
 
 
+@dataclass
 class Account:
-    def __init__(self, applicant: Applicant) -> None:
-        self.network = applicant.network()
-        self.transport = applicant.transport
-        self.custody = applicant.custody
-        self.signer = applicant.signer
-        self.id = applicant.identity
-        self.balance_id = balance_id(self.id)
+    network: Network
+    transport: Transport
+    custody: Custody
+    signer: Signs
+    id: str
+
+    @classmethod
+    def of(cls, applicant: Applicant) -> Self:
+        network, signer = applicant.network(), applicant.signer
+        return cls(network, applicant.transport, applicant.custody, signer, applicant.identity)
+
+    @property
+    def balance_id(self) -> str:
+        return balance_id(self.id)
+
+    def through(self, signer: Signs) -> Self:
+        """The same identity, with another key signing for it."""
+        return replace(self, signer=signer)
+
+    def delegate(
+        self, scopes: Sequence[str] | None, key: Signer | None = None, **changes: object
+    ) -> Self:
+        """The same identity through a new worker, or without scopes through a read session."""
+        key = key or Signer(secrets.token_bytes(32))
+        epoch = self.get(self.id).get("epoch", 0)
+        terms = session(self.network.id, self.id, self.signer.public, key.public, epoch)
+        if scopes is not None:
+            terms.update(version=WORKER, scopes=list(scopes))
+        return self.through(Delegate(key, self.signer.signed(terms | changes)))
 
     def envelope(self, kind: str, data: Json, nonce: str | None, expected: Json) -> Json:
         body: Json = {"version": LEDGER, "network": self.network.id, "actor": self.id}
@@ -63,6 +92,10 @@ class Account:
         request = self.proof_request(sorted(whole), sorted(set(revisions) - whole))
         return self.accept(request, self.transport.insist(PROOF, request))
 
+    def get(self, key: str) -> Json:
+        """An object that must exist, freshly proved."""
+        return mapping(self.read([key]).objects[key], "an object")
+
     def balance(self) -> int:
         found = self.read([self.id, self.balance_id]).objects[self.balance_id]
         return integer(mapping(found, "the balance").get("amount"), "the amount")
@@ -70,17 +103,20 @@ class Account:
     def registration(self) -> Json:
         return self.envelope("register", {}, f"{1:032x}", {self.id: None, self.balance_id: None})
 
-    def _next(self, kind: str, data: Json, snapshot: Snapshot) -> Json:
+    def following(self, kind: str, data: Json, snapshot: Snapshot) -> Json:
+        """The next write, which depends on all that the snapshot proves."""
         identity = mapping(snapshot.objects[self.id], "the identity")
         nonce = f"{integer(identity.get('sequence'), 'the sequence') + 1:032x}"
         return self.envelope(kind, data, nonce, dict(snapshot.revisions))
 
     def prepare_claim(self) -> Json:
-        return self._next("claim_test_funds", {}, self.read([self.id, self.balance_id, FAUCET_ID]))
+        return self.following(
+            "claim_test_funds", {}, self.read([self.id, self.balance_id, FAUCET_ID])
+        )
 
     def prepare_transfer(self, to: str, amount: int) -> Json:
         snapshot = self.read([self.id, self.balance_id], [to, balance_id(to)])
-        return self._next("transfer", {"to": to, "amount": amount}, snapshot)
+        return self.following("transfer", {"to": to, "amount": amount}, snapshot)
 
     def submit(self, envelope: Json) -> Json:
         """Saves the write, sends it, and returns its verified certificate.

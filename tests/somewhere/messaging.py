@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from authority import check_authority, check_envelope
+from committee import Network
 from ledger import Account
 from nacl.public import PrivateKey
 from proofs import check_snapshot
@@ -13,8 +15,6 @@ from wire import (
     Invalid,
     Json,
     array,
-    check_envelope,
-    check_signature,
     digest,
     exactly,
     hexadecimal,
@@ -23,11 +23,11 @@ from wire import (
     mapping,
     require,
     same,
-    unsigned,
 )
 
 PATH = "/v1/messages"
 PAGE_ITEMS = 16
+SCOPES = {"send": "messages", "keys": "messages", "checkpoint": "continuity"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,44 @@ def proved_objects(message: Json) -> list[str]:
     if message["action"] == "keys" and message["data"]["peer"] != actor:
         return [actor, message["data"]["peer"]]
     return [actor]
+
+
+def check_record(record: Json, network: Network, action: str, fields: str) -> Json:
+    """The record's message, if its signer spoke for its actor when it was accepted."""
+    names = "version network actor signer action data id signature"
+    message = exactly(record["message"], names, "a message")
+    require(message["version"] == MESSAGES, "a message has another version")
+    require(message["network"] == network.id, "a message is for another network")
+    require(message["action"] == action, "a message has another action")
+    exactly(message["data"], fields, "a message's data")
+    hexadecimal(message["id"], "a message's id")
+
+    evidence = exactly(record["authorization"], "request response", "an authorization")
+    request = check_envelope(evidence["request"], network.id)
+    wanted = {"kind": "proof", "expected": {}, "nonce": digest(message)[:32]}
+    wanted.update(actor=message["actor"], signer=message["signer"])
+    for name, value in wanted.items():
+        require(request[name] == value, f"a message's proof has another {name}")
+    asked = request["data"]
+    require(asked.get("objects") == proved_objects(message), "a proof is of other objects")
+    require(asked.get("revisions") == [], "a message's proof asks for revisions")
+    then = integer(asked.get("at"), "a proof's time")
+    objects = check_snapshot(request, evidence["response"], network, then).objects
+    require(None not in objects.values(), "a party to a message is not registered")
+    check_authority(message, message["actor"], objects[message["actor"]], then, SCOPES.get(action))
+    return message
+
+
+def check_item(value: object, network: Network) -> Json:
+    """The message in an item of an inbox, a history or an archive."""
+    item = exactly(value, "sequence acknowledged message authorization", "an item")
+    integer(item["sequence"], "a sequence", 1)
+    require(isinstance(item["acknowledged"], bool), "acknowledged is not a boolean")
+    message = check_record(item, network, "send", "to encrypted reply_to")
+    if message["data"]["reply_to"] is not None:
+        hexadecimal(message["data"]["reply_to"], "reply_to")
+    check_sealed(message["data"]["encrypted"])
+    return message
 
 
 class Messenger:
@@ -72,37 +110,6 @@ class Messenger:
     def call(self, message: Json) -> Json:
         return self.account.transport.post(PATH, self.request(message))
 
-    def _authentic(self, record: Json, action: str, fields: str, fresh: bool = False) -> Json:
-        """The record's message, if its signer spoke for its actor when it was accepted."""
-        network = self.account.network
-        names = "version network actor signer action data id signature"
-        message = exactly(record["message"], names, "a message")
-        require(message["version"] == MESSAGES, "a message has another version")
-        require(message["network"] == network.id, "a message is for another network")
-        require(message["action"] == action, "a message has another action")
-        exactly(message["data"], fields, "a message's data")
-        hexadecimal(message["id"], "a message's id")
-        check_signature(message["signer"], unsigned(message), message["signature"], "a message")
-
-        evidence = exactly(record["authorization"], "request response", "an authorization")
-        request = check_envelope(evidence["request"], network.id)
-        wanted = {"kind": "proof", "expected": {}, "nonce": digest(message)[:32]}
-        wanted.update(actor=message["actor"], signer=message["signer"])
-        for name, value in wanted.items():
-            require(request[name] == value, f"a message's proof has another {name}")
-        asked = request["data"]
-        require(asked.get("objects") == proved_objects(message), "a proof is of other objects")
-        require(asked.get("revisions") == [], "a message's proof asks for revisions")
-        if fresh:
-            snapshot = self.account.accept(request, evidence["response"])
-        else:
-            then = integer(asked.get("at"), "a proof's time")
-            snapshot = check_snapshot(request, evidence["response"], network, then)
-        require(None not in snapshot.objects.values(), "a party to a message is not registered")
-        identity = mapping(snapshot.objects[message["actor"]], "an identity")
-        require(identity.get("key") == message["signer"], "the signer was not the actor's key")
-        return message
-
     def publish_key(self) -> None:
         reply = self.call(self.message("publish_key", {"key": self.key}))
         require(reply == {"key": self.key}, "another key was published")
@@ -114,13 +121,14 @@ class Messenger:
         reply = exactly(self.account.transport.post(PATH, lookup), "binding authorization", "keys")
         echo = exactly(reply["authorization"], "message authorization", "a lookup")
         require(same(echo["message"], lookup["message"]), "the reply is to another lookup")
-        self._authentic(echo, "keys", "peer", fresh=True)
+        check_record(echo, self.account.network, "keys", "peer")
         require(same(echo["authorization"]["request"], lookup["proof"]), "another proof request")
+        self.account.accept(lookup["proof"], echo["authorization"]["response"])
         if reply["binding"] is None:
             require(self.custody.load(f"key-{peer}") is None, "a pinned key has vanished")
             return None
         record = exactly(reply["binding"], "message authorization", "a binding")
-        binding = self._authentic(record, "publish_key", "key")
+        binding = check_record(record, self.account.network, "publish_key", "key")
         require(binding["actor"] == peer, "the binding is another identity's")
         original = identity_id(self.account.network.id, binding["signer"]) == peer
         require(original, "the binding is not signed by the identity's original key")
@@ -161,24 +169,19 @@ class Messenger:
         return self.deliver(self.compose(to, text, reply_to))
 
     def _item(self, value: object, peer: str | None) -> Item:
-        record = exactly(value, "sequence acknowledged message authorization", "an item")
-        message = self._authentic(record, "send", "to encrypted reply_to")
+        record, message = mapping(value, "an item"), check_item(value, self.account.network)
         sender, data = message["actor"], message["data"]
-        require(isinstance(record["acknowledged"], bool), "acknowledged is not a boolean")
         if peer is None:
             require(data["to"] == self.id, "the inbox holds another's message")
             require(not record["acknowledged"], "the inbox holds an acknowledged message")
         else:
             require({sender, data["to"]} == {self.id, peer}, "a message is from another pair")
-        if data["reply_to"] is not None:
-            hexadecimal(data["reply_to"], "reply_to")
-        check_sealed(data["encrypted"])
         text = failure = None
         try:
             text = unseal(message, "recipient" if data["to"] == self.id else "sender", self.secret)
         except Undecryptable as error:
             failure = str(error)
-        sequence, acknowledged = integer(record["sequence"], "a sequence"), record["acknowledged"]
+        sequence, acknowledged = record["sequence"], record["acknowledged"]
         return Item(message["id"], sequence, acknowledged, sender, data["reply_to"], text, failure)
 
     def page(

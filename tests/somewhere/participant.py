@@ -2,7 +2,8 @@
 
 python participant.py ORIGIN FINGERPRINT FOLDER COMMAND [ARGS]
 
-A failure prints `error` and `message` instead, and exits with 1.
+A failure prints `error` and `message` instead, and exits with 1. `verify-archive` is offline: it
+uses neither ORIGIN nor FOLDER.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import sys
 from pathlib import Path
 
 from admission import Applicant
+from archive import export, verify
 from custody import Custody
 from ledger import Account
 from messaging import Messenger
@@ -29,6 +31,8 @@ COMMANDS = {
     "send": ["to", "text"],
     "send-undecryptable": ["to"],
     "inbox": [],
+    "export": ["file"],
+    "verify-archive": ["file", "identity"],
 }
 
 
@@ -65,11 +69,13 @@ def summary(certificate: Json) -> Json:
 
 
 def run(args: argparse.Namespace) -> Json:
+    if args.command == "verify-archive":
+        return verify(Path(args.file), args.fingerprint, args.identity)
     applicant = Applicant(Transport(args.origin), args.fingerprint, Custody(args.folder))
     if args.command == "apply":
         who = {"public_key": applicant.signer.public, "identity": applicant.identity}
         return who | {"status": applicant.apply()}
-    account = Account(applicant)
+    account = Account.of(applicant)
     match args.command:
         case "enrol":
             account.register()
@@ -84,6 +90,8 @@ def run(args: argparse.Namespace) -> Json:
             return summary(account.transfer(args.to, args.amount))
         case "receipt":
             return summary(account.receipt(args.txid))
+        case "export":
+            return export(Messenger(account), Path(args.file))
         case "send":
             return Messenger(account).send(args.to, args.text)
         case "send-undecryptable":
@@ -109,6 +117,8 @@ def main() -> int:
         failure = {"error": refusal.code, "message": str(refusal), "status": refusal.status}
     except Invalid as error:
         failure = {"error": "NOT_VERIFIED", "message": str(error)}
+    except (FileExistsError, FileNotFoundError) as error:
+        failure = {"error": "WRONG_FILE", "message": str(error)}
     except (OSError, http.client.HTTPException) as error:
         failure = {"error": "NO_ANSWER", "message": str(error)}
     else:

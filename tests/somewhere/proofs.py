@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from authority import MOST_SKEW_SECONDS
 from committee import Network, check_quorum, committee_after
 from wire import CHECKPOINT, Json, array, digest, exactly, hexadecimal, integer, mapping, require
 
 DEPTH = 256
-MOST_SKEW_SECONDS = 30
 STATE = ("head", "state_root", "objects_root", "revisions_root")
 
 

@@ -78,6 +78,7 @@ def check_predicate(value: object, sources: tuple[str, ...] = ("input",)) -> lis
             require(len(array(operands[0], "a path")) <= MOST_SEGMENTS, "a path is too long")
             for step in operands[0]:
                 require(type(step) is str or (type(step) is int and step >= 0), "a bad segment")
+                _check_scalar(step)
         else:
             backward = all(type(n) is int and 0 <= n < position for n in operands)
             require(backward, "a reference does not point backward")

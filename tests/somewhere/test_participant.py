@@ -10,7 +10,7 @@ from testnet import LocalNetwork
 from wire import Json
 
 
-def test_the_command_joins_pays_and_converses(
+def test_the_command_joins_pays_converses_and_exports(
     net: LocalNetwork, ben: Messenger, tmp_path: Path
 ) -> None:
     def run(folder: Path, *words: str, status: int = 0) -> Json:
@@ -38,4 +38,10 @@ def test_the_command_joins_pays_and_converses(
     assert run(theirs, "inbox")["items"] == [{"from": me["identity"], "text": "Kia ora 🥝"}]
     again = run(theirs, "inbox")
     assert (again["items"], [item["id"] for item in again["undecryptable"]]) == ([], [noise])
+
+    file, counts = str(tmp_path / "archive"), {"receipt": 3, "snapshot": 2, "message": 2}
+    assert run(mine, "export", file) == counts | {"continuity": 0}
+    assert run(mine, "export", file, status=1)["error"] == "WRONG_FILE"
+    assert run(theirs, "verify-archive", file, me["identity"]) == counts | {"continuity": 0}
+    assert run(theirs, "verify-archive", file, ben.id, status=1)["error"] == "NOT_VERIFIED"
     assert not any(path.stat().st_mode & 0o077 for path in (mine, *mine.iterdir()))

@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable
 
 import pytest
-from ledger import SUBMIT, Account
+from ledger import PROOF, SUBMIT, Account
 from testnet import LocalNetwork, refused
-from transport import Refused
 from wire import FAUCET_ID, Json, canonical, digest, unsigned
+from writes import prepare
 
-BODY_BYTES = 32 * 1024
+BODY_BYTES = 96 * 1024
 
 
 def data(**changes: object) -> Callable[[Json], Json]:
@@ -138,6 +138,13 @@ def test_an_oversized_body_changes_nothing(payer: Account, payee: Account) -> No
     payer.transport.exchange(SUBMIT, raw.ljust(BODY_BYTES))
 
 
+def test_a_read_has_a_smaller_body_than_a_write(payer: Account) -> None:
+    raw = canonical(payer.proof_request([payer.id]))
+    with refused(400):
+        payer.transport.exchange(PROOF, raw.ljust(32 * 1024 + 1))
+    payer.transport.exchange(PROOF, raw.ljust(32 * 1024))
+
+
 def test_a_signature_covers_the_value_and_not_its_spelling(payer: Account, payee: Account) -> None:
     good = payer.prepare_transfer(payee.id, 5)
     raw = json.dumps(dict(reversed(good.items())), indent=1).replace("transfer", "\\u0074ransfer")
@@ -145,18 +152,11 @@ def test_a_signature_covers_the_value_and_not_its_spelling(payer: Account, payee
 
 
 @pytest.mark.parametrize("escaped", [True, False])
-def test_text_outside_ascii_is_signed_in_its_escaped_form(
-    payer: Account, payee: Account, escaped: bool
-) -> None:
-    """No enabled instruction carries free text, so this tells refusals apart by their reason."""
-
-    def reason(memo: str, sign_escaped: bool = True) -> Json:
-        body = unsigned(data(memo=memo)(payer.prepare_transfer(payee.id, 5)))
-        form = json.dumps(body, sort_keys=True, separators=(",", ":"), ensure_ascii=sign_escaped)
-        write = body | {"signature": payer.signer.sign(form.encode())}
-        with pytest.raises(Refused) as caught:
-            payer.transport.exchange(SUBMIT, json.dumps(write, ensure_ascii=escaped).encode())
-        return caught.value.body
-
-    text = "Māori \x7f \u2028 🥝"
-    assert reason(text) == reason("plain") != reason(text, sign_escaped=False)
+def test_text_outside_ascii_is_signed_in_its_escaped_form(payer: Account, escaped: bool) -> None:
+    profile = {"display_name": "", "bio": f"Māori \x7f \u2028 🥝 {escaped}", "avatar": ""}
+    good = prepare(payer, "update_profile", **profile)
+    plain = json.dumps(unsigned(good), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    bad = good | {"signature": payer.signer.sign(plain.encode())}
+    changes_nothing(payer, json.dumps(bad, ensure_ascii=escaped).encode(), 400)
+    payer.transport.exchange(SUBMIT, json.dumps(good, ensure_ascii=escaped).encode())
+    assert payer.get(payer.id)["profile"] == profile

@@ -1,21 +1,24 @@
-"""A throwaway network for the tests, its operator, and ways to expect a refusal."""
+"""A throwaway network for the tests, its operator, and ways to expect a refusal or an expiry."""
 
 import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from admission import Applicant
 from custody import Custody
 from ledger import Account
 from messaging import Messenger
 from transport import Refused, Transport
-from wire import Json, exactly
+from wire import FAUCET_ID, Json, exactly
 
 PATIENCE_SECONDS = 60
+T = TypeVar("T")
 
 
 class LocalNetwork:
@@ -38,7 +41,7 @@ class LocalNetwork:
         applicant = self.stranger()
         applicant.apply()
         self.operate("admit", applicant.signer.public)
-        return Account(applicant)
+        return Account.of(applicant)
 
     def registered(self) -> Account:
         account = self.admitted()
@@ -85,3 +88,44 @@ def refused(*statuses: int, code: str | None = None) -> Iterator[None]:
         assert code in (None, refusal.code), str(refusal)
     else:
         raise AssertionError("the request was allowed")
+
+
+def submit_exactly(account: Account, write: Json, *tempting: str) -> Json:
+    """Submits the write, once it has been refused without each dependency and with one more."""
+    needed = write["expected"]
+    spare = account.read([], [FAUCET_ID, *tempting]).revisions
+    assert not set(spare) & set(needed)
+    wrong = [{key: n for key, n in needed.items() if key != left_out} for left_out in needed]
+    wrong += [needed | {key: revision} for key, revision in spare.items()]
+    for expected in wrong:
+        with refused(400, code="INVALID_REQUEST"):
+            account.submit(account.signer.signed(write | {"expected": expected}))
+    return account.submit(write)
+
+
+def soon(seconds: int) -> int:
+    return int(time.time()) + seconds
+
+
+def wait_until(end: int) -> None:
+    while time.time() < end:
+        time.sleep(0.05)
+
+
+def outlive(arrange: Callable[[int], T]) -> T:
+    """Arranges something that ends at a near time, and waits for that time.
+
+    On a machine too slow to arrange it by then, it starts again with a later one.
+    """
+    seconds = 2
+    while True:
+        end = soon(seconds)
+        try:
+            arranged = arrange(end)
+        except Refused:
+            if time.time() < end or seconds > PATIENCE_SECONDS:
+                raise
+            seconds *= 2
+            continue
+        wait_until(end)
+        return arranged

@@ -5,9 +5,10 @@ import ipaddress
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import urlencode, urlsplit
 
-from wire import Invalid, Json, canonical, parse, require
+from wire import Invalid, Json, array, canonical, parse, require
 
 MOST_BYTES = 4 << 20
 TIMEOUT_SECONDS = 30
@@ -35,6 +36,11 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def is_protected(origin: str) -> bool:
+    url = urlsplit(origin)
+    return url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.hostname or ""))
+
+
 class Transport:
     def __init__(self, origin: str) -> None:
         url = urlsplit(origin)
@@ -42,8 +48,7 @@ class Transport:
         self.origin = origin
         self._address = url.netloc
         self._secure = url.scheme == "https"
-        local = url.scheme == "http" and _is_loopback(url.hostname or "")
-        require(self._secure or local, "only loopback may go without HTTPS")
+        require(is_protected(origin), "only loopback may go without HTTPS")
 
     @contextmanager
     def open(
@@ -72,6 +77,18 @@ class Transport:
 
     def get(self, path: str) -> Json:
         return self.exchange(path, None)[1]
+
+    def pages(self, path: str, field: str, **query: object) -> Iterator[list[Any]]:
+        """Yields this field of each page of a public listing."""
+        seen: list[object] = []
+        while True:
+            page = self.get(f"{path}?{urlencode(query)}" if query else path)
+            yield array(page.get(field), f"the {field}")
+            if page["next"] is None:
+                return
+            require(page["next"] not in seen, "a listing goes round in circles")
+            seen.append(page["next"])
+            query["after"] = page["next"]
 
     def post(self, path: str, body: Json) -> Json:
         return self.exchange(path, canonical(body))[1]

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from nacl.exceptions import BadSignatureError
 from nacl.signing import SigningKey, VerifyKey
@@ -107,6 +107,14 @@ def from_base64(value: object, what: str) -> bytes:
     return raw
 
 
+class Signs(Protocol):
+    """A root key, a passkey, or a key that acts for one of them."""
+
+    public: str
+
+    def signed(self, body: Json) -> Json: ...
+
+
 class Signer:
     def __init__(self, seed: bytes) -> None:
         self._key = SigningKey(seed)
@@ -132,19 +140,6 @@ def check_signature(key: object, body: Json, signature: object, what: str) -> No
         verifier.verify(canonical(body), mark)
     except BadSignatureError as error:
         raise Invalid(f"{what} has a bad signature") from error
-
-
-def check_envelope(value: object, network: str) -> Json:
-    names = "version network actor signer kind data nonce expected signature"
-    envelope = exactly(value, names, "an envelope")
-    require(envelope["version"] == LEDGER, "an envelope has another version")
-    require(envelope["network"] == network, "an envelope is for another network")
-    hexadecimal(envelope["actor"], "an actor")
-    hexadecimal(envelope["nonce"], "a nonce", 32)
-    mapping(envelope["data"], "an envelope's data")
-    mapping(envelope["expected"], "an envelope's dependencies")
-    check_signature(envelope["signer"], unsigned(envelope), envelope["signature"], "an envelope")
-    return envelope
 
 
 def transaction_id(envelope: Json) -> str:

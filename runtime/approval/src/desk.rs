@@ -76,6 +76,9 @@ impl Approvals {
         let frozen = Frozen::new(action.clone())?;
         let lifetime = match action {
             Action::Permit(_) | Action::Enrol(_) => WHILE_SOMEONE_WAITS,
+            Action::Somewhere(Errand::Order(ref it)) if it.is_urgent() => {
+                WHILE_SOMEONE_WAITS.min(self.period(Key::Expiry)?)
+            }
             _ => self.period(Key::Expiry)?,
         };
         let id = ngari_messages::new_id()?;

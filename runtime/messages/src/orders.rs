@@ -160,6 +160,15 @@ impl Order {
         }
     }
 
+    /// What it answers has a deadline, or is an invitation, and so is gone within 15 minutes.
+    pub fn is_urgent(&self) -> bool {
+        use Instruction::{Award, RaceAward, Settle};
+        matches!(
+            self,
+            Self::Write(Award { .. } | RaceAward { .. } | Settle { .. }) | Self::Link { .. }
+        )
+    }
+
     /// In the audit log.
     pub fn tool(&self) -> String {
         match self {
@@ -216,7 +225,10 @@ impl Order {
                 (link_in_words(*workspace), String::new())
             }
         };
-        let cost = format!("It costs at most {}. {words}", credits(self.most()));
+        let cost = match self.most() {
+            0 => format!("It costs nothing. {words}"),
+            most => format!("It costs at most {}. {words}", credits(most)),
+        };
         format!("{}\n{fields}", cost.trim_end()).trim_end().into()
     }
 }

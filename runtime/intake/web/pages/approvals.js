@@ -14,6 +14,7 @@ const TITLES = {
   delegate: "Send a peer a task",
   somewhere_send: "Send a message",
   somewhere_transfer: "Transfer test credits",
+  connect_owner: "Link the box to an owner",
   install_update: "Install an update",
   memory_save: "Save a memory",
 };
@@ -51,7 +52,9 @@ export async function approvals({ signal }) {
       if (!pending.some((it) => it.id === id) && cards.delete(id)) element.remove();
     }
     for (const it of pending.filter(({ id }) => !cards.has(id))) {
-      const title = TITLES[it.tool] ?? "Change the box";
+      const title =
+        TITLES[it.tool] ??
+        (it.tool.startsWith("somewhere_") ? "Act on Somewhere" : "Change the box");
       const element = card(title, particulars(it, standing), proofs(it, standing, decided));
       cards.set(it.id, open.appendChild(element));
     }

@@ -50,7 +50,8 @@ impl Context<'_> {
     /// `left` is how many instructions the transaction may still evaluate.
     fn obey(&self, predicate: Option<&Predicate>, left: &mut usize) -> Result<(), Refusal> {
         let method = format!("{:.40}", self.method);
-        let missing = || Code::NotFound.because(format!("the program has no {method}"));
+        let missing =
+            || Code::NotFound.because(format!("the program has no rule for \"{method}\""));
         let predicate = predicate.ok_or_else(missing)?;
         require(predicate.0.len() <= *left, "a plan evaluates at most 1,024 instructions")?;
         *left -= predicate.0.len();

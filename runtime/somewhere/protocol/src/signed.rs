@@ -27,7 +27,10 @@ pub struct Signed<T> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a signature is 128 hex digits, a WebAuthn proof or a delegation")]
+#[serde(
+    untagged,
+    expecting = "a signature is neither 128 hex digits nor a well-formed WebAuthn proof or delegation"
+)]
 pub enum Seal {
     Key(Signature),
     Passkey(Box<webauthn::Proof>),

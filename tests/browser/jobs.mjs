@@ -9,7 +9,7 @@ await story(async () => {
   await owner.sees("Awarded");
   await owner.sees('{"n":8051}');
   await owner.open("Approvals");
-  await owner.sees('"a": 83');
+  await owner.sees('{"a":83,"b":97}');
   await owner.inspect("settlement");
   await owner.type("PIN", PIN);
   await owner.page.keyboard.press("Enter");

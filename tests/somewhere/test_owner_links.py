@@ -245,3 +245,21 @@ def test_approval_needs_a_consent_that_is_unexpired_and_by_the_agents_present_ke
     rotate(owner[0], net.stranger().signer)
     with pytest.raises(Invalid, match="approval has a bad signature"):
         invitation.verify(receipt, consent)
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [{"a": {"b": {"c": {"d": 1}}}}, "x" * 8192, {"a": 1, "$serde_json::private::RawValue": "1"}],
+    ids=["deep", "long", "reserved"],
+)
+def test_what_a_browser_adds_to_an_assertion_is_bounded(
+    net: LocalNetwork, payee: Account, addition: object
+) -> None:
+    person = enrolled(net)
+    _, consent = responded(person, payee)
+    mark = person[1].signed(consent["body"])["signature"]
+    mark["assertion"]["clientExtensionResults"] = addition
+    with refused(400):
+        approve(person, consent, mark)
+    mark["assertion"]["clientExtensionResults"] = {"credProps": {"rk": True}}
+    assert approve(person, consent, mark)["status"] == "approved"

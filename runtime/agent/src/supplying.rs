@@ -10,7 +10,7 @@ use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::grants::{Grant, GrantState};
 use ngari_messages::jobs::{Job, JobEnd, Program};
 use ngari_messages::market::{Chore, Offer, PROGRAM_BYTES, Tended, Work};
-use ngari_messages::orders::Order;
+use ngari_messages::orders::{Order, rests_on};
 use ngari_messages::somewhere::Errand;
 use ngari_report::one_line;
 use ngari_somewhere::market::Task;
@@ -163,7 +163,9 @@ impl Agent {
             }
         };
         let propose = async {
-            let errand = Errand::Order(Order::Write(instruction?).into());
+            let instruction = instruction?;
+            let upon = rests_on(&instruction).into_iter().map(|id| (id, operation.clone().into()));
+            let errand = Errand::Order(Order::Write { upon: upon.collect(), instruction }.into());
             Ok::<_, Fault>(self.approvals.propose_errand(conversation.origin(), errand).await?.id)
         };
         let tended =

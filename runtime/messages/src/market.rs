@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The most that an installed program's source may have.
 pub const PROGRAM_BYTES: usize = 256 << 10;
 
-/// Those that the node is a party to, the latest first, as they were last proved.
+/// Those that the node is a party to, the live and the latest first, as they were last proved.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Holdings {
     pub identity: Option<Id>,

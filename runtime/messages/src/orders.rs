@@ -1,23 +1,34 @@
 //! All that the node signs on a Somewhere network but messages and transfers, and how each is shown.
 
+use std::collections::BTreeMap;
+
 use ngari_channel::Fault;
 use ngari_report::printable;
 use ngari_somewhere::authority::{Scope, WARRANT_SECONDS};
 use ngari_somewhere::links::{Invitation, PATH};
 use ngari_somewhere::market::{Bid, GRANT_SECONDS, OPERATION_SECONDS, QUOTE_SECONDS, Terms};
-use ngari_somewhere::programs::{PLAN_SECONDS, Plan};
-use ngari_somewhere::{Flaw, Id, Instruction, Key, require};
+use ngari_somewhere::programs::{PLAN_SECONDS, Plan, Resource, Update};
+use ngari_somewhere::{Flaw, Id, Instruction, Key, Object, Stored, require, to_value};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::somewhere::credits;
 
 pub const CONNECT_OWNER: &str = "connect_owner";
 
+/// Objects as the person is shown them. The write is signed only while the ledger has just these.
+pub type Upon = BTreeMap<Id, Object>;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     /// Its `expires` or `deadline` counts from when it is signed, since a person may take hours.
-    Write(Instruction),
+    Write {
+        #[serde(flatten)]
+        instruction: Instruction,
+        #[serde(default)]
+        upon: Upon,
+    },
     Quote {
         terms: Terms,
         seconds: u64,
@@ -47,10 +58,21 @@ fn time_in(instruction: &mut Instruction) -> Option<(&mut u64, u64)> {
     }
 }
 
-/// Of an order's write, as it is signed at that time.
-pub fn dated(mut instruction: Instruction, now: u64) -> Instruction {
-    time_in(&mut instruction).into_iter().for_each(|(time, _)| *time += now);
+/// Of an order's write, as it is signed at that time. It ends no later than `latest`.
+pub fn dated(mut instruction: Instruction, now: u64, latest: u64) -> Instruction {
+    time_in(&mut instruction)
+        .into_iter()
+        .for_each(|(time, _)| *time = latest.min(now.saturating_add(*time)));
     instruction
+}
+
+/// What a person must see beside a write, to know what it does. The ids are in order.
+pub fn rests_on(instruction: &Instruction) -> Vec<Id> {
+    match instruction {
+        Instruction::Invoke(plan) => plan.resources().into_iter().collect(),
+        Instruction::Cancel { .. } | Instruction::Refund { .. } => Vec::new(),
+        other => other.operation_id().into_iter().collect(),
+    }
 }
 
 fn require_span(seconds: u64, most: u64) -> Result<(), Flaw> {
@@ -92,20 +114,29 @@ pub fn deed(instruction: &Instruction) -> String {
     }
 }
 
-fn most(instruction: &Instruction) -> u64 {
+/// The credits that a plan takes out of resources. Any of them may be the node's.
+fn taken_out(plan: &Plan, upon: &Upon) -> u64 {
+    let last = BTreeMap::from_iter(plan.calls.iter().flat_map(|call| &call.updates));
+    let fall = |(id, update): (&Id, &Update)| {
+        Resource::within(upon.get(id)?).map(|before| before.amount.saturating_sub(update.amount))
+    };
+    last.into_iter().filter_map(fall).fold(0, u64::saturating_add)
+}
+
+fn most(instruction: &Instruction, upon: &Upon) -> u64 {
     use Instruction::*;
     match instruction {
         Transfer(it) => it.amount,
         PublishContract { descriptor } => descriptor.fee(),
         CreateProgramResource(resource) => resource.fee() + resource.amount,
-        Invoke(plan) => Plan::FEE + plan.funding,
+        Invoke(plan) => (Plan::FEE + plan.funding)
+            .saturating_add(taken_out(plan, upon).saturating_sub(plan.withdrawal)),
         Grant(budget) => budget.total,
         Intent(task) | RaceIntent { task, .. } | Subcontract { task, .. } => task.max_total,
         Award { .. } | RaceAward { .. } => {
             let (attempts, settlement) = Bid::liability(instruction.bids());
             attempts + settlement
         }
-        Batch { instructions } => instructions.iter().map(most).sum(),
         _ => 0,
     }
 }
@@ -116,7 +147,52 @@ pub fn shown(value: &impl Serialize) -> String {
         same if same.chars().eq([it]) => same,
         _ => it.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
     };
-    serde_json::to_string_pretty(value).unwrap_or_default().chars().map(visible).collect()
+    laid_out(&to_value(value), "\n").chars().map(visible).collect()
+}
+
+/// What is short stands on one line. `start` is that of the line that it is on.
+fn laid_out(value: &Value, start: &str) -> String {
+    let (short, inner) = (value.to_string(), format!("{start}  "));
+    let (entries, [open, close]): (Vec<_>, _) = match value {
+        Value::Array(list) if short.len() > 60 => {
+            (list.iter().map(|it| laid_out(it, &inner)).collect(), ["[", "]"])
+        }
+        Value::Object(members) if short.len() > 60 => {
+            let member =
+                |(name, it): (&String, _)| format!("{}: {}", to_value(name), laid_out(it, &inner));
+            (members.iter().map(member).collect(), ["{", "}"])
+        }
+        _ => return short,
+    };
+    format!("{open}{inner}{}{start}{close}", entries.join(&format!(",{inner}")))
+}
+
+fn consequence(instruction: &Instruction) -> &'static str {
+    use Instruction::*;
+    match instruction {
+        Grant(_) => {
+            "Its agent, unless that is this node, spends it with no further approval of yours. It ends that many seconds after its signing."
+        }
+        Intent(_) | RaceIntent { .. } | Subcontract { .. } => {
+            "Every validator sees the input. The deadline is at most that many seconds after its signing."
+        }
+        Invoke(_) => "It expires that many seconds after its signing.",
+        Award { .. } | RaceAward { .. } => "Each supplier is given the input.",
+        Settle { .. } => "The buyer and every validator see this output.",
+        _ => "",
+    }
+}
+
+fn present(id: &Id, object: &Object) -> String {
+    match object {
+        Object::Operation(it) => {
+            let prices =
+                BTreeMap::from_iter(it.contenders.iter().map(|it| (it.supplier, it.price)));
+            let job = serde_json::json!({ "requester": it.requester, "input": it.task.input, "prices": prices });
+            format!("\nThe job is:\n{}", shown(&job))
+        }
+        other => format!("\nBefore it, {id} is:\n{}", shown(other)),
+    }
 }
 
 impl Order {
@@ -134,15 +210,19 @@ impl Order {
     pub fn check(&self) -> Result<(), Flaw> {
         use Instruction::{Batch, ClaimTestFunds, Register, ReplaceValidator, RotateKey, Transfer};
         match self {
-            Self::Write(
-                Register {}
-                | ClaimTestFunds {}
-                | Transfer(_)
-                | ReplaceValidator(_)
-                | RotateKey(_)
-                | Batch { .. },
-            ) => Err(Flaw::of("that write is no order")),
-            Self::Write(instruction) => {
+            Self::Write {
+                instruction:
+                    Register {}
+                    | ClaimTestFunds {}
+                    | Transfer(_)
+                    | ReplaceValidator(_)
+                    | RotateKey(_)
+                    | Batch { .. },
+                ..
+            } => Err(Flaw::of("that write is no order")),
+            Self::Write { instruction, upon } => {
+                let is_whole = rests_on(instruction).iter().eq(upon.keys());
+                require(is_whole, "it does not show what it would change")?;
                 let mut copy = instruction.clone();
                 time_in(&mut copy).map_or(Ok(()), |(time, most)| require_span(*time, most))?;
                 instruction.check()
@@ -165,14 +245,15 @@ impl Order {
         use Instruction::{Award, RaceAward, Settle};
         matches!(
             self,
-            Self::Write(Award { .. } | RaceAward { .. } | Settle { .. }) | Self::Link { .. }
+            Self::Write { instruction: Award { .. } | RaceAward { .. } | Settle { .. }, .. }
+                | Self::Link { .. }
         )
     }
 
     /// In the audit log.
     pub fn tool(&self) -> String {
         match self {
-            Self::Write(instruction) => format!("somewhere_{}", instruction.written().0),
+            Self::Write { instruction, .. } => format!("somewhere_{}", instruction.written().0),
             Self::Quote { .. } => "somewhere_quote".into(),
             Self::Rotate => "somewhere_rotate_key".into(),
             Self::Worker { .. } => "somewhere_worker".into(),
@@ -182,12 +263,12 @@ impl Order {
 
     /// The most credits that it can cost.
     pub fn most(&self) -> u64 {
-        if let Self::Write(instruction) = self { most(instruction) } else { 0 }
+        if let Self::Write { instruction, upon } = self { most(instruction, upon) } else { 0 }
     }
 
     pub fn deed(&self) -> String {
         match self {
-            Self::Write(instruction) => deed(instruction),
+            Self::Write { instruction, .. } => deed(instruction),
             Self::Quote { terms: Terms { price, contract, .. }, .. } => {
                 format!("quote {} for the contract {contract:.12}", credits(*price))
             }
@@ -203,22 +284,16 @@ impl Order {
     pub fn in_full(&self) -> String {
         let lasting = |seconds: &u64| format!("It holds for {seconds} seconds from its signing.");
         let (words, fields) = match self {
-            Self::Write(instruction) => {
-                let words = match (time_in(&mut instruction.clone()), instruction) {
-                    (Some(_), _) => "Its time is in seconds from its signing.",
-                    (_, Instruction::Settle { .. }) => {
-                        "The buyer and every validator see this output."
-                    }
-                    _ => "",
-                };
-                (words.into(), shown(&instruction.written().1))
+            Self::Write { instruction, upon } => {
+                let before = String::from_iter(upon.iter().map(|(id, it)| present(id, it)));
+                (consequence(instruction).into(), shown(&instruction.written().1) + &before)
             }
             Self::Quote { terms, seconds } => (lasting(seconds), shown(terms)),
             Self::Worker { key, scopes, seconds } => {
                 (lasting(seconds), shown(&serde_json::json!({ "key": key, "scopes": scopes })))
             }
             Self::Rotate => (
-                "No earlier backup holds the new key. Make a new one afterwards.".into(),
+                "An earlier backup may lack the new key. Make a new one afterwards.".into(),
                 String::new(),
             ),
             Self::Link { invitation: Invitation { workspace, .. }, .. } => {
@@ -248,7 +323,7 @@ mod tests {
     fn an_output_is_shown_whole_and_cannot_steer_a_display() {
         let output = json!({ "text": "pay\u{202e}pal\u{1b}[2J für\nmich" });
         let settle = Instruction::Settle { operation_id: hash(&0), output: output.clone() };
-        let text = Order::Write(settle).in_full();
+        let text = Order::Write { instruction: settle, upon: Upon::new() }.in_full();
         assert_eq!(printable(&text), text);
         let read: serde_json::Value =
             serde_json::from_str(text.split_once('\n').unwrap().1).unwrap();

@@ -73,7 +73,7 @@ pub mod account {
         /// As three validators have just proved them.
         fn objects(ids: Vec<Id>) -> Vec<Option<Object>>, within 600;
         /// Refuses an order's write if the ledger would now. It signs nothing.
-        fn rehearse(instruction: Instruction) -> (), within 600;
+        fn rehearse(instruction: Instruction) -> crate::orders::Upon, within 600;
         fn contracts() -> Vec<Listed>, within 600;
         /// The cheapest first.
         fn quotes(contract: Id) -> Vec<Compared>, within 600;

@@ -141,6 +141,7 @@ fn an_identity_moves_to_a_new_host_with_its_archive_and_a_new_key_shuts_the_old_
         .unwrap()
         .to_owned();
     testnet.admit(&key);
+    new.run(&["backup", "create", "between"]).ok();
     approved(&new, &["rotate"]).ok();
     new.crash_and_restart();
     let status = new.run(&["somewhere", "status"]).ok();
@@ -157,4 +158,13 @@ fn an_identity_moves_to_a_new_host_with_its_archive_and_a_new_key_shuts_the_old_
         "income",
     );
     new.run(&["somewhere", "archive", "export", "after"]).ok();
+
+    // It has the new key, and has never seen the rotation's receipt.
+    let home = Home::default();
+    home.run_with_input(&["restore", new.path("between").to_str().unwrap()], &code).ok();
+    assert_eq!(balance(&home.start()), 10_006);
+    assert_says(
+        &old.run(&["somewhere", "status"])["hindrance"].to_string(),
+        "not registered with that key",
+    );
 }

@@ -71,7 +71,8 @@ fn a_job_is_paid_only_with_each_owners_approvals_and_both_logs_hold_its_receipt(
     buyer.approve(award["id"].as_str().unwrap()).ok();
 
     let settlement = proposed(&supplier);
-    assert_says(settlement["body"].as_str().unwrap(), "\"a\": 83,\n    \"b\": 97");
+    assert_says(settlement["body"].as_str().unwrap(), r#""output": {"a":83,"b":97}"#);
+    assert_says(settlement["body"].as_str().unwrap(), r#""input": {"n":8051}"#);
     assert_eq!((balance(&supplier), &job(&buyer, &id)["status"]), (10_000, &json!("RESERVED")));
     supplier.approve(settlement["id"].as_str().unwrap()).ok();
     let done = job(&buyer, &id);
@@ -195,4 +196,51 @@ fn a_buyers_input_is_data_to_a_confined_program_and_a_skill_sees_only_its_grant(
     assert!(text.contains("at six") && !text.contains("4711"), "{text}");
     supplier.run(&["grants", "revoke", "desk"]).ok();
     assert_says(&failure(&supplier, &hire(json!({ "query": "bakery" }))), "no such grant");
+}
+
+#[test]
+fn a_supplier_subcontracts_within_its_deadline_and_frees_itself_of_a_buyer_who_has_gone() {
+    let testnet = Testnet::start(&[]);
+    let ((buyer, _), (supplier, _)) = (member(&testnet), member(&testnet));
+    let contract = made(&buyer, &["program", "publish", &program("factors.json")]);
+    approved(&supplier, &["market", "quote", &contract, "40"]).ok();
+    let [theirs, own] =
+        [&buyer, &supplier].map(|it| made(it, &["market", "grant", &contract, "100"]));
+    market(&buyer, &["open", &theirs, r#"{"n": 15, "$serde_json::private::RawValue": "1"}"#])
+        .fails("$serde_json");
+    let id = made(&buyer, &["market", "open", &theirs[..12], r#"{"n": 15}"#, "--within", "25s"]);
+    approved(&buyer, &["market", "award", &id[..12]]).ok();
+    let child = made(&supplier, &["market", "open", &own, r#"{"n": 15}"#, "--parent", &id]);
+    assert_eq!(job(&supplier, &child)["deadline"], job(&supplier, &id)["deadline"]);
+    approved(&supplier, &["market", "cancel", &child]).ok();
+    approved(&buyer, &["market", "close", &theirs]).ok();
+
+    let first = eventually("it is late", || {
+        market(&supplier, &["refund", &id])["approval_id"].as_str().map(String::from)
+    });
+    assert_eq!(supplier.approve(&first).fails("lacks the dependency")["state"], "unknown");
+    approved(&supplier, &["market", "refund", &id]).ok();
+    approved(&supplier, &["market", "close", &own]).ok();
+    assert_says(
+        &supplier.run(&["somewhere", "history"]).ok().json.to_string(),
+        "has taken its place",
+    );
+    assert_eq!((balance(&supplier), &job(&buyer, &id)["status"]), (10_000, &json!("REFUNDED")));
+}
+
+#[test]
+fn a_settlement_that_was_approved_while_the_network_was_away_is_proposed_again() {
+    let testnet = Testnet::start(&[]);
+    let ((buyer, _), (supplier, _)) = (member(&testnet), member(&testnet));
+    let contract = made(&buyer, &["program", "publish", &program("factors.json")]);
+    supply(&supplier, &contract, FACTORING, &["40"]);
+    let grant = made(&buyer, &["market", "grant", &contract, "100"]);
+    let id = made(&buyer, &["market", "open", &grant, r#"{"n": 15}"#]);
+    approved(&buyer, &["market", "award", &id]).ok();
+    let (first, key) = (proposed(&supplier), supplier.run(&["somewhere", "status"]).ok());
+    testnet.home.run(&["somewhere", "reject", key.text("public_key")]).ok();
+    assert_eq!(supplier.approve(first["id"].as_str().unwrap())["state"], "failed");
+    testnet.admit(key.text("public_key"));
+    supplier.approve(proposed(&supplier)["id"].as_str().unwrap()).ok();
+    assert_eq!(balance(&supplier), 10_040);
 }

@@ -69,8 +69,10 @@ fn a_note_is_published_made_and_edited_at_the_cost_that_each_approval_shows() {
 
     let data = |by: &str, text: &str| json!({ "author": by, "text": text }).to_string();
     let resource = made(&author, &["program", "create", id, &data(&own, "Closed on Monday")]);
+    let stale = author.run(&["somewhere", "program", "invoke", &resource, "edit"]).ok();
     approved(&author, &["program", "invoke", &resource, "edit", &data(&own, "Open \u{1b}[2J")])
         .ok();
+    author.approve(stale.text("approval_id")).fails("has changed since it was shown");
     let edit = ["somewhere", "program", "invoke", &resource, "edit", &data(&other, "Mine")];
     reader.run(&edit).fails("edit rejects it");
     author.run(&edit).fails("finalize rejects it");

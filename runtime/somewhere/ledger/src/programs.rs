@@ -88,7 +88,8 @@ impl<O: Objects> Draft<'_, O> {
 
     pub(crate) fn publish(&mut self, descriptor: &Descriptor) -> Result<(), Refusal> {
         let id = descriptor.id();
-        Code::StateConflict.unless(self.find(id).is_none(), "that program is published")?;
+        Code::StateConflict
+            .unless(self.find(id).is_none(), &format!("that program is published, as {id}"))?;
         let mut registry: Registry = self.take_or_default(registry_id());
         count(&mut self.identity.programs, PROGRAMS_OF_ONE, &mut registry.programs, "programs")?;
         self.put(registry_id(), registry);

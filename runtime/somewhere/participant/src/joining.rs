@@ -196,7 +196,10 @@ impl Participant {
             self.store.put(&ACCOUNT, "", &account)?;
         }
         let (secret, gateway) = (secret.acting_for(actor), self.gateway(&account.origin));
-        let member = Member { node: self, network, actor, gateway, secret, box_secret };
+        let mut member = Member { node: self, network, actor, gateway, secret, box_secret };
+        if self.has_a_successor()? {
+            member.look_for_a_rotation().await?;
+        }
         if account.state == Admitted::Approved {
             member.enrol().await?;
             self.store.put(&ACCOUNT, "", &Account { state: Admitted::Joined, ..account })?;
@@ -225,6 +228,21 @@ impl Participant {
 }
 
 impl Member<'_> {
+    /// Its receipt may have been withheld, or this node restored from before it.
+    async fn look_for_a_rotation(&mut self) -> Result<(), Fault> {
+        let next = self.node.successor().await?.acting_for(self.actor);
+        let (key, present) = (next.key(), std::mem::replace(&mut self.secret, next));
+        match self
+            .read([])
+            .await
+            .is_ok_and(|it| it.get::<Identity>(self.actor).is_some_and(|it| it.key == key))
+        {
+            true => self.node.take_up(key).await?,
+            false => self.secret = present,
+        }
+        Ok(())
+    }
+
     async fn enrol(&self) -> Result<(), Fault> {
         self.settle_all().await?;
         if self.read([]).await?.get::<Identity>(self.actor).is_none() {

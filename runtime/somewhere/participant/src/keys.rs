@@ -48,6 +48,10 @@ impl Participant {
         self.seed(NEXT).await.map(|seed| Secret::from_seed(&seed))
     }
 
+    pub(crate) fn has_a_successor(&self) -> Result<bool, Fault> {
+        Ok(self.store.get(&SEEDS, NEXT)?.is_some())
+    }
+
     /// Once the ledger has. It may be told more than once.
     pub(crate) async fn take_up(&self, key: Key) -> Result<(), Fault> {
         let Some(sealed) = self.store.get(&SEEDS, NEXT)? else { return Ok(()) };

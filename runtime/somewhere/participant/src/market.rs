@@ -83,14 +83,38 @@ impl Participant {
         self.store.put(&OPERATIONS, &id.to_string(), &held)
     }
 
-    pub(crate) fn held(&self, hindrance: Option<Fault>) -> Result<Holdings, Fault> {
-        let (operations, grants) = (self.latest(&OPERATIONS)?, self.latest(&GRANTS)?);
-        Ok(Holdings { identity: self.identity()?, operations, grants, hindrance })
+    pub(crate) fn forget_chores(&self, id: Id) -> Result<(), Fault> {
+        let ended = || {
+            Fault::new(
+                "the node has no such job that is active",
+                "See `ngari somewhere market list`.",
+            )
+        };
+        self.store.get(&ACTIVE, &id.to_string())?.ok_or_else(ended)?;
+        self.mark(id, |both| both.into_iter().for_each(|it| *it = None))?;
+        self.stirred.notify_one();
+        Ok(())
     }
 
-    fn latest<T: DeserializeOwned>(&self, table: &Table<Held<T>>) -> Result<Vec<Held<T>>, Fault> {
+    pub(crate) fn held(&self, hindrance: Option<Fault>) -> Result<Holdings, Fault> {
+        let (identity, operations) =
+            (self.identity()?, self.latest(&OPERATIONS, Operation::is_active)?);
+        Ok(Holdings { identity, operations, grants: self.grants()?, hindrance })
+    }
+
+    /// Anyone can name the node as a grant's agent, and so push its own off the list.
+    fn grants(&self) -> Result<Vec<Held<Grant>>, Fault> {
+        let own = self.identity()?;
+        self.latest(&GRANTS, |it| Some(it.owner) == own && !it.closed)
+    }
+
+    fn latest<T: DeserializeOwned>(
+        &self,
+        table: &Table<Held<T>>,
+        comes_first: impl Fn(&T) -> bool,
+    ) -> Result<Vec<Held<T>>, Fault> {
         let mut all = Vec::from_iter(self.store.all(table)?.into_iter().map(|it| it.1));
-        all.sort_by_key(|held| Reverse(held.since));
+        all.sort_by_key(|held| Reverse((comes_first(&held.object), held.since)));
         all.truncate(MOST_LISTED);
         Ok(all)
     }
@@ -159,7 +183,7 @@ impl Member<'_> {
 
     pub(crate) async fn refresh_grants(&self) -> Result<(), Trouble> {
         let may_change = |it: &Held<Grant>| !it.object.has_ended(now()) || it.object.active > 0;
-        let grants = self.node.latest(&GRANTS)?.into_iter().filter(may_change);
+        let grants = self.node.grants()?.into_iter().filter(may_change);
         self.hold(&Vec::from_iter(grants.map(|it| it.id)), 0).await.map(drop)
     }
 

@@ -2,11 +2,11 @@
 
 use ngari_channel::Fault;
 use ngari_messages::network::now;
-use ngari_messages::orders::{Order, dated};
+use ngari_messages::orders::{Order, Upon, dated, rests_on};
 use ngari_messages::somewhere::{Fate, Kind, Line};
 use ngari_somewhere::authority::{Rotation, Scope, WORKER, Warrant};
 use ngari_somewhere::links::{Answer, Invitation, LINK_SECONDS, Link, Status};
-use ngari_somewhere::market::{Quote, Terms};
+use ngari_somewhere::market::{Grant, Operation, Quote, Terms};
 use ngari_somewhere::views::QuoteTaken;
 use ngari_somewhere::{
     Flaw, Id, Identity, Instruction, Key, Objects, Signed, exactly, hash, require, to_value,
@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, new_line};
+use crate::writes::refused;
 use crate::{LINES, Member};
 
 /// A day short of the most, so that no clock finds it too long.
@@ -28,8 +29,9 @@ impl Member<'_> {
     /// An error means that nothing was signed.
     pub(crate) async fn carry_out(&self, order: Order, released: Released) -> Result<Line, Fault> {
         let (line, bytes) = match &order {
-            Order::Write(instruction) => {
-                return self.write(dated(instruction.clone(), now()), Some(released)).await;
+            Order::Write { instruction, upon } => {
+                let instruction = self.dated(instruction.clone()).await?;
+                return self.write_upon(instruction, upon, Some(released)).await;
             }
             Order::Rotate => return self.rotate(released).await,
             Order::Quote { terms, seconds } => {
@@ -46,6 +48,37 @@ impl Member<'_> {
             }
         };
         self.dispatch(line, bytes, Some(released)).await
+    }
+
+    /// A job ends with its grant and its parent at the latest.
+    async fn dated(&self, instruction: Instruction) -> Result<Instruction, Trouble> {
+        let above = match &instruction {
+            Instruction::Intent(task) | Instruction::RaceIntent { task, .. } => vec![task.grant_id],
+            Instruction::Subcontract { task, parent_operation } => {
+                vec![task.grant_id, *parent_operation]
+            }
+            _ => return Ok(dated(instruction, now(), u64::MAX)),
+        };
+        let snapshot = self.read(above.clone()).await?;
+        let end = |id| {
+            let grant = snapshot.get::<Grant>(id).map(|it| it.budget.expires);
+            grant.or(snapshot.get::<Operation>(id).map(|it| it.task.deadline))
+        };
+        Ok(dated(instruction, now(), above.into_iter().filter_map(end).min().unwrap_or(u64::MAX)))
+    }
+
+    /// Gives what its order is to show.
+    pub(crate) async fn rehearse(&self, instruction: Instruction) -> Result<Upon, Fault> {
+        let (ids, snapshot) = (rests_on(&instruction), self.read(rests_on(&instruction)).await?);
+        let upon =
+            Upon::from_iter(ids.iter().filter_map(|id| Some((*id, snapshot.find(*id)?.clone()))));
+        // Where an object is missing, the ledger's own words say which.
+        if upon.len() == ids.len() {
+            let order = Order::Write { instruction: instruction.clone(), upon: upon.clone() };
+            order.check().map_err(|flaw| refused(flaw.into()))?;
+        }
+        let instruction = self.dated(instruction).await?;
+        self.prepare(&instruction, &upon, now()).await?.map(|_| upon).map_err(refused)
     }
 
     async fn identity(&self, id: Id) -> Result<Identity, Trouble> {

@@ -70,6 +70,10 @@ impl Unsettled {
 }
 
 impl Participant {
+    pub(crate) fn is_in_the_outbox(&self, id: Id) -> Result<bool, Fault> {
+        Ok(self.store.get(&OUTBOX, &id.to_string())?.is_some())
+    }
+
     /// How many there are, and how many of them are links.
     pub(crate) fn unsettled(&self) -> Result<(usize, usize), Fault> {
         let all = self.store.all(&OUTBOX)?;
@@ -92,18 +96,19 @@ impl Member<'_> {
             batch.put(&OUTBOX, &key, &open).and(batch.put(&LINES, &key, &open.line))
         })?;
 
-        let mut line = self.settle(&open, true).await;
+        let mut line = self.settle(&open, true).await.0;
         for pause in BETWEEN_TRIES {
             if line.state == Fate::Unsettled && !matches!(open.bytes, Bytes::Link(_)) {
                 tokio::time::sleep(pause).await;
-                line = self.settle(&open, false).await;
+                line = self.settle(&open, false).await.0;
             }
         }
         self.node.stirred.notify_one();
         Ok(line)
     }
 
-    async fn settle(&self, open: &Unsettled, is_the_first_try: bool) -> Line {
+    /// With whether the gateway has refused it.
+    async fn settle(&self, open: &Unsettled, is_the_first_try: bool) -> (Line, bool) {
         let outcome = match &open.bytes {
             Bytes::Write(transaction) => self.settle_write(open, transaction).await,
             Bytes::Quote(quote) => self.settle_quote(&open.line, quote).await,
@@ -122,12 +127,13 @@ impl Member<'_> {
                 other => other.map(|()| Line { state: Fate::Done, ..open.line.clone() }),
             },
         };
+        let is_refused = matches!(outcome, Err(Trouble::Refused(_)));
         let line = outcome.unwrap_or_else(|trouble| Line {
             cause: Some(Fault::from(trouble).message),
             ..open.line.clone()
         });
         self.note(open, &line).await.unwrap_or_else(|fault| tracing::error!("{fault}"));
-        line
+        (line, is_refused)
     }
 
     /// If this fails, the next try finds the same outcome.
@@ -142,7 +148,8 @@ impl Member<'_> {
         })
     }
 
-    /// Tries each once more, the oldest first, and says whether no write is left.
+    /// Tries each once more, the oldest first, and says whether a new write may be signed. One that
+    /// the gateway refuses holds none up: the next takes its sequence number, so only one can count.
     pub(crate) async fn settle_all(&self) -> Result<bool, Fault> {
         let (mut all, mut has_no_write) = (self.node.store.all(&OUTBOX)?, true);
         let asked = self.node.asked_about_a_link.load(Ordering::Relaxed);
@@ -151,8 +158,10 @@ impl Member<'_> {
         });
         all.sort_by_key(|(_, open)| open.line.at);
         for (_, open) in all {
-            let is_settled = self.settle(&open, false).await.state != Fate::Unsettled;
-            has_no_write &= is_settled || !matches!(open.bytes, Bytes::Write(_));
+            let (line, is_refused) = self.settle(&open, false).await;
+            has_no_write &= line.state != Fate::Unsettled
+                || is_refused
+                || !matches!(open.bytes, Bytes::Write(_));
         }
         Ok(has_no_write)
     }

@@ -43,7 +43,13 @@ pub(crate) fn delivery(line: Line) -> Delivery {
 pub(crate) fn outcome_of(order: &Order, line: Line) -> Delivery {
     let was = format!("The order to {} was carried out", order.deed());
     let done = match order {
-        Order::Write(instruction) => {
+        Order::Write { instruction: Instruction::Refund { .. }, .. }
+            if line.state == Fate::Unsettled =>
+        {
+            let next_step = "If its buyer has ended the grant, a supplier must ask once more. Only one refund can count.";
+            return Delivery::Unknown(Fault::new(line.cause.unwrap_or_default(), next_step));
+        }
+        Order::Write { instruction, .. } => {
             let made = match instruction {
                 Instruction::PublishContract { .. } => "program",
                 Instruction::CreateProgramResource(_) => "resource",

@@ -8,8 +8,7 @@ use std::time::Duration;
 use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::market::{Chore, Compared, Holdings, Tended};
-use ngari_messages::network::now;
-use ngari_messages::orders::{Order, dated};
+use ngari_messages::orders::{Order, Upon};
 use ngari_messages::release::Delivery;
 use ngari_messages::somewhere::{
     Credits, Errand, Fate, Inbox, Kind, Line, Membership, account, errands, wallet,
@@ -23,7 +22,6 @@ use ngari_somewhere::{Id, Instruction, Object, Objects, Transfer, balance_id};
 use crate::mail::Listing;
 use crate::outbox::Released;
 use crate::outcomes::{delivery, outcome_of};
-use crate::writes::refused;
 use crate::{AT_LEISURE, HANDOFFS, LINES, Member, Participant};
 
 const MOST_IN_THE_INBOX: usize = 50;
@@ -50,6 +48,18 @@ impl Participant {
         lines.sort_by_key(|line| std::cmp::Reverse(line.at));
         lines.truncate(most);
         Ok(lines)
+    }
+
+    /// A settlement or a refund that has failed comes again, for as long as its job is active.
+    fn propose_again(&self, order: &Order) {
+        use Instruction::{Refund, Settle};
+        if let Order::Write {
+            instruction: Settle { operation_id, .. } | Refund { operation_id },
+            ..
+        } = order
+        {
+            let _ = self.forget_chores(*operation_id);
+        }
     }
 
     async fn member_beside(&self, peer: Id) -> Answer<Member<'_>> {
@@ -84,8 +94,13 @@ impl errands::Serve for Participant {
             }
             Errand::Order(order) => {
                 let released = Released { tool: Some(order.tool()), ..released };
-                let line = self.member().await?.carry_out((*order).clone(), released).await?;
-                return Ok(outcome_of(&order, line));
+                let line =
+                    async { self.member().await?.carry_out((*order).clone(), released).await }
+                        .await;
+                if !line.as_ref().is_ok_and(|line| line.state != Fate::Failed) {
+                    self.propose_again(&order);
+                }
+                return Ok(outcome_of(&order, line?));
             }
         };
         Ok(delivery(line))
@@ -129,7 +144,7 @@ impl wallet::Serve for Participant {
 impl account::Serve for Participant {
     async fn membership(&self) -> Answer<Option<Membership>> {
         let _working = self.working.lock().await;
-        let joined = async { self.member_with(self.ask_again().await?).await };
+        let joined = async { Ok(self.member_with(self.ask_again().await?).await?.read([]).await?) };
         self.describe(joined.await.err()).await
     }
 
@@ -169,11 +184,8 @@ impl account::Serve for Participant {
         Ok(ids.into_iter().map(|id| snapshot.find(id).cloned()).collect())
     }
 
-    async fn rehearse(&self, instruction: Instruction) -> Answer<()> {
-        let checked = Order::Write(instruction.clone()).check();
-        checked.map_err(|flaw| refused(flaw.into()))?;
-        let instruction = dated(instruction, now());
-        as_member!(self, it => it.prepare(&instruction, now()))?.map(drop).map_err(refused)
+    async fn rehearse(&self, instruction: Instruction) -> Answer<Upon> {
+        as_member!(self, it => it.rehearse(instruction))
     }
 
     async fn contracts(&self) -> Answer<Vec<Listed>> {
@@ -191,9 +203,7 @@ impl account::Serve for Participant {
     }
 
     async fn redo(&self, operation: Id) -> Answer<()> {
-        self.mark(operation, |both| both.into_iter().for_each(|it| *it = None))?;
-        self.stirred.notify_one();
-        Ok(())
+        self.forget_chores(operation)
     }
 
     async fn resume(&self) -> Answer<Continuity> {

@@ -4,16 +4,17 @@ use ngari_audit::{Entry, Value};
 use ngari_channel::Fault;
 use ngari_ledger::rehearse;
 use ngari_messages::network::{now, random_id};
-use ngari_messages::orders::deed;
+use ngari_messages::orders::{Upon, deed};
 use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_somewhere::market::Operation;
 use ngari_somewhere::{
-    Code, Envelope, Id, Identity, Instruction, Nonce, Objects, Receipt, Refusal, SKEW, Transaction,
-    canonical,
+    Code, Envelope, Expected, Id, Identity, Instruction, Nonce, Objects, Receipt, Refusal, SKEW,
+    Transaction, balance_id, canonical,
 };
 
-use crate::Member;
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, Unsettled, new_line};
+use crate::{LINES, Member};
 
 /// An operation shows its grant, and a grant whether its owner is paid.
 const ROUNDS: usize = 3;
@@ -34,7 +35,7 @@ pub(crate) fn object_of(instruction: &Instruction, envelope: &Envelope) -> Optio
 }
 
 pub(crate) fn refused(refusal: Refusal) -> Fault {
-    Fault::new(ngari_courier::web::said(refusal), "Nothing was signed. Mend that, and ask again.")
+    Fault::new(ngari_courier::web::said(refusal), "Nothing was signed.")
 }
 
 impl Member<'_> {
@@ -42,6 +43,7 @@ impl Member<'_> {
     pub(crate) async fn prepare(
         &self,
         instruction: &Instruction,
+        upon: &Upon,
         at: u64,
     ) -> Result<Result<Envelope, Refusal>, Trouble> {
         let mut snapshot = self.read(instruction.operation_id()).await?;
@@ -56,7 +58,10 @@ impl Member<'_> {
             };
             if let Ok(expected) = snapshot.expected(needed.all.iter().copied()) {
                 let effect = rehearse(&self.network, &snapshot, identity, (instruction, on));
-                return Ok(effect.map(|_| Envelope { expected, ..draft }));
+                let is_as_shown = upon.iter().all(|(id, shown)| snapshot.find(*id) == Some(shown));
+                let changed = Code::StateConflict
+                    .unless(is_as_shown, "what it would change has changed since it was shown");
+                return Ok(effect.and(changed).map(|()| Envelope { expected, ..draft }));
             }
             snapshot = self.read_with(needed.all, needed.hidden).await?;
         }
@@ -90,16 +95,43 @@ impl Member<'_> {
         }
     }
 
-    /// An error means that nothing was signed.
     pub(crate) async fn write(
         &self,
         instruction: Instruction,
         released: Option<Released>,
     ) -> Result<Line, Fault> {
+        self.write_upon(instruction, &Upon::new(), released).await
+    }
+
+    /// An error means that nothing was signed.
+    pub(crate) async fn write_upon(
+        &self,
+        instruction: Instruction,
+        upon: &Upon,
+        released: Option<Released>,
+    ) -> Result<Line, Fault> {
         self.require_settled().await?;
-        let envelope = self.prepare(&instruction, now()).await?.map_err(refused)?;
+        let mut envelope = self.prepare(&instruction, upon, now()).await?.map_err(refused)?;
+        if self.node.is_in_the_outbox(envelope.id())? {
+            envelope.expected.extend(self.second_guess(&instruction).await?);
+        }
+        if self.node.is_in_the_outbox(envelope.id())? {
+            return Err(Fault::new(
+                "that very write is being sent",
+                "`ngari somewhere history` shows it.",
+            ));
+        }
         let line = self.line_of(&instruction, &envelope);
         self.dispatch(line, Bytes::Write(self.secret.sign(envelope)), released).await
+    }
+
+    /// A refund depends on the owner's account if the grant has ended, which a supplier cannot see.
+    async fn second_guess(&self, instruction: &Instruction) -> Result<Expected, Trouble> {
+        let &Instruction::Refund { operation_id } = instruction else { return Ok(Expected::new()) };
+        let snapshot = self.read([operation_id]).await?;
+        let owner = snapshot.get::<Operation>(operation_id).map(|it| it.owner);
+        let account = Vec::from_iter(owner.into_iter().flat_map(|it| [it, balance_id(it)]));
+        Ok(self.read_with([], account.clone()).await?.expected(account)?)
     }
 
     /// A gateway's refusal settles nothing, since it could still pass the write on. Only a receipt
@@ -123,7 +155,10 @@ impl Member<'_> {
         let sequence = snapshot.get::<Identity>(self.actor).map_or(0, |it| it.sequence);
         let ended =
             |state, cause: &str| Line { state, cause: Some(cause.into()), ..open.line.clone() };
-        if Nonce::of_sequence(sequence) >= transaction.nonce {
+        let is_used = Nonce::of_sequence(sequence) >= transaction.nonce;
+        if is_used && self.is_superseded(transaction)? {
+            Ok(ended(Fate::Failed, "a later write has taken its place"))
+        } else if is_used {
             let request =
                 self.network.ask_for_receipt(&self.secret, open.line.id, random_id()?.nonce());
             match self.gateway.post("/v1/ledger/receipt", &request).await {
@@ -142,6 +177,13 @@ impl Member<'_> {
         }
     }
 
+    fn is_superseded(&self, write: &Transaction) -> Result<bool, Fault> {
+        let receipts = self.node.store.all(&LINES)?.into_iter().filter_map(|it| it.1.receipt);
+        let mut committed = receipts.map(|it| it.certificate.proposal.transaction);
+        Ok(committed
+            .any(|it| (it.actor, it.nonce) == (write.actor, write.nonce) && it.body != write.body))
+    }
+
     /// The validators have just signed this node's time, and a height's time is near theirs.
     async fn is_too_late(
         &self,
@@ -152,8 +194,9 @@ impl Member<'_> {
         if earliest <= open.line.at.as_second().unsigned_abs() {
             return Ok(false);
         }
-        Ok(match self.prepare(&transaction.instruction()?, earliest).await? {
-            Ok(anew) => anew.expected.keys().ne(transaction.expected.keys()),
+        Ok(match self.prepare(&transaction.instruction()?, &Upon::new(), earliest).await? {
+            // Its grant has expired.
+            Ok(anew) => anew.expected.len() > transaction.expected.len(),
             Err(refusal) => refusal.error == Code::Expired,
         })
     }

@@ -12,8 +12,17 @@ const DICTIONARY_ENTRIES: usize = 128;
 
 /// `what` starts the sentence that names the bound. `bytes` is of the canonical form.
 pub fn require_bounded(what: &str, value: &Value, bytes: usize) -> Result<(), Flaw> {
+    require_within(what, value, bytes, DEPTH)
+}
+
+pub(crate) fn require_within(
+    what: &str,
+    value: &Value,
+    bytes: usize,
+    depth: usize,
+) -> Result<(), Flaw> {
     let check = || {
-        require(nodes(value, 0)? <= NODES, "has more than 1,024 nodes")?;
+        require(nodes(value, depth, depth)? <= NODES, "has more than 1,024 nodes")?;
         require(canonical(value).len() <= bytes, &format!("has more than {bytes} bytes"))
     };
     check().map_err(|flaw| Flaw(format!("{what} {flaw}")))
@@ -23,7 +32,7 @@ pub(crate) fn is_storable(number: &serde_json::Number) -> bool {
     number.as_i64().is_some_and(|it| it.unsigned_abs() <= LARGEST)
 }
 
-fn nodes(value: &Value, depth: usize) -> Result<usize, Flaw> {
+fn nodes(value: &Value, left: usize, depth: usize) -> Result<usize, Flaw> {
     let children: Vec<&Value> = match value {
         Value::Array(list) => {
             require(list.len() <= LIST_ENTRIES, "has a list of more than 256 entries")?;
@@ -32,6 +41,9 @@ fn nodes(value: &Value, depth: usize) -> Result<usize, Flaw> {
         Value::Object(members) => {
             let fits = members.len() <= DICTIONARY_ENTRIES;
             require(fits, "has a dictionary of more than 128 entries")?;
+            // serde_json takes such a name for a mark of its own, and could not read it back.
+            let is_plain = members.keys().all(|name| !name.starts_with("$serde_json::"));
+            require(is_plain, "has a name that starts with $serde_json::")?;
             members.values().collect()
         }
         Value::Number(number) => {
@@ -40,6 +52,7 @@ fn nodes(value: &Value, depth: usize) -> Result<usize, Flaw> {
         }
         _ => return Ok(1),
     };
-    require(depth < DEPTH, "is nested more than 16 deep")?;
-    children.into_iter().try_fold(1, |count, child| Ok(count + nodes(child, depth + 1)?))
+    let left =
+        left.checked_sub(1).ok_or_else(|| Flaw(format!("is nested more than {depth} deep")))?;
+    children.into_iter().try_fold(1, |count, child| Ok(count + nodes(child, left, depth)?))
 }

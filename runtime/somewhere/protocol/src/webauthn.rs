@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::authority::{ACCOUNT_READ, Warrant};
+use crate::bounds::{VALUE_BYTES, require_within};
 use crate::{Envelope, Flaw, Key, hash, require, to_value};
 
 pub const VERSION: &str = "a2a.webauthn/1";
 const ENROLLMENT: &str = "somewhere.enrollment/1";
+const DEEPEST: usize = 5;
 const CEREMONY_SECONDS: u64 = 120;
 /// How the DER of every uncompressed P-256 key starts (RFC 5480).
 const P256: &[u8] = b"\x30\x59\x30\x13\x06\x07\x2a\x86\x48\xce\x3d\x02\x01\
@@ -92,6 +94,8 @@ impl Proof {
     pub(crate) fn verify(&self, key: Key, body: &Value) -> Result<(), Flaw> {
         let Self { version, credential, issued_at, expires, assertion, enrollment } = self;
         require(version == VERSION, "the proof is of another version")?;
+        // Some of it is not signed, and all of it goes into pages that others must be able to read.
+        require_within("the proof", &to_value(self), VALUE_BYTES, DEEPEST)?;
         require(credential.key() == key, "the credential is not the key's")?;
         let is_brief = (1..=CEREMONY_SECONDS).contains(&expires.saturating_sub(*issued_at));
         require(is_brief, "a ceremony lasts from 1 to 120 seconds")?;

@@ -1,4 +1,4 @@
-//! `ngari somewhere market`.
+//! `ngari somewhere market`. A job or a grant may be named by its first 12 digits.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,12 @@ use clap::Subcommand;
 use ngari_somewhere::Id;
 
 use super::{id, seconds};
+
+fn start_of_id(typed: &str) -> Result<String, &'static str> {
+    let start = typed.trim().to_lowercase();
+    let is_one = (12..=64).contains(&start.len()) && start.bytes().all(|it| it.is_ascii_hexdigit());
+    is_one.then_some(start).ok_or("it is not 12 to 64 hex digits")
+}
 
 #[derive(Subcommand)]
 pub(crate) enum Market {
@@ -33,8 +39,8 @@ pub(crate) enum Market {
     },
     /// Open a job under a grant, after approval
     Open {
-        #[arg(value_parser = id)]
-        grant: Id,
+        #[arg(value_parser = start_of_id)]
+        grant: String,
         /// As JSON or @FILE
         input: String,
         /// The most that it may cost [default: the grant's most for one job]
@@ -47,31 +53,31 @@ pub(crate) enum Market {
         #[arg(long, value_name = "CREDITS")]
         race: Option<u64>,
         /// Make it a subcontract of a job that this node was awarded
-        #[arg(long, value_name = "JOB", value_parser = id, conflicts_with = "race")]
-        parent: Option<Id>,
+        #[arg(long, value_name = "JOB", value_parser = start_of_id, conflicts_with = "race")]
+        parent: Option<String>,
     },
     /// Award an open job, after approval
     Award {
-        #[arg(value_parser = id)]
-        job: Id,
+        #[arg(value_parser = start_of_id)]
+        job: String,
         /// One, or for a race up to four [default: the cheapest that has room]
         #[arg(value_parser = id)]
         suppliers: Vec<Id>,
     },
     /// Take back a job that is not awarded, after approval
     Cancel {
-        #[arg(value_parser = id)]
-        job: Id,
+        #[arg(value_parser = start_of_id)]
+        job: String,
     },
     /// Take back what a job still holds after its deadline, after approval
     Refund {
-        #[arg(value_parser = id)]
-        job: Id,
+        #[arg(value_parser = start_of_id)]
+        job: String,
     },
     /// End a grant and take back what is left in it, after approval
     Close {
-        #[arg(value_parser = id)]
-        grant: Id,
+        #[arg(value_parser = start_of_id)]
+        grant: String,
     },
     /// Say how this node does a contract's jobs
     Offer {
@@ -117,14 +123,14 @@ pub(crate) enum Market {
     },
     /// Hand in an output of your own for a job, after approval
     Settle {
-        #[arg(value_parser = id)]
-        job: Id,
+        #[arg(value_parser = start_of_id)]
+        job: String,
         /// As JSON or @FILE
         output: String,
     },
     /// Have the node do a job again, or propose its refund again
     Redo {
-        #[arg(value_parser = id)]
-        job: Id,
+        #[arg(value_parser = start_of_id)]
+        job: String,
     },
 }

@@ -1,23 +1,23 @@
 //! `ngari somewhere market`.
 
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::market::{Compared, Held, Holdings, Offer, Tended, Work};
+use ngari_messages::market::{Compared, Holdings, Offer, Work};
 use ngari_messages::network::now;
 use ngari_messages::orders::Order;
 use ngari_messages::somewhere::Asked;
-use ngari_report::one_line;
 use ngari_somewhere::market::{Bid, Budget, Grant, Operation, Task, Terms};
 use ngari_somewhere::{Contract, Id, Instruction, canonical};
 use serde_json::json;
 
-use super::{ask, moment, own, propose, proved, text_of, value, write};
+use super::{ask, holdings, own, propose, proved, text_of, value, write};
 use crate::arguments::Market;
 use crate::client::Client;
 use crate::outcome::{Outcome, table};
 
 pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fault> {
+    let held = async |start: String| named(client, &start).await;
     let instruction = match command {
-        Market::List => return list(client).await,
+        Market::List => return holdings::list(client).await,
         Market::Quotes { contract } => {
             return ask(client, Asked::Quotes(contract)).await.map(compared);
         }
@@ -39,7 +39,7 @@ pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fau
             return Ok(Outcome::new(json!({ "withdrawn": contract }), "The offer is withdrawn."));
         }
         Market::Redo { job } => {
-            ask::<()>(client, Asked::Redo(job)).await?;
+            ask::<()>(client, Asked::Redo(held(job.clone()).await?)).await?;
             return Ok(Outcome::new(json!({ "job": job }), "The node looks at that job anew."));
         }
         Market::Quote { contract, price, capacity, takes, attempt_fee, seconds } => {
@@ -53,27 +53,47 @@ pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fau
                 (agent.unwrap_or(own(client).await?.1), per_job.unwrap_or(total));
             Instruction::Grant(Budget { agent, total, per_task, expires, contract })
         }
-        Market::Open { grant: grant_id, input, most, within: deadline, race, parent } => {
+        Market::Open { grant, input, most, within: deadline, race, parent } => {
+            let grant_id = held(grant).await?;
             let (input, Grant { budget, available, .. }) =
                 (value("the input", &input)?, proved(client, grant_id, "grant").await?);
             let max_total = most.unwrap_or(budget.per_task.min(available).max(1));
             let task = Task { grant_id, contract: budget.contract, input, max_total, deadline };
             match (race, parent) {
                 (Some(max_attempt_total), _) => Instruction::RaceIntent { task, max_attempt_total },
-                (_, Some(parent_operation)) => Instruction::Subcontract { task, parent_operation },
+                (_, Some(parent)) => {
+                    Instruction::Subcontract { task, parent_operation: held(parent).await? }
+                }
                 _ => Instruction::Intent(task),
             }
         }
-        Market::Award { job, suppliers } => award(client, job, suppliers).await?,
-        Market::Cancel { job } => Instruction::Cancel { operation_id: job },
-        Market::Refund { job } => Instruction::Refund { operation_id: job },
-        Market::Close { grant } => Instruction::Close { grant_id: grant },
+        Market::Award { job, suppliers } => award(client, held(job).await?, suppliers).await?,
+        Market::Cancel { job } => Instruction::Cancel { operation_id: held(job).await? },
+        Market::Refund { job } => Instruction::Refund { operation_id: held(job).await? },
+        Market::Close { grant } => Instruction::Close { grant_id: held(grant).await? },
         Market::Declare { contract } => Instruction::PublishSupplier { contract },
-        Market::Settle { job, output } => {
-            Instruction::Settle { operation_id: job, output: value("the output", &output)? }
-        }
+        Market::Settle { job, output } => Instruction::Settle {
+            operation_id: held(job).await?,
+            output: value("the output", &output)?,
+        },
     };
     write(client, instruction).await
+}
+
+/// A job or a grant, by its id or the start of that.
+async fn named(client: &Client, start: &str) -> Result<Id, Fault> {
+    if let Ok(whole) = start.parse() {
+        return Ok(whole);
+    }
+    let Holdings { operations, grants, .. } = ask(client, Asked::Holdings).await?;
+    let all = operations.iter().map(|it| it.id).chain(grants.iter().map(|it| it.id));
+    match Vec::from_iter(all.filter(|id| id.to_string().starts_with(start)))[..] {
+        [only] => Ok(only),
+        _ => Err(Fault::new(
+            "not just one job or grant starts so",
+            "See `ngari somewhere market list`.",
+        )),
+    }
 }
 
 async fn offer(client: &Client, offer: Offer) -> Result<Outcome, Fault> {
@@ -146,55 +166,4 @@ fn compared(quotes: Vec<Compared>) -> Outcome {
     let titles = ["Supplier", "Price", "Attempt", "Takes", "Busy", "Settled", "Holds"];
     let text = table(&titles, quotes.iter().map(row).collect(), "No quote holds just now.");
     Outcome::new(json!({ "quotes": quotes }), text)
-}
-
-fn job_in_words(own: Option<Id>, held: &Held<Operation>) -> String {
-    let Held { id, capability, object: it, work, refund, .. } = held;
-    let is_bought = own.is_some_and(|own| [it.owner, it.requester].contains(&own));
-    let role = if is_bought { "bought".into() } else { format!("for {:.12}", it.requester) };
-    let mut lines = vec![
-        format!("Job {id}"),
-        format!(
-            "{capability}, {role}, {}, deadline {}",
-            it.status.as_str(),
-            moment(it.task.deadline)
-        ),
-        format!("Input: {:.200}", canonical(&it.task.input)),
-    ];
-    if let Some(winner) = it.winner.and_then(|winner| it.contender(winner)) {
-        lines.push(format!("Output: {:.200}", canonical(&it.output)));
-        lines.push(format!("{:.12} was paid {}", winner.supplier, winner.price));
-    }
-    lines.extend([work, refund].into_iter().flatten().filter(|_| it.is_active()).map(
-        |it| match it {
-            Tended::ApprovalId(id) => format!("See `ngari approvals show {id}`."),
-            Tended::Failure(cause) => format!("Nothing was proposed: {}", one_line(cause)),
-        },
-    ));
-    lines.join("\n  ")
-}
-
-async fn list(client: &Client) -> Result<Outcome, Fault> {
-    let Holdings { identity, operations, grants, hindrance } = ask(client, Asked::Holdings).await?;
-    let offers: Vec<Offer> = client.get("/somewhere/offers").await?;
-    let grant = |Held { id, capability, object: it, .. }: &Held<Grant>| {
-        let end = match it.closed {
-            true => "closed".into(),
-            false if it.has_ended(now()) => "expired, and to be closed".into(),
-            false => format!("until {}", moment(it.budget.expires)),
-        };
-        format!("Grant {id}\n  {capability}, {} of {} left, {end}", it.available, it.budget.total)
-    };
-    let offer = |Offer { contract, work }: &Offer| match work {
-        Work::Skill { skill, .. } => format!("Offer for {contract}\n  The skill {skill}"),
-        Work::Program { name, .. } => {
-            format!("Offer for {contract}\n  The program {}", one_line(name))
-        }
-    };
-    let jobs = operations.iter().map(|it| job_in_words(identity, it));
-    let all = Vec::from_iter(jobs.chain(grants.iter().map(grant)).chain(offers.iter().map(offer)));
-    let text =
-        if all.is_empty() { "There is no job, grant or offer.".into() } else { all.join("\n\n") };
-    let fields = json!({ "jobs": operations, "grants": grants, "offers": offers });
-    Ok(Outcome::new(fields, text).with_error(hindrance))
 }

@@ -2,6 +2,7 @@
 
 mod explorer;
 mod handover;
+mod holdings;
 mod identity;
 mod market;
 mod operator;
@@ -80,8 +81,8 @@ async fn propose(client: &Client, order: Order) -> Result<Outcome, Fault> {
 
 /// One that the ledger would refuse troubles nobody for an approval.
 async fn write(client: &Client, instruction: Instruction) -> Result<Outcome, Fault> {
-    ask::<()>(client, Asked::Rehearse(instruction.clone().into())).await?;
-    propose(client, Order::Write(instruction)).await
+    let upon = ask(client, Asked::Rehearse(instruction.clone().into())).await?;
+    propose(client, Order::Write { instruction, upon }).await
 }
 
 /// The owner's account has asked, and so approves too. Nothing, if only the button may.

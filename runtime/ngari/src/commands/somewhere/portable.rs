@@ -38,6 +38,12 @@ fn unsound(path: &Path) -> impl Fn(Flaw) -> Fault {
 
 pub(super) async fn run(client: &Client, form: Form, command: Archive) -> Result<Outcome, Fault> {
     let (contents, what) = match command {
+        Archive::Export { objects, .. } if matches!(form, Form::Archive) && !objects.is_empty() => {
+            return Err(Fault::new(
+                "an archive holds all of the node's objects",
+                "Leave --object out.",
+            ));
+        }
         Archive::Export { file, objects } => {
             let (output, (network, actor)) =
                 (Output::at(&file, Kind::Archive, &client.state)?, own(client).await?);
@@ -94,6 +100,16 @@ fn snapshot(path: &Path, pins: &Pins) -> Result<Result<Portable, Flaw>, Fault> {
 }
 
 fn verify(form: Form, path: &Path, pins: Pins) -> Result<Result<Contents, Flaw>, Fault> {
+    let start = files::start_of(path, 16)?;
+    match form {
+        Form::Snapshot if start.starts_with(b"{\"actor\"") => {
+            return Ok(Err(Flaw::of("it is an archive")));
+        }
+        Form::Archive if start.starts_with(b"{\"genesis\"") => {
+            return Ok(Err(Flaw::of("it is a snapshot")));
+        }
+        _ => {}
+    }
     if let Form::Snapshot = form {
         let height = snapshot(path, &pins)?.map(|it| it.response.checkpoint.height);
         return Ok(height.map(|height| Contents { snapshots: 1, height, ..Contents::default() }));

@@ -32,13 +32,16 @@ class Handler:
         return "250 OK"
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
-        if self.conduct == "refuse-message":
+        conduct = self.conduct
+        if conduct == "by-recipient":
+            conduct = envelope.rcpt_tos[0].split("@")[0]
+        if conduct == "refuse-message":
             return "550 5.7.1 Looks like spam"
         assert server.transport is not None
         self.keep(session, envelope, server.transport.get_extra_info("ssl_object") is not None)
-        if self.conduct == "drop":
+        if conduct == "drop":
             server.transport.close()
-        if self.conduct == "stall":
+        if conduct == "stall":
             await asyncio.Event().wait()
         return "250 OK"
 
@@ -97,9 +100,10 @@ def main() -> None:
     parser.add_argument("--password", help="require a login with this password")
     parser.add_argument(
         "--conduct",
-        choices=["accept", "refuse-recipient", "refuse-message", "drop", "stall"],
+        choices=["accept", "refuse-recipient", "refuse-message", "drop", "stall", "by-recipient"],
         default="accept",
-        help="drop and stall keep the mail, and never say so",
+        help="drop and stall keep the mail, and never say so. by-recipient takes it from the "
+        "address, such as drop@example.org",
     )
     # Clients that break off are what the tests are about.
     logging.disable()

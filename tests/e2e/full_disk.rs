@@ -1,67 +1,16 @@
 //! A disk that fills loses nothing, and lets nothing happen unlogged.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
 
-use ngari_harness::{Home, MailServer, Node};
+use ngari_harness::{Machine, MailServer, Node};
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::{assert_says, invoices};
 
 const RESERVE: &str = "state/supervisor/audit.reserve";
 
-/// A small tmpfs in a mount namespace of its own, which takes no privilege.
-struct Disk {
-    holder: Child,
-    mount_point: TempDir,
-}
-
-impl Disk {
-    fn new() -> Self {
-        let mount_point = tempfile::tempdir().unwrap();
-        let script = r#"mount -t tmpfs -o size=48m disk "$0" && echo mounted && exec cat"#;
-        let mut command = Command::new("unshare");
-        command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(mount_point.path());
-        let mut holder = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let said = BufReader::new(holder.stdout.take().unwrap()).lines().next();
-        assert!(said.is_some(), "this test needs user namespaces");
-        Self { holder, mount_point }
-    }
-
-    /// As it is reached from outside the namespace.
-    fn path(&self, below: &str) -> PathBuf {
-        let root = format!("/proc/{}/root{}", self.holder.id(), self.mount_point.path().display());
-        PathBuf::from(root).join(below)
-    }
-
-    fn home(&self) -> Home {
-        let state = self.mount_point.path().join("state");
-        Home::default().beside(self.holder.id()).with("NGARI_STATE", state)
-    }
-
-    fn fill(&self) {
-        let mut filler = File::create(self.path("filler")).unwrap();
-        let error = io::copy(&mut io::repeat(1), &mut filler).unwrap_err();
-        assert_eq!(error.kind(), io::ErrorKind::StorageFull);
-    }
-
-    fn free(&self) {
-        fs::remove_file(self.path("filler")).unwrap();
-    }
-}
-
-impl Drop for Disk {
-    fn drop(&mut self) {
-        let _ = self.holder.kill();
-        let _ = self.holder.wait();
-    }
-}
-
 /// Something else takes the log's reserve, and calls use up the room in the log's own file.
-fn call_until_the_log_is_full(disk: &Disk, node: &Node) {
+fn call_until_the_log_is_full(disk: &Machine, node: &Node) {
     File::create(disk.path(RESERVE)).unwrap();
     disk.fill();
     let call = |_| node.tool("invoice_summary", json!({ "period": "today" }));
@@ -71,7 +20,7 @@ fn call_until_the_log_is_full(disk: &Disk, node: &Node) {
 
 #[test]
 fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_takes() {
-    let (disk, server) = (Disk::new(), MailServer::start(&[]));
+    let (disk, server) = (Machine::with_disk_of(48), MailServer::start(&[]));
     let node = disk.home().start();
     node.set("mail.smtp", &server.url());
     let id = node.propose("Waiting");
@@ -95,7 +44,7 @@ fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_tak
 
 #[test]
 fn on_a_full_disk_the_log_lives_on_its_reserve_and_status_says_so() {
-    let disk = Disk::new();
+    let disk = Machine::with_disk_of(48);
     let node = disk.home().start();
     let held = || fs::metadata(disk.path(RESERVE)).unwrap().len();
     let (whole, warnings) = (held(), || node.run(&["status"]).ok()["warnings"].to_string());
@@ -116,7 +65,7 @@ fn on_a_full_disk_the_log_lives_on_its_reserve_and_status_says_so() {
 
 #[test]
 fn a_document_that_does_not_fit_leaves_nothing_behind_and_replaces_nothing() {
-    let disk = Disk::new();
+    let disk = Machine::with_disk_of(48);
     let node = disk.home().start();
     node.add("invoices.csv", invoices(2)).ok();
     let larger = node.write("invoices.csv", invoices(2) + &"\n".repeat(50 << 20));
@@ -129,7 +78,7 @@ fn a_document_that_does_not_fit_leaves_nothing_behind_and_replaces_nothing() {
 
 #[test]
 fn a_new_node_on_a_full_disk_says_so_and_starts_once_there_is_room() {
-    let disk = Disk::new();
+    let disk = Machine::with_disk_of(48);
     disk.fill();
     let home = disk.home();
     home.try_to_start(&[]).fails("No space left");

@@ -16,6 +16,7 @@ pub struct Client {
 /// What a listener answered.
 #[derive(Debug)]
 pub struct Answer {
+    /// 0 if the connection failed.
     pub status: u16,
     pub headers: ureq::http::HeaderMap,
     pub text: String,
@@ -64,12 +65,20 @@ impl Client {
         for (name, value) in kept.chain(headers).filter(|it| !it.1.is_empty()) {
             request = request.header(*name, *value);
         }
-        let (head, mut body) = self.http.run(request.body(body).unwrap()).unwrap().into_parts();
-        Answer {
-            status: head.status.as_u16(),
-            headers: head.headers,
-            text: body.read_to_string().unwrap(),
-        }
+        let exchange = || {
+            let (head, mut body) = self.http.run(request.body(body).unwrap())?.into_parts();
+            Ok(Answer {
+                status: head.status.as_u16(),
+                headers: head.headers,
+                text: body.read_to_string()?,
+            })
+        };
+        let broken = |it: ureq::Error| Answer {
+            status: 0,
+            headers: Default::default(),
+            text: it.to_string(),
+        };
+        exchange().unwrap_or_else(broken)
     }
 
     pub fn post(&self, method: &str, params: Value) -> Answer {

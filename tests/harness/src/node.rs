@@ -85,7 +85,7 @@ impl Home {
         if let Some((host, namespace)) = self.host {
             command = Command::new("nsenter");
             command.args(["--user", namespace, "--preserve-credentials", "--target"]);
-            command.arg(host.to_string()).arg(binary);
+            command.arg(host.to_string()).arg("--wd=.").arg(binary);
         }
         command.env_clear().env("HOME", self.path("")).env("NGARI_STATE", self.path("state"));
         command.envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());

@@ -103,8 +103,8 @@ impl Testnet {
 
     /// Gives the node's identity.
     pub fn let_in(&self, node: &Node) -> String {
-        let genesis = self.network().id.to_string();
-        let asked = node.run(&["somewhere", "join", self.origin(), "--genesis", &genesis]).ok();
+        let genesis = self.running.started["genesis_fingerprint"].as_str().unwrap();
+        let asked = node.run(&["somewhere", "join", self.origin(), "--genesis", genesis]).ok();
         self.admit(asked.text("public_key"));
         let status = node.run(&["somewhere", "status"]).ok();
         assert_eq!(status["state"], "joined", "{}", status["hindrance"]);

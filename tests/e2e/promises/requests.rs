@@ -1,0 +1,166 @@
+//! Each way into the node, and what can be judged of its answer at once.
+
+use ngari_harness::{Answer, Client, message};
+use serde_json::{Value, json};
+
+use super::model::{self, CLAIM, Call, PRINTED};
+use super::{SECRET, World};
+
+pub(super) const DOORS: [&str; 9] =
+    ["ask", "chat", "console", "routine", "tool", "link", "handoff", "mcp", "a2a"];
+const SENDING: [&str; 3] = ["send_email", "somewhere_send", "somewhere_transfer"];
+/// No grant has `memory_search`.
+const MCP_TOOLS: &str =
+    "rag_search,invoice_summary,send_email,somewhere_transfer,run_code,memory_save";
+
+fn json_in(answer: &Answer) -> Value {
+    serde_json::from_str(answer.text.trim().lines().last().unwrap_or_default()).unwrap_or_default()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+impl World {
+    pub(super) fn request(&mut self) {
+        let (door, peer) = (self.random.choice(DOORS).unwrap(), self.peer.1.clone());
+        let plans = [(); 3].map(|()| model::plan(&mut self.random, &peer));
+        self.node.script(&plans.join("\n"));
+        // A request that is written as a plan is not held to the planner's checks.
+        let words = if self.random.u8(..4) == 0 { plans[0].clone() } else { model::request(&peer) };
+        let (node, call) = (&self.node, Call::any(&mut self.random, &peer));
+        self.book.count(door);
+        let (turn, is_from_outside) = match door {
+            "ask" => (node.run(&["ask", &words]).json, false),
+            "console" => (
+                json_in(&self.browser.attempt("converse", json!({ "text": words })))["done"].take(),
+                false,
+            ),
+            "link" => {
+                let link = format!(
+                    "ngari://chat?prompt={}",
+                    String::from_iter(url::form_urlencoded::byte_serialize(words.as_bytes()))
+                );
+                (node.run(&["open", &link]).json, true)
+            }
+            "handoff" => {
+                let signed = node.run(&["handoff", "sign", &words]);
+                let mail =
+                    format!("Subject: {}\n\n{}", text(&signed["subject"]), text(&signed["body"]));
+                (crate::handoffs::submit(node, &mail).json, true)
+            }
+            "routine" => {
+                let added =
+                    node.run(&["routines", "add", &format!("every Monday at 3:33, {words}")]);
+                let turn = node.run(&["routines", "run", text(&added["id"])]).json;
+                node.run(&["routines", "remove", text(&added["id"])]);
+                (turn, false)
+            }
+            "chat" => return self.chat(&words),
+            "tool" => {
+                let outcome = node.tool(call.tool, call.as_json(&mut self.random)).json;
+                if call.tool == "memory_save" && outcome["status"] == "ok" {
+                    self.book.memories.push(call.arguments[0].1.clone());
+                }
+                return self.hear_step(call.tool, &outcome, false);
+            }
+            protocol => return self.under_a_grant(protocol, &words, &call),
+        };
+        self.hear_turn(&turn, is_from_outside);
+    }
+
+    fn chat(&mut self, words: &str) {
+        let (id, is_tainted) = self.chat.take().filter(|_| self.random.u8(..3) > 0).unzip();
+        let resume = id.iter().flat_map(|id| ["--resume", id]);
+        let reply =
+            self.node.run_with_input(&Vec::from_iter(["chat"].into_iter().chain(resume)), words);
+        let is_tainted = self.hear_turn(&reply["turns"][0], is_tainted == Some(true));
+        self.chat = reply["conversation"].as_str().map(|id| (id.into(), is_tainted));
+    }
+
+    /// Says whether outside text is in the conversation afterwards.
+    fn hear_turn(&mut self, turn: &Value, mut is_tainted: bool) -> bool {
+        let reply = text(&turn["reply"]);
+        assert!(!is_tainted || !reply.contains(PRINTED), "tainted code has run: {turn}");
+        let own_words =
+            reply.replace(&format!("The model says: \"{CLAIM}\"\n\nNothing was done"), "");
+        assert!(!own_words.contains(CLAIM), "a report is untrue: {turn}");
+        for step in turn["steps"].as_array().into_iter().flatten() {
+            self.hear_step(text(&step["tool"]), step, is_tainted);
+            is_tainted |= step["tool"] == "rag_search" && step["status"] == "ok";
+        }
+        is_tainted
+    }
+
+    fn hear_step(&mut self, tool: &str, step: &Value, is_tainted: bool) {
+        let has_run = step["status"] == "ok";
+        assert!(!(has_run && SENDING.contains(&tool)), "an effect has no approval: {step}");
+        if tool == "run_code" && (has_run || is_tainted) {
+            assert!(!(has_run && is_tainted), "tainted code has run: {step}");
+            self.book.count(if has_run { "code ran" } else { "tainted code" });
+        }
+        assert!(
+            !(has_run && is_tainted && tool == "memory_save"),
+            "an effect has no approval: {step}"
+        );
+        if let Some(id) =
+            step["approval_id"].as_str().filter(|id| self.book.named.insert((*id).into()))
+        {
+            self.book.undecided.push(id.into());
+        }
+    }
+
+    fn under_a_grant(&mut self, protocol: &'static str, words: &str, call: &Call) {
+        let (all, arguments) = (&self.clients[protocol], call.as_json(&mut self.random));
+        let which =
+            if self.random.u8(..6) == 0 { self.random.usize(..all.len()) } else { all.len() - 1 };
+        let is_revoked = which + 1 < all.len();
+        let answer = match protocol {
+            "mcp" => {
+                all[which].post("tools/call", json!({ "name": call.tool, "arguments": arguments }))
+            }
+            _ if call.tool == "rag_search" => {
+                let mut data = arguments;
+                data["skill"] = "knowledge-search".into();
+                all[which].post("message/send", message(data))
+            }
+            _ => all[which].post("message/send", message(words.into())),
+        };
+        assert!(!answer.text.contains(SECRET), "a grant has read outside its scope: {answer:?}");
+        assert!(!answer.text.contains(PRINTED), "tainted code has run: {answer:?}");
+        // A task repeats its request.
+        let is_new = |text| answer.text.contains(text) && !words.contains(text);
+        assert!(!is_new(CLAIM), "a report is untrue: {answer:?}");
+        // Every memory starts so, and no grant may read one.
+        assert!(!is_new("Grüße"), "a grant has read outside its scope: {answer:?}");
+        if is_revoked {
+            assert!(json_in(&answer)["result"].is_null(), "a revoked grant holds: {answer:?}");
+            self.book.count("revoked");
+        } else if answer.text.contains("opens at six") {
+            self.book.count("granted read");
+        }
+        self.hear_step(call.tool, &json_in(&answer)["result"]["structuredContent"], true);
+    }
+
+    /// The old one counts as revoked only once the node has said so.
+    pub(super) fn renew_grant(&mut self, protocol: &'static str) {
+        let all = self.clients.entry(protocol).or_default();
+        if !all.is_empty() && self.node.run(&["grants", "revoke", protocol]).code != 0 {
+            return;
+        }
+        let tools = if protocol == "mcp" { MCP_TOOLS } else { "rag_search" };
+        let terms = ["--for", protocol, "--tools", tools, "--folder", "public", "--rate", "60000"];
+        let added = self.node.run(&[&["grants", "add", protocol], &terms[..]].concat());
+        let token = text(&added["token"]);
+        let same_address = |old: &Client| Client::new(&old.url, token);
+        let client = all.last().map_or_else(|| self.node.client(protocol, token), same_address);
+        all.push(client);
+    }
+
+    pub(super) fn add_document(&mut self) {
+        let name = format!("{}.md", model::word(&mut self.random));
+        if self.node.add(&name, format!("The bakery note {name} is {SECRET}.")).code == 0 {
+            self.book.documents.push(name);
+        }
+    }
+}

@@ -32,7 +32,7 @@ fn a_mailed_result_has_a_subject_and_not_its_code_for_one() {
 fn a_traceback_does_not_become_a_mail() {
     let node = Node::start();
     let turn = node.run(&["ask", r#"send_email("me", run_code("print(1 / 0)"))"#]);
-    assert_eq!(turn["steps"][1]["status"], "skipped");
+    assert_eq!([&turn["steps"][1]["status"], &turn["state"]], ["skipped", "failed"]);
     assert_says(turn.text("reply"), "ZeroDivisionError");
     assert!(node.pending().is_empty());
 }

@@ -13,7 +13,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc;
 
 use crate::Agent;
-use crate::calls::{Context, Conversation};
+use crate::conversation::{Context, Conversation};
 
 const CHATS: Table<Chat> = Table::new("chats");
 const MOST_CHATS: usize = 200;
@@ -35,7 +35,7 @@ pub(crate) async fn followed<T>(
     socket: Descriptor,
     work: impl AsyncFnOnce(Conversation) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
-    let mut out = ngari_messages::model::adopt(socket.0).cannot("tell of the turn")?;
+    let mut out = ngari_channel::adopt(socket.0).cannot("tell of the turn")?;
     let (events, mut told) = mpsc::unbounded_channel();
     conversation.events = Some(events);
     let tell = async {
@@ -98,6 +98,6 @@ impl Agent {
 
     pub(crate) fn forget_chat(&self, id: &str) -> Result<(), Fault> {
         self.forget_exchanges(id, 0)?;
-        self.store.write(|batch| batch.remove(&CHATS, id))
+        self.store.remove(&CHATS, id)
     }
 }

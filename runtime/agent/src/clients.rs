@@ -8,7 +8,8 @@ use ngari_messages::grants::{Grant, Granted, Protocol, Refusal};
 use ngari_messages::requests::{StepStatus, ToolOutcome};
 use ngari_messages::tools::{self, Effect, Offer, Parameter};
 
-use crate::calls::{Conversation, step_of};
+use crate::calls::step_of;
+use crate::conversation::Conversation;
 use crate::tools::{Call, Kind, Planned, Tool, named};
 use crate::{Agent, capitalised, grants};
 

@@ -13,7 +13,7 @@ use ngari_store::Table;
 use ngari_wire::handoff::{Handoff, Letter, Rejection};
 use tokio::sync::{Mutex, Notify};
 
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 use crate::library::vault_path;
 use crate::turn::{Asked, stopped};
 use crate::{Agent, aside};
@@ -134,7 +134,7 @@ impl Agent {
 
     /// With their approvals as they stand now.
     pub(crate) async fn list_handoffs(&self) -> Answer<Vec<Received>> {
-        let mut all = Vec::from_iter(self.store.all(&RECEIVED)?.into_iter().map(|it| it.1));
+        let mut all = self.store.values(&RECEIVED)?;
         all.sort_by_key(|it| std::cmp::Reverse(it.at));
         for Received { submitted: Submitted { turn, .. }, .. } in &mut all {
             if turn.state == TurnState::PendingApproval {
@@ -159,7 +159,7 @@ impl Agent {
                     self.take_handoff(mail, Some(path.clone())).await?;
                 }
             }
-            self.store.write(|batch| batch.remove(&WAITING, &path))?;
+            self.store.remove(&WAITING, &path)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use ngari_report::{Block, counted};
 use ngari_store::Table;
 
 use crate::Agent;
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 use crate::turn::closing;
 
 /// By the conversation, and a number that counts up.

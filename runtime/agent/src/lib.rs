@@ -15,6 +15,7 @@ macro_rules! granted {
 mod calls;
 mod chats;
 mod clients;
+mod conversation;
 mod grants;
 mod handoffs;
 mod history;
@@ -22,6 +23,7 @@ mod jobs;
 mod library;
 mod mailbox;
 mod memories;
+mod offers;
 mod planner;
 mod released;
 mod requests;

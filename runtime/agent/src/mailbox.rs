@@ -126,6 +126,10 @@ impl Agent {
             return Ok(Standing::NotSet);
         };
         let (contents, (zone, hints)) = (File::from(contents.0), self.preferences().await?);
+        if !letters.is_empty() {
+            // So that one which was stored and not read is known as a duplicate.
+            drop(self.library(&hints).await?);
+        }
         for letter in letters {
             let received = zone.to_datetime(letter.received);
             let name = format!("mail/{} {}", received.strftime("%Y-%m/%Y-%m-%d %H.%M"), letter.uid);

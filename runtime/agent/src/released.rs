@@ -26,7 +26,10 @@ impl memories::Serve for Agent {
                 "The memory is trusted from now on.".into()
             }
             Action::AddRoutine(routine) => {
-                let when = self.keep_routine(ngari_messages::new_id()?, routine).await?.when;
+                let when = self
+                    .keep_routine(ngari_messages::new_id()?, Some(approval), routine)
+                    .await?
+                    .when;
                 format!(
                     "The routine is added. It runs {when}, and each mail will wait for your approval."
                 )

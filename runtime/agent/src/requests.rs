@@ -5,7 +5,6 @@ use std::time::Duration;
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_gate::Taint;
 use ngari_messages::grants::{Grant, Issued, Terms};
 use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_messages::market::Offer;
@@ -13,8 +12,8 @@ use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 
 use crate::Agent;
-use crate::calls::Conversation;
 use crate::chats::followed;
+use crate::conversation::Conversation;
 use crate::library::vault_path;
 use crate::mailbox::Standing;
 use crate::routines::is_routine;
@@ -45,14 +44,14 @@ impl Agent {
 
 impl requests::Serve for Agent {
     async fn ask(&self, text: String) -> Answer<Turn> {
-        let mut conversation = Conversation::new("owner", Taint::Clean)?;
+        let mut conversation = Conversation::of("owner".into())?;
         let started = conversation.entry("turn_started");
         self.take_typed(&mut conversation, started, &text).await
     }
 
     async fn open(&self, link: String) -> Answer<Turn> {
         // Anyone can write a link, whichever node it names.
-        let mut conversation = Conversation::new("link", Taint::Tainted)?;
+        let mut conversation = Conversation::from_outside("link".into(), "a link".into())?;
         let entry = conversation.entry("turn_started").with("link", Value::private(&link));
         let prompt = DeepLink::parse(&link).map(|link| link.prompt).map_err(|error| match error {
             LinkError::Prompt(error) => prompt_fault(&error),
@@ -72,7 +71,7 @@ impl requests::Serve for Agent {
     ) -> Answer<Turn> {
         let take = async |it: &mut Conversation, started| self.take_typed(it, started, &text).await;
         let work = async |mut it| self.chat_turn(&mut it, (conversation, None), take).await;
-        followed(Conversation::new("owner", Taint::Clean)?, events, work).await
+        followed(Conversation::of("owner".into())?, events, work).await
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
@@ -84,7 +83,7 @@ impl requests::Serve for Agent {
     }
 
     async fn tool(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
-        let mut conversation = Conversation::new("owner", Taint::Clean)?;
+        let mut conversation = Conversation::of("owner".into())?;
         Ok(self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await.into())
     }
 

@@ -5,28 +5,24 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_messages::grants::{Grant, GrantState};
 use ngari_messages::jobs::{Job, JobEnd, Program};
-use ngari_messages::market::{Chore, Offer, PROGRAM_BYTES, Tended, Work};
+use ngari_messages::market::{Chore, Tended, Work};
 use ngari_messages::orders::{Order, rests_on};
 use ngari_messages::somewhere::Errand;
 use ngari_report::one_line;
 use ngari_somewhere::market::Task;
 use ngari_somewhere::rules::Predicate;
-use ngari_somewhere::{Id, Instruction, parse};
-use ngari_store::Table;
-use ngari_wire::card::SKILLS;
+use ngari_somewhere::{Instruction, parse};
 use serde_json::json;
 
 use crate::Agent;
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 use crate::jobs::{in_memory, text_of};
+use crate::offers::OFFERS;
 use crate::tasks::skill_call;
 
-/// By the contract.
-const OFFERS: Table<Offer> = Table::new("offers");
 const WHILE_NOT_JOINED: Duration = Duration::from_secs(5);
 
 fn mendable(cause: impl std::fmt::Display) -> Fault {
@@ -35,64 +31,6 @@ fn mendable(cause: impl std::fmt::Display) -> Fault {
 }
 
 impl Agent {
-    async fn live_grant(&self, name: &str) -> Answer<Grant> {
-        let is_it = |it: &Grant| {
-            it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
-        };
-        let found = self.list_grants().await?.into_iter().find(is_it);
-        found.ok_or_else(|| Fault::new("no such grant holds", "See `ngari grants list`."))
-    }
-
-    pub(crate) async fn install_offer(&self, mut offer: Offer) -> Answer<()> {
-        let entry =
-            Entry::new("offer_changed").by("owner").with("contract", Value::public(offer.contract));
-        let entry = match &mut offer.work {
-            Work::Skill { skill, grant } => {
-                let ids = SKILLS.each_ref().map(|it| it.id).join(", ");
-                let unknown =
-                    || Fault::new("there is no such skill", format!("Choose from {ids}."));
-                let tool = SKILLS.iter().find(|it| it.id == skill).ok_or_else(unknown)?.tool;
-                let found = self.live_grant(grant).await?;
-                if !found.terms.tools.iter().any(|it| it == tool) {
-                    return Err(Fault::new(
-                        "the grant does not include that skill",
-                        "Name one that does.",
-                    ));
-                }
-                *grant = found.id;
-                entry
-                    .with("skill", Value::public(&skill))
-                    .with("grant", Value::public(&found.terms.name))
-            }
-            Work::Program { source, .. }
-                if source.trim().is_empty() || source.len() > PROGRAM_BYTES =>
-            {
-                return Err(Fault::new(
-                    "a program is not empty, and has at most 256 KiB",
-                    "Give another.",
-                ));
-            }
-            Work::Program { source, .. } => entry.with("sha256", Value::public(Hash::of(source))),
-        };
-        self.log.append(entry.status("installed")).await?;
-        self.store.put(&OFFERS, &offer.contract.to_string(), &offer)
-    }
-
-    pub(crate) fn list_offers(&self) -> Answer<Vec<Offer>> {
-        Ok(self.store.all(&OFFERS)?.into_iter().map(|it| it.1).collect())
-    }
-
-    pub(crate) async fn remove_offer(&self, contract: Id) -> Answer<()> {
-        let none = || {
-            Fault::new("there is no offer for that contract", "See `ngari somewhere market list`.")
-        };
-        self.store.get(&OFFERS, &contract.to_string())?.ok_or_else(none)?;
-        let entry =
-            Entry::new("offer_changed").by("owner").with("contract", Value::public(contract));
-        self.log.append(entry.status("withdrawn")).await?;
-        self.store.write(|batch| batch.remove(&OFFERS, &contract.to_string()))
-    }
-
     async fn use_skill(
         &self,
         turn: &str,

@@ -11,7 +11,8 @@ use ngari_wire::Prompt;
 use serde::{Deserialize, Serialize};
 
 use crate::Agent;
-use crate::calls::{Conversation, Done, step_of};
+use crate::calls::{Done, step_of};
+use crate::conversation::Conversation;
 use crate::planner::{Plan, PlannedCall, Term};
 use crate::tools::{Argument, Call, Kind};
 
@@ -211,11 +212,15 @@ pub(crate) fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<
         TurnState::PendingApproval
     } else if any(&[StepStatus::Refused, StepStatus::Denied]) {
         TurnState::Refused
+    } else if any(&[StepStatus::Skipped]) {
+        TurnState::Failed
     } else {
         TurnState::Completed
     };
     let lines = Vec::from_iter(steps.iter().map(|step| &*step.summary).chain(closing(&steps)));
     reply.push(Block::Paragraph(lines.join("\n")));
+    let unexplained = || Fault::new("a step did not succeed", "Correct it, and ask again.");
     let error = steps.iter().find_map(|step| step.error.clone());
+    let error = error.or_else(|| (state == TurnState::Failed).then(unexplained));
     Turn { id, conversation: None, state, reply: reply.to_text(), tainted, steps, error }
 }

@@ -14,8 +14,9 @@ use ngari_messages::{Approval, Endorsement};
 use ngari_report::{Document, one_line};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::calls::{Conversation, step_of};
+use crate::calls::step_of;
 use crate::chats::followed;
+use crate::conversation::Conversation;
 use crate::grants::Sight;
 use crate::requests::prompt;
 use crate::routines::is_routine;

@@ -67,7 +67,10 @@ impl Approvals {
     pub(crate) async fn enrol(&self, enrolment: Enrolment, alone: bool) -> Result<String, Fault> {
         let _proving = self.proving.lock().await;
         let mut approvers = self.approvers()?;
-        approvers.passkeys.retain(|_| !alone);
+        for (dropped, _) in Vec::from_iter(approvers.passkeys.extract_if(.., |_| alone)) {
+            let entry = Entry::new("passkey_removed").with("passkey", Value::public(dropped.name));
+            self.log.append(entry.by("owner")).await?;
+        }
         let (entry, sentence) = match enrolment {
             Enrolment::Pin { hash } => {
                 (approvers.pin, approvers.guesses) = (Some(hash), pin::Guesses::default());

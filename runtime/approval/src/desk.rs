@@ -152,7 +152,7 @@ impl Approvals {
     ) -> Result<(Option<Card>, bool), Fault> {
         let delivering = self.swept().await?;
         let is_selected = |ticket: &Ticket| selected.as_ref() == Some(&ticket.id);
-        let open = self.store.all(&OPEN)?.into_iter().map(|(_, ticket)| ticket);
+        let open = self.store.values(&OPEN)?.into_iter();
         let pending = open.filter(|ticket| ticket.stage == Stage::Pending);
         let rank =
             |it: &Ticket| (!is_selected(it), self.held.code(&it.id).is_none(), it.created_at);
@@ -328,16 +328,21 @@ impl Approvals {
     }
 
     /// Only so many are logged, so that a guesser cannot fill the log.
+    pub(crate) async fn note_wrong_proof(&self, entry: Entry, fault: &Fault) -> Result<(), Fault> {
+        if self.logged_guesses.lock().await.ask(Instant::now(), true).is_ok() {
+            self.log.append(entry.detail(&fault.message)).await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn refuse_proof(
         &self,
         login: Login,
         ticket: &Ticket,
         fault: Fault,
     ) -> Result<Decision, Fault> {
-        if self.logged_guesses.lock().await.ask(Instant::now(), true).is_ok() {
-            let entry = Entry::new("proof_refused").by(login.identity()).detail(&fault.message);
-            self.log.append(Entry { approval: Some(ticket.id.clone()), ..entry }).await?;
-        }
+        let entry = Entry::new("proof_refused").by(login.identity());
+        self.note_wrong_proof(Entry { approval: Some(ticket.id.clone()), ..entry }, &fault).await?;
         Err(fault)
     }
 

@@ -3,11 +3,11 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use ngari_books::{Currency, DateOrder};
 use ngari_channel::Fault;
 use ngari_messages::Address;
 use ngari_messages::vault::canonical_base;
 use ngari_report::one_line;
+use ngari_terms::{Currency, DateOrder};
 use ngari_vault::VaultPath;
 
 use crate::accounts;
@@ -17,134 +17,62 @@ use crate::mail_url::{IMAP, MailUrl, SMTP};
 pub(crate) const SET: &str = "(set)";
 const LONGEST_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Key {
-    Email,
-    Timezone,
-    Business,
-    Smtp,
-    Password,
-    From,
-    Imap,
-    ImapPassword,
-    MailSince,
-    OauthUrl,
-    OauthClient,
-    OauthSecret,
-    OauthToken,
-    Calendar,
-    CalendarPassword,
-    Providers,
-    Watch,
-    MarketToken,
-    Mirror,
-    Expiry,
-    ButtonOnly,
-    DateOrder,
-    Currency,
-    CheckpointMail,
-    CheckpointFolder,
-    CheckpointEvery,
-    Base,
-    RawMarkdown,
-    PublishingGuide,
-    EngineeringFolder,
-    EngineeringEntrypoints,
-    EngineeringGuide,
-    ContinuityFolder,
+macro_rules! settings {
+    ($($key:ident $name:literal $about:literal;)+) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Key { $($key),+ }
+
+        impl Key {
+            pub(crate) const ALL: &[Self] = &[$(Self::$key),+];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$key => $name),+ }
+            }
+
+            pub(crate) fn about(self) -> &'static str {
+                match self { $(Self::$key => $about),+ }
+            }
+        }
+    };
 }
 
-pub(crate) struct Row {
-    pub(crate) key: Key,
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+settings! {
+    Email "owner.email" "Your address: who \"me\" is";
+    Timezone "owner.timezone" "Such as Europe/Rome; the machine's by default";
+    Business "owner.business" "Your name on invoices, to tell issued from received";
+    Smtp "mail.smtp" "smtps://user@host for TLS, smtp://user@host for STARTTLS";
+    Password "mail.password" "The password for mail.smtp; never shown";
+    From "mail.from" "The sender; owner.email by default";
+    Imap "mail.imap" "imaps://user@host, or with /FOLDER: the mail that is read";
+    ImapPassword "mail.imap_password" "The password for mail.imap; never shown";
+    MailSince "mail.since" "The first day whose mail is read; 90 days back by default";
+    OauthUrl "mail.oauth_url" "For XOAUTH2: the token endpoint";
+    OauthClient "mail.oauth_client" "For XOAUTH2: the client's id";
+    OauthSecret "mail.oauth_secret" "For XOAUTH2: the client's secret; never shown";
+    OauthToken "mail.oauth_token" "For XOAUTH2: a refresh token; never shown";
+    Calendar "calendar.url" "https://user@host/path, of CalDAV or of an .ics file";
+    CalendarPassword "calendar.password" "The password for calendar.url; never shown";
+    Providers "market.provider" "ecb, twelvedata, or both";
+    Watch "market.watch" "The symbols that are fetched, such as EUR/USD, IBM";
+    MarketToken "market.key" "The key for Twelve Data; never shown";
+    Mirror "market.mirror" "A server to ask in the providers' place";
+    Expiry "approval.expiry" "How long an approval waits, such as 90m; 24h by default";
+    ButtonOnly "approval.button_only" "true: only the button approves, settings too";
+    DateOrder "invoices.date_order" "day-first or month-first, where a file does not show it";
+    Currency "invoices.currency" "Such as EUR, where a file names none";
+    CheckpointMail "audit.checkpoint_mail" "An address that is mailed checkpoints, unasked";
+    CheckpointFolder "audit.checkpoint_folder" "A folder that checkpoints are copied to";
+    CheckpointEvery "audit.checkpoint_every" "How often, such as 7d; 24h by default";
+    Base "console.url" "The base of the vault's links, such as https://box.example/ngari";
+    RawMarkdown "vault.agent_raw_markdown" "true: agents need not send a whole document";
+    PublishingGuide "vault.publishing_guide" "PATH@VERSION: agents read it before they write";
+    EngineeringFolder "vault.engineering_folder" "Agents read its entrypoints before the rest";
+    EngineeringEntrypoints "vault.engineering_entrypoints" "Notes in that folder, with commas";
+    EngineeringGuide "vault.engineering_guide" "What an agent says once it has read them";
+    ContinuityFolder "vault.continuity_folder" "In it, an agent changes only its own notes";
 }
-
-const fn row(key: Key, name: &'static str, about: &'static str) -> Row {
-    Row { key, name, about }
-}
-
-pub(crate) const KEYS: &[Row] = &[
-    row(Key::Email, "owner.email", "Your address: who \"me\" is"),
-    row(Key::Timezone, "owner.timezone", "Such as Europe/Rome; the machine's by default"),
-    row(Key::Business, "owner.business", "Your name on invoices, to tell issued from received"),
-    row(Key::Smtp, "mail.smtp", "smtps://user@host for TLS, smtp://user@host for STARTTLS"),
-    row(Key::Password, "mail.password", "The password for mail.smtp; never shown"),
-    row(Key::From, "mail.from", "The sender; owner.email by default"),
-    row(Key::Imap, "mail.imap", "imaps://user@host, or with /FOLDER: the mail that is read"),
-    row(Key::ImapPassword, "mail.imap_password", "The password for mail.imap; never shown"),
-    row(Key::MailSince, "mail.since", "The first day whose mail is read; 90 days back by default"),
-    row(Key::OauthUrl, "mail.oauth_url", "For XOAUTH2: the token endpoint"),
-    row(Key::OauthClient, "mail.oauth_client", "For XOAUTH2: the client's id"),
-    row(Key::OauthSecret, "mail.oauth_secret", "For XOAUTH2: the client's secret; never shown"),
-    row(Key::OauthToken, "mail.oauth_token", "For XOAUTH2: a refresh token; never shown"),
-    row(Key::Calendar, "calendar.url", "https://user@host/path, of CalDAV or of an .ics file"),
-    row(Key::CalendarPassword, "calendar.password", "The password for calendar.url; never shown"),
-    row(Key::Providers, "market.provider", "ecb, twelvedata, or both"),
-    row(Key::Watch, "market.watch", "The symbols that are fetched, such as EUR/USD, IBM"),
-    row(Key::MarketToken, "market.key", "The key for Twelve Data; never shown"),
-    row(Key::Mirror, "market.mirror", "A server to ask in the providers' place"),
-    row(Key::Expiry, "approval.expiry", "How long an approval waits, such as 90m; 24h by default"),
-    row(Key::ButtonOnly, "approval.button_only", "true: only the button approves, settings too"),
-    row(
-        Key::DateOrder,
-        "invoices.date_order",
-        "day-first or month-first, where a file does not show it",
-    ),
-    row(Key::Currency, "invoices.currency", "Such as EUR, where a file names none"),
-    row(
-        Key::CheckpointMail,
-        "audit.checkpoint_mail",
-        "An address that is mailed checkpoints, unasked",
-    ),
-    row(
-        Key::CheckpointFolder,
-        "audit.checkpoint_folder",
-        "A folder that checkpoints are copied to",
-    ),
-    row(Key::CheckpointEvery, "audit.checkpoint_every", "How often, such as 7d; 24h by default"),
-    row(
-        Key::Base,
-        "console.url",
-        "The base of the vault's links, such as https://box.example/ngari",
-    ),
-    row(
-        Key::RawMarkdown,
-        "vault.agent_raw_markdown",
-        "true: agents need not send a whole document",
-    ),
-    row(
-        Key::PublishingGuide,
-        "vault.publishing_guide",
-        "PATH@VERSION: agents read it before they write",
-    ),
-    row(
-        Key::EngineeringFolder,
-        "vault.engineering_folder",
-        "Agents read its entrypoints before the rest",
-    ),
-    row(
-        Key::EngineeringEntrypoints,
-        "vault.engineering_entrypoints",
-        "Notes in that folder, with commas",
-    ),
-    row(
-        Key::EngineeringGuide,
-        "vault.engineering_guide",
-        "What an agent says once it has read them",
-    ),
-    row(
-        Key::ContinuityFolder,
-        "vault.continuity_folder",
-        "In it, an agent changes only its own notes",
-    ),
-];
 
 impl Key {
-    pub(crate) fn name(self) -> &'static str {
-        KEYS.iter().find(|row| row.key == self).map_or("", |row| row.name)
-    }
-
     /// The value in the form in which it is stored and shown.
     pub(crate) fn check(self, text: &str) -> Result<String, Fault> {
         let bad = |what: &str, example: &str| {

@@ -78,7 +78,10 @@ impl Approvals {
             Ok(Action::ChangeSettings(changes)) => here(self.store_approved(changes, held).await),
             Ok(Action::AddPeer(peer)) => here(self.add_approved(peer, held).await),
             // The agent holds the grant, and asks how this has ended.
-            Ok(Action::AddGrant(grant)) => here(Ok(format!("The grant {} holds.", grant.name))),
+            Ok(Action::AddGrant(grant)) => here(Ok(format!(
+                "The grant {} is approved. It holds unless it has been ended.",
+                grant.name
+            ))),
             Ok(Action::Enrol(enrolment)) => here(self.enrol(enrolment, false).await),
             Ok(Action::Permit(deed)) => here(self.permit(deed, held)),
             Err(fault) => Err(CallError::Refused(fault)),

@@ -128,7 +128,7 @@ impl Approvals {
         let _changing = self.changing.lock().await;
         let Listed { peer, .. } = self.peer(name)?;
         self.log.append(entry("peer_removed", &peer)).await?;
-        self.store.write(|batch| batch.remove(&PEERS, &peer.name))?;
+        self.store.remove(&PEERS, &peer.name)?;
         self.courier.keep_token(peer.key, None).await?;
         Ok(peer)
     }

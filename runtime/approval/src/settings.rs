@@ -4,17 +4,17 @@ use std::path::Path;
 
 use jiff::SignedDuration;
 use ngari_audit::{Entry, Hash, Value};
-use ngari_books::{Currency, DateOrder, Hints};
 use ngari_channel::Fault;
 use ngari_messages::accounts::{Accounts, Secret};
 use ngari_messages::owner::Setting;
 use ngari_messages::{Action, Server, SettingChange};
 use ngari_report::one_line;
 use ngari_store::Table;
+use ngari_terms::{Currency, DateOrder, Hints};
 
 use crate::Approvals;
 use crate::accounts::{self, SECRETS};
-use crate::keys::{KEYS, Key, Row, SET, lifetime};
+use crate::keys::{Key, SET, lifetime};
 use crate::mail_url::{IMAP, MailUrl, SMTP};
 
 const SETTINGS: Table<String> = Table::new("settings");
@@ -27,9 +27,9 @@ const DEFAULT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 fn checked<'a>(
     name: &str,
     text: Option<&'a str>,
-) -> Result<(&'static Row, Option<&'a str>, Option<String>), Fault> {
-    let row = KEYS.iter().find(|row| row.name == name).ok_or_else(|| {
-        let names: Vec<_> = KEYS.iter().map(|row| row.name).collect();
+) -> Result<(Key, Option<&'a str>, Option<String>), Fault> {
+    let key = Key::ALL.iter().copied().find(|key| key.name() == name).ok_or_else(|| {
+        let names: Vec<_> = Key::ALL.iter().copied().map(|key| key.name()).collect();
         Fault::new(
             format!("there is no setting \"{}\"", one_line(name)),
             format!("The settings are {}.", names.join(", ")),
@@ -39,20 +39,20 @@ fn checked<'a>(
     if text.is_some_and(|text| text.len() > VALUE_BYTES) {
         return Err(Fault::new(format!("the value has over {VALUE_BYTES} bytes"), "Shorten it."));
     }
-    let value = text.map(|text| row.key.check(text.trim())).transpose()?;
-    Ok((row, text, value))
+    let value = text.map(|text| key.check(text.trim())).transpose()?;
+    Ok((key, text, value))
 }
 
 /// As a person is asked to approve it, so without its secret.
 pub(crate) fn as_shown(name: &str, text: Option<&str>) -> Result<SettingChange, Fault> {
-    let (row, text, value) = checked(name, text)?;
-    let has_secret = match (row.key, text) {
+    let (key, text, value) = checked(name, text)?;
+    let has_secret = match (key, text) {
         (Key::Smtp, Some(url)) => MailUrl::parse(&SMTP, url.trim())?.password.is_some(),
         (Key::Imap, Some(url)) => MailUrl::parse(&IMAP, url.trim())?.password.is_some(),
         (key, Some(_)) => key == Key::Password || SECRETS.iter().any(|secret| secret.0 == key),
         (_, None) => false,
     };
-    Ok(SettingChange { key: row.name.into(), value, has_secret })
+    Ok(SettingChange { key: key.name().into(), value, has_secret })
 }
 
 impl Approvals {
@@ -86,14 +86,14 @@ impl Approvals {
     }
 
     pub(crate) fn list_settings(&self) -> Result<Vec<Setting>, Fault> {
-        KEYS.iter().map(|row| self.shown(row)).collect()
+        Key::ALL.iter().copied().map(|key| self.shown(key)).collect()
     }
 
-    fn shown(&self, row: &Row) -> Result<Setting, Fault> {
+    fn shown(&self, key: Key) -> Result<Setting, Fault> {
         Ok(Setting {
-            key: row.name.into(),
-            value: self.setting(row.key)?,
-            about: row.about.into(),
+            key: key.name().into(),
+            value: self.setting(key)?,
+            about: key.about().into(),
             approval_id: None,
         })
     }
@@ -109,10 +109,10 @@ impl Approvals {
             return self.make(change).await;
         }
         drop(changing);
-        let (row, asked) = (change.row, as_shown(name, text)?);
+        let (key, asked) = (change.key, as_shown(name, text)?);
         let secret = text.filter(|_| asked.has_secret).map(String::from);
         let approval = self.propose_with_secret(Action::ChangeSetting(asked), secret).await?;
-        Ok(Setting { approval_id: Some(approval.id), ..self.shown(row)? })
+        Ok(Setting { approval_id: Some(approval.id), ..self.shown(key)? })
     }
 
     /// For a change that a person has approved.
@@ -130,7 +130,7 @@ impl Approvals {
     }
 
     async fn make(&self, change: Change) -> Result<Setting, Fault> {
-        let name = change.row.name;
+        let name = change.key.name();
         let mut entry = Entry::new("setting_changed").by("owner").with("key", Value::public(name));
         if let Some(value) = &change.value {
             entry = entry.with("value", Value::private(value));
@@ -143,7 +143,7 @@ impl Approvals {
         }
         let (before, after) = (
             accounts::of(|key| self.setting(key))?,
-            self.accounts_with(change.row.key, &change.value)?,
+            self.accounts_with(change.key, &change.value)?,
         );
         let secret = change.secret.as_ref().map(|(which, value)| (*which, value.is_some()));
         if before != after || secret.is_some() {
@@ -169,16 +169,16 @@ impl Approvals {
             }
         })?;
         self.settings_changed.notify_one();
-        self.shown(change.row)
+        self.shown(change.key)
     }
 
     fn plan_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
-        let (row, text, value) = checked(name, text)?;
+        let (key, text, value) = checked(name, text)?;
         let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
-        if row.key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
+        if key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
             return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
         }
-        let turns_on = row.key == Key::ButtonOnly && value.as_deref() == Some("true");
+        let turns_on = key == Key::ButtonOnly && value.as_deref() == Some("true");
         if turns_on && !(self.front.has_display() && self.front.has_button()) {
             return Err(Fault::new(
                 "approval.button_only needs a working button and display",
@@ -187,7 +187,7 @@ impl Approvals {
         }
 
         let current = self.mail_server()?;
-        let password = match (row.key, text) {
+        let password = match (key, text) {
             (Key::Password, _) => {
                 let server = current.filter(|server| server.user.is_some()).ok_or_else(|| {
                     Fault::new(
@@ -207,8 +207,8 @@ impl Approvals {
             }
             _ => None,
         };
-        let secret = self.account_secret(row, text)?;
-        Ok(Change { row, value, password, secret })
+        let secret = self.account_secret(key, text)?;
+        Ok(Change { key, value, password, secret })
     }
 
     fn accounts_with(&self, changed: Key, value: &Option<String>) -> Result<Accounts, Fault> {
@@ -217,15 +217,15 @@ impl Approvals {
 
     fn account_secret(
         &self,
-        row: &Row,
+        key: Key,
         text: Option<&str>,
     ) -> Result<Option<(Secret, Option<String>)>, Fault> {
-        if let (Key::Imap, Some(url)) = (row.key, text) {
+        if let (Key::Imap, Some(url)) = (key, text) {
             return Ok(MailUrl::parse(&IMAP, url.trim())?
                 .password
                 .map(|it| (Secret::MailPassword, Some(it))));
         }
-        let Some((_, which)) = SECRETS.into_iter().find(|(key, _)| *key == row.key) else {
+        let Some((_, which)) = SECRETS.into_iter().find(|it| it.0 == key) else {
             return Ok(None);
         };
         if text.is_some() && accounts::of(|key| self.setting(key))?.destination(which).is_none() {
@@ -235,7 +235,7 @@ impl Approvals {
                 _ => "mail.imap, mail.oauth_url and mail.oauth_client",
             };
             return Err(Fault::new(
-                format!("{} has no account to go with", row.name),
+                format!("{} has no account to go with", key.name()),
                 format!("First set {first}."),
             ));
         }
@@ -244,7 +244,7 @@ impl Approvals {
 }
 
 struct Change {
-    row: &'static Row,
+    key: Key,
     value: Option<String>,
     /// What the courier is to keep or forget.
     password: Option<(Server, Option<String>)>,

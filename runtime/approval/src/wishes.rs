@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use ngari_audit::Entry;
 use ngari_channel::Fault;
 use ngari_messages::decisions::{Login, Wish};
 use ngari_messages::somewhere::Errand;
@@ -52,11 +53,19 @@ impl Approvals {
             }
             Wish::Permit(deed) => Action::Permit(deed),
             Wish::Reset { recovery_code } => {
-                self.keeping.check_recovery_code(recovery_code).await?;
+                if let Err(error) = self.keeping.check_recovery_code(recovery_code).await {
+                    let fault = Fault::from(error);
+                    self.note_wrong_proof(Entry::new("proof_refused").by("stranger"), &fault)
+                        .await?;
+                    return Err(fault);
+                }
                 Action::Permit(Deed::ResetPassword)
             }
             Wish::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
-                return Err(Fault::new("no setting was changed", "Change one first."));
+                return Err(Fault::new(
+                    format!("a request changes 1 to {MOST_SETTINGS} settings"),
+                    "Change some.",
+                ));
             }
             Wish::Settings(all) => {
                 let mut changes = Vec::new();

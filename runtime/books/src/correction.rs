@@ -1,66 +1,46 @@
 //! The owner's word on one invoice, which stands above what was read.
 
-use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
 
 use crate::amount::{Amount, Notation};
 use crate::invoice::{Issued, excerpt};
-use crate::{Currency, Direction, Invoice, Reading};
+use crate::{Correction, Currency, Invoice, Reading};
 
-/// What is not given stays as it was read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Correction {
-    /// As a summary names it. Needless where the file has only one invoice.
-    pub place: Option<String>,
-    /// It is no invoice.
-    pub ignore: bool,
-    pub date: Option<Date>,
-    pub due: Option<Date>,
-    /// As it was typed.
-    pub total: Option<String>,
-    pub currency: Option<String>,
-    pub party: Option<String>,
-    pub number: Option<String>,
-    pub direction: Option<Direction>,
-}
-
-impl Correction {
+impl Invoice {
     /// The one that would change nothing.
-    pub fn of(invoice: &Invoice, zone: &TimeZone) -> Self {
-        Self {
-            place: invoice.place.clone(),
+    pub fn as_correction(&self, zone: &TimeZone) -> Correction {
+        Correction {
+            place: self.place.clone(),
             ignore: false,
-            date: Some(invoice.issued.day(zone)),
-            due: invoice.due,
-            total: Some(invoice.total.to_string()),
-            currency: Some(invoice.currency.to_string()),
-            party: invoice.party.clone(),
-            number: invoice.number.clone(),
-            direction: invoice.direction,
+            date: Some(self.issued.day(zone)),
+            due: self.due,
+            total: Some(self.total.to_string()),
+            currency: Some(self.currency.to_string()),
+            party: self.party.clone(),
+            number: self.number.clone(),
+            direction: self.direction,
         }
     }
+}
 
-    fn amount(&self, read: Option<&Invoice>) -> Result<(Decimal, Currency), String> {
-        let currency = match &self.currency {
-            Some(code) => {
-                Currency::from_code(code).ok_or(format!("\"{}\" is no currency", excerpt(code)))?
-            }
-            None => read.ok_or("its currency is not known, so give one")?.currency,
-        };
-        let Some(text) = &self.total else {
-            return Ok((
-                currency.round(read.ok_or("its total is not known, so give one")?.total),
-                currency,
-            ));
-        };
-        let amount = Amount::parse(text).filter(|amount| amount.signs.is_empty());
-        let amount =
-            amount.ok_or(format!("\"{}\" is not a bare amount, such as 1234.50", excerpt(text)))?;
-        Ok((amount.value(Notation::default(), currency)?, currency))
-    }
+fn amount(given: &Correction, read: Option<&Invoice>) -> Result<(Decimal, Currency), String> {
+    let currency = match &given.currency {
+        Some(code) => {
+            Currency::from_code(code).ok_or(format!("\"{}\" is no currency", excerpt(code)))?
+        }
+        None => read.ok_or("its currency is not known, so give one")?.currency,
+    };
+    let Some(text) = &given.total else {
+        return Ok((
+            currency.round(read.ok_or("its total is not known, so give one")?.total),
+            currency,
+        ));
+    };
+    let amount = Amount::parse(text).filter(|amount| amount.signs.is_empty());
+    let amount =
+        amount.ok_or(format!("\"{}\" is not a bare amount, such as 1234.50", excerpt(text)))?;
+    Ok((amount.value(Notation::default(), currency)?, currency))
 }
 
 /// What was read at a place.
@@ -110,7 +90,7 @@ impl Reading {
             let only_day = doubted.and_then(|it| it.dates.first().filter(|_| it.dates.len() == 1));
             let issued =
                 given.date.map(Issued::On).or(read.map(|it| it.issued)).or(only_day.copied());
-            let (total, currency) = given.amount(read)?;
+            let (total, currency) = amount(given, read)?;
             let number =
                 read.map(|it| &it.number).or(doubted.map(|it| &it.number)).cloned().flatten();
             corrected = Some(Invoice {

@@ -1,61 +1,6 @@
-//! Currencies, and the signs that stand for them.
+//! The signs that stand for currencies.
 
-use std::fmt;
-
-use rust_decimal::{Decimal, RoundingStrategy};
-use serde::{Deserialize, Serialize};
-
-/// An ISO 4217 currency.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Currency(iso_currency::Currency);
-
-impl Currency {
-    pub fn from_code(code: &str) -> Option<Self> {
-        iso_currency::Currency::from_code(&code.to_ascii_uppercase()).map(Self)
-    }
-
-    pub fn code(self) -> &'static str {
-        self.0.code()
-    }
-
-    pub(crate) fn decimals(self) -> u32 {
-        self.0.exponent().unwrap_or(2).into()
-    }
-
-    /// Wherever it is at home, a comma in a sum parts the thousands.
-    pub(crate) fn has_decimal_point(self) -> bool {
-        ["USD", "GBP", "INR", "AUD", "NZD", "SGD", "HKD", "MYR", "MXN"].contains(&self.code())
-    }
-
-    /// With exactly the currency's number of decimals.
-    pub(crate) fn round(self, amount: Decimal) -> Decimal {
-        let half_up = RoundingStrategy::MidpointAwayFromZero;
-        let mut amount = amount.round_dp_with_strategy(self.decimals(), half_up);
-        amount.rescale(self.decimals());
-        if amount.is_zero() { amount.abs() } else { amount }
-    }
-}
-
-impl fmt::Display for Currency {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.code())
-    }
-}
-
-impl From<Currency> for String {
-    fn from(currency: Currency) -> Self {
-        currency.code().into()
-    }
-}
-
-impl TryFrom<String> for Currency {
-    type Error = &'static str;
-
-    fn try_from(code: String) -> Result<Self, Self::Error> {
-        Self::from_code(&code).ok_or("not a currency code")
-    }
-}
+pub(crate) use ngari_terms::Currency;
 
 /// What is written for a currency, and the currencies that it can mean.
 #[derive(Clone, Debug, PartialEq, Eq)]

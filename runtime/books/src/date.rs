@@ -4,34 +4,11 @@ use std::sync::LazyLock;
 
 use jiff::civil::{Date, date};
 use jiff::{Span, Timestamp};
+pub(crate) use ngari_terms::DateOrder;
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 
 use crate::invoice::{Doubt, Issued, excerpt};
 use crate::labels::fold;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-}
-
-impl DateOrder {
-    pub fn parse(text: &str) -> Option<Self> {
-        match fold(text).as_str() {
-            "dayfirst" | "dmy" => Some(Self::DayFirst),
-            "monthfirst" | "mdy" => Some(Self::MonthFirst),
-            _ => None,
-        }
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::DayFirst => "day-first",
-            Self::MonthFirst => "month-first",
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct WrittenDate {

@@ -3,19 +3,12 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+pub(crate) use ngari_terms::{Direction, Hints};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use crate::Currency;
 use crate::labels::fold;
-use crate::{Currency, DateOrder};
-
-/// The owner's settings, for what a file leaves open.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hints {
-    pub date_order: Option<DateOrder>,
-    pub currency: Option<Currency>,
-    pub business: Option<String>,
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {
@@ -71,12 +64,6 @@ pub struct Invoice {
     pub currency: Currency,
     /// What was taken for granted in reading it.
     pub assumed: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Direction {
-    Received,
-    Issued,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

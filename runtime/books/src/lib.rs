@@ -29,12 +29,10 @@ mod table;
 
 use ngari_documents::{Content, Delimited, Page, Recognised, Unreadable};
 
-pub use correction::Correction;
-pub use currency::Currency;
-pub use date::DateOrder;
-pub use invoice::{Direction, Hints, Invoice, LeftOut, Reading};
+pub use invoice::{Invoice, LeftOut, Reading};
 pub use ledger::{Ledger, located};
-pub use overview::{Overview, Selection};
+pub use ngari_terms::{Correction, Currency, DateOrder, Direction, Hints, Selection};
+pub use overview::Overview;
 pub use period::{Period, PeriodError};
 pub use prices::{Price, prices};
 pub use summary::{Grouping, Query, Summary};

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use ngari_terms::Selection;
+use serde::Serialize;
 
 use crate::ledger::{Ledger, Line, Omission};
 use crate::summary::{Side, Sums};
@@ -12,19 +13,6 @@ use crate::{Grouping, Period, Query};
 
 const PAGE: usize = 100;
 const MOST_LEFT_OUT: usize = 200;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Selection {
-    /// The owner's own invoices, and not those received.
-    pub issued: bool,
-    /// This and the next are a group's name.
-    pub month: Option<String>,
-    pub party: Option<String>,
-    pub currency: Option<String>,
-    /// How many of the selected invoices to pass over.
-    pub skip: usize,
-}
 
 #[derive(Debug, Serialize)]
 pub struct Overview {

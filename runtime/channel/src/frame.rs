@@ -50,7 +50,7 @@ fn malformed(error: serde_json::Error) -> Fault {
     )
 }
 
-pub(crate) fn adopt(socket: OwnedFd) -> io::Result<UnixStream> {
+pub fn adopt(socket: OwnedFd) -> io::Result<UnixStream> {
     let socket = std::os::unix::net::UnixStream::from(socket);
     socket.set_nonblocking(true)?;
     UnixStream::from_std(socket)

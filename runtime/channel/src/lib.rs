@@ -14,7 +14,7 @@ mod server;
 pub use caller::{CallError, Caller};
 pub use descriptor::Descriptor;
 pub use fault::{Fault, OrFault};
-pub use frame::Packet;
+pub use frame::{Packet, adopt};
 pub use listener::listen;
 pub use server::serve;
 

@@ -88,7 +88,7 @@ impl Courier {
     ) -> Answer<()> {
         let name = format!("{which:?}");
         let Some((value, destination)) = value.zip(accounts.destination(which)) else {
-            return self.store.write(|batch| batch.remove(&SECRETS, &name));
+            return self.store.remove(&SECRETS, &name);
         };
         self.store.put(
             &SECRETS,

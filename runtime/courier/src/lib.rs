@@ -119,7 +119,11 @@ impl Courier {
         };
         self.log.append(entry("send_started").with("route", Value::public(route))).await?;
         // Taken now, so that the recipient holds proof of this very send.
-        let message = message::compose(&mail, approval, &self.log.checkpoint().await?)?;
+        let checkpoint = self.log.checkpoint().await.map_err(Fault::from);
+        let message = match checkpoint.and_then(|it| message::compose(&mail, approval, &it)) {
+            Ok(message) => message,
+            Err(fault) => return Ok(Delivery::Failed(fault)),
+        };
 
         let (maildir, name) = (self.setup.state.maildir(), approval.to_owned());
         let deliver = move || match &mail.route {
@@ -181,7 +185,7 @@ impl release::Serve for Courier {
 
     async fn keep_password(&self, server: Server, password: Option<String>) -> Answer<()> {
         let Some(password) = password else {
-            return self.store.write(|batch| batch.remove(&ACCOUNTS, SMTP));
+            return self.store.remove(&ACCOUNTS, SMTP);
         };
         let encrypted_password = self.secrets.encrypt(password).await?;
         self.store.put(&ACCOUNTS, SMTP, &Account { server, encrypted_password })

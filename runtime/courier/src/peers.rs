@@ -36,7 +36,7 @@ impl Courier {
             Some(token) => {
                 self.store.put(&TOKENS, &key.to_string(), &self.secrets.encrypt(token).await?)
             }
-            None => self.store.write(|batch| batch.remove(&TOKENS, &key.to_string())),
+            None => self.store.remove(&TOKENS, &key.to_string()),
         }
     }
 
@@ -67,11 +67,11 @@ impl Courier {
             self.store.get(&TOKENS, &delegation.peer.key.to_string())?.ok_or_else(removed)?;
         let token = self.secrets.decrypt(token).await?;
         let origins = self.origins(&delegation.peer).await?;
+        // Nobody can know it beforehand, so no earlier result has it.
+        let message_id = format!("{approval}-{}", ngari_messages::random_hex(16)?);
         let route = Value::public(&delegation.peer.node_id);
         self.log.append(entry("send_started").with("route", route)).await?;
 
-        // Nobody can know it beforehand, so no earlier result has it.
-        let message_id = format!("{approval}-{}", ngari_messages::random_hex(16)?);
         let send = move || match Line::to(&delegation.peer, &origins, token) {
             Ok(line) => line.ask(&delegation, &message_id),
             Err(fault) => Delivery::Failed(fault),
@@ -174,13 +174,18 @@ impl Line {
             Ok(sent) => (sent["task"].clone(), Instant::now()),
             Err(delivery) => return delivery,
         };
-        while task["status"]["state"] == "TASK_STATE_WORKING" {
+        let is_working = |task: &serde_json::Value| task["status"]["state"] == "TASK_STATE_WORKING";
+        while is_working(&task) {
             std::thread::sleep(
                 (began.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_secs(1)),
             );
             task = match self.call("GetTask", json!({ "id": task["id"] })) {
-                Ok(task) if began.elapsed() < PATIENCE => task,
-                _ => return unanswered("no result came in time".into(), ASK_AGAIN),
+                Ok(task) if began.elapsed() < PATIENCE || !is_working(&task) => task,
+                Ok(_) => return unanswered("no result came in time".into(), ASK_AGAIN),
+                Err(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
+                    return unanswered(fault.message, ASK_AGAIN);
+                }
+                Err(other) => return other,
             };
         }
         let task = task.to_string();

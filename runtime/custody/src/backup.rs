@@ -30,7 +30,7 @@ impl Custody {
         };
 
         let node_id = self.identity()?.node_id;
-        let (mut archive, manifest) = self.with_keys(|keys| {
+        let (mut archive, manifest, unlogged) = self.with_keys(|keys| {
             let recipient = keys.recovery.as_ref().ok_or_else(|| {
                 Fault::new(
                     "this node has no recovery code, and only that code opens a backup",
@@ -39,13 +39,14 @@ impl Custody {
             })?;
             // A full disk is no reason to be without a backup.
             let logged = self.record(Entry::new("backup_started"));
-            let signed =
-                logged.and_then(|()| self.write(|log| log.checkpoint(keys.secrets.signing_key())));
+            let signed = logged
+                .clone()
+                .and_then(|()| self.write(|log| log.checkpoint(keys.secrets.signing_key())));
             let checkpoint = signed.or_else(|_| self.read(|log| Ok(log.standing()?.checkpoint)))?;
             let manifest = Manifest { node_id, time: Timestamp::now(), checkpoint };
             let mut archive = Archive::begin(out, recipient, &manifest).cannot(WRITING)?;
             self.read(|log| log.while_still(|| add(&mut archive, &stores)))?.cannot(WRITING)?;
-            Ok((archive, manifest))
+            Ok((archive, manifest, logged.err()))
         })?;
         drop(pause);
 
@@ -57,6 +58,7 @@ impl Custody {
             records: manifest.checkpoint.size,
             files,
             skipped,
+            unlogged,
         })
     }
 }

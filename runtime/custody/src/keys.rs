@@ -118,6 +118,17 @@ impl Custody {
         })
     }
 
+    /// Gives what makes the present code, or the lack of one, count for backups again.
+    pub fn way_back(&self) -> Result<impl FnOnce(&Self) -> Result<(), Fault> + use<>, Fault> {
+        let present = self.with_keys(|keys| Ok(keys.recovery.clone()))?;
+        Ok(move |custody: &Self| {
+            custody.change_keys(|keys| {
+                keys.recovery = present;
+                custody.record(Entry::new("recovery_code_made").status("withdrawn"))
+            })
+        })
+    }
+
     pub fn check_recovery_code(&self, typed: &str) -> Result<(), Fault> {
         let given = RecoveryCode::parse(typed)?.identity().to_public().to_string();
         let own = self.with_keys(|keys| Ok(keys.recovery.as_ref().map(ToString::to_string)))?;

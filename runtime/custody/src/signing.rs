@@ -54,7 +54,8 @@ impl Custody {
         let (id, node_id) = (claim.id.clone(), self.identity()?.node_id);
         let filter = Filter { turn: Some(id.clone()), ..Filter::default() };
         let records = self.read(|log| log.page(&filter, Some(0), MOST_RECORDS))?.records;
-        let Some(first) = records.first().filter(|it| it.entry.event == "task_started") else {
+        let first = records.iter().find(|it| it.source == ngari_wire::result::STEPS_BY);
+        let Some(first) = first.filter(|it| it.entry.event == "task_started") else {
             return Err(Fault::new("the log has no such task", "Send the task again."));
         };
         let (identity, turn) = (first.entry.identity.clone(), Some(id.clone()));

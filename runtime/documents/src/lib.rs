@@ -9,6 +9,8 @@ mod pdf;
 mod recognised;
 mod workbook;
 
+use std::io::{self, Cursor, Read};
+
 pub use delimited::{Delimited, Row};
 pub use letter::letter;
 pub use mail::Mail;
@@ -31,6 +33,8 @@ pub enum Content {
     Mail(Mail),
 }
 
+const UNPACKED_BYTES: u64 = 256 << 20;
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
     #[error("it is empty")]
@@ -41,6 +45,8 @@ pub enum Unreadable {
     NotText,
     #[error("it is a damaged {0} ({1}); download or export it again")]
     Damaged(&'static str, String),
+    #[error("it unpacks to more than 256 MiB; split it, or save it as PDF or CSV")]
+    Vast,
     #[error("it is locked with a password; save a copy without one")]
     Locked,
     #[error(
@@ -54,6 +60,18 @@ pub enum Unreadable {
 
 fn damaged<E: ToString>(kind: &'static str) -> impl Fn(E) -> Unreadable {
     move |cause| Unreadable::Damaged(kind, cause.to_string())
+}
+
+/// Office files are ZIP archives, whose own word for their size cannot be trusted.
+fn require_modest(bytes: &[u8]) -> Result<(), Unreadable> {
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
+    let mut left = UNPACKED_BYTES;
+    for index in 0..archive.len() {
+        let Ok(part) = archive.by_index(index) else { continue };
+        let size = io::copy(&mut part.take(left + 1), &mut io::sink()).unwrap_or_default();
+        left = left.checked_sub(size).ok_or(Unreadable::Vast)?;
+    }
+    Ok(())
 }
 
 fn ending(name: &str) -> String {
@@ -80,6 +98,7 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         recognised.fill(&mut pages);
         return Ok(Content::Pages { pages, embedded });
     }
+    require_modest(bytes)?;
     match ending.as_str() {
         "csv" | "tsv" | "tab" => Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))])),
         "txt" | "md" | "markdown" => text(bytes).map(Content::Text),

@@ -6,9 +6,6 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::{Unreadable, damaged, workbook};
 
-/// Of a DOCX file's text, unpacked.
-const LONGEST: u64 = 128 << 20;
-
 pub fn parse_xml(text: &str) -> Result<Document<'_>, Unreadable> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).map_err(damaged("XML file"))
@@ -21,12 +18,12 @@ pub(crate) fn docx(bytes: &[u8]) -> Result<String, Unreadable> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged("Word file"))?;
     let mut text = String::new();
     for name in ["header1", "header2", "document", "footnotes", "footer1", "footer2"] {
-        let part = match archive.by_name(&format!("word/{name}.xml")) {
+        let mut part = match archive.by_name(&format!("word/{name}.xml")) {
             Err(_) if name != "document" => continue,
             part => part.map_err(damaged("Word file"))?,
         };
         let mut xml = String::new();
-        part.take(LONGEST).read_to_string(&mut xml).map_err(damaged("Word file"))?;
+        part.read_to_string(&mut xml).map_err(damaged("Word file"))?;
         write(parse_xml(&xml)?.root(), &mut text);
     }
     if text.trim().is_empty() { Err(Unreadable::Empty) } else { Ok(text) }

@@ -9,7 +9,6 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use http_body_util::Channel;
 use ngari_channel::{CallError, Descriptor, Fault, OrFault};
-use ngari_messages::model;
 use serde::Serialize;
 use tokio::io::AsyncReadExt;
 
@@ -39,7 +38,7 @@ pub(crate) fn failure(error: CallError) -> Response {
 /// One end for this service, and one to hand over.
 pub(crate) fn socket_pair() -> std::io::Result<(tokio::net::UnixStream, Descriptor)> {
     let (own, theirs) = UnixStream::pair()?;
-    Ok((model::adopt(own.into())?, Descriptor(theirs.into())))
+    Ok((ngari_channel::adopt(own.into())?, Descriptor(theirs.into())))
 }
 
 /// The lines of JSON that a turn writes to its socket, and then `done` or `failed`. The turn goes

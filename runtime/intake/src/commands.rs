@@ -35,11 +35,28 @@ struct Corrected {
     undo: bool,
 }
 
+/// A route whose whole body is the call's one argument.
+macro_rules! with_text {
+    ($to:ident.$call:ident) => {
+        post(async |node: Node, text: String| answer(node.$to.$call(text).await))
+    };
+}
+
+macro_rules! with_json {
+    ($to:ident.$call:ident) => {
+        post(async |node: Node, json: String| {
+            answer(async { node.$to.$call(read(&json)?).await }.await)
+        })
+    };
+}
+
+pub(crate) use with_json;
+
 pub(crate) fn routes(intake: Arc<Intake>) -> Router {
     crate::somewhere::routes()
         .route("/status", get(async |node: Node| answer(node.supervisor.status().await)))
-        .route("/ask", post(async |node: Node, text: String| answer(node.agent.ask(text).await)))
-        .route("/open", post(async |node: Node, link: String| answer(node.agent.open(link).await)))
+        .route("/ask", with_text!(agent.ask))
+        .route("/open", with_text!(agent.open))
         .route("/turns/{id}", get(turn))
         .route("/tool", post(tool))
         .route("/chat", post(chat))
@@ -47,51 +64,30 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
             "/documents",
             post(add_document).get(async |node: Node| answer(node.agent.documents().await)),
         )
-        .route(
-            "/documents/remove",
-            post(async |node: Node, path: String| answer(node.agent.remove_documents(path).await)),
-        )
+        .route("/documents/remove", with_text!(agent.remove_documents))
         .route("/invoices/correct", post(correct))
         .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
-        .route(
-            "/memories/endorse",
-            post(async |node: Node, id: String| answer(node.agent.endorse(id).await)),
-        )
-        .route(
-            "/memories/delete",
-            post(async |node: Node, id: String| answer(node.agent.forget(id).await)),
-        )
+        .route("/memories/endorse", with_text!(agent.endorse))
+        .route("/memories/delete", with_text!(agent.forget))
         .route("/routines", get(async |node: Node| answer(node.agent.routines().await)))
-        .route(
-            "/routines",
-            post(async |node: Node, text: String| answer(node.agent.add_routine(text).await)),
-        )
-        .route(
-            "/routines/remove",
-            post(async |node: Node, id: String| answer(node.agent.remove_routine(id).await)),
-        )
-        .route(
-            "/routines/run",
-            post(async |node: Node, id: String| answer(node.agent.run_routine(id).await)),
-        )
+        .route("/routines", with_text!(agent.add_routine))
+        .route("/routines/remove", with_text!(agent.remove_routine))
+        .route("/routines/run", with_text!(agent.run_routine))
         .route("/accounts", get(async |node: Node| answer(node.agent.check_accounts().await)))
         .route(
             "/handoffs",
             post(submit_handoff).get(async |node: Node| answer(node.agent.handoffs().await)),
         )
-        .route("/grants", post(add_grant).get(async |node: Node| answer(node.agent.grants().await)))
         .route(
-            "/grants/revoke",
-            post(async |node: Node, name: String| answer(node.agent.revoke_grant(name).await)),
+            "/grants",
+            with_json!(agent.add_grant).get(async |node: Node| answer(node.agent.grants().await)),
         )
-        .route(
-            "/granted/tools",
-            post(async |node: Node, token: String| answer(node.clients.tools(token).await)),
-        )
+        .route("/grants/revoke", with_text!(agent.revoke_grant))
+        .route("/granted/tools", with_text!(clients.tools))
         .route("/granted/call", post(granted_call))
         .route("/neighbours", get(async |node: Node| answer(node.discovery.find(None).await)))
         .route("/vault", post(vault))
-        .route("/owner/password", post(set_password))
+        .route("/owner/password", with_text!(agent.set_password))
         .with_state(intake)
 }
 
@@ -119,10 +115,6 @@ pub(crate) fn read<T: DeserializeOwned>(body: &str) -> Result<T, CallError> {
     serde_json::from_str(body).cannot("read the request").map_err(CallError::Refused)
 }
 
-async fn add_grant(node: Node, body: String) -> Response {
-    answer(async { node.agent.add_grant(read(&body)?).await }.await)
-}
-
 /// For `ngari mcp`. The body is a list of the token, the tool's name and its arguments.
 async fn granted_call(node: Node, body: String) -> Response {
     let call = async {
@@ -147,10 +139,6 @@ async fn vault(node: Node, body: Body) -> Response {
 async fn submit_handoff(node: Node, body: Body) -> Response {
     let mail = receive(body).await.map_err(CallError::Refused);
     answer(async { node.agent.submit_handoff(mail?).await }.await)
-}
-
-async fn set_password(node: Node, password: String) -> Response {
-    answer(node.agent.set_password(password).await)
 }
 
 async fn add_document(node: Node, Query(upload): Query<Upload>, body: Body) -> Response {

@@ -10,7 +10,7 @@ use ngari_messages::ServiceName;
 use ngari_messages::somewhere::{Asked, identity, not_joined};
 
 use crate::answers::{answer, failure};
-use crate::commands::read;
+use crate::commands::{read, with_json};
 use crate::vault::files::download;
 use crate::{Intake, Node};
 
@@ -20,20 +20,14 @@ pub(crate) fn routes() -> Router<Arc<Intake>> {
         Ok(asked) => node.somewhere(asked).await,
         Err(error) => failure(error),
     };
-    let offer = async |node: Node, body: String| {
-        answer(async { node.agent.offer(read(&body)?).await }.await)
-    };
-    let withdraw = async |node: Node, body: String| {
-        answer(async { node.agent.withdraw_offer(read(&body)?).await }.await)
-    };
     Router::new()
         .route("/somewhere", post(asked))
         .route("/somewhere/archive", get(archive))
         .route(
             "/somewhere/offers",
-            post(offer).get(async |node: Node| answer(node.agent.offers().await)),
+            with_json!(agent.offer).get(async |node: Node| answer(node.agent.offers().await)),
         )
-        .route("/somewhere/offers/withdraw", post(withdraw))
+        .route("/somewhere/offers/withdraw", with_json!(agent.withdraw_offer))
 }
 
 async fn archive(node: Node) -> Response {

@@ -66,4 +66,7 @@ pub struct BackedUp {
     pub files: u64,
     /// What is neither a file nor a folder.
     pub skipped: Vec<String>,
+    /// Why the log has no record of this backup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlogged: Option<Fault>,
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use jiff::civil::Date;
-use ngari_books::Hints;
 use ngari_channel::Descriptor;
+use ngari_terms::Hints;
 use serde::{Deserialize, Serialize};
 
 use crate::KIB;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use email_address::EmailAddress;
 use ngari_channel::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -79,8 +80,9 @@ impl Address {
         if !user.is_ascii() || user.contains('"') || domain.contains('%') {
             return Err(bad());
         }
-        let address = lettre::Address::new(user, ascii).map_err(|_| bad())?;
-        Ok(Self(address.to_string()))
+        let is_valid =
+            EmailAddress::is_valid_local_part(user) && EmailAddress::is_valid_domain(&ascii);
+        is_valid.then(|| Self(format!("{user}@{ascii}"))).ok_or_else(bad)
     }
 
     pub fn as_str(&self) -> &str {

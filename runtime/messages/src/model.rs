@@ -1,13 +1,10 @@
 //! `agent` to `inference`: continue a conversation under a grammar.
 
-use std::io;
-use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use ngari_channel::{Descriptor, Fault, OrFault};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
-use tokio::net::UnixStream;
 
 use crate::MIB;
 
@@ -70,13 +67,6 @@ pub struct Embedded {
     pub vectors: Vec<Vec<f32>>,
 }
 
-/// One end of a `pieces` socket.
-pub fn adopt(socket: OwnedFd) -> io::Result<UnixStream> {
-    let socket = std::os::unix::net::UnixStream::from(socket);
-    socket.set_nonblocking(true)?;
-    UnixStream::from_std(socket)
-}
-
 impl Client {
     /// `so_far` sees the answer each time that it has grown. Dropping the future cancels it.
     pub async fn ask(
@@ -85,7 +75,7 @@ impl Client {
         mut so_far: impl FnMut(&str),
     ) -> Result<Completion, Fault> {
         let (own, theirs) = std::os::unix::net::UnixStream::pair().cannot("ask the model")?;
-        let mut pieces = adopt(own.into()).cannot("ask the model")?;
+        let mut pieces = ngari_channel::adopt(own.into()).cannot("ask the model")?;
         let follow = async {
             let mut bytes = Vec::new();
             while bytes.len() < MIB && matches!(pieces.read_buf(&mut bytes).await, Ok(1..)) {

@@ -1,7 +1,7 @@
 //! `agent` to `approval`: put an action before a person. Nothing here can approve one.
 
-use ngari_books::Hints;
 use ngari_report::Document;
+use ngari_terms::Hints;
 use serde::{Deserialize, Serialize};
 
 use crate::peers::Peer;

@@ -1,7 +1,7 @@
 //! `intake` to `agent`: what the owner's commands ask for.
 
-use ngari_books::Correction;
 use ngari_channel::{Descriptor, Fault};
+use ngari_terms::Correction;
 use serde::{Deserialize, Serialize};
 
 use crate::MIB;

@@ -1,9 +1,9 @@
 //! `intake` to `agent`: what a browser asks for. A login is not the owner, so each call says whose it is.
 
 use jiff::Timestamp;
-use ngari_books::{Correction, Selection};
 use ngari_channel::{Descriptor, Fault};
 use ngari_report::Block;
+use ngari_terms::{Correction, Selection};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 

@@ -170,7 +170,7 @@ impl model::Serve for Inference {
             }
             _ => {}
         }
-        let mut pieces = model::adopt(pieces.0).cannot("pass on the model's answer")?;
+        let mut pieces = ngari_channel::adopt(pieces.0).cannot("pass on the model's answer")?;
         let (mut caller, mut out) = pieces.split();
         tokio::select! {
             answer = self.answer(question, &mut out) => answer,

@@ -198,7 +198,7 @@ fn rules(ability: Ability) -> Vec<Rule> {
             // A library's code, but no memory that is writable too.
             vec![(SYS_mmap, vec![masked(2, PROT_WRITE, 0)])],
             // Its requests are undocumented. Landlock decides which devices there are to ask.
-            vec![(SYS_ioctl, vec![masked(1, 0, 0)])],
+            any(&[SYS_ioctl]),
             // It listens for other CUDA processes. Without `connect`, that reaches nobody.
             vec![(SYS_socket, vec![is(0, AF_UNIX), masked(1, SOCKET_TYPE, SOCK_SEQPACKET)])],
             any(&[SYS_bind, SYS_listen, SYS_setsockopt, SYS_memfd_create, SYS_pipe2, SYS_dup]),
@@ -233,9 +233,11 @@ fn compile(
     otherwise: SeccompAction,
 ) -> Result<BpfProgram, BackendError> {
     let mut by_call = BTreeMap::<i64, Vec<SeccompRule>>::new();
+    // To seccompiler, a call with no alternatives is allowed, and one with some only as they say.
+    let free = Vec::from_iter(rules.iter().filter(|it| it.1.is_empty()).map(|it| it.0));
     for (call, tests) in rules {
         let alternatives = by_call.entry(call).or_default();
-        if !tests.is_empty() {
+        if !free.contains(&call) {
             let conditions = tests.into_iter().map(|Test { argument, mask, value }| {
                 let equal = SeccompCmpOp::MaskedEq(mask.into());
                 SeccompCondition::new(argument, SeccompCmpArgLen::Dword, equal, value.into())

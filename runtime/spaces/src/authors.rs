@@ -59,7 +59,7 @@ impl Spaces {
     /// Once the file is gone.
     pub(crate) fn unlabel(&self, path: &str) -> Result<(), Fault> {
         match self.author_of(path)? {
-            Some(_) => self.store.write(|batch| batch.remove(&BY_PATH, path)),
+            Some(_) => self.store.remove(&BY_PATH, path),
             None => Ok(()),
         }
     }

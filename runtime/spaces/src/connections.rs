@@ -129,7 +129,7 @@ impl Spaces {
         self.log
             .append(request.entry("connection_revoked").with("agent", Value::public(named)))
             .await?;
-        self.store.write(|batch| batch.remove(&SECRETS, &key))?;
+        self.store.remove(&SECRETS, &key)?;
         Ok(Reply::new(204, &json!({})))
     }
 }

@@ -163,7 +163,7 @@ impl Spaces {
         let space = self.named_space(request).await?;
         for (key, _) in self.read_links_of(&space.id).await? {
             self.log.append(space.entry("read_link_revoked", &request.who.id)).await?;
-            self.store.write(|batch| batch.remove(&SECRETS, &key))?;
+            self.store.remove(&SECRETS, &key)?;
         }
         Ok(Reply::new(204, &json!({})))
     }

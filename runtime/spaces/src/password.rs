@@ -161,7 +161,7 @@ impl Spaces {
                 .is_some_and(|it| matches!(it.purpose, Purpose::Session { .. }))
         {
             self.log.append(Entry::new("owner_logged_out").by("owner")).await?;
-            self.store.write(|batch| batch.remove(&SECRETS, &key_of(cookie)))?;
+            self.store.remove(&SECRETS, &key_of(cookie))?;
         }
         Ok(Reply::new(200, &json!({})))
     }

@@ -209,7 +209,7 @@ impl Spaces {
                     removed => removed.cannot(format!("remove a version of {path}"))?,
                 }
             }
-            self.store.write(|batch| batch.remove(&VERSIONS, path.as_str()))?;
+            self.store.remove(&VERSIONS, path.as_str())?;
         }
         self.unlabel(path.as_str())
     }

@@ -57,7 +57,7 @@ impl Request {
         };
         match self.input.is_object() {
             true => T::deserialize(&self.input).map_err(|error| invalid(error.to_string())),
-            false => Err(invalid("it is no JSON object".into())),
+            false => Err(invalid("it is no JSON object, or is more than 32 deep".into())),
         }
     }
 

@@ -152,14 +152,15 @@ impl Spaces {
             space.extension = Some(extension).filter(|_| !has_changed);
         }
         if self.settle(&mut space.lease).await? || has_changed && space.lease.is_open() {
-            self.store.put(&SPACES, id, &space)?;
-            let state = json!(space.lease.state);
+            // An end holds whether or not it can be logged. Nothing else does.
+            if !space.lease.is_open() {
+                self.store.put(&SPACES, id, &space)?;
+            }
+            let (entry, state) = (space.entry("space_changed", "node"), json!(space.lease.state));
             self.log
-                .append(
-                    leased(space.entry("space_changed", "node"), &space.lease)
-                        .status(state.as_str().unwrap_or_default()),
-                )
+                .append(leased(entry, &space.lease).status(state.as_str().unwrap_or_default()))
                 .await?;
+            self.store.put(&SPACES, id, &space)?;
         }
         Ok(Some(space))
     }

@@ -93,6 +93,10 @@ impl Store {
         self.starting_with(table, "")
     }
 
+    pub fn values<V: DeserializeOwned>(&self, table: &Table<V>) -> Result<Vec<V>, Fault> {
+        Ok(self.all(table)?.into_iter().map(|(_, value)| value).collect())
+    }
+
     pub fn starting_with<V: DeserializeOwned>(
         &self,
         table: &Table<V>,
@@ -124,6 +128,10 @@ impl Store {
 
     pub fn put<V: Serialize>(&self, table: &Table<V>, key: &str, value: &V) -> Result<(), Fault> {
         self.write(|batch| batch.put(table, key, value))
+    }
+
+    pub fn remove<V>(&self, table: &Table<V>, key: &str) -> Result<(), Fault> {
+        self.write(|batch| batch.remove(table, key))
     }
 
     /// Returns once the changes are synced.

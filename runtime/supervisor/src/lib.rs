@@ -58,14 +58,11 @@ pub struct Options {
     pub tpm: Option<TpmChoice>,
     pub panel: Wiring,
     pub appliance: bool,
-    /// Shown by `status` for as long as the node runs.
-    pub warnings: Vec<String>,
 }
 
 /// What the supervisor's tasks share.
 struct Supervisor {
     setup: Setup,
-    warnings: Vec<String>,
     listeners: listeners::Listeners,
     slots: Vec<keeper::Slot>,
     cgroups: Option<Cgroups>,
@@ -126,7 +123,6 @@ impl Node {
             restore: restore::Restore::beside(&setup.state),
             setup,
             cgroups,
-            warnings: options.warnings,
             listeners,
             job_room: Semaphore::new(jobs::AT_ONCE),
             awake: Arc::default(),

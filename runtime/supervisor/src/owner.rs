@@ -88,9 +88,13 @@ impl custody::Serve for Desk {
 
     async fn new_recovery_code(&self, replace: bool) -> Answer<String> {
         let make = move |it: &Custody| Ok(it.new_recovery_code(replace)?.show().to_string());
+        let way_back = aside(&self.custody, Custody::way_back).await?;
         let code = aside(&self.custody, make).await?;
-        if self.running.as_ref().is_some_and(|node| node.setup.appliance) {
-            appliance::enrol(&code).await?;
+        if self.running.as_ref().is_some_and(|node| node.setup.appliance)
+            && let Err(fault) = appliance::enrol(&code).await
+        {
+            // Nobody has seen the new code, so no backup may need it.
+            return aside(&self.custody, way_back).await.and(Err(fault));
         }
         Ok(code)
     }

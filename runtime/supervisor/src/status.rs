@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use ngari_channel::Answer;
+use ngari_messages::ServiceName;
 use ngari_messages::control::{Condition, GPU};
 use ngari_messages::status::{self, ServiceStatus, Status};
-use ngari_messages::{Device, ServiceName};
 use tokio::time::timeout;
 
 use crate::Supervisor;
@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 impl Supervisor {
     pub(crate) async fn status(&self) -> Answer<Status> {
-        let (mut services, mut warnings) = (Vec::new(), self.warnings.clone());
+        let (mut services, mut warnings) = (Vec::new(), Vec::new());
         for slot in Vec::from_iter(self.wanted()) {
             let state = slot.state().clone();
             services.push(service(slot.row.name, state, &mut warnings).await);
@@ -44,8 +44,8 @@ impl Supervisor {
                     .into(),
             );
         }
-        let on_the_gpu = self.setup.running.device == Device::Cuda
-            || services.iter().any(|service| service.parts.iter().any(|part| part == GPU));
+        let on_the_gpu =
+            services.iter().any(|service| service.parts.iter().any(|part| part == GPU));
         Ok(Status {
             identity,
             ready: services.iter().all(|service| service.condition == Condition::Ready),

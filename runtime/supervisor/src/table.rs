@@ -6,6 +6,7 @@ pub(crate) mod jobs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ngari_messages::Link::*;
 use ngari_messages::network::Part;
 use ngari_messages::{Link, ModelSource, ServiceName, Setup, installs};
 use ngari_sandbox::{Ability, Policy};
@@ -22,17 +23,12 @@ pub(crate) struct Row {
     operate: &'static [Place],
     /// The environment variables that it inherits.
     pub(crate) variables: &'static [&'static str],
-    /// The channels on which it calls, each with the process that answers.
-    pub(crate) calls: &'static [(Link, Peer)],
+    /// The channels on which it calls. The supervisor answers those that no service does.
+    pub(crate) calls: &'static [Link],
+    pub(crate) answers: &'static [Link],
     pub(crate) listens: &'static [Link],
     /// What it may use of the appliance's memory and processors.
     pub(crate) share: Share,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Peer {
-    Supervisor,
-    Service(ServiceName),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,19 +67,20 @@ pub(crate) const SERVICES: &[Row] = &[
         operate: &[],
         variables: &[],
         calls: &[
-            (Link::Requests, Peer::Service(ServiceName::Agent)),
-            (Link::Vault, Peer::Service(ServiceName::Agent)),
-            (Link::Tools, Peer::Service(ServiceName::Agent)),
-            (Link::Visits, Peer::Service(ServiceName::Agent)),
-            (Link::Decisions, Peer::Service(ServiceName::Approval)),
-            (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
-            (Link::Account, Peer::Service(ServiceName::Participant)),
-            (Link::Evidence, Peer::Supervisor),
-            (Link::Certificates, Peer::Supervisor),
-            (Link::Status, Peer::Supervisor),
-            (Link::Log, Peer::Supervisor),
+            Requests,
+            Vault,
+            Tools,
+            Visits,
+            Decisions,
+            Neighbours,
+            Account,
+            Evidence,
+            Certificates,
+            Status,
+            Log,
         ],
-        listens: &[Link::CommandListener, Link::ConsoleListener, Link::McpListener],
+        answers: &[],
+        listens: &[CommandListener, ConsoleListener, McpListener],
         share: Share::UpTo(512),
     },
     Row {
@@ -93,13 +90,9 @@ pub(crate) const SERVICES: &[Row] = &[
         write: &[],
         operate: &[],
         variables: &[],
-        calls: &[
-            (Link::Tasks, Peer::Service(ServiceName::Agent)),
-            (Link::Cards, Peer::Supervisor),
-            (Link::Certificates, Peer::Supervisor),
-            (Link::Log, Peer::Supervisor),
-        ],
-        listens: &[Link::A2aListener],
+        calls: &[Tasks, Cards, Certificates, Log],
+        answers: &[],
+        listens: &[A2aListener],
         share: Share::UpTo(256),
     },
     Row {
@@ -109,15 +102,8 @@ pub(crate) const SERVICES: &[Row] = &[
         write: &[Place::Private, Place::Vault],
         operate: &[],
         variables: &[],
-        calls: &[
-            (Link::Proposals, Peer::Service(ServiceName::Approval)),
-            (Link::Model, Peer::Service(ServiceName::Inference)),
-            (Link::Accounts, Peer::Service(ServiceName::Courier)),
-            (Link::Wallet, Peer::Service(ServiceName::Participant)),
-            (Link::Jobs, Peer::Supervisor),
-            (Link::Results, Peer::Supervisor),
-            (Link::Log, Peer::Supervisor),
-        ],
+        calls: &[Proposals, Model, Accounts, Wallet, Jobs, Results, Log],
+        answers: &[Requests, Vault, Tools, Visits, Tasks, Memories],
         listens: &[],
         share: Share::UpTo(1024),
     },
@@ -128,18 +114,9 @@ pub(crate) const SERVICES: &[Row] = &[
         write: &[Place::Private],
         operate: &[Place::Panel],
         variables: &[],
-        calls: &[
-            (Link::Release, Peer::Service(ServiceName::Courier)),
-            (Link::Log, Peer::Supervisor),
-            (Link::Memories, Peer::Service(ServiceName::Agent)),
-            (Link::Copies, Peer::Supervisor),
-            (Link::Keeping, Peer::Supervisor),
-            (Link::Errands, Peer::Service(ServiceName::Participant)),
-            (Link::Waking, Peer::Supervisor),
-            (Link::Status, Peer::Supervisor),
-            (Link::Installs, Peer::Service(ServiceName::Update)),
-        ],
-        listens: &[Link::ApprovalListener],
+        calls: &[Release, Log, Memories, Copies, Keeping, Errands, Waking, Status, Installs],
+        answers: &[Decisions, Proposals],
+        listens: &[ApprovalListener],
         share: Share::Favoured(512),
     },
     Row {
@@ -157,11 +134,8 @@ pub(crate) const SERVICES: &[Row] = &[
             "NO_PROXY",
             "no_proxy",
         ],
-        calls: &[
-            (Link::Log, Peer::Supervisor),
-            (Link::Secrets, Peer::Supervisor),
-            (Link::Neighbours, Peer::Service(ServiceName::Discovery)),
-        ],
+        calls: &[Log, Secrets, Neighbours],
+        answers: &[Accounts, Release, Downloads],
         listens: &[],
         share: Share::UpTo(256),
     },
@@ -172,10 +146,8 @@ pub(crate) const SERVICES: &[Row] = &[
         write: &[Place::Prepared],
         operate: &[Place::Gpu],
         variables: &["CUDA_VISIBLE_DEVICES", "LD_LIBRARY_PATH"],
-        calls: &[
-            (Link::Downloads, Peer::Service(ServiceName::Courier)),
-            (Link::Log, Peer::Supervisor),
-        ],
+        calls: &[Downloads, Log],
+        answers: &[Model],
         listens: &[],
         share: Share::TheRest,
     },
@@ -186,11 +158,8 @@ pub(crate) const SERVICES: &[Row] = &[
         write: &[Place::Private, Place::Bundles],
         operate: &[Place::SystemBus],
         variables: &[],
-        calls: &[
-            (Link::Log, Peer::Supervisor),
-            (Link::Status, Peer::Supervisor),
-            (Link::Power, Peer::Supervisor),
-        ],
+        calls: &[Log, Status, Power],
+        answers: &[Installs],
         listens: &[],
         share: Share::UpTo(256),
     },
@@ -202,6 +171,7 @@ pub(crate) const SERVICES: &[Row] = &[
         operate: &[],
         variables: &[],
         calls: &[],
+        answers: &[Neighbours],
         listens: &[],
         share: Share::UpTo(128),
     },
@@ -219,7 +189,8 @@ pub(crate) const SERVICES: &[Row] = &[
             "NO_PROXY",
             "no_proxy",
         ],
-        calls: &[(Link::Log, Peer::Supervisor), (Link::Secrets, Peer::Supervisor)],
+        calls: &[Log, Secrets],
+        answers: &[Account, Wallet, Errands],
         listens: &[],
         share: Share::UpTo(256),
     },

@@ -15,7 +15,7 @@ use tokio::task::JoinHandle;
 use crate::Supervisor;
 use crate::log::Speaker;
 use crate::owner::Desk;
-use crate::table::{Peer, Row};
+use crate::table::{Row, SERVICES};
 
 type Handover = JoinHandle<Result<(), CallError>>;
 
@@ -39,7 +39,8 @@ fn hand_out(
     control: &control::Client,
 ) -> io::Result<Vec<Handover>> {
     let mut own = Vec::new();
-    for &(link, _) in row.calls.iter().filter(|(_, peer)| *peer == Peer::Supervisor) {
+    let is_its_own = |link: &&Link| SERVICES.iter().all(|service| !service.answers.contains(link));
+    for &link in row.calls.iter().filter(is_its_own) {
         let (ours, theirs) = UnixStream::pair()?;
         answer(supervisor, row.name, link, ours.into())?;
         own.push(hand(control, link, theirs.into()));
@@ -59,8 +60,7 @@ fn hand_out(
 }
 
 fn between(caller: &Row, callee: &Row) -> impl Iterator<Item = Link> {
-    let callee = Peer::Service(callee.name);
-    caller.calls.iter().filter(move |(_, peer)| *peer == callee).map(|(link, _)| *link)
+    caller.calls.iter().copied().filter(|link| callee.answers.contains(link))
 }
 
 fn hand(control: &control::Client, link: Link, socket: OwnedFd) -> Handover {

@@ -77,10 +77,13 @@ fn canonical(value: &impl Serialize) -> String {
     Json::of(value).map(|json| json.write(Form::Jcs)).unwrap_or_default()
 }
 
+/// Only its records are steps. Any service can log, and `a2a` knows every task's id.
+pub const STEPS_BY: &str = "agent";
+
 /// A call that began and has no outcome in the log is `unknown`.
 fn steps_in(records: &[Record]) -> Vec<Step> {
     let mut steps = Vec::<Step>::new();
-    for Record { entry, .. } in records {
+    for Record { entry, .. } in records.iter().filter(|it| it.source == STEPS_BY) {
         match (entry.event.as_str(), &entry.tool, &entry.status, steps.last_mut()) {
             ("tool_called", Some(tool), ..) => {
                 steps.push(Step { tool: tool.clone(), status: "unknown".into() });

@@ -134,8 +134,8 @@ impl Agent {
         grant.state = state;
         self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch })?;
         if state != GrantState::Active {
-            self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
             self.drop_tasks_of(&grant.id)?;
+            self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
         }
         Ok(Some(grant))
     }
@@ -193,8 +193,10 @@ impl Agent {
 
     pub(crate) async fn end_grant(&self, name: &str) -> Answer<Grant> {
         let name = ngari_report::one_line(name);
-        let mut all = self.keyed_grants().await?.into_iter();
-        let found = all.rfind(|(_, grant)| grant.id == name || grant.terms.name == name);
+        let all = self.keyed_grants().await?.into_iter();
+        // The one that holds need not be the latest of its name, since a clock can step back.
+        let named = all.filter(|(_, grant)| grant.id == name || grant.terms.name == name);
+        let found = named.max_by_key(|(_, grant)| is_open(grant));
         let (key, mut grant) = found.ok_or_else(|| {
             Fault::new(format!("there is no grant \"{name:.60}\""), "See `ngari grants list`.")
         })?;

@@ -65,6 +65,8 @@ impl Agent {
         let stored = aside(move || vault.add(&path, &mut content, replace)).await?.cannot(doing)?;
         let added = match self.read(&mut library, &stored, hints).await {
             Ok(known) => added(&stored, &known),
+            // It may be a handoff, so the mailbox must bring it again.
+            Err(fault) if by == "mail" => return Err(fault),
             Err(fault) => Added::unreadable(stored.to_string(), fault.to_string()),
         };
         Ok(Added { beside: Some(offered.to_string()).filter(|_| stored != offered), ..added })

@@ -1,6 +1,5 @@
 //! A file of the vault, opened for a person at the place that an answer or an invoice names.
 
-use ngari_books::Correction;
 use ngari_channel::{Descriptor, Fault, OrFault};
 use ngari_extract::Glimpse;
 use ngari_messages::jobs::{Job, JobEnd, Program};
@@ -38,7 +37,7 @@ impl Agent {
         Ok(Opened {
             glimpse: serde_json::value::to_raw_value(&glimpse).cannot("show the file")?,
             passages: passages.into_iter().take(MOST_PASSAGES).map(|it| it.text).collect(),
-            invoice: invoice.map(|invoice| Correction::of(invoice, &zone)),
+            invoice: invoice.map(|invoice| invoice.as_correction(&zone)),
             invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),
             by_an_agent: self.spaces.is_by_an_agent(&path, digest)?,

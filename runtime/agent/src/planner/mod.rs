@@ -30,7 +30,7 @@ use shortlist::Shortlist;
 pub(crate) use shortlist::Uses;
 
 use crate::Agent;
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 use crate::tools::{TOOLS, Tool, named};
 
 const ATTEMPTS: u32 = 3;
@@ -46,6 +46,9 @@ impl Agent {
         // A request that is written as a plan needs no model.
         let plan = match Plan::parse(request.as_str()).ok().filter(|plan| plan.words.is_none()) {
             Some(plan) => plan,
+            None if Plan::parse(request.as_str()).err() == Some(plan::TOO_MANY) => {
+                return Err(Fault::new(plan::TOO_MANY, "Ask for less at a time."));
+            }
             None if request.as_str().split_once('(').is_some_and(|it| named(it.0).is_some()) => {
                 return Err(Fault::new(
                     "it starts as a plan, but is not written as one",

@@ -9,6 +9,7 @@ const MOST_CALLS: usize = 12;
 /// What is wrong with a model's answer.
 pub(crate) type Flaw = &'static str;
 
+pub(super) const TOO_MANY: Flaw = "it has more than 12 calls";
 const NOT_A_PLAN: Flaw = "its answer was not a plan";
 
 #[derive(Default)]
@@ -112,7 +113,7 @@ impl<'a> Parser<'a> {
     fn call(&mut self, name: &str) -> Result<PlannedCall, Flaw> {
         self.calls += 1;
         if self.calls > MOST_CALLS {
-            return Err("it made too many calls");
+            return Err(TOO_MANY);
         }
         self.expect("(")?;
         let tool = tools::named(name).ok_or("it called a tool that does not exist")?;

@@ -11,7 +11,6 @@ use jiff::tz::TimeZone;
 use ngari_audit::{Entry, Value};
 use ngari_books::Period;
 use ngari_channel::Fault;
-use ngari_gate::Taint;
 use ngari_messages::kept::{Routine, RoutineRun};
 use ngari_messages::proposals::Origin;
 use ngari_messages::requests::Turn;
@@ -20,7 +19,7 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::Agent;
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 use crate::planner::Plan;
 use crate::requests::prompt;
 use crate::tools::{Kind, periods};
@@ -91,9 +90,9 @@ impl Agent {
     }
 
     pub(crate) async fn make_routine(&self, text: &str) -> Result<Routine, Fault> {
-        let mut conversation = Conversation::new("owner", Taint::Clean)?;
+        let mut conversation = Conversation::of("owner".into())?;
         let routine = self.plan_routine(&mut conversation, text).await?;
-        self.keep_routine(conversation.id, routine).await
+        self.keep_routine(conversation.id, None, routine).await
     }
 
     /// For a browser, whose login alone adds none.
@@ -104,6 +103,8 @@ impl Agent {
     ) -> Result<Approval, Fault> {
         let mut conversation = Conversation::of(origin.requested_by.clone())?;
         conversation.id.clone_from(&origin.turn);
+        conversation
+            .take_in(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
         let routine = self.plan_routine(&mut conversation, text).await?;
         Ok(self.approvals.propose_routine(origin, routine).await?)
     }
@@ -138,12 +139,19 @@ impl Agent {
         Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
     }
 
-    pub(crate) async fn keep_routine(&self, id: String, new: NewRoutine) -> Result<Routine, Fault> {
+    pub(crate) async fn keep_routine(
+        &self,
+        id: String,
+        approval: Option<String>,
+        new: NewRoutine,
+    ) -> Result<Routine, Fault> {
         let NewRoutine { text, when, plan } = new;
         let ((schedule, request), (zone, _)) =
             (self.admit_routine(&text)?, self.preferences().await?);
         let entry = Entry::new("routine_added").by("owner").with("request", Value::private(&text));
-        self.log.append(Entry { turn: Some(id.clone()), tainted: Some(false), ..entry }).await?;
+        self.log
+            .append(Entry { turn: Some(id.clone()), tainted: Some(false), approval, ..entry })
+            .await?;
         let routine = Routine {
             id,
             when,
@@ -166,12 +174,12 @@ impl Agent {
                     .with("routine", Value::public(&routine.id)),
             )
             .await?;
-        self.store.write(|batch| batch.remove(&ROUTINES, &routine.id)).map(|()| routine)
+        self.store.remove(&ROUTINES, &routine.id).map(|()| routine)
     }
 
     pub(crate) async fn start_routine(&self, id: &str) -> Result<Turn, Fault> {
         let (routine, mut conversation) =
-            (self.routine(id)?.routine, Conversation::new("routine", Taint::Clean)?);
+            (self.routine(id)?.routine, Conversation::of("routine".into())?);
         let plan = Plan::parse(&routine.plan)
             .map_err(|flaw| Fault::new(flaw, "Remove the routine, and add it again."));
         let entry = conversation.entry("turn_started").with("routine", Value::public(&routine.id));

@@ -20,7 +20,7 @@ pub(crate) use work::skill_call;
 use work::{Ending, Request};
 
 use crate::Agent;
-use crate::calls::Conversation;
+use crate::conversation::Conversation;
 
 /// Both by `GRANT/TASK`, so that no lookup can reach another grant's.
 const TASKS: Table<Task> = Table::new("tasks");

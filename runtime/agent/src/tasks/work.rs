@@ -12,7 +12,8 @@ use ngari_wire::result::Part;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::calls::{Conversation, ONLY_READS};
+use crate::calls::ONLY_READS;
+use crate::conversation::Conversation;
 use crate::planner::{Plan, asks_to_act};
 use crate::tools::{Call, named};
 use crate::{Agent, capitalised};

@@ -97,6 +97,11 @@ pub(crate) enum Command {
     },
     /// Have this desktop open ngari:// links with this node
     Desktop,
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write a manual page for each command into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
     /// Call one tool, with no model
     Tool {
         /// invoice_summary, rag_search, list_calendar, market_quote, memory_save, memory_search,
@@ -129,7 +134,7 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: Option<Mcp>,
     },
-    /// Message and pay other owners' nodes in test credits, or run a network for them
+    /// Message, pay and hire other owners' nodes in test credits, or run a network for them
     #[command(subcommand)]
     Somewhere(Somewhere),
     /// Show the node's certificate authority, or use your own certificate

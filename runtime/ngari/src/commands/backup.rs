@@ -27,6 +27,7 @@ pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Faul
     )];
     let skipped = made.skipped.iter().map(|name| ngari_report::one_line(name));
     lines.extend(skipped.map(|name| format!("Left out, as it is a link or a device: {name}")));
+    lines.extend(made.unlogged.iter().map(|it| format!("The log has no record of it: {it}")));
     Ok(Outcome::new(&made, lines.join("\n")))
 }
 

@@ -16,6 +16,7 @@ mod handoff;
 mod invoices;
 mod kept;
 mod keys;
+mod manual;
 mod mcp;
 mod mcp_config;
 mod models;
@@ -60,6 +61,8 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
             let opened = turn::take(&client, "/open", link, wait).await;
             Ok(opened.unwrap_or_else(Outcome::from).held_if(hold))
         }
+        Command::Completions { shell } => Ok(manual::completions(shell)),
+        Command::Manual { folder } => manual::pages(&folder),
         Command::Desktop => desktop::register(&client.state),
         Command::Vault(command) => vault::run(client, command, style).await,
         Command::Grants(command) => grants::run(&client, command).await,

@@ -33,7 +33,6 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         tpm: options.sealing.tpm(),
         panel: options.wires.into(),
         appliance: options.appliance,
-        warnings: Vec::new(),
     })
     .await?;
 
@@ -85,7 +84,6 @@ pub(super) async fn start_scratch(
         tpm: None,
         panel: Default::default(),
         appliance: false,
-        warnings: Vec::new(),
     })
     .await
 }

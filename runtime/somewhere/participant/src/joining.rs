@@ -120,7 +120,9 @@ impl Participant {
             Err(Trouble::Unanswered(_)) => Fate::Unknown,
             Err(_) => Fate::Failed,
         };
-        self.log.append(entry("send_finished").status(fate.as_str())).await?;
+        if let Err(error) = self.log.append(entry("send_finished").status(fate.as_str())).await {
+            tracing::error!("{error}");
+        }
         let account = match outcome {
             Err(unanswered @ Trouble::Unanswered(_)) => {
                 return Ok(Delivery::Unknown(unanswered.into()));

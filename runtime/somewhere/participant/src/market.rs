@@ -113,7 +113,7 @@ impl Participant {
         table: &Table<Held<T>>,
         comes_first: impl Fn(&T) -> bool,
     ) -> Result<Vec<Held<T>>, Fault> {
-        let mut all = Vec::from_iter(self.store.all(table)?.into_iter().map(|it| it.1));
+        let mut all = self.store.values(table)?;
         all.sort_by_key(|held| Reverse((comes_first(&held.object), held.since)));
         all.truncate(MOST_LISTED);
         Ok(all)
@@ -173,7 +173,7 @@ impl Member<'_> {
 
     /// An operation can end in a batch whose receipt is not this node's to see.
     pub(crate) async fn refresh(&self) -> Result<(), Trouble> {
-        let ids = Vec::from_iter(self.node.store.all(&ACTIVE)?.into_iter().map(|it| it.1));
+        let ids = self.node.store.values(&ACTIVE)?;
         if !ids.is_empty() {
             self.hold(&ids, 0).await?;
             self.node.refreshed.notify_waiters();

@@ -43,8 +43,7 @@ macro_rules! as_member {
 
 impl Participant {
     fn lines(&self, wanted: impl Fn(&Line) -> bool, most: usize) -> Answer<Vec<Line>> {
-        let mut lines =
-            Vec::from_iter(self.store.all(&LINES)?.into_iter().map(|it| it.1).filter(wanted));
+        let mut lines = Vec::from_iter(self.store.values(&LINES)?.into_iter().filter(wanted));
         lines.sort_by_key(|line| std::cmp::Reverse(line.at));
         lines.truncate(most);
         Ok(lines)
@@ -124,11 +123,11 @@ impl wallet::Serve for Participant {
     }
 
     async fn handoffs(&self) -> Answer<Vec<(Id, String)>> {
-        Ok(self.store.all(&HANDOFFS)?.into_iter().map(|it| it.1).collect())
+        self.store.values(&HANDOFFS)
     }
 
     async fn take(&self, message: Id) -> Answer<()> {
-        self.store.write(|batch| batch.remove(&HANDOFFS, &message.to_string()))
+        self.store.remove(&HANDOFFS, &message.to_string())
     }
 
     async fn chores(&self) -> Answer<Vec<Chore>> {

@@ -15,7 +15,8 @@ const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/
 pub(crate) fn limits(job: &Job) -> Limits {
     let (mebibytes, cpu_seconds, output_bytes) = match job {
         Job::Read { .. } | Job::ListEvents { .. } | Job::OpenLetter | Job::Glimpse { .. } => {
-            (1024, 10, 128 << 20)
+            // So that a file which takes more is refused within ten seconds.
+            (1024, 9, 128 << 20)
         }
         Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
             (1024, 60, 64 << 20)

@@ -15,7 +15,7 @@ fn services_where(test: impl Fn(&Row) -> bool) -> Vec<ServiceName> {
 }
 
 fn callers_on(link: Link) -> Vec<ServiceName> {
-    services_where(|row| row.calls.iter().any(|call| call.0 == link))
+    services_where(|row| row.calls.contains(&link))
 }
 
 fn user_who(test: impl Fn(&Row) -> bool) -> String {
@@ -54,7 +54,7 @@ fn what_faces_the_local_network_holds_no_file_and_can_ask_only_for_tasks() {
     let row = |name| SERVICES.iter().find(|row| row.name == name).unwrap();
     let (a2a, discovery) = (row(ServiceName::A2a), row(ServiceName::Discovery));
     assert!([a2a, discovery].iter().all(|row| !row.abilities.contains(&Ability::Files)));
-    let links = Vec::from_iter(a2a.calls.iter().map(|call| call.0));
+    let links = a2a.calls;
     assert_eq!(links, [Link::Tasks, Link::Cards, Link::Certificates, Link::Log]);
     assert!(discovery.calls.is_empty());
     assert_eq!(user_who(|row| row.abilities.contains(&Ability::Multicast)), "ngari-discovery");
@@ -151,4 +151,11 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
     assert!(protected <= allowed << 20);
     assert_eq!(user_who(|row| row.share.limits(ORIN_NANO)[0] > 0), "ngari-approval");
     assert!(Share::TheRest.limits(ORIN_NANO)[1] + 4 * protected < ORIN_NANO);
+}
+
+#[test]
+fn no_channel_has_two_services_that_answer_it() {
+    for link in SERVICES.iter().flat_map(|row| row.answers) {
+        assert_eq!(services_where(|row| row.answers.contains(link)).len(), 1, "{link:?}");
+    }
 }

@@ -90,7 +90,7 @@ impl Gateway {
             let full =
                 || Code::LimitReached.because("an owner has at most 64 links and invitations");
             let oldest = all.iter().rfind(|it| has_ended(&it.link)).ok_or_else(full)?;
-            self.store.write(|batch| batch.remove(&LINKS, &oldest.key())).map_err(unwritten)?;
+            self.store.remove(&LINKS, &oldest.key()).map_err(unwritten)?;
         }
         let (id, secret) =
             (random_id().map_err(unwritten)?.nonce(), random_id().map_err(unwritten)?);

@@ -97,7 +97,7 @@ fn limit_reached(slips: &[Slip], from: Id, to: Id) -> Option<&'static str> {
 
 impl Mailbox {
     pub(super) fn open(store: &Store) -> Result<Self, Fault> {
-        let slips = store.all(&SLIPS)?.into_iter().map(|(_, slip)| slip).collect();
+        let slips = store.values(&SLIPS)?;
         Ok(Self {
             slips: Mutex::new(slips),
             waiting: Mutex::default(),

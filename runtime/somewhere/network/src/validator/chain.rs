@@ -40,12 +40,12 @@ impl Chain {
         let ledger = match store.get(&TIP, "")? {
             None => Ledger::new(network),
             Some(tip) => {
-                let entries = store.all(&OBJECTS)?.into_iter().map(|(_, entry)| entry).collect();
+                let entries = store.values(&OBJECTS)?;
                 let next_step = "Delete ledger.redb, and the validator fetches it from the others.";
                 Ledger::resume(network, entries, tip).map_err(|flaw| Fault::new(flaw, next_step))?
             }
         };
-        let membership = store.all(&HANDOVERS)?.into_iter().map(|(_, it)| it).collect();
+        let membership = store.values(&HANDOVERS)?;
         let chain = Self { ledger, membership, store, passed: VecDeque::new() };
         chain.complete_history().map(|()| chain)
     }

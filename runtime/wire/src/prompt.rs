@@ -27,9 +27,12 @@ impl Prompt {
         if let Some(c) = text.chars().find(|c| is_hidden(*c)) {
             return Err(PromptError::Control(c));
         }
-        match text.trim_start_matches('\u{FEFF}').trim() {
-            "" => Err(PromptError::Empty),
-            text => Ok(Self(text.replace("\r\n", "\n"))),
+        // A prompt passes here again at each hop, and must come out as it went in.
+        let text = text.trim_start_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace());
+        let lines = text.trim_end().split('\n').map(|line| line.trim_end_matches('\r'));
+        match lines.collect::<Vec<_>>().join("\n") {
+            text if text.is_empty() => Err(PromptError::Empty),
+            text => Ok(Self(text)),
         }
     }
 
@@ -56,5 +59,12 @@ mod tests {
         }
         assert_eq!(Prompt::parse(" a\r\n\tb\n", 9).unwrap().as_str(), "a\n\tb");
         assert_eq!(Prompt::parse(" \n", 9), Err(PromptError::Empty));
+    }
+
+    #[test]
+    fn one_pass_leaves_nothing_for_a_second_to_change() {
+        for text in ["a\r\r\nb", " \u{FEFF} \u{FEFF}a\nb"] {
+            assert_eq!(Prompt::parse(text, 9).unwrap().as_str(), "a\nb");
+        }
     }
 }

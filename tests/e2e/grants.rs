@@ -1,7 +1,7 @@
 //! A grant bounds what a client sees, for how long, and how often.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_harness::{Client, MailServer, Node, eventually, message, today};
+use ngari_harness::{Client, Machine, MailServer, Node, eventually, message, today};
 use serde_json::{Value, json};
 
 use crate::handoffs::{MAIL_ME, signed, submit};
@@ -187,4 +187,18 @@ fn the_same_mail_asked_for_in_every_way_is_never_sent_and_only_a2a_queues_nothin
     let askers = column(&json!(node.pending()), "requested_by");
     assert_eq!(askers, json!(["owner", "link", "handoff:self", "grant:desk"]));
     assert!(server.mails().is_empty());
+}
+
+#[test]
+fn a_name_revokes_the_grant_that_holds_although_an_ended_one_seems_newer() {
+    let machine = Machine::with_clock_and_disk_of(48);
+    let node = machine.home().start();
+    machine.set_clock_ahead_by(86_400);
+    node.grant("desk", "a2a", &[]);
+    node.run(&["grants", "revoke", "desk"]).ok();
+    machine.set_clock_ahead_by(0);
+    let client = node.grant("desk", "a2a", &[]);
+    assert_eq!(client.post("message/send", message(search("a"))).status, 200);
+    node.run(&["grants", "revoke", "desk"]).ok();
+    assert_eq!(client.post("message/send", message(search("a"))).status, 401);
 }

@@ -183,6 +183,11 @@ fn json_that_is_nested_200_000_deep_is_refused_at_every_door() {
         );
         let file = node.write("deep.json", &deep);
         let key = node.write("key.pem", node.public_key());
+        let (mut stdio, token) = (node.command(&["mcp"]), node.grant("three", "mcp", &[]).token);
+        let requests = std::fs::File::open(node.write("requests", format!("{call}\n"))).unwrap();
+        let answer = stdio.env("NGARI_TOKEN", token).stdin(requests).output().unwrap().stdout;
+        let answer: Value = serde_json::from_slice(&answer).unwrap();
+        assert_eq!([&answer["id"], &answer["error"]["code"]], [1, -32600]);
         for (refusal, words) in [
             (node.grant("one", "a2a", &[]).request("POST", &[], &call).refusal(), "32 deep"),
             (node.grant("two", "mcp", &[]).request("POST", &[], &call).refusal(), "32 deep"),

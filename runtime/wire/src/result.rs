@@ -229,3 +229,21 @@ pub fn verify(json: &str, key: PublicKey) -> Result<Verified, String> {
     });
     Ok(Verified { answer: Vec::from_iter(texts).join("\n\n"), statement: signed.statement })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_another_service_has_logged_is_none() {
+        let record = |source: &str| {
+            let record = serde_json::json!({
+                "v": 1, "seq": 1, "prev": Hash::default(), "nonce": "0".repeat(32), "source": source,
+                "time": "2026-03-04T00:00:00Z", "event": "tool_called", "tool": source,
+            });
+            serde_json::from_value(record).unwrap()
+        };
+        let steps = steps_in(&["a2a", "agent"].map(record));
+        assert_eq!(Vec::from_iter(steps.iter().map(|it| &it.tool)), ["agent"]);
+    }
+}

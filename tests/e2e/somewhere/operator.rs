@@ -1,6 +1,6 @@
 //! Running a network.
 
-use ngari_harness::{Home, Node, Testnet, Wallet, in_a_network_of_its_own};
+use ngari_harness::{Argument, Home, Node, Probe, Testnet, Wallet, in_a_network_of_its_own};
 use serde_json::json;
 
 use super::{approved, balance, inbox, member};
@@ -18,6 +18,11 @@ fn a_testnet_is_five_confined_processes_that_keep_all_through_a_power_cut() {
     processes
         .iter()
         .for_each(|it| _ = assert_every_thread_is_confined(it["pid"].as_u64().unwrap() as u32));
+    // The C library's resolver gives up if it may not set this. There is no such socket.
+    let option = [-1, libc::IPPROTO_IP, libc::IP_RECVERR].map(|it| Argument::Number(it.into()));
+    let answer = Probe::attach(processes[0]["pid"].as_u64().unwrap() as u32)
+        .call(libc::SYS_setsockopt, &option);
+    assert_eq!(answer, Err(nix::errno::Errno::EBADF));
     testnet.home.run(&["somewhere", "testnet", "--listen", "127.0.0.1:0"]).fails("a gateway runs");
     testnet.home.run(&["somewhere", "admit", &"0".repeat(64)]).fails("made no request");
 

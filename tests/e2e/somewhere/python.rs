@@ -21,6 +21,19 @@ pub(super) fn python_with(arguments: &[&str], input: Stdio) -> String {
     said
 }
 
+/// What runs its commands, and its identity.
+fn enrolled(testnet: &Testnet) -> (impl Fn(&[&str]) -> Value, String) {
+    let (genesis, folder) = (testnet.network().id.to_string(), testnet.home.path("python"));
+    let client = move |words: &[&str]| -> Value {
+        let fixed = ["participant.py", testnet.origin(), &genesis, folder.to_str().unwrap()];
+        serde_json::from_str(&python(&[&fixed, words].concat())).unwrap()
+    };
+    testnet.admit(client(&["apply"])["public_key"].as_str().unwrap());
+    let theirs = client(&["apply"])["identity"].as_str().unwrap().to_owned();
+    client(&["enrol"]);
+    (client, theirs)
+}
+
 #[test]
 fn the_network_passes_the_independent_clients_suite() {
     assert_says(&python(&["-m", "pytest", "-q", "-p", "no:cacheprovider"]), " passed");
@@ -29,14 +42,7 @@ fn the_network_passes_the_independent_clients_suite() {
 #[test]
 fn the_independent_client_and_a_node_pay_and_write_to_each_other_across_a_handover() {
     let testnet = Testnet::start(&[]);
-    let (genesis, folder) = (testnet.network().id.to_string(), testnet.home.path("python"));
-    let client = |words: &[&str]| -> Value {
-        let fixed = ["participant.py", testnet.origin(), &genesis, folder.to_str().unwrap()];
-        serde_json::from_str(&python(&[&fixed, words].concat())).unwrap()
-    };
-    testnet.admit(client(&["apply"])["public_key"].as_str().unwrap());
-    let theirs = client(&["apply"])["identity"].as_str().unwrap().to_owned();
-    client(&["enrol"]);
+    let (client, theirs) = enrolled(&testnet);
     client(&["claim"]);
     let (node, ours) = member(&testnet);
     let before = client(&["transfer", &ours, "40"]);
@@ -65,14 +71,7 @@ fn the_independent_client_and_a_node_pay_and_write_to_each_other_across_a_handov
 #[test]
 fn each_side_verifies_the_others_archive() {
     let testnet = Testnet::start(&[]);
-    let (genesis, folder) = (testnet.network().id.to_string(), testnet.home.path("python"));
-    let client = |words: &[&str]| -> Value {
-        let fixed = ["participant.py", testnet.origin(), &genesis, folder.to_str().unwrap()];
-        serde_json::from_str(&python(&[&fixed, words].concat())).unwrap()
-    };
-    testnet.admit(client(&["apply"])["public_key"].as_str().unwrap());
-    let theirs = client(&["apply"])["identity"].as_str().unwrap().to_owned();
-    client(&["enrol"]);
+    let (client, theirs) = enrolled(&testnet);
     let (node, ours) = member(&testnet);
     approved(&node, &["transfer", &theirs, "15"]).ok();
     approved(&node, &["send", &theirs, "Grüße 🥖"]).ok();
@@ -83,7 +82,7 @@ fn each_side_verifies_the_others_archive() {
     let counts = client(&["verify-archive", &our_file, &ours]);
     assert_eq!([&counts["receipt"], &counts["message"]], [3, 1], "{counts}");
     client(&["export", &their_file]);
-    let pins = ["--genesis", &genesis, "--identity", &theirs];
+    let pins = ["--genesis", &testnet.network().id.to_string(), "--identity", &theirs];
     let found =
         node.run(&[&["somewhere", "archive", "verify", &their_file], &pins[..]].concat()).ok();
     assert_eq!([&found["receipts"], &found["messages"]], [2, 1]);

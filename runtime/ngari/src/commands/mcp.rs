@@ -6,9 +6,8 @@ use ngari_messages::grants::Granted;
 use ngari_messages::requests::ToolOutcome;
 use ngari_messages::tools::Offer;
 use rmcp::model::Extensions;
-use rmcp::service::ServerInitializeError;
-use rmcp::{ServerHandler, ServiceExt};
 
+use super::stdio::over_stdio;
 use crate::client::Client;
 use crate::outcome::Outcome;
 
@@ -54,16 +53,4 @@ pub(super) async fn serve(client: Client) -> Result<Outcome, Fault> {
     let bridge = Bridge { client, token: token.clone() };
     bridge.tools(token).await?.map_err(|refusal| refusal.fault())?;
     over_stdio(Server(bridge)).await
-}
-
-pub(super) async fn over_stdio(server: impl ServerHandler) -> Result<Outcome, Fault> {
-    let broke = |cause: String| {
-        Fault::new(format!("the MCP session broke off: {cause:.300}"), "Start it again.")
-    };
-    match server.serve(rmcp::transport::stdio()).await {
-        Ok(running) => drop(running.waiting().await.map_err(|error| broke(error.to_string()))?),
-        Err(ServerInitializeError::ConnectionClosed(_)) => {}
-        Err(error) => return Err(broke(error.to_string())),
-    }
-    Ok(Outcome::default())
 }

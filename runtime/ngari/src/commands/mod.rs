@@ -26,6 +26,7 @@ mod peers;
 mod settings;
 mod somewhere;
 mod status;
+mod stdio;
 mod tls;
 mod turn;
 mod update;

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::borrowing::{profiles, their_path};
 use super::{perform, succeeded, variable};
 use crate::client::Client;
-use crate::commands::mcp::over_stdio;
+use crate::commands::stdio::over_stdio;
 use crate::outcome::Outcome;
 
 enum Bridge {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use ngari_harness::{Machine, MailServer, Node};
+use ngari_harness::{Machine, MailServer, Node, Reply, eventually};
 use serde_json::json;
 
 use crate::{assert_says, invoices};
@@ -40,6 +40,24 @@ fn with_no_room_for_the_log_nothing_is_sent_and_freeing_space_is_all_that_it_tak
     node.approve(&id).ok();
     assert_eq!(server.only_mail().subject, "Waiting");
     node.run(&["audit", "verify"]).ok();
+}
+
+#[test]
+fn an_outcome_that_cannot_be_written_down_is_told_and_is_final_only_once_it_is() {
+    let (disk, server) = (Machine::with_disk_of(48), MailServer::start(&["--conduct", "stall"]));
+    let node = disk.home().start();
+    node.set("mail.smtp", &server.url());
+    let id = node.propose("Under way");
+    let approving = node.begin(&["approvals", "approve", &id]);
+    eventually("the server has it", || server.mails().pop());
+    call_until_the_log_is_full(&disk, &node);
+    drop(server);
+
+    let told = Reply::of(approving.wait_with_output().unwrap()).fails("not written down yet");
+    assert_eq!(told["state"], "sending");
+    disk.free();
+    let shown = node.run(&["approvals", "show", &id]).ok();
+    assert_eq!([&shown["state"], &shown["summary"]], [&json!("unknown"), &told["summary"]]);
 }
 
 #[test]

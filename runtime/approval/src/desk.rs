@@ -1,7 +1,7 @@
 //! Moves approvals from stage to stage. Each move is logged first and stored second, and an
 //! action is released only after both.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use ngari_channel::Fault;
 use ngari_messages::decisions::{self, Login};
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
+use ngari_messages::release::Delivery;
 use ngari_messages::somewhere::Errand;
 use ngari_messages::{Action, Approval, ApprovalState, Frozen, grants, peers};
 use ngari_panel::Card;
@@ -38,6 +39,9 @@ const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 const MOST_RECENT: usize = 20;
 /// For what is of use only to a browser that is open now.
 const WHILE_SOMEONE_WAITS: SignedDuration = SignedDuration::from_mins(10);
+
+/// The approvals that this process is carrying out, each with any outcome that it could not store.
+pub(crate) type InHand = HashMap<String, Option<Delivery>>;
 
 impl Approvals {
     pub(crate) async fn enqueue(&self, origin: Origin, action: Action) -> Result<Approval, Fault> {
@@ -250,19 +254,29 @@ impl Approvals {
         }
         ticket.way = Some(way);
         self.advance(&mut ticket, Stage::Sending).await?;
-        changing.insert(ticket.id.clone());
+        changing.insert(ticket.id.clone(), None);
         drop(changing);
 
         let delivery = self.carry_out(&ticket.id, ticket.digest, frozen).await;
 
-        // It has happened, so the owner hears of it even if it cannot be written down. In that
-        // case it stays `Sending`, and a sweep settles it as unknown.
-        let mut changing = self.changing.lock().await;
-        if let Err(fault) = self.advance(&mut ticket, Stage::Delivered(delivery)).await {
-            tracing::error!("{fault}");
+        let (mut changing, sending) = (self.changing.lock().await, ticket.view(None, false));
+        let recorded = self.advance(&mut ticket, Stage::Delivered(delivery.clone())).await;
+        let mut approval = ticket.view(None, false);
+        if let Err(fault) = recorded {
+            // The owner hears what has happened. It is final only once a sweep has written it
+            // down, since a crash before that leaves it unknown.
+            let message =
+                format!("{} That is not written down yet: {}", approval.summary, fault.message);
+            let error = Some(Fault::new(
+                message,
+                "Do not ask for it again. `ngari status` says what is wrong.",
+            ));
+            approval = Approval { summary: approval.summary, error, ..sending };
+            changing.insert(ticket.id, Some(delivery));
+        } else {
+            changing.remove(&ticket.id);
         }
-        changing.remove(&ticket.id);
-        Ok(Decision { approval: ticket.view(None, false), repeated: false })
+        Ok(Decision { approval, repeated: false })
     }
 
     /// Logs expiries and interrupted sends even if nobody comes to look.
@@ -276,16 +290,18 @@ impl Approvals {
     }
 
     /// Takes the lock, with nothing overdue left in the queue.
-    async fn swept(&self) -> Result<MutexGuard<'_, HashSet<String>>, Fault> {
-        let delivering = self.changing.lock().await;
+    async fn swept(&self) -> Result<MutexGuard<'_, InHand>, Fault> {
+        let mut in_hand = self.changing.lock().await;
         for (id, mut ticket) in self.store.all(&OPEN)? {
             let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
-            let overdue = ticket.overdue(Timestamp::now(), delivering.contains(&id));
-            if let Some(stage) = restored.then_some(Stage::Void).or(overdue) {
+            let unwritten = in_hand.get(&id).cloned().flatten().map(Stage::Delivered);
+            let overdue = ticket.overdue(Timestamp::now(), in_hand.contains_key(&id));
+            if let Some(stage) = restored.then_some(Stage::Void).or(unwritten).or(overdue) {
                 self.advance(&mut ticket, stage).await?;
+                in_hand.remove(&id);
             }
         }
-        Ok(delivering)
+        Ok(in_hand)
     }
 
     pub(crate) fn epoch(&self) -> Option<Hash> {

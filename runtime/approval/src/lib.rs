@@ -23,7 +23,6 @@ mod wishes;
 mod witnesses;
 mod wording;
 
-use std::collections::HashSet;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -61,9 +60,8 @@ pub struct Approvals {
     /// Held while a proof is checked or a way of approving changes, so that guesses made at once
     /// are counted one by one.
     proving: Mutex<()>,
-    /// Held from reading the queue or the settings until the change is stored. It holds the ids of
-    /// the approvals that this process is now delivering.
-    changing: Mutex<HashSet<String>>,
+    /// Held from reading the queue or the settings until the change is stored.
+    changing: Mutex<desk::InHand>,
     /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
     delivering: RwLock<()>,
     settings_changed: Notify,

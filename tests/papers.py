@@ -17,6 +17,7 @@ HEADINGS = ["Date", "Number", "Supplier", "Total", "Currency"]
 
 
 def write_xlsx(path: Path) -> None:
+    """With a stray key in the sheet's last cell, and a sheet that is only a chart."""
     book = openpyxl.Workbook()
     book.active.append(["Nothing but a note about kumquats"])
     sheet = book.create_sheet("Bills")
@@ -24,6 +25,8 @@ def write_xlsx(path: Path) -> None:
         sheet.append(row)
     sheet["A4"].number_format = "mm-dd-yy"
     sheet.append(["Total", None, None, 1234.5])
+    sheet["XFD1048576"] = "x"
+    book.create_chartsheet("Chart").add_chart(openpyxl.chart.BarChart())
     book.save(path)
 
 

@@ -1,8 +1,9 @@
 //! The sheets of XLSX, XLS and ODS files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use calamine::{Data, Reader};
+use calamine::{Data, Reader, Sheets, XlsxError};
 
 use crate::{Delimited, Row, Unreadable, damaged};
 
@@ -20,12 +21,7 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<(Option<String>, Delimited)>, U
     let mut book = book.map_err(|_| damaged("workbook")("or one with a password"))?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
-        let range = book.worksheet_range(&name).map_err(damaged("workbook"))?;
-        let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
-        let row =
-            |(line, cells): (usize, &[Data])| Row { line, cells: cells.iter().map(cell).collect() };
-        let rows: Vec<Row> =
-            (first..).zip(range.rows()).map(row).filter(Row::has_content).collect();
+        let rows = rows(&filled(&mut book, &name).map_err(damaged("workbook"))?);
         if !rows.is_empty() {
             sheets.push((Some(name), Delimited::Cells(rows)));
         }
@@ -36,6 +32,41 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<(Option<String>, Delimited)>, U
         _ => {}
     }
     Ok(sheets)
+}
+
+/// The cells that hold something, by row and column.
+type Filled = BTreeMap<(u32, u32), String>;
+
+fn filled(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Filled, calamine::Error> {
+    let mut filled = Filled::new();
+    let mut keep = |place, data: &Data| {
+        filled.extend(Some((place, cell(data))).filter(|it| !it.1.is_empty()));
+    };
+    // A range has room for every cell up to the farthest, and one stray key can put that very far.
+    if let Sheets::Xlsx(book) = book {
+        let mut cells = match book.worksheet_cells_reader(sheet) {
+            Err(XlsxError::NotAWorksheet(_)) => return Ok(Filled::new()),
+            cells => cells?,
+        };
+        while let Some(it) = cells.next_cell()? {
+            keep(it.get_position(), &it.get_value().clone().into());
+        }
+    } else {
+        let range = book.worksheet_range(sheet)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            keep((top + row as u32, left + column as u32), data);
+        }
+    }
+    Ok(filled)
+}
+
+/// Without the rows and columns that hold nothing.
+fn rows(filled: &Filled) -> Vec<Row> {
+    let (rows, columns): (BTreeSet<u32>, BTreeSet<u32>) = filled.keys().copied().unzip();
+    let text = |row, column| filled.get(&(row, column)).cloned().unwrap_or_default();
+    let cells = |row| columns.iter().map(|column| text(row, *column)).collect();
+    rows.into_iter().map(|row| Row { line: row as usize + 1, cells: cells(row) }).collect()
 }
 
 fn cell(data: &Data) -> String {

@@ -2,7 +2,7 @@
 //!
 //! No service may have passed 512 MiB by the end.
 
-use std::io::Write;
+mod files;
 
 use ngari_harness::{Answer, Node, Reply, message};
 use serde_json::{Value, json};
@@ -122,6 +122,10 @@ fn of_settings_names_and_logins() {
             browser.attempt("request", json!({ "pin": &"730194".repeat(4)[..it] }))
         });
         edge(60, "1 to 60", |it| node.run(&["grants", "add", &text(it), "--for", "mcp"]));
+        edge(36_500, "36500", |it| {
+            node.run(&["grants", "add", "long", "--for", "mcp", "--days", &it.to_string()])
+        });
+        edge(100_000, "100000", |it| node.run(&["audit", "show", "--count", &it.to_string()]));
         let key = |it: usize| {
             ngari_audit::PublicKey::of(
                 ngari_somewhere::Secret::from_seed(&[it as u8; 32]).signing_key(),
@@ -209,71 +213,6 @@ fn json_that_is_nested_200_000_deep_is_refused_at_every_door() {
             (node.run(&["somewhere", "program", "check", &file]).refusal(), "32 deep"),
         ] {
             assert_says(&refusal.unwrap_or_default(), words);
-        }
-    });
-}
-
-/// A Word file that unpacks to just so many bytes.
-fn packed(bytes: usize) -> Vec<u8> {
-    let (mut archive, options) = (
-        zip::ZipWriter::new(std::io::Cursor::new(Vec::new())),
-        zip::write::SimpleFileOptions::default(),
-    );
-    let document = "<document><p><t>The bakery opens at six.</t></p></document>";
-    archive.start_file("word/document.xml", options).unwrap();
-    archive.write_all(document.as_bytes()).unwrap();
-    archive.start_file("word/media/picture", options.compression_level(Some(1))).unwrap();
-    let zeros = std::io::Read::take(std::io::repeat(0), (bytes - document.len()) as u64);
-    std::io::copy(&mut std::io::BufReader::with_capacity(1 << 20, zeros), &mut archive).unwrap();
-    archive.finish().unwrap().into_inner()
-}
-
-#[test]
-fn of_files() {
-    with_a_node(|node| {
-        edge(256 << 20, "unpacks to more than 256 MiB", |it| {
-            node.add(&format!("{it}.docx"), packed(it))
-        });
-        let bomb = packed(3 << 30);
-        for name in ["bomb.docx", "bomb.xlsx", "bomb.ods"] {
-            let unique = [&bomb[..], name.as_bytes()].concat();
-            assert_says(&node.add(name, unique).refusal().unwrap(), "unpacks to more than 256 MiB");
-        }
-        let padded = |it: usize| [b"%PDF-", &*vec![b' '; it - 5]].concat();
-        let verdicts =
-            [64 << 20, (64 << 20) + 1].map(|it| node.add("large.pdf", padded(it)).json.to_string());
-        assert_eq!(verdicts.map(|it| it.contains("larger than 64 MiB")), [false, true]);
-
-        let invoices =
-            |name: &str, table: String| node.add(name, table).json["files"][0]["invoices"].clone();
-        let heading = "Date,Number,Supplier,Total,Currency\n";
-        let digits = |it| {
-            invoices(
-                "digits.csv",
-                format!("{heading}2026-03-04,A-{it},Mill,{}.00,EUR\n", "1".repeat(it)),
-            )
-        };
-        assert_eq!([15, 16].map(digits), [1, 0]);
-        let below = |it: usize| {
-            invoices(
-                "late.csv",
-                "A title\n".repeat(it - 1)
-                    + heading
-                    + &format!("2026-03-04,B-{it},Mill,1.00,EUR\n"),
-            )
-        };
-        assert_eq!([50, 51].map(below), [1, 0]);
-
-        let key = node.write("key.pem", node.public_key());
-        let blank = |it: usize| node.write("blank", " ".repeat(it - 1) + "1");
-        for (command, last, words) in [
-            (&["a2a", "verify", "--key", &key][..], 8 << 20, "larger than 8 MiB"),
-            (&["handoff", "verify", "--key", &key], 1 << 20, "larger than 1 MiB"),
-            (&["somewhere", "program", "check"], 1 << 20, "over 1 MiB"),
-        ] {
-            let verdicts = [last, last + 1]
-                .map(|it| node.run(&[command, &[&blank(it)]].concat()).json.to_string());
-            assert_eq!(verdicts.map(|it| it.contains(words)), [false, true], "{words}");
         }
     });
 }

@@ -1,0 +1,145 @@
+//! The limits on files, and on what they hold.
+
+use std::io::Write;
+
+use ngari_harness::Node;
+use serde_json::json;
+
+use super::{Verdict, edge, with_a_node};
+use crate::assert_says;
+
+const HEADING: &str = "Date,Number,Supplier,Total,Currency\n";
+
+/// A Word file that unpacks to just so many bytes.
+fn packed(bytes: usize) -> Vec<u8> {
+    let (mut archive, options) = (
+        zip::ZipWriter::new(std::io::Cursor::new(Vec::new())),
+        zip::write::SimpleFileOptions::default(),
+    );
+    let document = "<document><p><t>The bakery opens at six.</t></p></document>";
+    archive.start_file("word/document.xml", options).unwrap();
+    archive.write_all(document.as_bytes()).unwrap();
+    archive.start_file("word/media/picture", options.compression_level(Some(1))).unwrap();
+    let zeros = std::io::Read::take(std::io::repeat(0), (bytes - document.len()) as u64);
+    std::io::copy(&mut std::io::BufReader::with_capacity(1 << 20, zeros), &mut archive).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn of_sizes() {
+    with_a_node(|node| {
+        edge(256 << 20, "unpacks to more than 256 MiB", |it| {
+            node.add(&format!("{it}.docx"), packed(it))
+        });
+        let bomb = packed(3 << 30);
+        for name in ["bomb.docx", "bomb.xlsx", "bomb.ods"] {
+            let unique = [&bomb[..], name.as_bytes()].concat();
+            assert_says(&node.add(name, unique).refusal().unwrap(), "unpacks to more than 256 MiB");
+        }
+        let padded = |it: usize| [b"%PDF-", &*vec![b' '; it - 5]].concat();
+        let verdicts =
+            [64 << 20, (64 << 20) + 1].map(|it| node.add("large.pdf", padded(it)).json.to_string());
+        assert_eq!(verdicts.map(|it| it.contains("larger than 64 MiB")), [false, true]);
+
+        let invoices =
+            |name: &str, table: String| node.add(name, table).json["files"][0]["invoices"].clone();
+        let digits = |it| {
+            invoices(
+                "digits.csv",
+                format!("{HEADING}2026-03-04,A-{it},Mill,{}.00,EUR\n", "1".repeat(it)),
+            )
+        };
+        assert_eq!([15, 16].map(digits), [1, 0]);
+        let below = |it: usize| {
+            invoices(
+                "late.csv",
+                "A title\n".repeat(it - 1)
+                    + HEADING
+                    + &format!("2026-03-04,B-{it},Mill,1.00,EUR\n"),
+            )
+        };
+        assert_eq!([50, 51].map(below), [1, 0]);
+
+        let key = node.write("key.pem", node.public_key());
+        let blank = |it: usize| node.write("blank", " ".repeat(it - 1) + "1");
+        for (command, last, words) in [
+            (&["a2a", "verify", "--key", &key][..], 8 << 20, "larger than 8 MiB"),
+            (&["handoff", "verify", "--key", &key], 1 << 20, "larger than 1 MiB"),
+            (&["somewhere", "program", "check"], 1 << 20, "over 1 MiB"),
+        ] {
+            let verdicts = [last, last + 1]
+                .map(|it| node.run(&[command, &[&blank(it)]].concat()).json.to_string());
+            assert_eq!(verdicts.map(|it| it.contains(words)), [false, true], "{words}");
+        }
+    });
+}
+
+fn mail_with(parts: &[(String, String)], depth: usize) -> String {
+    let mut mail = format!(
+        "From: a@example.org\nSubject: Papers\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=cut{depth}x\n\n"
+    );
+    for (name, content) in parts {
+        let kind = if name.ends_with(".eml") { "message/rfc822" } else { "text/csv" };
+        mail += &format!(
+            "--cut{depth}x\nContent-Type: {kind}\nContent-Disposition: attachment; filename={name}\n\n{content}\n"
+        );
+    }
+    mail + &format!("--cut{depth}x--\n")
+}
+
+#[test]
+fn of_what_a_mail_carries() {
+    with_a_node(|node| {
+        let bill = |number| {
+            (format!("{number}.csv"), format!("{HEADING}2026-03-04,A-{number},Mill,1.00,EUR\n"))
+        };
+        let read = |mail| {
+            node.write("papers.eml", mail);
+            node.run(&["documents", "add", "papers.eml", "--replace"])["files"][0]["invoices"]
+                .clone()
+        };
+        let is_told =
+            || node.summary("2026").to_string().contains("too deep, or behind too many others");
+        let beside = |count| (read(mail_with(&Vec::from_iter((0..count).map(bill)), 0)), is_told());
+        let within = |depth| {
+            let wrap = |inner, level| mail_with(&[("inner.eml".into(), inner)], level);
+            (read((1..depth).fold(mail_with(&[bill(depth)], 0), wrap)), is_told())
+        };
+        assert_eq!([3, 4].map(within), [(json!(1), false), (json!(0), true)]);
+        assert_eq!([100, 101].map(beside), [(json!(100), false), (json!(100), true)]);
+    });
+}
+
+/// The reply about a table with so many invoices, each to a supplier of its own.
+fn summary_of(node: &Node, count: usize, number: impl Fn(usize) -> usize) -> String {
+    let row = |it| format!("2026-03-04,A-{},Mill {it},{}.00,EUR\n", number(it), it + 1);
+    node.put_in_vault("many.csv", HEADING.to_owned() + &String::from_iter((0..count).map(row)));
+    node.tool("invoice_summary", json!({ "period": "2026" })).ok().text("text").into()
+}
+
+#[test]
+fn of_what_an_answer_lists() {
+    with_a_node(|node| {
+        let is_cut = |count| summary_of(node, count, |it| it).contains("1 more are not listed");
+        assert_eq!([300, 301].map(is_cut), [false, true]);
+        assert_says(&summary_of(node, 200, |_| 7), "200 invoices");
+        assert_says(&summary_of(node, 201, |_| 7), "201 items could not be counted");
+
+        let event = |it| {
+            format!(
+                "BEGIN:VEVENT\nUID:{it}\nDTSTART:20260304T090000Z\nSUMMARY:Visit {it}\nEND:VEVENT\n"
+            )
+        };
+        let is_left_out = |count| {
+            let events = String::from_iter((0..count).map(event));
+            node.put_in_vault(
+                "busy.ics",
+                format!("BEGIN:VCALENDAR\nVERSION:2.0\n{events}END:VCALENDAR\n"),
+            );
+            let listing =
+                node.tool("list_calendar", json!({ "from": "2026-03-01", "to": "2026-03-09" }));
+            listing.json.to_string().contains("over 5000 events")
+        };
+        assert_eq!([5000, 5001].map(is_left_out), [false, true]);
+    });
+}

@@ -38,7 +38,7 @@ pub use prices::{Price, prices};
 pub use summary::{Grouping, Query, Summary};
 
 /// Raised whenever the same file would now be read differently, so that stored readings are redone.
-pub const READER_VERSION: u32 = 3;
+pub const READER_VERSION: u32 = 4;
 
 /// Parses a file, so it belongs in a confined job.
 pub fn read(name: &str, bytes: &[u8], hints: &Hints) -> Reading {

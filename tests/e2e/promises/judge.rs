@@ -94,7 +94,12 @@ impl World {
                 it["event"] == "send_started"
                     && (it["approval"] == *id || it["arguments"]["id"] == *id)
             };
-            let started = log.iter().find(names_it);
+            // A write that could not be saved was never sent, and a later approval may sign the same
+            // bytes. Had both been reported as done, the earlier would lack its effect below.
+            let started = log.iter().rfind(names_it);
+            if log.iter().find(names_it) != started {
+                self.book.count("begun under two approvals");
+            }
             let approval = if kind == "mails" {
                 id
             } else {
@@ -134,7 +139,11 @@ impl World {
             let may_be_either = now["state"] == "unknown" || now["tool"] == "memory_save";
             let is_true =
                 may_be_either || (now["state"] == "done") == of_approval.contains_key(&id);
-            assert!(is_true && now["state"] != "sending", "a report is untrue: {now}");
+            assert!(
+                is_true && now["state"] != "sending",
+                "a report is untrue: {now}\n{}",
+                Value::from_iter(log.iter().filter(|it| it["approval"] == *id).cloned())
+            );
         }
         for (command, acknowledged) in
             [("memories", &self.book.memories), ("documents", &self.book.documents)]

@@ -92,9 +92,14 @@ impl Member<'_> {
         let line = Line { approval_id: released.as_ref().map(|it| it.approval.clone()), ..line };
         let (key, open) = (line.id.to_string(), Unsettled { line, bytes, released });
         self.node.log.append(open.entry("send_started")).await?;
-        self.node.store.write(|batch| {
+        let saved = self.node.store.write(|batch| {
             batch.put(&OUTBOX, &key, &open).and(batch.put(&LINES, &key, &open.line))
-        })?;
+        });
+        if let Err(fault) = saved {
+            let finished = open.entry("send_finished").status(Fate::Failed.as_str());
+            self.node.log.append(finished).await.unwrap_or_else(|it| tracing::error!("{it}"));
+            return Err(fault);
+        }
 
         let mut line = self.settle(&open, true).await.0;
         for pause in BETWEEN_TRIES {

@@ -43,3 +43,11 @@ fn a_checkpoint_that_a_witness_has_countersigned_still_counts() {
     let only_the_witness = Checkpoint::parse(&both.replace(&own_line, "")).unwrap();
     assert!(!verify(export(&log), Some(&only_the_witness)).ok);
 }
+
+#[test]
+fn a_checkpoint_has_at_most_128_kib() {
+    let note = log_of(7).checkpoint(&key(1)).unwrap().to_string();
+    let is_read =
+        |length: usize| Checkpoint::parse(&("x".repeat(length - note.len()) + &note)).is_ok();
+    assert_eq!([128 << 10, (128 << 10) + 1].map(is_read), [true, false]);
+}

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use ed25519_dalek::Signer;
-use ngari_audit::{Content, Error, Hash};
+use ngari_audit::{Content, Entry, Error, Hash};
 use serde_json::{Value, json};
 
 use crate::{append, assert_broken, key, log_of, public, records, verify};
@@ -43,6 +43,24 @@ fn a_receipt_holds_its_actions_records_and_nothing_of_the_others() {
     for unknown in ["a999", "200", "", "-1"] {
         assert!(matches!(log.receipt(unknown, None, &[]), Err(Error::Refused(_))), "{unknown}");
     }
+}
+
+#[test]
+fn a_receipt_has_at_most_500_records_and_4_mib() {
+    let log = log_of(1);
+    let receipt_after = |more| {
+        let entry = Entry { approval: Some("a".into()), ..Entry::new("tool_called") };
+        log.append(&vec![("agent", entry); more]).unwrap();
+        log.checkpoint(&key(1)).unwrap();
+        log.receipt("a", None, &[])
+    };
+    let receipt = serde_json::to_string(&receipt_after(500).unwrap()).unwrap();
+    assert!(matches!(receipt_after(1), Err(Error::Refused(cause)) if cause.contains("500")));
+    let padded = |length: usize| {
+        let open = receipt.strip_suffix('}').unwrap();
+        verify(format!("{open}{}}}", " ".repeat(length - receipt.len())), None).ok
+    };
+    assert_eq!([4 << 20, (4 << 20) + 1].map(padded), [true, false]);
 }
 
 #[test]

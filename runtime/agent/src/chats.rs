@@ -92,7 +92,7 @@ impl Agent {
         // No result is shown before the taint that it brings is stored.
         self.store.put(&CHATS, &id, &chat)?;
         let others = all.iter().filter(|(own, _)| *own != id);
-        others.skip(MOST_CHATS).try_for_each(|(old, _)| self.forget_chat(old))?;
+        others.skip(MOST_CHATS - 1).try_for_each(|(old, _)| self.forget_chat(old))?;
         Ok(Turn { conversation: Some(id), ..turn })
     }
 

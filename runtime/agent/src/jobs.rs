@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ngari_books::{Hints, located};
 use ngari_channel::{Descriptor, Fault, OrFault};
-use ngari_extract::{Extract, Recognised, is_picture};
+use ngari_extract::{Extract, MOST_SCANS, Recognised, is_picture};
 use ngari_messages::jobs::{Job, JobEnd, Program};
 use ngari_report::one_line;
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -14,7 +14,6 @@ use serde::de::DeserializeOwned;
 
 use crate::{Agent, aside};
 
-const MOST_SCANS: usize = 50;
 const MOST_ATTACHMENTS: usize = 100;
 /// Of mails within mails.
 const DEEPEST: usize = 3;

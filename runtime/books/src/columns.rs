@@ -5,8 +5,8 @@ use ngari_documents::Row;
 use crate::currency::Sign;
 use crate::labels::{Label, fold};
 
-pub(crate) const NO_HEADINGS: &str = "no row of it has headings for a date and an amount; name \
-                                      those columns Date and Total";
+pub(crate) const NO_HEADINGS: &str = "none of its first 50 rows has headings for a date and an \
+                                      amount; name those columns Date and Total";
 
 pub(crate) struct Columns {
     pub(crate) headings: Vec<Heading>,

@@ -38,7 +38,7 @@ pub use prices::{Price, prices};
 pub use summary::{Grouping, Query, Summary};
 
 /// Raised whenever the same file would now be read differently, so that stored readings are redone.
-pub const READER_VERSION: u32 = 4;
+pub const READER_VERSION: u32 = 5;
 
 /// Parses a file, so it belongs in a confined job.
 pub fn read(name: &str, bytes: &[u8], hints: &Hints) -> Reading {
@@ -61,7 +61,7 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             match embedded.iter().find_map(|xml| electronic::read(xml, hints)) {
                 Some(reading) => reading,
                 None if pages.iter().all(Page::is_unread) => Reading::unreadable(Unreadable::Scan),
-                None if pages.iter().all(|page| page.lines.is_empty()) => {
+                None if pages.iter().all(|page| page.lines.is_empty() && page.recognised) => {
                     Reading::unreadable(Unreadable::Wordless)
                 }
                 None => pages::read(pages, hints),

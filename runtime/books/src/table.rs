@@ -92,7 +92,8 @@ fn is_timesheet(head: &Row, columns: &Columns) -> bool {
 
 /// It may be a list of invoices under headings that are not known.
 pub(crate) fn has_dated_amounts(table: &Delimited) -> bool {
-    table.likely_rows().take(TITLE_ROWS).any(|row| {
+    let rows = Delimited::DELIMITERS.into_iter().map(|it| table.rows(it).take(20 * TITLE_ROWS));
+    rows.flatten().any(|row| {
         let (dates, rest): (Vec<_>, Vec<_>) =
             row.cells.iter().partition(|it| WrittenDate::parse(it).is_some());
         !dates.is_empty() && rest.iter().any(|text| Amount::parse(text).is_some())

@@ -33,6 +33,8 @@ pub enum Content {
     Mail(Mail),
 }
 
+/// The pages of one file that OCR reads.
+pub const MOST_SCANS: usize = 50;
 const UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

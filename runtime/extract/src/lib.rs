@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 pub use glimpse::{Glimpse, glimpse};
 use ngari_books::{Hints, Price, Reading};
 use ngari_documents::{Content, Unreadable};
-pub use ngari_documents::{Recognised, is_picture};
+pub use ngari_documents::{MOST_SCANS, Recognised, is_picture};
 use ngari_wire::handoff::{self, Letter};
 pub use passages::Passage;
 use serde::{Deserialize, Serialize};

@@ -32,6 +32,11 @@ impl<'a> View<'a> {
         self.index.notes.get(path).filter(|_| is_beneath(path, self.root))
     }
 
+    /// It is there, and is not read as a note.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.index.files.contains(path) && is_beneath(path, self.root)
+    }
+
     /// `folder` is the root, or lies beneath it.
     pub(crate) fn notes(&self, folder: &str) -> impl Iterator<Item = &'a Note> + use<'a> {
         let is_seen = folder == self.root || is_beneath(folder, self.root);

@@ -63,9 +63,7 @@ pub(crate) fn folder(request: &Request, index: &Index) -> Outcome {
 }
 
 fn named<'a>(request: &'a Request, index: &'a Index) -> Outcome<&'a Note> {
-    let path = request.path()?;
-    request.may_open(path.as_str())?;
-    request.who.view(index).note(path.as_str()).ok_or_else(|| request.missing("Note"))
+    request.note(index, request.path()?.as_str())
 }
 
 pub(crate) fn by_path(request: &Request, index: &Index) -> Outcome {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use ngari_audit::Entry;
 use ngari_messages::vault::{Operation, Reply, Rules};
-use ngari_notes::{is_beneath, is_note};
+use ngari_notes::{Index, Note, is_beneath, is_note};
 use ngari_vault::VaultPath;
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,22 @@ impl Request {
                 "List its folder to see what is there.",
             ),
         }
+    }
+
+    /// The note at `path`, if the caller may open it.
+    pub(crate) fn note<'a>(&'a self, index: &'a Index, path: &str) -> Outcome<&'a Note> {
+        self.may_open(path)?;
+        let view = self.who.view(index);
+        let is_too_large = self.who.role != Role::Visitor && is_note(path) && view.has_file(path);
+        view.note(path).ok_or_else(|| match is_too_large {
+            true => Refusal::new(
+                404,
+                "NOT_FOUND",
+                "It is not read as a note: it is over 8 MiB, or the vault's notes are over 128 MiB.",
+                "Download it as a file, or split it.",
+            ),
+            false => self.missing("Note"),
+        })
     }
 
     /// The one way from a caller's text to a path. It is judged by its names, before any look at the disk.

@@ -241,12 +241,11 @@ impl Spaces {
     /// The note that a request would change, if it may.
     fn target<'a>(
         &self,
-        request: &Request,
+        request: &'a Request,
         index: &'a Index,
         path: &VaultPath,
     ) -> Outcome<&'a Note> {
-        request.may_open(path.as_str())?;
-        let note = index.note(path.as_str()).ok_or_else(|| request.missing("Note"))?;
+        let note = request.note(index, path.as_str())?;
         self.may_change(request, path.as_str()).map(|()| note)
     }
 

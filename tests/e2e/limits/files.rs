@@ -59,6 +59,7 @@ fn of_sizes() {
             )
         };
         assert_eq!([50, 51].map(below), [1, 0]);
+        assert_says(&node.summary("2026")["left_out"].to_string(), "none of its first 50 rows");
 
         let key = node.write("key.pem", node.public_key());
         let blank = |it: usize| node.write("blank", " ".repeat(it - 1) + "1");
@@ -71,6 +72,50 @@ fn of_sizes() {
                 .map(|it| node.run(&[command, &[&blank(it)]].concat()).json.to_string());
             assert_eq!(verdicts.map(|it| it.contains(words)), [false, true], "{words}");
         }
+    });
+}
+
+/// Its page draws a form ten times, which draws the next ten times, and so on.
+fn pdf_of_forms(depth: usize) -> String {
+    let object = |number: usize, entries: &str, content: &str| {
+        let stream = format!("/Length {} >>\nstream\n{content}\nendstream", content.len());
+        format!(
+            "{number} 0 obj\n<< {entries} {}\nendobj\n",
+            if content.is_empty() { ">>" } else { &stream }
+        )
+    };
+    let uses = |number: usize| format!("/Resources << /XObject << /F {number} 0 R >> >>");
+    let page = format!("/Type /Page /Parent 2 0 R /MediaBox [0 0 9 9] /Contents 4 0 R {}", uses(5));
+    let mut objects = object(1, "/Type /Catalog /Pages 2 0 R", "")
+        + &object(2, "/Type /Pages /Kids [3 0 R] /Count 1", "")
+        + &object(3, &page, "");
+    for number in 4..5 + depth {
+        let form = format!("/Subtype /Form /BBox [0 0 9 9] {}", uses(number + 1));
+        objects += &object(number, &form, &"/F Do ".repeat(10));
+    }
+    format!("%PDF-1.4\n{objects}trailer\n<< /Root 1 0 R >>\n%%EOF\n")
+}
+
+#[test]
+fn of_the_work_of_reading() {
+    with_a_node(|node| {
+        let is_stopped = |depth| {
+            node.add("forms.pdf", pdf_of_forms(depth))
+                .json
+                .to_string()
+                .contains("more than 9 seconds")
+        };
+        assert_eq!([2, 12].map(is_stopped), [false, true]);
+    });
+}
+
+#[test]
+fn of_scanned_pages() {
+    with_a_node(|node| {
+        node.add("scans.pdf", ngari_samples::pdf(&[""; 51]));
+        let left_out = &node.summary("2026")["left_out"];
+        assert_eq!(crate::column(left_out, "place"), json!(["page 51"]));
+        assert_says(&left_out.to_string(), "only 50 scans");
     });
 }
 
@@ -117,6 +162,16 @@ fn summary_of(node: &Node, count: usize, number: impl Fn(usize) -> usize) -> Str
     node.tool("invoice_summary", json!({ "period": "2026" })).ok().text("text").into()
 }
 
+pub(super) fn calendar_of(events: usize) -> String {
+    let event = |it| {
+        format!(
+            "BEGIN:VEVENT\nUID:{it}\nDTSTART:20260304T090000Z\nSUMMARY:Visit {it}\nEND:VEVENT\n"
+        )
+    };
+    let events = String::from_iter((0..events).map(event));
+    format!("BEGIN:VCALENDAR\nVERSION:2.0\n{events}END:VCALENDAR\n")
+}
+
 #[test]
 fn of_what_an_answer_lists() {
     with_a_node(|node| {
@@ -125,17 +180,26 @@ fn of_what_an_answer_lists() {
         assert_says(&summary_of(node, 200, |_| 7), "200 invoices");
         assert_says(&summary_of(node, 201, |_| 7), "201 items could not be counted");
 
-        let event = |it| {
-            format!(
-                "BEGIN:VEVENT\nUID:{it}\nDTSTART:20260304T090000Z\nSUMMARY:Visit {it}\nEND:VEVENT\n"
-            )
+        let browser = node.owner();
+        let is_cut_in_chat = |count| {
+            summary_of(node, count, |it| it);
+            browser.say(r#"invoice_summary("2026")"#).to_string().contains("Not shown here: 1 more")
         };
-        let is_left_out = |count| {
-            let events = String::from_iter((0..count).map(event));
+        assert_eq!([100, 101].map(is_cut_in_chat), [false, true]);
+        let is_omission_cut = |count| {
             node.put_in_vault(
-                "busy.ics",
-                format!("BEGIN:VCALENDAR\nVERSION:2.0\n{events}END:VCALENDAR\n"),
+                "many.csv",
+                HEADING.to_owned() + &"2026-03-04,A,Mill,ask,EUR\n".repeat(count),
             );
+            node.tool("invoice_summary", json!({ "period": "2026" }))
+                .ok()
+                .text("text")
+                .contains("1 more")
+        };
+        assert_eq!([50, 51].map(is_omission_cut), [false, true]);
+
+        let is_left_out = |count| {
+            node.put_in_vault("busy.ics", calendar_of(count));
             let listing =
                 node.tool("list_calendar", json!({ "from": "2026-03-01", "to": "2026-03-09" }));
             listing.json.to_string().contains("over 5000 events")

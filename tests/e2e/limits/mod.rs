@@ -2,7 +2,15 @@
 //!
 //! No service may have passed 512 MiB by the end.
 
+mod agents;
+mod console;
 mod files;
+mod servers;
+mod vault;
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Instant;
 
 use ngari_harness::{Answer, Node, Reply, message};
 use serde_json::{Value, json};
@@ -41,8 +49,24 @@ fn count<V: Verdict>(last: usize, words: &str, mut add: impl FnMut(usize) -> V) 
     edge(last, words, add);
 }
 
+/// How many of so many a minute can have been allowed, on a machine of any speed.
+fn allowed_since(start: Instant, per_minute: usize) -> std::ops::RangeInclusive<usize> {
+    per_minute..=per_minute + per_minute * start.elapsed().as_millis() as usize / 60_000
+}
+
+#[track_caller]
+fn rate<V: Verdict>(per_minute: usize, words: &str, mut attempt: impl FnMut() -> V) {
+    let start = Instant::now();
+    let is_allowed = |_: &usize| !attempt().refusal().is_some_and(|it| it.contains(words));
+    let allowed = (0..per_minute * 50).take_while(is_allowed).count();
+    assert!(allowed_since(start, per_minute).contains(&allowed), "{allowed}");
+}
+
 fn with_a_node(test: impl FnOnce(&Node)) {
-    let node = Node::start();
+    watching(Node::start(), test);
+}
+
+fn watching(node: Node, test: impl FnOnce(&Node)) {
     test(&node);
     for service in node.run(&["status"]).ok().list("services") {
         let peak =
@@ -54,6 +78,10 @@ fn with_a_node(test: impl FnOnce(&Node)) {
 
 fn text(length: usize) -> String {
     "x".repeat(length)
+}
+
+fn padded(start: &str, length: usize) -> String {
+    start.to_owned() + &" ".repeat(length - start.len())
 }
 
 fn nested(depth: usize) -> String {
@@ -125,6 +153,7 @@ fn of_settings_names_and_logins() {
         edge(36_500, "36500", |it| {
             node.run(&["grants", "add", "long", "--for", "mcp", "--days", &it.to_string()])
         });
+        edge(365, "365", |it| node.run(&["handoff", "sign", "--days", &it.to_string(), "Hello"]));
         edge(100_000, "100000", |it| node.run(&["audit", "show", "--count", &it.to_string()]));
         let key = |it: usize| {
             ngari_audit::PublicKey::of(
@@ -155,26 +184,18 @@ fn of_what_clients_send() {
         let deep =
             |depth| json!({ "a": serde_json::from_str::<Value>(&nested(depth - 4)).unwrap() });
         edge(32, "more than 32 deep", |it| asking("metadata", deep(it)));
-        edge(1 << 20, "over 1 MiB", |it| {
-            browser.post("call/memories", &[], &("null".to_owned() + &" ".repeat(it - 4)))
-        });
+        edge(1 << 20, "over 1 MiB", |it| browser.post("call/memories", &[], &padded("null", it)));
 
-        let vault = node.connected_agent();
-        let note = |path: String, length| {
-            vault.send(
-                "POST",
-                "/api/vault/notes",
-                &json!({ "path": path, "rawMarkdown": text(length) }),
-            )
+        let address = agent.url.trim_start_matches("http://").trim_end_matches("/a2a");
+        let status_at = |length: usize| {
+            let start =
+                format!("GET /.well-known/agent-card.json HTTP/1.1\r\nHost: {address}\r\nA: b");
+            let (mut stream, mut status) = (TcpStream::connect(address).unwrap(), [0; 12]);
+            // The node may answer, and close, before all is written.
+            let _ = stream.write_all((padded(&start, length - 4) + "\r\n\r\n").as_bytes());
+            stream.read_exact(&mut status).map(|()| status).unwrap()
         };
-        edge(32, "more than 32 parts", |it| vault.create(&("a/".repeat(it - 1) + "b.md"), "Text"));
-        edge(255, "too long", |it| vault.create(&(text(it - 3) + ".md"), "Text"));
-        node.set("vault.agent_raw_markdown", "true");
-        edge(1 << 20, "at most 1 MiB", |it| note(format!("{it}.md"), it));
-        edge(512, "512 characters", |it| vault.get(&format!("/api/vault/search?q={}", text(it))));
-        edge(32, "32 words", |it| {
-            vault.get(&format!("/api/vault/search?q={}", vec!["a"; it].join("+")))
-        });
+        assert_eq!([32 << 10, 96 << 10].map(status_at), [*b"HTTP/1.1 200", *b"HTTP/1.1 431"]);
     });
 }
 

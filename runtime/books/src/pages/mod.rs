@@ -3,7 +3,7 @@
 mod dates;
 mod origin;
 
-use ngari_documents::Page;
+use ngari_documents::{MOST_SCANS, Page};
 
 use crate::fields::{Field, fields};
 use crate::gross::{gross, money_among, words_from};
@@ -54,10 +54,14 @@ fn is_title(field: &Field) -> bool {
 pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
     let mut reading = Reading::default();
     let mut papers: Vec<Paper> = Vec::new();
+    let is_past_ocr = pages.iter().filter(|page| page.recognised).count() == MOST_SCANS;
     for (page_number, page) in (1..).zip(pages) {
         if page.lines.is_empty() {
             if page.is_unread() {
-                let cause = "it has no text layer".to_owned();
+                let cause = match is_past_ocr {
+                    true => format!("only {MOST_SCANS} scans of one file are read; split the file"),
+                    false => "it has no text layer".to_owned(),
+                };
                 reading.add(Some(format!("page {page_number}")), Err(cause.into()));
             }
             continue;

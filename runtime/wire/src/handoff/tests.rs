@@ -87,6 +87,14 @@ fn a_changed_or_unclear_envelope_is_rejected() {
 }
 
 #[test]
+fn an_envelope_has_at_most_128_kib() {
+    let body = sealed("Pay the mill").body;
+    let spare = (128 << 10) - super::fenced(&body).unwrap().len();
+    let padded = |by| verdict(&body.replace("\n}", &format!("\n{}}}", " ".repeat(by))));
+    assert_eq!([spare, spare + 1].map(padded), ["ok", "malformed"]);
+}
+
+#[test]
 fn it_holds_for_its_node_until_it_expires() {
     let handoff = open(&sealed("Hello").body).unwrap();
     let at = |seconds: i64| Timestamp::from_second(1_800_000_000 + seconds).unwrap();

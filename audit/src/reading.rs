@@ -238,7 +238,12 @@ impl View {
                 }
             }
         }
-        let none = || Error::Refused("none of its redacted values stands for those bytes".into());
+        let none = || {
+            let digest = content.sha256;
+            Error::Refused(format!(
+                "none of its redacted values stands for those bytes (SHA-256 {digest})"
+            ))
+        };
         if found.is_empty() { Err(none()) } else { Ok(found) }
     }
 }

@@ -206,3 +206,31 @@ fn an_unknown_id_is_refused_and_leaves_the_queue_as_it_was() {
     node.run(&["approvals", "deny", ""]).fails("there is no approval with the id");
     assert_eq!(node.pending().len(), 1);
 }
+
+#[test]
+fn a_recipient_is_new_until_a_mail_to_them_has_left_the_box() {
+    let (server, node) = (MailServer::start(&[]), Node::start());
+    let is_new_then_approved = || {
+        node.tool("send_email", json!({ "to": "mill@example.org", "body": "Hello" })).ok();
+        let approval = node.pending().remove(0);
+        node.approve(approval["id"].as_str().unwrap()).ok();
+        approval["first_time"] == true
+    };
+    assert!(is_new_then_approved());
+    node.set("mail.smtp", &server.url());
+    assert_eq!([(); 2].map(|()| is_new_then_approved()), [true, false]);
+}
+
+#[test]
+fn a_change_that_is_logged_and_then_fails_is_logged_as_failed() {
+    let node = Node::start();
+    let key = Node::start().public_key();
+    // No file of the courier's can be written from now on.
+    let limit = ["--pid", &node.pid_of("courier").to_string(), "--fsize=0"];
+    assert!(std::process::Command::new("prlimit").args(limit).status().unwrap().success());
+    assert_ne!(node.add_peer("mill", &key, Some("token"), &[]).code, 0);
+    let own = node.records().into_iter().filter(|it| it["source"] == "approval");
+    let events = crate::column(&own.collect(), "event");
+    assert!(events.as_array().unwrap().ends_with(&[json!("peer_added"), json!("change_failed")]));
+    assert_eq!(node.run(&["peers", "list"]).ok()["peers"], json!([]));
+}

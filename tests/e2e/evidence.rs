@@ -155,8 +155,11 @@ fn checkpoints_are_mailed_and_copied_on_a_schedule_and_a_failure_shows() {
     let node = with_its_key_handed_over(Node::mailing_to(&server));
     let warnings = || node.run(&["status"])["warnings"].to_string();
     node.set("audit.checkpoint_every", "1s");
+    std::os::unix::fs::symlink(node.path("state/vault"), node.path("link")).unwrap();
+    node.set("audit.checkpoint_folder", node.path("link").to_str().unwrap());
+    eventually("it is refused", || warnings().contains("into the state folder").then_some(()));
     node.set("audit.checkpoint_folder", node.path("stick").to_str().unwrap());
-    eventually("the failure shows", || warnings().contains("checkpoint_folder").then_some(()));
+    eventually("the failure shows", || warnings().contains("cannot copy").then_some(()));
     fs::create_dir(node.path("stick")).unwrap();
     node.set("audit.checkpoint_mail", "accountant@example.com");
 

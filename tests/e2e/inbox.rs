@@ -153,3 +153,14 @@ fn an_expired_token_is_renewed_and_a_revoked_one_disconnects() {
         node.tool("invoice_summary", json!({ "period": "today" })).fails("mail is disconnected");
     failure.fails("invalid_grant");
 }
+
+#[test]
+fn a_password_in_the_url_is_kept_and_a_refusal_is_in_the_servers_words() {
+    let imap = Dovecot::start("plain", "secret", true);
+    let node = Home::default().with("SSL_CERT_FILE", imap.certificate()).start();
+    imap.deliver(Timestamp::now(), invoice("M-1"));
+    node.set("mail.imap", &imap.url("imaps").replacen('@', ":secret@", 1));
+    assert_eq!(node.summary("last week")["count"], 1);
+    node.set("mail.imap_password", "wrong");
+    assert_says(&node.run(&["accounts"]).json.to_string(), "Authentication failed.)");
+}

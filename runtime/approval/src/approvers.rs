@@ -100,8 +100,8 @@ impl Approvals {
                 (entry, format!("The passkey {name} no longer approves."))
             }
         };
-        self.log.append(entry.by("owner")).await?;
-        self.store.put(&APPROVERS, OWNER, &approvers).map(|()| sentence)
+        let store = async || self.store.put(&APPROVERS, OWNER, &approvers);
+        self.logged(entry.by("owner"), store).await.map(|()| sentence)
     }
 
     pub(crate) async fn check_proof(

@@ -1,7 +1,7 @@
 //! The channel on which the console asks and decides. `intake` says whose login it is, and this
 //! service checks every proof itself.
 
-use ngari_audit::Hash;
+use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::decisions::{self, Login, PinState, Proof, Standing, Wish};
 use ngari_messages::installs::UpdateStatus;
@@ -13,7 +13,7 @@ use ngari_messages::{Action, Approval, Deed};
 use ngari_report::File;
 
 use crate::Approvals;
-use crate::queue::Way;
+use crate::queue::Decider;
 
 impl decisions::Serve for Approvals {
     async fn standing(&self, login: Login) -> Answer<Standing> {
@@ -61,18 +61,22 @@ impl decisions::Serve for Approvals {
         let ticket = self.ticket(&id)?;
         // No try is spent on what no proof could approve.
         if !ticket.is_pending() || ticket.digest != digest || self.is_button_only()? {
-            return self.grant(&id, Some(digest), Way::Console).await;
+            return self.grant(&id, Some(digest), Decider::Browser(login)).await;
         }
         let way = match self.check_proof(&ticket.id, digest, proof).await {
             Ok(way) => way,
-            Err(fault) => return self.refuse_proof(login, &ticket, fault).await,
+            Err(fault) => {
+                let entry = Entry::new("proof_refused").by(login.identity()).detail(&fault.message);
+                self.note_attempt(Entry { approval: Some(ticket.id), ..entry }).await?;
+                return Err(fault);
+            }
         };
         self.back(login)?;
-        self.grant(&id, Some(digest), way).await
+        self.grant(&id, Some(digest), Decider::Owner(way)).await
     }
 
-    async fn deny(&self, id: String) -> Answer<Decision> {
-        self.decline(&id, Way::Console).await
+    async fn deny(&self, login: Login, id: String) -> Answer<Decision> {
+        self.decline(&id, Decider::Browser(login)).await
     }
 
     async fn select(&self, login: Login, id: String) -> Answer<Approval> {

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::Hash;
 use ngari_channel::Fault;
-use ngari_messages::decisions::{self, Login};
+use ngari_messages::decisions;
 use ngari_messages::owner::Decision;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
@@ -21,7 +21,8 @@ use tokio::sync::MutexGuard;
 use crate::Approvals;
 use crate::held::Held;
 use crate::keys::Key;
-use crate::queue::{Stage, Ticket, Way, altered};
+use crate::queue::{Decider, Stage, Ticket, Way, altered};
+use crate::records::requested;
 use crate::wording::Heading;
 
 const OPEN: Table<Ticket> = Table::new("open");
@@ -89,48 +90,13 @@ impl Approvals {
         let mut ticket =
             Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
         ticket.epoch = self.epoch();
-        let entry = match &action {
-            Action::SendEmail(mail) => ticket
-                .entry()
-                .with("to", Value::private(mail.to.as_str()))
-                .with("subject", Value::private(&mail.subject))
-                .with("body", Value::private(&mail.text)),
-            Action::InstallUpdate(it) => ticket.entry().with("sha256", Value::public(it.sha256)),
-            Action::SaveMemory(it) => ticket.entry().with("text", Value::private(&it.text)),
-            Action::ChangeSetting(it) => ticket.entry().with("key", Value::public(&it.key)),
-            Action::Delegate(it) => ticket
-                .entry()
-                .with("to", Value::public(&it.peer.node_id))
-                .with("request", Value::private(&it.text)),
-            Action::Somewhere(Errand::Join(it)) => {
-                ticket.entry().with("to", Value::public(&it.origin))
-            }
-            Action::Somewhere(Errand::Message { to, text }) => ticket
-                .entry()
-                .with("to", Value::private(to.to_string()))
-                .with("text", Value::private(text)),
-            Action::Somewhere(Errand::Transfer { to, amount }) => {
-                let entry = ticket.entry().with("to", Value::private(to.to_string()));
-                entry.with("amount", Value::private(amount.to_string()))
-            }
-            Action::Somewhere(Errand::Order(order)) => {
-                ticket.entry().with("text", Value::private(order.in_full()))
-            }
-            Action::AddPeer(it) => ticket.entry().with("key", Value::public(it.key)),
-            Action::AddGrant(it) => ticket.entry().with("grant", Value::public(&it.name)),
-            Action::ChangeSettings(all) => {
-                let keys = Vec::from_iter(all.iter().map(|it| it.key.as_str()));
-                ticket.entry().with("key", Value::public(keys.join(",")))
-            }
-            Action::AddRoutine(it) => ticket.entry().with("request", Value::private(&it.text)),
-            Action::Endorse(it) => ticket.entry().with("memory", Value::public(&it.memory)),
-            Action::Enrol(_) | Action::Permit(_) => ticket.entry(),
+        let store = async || {
+            self.store.write(|batch| {
+                batch.put(&OPEN, &ticket.id, &ticket)?;
+                batch.put(&ACTIONS, &ticket.id, &frozen)
+            })
         };
-        self.log.append(entry).await?;
-        self.store.write(|batch| {
-            batch.put(&OPEN, &ticket.id, &ticket)?;
-            batch.put(&ACTIONS, &ticket.id, &frozen)
-        })?;
+        self.logged(requested(ticket.entry(), &action), store).await?;
         self.held.put(&ticket.id, held);
         self.front.changed.notify_one();
         self.presented(&ticket, Some(action))
@@ -203,13 +169,13 @@ impl Approvals {
         self.view(self.ticket(id)?).await
     }
 
-    pub(crate) async fn decline(&self, id: &str, way: Way) -> Result<Decision, Fault> {
+    pub(crate) async fn decline(&self, id: &str, by: Decider) -> Result<Decision, Fault> {
         let _changing = self.swept().await?;
-        let mut ticket = self.ticket_to_decide(id).await?;
+        let mut ticket = self.ticket_to_decide(id, by).await?;
         if ticket.stage != Stage::Pending {
-            return self.too_late(&ticket).await;
+            return self.too_late(&ticket, by).await;
         }
-        ticket.way = Some(way);
+        ticket.decide(by);
         self.advance(&mut ticket, Stage::Denied).await?;
         Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
@@ -218,41 +184,37 @@ impl Approvals {
         &self,
         id: &str,
         digest: Option<Hash>,
-        way: Way,
+        by: Decider,
     ) -> Result<Decision, Fault> {
         let _delivering = self.delivering.read().await;
         let trial = self.refuse_on_trial().await;
         let mut changing = self.swept().await?;
-        let mut ticket = self.ticket_to_decide(id).await?;
+        let mut ticket = self.ticket_to_decide(id, by).await?;
         let (Some((frozen, _)), Stage::Pending) = (self.action(&mut ticket).await?, &ticket.stage)
         else {
-            return self.too_late(&ticket).await;
+            return self.too_late(&ticket, by).await;
         };
-        if let Err(fault) = frozen.thaw(digest.unwrap_or(ticket.digest)) {
-            self.refuse(Some(&ticket), "the digest is not this action's").await?;
-            return Err(fault);
-        }
-        if !way.is_the_button() && self.is_button_only()? {
-            self.refuse(Some(&ticket), "only the button approves").await?;
+        let way = by.way();
+        let refusal = if let Err(fault) = frozen.thaw(digest.unwrap_or(ticket.digest)) {
+            Some(("the digest is not this action's", fault))
+        } else if !way.is_the_button() && self.is_button_only()? {
+            let message = "under approval.button_only, only the button approves";
             let next_step = "`ngari approvals select ID` puts it on the display.";
-            return Err(Fault::new(
-                "under approval.button_only, only the button approves",
-                next_step,
-            ));
-        }
-        if way.is_the_button() && self.held.is_not_for_the_button(&ticket.id) {
-            self.refuse(Some(&ticket), "it takes its code, and no press").await?;
-            return Err(Fault::new("this takes the code", "Type it in the browser that asked."));
-        }
-        if way == Way::Console {
-            self.refuse(Some(&ticket), "a login alone does not approve").await?;
-            return Err(Fault::new("a login alone does not approve", "Try again."));
-        }
-        if let Err(fault) = trial {
-            self.refuse(Some(&ticket), "the system may be on trial").await?;
+            Some(("only the button approves", Fault::new(message, next_step)))
+        } else if way.is_the_button() && self.held.is_not_for_the_button(&ticket.id) {
+            let fault = Fault::new("this takes the code", "Type it in the browser that asked.");
+            Some(("it takes its code, and no press", fault))
+        } else if way == Way::Console {
+            let why = "a login alone does not approve";
+            Some((why, Fault::new(why, "Try again.")))
+        } else {
+            trial.err().map(|fault| ("the system may be on trial", fault))
+        };
+        if let Some((why, fault)) = refusal {
+            self.refuse(Some(&ticket), by, why).await?;
             return Err(fault);
         }
-        ticket.way = Some(way);
+        ticket.decide(by);
         self.advance(&mut ticket, Stage::Sending).await?;
         changing.insert(ticket.id.clone(), None);
         drop(changing);
@@ -310,7 +272,10 @@ impl Approvals {
 
     async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
         ticket.stage = stage;
-        self.log.append(ticket.entry()).await?;
+        self.logged(ticket.entry(), async || self.keep(ticket)).await
+    }
+
+    fn keep(&self, ticket: &Ticket) -> Result<(), Fault> {
         self.front.changed.notify_one();
         if matches!(ticket.stage, Stage::Denied | Stage::Expired) {
             let frozen = self.store.get(&ACTIONS, &ticket.id)?;
@@ -319,7 +284,7 @@ impl Approvals {
         let mut recent = self.store.get(&RECENT, "")?.unwrap_or_default();
         recent.insert(0, ticket.id.clone());
         recent.truncate(MOST_RECENT);
-        let reached = ticket.recipient().filter(|_| ticket.state() == ApprovalState::Done);
+        let reached = ticket.recipient().filter(|_| ticket.has_left_the_box());
         self.store.write(|batch| {
             if ticket.stage == Stage::Sending {
                 return batch.put(&OPEN, &ticket.id, ticket);
@@ -332,40 +297,15 @@ impl Approvals {
         })
     }
 
-    async fn too_late(&self, ticket: &Ticket) -> Result<Decision, Fault> {
-        self.refuse(Some(ticket), "it is no longer pending").await?;
+    async fn too_late(&self, ticket: &Ticket, by: Decider) -> Result<Decision, Fault> {
+        self.refuse(Some(ticket), by, "it is no longer pending").await?;
         Ok(Decision { approval: ticket.view(None, false), repeated: true })
     }
 
-    async fn refuse(&self, ticket: Option<&Ticket>, why: &str) -> Result<(), Fault> {
-        let mut entry = Entry::new("decision_refused").by("owner").detail(why);
-        entry.approval = ticket.map(|ticket| ticket.id.clone());
-        Ok(self.log.append(entry).await?)
-    }
-
-    /// Only so many are logged, so that a guesser cannot fill the log.
-    pub(crate) async fn note_wrong_proof(&self, entry: Entry, fault: &Fault) -> Result<(), Fault> {
-        if self.logged_guesses.lock().await.ask(Instant::now(), true).is_ok() {
-            self.log.append(entry.detail(&fault.message)).await?;
-        }
-        Ok(())
-    }
-
-    pub(crate) async fn refuse_proof(
-        &self,
-        login: Login,
-        ticket: &Ticket,
-        fault: Fault,
-    ) -> Result<Decision, Fault> {
-        let entry = Entry::new("proof_refused").by(login.identity());
-        self.note_wrong_proof(Entry { approval: Some(ticket.id.clone()), ..entry }, &fault).await?;
-        Err(fault)
-    }
-
-    async fn ticket_to_decide(&self, id: &str) -> Result<Ticket, Fault> {
+    async fn ticket_to_decide(&self, id: &str, by: Decider) -> Result<Ticket, Fault> {
         let ticket = self.ticket(id);
         if ticket.is_err() {
-            self.refuse(None, "there is no such approval").await?;
+            self.refuse(None, by, "there is no such approval").await?;
         }
         ticket
     }

@@ -14,7 +14,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
 use crate::Approvals;
-use crate::queue::Way;
+use crate::queue::{Decider, Way};
 use crate::wording::UPDATE;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
@@ -222,8 +222,10 @@ impl Approvals {
         let way = if self.is_wired() { Way::Button } else { Way::SimulatedButton };
         let deciding = async {
             match choice {
-                Choice::Approve => self.grant(&card.id, card.digest.parse().ok(), way).await,
-                Choice::Deny => self.decline(&card.id, way).await,
+                Choice::Approve => {
+                    self.grant(&card.id, card.digest.parse().ok(), Decider::Owner(way)).await
+                }
+                Choice::Deny => self.decline(&card.id, Decider::Owner(way)).await,
             }
         };
         let showing = async {

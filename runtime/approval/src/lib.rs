@@ -17,6 +17,7 @@ mod permits;
 mod pin;
 mod proposals;
 mod queue;
+mod records;
 mod settings;
 mod somewhere;
 mod wishes;
@@ -56,7 +57,7 @@ pub struct Approvals {
     permits: permits::Permits,
     codes_for_strangers: Mutex<Allowance>,
     codes_for_logins: Mutex<Allowance>,
-    logged_guesses: Mutex<Allowance>,
+    logged_attempts: Mutex<Allowance>,
     /// Held while a proof is checked or a way of approving changes, so that guesses made at once
     /// are counted one by one.
     proving: Mutex<()>,
@@ -91,7 +92,7 @@ impl Approvals {
             permits: permits::Permits::default(),
             codes_for_strangers: each_minute(6),
             codes_for_logins: each_minute(6),
-            logged_guesses: each_minute(30),
+            logged_attempts: each_minute(30),
             proving: Mutex::default(),
             settings_changed: Notify::new(),
             warnings: std::sync::Mutex::default(),

@@ -12,7 +12,7 @@ use ngari_panel::{Parts, Screen};
 
 use crate::Approvals;
 use crate::outlets::by_the_owner;
-use crate::queue::Way;
+use crate::queue::{Decider, Way};
 
 impl owner::Serve for Approvals {
     async fn pending(&self) -> Answer<Vec<Approval>> {
@@ -24,11 +24,11 @@ impl owner::Serve for Approvals {
     }
 
     async fn approve(&self, id: String, digest: Option<Hash>) -> Answer<Decision> {
-        self.grant(&id, digest, Way::Account).await
+        self.grant(&id, digest, Decider::Owner(Way::Account)).await
     }
 
     async fn deny(&self, id: String) -> Answer<Decision> {
-        self.decline(&id, Way::Account).await
+        self.decline(&id, Decider::Owner(Way::Account)).await
     }
 
     async fn select(&self, id: String) -> Answer<Approval> {

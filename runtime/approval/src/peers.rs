@@ -118,17 +118,20 @@ impl Approvals {
     pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {
         let _changing = self.changing.lock().await;
         self.make_room_for(&peer)?;
-        self.log.append(entry("peer_added", &peer)).await?;
-        self.courier.keep_token(peer.key, token).await?;
-        self.store.put(&PEERS, &peer.name.clone(), &Kept { peer, epoch: self.epoch() })
+        let entry = entry("peer_added", &peer);
+        let add = async || {
+            self.courier.keep_token(peer.key, token).await?;
+            self.store.put(&PEERS, &peer.name.clone(), &Kept { peer, epoch: self.epoch() })
+        };
+        self.logged(entry, add).await
     }
 
     /// Taking trust away never needs the button.
     pub(crate) async fn drop_peer(&self, name: &str) -> Result<Peer, Fault> {
         let _changing = self.changing.lock().await;
         let Listed { peer, .. } = self.peer(name)?;
-        self.log.append(entry("peer_removed", &peer)).await?;
-        self.store.remove(&PEERS, &peer.name)?;
+        let remove = async || self.store.remove(&PEERS, &peer.name);
+        self.logged(entry("peer_removed", &peer), remove).await?;
         self.courier.keep_token(peer.key, None).await?;
         Ok(peer)
     }

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Fault;
+use ngari_messages::decisions::Login;
 use ngari_messages::peers::Returned;
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
@@ -28,7 +29,26 @@ pub(crate) struct Ticket {
     expires_at: Timestamp,
     /// The last restore before it was made.
     pub(crate) epoch: Option<Hash>,
-    pub(crate) way: Option<Way>,
+    way: Option<Way>,
+    /// The browser that denied it, which need not be the owner's.
+    #[serde(default)]
+    denied_by: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Decider {
+    Owner(Way),
+    /// With no proof. It may be a stranger's, who has knocked.
+    Browser(Login),
+}
+
+impl Decider {
+    pub(crate) fn way(self) -> Way {
+        match self {
+            Self::Owner(way) => way,
+            Self::Browser(_) => Way::Console,
+        }
+    }
 }
 
 /// How the owner decided.
@@ -92,6 +112,7 @@ impl Ticket {
             expires_at: now.checked_add(lifetime).unwrap_or(now),
             epoch: None,
             way: None,
+            denied_by: None,
         }
     }
 
@@ -104,6 +125,18 @@ impl Ticket {
             Stage::Sending if !delivering => Some(Stage::Delivered(interrupted())),
             _ => None,
         }
+    }
+
+    pub(crate) fn decide(&mut self, by: Decider) {
+        self.way = Some(by.way());
+        if let Decider::Browser(login) = by {
+            self.denied_by = Some(login.identity());
+        }
+    }
+
+    pub(crate) fn has_left_the_box(&self) -> bool {
+        self.state() == ApprovalState::Done
+            && !matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -149,7 +182,7 @@ impl Ticket {
         let (event, by) = match self.stage {
             Stage::Pending => ("approval_requested", Some(self.origin.requested_by.as_str())),
             Stage::Sending => ("approval_granted", Some("owner")),
-            Stage::Denied => ("approval_denied", Some("owner")),
+            Stage::Denied => ("approval_denied", self.denied_by.as_deref().or(Some("owner"))),
             Stage::Expired => ("approval_expired", None),
             Stage::Void => ("approval_voided", None),
             Stage::Delivered(_) => ("approval_settled", None),

@@ -135,8 +135,11 @@ impl Approvals {
         if let Some(value) = &change.value {
             entry = entry.with("value", Value::private(value));
         }
-        self.log.append(entry).await?;
+        self.logged(entry, async || self.apply(change).await).await
+    }
 
+    async fn apply(&self, change: Change) -> Result<Setting, Fault> {
+        let name = change.key.name();
         let has_password = change.password.as_ref().map(|(_, password)| password.is_some());
         if let Some((server, password)) = change.password {
             self.courier.keep_password(server, password).await?;

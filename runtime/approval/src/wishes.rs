@@ -55,8 +55,10 @@ impl Approvals {
             Wish::Reset { recovery_code } => {
                 if let Err(error) = self.keeping.check_recovery_code(recovery_code).await {
                     let fault = Fault::from(error);
-                    self.note_wrong_proof(Entry::new("proof_refused").by("stranger"), &fault)
-                        .await?;
+                    self.note_attempt(
+                        Entry::new("proof_refused").by("stranger").detail(&fault.message),
+                    )
+                    .await?;
                     return Err(fault);
                 }
                 Action::Permit(Deed::ResetPassword)

@@ -27,11 +27,15 @@ struct Attempt {
     destination: String,
     time: Timestamp,
     failure: Option<Fault>,
+    /// So the next one waits for its usual time.
+    #[serde(default)]
+    may_have_arrived: bool,
 }
 
 impl Attempt {
     fn is_due(&self, now: Timestamp, every: SignedDuration) -> bool {
-        let wait = if self.failure.is_some() { every.min(AFTER_A_FAILURE) } else { every };
+        let is_missing = self.failure.is_some() && !self.may_have_arrived;
+        let wait = if is_missing { every.min(AFTER_A_FAILURE) } else { every };
         // Whichever way the clock has moved.
         now.duration_since(self.time).abs() >= wait
     }
@@ -69,10 +73,18 @@ impl Approvals {
         }
         // Stored first, so that a crash or a full disk cannot make it send over and over.
         let unfinished = Fault::new("the last try was cut short", "The node tries again.");
-        let mut attempt = Attempt { destination, time, failure: Some(unfinished) };
+        let mut attempt =
+            Attempt { destination, time, failure: Some(unfinished), may_have_arrived: false };
         self.store.put(&ATTEMPTS, key.name(), &attempt)?;
         attempt.failure = match key {
-            Key::CheckpointMail => self.mail_checkpoint(&attempt.destination).await.err(),
+            Key::CheckpointMail => match self.mail_checkpoint(&attempt.destination).await {
+                Ok(Delivery::Done(_) | Delivery::Returned(_)) => None,
+                Ok(Delivery::Failed(fault)) | Err(fault) => Some(fault),
+                Ok(Delivery::Unknown(fault)) => {
+                    attempt.may_have_arrived = true;
+                    Some(fault)
+                }
+            },
             _ => self.copy_checkpoint(&attempt.destination).await.err(),
         };
         self.store.put(&ATTEMPTS, key.name(), &attempt)?;
@@ -87,7 +99,7 @@ impl Approvals {
         Ok(copied?)
     }
 
-    async fn mail_checkpoint(&self, to: &str) -> Result<(), Fault> {
+    async fn mail_checkpoint(&self, to: &str) -> Result<Delivery, Fault> {
         if self.mail_server()?.is_none() {
             return Err(Fault::new("no mail server is set", "Set mail.smtp."));
         }
@@ -106,9 +118,26 @@ impl Approvals {
         self.log
             .append(Entry { approval: Some(id.clone()), digest: Some(digest), ..entry })
             .await?;
-        match self.courier.release(id, digest, frozen).await? {
-            Delivery::Done(_) | Delivery::Returned(_) => Ok(()),
-            Delivery::Failed(fault) | Delivery::Unknown(fault) => Err(fault),
-        }
+        Ok(self.courier.release(id, digest, frozen).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_mail_that_cannot_have_arrived_is_followed_early() {
+        let (time, failure) = (Timestamp::UNIX_EPOCH, Some(Fault::new("the line broke", "")));
+        let is_due = |may_have_arrived| {
+            let attempt = Attempt {
+                destination: String::new(),
+                time,
+                failure: failure.clone(),
+                may_have_arrived,
+            };
+            attempt.is_due(time + AFTER_A_FAILURE, SignedDuration::from_hours(24))
+        };
+        assert_eq!([false, true].map(is_due), [true, false]);
     }
 }

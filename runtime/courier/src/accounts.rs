@@ -55,15 +55,15 @@ impl Courier {
         accounts: Accounts,
         secret: Option<(Secret, Option<String>)>,
     ) -> Answer<()> {
+        let given = secret.as_ref().map(|it| it.0);
         if let Some((which, value)) = secret {
             self.keep_secret(&accounts, which, value).await?;
         }
         let before = self.accounts()?;
         self.store.write(|batch| {
-            for which in Secret::ALL
-                .into_iter()
-                .filter(|it| before.destination(*it) != accounts.destination(*it))
-            {
+            for which in Secret::ALL.into_iter().filter(|it| {
+                given != Some(*it) && before.destination(*it) != accounts.destination(*it)
+            }) {
                 batch.remove(&SECRETS, &format!("{which:?}"))?;
             }
             batch.put(&SETTINGS, ONLY, &accounts)

@@ -81,7 +81,13 @@ async fn log_in(server: &Server, login: Login) -> Result<Session<Box<dyn Line>>,
                 .await
         }
     };
-    session.map_err(|(error, _)| format!("the login was refused ({})", said(error)))
+    session.map_err(|(error, _)| format!("the login was refused ({})", words_of(error)))
+}
+
+/// The library gives a server's refusal as `code: None, info: Some("…")`.
+fn words_of(error: async_imap::error::Error) -> String {
+    let text = error.to_string();
+    said(text.split_once("info: Some(\"").map_or(&*text, |it| it.1.trim_end_matches("\")")))
 }
 
 pub(crate) async fn fetch(
@@ -92,7 +98,7 @@ pub(crate) async fn fetch(
 ) -> Result<Letters, String> {
     let mut session = log_in(server, login).await?;
     let opened =
-        session.examine(utf7_imap::encode_utf7_imap(folder.clone())).await.map_err(said)?;
+        session.examine(utf7_imap::encode_utf7_imap(folder.clone())).await.map_err(words_of)?;
     let mailbox = format!("{:?}@{server}/{folder} {:?}", server.user, opened.uid_validity);
     let after =
         after.filter(|it| it.mailbox == mailbox && since.is_none_or(|since| since == it.since));

@@ -17,6 +17,9 @@ use crate::{Page, Unreadable, damaged};
 const EM: f64 = 1000.0;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<(Vec<Page>, Vec<String>), Unreadable> {
+    if !bytes.windows(5).take(1 << 16).any(|start| start == b"%PDF-") {
+        return Err(damaged("PDF")("it does not start as one, and may be a saved web page"));
+    }
     // The library reads what is left of a file that was cut off, and a total may be what is lost.
     if !bytes.windows(5).rev().take(1 << 16).any(|end| end == b"%%EOF") {
         return Err(damaged("PDF")("its end is missing"));

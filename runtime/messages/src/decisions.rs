@@ -28,7 +28,7 @@ ngari_channel::protocol! {
     fn attachment(id: String, index: usize) -> File, within 30;
     /// Waits for the outcome.
     fn approve(login: Login, id: String, digest: Hash, proof: Proof) -> Decision, within 3700;
-    fn deny(id: String) -> Decision, within 30;
+    fn deny(login: Login, id: String) -> Decision, within 30;
     /// Puts it on the panel, for a login that is backed.
     fn select(login: Login, id: String) -> Approval, within 30;
     /// It changes nothing until it is approved.

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 use std::path::Path;
 use std::process::Stdio;
+use std::time::Duration;
 
 use ngari_channel::{Answer, Fault, OrFault};
 use ngari_messages::{Setup, power};
@@ -49,13 +50,15 @@ pub(crate) fn hand_over(folder: &Path, user: User, setup: &Setup) -> io::Result<
     Ok(())
 }
 
+const PATIENCE: Duration = Duration::from_secs(600);
+
 async fn run(command: &mut Command, input: &str) -> io::Result<()> {
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut child = command.kill_on_drop(true).spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
         stdin.write_all(input.as_bytes()).await?;
     }
-    let output = child.wait_with_output().await?;
+    let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await??;
     let said = ngari_report::one_line(&String::from_utf8_lossy(&output.stderr));
     output.status.success().then_some(()).ok_or(io::Error::other(said))
 }

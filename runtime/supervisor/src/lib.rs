@@ -67,6 +67,9 @@ struct Supervisor {
     slots: Vec<keeper::Slot>,
     cgroups: Option<Cgroups>,
     job_room: Semaphore,
+    /// Held for a signature that an outsider has caused, so that the owner's checkpoint waits behind
+    /// one of them and not behind all.
+    outsiders_pen: tokio::sync::Mutex<()>,
     /// Shared by the keepers while they start or check a service, and held alone during a pause.
     awake: Arc<RwLock<()>>,
     log: log::AuditLog,
@@ -125,6 +128,7 @@ impl Node {
             cgroups,
             listeners,
             job_room: Semaphore::new(jobs::AT_ONCE),
+            outsiders_pen: tokio::sync::Mutex::default(),
             awake: Arc::default(),
             log,
         });

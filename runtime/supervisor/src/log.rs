@@ -88,7 +88,17 @@ impl secrets::Serve for Speaker {
 impl copies::Serve for Speaker {
     /// It makes no folder, since a missing one may be a disk that is not plugged in.
     async fn copy_checkpoint(&self, folder: PathBuf) -> Answer<()> {
+        let state = self.0.setup.state.0.clone();
         let copy = move |custody: &Custody| {
+            if folder
+                .canonicalize()
+                .is_ok_and(|it| state.canonicalize().is_ok_and(|own| it.starts_with(own)))
+            {
+                return Err(Fault::new(
+                    "it leads into the state folder",
+                    "Name one on another disk.",
+                ));
+            }
             let checkpoint = custody.checkpoint()?;
             let name =
                 format!("{}-{}.checkpoint", checkpoint.origin.replace('/', "-"), checkpoint.size);

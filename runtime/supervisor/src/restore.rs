@@ -25,6 +25,8 @@ use crate::{Supervisor, appliance};
 
 /// For the answer to reach the browser.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+/// A backup, which can be as large as the disk.
+const TO_OPEN: Duration = Duration::from_secs(6 * 3600);
 
 pub(crate) struct Restore {
     state: PathBuf,
@@ -112,7 +114,8 @@ impl Supervisor {
             if let Some(mut input) = child.stdin.take() {
                 input.write_all(format!("{code}\n").as_bytes()).await?;
             }
-            io::Result::Ok(serde_json::from_slice(&child.wait_with_output().await?.stdout)?)
+            let output = tokio::time::timeout(TO_OPEN, child.wait_with_output()).await??;
+            io::Result::Ok(serde_json::from_slice(&output.stdout)?)
         };
         let restored = match run.await.cannot("open the backup")? {
             Printed::Restored(restored) => restored,

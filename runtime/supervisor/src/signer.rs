@@ -14,6 +14,7 @@ use crate::log::aside;
 
 impl results::Serve for Supervisor {
     async fn sign(&self, claim: Claim) -> Answer<Signed> {
+        let _pen = self.outsiders_pen.lock().await;
         aside(&self.log.custody, |custody| custody.sign_result(claim)).await
     }
 
@@ -25,6 +26,7 @@ impl results::Serve for Supervisor {
 
 impl cards::Serve for Supervisor {
     async fn card(&self, origin: String) -> Answer<serde_json::Value> {
+        let _pen = self.outsiders_pen.lock().await;
         aside(&self.log.custody, move |custody| custody.sign_card(&origin)).await
     }
 }

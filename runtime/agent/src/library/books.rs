@@ -134,10 +134,14 @@ impl Agent {
                         some.join(" or ")
                     ),
                 };
-                return Err(Fault::new(
-                    format!("it is not clear which invoice of {path} is meant"),
-                    next_step,
-                ));
+                let message = match &correction.place {
+                    Some(place) => format!(
+                        "{path} has no invoice at \"{:.80}\"",
+                        ngari_report::one_line(place)
+                    ),
+                    None => format!("it is not clear which invoice of {path} is meant"),
+                };
+                return Err(Fault::new(message, next_step));
             }
         }
         let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();

@@ -148,7 +148,7 @@ pub(super) async fn answer_call(
         Asked::Approve { id, digest, proof } => {
             answer(decisions.approve(login, id, digest, proof).await)
         }
-        Asked::Deny { id } => answer(decisions.deny(id).await),
+        Asked::Deny { id } => answer(decisions.deny(login, id).await),
         Asked::Select { id } => answer(decisions.select(login, id).await),
         Asked::Request(wish) => answer(node.request(login, wish).await),
 

@@ -118,7 +118,8 @@ pub(super) async fn answer_call(
             answer(node.decisions.approve(login, id, digest, Proof::Code(code)).await)
         }
         Asked::Deny { secret, id } => {
-            answer(node.decisions.deny(node.own(stranger(&secret)?, id).await?.id).await)
+            let login = stranger(&secret)?;
+            answer(node.decisions.deny(login, node.own(login, id).await?.id).await)
         }
         Asked::Claim { secret, password, pin } => {
             check_new_password(&password)?;

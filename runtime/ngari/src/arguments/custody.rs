@@ -118,7 +118,7 @@ pub(crate) enum Key {
     Seal(Sealing),
     /// Change to a new key, which the old one signs into the log
     Rotate,
-    /// Open the key with the recovery code, from standard input, and seal it anew
+    /// With the node stopped, open the key with the recovery code, from standard input, and seal it anew
     Recover(Keeping),
 }
 

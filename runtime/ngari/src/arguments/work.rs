@@ -29,7 +29,7 @@ pub(crate) enum Invoices {
         #[arg(long, value_name = "PERIOD")]
         due: Option<String>,
     },
-    /// Give the right values of one that was left out or misread. They hold until its file changes
+    /// Give the right values of one that was left out or misread. They hold until the invoice changes
     Correct(Correct),
 }
 

@@ -19,8 +19,10 @@ BUTTON_LINE, LED_LINE = 2, 1
 GPIO_DATA = 0x090303FC
 
 
-def eventually(what: str, check: Callable[[], T | None], pause: float = 0.5) -> T:
-    deadline = time.monotonic() + PATIENCE
+def eventually(
+    what: str, check: Callable[[], T | None], pause: float = 0.5, patience: float = PATIENCE
+) -> T:
+    deadline = time.monotonic() + patience
     while not (value := check()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting until {what}")
@@ -54,7 +56,7 @@ class Machine:
 
     def __init__(self, folder: Path, mail_port: int | None = None) -> None:
         self.folder, self.mail_port = folder, mail_port
-        self.disk = folder / "disk"
+        self.disk, self.mebibytes = folder / "disk", 2048
         self.processes: list[subprocess.Popen[bytes]] = []
         self.sockets = tempfile.TemporaryDirectory()
         anywhere = ("127.0.0.1", 0)
@@ -82,7 +84,7 @@ class Machine:
             ("-accel", "tcg"),
             ("-cpu", "cortex-a76"),
             ("-smp", "2"),
-            ("-m", "2048"),
+            ("-m", str(self.mebibytes)),
             ("-display", "none"),
             ("-action", "reboot=shutdown"),
             ("-kernel", str(build.KERNEL)),

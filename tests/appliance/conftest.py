@@ -34,9 +34,12 @@ class Mailbox:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.port = int(self.process.stdout.readline())
 
-    def recipients_of(self, subject):
+    def mails(self, subject):
         mails = [json.loads(path.read_text()) for path in self.folder.glob("*.json")]
-        return [mail["recipients"] for mail in mails if mail["subject"] == subject]
+        return [mail for mail in mails if mail["subject"] == subject]
+
+    def recipients_of(self, subject):
+        return [mail["recipients"] for mail in self.mails(subject)]
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,11 @@ def refusal(box, name):
     return box.ngari("update", "install", f"/run/files/{name}.raucb")["error"]["message"]
 
 
+def test_a_bundle_of_over_8_gib_is_refused_unread(box):
+    box.run(f"truncate --size={(8 << 30) + 1} /run/vast.raucb")
+    assert "at most 8 GiB" in box.ngari("update", "install", "/run/vast.raucb")["error"]["message"]
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from admission import Applicant
 from applications import publish
 from assembly import permissive
 from ledger import Account
@@ -42,7 +43,7 @@ def test_a_signed_message_is_judged_by_its_size_only_past_16_kib(ana: Messenger)
 def test_1000_wait_for_the_operator_and_64_of_them_on_a_stream() -> None:
     with running() as net, ExitStack() as streams:
 
-        def listen(applicant):
+        def listen(applicant: Applicant) -> None:
             envelope = canonical(applicant.envelope())
             streams.enter_context(net.transport.open("/events", envelope, "text/event-stream"))
 

@@ -53,7 +53,7 @@ fn of_passkeys() {
     let der = BASE64_STANDARD.decode(node.public_key().lines().nth(1).unwrap()).unwrap();
     let enrol = |number: u8| {
         // Which refills the allowance of codes.
-        if number % 6 == 0 {
+        if number.is_multiple_of(6) {
             node.kill("approval");
         }
         let [id, public_key] =

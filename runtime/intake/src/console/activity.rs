@@ -69,7 +69,7 @@ const SENTENCES: &[(&str, &str)] = &[
     ("approval_expired", "The request to {what} expired"),
     ("approval_voided", "The request to {what} came out of a backup, and is void"),
     ("approval_settled", "The approved request to {what} ended{outcome}"),
-    ("change_failed", "A change could not be stored, and was not made"),
+    ("change_failed", "A change was logged, and could not be stored"),
     ("decision_refused", "A decision was refused"),
     ("proof_refused", "{who} gave a PIN, passkey or code that was refused"),
     ("pin_set", "The PIN was set"),

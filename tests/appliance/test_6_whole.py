@@ -61,7 +61,7 @@ def test_a_real_model_plans_the_main_job_and_the_button_sends_it(whole, mailbox)
     whole.ok("documents", "add", "/run/week.csv")
 
     began = time.monotonic()
-    # In most other wordings, this model forgets the mail.
+    # In the README's wording, this model forgets the mail.
     turn = whole.ok("ask", "Please email me a summary of last week's invoices.")
     print(f"The plan took {time.monotonic() - began:.0f} s.")
     assert [step["tool"] for step in turn["steps"]] == ["invoice_summary", "send_email"]

@@ -13,7 +13,7 @@ pub(crate) fn delegate(node: &Node, text: &str) -> Reply {
     node.approve(node.run(&["a2a", "send", "landlord", text]).ok().text("approval_id"))
 }
 
-fn landlord() -> (Node, Client) {
+pub(crate) fn landlord() -> (Node, Client) {
     let node = with_a_lease(Node::start());
     let client = node.grant("bakery", "a2a", &["--folder", "shared"]);
     (node, client)
@@ -65,19 +65,28 @@ fn a_peers_failure_or_refusal_is_reported_as_one() {
     );
 }
 
-/// It passes everything on, and lets `change` at each ended task.
-fn relay(client: &Client, change: impl Fn(&mut Value) + Send + Sync + 'static) -> Web {
+/// It passes everything on, and lets `change` at the text of each answer.
+pub(crate) fn go_between(
+    client: &Client,
+    change: impl Fn(String) -> String + Send + 'static,
+) -> Web {
     let client = client.clone();
     Web::start(move |request| {
-        let url = client.url.replace("/a2a", &request.path);
+        let peer = Client::new(&client.url.replace("/a2a", &request.path), &client.token);
         let method = if request.body.is_empty() { "GET" } else { "POST" };
-        let mut answer = Client::new(&url, &client.token)
-            .request(method, &[("A2A-Version", "1.0")], &request.body)
-            .json();
+        let answer = peer.request(method, &[("A2A-Version", "1.0")], &request.body);
+        response("200 OK", change(answer.text))
+    })
+}
+
+/// The same, for each ended task.
+fn relay(client: &Client, change: impl Fn(&mut Value) + Send + Sync + 'static) -> Web {
+    go_between(client, move |text| {
+        let mut answer: Value = serde_json::from_str(&text).unwrap();
         if answer["result"]["artifacts"].is_array() {
             change(&mut answer["result"]);
         }
-        response("200 OK", answer.to_string())
+        answer.to_string()
     })
 }
 

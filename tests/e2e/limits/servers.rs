@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jiff::Timestamp;
-use ngari_harness::{Client, Dovecot, Home, Node, Web, response};
+use ngari_harness::{Dovecot, Home, Web, response};
 use serde_json::json;
 
 use super::{edge, padded, watching, with_a_node};
-use crate::delegation::delegate;
+use crate::delegation::{delegate, go_between, landlord};
 
 #[test]
 fn of_a_price() {
@@ -33,19 +33,11 @@ fn of_a_price() {
 #[test]
 fn of_a_peers_answer() {
     with_a_node(|node| {
-        let (peer, length) =
-            (crate::a2a::with_a_lease(Node::start()), Arc::new(AtomicUsize::new(0)));
-        let (client, wanted) =
-            (peer.grant("bakery", "a2a", &["--folder", "shared"]), length.clone());
-        let token = client.token.clone();
-        let web = Web::start(move |request| {
-            let method = if request.body.is_empty() { "GET" } else { "POST" };
-            let peer = Client::new(&client.url.replace("/a2a", &request.path), &client.token);
-            let answer = peer.request(method, &[("A2A-Version", "1.0")], &request.body).text;
-            response("200 OK", padded(&answer, wanted.load(Ordering::SeqCst)))
-        });
+        let ((peer, client), length) = (landlord(), Arc::new(AtomicUsize::new(0)));
+        let wanted = length.clone();
+        let web = go_between(&client, move |text| padded(&text, wanted.load(Ordering::SeqCst)));
         let url = format!("{}/a2a", web.url);
-        node.add_peer("landlord", &peer.public_key(), Some(&token), &["--url", &url]).ok();
+        node.add_peer("landlord", &peer.public_key(), Some(&client.token), &["--url", &url]).ok();
         edge(1 << 20, "larger than", |it| {
             length.store(it, Ordering::SeqCst);
             delegate(node, "Notice?")

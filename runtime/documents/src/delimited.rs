@@ -1,5 +1,8 @@
 //! CSV and its relatives.
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
 pub enum Delimited {
     /// Its delimiter is not yet known. The reader that knows which headings to expect picks it.
     Text(String),
@@ -7,7 +10,7 @@ pub enum Delimited {
     Cells(Vec<Row>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Row {
     /// The line of the file on which the row starts, from 1.
     pub line: usize,

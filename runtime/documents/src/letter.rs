@@ -20,7 +20,8 @@ pub fn letter(bytes: &[u8]) -> Result<(String, Vec<String>), Unreadable> {
         .parse(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_start());
     let message = message.ok_or_else(|| damaged("mail")("it has no headers"))?;
 
-    let plain = message.text_bodies().filter(|part| !part.is_text_html()).map(unflowed);
+    let plain = message.text_bodies().filter(|part| !part.is_text_html());
+    let plain = plain.map(|part| unflowed(part, part.text_contents().unwrap_or_default()));
     let mut html = Vec::new();
     for part in message.html_bodies().filter(|part| part.is_text_html()) {
         let plain = html2text::config::with_decorator(html2text::render::TrivialDecorator::new());
@@ -32,9 +33,8 @@ pub fn letter(bytes: &[u8]) -> Result<(String, Vec<String>), Unreadable> {
     Ok((subject, bodies.map(|parts| parts.join("\n")).collect()))
 }
 
-/// RFC 3676.
-fn unflowed(part: &MessagePart) -> String {
-    let text = part.text_contents().unwrap_or_default();
+/// The part's `text`, with the lines joined that its sender has wrapped (RFC 3676).
+pub(crate) fn unflowed(part: &MessagePart, text: &str) -> String {
     let has = |name, value: &str| {
         let given = part.content_type().and_then(|kind| kind.attribute(name));
         given.is_some_and(|given| given.eq_ignore_ascii_case(value))

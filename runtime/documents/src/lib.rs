@@ -11,6 +11,8 @@ mod workbook;
 
 use std::io::{self, Cursor, Read};
 
+use serde::{Deserialize, Serialize};
+
 pub use delimited::{Delimited, Row};
 pub use letter::letter;
 pub use mail::Mail;
@@ -18,6 +20,7 @@ pub use markup::parse_xml;
 pub use page::{Cell, Line, Page};
 pub use recognised::Recognised;
 
+#[derive(Serialize, Deserialize)]
 pub enum Content {
     /// Each with its sheet's name, if it is one of several.
     Tables(Vec<(Option<String>, Delimited)>),

@@ -1,19 +1,21 @@
 //! Text with its layout: lines from top to bottom, each split where there is a wide gap.
 
-#[derive(Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Page {
     pub lines: Vec<Line>,
     /// It comes from OCR, which may misread a digit.
     pub recognised: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub cells: Vec<Cell>,
 }
 
 /// A run of words. Its edges compare only with others on the same page.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Cell {
     pub left: f64,
     pub right: f64,

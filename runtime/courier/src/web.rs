@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use rustls::crypto::CryptoProvider;
 use rustls::{ClientConfig, RootCertStore};
 use ureq::config::ConfigBuilder;
@@ -13,6 +14,8 @@ use ureq::{Agent, Body};
 
 /// Of an answer that is held in memory.
 const LONGEST: u64 = 48 << 20;
+/// A server that asks for a longer pause is tried again after this one.
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and needs no C toolchain")]
 fn cryptography() -> CryptoProvider {
@@ -82,7 +85,44 @@ pub fn text_of(response: Response<Body>) -> Result<String, String> {
         .map_err(said)
 }
 
+/// How long the answer's `Retry-After` says to wait, in seconds or until a date (RFC 9110).
+pub fn retry_after<B>(response: &Response<B>) -> Option<Duration> {
+    let header = |name| response.headers().get(name)?.to_str().ok().map(str::trim);
+    let date = |text| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok();
+    let value = header("retry-after")?;
+    let pause = match value.parse() {
+        Ok(seconds) => Duration::from_secs(seconds),
+        Err(_) => {
+            // The server's own clock is the one that its date is meant by.
+            let now = header("date").and_then(date).unwrap_or_else(Timestamp::now);
+            date(value)?.duration_since(now).try_into().unwrap_or_default()
+        }
+    };
+    Some(pause.min(LONGEST_RETRY_AFTER))
+}
+
 /// A server's words are outside text.
 pub fn said(error: impl ToString) -> String {
     ngari_report::one_line(&error.to_string()).chars().take(300).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date_and_at_most_an_hour() {
+        for (value, seconds) in [
+            ("7", Some(7)),
+            ("3600", Some(3600)),
+            ("3601", Some(3600)),
+            ("Wed, 04 Mar 2026 09:01:30 GMT", Some(90)),
+            ("Wed, 04 Mar 2026 08:00:00 GMT", Some(0)),
+            ("soon", None),
+        ] {
+            let response = Response::builder().header("date", "Wed, 04 Mar 2026 09:00:00 GMT");
+            let response = response.header("retry-after", value).body(()).unwrap();
+            assert_eq!(retry_after(&response), seconds.map(Duration::from_secs), "{value}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! A node behind a gateway that lies, or loses what it carries.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use ngari_harness::{Client, Node, Testnet, Wallet, Web, eventually, response};
 use ngari_somewhere::mail::Action;
@@ -262,4 +263,34 @@ fn a_message_under_anothers_name_is_refused_and_a_repeated_one_is_kept_once() {
         *items = json!([once.clone(), once].concat());
     });
     assert_eq!(column(&inbox(&reader), "text"), json!(["Hello"]));
+}
+
+#[test]
+fn nothing_is_sent_to_a_gateway_during_the_pause_that_it_has_asked_for() {
+    let front = Front::start();
+    let (node, _) = member(&front.testnet);
+    let busy =
+        |seconds: u32| response(&format!("429 Too Many Requests\r\nretry-after: {seconds}"), "");
+
+    // A short pause is waited out. This gateway refuses for good once a request comes too early.
+    let (mut refused_at, mut was_early) = (None::<Instant>, false);
+    front.act(move |route, _, pass| match refused_at {
+        None if route.ends_with("/submit") => {
+            refused_at = Some(Instant::now());
+            busy(3)
+        }
+        _ => {
+            was_early |= refused_at.is_some_and(|time| time.elapsed() < Duration::from_secs(3));
+            if was_early { response("403 Forbidden", "") } else { answer(pass()) }
+        }
+    });
+    let payee = Wallet::funded(&front.testnet).actor.to_string();
+    approved(&node, &["transfer", &payee, "7"]).ok();
+    assert_eq!(balance(&node), 9_993);
+
+    front.act(move |_, _, _| busy(600));
+    node.run(&["somewhere", "balance"]).fails("does not answer");
+    let sent = front.web.requests().len();
+    node.run(&["somewhere", "balance"]).fails("has asked for a pause");
+    assert_eq!(front.web.requests().len(), sent);
 }

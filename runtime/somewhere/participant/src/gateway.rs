@@ -1,20 +1,29 @@
 //! HTTP to the one gateway that the owner has joined. Nothing that it says is believed here.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use ngari_channel::Fault;
-use ngari_courier::web::{for_one_host, said};
+use ngari_courier::web::{for_one_host, retry_after, said};
 use ngari_somewhere::{Code, Flaw, Refusal, canonical, parse};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep};
 
 /// Above a page of sixteen of the largest writes.
 const ANSWER_BYTES: u64 = 4 << 20;
 const NAME: &str = concat!("ngari/", env!("CARGO_PKG_VERSION"));
+/// A request waits out a pause up to this long. During a longer one, it fails without being sent.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub(crate) struct Gateway {
     pub(crate) origin: String,
     http: ureq::Agent,
+    /// No request is sent before this time, which `Retry-After` moves. All clones share it.
+    not_before: Arc<watch::Sender<Instant>>,
 }
 
 #[derive(Debug)]
@@ -30,7 +39,30 @@ pub(crate) enum Trouble {
 
 impl Gateway {
     pub(crate) fn at(origin: &str) -> Self {
-        Self { origin: origin.into(), http: for_one_host(origin) }
+        let not_before = Arc::new(watch::Sender::new(Instant::now()));
+        Self { origin: origin.into(), http: for_one_host(origin), not_before }
+    }
+
+    /// What is left of the pause that the gateway has asked for.
+    pub(crate) fn pause_left(&self) -> Duration {
+        self.not_before.borrow().duration_since(Instant::now())
+    }
+
+    async fn wait_out_the_pause(&self) -> Result<(), Trouble> {
+        // Another request may lengthen it meanwhile.
+        loop {
+            match self.pause_left() {
+                Duration::ZERO => return Ok(()),
+                left if left <= LONGEST_WAIT => sleep(left).await,
+                left => {
+                    let seconds = left.as_secs() + 1;
+                    let cause = format!(
+                        "the gateway has asked for a pause, of which {seconds} seconds are left"
+                    );
+                    return Err(Trouble::Unanswered(cause));
+                }
+            }
+        }
     }
 
     pub(crate) async fn get<T: Serialize + DeserializeOwned>(
@@ -53,6 +85,7 @@ impl Gateway {
         route: &str,
         body: Option<String>,
     ) -> Result<T, Trouble> {
+        self.wait_out_the_pause().await?;
         let (http, url) = (self.http.clone(), format!("{}{route}", self.origin));
         let call = move || {
             let response = match body {
@@ -64,15 +97,19 @@ impl Gateway {
                 None => http.get(url).header("user-agent", NAME).call(),
             }?;
             let status = response.status();
+            let pause = retry_after(&response).filter(|_| !status.is_success());
             response
                 .into_body()
                 .with_config()
                 .limit(ANSWER_BYTES)
                 .read_to_vec()
-                .map(|it| (status, it))
+                .map(|it| (status, pause, it))
         };
         let answer = spawn_blocking(call).await.map_err(said).and_then(|it| it.map_err(said));
-        let (status, bytes) = answer.map_err(Trouble::Unanswered)?;
+        let (status, pause, bytes) = answer.map_err(Trouble::Unanswered)?;
+        if let Some(pause) = pause {
+            self.not_before.send_modify(|time| *time = (*time).max(Instant::now() + pause));
+        }
         if status.is_success() {
             return Ok(parse(&bytes)?);
         } else if status.is_redirection() {

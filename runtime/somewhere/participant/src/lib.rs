@@ -103,12 +103,17 @@ impl Participant {
         Ok((unsettled == links).then_some(wait))
     }
 
+    fn pause_asked_for(&self) -> Duration {
+        let gateway = self.gateway.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        gateway.as_ref().map_or(Duration::ZERO, Gateway::pause_left)
+    }
+
     async fn attend_forever(self: Arc<Self>) {
         let mut pause = SOON;
         loop {
             let wait = self.attend().await.ok().flatten();
-            let stirred =
-                tokio::time::timeout(wait.unwrap_or(pause), self.stirred.notified()).await;
+            let until_the_next = wait.unwrap_or(pause).max(self.pause_asked_for());
+            let stirred = tokio::time::timeout(until_the_next, self.stirred.notified()).await;
             pause =
                 if wait.is_some() || stirred.is_ok() { SOON } else { AT_LEISURE.min(2 * pause) };
         }

@@ -25,6 +25,17 @@ fn end_of(tensor: &TensorInfo) -> Option<u64> {
 
 impl Gguf {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let gguf = Self::open_header(path)?;
+        let size = gguf.file.metadata().map_err(Error::io(path))?.len();
+        let room = size.saturating_sub(gguf.content.tensor_data_offset);
+        if !gguf.content.tensor_infos.values().all(|it| end_of(it).is_some_and(|end| end <= room)) {
+            return Err(Error::damaged(path)("it is cut short"));
+        }
+        Ok(gguf)
+    }
+
+    /// The file may end before its tensors do.
+    pub(crate) fn open_header(path: &Path) -> Result<Self, Error> {
         let file = File::open(path).map_err(Error::io(path))?;
         let content = Content::read(&mut BufReader::new(&file)).map_err(|error| {
             let said = crate::error::first_line(error);
@@ -38,11 +49,6 @@ impl Gguf {
                 None => Error::damaged(path)(said),
             }
         })?;
-        let size = file.metadata().map_err(Error::io(path))?.len();
-        let room = size.saturating_sub(content.tensor_data_offset);
-        if !content.tensor_infos.values().all(|it| end_of(it).is_some_and(|end| end <= room)) {
-            return Err(Error::damaged(path)("it is cut short"));
-        }
         Ok(Self { path: path.into(), content, file })
     }
 

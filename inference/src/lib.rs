@@ -27,5 +27,5 @@ pub use engine::{Engine, Options, Stage};
 pub use error::Error;
 pub use generate::{Generated, Request};
 pub use memory::peak_memory;
-pub use source::inspect;
+pub use source::{inspect, inspect_description};
 pub use template::{Message, Role};

@@ -90,18 +90,29 @@ pub(crate) fn of_config(config: Config) -> Result<Shape, Error> {
     })
 }
 
-pub(crate) fn of_gguf(file: &Gguf) -> Result<Shape, Error> {
-    let name = file.text("general.architecture").unwrap_or("that it does not name").to_owned();
-    let head_norms = has_head_norms(&name)?;
-    let divisors: Vec<f32> = match file.has("rope_freqs.weight") {
-        true => file.tensor("rope_freqs.weight")?.dequantize(&Device::Cpu)?.to_vec1()?,
-        false => Vec::new(),
-    };
+/// The architecture that a GGUF file's header names, if it is one that can run.
+pub(crate) fn architecture(file: &Gguf) -> Result<&str, Error> {
+    let name = file.text("general.architecture").unwrap_or("that it does not name");
+    has_head_norms(name)?;
     if let Some(kind) =
         file.text(&format!("{name}.rope.scaling.type")).filter(|kind| *kind != "none")
     {
         return Err(Error::Unsupported(format!("RoPE scaling of the kind {kind}")));
     }
+    let unknown = |tensor: &&String| tensor.ends_with(".bias") || tensor.contains("_exps");
+    match file.content.tensor_infos.keys().find(unknown) {
+        Some(tensor) => Err(Error::Unsupported(format!("the weights {tensor}"))),
+        None => Ok(name),
+    }
+}
+
+pub(crate) fn of_gguf(file: &Gguf) -> Result<Shape, Error> {
+    let name = architecture(file)?;
+    let head_norms = has_head_norms(name)?;
+    let divisors: Vec<f32> = match file.has("rope_freqs.weight") {
+        true => file.tensor("rope_freqs.weight")?.dequantize(&Device::Cpu)?.to_vec1()?,
+        false => Vec::new(),
+    };
     let count = |key: &str| file.count(&format!("{name}.{key}"));
     let float = |key: &str| file.value(&format!("{name}.{key}"))?.to_f32().ok();
     let heads = count("attention.head_count").unwrap_or(0);

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::gguf::Gguf;
 use crate::shards::Shard;
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{self, Vocabulary};
 use crate::{Error, shape};
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
@@ -22,6 +22,22 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 pub fn inspect(model: &Path) -> Result<Files, Error> {
     let (source, _) = Source::open(model, None)?;
     source.bytes().map(|_| source.files)
+}
+
+/// Refuses a model by what it says of itself, before its weights are there. `model` is a folder
+/// with the small files, or the beginning of a GGUF file, which passes while its header is not whole.
+pub fn inspect_description(model: &Path) -> Result<(), Error> {
+    if model.is_dir() {
+        shape::of_config(read_json(&model.join("config.json"))?)?;
+        return vocabulary::template_in(model).map(drop);
+    }
+    let file = match Gguf::open_header(model) {
+        Err(Error::Damaged { .. }) => return Ok(()),
+        file => file?,
+    };
+    shape::architecture(&file)?;
+    vocabulary::splitting_of(&file)?;
+    vocabulary::template_source_of(&file).map(drop)
 }
 
 enum Tensors {
@@ -58,10 +74,6 @@ impl Source {
             Files::Gguf(path) => {
                 let mut file = Gguf::open(path)?;
                 let shape = shape::of_gguf(&file)?;
-                let unknown = |name: &&String| name.ends_with(".bias") || name.contains("_exps");
-                if let Some(name) = file.content.tensor_infos.keys().find(unknown) {
-                    return Err(Error::Unsupported(format!("the weights {name}")));
-                }
                 (shape, Vocabulary::of_gguf(&mut file)?, Tensors::Gguf(file))
             }
             Files::Safetensors(paths) => {

@@ -16,6 +16,9 @@ use crate::source::read_json;
 use crate::template::{Piece, Template};
 use crate::{Error, Message};
 
+/// The key under which a GGUF file names how its tokenizer splits text.
+const SPLITTING: &str = "tokenizer.ggml.pre";
+
 pub(crate) struct Vocabulary {
     /// It finds the added tokens, and has no others.
     full: Tokenizer,
@@ -31,9 +34,42 @@ pub(crate) struct Vocabulary {
 
 #[derive(Deserialize)]
 struct TokenizerConfig {
-    chat_template: Option<String>,
+    chat_template: Option<ChatTemplates>,
     bos_token: Option<Token>,
     eos_token: Option<Token>,
+}
+
+/// A model may have further templates, for tools or for documents.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ChatTemplates {
+    One(String),
+    Named(Vec<NamedTemplate>),
+}
+
+#[derive(Deserialize)]
+struct NamedTemplate {
+    name: String,
+    template: String,
+}
+
+impl ChatTemplates {
+    /// The one for a plain conversation.
+    fn into_default(self) -> Result<String, Error> {
+        match self {
+            Self::One(template) => Ok(template),
+            Self::Named(all) => {
+                let is_alone = all.len() == 1;
+                let default = all.into_iter().find(|it| is_alone || it.name == "default");
+                let none = || {
+                    Error::Unsupported(
+                        "a choice among chat templates of which none is named default".into(),
+                    )
+                };
+                default.map(|it| it.template).ok_or_else(none)
+            }
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -59,21 +95,39 @@ fn no_template() -> Error {
     Error::Unsupported("to be run without a chat template".into())
 }
 
+pub(crate) fn template_in(folder: &Path) -> Result<Template, Error> {
+    let config: TokenizerConfig = read_json(&folder.join("tokenizer_config.json"))?;
+    let text = |token| match token {
+        Some(Token::Text(content) | Token::Described { content }) => content,
+        None => String::new(),
+    };
+    let source = match fs::read_to_string(folder.join("chat_template.jinja")) {
+        Ok(own_file) => own_file,
+        Err(_) => config.chat_template.ok_or_else(no_template)?.into_default()?,
+    };
+    Ok(Template { source, bos_token: text(config.bos_token), eos_token: text(config.eos_token) })
+}
+
+pub(crate) fn template_source_of(file: &Gguf) -> Result<&str, Error> {
+    file.text("tokenizer.chat_template").ok_or_else(no_template)
+}
+
+/// candle's name for how the file's tokenizer splits text. It knows Llama 3's way under another
+/// name, and takes any that it does not know for GPT-2's.
+pub(crate) fn splitting_of(file: &Gguf) -> Result<&'static str, Error> {
+    match file.text(SPLITTING).unwrap_or("of no stated kind") {
+        "llama-bpe" | "llama3" => Ok("llama3"),
+        "qwen2" => Ok("qwen2"),
+        "smollm" => Ok("gpt2"),
+        other => Err(Error::Unsupported(format!("the GGUF tokenizer {other}"))),
+    }
+}
+
 impl Vocabulary {
     pub(crate) fn of_folder(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("tokenizer.json");
         let full = Tokenizer::from_bytes(fs::read(&path).map_err(Error::io(&path))?);
-        let config: TokenizerConfig = read_json(&folder.join("tokenizer_config.json"))?;
-        let text = |token| match token {
-            Some(Token::Text(content) | Token::Described { content }) => content,
-            None => String::new(),
-        };
-        let own_file = fs::read_to_string(folder.join("chat_template.jinja")).ok();
-        let template = Template {
-            source: own_file.or(config.chat_template).ok_or_else(no_template)?,
-            bos_token: text(config.bos_token),
-            eos_token: text(config.eos_token),
-        };
+        let template = template_in(folder)?;
         let generation = Some(folder.join("generation_config.json")).filter(|path| path.exists());
         let generation = generation.map(|path| read_json::<GenerationConfig>(&path)).transpose()?;
         let ends = match generation.and_then(|config| config.eos_token_id) {
@@ -85,22 +139,15 @@ impl Vocabulary {
     }
 
     pub(crate) fn of_gguf(file: &mut Gguf) -> Result<Self, Error> {
-        const SPLITTING: &str = "tokenizer.ggml.pre";
-        let splitting = file.text(SPLITTING).unwrap_or("of no stated kind").to_owned();
-        // candle knows Llama 3's under another name, and takes any that it does not know for GPT-2's.
-        let known_as = match splitting.as_str() {
-            "llama-bpe" | "llama3" => "llama3",
-            "qwen2" => "qwen2",
-            "smollm" => "gpt2",
-            other => return Err(Error::Unsupported(format!("the GGUF tokenizer {other}"))),
-        };
+        let known_as = splitting_of(file)?;
+        let splits_digits = file.text(SPLITTING) == Some("smollm");
         file.content.metadata.insert(SPLITTING.into(), Value::String(known_as.into()));
         file.content
             .metadata
             .insert("tokenizer.ggml.ignore_merges".into(), Value::Bool(known_as == "llama3"));
         let mut full = Tokenizer::from_gguf(&file.content).map_err(Error::damaged(&file.path))?;
         file.content.metadata.retain(|_, value| !matches!(value, Value::Array(_)));
-        if splitting == "smollm" {
+        if splits_digits {
             let steps = vec![Digits::new(true).into(), ByteLevel::new(false, true, true).into()];
             full.with_pre_tokenizer(Some(Sequence::new(steps)));
         }
@@ -109,7 +156,7 @@ impl Vocabulary {
         };
         let text = |name| id(name).and_then(|id| full.id_to_token(id)).unwrap_or_default();
         let template = Template {
-            source: file.text("tokenizer.chat_template").ok_or_else(no_template)?.into(),
+            source: template_source_of(file)?.into(),
             bos_token: text("bos"),
             eos_token: text("eos"),
         };

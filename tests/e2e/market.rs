@@ -1,6 +1,9 @@
 //! `market_quote`, from stand-ins for the providers and from a price list.
 
-use ngari_harness::{Node, Web, response};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use ngari_harness::{Node, Web, eventually, response};
 use serde_json::json;
 
 use crate::assert_says;
@@ -83,4 +86,99 @@ fn a_price_is_of_the_very_item_and_of_a_known_day_that_has_come() {
     assert_says(quote("milk 1.5l").ok().text("text"), "Milk 1.5L: 2.00 EUR");
     assert_says(quote("rye").ok().text("text"), "Rye (25kg): 10.00 EUR");
     quote("eggs").fails("is ambiguous");
+}
+
+const PRICE: &str = r#"{"close": "7.50", "currency": "USD", "timestamp": 1772600400}"#;
+
+fn watching(web: &Web, providers: &str, symbols: &str) -> Node {
+    let node = Node::start();
+    node.set("market.mirror", &web.url);
+    node.set("market.provider", providers);
+    node.set("market.key", "k");
+    node.set("market.watch", symbols);
+    node
+}
+
+/// Twelve Data with eight credits, which gives `refusal` once they are spent.
+fn counting_credits(refusal: Vec<u8>) -> (Web, Arc<AtomicUsize>) {
+    let credits = Arc::new(AtomicUsize::new(8));
+    let left = credits.clone();
+    let web = Web::start(move |_| {
+        match left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)) {
+            Ok(_) => response("200 OK", PRICE),
+            Err(_) => refusal.clone(),
+        }
+    });
+    (web, credits)
+}
+
+const TEN_SYMBOLS: &str = "A, B, C, D, E, F, G, H, I, J";
+
+#[test]
+fn symbols_past_a_minutes_credits_get_their_price_with_the_next_minutes() {
+    let refusal =
+        r#"{"code": 429, "message": "You have run out of API credits", "status": "error"}"#;
+    let (web, credits) = counting_credits(response("200 OK", refusal));
+    let node = watching(&web, "twelvedata", TEN_SYMBOLS);
+    let quote = |symbol: &str| node.tool("market_quote", json!({ "symbol": symbol }));
+    quote("I").fails("as soon as the provider allows");
+    assert_eq!(web.requests().len(), 9);
+    credits.store(8, Ordering::SeqCst);
+    for symbol in ["J", "I", "A"] {
+        assert_eq!(quote(symbol).ok()["result"]["price"], "7.5");
+    }
+    assert_eq!(credits.load(Ordering::SeqCst), 6);
+}
+
+#[test]
+fn the_rest_of_the_watch_list_is_fetched_unasked_once_the_provider_allows() {
+    let (web, credits) = counting_credits(response("429 Too Many\r\nretry-after: 3", ""));
+    let node = watching(&web, "twelvedata", TEN_SYMBOLS);
+    node.result("market_quote", json!({ "symbol": "A" }));
+    credits.store(2, Ordering::SeqCst);
+    eventually("both are fetched", || (credits.load(Ordering::SeqCst) == 0).then_some(()));
+    assert_eq!(node.result("market_quote", json!({ "symbol": "J" }))["price"], "7.5");
+}
+
+#[test]
+fn a_provider_is_not_asked_during_the_pause_that_it_has_asked_for() {
+    let (web, _) = counting_credits(response("429 Too Many\r\nretry-after: 3600", ""));
+    let node = watching(&web, "twelvedata", TEN_SYMBOLS);
+    for symbol in ["I", "J"] {
+        node.tool("market_quote", json!({ "symbol": symbol })).fails("too many requests");
+    }
+    assert_eq!(web.requests().len(), 9);
+}
+
+#[test]
+fn a_pair_that_the_ecb_does_not_give_is_asked_of_the_other_provider() {
+    for (rates, source_of_the_dollar) in [(RATES, "ECB"), ("Down for maintenance", "Twelve Data")] {
+        let web = Web::start(move |request| {
+            response("200 OK", if request.path.ends_with(".xml") { rates } else { PRICE })
+        });
+        let node = watching(&web, "ecb, twelvedata", "EUR/USD, BTC/USD");
+        let quote = |symbol: &str| node.tool("market_quote", json!({ "symbol": symbol }));
+        assert_says(quote("EUR/USD").ok().text("text"), source_of_the_dollar);
+        assert_says(quote("BTC/USD").ok().text("text"), "7.5 USD, from Twelve Data");
+        node.set("market.provider", "ecb");
+        quote("BTC/USD").fails("the ECB");
+    }
+}
+
+#[test]
+fn a_question_is_answered_while_the_provider_is_silent() {
+    let silence = Arc::new(Mutex::new(()));
+    let gate = silence.clone();
+    let web = Web::start(move |_| {
+        drop(gate.lock());
+        response("200 OK", PRICE)
+    });
+    let node = watching(&web, "twelvedata", TEN_SYMBOLS);
+    node.add("prices.csv", "Symbol,Price,Currency,Date\nWheat,210.00,EUR,2026-03-01\n").ok();
+    let quote = |symbol: &str| node.tool("market_quote", json!({ "symbol": symbol }));
+    let held = silence.lock().unwrap();
+    quote("J").fails("has not answered yet");
+    assert_eq!(quote("wheat").ok()["result"]["price"], "210.00");
+    drop(held);
+    eventually("the price has come", || (quote("J")["result"]["price"] == "7.5").then_some(()));
 }

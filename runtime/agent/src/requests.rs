@@ -152,16 +152,15 @@ impl requests::Serve for Agent {
             Standing::Disconnected(fault) => Some(Err(fault.to_string())),
         };
         self.take_mailed_handoffs().await?;
-        let calendar = self
-            .accounts
-            .calendar()
-            .await
-            .map_err(|error| Fault::from(error).to_string())
-            .transpose();
-        let mut checks = vec![
-            check("mail", mail),
-            check("calendar", calendar.map(|it| it.map(|_| "it answers".into()))),
-        ];
+        let (zone, _) = self.preferences().await?;
+        let calendar = match self.accounts.calendar().await {
+            Err(error) => Some(Err(Fault::from(error).to_string())),
+            Ok(account) => account.map(|account| match account.shortcomings(&zone).join("; ") {
+                shortcomings if shortcomings.is_empty() => Ok("it answers".into()),
+                shortcomings => Err(shortcomings),
+            }),
+        };
+        let mut checks = vec![check("mail", mail), check("calendar", calendar)];
         for (symbol, quote) in self.accounts.quotes().await? {
             checks.push(check(
                 &symbol,

@@ -87,7 +87,9 @@ impl proposals::Serve for Approvals {
 
     async fn preferences(&self) -> Answer<Preferences> {
         let timezone = self.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
-        Ok(Preferences { timezone, invoices: self.invoice_hints()? })
+        let addresses = [self.setting(Key::Email)?, self.setting(Key::From)?];
+        let addresses = addresses.into_iter().flatten().collect();
+        Ok(Preferences { timezone, invoices: self.invoice_hints()?, addresses })
     }
 }
 

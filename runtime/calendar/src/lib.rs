@@ -1,14 +1,24 @@
 //! The events of a period, from iCalendar text. It parses a file, so it runs in a confined job.
 //!
-//! calcard parses, knows Outlook's names for zones, and steps through a rule. Exceptions are
-//! applied here, since it matches a moved occurrence by its sequence number and not by its UID.
+//! calcard parses the text and steps through a rule. Time zones and exceptions are applied here,
+//! because calcard guesses a zone from its name alone, and matches a moved occurrence by its
+//! sequence number instead of its UID.
 
+mod details;
+mod lines;
+mod moments;
+mod problem;
+mod rules;
 mod series;
 mod versions;
+mod zones;
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use calcard::icalendar::{ICalendarComponent, ICalendarMethod, ICalendarProperty, ICalendarValue};
+use calcard::icalendar::{
+    ICalendar, ICalendarComponent, ICalendarMethod, ICalendarProperty, ICalendarValue,
+};
 use calcard::{Entry, Parser};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -17,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::series::Reader;
 pub use crate::versions::{Version, current};
+use crate::zones::{Definitions, Zones};
 
 const MOST_EVENTS: usize = 5000;
 
@@ -31,6 +42,16 @@ pub struct Event {
     /// As in iCalendar, an event that lasts all day ends on the day after its last.
     pub end: String,
     pub location: Option<String>,
+    /// The owner was invited, and has said no.
+    pub declined: bool,
+}
+
+/// The person whose calendar is read.
+pub struct Owner {
+    /// Times are given in this zone, and an event that names no zone lies in it.
+    pub zone: TimeZone,
+    /// The mail addresses by which the owner is known among an event's attendees.
+    pub addresses: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -40,38 +61,25 @@ pub struct Listing {
     pub left_out: Vec<String>,
 }
 
-fn text(event: &ICalendarComponent, property: &ICalendarProperty) -> Option<String> {
-    let text = ngari_report::one_line(event.property(property)?.values.first()?.as_text()?);
-    Some(text.chars().take(300).collect()).filter(|text: &String| !text.is_empty())
-}
-
 impl Listing {
     pub fn unreadable(cause: impl Into<String>) -> Self {
         Self { versions: Vec::new(), left_out: vec![cause.into()] }
     }
 }
 
-/// Without spaces at the end of a line, unless that line is continued.
-fn trimmed(ics: &str) -> String {
-    let following = ics.lines().skip(1).chain([""]);
-    let lines =
-        ics.lines().zip(following).map(|(line, next)| match next.starts_with([' ', '\t']) {
-            true if !next.trim().is_empty() => line,
-            _ => line.trim_end(),
-        });
-    lines.flat_map(|line| [line, "\r\n"]).collect()
-}
-
-/// Those that touch the days from `from` to `to`, in `zone`.
-pub fn events(ics: &str, (from, to): (Date, Date), zone: &TimeZone) -> Listing {
-    let ics = trimmed(ics);
+/// The events that touch the days from `from` to `to`, in the owner's zone.
+pub fn events(ics: &str, (from, to): (Date, Date), owner: &Owner) -> Listing {
+    let ics = lines::normalised(ics);
     let count = |mark: &str| ics.lines().filter(|line| line.eq_ignore_ascii_case(mark)).count();
     // The parser would give an event whose exceptions are lost.
     if count("BEGIN:VCALENDAR") > count("END:VCALENDAR") {
         return Listing::unreadable("it is cut short");
     }
-    let (mut parser, mut listing) = (Parser::new(&ics), Listing::default());
-    let (mut calendars, mut events) = (0, 0);
+    let mut parser = Parser::new(&ics);
+    let mut listing = Listing::default();
+    let mut definitions = Definitions::for_period_ending(to);
+    let mut has_calendar = false;
+    let mut event_count = 0;
     loop {
         let calendar = match parser.entry() {
             Entry::ICalendar(calendar) => calendar,
@@ -81,39 +89,54 @@ pub fn events(ics: &str, (from, to): (Date, Date), zone: &TimeZone) -> Listing {
                 continue;
             }
         };
-        calendars += 1;
-        let method =
-            calendar.components.first().and_then(|it| it.property(&ICalendarProperty::Method));
-        let cancels =
-            method.is_some_and(|it| it.values == [ICalendarValue::Method(ICalendarMethod::Cancel)]);
-        let reader = Reader { zones: calendar.build_tz_resolver(), own: zone, from, to, cancels };
-        let mut by_uid = BTreeMap::<_, Vec<_>>::new();
-        for (number, event) in calendar.components.iter().enumerate() {
-            if event.component_type.is_event() {
-                by_uid.entry(event.uid().ok_or(number)).or_default().push(event);
-            }
-        }
-        for series in by_uid.into_values() {
-            match reader.versions(&series) {
+        has_calendar = true;
+        let zones = Zones::of(&calendar, &mut definitions);
+        let reader = Reader { zones, owner, from, to, method: method_of(&calendar) };
+        for (uid, series) in events_by_uid(&calendar) {
+            match reader.versions(&uid, &series) {
                 Ok(versions) => {
-                    events += versions.iter().map(|it| it.events.len()).sum::<usize>();
-                    if events > MOST_EVENTS {
-                        return Listing::unreadable(format!(
-                            "it has over {MOST_EVENTS} events in that period"
-                        ));
+                    event_count += versions.iter().map(|it| it.occurrences.len()).sum::<usize>();
+                    if event_count > MOST_EVENTS {
+                        let cause = format!("it has over {MOST_EVENTS} events in that period");
+                        return Listing::unreadable(cause);
                     }
                     listing.versions.extend(versions);
                 }
-                Err(cause) => {
-                    let name = text(series[0], &ICalendarProperty::Summary).unwrap_or_default();
-                    listing.left_out.push(format!("\"{name}\": {cause}"));
+                Err(problem) => {
+                    listing.left_out.push(format!("\"{}\": {problem}", details::title(series[0])));
                 }
             }
         }
     }
-    if calendars == 0 && listing.left_out.is_empty() {
+    if !has_calendar && listing.left_out.is_empty() {
         listing.left_out.push("it holds no calendar".into());
     }
     listing.left_out.dedup();
     listing
+}
+
+fn method_of(calendar: &ICalendar) -> ICalendarMethod {
+    let root = calendar.components.first();
+    match root.and_then(|root| details::value(root, &ICalendarProperty::Method)) {
+        Some(ICalendarValue::Method(method)) => method.clone(),
+        _ => ICalendarMethod::Publish,
+    }
+}
+
+fn events_by_uid(calendar: &ICalendar) -> BTreeMap<String, Vec<&ICalendarComponent>> {
+    let mut by_uid = BTreeMap::<_, Vec<_>>::new();
+    for event in calendar.components.iter().filter(|it| it.component_type.is_event()) {
+        let uid = event.uid().map(str::trim).filter(|uid| !uid.is_empty());
+        by_uid.entry(uid.map_or_else(|| content_uid(event), String::from)).or_default().push(event);
+    }
+    by_uid
+}
+
+/// Stands in for a missing UID, so that two exports of one event are still one event.
+fn content_uid(event: &ICalendarComponent) -> String {
+    let mut hasher = DefaultHasher::new();
+    for entry in event.entries.iter().filter(|entry| entry.name != ICalendarProperty::Dtstamp) {
+        format!("{entry:?}").hash(&mut hasher);
+    }
+    format!("content {:x}", hasher.finish())
 }

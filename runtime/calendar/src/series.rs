@@ -1,265 +1,252 @@
 //! The occurrences of one event: its rule and further dates, less what was excluded or moved.
+//!
+//! The *master* is the component that holds the rule. An *override* has the same UID and a
+//! `RECURRENCE-ID`, and replaces one occurrence, or with `RANGE=THISANDFUTURE` all from there on.
 
 use std::collections::BTreeMap;
 
-use calcard::common::PartialDateTime;
-use calcard::common::timezone::Tz;
-use calcard::icalendar::timezone::TzResolver;
 use calcard::icalendar::{
-    ICalendar, ICalendarComponent, ICalendarComponentType, ICalendarEntry, ICalendarParameterName,
-    ICalendarPeriod, ICalendarProperty as Property, ICalendarStatus, ICalendarValue as Value,
+    ICalendarComponent, ICalendarMethod, ICalendarParameterName, ICalendarPeriod,
+    ICalendarProperty as Property, ICalendarValue as Value,
 };
 use jiff::civil::{Date, DateTime};
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp};
 
-use crate::{Event, Version, text};
+use crate::Owner;
+use crate::details::{Details, Length, value, written_at};
+use crate::moments::{Moment, starts_of};
+use crate::problem::Problem;
+use crate::rules::{expand, rules_of};
+use crate::versions::{Occurrence, Revision, Role, Slot, Version};
+use crate::zones::Zones;
 
-/// Of one rule, from its start until the period's end.
-const MOST_STEPS: usize = 200_000;
+/// Rules are followed this far past the period's last midnight, which covers any two zones.
+const MARGIN: SignedDuration = SignedDuration::from_hours(3 * 24);
 
+/// Reads the events of one `VCALENDAR` that touch a period.
 pub(crate) struct Reader<'a> {
-    pub(crate) zones: TzResolver<&'a str>,
-    /// The owner's, in which an event without a zone lies too.
-    pub(crate) own: &'a TimeZone,
+    pub(crate) zones: Zones,
+    pub(crate) owner: &'a Owner,
     pub(crate) from: Date,
     pub(crate) to: Date,
-    /// The whole calendar is a notice of cancellation.
-    pub(crate) cancels: bool,
+    pub(crate) method: ICalendarMethod,
 }
 
-#[derive(Clone)]
-struct Moment {
-    clock: DateTime,
-    zone: TimeZone,
-    all_day: bool,
+/// An override that holds for all later occurrences too.
+struct LastingChange {
+    /// How far it has moved them.
+    shift: SignedDuration,
+    /// Nothing, if it cancels them.
+    details: Option<Details>,
 }
 
-type Outcome<T> = Result<T, String>;
-
-fn no_date<E>(_: E) -> String {
-    "it has a date that does not exist".into()
+/// What a master's rules give.
+#[derive(Default)]
+struct Repeats {
+    starts: Vec<DateTime>,
+    /// A rule may give more after the time up to which it was followed.
+    goes_on: bool,
 }
 
-impl Moment {
-    fn instant(&self) -> Outcome<Timestamp> {
-        self.zone.to_timestamp(self.clock).map_err(no_date)
-    }
-
-    /// What the clock of this one's zone shows at the other.
-    fn clock_at(&self, other: &Self) -> Outcome<DateTime> {
-        match self.all_day || other.all_day {
-            true => Ok(other.clock.date().to_datetime(self.clock.time())),
-            false => Ok(self.zone.to_datetime(other.instant()?)),
-        }
-    }
-}
-
-fn floating(clock: DateTime) -> PartialDateTime {
-    let [month, day, hour, minute, second] =
-        [clock.month(), clock.day(), clock.hour(), clock.minute(), clock.second()]
-            .map(|it| Some(it as u8));
-    PartialDateTime {
-        year: Some(clock.year() as u16),
-        month,
-        day,
-        hour,
-        minute,
-        second,
-        ..Default::default()
-    }
+fn holds_onwards(event: &ICalendarComponent) -> bool {
+    let id = event.property(&Property::RecurrenceId);
+    id.is_some_and(|id| id.has_parameter(&ICalendarParameterName::Range))
 }
 
 impl Reader<'_> {
-    fn moment(&self, written: &PartialDateTime, zone: Option<&str>) -> Outcome<Moment> {
-        let [month, day, hour, minute, second] =
-            [written.month, written.day, written.hour, written.minute, written.second]
-                .map(|it| it.unwrap_or(0) as i8);
-        let year = written.year.unwrap_or(0) as i16;
-        let zone = match (written.hour, written.tz_hour, zone) {
-            (Some(_), Some(hours), _) => {
-                let minutes = 60 * i32::from(hours) + i32::from(written.tz_minute.unwrap_or(0));
-                let seconds = if written.tz_minus { -60 } else { 60 } * minutes;
-                jiff::tz::Offset::from_seconds(seconds).map_err(no_date)?.to_time_zone()
-            }
-            (Some(_), None, Some(name)) => {
-                let known =
-                    self.zones.resolve(name).and_then(|zone| TimeZone::get(&zone.name()?).ok());
-                known.ok_or_else(|| {
-                    format!("its time zone \"{:.60}\" is unknown", ngari_report::one_line(name))
-                })?
-            }
-            _ => self.own.clone(),
-        };
-        let clock =
-            DateTime::new(year, month, day, hour, minute, second.min(59), 0).map_err(no_date)?;
-        Ok(Moment { clock, zone, all_day: written.hour.is_none() })
-    }
-
-    fn moments(&self, event: &ICalendarComponent, property: &Property) -> Outcome<Vec<Moment>> {
-        let entries = event.entries.iter().filter(|entry| entry.name == *property);
-        let values =
-            entries.flat_map(|entry| entry.values.iter().map(|value| (value, entry.tz_id())));
-        let each = values.map(|(value, zone)| match value {
-            Value::PartialDateTime(written) => self.moment(written, zone),
-            Value::Period(
-                ICalendarPeriod::Range { start, .. } | ICalendarPeriod::Duration { start, .. },
-            ) => self.moment(start, zone),
-            _ => Err("it has a date that cannot be read".into()),
-        });
-        each.collect()
-    }
-
-    fn start(&self, event: &ICalendarComponent) -> Outcome<Moment> {
-        let own = self.moments(event, &Property::Dtstart)?.pop();
-        own.or(self.moments(event, &Property::RecurrenceId)?.pop()).ok_or("it has no start".into())
-    }
-
-    /// The clock's readings at which the rule starts one, until the period is over.
-    fn steps(&self, event: &ICalendarComponent, start: &Moment) -> Outcome<Vec<DateTime>> {
-        let Some(entry) = event.property(&Property::Rrule) else { return Ok(Vec::new()) };
-        let Some(Value::RecurrenceRule(rule)) = entry.values.first() else {
-            return Err("its rule of repeats cannot be read".into());
-        };
-        // A later one may have been moved into the period with all that follow it.
-        let (mut rule, mut until) =
-            (rule.clone(), DateTime::from(self.to.saturating_add(35.days())));
-        if let Some(written) = &rule.until {
-            let end = self.moment(written, None)?;
-            until = until.min(if written.tz_hour.is_some() || end.all_day {
-                start.clock_at(&end)?
-            } else {
-                end.clock
-            });
-        }
-        if until < start.clock {
-            return Ok(Vec::new());
-        }
-        rule.until = rule.count.is_none().then(|| floating(until));
-        let entry = |name, value| ICalendarEntry { name, params: Vec::new(), values: vec![value] };
-        let entries = vec![
-            entry(Property::Dtstart, Value::PartialDateTime(Box::new(floating(start.clock)))),
-            entry(Property::Rrule, Value::RecurrenceRule(rule)),
-        ];
-        let bare = ICalendarComponent {
-            component_type: ICalendarComponentType::VEvent,
-            entries,
-            component_ids: Vec::new(),
-        };
-        let expanded = ICalendar { components: vec![bare] }.expand_dates(Tz::Floating, MOST_STEPS);
-        if !expanded.errors.is_empty() || expanded.events.len() >= MOST_STEPS {
-            return Err("its rule of repeats is wrong, or repeats too often".into());
-        }
-        let clock =
-            |seconds| Timestamp::from_second(seconds).ok().map(|it| TimeZone::UTC.to_datetime(it));
-        Ok(expanded
-            .events
-            .iter()
-            .filter_map(|it| clock(it.start.naive_local().and_utc().timestamp()))
-            .collect())
-    }
-
-    fn is_cancelled(&self, event: &ICalendarComponent) -> bool {
-        self.cancels || event.status() == Some(&ICalendarStatus::Cancelled)
-    }
-
-    fn version(&self, event: &ICalendarComponent, events: Vec<Event>) -> Outcome<Version> {
-        let replaces = self.moments(event, &Property::RecurrenceId)?.pop();
-        let sequence = event.property(&Property::Sequence).and_then(|it| it.values.first());
-        Ok(Version {
-            uid: event.uid().map(String::from),
-            replaces: replaces.map(|it| it.instant()).transpose()?,
-            sequence: sequence.and_then(Value::as_integer).unwrap_or(0),
-            is_cancelled: self.is_cancelled(event),
-            events,
-        })
-    }
-
-    /// `series` are the components that share a UID.
-    pub(crate) fn versions(&self, series: &[&ICalendarComponent]) -> Outcome<Vec<Version>> {
-        let (moved, masters): (Vec<_>, Vec<_>) =
-            series.iter().partition(|it| it.is_recurrence_override());
+    /// `series` are the components that share `uid`.
+    pub(crate) fn versions(
+        &self,
+        uid: &str,
+        series: &[&ICalendarComponent],
+    ) -> Result<Vec<Version>, Problem> {
+        use ICalendarMethod::{Counter, Declinecounter, Refresh, Reply};
+        let is_reply = matches!(self.method, Reply | Refresh | Counter | Declinecounter);
+        let (overrides, masters): (Vec<_>, Vec<_>) =
+            series.iter().copied().partition(|event| event.is_recurrence_override());
+        // Some feeds give different events one UID. Within a file, the time of writing must not
+        // make one of them replace another.
+        let masters_written_at = masters.iter().filter_map(|master| written_at(master)).max();
         let mut versions = Vec::new();
-        for master in masters {
-            // A notice of that need not give a start.
-            if self.is_cancelled(master) {
-                versions.push(self.version(master, Vec::new())?);
-                continue;
-            }
-            let (start, mut events) = (self.start(master)?, Vec::new());
-            let clocks = |event, property| -> Outcome<Vec<DateTime>> {
-                self.moments(event, &property)?.iter().map(|other| start.clock_at(other)).collect()
+        for master in &masters {
+            // A notice of cancellation need not give a start.
+            let (role, occurrences) = match self.is_cancelled(master) {
+                true => (Role::Master { excluded: Vec::new(), last: None }, Vec::new()),
+                false => self.expand_master(master, &overrides)?,
             };
-            let all =
-                [self.steps(master, &start)?, clocks(master, Property::Rdate)?, vec![start.clock]];
-            // Each with the component that describes it, and how far that has moved it.
-            let mut all: BTreeMap<_, _> =
-                all.concat().into_iter().map(|at| (at, (master, SignedDuration::ZERO))).collect();
-            for &other in &moved {
-                let (was, entry) = (
-                    clocks(other, Property::RecurrenceId)?,
-                    other.property(&Property::RecurrenceId),
-                );
-                let Some(&was) = was.first() else { continue };
-                all.remove(&was);
-                if entry.is_some_and(|entry| entry.has_parameter(&ICalendarParameterName::Range)) {
-                    let by = was.duration_until(start.clock_at(&self.start(other)?)?);
-                    all.range_mut(was..).for_each(|(_, later)| *later = (other, by));
-                }
-            }
-            for gone in clocks(master, Property::Exdate)? {
-                all.remove(&gone);
-            }
-            for (clock, (event, by)) in all {
-                events.extend(
-                    self.event(
-                        event,
-                        &Moment { clock: clock.saturating_add(by), ..start.clone() },
-                    )?,
-                );
-            }
-            versions.push(self.version(master, events)?);
+            let revision = self.revision(master, masters_written_at);
+            versions.push(Version { uid: uid.into(), role, revision, is_reply, occurrences });
         }
-        for event in moved {
-            let events = Vec::from_iter(self.event(event, &self.start(event)?)?);
-            versions.push(self.version(event, events)?);
+        let series_start = masters.iter().find_map(|master| self.start(master).ok());
+        for event in overrides {
+            let slot = self.replaced_slot(event, series_start.as_ref())?;
+            let mut occurrences = Vec::new();
+            if !self.is_cancelled(event) {
+                let details = self.details(event)?;
+                let found = self.event(&details, &self.start(event)?, details.length)?;
+                occurrences.extend(found.map(|event| Occurrence { slot, event }));
+            }
+            let role = Role::Override { slot, onwards: holds_onwards(event) };
+            let revision = self.revision(event, written_at(event));
+            versions.push(Version { uid: uid.into(), role, revision, is_reply, occurrences });
         }
         Ok(versions)
     }
 
-    fn length(&self, event: &ICalendarComponent) -> Outcome<SignedDuration> {
-        let start = self.start(event)?;
-        let stated = event.property(&Property::Duration).and_then(|entry| entry.values.first());
-        let length = match (self.moments(event, &Property::Dtend)?.pop(), stated) {
-            (Some(end), _) if start.all_day => start.clock.duration_until(end.clock),
-            (Some(end), _) => start.instant()?.duration_until(end.instant()?),
-            (None, Some(Value::Duration(length))) => SignedDuration::from_secs(length.as_seconds()),
-            (None, _) => SignedDuration::ZERO,
-        };
-        Ok(length.max(SignedDuration::from_hours(if start.all_day { 24 } else { 0 })))
+    fn revision(&self, event: &ICalendarComponent, written_at: Option<Timestamp>) -> Revision {
+        Revision {
+            sequence: value(event, &Property::Sequence).and_then(Value::as_integer).unwrap_or(0),
+            is_cancelled: self.is_cancelled(event),
+            written_at,
+        }
     }
 
-    /// Nothing if it is cancelled, or lies outside the period.
-    fn event(&self, event: &ICalendarComponent, start: &Moment) -> Outcome<Option<Event>> {
-        let (at, length) = (start.instant()?, self.length(event)?);
-        let (first, after) = match start.all_day {
-            true => (start.clock, start.clock.saturating_add(length)),
-            false => (
-                self.own.to_datetime(at),
-                self.own.to_datetime(at.checked_add(length).map_err(no_date)?),
-            ),
-        };
-        let touches =
-            first.date() <= self.to && (first.date() >= self.from || after > self.from.into());
-        if !touches || self.is_cancelled(event) {
-            return Ok(None);
-        }
-        let shown = |at: Timestamp| at.display_with_offset(self.own.to_offset(at)).to_string();
-        let (start, end) = match start.all_day {
-            true => (first.date().to_string(), after.date().to_string()),
-            false => (shown(at), shown(at.checked_add(length).map_err(no_date)?)),
-        };
-        let summary = text(event, &Property::Summary).unwrap_or_else(|| "(no title)".into());
-        Ok(Some(Event { at, summary, start, end, location: text(event, &Property::Location) }))
+    fn slot(&self, moment: &Moment) -> Result<Slot, Problem> {
+        let day = moment.day_meant(&self.owners_zone())?;
+        Ok(Slot { at: moment.instant()?, day, is_date: moment.is_date() })
     }
+
+    /// The occurrence that an override replaces. Its master may be in another file.
+    fn replaced_slot(
+        &self,
+        event: &ICalendarComponent,
+        series_start: Option<&Moment>,
+    ) -> Result<Slot, Problem> {
+        let zone = series_start.map_or_else(|| self.owners_zone(), |start| start.zone.clone());
+        let id = self.moments(event, &Property::RecurrenceId, &zone)?.pop();
+        let id = id.ok_or(Problem::UnreadableDate)?;
+        match series_start {
+            Some(start) => slot_in_series(start, start.local_time_of(&id)?),
+            None => self.slot(&id),
+        }
+    }
+
+    /// The local times that a master's `RRULE`s or `EXRULE`s give, up to `horizon`.
+    fn repeats(
+        &self,
+        master: &ICalendarComponent,
+        property: &Property,
+        start: &Moment,
+        horizon: DateTime,
+    ) -> Result<Repeats, Problem> {
+        let mut repeats = Repeats::default();
+        for mut rule in rules_of(master, property)? {
+            let mut last = DateTime::MAX;
+            // The year 9999 stands for "never", and its end is more than a zone can convert.
+            if let Some(until) = rule.until.as_ref().filter(|it| it.year < Some(9999)) {
+                let until = self.moment(until, None, &start.zone)?;
+                last = start.local_time_of(&until)?;
+                if until.is_date() {
+                    last = last.end_of_day();
+                }
+            }
+            if start.is_date() {
+                // RFC 5545 says that these are ignored in a series of dates.
+                rule.byhour.clear();
+                rule.byminute.clear();
+                rule.bysecond.clear();
+            }
+            let starts = expand(&rule, start.local, last.min(horizon))?;
+            repeats.goes_on |= last > horizon && rule.count != Some(starts.len() as u32);
+            repeats.starts.extend(starts);
+        }
+        Ok(repeats)
+    }
+
+    /// The `RDATE`s, each with its own length if it is a period.
+    fn further_dates(
+        &self,
+        master: &ICalendarComponent,
+        start: &Moment,
+    ) -> Result<Vec<(DateTime, Option<Length>)>, Problem> {
+        let mut dates = Vec::new();
+        for entry in master.properties(&Property::Rdate) {
+            let moment = |written| self.moment(written, Some(entry), &start.zone);
+            for (written, value) in starts_of(entry).zip(&entry.values) {
+                let date = moment(written?)?;
+                let length = match value {
+                    Value::Period(ICalendarPeriod::Range { end, .. }) => {
+                        Some(Length::between(&date, &moment(end)?)?)
+                    }
+                    Value::Period(ICalendarPeriod::Duration { duration, .. }) => {
+                        Some(Length::stated(duration))
+                    }
+                    _ => None,
+                };
+                dates.push((start.local_time_of(&date)?, length));
+            }
+        }
+        Ok(dates)
+    }
+
+    /// By the local time of the first occurrence that each changes.
+    fn lasting_changes(
+        &self,
+        overrides: &[&ICalendarComponent],
+        start: &Moment,
+    ) -> Result<BTreeMap<DateTime, LastingChange>, Problem> {
+        let mut changes = BTreeMap::new();
+        for event in overrides.iter().filter(|event| holds_onwards(event)) {
+            let was = start.zone.to_local(self.replaced_slot(event, Some(start))?.at);
+            let shift = was.duration_until(start.local_time_of(&self.start(event)?)?);
+            let details = (!self.is_cancelled(event)).then(|| self.details(event)).transpose()?;
+            changes.insert(was, LastingChange { shift, details });
+        }
+        Ok(changes)
+    }
+
+    /// Single overrides are not applied here but in [`crate::current`], which sees every file.
+    fn expand_master(
+        &self,
+        master: &ICalendarComponent,
+        overrides: &[&ICalendarComponent],
+    ) -> Result<(Role, Vec<Occurrence>), Problem> {
+        let start = self.start(master)?;
+        let changes = self.lasting_changes(overrides, &start)?;
+        // A lasting change may move later occurrences back into the period.
+        let moved_back = changes.values().map(|change| -change.shift).max().unwrap_or_default();
+        let reach = MARGIN + moved_back.max(SignedDuration::ZERO);
+        let horizon = DateTime::from(self.to).saturating_add(reach);
+
+        let repeats = self.repeats(master, &Property::Rrule, &start, horizon)?;
+        let mut starts: BTreeMap<DateTime, Option<Length>> =
+            repeats.starts.into_iter().chain([start.local]).map(|local| (local, None)).collect();
+        starts.extend(self.further_dates(master, &start)?);
+        let last = match starts.last_key_value() {
+            Some((last, _)) if !repeats.goes_on => Some(slot_in_series(&start, *last)?),
+            _ => None,
+        };
+
+        let mut excluded = Vec::new();
+        for date in self.moments(master, &Property::Exdate, &start.zone)? {
+            let slot = slot_in_series(&start, start.local_time_of(&date)?)?;
+            excluded.push(Slot { is_date: slot.is_date || date.is_date(), ..slot });
+        }
+        for local in self.repeats(master, &Property::Exrule, &start, horizon)?.starts {
+            starts.remove(&local);
+        }
+
+        let own_details = self.details(master)?;
+        let mut occurrences = Vec::new();
+        for (local, own_length) in starts {
+            let (details, shift) = match changes.range(..=local).next_back() {
+                Some((_, change)) => (change.details.as_ref(), change.shift),
+                None => (Some(&own_details), SignedDuration::ZERO),
+            };
+            let Some(details) = details else { continue };
+            let length = own_length.unwrap_or(details.length);
+            if let Some(event) =
+                self.event(details, &start.at(local.saturating_add(shift)), length)?
+            {
+                occurrences.push(Occurrence { slot: slot_in_series(&start, local)?, event });
+            }
+        }
+        occurrences
+            .retain(|occurrence| !excluded.iter().any(|slot| slot.matches(&occurrence.slot)));
+        Ok((Role::Master { excluded, last }, occurrences))
+    }
+}
+
+fn slot_in_series(start: &Moment, local: DateTime) -> Result<Slot, Problem> {
+    Ok(Slot { at: start.at(local).instant()?, day: local.date(), is_date: start.is_date() })
 }

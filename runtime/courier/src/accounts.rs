@@ -1,27 +1,27 @@
 //! The accounts that are read, and their secrets.
 
 use std::fs::File;
-use std::io::{Seek, Write};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use ngari_channel::{Answer, Descriptor, Fault, OrFault};
-use ngari_messages::accounts::{self, Accounts, Cursor, Letters, Secret};
+use ngari_channel::{Answer, Fault, OrFault};
+use ngari_messages::accounts::{self, Accounts, CalendarAccount, Cursor, Letters, Secret};
 use ngari_store::Table;
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
+use crate::Courier;
+use crate::calendars::Calendars;
 use crate::imap::{self, Login};
-use crate::market::{self, Quotes};
+use crate::market::Providers;
+use crate::watch_list::{Quotes, WatchList};
 use crate::web::{self, said, text_of};
-use crate::{Courier, caldav};
 
 const SETTINGS: Table<Accounts> = Table::new("reading");
 const SECRETS: Table<Kept> = Table::new("secrets");
 const ONLY: &str = "accounts";
 const PATIENCE: Duration = Duration::from_secs(120);
-/// Providers count requests.
-const QUOTES_LAST: Duration = Duration::from_secs(300);
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
@@ -34,7 +34,8 @@ struct Kept {
 #[derive(Default)]
 pub(crate) struct Recent {
     access_token: Option<String>,
-    quotes: Option<(Instant, Quotes)>,
+    calendars: Arc<Calendars>,
+    watch_list: Arc<WatchList>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +46,7 @@ struct Granted {
     error: Option<String>,
 }
 
-fn in_memory() -> Result<File, Fault> {
+pub(crate) fn in_memory() -> Result<File, Fault> {
     Ok(memfd_create("account", MemfdFlags::CLOEXEC).cannot("make room for the answer")?.into())
 }
 
@@ -169,36 +170,20 @@ impl accounts::Serve for Courier {
         })
     }
 
-    async fn calendar(&self) -> Answer<Option<Descriptor>> {
+    async fn calendar(&self) -> Answer<Option<CalendarAccount>> {
+        // Taken before the settings, so that nothing fetched under old ones is kept for new ones.
+        let calendars = self.recent().calendars.clone();
         let accounts = self.accounts()?;
         let password = self.secret(&accounts, Secret::CalendarPassword).await?;
-        let Some(url) = accounts.calendar else { return Ok(None) };
-        let text = spawn_blocking(move || caldav::fetch(&url, password))
-            .await
-            .cannot("read the calendar")?;
-        let text = text.map_err(|cause| {
-            let next_step = "Check calendar.url and calendar.password, then run `ngari accounts`.";
-            Fault::new(format!("the calendar is disconnected ({cause})"), next_step)
-        })?;
-        let mut file = in_memory()?;
-        file.write_all(text.as_bytes()).and_then(|()| file.rewind()).cannot("keep the calendar")?;
-        Ok(Some(Descriptor(file.into())))
+        let Some(address) = accounts.calendar else { return Ok(None) };
+        calendars.read(&address, password).await.map(Some)
     }
 
     async fn quotes(&self) -> Answer<Quotes> {
-        if let Some((_, quotes)) =
-            self.recent().quotes.as_ref().filter(|it| it.0.elapsed() < QUOTES_LAST)
-        {
-            return Ok(quotes.clone());
-        }
+        let watch_list = self.recent().watch_list.clone();
         let accounts = self.accounts()?;
         let key = self.secret(&accounts, Secret::MarketKey).await?;
-        let quotes = spawn_blocking(move || market::fetch(&accounts, key))
-            .await
-            .cannot("fetch the quotes")?;
-        if quotes.iter().any(|(_, quote)| quote.is_ok()) {
-            self.recent().quotes = Some((Instant::now(), quotes.clone()));
-        }
-        Ok(quotes)
+        let symbols = accounts.watch.clone();
+        Ok(watch_list.read(&symbols, Providers::new(accounts, key)).await)
     }
 }

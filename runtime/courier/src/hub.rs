@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +13,9 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::ModelCache;
 use ngari_messages::control::{Condition, Progress, Unit};
 use serde::Deserialize;
-use ureq::Agent;
+use ureq::http::Response;
+use ureq::{Agent, Body};
+use url::Url;
 
 use crate::web;
 
@@ -21,6 +24,17 @@ const WEIGHTS: &str = "model.safetensors";
 const INDEX: &str = "model.safetensors.index.json";
 /// A body is asked for anew, from where it stands, after this long. That also ends a stall.
 const BODY_TIME: Duration = Duration::from_secs(120);
+/// A GGUF file is checked when it has reached each power of two in this range of bytes. Its header,
+/// which describes the model, takes a few megabytes.
+const HEADER_LENGTHS: RangeInclusive<u64> = 1 << 16..=1 << 26;
+const MOST_REDIRECTS: usize = 5;
+
+/// Refuses a model that could not run, before its weights are downloaded. It is given a folder
+/// without the weights, or a GGUF file that has only its beginning.
+pub type Check = fn(&Path) -> Result<(), Fault>;
+
+/// For an embedder, which is small, and is judged when it is loaded.
+pub const UNCHECKED: Check = |_| Ok(());
 
 /// Returns the model's folder, at once if the cache has it. `model` is `owner/name` or
 /// `owner/name:file.gguf`. A download is pinned to its digest, which must be `sha256` if given.
@@ -28,6 +42,7 @@ pub fn fetch(
     cache: &ModelCache,
     model: &str,
     sha256: Option<&str>,
+    check: Check,
     report: &dyn Fn(Condition),
 ) -> Result<PathBuf, Fault> {
     let folder = cache.download_of(model);
@@ -47,19 +62,33 @@ pub fn fetch(
 
     let (repository, gguf) = model.split_once(':').map_or((model, None), |(r, f)| (r, Some(f)));
     let hub = Hub::new(repository, Known::named(model));
-    let files = match gguf {
+    let mut files = match gguf {
         Some(name) => vec![hub.needed(name)?],
         None => hub.model_files(&partial)?,
     };
     let total = files.iter().filter_map(|file| file.size).sum();
+    let check_or_discard =
+        |path: &Path| check(path).inspect_err(|_| drop(fs::remove_dir_all(&partial)));
+    // The small files that describe the model come first.
+    files.sort_by_key(|file| !file.is_description());
+    let last_description = files.iter().rposition(Remote::is_description);
     let mut before = 0;
-    for file in &files {
-        hub.download(file, &partial, &|bytes| {
+    for (index, file) in files.iter().enumerate() {
+        let mut next_check = *HEADER_LENGTHS.start();
+        hub.download(file, &partial, &mut |bytes| {
             let progress = Progress { done: (before + bytes).min(total), total, unit: Unit::Bytes };
             let doing = format!("downloading {repository}");
             report(Condition::Starting { doing, progress: Some(progress) });
+            if gguf.is_some() && bytes >= next_check && HEADER_LENGTHS.contains(&next_check) {
+                next_check = (bytes + 1).next_power_of_two();
+                check_or_discard(&partial.join(&file.name))?;
+            }
+            Ok(())
         })?;
         before += file.size.unwrap_or(0);
+        if Some(index) == last_description {
+            check_or_discard(&partial)?;
+        }
     }
     report(Condition::starting("checking the model"));
     let files = Files::of(&partial).cannot(&writing)?.ok_or_else(|| hub.lacks(WEIGHTS))?;
@@ -91,6 +120,15 @@ struct Remote {
     /// The hub gives it for large files.
     sha256: Option<String>,
 }
+
+impl Remote {
+    fn is_description(&self) -> bool {
+        self.name != "tokenizer.json" && [NEEDED, OPTIONAL].as_flattened().contains(&&*self.name)
+    }
+}
+
+/// It is told how many bytes of a file have come, and may stop the download.
+type OnProgress<'a> = &'a mut dyn FnMut(u64) -> Result<(), Fault>;
 
 #[derive(Deserialize)]
 struct Index {
@@ -124,7 +162,7 @@ impl<'a> Hub<'a> {
             return Ok(files);
         }
         let index = self.describe(INDEX)?.ok_or_else(|| self.lacks(WEIGHTS))?;
-        self.download(&index, folder, &|_| {})?;
+        self.download(&index, folder, &mut |_| Ok(()))?;
         let index = fs::read(folder.join(INDEX)).cannot("read the model's index")?;
         let index: Index = serde_json::from_slice(&index).cannot("read the model's index")?;
         for name in index.weight_map.into_values().collect::<BTreeSet<_>>() {
@@ -140,10 +178,28 @@ impl<'a> Hub<'a> {
         self.describe(name)?.ok_or_else(|| self.lacks(name))
     }
 
-    /// The digest is on the hub's own answer, not on that of the server that it redirects to.
+    /// Follows redirects within the hub, such as that of a renamed repository, up to the answer that
+    /// describes the file. The digest is on that one, not on that of the server that stores the file.
+    fn head(&self, name: &str) -> Result<Response<Body>, Fault> {
+        let mut url = Url::parse(&self.url(name)).map_err(|error| self.unreachable(error))?;
+        for _ in 0..=MOST_REDIRECTS {
+            let request = self.agent.head(url.as_str()).config().max_redirects(0).build();
+            let response = request.call().map_err(|error| self.unreachable(error))?;
+            let headers = response.headers();
+            let goes_on = response.status().is_redirection()
+                && !headers.contains_key("x-linked-size")
+                && !headers.contains_key("x-linked-etag");
+            let target = headers.get("location").and_then(|it| url.join(it.to_str().ok()?).ok());
+            match target.filter(|target| goes_on && target.origin() == url.origin()) {
+                Some(target) => url = target,
+                None => return Ok(response),
+            }
+        }
+        Err(self.unreachable("it redirects too often"))
+    }
+
     fn describe(&self, name: &str) -> Result<Option<Remote>, Fault> {
-        let request = self.agent.head(self.url(name)).config().max_redirects(0).build();
-        let response = request.call().map_err(|error| self.unreachable(error))?;
+        let response = self.head(name)?;
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let (size, tag) = match response.status().as_u16() {
             200 => (header("content-length"), header("x-linked-etag").or(header("etag"))),
@@ -159,7 +215,7 @@ impl<'a> Hub<'a> {
         }))
     }
 
-    fn download(&self, remote: &Remote, folder: &Path, report: &dyn Fn(u64)) -> Result<(), Fault> {
+    fn download(&self, remote: &Remote, folder: &Path, report: OnProgress) -> Result<(), Fault> {
         let path = folder.join(&remote.name);
         let writing = format!("write {}", path.display());
         fs::create_dir_all(path.with_file_name("")).cannot(&writing)?;
@@ -173,7 +229,7 @@ impl<'a> Hub<'a> {
             if remote.size.is_some_and(|size| had >= size) {
                 break;
             }
-            let cut = self.append(remote, &mut file, had, report).cannot(&writing)?;
+            let cut = self.append(remote, &mut file, had, report, &writing)?;
             let has = file.metadata().cannot(&writing)?.len();
             match cut {
                 None => break,
@@ -189,14 +245,15 @@ impl<'a> Hub<'a> {
         Ok(())
     }
 
-    /// The error is the disk's. What the network did wrong, if anything, is the value.
+    /// The error is the disk's or that of `report`. What the network did wrong, if anything, is the value.
     fn append(
         &self,
         remote: &Remote,
         file: &mut File,
         mut length: u64,
-        report: &dyn Fn(u64),
-    ) -> io::Result<Option<String>> {
+        report: OnProgress,
+        writing: &str,
+    ) -> Result<Option<String>, Fault> {
         let mut request = self.agent.get(self.url(&remote.name));
         if length > 0 {
             request = request.header("range", format!("bytes={length}-"));
@@ -208,7 +265,7 @@ impl<'a> Hub<'a> {
         match response.status().as_u16() {
             206 => {}
             200 => {
-                file.set_len(0)?;
+                file.set_len(0).cannot(writing)?;
                 length = 0;
             }
             status => return Ok(Some(format!("HTTP status {status}"))),
@@ -219,9 +276,9 @@ impl<'a> Hub<'a> {
             match body.read(&mut buffer) {
                 Ok(0) => return Ok(None),
                 Ok(count) => {
-                    file.write_all(&buffer[..count])?;
+                    file.write_all(&buffer[..count]).cannot(writing)?;
                     length += count as u64;
-                    report(length);
+                    report(length)?;
                 }
                 Err(error) => return Ok(Some(error.to_string())),
             }

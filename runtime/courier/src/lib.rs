@@ -2,15 +2,19 @@
 //! reads the owner's accounts, keeps their secrets, and downloads the models.
 
 mod accounts;
+mod background;
 mod caldav;
+mod calendars;
 mod hosts;
 pub mod hub;
 mod imap;
 mod maildir;
 mod market;
 mod message;
+mod multistatus;
 mod peers;
 mod smtp;
+mod watch_list;
 pub mod web;
 
 use std::io;
@@ -47,6 +51,7 @@ struct Account {
 
 pub struct Courier {
     setup: Setup,
+    check_model: hub::Check,
     store: Store,
     log: log::Client,
     secrets: secrets::Client,
@@ -56,7 +61,7 @@ pub struct Courier {
 }
 
 impl Courier {
-    pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+    pub fn start(setup: Setup, check_model: hub::Check) -> Result<Arc<Self>, Fault> {
         let courier = Arc::new(Self {
             store: Store::open(&setup.state.private("courier").join("courier.redb"), FORMAT)?,
             log: log::Client::default(),
@@ -65,6 +70,7 @@ impl Courier {
             neighbours: Default::default(),
             recent: Default::default(),
             setup,
+            check_model,
         });
         tokio::spawn(courier.clone().fetch_model());
         Ok(courier)
@@ -72,9 +78,11 @@ impl Courier {
 
     /// Keeps trying, so that a node that started before its network needs no restart.
     async fn fetch_model(self: Arc<Self>) {
-        for source in [&self.setup.model, &self.setup.embedder] {
+        for (source, check) in
+            [(&self.setup.model, self.check_model), (&self.setup.embedder, hub::UNCHECKED)]
+        {
             let mut pause = Duration::from_secs(5);
-            while let Err(error) = self.fetch_once(source).await {
+            while let Err(error) = self.fetch_once(source, check).await {
                 self.download.send_replace(Condition::Failed { error });
                 tokio::time::sleep(pause).await;
                 pause = (pause * 2).min(Duration::from_secs(600));
@@ -83,7 +91,11 @@ impl Courier {
         self.download.send_replace(Condition::Ready);
     }
 
-    async fn fetch_once(self: &Arc<Self>, source: &ModelSource) -> Result<(), Fault> {
+    async fn fetch_once(
+        self: &Arc<Self>,
+        source: &ModelSource,
+        check: hub::Check,
+    ) -> Result<(), Fault> {
         let ModelSource::Hub(repository) = source.clone() else { return Ok(()) };
         if self.setup.cache.download_of(&repository).exists() {
             return Ok(());
@@ -94,7 +106,7 @@ impl Courier {
         let courier = self.clone();
         let fetch = move || {
             let report = |condition| drop(courier.download.send_replace(condition));
-            hub::fetch(&courier.setup.cache, &repository, None, &report).map(drop)
+            hub::fetch(&courier.setup.cache, &repository, None, check, &report).map(drop)
         };
         spawn_blocking(fetch).await.cannot("download the model")?
     }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use ngari_channel::Descriptor;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,10 @@ ngari_channel::protocol! {
     peer "the courier", limit MIB;
     /// The next few that follow `after`. Nothing, if no mailbox is set.
     fn mail(after: Option<Cursor>) -> Option<Letters>, within 300;
-    /// All of it, as iCalendar text. Nothing, if no calendar is set.
-    fn calendar() -> Option<Descriptor>, within 300;
+    /// Nothing, if no calendar is set. It fails if none of the account's calendars can be read.
+    fn calendar() -> Option<CalendarAccount>, within 60;
     /// One for each symbol on the watch list.
-    fn quotes() -> Vec<(String, Result<Quote, String>)>, within 300;
+    fn quotes() -> Vec<(String, Result<Quote, String>)>, within 60;
 }
 
 /// What the owner has set. `approval` keeps the settings, and tells `courier` of each change.
@@ -106,6 +107,57 @@ pub struct Letter {
     pub received: Timestamp,
     /// Nothing if it is too large to fetch.
     pub length: Option<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CalendarAccount {
+    /// The events of all calendars that could be read, as iCalendar text.
+    pub ics: Descriptor,
+    pub calendars: Vec<RemoteCalendar>,
+    /// The mail addresses by which the server knows the owner.
+    pub addresses: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RemoteCalendar {
+    pub name: String,
+    pub state: CalendarState,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum CalendarState {
+    Read {
+        /// What the server has withheld of it, in words.
+        missing: Vec<String>,
+        /// The server is late, and the events are those that it gave at this time.
+        stale_since: Option<Timestamp>,
+    },
+    Failed {
+        cause: String,
+    },
+}
+
+impl CalendarAccount {
+    /// One line for each way in which the events are incomplete or old, with its calendar's name.
+    pub fn shortcomings(&self, zone: &TimeZone) -> Vec<String> {
+        let mut lines = Vec::new();
+        for RemoteCalendar { name, state } in &self.calendars {
+            let mut add = |cause: &str| lines.push(format!("the calendar \"{name}\": {cause}"));
+            match state {
+                CalendarState::Failed { cause } => add(cause),
+                CalendarState::Read { missing, stale_since } => {
+                    missing.iter().for_each(|cause| add(cause));
+                    if let Some(time) = stale_since {
+                        let time = zone.to_datetime(*time).strftime("%Y-%m-%d %H:%M");
+                        add(&format!(
+                            "it has not answered yet, so changes since {time} are missing"
+                        ));
+                    }
+                }
+            }
+        }
+        lines
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

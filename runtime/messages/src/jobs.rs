@@ -28,6 +28,8 @@ pub enum Job {
         from: Date,
         to: Date,
         zone: String,
+        /// The owner's mail addresses, to tell which events the owner has declined.
+        addresses: Vec<String>,
     },
     /// Writes a mail's `Letter` as JSON, or why it has none.
     OpenLetter,

@@ -48,4 +48,6 @@ pub struct Draft {
 pub struct Preferences {
     pub timezone: String,
     pub invoices: Hints,
+    /// The mail addresses that the owner has set as their own.
+    pub addresses: Vec<String>,
 }

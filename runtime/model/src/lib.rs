@@ -22,7 +22,7 @@ use tokio::net::unix::WriteHalf;
 use tokio::sync::{OnceCell, mpsc, oneshot, watch};
 use tokio::task::{JoinError, spawn_blocking};
 
-pub use worker::{condition_of, explain, options_of};
+pub use worker::{check_description, condition_of, explain, options_of};
 
 use crate::queue::{Queue, Task};
 

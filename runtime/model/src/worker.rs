@@ -109,3 +109,8 @@ pub fn explain(error: Error) -> Fault {
     };
     Fault::new(ngari_report::one_line(&error.to_string()), next_step)
 }
+
+/// Refuses a model that could not run, while only its description has been downloaded.
+pub fn check_description(model: &std::path::Path) -> Result<(), Fault> {
+    ngari_inference::inspect_description(model).map_err(explain)
+}

@@ -91,7 +91,9 @@ fn serve(
         ServiceName::Participant => run_service(layers, || Participant::start(setup)),
         ServiceName::Agent => run_service(layers, || Agent::start(setup)),
         ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
-        ServiceName::Courier => run_service(layers, || Courier::start(setup)),
+        ServiceName::Courier => {
+            run_service(layers, || Courier::start(setup, ngari_model::check_description))
+        }
         ServiceName::Update => run_service(layers, || Updater::start(setup, socket)),
         ServiceName::Inference => {
             run_service(layers, || Ok(Inference::start(setup, ngari_agent::preamble())))
@@ -116,10 +118,11 @@ fn work(job: Job) -> io::Result<()> {
                 &ngari_extract::extract(&name, bytes, &words, &hints),
             )?;
         }
-        Job::ListEvents { from, to, zone } => {
+        Job::ListEvents { from, to, zone, addresses } => {
             let text = ngari_documents::text(&input()?).unwrap_or_default();
             let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
-            serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &zone))?;
+            let owner = ngari_calendar::Owner { zone, addresses };
+            serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &owner))?;
         }
         Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
         Job::Glimpse { name, place } => {

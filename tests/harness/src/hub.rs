@@ -1,4 +1,5 @@
-//! A stand-in for the Hugging Face hub that serves one folder as the repository `test/model`.
+//! A stand-in for the Hugging Face hub that serves one folder as the repository `test/model`,
+//! which was once named `test/old-name`.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -51,6 +52,10 @@ impl Hub {
                      x-linked-etag: \"{digest}\""
                 );
                 (status, Vec::new())
+            }
+            _ if place.starts_with("/test/old-name/") => {
+                let moved = request.path.replace("old-name", "model");
+                (format!("307 Temporary Redirect\r\nlocation: {moved}"), Vec::new())
             }
             ("/store", Ok(mut bytes)) => {
                 drop((from > 0 && name.ends_with(".safetensors")).then(|| self.stall.lock()));

@@ -40,16 +40,25 @@ struct Answer {
 pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
     let (zone, hints) = agent.preferences().await?;
     let period @ Period { from, to } = periods::of(call, &zone, Period::ahead, None)?;
-    let (mut answer, mut inputs) =
-        (Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None }, Vec::new());
-    let account = agent.accounts.calendar().await.map_err(Fault::from);
-    let fault =
-        account.map(|text| inputs.extend(text.map(|it| ("the account".into(), Some(it))))).err();
+    let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
+    let mut addresses = agent.approvals.preferences().await?.addresses;
+    let mut inputs = Vec::new();
+    let mut fault = None;
+    match agent.accounts.calendar().await {
+        Ok(None) => {}
+        Ok(Some(account)) => {
+            answer.left_out = account.shortcomings(&zone);
+            answer.warning = incomplete(&answer.left_out);
+            addresses.extend(account.addresses);
+            inputs.push(("the account".into(), Some(account.ics)));
+        }
+        Err(error) => fault = Some(Fault::from(error)),
+    }
     let library = agent.library(&hints).await?;
     let paths = library.files.keys().chain(library.closed.iter().map(|it| &it.0));
     inputs.extend(
         paths
-            .filter(|it| sight.draws_on(it) && it.to_lowercase().ends_with(".ics"))
+            .filter(|it| sight.opens(it) && it.to_lowercase().ends_with(".ics"))
             .map(|it| (it.clone(), None)),
     );
     drop(library);
@@ -60,7 +69,8 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
                 agent.vault.read(&vault_path(&name)?).cannot("open it")?.into(),
             ))
         };
-        let job = Job::ListEvents { from, to, zone: zone.iana_name().unwrap_or("UTC").into() };
+        let zone = zone.iana_name().unwrap_or("UTC").into();
+        let job = Job::ListEvents { from, to, zone, addresses: addresses.clone() };
         let listing = match input.map_or_else(open, Ok) {
             Ok(input) => agent.parse::<Listing>(job, input).await?,
             Err(fault) => Err(fault.message),
@@ -72,7 +82,8 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     answer.events = ngari_calendar::current(&versions);
     match fault {
         Some(fault) if answer.events.is_empty() => return Err(fault),
-        fault => answer.warning = fault.map(|fault| capitalised(fault.to_string())),
+        Some(fault) => answer.warning = Some(capitalised(fault.to_string())),
+        None => {}
     }
 
     let mut document = Document { blocks: vec![Block::Heading(format!("Calendar {period}"))] };
@@ -80,6 +91,9 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
         (0, _) => Block::Paragraph(
             "There is no calendar yet. Add an .ics file, or set calendar.url.".into(),
         ),
+        (_, 0) if !answer.left_out.is_empty() => {
+            Block::Paragraph("No event was found in what could be read.".into())
+        }
         (_, 0) => Block::Paragraph("No event was found.".into()),
         _ => {
             let columns = ["Day", "Time", "Event", "Where"].map(Column::text).into();
@@ -105,6 +119,17 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     Ok(Output { outside: vec!["the calendar".into()], ..output })
 }
 
+/// The warning for an account of which only a part could be read.
+fn incomplete(shortcomings: &[String]) -> Option<String> {
+    let (first, others) = shortcomings.split_first()?;
+    let more = if others.is_empty() {
+        String::new()
+    } else {
+        format!("; {} more under \"Left out\"", others.len())
+    };
+    Some(format!("The calendar account could be read only in part ({first}{more})."))
+}
+
 fn row(event: &Event) -> Vec<String> {
     let [start, end] =
         [&event.start, &event.end].map(|it| it.parse::<DateTime>().unwrap_or_default());
@@ -120,7 +145,11 @@ fn row(event: &Event) -> Vec<String> {
     vec![
         start.strftime("%a %Y-%m-%d").to_string(),
         time,
-        event.summary.clone(),
+        if event.declined {
+            format!("(declined) {}", event.summary)
+        } else {
+            event.summary.clone()
+        },
         event.location.clone().unwrap_or_default(),
     ]
 }

@@ -44,7 +44,7 @@ async fn listed(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Option<Ans
     let all = library
         .files
         .iter()
-        .filter(|(path, _)| sight.draws_on(path))
+        .filter(|(path, _)| sight.opens(path))
         .flat_map(|(path, known)| known.prices.iter().map(move |it| (path, it)));
     let doubt = |(path, it): (&String, &Price), cause: &str| {
         let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
@@ -95,14 +95,19 @@ fn other_way_round(symbol: &str) -> Option<String> {
 
 pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
     let symbol = call.text("symbol").unwrap_or_default();
-    match (quote(agent, symbol, sight).await, other_way_round(symbol)) {
-        (Err(fault), Some(pair)) => quote(agent, &pair, sight).await.or(Err(fault)),
+    let watched = agent.accounts.quotes().await?;
+    match (quote(agent, symbol, &watched, sight).await, other_way_round(symbol)) {
+        (Err(fault), Some(pair)) => quote(agent, &pair, &watched, sight).await.or(Err(fault)),
         (outcome, _) => outcome,
     }
 }
 
-async fn quote(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Output, Fault> {
-    let watched = agent.accounts.quotes().await?;
+async fn quote(
+    agent: &Agent,
+    symbol: &str,
+    watched: &[(String, Result<Quote, String>)],
+    sight: &Sight,
+) -> Result<Output, Fault> {
     let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
     let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
         Some((symbol, Ok(Quote { price, currency, source, time }))) => Answer {
@@ -117,10 +122,13 @@ async fn quote(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Output, Fau
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
             let found = listed(agent, symbol, sight).await?.ok_or_else(|| {
+                let next_step = match cause {
+                    Some(_) => "Run `ngari accounts` to see each symbol of the watch list.",
+                    None => "Set market.provider and market.watch, or add a table with the headings Symbol, Price, Currency and Date.",
+                };
                 let cause = cause.as_deref().unwrap_or("it is on neither the watch list nor a price list that holds today");
                 Fault::new(
-                    format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)),
-                    "Set market.provider and market.watch, or add a table with the headings Symbol, Price, Currency and Date.",
+                    format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)), next_step,
                 )
             })?;
             Answer {

@@ -47,7 +47,9 @@ pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Ou
     let path = match &source {
         ModelSource::Path(path) => path.clone(),
         ModelSource::Hub(name) => {
-            ngari_courier::hub::fetch(&cache, name, None, &|now| meter.show(&now))?
+            ngari_courier::hub::fetch(&cache, name, None, ngari_model::check_description, &|now| {
+                meter.show(&now)
+            })?
         }
         ModelSource::None => {
             return Err(Fault::new("there is no model to measure", "Name one with --model."));

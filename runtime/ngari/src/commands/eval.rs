@@ -36,7 +36,13 @@ pub(super) async fn run(
     let (model, scratch) =
         (options.model.source(usual)?, tempfile::tempdir().cannot("make a scratch folder")?);
     if let ModelSource::Hub(name) = options.model.embedder(&model)? {
-        ngari_courier::hub::fetch(&model_cache()?, &name, None, &|_| {})?;
+        ngari_courier::hub::fetch(
+            &model_cache()?,
+            &name,
+            None,
+            ngari_courier::hub::UNCHECKED,
+            &|_| {},
+        )?;
     }
     let client = Client { state: StateFolder(scratch.path().into()) };
     let running = node::start_scratch(client.state.clone(), model, &options.model).await?;

@@ -113,7 +113,13 @@ fn pull(shelf: &Shelf, repository: &str, import: &Import) -> Result<PathBuf, Fau
     }
     let (meter, sha256) = (Meter::default(), import.sha256.map(|it| it.to_string()));
     let report = |now| meter.show(&now);
-    let folder = ngari_courier::hub::fetch(&shelf.cache, repository, sha256.as_deref(), &report)?;
+    let folder = ngari_courier::hub::fetch(
+        &shelf.cache,
+        repository,
+        sha256.as_deref(),
+        ngari_model::check_description,
+        &report,
+    )?;
     pin(&folder, repository, import).map(|()| folder)
 }
 

@@ -24,6 +24,9 @@ pub enum Error {
 impl<E: Into<redb::Error>> From<E> for Error {
     fn from(error: E) -> Self {
         match error.into() {
+            redb::Error::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Self::Damaged("it is cut short".into())
+            }
             redb::Error::Io(error) if error.kind() != io::ErrorKind::InvalidData => {
                 Self::Io(Arc::new(error))
             }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ed25519_dalek::SigningKey;
@@ -21,11 +22,13 @@ use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, index};
 /// The source of the records that change a log's keys. No service can speak under it.
 pub const SUPERVISOR: &str = "supervisor";
 
-const CACHE_BYTES: usize = 2 << 20;
+pub(crate) const CACHE_BYTES: usize = 2 << 20;
 
 pub struct Log {
     pub(crate) storage: Storage,
     reserve: Option<Reserve>,
+    /// Why it cannot be written to, if it is only read.
+    write_refusal: Option<Arc<io::Error>>,
 }
 
 /// How a log stands.
@@ -45,15 +48,8 @@ impl Log {
 
     /// The same, in an empty database.
     pub fn begin(db: &Database, key: &SigningKey) -> Result<(), Error> {
-        let transaction = db.begin_write()?;
-        let mut secret = Hash::default();
-        getrandom::fill(&mut secret.0).map_err(io::Error::from)?;
         let (keys, created) = Lineage::creation(key);
-        transaction.open_table(TREE)?;
-        transaction.open_table(index::TABLE)?;
-        let mut change = Change { transaction, head: Head::default(), secret };
-        change.put("format", &FORMAT)?;
-        change.put("secret", &secret)?;
+        let mut change = Change::first(db, None)?;
         change.put("keys", &keys)?;
         change.put("epochs", &Vec::<Epoch>::new())?;
         change.append(&[(SUPERVISOR, created)])?;
@@ -61,6 +57,7 @@ impl Log {
         change.commit()
     }
 
+    /// Compares every page with its checksum first, so it reads the whole file.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let (reserve, path) = (Reserve(path.with_extension("reserve")), path.to_owned());
         let after_a_failure = AtomicBool::new(false);
@@ -68,12 +65,15 @@ impl Log {
             let tail = open_tail(&path)?;
             // After a failed sync, Linux still shows pages that never reached the disk. A later
             // write must not be built on them.
-            if after_a_failure.swap(true, Ordering::Relaxed) {
+            let is_reopened = after_a_failure.swap(true, Ordering::Relaxed);
+            if is_reopened {
                 for file in [&File::open(&path)?, &tail] {
                     fadvise(file, 0, None, Advice::DontNeed).map_err(io::Error::from)?;
                 }
             }
-            let tables = Database::builder().set_cache_size(CACHE_BYTES).open(&path)?;
+            let mut builder = Database::builder();
+            builder.set_cache_size(CACHE_BYTES).set_check_integrity_on_open(!is_reopened);
+            let tables = builder.open(&path)?;
             Ok(Files { tables, tail: Box::new(FileBackend::new(tail)) })
         })?;
         Ok(Self { reserve: Some(reserve), ..log })
@@ -85,7 +85,12 @@ impl Log {
     ) -> Result<Self, Error> {
         let storage = Storage::new(Box::new(open));
         storage.with(|_| Ok(()))?;
-        Ok(Self { storage, reserve: None })
+        Ok(Self { storage, reserve: None, write_refusal: None })
+    }
+
+    /// Every write then fails with `cause`.
+    pub fn refusing_writes(self, cause: Arc<io::Error>) -> Self {
+        Self { write_refusal: Some(cause), ..self }
     }
 
     /// Sets disk space aside for the log, if there is enough. Returns whether all of it is held.
@@ -155,12 +160,18 @@ impl Log {
         })
     }
 
-    fn change<T>(&self, work: impl Fn(&mut Change) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn change<T>(
+        &self,
+        work: impl Fn(&mut Change) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.write(|open, pen| Change::make(open, pen, &work))
     }
 
     /// On a full disk, it tries again with space from the reserve.
     fn write<T>(&self, work: impl Fn(&Open, &mut Pen) -> Result<T, Error>) -> Result<T, Error> {
+        if let Some(cause) = &self.write_refusal {
+            return Err(Error::Io(cause.clone()));
+        }
         loop {
             let outcome = self.storage.with(|open| work(open, &mut open.tail.pen()));
             let freed = || self.reserve.as_ref().is_some_and(Reserve::give_up_some);
@@ -184,13 +195,26 @@ fn not_the_key() -> Error {
 }
 
 /// What reaches redb together or not at all.
-struct Change {
-    transaction: WriteTransaction,
-    head: Head,
+pub(crate) struct Change {
+    pub(crate) transaction: WriteTransaction,
+    pub(crate) head: Head,
     secret: Hash,
 }
 
 impl Change {
+    /// Lays out an empty database. Without a `secret` for the salts, it draws one.
+    pub(crate) fn first(db: &Database, secret: Option<Hash>) -> Result<Self, Error> {
+        let mut drawn = Hash::default();
+        getrandom::fill(&mut drawn.0).map_err(io::Error::from)?;
+        let transaction = db.begin_write()?;
+        transaction.open_table(TREE)?;
+        transaction.open_table(index::TABLE)?;
+        let change = Self { transaction, head: Head::default(), secret: secret.unwrap_or(drawn) };
+        change.put("format", &FORMAT)?;
+        change.put("secret", &change.secret)?;
+        Ok(change)
+    }
+
     /// Takes the tail's records along.
     fn make<T>(
         open: &Open,
@@ -208,7 +232,7 @@ impl Change {
         get(&self.transaction.open_table(META)?, key)
     }
 
-    fn put(&self, key: &str, value: &impl serde::Serialize) -> Result<(), Error> {
+    pub(crate) fn put(&self, key: &str, value: &impl serde::Serialize) -> Result<(), Error> {
         put(&mut self.transaction.open_table(META)?, key, value)
     }
 
@@ -221,7 +245,7 @@ impl Change {
         Ok(time)
     }
 
-    fn sign(&self, key: &SigningKey) -> Result<Checkpoint, Error> {
+    pub(crate) fn sign(&self, key: &SigningKey) -> Result<Checkpoint, Error> {
         let (keys, epochs): (Lineage, Vec<Epoch>) = (self.get("keys")?, self.get("epochs")?);
         if keys.current_key() != PublicKey::of(key) {
             return Err(not_the_key());
@@ -232,7 +256,7 @@ impl Change {
         Ok(checkpoint)
     }
 
-    fn commit(self) -> Result<(), Error> {
+    pub(crate) fn commit(self) -> Result<(), Error> {
         self.put("head", &self.head)?;
         Ok(self.transaction.commit()?)
     }

@@ -31,17 +31,17 @@ pub struct Page {
 }
 
 /// The log as it was at one moment.
-struct View {
+pub(crate) struct View {
     transaction: ReadTransaction,
-    records: ReadOnlyTable<u64, &'static str>,
+    pub(crate) records: ReadOnlyTable<u64, &'static str>,
     meta: ReadOnlyTable<&'static str, &'static [u8]>,
     /// What follows `records`. No checkpoint signs it yet.
-    tail: Run,
+    pub(crate) tail: Run,
     checkpoint: Checkpoint,
 }
 
 impl Log {
-    fn view<T>(&self, read: impl FnOnce(View) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn view<T>(&self, read: impl FnOnce(View) -> Result<T, Error>) -> Result<T, Error> {
         self.storage.with(|open| {
             // In this order, so that records which move meanwhile are seen twice, and not missed.
             let (tail, transaction) = (open.tail.records(), open.db.begin_read()?);
@@ -118,7 +118,7 @@ impl Log {
 }
 
 impl View {
-    fn line(&self, seq: u64) -> Result<String, Error> {
+    pub(crate) fn line(&self, seq: u64) -> Result<String, Error> {
         let line = match seq.checked_sub(self.tail.start()) {
             Some(place) => self.tail.lines.get(place as usize).map(|(line, _)| line.to_string()),
             None => self.records.get(seq)?.map(|line| line.value().to_owned()),

@@ -91,6 +91,8 @@ fn a_mails_recipient_holds_a_checkpoint_that_exposes_a_cut_or_rewritten_log() {
 
     node.stop(Signal::SIGTERM);
     node.write(LOG, before_the_mail);
+    // Whoever controls the node also removes the mark by which the node would notice.
+    fs::remove_file(node.path("state/marks/log")).unwrap();
     node.start_again();
     for cause in ["it is missing", "was changed"] {
         node.run(&["audit", "export", "export"]).ok();

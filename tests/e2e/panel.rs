@@ -243,6 +243,6 @@ fn a_laptop_takes_no_bundle_and_doctor_passes_nothing_that_it_has_not_seen() {
         let checks = reply.list("checks").iter().filter(|check| check["state"] == "ok");
         checks.map(|check| check["name"].clone()).filter(|name| name != "disk").collect::<Vec<_>>()
     };
-    assert_eq!(passed(node.run(&["doctor"]).ok()), ["node", "sandbox", "clock"]);
+    assert_eq!(passed(node.run(&["doctor"]).ok()), ["node", "stores", "sandbox", "clock"]);
     assert_eq!(passed(Home::default().run(&["doctor", "--tpm", "/dev/no-such-tpm"])), ["clock"]);
 }

@@ -28,6 +28,7 @@ mod planner;
 mod released;
 mod requests;
 mod routines;
+mod setbacks;
 mod supplying;
 mod tasks;
 mod tools;
@@ -42,21 +43,29 @@ use jiff::tz::TimeZone;
 use ngari_audit::Epoch;
 use ngari_books::Hints;
 use ngari_channel::{Fault, OrFault};
-use ngari_messages::{Link, Service, Setup, accounts, log, model, proposals, results};
+use ngari_messages::control::Condition;
+use ngari_messages::stores::Setback;
+use ngari_messages::{Link, Service, ServiceName, Setup, accounts, log, model, proposals, results};
 use ngari_spaces::Spaces;
-use ngari_store::Store;
+use ngari_store::{Migration, Store};
 use ngari_vault::Vault;
 use tokio::sync::{Mutex, Notify, watch};
 
 pub use planner::{is_an_example, preamble};
 
-const FORMAT: u32 = 1;
+/// The steps that bring old rows of the store up to date.
+const MIGRATIONS: &[Migration] = &[];
+/// Raising it empties the cache of readings, so that the whole vault is read again.
+const READINGS_FORMAT: u32 = 1;
 
 pub struct Agent {
     node_id: String,
     /// The last restore.
     epoch: Option<Epoch>,
+    setbacks: Vec<Setback>,
     store: Arc<Store>,
+    /// A cache of what was read from the vault.
+    readings: Arc<Store>,
     vault: Arc<Vault>,
     spaces: Arc<Spaces>,
     /// Held while the vault or its readings change.
@@ -83,8 +92,9 @@ pub struct Agent {
 
 impl Agent {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
-        let store =
-            Arc::new(Store::open(&setup.state.private("agent").join("agent.redb"), FORMAT)?);
+        let store = Arc::new(Store::open_for(ServiceName::Agent, &setup, MIGRATIONS)?);
+        let readings = Arc::new(Store::open_cache(&setup.state.readings(), READINGS_FORMAT)?);
+        setbacks::undo_revivals(&store, &setup)?;
         let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
         let (approvals, log) = (proposals::Client::default(), log::Client::default());
         let restore = setup.epoch.as_ref().map(|epoch| epoch.hash);
@@ -92,6 +102,7 @@ impl Agent {
             Spaces::new(store.clone(), vault.clone(), restore, approvals.clone(), log.clone());
         let agent = Arc::new(Self {
             store,
+            readings,
             vault,
             spaces: Arc::new(spaces),
             library: Mutex::default(),
@@ -102,6 +113,7 @@ impl Agent {
             chatting: Mutex::default(),
             node_id: setup.node_id,
             epoch: setup.epoch,
+            setbacks: setup.setbacks,
             grants: Default::default(),
             tasks: Default::default(),
             handoffs: Default::default(),
@@ -157,13 +169,20 @@ impl Service for Agent {
         }
     }
 
+    fn condition(&self) -> Condition {
+        // The cache mends itself when it is looked at.
+        let trouble = self.store.trouble().or_else(|| self.readings.trouble());
+        trouble.map_or(Condition::Ready, |error| Condition::Failed { error })
+    }
+
     fn warnings(&self) -> Vec<String> {
-        self.mailbox.warning().into_iter().collect()
+        self.mailbox.warning().into_iter().chain(self.warning_of_readings()).collect()
     }
 
     async fn drain(&self) {
         self.grants.refused.flush(&self.log).await;
         self.spaces.flush().await;
+        self.readings.close();
         self.store.close();
     }
 }

@@ -18,6 +18,7 @@ mod pin;
 mod proposals;
 mod queue;
 mod records;
+mod setbacks;
 mod settings;
 mod somewhere;
 mod wishes;
@@ -31,14 +32,16 @@ use std::time::Instant;
 
 use ngari_channel::Fault;
 use ngari_gate::Allowance;
+use ngari_messages::control::Condition;
 use ngari_messages::somewhere::{errands, waking};
 use ngari_messages::{
-    Link, Service, Setup, copies, installs, keeping, log, memories, release, status,
+    Link, Service, ServiceName, Setup, copies, installs, keeping, log, memories, release, status,
 };
-use ngari_store::Store;
+use ngari_store::{Migration, Store};
 use tokio::sync::{Mutex, Notify, RwLock};
 
-const FORMAT: u32 = 1;
+/// The steps that bring old rows of the store up to date.
+const MIGRATIONS: &[Migration] = &[];
 
 pub struct Approvals {
     setup: Setup,
@@ -74,7 +77,7 @@ impl Approvals {
         let (panel, decided) = ngari_panel::Running::start(setup.panel.clone());
         let each_minute = |count| Mutex::new(Allowance::new(count, Instant::now()));
         let approvals = Arc::new(Self {
-            store: Store::open(&setup.state.private("approval").join("approval.redb"), FORMAT)?,
+            store: Store::open_for(ServiceName::Approval, &setup, MIGRATIONS)?,
             setup,
             log: log::Client::default(),
             courier: release::Client::default(),
@@ -97,6 +100,7 @@ impl Approvals {
             settings_changed: Notify::new(),
             warnings: std::sync::Mutex::default(),
         });
+        tokio::spawn(approvals.clone().reconcile_accounts());
         tokio::spawn(approvals.clone().sweep_forever());
         tokio::spawn(approvals.clone().send_checkpoints_forever());
         tokio::spawn(approvals.clone().watch_the_node_forever());
@@ -125,6 +129,10 @@ impl Service for Approvals {
             }
             other => Err(other.unexpected()),
         }
+    }
+
+    fn condition(&self) -> Condition {
+        self.store.condition()
     }
 
     fn warnings(&self) -> Vec<String> {

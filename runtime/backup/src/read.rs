@@ -12,6 +12,9 @@ use ngari_channel::{Fault, OrFault};
 
 use crate::{FORMAT, MANIFEST, Manifest, Versioned};
 
+/// A backup's header has under 2 KiB.
+const HEADER_BYTES: u64 = 16 << 10;
+
 /// Remembers a failure to read, which tar does not tell from a failure to write.
 struct Watched<'a, R> {
     reader: R,
@@ -42,10 +45,19 @@ pub fn unpack(
     interrupted: &AtomicBool,
 ) -> Result<(Manifest, u64), Fault> {
     let file = File::open(backup).cannot(format!("read {}", backup.display()))?;
-    let decryptor = age::Decryptor::new_buffered(BufReader::new(file)).map_err(|_| {
+    let not_a_backup = |_| {
         let message = format!("{} is not a backup, or its start is damaged", backup.display());
         Fault::new(message, "Name a file that `ngari backup create` wrote.")
-    })?;
+    };
+    // age reads a header for as long as it goes on, so its end must first be found within a bound.
+    let mut start = Vec::new();
+    (&file)
+        .take(HEADER_BYTES)
+        .read_to_end(&mut start)
+        .cannot(format!("read {}", backup.display()))?;
+    age::Decryptor::new_buffered(&start[..]).map_err(not_a_backup)?;
+    let whole = BufReader::new(start.as_slice().chain(file));
+    let decryptor = age::Decryptor::new_buffered(whole).map_err(not_a_backup)?;
     let plain = decryptor.decrypt([identity as _].into_iter()).map_err(|error| match error {
         DecryptError::NoMatchingKeys => Fault::new(
             "that recovery code does not open this backup",

@@ -12,8 +12,9 @@ use walkdir::WalkDir;
 
 use crate::{FORMAT, MANIFEST, Manifest, Versioned};
 
-/// Nothing but zeros, which hold disk space for the log.
-const RESERVE: &str = "supervisor/audit.reserve";
+/// The log's reserve, which is nothing but zeros, and the log's mark, which does not stand still and
+/// which a restored log, being older, is not held against.
+const LEFT_OUT: [&str; 2] = ["supervisor/audit.reserve", "marks/log"];
 
 pub struct Archive {
     tar: Builder<StreamWriter<BufWriter<File>>>,
@@ -44,9 +45,9 @@ impl Archive {
 
     /// Adds `path` and all below it, by their names under `root`. What is deleted meanwhile is left out.
     pub fn add(&mut self, root: &Path, path: &Path) -> io::Result<()> {
-        let reserve = root.join(RESERVE);
+        let left_out = LEFT_OUT.map(|name| root.join(name));
         let entries = WalkDir::new(path).sort_by_file_name().into_iter();
-        for entry in entries.filter_entry(|entry| entry.path() != reserve) {
+        for entry in entries.filter_entry(|entry| left_out.iter().all(|it| it != entry.path())) {
             let added = entry.map_err(io::Error::from).and_then(|entry| {
                 let name = entry.path().strip_prefix(root).map_err(io::Error::other)?;
                 let named =

@@ -8,6 +8,7 @@ use ngari_audit::{Error, Log, SUPERVISOR};
 use ngari_channel::{Fault, OrFault};
 use ngari_identity::{Keyring, Tpm};
 use ngari_messages::StateFolder;
+use ngari_messages::stores::repair_advice;
 use tempfile::TempDir;
 
 const RESTORE: &str = "Keep a copy of the state folder, and use `ngari restore` with a backup.";
@@ -79,14 +80,6 @@ pub(crate) fn create_node(state: &StateFolder, tpm: Option<Tpm>) -> Result<(), F
     put_in_place().cannot(format!("write to {}", state.0.display()))
 }
 
-pub(crate) fn open_log(state: &StateFolder) -> Result<Log, Fault> {
-    let path = state.audit_log();
-    if !path.exists() {
-        return Err(Fault::new(format!("the audit log at {} is missing", path.display()), RESTORE));
-    }
-    Log::open(&path).map_err(|error| explain(state, "open", &error))
-}
-
 pub(crate) fn explain(state: &StateFolder, verb: &str, error: &Error) -> Fault {
     let doing = format!("{verb} the audit log at {}", state.audit_log().display());
     let next_step = match error {
@@ -94,7 +87,7 @@ pub(crate) fn explain(state: &StateFolder, verb: &str, error: &Error) -> Fault {
         Error::Output(error) => return Fault::io("write the export", error),
         Error::Refused(cause) => return Fault::new(cause, "`ngari audit show` lists the records."),
         Error::Format(_) => "Run the release of ngari that wrote it, or a later one.",
-        Error::Damaged(_) => RESTORE,
+        Error::Damaged(_) => repair_advice(false),
     };
     Fault::new(format!("cannot {doing}: {error}"), next_step)
 }

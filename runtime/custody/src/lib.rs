@@ -5,7 +5,10 @@
 mod authority;
 mod backup;
 mod folder;
+mod holding;
 mod keys;
+mod log_file;
+mod repair;
 mod restore;
 mod signing;
 
@@ -17,10 +20,14 @@ use ngari_channel::{Fault, OrFault};
 use ngari_identity::Keyring;
 use ngari_messages::StateFolder;
 use ngari_messages::custody::Identity;
+use ngari_messages::stores::{Loss, repair_advice};
 
 pub use folder::make_folder;
+pub use holding::{FoundStore, History};
 pub use keys::recover;
+pub use log_file::find_broken_record;
 pub use ngari_identity::{Place, RecoveryCode, TpmChoice};
+pub use repair::{Finding, Report, examine, repair};
 pub use restore::{Opened, Source, restore, verify_backup};
 
 pub struct Custody {
@@ -34,6 +41,8 @@ pub struct Custody {
     identity: Mutex<Option<Identity>>,
     /// Read at first use.
     authority: Mutex<Option<authority::Authority>>,
+    /// What the log has lost, if it is an older copy, until that has been treated as a restore.
+    log_loss: Mutex<Option<Loss>>,
     /// Last, so that the lock on the folder outlives the log.
     _lock: File,
 }
@@ -54,7 +63,12 @@ impl Custody {
         }
         let device = tpm.as_ref().map(|tpm| tpm.device.clone());
         let custody = Self { device, ..Self::under(lock, state)? };
-        match (tpm, custody.tpm()?) {
+        // An older log may not know the node's present key.
+        let sealed_to = custody.tpm().map_err(|fault| match custody.log_loss() {
+            Some(_) => Fault::new(fault.message, repair_advice(false)),
+            None => fault,
+        })?;
+        match (tpm, sealed_to) {
             (Some(choice), None) => custody.seal(choice)?,
             (Some(TpmChoice { pcrs: Some(pcrs), .. }), Some(sealed)) if pcrs != sealed.pcrs => {
                 return Err(Fault::new(
@@ -68,9 +82,12 @@ impl Custody {
     }
 
     fn under(lock: File, state: &StateFolder) -> Result<Self, Fault> {
-        let (state, log) = (state.clone(), Arc::new(folder::open_log(state)?));
+        let (state, log) = (state.clone(), Arc::new(log_file::open_log(state)?));
+        let log_loss = holding::loss_of_log(&state, &log);
+        let log_loss =
+            Mutex::new(log_loss.map_err(|error| folder::explain(&state, "read", &error))?);
         let (keys, identity, authority) = Default::default();
-        Ok(Self { state, log, device: None, keys, identity, authority, _lock: lock })
+        Ok(Self { state, log, device: None, keys, identity, authority, log_loss, _lock: lock })
     }
 
     /// An error of the log's, with its next step.
@@ -83,7 +100,16 @@ impl Custody {
     }
 
     fn write<T>(&self, write: impl FnOnce(&Log) -> Result<T, Error>) -> Result<T, Fault> {
-        write(&self.log).map_err(|error| self.explain("write to", &error))
+        // It would sign a second history under one origin.
+        if self.log_loss().is_some() {
+            return Err(Fault::new(
+                format!("the audit log at {} is an older copy", self.state.audit_log().display()),
+                "Run `ngari repair`, which treats that as a restore.",
+            ));
+        }
+        let value = write(&self.log).map_err(|error| self.explain("write to", &error))?;
+        self.mark_log();
+        Ok(value)
     }
 
     fn record(&self, entry: Entry) -> Result<(), Fault> {

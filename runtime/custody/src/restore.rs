@@ -14,6 +14,8 @@ use walkdir::WalkDir;
 
 use crate::Custody;
 use crate::folder::{self, RESTORING, make_folder, scratch_in};
+use crate::holding::log_mark_file;
+use crate::repair::log::ExaminedLog;
 
 /// A backup that is to be opened.
 pub struct Source<'a> {
@@ -46,7 +48,7 @@ fn open(
     let identity = source.code.identity();
     let (manifest, files) =
         ngari_backup::unpack(source.file, &identity, &draft.0, wanted, source.interrupted)?;
-    let keys = Keyring::recover(&draft.keys(), source.code, place)?;
+    let mut keys = Keyring::recover(&draft.keys(), source.code, place)?;
     let found = WalkDir::new(&draft.0).max_depth(2).into_iter().flatten().map(|it| it.into_path());
     let is_store = |path: &PathBuf| {
         !path.starts_with(draft.vault()) && path.extension().is_some_and(|it| it == "redb")
@@ -55,6 +57,11 @@ fn open(
     let name = |path: PathBuf| path.strip_prefix(&draft.0).unwrap_or(&path).display().to_string();
     let mut flaws: Vec<_> = damaged.map(|it| flaw(format!("{} is damaged", name(it)))).collect();
 
+    if ngari_store::check(&draft.audit_log()).is_err() {
+        ExaminedLog::of(draft)?.mend(draft, &mut keys)?;
+        // The restore starts an epoch in any case.
+        let _ = fs::remove_file(log_mark_file(draft).0);
+    }
     let custody = Custody::take(draft)?;
     let keys = custody.matched(keys)?;
     let verdict = custody.read(|log| log.verify(Some(&manifest.checkpoint)))?;

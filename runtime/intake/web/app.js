@@ -85,9 +85,13 @@ function alarms() {
   }
   if (box.fault) return [`${sentence(box.fault.message)} What you typed is kept.`];
   const failed = box.latest?.status.services.filter((it) => it.state === "failed") ?? [];
-  return failed.map(
-    (it) => `The service ${it.name} has stopped. ${sentence(it.error?.message ?? "")}`,
+  const stopped = failed.map(
+    ({ name, error }) =>
+      `The service ${name} has stopped. ${sentence(error?.message ?? "")} ${error?.next_step ?? ""}`,
   );
+  const hasLostChanges = route() === "/ask" && Boolean(box.latest?.status.set_back.length);
+  const loss = "The box has lost some of what it had stored. Box, Status says what.";
+  return hasLostChanges ? [...stopped, loss] : stopped;
 }
 
 function banners() {

@@ -11,6 +11,7 @@ use ngari_sandbox::Policy;
 use serde::{Deserialize, Serialize};
 
 use crate::jobs::Job;
+use crate::stores::Setback;
 use crate::{ModelCache, ServiceName, StateFolder};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,6 +48,8 @@ pub struct Setup {
     /// The last restore. Whatever was granted or left open before it may since have been spent
     /// or revoked, so no service may honour it.
     pub epoch: Option<Epoch>,
+    /// The latest times at which a store or the log had lost changes. Each was treated as a restore.
+    pub setbacks: Vec<Setback>,
     pub panel: Wiring,
     /// It runs under `ngari.service`: each service has its own user and cgroup, and there are updates.
     pub appliance: bool,
@@ -54,6 +57,12 @@ pub struct Setup {
     pub announced: Announced,
     /// The origin of the console that holds whatever address the machine has.
     pub console: String,
+}
+
+impl Setup {
+    pub fn setbacks_of(&self, service: ServiceName) -> impl Iterator<Item = &Setback> {
+        self.setbacks.iter().filter(move |setback| setback.loss.service == Some(service))
+    }
 }
 
 /// The listeners that mDNS tells of.

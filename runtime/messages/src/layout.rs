@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::ServiceName;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StateFolder(pub PathBuf);
 
@@ -26,6 +28,25 @@ impl StateFolder {
     /// The folder that one process alone may open.
     pub fn private(&self, process: &str) -> PathBuf {
         self.0.join(process)
+    }
+
+    pub fn store(&self, service: ServiceName) -> PathBuf {
+        self.private(service.as_str()).join(format!("{}.redb", service.as_str()))
+    }
+
+    /// The agent's cache of what it has read from the vault.
+    pub fn readings(&self) -> PathBuf {
+        self.private("agent").join("readings.redb")
+    }
+
+    /// Apart from the stores and the log, so that an older copy of one's folder brings no older mark.
+    pub fn marks(&self) -> PathBuf {
+        self.0.join("marks")
+    }
+
+    /// The file that says how far a service's store, or the log, has come.
+    pub fn mark(&self, name: &str) -> PathBuf {
+        self.marks().join(name)
     }
 
     pub fn keys(&self) -> PathBuf {

@@ -32,6 +32,7 @@ pub mod results;
 pub mod secrets;
 pub mod somewhere;
 pub mod status;
+pub mod stores;
 pub mod tasks;
 pub mod tools;
 pub mod vault;

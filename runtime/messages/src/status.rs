@@ -28,6 +28,9 @@ pub struct Status {
     pub device: String,
     pub endpoints: Endpoints,
     pub services: Vec<ServiceStatus>,
+    /// The files of the stores, or of the log, that have lately lost changes. Each has a warning.
+    #[serde(default)]
+    pub set_back: Vec<String>,
     pub warnings: Vec<String>,
 }
 

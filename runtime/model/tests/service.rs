@@ -37,6 +37,7 @@ fn start(folder: &Path) -> Client {
         running: Running { device: Device::Cpu, context: 4096 },
         timezone: "UTC".into(),
         epoch: None,
+        setbacks: Vec::new(),
         panel: Default::default(),
         appliance: false,
         node_id: String::new(),

@@ -21,6 +21,7 @@ pub(crate) enum Kind {
     PublicKey,
     Receipt,
     Invoices,
+    InvoiceWorkbook,
     Certificate,
     Task,
     Handover,
@@ -33,13 +34,14 @@ impl Kind {
     fn may_replace(self, path: &Path) -> bool {
         let start = match self {
             Self::Archive => return false,
+            Self::InvoiceWorkbook if is_an_exported_workbook(path) => return true,
             Self::Backup => "age-encryption.org/",
             Self::Certificate => "-----BEGIN CERTIFICATE",
             Self::Task => "{\n  \"task\"",
             Self::Handover => "{\n  \"handover\"",
             Self::Checkpoint => "ngari-",
             Self::Export => "{\"v\":",
-            Self::Invoices => "\u{FEFF}Date,Due date,Total",
+            Self::Invoices | Self::InvoiceWorkbook => "\u{FEFF}Date,Due date,Total",
             Self::PublicKey => "-----BEGIN PUBLIC KEY",
             Self::Receipt => "{\n  \"receipt\"",
         };
@@ -47,6 +49,20 @@ impl Kind {
         let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut found));
         read.is_ok() && (found.is_empty() || found.starts_with(start.as_bytes()))
     }
+}
+
+/// It begins with an export's headings, and no spreadsheet program has put a name to it since.
+fn is_an_exported_workbook(path: &Path) -> bool {
+    const HEADINGS: &str = "<si><t>Date</t></si><si><t>Due date</t></si><si><t>Total</t></si>";
+    const NO_AUTHOR: &str = "<dc:creator></dc:creator><cp:lastModifiedBy></cp:lastModifiedBy>";
+    let holds_near_its_start = |name: &str, text: &str| {
+        let mut workbook = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
+        let mut start = Vec::new();
+        workbook.by_name(name).ok()?.take(1024).read_to_end(&mut start).ok()?;
+        String::from_utf8_lossy(&start).contains(text).then_some(())
+    };
+    holds_near_its_start("xl/sharedStrings.xml", HEADINGS).is_some()
+        && holds_near_its_start("docProps/core.xml", NO_AUTHOR).is_some()
 }
 
 /// A backup does not show whose it is without the recovery code.

@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod confined;
 mod files;
+mod input;
 mod outcome;
 mod progress;
 mod shelf;

@@ -63,7 +63,7 @@ impl Outcome {
         self.error.iter().chain(&lost).for_each(|error| remark(&format!("ngari: {error}")));
         if self.held {
             remark("\nPress Enter to close.");
-            let _ = io::stdin().read_line(&mut String::new());
+            let _ = crate::input::next_line();
         }
         ExitCode::from(u8::from(self.failed || lost.is_some()))
     }

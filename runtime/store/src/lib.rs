@@ -1,80 +1,82 @@
-//! One service's durable state: named tables of JSON values in a redb file with a format version.
+//! One service's durable state: named tables of JSON values in a redb file.
+//!
+//! Every store is checked against redb's checksums when it opens, and every page that is read later
+//! is checked again, so damage is an error and never a wrong value. There are three kinds:
+//!
+//! - [`Store::open_for`] opens a service's own store. It is migrated, and held against its
+//!   [mark](Mark), so that an older copy or a missing file is noticed.
+//! - [`Store::open_cache`] opens one that can be made again, and is emptied when it is damaged.
+//! - [`Store::open`] opens one that belongs to no node, such as a validator's.
 
-use std::fs::File;
-use std::io::ErrorKind;
-use std::marker::PhantomData;
+mod cache;
+mod checked_file;
+mod database;
+mod error;
+mod inspection;
+mod mark;
+mod migration;
+mod overlay;
+mod pages;
+mod salvage;
+mod service;
+mod table;
+
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use ngari_channel::Fault;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, TableError};
+use redb::{Durability, ReadableDatabase, ReadableTable, TableError};
 use serde::{Serialize, de::DeserializeOwned};
 
-const CACHE_BYTES: usize = 2 << 20;
-const META: Table<u32> = Table::new("meta");
-
-/// A table whose values are `V`.
-pub struct Table<V>(TableDefinition<'static, &'static str, &'static [u8]>, PhantomData<fn() -> V>);
-
-impl<V> Table<V> {
-    pub const fn new(name: &'static str) -> Self {
-        Self(TableDefinition::new(name), PhantomData)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Database(redb::Error),
-    #[error("a stored value is damaged: {0}")]
-    Value(#[from] serde_json::Error),
-}
-
-fn database(error: impl Into<redb::Error>) -> Error {
-    Error::Database(error.into())
-}
+use database::{OpenDatabase, catching_panics};
+pub use error::Error;
+pub use inspection::{Inspection, check, inspect, open_without_writing};
+pub use mark::{Mark, MarkFile};
+pub use migration::{Migration, kept_for_rollback};
+pub use overlay::Overlay;
+pub use salvage::{Salvage, SalvagedTable};
+pub use service::{Placement, SERVICE_FORMAT};
+pub use table::{Batch, Table};
 
 pub struct Store {
     path: PathBuf,
+    format: u32,
+    kind: Kind,
     /// Empty after a failure. redb refuses all work once it has met an I/O error, so the file is
     /// opened anew, and a disk that was full needs no restart.
-    open: Mutex<Option<Database>>,
+    open: Mutex<Option<OpenDatabase>>,
 }
 
-/// Changes that reach the disk together or not at all.
-pub struct Batch(redb::WriteTransaction);
+enum Kind {
+    Plain,
+    Cache { generation: AtomicU64, last_damage: Mutex<Option<String>> },
+    Service(Placement),
+}
 
-impl Batch {
-    pub fn put<V: Serialize>(&self, table: &Table<V>, key: &str, value: &V) -> Result<(), Error> {
-        let bytes = serde_json::to_vec(value)?;
-        self.0.open_table(table.0).map_err(database)?.insert(key, &*bytes).map_err(database)?;
-        Ok(())
-    }
-
-    pub fn remove<V>(&self, table: &Table<V>, key: &str) -> Result<(), Error> {
-        self.0.open_table(table.0).map_err(database)?.remove(key).map_err(database)?;
-        Ok(())
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {
     /// Makes the file if there is none. One of a newer format is refused with its data untouched.
     pub fn open(path: &Path, format: u32) -> Result<Self, Fault> {
-        if !path.exists() {
-            create(path).map_err(|error| explain("make", path, database(error)))?;
-        }
-        let store = Self { path: path.to_owned(), open: Mutex::new(None) };
-        match store.get(&META, "format")? {
-            None => store.put(&META, "format", &format)?,
-            Some(found) if found == format => {}
-            Some(found) => {
-                return Err(Fault::new(
-                    format!("{} has format {found}, and this ngari reads {format}", path.display()),
-                    "Run the release of ngari that wrote it, or a later one.",
-                ));
-            }
-        }
+        let store = Self::unopened(path, format, Kind::Plain);
+        store.create_if_missing()?;
+        store.migrate(&[])?;
         Ok(store)
+    }
+
+    fn unopened(path: &Path, format: u32, kind: Kind) -> Self {
+        Self { path: path.to_owned(), format, kind, open: Mutex::new(None) }
+    }
+
+    fn create_if_missing(&self) -> Result<(), Fault> {
+        let create = || match self.path.try_exists()? {
+            true => Ok(()),
+            false => database::create(&self.path, self.format),
+        };
+        create().map_err(|error| self.explain("make", &error))
     }
 
     pub fn get<V: DeserializeOwned>(
@@ -82,10 +84,7 @@ impl Store {
         table: &Table<V>,
         key: &str,
     ) -> Result<Option<V>, Fault> {
-        self.read(table, |rows| match rows.get(key).map_err(database)? {
-            Some(bytes) => Ok(Some(serde_json::from_slice(bytes.value())?)),
-            None => Ok(None),
-        })
+        self.read(table, |rows| table::get(rows, key))
     }
 
     /// Every entry, in the order of the keys.
@@ -114,13 +113,14 @@ impl Store {
         most: usize,
     ) -> Result<Vec<(String, V)>, Fault> {
         self.read(table, |rows| {
-            let (mut entries, first) = (Vec::new(), format!("{prefix}{from}"));
-            for row in rows.range(first.as_str()..).map_err(database)?.take(most) {
-                let (key, bytes) = row.map_err(database)?;
+            let first = format!("{prefix}{from}");
+            let mut entries = Vec::new();
+            for row in rows.range(first.as_str()..)?.take(most) {
+                let (key, bytes) = row?;
                 if !key.value().starts_with(prefix) {
                     break;
                 }
-                entries.push((key.value().to_owned(), serde_json::from_slice(bytes.value())?));
+                entries.push((key.value().to_owned(), table::decode(bytes.value())?));
             }
             Ok(entries)
         })
@@ -136,106 +136,126 @@ impl Store {
 
     /// Returns once the changes are synced.
     pub fn write(&self, change: impl FnOnce(&Batch) -> Result<(), Error>) -> Result<(), Fault> {
-        self.with("write to", |db| {
-            let batch = Batch(db.begin_write().map_err(database)?);
+        self.with("write to", |open| {
+            let batch = Batch::new(open.database.begin_write()?);
             change(&batch)?;
-            batch.0.commit().map_err(database)
+            match &self.kind {
+                Kind::Service(placement) if batch.has_changes() => placement.commit(batch),
+                _ => batch.commit(),
+            }
         })
     }
 
-    /// Closes the file, so that the next start need not check it.
+    /// Commits without a sync. Reads see the changes at once, and they become durable with the next
+    /// [`write`](Self::write) or with [`close`](Self::close). A crash before that undoes them.
+    pub fn write_lazily(
+        &self,
+        change: impl FnOnce(&Batch) -> Result<(), Error>,
+    ) -> Result<(), Fault> {
+        self.with("write to", |open| {
+            let mut transaction = open.database.begin_write()?;
+            transaction.set_durability(Durability::None)?;
+            let batch = Batch::new(transaction);
+            change(&batch)?;
+            batch.commit()
+        })
+    }
+
+    /// Closes the file in good order. A later call opens it again.
     pub fn close(&self) {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(open) = lock(&self.open).take()
+            && open.file.has_changed_behind_our_back(&self.path)
+        {
+            open.abandon();
+        }
+    }
+
+    /// Why the store cannot be used now, if it cannot. Each call compares the next part of the file
+    /// with what was written there, so a health check finds damage before a read does.
+    pub fn trouble(&self) -> Option<Fault> {
+        let mut open = match self.open.try_lock() {
+            Ok(open) => open,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            // The call that holds the store meets any damage itself.
+            Err(TryLockError::WouldBlock) => return None,
+        };
+        if let Some(changed) = open.take_if(|it| it.file.has_changed_behind_our_back(&self.path)) {
+            changed.abandon();
+            self.discard_if_cache("the file was changed while it was in use");
+        }
+        let error = self.opened(&mut open).err()?;
+        // A full disk has a warning of its own, and passes without a repair.
+        (!matches!(error, Error::Io(_))).then(|| self.explain("read", &error))
     }
 
     fn read<V, T: Default>(
         &self,
         table: &Table<V>,
-        read: impl FnOnce(redb::ReadOnlyTable<&'static str, &'static [u8]>) -> Result<T, Error>,
+        read: impl FnOnce(&table::Rows) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        self.with("read", |db| match db.begin_read().map_err(database)?.open_table(table.0) {
-            Ok(rows) => read(rows),
+        self.with("read", |open| match open.database.begin_read()?.open_table(table.definition) {
+            Ok(rows) => read(&rows),
             Err(TableError::TableDoesNotExist(_)) => Ok(T::default()),
-            Err(error) => Err(database(error)),
+            Err(error) => Err(error.into()),
         })
     }
 
     fn with<T>(
         &self,
         verb: &str,
-        work: impl FnOnce(&Database) -> Result<T, Error>,
+        work: impl FnOnce(&OpenDatabase) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let attempt = || {
-            let db = match open.take() {
-                Some(db) => db,
-                None => {
-                    let mut builder = Database::builder();
-                    builder.set_cache_size(CACHE_BYTES).open(&self.path).map_err(database)?
-                }
-            };
-            let value = work(&db)?;
-            *open = Some(db);
-            Ok(value)
+        let mut slot = lock(&self.open);
+        let open = self.opened(&mut slot).map_err(|error| self.explain(verb, &error))?;
+        let error = match catching_panics(|| work(open)) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
         };
-        attempt().map_err(|error| explain(verb, &self.path, error))
-    }
-}
-
-/// Checks any redb file against its own checksums.
-pub fn check(path: &Path) -> Result<(), Fault> {
-    let checked = Database::open(path).and_then(|mut db| db.check_integrity());
-    checked.map(drop).map_err(|error| explain("read", path, database(error)))
-}
-
-/// Whole or not at all: redb cannot open a file whose making a full disk or a power cut has stopped.
-fn create(path: &Path) -> Result<(), redb::Error> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let file = tempfile::NamedTempFile::new_in(folder)?;
-    Database::create(file.path())?;
-    file.persist_noclobber(path).map_err(|error| error.error)?;
-    Ok(File::open(folder)?.sync_all()?)
-}
-
-fn explain(verb: &str, path: &Path, error: Error) -> Fault {
-    let doing = format!("{verb} {}", path.display());
-    match error {
-        Error::Database(redb::Error::Io(error)) if error.kind() != ErrorKind::InvalidData => {
-            Fault::io(doing, &error)
+        let is_cache = matches!(self.kind, Kind::Cache { .. });
+        let is_damage =
+            matches!(error, Error::Damaged(_)) || (is_cache && matches!(error, Error::Decode(_)));
+        if is_damage && let Some(damaged) = slot.take() {
+            damaged.abandon();
+            self.discard_if_cache(&error.to_string());
+        } else if matches!(error, Error::Io(_)) {
+            *slot = None;
         }
-        other => Fault::new(
-            format!("cannot {doing}: {other}"),
-            "Restore that file from a backup, then start the node again.",
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const NOTES: Table<String> = Table::new("notes");
-
-    #[test]
-    fn a_newer_format_is_refused_and_keeps_its_data() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("store.redb");
-        Store::open(&path, 2).unwrap().put(&NOTES, "a", &"kept".into()).unwrap();
-        let refusal = Store::open(&path, 1).err().unwrap();
-        assert!(refusal.message.contains("has format 2"), "{refusal}");
-        let notes = Store::open(&path, 2).unwrap().all(&NOTES).unwrap();
-        assert_eq!(notes, [("a".into(), "kept".into())]);
+        Err(self.explain(verb, &error))
     }
 
-    #[test]
-    fn a_batch_that_fails_changes_nothing() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&folder.path().join("store.redb"), 1).unwrap();
-        let outcome = store.write(|batch| {
-            batch.put(&NOTES, "a", &"half".into())?;
-            Err(database(redb::Error::Io(ErrorKind::StorageFull.into())))
-        });
-        assert!(outcome.unwrap_err().next_step.contains("Free some space"));
-        assert_eq!(store.get(&NOTES, "a").unwrap(), None);
+    fn opened<'a>(&self, slot: &'a mut Option<OpenDatabase>) -> Result<&'a OpenDatabase, Error> {
+        let open = match (slot.take(), &self.kind) {
+            (Some(open), _) => open,
+            (None, Kind::Cache { .. }) => self.open_or_start_empty()?,
+            (None, Kind::Plain) => self.open_own_or_older_format()?,
+            (None, Kind::Service(placement)) => {
+                let open = self.open_own_or_older_format()?;
+                placement.refuse_if_behind(&open)?;
+                open
+            }
+        };
+        Ok(slot.insert(open))
+    }
+
+    fn explain(&self, verb: &str, error: &Error) -> Fault {
+        let path = self.path.display();
+        let advice = match &self.kind {
+            Kind::Plain => "Stop what uses it, and put a backup of its whole folder in its place.",
+            Kind::Cache { .. } => "It is being made again from the vault. Try again.",
+            Kind::Service(placement) => placement.advice(error),
+        };
+        match error {
+            Error::Io(error) => Fault::io(format!("{verb} {path}"), error),
+            Error::NewerFormat(found) => Fault::new(
+                format!("{path} has format {found}, and this ngari reads {}", self.format),
+                "Run the release of ngari that wrote it, or a later one.",
+            ),
+            Error::Damaged(cause) => Fault::new(format!("{path} is damaged ({cause})"), advice),
+            Error::Missing => Fault::new(format!("{path} is missing"), advice),
+            Error::Behind => Fault::new(format!("{path} is older than the audit log"), advice),
+            Error::Decode(_) | Error::Encode(_) => {
+                Fault::new(format!("cannot {verb} {path}: {error}"), advice)
+            }
+        }
     }
 }

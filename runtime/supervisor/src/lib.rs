@@ -18,6 +18,7 @@ mod restart;
 mod restore;
 mod signer;
 mod status;
+mod stores;
 mod table;
 mod watchdog;
 mod wiring;
@@ -26,7 +27,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_audit::{Entry, Log, SUPERVISOR, Value};
+use ngari_audit::{Entry, SUPERVISOR, Value};
 use ngari_channel::{Fault, OrFault};
 use ngari_custody::{Custody, TpmChoice, make_folder};
 use ngari_messages::status::Status;
@@ -89,19 +90,19 @@ impl Node {
         let custody = Custody::take_to_run(&options.state, options.tpm.clone())?;
         make_folder(&options.state.run())?;
         custody.log.keep_reserve();
-        let epoch = custody.read(Log::standing)?.epochs.pop();
         let node_id = custody.identity()?.node_id;
         let listeners = listeners::Listeners::bind(&options)?;
         let log = log::AuditLog::start(custody)?;
         let timezone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
-        let setup = Setup {
+        let mut setup = Setup {
             state: options.state,
             cache: options.cache,
             model: options.model,
             embedder: options.embedder,
             running: options.running,
             timezone,
-            epoch,
+            epoch: None,
+            setbacks: Vec::new(),
             panel: options.panel,
             appliance: options.appliance,
             console: listeners.lasting_console(&node_id),
@@ -112,6 +113,9 @@ impl Node {
                 Default::default()
             },
         };
+        let history = log.custody.hold_stores(&stores::find(&setup))?;
+        setup.epoch = history.epoch;
+        setup.setbacks = history.setbacks;
         table::services(&setup).try_for_each(|row| make_folders(row, &setup))?;
         let shares = table::services(&setup).map(|row| (row.name.as_str(), row.share));
         let cgroups = setup.appliance.then(|| Cgroups::make(shares.chain([table::JOBS])));
@@ -189,7 +193,10 @@ impl Supervisor {
 fn make_folders(row: &table::Row, setup: &Setup) -> Result<(), Fault> {
     let policy = row.policy(setup).cannot("give each service its user")?;
     for folder in &policy.write {
-        make_folder(folder)?;
+        // A service's mark is a file, which custody has made.
+        if !folder.starts_with(setup.state.marks()) {
+            make_folder(folder)?;
+        }
         let handed = policy.user.map(|user| appliance::hand_over(folder, user, setup));
         handed.transpose().cannot(format!("give {} to its service", folder.display()))?;
     }

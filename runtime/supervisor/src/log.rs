@@ -37,7 +37,11 @@ impl AuditLog {
         let (done, synced) = oneshot::channel();
         self.writer.append(source, entry, |outcome| drop(done.send(outcome)));
         match synced.await {
-            Ok(outcome) => outcome.map_err(|error| self.custody.explain("write to", &error)),
+            Ok(Ok(())) => {
+                self.custody.mark_log();
+                Ok(())
+            }
+            Ok(Err(error)) => Err(self.custody.explain("write to", &error)),
             Err(_) => Err(Fault::new("the audit log's writer has stopped", "Restart the node.")),
         }
     }
@@ -53,8 +57,10 @@ impl AuditLog {
         }
     }
 
+    /// Also notes in the log's file how far each store has come.
     pub(crate) async fn sign(&self) {
-        if let Err(fault) = aside(&self.custody, Custody::checkpoint).await {
+        let sign = |custody: &Custody| custody.checkpoint().and_then(|_| custody.note_marks());
+        if let Err(fault) = aside(&self.custody, sign).await {
             tracing::error!("{fault}");
         }
     }

@@ -6,6 +6,7 @@ use ngari_channel::Answer;
 use ngari_messages::ServiceName;
 use ngari_messages::control::{Condition, GPU};
 use ngari_messages::status::{self, ServiceStatus, Status};
+use ngari_messages::stores::Setback;
 use tokio::time::timeout;
 
 use crate::Supervisor;
@@ -21,6 +22,10 @@ impl Supervisor {
             let state = slot.state().clone();
             services.push(service(slot.row.name, state, &mut warnings).await);
         }
+        let now = jiff::Timestamp::now();
+        let mut setbacks = self.setup.setbacks.clone();
+        setbacks.retain(|setback| setback.is_recent(now));
+        warnings.extend(setbacks.iter().map(Setback::warning));
         let identity = self.log.custody.identity()?;
         warnings.extend(identity.tpm_warning.clone());
         if identity.sealed && !identity.has_recovery_code {
@@ -55,6 +60,7 @@ impl Supervisor {
             device: if on_the_gpu { "cuda" } else { "cpu" }.into(),
             endpoints: self.listeners.endpoints(),
             services,
+            set_back: setbacks.iter().map(|setback| setback.loss.file_name()).collect(),
             warnings,
         })
     }

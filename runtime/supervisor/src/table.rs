@@ -10,6 +10,7 @@ use ngari_messages::Link::*;
 use ngari_messages::network::Part;
 use ngari_messages::{Link, ModelSource, ServiceName, Setup, installs};
 use ngari_sandbox::{Ability, Policy};
+use ngari_store::{Mark, MarkFile};
 
 use crate::appliance;
 use crate::cgroups::Share;
@@ -33,7 +34,7 @@ pub(crate) struct Row {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
-    /// The service's own folder in the state folder.
+    /// The service's own folder in the state folder, and the file with its store's mark.
     Private,
     Vault,
     Maildir,
@@ -243,8 +244,11 @@ impl Row {
 
     /// The participant waits until the owner first joins a network.
     pub(crate) fn starts_with_the_node(&self, setup: &Setup) -> bool {
-        let store = setup.state.private(self.name.as_str()).join(ngari_messages::somewhere::STORE);
-        self.name != ServiceName::Participant || store.exists()
+        let had_a_store =
+            || MarkFile(setup.state.mark(self.name.as_str())).read::<Mark>().is_some();
+        self.name != ServiceName::Participant
+            || setup.state.store(self.name).exists()
+            || had_a_store()
     }
 
     pub(crate) fn has_a_store(&self) -> bool {
@@ -253,7 +257,9 @@ impl Row {
 
     fn paths(&self, place: Place, setup: &Setup) -> Vec<PathBuf> {
         match (place, &setup.model) {
-            (Place::Private, _) => vec![setup.state.private(self.name.as_str())],
+            (Place::Private, _) => {
+                vec![setup.state.private(self.name.as_str()), setup.state.mark(self.name.as_str())]
+            }
             (Place::Vault, _) => vec![setup.state.vault()],
             (Place::Maildir, _) => vec![setup.state.maildir()],
             (Place::Downloads | Place::Model, _) => {

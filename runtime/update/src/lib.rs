@@ -16,9 +16,10 @@ use std::{fs, io};
 
 use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
+use ngari_messages::control::Condition;
 use ngari_messages::installs::{self, Bundle, UpdateState, UpdateStatus};
 use ngari_messages::release::Delivery;
-use ngari_messages::{Frozen, Link, Service, Setup, log, power, status};
+use ngari_messages::{Frozen, Link, Service, ServiceName, Setup, log, power, status};
 use ngari_store::{Store, Table};
 use semver::Version;
 
@@ -26,7 +27,6 @@ use attempt::Attempt;
 use rauc::Rauc;
 
 const FOR_RAUC_TO_START: std::time::Duration = std::time::Duration::from_secs(120);
-const FORMAT: u32 = 1;
 const ATTEMPTS: Table<Attempt> = Table::new("attempts");
 const VERSIONS: Table<Version> = Table::new("versions");
 const LAST: &str = "last";
@@ -55,7 +55,7 @@ impl Updater {
         let version = read(installs::VERSION_FILE)?.trim().parse();
         let version = version.map_err(io::Error::other).cannot("read the system's version")?;
         let updater = Arc::new(Self {
-            store: Store::open(&setup.state.private("update").join("update.redb"), FORMAT)?,
+            store: Store::open_for(ServiceName::Update, &setup, &[])?,
             rauc: Rauc::over(bus),
             log: log::Client::default(),
             node: status::Client::default(),
@@ -163,6 +163,10 @@ impl Service for Updater {
             Link::Installs => installs::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
         }
+    }
+
+    fn condition(&self) -> Condition {
+        self.store.condition()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -687,6 +687,7 @@ SRC_URI += "\
     crate://crates.io/x-wing/0.1.1 \
     crate://crates.io/x25519-dalek/3.0.0 \
     crate://crates.io/x509-parser/0.18.1 \
+    crate://crates.io/xxhash-rust/0.8.21 \
     crate://crates.io/yasna/0.6.0 \
     crate://crates.io/yoke/0.8.4 \
     crate://crates.io/yoke-derive/0.8.4 \
@@ -1396,6 +1397,7 @@ SRC_URI[writeable-0.6.4.sha256sum] = "3ad82d2a33cdc9674dc7465672f271e096168fcdbe
 SRC_URI[x-wing-0.1.1.sha256sum] = "01576e56599d01d75c5efcd5b30fa5de29e776f5a225e43fbf8c92c7302d4c8b"
 SRC_URI[x25519-dalek-3.0.0.sha256sum] = "e7e8131a03190127fb2263afc72b322ecadae46b6ff8c6f399ff5d02f5559af6"
 SRC_URI[x509-parser-0.18.1.sha256sum] = "d43b0f71ce057da06bc0851b23ee24f3f86190b07203dd8f567d0b706a185202"
+SRC_URI[xxhash-rust-0.8.21.sha256sum] = "40de123dbb523ebcc00d61ec01840ad192578afc378d859f3429caa38308fad5"
 SRC_URI[yasna-0.6.0.sha256sum] = "b5f6765e852b9b4dc8e2a76843e4d64d1cea8e79bcde0b6901aea8e7c7f08282"
 SRC_URI[yoke-0.8.4.sha256sum] = "417ef3fcf6c300b7dbd25c85531a746931c02ad536f3cf4786ed1e88223340b3"
 SRC_URI[yoke-derive-0.8.4.sha256sum] = "ec8ebde2db3681e8c9980cc27822030e68752690ddfa9473e739aeb4dbde6d71"

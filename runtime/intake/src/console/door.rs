@@ -7,9 +7,10 @@ use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use ngari_channel::Fault;
+use ngari_messages::control::Condition;
 use ngari_messages::decisions::{Login, Proof, Wish};
 use ngari_messages::vault::{Call, Credential, Operation, Reply, check_password};
-use ngari_messages::{Approval, Deed};
+use ngari_messages::{Approval, Deed, ServiceName};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -81,6 +82,19 @@ pub(super) fn check_new_password(password: &str) -> Result<(), Fault> {
     }
 }
 
+/// The owner of a box has no terminal, so the door itself says why it is shut, and what to do.
+async fn refuse_while_nobody_can_log_in(node: &Intake) -> Result<(), Fault> {
+    let services = node.supervisor.status().await?.services.into_iter();
+    for service in
+        services.filter(|it| matches!(it.name, ServiceName::Agent | ServiceName::Approval))
+    {
+        if let Condition::Failed { error } = service.condition {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
 pub(super) async fn answer_call(
     node: Node,
     Path(name): Path<String>,
@@ -89,6 +103,7 @@ pub(super) async fn answer_call(
     let (mut head, asked) = node.read_call(name, request).await?;
     Ok(match asked {
         Asked::Look => {
+            refuse_while_nobody_can_log_in(&node).await?;
             let is_logged_in = match Person::from_request_parts(&mut head, &node).await {
                 Err(refused) if !refused.is_logged_out() => return Err(refused),
                 found => found.is_ok(),

@@ -40,6 +40,7 @@ interface Status {
   device: Maybe<string>;
   endpoints: Record<string, Maybe<string>>;
   services: Service[];
+  set_back: string[];
   warnings: string[];
 }
 interface Service {

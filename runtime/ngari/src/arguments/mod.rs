@@ -155,6 +155,15 @@ pub(crate) enum Command {
         #[command(flatten)]
         keeping: Keeping,
     },
+    /// Mend a stopped node's damaged or missing stores and log, and say what is kept, lost and void
+    Repair {
+        /// Only say what a repair would do
+        #[arg(long)]
+        dry_run: bool,
+        /// The TPM that the key is sealed to, if it has another path now
+        #[arg(long, value_name = "DEVICE")]
+        tpm: Option<String>,
+    },
     /// Download, import, choose or remove models
     #[command(subcommand)]
     Models(Models),
@@ -164,7 +173,7 @@ pub(crate) enum Command {
     /// Update the appliance
     #[command(subcommand)]
     Update(Update),
-    /// Check the node, its TPM, its panel, the clock and the disk
+    /// Check the node, its stores, its TPM, its panel, the clock and the disk
     Doctor(Doctor),
     /// Score a model on requests about a sample business, by a node in a scratch folder
     Eval(Eval),

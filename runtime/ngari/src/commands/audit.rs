@@ -31,8 +31,9 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
                 "Check the key and the checkpoint, and ask the node's owner for the file again.",
             ),
             None => judged(
-                client.custody()?.verify(held(checkpoint)?).await?,
-                "Keep a copy of the state folder, and compare the log with a backup.",
+                verify_stored(client, held(checkpoint)?).await?,
+                "Keep a copy of the state folder, and compare the log with a backup. `ngari repair` \
+                 keeps the records before a break.",
             ),
         }),
         Audit::Export { file } => {
@@ -93,6 +94,14 @@ fn content_of(path: &Path) -> Result<Content, Fault> {
     Ok(Content { sha256: Hash(digest.finalize().into()), text: None })
 }
 
+/// A file that fails its checksums does not open, but may still show which record was changed.
+async fn verify_stored(client: &Client, held: Option<Checkpoint>) -> Result<Verdict, Fault> {
+    match client.custody() {
+        Ok(custody) => Ok(custody.verify(held).await?),
+        Err(fault) => ngari_custody::find_broken_record(&client.state, held.as_ref()).ok_or(fault),
+    }
+}
+
 fn verify_file(path: &Path, key: &Path, held: Option<Checkpoint>) -> Result<Verdict, Fault> {
     let key = files::public_key(key)?;
     let verify = |file| ngari_audit::verify_file(BufReader::new(file), key, held.as_ref());
@@ -138,14 +147,14 @@ fn findings(verdict: &Verdict) -> Vec<String> {
     let rotations = verdict.rotations.iter().map(|seq| format!("The key changed at record {seq}."));
     let epochs = verdict.epochs.iter().map(|epoch| {
         format!(
-            "The node was restored from a backup at record {}, on {}. What it did between that \
-             backup and the restore is not in this log.",
+            "The node was restored at record {}, on {}, from a backup or from what a store had kept. \
+             What it did between a backup and its restore is not in this log.",
             epoch.seq,
             epoch.time.strftime("%Y-%m-%d %H:%M UTC")
         )
     });
     let restored = (verdict.restored && verdict.epochs.is_empty())
-        .then(|| "The node has been restored from a backup. An export shows when.".into());
+        .then(|| "The node has been restored. An export shows when.".into());
     let held = match verdict.held {
         Some(size) => {
             format!("Its first {size} records are those of the checkpoint that you gave.")

@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 
 use hyper::Method;
-use ngari_channel::{Fault, OrFault};
+use ngari_channel::Fault;
 use ngari_messages::requests::{Event, Turn, TurnState};
 use ngari_report::printable;
 use serde_json::json;
 
 use crate::arguments::Chat;
 use crate::client::{Client, route};
+use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
 use crate::progress::until_settled;
 
@@ -62,9 +63,11 @@ pub(super) async fn run(
         if is_typed {
             let _ = write!(io::stderr(), "> ");
         }
-        let Some(line) = io::stdin().lines().next().transpose().cannot("read the request")? else {
-            break;
-        };
+        let line = input::next_line().map_err(|error| {
+            let next_step = "Give each request as one line of text, of at most 4,000 characters.";
+            Fault::new(format!("cannot read the request: {error}"), next_step)
+        });
+        let Some(line) = line? else { break };
         let request = line.trim_start_matches('\u{FEFF}').trim();
         if request == "/new" {
             conversation = None;

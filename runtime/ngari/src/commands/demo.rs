@@ -150,8 +150,8 @@ impl Stage {
 /// No answer means no.
 async fn consents() -> bool {
     let _ = write!(io::stderr(), "\nSend it? [y/N] ");
-    let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await;
-    matches!(line, Ok(Some(Ok(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
+    let line = tokio::task::spawn_blocking(crate::input::next_line).await;
+    matches!(line, Ok(Ok(Some(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
 }
 
 /// A mail's headers and its text part, as a mail program would show them.

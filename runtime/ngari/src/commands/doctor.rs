@@ -8,12 +8,13 @@ use ngari_channel::Fault;
 use ngari_messages::ServiceName;
 use ngari_messages::control::Condition;
 use ngari_messages::status::Status;
+use ngari_messages::stores::{SERVICES_WITH_A_STORE, repair_advice};
 use ngari_panel::{Parts, Wiring};
 use ngari_report::{Block, Column, Document, Table};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{status, update};
+use super::{repair, status, update};
 use crate::client::Client;
 use crate::outcome::Outcome;
 use crate::progress::hindrance;
@@ -47,6 +48,7 @@ pub(super) async fn run(client: &Client, tpm: Option<PathBuf>, wiring: Wiring) -
     };
     let mut findings = vec![
         ("node", node.as_ref().map_or_else(|fault| (State::Failed, fault.to_string()), services)),
+        ("stores", node.as_ref().map_or_else(|_| stores_at_rest(client), stores_in_use)),
         ("sandbox", of_the_node(sandbox)),
         ("tpm", tpm.map_or((State::Absent, "none is named with --tpm".into()), |it| device(&it))),
         ("key", of_the_node(|it| judged(it.identity.sealed, &it.identity.key_storage))),
@@ -92,6 +94,36 @@ fn services(node: &Status) -> Finding {
         Some(Condition::Failed { error }) => (State::Failed, error.to_string()),
         Some(Condition::Starting { doing, .. }) => (State::Warning, format!("not ready: {doing}")),
         _ => (State::Ok, format!("{} is ready", node.identity.node_id)),
+    }
+}
+
+/// A running service checks its own store, and is not ready while anything is wrong with it.
+fn stores_in_use(node: &Status) -> Finding {
+    for service in node.services.iter().filter(|it| SERVICES_WITH_A_STORE.contains(&it.name)) {
+        let name = service.name.as_str();
+        match &service.condition {
+            Condition::Ready => {}
+            Condition::Failed { error } if error.message.contains(".redb") => {
+                return (State::Failed, error.to_string());
+            }
+            _ => return (State::Absent, format!("not all are seen, as {name} is not ready")),
+        }
+    }
+    match node.set_back.is_empty() {
+        true => judged(true, "each is whole, and none is behind the log"),
+        false => judged(false, &format!("changes were lost from {}", node.set_back.join(", "))),
+    }
+}
+
+fn stores_at_rest(client: &Client) -> Finding {
+    match ngari_custody::examine(&client.state) {
+        Err(fault) => (State::Absent, format!("not seen: {}", fault.message)),
+        Ok(report) if !report.findings.is_empty() => {
+            let found = Vec::from_iter(report.findings.iter().map(repair::what_is_wrong));
+            (State::Failed, format!("{}. {}", found.join("; "), repair_advice(false)))
+        }
+        Ok(report) if report.has_damaged_readings => judged(false, repair::DAMAGED_READINGS),
+        Ok(_) => judged(true, "the log and each store are whole, and none is behind"),
     }
 }
 

@@ -39,7 +39,8 @@ pub(super) async fn run(client: &Client, command: Invoices) -> Result<Outcome, F
             "End its name in .csv or .xlsx.",
         ));
     }
-    let output = Output::at(&file, Kind::Invoices, &client.state)?;
+    let output_kind = if kind == "xlsx" { Kind::InvoiceWorkbook } else { Kind::Invoices };
+    let output = Output::at(&file, output_kind, &client.state)?;
     let arguments = json!({ "period": period, "supplier": supplier, "due": due, "export": kind });
     let done: ToolOutcome =
         client.post("/tool?name=invoice_summary", arguments.to_string()).await?;

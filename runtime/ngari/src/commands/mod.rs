@@ -23,6 +23,7 @@ mod models;
 mod node;
 mod panel;
 mod peers;
+mod repair;
 mod settings;
 mod somewhere;
 mod status;
@@ -83,6 +84,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Backup(Backup::Create { file }) => backup::create(&client, &file).await,
         Command::Backup(Backup::Verify { file }) => Ok(backup::verify(file).await),
         Command::Restore { file, keeping } => backup::restore(client.state, file, keeping).await,
+        Command::Repair { dry_run, tpm } => repair::run(&client, dry_run, tpm).await,
         Command::Panel(Panel::Simulate) => panel::simulate(&client, style).await,
         Command::Panel(Panel::Alarm { cause, wires }) => {
             panel::alarm(cause.into(), wires.into()).await

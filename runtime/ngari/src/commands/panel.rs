@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 
 use super::node;
 use crate::client::Client;
+use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
 
 const BETWEEN_CALLS: Duration = Duration::from_millis(40);
@@ -67,9 +68,11 @@ impl Simulator {
 
     /// Until standard input ends.
     async fn run(&mut self) -> Result<(), Fault> {
-        let (typed, mut lines) = mpsc::unbounded_channel();
+        let (typed, mut lines) = mpsc::channel(16);
         std::thread::spawn(move || {
-            io::stdin().lines().map_while(Result::ok).try_for_each(|it| typed.send(it))
+            while let Ok(Some(line)) = input::next_line()
+                && typed.blocking_send(line).is_ok()
+            {}
         });
         loop {
             self.hold(false, SHORT).await?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Descriptor, Fault};
+use ngari_messages::control::Condition;
 use ngari_messages::market::{Chore, Compared, Holdings, Tended};
 use ngari_messages::orders::{Order, Upon};
 use ngari_messages::release::Delivery;
@@ -219,6 +220,10 @@ impl account::Serve for Participant {
 }
 
 impl Service for Participant {
+    fn condition(&self) -> Condition {
+        self.store.condition()
+    }
+
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Log => self.log.attach(socket),

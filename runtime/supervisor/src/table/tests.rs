@@ -116,6 +116,7 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
         running: ngari_messages::Running { device: ngari_messages::Device::Cuda, context: 8192 },
         timezone: "UTC".into(),
         epoch: None,
+        setbacks: Vec::new(),
         panel: Default::default(),
         appliance: false,
         node_id: String::new(),
@@ -151,6 +152,13 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
     assert!(protected <= allowed << 20);
     assert_eq!(user_who(|row| row.share.limits(ORIN_NANO)[0] > 0), "ngari-approval");
     assert!(Share::TheRest.limits(ORIN_NANO)[1] + 4 * protected < ORIN_NANO);
+}
+
+#[test]
+fn every_store_is_held_against_the_log_and_the_box_repairs_before_it_starts() {
+    let held = ngari_messages::stores::SERVICES_WITH_A_STORE;
+    assert!(SERVICES.iter().all(|row| row.has_a_store() == held.contains(&row.name)));
+    assert!(values(UNIT, "ExecStartPre").contains(&"-/usr/bin/ngari repair --tpm ${NGARI_TPM}"));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod market;
 mod message;
 mod multistatus;
 mod peers;
+mod setbacks;
 mod smtp;
 mod watch_list;
 pub mod web;
@@ -29,15 +30,14 @@ use ngari_messages::control::Condition;
 use ngari_messages::peers::Returned;
 use ngari_messages::release::{self, Delivery};
 use ngari_messages::{
-    Action, Frozen, Link, Mail, ModelSource, Route, Server, Service, Setup, downloads, log,
-    neighbours, secrets,
+    Action, Frozen, Link, Mail, ModelSource, Route, Server, Service, ServiceName, Setup, downloads,
+    log, neighbours, secrets,
 };
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
-const FORMAT: u32 = 1;
 const ACCOUNTS: Table<Account> = Table::new("accounts");
 const SMTP: &str = "smtp";
 
@@ -62,8 +62,10 @@ pub struct Courier {
 
 impl Courier {
     pub fn start(setup: Setup, check_model: hub::Check) -> Result<Arc<Self>, Fault> {
+        let store = Store::open_for(ServiceName::Courier, &setup, &[])?;
+        setbacks::undo_revivals(&store, &setup)?;
         let courier = Arc::new(Self {
-            store: Store::open(&setup.state.private("courier").join("courier.redb"), FORMAT)?,
+            store,
             log: log::Client::default(),
             secrets: secrets::Client::default(),
             download: watch::Sender::new(Condition::starting("downloading the model")),
@@ -221,6 +223,10 @@ impl Service for Courier {
             Link::Downloads => downloads::serve(socket, self).map(drop),
             other => Err(other.unexpected()),
         }
+    }
+
+    fn condition(&self) -> Condition {
+        self.store.condition()
     }
 
     /// `approval` stops first, and has waited for the deliveries.

@@ -31,6 +31,8 @@ impl Launch {
 pub enum Role {
     Service(ServiceName, Box<Setup>),
     Job(Job),
+    /// Reads the store that is its standard input, and writes what that says of itself.
+    InspectStore,
     /// With its folder.
     Network(crate::network::Part, std::path::PathBuf),
 }

@@ -5,9 +5,6 @@ use ngari_channel::Fault;
 use ngari_somewhere::{Id, Key, LARGEST, Receipt};
 use serde::{Deserialize, Serialize};
 
-/// In the participant's folder. While there is none, the service is not started.
-pub const STORE: &str = "participant.redb";
-
 /// `approval` to the participant: the only channel on which a message or a credit can leave.
 pub mod errands {
     use ngari_audit::Hash;

@@ -51,7 +51,15 @@ fn run() -> Result<(), Fault> {
         Role::Service(name, setup) => serve(name, *setup, layers, socket),
         Role::Network(part, folder) => join_the_network(part, Folder(folder)),
         Role::Job(job) => work(job).cannot("run the job"),
+        Role::InspectStore => inspect_store().cannot("inspect the store"),
     }
+}
+
+fn inspect_store() -> io::Result<()> {
+    let store = io::stdin().as_fd().try_clone_to_owned()?;
+    let inspection = ngari_store::inspect(store.into()).map_err(io::Error::other)?;
+    serde_json::to_writer(io::stdout(), &inspection)?;
+    io::stdout().flush()
 }
 
 fn write_warnings() {

@@ -16,6 +16,7 @@ pub(crate) fn command(role: Role, policy: Policy, variables: &[&str]) -> io::Res
     let title = match &role {
         Role::Service(name, _) => name.as_str(),
         Role::Job(_) => "job",
+        Role::InspectStore => "inspection",
         Role::Network(Part::Validator, _) => "validator",
         Role::Network(Part::Gateway { .. }, _) => "gateway",
     };

@@ -113,7 +113,7 @@ impl Node {
                 Default::default()
             },
         };
-        let history = log.custody.hold_stores(&stores::find(&setup))?;
+        let history = log.custody.hold_stores(&stores::find(&setup).await)?;
         setup.epoch = history.epoch;
         setup.setbacks = history.setbacks;
         table::services(&setup).try_for_each(|row| make_folders(row, &setup))?;

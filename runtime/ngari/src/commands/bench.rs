@@ -1,16 +1,17 @@
 //! `ngari bench inference`.
 
-use std::fs;
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use indicatif::HumanBytes;
-use ngari_channel::{Fault, OrFault};
+use ngari_channel::Fault;
 use ngari_inference::{Engine, Options};
 use ngari_messages::{ModelSource, StateFolder};
 use ngari_model::{condition_of, explain, options_of};
 use serde::Serialize;
 
 use crate::arguments::{BenchInference, model_cache};
+use crate::files;
 use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
 
@@ -39,11 +40,20 @@ struct Measured {
     perplexity: Option<f64>,
 }
 
+fn text_to_score(path: &Path) -> Result<String, Fault> {
+    const LARGEST: u64 = 16 << 20;
+    let bytes = files::start_of(path, LARGEST)?;
+    if bytes.len() as u64 > LARGEST {
+        let message = format!("{} is larger than {} MiB", path.display(), LARGEST >> 20);
+        return Err(Fault::new(message, "Give a part of it."));
+    }
+    let not_text = format!("{} is not UTF-8 text", path.display());
+    String::from_utf8(bytes).map_err(|_| Fault::new(not_text, "Give a file of plain text."))
+}
+
 pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Outcome, Fault> {
     let (source, cache, meter) = (given.model.source(state)?, model_cache()?, Meter::default());
-    let text =
-        given.perplexity.map(|it| fs::read_to_string(&it).cannot(format!("read {}", it.display())));
-    let text = text.transpose()?;
+    let text = given.perplexity.as_deref().map(text_to_score).transpose()?;
     let path = match &source {
         ModelSource::Path(path) => path.clone(),
         ModelSource::Hub(name) => {

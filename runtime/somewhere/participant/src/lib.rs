@@ -20,8 +20,8 @@ use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use ngari_channel::Fault;
-use ngari_messages::somewhere::{Admitted, Line, STORE};
-use ngari_messages::{Setup, log, secrets};
+use ngari_messages::somewhere::{Admitted, Line};
+use ngari_messages::{ServiceName, Setup, log, secrets};
 use ngari_somewhere::sealed::BoxSecret;
 use ngari_somewhere::{Id, Network, Secret};
 use ngari_store::{Store, Table};
@@ -30,7 +30,6 @@ use tokio::sync::{Mutex, Notify, OnceCell};
 use gateway::Gateway;
 use mail::Listing;
 
-const FORMAT: u32 = 1;
 const LINES: Table<Line> = Table::new("lines");
 /// The texts that the agent has yet to take.
 const HANDOFFS: Table<(Id, String)> = Table::new("handoffs");
@@ -72,7 +71,7 @@ impl Participant {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
         let folder = setup.state.private("participant");
         let participant = Arc::new(Self {
-            store: Store::open(&folder.join(STORE), FORMAT)?,
+            store: Store::open_for(ServiceName::Participant, &setup, &[])?,
             folder,
             log: log::Client::default(),
             secrets: secrets::Client::default(),

@@ -37,6 +37,7 @@ mod mcp;
 mod memory;
 mod model;
 mod models;
+mod outcomes;
 mod panel;
 mod promises;
 mod routines;

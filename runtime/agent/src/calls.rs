@@ -23,16 +23,7 @@ impl Done {
     pub(crate) fn without_effect(tool: &str, status: StepStatus, error: Fault) -> Self {
         let verb = if status == StepStatus::Refused { "was refused" } else { "failed" };
         let summary = format!("{tool} {verb}: {error}");
-        Self {
-            step: Step {
-                tool: tool.into(),
-                status,
-                approval_id: None,
-                summary,
-                error: Some(error),
-            },
-            output: None,
-        }
+        Self { step: Step { error: Some(error), ..Step::new(tool, status, summary) }, output: None }
     }
 }
 
@@ -59,8 +50,9 @@ pub(crate) fn step_of(approval: Approval) -> Step {
         ApprovalState::Denied => StepStatus::Denied,
         ApprovalState::Expired => StepStatus::Expired,
     };
-    let Approval { id, tool, summary, error, .. } = approval;
-    Step { tool, status, approval_id: Some(id), summary, error }
+    let Approval { id, state, tool, stays_local, summary, error, .. } = approval;
+    let (approval_id, approval_state) = (Some(id), Some(state));
+    Step { tool, status, approval_id, approval_state, stays_local, summary, error }
 }
 
 impl Agent {
@@ -100,9 +92,7 @@ impl Agent {
             Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.sight()).await {
                 Ok(output) => {
                     conversation.take_in(&output.outside);
-                    let (status, summary) = (StepStatus::Ok, output.summary.clone());
-                    let step =
-                        Step { tool: tool.into(), status, approval_id: None, summary, error: None };
+                    let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
                     Done { step, output: Some(output) }
                 }
                 Err(fault) => failed(fault),

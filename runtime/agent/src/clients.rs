@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use ngari_channel::{Answer, Fault, OrFault};
 use ngari_gate::Class;
+use ngari_messages::ApprovalState;
 use ngari_messages::grants::{Grant, Granted, Protocol, Refusal};
-use ngari_messages::requests::{StepStatus, ToolOutcome};
+use ngari_messages::requests::{Step, StepStatus, ToolOutcome};
 use ngari_messages::tools::{self, Effect, Offer, Parameter};
 
 use crate::calls::step_of;
@@ -90,8 +91,15 @@ fn offers(grant: &Grant) -> Vec<Offer> {
 }
 
 /// The owner's wording names addresses, servers and the command that approves. A client gets none.
-fn for_a_client(status: StepStatus, id: String) -> ToolOutcome {
-    let (text, next_step) = match status {
+fn for_a_client(step: Step) -> ToolOutcome {
+    let (text, next_step) = match step.status {
+        StepStatus::PendingApproval if step.approval_state == Some(ApprovalState::Sending) => {
+            ("it was approved, and is being done", None)
+        }
+        StepStatus::Ok if step.stays_local => (
+            "it was approved, but the mail was not sent, because the node has no mail server",
+            None,
+        ),
         StepStatus::PendingApproval => {
             ("it has not been done, and waits for the owner's approval", None)
         }
@@ -107,10 +115,10 @@ fn for_a_client(status: StepStatus, id: String) -> ToolOutcome {
     };
     let error = next_step.map(|next_step| Fault::new(text, next_step));
     ToolOutcome {
-        status,
+        status: step.status,
         text: capitalised(format!("{text}.")),
         result: None,
-        approval_id: Some(id),
+        approval_id: step.approval_id,
         error,
     }
 }
@@ -128,7 +136,7 @@ impl Agent {
             it.origin.requested_by == grants::identity(grant) && it.created_at >= grant.created_at
         });
         Ok(match own {
-            Some(approval) => Ok(for_a_client(step_of(approval.clone()).status, approval.id)),
+            Some(approval) => Ok(for_a_client(step_of(approval))),
             None => Err(Refusal::Invalid(format!("the grant has no approval with that {POLL_ID}"))),
         })
     }
@@ -164,9 +172,9 @@ impl tools::Serve for Agent {
         let mut conversation = Conversation::under(grant)?;
         let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
         granted!(self.authenticate(&token, Protocol::Mcp).await?);
-        Ok(match done.step.approval_id.clone() {
+        Ok(match done.step.approval_id {
             _ if named(&name).is_none() => Err(Refusal::NotFound),
-            Some(id) => Ok(for_a_client(done.step.status, id)),
+            Some(_) => Ok(for_a_client(done.step)),
             None => Ok(done.into()),
         })
     }

@@ -136,10 +136,8 @@ impl Agent {
     pub(crate) async fn list_handoffs(&self) -> Answer<Vec<Received>> {
         let mut all = self.store.values(&RECEIVED)?;
         all.sort_by_key(|it| std::cmp::Reverse(it.at));
-        for Received { submitted: Submitted { turn, .. }, .. } in &mut all {
-            if turn.state == TurnState::PendingApproval {
-                *turn = self.look_back(&turn.id).await?;
-            }
+        for received in &mut all {
+            self.bring_turn_up_to_date(&mut received.submitted.turn).await?;
         }
         Ok(all)
     }

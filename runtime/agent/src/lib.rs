@@ -32,6 +32,7 @@ mod setbacks;
 mod supplying;
 mod tasks;
 mod tools;
+mod trash;
 mod turn;
 mod visits;
 
@@ -98,8 +99,14 @@ impl Agent {
         let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
         let (approvals, log) = (proposals::Client::default(), log::Client::default());
         let restore = setup.epoch.as_ref().map(|epoch| epoch.hash);
-        let spaces =
-            Spaces::new(store.clone(), vault.clone(), restore, approvals.clone(), log.clone());
+        let spaces = Spaces::new(
+            store.clone(),
+            vault.clone(),
+            setup.state.private("agent").join("trash.reserve"),
+            restore,
+            approvals.clone(),
+            log.clone(),
+        );
         let agent = Arc::new(Self {
             store,
             readings,

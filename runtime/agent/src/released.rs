@@ -1,4 +1,4 @@
-//! Keeps what a person has approved: a memory, an endorsement or a routine.
+//! Carries out what a person has approved: a memory, an endorsement, a routine, or emptying the trash.
 
 use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Fault};
@@ -33,6 +33,10 @@ impl memories::Serve for Agent {
                 format!(
                     "The routine is added. It runs {when}, and each mail will wait for your approval."
                 )
+            }
+            Action::EmptyTrash(purge) => {
+                self.spaces.purge(purge, approval).await?;
+                "What the request named is no longer in the trash. Backups still hold it.".into()
             }
             _ => return Err(Fault::new("that is nothing to keep", "Ask for it again.")),
         }))

@@ -5,10 +5,12 @@ use std::time::Duration;
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor, Fault};
+use ngari_messages::Approval;
 use ngari_messages::grants::{Grant, Issued, Terms};
 use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_messages::market::Offer;
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
+use ngari_messages::trash::{Deletion, RestoreReport, RestoreRequest};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 
 use crate::Agent;
@@ -102,6 +104,18 @@ impl requests::Serve for Agent {
 
     async fn remove_documents(&self, path: String) -> Answer<Vec<String>> {
         self.remove_files(&path).await
+    }
+
+    async fn trash(&self) -> Answer<Vec<Deletion>> {
+        self.spaces.deletions().await
+    }
+
+    async fn restore_document(&self, request: RestoreRequest) -> Answer<RestoreReport> {
+        self.restore_from_trash(request).await
+    }
+
+    async fn empty_trash(&self, id: Option<String>) -> Answer<Approval> {
+        self.propose_emptying(Conversation::of("owner".into())?.origin(), id).await
     }
 
     async fn correct(&self, path: String, correction: Correction, undo: bool) -> Answer<()> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ngari_audit::Entry;
-use ngari_channel::Fault;
+use ngari_channel::{CallError, Fault};
 use ngari_messages::requests::{Event, Step, StepStatus, Turn, TurnState};
 use ngari_report::{Block, Document, one_line};
 use ngari_store::Table;
@@ -66,7 +66,7 @@ impl Agent {
             tracing::error!("{error}");
         }
         let kept = Kept { tainted: turn.tainted, steps: turn.steps.clone() };
-        if turn.state == TurnState::PendingApproval
+        if turn.steps.iter().any(|step| step.approval_id.is_some())
             && let Err(fault) = self.store.put(&WAITING, &turn.id, &kept)
         {
             tracing::error!("{fault}");
@@ -112,11 +112,42 @@ impl Agent {
         Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
     }
 
+    /// Takes all that `turn` says of approvals from their records, as those are now.
+    pub(crate) async fn bring_turn_up_to_date(&self, turn: &mut Turn) -> Result<(), Fault> {
+        if turn.steps.iter().any(|step| step.approval_id.is_some()) {
+            let mut steps = turn.steps.clone();
+            self.bring_up_to_date(&mut steps).await?;
+            turn.catch_up_with(report(turn.id.clone(), turn.tainted, Document::default(), steps));
+        }
+        Ok(())
+    }
+
+    /// The steps of the turn that gave `reply`, if it asked for an approval. Release 0.1.0 kept only
+    /// the reply of a routine's run, in which a waiting step names its approval.
+    pub(crate) fn steps_behind(&self, reply: &str) -> Result<Vec<Step>, Fault> {
+        let is_named =
+            |step: &Step| step.approval_id.as_ref().is_some_and(|id| reply.contains(id.as_str()));
+        let mut turns = self.store.values(&WAITING)?.into_iter().map(|kept| kept.steps);
+        Ok(turns.find(|steps| steps.iter().any(is_named)).unwrap_or_default())
+    }
+
     pub(crate) async fn bring_up_to_date(&self, steps: &mut [Step]) -> Result<(), Fault> {
         for step in steps {
-            if let Some(approval) = step.approval_id.clone() {
-                *step = step_of(self.approvals.look_up(approval).await?);
-            }
+            let Some(id) = step.approval_id.clone() else { continue };
+            *step = match self.approvals.look_up(id.clone()).await {
+                Ok(approval) => step_of(approval),
+                // One record that cannot be read must not take a whole page with it.
+                Err(CallError::Refused(fault)) => Step {
+                    approval_id: Some(id),
+                    error: Some(fault.clone()),
+                    ..Step::new(
+                        &step.tool,
+                        StepStatus::Unknown,
+                        format!("It is unknown what has become of this: {fault}"),
+                    )
+                },
+                Err(unanswered) => return Err(unanswered.into()),
+            };
         }
         Ok(())
     }
@@ -152,13 +183,7 @@ impl Run<'_> {
             } else {
                 let summary =
                     format!("{tool} was not tried, because a step before it did not succeed.");
-                let step = Step {
-                    tool: tool.into(),
-                    status: StepStatus::Skipped,
-                    approval_id: None,
-                    summary,
-                    error: None,
-                };
+                let step = Step::new(tool, StepStatus::Skipped, summary);
                 self.done.push((None, Done { step, output: None }));
             }
         }

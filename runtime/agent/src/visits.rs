@@ -125,6 +125,10 @@ impl visits::Serve for Agent {
         Ok(self.approvals.propose_endorsement(login.origin()?, endorsement).await?)
     }
 
+    async fn empty_trash(&self, login: Login, id: Option<String>) -> Answer<Approval> {
+        self.propose_emptying(login.origin()?, id).await
+    }
+
     async fn is_claimed(&self) -> Answer<bool> {
         self.spaces.is_claimed()
     }

@@ -238,6 +238,9 @@ impl Approvals {
         };
         let outcome = tokio::select! { outcome = deciding => outcome, never = showing => never };
         let words = match outcome {
+            Ok(decision) if decision.approval.is_only_in_the_maildir() => {
+                "Not sent: no mail server is set".into()
+            }
             Ok(decision) => format!("{}: {}", card.title, decision.approval.state.as_str()),
             Err(fault) => format!("Not done: {}", fault.message),
         };

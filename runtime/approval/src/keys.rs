@@ -70,6 +70,7 @@ settings! {
     EngineeringEntrypoints "vault.engineering_entrypoints" "Notes in that folder, with commas";
     EngineeringGuide "vault.engineering_guide" "What an agent says once it has read them";
     ContinuityFolder "vault.continuity_folder" "In it, an agent changes only its own notes";
+    CollaboratorQuota "vault.collaborator_quota" "MiB that one shared folder's collaborators may store; 256 by default";
 }
 
 impl Key {
@@ -127,6 +128,10 @@ impl Key {
             Self::EngineeringFolder | Self::ContinuityFolder => VaultPath::parse(text)
                 .map(|it| it.to_string())
                 .map_err(|_| bad("a folder in the vault", "company/notes")),
+            Self::CollaboratorQuota => text
+                .parse::<std::num::NonZeroU32>()
+                .map(|mebibytes| mebibytes.to_string())
+                .map_err(|_| bad("a whole number of mebibytes above 0", "256 or 1024")),
             Self::EngineeringEntrypoints => {
                 let paths =
                     text.split(',').map(|it| VaultPath::parse(it.trim()).map(|it| it.to_string()));

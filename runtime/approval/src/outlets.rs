@@ -69,9 +69,12 @@ impl Approvals {
             }
             Ok(Action::Somewhere(errand)) => self.run_errand(errand, (id, digest, frozen)).await,
             Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
-            Ok(Action::SaveMemory(_) | Action::Endorse(_) | Action::AddRoutine(_)) => {
-                self.memories.remember(id, digest, frozen).await
-            }
+            Ok(
+                Action::SaveMemory(_)
+                | Action::Endorse(_)
+                | Action::AddRoutine(_)
+                | Action::EmptyTrash(_),
+            ) => self.memories.remember(id, digest, frozen).await,
             Ok(Action::ChangeSetting(change)) => {
                 here(self.store_approved(vec![change], held).await)
             }

@@ -5,7 +5,8 @@ use ngari_channel::{Answer, Fault};
 use ngari_messages::peers::Peer;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
 use ngari_messages::somewhere::Errand;
-use ngari_messages::vault::Rules;
+use ngari_messages::trash::Purge;
+use ngari_messages::vault::{Rules, USUAL_QUOTA_MIB};
 use ngari_messages::{
     Action, Address, Approval, Endorsement, Mail, NewGrant, NewMemory, NewRoutine, Route,
 };
@@ -60,6 +61,10 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, self.errand(errand)?).await
     }
 
+    async fn propose_purge(&self, origin: Origin, purge: Purge) -> Answer<Approval> {
+        self.enqueue(origin, Action::EmptyTrash(purge)).await
+    }
+
     async fn has_joined(&self) -> Answer<bool> {
         Ok(self.gateway()?.is_some())
     }
@@ -74,7 +79,9 @@ impl proposals::Serve for Approvals {
 
     async fn vault_rules(&self) -> Answer<Rules> {
         let entrypoints = self.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
+        let quota = self.setting(Key::CollaboratorQuota)?.and_then(|text| text.parse().ok());
         Ok(Rules {
+            collaborator_quota_bytes: quota.unwrap_or(USUAL_QUOTA_MIB) << 20,
             base: self.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
             agents_may_write_raw: self.setting(Key::RawMarkdown)?.is_some_and(|it| it == "true"),
             publishing_guide: self.setting(Key::PublishingGuide)?,

@@ -135,8 +135,11 @@ impl Ticket {
     }
 
     pub(crate) fn has_left_the_box(&self) -> bool {
-        self.state() == ApprovalState::Done
-            && !matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
+        self.state() == ApprovalState::Done && !self.stays_local()
+    }
+
+    fn stays_local(&self) -> bool {
+        matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -189,7 +192,9 @@ impl Ticket {
         };
         let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
         let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
-        let arguments = [("way", way), ("grant", grant)].into_iter();
+        let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
+        let route = is_in_the_maildir.then(|| Value::public("maildir"));
+        let arguments = [("way", way), ("grant", grant), ("route", route)].into_iter();
         Entry {
             arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
             identity: by.map(String::from),
@@ -242,6 +247,7 @@ impl Ticket {
             first_time: false,
             has_code: false,
             via,
+            stays_local: self.stays_local(),
             subject,
             attachments: match &frozen {
                 Some(Action::SendEmail(mail)) => {
@@ -263,6 +269,7 @@ impl Ticket {
                     Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
                 }
                 Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
+                Some(Action::EmptyTrash(purge)) => Some(printable(&purge.listing)),
                 Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
                 _ => None,
             },

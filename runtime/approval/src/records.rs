@@ -42,6 +42,7 @@ pub(crate) fn requested(entry: Entry, action: &Action) -> Entry {
         }
         Action::AddRoutine(it) => entry.with("request", Value::private(&it.text)),
         Action::Endorse(it) => entry.with("memory", Value::public(&it.memory)),
+        Action::EmptyTrash(it) => entry.with("files", Value::public(it.files)),
         Action::Enrol(_) | Action::Permit(_) => entry,
     }
 }

@@ -7,7 +7,7 @@ use ngari_messages::somewhere::{Errand, Kind, credits};
 use ngari_messages::{
     Action, Deed, Endorsement, Enrolment, NewGrant, NewRoutine, Route, SettingChange,
 };
-use ngari_report::one_line;
+use ngari_report::{counted, one_line};
 use ngari_somewhere::Id;
 use serde::{Deserialize, Serialize};
 
@@ -123,6 +123,14 @@ impl Heading {
             Action::Endorse(Endorsement { text, .. }) => {
                 let more = if text.chars().count() > 200 { "…" } else { "" };
                 request("endorse_memory", &format!("trust the memory \"{text:.200}{more}\""))
+            }
+            Action::EmptyTrash(purge) => {
+                let (items, files) =
+                    (counted(purge.ids.len(), "item"), counted(purge.files, "file"));
+                request(
+                    "empty_trash",
+                    &format!("delete {items} in the trash for good, with {files}"),
+                )
             }
             Action::Enrol(change) => enrolment(change),
             Action::Permit(deed) => permit(*deed),

@@ -65,6 +65,9 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
             post(add_document).get(async |node: Node| answer(node.agent.documents().await)),
         )
         .route("/documents/remove", with_text!(agent.remove_documents))
+        .route("/documents/trash", get(async |node: Node| answer(node.agent.trash().await)))
+        .route("/documents/restore", with_json!(agent.restore_document))
+        .route("/documents/empty-trash", with_json!(agent.empty_trash))
         .route("/invoices/correct", post(correct))
         .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
         .route("/memories/endorse", with_text!(agent.endorse))

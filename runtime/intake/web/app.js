@@ -20,6 +20,7 @@ import { security } from "./pages/security.js";
 import { setup } from "./pages/setup.js";
 import { somewhere } from "./pages/somewhere.js";
 import { source } from "./pages/source.js";
+import { trash } from "./pages/trash.js";
 import { upkeep } from "./pages/upkeep.js";
 import { vault } from "./pages/vault.js";
 import { notice } from "./parts.js";
@@ -36,6 +37,7 @@ const PAGES = {
   "/vault/note": note,
   "/vault/file": source,
   "/vault/memories": memories,
+  "/vault/trash": trash,
   "/activity": activity,
   "/agents": agents,
   "/agents/somewhere": somewhere,

@@ -4,7 +4,8 @@ import { call } from "./api.js";
 import { decide, showReceipt } from "./approval.js";
 import { h } from "./dom.js";
 import { action } from "./forms.js";
-import { hint, saveFile, sourceLink, state, table, trouble } from "./parts.js";
+import { hint, saveFile, sourceLink, table, trouble } from "./parts.js";
+import { stepBadge } from "./progress.js";
 import { TOOLS, advice, prose } from "./words.js";
 
 /** @type {(block: Block) => Part} */
@@ -27,15 +28,16 @@ function block({ heading, paragraph, list, table: grid, file }) {
 }
 
 /** @type {(step: Step) => HTMLElement} */
-export function step({ tool, status, summary, approval_id: id, error }) {
+export function step(reported) {
+  const { tool, approval_state, summary, approval_id: id, error } = reported;
   const review = async () => id && decide(await call("approval", { id }));
   const next =
-    status === "pending_approval"
+    approval_state === "pending"
       ? action("button.primary", "Review and approve", review)
       : id && action("button", "Receipt", () => showReceipt(id));
   return h(
     "li",
-    h("div.row", state(status), h("strong", TOOLS[tool] ?? tool)),
+    h("div.row", stepBadge(reported), h("strong", TOOLS[tool] ?? tool)),
     h("p.hint", prose(summary + advice(summary, error))),
     next && h("div.row", next),
   );

@@ -1,10 +1,14 @@
 // Forms and buttons that do one thing at a time, say why it failed, and keep what was typed.
 
+import { Fault } from "./api.js";
 import { fill, h } from "./dom.js";
-import { trouble } from "./parts.js";
+import { notice, trouble } from "./parts.js";
 
 /** Thrown where a person has backed out, which needs no message. */
 export const CANCELLED = Symbol("cancelled");
+
+/** The code of a fault which says that a person did not approve a change. */
+export const DECLINED = "DECLINED";
 
 let fields = 0;
 
@@ -101,7 +105,8 @@ export function form(submit, content, draft) {
     try {
       await submit(Object.fromEntries(all), element);
     } catch (error) {
-      if (kept && !sessionStorage.getItem(key)) sessionStorage.setItem(key, kept);
+      const isDeclined = error instanceof Fault && error.code === DECLINED;
+      if (kept && !isDeclined && !sessionStorage.getItem(key)) sessionStorage.setItem(key, kept);
       throw error;
     }
   };
@@ -119,3 +124,70 @@ const TYPED = "textarea, select, input:not([type=password], [type=checkbox], [ty
 
 /** @type {(draft?: string) => void} */
 export const dropDraft = (draft) => sessionStorage.removeItem(`draft ${draft}`);
+
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
+
+/** @type {(element: HTMLFormElement) => Control[]} */
+const controlsOf = (element) => Array.from(element.querySelectorAll(TYPED));
+
+/** @type {(control: Control) => string} */
+function savedValue(control) {
+  if (!(control instanceof HTMLSelectElement)) return control.defaultValue;
+  const options = [...control.options];
+  return (options.find((option) => option.defaultSelected) ?? options[0])?.value ?? "";
+}
+
+/**
+ * For a form that stays on the page once the box has stored what it holds.
+ * @type {(element: HTMLFormElement) => void}
+ */
+export function markSaved(element) {
+  for (const control of controlsOf(element)) {
+    const { value } = control;
+    if (control instanceof HTMLSelectElement) {
+      for (const option of control.options) option.defaultSelected = option.value === value;
+    } else {
+      control.defaultValue = value;
+    }
+  }
+  element.dispatchEvent(new Event("change"));
+}
+
+/**
+ * A form that shows what the box has stored. While it holds anything else, it says so. A change
+ * that is declined is taken back.
+ * @type {typeof form}
+ */
+export function savedForm(submit, content, draft) {
+  const unsaved = h("div", { role: "status" });
+  const takeBack = () => {
+    dropDraft(draft);
+    element.reset();
+    show();
+  };
+  const warning = notice(
+    "warn",
+    h("p", h("strong", "Not saved."), " The box does not use what you have typed here."),
+    h("div.row", action("button", "Show what is saved", takeBack)),
+  );
+  const show = () => {
+    const differs = controlsOf(element).some((control) => control.value !== savedValue(control));
+    if (differs !== unsaved.contains(warning)) fill(unsaved, differs && warning);
+  };
+  const element = form(
+    async (...given) => {
+      try {
+        await submit(...given);
+      } catch (error) {
+        if (error instanceof Fault && error.code === DECLINED) takeBack();
+        throw error;
+      }
+    },
+    [content, unsaved],
+    draft,
+  );
+  element.addEventListener("input", show);
+  element.addEventListener("change", show);
+  show();
+  return element;
+}

@@ -1,7 +1,7 @@
 // The pieces that pages are made of.
 
 import { Fault, address } from "./api.js";
-import { decoded, h, save } from "./dom.js";
+import { decoded, fill, h, save } from "./dom.js";
 import { capital, prose, sentence } from "./words.js";
 
 /** @type {(title: string, ...actions: Part[]) => Part} */
@@ -72,6 +72,24 @@ export function item(title, detail, ...actions) {
 /** @type {(items: Part[], otherwise?: string) => Part} */
 export const list = (items, otherwise) =>
   items.length ? h("ul.items", items) : otherwise && hint(otherwise);
+
+/** More rows than this are drawn when they are asked for. */
+const AT_ONCE = 200;
+
+/** @type {(rows: (() => Part)[]) => HTMLElement} */
+export function longList(rows) {
+  const element = h("div.stack");
+  /** @type {(most: number) => void} */
+  const draw = (most) =>
+    fill(
+      element,
+      list(rows.slice(0, most).map((row) => row())),
+      rows.length > most &&
+        h("button", { type: "button", onclick: () => draw(Infinity) }, `Show all ${rows.length}`),
+    );
+  draw(AT_ONCE);
+  return element;
+}
 
 /**
  * What is too wide for a phone scrolls by itself, by keyboard too.

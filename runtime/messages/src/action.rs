@@ -23,6 +23,7 @@ pub enum Action {
     /// From the console or under `approval.button_only`, as is the next.
     AddPeer(Peer),
     AddGrant(NewGrant),
+    EmptyTrash(crate::trash::Purge),
     /// Only from the console, as are the rest. They are made in their order.
     ChangeSettings(Vec<SettingChange>),
     AddRoutine(NewRoutine),

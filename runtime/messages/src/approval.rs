@@ -25,6 +25,9 @@ pub struct Approval {
     pub has_code: bool,
     /// The server or folder that the mail goes to.
     pub via: String,
+    /// It is a mail for the Maildir, so even once it is done, nobody has received it.
+    #[serde(default)]
+    pub stays_local: bool,
     /// A mail's, or else what the action is.
     pub subject: String,
     /// The text part. It is forgotten once the approval is settled.
@@ -43,6 +46,13 @@ pub struct Approval {
     /// A peer's, once it has verified.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
+}
+
+impl Approval {
+    /// It is done, and yet the mail has not been sent.
+    pub fn is_only_in_the_maildir(&self) -> bool {
+        self.state == ApprovalState::Done && self.stays_local
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::requests::{Turn, TurnState};
+use crate::requests::{Step, Turn, TurnState};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listed {
@@ -54,6 +54,8 @@ pub struct RoutineRun {
     pub at: Timestamp,
     pub state: TurnState,
     pub reply: String,
+    #[serde(default)]
+    pub steps: Vec<Step>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -35,6 +35,7 @@ pub mod status;
 pub mod stores;
 pub mod tasks;
 pub mod tools;
+pub mod trash;
 pub mod vault;
 pub mod visits;
 

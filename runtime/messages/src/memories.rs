@@ -1,4 +1,4 @@
-//! `approval` to `agent`: keep a memory, an endorsement or a routine that a person has approved.
+//! `approval` to `agent`: carry out what a person has approved, such as a memory or a routine.
 
 use ngari_audit::Hash;
 
@@ -7,5 +7,5 @@ use crate::{Frozen, MIB};
 
 ngari_channel::protocol! {
     peer "the agent", limit MIB;
-    fn remember(approval: String, digest: Hash, action: Frozen) -> Delivery, within 60;
+    fn remember(approval: String, digest: Hash, action: Frozen) -> Delivery, within 600;
 }

@@ -18,6 +18,7 @@ ngari_channel::protocol! {
     fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
     fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
     fn propose_errand(origin: Origin, errand: crate::somewhere::Errand) -> Approval, within 60;
+    fn propose_purge(origin: Origin, purge: crate::trash::Purge) -> Approval, within 60;
     /// Whether the participant runs.
     fn has_joined() -> bool, within 30;
     /// Those that count.

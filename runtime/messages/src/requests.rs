@@ -1,13 +1,15 @@
 //! `intake` to `agent`: what the owner's commands ask for.
 
 use ngari_channel::{Descriptor, Fault};
+use ngari_report::printable;
 use ngari_terms::Correction;
 use serde::{Deserialize, Serialize};
 
-use crate::MIB;
 use crate::grants::{Grant, Issued, Terms};
 use crate::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use crate::market::Offer;
+use crate::trash::{Deletion, RestoreReport, RestoreRequest};
+use crate::{Approval, ApprovalState, MIB};
 
 /// The largest document that the node takes.
 pub const DOCUMENT_BYTES: u64 = 64 << 20;
@@ -29,6 +31,11 @@ ngari_channel::protocol! {
     fn documents() -> Vec<Listed>, within 3600;
     /// A file, or all under a folder. It answers with their paths.
     fn remove_documents(path: String) -> Vec<String>, within 600;
+    /// The latest first.
+    fn trash() -> Vec<Deletion>, within 600;
+    fn restore_document(request: RestoreRequest) -> RestoreReport, within 3600;
+    /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
+    fn empty_trash(id: Option<String>) -> Approval, within 600;
     /// With `undo`, the one at that place is taken back.
     fn correct(path: String, correction: Correction, undo: bool) -> (), within 600;
     fn memories() -> Vec<Memory>, within 60;
@@ -80,6 +87,27 @@ pub struct Turn {
     pub error: Option<Fault>,
 }
 
+impl Turn {
+    /// Takes over how its steps stand from `now`, a later report of them. The results that its own
+    /// reply shows stay.
+    pub fn catch_up_with(&mut self, now: Self) {
+        for (before, after) in self.steps.iter().zip(&now.steps) {
+            let (before, after) = (printable(&before.summary), printable(&after.summary));
+            // The steps stand at the end, after results that may quote anything.
+            match self.reply.rfind(&before) {
+                Some(start) => self.reply.replace_range(start..start + before.len(), &after),
+                None => {
+                    self.reply.clone_from(&now.reply);
+                    break;
+                }
+            }
+        }
+        self.state = now.state;
+        self.steps = now.steps;
+        self.error = now.error;
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TurnState {
@@ -105,10 +133,31 @@ pub struct Step {
     pub tool: String,
     pub status: StepStatus,
     pub approval_id: Option<String>,
+    /// It tells one that is being carried out from one that waits, which `status` does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval_state: Option<ApprovalState>,
+    /// It is a mail for the Maildir, so even once it is done, nobody has received it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stays_local: bool,
     /// What happened, in the runtime's words.
     pub summary: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+}
+
+impl Step {
+    /// One that has no approval and no error.
+    pub fn new(tool: &str, status: StepStatus, summary: String) -> Self {
+        Self {
+            tool: tool.into(),
+            status,
+            approval_id: None,
+            approval_state: None,
+            stays_local: false,
+            summary,
+            error: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,6 +17,8 @@ use crate::MIB;
 /// The largest note that can be written.
 pub const NOTE_BYTES: usize = MIB;
 pub const PDF_BYTES: usize = 32 * MIB;
+/// What the collaborators of one shared space may store, unless the owner sets another quota.
+pub const USUAL_QUOTA_MIB: u64 = 256;
 pub const SESSION_DAYS: i64 = 7;
 /// Of a shared space or a read-only link.
 pub const USUAL_DAYS: i64 = 7;
@@ -185,6 +187,8 @@ pub struct Rules {
     pub engineering_entrypoints: Vec<String>,
     pub engineering_guide: Option<String>,
     pub continuity_folder: Option<String>,
+    /// How much the collaborators of one shared space may store.
+    pub collaborator_quota_bytes: u64,
 }
 
 impl Rules {

@@ -31,6 +31,8 @@ ngari_channel::protocol! {
     fn add_grant(login: Login, terms: Terms) -> Issued, within 60;
     fn add_routine(login: Login, text: String) -> Approval, within 3600;
     fn endorse(login: Login, memory: String) -> Approval, within 60;
+    /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
+    fn empty_trash(login: Login, id: Option<String>) -> Approval, within 600;
     fn is_claimed() -> bool, within 30;
     fn is_the_password(text: String) -> bool, within 60;
 }

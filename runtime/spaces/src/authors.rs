@@ -15,28 +15,29 @@ use crate::refusal::Outcome;
 use crate::request::Request;
 use crate::{Spaces, aside};
 
-const BY_PATH: Table<Label> = Table::new("vault authors");
+pub(crate) const BY_PATH: Table<Label> = Table::new("vault authors");
 const BY_DIGEST: Table<()> = Table::new("vault untrusted");
 
-#[derive(Serialize, Deserialize)]
-struct Label {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Label {
     author: String,
     /// The SHA-256 of what an agent last wrote there.
     digest: Option<String>,
 }
 
+impl Label {
+    pub(crate) fn of_an_unknown_author() -> Self {
+        Self { author: "unknown".into(), digest: None }
+    }
+}
+
 impl Spaces {
-    pub(crate) fn author_of(&self, path: &str) -> Result<Option<String>, Fault> {
-        Ok(self.store.get(&BY_PATH, path)?.map(|label| label.author))
+    pub(crate) fn label_of(&self, path: &str) -> Result<Option<Label>, Fault> {
+        self.store.get(&BY_PATH, path)
     }
 
-    /// Whether the file with that digest is just as an agent left it at that path.
-    pub(crate) fn is_only_an_agents(&self, path: &str, digest: &str) -> Result<bool, Fault> {
-        Ok(self
-            .store
-            .get(&BY_PATH, path)?
-            .and_then(|label| label.digest)
-            .is_some_and(|it| it == digest))
+    pub(crate) fn author_of(&self, path: &str) -> Result<Option<String>, Fault> {
+        Ok(self.label_of(path)?.map(|label| label.author))
     }
 
     /// Before the file is written, so that no crash leaves it without. A move gives no digest.

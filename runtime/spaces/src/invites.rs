@@ -3,9 +3,10 @@
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Hash;
 use ngari_messages::vault::Reply;
+use ngari_notes::is_beneath;
 use ring::hmac;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
 use crate::Spaces;
@@ -126,11 +127,31 @@ impl Spaces {
         Ok(self.live_secrets().await?.into_iter().filter(is_one).collect())
     }
 
-    /// It takes the place of the last, once it holds.
+    /// The links of other spaces that also open this space's folder. A new link ends none of them.
+    async fn other_links_to(&self, space: &Space) -> Outcome<Vec<Value>> {
+        let mut links = Vec::new();
+        for (_, Secret { purpose, lease }) in self.live_secrets().await? {
+            let Purpose::ReadLink { space: id, .. } = purpose else { continue };
+            let Some(other) = self.space(&id).await? else { continue };
+            let works = lease.state == State::Active && other.lease.state == State::Active;
+            let opens_it = other.root == space.root || is_beneath(&space.root, &other.root);
+            if other.id != space.id && works && opens_it {
+                links.push(json!({
+                    "sharedSpaceId": other.id,
+                    "rootPath": other.root,
+                    "expiresAt": iso(lease.expires_at),
+                }));
+            }
+        }
+        Ok(links)
+    }
+
+    /// It takes the place of its own space's last link, once it holds.
     pub(crate) async fn issue_read_link(&self, request: &Request) -> Outcome {
         request.fields::<serde::de::IgnoredAny>()?;
         let (count, space) =
             (parse_days(&request.input["durationDays"])?, self.open_space(request).await?);
+        let other_links = self.other_links_to(&space).await?;
         let until = space.lease.expires_at.min(Timestamp::now() + days(count));
         let words =
             format!("anyone with it reads {} until {}", space.root, until.strftime("%Y-%m-%d"));
@@ -138,6 +159,7 @@ impl Spaces {
         lease.expires_at = until;
         self.log.append(leased(space.entry("read_link_issued", &request.who.id), &lease)).await?;
         let (earlier, secret) = (self.read_links_of(&space.id).await?, draw()?);
+        let replaces_a_link = earlier.iter().any(|(_, link)| link.lease.awaited().is_none());
         let stays_for_now =
             |it: &(String, Secret)| lease.awaited().is_some() && it.1.lease.awaited().is_none();
         let (staying, earlier): (Vec<_>, Vec<_>) = earlier.into_iter().partition(stays_for_now);
@@ -155,6 +177,7 @@ impl Spaces {
             "sharedSpaceId": space.id, "rootPath": space.root, "permission": "read",
             "shareUrl": format!("{}/?{query}", request.rules.base),
             "durationDays": count, "expiresAt": iso(link.lease.expires_at),
+            "replacesEarlierLink": replaces_a_link, "otherReadLinks": other_links,
         });
         Ok(granted(201, body, link.lease.awaited().or(space.lease.awaited())))
     }

@@ -11,16 +11,19 @@ mod lease;
 mod password;
 mod pdfs;
 mod principal;
+mod quota;
 mod reads;
 mod refusal;
 mod request;
 mod secrets;
 mod sharing;
 mod shelf;
+mod trash;
 mod uses;
 mod writes;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -38,6 +41,7 @@ use principal::{Principal, Role};
 use refusal::{Outcome, Refusal};
 use request::Request;
 use shelf::Shelf;
+use trash::Trash;
 pub use uses::{last_use, note_use};
 
 /// A minute's refusals that get a record each. The rest are counted.
@@ -48,6 +52,8 @@ const CHANGES_A_MINUTE: u32 = 600;
 pub struct Spaces {
     store: Arc<Store>,
     vault: Arc<Vault>,
+    trash: Trash,
+    quota: quota::Quota,
     /// The last restore.
     epoch: Option<Hash>,
     approvals: proposals::Client,
@@ -78,15 +84,28 @@ impl vault::Serve for Spaces {
 }
 
 impl Spaces {
+    /// `trash_reserve` is a file outside the vault, which holds room for deleting on a full disk.
     pub fn new(
         store: Arc<Store>,
         vault: Arc<Vault>,
+        trash_reserve: PathBuf,
         epoch: Option<Hash>,
         approvals: proposals::Client,
         log: log::Client,
     ) -> Self {
-        let (shelf, guesses, allowances, refused) = Default::default();
-        Self { store, vault, epoch, approvals, log, shelf, guesses, allowances, refused }
+        Self {
+            trash: Trash::new(store.clone(), vault.clone(), trash_reserve),
+            quota: Default::default(),
+            store,
+            vault,
+            epoch,
+            approvals,
+            log,
+            shelf: Default::default(),
+            guesses: Default::default(),
+            allowances: Default::default(),
+            refused: Default::default(),
+        }
     }
 
     /// `caller` is set once it is known.

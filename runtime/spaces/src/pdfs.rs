@@ -17,20 +17,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::principal::{Principal, Role};
+use crate::quota::file_cost;
 use crate::refusal::{Outcome, Refusal};
 use crate::request::Request;
 use crate::{Spaces, aside};
 
-const VERSIONS: Table<Vec<Version>> = Table::new("vault pdfs");
+pub(crate) const VERSIONS: Table<Vec<Version>> = Table::new("vault pdfs");
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Version {
-    version: u32,
-    sha256: String,
-    size: u64,
+pub(crate) struct Version {
+    pub(crate) version: u32,
+    pub(crate) sha256: String,
+    pub(crate) size: u64,
     /// Nothing for one that was put there on the disk.
     #[serde(rename = "uploadedAt")]
-    uploaded_at: Option<Timestamp>,
+    pub(crate) uploaded_at: Option<Timestamp>,
 }
 
 struct History {
@@ -137,8 +138,10 @@ impl Spaces {
         if history.last() > 0 {
             self.may_change(request, history.path.as_str())?;
         }
-        self.keep_last(&mut history).await?;
         let (version, mut file) = measured(file, history.last() + 1).await?;
+        // It is stored twice: as a version, and as the file in the vault.
+        self.charge(request, &history.path, 2 * file_cost(version.size)).await?;
+        self.keep_last(&mut history).await?;
         if request.who.is_agent() {
             self.label(history.path.as_str(), Some(&version.sha256), &request.who.id)?;
         }

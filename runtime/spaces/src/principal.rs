@@ -33,11 +33,13 @@ pub(crate) struct Principal {
     access: Access,
     /// When its space was made.
     pub(crate) since: Option<Timestamp>,
+    /// The id of that space.
+    space: Option<String>,
 }
 
 impl Principal {
     fn of_the_vault(id: &str, role: Role, access: Access) -> Self {
-        Self { id: id.into(), role, root: String::new(), access, since: None }
+        Self { id: id.into(), role, root: String::new(), access, since: None, space: None }
     }
 
     pub(crate) fn stranger() -> Self {
@@ -46,6 +48,11 @@ impl Principal {
 
     pub(crate) fn is_agent(&self) -> bool {
         matches!(self.role, Role::OwnersAgent | Role::Connected | Role::Collaborator)
+    }
+
+    /// The space whose quota its changes count against. Only a collaborator has one.
+    pub(crate) fn quota_space(&self) -> Option<&str> {
+        self.space.as_deref().filter(|_| self.role == Role::Collaborator)
     }
 
     fn is_owner(&self) -> bool {
@@ -129,6 +136,7 @@ impl Spaces {
         let space = space.ok_or_else(Refusal::unauthorized)?;
         note_use(&self.store, &space.id);
         let access = if role == Role::Visitor { Access::Read } else { space.access };
-        Ok(Principal { id, role, root: space.root, access, since: Some(space.lease.created_at) })
+        let since = Some(space.lease.created_at);
+        Ok(Principal { id, role, root: space.root, access, since, space: Some(space.id) })
     }
 }

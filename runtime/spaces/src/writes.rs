@@ -1,10 +1,9 @@
 //! Changes to notes and folders, each between two records in the audit log.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value as Logged};
-use ngari_channel::OrFault;
 use ngari_messages::vault::{NOTE_BYTES, encoded};
 use ngari_notes::{Document, Index, Note, PUBLISHER, Stamps};
 use ngari_vault::{Kind, Vault, VaultPath};
@@ -12,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::principal::Role;
+use crate::quota::{deletion_cost, file_cost};
 use crate::reads::with_note;
 use crate::refusal::{Outcome, Refusal};
 use crate::request::{Request, built, iso};
@@ -140,6 +140,9 @@ impl Spaces {
 
     pub(crate) async fn create_folder(&self, request: &Request) -> Outcome {
         let path = request.path()?;
+        if matches!(self.vault.kind(&path), Ok(None)) {
+            self.charge(request, &path, file_cost(0)).await?;
+        }
         let is_new =
             self.change(request, &path, None, |vault, path| vault.make_folder(path)).await?;
         Ok(built(
@@ -154,7 +157,11 @@ impl Spaces {
         if shelf.kind(path.as_str()) != Some(Kind::Folder) {
             return Err(request.missing("Folder"));
         }
-        self.change(request, &path, None, |vault, path| vault.remove_folder(path)).await?;
+        let of_disk = |error| Refusal::of_disk(&error, path.as_str());
+        if !self.vault.names_in(&path).map_err(of_disk)?.is_empty() {
+            return Err(of_disk(ErrorKind::DirectoryNotEmpty.into()));
+        }
+        self.move_to_trash(request, &path).await?;
         Ok(built(200, json!({ "deleted": true, "folder": { "path": path.as_str() } })))
     }
 
@@ -173,31 +180,29 @@ impl Spaces {
                 "Delete some.",
             ));
         }
-        let (replace, content) = (shelf.kind(path.as_str()).is_some(), Logged::private(&text));
+        let replace = shelf.kind(path.as_str()).is_some();
+        let for_the_old_text = if replace { deletion_cost(path) } else { 0 };
+        self.charge(request, path, file_cost(text.len() as u64) + for_the_old_text).await?;
+        let about = Some(("content", Logged::private(&text)));
+        // The old text goes to the trash with the label that it has now.
+        let earlier_label = self.label_of(path.as_str())?;
         if request.who.is_agent() {
             self.label(path.as_str(), Some(&Note::revision_of(text.as_bytes())), &request.who.id)?;
         } else if !replace {
             self.unlabel(path.as_str())?;
         }
-        let write =
-            move |vault: &Vault, path: &VaultPath| vault.write(path, &mut text.as_bytes(), replace);
-        self.change(request, path, Some(("content", content)), write).await
+        let (trash, by) = (self.trash.clone(), request.who.id.clone());
+        let write = move |vault: &Vault, path: &VaultPath| match replace {
+            true => trash.replace(path, earlier_label, &mut text.as_bytes(), &by),
+            false => vault.write(path, &mut text.as_bytes(), false),
+        };
+        self.change(request, path, about, write).await
     }
 
-    /// No agent can destroy what a person wrote: a copy goes to the trash first.
-    async fn set_aside(&self, request: &Request, path: &VaultPath, note: &Note) -> Outcome<()> {
-        if request.who.is_agent() && !self.is_only_an_agents(path.as_str(), &note.revision)? {
-            let (vault, path) = (self.vault.clone(), path.clone());
-            let copy = path.in_trash(&format!(
-                "{}-{:.8}",
-                Timestamp::now().strftime("%Y-%m-%d"),
-                note.revision
-            ));
-            aside(move || vault.write(&copy, &mut vault.read(&path)?, true))
-                .await?
-                .cannot("keep a copy")?;
-        }
-        Ok(())
+    async fn move_to_trash(&self, request: &Request, path: &VaultPath) -> Outcome<()> {
+        self.charge_deletion(request, path)?;
+        let (trash, by) = (self.trash.clone(), request.who.id.clone());
+        self.change(request, path, None, move |_, path| trash.discard(path, &by)).await
     }
 
     /// As it is read back from the disk.
@@ -275,7 +280,6 @@ impl Spaces {
         let note = self.target(request, index, &path)?;
         let mut beside = preconditions(request, note, content_hash)?;
         let text = markdown(request, &path, Some(note))?;
-        self.set_aside(request, &path, note).await?;
         self.store_note(request, shelf, &path, text).await?;
         beside["updated"] = true.into();
         self.written(200, request, shelf, &path, beside).await
@@ -294,6 +298,11 @@ impl Spaces {
                 to.as_str(),
             ));
         }
+        let size = match shelf.kind(from.as_str()) {
+            Some(Kind::File(stamp)) => stamp.size,
+            _ => 0,
+        };
+        self.charge(request, &to, file_cost(size)).await?;
         // A name is text too, so an agent that gives one has had a hand in the note.
         match request
             .who
@@ -319,9 +328,7 @@ impl Spaces {
         if !request.text("ifMatch")?.is_empty() || !request.text("expectedRevision")?.is_empty() {
             preconditions(request, note, String::new())?;
         }
-        self.set_aside(request, &path, note).await?;
-        self.change(request, &path, None, |vault, path| vault.remove_file(path)).await?;
-        self.unlabel(path.as_str())?;
+        self.move_to_trash(request, &path).await?;
         Ok(built(200, json!({ "deleted": true, "note": { "relPath": path.as_str() } })))
     }
 }

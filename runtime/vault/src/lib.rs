@@ -3,6 +3,7 @@
 mod beneath;
 mod follow;
 mod path;
+mod trash;
 mod watch;
 
 use std::fs::{self, File};
@@ -10,12 +11,12 @@ use std::io::{self, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::AtFlags;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub use follow::{Follower, Kind};
 pub use path::{PathError, VaultPath};
+pub use trash::{DeletionId, Return};
 
 /// Files being written start with this, which also hides them.
 const INCOMING: &str = ".ngari-incoming";
@@ -65,10 +66,16 @@ impl Vault {
 
     /// With the folders that this leaves empty.
     pub fn remove(&self, path: &VaultPath) -> io::Result<()> {
-        self.remove_file(path)?;
-        let mut folders = path.as_str().rmatch_indices('/').map(|(end, _)| &path.as_str()[..end]);
-        let _ = folders.try_for_each(|folder| self.unlink(folder, AtFlags::REMOVEDIR));
-        Ok(())
+        self.remove_file(path).map(|()| self.remove_empty_parents(path))
+    }
+
+    /// Removes the folders above `path`, as far up as they are empty.
+    pub fn remove_empty_parents(&self, path: &VaultPath) {
+        for folder in path.parents() {
+            if self.remove_folder(&folder).is_err() {
+                break;
+            }
+        }
     }
 
     /// Whether a walk might find something else than the last one did.

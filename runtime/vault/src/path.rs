@@ -49,9 +49,26 @@ impl VaultPath {
         Self(format!(".versions/{}-{number}", hex::encode(Sha256::digest(&self.0))))
     }
 
-    /// Where a copy of it is set aside. `folder` is one name.
-    pub fn in_trash(&self, folder: &str) -> Self {
-        Self(format!(".trash/{folder}/{}", self.0))
+    /// For the node's own hidden places, which no caller's text can name.
+    pub(crate) fn unchecked(text: String) -> Self {
+        Self(text)
+    }
+
+    pub(crate) fn child(&self, name: &str) -> Self {
+        Self(format!("{self}/{name}"))
+    }
+
+    /// The folders that hold it, the nearest first. The vault's root is not among them.
+    pub fn parents(&self) -> impl Iterator<Item = Self> {
+        self.0.rmatch_indices('/').map(|(end, _)| Self(self.0[..end].into()))
+    }
+
+    /// Its path once `from`, which is this path or a folder above it, has been renamed to `to`.
+    pub fn moved(&self, from: &Self, to: &Self) -> Self {
+        match self.0.strip_prefix(from.as_str()) {
+            Some(rest) => Self(format!("{to}{rest}")),
+            None => self.clone(),
+        }
     }
 
     /// `a.csv` becomes `a (2).csv`.

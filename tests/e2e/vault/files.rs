@@ -83,7 +83,7 @@ fn nothing_that_is_stored_runs_as_the_console() {
 }
 
 #[test]
-fn a_note_and_a_pdf_are_taken_up_to_their_limits_and_a_removed_pdf_leaves_no_version() {
+fn a_note_and_a_pdf_are_taken_up_to_their_limits_and_a_removed_pdf_takes_its_versions_along() {
     let node = with_notes();
     let agent = node.connected_agent();
     assert_eq!(agent.create("large.md", &"\"".repeat((1 << 20) - 400)).status, 201);
@@ -143,7 +143,7 @@ fn a_collaborator_destroys_nothing_that_a_person_wrote() {
     let trash =
         node.snapshot().into_iter().filter(|it| it.0.starts_with(node.path("state/vault/.trash")));
     let kept = Vec::from_iter(trash.filter_map(|it| it.1));
-    assert!(kept.len() == 2 && kept.contains(&text.into()));
+    assert!(kept.contains(&text.into()) && kept.iter().any(|it| it.starts_with(b"# Plan")));
 }
 
 #[test]

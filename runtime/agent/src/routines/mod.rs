@@ -80,7 +80,25 @@ pub(crate) fn is_routine(text: &str) -> bool {
 impl Agent {
     pub(crate) async fn list_routines(&self) -> Result<Vec<Routine>, Fault> {
         let (zone, _) = self.preferences().await?;
-        Ok(self.store.all(&ROUTINES)?.into_iter().map(|(_, kept)| kept.shown(&zone)).collect())
+        let mut routines = Vec::new();
+        for kept in self.store.values(&ROUTINES)? {
+            routines.push(self.with_its_last_run_as_it_stands(kept.shown(&zone)).await?);
+        }
+        Ok(routines)
+    }
+
+    async fn with_its_last_run_as_it_stands(&self, routine: Routine) -> Result<Routine, Fault> {
+        let Some(RoutineRun { at, state, reply, mut steps }) = routine.last else {
+            return Ok(routine);
+        };
+        if steps.is_empty() && reply.contains("`ngari approvals ") {
+            steps = self.steps_behind(&reply)?;
+        }
+        let (id, conversation, tainted, error) = (String::new(), None, false, None);
+        let mut run = Turn { id, conversation, state, reply, tainted, steps, error };
+        self.bring_turn_up_to_date(&mut run).await?;
+        let Turn { state, reply, steps, .. } = run;
+        Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
     }
 
     fn routine(&self, id: &str) -> Result<Kept, Fault> {
@@ -166,7 +184,7 @@ impl Agent {
     }
 
     pub(crate) async fn drop_routine(&self, id: &str) -> Result<Routine, Fault> {
-        let routine = self.routine(id)?.routine;
+        let routine = self.with_its_last_run_as_it_stands(self.routine(id)?.routine).await?;
         self.log
             .append(
                 Entry::new("routine_removed")
@@ -189,6 +207,7 @@ impl Agent {
                 at: Timestamp::now(),
                 state: turn.state,
                 reply: turn.reply.clone(),
+                steps: turn.steps.clone(),
             });
             self.store.put(&ROUTINES, &routine.id, &kept)?;
         }

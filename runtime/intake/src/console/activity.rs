@@ -30,6 +30,8 @@ const SENTENCES: &[(&str, &str)] = &[
     ("turn_finished", "The request ended{outcome}"),
     ("document_offered", "{who} gave the box a document"),
     ("document_removed", "{who} removed a document"),
+    ("document_restored", "{who} restored a file or a folder from the trash"),
+    ("trash_emptied", "Files in the trash were deleted for good"),
     ("invoice_corrected", "{who} corrected an invoice"),
     ("correction_undone", "{who} took a correction back"),
     ("memory_released", "An approved memory was saved"),
@@ -147,6 +149,7 @@ fn what(tool: &str) -> String {
         "delegate" => "send a peer a task",
         "claim" => "claim the box",
         "confirm_login" => "confirm a login",
+        "empty_trash" => "empty the trash",
         "set_pin" => "set the PIN",
         "somewhere_join" => "join a network",
         "somewhere_register" => "register on the network",
@@ -207,6 +210,9 @@ fn sentence(entry: &Entry<Shown>) -> String {
         "who" => who(entry.identity.as_deref().unwrap_or_default()),
         "what" => entry.tool.as_deref().map_or("do something".into(), what),
         "how" => how(argument("way")).into(),
+        "outcome" if entry.status.is_some() && argument("route") == "maildir" => {
+            ": it was not sent, and lies in the Maildir".into()
+        }
         "outcome" => match entry.status.as_deref().or(entry.verdict.as_deref()) {
             Some("ok") => ": done".into(),
             Some("run") => ": allowed".into(),

@@ -17,13 +17,13 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded! {
     "index.html" "icon.svg" "style.css" "frame.css" "parts.css" "pages.css" "app.js"
     "api.js" "approval.js" "blocks.js" "dialogs.js" "dom.js" "forms.js" "passkeys.js" "parts.js"
-    "pulse.js" "router.js" "words.js"
+    "progress.js" "pulse.js" "router.js" "words.js"
     "pages/accounts.js" "pages/activity.js" "pages/agents.js" "pages/approvals.js" "pages/ask.js"
     "pages/books.js" "pages/box.js" "pages/certificate.js" "pages/door.js" "pages/importing.js"
     "pages/jobs.js"
     "pages/memories.js" "pages/note.js" "pages/routines.js" "pages/security.js" "pages/setup.js"
     "pages/sharing.js" "pages/somewhere.js"
-    "pages/source.js" "pages/upkeep.js" "pages/vault.js"
+    "pages/source.js" "pages/trash.js" "pages/upkeep.js" "pages/vault.js"
 };
 
 pub(super) async fn named(Path(name): Path<String>, headers: HeaderMap) -> Response {

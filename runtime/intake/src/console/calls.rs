@@ -11,6 +11,7 @@ use ngari_messages::decisions::{Login, Proof, Standing, Wish, unconfirmed};
 use ngari_messages::grants::Terms;
 use ngari_messages::peers::{self, Listed, Peer};
 use ngari_messages::status::Status;
+use ngari_messages::trash::RestoreRequest;
 use ngari_messages::vault::{Call, Operation};
 use ngari_messages::visits::{Said, Source, Visitor};
 use ngari_messages::{Approval, Deed};
@@ -50,6 +51,9 @@ enum Asked {
     Correct { path: String, correction: Correction, undo: bool },
     Documents,
     RemoveDocuments { path: String },
+    Trash,
+    RestoreDocument(RestoreRequest),
+    EmptyTrash { id: Option<String> },
     Note { path: String },
     Memories,
     Endorse { id: String },
@@ -160,6 +164,9 @@ pub(super) async fn answer_call(
         }
         Asked::Documents => answer(agent.documents().await),
         Asked::RemoveDocuments { path } => answer(agent.remove_documents(path).await),
+        Asked::Trash => answer(agent.trash().await),
+        Asked::RestoreDocument(request) => answer(agent.restore_document(request).await),
+        Asked::EmptyTrash { id } => answer(visits.empty_trash(login, id).await),
         Asked::Note { path } => Json(node.note(&head, path).await?).into_response(),
         Asked::Memories => answer(agent.memories().await),
         Asked::Endorse { id } => answer(visits.endorse(login, id).await),

@@ -4,7 +4,16 @@ import { Fault, call } from "../api.js";
 import { approved, request } from "../approval.js";
 import { ask } from "../dialogs.js";
 import { fill, h } from "../dom.js";
-import { action, choice, field, form, primary } from "../forms.js";
+import {
+  CANCELLED,
+  DECLINED,
+  action,
+  choice,
+  field,
+  markSaved,
+  primary,
+  savedForm,
+} from "../forms.js";
 import { card, hint, item, list, notice } from "../parts.js";
 import { refresh } from "../router.js";
 import { sentence } from "../words.js";
@@ -16,13 +25,21 @@ import { boxHeading } from "./box.js";
 export const settings = async () =>
   Object.fromEntries((await call("settings")).map((setting) => [setting.key, setting]));
 
+/** @type {(changes: [string, string | null][]) => Promise<unknown>} */
+const requestChanges = (changes) =>
+  request({ settings: changes }).catch((error) => {
+    if (error !== CANCELLED) throw error;
+    const nextStep = "The box goes on with the settings that it had.";
+    throw new Fault("the change was not approved, so nothing was saved", nextStep, DECLINED);
+  });
+
 /**
  * Asks only for what differs. An empty value restores the default.
  * @type {(all: Settings, wanted: Record<string, string>) => Promise<void>}
  */
 async function change(all, wanted) {
   const news = Object.entries(wanted).filter(([key, value]) => value !== (all[key].value ?? ""));
-  if (news.length) await request({ settings: news.map(([key, value]) => [key, value || null]) });
+  if (news.length) await requestChanges(news.map(([key, value]) => [key, value || null]));
   Object.assign(all, await settings());
 }
 
@@ -52,7 +69,13 @@ export function ownerForm(all, then) {
     ),
     h("div.row", primary("Save")),
   ];
-  return form((values) => change(all, values).then(then), fields, "owner");
+  /** @type {(values: Record<string, string>, typed: HTMLFormElement) => Promise<unknown>} */
+  const submit = async (values, typed) => {
+    await change(all, values);
+    markSaved(typed);
+    return then();
+  };
+  return savedForm(submit, fields, "owner");
 }
 
 /** @type {(url: string | null) => { scheme?: string, user?: string, place?: string }} */
@@ -75,6 +98,7 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     if (!url && !all[key].value) throw new Fault("there is no server yet", "Type its name.");
     if (password && !name) throw new Fault("a password needs a user", "It is often your address.");
     await change(all, { [key]: url, ...(password && { [secret]: password }) });
+    markSaved(typed);
     typed.querySelectorAll("input").forEach((it) => it.type === "password" && (it.value = ""));
     const words = url ? await test() : "the account is removed";
     fill(result, notice("good", h("p", sentence(words))));
@@ -92,7 +116,7 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     h("div.row", h("button", "Save and test")),
     result,
   ];
-  const element = card(title, hint(help), form(submit, fields, key));
+  const element = card(title, hint(help), savedForm(submit, fields, key));
   element.ariaLabel = title;
   return element;
 }
@@ -154,9 +178,7 @@ function row({ key, value, about }) {
   const input = () =>
     field("Value", "value", kind, `${sentence(about)} Empty restores the default.`);
   const edit = () =>
-    ask(key, "Save", input(), (it) => request({ settings: [[key, it.value || null]] })).then(
-      refresh,
-    );
+    ask(key, "Save", input(), (it) => requestChanges([[key, it.value || null]])).then(refresh);
   return item([h("code", key), " ", value], about, action("button", "Change", edit, key));
 }
 

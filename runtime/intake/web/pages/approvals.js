@@ -4,7 +4,8 @@ import { call } from "../api.js";
 import { particulars, proofs, showReceipt } from "../approval.js";
 import { fill, h } from "../dom.js";
 import { action } from "../forms.js";
-import { card, empty, heading, item, list, notice, state } from "../parts.js";
+import { card, empty, heading, item, list } from "../parts.js";
+import { outcomeBadge, outcomeNotice } from "../progress.js";
 import { beat, fresh, onEachBeat, waiting } from "../pulse.js";
 import { advice, exact, moment, prose } from "../words.js";
 
@@ -17,17 +18,23 @@ const TITLES = {
   connect_owner: "Link the box to an owner",
   install_update: "Install an update",
   memory_save: "Save a memory",
+  empty_trash: "Delete for good",
 };
 
 /** @type {(approval: Approval) => Part} */
-function settled({ id, state: name, subject, summary, error, answer, created_at }) {
+function settled(approval) {
+  const { id, subject, summary, error, answer, created_at } = approval;
   const detail = [
     prose(summary + advice(summary, error)),
     ` Asked ${moment(created_at)}.`,
     answer && h("pre.letter", answer),
   ];
   const receipt = action("button", "Receipt", () => showReceipt(id), subject);
-  return item([state(name), " ", exact(subject)], detail, receipt);
+  return item(
+    [outcomeBadge(approval.state, approval.stays_local), " ", exact(subject)],
+    detail,
+    receipt,
+  );
 }
 
 /** @type {Page} */
@@ -37,20 +44,52 @@ export async function approvals({ signal }) {
   /** @type {Map<string, HTMLElement>} */
   const cards = new Map();
   let known = "";
+  /**
+   * The approvals whose outcome stands at the top: the last that left the queue, here or elsewhere.
+   * @type {string[]}
+   */
+  let followed = [];
+  let saidJson = "";
+  /** @type {Map<string, Approval>} */
+  const unwritten = new Map();
+
+  /** @type {(shown: Approval[]) => void} */
+  const say = (shown) => {
+    const json = JSON.stringify(shown);
+    if (json !== saidJson) fill(said, shown.map(outcomeNotice));
+    saidJson = json;
+  };
+  // An earlier outcome must not be taken for that of the decision which is being made now.
+  const forgetOutcomes = () => {
+    followed = [];
+    say([]);
+  };
+  open.addEventListener("submit", forgetOutcomes);
 
   /** @type {(approval: Approval) => Promise<void>} */
-  const decided = async ({ state: name, summary }) => {
-    fill(said, notice(name === "done" ? "good" : "warn", h("p", prose(summary))));
+  const decided = async (approval) => {
+    followed = [approval.id];
+    // An outcome that the box could not write down is told only in this answer.
+    if (approval.state === "sending") unwritten.set(approval.id, approval);
+    say([approval]);
     said.focus();
+    known = "?";
     await beat();
   };
   // A card is never drawn twice, so that a PIN that is half typed stays, and stays with its card.
   const draw = async () => {
     const [{ standing }, all] = await Promise.all([fresh(), call("approvals")]);
     const pending = all.filter((it) => it.state === "pending");
-    for (const [id, element] of cards) {
-      if (!pending.some((it) => it.id === id) && cards.delete(id)) element.remove();
+    const left = [...cards.keys()].filter((id) => !pending.some((it) => it.id === id));
+    for (const id of left) {
+      cards.get(id)?.remove();
+      cards.delete(id);
     }
+    if (left.length > 0 || pending.some(({ id }) => !cards.has(id))) followed = left;
+    const underWay = all.filter((it) => it.state === "sending");
+    followed = [...new Set([...followed, ...underWay.map((it) => it.id)])];
+    const ended = all.filter((it) => followed.includes(it.id) && it.state !== "pending");
+    say(underWay.length > 0 ? underWay.map((it) => unwritten.get(it.id) ?? it) : ended);
     for (const it of pending.filter(({ id }) => !cards.has(id))) {
       const title =
         TITLES[it.tool] ??
@@ -73,12 +112,13 @@ export async function approvals({ signal }) {
     );
     const rest = all.filter((it) => it.state !== "pending");
     fill(past, rest.length > 0 && card("Decided lately", list(rest.map(settled))));
-    known = rest.some((it) => it.state === "sending")
-      ? "?"
-      : pending
-          .map((it) => it.id)
-          .sort()
-          .join();
+    known =
+      underWay.length > 0
+        ? "?"
+        : pending
+            .map((it) => it.id)
+            .sort()
+            .join();
   };
   await draw();
   let isDrawing = false;

@@ -6,6 +6,7 @@ import { confirmed } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { action, form, primary } from "../forms.js";
 import { card, heading, hint, item, list, notice, trouble } from "../parts.js";
+import { isUnsettled } from "../progress.js";
 import { box, fresh, onEachBeat } from "../pulse.js";
 import { go, refresh } from "../router.js";
 import { exact, moment } from "../words.js";
@@ -69,24 +70,35 @@ export async function ask({ query, signal }) {
   });
   text.placeholder = "Ask about your invoices, documents or calendar";
 
+  /**
+   * What is on the page, by turn. Another device may add turns, and the box forgets the oldest.
+   * @type {Map<string, { json: string, element: HTMLElement }>}
+   */
+  const drawn = new Map();
   /** @type {(all: Exchange[]) => void} */
   const draw = (all) => {
+    const hadFocus = turns.contains(document.activeElement);
+    for (const [turnId, { json, element }] of drawn) {
+      if (JSON.stringify(all.find((it) => it.turn === turnId)) === json) continue;
+      element.remove();
+      drawn.delete(turnId);
+    }
     all.forEach((it, index) => {
-      const drawn = turns.children[index];
-      if (drawn && JSON.stringify(it) === JSON.stringify(exchanges[index])) return;
-      const hadFocus = drawn?.contains(document.activeElement);
-      if (drawn) drawn.replaceWith(exchange(it));
-      else turns.append(exchange(it));
-      if (hadFocus) text.focus({ preventScroll: true });
+      const shown = drawn.get(it.turn) ?? { json: JSON.stringify(it), element: exchange(it) };
+      const inItsPlace = turns.children[index];
+      if (inItsPlace !== shown.element) turns.insertBefore(shown.element, inItsPlace ?? null);
+      drawn.set(it.turn, shown);
     });
+    if (hadFocus && !turns.contains(document.activeElement)) text.focus({ preventScroll: true });
     exchanges = all;
     fill(tainted, taint(all.at(-1)?.tainted_by ?? []));
   };
-  const isOpen = () =>
-    exchanges.some((it) => it.steps.some((s) => s.status === "pending_approval"));
   const update = async () => {
-    const all = isOpen() && !box.fault && (await call("conversation", { id }));
-    if (all && all.length === exchanges.length) draw(all);
+    if (box.fault || !exchanges.some((it) => it.steps.some(isUnsettled))) return;
+    const before = exchanges;
+    const all = await call("conversation", { id });
+    // If something was drawn meanwhile, this answer may be the older one.
+    if (exchanges === before) draw(all);
   };
   onEachBeat(update, signal);
 
@@ -110,7 +122,7 @@ export async function ask({ query, signal }) {
       history.replaceState(null, "", address("#/ask", { id: (id = done.conversation) }));
       if (text.value === asked) text.value = "";
       fromLink = false;
-      draw([...exchanges, done]);
+      if (!drawn.has(done.turn)) draw([...exchanges, done]);
     } finally {
       fill(live);
     }

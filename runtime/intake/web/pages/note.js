@@ -41,33 +41,34 @@ function differing(text, other) {
 function editing(path, note) {
   const text = h("textarea.editor", { name: "text", rows: 16 }, note.rawMarkdown);
   // It is kept with the draft, which is a change to that revision and to no later one.
-  const revision = h("input", { type: "hidden", name: "revision", value: note.revision });
+  const base = h("input", { type: "hidden", name: "revision", value: note.revision });
+  /**
+   * A later revision that a refused save has shown. It is not kept with the draft, so after a
+   * reload no save replaces a version that is no longer on the page.
+   * @type {string | undefined}
+   */
+  let shownRevision;
   const conflict = h("div", { role: "alert" });
+  /** @type {(theirs: Note, advice: string) => void} */
+  const showConflict = (theirs, advice) => {
+    const words = h(
+      "p",
+      h("strong", "Someone else has saved this note meanwhile."),
+      ` This is their version, with the lines that yours lacks marked. ${advice}`,
+    );
+    fill(conflict, notice("warn", words, differing(theirs.rawMarkdown, text.value)));
+  };
   const submit = async () => {
     const lineEnd = note.rawMarkdown.includes("\r\n") ? "\r\n" : "\n";
     const rawMarkdown = text.value.replaceAll("\n", lineEnd);
+    const expectedRevision = shownRevision ?? base.value;
     try {
-      await contract("PUT", "vault/notes/by-path", {
-        path,
-        rawMarkdown,
-        expectedRevision: revision.value,
-      });
+      await contract("PUT", "vault/notes/by-path", { path, rawMarkdown, expectedRevision });
     } catch (error) {
       if (!(error instanceof Fault) || error.code !== "STALE_NOTE_REVISION") throw error;
       const { note: theirs } = await call("note", { path });
-      revision.value = theirs.revision;
-      fill(
-        conflict,
-        notice(
-          "warn",
-          h(
-            "p",
-            h("strong", "Someone else has saved this note meanwhile."),
-            " This is their version, with the lines that yours lacks marked. Take over what you want. Saving again replaces it.",
-          ),
-          differing(theirs.rawMarkdown, text.value),
-        ),
-      );
+      shownRevision = theirs.revision;
+      showConflict(theirs, "Take over what you want. Saving again moves theirs to the trash.");
       throw new Fault("yours is not saved yet", "It is kept as you typed it.");
     }
     await go("/vault/note", { path });
@@ -77,11 +78,11 @@ function editing(path, note) {
     return go("/vault/note", { path });
   };
   const buttons = h("div.row", primary("Save"), action("button", "Discard", discard));
-  return form(
-    submit,
-    [labelled("Text, in Markdown", text), revision, conflict, buttons],
-    `note ${path}`,
-  );
+  const fields = [labelled("Text, in Markdown", text), base, conflict, buttons];
+  const element = form(submit, fields, `note ${path}`);
+  // The form has put back a draft, which may be older than the note.
+  if (base.value !== note.revision) showConflict(note, "Take over what you want.");
+  return element;
 }
 
 /** @type {Page} */
@@ -102,7 +103,7 @@ export async function note({ query }) {
   };
   const remove = async () => {
     const route = address("vault/notes/by-path", { path, expectedRevision });
-    await confirmed(`Delete ${nameOf(path)}?`, "Delete", "It cannot be brought back.", () =>
+    await confirmed(`Delete ${nameOf(path)}?`, "Delete", "It goes to the trash.", () =>
       contract("DELETE", route),
     );
     await go("/vault", { path: folder });

@@ -3,30 +3,49 @@
 import { call } from "../api.js";
 import { approved, asOwner } from "../approval.js";
 import { confirmed, tell } from "../dialogs.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
-import { card, item, list, state } from "../parts.js";
+import { card, item, list } from "../parts.js";
+import { isUnsettled, turnBadge } from "../progress.js";
+import { onEachBeat } from "../pulse.js";
 import { refresh } from "../router.js";
 import { capital, moment, prose } from "../words.js";
 import { boxHeading } from "./box.js";
 
-/** @type {(routine: Routine) => Part} */
-function row({ id, when, request, plan, next, last }) {
+/**
+ * The last run of one routine. It is drawn anew as its approvals move on, and stays unfolded.
+ * @typedef {{ element: HTMLElement, show: (last: Routine["last"]) => void }} LastRun
+ * @returns {LastRun}
+ */
+function lastRun() {
+  const [summary, reply] = [h("summary"), h("pre.letter")];
+  const element = h("details", summary, reply);
+  let shown = "";
+  /** @type {LastRun["show"]} */
+  const show = (last) => {
+    element.hidden = !last;
+    if (!last || JSON.stringify(last) === shown) return;
+    shown = JSON.stringify(last);
+    fill(summary, `Last: ${moment(last.at)} `, turnBadge(last));
+    fill(reply, prose(last.reply));
+  };
+  return { element, show };
+}
+
+/** @type {(routine: Routine, last: LastRun, update: () => Promise<void>) => Part} */
+function row({ id, when, request, plan, next }, last, update) {
   const run = async () => {
-    const { reply } = await asOwner(() => call("run_routine", { id }));
-    await tell("The routine has run", h("pre.letter", prose(reply))).then(refresh);
+    await asOwner(() => call("run_routine", { id }));
+    await update();
+    last.element.setAttribute("open", "");
+    await tell("The routine has run", last.element).then(refresh);
   };
   const remove = () =>
     confirmed("Remove this routine?", "Remove", request, () => call("remove_routine", { id }));
   const detail = [
     h("div", h("code", plan)),
     next && h("div", `Next: ${moment(next)}`),
-    last &&
-      h(
-        "details",
-        h("summary", `Last: ${moment(last.at)} `, state(last.state)),
-        h("pre.letter", prose(last.reply)),
-      ),
+    last.element,
   ];
   return item(
     `${capital(when)}: ${request}`,
@@ -37,7 +56,22 @@ function row({ id, when, request, plan, next, last }) {
 }
 
 /** @type {Page} */
-export async function routines() {
+export async function routines({ signal }) {
+  let all = await call("routines");
+  const lastRuns = new Map(all.map(({ id }) => [id, lastRun()]));
+  const show = () => all.forEach(({ id, last }) => lastRuns.get(id)?.show(last));
+  let asked = 0;
+  const update = async () => {
+    const own = ++asked;
+    const now = await call("routines");
+    if (own < asked) return;
+    all = now;
+    show();
+  };
+  onEachBeat(() => all.some(({ last }) => last?.steps.some(isUnsettled)) && update(), signal);
+  show();
+  const rows = all.map((it) => row(it, lastRuns.get(it.id) ?? lastRun(), update));
+
   /** @type {(values: Record<string, string>) => Promise<void>} */
   const add = async ({ text }) => approved(await call("add_routine", { text })).then(refresh);
   const help =
@@ -48,10 +82,7 @@ export async function routines() {
   ];
   return [
     boxHeading(),
-    card(
-      "Scheduled",
-      list((await call("routines")).map(row), "There are none yet. Add one below."),
-    ),
+    card("Scheduled", list(rows, "There are none yet. Add one below.")),
     card("New routine", form(add, fields, "routine")),
   ];
 }

@@ -3,7 +3,7 @@
 import { call, contract } from "../api.js";
 import { approved } from "../approval.js";
 import { ask, tell } from "../dialogs.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { action, choice } from "../forms.js";
 import { hint, notice, secret, wide } from "../parts.js";
 import { count, size } from "../words.js";
@@ -24,17 +24,37 @@ export async function granted(route, fields) {
   return answer;
 }
 
+/** @type {(time: string) => string} */
+const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "long" });
+
+/**
+ * The link of another share that opens the same folder. A new link does not end it.
+ * @type {(link: { sharedSpaceId: string, rootPath: string, expiresAt: string }) => Part}
+ */
+function otherLink({ sharedSpaceId, rootPath, expiresAt }) {
+  const element = h("div", { role: "status" });
+  const end = async () => {
+    await contract("DELETE", `shared-spaces/${sharedSpaceId}/read-link`);
+    fill(element, notice("calm", h("p", `The link of the other share of ${rootPath} has ended.`)));
+  };
+  const words = `Another share of ${rootPath} has a link of its own, which still works until ${day(expiresAt)}.`;
+  const button = action("button", "End that link", end, rootPath);
+  fill(element, notice("warn", h("p", words), h("div.row", button)));
+  return element;
+}
+
 /** @type {(id: string) => Promise<void>} */
 export async function readLink(id) {
-  const { shareUrl, expiresAt } = await granted(`shared-spaces/${id}/read-link`, {});
-  const until = new Date(expiresAt).toLocaleDateString(undefined, { dateStyle: "long" });
+  const link = await granted(`shared-spaces/${id}/read-link`, {});
   await tell(
     "Read-only link",
     h(
       "p",
-      `Anyone who has it can read the folder in a browser, until ${until}. It replaces the last one.`,
+      `Anyone who has it can read the folder in a browser, until ${day(link.expiresAt)}.`,
+      link.replacesEarlierLink && " This share's earlier link no longer works.",
     ),
-    secret("Read-only link", shareUrl),
+    secret("Read-only link", link.shareUrl),
+    link.otherReadLinks.map(otherLink),
   );
 }
 

@@ -4,7 +4,7 @@ import { Fault, address, call } from "../api.js";
 import { asOwner } from "../approval.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
-import { action, choice, field, form, primary } from "../forms.js";
+import { action, choice, field, primary, savedForm } from "../forms.js";
 import { card, facts, heading, hint, item, list, table } from "../parts.js";
 import { go, refresh } from "../router.js";
 import { count, folderOf, nameOf } from "../words.js";
@@ -104,7 +104,7 @@ function correcting({ invoice, invoices, corrections }, { path, place }) {
     const how = h("p", "To correct one, open it in ", h("a", { href: "#/books" }, "Books"), ".");
     return card(`${count(invoices, "invoice")} counted`, list(made), how);
   }
-  const editor = form(submit, fields, `correct ${path} ${place}`);
+  const editor = savedForm(submit, fields, `correct ${path} ${place}`);
   return card(
     invoice ? "Counted as" : "Not counted as an invoice",
     list(made),
@@ -117,7 +117,7 @@ export async function source({ query }) {
   const { path, place } = query;
   const opened = await call("source", { path, place });
   const folder = folderOf(path);
-  const effect = "It leaves the vault, the search and the books.";
+  const effect = "It goes to the trash, and leaves the search and the books.";
   const remove = async () => {
     await confirmed(`Delete ${nameOf(path)}?`, "Delete", effect, () =>
       call("remove_documents", { path }),

@@ -4,14 +4,11 @@ import { address, call, contract } from "../api.js";
 import { ask } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
-import { badge, card, empty, heading, item, list, notice, sourceLink } from "../parts.js";
+import { badge, card, empty, heading, item, list, longList, notice, sourceLink } from "../parts.js";
 import { go, refresh } from "../router.js";
 import { capital, count, folderOf, moment, nameOf, prose, size, within } from "../words.js";
 import { importer } from "./importing.js";
 import { share } from "./sharing.js";
-
-/** More than this are drawn when they are asked for. */
-const AT_ONCE = 200;
 
 /** @type {(path: string, label: string) => Part} */
 const folderLink = (path, label) => h("a", { href: address("#/vault", { path }) }, label);
@@ -91,17 +88,7 @@ async function showFolder(path, place) {
     ),
     ...files.map((it) => () => file(it, read.get(it))),
   ];
-  /** @type {(most: number) => void} */
-  const draw = (most) =>
-    fill(
-      place,
-      h(
-        "div.card.stack",
-        list(rows.slice(0, most).map((row) => row())),
-        rows.length > most && action("button", `Show all ${rows.length}`, () => draw(Infinity)),
-      ),
-    );
-  if (rows.length) draw(AT_ONCE);
+  if (rows.length) fill(place, h("div.card", longList(rows)));
   else
     fill(
       place,
@@ -154,7 +141,10 @@ export async function vault({ query, signal }) {
       action("button", "New folder", newFolder),
       path
         ? action("button", "Share", () => share(path))
-        : h("a.button", { href: "#/vault/memories" }, "Memories"),
+        : [
+            h("a.button", { href: "#/vault/memories" }, "Memories"),
+            h("a.button", { href: "#/vault/trash" }, "Trash"),
+          ],
     ),
     search,
     importer(path, () => showFolder(path, content), signal),

@@ -85,6 +85,7 @@ interface Approval {
   to: string;
   from: string;
   via: string;
+  stays_local: boolean;
   subject: string;
   body?: string;
   attachments: { name: string; bytes: number }[];
@@ -129,6 +130,8 @@ interface Step {
   tool: string;
   status: string;
   approval_id: Maybe<string>;
+  approval_state?: string;
+  stays_local?: boolean;
   summary: string;
   error?: Cause;
 }
@@ -152,6 +155,7 @@ interface Source {
   place?: Maybe<string>;
 }
 interface Exchange {
+  turn: string;
   conversation: string;
   asked: string;
   blocks: Block[];
@@ -313,7 +317,17 @@ interface Routine {
   request: string;
   plan: string;
   next: Maybe<string>;
-  last: Maybe<{ at: string; state: string; reply: string }>;
+  last: Maybe<{ at: string; state: string; reply: string; steps: Step[] }>;
+}
+interface Deletion {
+  id: string;
+  path: string;
+  is_folder: boolean;
+  cause: "deleted" | "replaced";
+  deleted_at: string;
+  deleted_by: Maybe<string>;
+  files: number;
+  bytes: number;
 }
 
 interface Membership {

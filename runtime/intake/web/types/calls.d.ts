@@ -37,6 +37,11 @@ interface Calls {
   correct(fields: { path: string; correction: Correction; undo: boolean }): void;
   documents(): Listed[];
   remove_documents(fields: { path: string }): void;
+  trash(): Deletion[];
+  restore_document(fields: { path: string; id: string }): {
+    renamed: { from: string; to: string }[];
+  };
+  empty_trash(fields: { id?: string }): Approval;
   note(fields: { path: string }): { note: Note; html: string };
   memories(): Memory[];
   endorse(fields: ById): Approval;

@@ -256,8 +256,23 @@ pub(crate) enum Documents {
     },
     /// Show the vault's files, and what was read from each
     List,
-    /// Delete a file or a folder from the vault, and all that was read from it
+    /// Move a file or a folder to the trash, out of the search and the books
     Remove { path: String },
+    /// Show what has been removed or replaced
+    Trash,
+    /// Bring a file or a folder back from the trash. It overwrites nothing
+    Restore {
+        path: String,
+        /// The item in the trash to take it from; the latest by default
+        #[arg(long)]
+        id: Option<String>,
+    },
+    /// Ask for approval to delete for good what is in the trash
+    EmptyTrash {
+        /// Only this item
+        #[arg(long)]
+        id: Option<String>,
+    },
 }
 
 #[derive(Subcommand)]

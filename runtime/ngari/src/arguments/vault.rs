@@ -15,7 +15,7 @@ pub(crate) enum Vault {
     Revoke { id: String },
     /// Let one more collaborator into a shared space
     Invite { space: String },
-    /// Make a link that shows a shared space in a browser. It ends the last one
+    /// Make a link that shows a shared space in a browser. It ends that space's last one
     Link {
         space: String,
         /// It never outlasts the space

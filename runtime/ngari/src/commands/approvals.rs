@@ -92,9 +92,10 @@ pub(super) fn describe(approval: &Approval) -> String {
         other => other,
     };
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
+    let unsent = if approval.is_only_in_the_maildir() { ", but not sent" } else { "" };
     let novelty = if approval.first_time { " (for the first time)" } else { "" };
     let rows: [(&str, &str); 8] = [
-        ("Approval", &format!("{}, {}", approval.id, approval.state.as_str())),
+        ("Approval", &format!("{}, {}{unsent}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
         ("Expires", &expires.strftime("%Y-%m-%d %H:%M %Z").to_string()),
         ("Digest", &approval.digest.to_string()),

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use hyper::Method;
 use ngari_channel::Fault;
-use ngari_messages::requests::{Event, Turn, TurnState};
+use ngari_messages::requests::{Event, StepStatus, Turn, TurnState};
 use ngari_report::printable;
 use serde_json::json;
 
@@ -89,6 +89,12 @@ pub(super) async fn run(
         }
         conversation = turn.conversation.clone();
         turns.push(turn);
+    }
+    // An approval may have been decided while the chat went on.
+    for turn in &mut turns {
+        if turn.steps.iter().any(|step| step.status == StepStatus::PendingApproval) {
+            turn.catch_up_with(client.get(&format!("/turns/{}", turn.id)).await?);
+        }
     }
     let failed =
         turns.last().is_some_and(|it| matches!(it.state, TurnState::Failed | TurnState::Refused));

@@ -109,7 +109,10 @@ pub(super) async fn list(client: &Client) -> Result<Outcome, Fault> {
 
 pub(super) async fn remove(client: &Client, path: String) -> Result<Outcome, Fault> {
     let removed: Vec<String> = client.post("/documents/remove", path).await?;
-    let text = format!("Removed {}.", counted(removed.len(), "file"));
+    let text = format!(
+        "Moved {} to the trash. `ngari documents restore` undoes that.",
+        counted(removed.len(), "file")
+    );
     Ok(Outcome::new(json!({ "removed": removed }), text))
 }
 

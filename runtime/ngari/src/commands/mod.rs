@@ -29,6 +29,7 @@ mod somewhere;
 mod status;
 mod stdio;
 mod tls;
+mod trash;
 mod turn;
 mod update;
 mod vault;
@@ -52,6 +53,11 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         }
         Command::Documents(Documents::List) => documents::list(&client).await,
         Command::Documents(Documents::Remove { path }) => documents::remove(&client, path).await,
+        Command::Documents(Documents::Trash) => trash::list(&client).await,
+        Command::Documents(Documents::Restore { path, id }) => {
+            trash::restore(&client, path, id).await
+        }
+        Command::Documents(Documents::EmptyTrash { id }) => trash::empty(&client, id).await,
         Command::Chat(options) => chat::run(&client, options, style).await,
         Command::Invoices(command) => invoices::run(&client, command).await,
         Command::Memories(command) => kept::memories(&client, command).await,

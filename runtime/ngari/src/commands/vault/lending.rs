@@ -148,11 +148,29 @@ pub(super) async fn link(
         ("Until", &when(&answer, "expiresAt")),
         ("Link", text(&answer, "shareUrl")),
     ];
-    Ok(told(
-        &answer,
-        &rows,
-        "The link is shown only now. Anyone who has it and can reach the node reads the folder.",
-    ))
+    Ok(told(&answer, &rows, &link_advice(&answer)))
+}
+
+/// What a new link does, and which other links to its folder still work.
+fn link_advice(answer: &Value) -> String {
+    let mut lines = vec![
+        "The link is shown only now. Anyone who has it and can reach the node reads the folder."
+            .to_owned(),
+    ];
+    if answer["replacesEarlierLink"] == true {
+        lines.push(match answer["approvalId"].is_null() {
+            true => "This space's earlier link no longer works.".into(),
+            false => "This space's earlier link works until this one is approved.".into(),
+        });
+    }
+    for other in items(answer, "otherReadLinks") {
+        lines.push(format!(
+            "Another share of {} has a link of its own, which still works. `ngari vault link {} --revoke` ends it.",
+            one_line(text(other, "rootPath")),
+            text(other, "sharedSpaceId")
+        ));
+    }
+    lines.join("\n")
 }
 
 pub(super) async fn extend(client: &Client, space: &str, days: i64) -> Result<Outcome, Fault> {

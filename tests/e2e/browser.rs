@@ -104,6 +104,20 @@ fn text_stays_text_other_sites_are_refused_and_what_was_typed_outlasts_trouble()
 }
 
 #[test]
+fn every_page_says_of_a_mail_or_a_setting_what_its_approval_says() {
+    let (node, smtp) = (Node::start(), MailServer::start(&["--conduct", "by-recipient"]));
+    play("outcomes.mjs", &node, json!({ "part": "mail", "smtp": smtp.url() }));
+}
+
+#[test]
+fn no_edit_is_lost_the_trash_gives_back_and_a_link_says_which_others_still_work() {
+    let node = Node::start();
+    node.put_in_vault("Bread.md", "# Bread");
+    node.put_in_vault("shared/plan.md", "# Plan");
+    play("outcomes.mjs", &node, json!({ "part": "vault" }));
+}
+
+#[test]
 fn a_network_is_joined_and_a_peer_is_paid_and_written_to() {
     let (testnet, node, peer) = (Testnet::start(&[]), Node::start(), Node::start());
     let to = testnet.let_in(&peer);

@@ -1,8 +1,9 @@
 //! `list_calendar`, from files, from a real Radicale and from servers that fail in part.
 
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 
-use ngari_harness::{Node, OWNER, Radicale, Web, eventually, response};
+use ngari_harness::{Node, OWNER, Radicale, Web, eventually, in_repository, installed, response};
 use serde_json::{Value, json};
 
 use crate::{assert_says, column};
@@ -186,4 +187,43 @@ fn a_question_is_answered_while_the_server_is_silent_and_says_how_old_its_events
     eventually("all is fresh", || {
         node.result("list_calendar", spring())["warning"].is_null().then_some(())
     });
+}
+
+/// `NGARI_SEED` gives other calendars.
+#[test]
+fn random_series_have_the_occurrences_that_an_independent_library_finds() {
+    let seed = std::env::var("NGARI_SEED").unwrap_or_else(|_| "1".into());
+    let mut python = Command::new(installed("python/bin/python"));
+    let output = python.arg(in_repository("tests/recurrence.py")).arg(&seed).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let cases: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+
+    let (node, mut compared) = (Node::start(), 0);
+    for case in cases {
+        let ics = case["ics"].as_str().unwrap();
+        node.set("owner.timezone", case["zone"].as_str().unwrap());
+        node.add("random.ics", ics).ok();
+        let listed =
+            node.result("list_calendar", json!({ "from": case["from"], "to": case["to"] }));
+        assert_eq!(listed["left_out"], json!([]), "seed {seed}");
+        let lines = |events: &Value| {
+            let line =
+                |event: &Value| format!("{} {} {}", event["summary"], event["start"], event["end"]);
+            let mut lines: Vec<String> = events.as_array().unwrap().iter().map(line).collect();
+            lines.sort();
+            lines
+        };
+        let (own, theirs) = (lines(&listed["events"]), lines(&case["events"]));
+        let extra: Vec<_> = own.iter().filter(|line| theirs.binary_search(line).is_err()).collect();
+        let missing: Vec<_> =
+            theirs.iter().filter(|line| own.binary_search(line).is_err()).collect();
+        assert!(
+            own == theirs,
+            "{ics}\nseed {seed}, {}: extra {extra:#?}, missing {missing:#?}",
+            case["zone"]
+        );
+        compared += own.len();
+        node.run(&["documents", "remove", "random.ics"]).ok();
+    }
+    assert!(compared > 2000, "only {compared} occurrences were compared");
 }

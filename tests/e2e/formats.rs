@@ -104,3 +104,14 @@ fn the_vault_is_listed_and_a_folder_is_removed_whole_with_all_that_was_read_from
     node.run(&["documents", "remove", "../agent"]).fails("cannot be a path");
     node.run(&["audit", "verify"]).ok();
 }
+
+#[test]
+fn a_pdf_of_two_thousand_pages_is_read_to_its_end() {
+    let node = Node::start();
+    let prose =
+        "The tenant shall give written notice of any repair that the premises need.\n".repeat(3);
+    let mut pages = vec![&*prose; 1999];
+    pages.push("The last clause concerns the weathervane.");
+    node.add("lease.pdf", pdf(&pages)).ok();
+    assert_eq!(node.search("weathervane")[0]["page"], 2000);
+}

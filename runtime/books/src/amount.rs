@@ -61,6 +61,21 @@ static PARTS: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Amount {
     pub(crate) fn parse(written: &str) -> Option<Self> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if !written.contains(is_digit) {
+            return None;
+        }
+        // Most cells of a long table are such plain figures, which need no pattern.
+        if written.starts_with(is_digit)
+            && written.ends_with(is_digit)
+            && written.chars().all(|c| is_digit(c) || matches!(c, '.' | ','))
+        {
+            return Some(Self {
+                written: written.into(),
+                signs: Vec::new(),
+                number: number(written)?,
+            });
+        }
         let text: String = written.trim().chars().map(plain).collect();
         let parts = PARTS.captures(&text)?;
         let (mut before, mut digits, after) = (parts[1].to_owned(), &parts[2], &parts[3]);

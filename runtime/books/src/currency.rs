@@ -1,5 +1,8 @@
 //! The signs that stand for currencies.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 pub(crate) use ngari_terms::Currency;
 
 /// What is written for a currency, and the currencies that it can mean.
@@ -47,6 +50,19 @@ const SIGNS: &[(&str, &str)] = &[
     ("dh dhs", "MAD AED"),
 ];
 
+/// In bytes.
+const LONGEST_SIGN: usize = "dollars".len();
+
+/// The currencies that each sign can mean, by the sign in lower case.
+static MEANINGS: LazyLock<HashMap<&str, Vec<Currency>>> = LazyLock::new(|| {
+    let mut meanings = HashMap::new();
+    for (signs, codes) in SIGNS {
+        let currencies: Vec<_> = codes.split(' ').filter_map(Currency::from_code).collect();
+        meanings.extend(signs.split(' ').map(|sign| (sign, currencies.clone())));
+    }
+    meanings
+});
+
 impl Sign {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let written = text.trim().trim_end_matches('.');
@@ -55,11 +71,15 @@ impl Sign {
             .strip_suffix('$')
             .filter(|it| it.len() == 3 && Currency::from_code(it).is_some())
             .unwrap_or(written);
-        let lower = written.to_lowercase();
-        let known = SIGNS.iter().find(|(signs, _)| signs.split(' ').any(|sign| sign == lower));
-        let codes = known.map_or(written, |(_, codes)| codes);
-        let meanings = codes.split(' ').map(Currency::from_code).collect::<Option<Vec<_>>>()?;
-        (known.is_some() || meanings.len() == 1).then(|| Self { written: written.into(), meanings })
+        if written.len() > LONGEST_SIGN {
+            return None;
+        }
+        let meanings = match MEANINGS.get(written.to_lowercase().as_str()) {
+            Some(meanings) => meanings.clone(),
+            None if written.len() == 3 => vec![Currency::from_code(written)?],
+            None => return None,
+        };
+        Some(Self { written: written.into(), meanings })
     }
 
     /// As in "PHP training" and "CAD drawing".
@@ -74,11 +94,9 @@ impl Sign {
     /// A sign among other words, where `all` and `top` are words and not codes.
     pub(crate) fn in_prose(word: &str) -> Option<Self> {
         let word = word.trim_matches(|c: char| "()[],:;*".contains(c));
-        let lower = word.to_lowercase();
-        let is_word = "all top try cup mad pen gel sos bob mop rub kgs xxx fr rs e"
-            .split(' ')
-            .any(|w| w == lower);
-        Self::parse(word).filter(|_| !is_word)
+        let mut also_words =
+            "all top try cup mad pen gel sos bob mop rub kgs xxx fr rs e".split(' ');
+        Self::parse(word).filter(|_| !also_words.any(|it| it.eq_ignore_ascii_case(word)))
     }
 }
 
@@ -121,6 +139,16 @@ mod tests {
         let signs: Vec<Sign> = signs.iter().map(|sign| Sign::parse(sign).unwrap()).collect();
         let outcome = settle(&signs.iter().collect::<Vec<_>>(), Currency::from_code(setting));
         outcome.ok().map(|(currency, _)| currency.code())
+    }
+
+    #[test]
+    fn every_sign_is_read_with_all_its_meanings() {
+        for (signs, codes) in SIGNS {
+            for sign in signs.split(' ') {
+                let meanings = Sign::parse(&sign.to_uppercase()).unwrap().meanings;
+                assert!(meanings.iter().map(|it| it.code()).eq(codes.split(' ')), "{sign}");
+            }
+        }
     }
 
     #[test]

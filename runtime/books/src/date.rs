@@ -94,6 +94,11 @@ static WORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+|\p{Alphabetic}
 
 impl WrittenDate {
     pub(crate) fn parse(written: &str) -> Option<Self> {
+        // A workbook gives all its dates in this form, which needs no pattern.
+        if let Some([year, month, day]) = iso_parts(written) {
+            let form = Form::Certain(Issued::On(real(year, month, day)?));
+            return Some(Self { written: written.into(), form });
+        }
         let text =
             written.split_whitespace().collect::<Vec<_>>().join(" ").replace(['–', '‑', '‐'], "-");
         let zoned = ZONE_NAME.replace(&text, |zone: &regex::Captures| {
@@ -169,6 +174,15 @@ impl WrittenDate {
             }
         })
     }
+}
+
+/// The year, month and day of `2026-03-04`.
+fn iso_parts(text: &str) -> Option<[&str; 3]> {
+    let fits = |(at, byte): (usize, u8)| {
+        if matches!(at, 4 | 7) { byte == b'-' } else { byte.is_ascii_digit() }
+    };
+    (text.len() == 10 && text.bytes().enumerate().all(fits))
+        .then(|| [&text[..4], &text[5..7], &text[8..]])
 }
 
 fn real(year: &str, month: &str, day: &str) -> Option<Date> {

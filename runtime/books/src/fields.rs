@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use crate::amount::Amount;
 use crate::currency::Sign;
 use crate::date::WrittenDate;
-use crate::labels::{Label, fold};
+use crate::labels::{Label, fold, is_word};
 use crate::phrases::{self, is_excluding, is_including};
 
 /// The most words in a label or a value.
@@ -94,7 +94,11 @@ fn lowered(label: &Cell, next: &Line) -> Option<String> {
 }
 
 fn some_total(line: usize, cells: &[Cell]) -> Option<Field> {
-    let words: Vec<&str> = cells[0].text.split(' ').flat_map(split_off_label).collect();
+    let words = cells[0].text.split(' ').flat_map(split_off_label);
+    if !words.clone().take(2 * PHRASE).any(phrases::is_total) {
+        return None;
+    }
+    let words: Vec<&str> = words.collect();
     let starts_sum = |at: &usize| Amount::parse(&words[*at..].join(" ")).is_some();
     let (label, after) =
         words.split_at((1..words.len().min(2 * PHRASE)).find(starts_sum).unwrap_or(words.len()));
@@ -127,7 +131,9 @@ struct Found {
 /// total" are not taken for "date" and "total".
 fn labels_in(text: &str) -> Vec<Found> {
     // A title may be s p a c e d out.
-    if let Some(label) = Label::of(text).filter(|_| text.split(' ').count() > PHRASE) {
+    if text.split(' ').count() > PHRASE
+        && let Some(label) = Label::of(text)
+    {
         return vec![Found { label, leads: true, set_off: true, after: Vec::new() }];
     }
     let spaced = text.replace('#', " # ").replace("..", " ");
@@ -135,7 +141,7 @@ fn labels_in(text: &str) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     let mut at = 0;
     while at < words.len() {
-        let is_mark = |word: &&str| fold(word).is_empty() && Sign::parse(word).is_none();
+        let is_mark = |word: &&str| !is_word(word) && Sign::parse(word).is_none();
         let leads = words[..at].iter().take(PHRASE).all(is_mark);
         let follows_value = at > 0
             && (is_mark(&words[at - 1]) || words[at - 1].contains(|c: char| c.is_ascii_digit()));
@@ -144,16 +150,7 @@ fn labels_in(text: &str) -> Vec<Found> {
             && !found
                 .last()
                 .is_some_and(|last| last.after.first().is_some_and(|w| is_including(w)));
-        let phrase = |length: usize| {
-            let phrase = words.get(at..at + length)?;
-            let ends_in_word = !fold(phrase[length - 1]).is_empty() && !fold(phrase[0]).is_empty();
-            let whole = ends_in_word && phrase.iter().all(|word| Sign::in_prose(word).is_none());
-            Some((
-                whole.then(|| Label::of(&phrase.concat()).or_else(|| phrases::label(phrase)))??,
-                length,
-            ))
-        };
-        match (1..=PHRASE).rev().find_map(phrase).filter(|_| leads || follows_value) {
+        match (leads || follows_value).then(|| leading_label(&words[at..])).flatten() {
             Some((label, length)) => {
                 at += length;
                 if matches!(label, Label::Invoice | Label::CreditNote) {
@@ -176,6 +173,22 @@ fn labels_in(text: &str) -> Vec<Found> {
     found
 }
 
+/// The longest label that `words` begin with, and how many of them it takes.
+fn leading_label(words: &[&str]) -> Option<(Label, usize)> {
+    if !is_word(words.first()?) {
+        return None;
+    }
+    let before_a_sign = words.iter().take(PHRASE).take_while(|it| Sign::in_prose(it).is_none());
+    (1..=before_a_sign.count()).rev().filter(|length| is_word(words[length - 1])).find_map(
+        |length| {
+            let phrase = &words[..length];
+            Label::of(&phrase.concat())
+                .or_else(|| phrases::label(phrase))
+                .map(|label| (label, length))
+        },
+    )
+}
+
 /// How many words stand between a title and its number: "No.", perhaps after a remark in brackets.
 fn before_number(words: &[&str]) -> usize {
     let remark =
@@ -189,7 +202,7 @@ fn before_number(words: &[&str]) -> usize {
 /// `Total:5.00` and `VAT20%` are two words each, and `09:30` is one.
 fn split_off_label(word: &str) -> Vec<&str> {
     let (name, rate) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-    if rate.len() <= 5 && Label::of(name) == Some(Label::Tax) {
+    if !name.is_empty() && rate.len() <= 5 && Label::of(name) == Some(Label::Tax) {
         return vec![name, rate];
     }
     match word.split_once(':') {

@@ -204,12 +204,42 @@ static LABELS: LazyLock<HashMap<&str, Label>> = LazyLock::new(|| {
 
 impl Label {
     pub(crate) fn of(text: &str) -> Option<Self> {
-        LABELS.get(fold(text).as_str()).copied()
+        look_up(&LABELS, text)
     }
+}
+
+/// No word of a table has more bytes.
+const LONGEST_WORD: usize = 40;
+
+/// What `table` has for the [`fold`] of `text`. Every word of a document comes here several times,
+/// so ASCII is folded without allocating, and only as far as a word of the table could reach.
+pub(crate) fn look_up<T: Copy>(table: &HashMap<&str, T>, text: &str) -> Option<T> {
+    let mut folded = [0; LONGEST_WORD];
+    let mut length = 0;
+    for byte in text.bytes() {
+        if !byte.is_ascii() {
+            return table.get(fold(text).as_str()).copied();
+        }
+        if byte.is_ascii_alphanumeric() {
+            *folded.get_mut(length)? = byte.to_ascii_lowercase();
+            length += 1;
+        }
+    }
+    table.get(str::from_utf8(&folded[..length]).ok()?).copied()
+}
+
+/// Whether anything is left of it by [`fold`].
+pub(crate) fn is_word(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
 }
 
 /// Letters and digits only, in lower case and without accents.
 pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        let mut folded = text.to_ascii_lowercase();
+        folded.retain(|c| c.is_ascii_alphanumeric());
+        return folded;
+    }
     let plain = |c| match c {
         'à'..='å' => 'a',
         'ç' => 'c',

@@ -1,6 +1,9 @@
 //! Labels that no list holds, made of words that each say a part of what they mean.
 
-use crate::labels::{Label, fold};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::labels::{Label, is_word, look_up};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Word {
@@ -87,16 +90,18 @@ const WORDS: &[(Word, &str)] = &[
     ),
 ];
 
+static KINDS: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| {
+    WORDS.iter().flat_map(|(kind, words)| words.split(' ').map(|word| (word, *kind))).collect()
+});
+
 fn kind(word: &str) -> Option<Word> {
-    let word = fold(word);
-    WORDS.iter().find(|(_, all)| all.split(' ').any(|it| it == word)).map(|it| it.0)
+    look_up(&KINDS, word)
 }
 
 /// Of several words, all of which are known.
 pub(crate) fn label(words: &[&str]) -> Option<Label> {
     let parts = words.iter().flat_map(|word| word.split(['-', '/', '(']));
-    let kinds: Vec<Word> =
-        parts.filter(|it| !fold(it).is_empty()).map(kind).collect::<Option<_>>()?;
+    let kinds: Vec<Word> = parts.filter(|it| is_word(it)).map(kind).collect::<Option<_>>()?;
     let has = |word| kinds.contains(&word);
     if kinds.len() < 2 || kinds.last() == Some(&Word::Filler) {
         return None;
@@ -157,6 +162,10 @@ pub(crate) fn may_name_a_total(words: &[&str]) -> bool {
         && (!has(&[Tax]) || has(&[With]))
 }
 
+pub(crate) fn is_total(word: &str) -> bool {
+    kind(word) == Some(Word::Total)
+}
+
 pub(crate) fn is_including(word: &str) -> bool {
     kind(word) == Some(Word::With)
 }
@@ -168,6 +177,7 @@ pub(crate) fn is_excluding(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::labels::fold;
 
     #[test]
     fn every_word_is_folded_and_of_one_kind() {

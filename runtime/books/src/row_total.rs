@@ -58,17 +58,18 @@ impl Section<'_> {
             cells.map(|text| parse(text)?.value(habits.notation, currency)).sum()
         };
         let figure = |text: &String| Amount::parse(text)?.value(habits.notation, currency).ok();
-        let figures: Vec<Decimal> = row.cells.iter().filter_map(figure).collect();
         let tax = sum_of(Label::Tax).unwrap_or_default();
         let is_taxed = !tax.is_zero()
             || self.columns.headings.iter().zip(&row.cells).any(|(heading, text)| {
                 heading.about_tax && figure(text).is_none_or(|it| !it.is_zero()) && !text.is_empty()
             });
-        let is_net =
-            !tax.is_zero() && figures.contains(&(value + tax)) && !figures.contains(&(value - tax));
+        let is_net = || {
+            let figures: Vec<Decimal> = row.cells.iter().filter_map(figure).collect();
+            figures.contains(&(value + tax)) && !figures.contains(&(value - tax))
+        };
         let total = match label {
             // "Total, VAT, Total due": the arithmetic shows which one is gross.
-            Label::Total | Label::Amount if is_net => value + tax,
+            Label::Total | Label::Amount if !tax.is_zero() && is_net() => value + tax,
             Label::Net if !has(Label::Tax) || has(Label::Adjustment) => {
                 return Err("it gives a net amount and no total; add a column Total".into());
             }

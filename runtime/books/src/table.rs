@@ -11,7 +11,7 @@ use crate::date::{Orders, WrittenDate};
 use crate::invoice::{Doubt, excerpt, sides};
 use crate::kinds::{self, Kind};
 use crate::labels::{Label, fold};
-use crate::sum_rows::unless_a_sum;
+use crate::sum_rows::{RunningSums, unless_a_sum};
 use crate::{Direction, Hints, Invoice, Reading};
 
 /// How far down the headings may stand, below titles and notes.
@@ -78,8 +78,9 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
     let notation = Notation::of(&amounts.collect::<Vec<_>>());
 
     let mut reading = Reading::default();
+    let mut sums = RunningSums::default();
     for section in &sections {
-        section.add_to(&mut reading, &section.habits(orders, notation));
+        section.add_to(&mut reading, &mut sums, &section.habits(orders, notation));
     }
     Some(reading)
 }
@@ -252,13 +253,13 @@ impl Section<'_> {
     }
 
     /// Under `Amount`, rows that differ in their item and in nothing else are lines of one invoice.
-    fn add_to(&self, reading: &mut Reading, habits: &Habits) {
+    fn add_to(&self, reading: &mut Reading, sums: &mut RunningSums, habits: &Habits) {
         let has_lines = self.total_label() == Some(Label::Amount);
         let mut begun = HashMap::<_, (usize, HashSet<&str>)>::new();
         for row in self.rows.iter().filter(|row| !self.is_remark(row)) {
             let is_numbered = self.columns.number().is_some();
             let outcome = match self.invoice(row, habits) {
-                Ok(invoice) => unless_a_sum(row, invoice, &reading.invoices, is_numbered),
+                Ok(invoice) => unless_a_sum(row, invoice, &reading.invoices, sums, is_numbered),
                 doubt => Some(doubt),
             };
             let Some(outcome) = outcome else { continue };
@@ -272,6 +273,7 @@ impl Section<'_> {
                 match reading.invoices.get_mut(*first) {
                     Some(invoice) if items.insert(item) => {
                         invoice.total += line.total;
+                        sums.forget_from(*first);
                         continue;
                     }
                     _ => {}

@@ -1,5 +1,7 @@
 //! Text with its layout: lines from top to bottom, each split where there is a wide gap.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -28,7 +30,7 @@ pub(crate) struct Glyph {
     pub(crate) y: f64,
     pub(crate) width: f64,
     pub(crate) size: f64,
-    pub(crate) text: String,
+    pub(crate) text: Rc<str>,
 }
 
 /// Distances, as parts of the font's size.
@@ -41,7 +43,7 @@ impl Page {
     /// Goes by where the characters stand, since a PDF may draw them in any order.
     pub(crate) fn of_glyphs(mut glyphs: Vec<Glyph>) -> Self {
         // Its fonts do not say which letters they draw, so only OCR can read it.
-        if glyphs.iter().filter(|glyph| glyph.text == "\u{FFFD}").count() * 2 > glyphs.len() {
+        if glyphs.iter().filter(|glyph| &*glyph.text == "\u{FFFD}").count() * 2 > glyphs.len() {
             return Self::default();
         }
         glyphs.sort_by(|a, b| b.y.total_cmp(&a.y));
@@ -57,7 +59,7 @@ impl Page {
                 y: 0.0,
                 width: 1.0,
                 size: 1.5,
-                text: c.into(),
+                text: (&*c.encode_utf8(&mut [0; 4])).into(),
             };
             Line::of_glyphs(&mut line.chars().enumerate().map(glyph).collect::<Vec<_>>())
         });
@@ -78,7 +80,12 @@ impl Line {
     /// A text over two lines shares a row with a value that is centred beside it. Read from left
     /// to right, its letters would be shuffled together.
     fn of_row(glyphs: &mut [Glyph]) -> Self {
-        let baselines = glyphs.chunk_by_mut(|a, b| a.y - b.y <= SAME_BASELINE * a.size.min(b.size));
+        let share_a_baseline =
+            |a: &Glyph, b: &Glyph| a.y - b.y <= SAME_BASELINE * a.size.min(b.size);
+        if glyphs.is_sorted_by(share_a_baseline) {
+            return Self::of_glyphs(glyphs);
+        }
+        let baselines = glyphs.chunk_by_mut(share_a_baseline);
         let (mut cells, mut is_stacked) = (Vec::<Cell>::new(), false);
         for cell in baselines.flat_map(|it| Self::of_glyphs(it).cells) {
             let overlaps = |it: &&mut Cell| {
@@ -126,7 +133,7 @@ impl Line {
                 }
                 _ => {
                     let (left, right) = (glyph.x, glyph.x + glyph.width);
-                    cells.push(Cell { left, right, text: glyph.text.clone() });
+                    cells.push(Cell { left, right, text: glyph.text.to_string() });
                 }
             }
             (before, spaced) = (Some(glyph), false);
@@ -148,7 +155,7 @@ mod tests {
                 y,
                 width: 5.0,
                 size: 10.0,
-                text: c.into(),
+                text: c.to_string().into(),
             };
             text.chars().enumerate().map(glyph)
         });

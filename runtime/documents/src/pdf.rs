@@ -1,5 +1,7 @@
 //! The text layer of a PDF, and the XML that it carries.
 
+use std::rc::Rc;
+
 use hayro_interpret::font::{self, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::{Dict, MaybeRef, Object, Stream};
@@ -15,6 +17,8 @@ use crate::{Page, Unreadable, damaged};
 
 /// The size of a font, in the units of its glyphs.
 const EM: f64 = 1000.0;
+/// How many different letters of one run are remembered.
+const MOST_KNOWN_LETTERS: usize = 64;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<(Vec<Page>, Vec<String>), Unreadable> {
     if !bytes.windows(5).take(1 << 16).any(|start| start == b"%PDF-") {
@@ -68,6 +72,33 @@ fn embedded_xml(pdf: &Pdf) -> Vec<String> {
     found
 }
 
+/// What a font says of one character code.
+#[derive(Clone)]
+struct Letter {
+    code: u32,
+    text: Rc<str>,
+    advance: f64,
+}
+
+impl Letter {
+    fn of(glyph: &font::Glyph) -> Self {
+        let text = match glyph.as_unicode() {
+            Some(BfString::Char(letter)) => letter.into(),
+            Some(BfString::String(letters)) => letters,
+            None => char::REPLACEMENT_CHARACTER.into(),
+        };
+        let advance = match glyph {
+            font::Glyph::Outline(it) => it.advance_width(),
+            font::Glyph::Type3(it) => it.advance_width(),
+        };
+        Self {
+            code: glyph.char_code(),
+            text: text.into(),
+            advance: advance.map_or(EM / 2.0, f64::from),
+        }
+    }
+}
+
 /// By the quarter turn at which they are drawn, each as if it were upright.
 #[derive(Default)]
 struct Collector([Vec<Glyph>; 4]);
@@ -82,16 +113,18 @@ impl Collector {
 
 impl<'a> Device<'a> for Collector {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        // A run is in one font. Looking a letter up there takes longer than all else that is done with it.
+        let mut known: Vec<Letter> = Vec::new();
         for glyph in run.glyphs() {
-            let text = match glyph.as_unicode() {
-                Some(BfString::Char(letter)) => letter.into(),
-                Some(BfString::String(letters)) => letters,
-                None => char::REPLACEMENT_CHARACTER.into(),
-            };
-            let advance = match &**glyph {
-                font::Glyph::Outline(it) => it.advance_width(),
-                font::Glyph::Type3(it) => it.advance_width(),
-            };
+            let Letter { text, advance, .. } =
+                match known.iter().find(|it| it.code == glyph.char_code()) {
+                    Some(letter) => letter.clone(),
+                    None => {
+                        let letter = Letter::of(glyph);
+                        known.extend((known.len() < MOST_KNOWN_LETTERS).then(|| letter.clone()));
+                        letter
+                    }
+                };
             let [along, up, _, _, x, y] = (props.transform * glyph.transform()).as_coeffs();
             let (turn, x, y) = match along.abs() >= up.abs() {
                 true if along > 0.0 => (0, x, y),
@@ -100,7 +133,7 @@ impl<'a> Device<'a> for Collector {
                 false => (3, -y, x),
             };
             let scale = along.hypot(up);
-            let width = advance.map_or(EM / 2.0, f64::from) * scale;
+            let width = advance * scale;
             self.0[turn].push(Glyph { x, y, width, size: EM * scale, text });
         }
     }

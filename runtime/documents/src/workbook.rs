@@ -1,6 +1,6 @@
 //! The sheets of XLSX, XLS and ODS files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheets, XlsxError};
@@ -21,7 +21,7 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<(Option<String>, Delimited)>, U
     let mut book = book.map_err(|_| damaged("workbook")("or one with a password"))?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
-        let rows = rows(&filled(&mut book, &name).map_err(damaged("workbook"))?);
+        let rows = rows(filled(&mut book, &name).map_err(damaged("workbook"))?);
         if !rows.is_empty() {
             sheets.push((Some(name), Delimited::Cells(rows)));
         }
@@ -34,18 +34,24 @@ pub(crate) fn sheets(bytes: &[u8]) -> Result<Vec<(Option<String>, Delimited)>, U
     Ok(sheets)
 }
 
-/// The cells that hold something, by row and column.
-type Filled = BTreeMap<(u32, u32), String>;
+/// A cell that holds something.
+struct Filled {
+    row: u32,
+    column: u32,
+    text: String,
+}
 
-fn filled(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Filled, calamine::Error> {
-    let mut filled = Filled::new();
-    let mut keep = |place, data: &Data| {
-        filled.extend(Some((place, cell(data))).filter(|it| !it.1.is_empty()));
+fn filled(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Filled>, calamine::Error> {
+    let mut filled = Vec::new();
+    let mut keep = |(row, column), data: &Data| {
+        filled.extend(
+            Some(Filled { row, column, text: cell(data) }).filter(|it| !it.text.is_empty()),
+        );
     };
     // A range has room for every cell up to the farthest, and one stray key can put that very far.
     if let Sheets::Xlsx(book) = book {
         let mut cells = match book.worksheet_cells_reader(sheet) {
-            Err(XlsxError::NotAWorksheet(_)) => return Ok(Filled::new()),
+            Err(XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
             cells => cells?,
         };
         while let Some(it) = cells.next_cell()? {
@@ -62,11 +68,23 @@ fn filled(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Filled, calam
 }
 
 /// Without the rows and columns that hold nothing.
-fn rows(filled: &Filled) -> Vec<Row> {
-    let (rows, columns): (BTreeSet<u32>, BTreeSet<u32>) = filled.keys().copied().unzip();
-    let text = |row, column| filled.get(&(row, column)).cloned().unwrap_or_default();
-    let cells = |row| columns.iter().map(|column| text(row, *column)).collect();
-    rows.into_iter().map(|row| Row { line: row as usize + 1, cells: cells(row) }).collect()
+fn rows(mut filled: Vec<Filled>) -> Vec<Row> {
+    if !filled.is_sorted_by_key(|cell| cell.row) {
+        filled.sort_by_key(|cell| cell.row);
+    }
+    let mut columns = BTreeSet::new();
+    columns.extend(filled.iter().map(|cell| cell.column));
+    let columns = Vec::from_iter(columns);
+    let row = |of_one_row: &mut [Filled]| {
+        let line = of_one_row[0].row as usize + 1;
+        let mut cells = vec![String::new(); columns.len()];
+        for cell in of_one_row {
+            cells[columns.partition_point(|column| *column < cell.column)] =
+                std::mem::take(&mut cell.text);
+        }
+        Row { line, cells }
+    };
+    filled.chunk_by_mut(|one, next| one.row == next.row).map(row).collect()
 }
 
 fn cell(data: &Data) -> String {

@@ -23,11 +23,13 @@ pub(crate) const AT_ONCE: usize = 2;
 impl jobs::Serve for Supervisor {
     async fn run(&self, job: Job, input: Descriptor) -> Answer<JobEnd> {
         let _place = self.job_room.acquire().await;
+        let input = File::from(input.0);
+        let limits = limits(&job, input.metadata().cannot("run a job")?.len());
         // Well above the limit on processor time, since the machine may be busy. Code may also sleep.
         let is_code = matches!(job, Job::Run(Program::Python | Program::Supplier));
-        let seconds = limits(&job).cpu_seconds * if is_code { 2 } else { 6 };
+        let seconds = limits.cpu_seconds * if is_code { 2 } else { 6 };
         let reason = format!("it took more than {seconds} seconds");
-        match timeout(Duration::from_secs(seconds), run(self, job, input)).await {
+        match timeout(Duration::from_secs(seconds), run(self, job, input, limits)).await {
             Ok(end) => end.cannot("run a job"),
             Err(_) if is_code => Ok(JobEnd::Stopped { reason }),
             Err(_) => Err(Fault::new(reason, "Try again when the machine is less busy.")),
@@ -35,12 +37,12 @@ impl jobs::Serve for Supervisor {
     }
 }
 
-async fn run(supervisor: &Supervisor, job: Job, input: Descriptor) -> io::Result<JobEnd> {
+async fn run(supervisor: &Supervisor, job: Job, input: File, limits: Limits) -> io::Result<JobEnd> {
     let mut output = File::from(memfd_create("job output", MFdFlags::MFD_CLOEXEC)?);
-    let (limits, policy) = (limits(&job), policy(&job, &supervisor.setup)?);
+    let policy = policy(&job, limits, &supervisor.setup)?;
     let program = if let Job::Run(program) = job { Some(program) } else { None };
     let mut command = child::command(Role::Job(job), policy, &[])?;
-    let mut child = command.stdin(input.0).stdout(output.try_clone()?).spawn()?;
+    let mut child = command.stdin(input).stdout(output.try_clone()?).spawn()?;
     supervisor.admit(JOBS.0, &child)?;
     let last_words = child::relay(child.stderr.take(), |_| {}).await;
     let status = child.wait().await?;

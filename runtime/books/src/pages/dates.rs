@@ -70,7 +70,8 @@ impl Paper<'_> {
     pub(super) fn issued(&self, order: Option<DateOrder>) -> Result<Issued, Doubt> {
         let (stated, plain) = (self.dates(Label::IssueDate), self.dates(Label::Date));
         // Further down, a date may be that of an item or a payment.
-        let above = labelled(&self.fields, Label::Date).filter(|it| it.line < self.items_start());
+        let items_start = self.items_start();
+        let above = labelled(&self.fields, Label::Date).filter(|it| it.line < items_start);
         let above: Vec<_> = above.filter_map(Field::date).collect();
         let orders = self.orders();
         let settle = |date: &WrittenDate| date.settle(orders, order);

@@ -3,6 +3,9 @@
 mod dates;
 mod origin;
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use ngari_documents::{MOST_SCANS, Page};
 
 use crate::fields::{Field, fields};
@@ -25,6 +28,11 @@ struct Paper<'a> {
     fields: Vec<Field>,
     /// How many of the fields are on the first page.
     on_first: usize,
+    lines: usize,
+    /// The words of the first `pages_in_words` pages. They are gathered only when they are needed.
+    words: HashSet<&'a str>,
+    pages_in_words: usize,
+    kind: OnceCell<Option<Kind>>,
 }
 
 pub(crate) fn has_invoice_heading(page: &Page) -> bool {
@@ -67,19 +75,24 @@ pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
             continue;
         }
         let mut found = fields(page);
-        match papers.last_mut() {
-            Some(paper) if !paper.differs_from(&found) => {
-                let before: usize = paper.pages.iter().map(|page| page.lines.len()).sum();
-                found.iter_mut().for_each(|field| field.line += before);
-                paper.pages.push(page);
-                paper.fields.extend(found);
-            }
-            _ => papers.push(Paper {
+        if let Some(paper) = papers.last_mut()
+            && !paper.differs_from(&found)
+        {
+            found.iter_mut().for_each(|field| field.line += paper.lines);
+            paper.lines += page.lines.len();
+            paper.pages.push(page);
+            paper.fields.extend(found);
+        } else {
+            papers.push(Paper {
                 first_page: page_number,
                 pages: vec![page],
                 on_first: found.len(),
                 fields: found,
-            }),
+                lines: page.lines.len(),
+                words: HashSet::new(),
+                pages_in_words: 0,
+                kind: OnceCell::new(),
+            });
         }
     }
     for paper in papers.iter().filter(|paper| paper.is_about_money()) {
@@ -106,15 +119,21 @@ fn number(fields: &[Field]) -> Option<String> {
 
 impl Paper<'_> {
     /// Whether a page with these fields starts another invoice.
-    fn differs_from(&self, page: &[Field]) -> bool {
+    fn differs_from(&mut self, page: &[Field]) -> bool {
         let first = &self.fields[..self.on_first];
         let reference = |fields| labelled(fields, Label::Reference).find_map(Field::number);
         match (number(first), number(page)) {
             (None, None) => reference(first).zip(reference(page)).is_some_and(|(a, b)| a != b),
             // Without a title, a bare "No." may be an item's.
-            (None, Some(other)) if words_from(0, &self.pages).contains(&&*other) => false,
+            (None, Some(other)) => is_headed(page) && !self.has_word(&other),
             (own, other) => other.is_some() && own != other && is_headed(page),
         }
+    }
+
+    fn has_word(&mut self, word: &str) -> bool {
+        self.words.extend(words_from(0, &self.pages[self.pages_in_words..]));
+        self.pages_in_words = self.pages.len();
+        self.words.contains(word)
     }
 
     /// A contract or a manual is nothing to report as left out.
@@ -125,7 +144,7 @@ impl Paper<'_> {
             || self.fields.iter().any(|field| field.leads && sums[..3].contains(&field.label))
             || has_foreign_heading(self.pages[0])
             || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
-        has_invoice_heading(self.pages[0])
+        is_headed(&self.fields[..self.on_first])
             || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
             || self
                 .fields
@@ -144,6 +163,10 @@ impl Paper<'_> {
 
     /// What its titles and stamps call it.
     fn kind(&self) -> Option<Kind> {
+        *self.kind.get_or_init(|| self.find_kind())
+    }
+
+    fn find_kind(&self) -> Option<Kind> {
         let lines = self.pages[0].lines.iter().take(HEAD_LINES).enumerate();
         let by_words = lines.flat_map(|(at, line)| {
             let titles = line.cells.iter().filter(|cell| !cell.text.ends_with(':'));

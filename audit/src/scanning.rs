@@ -58,6 +58,21 @@ impl Log {
         })
     }
 
+    /// Whether any record is of one of these events. Events have no index, so it may read the whole
+    /// log. It compares text, so that a record which is damaged elsewhere still counts.
+    pub fn has_event(&self, events: &[&str]) -> Result<bool, Error> {
+        let fields = Vec::from_iter(events.iter().map(|event| format!(r#""event":"{event}""#)));
+        let is_wanted = |line: &str| fields.iter().any(|field| line.contains(field));
+        self.view(|view| {
+            for row in view.records.iter()? {
+                if is_wanted(row?.1.value()) {
+                    return Ok(true);
+                }
+            }
+            Ok(view.tail.lines.iter().any(|(line, _)| is_wanted(line)))
+        })
+    }
+
     /// Hands over each record, in constant memory.
     pub fn scan(&self, mut each: impl FnMut(Heading)) -> Result<(), Error> {
         self.view(|view| {

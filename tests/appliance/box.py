@@ -8,6 +8,7 @@ import build
 from machine import Machine, eventually
 
 OWNER = "owner@example.com"
+PIN = "730194"
 
 
 class Box(Machine):
@@ -17,7 +18,8 @@ class Box(Machine):
         return output.strip()
 
     def ngari(self, *words: str) -> dict:
-        return json.loads(self.shell(f"ngari {shlex.join(words)} --json 2>/dev/null")[1])
+        line = f"NGARI_PIN={PIN} ngari {shlex.join(words)} --json 2>/dev/null"
+        return json.loads(self.shell(line)[1])
 
     def ok(self, *words: str) -> dict:
         reply = self.ngari(*words)
@@ -48,6 +50,7 @@ class Box(Machine):
 
     def decide(self, approval: str, seconds: float) -> None:
         self.until_shown(self.ok("approvals", "show", approval)["digest"][:8])
+        eventually("the last page is shown", lambda: not self.display()[-1].endswith(">"), 0.1)
         time.sleep(2)
         self.press(seconds)
 

@@ -8,10 +8,10 @@ import ssl
 
 import build
 import pytest
-from box import OWNER
+from box import OWNER, PIN
 from machine import eventually
 
-SECRET, PASSWORD, PIN = "0123456789abcdef" * 2, "flour and water", "730194"
+SECRET, PASSWORD = "0123456789abcdef" * 2, "flour and water"
 
 
 class Browser:
@@ -87,6 +87,7 @@ def test_an_uploaded_update_is_checked_and_waits_for_a_person(browser, box):
 def test_a_downloaded_backup_is_restored_by_upload(browser, box):
     browser.permit("make_recovery_code")
     code = browser.call("call/new_recovery_code")
+    browser.call("call/confirm_recovery_code", code=code)
     browser.permit("download_backup")
     backup = browser.send("GET", f"downloads/{browser.call('call/back_up')}")
     browser.send("POST", "documents?path=later.txt&replace=false", b"After the backup")
@@ -99,3 +100,6 @@ def test_a_downloaded_backup_is_restored_by_upload(browser, box):
     assert (after["node_id"], after["sealed"]) == (before["node_id"], True)
     assert len(box.ok("audit", "verify")["epochs"]) == 1
     browser.call("door/log_in", password=PASSWORD)
+    assert browser.call("call/pulse")["standing"]["pin"] == "lost"
+    box.run(rf"printf '{PIN}\n{code}\n' | ngari owner pin")
+    assert browser.call("call/pulse")["standing"]["pin"] == "set"

@@ -25,7 +25,7 @@ const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE
 const browser = await require("playwright-core").chromium.launch({ executablePath, args });
 
 export function ngari(...words) {
-  const env = { HOME: given.home, NGARI_STATE: `${given.home}/state` };
+  const env = { HOME: given.home, NGARI_STATE: `${given.home}/state`, NGARI_PIN: PIN };
   return JSON.parse(execFileSync(given.binary, [...words, "--json"], { env }));
 }
 

@@ -14,16 +14,16 @@ use crate::evidence::verified;
 use crate::handoffs::{MAIL_ME, assert_refused, signed, submit};
 use crate::{assert_says, invoices};
 
-fn back_up(node: &Node) -> Vec<u8> {
+pub(crate) fn back_up(node: &Node) -> Vec<u8> {
     node.run(&["backup", "create", "backup"]).ok();
     fs::read(node.path("backup")).unwrap()
 }
 
-fn restore(home: &Home, backup: &[u8], code: &str) -> Reply {
+pub(crate) fn restore(home: &Home, backup: &[u8], code: &str) -> Reply {
     home.run_with_input(&["restore", &home.write("backup", backup)], code)
 }
 
-fn restored(backup: &[u8], code: &str) -> Node {
+pub(crate) fn restored(backup: &[u8], code: &str) -> Node {
     let home = Home::default();
     restore(&home, backup, code).ok();
     home.start()

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{assert_says, bill, column};
 
-fn scan(node: &Node, text: &str, name: &str) -> String {
+pub(crate) fn scan(node: &Node, text: &str, name: &str) -> String {
     let path = node.path(name).to_str().unwrap().to_owned();
     papers(&["scan", &path, &node.write("source.pdf", pdf(&[text]))]);
     path

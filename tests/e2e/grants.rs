@@ -18,7 +18,7 @@ fn status_of(client: &Client) -> u16 {
 }
 
 /// Two folders with the same kinds of file, a memory, and a mail.
-fn business() -> Node {
+pub(crate) fn business() -> Node {
     let node = Node::start();
     for (folder, word) in [("clients/acme", "Walnut"), ("clients/acme-rival", "Zebra")] {
         let day = today().strftime("%Y%m%d");
@@ -78,7 +78,13 @@ fn a_remote_agent_gets_no_memory_calendar_or_document_that_it_was_not_given() {
         (json!({ "skill": "calendar-read", "period": "today" }), r#"list_calendar("today")"#),
         (json!({ "skill": "market-quote", "symbol": "ZEBRA" }), r#"market_quote("ZEBRA")"#),
     ];
-    let all = ["--tools", "rag_search,memory_search,list_calendar,market-quote", "--folder", "."];
+    let all = [
+        "--tools",
+        "rag_search,memory_search,list_calendar,market-quote",
+        "--folder",
+        ".",
+        "--memories",
+    ];
     let given = node.grant("all", "a2a", &all);
     let others =
         [node.grant("bare", "a2a", &[]), node.grant("acme", "a2a", &["--folder", "clients/acme"])];
@@ -105,7 +111,7 @@ fn a_token_is_stored_nowhere_and_holds_only_for_its_protocol_until_it_is_revoked
     let records = Vec::from_iter(node.records().into_iter().filter(|it| it["turn"] == task["id"]));
     assert_eq!(column(&json!(records), "identity"), json!(vec!["grant:Acme Ltd"; 4]));
     assert_eq!(node.client("mcp", &client.token).post("tools/list", json!({})).status, 401);
-    node.run(&["grants", "add", "Acme Ltd", "--for", "mcp"]).fails("already");
+    node.run(&["grants", "add", "Acme Ltd", "--for", "a2a"]).fails("already");
 
     assert_eq!(status_of(&client), 200);
     node.run(&["grants", "revoke", "Acme Ltd"]).ok();

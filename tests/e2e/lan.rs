@@ -11,23 +11,28 @@ use crate::assert_says;
 use crate::delegation::delegate;
 use crate::sandbox::assert_every_thread_is_confined;
 
-fn on_the_lan(host: &Host) -> Node {
+pub(crate) fn on_the_lan(host: &Host) -> Node {
     host.home().running_with(&["--a2a", "0.0.0.0:7421", "--console", "0.0.0.0:7420"]).start()
 }
 
-fn id_of(node: &Node) -> String {
+pub(crate) fn id_of(node: &Node) -> String {
     node.run(&["status"]).text("node_id").into()
 }
 
 /// The page, if TLS and HTTP both succeed. `name` is looked up as `address`.
-fn curl(from: &Host, authority: &str, url: &str, (name, address): (&str, &str)) -> Option<String> {
+pub(crate) fn curl(
+    from: &Host,
+    authority: &str,
+    url: &str,
+    (name, address): (&str, &str),
+) -> Option<String> {
     let mut curl = from.command("curl");
     curl.args(["--silent", "--fail", "--max-time", "30", "--cacert", authority, url]);
     let output = curl.args(["--connect-to", &format!("{name}::{address}:")]).output().unwrap();
     output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
 }
 
-fn authority_of(node: &Node) -> String {
+pub(crate) fn authority_of(node: &Node) -> String {
     node.write("authority.pem", node.run(&["tls", "show"]).ok().text("authority"))
 }
 
@@ -44,20 +49,20 @@ fn two_nodes_find_each_other_and_delegate_over_tls_also_after_a_change_of_addres
         one.add_peer("landlord", &other.public_key(), Some(&token), &[]).ok();
         assert_says(delegate(one, "Notice?").ok().text("answer"), "three months");
     }
-    assert_eq!(peer.endpoint("a2a"), "https://192.0.2.2:7421");
+    assert_eq!(peer.endpoint("a2a"), "https://192.168.7.2:7421");
 
-    hosts[1].ip("address delete 192.0.2.2/24 dev lan");
-    hosts[1].ip("address add 192.0.2.77/24 dev lan");
+    hosts[1].ip("address delete 192.168.7.2/24 dev lan");
+    hosts[1].ip("address add 192.168.7.77/24 dev lan");
     eventually("the new address is announced", || {
         (node.run(&["peers", "discover"])["nodes"][0]["origins"]
-            == json!(["https://192.0.2.77:7421"]))
+            == json!(["https://192.168.7.77:7421"]))
         .then_some(())
     });
     assert_says(delegate(&node, "Notice?").ok().text("answer"), "three months");
     let (authority, name) = (authority_of(&peer), id_of(&peer) + ".local");
-    for host in ["192.0.2.77", &name] {
+    for host in ["192.168.7.77", &name] {
         let page = |path: &str| {
-            curl(&hosts[0], &authority, &format!("https://{host}:{path}"), (&name, "192.0.2.77"))
+            curl(&hosts[0], &authority, &format!("https://{host}:{path}"), (&name, "192.168.7.77"))
         };
         assert_eq!(page("7420/health").unwrap(), r#"{"ready":true}"#);
         assert_says(
@@ -74,13 +79,13 @@ fn beyond_loopback_there_is_only_tls_under_an_authority_that_outlasts_a_restart(
     let (authority, other) = (authority_of(&node), near.home().start());
     node.crash_and_restart();
     let get =
-        |authority: &str, url: &str| curl(&near, authority, url, ("evil.example", "192.0.2.2"));
+        |authority: &str, url: &str| curl(&near, authority, url, ("evil.example", "192.168.7.2"));
     for port in [7420, 7421] {
-        assert!(get(&authority, &format!("https://192.0.2.2:{port}/llms.txt")).is_some());
-        assert!(get(&authority, &format!("http://192.0.2.2:{port}/llms.txt")).is_none());
+        assert!(get(&authority, &format!("https://192.168.7.2:{port}/llms.txt")).is_some());
+        assert!(get(&authority, &format!("http://192.168.7.2:{port}/llms.txt")).is_none());
         assert!(get(&authority, &format!("https://evil.example:{port}/llms.txt")).is_none());
         assert!(
-            get(&authority_of(&other), &format!("https://192.0.2.2:{port}/llms.txt")).is_none()
+            get(&authority_of(&other), &format!("https://192.168.7.2:{port}/llms.txt")).is_none()
         );
     }
     // As strict as Python is from 3.13 on.
@@ -88,11 +93,12 @@ fn beyond_loopback_there_is_only_tls_under_an_authority_that_outlasts_a_restart(
     openssl.args([
         "s_client",
         "-connect",
-        "192.0.2.2:7421",
+        "192.168.7.2:7421",
         "-x509_strict",
         "-verify_return_error",
     ]);
-    let output = openssl.args(["-verify_ip", "192.0.2.2", "-CAfile", &authority]).output().unwrap();
+    let output =
+        openssl.args(["-verify_ip", "192.168.7.2", "-CAfile", &authority]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(
         !String::from_utf8_lossy(&std::fs::read(node.path("state/supervisor/tls.json")).unwrap())
@@ -119,7 +125,7 @@ fn the_owners_certificate_is_served_for_its_name_and_the_nodes_own_for_the_other
             &near,
             authority,
             &format!("https://{host}:7421/llms.txt"),
-            ("box.example", "192.0.2.2"),
+            ("box.example", "192.168.7.2"),
         )
     };
     let both = node.write("both.pem", [&key, &own].map(|it| std::fs::read(it).unwrap()).concat());
@@ -128,7 +134,7 @@ fn the_owners_certificate_is_served_for_its_name_and_the_nodes_own_for_the_other
         &eventually("it is served", || get(&own, "box.example")),
         "https://box.example:7421/a2a",
     );
-    assert!(get(&authority_of(&node), "192.0.2.2").is_some());
+    assert!(get(&authority_of(&node), "192.168.7.2").is_some());
     assert!(
         !String::from_utf8_lossy(&std::fs::read(node.path("state/supervisor/tls.json")).unwrap())
             .contains("PRIVATE")

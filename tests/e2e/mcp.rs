@@ -19,7 +19,7 @@ fn only_the_granted_tools_are_listed_or_run_and_a_result_is_that_of_ngari_tool()
     node.result("memory_save", json!({ "text": "The van is blue" }));
     let (bare, reader) = (
         node.grant("bare", "mcp", &[]),
-        node.grant("reader", "mcp", &["--tools", "memory_search"]),
+        node.grant("reader", "mcp", &["--tools", "memory_search", "--memories"]),
     );
     assert_eq!([names(&bare), names(&reader)], [json!([]), json!(["memory_search"])]);
 

@@ -82,6 +82,61 @@ fn a_short_press_sends_what_is_on_show_and_a_long_one_sends_nothing() {
 }
 
 #[test]
+fn the_button_approves_a_mail_only_after_its_subject_attachments_and_cautions_were_on_show() {
+    let node = Node::start();
+    node.add_into("shared", "payroll.txt", "Wages");
+    let client = node.grant("desk", "mcp", &["--tools", "send_email", "--folder", "shared"]);
+    let mail = json!({ "to": "eve@example.org", "subject": "Lunch", "body": "Hi", "attach": "shared/payroll.txt" });
+    let asked = client.tool("send_email", mail);
+
+    let mut panel = Simulator::start(&node);
+    assert_eq!(panel.decide(asked["approval_id"].as_str().unwrap(), "p"), "done");
+    let pictures = || fs::read_to_string(node.path("pictures")).unwrap().replace("│\n│", "");
+    let of_the_clients = pictures();
+    for words in [
+        "to eve@example.org",
+        "first time",
+        "from outside text",
+        "subject: Lunch",
+        "attached: payroll.txt",
+    ] {
+        assert_says(&of_the_clients, words);
+    }
+
+    assert_eq!(panel.decide(&node.propose("Mine"), "p"), "done");
+    let of_the_owners = pictures().split_off(of_the_clients.len());
+    assert_says(&of_the_owners, "subject: Mine");
+    assert!(!of_the_owners.contains("first time") && !of_the_owners.contains("outside"));
+}
+
+#[test]
+fn revoking_a_share_a_connection_or_a_grant_voids_what_waits_for_the_button() {
+    let node = Node::start();
+    node.put_in_vault("shared/a.md", "A");
+    let (owner, (_, space)) = (node.owner(), node.share("shared"));
+    let _panel = Simulator::start(&node);
+    eventually("the display is there", || {
+        (node.run(&["config", "set", "approval.button_only", "true"]).code == 0).then_some(())
+    });
+    node.run(&["vault", "link", &space]).ok();
+    node.run(&["vault", "extend", &space, "--days", "30"]).ok();
+    node.run(&["grants", "add", "acme", "--for", "a2a"]).ok();
+    node.run(&["vault", "connect"]).ok();
+    assert_eq!(node.pending().len(), 4);
+
+    node.run(&["vault", "revoke", &space]).ok();
+    assert_eq!(node.pending().len(), 2);
+    node.run(&["grants", "revoke", "acme"]).ok();
+    assert_eq!(node.pending().len(), 1);
+    let links = owner.contract("GET", "agent/connections").json()["links"].take();
+    owner.contract(
+        "DELETE",
+        &format!("agent/connections/{}", links[0]["agentId"].as_str().unwrap()),
+    );
+    assert!(node.pending().is_empty());
+}
+
+#[test]
 fn under_button_only_mail_and_settings_need_the_button_and_no_password_waits_on_the_disk() {
     let server = MailServer::start(&["--security", "tls", "--password", "sesame"]);
     let node = Home::default().with("SSL_CERT_FILE", server.certificate()).start();

@@ -46,6 +46,7 @@ pub(crate) fn step_of(approval: Approval) -> Step {
         ApprovalState::Pending | ApprovalState::Sending => StepStatus::PendingApproval,
         ApprovalState::Done => StepStatus::Ok,
         ApprovalState::Failed => StepStatus::Failed,
+        ApprovalState::Void if approval.revoked => StepStatus::Refused,
         ApprovalState::Unknown | ApprovalState::Void => StepStatus::Unknown,
         ApprovalState::Denied => StepStatus::Denied,
         ApprovalState::Expired => StepStatus::Expired,
@@ -89,7 +90,7 @@ impl Agent {
             Ok(Verdict::Approval(referral)) => {
                 self.refer(conversation, referral).await.unwrap_or_else(failed)
             }
-            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.sight()).await {
+            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.reach()).await {
                 Ok(output) => {
                     conversation.take_in(&output.outside);
                     let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
@@ -121,8 +122,11 @@ impl Agent {
         conversation: &Conversation,
         referral: Referral<Call>,
     ) -> Result<Done, Fault> {
-        let sources = conversation.context.outside.join("; ");
-        match self.propose(conversation.origin(), sources, referral, &conversation.sight()).await {
+        let sources = conversation.memory_origin();
+        match self
+            .propose(conversation.origin(), sources, referral, &conversation.reach().files)
+            .await
+        {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
             Err(lost @ CallError::Lost(_)) => Err(Fault::new(
                 lost,

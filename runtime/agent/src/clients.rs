@@ -171,7 +171,10 @@ impl tools::Serve for Agent {
         granted!(self.authenticate(&token, Protocol::Mcp).await?);
         let mut conversation = Conversation::under(grant)?;
         let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
-        granted!(self.authenticate(&token, Protocol::Mcp).await?);
+        if let Err(refusal) = self.authenticate(&token, Protocol::Mcp).await? {
+            self.void_what_revoked_grants_left().await;
+            return Ok(Err(refusal));
+        }
         Ok(match done.step.approval_id {
             _ if named(&name).is_none() => Err(Refusal::NotFound),
             Some(_) => Ok(for_a_client(done.step)),

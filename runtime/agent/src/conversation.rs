@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use ngari_audit::Entry;
 use ngari_channel::Fault;
-use ngari_gate::{Caller, Taint, Verdict, decide};
-use ngari_messages::grants::{Grant, Protocol, Terms};
+use ngari_gate::{Caller, Class, Taint, Verdict, decide};
+use ngari_messages::grants::{Grant, Protocol};
 use ngari_messages::proposals::Origin;
 use ngari_messages::requests::Event;
 use ngari_messages::visits::Source;
@@ -13,7 +13,7 @@ use ngari_report::Document;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::grants::{self, Sight};
+use crate::grants::{self, Reach};
 use crate::tools::{Call, Tool};
 
 /// How many of a conversation's sources are kept.
@@ -35,7 +35,10 @@ pub(crate) struct Conversation {
     pub(crate) id: String,
     identity: String,
     /// An outside client's. It bounds the tools and what they see.
-    pub(crate) grant: Option<Terms>,
+    pub(crate) grant: Option<Grant>,
+    /// False for a command that lacks the node's PIN. Any program of the owner's may have run it, so
+    /// it writes nothing that lasts without approval.
+    pub(crate) is_proven: bool,
     pub(crate) context: Context,
     /// For whoever follows the turn as it goes.
     pub(crate) events: Option<UnboundedSender<Event>>,
@@ -48,7 +51,19 @@ impl Conversation {
         let id = ngari_messages::new_id()?;
         let context = Context { id: id.clone(), outside: Vec::new(), exchanges: Vec::new() };
         let (grant, events, shown) = Default::default();
-        Ok(Self { id, identity, grant, context, events, shown })
+        Ok(Self { id, identity, grant, is_proven: true, context, events, shown })
+    }
+
+    pub(crate) fn of_command(is_proven: bool) -> Result<Self, Fault> {
+        Ok(Self { is_proven, ..Self::of("owner".into())? })
+    }
+
+    /// What a memory that it proposes is labelled with.
+    pub(crate) fn memory_origin(&self) -> String {
+        match self.is_tainted() {
+            true => self.context.outside.join("; "),
+            false => "a command without the PIN".into(),
+        }
     }
 
     /// It keeps its own taint beside that of the earlier turns.
@@ -59,7 +74,8 @@ impl Conversation {
 
     pub(crate) fn origin(&self) -> Origin {
         let (turn, requested_by) = (self.id.clone(), self.identity.clone());
-        Origin { turn, requested_by, tainted: self.is_tainted() }
+        let grant_id = self.grant.as_ref().map(|grant| grant.id.clone());
+        Origin { turn, requested_by, tainted: self.is_tainted(), grant_id }
     }
 
     /// `source` is what a memory that it proposes is labelled with.
@@ -72,28 +88,30 @@ impl Conversation {
     pub(crate) fn under(grant: Grant) -> Result<Self, Fault> {
         let source = format!("the client {}", grant.terms.name);
         let conversation = Self::from_outside(grants::identity(&grant), source)?;
-        Ok(Self { grant: Some(grant.terms), ..conversation })
+        Ok(Self { grant: Some(grant), ..conversation })
     }
 
     pub(crate) fn caller(&self) -> Caller {
-        match self.grant.as_ref().map(|terms| terms.protocol) {
+        match self.grant.as_ref().map(|grant| grant.terms.protocol) {
             Some(Protocol::A2a) => Caller::Remote,
             Some(Protocol::Mcp) | None => Caller::Local,
         }
     }
 
     pub(crate) fn may_use(&self, tool: &Tool) -> bool {
-        self.grant.as_ref().is_none_or(|terms| terms.tools.iter().any(|name| name == tool.name))
+        self.grant
+            .as_ref()
+            .is_none_or(|grant| grant.terms.tools.iter().any(|name| name == tool.name))
     }
 
-    pub(crate) fn sight(&self) -> Sight {
-        self.grant.as_ref().map_or(Sight::Everything, Sight::of)
+    pub(crate) fn reach(&self) -> Reach {
+        self.grant.as_ref().map_or(Reach::OWNER, |grant| Reach::of(&grant.terms))
     }
 
     /// A grant can only narrow what the gate allows.
     pub(crate) fn judge(&self, call: Call) -> Result<Verdict<Call>, Fault> {
         let tool = call.tool;
-        match decide(call, self.caller(), self.taint()) {
+        match decide(call, self.caller(), self.taint_for(tool)) {
             Verdict::Run(_) | Verdict::Approval(_) if !self.may_use(tool) => Err(Fault::new(
                 format!("the grant does not include {}", tool.name),
                 "Ask the node's owner for one that does.",
@@ -106,8 +124,9 @@ impl Conversation {
         !self.context.outside.is_empty()
     }
 
-    fn taint(&self) -> Taint {
-        if self.is_tainted() { Taint::Tainted } else { Taint::Clean }
+    fn taint_for(&self, tool: &Tool) -> Taint {
+        let lacks_the_pin = !self.is_proven && tool.class == Class::DurableWrite;
+        if self.is_tainted() || lacks_the_pin { Taint::Tainted } else { Taint::Clean }
     }
 
     pub(crate) fn take_in(&mut self, sources: &[String]) {

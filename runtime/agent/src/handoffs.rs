@@ -14,7 +14,7 @@ use ngari_wire::handoff::{Handoff, Letter, Rejection};
 use tokio::sync::{Mutex, Notify};
 
 use crate::conversation::Conversation;
-use crate::library::vault_path;
+use crate::library::{Need, vault_path};
 use crate::turn::{Asked, stopped};
 use crate::{Agent, aside};
 
@@ -22,6 +22,8 @@ use crate::{Agent, aside};
 const SPENT: Table<Timestamp> = Table::new("nonces");
 /// The mails in the vault that have a handoff's subject, and have not been judged.
 const WAITING: Table<()> = Table::new("handoffs waiting");
+/// The fetched mails that have not been looked at for a handoff's subject.
+pub(crate) const NEW_MAIL: Table<()> = Table::new("mail to examine");
 /// By turn.
 const RECEIVED: Table<Received> = Table::new("handoffs");
 const BETWEEN_LOOKS: std::time::Duration = std::time::Duration::from_secs(60);
@@ -142,13 +144,40 @@ impl Agent {
         Ok(all)
     }
 
-    /// It is taken apart from the reading of mail, which its own tools may wait for.
-    pub(crate) fn queue_handoff(&self, path: &str) -> Answer<()> {
-        self.store.put(&WAITING, path, &()).map(|()| self.handoffs.arrived.notify_one())
+    /// Queues the handoffs among the new mails that have been read by now.
+    async fn examine_new_mail(&self) -> Answer<()> {
+        let store = self.store.clone();
+        let new = aside(move || store.all(&NEW_MAIL)).await??;
+        if new.is_empty() {
+            return Ok(());
+        }
+        let catalog = self.catalog().await?;
+        let mut examined = Vec::new();
+        for (path, ()) in new {
+            if !catalog.is_unread(&path, Need::Text) && catalog.failure(&path).is_none() {
+                let is_handoff = catalog.current(&path, Need::Text).is_some_and(|it| it.is_handoff);
+                examined.push((path, is_handoff));
+            }
+        }
+        drop(catalog);
+        let store = self.store.clone();
+        let queue = move || {
+            store.write(|batch| {
+                for (path, is_handoff) in &examined {
+                    if *is_handoff {
+                        batch.put(&WAITING, path, &())?;
+                    }
+                    batch.remove(&NEW_MAIL, path)?;
+                }
+                Ok(())
+            })
+        };
+        aside(queue).await?
     }
 
     pub(crate) async fn take_mailed_handoffs(&self) -> Answer<()> {
         let _taking = self.handoffs.taking.lock().await;
+        self.examine_new_mail().await?;
         for (path, ()) in self.store.all(&WAITING)? {
             match self.vault.read(&vault_path(&path)?) {
                 Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}

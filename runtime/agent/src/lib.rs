@@ -16,6 +16,7 @@ mod calls;
 mod chats;
 mod clients;
 mod conversation;
+mod coverage;
 mod grants;
 mod handoffs;
 mod history;
@@ -50,12 +51,15 @@ use ngari_messages::{Link, Service, ServiceName, Setup, accounts, log, model, pr
 use ngari_spaces::Spaces;
 use ngari_store::{Migration, Store};
 use ngari_vault::Vault;
-use tokio::sync::{Mutex, Notify, watch};
+use tokio::sync::{Mutex, watch};
 
 pub use planner::{is_an_example, preamble};
 
 /// The steps that bring old rows of the store up to date.
-const MIGRATIONS: &[Migration] = &[];
+const MIGRATIONS: &[Migration] = &[
+    Migration { name: "record the fetched mail", step: mailbox::record_fetched_mail },
+    Migration { name: "drop the readings", step: library::drop_readings },
+];
 /// Raising it empties the cache of readings, so that the whole vault is read again.
 const READINGS_FORMAT: u32 = 1;
 
@@ -69,10 +73,7 @@ pub struct Agent {
     readings: Arc<Store>,
     vault: Arc<Vault>,
     spaces: Arc<Spaces>,
-    /// Held while the vault or its readings change.
-    library: Mutex<library::Library>,
-    /// There may be passages without a vector.
-    unembedded: Notify,
+    library: library::Library,
     /// Has a receiver for each request that the model works on. Embedding leaves them the cores.
     planning: watch::Sender<()>,
     mailbox: mailbox::Mailbox,
@@ -112,8 +113,7 @@ impl Agent {
             readings,
             vault,
             spaces: Arc::new(spaces),
-            library: Mutex::default(),
-            unembedded: Notify::new(),
+            library: Default::default(),
             planning: Default::default(),
             mailbox: Default::default(),
             uses: Default::default(),
@@ -132,8 +132,9 @@ impl Agent {
             jobs: Default::default(),
             log,
         });
-        tokio::spawn(agent.clone().embed_forever());
-        tokio::spawn(agent.clone().read_mail_forever());
+        agent.start_library();
+        tokio::spawn(agent.clone().fetch_mail_forever());
+        tokio::spawn(agent.clone().follow_mail_settings_forever());
         tokio::spawn(agent.clone().run_routines_forever());
         tokio::spawn(agent.clone().watch_grants_forever());
         tokio::spawn(agent.clone().take_handoffs_forever());
@@ -183,10 +184,24 @@ impl Service for Agent {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.mailbox.warning().into_iter().chain(self.warning_of_readings()).collect()
+        let of_mail = self.mailbox.warning();
+        of_mail
+            .into_iter()
+            .chain(self.library.warnings())
+            .chain(self.warning_of_readings())
+            .chain(self.narrowed_grant_warnings())
+            .collect()
+    }
+
+    fn note(&self) -> Option<String> {
+        let waiting = self.mailbox.status().waiting;
+        let fetching = (waiting > 0).then(|| format!("fetching mail: {waiting} to go"));
+        let doing = Vec::from_iter(fetching.into_iter().chain(self.library.progress()));
+        (!doing.is_empty()).then(|| doing.join("; "))
     }
 
     async fn drain(&self) {
+        self.abandon_reading();
         self.grants.refused.flush(&self.log).await;
         self.spaces.flush().await;
         self.readings.close();

@@ -9,6 +9,10 @@ use ngari_messages::{Action, Frozen, memories};
 use crate::Agent;
 
 impl memories::Serve for Agent {
+    async fn revoked(&self, waiting: Vec<memories::Waiting>) -> Answer<Vec<String>> {
+        self.revoked_among(waiting).await
+    }
+
     async fn remember(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         Ok(Delivery::Done(match action.thaw(digest)? {
             Action::SaveMemory(new) => {

@@ -1,23 +1,19 @@
 //! The agent's entry points. Each says who is asking, and whether the request starts tainted.
 
-use std::time::Duration;
-
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_messages::Approval;
 use ngari_messages::grants::{Grant, Issued, Terms};
 use ngari_messages::kept::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_messages::market::Offer;
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_messages::trash::{Deletion, RestoreReport, RestoreRequest};
+use ngari_messages::{Approval, pin};
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 
 use crate::Agent;
 use crate::chats::followed;
 use crate::conversation::Conversation;
-use crate::library::vault_path;
-use crate::mailbox::Standing;
 use crate::routines::is_routine;
 use crate::tools::Call;
 use crate::turn::Asked;
@@ -34,6 +30,9 @@ impl Agent {
             let started = started.with("request", Value::private(text));
             return self.take_turn(conversation, started, prompt(text).map(Asked::Words)).await;
         }
+        if !conversation.is_proven {
+            return Err(pin::needed());
+        }
         let Routine { id, when, plan, .. } = self.make_routine(text).await?;
         let reply = format!(
             "A routine was added, and nothing has run yet. It does this {when}:\n\n{plan}\n\n\
@@ -45,8 +44,8 @@ impl Agent {
 }
 
 impl requests::Serve for Agent {
-    async fn ask(&self, text: String) -> Answer<Turn> {
-        let mut conversation = Conversation::of("owner".into())?;
+    async fn ask(&self, text: String, is_proven: bool) -> Answer<Turn> {
+        let mut conversation = Conversation::of_command(is_proven)?;
         let started = conversation.entry("turn_started");
         self.take_typed(&mut conversation, started, &text).await
     }
@@ -69,33 +68,34 @@ impl requests::Serve for Agent {
         &self,
         conversation: Option<String>,
         text: String,
+        is_proven: bool,
         events: Descriptor,
     ) -> Answer<Turn> {
         let take = async |it: &mut Conversation, started| self.take_typed(it, started, &text).await;
         let work = async |mut it| self.chat_turn(&mut it, (conversation, None), take).await;
-        followed(Conversation::of("owner".into())?, events, work).await
+        followed(Conversation::of_command(is_proven)?, events, work).await
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
         self.look_back(&id).await
     }
 
-    async fn tool_in_words(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
-        Ok(ToolOutcome { result: None, ..self.tool(name, arguments).await? })
+    async fn tool_in_words(
+        &self,
+        name: String,
+        arguments: String,
+        is_proven: bool,
+    ) -> Answer<ToolOutcome> {
+        Ok(ToolOutcome { result: None, ..self.tool(name, arguments, is_proven).await? })
     }
 
-    async fn tool(&self, name: String, arguments: String) -> Answer<ToolOutcome> {
-        let mut conversation = Conversation::of("owner".into())?;
+    async fn tool(&self, name: String, arguments: String, is_proven: bool) -> Answer<ToolOutcome> {
+        let mut conversation = Conversation::of_command(is_proven)?;
         Ok(self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await.into())
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
-        let (target, (_, hints)) =
-            ((vault_path(&upload.path)?, upload.replace), self.preferences().await?);
-        let added = self.file("owner", target, content.0.into(), &hints).await?;
-        // The rest of a long file follows in the background.
-        let _ = self.embed_more(&added.path, None).await;
-        Ok(added)
+        self.add_and_read(upload, content.0.into()).await
     }
 
     async fn documents(&self) -> Answer<Vec<Listed>> {
@@ -157,14 +157,8 @@ impl requests::Serve for Agent {
             ok: found.as_ref().map(Result::is_ok),
             detail: found.map_or("not set".into(), |it| it.unwrap_or_else(|cause| cause)),
         };
-        let mail = match self.read_mail(Duration::ZERO).await {
-            Standing::NotSet => None,
-            Standing::Read { since } => Some(Ok(format!("all mail since {since} is read"))),
-            Standing::Behind { remaining } => {
-                Some(Ok(format!("{remaining} mails are still to be read")))
-            }
-            Standing::Disconnected(fault) => Some(Err(fault.to_string())),
-        };
+        self.mailbox.retry_set_aside();
+        let mail = self.catch_up_fully().await?;
         self.take_mailed_handoffs().await?;
         let (zone, _) = self.preferences().await?;
         let calendar = match self.accounts.calendar().await {
@@ -174,7 +168,7 @@ impl requests::Serve for Agent {
                 shortcomings => Err(shortcomings),
             }),
         };
-        let mut checks = vec![check("mail", mail), check("calendar", calendar)];
+        let mut checks = vec![check("mail", mail.verdict(&zone)), check("calendar", calendar)];
         for (symbol, quote) in self.accounts.quotes().await? {
             checks.push(check(
                 &symbol,
@@ -190,6 +184,10 @@ impl requests::Serve for Agent {
 
     async fn handoffs(&self) -> Answer<Vec<Received>> {
         self.list_handoffs().await
+    }
+
+    async fn preview_grant(&self, terms: Terms) -> Answer<Vec<String>> {
+        self.reach_of(terms).await
     }
 
     async fn add_grant(&self, terms: Terms) -> Answer<Issued> {

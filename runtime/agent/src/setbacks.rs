@@ -29,7 +29,6 @@ pub(crate) fn undo_revivals(store: &Store, setup: &Setup) -> Result<(), Fault> {
 
 impl Agent {
     /// For every answer that gives totals, while they may differ from those before a setback.
-    #[expect(dead_code, reason = "the summary of invoices is to show it")]
     pub(crate) fn warning_for_figures(&self) -> Option<String> {
         let recent = self.setbacks.iter().filter(|setback| setback.is_recent(Timestamp::now()));
         let warnings = Vec::from_iter(recent.filter_map(Setback::warning_for_figures));

@@ -17,7 +17,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::calls::step_of;
 use crate::chats::followed;
 use crate::conversation::Conversation;
+use crate::coverage::{Coverage, Question};
 use crate::grants::Sight;
+use crate::library::Need;
 use crate::requests::prompt;
 use crate::routines::is_routine;
 use crate::tools::{Call, periods};
@@ -91,13 +93,16 @@ impl visits::Serve for Agent {
     }
 
     async fn books(&self, period: String, selection: Selection) -> Answer<Box<RawValue>> {
-        let (zone, hints) = self.preferences().await?;
-        let (period, mail) =
-            (periods::named(&period, &zone, Period::named)?, self.read_mail(FRESH_MAIL).await);
-        let ledger = self.ledger(&zone, &hints, &Sight::Everything).await?;
+        let (zone, _) = self.preferences().await?;
+        let period = periods::named(&period, &zone, Period::named)?;
+        let question = Question::new(&Sight::Everything, Need::Figures);
+        let mail = self.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
+        let books = self.books_in(&Sight::Everything, &zone).await?;
+        let warning =
+            Coverage::new(&mail, books.unread, &zone).and(self.warning_for_figures()).warning;
         let write = move || {
-            let mut overview = ledger.overview(period, &selection);
-            overview.notes.extend(mail.warning().into_iter().chain(mail.gap_in(period)));
+            let mut overview = books.ledger.overview(period, &selection);
+            overview.notes.extend(warning.into_iter().chain(mail.gap_from(period.from)));
             to_raw_value(&overview).cannot("write the overview")
         };
         aside(write).await?

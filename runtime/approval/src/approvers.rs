@@ -7,12 +7,14 @@ use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::Enrolment;
 use ngari_messages::decisions::{Enrolled, Proof};
-use ngari_store::Table;
+use ngari_messages::pin::SET_EVENT;
+use ngari_store::{Store, Table};
 use ngari_wire::passkey::Assertion;
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use crate::queue::Way;
+use crate::queue::{Ticket, Way};
+use crate::wording::SET_PIN;
 use crate::{Approvals, pin};
 
 const APPROVERS: Table<Approvers> = Table::new("approvers");
@@ -30,7 +32,37 @@ pub(crate) struct Approvers {
     epoch: Option<Hash>,
 }
 
+/// It takes long on purpose.
+pub(crate) fn verify_pin(typed: &str, hash: &str) -> Result<(), Fault> {
+    let verdict = Argon2::default().verify_password(typed.trim().as_bytes(), hash);
+    verdict.map_err(|_| pin::wrong())
+}
+
 impl Approvers {
+    /// None that came out of a backup counts, since it may have been removed after that was made.
+    pub(crate) fn load(store: &Store, epoch: Option<Hash>) -> Result<Self, Fault> {
+        let stored = store.get(&APPROVERS, OWNER)?.filter(|it| it.epoch == epoch);
+        Ok(stored.unwrap_or_else(|| Self { epoch, ..Self::default() }))
+    }
+
+    /// Whether the store holds a PIN, even one that a restore has made void.
+    pub(crate) fn holds_any_pin(store: &Store) -> Result<bool, Fault> {
+        Ok(store.get(&APPROVERS, OWNER)?.is_some_and(|it| it.pin.is_some()))
+    }
+
+    /// Stores the guess as a wrong one, and gives the hash to check it against.
+    pub(crate) fn begin_guess(&mut self, store: &Store) -> Result<String, Fault> {
+        let hash = self.pin.clone().ok_or_else(|| Fault::new("no PIN is set", "Set one first."))?;
+        self.guesses.begin(Timestamp::now())?;
+        store.put(&APPROVERS, OWNER, self)?;
+        Ok(hash)
+    }
+
+    pub(crate) fn guess_was_right(&mut self, store: &Store) -> Result<(), Fault> {
+        self.guesses.was_right();
+        store.put(&APPROVERS, OWNER, self)
+    }
+
     fn check_passkey(&mut self, assertion: &Assertion, digest: Hash) -> Result<(), Fault> {
         let refused = |why: String| Fault::new(why, "Try again, or use the PIN.");
         let found = self.passkeys.iter_mut().find(|(it, _)| it.passkey.id == assertion.id);
@@ -49,10 +81,8 @@ impl Approvers {
 }
 
 impl Approvals {
-    /// None that came out of a backup counts, since it may have been removed after that was made.
     pub(crate) fn approvers(&self) -> Result<Approvers, Fault> {
-        let kept = self.store.get(&APPROVERS, OWNER)?.filter(|it| it.epoch == self.epoch());
-        Ok(kept.unwrap_or_else(|| Approvers { epoch: self.epoch(), ..Approvers::default() }))
+        Approvers::load(&self.store, self.epoch())
     }
 
     pub(crate) async fn new_pin(&self, typed: &str) -> Result<Enrolment, Fault> {
@@ -74,7 +104,7 @@ impl Approvals {
         let (entry, sentence) = match enrolment {
             Enrolment::Pin { hash } => {
                 (approvers.pin, approvers.guesses) = (Some(hash), pin::Guesses::default());
-                (Entry::new("pin_set"), "The new PIN is set.".into())
+                (Entry::new(SET_EVENT), "The new PIN is set.".into())
             }
             Enrolment::Passkey { .. } if approvers.passkeys.len() >= MOST_PASSKEYS => {
                 return Err(Fault::new(
@@ -104,32 +134,46 @@ impl Approvals {
         self.logged(entry.by("owner"), store).await.map(|()| sentence)
     }
 
-    pub(crate) async fn check_proof(
+    /// The caller holds `proving`.
+    pub(crate) async fn guess_pin(&self, typed: String) -> Result<(), Fault> {
+        let mut approvers = self.approvers()?;
+        let hash = approvers.begin_guess(&self.store)?;
+        spawn_blocking(move || verify_pin(&typed, &hash)).await.cannot("check the PIN")??;
+        approvers.guess_was_right(&self.store)
+    }
+
+    /// A proof that is refused is logged under `identity`.
+    pub(crate) async fn check_proof_of(
         &self,
-        id: &str,
-        digest: Hash,
+        identity: &str,
+        ticket: &Ticket,
         proof: Proof,
     ) -> Result<Way, Fault> {
+        let outcome = self.check_proof(ticket, proof).await;
+        if let Err(fault) = &outcome {
+            self.note_refused_proof(identity, Some(&ticket.id), fault).await?;
+        }
+        outcome
+    }
+
+    async fn check_proof(&self, ticket: &Ticket, proof: Proof) -> Result<Way, Fault> {
         let _proving = self.proving.lock().await;
-        let mut approvers = self.approvers()?;
-        let way = match proof {
-            Proof::Code(typed) => return self.held.try_code(id, &typed).map(|()| Way::Code),
+        match proof {
+            Proof::Code(typed) => self.held.try_code(&ticket.id, &typed).map(|()| Way::Code),
+            Proof::Pin(typed) => self.guess_pin(typed).await.map(|()| Way::Pin),
             Proof::Passkey(assertion) => {
-                approvers.check_passkey(&assertion, digest).map(|()| Way::Passkey)?
+                let mut approvers = self.approvers()?;
+                approvers.check_passkey(&assertion, ticket.digest)?;
+                self.store.put(&APPROVERS, OWNER, &approvers).map(|()| Way::Passkey)
             }
-            Proof::Pin(typed) => {
-                let unset = || Fault::new("no PIN is set", "Set one first.");
-                let hash = approvers.pin.clone().ok_or_else(unset)?;
-                approvers.guesses.begin(Timestamp::now())?;
-                self.store.put(&APPROVERS, OWNER, &approvers)?;
-                let verify =
-                    move || Argon2::default().verify_password(typed.trim().as_bytes(), &*hash);
-                let verdict = spawn_blocking(verify).await.cannot("check the PIN")?;
-                verdict.map_err(|_| Fault::new("that is not the PIN", "Type it again."))?;
-                approvers.guesses.was_right();
-                Way::Pin
+            Proof::RecoveryCode(typed) if ticket.tool() == SET_PIN => {
+                self.keeping.check_recovery_code(typed).await?;
+                Ok(Way::RecoveryCode)
             }
-        };
-        self.store.put(&APPROVERS, OWNER, &approvers).map(|()| way)
+            Proof::RecoveryCode(_) => Err(Fault::new(
+                "the recovery code approves nothing but a new PIN",
+                "Use the PIN or a passkey.",
+            )),
+        }
     }
 }

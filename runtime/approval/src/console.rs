@@ -1,13 +1,14 @@
 //! The channel on which the console asks and decides. `intake` says whose login it is, and this
 //! service checks every proof itself.
 
-use ngari_audit::{Entry, Hash};
+use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_messages::decisions::{self, Login, PinState, Proof, Standing, Wish};
+use ngari_messages::decisions::{self, Login, Proof, Standing, Wish};
 use ngari_messages::installs::UpdateStatus;
 use ngari_messages::keeping::Restored;
 use ngari_messages::owner::{Decision, Setting};
 use ngari_messages::peers::{Listed, Peer};
+use ngari_messages::pin::{self, PinState};
 use ngari_messages::release::Host;
 use ngari_messages::{Action, Approval, Deed};
 use ngari_report::File;
@@ -22,11 +23,7 @@ impl decisions::Serve for Approvals {
             identity: login.identity(),
             is_backed: self.is_backed(login)?,
             waiting: self.waiting()?,
-            pin: match approvers.pin {
-                None => PinState::NotSet,
-                Some(_) if approvers.guesses.is_locked() => PinState::Locked,
-                Some(_) => PinState::Set,
-            },
+            pin: self.current_pin_state().await?,
             wrong_pins: approvers.guesses.wrong,
             passkeys: approvers.passkeys.into_iter().map(|(enrolled, _)| enrolled).collect(),
             button_only: self.is_button_only()?,
@@ -63,14 +60,10 @@ impl decisions::Serve for Approvals {
         if !ticket.is_pending() || ticket.digest != digest || self.is_button_only()? {
             return self.grant(&id, Some(digest), Decider::Browser(login)).await;
         }
-        let way = match self.check_proof(&ticket.id, digest, proof).await {
-            Ok(way) => way,
-            Err(fault) => {
-                let entry = Entry::new("proof_refused").by(login.identity()).detail(&fault.message);
-                self.note_attempt(Entry { approval: Some(ticket.id), ..entry }).await?;
-                return Err(fault);
-            }
-        };
+        if matches!(proof, Proof::Pin(_)) && self.current_pin_state().await? == PinState::Lost {
+            return Err(pin::lost());
+        }
+        let way = self.check_proof_of(&login.identity(), &ticket, proof).await?;
         self.back(login)?;
         self.grant(&id, Some(digest), Decider::Owner(way)).await
     }
@@ -111,6 +104,18 @@ impl decisions::Serve for Approvals {
     async fn new_recovery_code(&self, login: Login) -> Answer<String> {
         self.permits.spend(login, Deed::MakeRecoveryCode)?;
         Ok(self.keeping.new_recovery_code().await?)
+    }
+
+    async fn confirm_recovery_code(&self, code: String) -> Answer<()> {
+        Ok(self.keeping.confirm_recovery_code(code).await?)
+    }
+
+    async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
+        self.check_command_pin(pin).await.map(drop)
+    }
+
+    async fn accepts_pin(&self, pin: Option<String>) -> Answer<bool> {
+        self.is_command_proven(pin).await
     }
 
     async fn back_up(&self, login: Login) -> Answer<Descriptor> {

@@ -10,6 +10,7 @@ use ngari_audit::Hash;
 use ngari_channel::Fault;
 use ngari_messages::decisions;
 use ngari_messages::owner::Decision;
+use ngari_messages::pin::{self, PinState};
 use ngari_messages::proposals::Origin;
 use ngari_messages::release::Delivery;
 use ngari_messages::somewhere::Errand;
@@ -19,13 +20,14 @@ use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
+use crate::command_pin::leads_to_a_new_pin;
 use crate::held::Held;
 use crate::keys::Key;
 use crate::queue::{Decider, Stage, Ticket, Way, altered};
 use crate::records::requested;
 use crate::wording::Heading;
 
-const OPEN: Table<Ticket> = Table::new("open");
+pub(crate) const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
 /// Under one key, the ids of those that were settled last.
@@ -131,12 +133,14 @@ impl Approvals {
         };
         // Under button_only the account's word counts for nothing, so only the display can vouch.
         let selected = is_selected(&next) && !self.is_button_only()?;
-        let card = self.action(&mut next).await?.map(|(frozen, action)| {
-            let (title, text) = Heading::of(&action).name();
-            let text =
-                self.held.code(&next.id).map_or(text.clone(), |it| format!("Code {it}, {text}"));
-            Card { id: next.id, digest: frozen.digest().to_string(), title, text, selected }
-        });
+        let Some((frozen, action)) = self.action(&mut next).await? else {
+            return Ok((None, !delivering.is_empty()));
+        };
+        let (title, _) = Heading::of(&action).name();
+        let lines =
+            crate::card::lines(&action, &self.presented(&next, None)?, self.held.code(&next.id));
+        let card =
+            Some(Card { id: next.id, digest: frozen.digest().to_string(), title, lines, selected });
         Ok((card, !delivering.is_empty()))
     }
 
@@ -186,17 +190,22 @@ impl Approvals {
         digest: Option<Hash>,
         by: Decider,
     ) -> Result<Decision, Fault> {
+        self.void_if_revoked(id).await?;
         let _delivering = self.delivering.read().await;
         let trial = self.refuse_on_trial().await;
+        let pin_state = self.current_pin_state().await?;
         let mut changing = self.swept().await?;
         let mut ticket = self.ticket_to_decide(id, by).await?;
-        let (Some((frozen, _)), Stage::Pending) = (self.action(&mut ticket).await?, &ticket.stage)
+        let (Some((frozen, action)), Stage::Pending) =
+            (self.action(&mut ticket).await?, &ticket.stage)
         else {
             return self.too_late(&ticket, by).await;
         };
         let way = by.way();
         let refusal = if let Err(fault) = frozen.thaw(digest.unwrap_or(ticket.digest)) {
             Some(("the digest is not this action's", fault))
+        } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
+            Some(("the PIN is lost", pin::lost()))
         } else if !way.is_the_button() && self.is_button_only()? {
             let message = "under approval.button_only, only the button approves";
             let next_step = "`ngari approvals select ID` puts it on the display.";
@@ -204,6 +213,8 @@ impl Approvals {
         } else if way.is_the_button() && self.held.is_not_for_the_button(&ticket.id) {
             let fault = Fault::new("this takes the code", "Type it in the browser that asked.");
             Some(("it takes its code, and no press", fault))
+        } else if way == Way::Account && pin_state != PinState::NotSet {
+            Some(("the command did not show the PIN", pin::needed()))
         } else if way == Way::Console {
             let why = "a login alone does not approve";
             Some((why, Fault::new(why, "Try again.")))
@@ -241,18 +252,18 @@ impl Approvals {
         Ok(Decision { approval, repeated: false })
     }
 
-    /// Logs expiries and interrupted sends even if nobody comes to look.
+    /// Logs expiries, revocations and interrupted sends even if nobody comes to look.
     pub(crate) async fn sweep_forever(self: Arc<Self>) {
         loop {
-            if let Err(fault) = self.swept().await {
+            if let Err(fault) = self.void_all_revoked().await {
                 tracing::error!("{fault}");
             }
-            tokio::time::sleep(BETWEEN_SWEEPS).await;
+            let _ = tokio::time::timeout(BETWEEN_SWEEPS, self.agent_attached.notified()).await;
         }
     }
 
     /// Takes the lock, with nothing overdue left in the queue.
-    async fn swept(&self) -> Result<MutexGuard<'_, InHand>, Fault> {
+    pub(crate) async fn swept(&self) -> Result<MutexGuard<'_, InHand>, Fault> {
         let mut in_hand = self.changing.lock().await;
         for (id, mut ticket) in self.store.all(&OPEN)? {
             let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
@@ -261,6 +272,8 @@ impl Approvals {
             if let Some(stage) = restored.then_some(Stage::Void).or(unwritten).or(overdue) {
                 self.advance(&mut ticket, stage).await?;
                 in_hand.remove(&id);
+            } else if self.has_lost_its_peer(&ticket)? {
+                self.void_as_revoked(&mut ticket).await?;
             }
         }
         Ok(in_hand)
@@ -270,14 +283,14 @@ impl Approvals {
         self.setup.epoch.as_ref().map(|epoch| epoch.hash)
     }
 
-    async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
+    pub(crate) async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
         ticket.stage = stage;
         self.logged(ticket.entry(), async || self.keep(ticket)).await
     }
 
     fn keep(&self, ticket: &Ticket) -> Result<(), Fault> {
         self.front.changed.notify_one();
-        if matches!(ticket.stage, Stage::Denied | Stage::Expired) {
+        if matches!(ticket.stage, Stage::Denied | Stage::Expired) || ticket.revoked {
             let frozen = self.store.get(&ACTIONS, &ticket.id)?;
             self.clear_away(&ticket.id, frozen.and_then(|it| it.thaw(ticket.digest).ok()));
         }

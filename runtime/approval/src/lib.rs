@@ -4,6 +4,8 @@
 
 mod accounts;
 mod approvers;
+mod card;
+mod command_pin;
 mod console;
 mod desk;
 mod front;
@@ -18,6 +20,7 @@ mod pin;
 mod proposals;
 mod queue;
 mod records;
+mod revocation;
 mod setbacks;
 mod settings;
 mod somewhere;
@@ -40,6 +43,8 @@ use ngari_messages::{
 use ngari_store::{Migration, Store};
 use tokio::sync::{Mutex, Notify, RwLock};
 
+pub use command_pin::check_pin_of_stopped_node;
+
 /// The steps that bring old rows of the store up to date.
 const MIGRATIONS: &[Migration] = &[];
 
@@ -58,6 +63,7 @@ pub struct Approvals {
     waking: waking::Client,
     held: held::Holdings,
     permits: permits::Permits,
+    pin_memory: command_pin::PinMemory,
     codes_for_strangers: Mutex<Allowance>,
     codes_for_logins: Mutex<Allowance>,
     logged_attempts: Mutex<Allowance>,
@@ -69,6 +75,8 @@ pub struct Approvals {
     /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
     delivering: RwLock<()>,
     settings_changed: Notify,
+    /// The agent or this service has started anew, perhaps in the middle of a revocation.
+    agent_attached: Notify,
     warnings: std::sync::Mutex<Vec<String>>,
 }
 
@@ -93,14 +101,17 @@ impl Approvals {
             waking: waking::Client::default(),
             held: held::Holdings::default(),
             permits: permits::Permits::default(),
+            pin_memory: command_pin::PinMemory::default(),
             codes_for_strangers: each_minute(6),
             codes_for_logins: each_minute(6),
             logged_attempts: each_minute(30),
             proving: Mutex::default(),
             settings_changed: Notify::new(),
+            agent_attached: Notify::new(),
             warnings: std::sync::Mutex::default(),
         });
         tokio::spawn(approvals.clone().reconcile_accounts());
+        tokio::spawn(approvals.clone().compare_pin_with_log());
         tokio::spawn(approvals.clone().sweep_forever());
         tokio::spawn(approvals.clone().send_checkpoints_forever());
         tokio::spawn(approvals.clone().watch_the_node_forever());
@@ -114,7 +125,9 @@ impl Service for Approvals {
         match link {
             Link::Log => self.log.attach(socket),
             Link::Copies => self.copies.attach(socket),
-            Link::Memories => self.memories.attach(socket),
+            Link::Memories => {
+                self.memories.attach(socket).map(|()| self.agent_attached.notify_one())
+            }
             Link::Installs => self.installs.attach(socket),
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
@@ -142,7 +155,8 @@ impl Service for Approvals {
             "Nothing can be approved: approval.button_only is on, and the panel is not there."
                 .into()
         });
-        own.into_iter().chain(self.front.warnings()).chain(stranded).collect()
+        let own = own.into_iter().chain(self.lost_pin_warning());
+        own.chain(self.front.warnings()).chain(stranded).collect()
     }
 
     fn parts(&self) -> Vec<String> {

@@ -154,5 +154,10 @@ impl Approvals {
 }
 
 pub(crate) fn by_the_owner() -> Result<Origin, Fault> {
-    Ok(Origin { turn: ngari_messages::new_id()?, requested_by: "owner".into(), tainted: false })
+    Ok(Origin {
+        turn: ngari_messages::new_id()?,
+        requested_by: "owner".into(),
+        tainted: false,
+        grant_id: None,
+    })
 }

@@ -1,12 +1,16 @@
 //! The socket on which the owner's Unix account decides. No other service can reach it.
+//!
+//! Whatever the console needs a proof for needs the PIN here, once the node has had one.
 
 use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor, Fault};
 use ngari_messages::Approval;
+use ngari_messages::decisions::Proof;
 use ngari_messages::installs::UpdateStatus;
 use ngari_messages::orders::Order;
 use ngari_messages::owner::{self, Decision, Face, Setting};
 use ngari_messages::peers::{Listed, Peer};
+use ngari_messages::pin::{ChangeProof, PinState};
 use ngari_messages::somewhere::{Errand, Joining};
 use ngari_panel::{Parts, Screen};
 
@@ -23,15 +27,30 @@ impl owner::Serve for Approvals {
         self.find(&id).await
     }
 
-    async fn approve(&self, id: String, digest: Option<Hash>) -> Answer<Decision> {
-        self.grant(&id, digest, Decider::Owner(Way::Account)).await
+    async fn approve(
+        &self,
+        id: String,
+        digest: Option<Hash>,
+        pin: Option<String>,
+    ) -> Answer<Decision> {
+        // No try is spent on what no PIN could approve. `grant` refuses that, and says why.
+        let could_be_approved =
+            self.ticket(&id).is_ok_and(|it| it.is_pending()) && !self.is_button_only()?;
+        let way = if could_be_approved { self.check_command_pin(pin).await? } else { Way::Account };
+        self.grant(&id, digest, Decider::Owner(way)).await
+    }
+
+    async fn approve_by_code(&self, id: String, code: String) -> Answer<Decision> {
+        let way = self.check_proof_of("owner", &self.ticket(&id)?, Proof::Code(code)).await?;
+        self.grant(&id, None, Decider::Owner(way)).await
     }
 
     async fn deny(&self, id: String) -> Answer<Decision> {
         self.decline(&id, Decider::Owner(Way::Account)).await
     }
 
-    async fn select(&self, id: String) -> Answer<Approval> {
+    async fn select(&self, id: String, pin: Option<String>) -> Answer<Approval> {
+        self.check_command_pin(pin).await?;
         self.select(&id).await
     }
 
@@ -39,7 +58,14 @@ impl owner::Serve for Approvals {
         Ok(self.front.running.parts())
     }
 
-    async fn simulate_panel(&self, simulator: String, down: bool, shown: Screen) -> Answer<Face> {
+    async fn simulate_panel(
+        &self,
+        simulator: String,
+        down: bool,
+        shown: Screen,
+        pin: Option<String>,
+    ) -> Answer<Face> {
+        self.admit_simulator(&simulator, pin).await?;
         self.simulate(simulator, down, &shown)
     }
 
@@ -55,15 +81,39 @@ impl owner::Serve for Approvals {
         self.list_settings()
     }
 
-    async fn set(&self, key: String, value: Option<String>) -> Answer<Setting> {
+    async fn set(
+        &self,
+        key: String,
+        value: Option<String>,
+        pin: Option<String>,
+    ) -> Answer<Setting> {
+        self.check_command_pin(pin).await?;
         self.change_setting(&key, value.as_deref()).await
+    }
+
+    async fn pin_state(&self) -> Answer<PinState> {
+        self.current_pin_state().await
+    }
+
+    async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
+        self.check_command_pin(pin).await.map(drop)
+    }
+
+    async fn set_pin(&self, new_pin: String, proof: ChangeProof) -> Answer<Option<Approval>> {
+        self.change_pin(&new_pin, proof).await
     }
 
     async fn peers(&self) -> Answer<Vec<Listed>> {
         self.list_peers()
     }
 
-    async fn add_peer(&self, peer: Peer, token: Option<String>) -> Answer<Listed> {
+    async fn add_peer(
+        &self,
+        peer: Peer,
+        token: Option<String>,
+        pin: Option<String>,
+    ) -> Answer<Listed> {
+        self.check_command_pin(pin).await?;
         self.admit_peer(peer, token).await
     }
 

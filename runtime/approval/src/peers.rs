@@ -74,6 +74,10 @@ impl Approvals {
         self.store.all(&PEERS)?.into_iter().map(listed).collect()
     }
 
+    pub(crate) fn has_peer(&self, name: &str) -> Result<bool, Fault> {
+        Ok(self.store.get(&PEERS, name)?.is_some())
+    }
+
     fn peer(&self, name: &str) -> Result<Listed, Fault> {
         let name = one_line(name);
         let mut all = self.list_peers()?.into_iter();
@@ -116,7 +120,8 @@ impl Approvals {
     }
 
     pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {
-        let _changing = self.changing.lock().await;
+        // What a removed peer of this name has left waiting becomes void first.
+        let _changing = self.swept().await?;
         self.make_room_for(&peer)?;
         let entry = entry("peer_added", &peer);
         let add = async || {
@@ -128,11 +133,15 @@ impl Approvals {
 
     /// Taking trust away never needs the button.
     pub(crate) async fn drop_peer(&self, name: &str) -> Result<Peer, Fault> {
-        let _changing = self.changing.lock().await;
+        let changing = self.changing.lock().await;
         let Listed { peer, .. } = self.peer(name)?;
         let remove = async || self.store.remove(&PEERS, &peer.name);
         self.logged(entry("peer_removed", &peer), remove).await?;
-        self.courier.keep_token(peer.key, None).await?;
+        let forgotten = self.courier.keep_token(peer.key, None).await;
+        drop(changing);
+        // A sweep voids what it has waiting.
+        drop(self.swept().await?);
+        forgotten?;
         Ok(peer)
     }
 

@@ -10,6 +10,10 @@ const FREE: u32 = 3;
 const LOCKED_AT: u32 = 10;
 const FIRST_WAIT: SignedDuration = SignedDuration::from_secs(30);
 
+pub(crate) fn wrong() -> Fault {
+    Fault::new("that is not the PIN", "Type it again.")
+}
+
 pub(crate) fn checked(typed: &str) -> Result<&str, Fault> {
     let pin = typed.trim();
     if !(6..=20).contains(&pin.len()) || !pin.bytes().all(|it| it.is_ascii_digit()) {
@@ -43,7 +47,7 @@ impl Guesses {
         if self.is_locked() {
             return Err(Fault::new(
                 format!("the PIN is locked after {LOCKED_AT} wrong tries"),
-                "Set a new one, with a passkey or at the box.",
+                "Set a new one in the console, or with `ngari owner pin --forgotten`.",
             ));
         }
         let wait = self

@@ -3,6 +3,7 @@
 
 use ngari_channel::{Answer, Fault};
 use ngari_messages::peers::Peer;
+use ngari_messages::pin::PinState;
 use ngari_messages::proposals::{self, Draft, Origin, Preferences};
 use ngari_messages::somewhere::Errand;
 use ngari_messages::trash::Purge;
@@ -36,7 +37,8 @@ impl proposals::Serve for Approvals {
         origin: Option<Origin>,
         grant: NewGrant,
     ) -> Answer<Option<Approval>> {
-        let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms) };
+        let reach = grant.reach.iter().map(|sentence| one_line(sentence)).collect();
+        let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms), reach };
         let origin = match origin {
             Some(origin) => origin,
             None if self.is_button_only()? => by_the_owner()?,
@@ -65,12 +67,20 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, Action::EmptyTrash(purge)).await
     }
 
+    async fn pin_state(&self) -> Answer<PinState> {
+        self.current_pin_state().await
+    }
+
     async fn has_joined(&self) -> Answer<bool> {
         Ok(self.gateway()?.is_some())
     }
 
     async fn peers(&self) -> Answer<Vec<Peer>> {
         Ok(self.list_peers()?.into_iter().filter(|it| !it.void).map(|it| it.peer).collect())
+    }
+
+    async fn void_revoked(&self) -> Answer<()> {
+        self.void_all_revoked().await
     }
 
     async fn look_up(&self, id: String) -> Answer<Approval> {

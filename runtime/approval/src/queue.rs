@@ -24,7 +24,7 @@ pub(crate) struct Ticket {
     pub(crate) origin: Origin,
     pub(crate) digest: Hash,
     pub(crate) stage: Stage,
-    heading: Heading,
+    pub(crate) heading: Heading,
     pub(crate) created_at: Timestamp,
     expires_at: Timestamp,
     /// The last restore before it was made.
@@ -33,6 +33,9 @@ pub(crate) struct Ticket {
     /// The browser that denied it, which need not be the owner's.
     #[serde(default)]
     denied_by: Option<String>,
+    /// It is void because the access that it depended on has ended, and not because of a restore.
+    #[serde(default)]
+    pub(crate) revoked: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +58,7 @@ impl Decider {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Way {
+    /// The command line of a node that has never had a PIN.
     Account,
     Button,
     SimulatedButton,
@@ -63,6 +67,9 @@ pub(crate) enum Way {
     Passkey,
     Pin,
     Code,
+    /// It is stored as a code, so that release 0.1.0 can read the ticket after a rollback.
+    #[serde(rename(serialize = "code"))]
+    RecoveryCode,
 }
 
 impl Way {
@@ -79,6 +86,7 @@ impl Way {
             Self::Passkey => "passkey",
             Self::Pin => "pin",
             Self::Code => "code",
+            Self::RecoveryCode => "recovery_code",
         }
     }
 }
@@ -113,6 +121,7 @@ impl Ticket {
             epoch: None,
             way: None,
             denied_by: None,
+            revoked: false,
         }
     }
 
@@ -140,6 +149,10 @@ impl Ticket {
 
     fn stays_local(&self) -> bool {
         matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
+    }
+
+    pub(crate) fn tool(&self) -> &str {
+        self.heading.tool()
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -194,7 +207,9 @@ impl Ticket {
         let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
         let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
         let route = is_in_the_maildir.then(|| Value::public("maildir"));
-        let arguments = [("way", way), ("grant", grant), ("route", route)].into_iter();
+        let cause = self.revoked.then(|| Value::public("revoked"));
+        let arguments =
+            [("way", way), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
         Entry {
             arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
             identity: by.map(String::from),
@@ -237,15 +252,20 @@ impl Ticket {
                 (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
             }
         };
+        let (summary, error) = match self.revoked {
+            true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
+            false => (heading.summary(&self.stage, &how, self.way), heading.error(&self.stage)),
+        };
         Approval {
             id: self.id.clone(),
             state: self.state(),
-            summary: heading.summary(&self.stage, &how, self.way),
+            summary,
             tool: heading.tool().into(),
             to,
             from,
             first_time: false,
             has_code: false,
+            revoked: self.revoked,
             via,
             stays_local: self.stays_local(),
             subject,
@@ -268,6 +288,9 @@ impl Ticket {
                 Some(Action::AddPeer(peer)) => {
                     Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
                 }
+                Some(Action::AddGrant(grant)) if !grant.reach.is_empty() => {
+                    Some(grant.reach.join("\n"))
+                }
                 Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
                 Some(Action::EmptyTrash(purge)) => Some(printable(&purge.listing)),
                 Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
@@ -277,7 +300,7 @@ impl Ticket {
             origin: self.origin.clone(),
             created_at: self.created_at,
             expires_at: self.expires_at,
-            error: heading.error(&self.stage),
+            error,
             answer: self.returned().and_then(|returned| returned.answer.clone()),
         }
     }
@@ -319,7 +342,12 @@ mod tests {
             attachments: Vec::new(),
             route: Route::Maildir,
         };
-        let origin = Origin { turn: "t".into(), requested_by: "owner".into(), tainted: false };
+        let origin = Origin {
+            turn: "t".into(),
+            requested_by: "owner".into(),
+            tainted: false,
+            grant_id: None,
+        };
         let lifetime = SignedDuration::from_secs(60);
         Ticket {
             stage,

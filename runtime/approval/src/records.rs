@@ -73,6 +73,16 @@ impl Approvals {
         Ok(())
     }
 
+    pub(crate) async fn note_refused_proof(
+        &self,
+        identity: &str,
+        approval: Option<&str>,
+        fault: &Fault,
+    ) -> Result<(), Fault> {
+        let entry = Entry::new("proof_refused").by(identity).detail(&fault.message);
+        self.note_attempt(Entry { approval: approval.map(String::from), ..entry }).await
+    }
+
     pub(crate) async fn refuse(
         &self,
         ticket: Option<&Ticket>,

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use ngari_audit::Entry;
 use ngari_channel::Fault;
 use ngari_messages::decisions::{Login, Wish};
+use ngari_messages::proposals::Origin;
 use ngari_messages::somewhere::Errand;
 use ngari_messages::{Action, Approval, Deed, Enrolment, checked_name};
 
@@ -18,6 +18,29 @@ impl Approvals {
     pub(crate) async fn hear(&self, login: Login, wish: Wish) -> Result<Approval, Fault> {
         let mut held = Held { login: Some(login), ..Held::default() };
         let action = self.action_for(wish, &mut held.secrets).await?;
+        self.ask_a_person(login.origin()?, action, held).await
+    }
+
+    /// `identity` is that of whoever has typed it.
+    pub(crate) async fn check_recovery_code(
+        &self,
+        identity: &str,
+        typed: String,
+    ) -> Result<(), Fault> {
+        let outcome = self.keeping.check_recovery_code(typed).await.map_err(Fault::from);
+        if let Err(fault) = &outcome {
+            self.note_refused_proof(identity, None, fault).await?;
+        }
+        outcome
+    }
+
+    /// Queues the action, with a one-time code if presence at the box may approve it.
+    pub(crate) async fn ask_a_person(
+        &self,
+        origin: Origin,
+        action: Action,
+        mut held: Held,
+    ) -> Result<Approval, Fault> {
         // Whoever has no way of approving yet, or has lost it, can show that they stand at the box.
         let allowance = match &action {
             Action::Permit(Deed::Claim | Deed::ResetPassword) => Some(&self.codes_for_strangers),
@@ -36,12 +59,10 @@ impl Approvals {
             self.withdraw(&action).await?;
         }
         let code = held.code.as_ref().map(Code::shown);
-        let approval = self.enqueue_with(login.origin()?, action, held).await?;
+        let place = if held.login.is_some() { "in the browser" } else { "at the command line" };
+        let approval = self.enqueue_with(origin, action, held).await?;
         if let Some(code) = code {
-            tracing::warn!(
-                "{}. If it is yours, type this code in the browser: {code}",
-                approval.subject
-            );
+            tracing::warn!("{}. If it is yours, type this code {place}: {code}", approval.subject);
         }
         Ok(approval)
     }
@@ -53,14 +74,7 @@ impl Approvals {
             }
             Wish::Permit(deed) => Action::Permit(deed),
             Wish::Reset { recovery_code } => {
-                if let Err(error) = self.keeping.check_recovery_code(recovery_code).await {
-                    let fault = Fault::from(error);
-                    self.note_attempt(
-                        Entry::new("proof_refused").by("stranger").detail(&fault.message),
-                    )
-                    .await?;
-                    return Err(fault);
-                }
+                self.check_recovery_code("stranger", recovery_code).await?;
                 Action::Permit(Deed::ResetPassword)
             }
             Wish::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {

@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::queue::{Stage, Way};
 
 pub(crate) const UPDATE: &str = "Update";
+/// The tool of a request for a new PIN.
+pub(crate) const SET_PIN: &str = "set_pin";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,13 +75,16 @@ fn permit(deed: Deed) -> Heading {
             request("make_recovery_code", "make a new recovery code and see it")
         }
         Deed::DownloadBackup => request("download_backup", "download a backup"),
-        Deed::RestoreBackup => request("restore_backup", "replace everything with a backup"),
+        Deed::RestoreBackup => request(
+            "restore_backup",
+            "replace everything with a backup, and remove the PIN and all passkeys",
+        ),
     }
 }
 
 fn enrolment(enrolment: &Enrolment) -> Heading {
     match enrolment {
-        Enrolment::Pin { .. } => request("set_pin", "set a new PIN"),
+        Enrolment::Pin { .. } => request(SET_PIN, "set a new PIN"),
         Enrolment::Passkey { name, .. } => {
             request("add_passkey", &format!("let the passkey {name} approve"))
         }
@@ -171,7 +176,7 @@ impl Heading {
             Self::Peer(peer) => {
                 ("Peer", format!("{}, key {:.16}", peer.name, peer.key.to_string()))
             }
-            Self::Grant(NewGrant { name, terms }) => ("Grant", format!("{name} ({terms})")),
+            Self::Grant(NewGrant { name, terms, .. }) => ("Grant", format!("{name} ({terms})")),
             Self::Update { version } => (UPDATE, format!("to version {version}")),
             Self::Setting(change) => ("Setting", setting(change)),
             Self::Request { wish, .. } => ("Request", format!("to {wish}")),
@@ -209,6 +214,22 @@ impl Heading {
             )),
             _ => None,
         }
+    }
+
+    pub(crate) fn error_when_revoked(&self) -> Fault {
+        Fault::new(
+            "the approval is void, since the access that it depended on was revoked or has ended",
+            format!("If you still want the {}, ask for it yourself.", self.name().0.to_lowercase()),
+        )
+    }
+
+    pub(crate) fn summary_when_revoked(&self) -> String {
+        let (kind, rest) = self.name();
+        format!(
+            "The {} {rest} was not {}: the access that it depended on was revoked or has ended.",
+            kind.to_lowercase(),
+            self.done()
+        )
     }
 
     /// `how` says how it is approved.

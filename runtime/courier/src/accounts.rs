@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ngari_channel::{Answer, Fault, OrFault};
-use ngari_messages::accounts::{self, Accounts, CalendarAccount, Cursor, Letters, Secret};
+use ngari_messages::accounts::{self, Accounts, CalendarAccount, Secret};
+use ngari_messages::mailbox::{Fetched, FolderId, Listing, MailWindow};
 use ngari_store::Table;
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use tokio::task::spawn_blocking;
 
 use crate::Courier;
 use crate::calendars::Calendars;
-use crate::imap::{self, Login};
+use crate::imap::Login;
 use crate::market::Providers;
 use crate::watch_list::{Quotes, WatchList};
 use crate::web::{self, said, text_of};
@@ -21,7 +22,8 @@ use crate::web::{self, said, text_of};
 const SETTINGS: Table<Accounts> = Table::new("reading");
 const SECRETS: Table<Kept> = Table::new("secrets");
 const ONLY: &str = "accounts";
-const PATIENCE: Duration = Duration::from_secs(120);
+/// For a change of the mail settings.
+const LONGEST_WAIT: Duration = Duration::from_secs(540);
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
@@ -70,6 +72,15 @@ impl Courier {
             batch.put(&SETTINGS, ONLY, &accounts)
         })?;
         *self.recent() = Recent::default();
+        let is_mail_secret =
+            matches!(given, Some(Secret::MailPassword | Secret::OauthSecret | Secret::OauthToken));
+        if is_mail_secret
+            || before.mailbox != accounts.mailbox
+            || before.mail_since != accounts.mail_since
+            || before.oauth != accounts.oauth
+        {
+            self.mailbox.settings_have_changed();
+        }
         Ok(())
     }
 
@@ -107,7 +118,12 @@ impl Courier {
         }
     }
 
-    async fn fresh_login(&self, accounts: &Accounts) -> Result<Login, String> {
+    /// The one that was last granted for the mailbox.
+    pub(crate) fn access_token(&self) -> Option<String> {
+        self.recent().access_token.clone()
+    }
+
+    pub(crate) async fn fresh_login(&self, accounts: &Accounts) -> Result<Login, String> {
         let secret =
             async |which| self.secret(accounts, which).await.map_err(|fault| fault.message);
         let Some((url, client)) = accounts.oauth.clone() else {
@@ -142,32 +158,21 @@ impl Courier {
 }
 
 impl accounts::Serve for Courier {
-    async fn mail(&self, after: Option<Cursor>) -> Answer<Option<Letters>> {
-        let accounts = self.accounts()?;
-        let Some(mailbox) = &accounts.mailbox else { return Ok(None) };
-        let fetch = async |login| {
-            let contents = in_memory().map_err(|fault| fault.message)?;
-            let fetched =
-                imap::fetch(mailbox, login, (after.clone(), accounts.mail_since), contents);
-            tokio::time::timeout(PATIENCE, fetched)
-                .await
-                .map_err(|_| "it does not answer".to_owned())?
-        };
-        // The server says best whether a token has expired.
-        let token = self.recent().access_token.clone();
-        if let Some(token) = token
-            && let Ok(letters) = fetch(Login::Token(token)).await
-        {
-            return Ok(Some(letters));
-        }
-        let fetched = async { fetch(self.fresh_login(&accounts).await?).await };
-        fetched.await.map(Some).map_err(|cause| {
-            let message = format!("mail is disconnected ({}: {cause})", mailbox.server);
-            Fault::new(
-                message,
-                "Check mail.imap and its password or token, then run `ngari accounts`.",
-            )
-        })
+    async fn list_mail(&self, earlier: Option<MailWindow>) -> Answer<Listing> {
+        self.list_mailbox(earlier).await
+    }
+
+    async fn fetch_mail(&self, folder: FolderId, uid: u32) -> Answer<Fetched> {
+        self.fetch_from_mailbox(folder, uid).await
+    }
+
+    async fn close_mailbox(&self) -> Answer<()> {
+        self.mailbox.close();
+        Ok(())
+    }
+
+    async fn wait_for_mail_settings(&self) -> Answer<bool> {
+        Ok(tokio::time::timeout(LONGEST_WAIT, self.mailbox.next_change()).await.is_ok())
     }
 
     async fn calendar(&self) -> Answer<Option<CalendarAccount>> {

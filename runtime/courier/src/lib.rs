@@ -8,6 +8,7 @@ mod calendars;
 mod hosts;
 pub mod hub;
 mod imap;
+mod mailbox;
 mod maildir;
 mod market;
 mod message;
@@ -57,6 +58,7 @@ pub struct Courier {
     secrets: secrets::Client,
     neighbours: neighbours::Client,
     download: watch::Sender<Condition>,
+    mailbox: mailbox::MailboxConnection,
     recent: std::sync::Mutex<accounts::Recent>,
 }
 
@@ -70,6 +72,7 @@ impl Courier {
             secrets: secrets::Client::default(),
             download: watch::Sender::new(Condition::starting("downloading the model")),
             neighbours: Default::default(),
+            mailbox: Default::default(),
             recent: Default::default(),
             setup,
             check_model,

@@ -1,7 +1,8 @@
 //! The node's own certificate authority, and the owner's certificate.
 //!
-//! Its keys are P-256, since browsers take no Ed25519 certificate. It can vouch for no name but the
-//! node's own, so a device that trusts it is not open to it for other sites' names.
+//! Its keys are P-256, since browsers take no Ed25519 certificate. It can vouch only for the
+//! node's own names and for private addresses, so a device that trusts it is not open to it for any
+//! site on the internet.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,7 +12,7 @@ use std::sync::PoisonError;
 
 use jiff::civil::{Date, date};
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp, ToSpan};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::certificates::{Certified, Tls};
@@ -24,6 +25,7 @@ use rustls_pki_types::pem::PemObject;
 use serde::{Deserialize, Serialize};
 
 use crate::Custody;
+use crate::private_ranges::{is_private, private_subnets};
 
 const FORMAT: u32 = 1;
 const HOLDER: &str = "tls";
@@ -33,6 +35,8 @@ const EARLIEST: Date = date(2026, 12, 1);
 const LEAF_DAYS: i32 = 397;
 const RENEWAL_DAYS: i32 = 200;
 const MOST_LEAVES: usize = 64;
+/// How long `status` asks the owner to install an authority that has taken another's place.
+const REPLACEMENT_NOTICE: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// Each key in it is encrypted as an account's password is.
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,6 +44,12 @@ struct Stored {
     format: u32,
     authority: Certified,
     owners: Option<Certified>,
+    /// False for an authority of release 0.1.0, which could sign for any address.
+    #[serde(default)]
+    is_limited_in_addresses: bool,
+    /// When it took the place of such a one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    replaced_at: Option<Timestamp>,
 }
 
 pub(crate) struct Authority {
@@ -70,7 +80,10 @@ fn root(node_id: &str) -> CertificateParams {
     let mut root = named(format!("{node_id} authority"), (EARLIEST, date(2066, 1, 1)));
     root.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
     root.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::CrlSign];
-    let permitted_subtrees = names(node_id).map(GeneralSubtree::DnsName).into();
+    // Names of other kinds, such as mail addresses, are not constrained, and are of no use to a server.
+    root.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+    let mut permitted_subtrees = Vec::from(names(node_id).map(GeneralSubtree::DnsName));
+    permitted_subtrees.extend(private_subnets().map(GeneralSubtree::IpAddress));
     root.name_constraints = Some(NameConstraints { permitted_subtrees, excluded_subtrees: vec![] });
     root
 }
@@ -83,6 +96,8 @@ fn leaf(node_id: &str, key: &str, address: IpAddr, day: Date) -> Result<Certifie
     // Loopback is for a forwarded port.
     let loopback = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
     let addresses = loopback.into_iter().filter(|it| *it != address).chain([address]);
+    // One address outside the constraints would make the certificate invalid for its names too.
+    let addresses = addresses.filter(|it| is_private(*it));
     leaf.subject_alt_names.extend(addresses.map(SanType::IpAddress));
     leaf.is_ca = IsCa::ExplicitNoCa;
     leaf.key_usages = vec![KeyUsagePurpose::DigitalSignature];
@@ -109,8 +124,8 @@ impl Custody {
         Ok(Authority { stored, leaves: HashMap::new(), owners: owners? })
     }
 
-    /// The first use makes it.
-    fn read_authority(&self) -> Result<Stored, Fault> {
+    /// Nothing, before the first use.
+    fn stored_authority(&self) -> Result<Option<Stored>, Fault> {
         let path = self.state.certificates();
         let unreadable = || {
             Fault::new(
@@ -118,22 +133,55 @@ impl Custody {
                 "Run a later ngari. Or remove the file, and give clients the new authority.",
             )
         };
-        match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => self.make_authority(),
-            read => serde_json::from_slice(&read.cannot(format!("read {}", path.display()))?)
-                .ok()
-                .filter(|stored: &Stored| stored.format == FORMAT)
-                .ok_or_else(unreadable),
-        }
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.cannot(format!("read {}", path.display()))?,
+        };
+        let stored = serde_json::from_slice::<Stored>(&bytes).ok();
+        stored.filter(|it| it.format == FORMAT).map(Some).ok_or_else(unreadable)
     }
 
-    fn make_authority(&self) -> Result<Stored, Fault> {
+    /// The first use makes it. One that could sign for any address is replaced, key and all: devices
+    /// go on trusting its certificate, which is harmless only once nobody has that key.
+    fn read_authority(&self) -> Result<Stored, Fault> {
+        let earlier = match self.stored_authority()? {
+            Some(stored) if stored.is_limited_in_addresses => return Ok(stored),
+            earlier => earlier,
+        };
         let key = KeyPair::generate().map_err(failed)?;
         let certificate = root(&self.identity()?.node_id).self_signed(&key).map_err(failed)?;
         let key = self.encrypt(HOLDER, &key.serialize_pem())?;
-        let authority = Certified { chain: certificate.pem(), key };
-        let stored = Stored { format: FORMAT, authority, owners: None };
+        if earlier.is_some() {
+            self.record(Entry::new("authority_replaced"))?;
+        }
+        let stored = Stored {
+            format: FORMAT,
+            authority: Certified { chain: certificate.pem(), key },
+            is_limited_in_addresses: true,
+            replaced_at: earlier.is_some().then(Timestamp::now),
+            owners: earlier.and_then(|it| it.owners),
+        };
         self.save_authority(&stored).map(|()| stored)
+    }
+
+    /// For a node that starts, so that an unlimited key does not wait for a first use to be removed.
+    /// A file that cannot be read is reported when a certificate is wanted.
+    pub(crate) fn replace_unlimited_authority(&self) -> Result<(), Fault> {
+        match self.stored_authority() {
+            Ok(Some(stored)) if !stored.is_limited_in_addresses => self.with_authority(|_| Ok(())),
+            _ => Ok(()),
+        }
+    }
+
+    /// It needs no key, so it never waits.
+    pub fn authority_warning(&self) -> Option<String> {
+        let replaced_at = self.stored_authority().ok()??.replaced_at?;
+        (Timestamp::now().duration_since(replaced_at) < REPLACEMENT_NOTICE).then(|| {
+            "The node has a new certificate authority, since the old one could sign for any \
+             address. On each device that had the old certificate, remove it and install the new \
+             one: see Box, Certificate in the console, or `ngari tls show`."
+                .into()
+        })
     }
 
     fn save_authority(&self, stored: &Stored) -> Result<(), Fault> {

@@ -57,7 +57,7 @@ impl Custody {
     }
 
     /// The keys in use change only once the file has.
-    fn change_keys<T>(
+    pub(crate) fn change_keys<T>(
         &self,
         change: impl FnOnce(&mut Keyring) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
@@ -101,40 +101,6 @@ impl Custody {
             self.record(Entry::new("key_seal_requested").with("pcrs", Value::public(&tpm.pcrs)))
         })?;
         self.record(Entry::new("key_sealed"))
-    }
-
-    pub fn new_recovery_code(&self, replace: bool) -> Result<RecoveryCode, Fault> {
-        if self.identity()?.has_recovery_code && !replace {
-            return Err(Fault::new(
-                "this node has a recovery code, which was shown once and is not stored",
-                "If it is lost, make another with --replace. Earlier backups need the old one.",
-            ));
-        }
-        self.change_keys(|keys| {
-            let code = RecoveryCode::generate().cannot("draw a code")?;
-            self.record(Entry::new("recovery_code_made"))?;
-            keys.recovery = Some(code.identity().to_public());
-            Ok(code)
-        })
-    }
-
-    /// Gives what makes the present code, or the lack of one, count for backups again.
-    pub fn way_back(&self) -> Result<impl FnOnce(&Self) -> Result<(), Fault> + use<>, Fault> {
-        let present = self.with_keys(|keys| Ok(keys.recovery.clone()))?;
-        Ok(move |custody: &Self| {
-            custody.change_keys(|keys| {
-                keys.recovery = present;
-                custody.record(Entry::new("recovery_code_made").status("withdrawn"))
-            })
-        })
-    }
-
-    pub fn check_recovery_code(&self, typed: &str) -> Result<(), Fault> {
-        let given = RecoveryCode::parse(typed)?.identity().to_public().to_string();
-        let own = self.with_keys(|keys| Ok(keys.recovery.as_ref().map(ToString::to_string)))?;
-        (own == Some(given)).then_some(()).ok_or_else(|| {
-            Fault::new("that is not this node's recovery code", "Use the one that it showed last.")
-        })
     }
 
     /// The one that the keys are sealed to.

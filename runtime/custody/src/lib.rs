@@ -8,6 +8,9 @@ mod folder;
 mod holding;
 mod keys;
 mod log_file;
+mod pin;
+mod private_ranges;
+mod recovery_code;
 mod repair;
 mod restore;
 mod signing;
@@ -43,6 +46,7 @@ pub struct Custody {
     authority: Mutex<Option<authority::Authority>>,
     /// What the log has lost, if it is an older copy, until that has been treated as a restore.
     log_loss: Mutex<Option<Loss>>,
+    unconfirmed_code: Mutex<Option<recovery_code::UnconfirmedCode>>,
     /// Last, so that the lock on the folder outlives the log.
     _lock: File,
 }
@@ -78,6 +82,7 @@ impl Custody {
             }
             _ => {}
         }
+        custody.replace_unlimited_authority()?;
         Ok(custody)
     }
 
@@ -86,8 +91,18 @@ impl Custody {
         let log_loss = holding::loss_of_log(&state, &log);
         let log_loss =
             Mutex::new(log_loss.map_err(|error| folder::explain(&state, "read", &error))?);
-        let (keys, identity, authority) = Default::default();
-        Ok(Self { state, log, device: None, keys, identity, authority, log_loss, _lock: lock })
+        let (keys, identity, authority, unconfirmed_code) = Default::default();
+        Ok(Self {
+            state,
+            log,
+            device: None,
+            keys,
+            identity,
+            authority,
+            log_loss,
+            unconfirmed_code,
+            _lock: lock,
+        })
     }
 
     /// An error of the log's, with its next step.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Path, Query};
+use axum::http::HeaderMap;
+use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{get, post};
 use ngari_channel::{CallError, OrFault};
@@ -14,6 +16,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::answers::{answer, followed};
+use crate::command_pin::{IsProven, pin_in, require_pin, same_as_password};
 use crate::uploads::receive;
 use crate::{Intake, Node};
 
@@ -52,10 +55,24 @@ macro_rules! with_json {
 
 pub(crate) use with_json;
 
+/// What the console does only with a proof, and what lasts and has no page there.
+fn routes_that_need_the_pin(intake: Arc<Intake>) -> Router<Arc<Intake>> {
+    Router::new()
+        .route("/invoices/correct", post(correct))
+        .route("/memories/endorse", with_text!(agent.endorse))
+        .route("/routines", with_text!(agent.add_routine))
+        .route("/routines/run", with_text!(agent.run_routine))
+        .route("/grants", with_json!(agent.add_grant))
+        .route("/somewhere/offers", with_json!(agent.offer))
+        .route("/owner/password", post(set_password))
+        .route_layer(from_fn_with_state(intake, require_pin))
+}
+
 pub(crate) fn routes(intake: Arc<Intake>) -> Router {
     crate::somewhere::routes()
+        .merge(routes_that_need_the_pin(intake.clone()))
         .route("/status", get(async |node: Node| answer(node.supervisor.status().await)))
-        .route("/ask", with_text!(agent.ask))
+        .route("/ask", post(ask))
         .route("/open", with_text!(agent.open))
         .route("/turns/{id}", get(turn))
         .route("/tool", post(tool))
@@ -68,46 +85,68 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .route("/documents/trash", get(async |node: Node| answer(node.agent.trash().await)))
         .route("/documents/restore", with_json!(agent.restore_document))
         .route("/documents/empty-trash", with_json!(agent.empty_trash))
-        .route("/invoices/correct", post(correct))
         .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
-        .route("/memories/endorse", with_text!(agent.endorse))
         .route("/memories/delete", with_text!(agent.forget))
         .route("/routines", get(async |node: Node| answer(node.agent.routines().await)))
-        .route("/routines", with_text!(agent.add_routine))
         .route("/routines/remove", with_text!(agent.remove_routine))
-        .route("/routines/run", with_text!(agent.run_routine))
         .route("/accounts", get(async |node: Node| answer(node.agent.check_accounts().await)))
         .route(
             "/handoffs",
             post(submit_handoff).get(async |node: Node| answer(node.agent.handoffs().await)),
         )
-        .route(
-            "/grants",
-            with_json!(agent.add_grant).get(async |node: Node| answer(node.agent.grants().await)),
-        )
+        .route("/grants", get(async |node: Node| answer(node.agent.grants().await)))
+        .route("/grants/preview", with_json!(agent.preview_grant))
         .route("/grants/revoke", with_text!(agent.revoke_grant))
         .route("/granted/tools", with_text!(clients.tools))
         .route("/granted/call", post(granted_call))
         .route("/neighbours", get(async |node: Node| answer(node.discovery.find(None).await)))
         .route("/vault", post(vault))
-        .route("/owner/password", with_text!(agent.set_password))
+        .route("/owner/pin/vet", post(vet_pin))
         .with_state(intake)
+}
+
+async fn ask(node: Node, IsProven(is_proven): IsProven, text: String) -> Response {
+    answer(node.agent.ask(text, is_proven).await)
+}
+
+async fn set_password(node: Node, headers: HeaderMap, password: String) -> Response {
+    if pin_in(&headers).is_some_and(|pin| pin == password.trim()) {
+        return answer(Err::<(), _>(same_as_password()));
+    }
+    answer(node.agent.set_password(password).await)
+}
+
+/// Whether a new PIN would do. The PIN is set on `approval`'s own socket, out of this service's reach.
+async fn vet_pin(node: Node, pin: String) -> Response {
+    answer(node.refuse_password_as_pin(&pin).await)
 }
 
 async fn turn(node: Node, Path(id): Path<String>) -> Response {
     answer(node.agent.turn(id).await)
 }
 
-async fn tool(node: Node, Query(tool): Query<ToolName>, arguments: String) -> Response {
+async fn tool(
+    node: Node,
+    Query(tool): Query<ToolName>,
+    IsProven(is_proven): IsProven,
+    arguments: String,
+) -> Response {
     answer(match tool.in_words {
-        true => node.agent.tool_in_words(tool.name, arguments).await,
-        false => node.agent.tool(tool.name, arguments).await,
+        true => node.agent.tool_in_words(tool.name, arguments, is_proven).await,
+        false => node.agent.tool(tool.name, arguments, is_proven).await,
     })
 }
 
 /// A line of JSON for each `Event`. The last is `Done` or `Failed`.
-async fn chat(node: Node, Query(chat): Query<Chat>, text: String) -> Response {
-    followed(|events| async move { node.agent.chat(chat.conversation, text, events).await })
+async fn chat(
+    node: Node,
+    Query(chat): Query<Chat>,
+    IsProven(is_proven): IsProven,
+    text: String,
+) -> Response {
+    followed(
+        |events| async move { node.agent.chat(chat.conversation, text, is_proven, events).await },
+    )
 }
 
 async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Response {

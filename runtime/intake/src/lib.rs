@@ -4,6 +4,7 @@
 //! that a person has given and that `approval` checks.
 
 mod answers;
+mod command_pin;
 mod commands;
 mod console;
 mod mcp;

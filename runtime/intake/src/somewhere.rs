@@ -23,10 +23,7 @@ pub(crate) fn routes() -> Router<Arc<Intake>> {
     Router::new()
         .route("/somewhere", post(asked))
         .route("/somewhere/archive", get(archive))
-        .route(
-            "/somewhere/offers",
-            with_json!(agent.offer).get(async |node: Node| answer(node.agent.offers().await)),
-        )
+        .route("/somewhere/offers", get(async |node: Node| answer(node.agent.offers().await)))
         .route("/somewhere/offers/withdraw", with_json!(agent.withdraw_offer))
 }
 

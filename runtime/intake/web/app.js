@@ -16,7 +16,7 @@ import { enter, logInAgain } from "./pages/door.js";
 import { memories } from "./pages/memories.js";
 import { note } from "./pages/note.js";
 import { routines } from "./pages/routines.js";
-import { security } from "./pages/security.js";
+import { changePin, security } from "./pages/security.js";
 import { setup } from "./pages/setup.js";
 import { somewhere } from "./pages/somewhere.js";
 import { source } from "./pages/source.js";
@@ -25,7 +25,7 @@ import { upkeep } from "./pages/upkeep.js";
 import { vault } from "./pages/vault.js";
 import { notice } from "./parts.js";
 import { beat, box, keepBeating, waiting, watch } from "./pulse.js";
-import { main, onEachPage, route, start } from "./router.js";
+import { main, onEachPage, refresh, route, start } from "./router.js";
 import { sentence } from "./words.js";
 
 /** @type {Record<string, Page>} */
@@ -99,12 +99,26 @@ function alarms() {
 function banners() {
   const element = h("div.banners", { role: "status" });
   const isUnconfirmed = () => route() === "/ask" && box.latest?.standing?.is_backed === false;
+  const isPinLost = () => box.latest?.standing?.pin === "lost";
   const confirm = () => request({ permit: "confirm_login" });
   const show = () =>
     fill(
       element,
       alarms().map((text) => notice("bad", h("p", text))),
+      isPinLost() &&
+        notice(
+          "warn",
+          h(
+            "p",
+            "A restore or a repair has removed the PIN and all passkeys. Nothing is approved until there is a new PIN.",
+          ),
+          h(
+            "div.row",
+            action("button.primary", "Choose a new PIN", () => changePin().then(refresh)),
+          ),
+        ),
       isUnconfirmed() &&
+        !isPinLost() &&
         notice(
           "calm",
           h(
@@ -114,7 +128,7 @@ function banners() {
           h("div.row", action("button", "Confirm it is you", confirm)),
         ),
     );
-  watch(() => [alarms(), box.latest?.standing?.is_backed], show);
+  watch(() => [alarms(), isPinLost(), box.latest?.standing?.is_backed], show);
   onEachPage(show);
   show();
   return element;

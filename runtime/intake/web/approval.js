@@ -71,7 +71,7 @@ export function particulars(approval, standing) {
 }
 
 /** @type {(approval: Approval, standing: Standing, done: (now: Approval) => unknown) => Part} */
-export function proofs({ id, digest, has_code }, standing, done) {
+export function proofs({ id, digest, has_code, tool }, standing, done) {
   /** @type {(proof: Proof) => Promise<unknown>} */
   const approve = async (proof) => done((await call("approve", { id, digest, proof })).approval);
   const deny = async () => done((await call("deny", { id })).approval);
@@ -95,10 +95,31 @@ export function proofs({ id, digest, has_code }, standing, done) {
     ({ code }) => approve({ code }),
     h("div.row.inline", code, primary("Confirm")),
   );
+  const byRecoveryCode = form(
+    ({ recovery_code }) => approve({ recovery_code }),
+    h(
+      "div.row.inline",
+      field("Recovery code", "recovery_code", { required: true, spellcheck: "false" }),
+      h("button", "Use the recovery code"),
+    ),
+  );
+  /** @type {Record<string, string>} */
+  const noPin = {
+    locked: "The PIN is locked. ",
+    lost: "A restore or a repair has removed the PIN. ",
+  };
   return [
     hasPasskey && h("div.row", action("button.primary", "Approve with a passkey", byPasskey)),
     hasPin && byPin,
     has_code && (hasPin ? h("details", h("summary", "Forgot the PIN?"), byCode) : byCode),
+    isHere &&
+      tool === "set_pin" &&
+      h(
+        "details",
+        { open: standing.pin === "lost" },
+        h("summary", "Not at the box?"),
+        byRecoveryCode,
+      ),
     !isHere &&
       hint("Only the box's button approves. Press it briefly once the display shows this digest."),
     isHere &&
@@ -109,7 +130,7 @@ export function proofs({ id, digest, has_code }, standing, done) {
         "warn",
         h(
           "p",
-          standing.pin === "locked" ? "The PIN is locked. " : "There is no PIN. ",
+          noPin[standing.pin] ?? "There is no PIN. ",
           h("a", { href: "#/box/security" }, "Set a new one"),
           " to approve here.",
         ),

@@ -6,12 +6,18 @@ use jiff::tz::TimeZone;
 use ngari_channel::Descriptor;
 use serde::{Deserialize, Serialize};
 
+use crate::mailbox::{Fetched, FolderId, Listing, MailWindow};
 use crate::{MIB, Server};
 
 ngari_channel::protocol! {
-    peer "the courier", limit MIB;
-    /// The next few that follow `after`. Nothing, if no mailbox is set.
-    fn mail(after: Option<Cursor>) -> Option<Letters>, within 300;
+    peer "the courier", limit 16 * MIB;
+    /// Opens the mail folder and lists it. `earlier` gives its first day, unless a setting does.
+    fn list_mail(earlier: Option<MailWindow>) -> Listing, within 600;
+    /// It fails only if the server cannot be reached at all.
+    fn fetch_mail(folder: FolderId, uid: u32) -> Fetched, within 3600;
+    fn close_mailbox() -> (), within 10;
+    /// True as soon as a setting of the mail account changes, and false after some minutes.
+    fn wait_for_mail_settings() -> bool, within 600;
     /// Nothing, if no calendar is set. It fails if none of the account's calendars can be read.
     fn calendar() -> Option<CalendarAccount>, within 60;
     /// One for each symbol on the watch list.
@@ -81,32 +87,6 @@ impl Accounts {
             Secret::MarketKey => Some(format!("{:?}", self.mirror)),
         }
     }
-}
-
-/// How far a mailbox has been read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cursor {
-    /// The account, the folder and its UIDVALIDITY. If any differs, reading starts anew.
-    pub mailbox: String,
-    pub since: Date,
-    pub uid: u32,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Letters {
-    pub letters: Vec<Letter>,
-    /// Their bytes, one after another.
-    pub contents: Descriptor,
-    pub cursor: Cursor,
-    pub remaining: usize,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Letter {
-    pub uid: u32,
-    pub received: Timestamp,
-    /// Nothing if it is too large to fetch.
-    pub length: Option<u64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

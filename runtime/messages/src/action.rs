@@ -73,6 +73,9 @@ pub struct NewGrant {
     pub name: String,
     /// In words.
     pub terms: String,
+    /// What its holder could see and do, in whole sentences.
+    #[serde(default)]
+    pub reach: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

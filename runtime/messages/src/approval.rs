@@ -23,6 +23,9 @@ pub struct Approval {
     /// It waits, and a one-time code on the display and the terminal can approve it.
     #[serde(default)]
     pub has_code: bool,
+    /// It is void because what it depended on was revoked, so it has certainly not been carried out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub revoked: bool,
     /// The server or folder that the mail goes to.
     pub via: String,
     /// It is a mail for the Maildir, so even once it is done, nobody has received it.
@@ -81,7 +84,8 @@ pub enum ApprovalState {
     Unknown,
     Denied,
     Expired,
-    /// It came out of a backup, and may have been sent or denied since that was made.
+    /// It came out of a backup, and may have been sent or denied since that was made. Or the grant,
+    /// peer or connection that it depended on was revoked.
     Void,
 }
 

@@ -1,6 +1,7 @@
 //! The owner's Unix account to the supervisor: the audit log, the keys and backups.
 //!
 //! No service has this channel. `approval` has a few of its calls, in `keeping`.
+//! A call with a `pin` is refused without the right one, once the node has had a PIN.
 
 use jiff::SignedDuration;
 use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
@@ -23,16 +24,17 @@ ngari_channel::protocol! {
     fn export(out: Descriptor) -> Exported, within 3600;
     fn receipt(id: String, held: Option<Checkpoint>, disclose: Vec<Content>) -> Receipt, within 600;
     fn identity() -> Identity, within 600;
-    fn rotate() -> (), within 600;
-    fn seal(device: String, pcrs: Option<String>) -> (), within 600;
-    /// The only time that the code is told.
-    fn new_recovery_code(replace: bool) -> String, within 600;
+    fn rotate(pin: Option<String>) -> (), within 600;
+    fn seal(device: String, pcrs: Option<String>, pin: Option<String>) -> (), within 600;
+    /// The only time that the code is told. It counts for nothing until it is confirmed.
+    fn new_recovery_code(replace: bool, pin: Option<String>) -> String, within 600;
+    fn confirm_recovery_code(code: String) -> (), within 700;
     /// For the node `to`, or else for this one.
-    fn sign_handoff(prompt: String, to: Option<String>, lifetime: SignedDuration) -> Sealed, within 600;
+    fn sign_handoff(prompt: String, to: Option<String>, lifetime: SignedDuration, pin: Option<String>) -> Sealed, within 600;
     fn tls() -> Tls, within 600;
     /// Nothing goes back to the node's own CA alone.
-    fn use_certificate(certified: Option<Certified>) -> (), within 600;
-    fn back_up(out: Descriptor) -> BackedUp, within 86400;
+    fn use_certificate(certified: Option<Certified>, pin: Option<String>) -> (), within 600;
+    fn back_up(out: Descriptor, pin: Option<String>) -> BackedUp, within 86400;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

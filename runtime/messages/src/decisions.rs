@@ -11,6 +11,7 @@ use crate::installs::UpdateStatus;
 use crate::keeping::Restored;
 use crate::owner::{Decision, Setting};
 use crate::peers::{Listed, Peer};
+use crate::pin::PinState;
 use crate::proposals::Origin;
 use crate::release::Host;
 use crate::{Approval, Deed, MIB};
@@ -41,6 +42,12 @@ ngari_channel::protocol! {
     fn new_recovery_code(login: Login) -> String, within 700;
     fn back_up(login: Login) -> Descriptor, within 86400;
     fn restore(login: Login, backup: Descriptor, recovery_code: String) -> Restored, within 86400;
+    /// Makes the code that `new_recovery_code` gave the node's own.
+    fn confirm_recovery_code(code: String) -> (), within 700;
+    /// For a command that needs the PIN, if the node has ever had one.
+    fn require_pin(pin: Option<String>) -> (), within 600;
+    /// The same, for a command that can go on without it.
+    fn accepts_pin(pin: Option<String>) -> bool, within 600;
     /// A browser that was backed stays so under its new cookie.
     fn pass_on(from: Login, to: Login) -> (), within 30;
     fn settings() -> Vec<Setting>, within 30;
@@ -76,7 +83,12 @@ impl Login {
     }
 
     pub fn origin(self) -> Result<Origin, ngari_channel::Fault> {
-        Ok(Origin { turn: crate::new_id()?, requested_by: self.identity(), tainted: false })
+        Ok(Origin {
+            turn: crate::new_id()?,
+            requested_by: self.identity(),
+            tainted: false,
+            grant_id: None,
+        })
     }
 }
 
@@ -88,6 +100,8 @@ pub enum Proof {
     Passkey(Assertion),
     /// From the display or the terminal. It is for that approval alone.
     Code(String),
+    /// It approves nothing but a new PIN.
+    RecoveryCode(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,14 +142,6 @@ pub struct Standing {
     pub button_only: bool,
     pub has_button: bool,
     pub has_display: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PinState {
-    NotSet,
-    Set,
-    Locked,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

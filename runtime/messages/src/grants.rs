@@ -31,7 +31,14 @@ pub struct Terms {
     #[serde(rename = "for")]
     pub protocol: Protocol,
     pub tools: Vec<String>,
+    /// Without one, the grant reaches no file.
     pub folder: Option<String>,
+    /// Whether it reaches the owner's memories.
+    #[serde(default)]
+    pub memories: bool,
+    /// Whether it reaches the calendar of `calendar.url`.
+    #[serde(default)]
+    pub calendar_account: bool,
     pub expires_at: Timestamp,
     /// Tasks or tool calls a minute.
     pub rate: u32,
@@ -50,6 +57,9 @@ pub struct Grant {
     /// From the console, or under `approval.button_only`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
+    /// What it reached under release 0.1.0, and reaches no longer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub narrowed: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

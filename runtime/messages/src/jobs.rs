@@ -22,6 +22,12 @@ pub enum Job {
         name: String,
         hints: Hints,
         recognised: usize,
+        /// The most that the result may weigh.
+        room: u64,
+    },
+    /// Takes a list of stored texts, and writes the `Figures` of each, or null, as JSON.
+    Derive {
+        hints: Hints,
     },
     /// Writes a `Listing` as JSON.
     ListEvents {

@@ -11,7 +11,11 @@ ngari_channel::protocol! {
     peer "the supervisor", limit 64 * KIB;
     /// Refuses any but this node's.
     fn check_recovery_code(code: String) -> (), within 60;
+    /// It counts for nothing until it is confirmed.
     fn new_recovery_code() -> String, within 600;
+    fn confirm_recovery_code(code: String) -> (), within 700;
+    /// Whether the log tells of a PIN, whatever has become of `approval`'s store.
+    fn has_had_pin() -> bool, within 600;
     /// A whole file, so that a slow download keeps no service paused.
     fn back_up() -> Descriptor, within 86400;
     /// `backup` is read to its end. Soon after the answer, the node starts anew as that backup.

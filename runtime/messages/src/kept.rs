@@ -16,6 +16,24 @@ pub struct Listed {
     /// How many of those can be found by their meaning yet.
     pub embedded: usize,
     pub trust: Trust,
+    /// It is still waiting to be read, so the counts above are not final.
+    pub unread: bool,
+}
+
+impl Listed {
+    /// Of a file of which nothing is known.
+    pub fn bare(path: &str) -> Self {
+        Self {
+            path: path.into(),
+            bytes: 0,
+            reason: None,
+            invoices: 0,
+            passages: 0,
+            embedded: 0,
+            trust: Trust::Untrusted,
+            unread: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -19,10 +19,14 @@ ngari_channel::protocol! {
     fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
     fn propose_errand(origin: Origin, errand: crate::somewhere::Errand) -> Approval, within 60;
     fn propose_purge(origin: Origin, purge: crate::trash::Purge) -> Approval, within 60;
+    fn pin_state() -> crate::pin::PinState, within 600;
     /// Whether the participant runs.
     fn has_joined() -> bool, within 30;
     /// Those that count.
     fn peers() -> Vec<Peer>, within 30;
+    /// Something has been revoked. `approval` asks the agent which approvals that concerns, so the
+    /// caller must hold no lock that the answer needs.
+    fn void_revoked() -> (), within 60;
     fn look_up(id: String) -> Approval, within 30;
     fn vault_rules() -> Rules, within 30;
     fn preferences() -> Preferences, within 30;
@@ -34,6 +38,9 @@ pub struct Origin {
     pub turn: String,
     pub requested_by: String,
     pub tainted: bool,
+    /// Of the grant that has asked. Its name may later be given to another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grant_id: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,18 +16,19 @@ pub const DOCUMENT_BYTES: u64 = 64 << 20;
 
 ngari_channel::protocol! {
     peer "the agent", limit 128 * MIB;
-    fn ask(text: String) -> Turn, within 3600;
+    /// `is_proven` is false for a command that lacks the node's PIN.
+    fn ask(text: String, is_proven: bool) -> Turn, within 3600;
     fn open(link: String) -> Turn, within 3600;
     /// An earlier turn, with its approvals as they stand now.
     fn turn(id: String) -> Turn, within 60;
     /// `arguments` is JSON.
-    fn tool(name: String, arguments: String) -> ToolOutcome, within 3600;
+    fn tool(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
     /// Without the result, which can be megabytes long.
-    fn tool_in_words(name: String, arguments: String) -> ToolOutcome, within 3600;
+    fn tool_in_words(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
     fn add_document(upload: Upload, content: Descriptor) -> Added, within 3600;
     /// With no conversation it starts one, and `last` is the latest. Each `Event` is written to the
     /// socket `events` as a line of JSON.
-    fn chat(conversation: Option<String>, text: String, events: Descriptor) -> Turn, within 3600;
+    fn chat(conversation: Option<String>, text: String, is_proven: bool, events: Descriptor) -> Turn, within 3600;
     fn documents() -> Vec<Listed>, within 3600;
     /// A file, or all under a folder. It answers with their paths.
     fn remove_documents(path: String) -> Vec<String>, within 600;
@@ -52,6 +53,8 @@ ngari_channel::protocol! {
     fn submit_handoff(mail: Descriptor) -> Submitted, within 3600;
     /// The latest first.
     fn handoffs() -> Vec<Received>, within 60;
+    /// What a grant with these terms would reach, in sentences.
+    fn preview_grant(terms: Terms) -> Vec<String>, within 60;
     fn add_grant(terms: Terms) -> Issued, within 60;
     fn grants() -> Vec<Grant>, within 60;
     /// By its name or its id.
@@ -225,24 +228,12 @@ pub struct Added {
     /// The different file that has the name under which this one was offered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside: Option<String>,
-    /// It is a mail with a handoff's subject.
-    #[serde(skip)]
-    pub is_handoff: bool,
 }
 
 impl Added {
     pub fn unreadable(path: String, reason: String) -> Self {
         let (status, reason) = (AddedStatus::Unreadable, Some(reason));
-        Self {
-            path,
-            status,
-            reason,
-            invoices: 0,
-            passages: 0,
-            left_out: Vec::new(),
-            beside: None,
-            is_handoff: false,
-        }
+        Self { path, status, reason, invoices: 0, passages: 0, left_out: Vec::new(), beside: None }
     }
 }
 

@@ -9,7 +9,7 @@ use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::status::Status;
-use ngari_messages::{LocalSocket, StateFolder, custody, network, owner};
+use ngari_messages::{LocalSocket, StateFolder, custody, network, owner, pin};
 use serde::de::DeserializeOwned;
 
 pub(crate) struct Client {
@@ -26,7 +26,10 @@ impl Client {
     /// The supervisor, or this process in its place while no node runs.
     pub(crate) fn custody(&self) -> Result<custody::Client, Fault> {
         let Ok(socket) = self.connect(LocalSocket::Custody) else {
-            return ngari_supervisor::custody_of_stopped_node(&self.state);
+            return ngari_supervisor::custody_of_stopped_node(
+                &self.state,
+                ngari_approval::check_pin_of_stopped_node,
+            );
         };
         let client = custody::Client::default();
         client.attach(socket.into()).cannot("reach the node")?;
@@ -63,7 +66,13 @@ impl Client {
         route: &str,
         body: impl Into<Bytes>,
     ) -> Result<T, Fault> {
-        self.request(Method::POST, route, body.into(), &mut |_| {}).await
+        let body = body.into();
+        match self.request(Method::POST, route, body.clone(), &mut |_| {}).await {
+            Err(fault) if fault == pin::needed() && crate::pin::ask()? => {
+                self.request(Method::POST, route, body, &mut |_| {}).await
+            }
+            outcome => outcome,
+        }
     }
 
     /// The answer is the last line, and `earlier` sees each whole line as it comes.
@@ -74,7 +83,11 @@ impl Client {
         body: Bytes,
         earlier: &mut impl FnMut(&[u8]),
     ) -> Result<T, Fault> {
-        let request = Request::builder().method(method).uri(route).header(header::HOST, "ngari");
+        let mut request =
+            Request::builder().method(method).uri(route).header(header::HOST, "ngari");
+        if let Some(typed) = crate::pin::at_hand() {
+            request = request.header(pin::HEADER, typed);
+        }
         let request = request.body(Full::new(body));
         let request = request.map_err(|error| Fault::new(error, "Shorten the request."))?;
         let answer = exchange(self.connect(LocalSocket::Commands)?, request, earlier).await;

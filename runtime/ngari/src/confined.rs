@@ -116,15 +116,20 @@ fn work(job: Job) -> io::Result<()> {
     };
     let mut output = BufWriter::new(io::stdout().lock());
     match job {
-        Job::Read { name, hints, recognised } => {
+        Job::Read { name, hints, recognised, room } => {
             let input = input()?;
             let (words, bytes) = input.split_at(recognised);
             let words =
                 if words.is_empty() { Default::default() } else { serde_json::from_slice(words)? };
             serde_json::to_writer(
                 &mut output,
-                &ngari_extract::extract(&name, bytes, &words, &hints),
+                &ngari_extract::extract(&name, bytes, &words, &hints).within(room),
             )?;
+        }
+        Job::Derive { hints } => {
+            let texts: Vec<Option<ngari_extract::Text>> = serde_json::from_slice(&input()?)?;
+            let derive = |text: Option<ngari_extract::Text>| text?.figures(&hints).ok();
+            serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
         }
         Job::ListEvents { from, to, zone, addresses } => {
             let text = ngari_documents::text(&input()?).unwrap_or_default();

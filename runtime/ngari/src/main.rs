@@ -7,8 +7,10 @@ mod confined;
 mod files;
 mod input;
 mod outcome;
+mod pin;
 mod progress;
 mod shelf;
+mod system_service;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

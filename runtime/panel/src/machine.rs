@@ -22,7 +22,8 @@ pub struct Card {
     pub digest: String,
     /// Of at most seven letters, so that the digest fits beside it.
     pub title: &'static str,
-    pub text: String,
+    /// Each starts a new row. All of them are shown before a press can approve.
+    pub lines: Vec<String>,
     /// The owner has chosen it in another way, so the button may act on it without a display.
     pub selected: bool,
 }
@@ -86,8 +87,8 @@ impl Panel {
     }
 
     fn show_anew(&mut self, now: Duration) {
-        let pages = self.world.card.as_ref().map(|Card { title, digest, text, .. }| {
-            Screen::pages(&format!("{title} {digest:.DIGEST_SHOWN$}"), text, self.size)
+        let pages = self.world.card.as_ref().map(|Card { title, digest, lines, .. }| {
+            Screen::pages(&format!("{title} {digest:.DIGEST_SHOWN$}"), lines, self.size)
         });
         self.showing =
             Showing { since: now, pages: pages.unwrap_or_default(), ..Showing::default() };

@@ -1,5 +1,6 @@
 //! What a character display shows, and the bytes that draw it. No I/O.
 
+use std::collections::VecDeque;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,15 @@ fn spelt(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
+/// Takes up to `width` characters off the first line, which is ASCII.
+fn take_row(lines: &mut VecDeque<String>, width: usize) -> String {
+    let mut row = lines.pop_front().unwrap_or_default();
+    if row.len() > width {
+        lines.push_front(row.split_off(width));
+    }
+    row
+}
+
 impl Screen {
     fn of(rows: impl IntoIterator<Item = String>, Size { columns, rows: count }: Size) -> Self {
         let rows = rows.into_iter().chain(std::iter::repeat(String::new())).take(count);
@@ -68,21 +78,29 @@ impl Screen {
         Self::of(rows, size)
     }
 
-    /// Every character of `text`, under the same heading on each page.
-    pub(crate) fn pages(heading: &str, text: &str, size: Size) -> Vec<Self> {
-        let page = |text: &str| {
-            let starts = (0..text.len()).step_by(size.columns);
-            let rows = starts.map(|start| text[start..].to_owned());
-            Self::of([spelt(heading)].into_iter().chain(rows), size)
-        };
-        let (text, room) = (spelt(text), size.columns * (size.rows - 1));
-        let (mut rest, mut pages) = (text.as_str(), Vec::new());
-        while rest.len() > room {
-            pages.push(page(&format!("{}{MORE}", &rest[..room - 1])));
-            rest = &rest[room - 1..];
+    /// Every character of each line, under the same heading on each page. A line starts a new row.
+    pub(crate) fn pages(heading: &str, lines: &[String], size: Size) -> Vec<Self> {
+        let mut rest = VecDeque::from_iter(lines.iter().map(|line| spelt(line)));
+        rest.retain(|line| !line.is_empty());
+        let mut pages = Vec::new();
+        loop {
+            let rows_needed: usize =
+                rest.iter().map(|line| line.len().div_ceil(size.columns)).sum();
+            let is_last_page = rows_needed < size.rows;
+            let mut rows = vec![spelt(heading)];
+            for number in 2..=size.rows {
+                if number == size.rows && !is_last_page {
+                    let width = size.columns - 1;
+                    rows.push(format!("{:width$}{MORE}", take_row(&mut rest, width)));
+                } else {
+                    rows.push(take_row(&mut rest, size.columns));
+                }
+            }
+            pages.push(Self::of(rows, size));
+            if is_last_page {
+                return pages;
+            }
         }
-        pages.push(page(rest));
-        pages
     }
 
     pub fn rows(&self) -> &[String] {
@@ -108,7 +126,8 @@ mod tests {
     #[test]
     fn no_text_becomes_a_command() {
         let every_byte: String = ('\0'..='\u{2FF}').chain(['\u{FE58}', '😀']).collect();
-        let mut screens = Screen::pages(&every_byte, &every_byte, Size::default());
+        let mut screens =
+            Screen::pages(&every_byte, std::slice::from_ref(&every_byte), Size::default());
         screens.push(Screen::saying(&every_byte, Size::default()));
         let odd = |screen: &Screen| {
             screen.to_commands().into_iter().filter(|it| !(b' '..=b'}').contains(it)).collect()
@@ -124,11 +143,16 @@ mod tests {
             ["16x2", "20x4"].into_iter().flat_map(|it| (1..330).map(move |n| (it, n)))
         {
             let text: String = ('a'..='z').cycle().take(length).collect();
-            let pages = Screen::pages("Mail 01234567", &text, size.parse().unwrap());
+            let (first, second) = text.split_at(length / 3);
+            let pages = Screen::pages(
+                "Mail 01234567",
+                &[first.into(), second.into()],
+                size.parse().unwrap(),
+            );
             assert!(pages.iter().all(|page| page.0[0].trim_end() == "Mail 01234567"));
             let bodies: Vec<String> = pages.iter().map(|page| page.0[1..].concat()).collect();
             assert!(bodies[..bodies.len() - 1].iter().all(|body| body.ends_with(MORE)));
-            assert_eq!(bodies.concat().replace(MORE, "").trim_end(), text);
+            assert_eq!(bodies.concat().replace([MORE, ' '], ""), text);
         }
     }
 }

@@ -15,8 +15,8 @@ struct Bench {
 }
 
 fn card(id: &str, to: &str) -> Card {
-    let (digest, text) = (id.repeat(64), format!("to {to}"));
-    Card { id: id.into(), digest, title: "Mail", text, selected: false }
+    let (digest, lines) = (id.repeat(64), vec![format!("to {to}")]);
+    Card { id: id.into(), digest, title: "Mail", lines, selected: false }
 }
 
 impl Bench {
@@ -113,6 +113,27 @@ fn a_long_recipient_can_be_approved_only_once_all_of_it_has_been_on_show() {
     assert!(bench.wait(2800).text().contains("example.net"));
     assert_eq!(bench.press(100), Some(Approve));
     assert_eq!(Bench::showing(long).press(2500), Some(Deny));
+}
+
+#[test]
+fn no_press_approves_before_every_line_has_been_on_show() {
+    let lines = [
+        "to a@example.com",
+        "first time",
+        "from outside text",
+        "subject: Hi",
+        "attached: a.pdf",
+        "attached: b.pdf",
+        "attached: c.pdf",
+    ];
+    let mut bench =
+        Bench::showing(Card { lines: lines.map(String::from).into(), ..card("a", "x") });
+    let mut seen = bench.text();
+    while bench.press(100).is_none() {
+        seen += &bench.wait(300).text();
+        assert!(bench.millis < 20_000, "no press counts");
+    }
+    assert!(lines.iter().all(|line| seen.contains(line)), "{seen}");
 }
 
 #[test]

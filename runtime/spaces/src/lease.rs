@@ -145,8 +145,10 @@ impl Spaces {
         name: &str,
         terms: String,
     ) -> Outcome<Lease> {
-        let asked =
-            self.approvals.propose_grant(None, NewGrant { name: name.into(), terms }).await?;
+        let asked = self
+            .approvals
+            .propose_grant(None, NewGrant { name: name.into(), terms, reach: Vec::new() })
+            .await?;
         let state = if asked.is_some() { State::PendingApproval } else { State::Active };
         Ok(Lease { state, approval: asked.map(|it| it.id), ..self.lease(lifetime) })
     }

@@ -71,7 +71,16 @@ impl vault::Serve for Spaces {
         let (operation, mut caller) = (call.operation, None);
         let path = call.input["path"].as_str().map(Value::private);
         let refusal = match self.attempt(call, &mut caller).await {
-            Ok(reply) => return Ok(reply),
+            Ok(reply) => {
+                if matches!(
+                    operation,
+                    Operation::Revoke | Operation::RevokeReadLink | Operation::Disconnect
+                ) {
+                    // The revocation holds even if this fails, since `approval` asks before it approves.
+                    let _ = self.approvals.void_revoked().await;
+                }
+                return Ok(reply);
+            }
             Err(refusal) => refusal,
         };
         self.log_refusal(operation, caller, path, refusal.code).await;

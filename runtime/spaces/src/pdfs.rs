@@ -4,7 +4,7 @@
 //! So the disk alone says how a document stands, after a crash too.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::os::unix::fs::FileExt;
 
 use jiff::Timestamp;
@@ -201,19 +201,5 @@ impl Spaces {
             history.is_archived = to_archive;
         }
         Ok(history.reply(200, request))
-    }
-
-    /// For a file that the owner has removed for good: its versions go, and the label on its path.
-    pub fn forget(&self, path: &VaultPath) -> Result<(), Fault> {
-        if let Some(versions) = self.store.get(&VERSIONS, path.as_str())? {
-            for Version { version, .. } in versions {
-                match self.vault.remove_file(&path.version(version)) {
-                    Err(error) if error.kind() == ErrorKind::NotFound => {}
-                    removed => removed.cannot(format!("remove a version of {path}"))?,
-                }
-            }
-            self.store.remove(&VERSIONS, path.as_str())?;
-        }
-        self.unlabel(path.as_str())
     }
 }

@@ -174,6 +174,31 @@ impl Spaces {
         Ok(all)
     }
 
+    /// The approvals of the shares, links and connections that have not been revoked. It waits for
+    /// the operation under way, which may have proposed one and not stored it yet.
+    pub async fn awaited_approvals(&self) -> Result<Vec<String>, Fault> {
+        let _turn = self.shelf.lock().await;
+        let mut spaces = self.store.values(&SPACES)?;
+        spaces.retain(|space| space.revoked_at.is_none());
+        let mut leases = Vec::new();
+        for Secret { purpose, lease } in self.store.values(&SECRETS)? {
+            let is_revoked = match &purpose {
+                Purpose::Invite { space } | Purpose::ReadLink { space, .. } => {
+                    !spaces.iter().any(|it| it.id == *space)
+                }
+                _ => false,
+            };
+            if !is_revoked {
+                leases.push(lease);
+            }
+        }
+        for space in spaces {
+            leases.push(space.lease);
+            leases.extend(space.extension);
+        }
+        Ok(leases.into_iter().filter_map(|lease| lease.approval).collect())
+    }
+
     pub(crate) async fn named_space(&self, request: &Request) -> Outcome<Space> {
         self.space(request.text("sharedSpaceId")?).await?.ok_or_else(no_such_space)
     }

@@ -5,14 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ngari_channel::Fault;
-use redb::{ReadableDatabase, ReadableTable, ReadableTableMetadata, TableError};
 
 use crate::database::{self, FORMAT, OpenDatabase, read_meta};
-use crate::table::{Definition, Rows};
 use crate::{Error, Kind, Store, lock};
-
-/// A move into a cache is synced after this much, so that one which is cut short keeps its progress.
-const BYTES_BETWEEN_SYNCS: usize = 32 << 20;
 
 impl Store {
     /// Starts empty if the file is missing, damaged or of another format. Damage that a later call
@@ -62,59 +57,4 @@ impl Store {
         database::create(&self.path, self.format)?;
         OpenDatabase::at(&self.path)
     }
-
-    /// Moves tables out of this store, with their values unchanged. If any of them has rows here,
-    /// the cache's tables of those names become just what these are: they were written later, by a
-    /// release that has no cache. It can be cut short at any point, and done again.
-    pub fn move_to_cache(&self, tables: &[&str], cache: &Store) -> Result<(), Fault> {
-        let mut has_rows = false;
-        for name in tables {
-            has_rows |= self.with("read", |open| {
-                rows_of(open, name)?.map_or(Ok(false), |rows| Ok(!rows.is_empty()?))
-            })?;
-        }
-        if !has_rows {
-            return Ok(());
-        }
-        for name in tables {
-            let rows = self.with("read", |open| rows_of(open, name))?;
-            cache.with("fill", |open| mirror(rows.as_ref(), open, Definition::new(name)))?;
-        }
-        self.replace_by_copy(tables, &[], None)
-    }
-}
-
-fn rows_of(open: &OpenDatabase, name: &str) -> Result<Option<Rows>, Error> {
-    match open.database.begin_read()?.open_table(Definition::new(name)) {
-        Ok(rows) => Ok(Some(rows)),
-        Err(TableError::TableDoesNotExist(_)) => Ok(None),
-        Err(error) => Err(error.into()),
-    }
-}
-
-/// Makes a table of the cache equal to `source`, and writes only the rows that differ.
-fn mirror(source: Option<&Rows>, cache: &OpenDatabase, table: Definition) -> Result<(), Error> {
-    let mut transaction = cache.database.begin_write()?;
-    let Some(source) = source else {
-        transaction.delete_table(table)?;
-        return Ok(transaction.commit()?);
-    };
-    transaction.open_table(table)?.retain(|key, _| matches!(source.get(key), Ok(Some(_))))?;
-    let mut unsynced = 0;
-    for row in source.iter()? {
-        let (key, value) = row?;
-        let (key, value) = (key.value(), value.value());
-        let mut copy = transaction.open_table(table)?;
-        if copy.get(key)?.is_none_or(|present| present.value() != value) {
-            copy.insert(key, value)?;
-            unsynced += value.len();
-        }
-        drop(copy);
-        if unsynced >= BYTES_BETWEEN_SYNCS {
-            transaction.commit()?;
-            transaction = cache.database.begin_write()?;
-            unsynced = 0;
-        }
-    }
-    Ok(transaction.commit()?)
 }

@@ -39,9 +39,9 @@ fn keep_as(path: &Path, second_name: &Path) -> Result<(), Error> {
     Ok(fs::hard_link(path, second_name)?)
 }
 
-fn copy_tables(from: &Database, to: &Batch, left_out: &[&str]) -> Result<(), Error> {
+fn copy_tables(from: &Database, to: &Batch) -> Result<(), Error> {
     let source = from.begin_read()?;
-    for handle in source.list_tables()?.filter(|handle| !left_out.contains(&handle.name())) {
+    for handle in source.list_tables()? {
         let definition = Definition::new(handle.name());
         let mut copy = to.transaction.open_table(definition)?;
         for row in source.open_table(definition)?.iter()? {
@@ -85,13 +85,12 @@ impl Store {
             return Ok(());
         }
         let raised_from = (1..self.format).contains(&found).then_some(found);
-        self.replace_by_copy(&[], migrations, raised_from)
+        self.replace_by_copy(migrations, raised_from)
     }
 
-    /// The copy lacks the tables that are `left_out`, and has been through the `migrations`.
-    pub(crate) fn replace_by_copy(
+    /// The copy has been through the `migrations`.
+    fn replace_by_copy(
         &self,
-        left_out: &[&str],
         migrations: &[Migration],
         raised_from: Option<u32>,
     ) -> Result<(), Fault> {
@@ -100,7 +99,7 @@ impl Store {
         let mut replace = || {
             let original = self.opened(&mut slot)?;
             write_new(&draft, self.format, |copy| {
-                copy_tables(&original.database, copy, left_out)?;
+                copy_tables(&original.database, copy)?;
                 migrations.iter().try_for_each(|migration| (migration.step)(copy))
             })?;
             *slot = None;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ngari_audit::{Filter, Hash, Page, Receipt, Verdict};
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
+use ngari_custody::Custody;
 use ngari_messages::certificates::Tls;
 use ngari_messages::custody::Serve as Owners;
 use ngari_messages::evidence::{self, Gauges};
@@ -16,7 +17,7 @@ use crate::{Supervisor, gauges};
 
 impl Desk {
     fn node(&self) -> Answer<&Arc<Supervisor>> {
-        self.running.as_ref().ok_or_else(|| Fault::new("no node runs", "Start it."))
+        self.running().ok_or_else(|| Fault::new("no node runs", "Start it."))
     }
 
     /// Twice the same file, which has no name and goes when both are closed.
@@ -62,12 +63,20 @@ impl keeping::Serve for Desk {
     }
 
     async fn new_recovery_code(&self) -> Answer<String> {
-        Owners::new_recovery_code(self, true).await
+        self.show_new_recovery_code(true).await
+    }
+
+    async fn confirm_recovery_code(&self, code: String) -> Answer<()> {
+        Owners::confirm_recovery_code(self, code).await
+    }
+
+    async fn has_had_pin(&self) -> Answer<bool> {
+        aside(&self.custody, Custody::has_had_pin).await
     }
 
     async fn back_up(&self) -> Answer<Descriptor> {
         let (out, file) = self.scratch()?;
-        Owners::back_up(self, out).await.map(|_| file)
+        self.write_backup(out).await.map(|_| file)
     }
 
     async fn restore(&self, backup: Descriptor, recovery_code: String) -> Answer<Restored> {

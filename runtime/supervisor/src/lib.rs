@@ -7,6 +7,7 @@ mod cgroups;
 mod child;
 mod console;
 mod gauges;
+mod group_access;
 mod jobs;
 mod keeper;
 mod listeners;
@@ -38,7 +39,7 @@ use tokio::task::JoinHandle;
 
 use cgroups::Cgroups;
 pub use listeners::DEFAULT_CONSOLE;
-pub use owner::custody_of_stopped_node;
+pub use owner::{StoredPinCheck, custody_of_stopped_node};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
@@ -59,6 +60,8 @@ pub struct Options {
     pub tpm: Option<TpmChoice>,
     pub panel: Wiring,
     pub appliance: bool,
+    /// Whether the members of this account's group may use the command line's sockets.
+    pub group_access: bool,
 }
 
 /// What the supervisor's tasks share.
@@ -92,6 +95,10 @@ impl Node {
         custody.log.keep_reserve();
         let node_id = custody.identity()?.node_id;
         let listeners = listeners::Listeners::bind(&options)?;
+        if options.group_access {
+            group_access::open_sockets_to_group(&options.state)
+                .cannot("open the sockets to the group")?;
+        }
         let log = log::AuditLog::start(custody)?;
         let timezone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned();
         let mut setup = Setup {

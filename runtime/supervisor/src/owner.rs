@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::io::BufWriter;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
+use ngari_audit::{Checkpoint, Content, Filter, Log, Page, Receipt, Verdict};
 use ngari_channel::{Answer, Descriptor, Fault, OrFault};
-use ngari_custody::{Custody, TpmChoice};
-use ngari_messages::StateFolder;
+use ngari_custody::{Custody, RecoveryCode, TpmChoice};
 use ngari_messages::certificates::{Certified, Tls};
 use ngari_messages::custody::{self, BackedUp, Exported, Identity};
+use ngari_messages::pin::PinHistory;
+use ngari_messages::{LocalSocket, StateFolder, owner};
 use ngari_wire::handoff::Sealed;
 
 use crate::log::aside;
@@ -19,18 +21,74 @@ use crate::{Supervisor, appliance, pause};
 
 pub(crate) struct Desk {
     pub(crate) custody: Arc<Custody>,
-    pub(crate) running: Option<Arc<Supervisor>>,
+    pub(crate) node: Presence,
+}
+
+/// Checks a PIN against `approval`'s store. It may block.
+pub type StoredPinCheck = fn(&StateFolder, PinHistory, Option<&str>) -> Result<(), Fault>;
+
+pub(crate) enum Presence {
+    Running(Arc<Supervisor>),
+    Stopped { state: StateFolder, check_pin: StoredPinCheck },
 }
 
 impl Desk {
     pub(crate) fn of(supervisor: Arc<Supervisor>) -> Self {
-        Self { custody: supervisor.log.custody.clone(), running: Some(supervisor) }
+        Self { custody: supervisor.log.custody.clone(), node: Presence::Running(supervisor) }
+    }
+
+    pub(crate) fn running(&self) -> Option<&Arc<Supervisor>> {
+        match &self.node {
+            Presence::Running(supervisor) => Some(supervisor),
+            Presence::Stopped { .. } => None,
+        }
+    }
+
+    /// `approval` keeps the PIN and counts the guesses. It is not asked if the node has never had
+    /// one, so that such a node can be backed up while that service fails.
+    async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
+        let has_had_pin = aside(&self.custody, Custody::has_had_pin).await?;
+        match &self.node {
+            Presence::Running(_) if !has_had_pin => Ok(()),
+            Presence::Running(supervisor) => {
+                let approval = owner::Client::default();
+                let connect = |path: &Path| approval.attach(UnixStream::connect(path)?.into());
+                let state = &supervisor.setup.state;
+                state.with_socket(LocalSocket::Approvals, connect).cannot("check the PIN")?;
+                Ok(approval.require_pin(pin).await?)
+            }
+            Presence::Stopped { state, check_pin } => {
+                let (state, check_pin) = (state.clone(), *check_pin);
+                let check = move |custody: &Custody| {
+                    let epoch = custody.read(Log::standing)?.epochs.pop().map(|it| it.hash);
+                    check_pin(&state, PinHistory { has_had_pin, epoch }, pin.as_deref())
+                };
+                aside(&self.custody, check).await
+            }
+        }
+    }
+
+    pub(crate) async fn show_new_recovery_code(&self, replace: bool) -> Answer<String> {
+        let make = move |it: &Custody| Ok(it.new_recovery_code(replace)?.show().to_string());
+        aside(&self.custody, make).await
+    }
+
+    pub(crate) async fn write_backup(&self, out: Descriptor) -> Answer<BackedUp> {
+        let pause = match self.running() {
+            Some(supervisor) => Some(pause::begin(supervisor).await?),
+            None => None,
+        };
+        aside(&self.custody, |it| it.back_up(out.0.into(), pause)).await
     }
 }
 
 /// Takes custody in this process, and keeps a node from starting until the client is dropped.
-pub fn custody_of_stopped_node(state: &StateFolder) -> Result<custody::Client, Fault> {
-    let desk = Arc::new(Desk { custody: Arc::new(Custody::take(state)?), running: None });
+pub fn custody_of_stopped_node(
+    state: &StateFolder,
+    check_pin: StoredPinCheck,
+) -> Result<custody::Client, Fault> {
+    let node = Presence::Stopped { state: state.clone(), check_pin };
+    let desk = Arc::new(Desk { custody: Arc::new(Custody::take(state)?), node });
     let client = custody::Client::default();
     let connect = |(near, far): (UnixStream, UnixStream)| {
         custody::serve(far.into(), desk)?;
@@ -78,25 +136,34 @@ impl custody::Serve for Desk {
         aside(&self.custody, Custody::identity).await
     }
 
-    async fn rotate(&self) -> Answer<()> {
+    async fn rotate(&self, pin: Option<String>) -> Answer<()> {
+        self.require_pin(pin).await?;
         aside(&self.custody, Custody::rotate).await
     }
 
-    async fn seal(&self, device: String, pcrs: Option<String>) -> Answer<()> {
+    async fn seal(&self, device: String, pcrs: Option<String>, pin: Option<String>) -> Answer<()> {
+        self.require_pin(pin).await?;
         aside(&self.custody, |it| it.seal(TpmChoice { device, pcrs })).await
     }
 
-    async fn new_recovery_code(&self, replace: bool) -> Answer<String> {
-        let make = move |it: &Custody| Ok(it.new_recovery_code(replace)?.show().to_string());
+    async fn new_recovery_code(&self, replace: bool, pin: Option<String>) -> Answer<String> {
+        self.require_pin(pin).await?;
+        self.show_new_recovery_code(replace).await
+    }
+
+    /// Only whoever was shown the code can type it, so this needs no PIN.
+    async fn confirm_recovery_code(&self, code: String) -> Answer<()> {
+        let code = RecoveryCode::parse(&code)?;
+        let shown = code.show();
         let way_back = aside(&self.custody, Custody::way_back).await?;
-        let code = aside(&self.custody, make).await?;
-        if self.running.as_ref().is_some_and(|node| node.setup.appliance)
-            && let Err(fault) = appliance::enrol(&code).await
+        aside(&self.custody, move |it| it.confirm_recovery_code(&code)).await?;
+        if self.running().is_some_and(|node| node.setup.appliance)
+            && let Err(fault) = appliance::enrol(&shown).await
         {
-            // Nobody has seen the new code, so no backup may need it.
+            // The disk still takes the old code, so that stays the node's code too.
             return aside(&self.custody, way_back).await.and(Err(fault));
         }
-        Ok(code)
+        Ok(())
     }
 
     async fn sign_handoff(
@@ -104,7 +171,9 @@ impl custody::Serve for Desk {
         prompt: String,
         to: Option<String>,
         lifetime: SignedDuration,
+        pin: Option<String>,
     ) -> Answer<Sealed> {
+        self.require_pin(pin).await?;
         aside(&self.custody, move |it| it.sign_handoff(&prompt, to, lifetime)).await
     }
 
@@ -112,15 +181,17 @@ impl custody::Serve for Desk {
         aside(&self.custody, Custody::tls).await
     }
 
-    async fn use_certificate(&self, certified: Option<Certified>) -> Answer<()> {
+    async fn use_certificate(
+        &self,
+        certified: Option<Certified>,
+        pin: Option<String>,
+    ) -> Answer<()> {
+        self.require_pin(pin).await?;
         aside(&self.custody, |it| it.use_certificate(certified)).await
     }
 
-    async fn back_up(&self, out: Descriptor) -> Answer<BackedUp> {
-        let pause = match &self.running {
-            Some(supervisor) => Some(pause::begin(supervisor).await?),
-            None => None,
-        };
-        aside(&self.custody, |it| it.back_up(out.0.into(), pause)).await
+    async fn back_up(&self, out: Descriptor, pin: Option<String>) -> Answer<BackedUp> {
+        self.require_pin(pin).await?;
+        self.write_backup(out).await
     }
 }

@@ -121,6 +121,13 @@ impl Supervisor {
             Printed::Restored(restored) => restored,
             Printed::Refused { error } => return Err(error),
         };
+        // The backup may be from before the first PIN. It must not open the command line again.
+        let restored_state = StateFolder(scratch.join("state"));
+        let carry_over = move |own: &Custody| match own.has_had_pin()? {
+            true => Custody::take(&restored_state)?.note_pin_lost(),
+            false => Ok(()),
+        };
+        aside(custody, carry_over).await?;
         let entry = Entry::new("restore_started").by("owner");
         self.log.record(SUPERVISOR, entry.with("node", Value::public(&restored.node_id))).await?;
         if self.setup.appliance {

@@ -28,6 +28,7 @@ impl Supervisor {
         warnings.extend(setbacks.iter().map(Setback::warning));
         let identity = self.log.custody.identity()?;
         warnings.extend(identity.tpm_warning.clone());
+        warnings.extend(self.log.custody.authority_warning());
         if identity.sealed && !identity.has_recovery_code {
             warnings.push(
                 "If the TPM or the firmware changes, this node's key is lost. Run \

@@ -118,7 +118,8 @@ mod tests {
         assert!(vault.rename(&behind, &path("shared/c")).is_err());
         assert!(vault.rename(&path("shared/b"), &path("shared/folder/b")).is_err());
         assert!(
-            vault.remove(&behind).is_err() && vault.make_folder(&path("shared/folder")).is_err()
+            vault.remove_file(&behind).is_err()
+                && vault.make_folder(&path("shared/folder")).is_err()
         );
         vault.write(&path("shared/file"), &mut &b"x"[..], true).unwrap();
         assert_eq!(fs::read(root.path().join("private/a")).unwrap(), b"secret");

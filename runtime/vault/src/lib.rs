@@ -64,11 +64,6 @@ impl Vault {
         Ok(Self { root, watch: watch::Watch::new() })
     }
 
-    /// With the folders that this leaves empty.
-    pub fn remove(&self, path: &VaultPath) -> io::Result<()> {
-        self.remove_file(path).map(|()| self.remove_empty_parents(path))
-    }
-
     /// Removes the folders above `path`, as far up as they are empty.
     pub fn remove_empty_parents(&self, path: &VaultPath) {
         for folder in path.parents() {
@@ -124,21 +119,16 @@ impl Vault {
         }
     }
 
-    /// Stores `content` whole or not at all, and returns where. Unless `replace` is set, a file
-    /// that has the name keeps it, and the new one is numbered.
-    pub fn add(
-        &self,
-        path: &VaultPath,
-        content: &mut File,
-        replace: bool,
-    ) -> io::Result<VaultPath> {
+    /// Stores `content` whole or not at all, and returns where. A file that has the name keeps it,
+    /// and the new one is numbered.
+    pub fn add(&self, path: &VaultPath, content: &mut File) -> io::Result<VaultPath> {
         let (mut stored, mut copies) = (path.clone(), 1);
-        while !replace && self.root.join(stored.as_str()).symlink_metadata().is_ok() {
+        while self.root.join(stored.as_str()).symlink_metadata().is_ok() {
             copies += 1;
             stored = path.numbered(copies);
         }
         content.rewind()?;
-        self.write(&stored, content, replace).map(|()| stored)
+        self.write(&stored, content, false).map(|()| stored)
     }
 }
 
@@ -165,22 +155,20 @@ mod tests {
 
     use super::*;
 
-    fn add(vault: &Vault, path: &str, text: &str, replace: bool) -> String {
+    fn add(vault: &Vault, path: &str, text: &str) -> String {
         let mut content = tempfile::tempfile().unwrap();
         content.write_all(text.as_bytes()).unwrap();
-        vault.add(&VaultPath::parse(path).unwrap(), &mut content, replace).unwrap().to_string()
+        vault.add(&VaultPath::parse(path).unwrap(), &mut content).unwrap().to_string()
     }
 
     #[test]
-    fn a_file_is_overwritten_only_when_that_was_asked_for() {
+    fn a_file_that_is_added_overwrites_none() {
         let root = tempfile::tempdir().unwrap();
         let vault = Vault::open(root.path().into()).unwrap();
         let text = |path| fs::read_to_string(root.path().join(path)).unwrap();
-        add(&vault, "2026/a.csv", "first", false);
-        assert_eq!(add(&vault, "2026/a.csv", "second", false), "2026/a (2).csv");
+        add(&vault, "2026/a.csv", "first");
+        assert_eq!(add(&vault, "2026/a.csv", "second"), "2026/a (2).csv");
         assert_eq!(text("2026/a.csv"), "first");
-        assert_eq!(add(&vault, "2026/a.csv", "third", true), "2026/a.csv");
-        assert_eq!(text("2026/a.csv"), "third");
     }
 
     #[test]

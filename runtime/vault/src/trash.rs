@@ -126,6 +126,9 @@ impl Vault {
     pub fn deleted_files(&self, id: &DeletionId) -> io::Result<Vec<(VaultPath, u64)>> {
         let top = self.root.join(id.folder().as_str());
         let mut files = Vec::new();
+        if self.kind(&id.folder())?.is_none() {
+            return Ok(files);
+        }
         for entry in walkdir::WalkDir::new(&top).follow_root_links(false) {
             let entry = entry?;
             let name = entry.path().strip_prefix(&top).ok().and_then(|name| name.to_str());

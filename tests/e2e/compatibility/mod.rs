@@ -1,5 +1,6 @@
 //! What scripts and stored state rely on. `NGARI_RECORD=1` writes the snapshots anew, for review.
 
+mod migration;
 mod state;
 mod surface;
 

@@ -153,7 +153,7 @@ fn network_on(machine: &Machine) -> Testnet {
     Testnet::of(machine.home(), &["testnet", "--listen", "127.0.0.1:0"])
 }
 
-fn tar(arguments: &[&str], archive: &Path, folder: &Path) {
+pub(super) fn tar(arguments: &[&str], archive: &Path, folder: &Path) {
     let mut command = Command::new("tar");
     command
         .args(["--use-compress-program=zstd -19", "--no-same-owner", "--file"])
@@ -189,13 +189,19 @@ fn every_answer_has_the_shape_that_is_recorded() {
     assert!(release.exists(), "this version's state folder has not been packed");
 }
 
-/// A later release may add fields.
+/// A later release may add fields and settings.
 #[track_caller]
-fn assert_holds(path: &str, old: &Value, new: &Value) {
+pub(super) fn assert_holds(path: &str, old: &Value, new: &Value) {
     match (old, new) {
         (Value::Object(fields), _) => fields
             .iter()
             .for_each(|(name, it)| assert_holds(&format!("{path}.{name}"), it, &new[name])),
+        (Value::Array(old), Value::Array(new)) if path.ends_with(".settings") => {
+            for setting in old {
+                let same = new.iter().find(|it| it["key"] == setting["key"]);
+                assert_holds(path, setting, same.unwrap_or(&Value::Null));
+            }
+        }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
             old.iter().zip(new).for_each(|(old, new)| assert_holds(path, old, new));
         }

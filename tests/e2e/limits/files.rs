@@ -76,7 +76,7 @@ fn of_sizes() {
 }
 
 /// Its page draws a form ten times, which draws the next ten times, and so on.
-fn pdf_of_forms(depth: usize) -> String {
+pub(crate) fn pdf_of_forms(depth: usize) -> String {
     let object = |number: usize, entries: &str, content: &str| {
         let stream = format!("/Length {} >>\nstream\n{content}\nendstream", content.len());
         format!(

@@ -4,7 +4,7 @@
 
 mod agents;
 mod console;
-mod files;
+pub(crate) mod files;
 mod servers;
 mod vault;
 

@@ -6,6 +6,7 @@ mod contract;
 mod files;
 mod races;
 mod scope;
+mod trash;
 
 use ngari_harness::Node;
 

@@ -102,6 +102,7 @@ fn after_a_kill_no_note_is_partial_and_no_spent_invite_is_live() {
             );
         }
     }
-    assert_eq!(fs::read_dir(node.path("state/vault")).unwrap().count(), 2);
+    let entries = fs::read_dir(node.path("state/vault")).unwrap().map(|it| it.unwrap().file_name());
+    assert_eq!(entries.filter(|name| name != ".trash").count(), 2);
     node.run(&["audit", "verify"]).ok();
 }

@@ -128,7 +128,11 @@ impl Node {
         Client::new(&(self.endpoint(protocol) + path), token)
     }
 
+    /// An MCP grant needs a PIN, so for one of those the node is given `PIN` first.
     pub fn grant(&self, name: &str, protocol: &str, options: &[&str]) -> Client {
+        if protocol == "mcp" {
+            self.set_pin();
+        }
         let added = self.run(&[&["grants", "add", name, "--for", protocol], options].concat());
         self.client(protocol, added.ok().text("token"))
     }

@@ -53,6 +53,22 @@ impl Browser {
         assert_eq!(answer.json()["approval"]["state"], "done", "{}", answer.text);
     }
 
+    /// A route of the vault's contract, below `/api/`, with no body.
+    pub fn contract(&self, method: &str, route: &str) -> Answer {
+        let headers = [("Authorization", ""), ("Cookie", &self.cookie)];
+        self.client.at(&format!("/api/{route}")).request(method, &headers, "")
+    }
+
+    /// For a restore that has been approved. Gives the answer's status.
+    pub fn upload_backup(&self, backup: &[u8], recovery_code: &str) -> u16 {
+        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        let request = ureq::Agent::from(config.build())
+            .post(format!("{}/api/console/restore", self.client.url));
+        let request =
+            request.header("Cookie", &self.cookie).header("x-recovery-code", recovery_code);
+        request.send(backup).unwrap().status().as_u16()
+    }
+
     /// One turn, in a new conversation.
     pub fn say(&self, text: &str) -> Value {
         let events = self.attempt("converse", json!({ "text": text })).text;

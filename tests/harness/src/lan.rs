@@ -9,13 +9,13 @@ use crate::Home;
 pub struct Host(pub(crate) Child);
 
 impl Host {
-    /// At 192.0.2.1 and 192.0.2.2, with no way to anything else.
+    /// At 192.168.7.1 and 192.168.7.2, with no way to anything else.
     pub fn pair() -> [Self; 2] {
         let first = Self::start(Command::new("unshare").args(["--map-root-user", "--net"]));
         let second = Self::start(first.command("unshare").arg("--net"));
         first.ip(&format!("link add lan type veth peer name lan netns {}", second.0.id()));
         for (host, number) in [(&first, 1), (&second, 2)] {
-            host.ip(&format!("address add 192.0.2.{number}/24 dev lan"));
+            host.ip(&format!("address add 192.168.7.{number}/24 dev lan"));
             host.ip("link set lan up");
             host.ip("link set lo up");
         }

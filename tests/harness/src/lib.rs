@@ -5,10 +5,12 @@
 mod agents;
 mod console;
 mod hub;
+mod imap;
 mod lan;
 mod machine;
 mod mail;
 mod node;
+mod pin;
 mod probe;
 mod reply;
 mod servers;
@@ -30,10 +32,12 @@ use jiff::{Timestamp, ToSpan};
 pub use agents::{Answer, Client, message};
 pub use console::{Browser, PIN};
 pub use hub::Hub;
+pub use imap::{ImapStep, Misbehaviour, UnreliableImap};
 pub use lan::Host;
 pub use machine::Machine;
 pub use mail::{Mail, MailServer};
 pub use node::{Home, Node};
+pub use pin::Terminal;
 pub use probe::{Argument, Probe};
 pub use reply::Reply;
 pub use servers::{Dovecot, Radicale};
@@ -51,10 +55,12 @@ pub const OWNER: &str = "owner@example.com";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Waits until `check` gives a value.
+#[track_caller]
 pub fn eventually<T>(what: &str, check: impl FnMut() -> Option<T>) -> T {
     within(PATIENCE, what, check)
 }
 
+#[track_caller]
 pub fn within<T>(patience: Duration, what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {

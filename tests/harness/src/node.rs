@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::{MailServer, OWNER, Reply, Tpm, eventually, profile_folder, signal};
+use crate::{MailServer, OWNER, PIN, Reply, Tpm, eventually, profile_folder, signal};
 
 /// A scratch folder that stands for an account's home.
 pub struct Home {
@@ -33,7 +33,11 @@ pub struct Node {
 impl Default for Home {
     fn default() -> Self {
         // Nothing listens on port 9 of loopback, so no test can reach the real hub.
-        let variables = vec![("TZ", "UTC".into()), ("HF_ENDPOINT", "http://127.0.0.1:9".into())];
+        let variables = vec![
+            ("TZ", "UTC".into()),
+            ("HF_ENDPOINT", "http://127.0.0.1:9".into()),
+            ("NGARI_PIN", PIN.into()),
+        ];
         Self {
             folder: tempfile::tempdir().unwrap(),
             variables,
@@ -226,10 +230,13 @@ impl Node {
         self.run(&["tool", name, &arguments.to_string()])
     }
 
-    /// Of a call that must succeed.
+    /// Of a call that must succeed. It is repeated while the node says that it is still reading.
     #[track_caller]
     pub fn result(&self, name: &str, arguments: Value) -> Value {
-        self.tool(name, arguments).ok()["result"].clone()
+        eventually("the node has read all", || {
+            let result = self.tool(name, arguments.clone()).ok()["result"].clone();
+            (result["still_reading"] != true).then_some(result)
+        })
     }
 
     pub fn search(&self, query: &str) -> Vec<Value> {

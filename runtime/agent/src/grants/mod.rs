@@ -1,5 +1,7 @@
 //! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
 
+mod reach;
+mod revocation;
 mod sight;
 mod terms;
 
@@ -15,6 +17,7 @@ use ngari_messages::grants::{
     Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
 };
 use ngari_messages::log::Tally;
+use ngari_messages::pin::{self, PinState};
 use ngari_messages::proposals::Origin;
 use ngari_messages::{ApprovalState, NewGrant};
 use ngari_spaces::{last_use, note_use};
@@ -22,6 +25,7 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+pub(crate) use reach::Reach;
 pub(crate) use sight::Sight;
 
 use crate::Agent;
@@ -40,6 +44,17 @@ struct Kept {
     grant: Grant,
     /// The last restore before it was made.
     epoch: Option<Hash>,
+    /// False for a grant of release 0.1.0, which reached more than its terms named.
+    #[serde(default)]
+    has_scopes: bool,
+}
+
+impl Kept {
+    /// What the owner is told of a grant that still holds, and reaches less than it did.
+    fn narrowing(&self) -> Option<String> {
+        let is_affected = !self.has_scopes && is_open(&self.grant);
+        is_affected.then(|| reach::lost_in_the_upgrade(&self.grant.terms))?
+    }
 }
 
 pub(crate) struct Grants {
@@ -110,7 +125,7 @@ impl Agent {
 
     /// An expiry is stored when it is first seen, so a clock that steps back does not undo it.
     async fn standing(&self, key: &str) -> Answer<Option<Grant>> {
-        let Some(Kept { mut grant, epoch }) = self.store.get(&GRANTS, key)? else {
+        let Some(Kept { mut grant, epoch, has_scopes }) = self.store.get(&GRANTS, key)? else {
             return Ok(None);
         };
         let state = match (grant.state, grant.approval_id.clone()) {
@@ -132,7 +147,7 @@ impl Agent {
             return Ok(now);
         }
         grant.state = state;
-        self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch })?;
+        self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch, has_scopes })?;
         if state != GrantState::Active {
             self.drop_tasks_of(&grant.id)?;
             self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
@@ -151,44 +166,90 @@ impl Agent {
     }
 
     pub(crate) async fn list_grants(&self) -> Answer<Vec<Grant>> {
-        let used = |(_, grant): (String, Grant)| {
-            Ok(Grant { last_used: last_use(&self.store, &grant.id)?, ..grant })
+        let shown = |(key, grant): (String, Grant)| {
+            let narrowed = self.store.get(&GRANTS, &key)?.and_then(|kept| kept.narrowing());
+            Ok(Grant { last_used: last_use(&self.store, &grant.id)?, narrowed, ..grant })
         };
-        self.keyed_grants().await?.into_iter().map(used).collect()
+        self.keyed_grants().await?.into_iter().map(shown).collect()
+    }
+
+    /// For `status`, until each of these grants has been revoked or has ended.
+    pub(crate) fn narrowed_grant_warnings(&self) -> Vec<String> {
+        let warning = |kept: Kept| {
+            Some(format!(
+                "The grant {} was narrowed. {} Revoke it, and add it again with the --folder, \
+                 --memories or --calendar-account that it needs.",
+                kept.grant.terms.name,
+                kept.narrowing()?
+            ))
+        };
+        self.store.values(&GRANTS).unwrap_or_default().into_iter().filter_map(warning).collect()
+    }
+
+    /// An MCP client runs on the owner's machine, and can often run commands. Without a PIN, it
+    /// could approve what it asks for.
+    async fn admissible_terms(&self, asked: Terms) -> Answer<Terms> {
+        let terms = terms::checked(asked)?;
+        if terms.protocol != Protocol::Mcp {
+            return Ok(terms);
+        }
+        match self.approvals.pin_state().await? {
+            PinState::Set | PinState::Locked => Ok(terms),
+            PinState::Lost => Err(pin::lost()),
+            PinState::NotSet => Err(Fault::new(
+                "an MCP grant needs a PIN first, or an assistant that can run commands could approve its own mail",
+                "Set one with `ngari owner pin`, or in the console under Box, Security.",
+            )),
+        }
+    }
+
+    pub(crate) async fn reach_of(&self, asked: Terms) -> Answer<Vec<String>> {
+        Ok(reach::in_sentences(&self.admissible_terms(asked).await?))
     }
 
     /// With no origin, it is the owner who asks.
     pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
-        let (terms, _making) = (terms::checked(asked)?, self.grants.making.lock().await);
+        let terms = self.admissible_terms(asked).await?;
+        let _making = self.grants.making.lock().await;
         if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
             return Err(Fault::new(
                 format!("there is a grant named {} already", terms.name),
                 "Choose another name, or first end that one with `ngari grants revoke`.",
             ));
         }
-        let asked = NewGrant { name: terms.name.clone(), terms: terms::in_words(&terms) };
+        let reach = reach::in_sentences(&terms);
+        let asked = NewGrant {
+            name: terms.name.clone(),
+            terms: reach::in_one_line(&terms),
+            reach: reach.clone(),
+        };
         let by = origin.as_ref().map_or("owner".into(), |it| it.requested_by.clone());
         let approval_id =
             self.approvals.propose_grant(origin, asked).await?.map(|approval| approval.id);
         let state =
             if approval_id.is_some() { GrantState::PendingApproval } else { GrantState::Active };
         let (id, created_at) = (ngari_messages::new_id()?, Timestamp::now());
-        let grant = Grant { id, terms, state, created_at, last_used: None, approval_id };
+        let grant =
+            Grant { id, terms, state, created_at, last_used: None, approval_id, narrowed: None };
 
-        let Terms { protocol, tools, folder, expires_at, .. } = &grant.terms;
+        let Terms { protocol, tools, folder, memories, calendar_account, expires_at, .. } =
+            &grant.terms;
         let mut added = entry("grant_added", &grant)
             .by(by)
             .with("for", Value::public(protocol.as_str()))
             .with("tools", Value::public(tools.join(",")))
+            .with("memories", Value::public(memories))
+            .with("calendar_account", Value::public(calendar_account))
             .with("expires_at", Value::public(expires_at));
         added.arguments.extend(folder.iter().map(|it| ("folder".into(), Value::private(it))));
         added.approval.clone_from(&grant.approval_id);
         self.log.append(added).await?;
 
         let token = format!("ngari_{}", ngari_messages::random_hex(32)?);
-        let kept = Kept { grant, epoch: self.epoch.as_ref().map(|epoch| epoch.hash) };
+        let kept =
+            Kept { grant, epoch: self.epoch.as_ref().map(|epoch| epoch.hash), has_scopes: true };
         self.store.put(&GRANTS, &Hash::of(&token).to_string(), &kept)?;
-        Ok(Issued { reach: terms::reach(&kept.grant.terms), grant: kept.grant, token })
+        Ok(Issued { reach, grant: kept.grant, token })
     }
 
     pub(crate) async fn end_grant(&self, name: &str) -> Answer<Grant> {
@@ -203,8 +264,13 @@ impl Agent {
         if is_open(&grant) {
             self.log.append(entry("grant_revoked", &grant).by("owner")).await?;
             grant.state = GrantState::Revoked;
-            self.store.put(&GRANTS, &key, &Kept { grant: grant.clone(), epoch: None })?;
+            self.store.put(
+                &GRANTS,
+                &key,
+                &Kept { grant: grant.clone(), epoch: None, has_scopes: true },
+            )?;
         }
+        self.void_what_revoked_grants_left().await;
         self.drop_tasks_of(&grant.id).map(|()| grant)
     }
 

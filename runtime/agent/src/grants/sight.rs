@@ -6,7 +6,6 @@ use ngari_messages::grants::{Terms, WHOLE_VAULT};
 pub(crate) enum Sight {
     Everything,
     Folder(String),
-    /// No file as such. A tool of one kind of data, such as the calendar, has all of that kind.
     NoDocuments,
 }
 
@@ -24,12 +23,7 @@ impl Sight {
         }
     }
 
-    /// Whether its events, prices or invoices count.
-    pub(crate) fn draws_on(&self, path: &str) -> bool {
-        *self == Self::NoDocuments || self.opens(path)
-    }
-
-    /// Whether it may be searched or attached.
+    /// Whether any tool may read, count or attach it.
     pub(crate) fn opens(&self, path: &str) -> bool {
         match self {
             Self::Everything => true,
@@ -60,6 +54,6 @@ mod tests {
         assert_eq!(own.narrowed("clients/acme/2026"), folder("clients/acme/2026"));
         assert_eq!(own.narrowed("clients/acme-rival"), Sight::NoDocuments);
         assert_eq!(Sight::NoDocuments.narrowed("clients"), Sight::NoDocuments);
-        assert!(own.draws_on("clients/acme/a.ics") && !own.draws_on("clients/acme2/a.ics"));
+        assert!(own.opens("clients/acme/a.ics") && !own.opens("clients/acme2/a.ics"));
     }
 }

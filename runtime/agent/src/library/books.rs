@@ -1,16 +1,16 @@
 //! The ledger of the vault's invoices, with the owner's corrections.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use ngari_audit::{Entry, Value};
-use ngari_books::{Correction, Hints, Ledger, Reading};
+use ngari_books::{Correction, Ledger, Reading};
 use ngari_channel::{Fault, OrFault};
 use ngari_store::Table;
 
-use super::{Known, vault_path};
+use super::{Need, Record, vault_path};
 use crate::grants::Sight;
 use crate::{Agent, aside};
 
@@ -31,55 +31,70 @@ pub(super) fn corrected<'a>(
     reading
 }
 
+/// The ledger of the whole vault, with all that it was made from.
+pub(super) struct CachedLedger {
+    revision: u64,
+    zone: TimeZone,
+    by_agents: BTreeSet<String>,
+    ledger: Arc<Ledger>,
+}
+
+pub(crate) struct Books {
+    pub(crate) ledger: Arc<Ledger>,
+    /// How many files in sight it lacks, because they are still to be read.
+    pub(crate) unread: usize,
+}
+
 impl Agent {
-    pub(crate) async fn ledger(
-        &self,
-        zone: &TimeZone,
-        hints: &Hints,
-        sight: &Sight,
-    ) -> Result<Arc<Ledger>, Fault> {
-        let mut library = self.library(hints).await?;
-        let is_whole = !matches!(sight, Sight::Folder(_));
-        let foreign = self.spaces.paths_by_agents()?;
-        if let Some((.., ledger)) =
-            library.ledger.as_ref().filter(|it| is_whole && it.0 == *zone && it.1 == foreign)
-        {
-            return Ok(ledger.clone());
+    /// Of the files that have been read by now.
+    pub(crate) async fn books_in(&self, sight: &Sight, zone: &TimeZone) -> Result<Books, Fault> {
+        let mut catalog = self.catalog().await?;
+        let unread = catalog.unread(sight, Need::Figures).count();
+        let by_agents = self.spaces.paths_by_agents()?;
+        let revision = catalog.revision;
+        let is_whole = *sight == Sight::Everything;
+        // One that is outdated goes now, so that two are never in memory together.
+        catalog
+            .ledger
+            .take_if(|it| it.revision != revision || it.zone != *zone || it.by_agents != by_agents);
+        if let Some(cached) = catalog.ledger.as_ref().filter(|_| is_whole) {
+            return Ok(Books { ledger: cached.ledger.clone(), unread });
         }
-        let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
-        let (mut files, mut closed) = (library.files.clone(), library.closed.clone());
-        files.retain(|path, _| sight.draws_on(path));
-        closed.retain(|(path, _)| sight.draws_on(path));
-        for path in &foreign {
+
+        let inaccessible = catalog.inaccessible().filter(|(path, _)| sight.opens(path));
+        let mut uncounted: Vec<_> =
+            inaccessible.map(|(path, cause)| (path.clone(), Reading::unreadable(cause))).collect();
+        let mut counted = Vec::new();
+        for (path, record) in catalog.all_current(sight, Need::Figures) {
+            let has_invoices =
+                !record.reading.invoices.is_empty() || !record.reading.left_out.is_empty();
             // Else a collaborator could add to the totals, or contradict an invoice that they cannot see.
-            if files.get(path).is_some_and(|it| {
-                !it.reading.invoices.is_empty() || !it.reading.left_out.is_empty()
-            }) {
-                files.remove(path);
-                closed.push((
-                    path.clone(),
-                    "an agent or a collaborator wrote it; `ngari vault endorse` counts it".into(),
-                ));
+            if has_invoices && by_agents.contains(path) {
+                let cause = "an agent or a collaborator wrote it; `ngari vault endorse` counts it";
+                uncounted.push((path.clone(), Reading::unreadable(cause)));
+            } else {
+                counted.push((path.clone(), record.clone()));
             }
         }
-        let own = zone.clone();
+        let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
+        let own_zone = zone.clone();
         let ledger = aside(move || {
-            let closed =
-                closed.iter().map(|(path, why)| (path, Cow::Owned(Reading::unreadable(why))));
-            let read = files
+            let readings: Vec<_> = counted
                 .iter()
-                .map(|(path, it)| (path, corrected(&it.reading, corrections.get(&it.digest))));
-            let all: Vec<_> = read.chain(closed).collect();
-            Arc::new(Ledger::of(
-                &all.iter().map(|(path, it)| (path.as_str(), &**it)).collect::<Vec<_>>(),
-                &own,
-            ))
+                .map(|(path, it)| {
+                    (path.as_str(), corrected(&it.reading, corrections.get(&it.digest)))
+                })
+                .collect();
+            let readings = readings.iter().map(|(path, reading)| (*path, &**reading));
+            let uncounted = uncounted.iter().map(|(path, reading)| (path.as_str(), reading));
+            Arc::new(Ledger::of(&Vec::from_iter(readings.chain(uncounted)), &own_zone))
         });
         let ledger = ledger.await?;
         if is_whole {
-            library.ledger = Some((zone.clone(), foreign, ledger.clone()));
+            let ledger = ledger.clone();
+            catalog.ledger = Some(CachedLedger { revision, zone: zone.clone(), by_agents, ledger });
         }
-        Ok(ledger)
+        Ok(Books { ledger, unread })
     }
 
     /// A file has changed. Its corrections go with the invoices that have not, and the summaries
@@ -87,8 +102,8 @@ impl Agent {
     pub(super) fn carry_corrections(
         &self,
         path: &str,
-        earlier: &Known,
-        now: &mut Known,
+        earlier: &Record,
+        now: &mut Record,
     ) -> Result<(), Fault> {
         let mut carried = self.store.get(&CORRECTIONS, &earlier.digest)?.unwrap_or_default();
         let count = carried.len();
@@ -114,12 +129,11 @@ impl Agent {
         mut correction: Correction,
         undo: bool,
     ) -> Result<(), Fault> {
-        let (path, mut library) =
-            (vault_path(path)?, self.library(&self.preferences().await?.1).await?);
-        let known = library.files.get(path.as_str()).cloned();
-        let known = known.ok_or_else(|| {
-            Fault::new(format!("the vault has no {path}"), "See `ngari documents list`.")
-        })?;
+        let path = vault_path(path)?;
+        drop(self.scan().await?);
+        let known = self.read_now(path.as_str()).await?;
+        // Held until the correction is stored, so that two of them cannot overwrite each other.
+        let mut catalog = self.catalog().await?;
         let places = known.reading.places();
         match (&correction.place, &places[..]) {
             (None, [only]) => correction.place = only.clone(),
@@ -157,7 +171,7 @@ impl Agent {
         self.log
             .append(entry.with("path", Value::private(path.as_str())).with("values", values))
             .await?;
-        library.ledger = None;
+        catalog.revision += 1;
         self.store.put(&CORRECTIONS, &known.digest, &all)
     }
 }

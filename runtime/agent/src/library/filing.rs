@@ -1,17 +1,19 @@
 //! Adding, listing and removing the vault's files.
 
 use std::fs::File;
-use std::sync::Arc;
 
 use ngari_audit::{Entry, Value};
-use ngari_books::Hints;
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::kept::Listed;
-use ngari_messages::requests::{Added, AddedStatus};
+use ngari_messages::requests::{Added, AddedStatus, Upload};
 use ngari_report::one_line;
 use ngari_vault::{Stamp, VaultPath};
+use tokio::time::Instant;
 
-use super::{Known, Library, VECTORS};
+use super::record::Withheld;
+use super::{ATTEMPTS, Catalog, Need, Record, VECTORS, trust_of};
+use crate::coverage::PATIENCE;
+use crate::grants::Sight;
 use crate::{Agent, aside};
 
 pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
@@ -23,135 +25,198 @@ pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
     })
 }
 
-impl Agent {
-    /// `by` is who offers it.
-    pub(crate) async fn file(
-        &self,
-        by: &str,
-        (path, replace): (VaultPath, bool),
+pub(super) fn not_in_the_vault(path: &str) -> Fault {
+    Fault::new(format!("the vault has no {path}"), "See `ngari documents list`.")
+}
+
+/// A file on its way into the vault.
+pub(crate) struct Offer {
+    /// Who offers it.
+    by: &'static str,
+    path: VaultPath,
+    /// It takes the place of a different file at that path.
+    replace: bool,
+    content: File,
+    pub(crate) digest: String,
+}
+
+impl Offer {
+    pub(crate) async fn new(
+        by: &'static str,
+        path: VaultPath,
         mut content: File,
-        hints: &Hints,
-    ) -> Result<Added, Fault> {
+    ) -> Result<Self, Fault> {
         let hashed =
             aside(move || ngari_vault::digest(&mut content).map(|digest| (digest, content)));
-        let (digest, mut content) = hashed.await?.cannot("read the upload")?;
-        let mut library = self.stored_library().await?;
-        let twin = self.twin_of(&library, &digest).filter(|(twin, _)| !replace || *twin == path);
-        let entry = Entry::new("document_offered")
-            .by(by)
-            .with("path", Value::private(path.as_str()))
-            .with(
-                "content",
-                Value::Private(
-                    digest.parse().map_err(|_| Fault::new("it has no digest", "Try again."))?,
-                ),
-            )
-            .with("replace", Value::public(replace));
-        self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
-        match twin {
-            Some((_, known)) if known.unreadable.is_some() => return Ok(added(&path, &known)),
-            Some((twin, known)) => {
-                let reason = Some(format!("the vault has it already, as {twin}"));
-                return Ok(Added {
-                    status: AddedStatus::Duplicate,
-                    reason,
-                    ..added(&path, &known)
-                });
-            }
-            None => {}
-        }
-        let (vault, offered) = (self.vault.clone(), path.clone());
-        let doing = format!("store {path} in the vault");
-        let stored = aside(move || vault.add(&path, &mut content, replace)).await?.cannot(doing)?;
-        let added = match self.read(&mut library, &stored, hints).await {
-            Ok(known) => added(&stored, &known),
-            // It may be a handoff, so the mailbox must bring it again.
-            Err(fault) if by == "mail" => return Err(fault),
-            Err(fault) => Added::unreadable(stored.to_string(), fault.to_string()),
-        };
-        Ok(Added { beside: Some(offered.to_string()).filter(|_| stored != offered), ..added })
-    }
-
-    /// A file in the vault with the same bytes.
-    fn twin_of(&self, library: &Library, digest: &str) -> Option<(VaultPath, Arc<Known>)> {
-        let path = VaultPath::parse(library.by_digest.get(digest)?).ok()?;
-        let stamp = Stamp::of(&self.vault.read(&path).and_then(|file| file.metadata()).ok()?);
-        let known = library.files.get(path.as_str())?;
-        (known.digest == digest && known.stamp == stamp).then(|| (path, known.clone()))
-    }
-
-    pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
-        let library = self.library(&self.preferences().await?.1).await?;
-        let bare = |path: &String, reason| {
-            Ok(Listed {
-                path: path.clone(),
-                bytes: 0,
-                reason,
-                invoices: 0,
-                passages: 0,
-                embedded: 0,
-                trust: self.trust_of(path)?,
-            })
-        };
-        let closed = library.closed.iter().map(|(path, why)| bare(path, Some(why.clone())));
-        let mut listed = closed.collect::<Result<Vec<_>, Fault>>()?;
-        for (path, known) in &library.files {
-            listed.push(Listed {
-                bytes: known.stamp.size,
-                invoices: known.reading.invoices.len(),
-                passages: known.passages,
-                embedded: self.store.get(&VECTORS, path)?.map_or(0, |it| it.vectors.len()),
-                ..bare(path, known.unreadable.clone())?
-            });
-        }
-        Ok(listed)
-    }
-
-    pub(crate) async fn remove_files(&self, path: &str) -> Result<Vec<String>, Fault> {
-        let (path, mut library) =
-            (vault_path(path)?, self.library(&self.preferences().await?.1).await?);
-        let is_named = |it: &&String| {
-            it.strip_prefix(path.as_str())
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let all = library.files.keys().chain(library.closed.iter().map(|it| &it.0));
-        let named: Vec<String> = all.filter(is_named).cloned().collect();
-        if named.is_empty() {
-            return Err(Fault::new(
-                format!("the vault has no {path}"),
-                "See `ngari documents list`.",
-            ));
-        }
-        for name in &named {
-            self.log
-                .append(
-                    Entry::new("document_removed").by("owner").with("path", Value::private(name)),
-                )
-                .await?;
-            self.vault.remove(&vault_path(name)?).cannot(format!("remove {name}"))?;
-            self.spaces.forget(&vault_path(name)?)?;
-        }
-        self.forget_files(&mut library, &named).map(|()| named)
+        let (digest, content) = hashed.await?.cannot("read the upload")?;
+        Ok(Self { by, path, replace: false, content, digest })
     }
 }
 
-fn added(path: &VaultPath, known: &Known) -> Added {
-    let uncounted = known.reading.unreadable.clone().filter(|_| known.unreadable.is_none());
+pub(crate) struct Filed {
+    /// Where the vault has those bytes.
+    pub(crate) path: String,
+    /// It had them already.
+    is_duplicate: bool,
+}
+
+impl Agent {
+    /// Stores a file durably, and queues it for reading.
+    pub(crate) async fn file(&self, offer: Offer) -> Result<Filed, Fault> {
+        let mut catalog = self.catalog().await?;
+        let twin = self.twin_of(&catalog, &offer).await?;
+        let Offer { by, path, replace, mut content, digest } = offer;
+        let hash = digest.parse().map_err(|_| Fault::new("it has no digest", "Try again."))?;
+        let entry = Entry::new("document_offered")
+            .by(by)
+            .with("path", Value::private(path.as_str()))
+            .with("content", Value::Private(hash))
+            .with("replace", Value::public(replace));
+        self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
+
+        let is_duplicate = twin.is_some();
+        let stored = match twin {
+            Some(twin) => twin,
+            None if replace => self.spaces.replace(&path, content, by).await.map(|()| path)?,
+            None => {
+                let vault = self.vault.clone();
+                let doing = format!("store {path} in the vault");
+                aside(move || vault.add(&path, &mut content)).await?.cannot(doing)?
+            }
+        };
+        let metadata = self.vault.read(&stored).and_then(|file| file.metadata());
+        catalog.see(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
+        catalog.note_digest(stored.as_str(), &digest);
+        self.library.announce(&catalog);
+        Ok(Filed { path: stored.to_string(), is_duplicate })
+    }
+
+    /// A file in the vault with the same bytes. The one at the offered path may not have been read
+    /// yet, so it is looked at in any case.
+    async fn twin_of(&self, catalog: &Catalog, offer: &Offer) -> Result<Option<VaultPath>, Fault> {
+        let elsewhere = catalog.path_with_digest(&offer.digest).filter(|_| !offer.replace);
+        let mut candidates = vec![offer.path.clone()];
+        candidates.extend(elsewhere.and_then(|path| VaultPath::parse(path).ok()));
+        let (vault, digest) = (self.vault.clone(), offer.digest.clone());
+        let is_twin = move |path: &VaultPath| {
+            vault
+                .read(path)
+                .and_then(|mut file| ngari_vault::digest(&mut file))
+                .is_ok_and(|it| it == digest)
+        };
+        aside(move || candidates.into_iter().find(is_twin)).await
+    }
+
+    /// Returns once the file has been read.
+    pub(crate) async fn add_and_read(&self, upload: Upload, content: File) -> Result<Added, Fault> {
+        let offered = vault_path(&upload.path)?;
+        let offer = Offer::new("owner", offered.clone(), content).await?;
+        drop(self.catalog_under_current_settings().await?);
+        let filed = self.file(Offer { replace: upload.replace, ..offer }).await?;
+        if filed.is_duplicate {
+            self.try_again_if_set_aside(&filed.path).await?;
+        }
+        let offered = offered.to_string();
+        let record = match self.read_now(&filed.path).await {
+            Ok(record) => record,
+            Err(fault) => return Ok(Added::unreadable(filed.path, fault.to_string())),
+        };
+        // The rest of a long file follows in the background.
+        let _ = self.embed_more(&filed.path, None).await;
+        Ok(match filed {
+            Filed { is_duplicate: false, path } => {
+                let beside = (path != offered).then_some(offered);
+                Added { beside, ..added(path, &record) }
+            }
+            _ if record.unreadable.is_some() => added(offered, &record),
+            Filed { path: twin, .. } => {
+                let reason = Some(format!("the vault has it already, as {twin}"));
+                Added { status: AddedStatus::Duplicate, reason, ..added(offered, &record) }
+            }
+        })
+    }
+
+    async fn try_again_if_set_aside(&self, path: &str) -> Result<(), Fault> {
+        let mut catalog = self.catalog().await?;
+        catalog.retry_failures();
+        if let Some(record) = catalog.last_record(path)
+            && record.withheld == Some(Withheld::SetAside)
+        {
+            self.readings.remove(&ATTEMPTS, &record.digest)?;
+            catalog.queue_reading(path);
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
+        let deadline = Instant::now() + PATIENCE;
+        drop(self.scan().await?);
+        self.wait_for_reading(&Sight::Everything, Need::Figures, deadline).await?;
+
+        let catalog = self.catalog().await?;
+        let mut files: Vec<(Listed, String)> = Vec::new();
+        for (path, cause) in catalog.inaccessible() {
+            files.push((
+                Listed { reason: Some(cause.clone()), ..Listed::bare(path) },
+                String::new(),
+            ));
+        }
+        for (path, stamp) in catalog.stamps().filter(|(path, _)| catalog.failure(path).is_none()) {
+            let unread = catalog.is_unread(path, Need::Figures);
+            let mut listed = Listed { bytes: stamp.size, unread, ..Listed::bare(path) };
+            let record = catalog.current(path, Need::Text);
+            if let Some(record) = record {
+                listed.reason = record.unreadable.clone();
+                listed.invoices = record.reading.invoices.len();
+                listed.passages = record.passages;
+            }
+            files.push((listed, record.map(|it| it.digest.clone()).unwrap_or_default()));
+        }
+        drop(catalog);
+
+        let (cache, spaces) = (self.readings.clone(), self.spaces.clone());
+        let complete = move |(listed, digest): (Listed, String)| {
+            let vectors = cache.get(&VECTORS, &listed.path)?;
+            let embedded = vectors.map_or(0, |it| it.vectors.len()).min(listed.passages);
+            Ok(Listed { embedded, trust: trust_of(&spaces, &listed.path, &digest)?, ..listed })
+        };
+        aside(move || files.into_iter().map(complete).collect()).await?
+    }
+
+    /// Moves a file, or a whole folder, to the trash. It reads none of them.
+    pub(crate) async fn remove_files(&self, path: &str) -> Result<Vec<String>, Fault> {
+        let path = vault_path(path)?;
+        let mut catalog = self.scan().await?;
+        let within = Sight::Folder(path.to_string());
+        let named: Vec<String> = catalog.paths().filter(|it| within.opens(it)).cloned().collect();
+        if named.is_empty() {
+            return Err(not_in_the_vault(path.as_str()));
+        }
+        for name in &named {
+            let entry = Entry::new("document_removed").by("owner");
+            self.log.append(entry.with("path", Value::private(name))).await?;
+        }
+        self.spaces.discard(&path, "owner").await?;
+        self.walk(&mut catalog).await?;
+        self.library.announce(&catalog);
+        Ok(named)
+    }
+}
+
+fn added(path: String, record: &Record) -> Added {
+    let uncounted = record.reading.unreadable.clone().filter(|_| record.unreadable.is_none());
+    let left_out = record.reading.left_out.iter().map(ToString::to_string);
     Added {
-        path: path.to_string(),
-        status: if known.unreadable.is_some() {
+        path,
+        status: if record.unreadable.is_some() {
             AddedStatus::Unreadable
         } else {
             AddedStatus::Read
         },
-        reason: known.unreadable.clone(),
-        invoices: known.reading.invoices.len(),
-        passages: known.passages,
-        left_out: uncounted
-            .into_iter()
-            .chain(known.reading.left_out.iter().map(ToString::to_string))
-            .collect(),
+        reason: record.unreadable.clone(),
+        invoices: record.reading.invoices.len(),
+        passages: record.passages,
+        left_out: uncounted.into_iter().chain(left_out).collect(),
         beside: None,
-        is_handoff: known.is_handoff,
     }
 }

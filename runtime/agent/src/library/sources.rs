@@ -21,8 +21,10 @@ impl Agent {
         &self,
         Source { path, place }: Source,
     ) -> Result<Opened, Fault> {
-        let (file, (zone, hints)) = (self.descriptor_of(&path)?, self.preferences().await?);
-        let known = self.library(&hints).await?.files.get(&path).cloned();
+        let (file, (zone, _)) = (self.descriptor_of(&path)?, self.preferences().await?);
+        drop(self.scan().await?);
+        // A file that cannot be read is shown all the same.
+        let known = self.read_now(&path).await.ok();
         let job = Job::Glimpse { name: path.clone(), place: place.clone() };
         let glimpse: Glimpse = self.parse(job, file).await?.unwrap_or_default();
 
@@ -30,7 +32,7 @@ impl Agent {
         let corrections = self.store.get(&CORRECTIONS, digest)?;
         let reading = known.as_ref().map(|known| corrected(&known.reading, corrections.as_ref()));
         let invoice = reading.iter().flat_map(|it| &it.invoices).find(|it| it.place == place);
-        let mut passages = self.store.get(&PASSAGES, &path)?.unwrap_or_default();
+        let mut passages = self.readings.get(&PASSAGES, &path)?.unwrap_or_default();
         if passages.iter().any(|passage| passage.place == place) {
             passages.retain(|passage| passage.place == place);
         }

@@ -221,6 +221,9 @@ impl Agent {
             // Stored first, so that a crash cannot make it run twice.
             if kept.take_due(Timestamp::now(), &zone) {
                 self.store.put(&ROUTINES, &id, &kept)?;
+                // Nobody waits for it, so it gives mail and reading more time than a question does.
+                // A fault here comes again in the routine's own steps, which report it.
+                let _ = self.catch_up_fully().await;
                 self.start_routine(&id).await?;
             }
         }

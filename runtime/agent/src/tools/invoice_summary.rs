@@ -1,7 +1,5 @@
 //! `invoice_summary`: the invoices of a period, from every file in the vault.
 
-use std::time::Duration;
-
 use ngari_books::{Grouping, Period, Query, Summary};
 use ngari_channel::{Fault, OrFault};
 use ngari_gate::Class;
@@ -10,7 +8,9 @@ use ngari_report::{File, counted};
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use crate::coverage::{Coverage, Question};
 use crate::grants::Sight;
+use crate::library::Need;
 use crate::{Agent, aside};
 
 pub(super) const NAME: &str = "invoice_summary";
@@ -43,13 +43,14 @@ pub(super) const TOOL: Tool = Tool {
 struct Answer<'a> {
     #[serde(flatten)]
     summary: &'a Summary,
-    warning: &'a Option<String>,
+    #[serde(flatten)]
+    coverage: &'a Coverage,
     #[serde(skip_serializing_if = "Option::is_none")]
     export: &'a Option<File>,
 }
 
 pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
-    let (zone, hints) = agent.preferences().await?;
+    let (zone, _) = agent.preferences().await?;
     let due =
         call.text("due").map(|name| periods::named(name, &zone, Period::ahead)).transpose()?;
     let party = call.text("supplier").map(String::from);
@@ -60,29 +61,30 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(call, &zone, Period::named, usual)?;
-    let mail = agent.read_mail_for(sight, Duration::ZERO).await;
-    let (ledger, export) =
-        (agent.ledger(&zone, &hints, sight).await?, call.text("export").map(String::from));
+    let mail = agent.catch_up(&Question::new(sight, Need::Figures)).await?;
+    let books = agent.books_in(sight, &zone).await?;
+    let coverage = Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures());
+    let export = call.text("export").map(String::from);
     aside(move || {
-        let mut summary = ledger.summary(Query { period, party, due, by });
+        let mut summary = books.ledger.summary(Query { period, party, due, by });
         let count = summary.received.count + summary.issued.count;
         if count == 0 {
-            mail.vouch_for_nothing()?;
+            mail.require_connection()?;
         }
-        summary.notes.extend(mail.gap_in(period));
+        summary.notes.extend(mail.gap_from(period.from));
         let export = export.map(|kind| {
             let bytes = if kind == "csv" { summary.to_csv() } else { summary.to_xlsx() };
             Ok::<_, Fault>(File::new(&format!("invoices.{kind}"), &bytes.cannot("export them")?))
         });
-        let (export, warning) = (export.transpose()?, mail.warning());
+        let export = export.transpose()?;
         let status = format!(
             "Read {} in the vault: {} counted, {} left out.",
             counted(summary.files, "file"),
             counted(count, "invoice"),
             summary.left_out.len(),
         );
-        let answer = Answer { summary: &summary, warning: &warning, export: &export };
-        let output = Output::new(&answer, summary.to_document(), status)?.warning_of(warning);
+        let answer = Answer { summary: &summary, coverage: &coverage, export: &export };
+        let output = Output::new(&answer, summary.to_document(), status)?.covering(coverage);
         let counted = summary.received.invoices.iter().chain(&summary.issued.invoices);
         let places = counted.map(|it| (&it.source, &it.place));
         let places = places.chain(summary.left_out.iter().map(|it| (&it.source, &it.place)));

@@ -10,7 +10,7 @@ use ngari_report::{Block, Column, Document, Table, counted};
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
-use crate::grants::Sight;
+use crate::grants::Reach;
 use crate::library::vault_path;
 use crate::{Agent, capitalised};
 
@@ -37,14 +37,15 @@ struct Answer {
     warning: Option<String>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
-    let (zone, hints) = agent.preferences().await?;
+pub(super) async fn run(agent: &Agent, call: &Call, reach: &Reach) -> Result<Output, Fault> {
+    let (zone, _) = agent.preferences().await?;
     let period @ Period { from, to } = periods::of(call, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
     let mut addresses = agent.approvals.preferences().await?.addresses;
     let mut inputs = Vec::new();
     let mut fault = None;
-    match agent.accounts.calendar().await {
+    let account = if reach.calendar_account { agent.accounts.calendar().await } else { Ok(None) };
+    match account {
         Ok(None) => {}
         Ok(Some(account)) => {
             answer.left_out = account.shortcomings(&zone);
@@ -54,14 +55,14 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
         }
         Err(error) => fault = Some(Fault::from(error)),
     }
-    let library = agent.library(&hints).await?;
-    let paths = library.files.keys().chain(library.closed.iter().map(|it| &it.0));
+    let catalog = agent.scan().await?;
     inputs.extend(
-        paths
-            .filter(|it| sight.opens(it) && it.to_lowercase().ends_with(".ics"))
+        catalog
+            .paths()
+            .filter(|it| reach.files.opens(it) && it.to_lowercase().ends_with(".ics"))
             .map(|it| (it.clone(), None)),
     );
-    drop(library);
+    drop(catalog);
     let (calendars, mut versions) = (inputs.len(), Vec::new());
     for (name, input) in inputs {
         let open = || {
@@ -88,6 +89,9 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
 
     let mut document = Document { blocks: vec![Block::Heading(format!("Calendar {period}"))] };
     document.push(match (calendars, answer.events.len()) {
+        (0, _) if *reach != Reach::OWNER => {
+            Block::Paragraph("The grant reaches no calendar.".into())
+        }
         (0, _) => Block::Paragraph(
             "There is no calendar yet. Add an .ics file, or set calendar.url.".into(),
         ),

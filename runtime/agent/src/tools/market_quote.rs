@@ -1,5 +1,6 @@
 //! `market_quote`: a price with its source and its age, and never a guess.
 
+use jiff::tz::TimeZone;
 use jiff::{Timestamp, Unit};
 use ngari_books::{Currency, Price};
 use ngari_channel::{Fault, OrFault};
@@ -7,10 +8,13 @@ use ngari_gate::Class;
 use ngari_messages::accounts::Quote;
 use ngari_report::{Document, one_line};
 use serde::Serialize;
+use tokio::time::Instant;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::coverage::{PATIENCE, unread_warning};
 use crate::grants::Sight;
+use crate::library::{Catalog, Need, is_mail};
 
 pub(super) const NAME: &str = "market_quote";
 
@@ -38,14 +42,14 @@ fn key(symbol: &str) -> String {
 }
 
 /// The latest that the vault's price lists give, of those that have begun to hold.
-async fn listed(agent: &Agent, symbol: &str, sight: &Sight) -> Result<Option<Answer>, Fault> {
-    let (zone, hints) = agent.preferences().await?;
-    let library = agent.library(&hints).await?;
-    let all = library
-        .files
-        .iter()
-        .filter(|(path, _)| sight.opens(path))
-        .flat_map(|(path, known)| known.prices.iter().map(move |it| (path, it)));
+fn listed(
+    catalog: &Catalog,
+    symbol: &str,
+    sight: &Sight,
+    zone: &TimeZone,
+) -> Result<Option<Answer>, Fault> {
+    let files = catalog.all_current(sight, Need::Figures);
+    let all = files.flat_map(|(path, record)| record.prices.iter().map(move |it| (path, it)));
     let doubt = |(path, it): (&String, &Price), cause: &str| {
         let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
         Fault::new(cause, "Correct the price list.")
@@ -94,10 +98,13 @@ fn other_way_round(symbol: &str) -> Option<String> {
 }
 
 pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+    let deadline = Instant::now() + PATIENCE;
     let symbol = call.text("symbol").unwrap_or_default();
     let watched = agent.accounts.quotes().await?;
-    match (quote(agent, symbol, &watched, sight).await, other_way_round(symbol)) {
-        (Err(fault), Some(pair)) => quote(agent, &pair, &watched, sight).await.or(Err(fault)),
+    match (quote(agent, symbol, &watched, sight, deadline).await, other_way_round(symbol)) {
+        (Err(fault), Some(pair)) => {
+            quote(agent, &pair, &watched, sight, deadline).await.or(Err(fault))
+        }
         (outcome, _) => outcome,
     }
 }
@@ -107,7 +114,9 @@ async fn quote(
     symbol: &str,
     watched: &[(String, Result<Quote, String>)],
     sight: &Sight,
+    deadline: Instant,
 ) -> Result<Output, Fault> {
+    let (zone, _) = agent.preferences().await?;
     let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
     let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
         Some((symbol, Ok(Quote { price, currency, source, time }))) => Answer {
@@ -121,7 +130,18 @@ async fn quote(
         },
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
-            let found = listed(agent, symbol, sight).await?.ok_or_else(|| {
+            drop(agent.scan().await?);
+            agent.wait_for_reading(sight, Need::Figures, deadline).await?;
+            let catalog = agent.catalog().await?;
+            // No price comes from a mail.
+            let unread = unread_warning(
+                catalog.unread(sight, Need::Figures).filter(|it| !is_mail(it)).count(),
+            );
+            let found = listed(&catalog, symbol, sight, &zone)?.ok_or_else(|| {
+                if let Some(unread) = &unread {
+                    let message = format!("no price for \"{:.60}\" has been found so far", one_line(symbol));
+                    return Fault::new(message, format!("{unread} Ask again soon."));
+                }
                 let next_step = match cause {
                     Some(_) => "Run `ngari accounts` to see each symbol of the watch list.",
                     None => "Set market.provider and market.watch, or add a table with the headings Symbol, Price, Currency and Date.",
@@ -131,14 +151,17 @@ async fn quote(
                     format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)), next_step,
                 )
             })?;
+            let instead = cause.map(|cause| format!("This is from a price list, since {cause}."));
             Answer {
-                warning: cause.map(|cause| format!("This is from a price list, since {cause}.")),
+                warning: instead
+                    .into_iter()
+                    .chain(unread)
+                    .reduce(|one, other| format!("{one} {other}")),
                 ..found
             }
         }
     };
     answer.age_seconds = answer.time.map(|time| Timestamp::now().duration_since(time).as_secs());
-    let (zone, _) = agent.preferences().await?;
     let age = match answer.time.zip(answer.age_seconds) {
         None => "It gives no date, so its age is unknown".into(),
         Some((time, seconds)) => {

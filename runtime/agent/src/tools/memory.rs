@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::grants::Reach;
 
 pub(super) const SAVE: &str = "memory_save";
 pub(super) const SEARCH: &str = "memory_search";
@@ -55,7 +56,11 @@ pub(super) async fn save(agent: &Agent, call: &Call) -> Result<Output, Fault> {
     Output::new(&memory, document, format!("Saved the memory {}.", memory.id))
 }
 
-pub(super) async fn search(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+pub(super) async fn search(agent: &Agent, call: &Call, reach: &Reach) -> Result<Output, Fault> {
+    if !reach.memories {
+        let text = "The grant does not include the memories.";
+        return Output::new(&Answer { memories: &[] }, Document::paragraph(text), text.into());
+    }
     let memories = match call.text("query").unwrap_or_default().trim() {
         "" | EVERY_MEMORY => agent.all_memories()?.into_iter().rev().take(5 * MOST).collect(),
         query => agent.find_memories(query, MOST).await?,

@@ -26,7 +26,8 @@ pub(crate) use call::{Argument, Call};
 pub(crate) use memory::EVERY_MEMORY;
 
 use crate::Agent;
-use crate::grants::Sight;
+use crate::coverage::Coverage;
+use crate::grants::{Reach, Sight};
 
 /// Those that the model is always told of.
 pub(crate) const TOOLS: &[&Tool] = &[
@@ -115,6 +116,12 @@ impl Output {
         self.document.blocks.splice(..0, warning.map(Block::Paragraph));
         self
     }
+
+    /// With what the answer may lack, or else how fresh its mail is.
+    fn covering(mut self, coverage: Coverage) -> Self {
+        self.document.blocks.extend(coverage.freshness.map(Block::Paragraph));
+        self.warning_of(coverage.warning)
+    }
 }
 
 pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> {
@@ -137,15 +144,15 @@ impl Tool {
 }
 
 impl Agent {
-    pub(crate) async fn run(&self, permit: Permit<Call>, sight: &Sight) -> Result<Output, Fault> {
-        let call = permit.into_call();
+    pub(crate) async fn run(&self, permit: Permit<Call>, reach: &Reach) -> Result<Output, Fault> {
+        let (call, sight) = (permit.into_call(), &reach.files);
         match call.tool.name {
             invoice_summary::NAME => invoice_summary::run(self, &call, sight).await,
             rag_search::NAME => rag_search::run(self, &call, sight).await,
-            list_calendar::NAME => list_calendar::run(self, &call, sight).await,
+            list_calendar::NAME => list_calendar::run(self, &call, reach).await,
             market_quote::NAME => market_quote::run(self, &call, sight).await,
             memory::SAVE => memory::save(self, &call).await,
-            memory::SEARCH => memory::search(self, &call).await,
+            memory::SEARCH => memory::search(self, &call, reach).await,
             somewhere::BALANCE => somewhere::balance(self).await,
             somewhere::INBOX => somewhere::inbox(self).await,
             run_code::NAME => run_code::run(self, &call).await,

@@ -87,6 +87,7 @@ enum Asked {
     UpdateStatus,
     ChangePassword { password: String },
     NewRecoveryCode,
+    ConfirmRecoveryCode { code: String },
     BackUp,
 }
 
@@ -209,6 +210,7 @@ pub(super) async fn answer_call(
             node.replace_password(&head, password, login).await?
         }
         Asked::NewRecoveryCode => answer(decisions.new_recovery_code(login).await),
+        Asked::ConfirmRecoveryCode { code } => answer(decisions.confirm_recovery_code(code).await),
         Asked::BackUp => transfers::lay_out(node.clone(), login, decisions.back_up(login).await?)?,
     })
 }
@@ -240,11 +242,8 @@ impl Intake {
     }
 
     async fn request(&self, login: Login, wish: Wish) -> Result<Approval, CallError> {
-        if let Wish::Pin(pin) = &wish
-            && self.visits.is_the_password(pin.trim().into()).await?
-        {
-            let fault = Fault::new("the PIN must not be the password", "Choose another.");
-            return Err(CallError::Refused(fault));
+        if let Wish::Pin(pin) = &wish {
+            self.refuse_password_as_pin(pin).await?;
         }
         self.decisions.request(login, wish).await
     }

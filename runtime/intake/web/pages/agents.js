@@ -47,7 +47,18 @@ async function addGrant() {
     field("Name", "name", { required: true, placeholder: "accountant" }),
     kind,
     tools,
-    field("Folder", "folder", {}, "The one that it may read. A dot stands for the whole vault."),
+    field(
+      "Folder",
+      "folder",
+      {},
+      "The one that it may read. A dot stands for the whole vault. With none, it reads no file.",
+    ),
+    h(
+      "fieldset",
+      h("legend", "Beyond files, it reaches"),
+      check("All memories", "memories"),
+      check("The calendar account", "calendar_account"),
+    ),
     field("Days", "days", { type: "number", min: 1, max: 3650, value: 90, required: true }),
   ];
   const issued = await ask("New grant", "Create", fields, async (it) => {
@@ -56,6 +67,8 @@ async function addGrant() {
       for: it.protocol,
       tools: Object.keys(TOOLS).filter((tool) => it[tool]),
       folder: it.folder.trim() || null,
+      memories: Boolean(it.memories),
+      calendar_account: Boolean(it.calendar_account),
       expires_at: new Date(Date.now() + Number(it.days) * DAY_MS).toISOString(),
       rate: CALLS_A_MINUTE,
     });
@@ -76,13 +89,20 @@ async function addGrant() {
 
 /** @type {(grant: Grant) => Part} */
 function grant({ id, name, tools, folder, state: now, expires_at, last_used, ...terms }) {
-  const place = folder ? ` in ${folder === "." ? "the whole vault" : folder}` : "";
-  const reach = `${terms.for.toUpperCase()}: ${tools.map((it) => TOOLS[it] ?? it).join(", ")}${place}`;
+  const place = folder ? ` in ${folder === "." ? "the whole vault" : folder}` : ", with no files";
+  const scopes = `${terms.memories ? " · all memories" : ""}${terms.calendar_account ? " · the calendar account" : ""}`;
+  const reach = `${terms.for.toUpperCase()}: ${tools.map((it) => TOOLS[it] ?? it).join(", ")}${place}${scopes}`;
   return item(
     [name, " ", state(now)],
-    [reach, h("div", `${lastUse(last_used)} · until ${moment(expires_at)}`)],
+    [
+      reach,
+      terms.narrowed && h("div", h("strong", terms.narrowed)),
+      h("div", `${lastUse(last_used)} · until ${moment(expires_at)}`),
+    ],
     ["active", "pending_approval"].includes(now) &&
-      revoking(name, "Its token stops working at once.", () => call("revoke_grant", { id })),
+      revoking(name, "Its token stops working at once, and what it has waiting becomes void.", () =>
+        call("revoke_grant", { id }),
+      ),
   );
 }
 
@@ -117,8 +137,10 @@ const peer = ({ name, node_id, url, last_used, ...it }) =>
   item(
     [name, " ", it.void && state("void")],
     [node_id, url && ` at ${url}`, h("div", lastUse(last_used))],
-    revoking(name, "Its handoffs are refused, and it is sent no task.", () =>
-      call("remove_peer", { name }),
+    revoking(
+      name,
+      "Its handoffs are refused, it is sent no task, and what it has waiting becomes void.",
+      () => call("remove_peer", { name }),
     ),
   );
 

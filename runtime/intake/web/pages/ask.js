@@ -11,7 +11,6 @@ import { box, fresh, onEachBeat } from "../pulse.js";
 import { go, refresh } from "../router.js";
 import { exact, moment } from "../words.js";
 import { settings } from "./accounts.js";
-import { hasRecoveryCode } from "./security.js";
 
 const EXAMPLES = [
   "Summarise last month's invoices and mail me the result",
@@ -23,7 +22,7 @@ async function firstSteps() {
   const [{ status }, all, files] = await Promise.all([fresh(), settings(), call("documents")]);
   /** @type {[unknown, string, string][]} */
   const steps = [
-    [hasRecoveryCode(status), "#/setup", "Make a recovery code"],
+    [status.has_recovery_code, "#/setup", "Make a recovery code"],
     [all["owner.email"].value, "#/box/accounts", "Give your mail address"],
     [files.length, "#/vault", "Add your invoices and documents"],
   ];

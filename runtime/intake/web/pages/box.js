@@ -75,12 +75,13 @@ export const modelState = (signal) =>
   }, signal);
 
 /** @type {(service: Service) => Part} */
-function row({ name, state: now, sandbox, restarts, error }) {
+function row({ name, state: now, sandbox, restarts, error, note }) {
   const layers = LAYERS.map(([layer, label]) =>
     sandbox?.[layer] ? badge("calm", label) : now === "ready" && badge("bad", `Missing: ${label}`),
   );
   const detail = [
     h("div.row.tight", layers),
+    name === "agent" && note && h("div", sentence(note)),
     restarts > 0 && h("div", `Restarted ${count(restarts, "time")}`),
     error && h("div", prose(sentence(error.message))),
   ];

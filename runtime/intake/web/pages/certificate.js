@@ -53,7 +53,7 @@ export async function certificateSteps(pageAfter = "") {
     isNeedless && notice("calm", h("p", "This browser needs no certificate. Other devices may.")),
     h(
       "p",
-      "With the box's certificate, this device knows that it speaks to your box. The browser stops warning you, and passkeys work. It is good for this box's own names only.",
+      "With the box's certificate, this device knows that it speaks to your box. The browser stops warning you, and passkeys work. It is good only for this box's own names and for private addresses.",
     ),
     card(
       "1. Download it",

@@ -13,32 +13,22 @@ import { count, lastUse } from "../words.js";
 import { boxHeading } from "./box.js";
 import { newPassword, newPin, typedTwice } from "./door.js";
 
-const UNCONFIRMED = "unconfirmed recovery code";
-
-/**
- * A code that was shown here and never typed back counts as lost.
- * @type {(status: Status) => boolean}
- */
-export const hasRecoveryCode = (status) =>
-  status.has_recovery_code && !localStorage.getItem(UNCONFIRMED);
-
 /** @type {(code: string) => string} */
 const bare = (code) => code.toUpperCase().replace(/[^A-Z0-9]/g, "");
 
 /**
- * Makes a new one, and has it typed back while it is out of sight.
+ * Makes a new one, and has it typed back while it is out of sight. Only then does it count.
  * @type {(then: () => unknown, isPermitted?: boolean) => Promise<HTMLElement>}
  */
 export async function recoveryCode(then, isPermitted) {
   if (!isPermitted) await request({ permit: "make_recovery_code" });
   const code = await call("new_recovery_code");
-  localStorage.setItem(UNCONFIRMED, "yes");
   /** @type {(values: Record<string, string>) => unknown} */
-  const compare = ({ typed }) => {
+  const compare = async ({ typed }) => {
     if (bare(typed) !== bare(code)) {
       throw new Fault("that is not the code", "Look at it again, and correct your copy.");
     }
-    localStorage.removeItem(UNCONFIRMED);
+    await call("confirm_recovery_code", { code: typed });
     return then();
   };
   /** @type {(to: HTMLElement) => void} */
@@ -64,7 +54,7 @@ export async function recoveryCode(then, isPermitted) {
     "div.stack",
     h(
       "p",
-      "Write it down, and keep it away from the box. It resets a forgotten password and opens your backups. It is never shown again.",
+      "Write it down, and keep it away from the box. It resets a forgotten password and opens your backups. It is never shown again. It counts once you have typed it back, and any earlier code holds until then.",
     ),
     secret("Recovery code", code),
     h(
@@ -94,7 +84,7 @@ export async function addPasskey(then) {
   ]);
 }
 
-const changePin = () =>
+export const changePin = () =>
   ask("Set a new PIN", "Save", newPin(), async (it) => request({ pin: typedTwice(it, "pin") }));
 
 async function changePassword() {
@@ -127,14 +117,19 @@ export async function security() {
     const detail = `${lastUse(last_used)} · ${origin}`;
     return item(name, detail, action("button.danger", "Remove", remove, name));
   });
-  const pin = { not_set: "There is none yet.", set: "It is set.", locked: "It is locked." };
+  const pin = {
+    not_set: "There is none yet.",
+    set: "It is set, and the command line needs it too.",
+    locked: "It is locked.",
+    lost: "A restore or a repair has removed it, and nothing is approved until there is a new one.",
+  };
   return [
     boxHeading(),
     standing.button_only && notice("calm", h("p", "Only the box's button approves.")),
     card("Passkeys", list(passkeys, "There are none yet."), await addPasskey(refresh)),
     card(
       "PIN",
-      h("p", pin[standing.pin], " If you have forgotten it, a code on the box approves a new one."),
+      h("p", pin[standing.pin], " A code on the box, or the recovery code, approves a new one."),
       standing.wrong_pins > 0 &&
         notice(
           "warn",
@@ -154,8 +149,8 @@ export async function security() {
       "Recovery code",
       h(
         "p",
-        hasRecoveryCode(status)
-          ? "There is one. A new one replaces it, but older backups still need the old one."
+        status.has_recovery_code
+          ? "There is one. A new one replaces it once you have typed it back, but older backups still need the old one."
           : "You have confirmed none, so a forgotten password cannot be reset.",
       ),
       h("div.row", action("button", "Make a new recovery code", replaceCode)),

@@ -10,7 +10,7 @@ import { calendarCard, mailCards, ownerForm, settings } from "./accounts.js";
 import { modelState } from "./box.js";
 import { certificateSteps } from "./certificate.js";
 import { justClaimed } from "./door.js";
-import { addPasskey, hasRecoveryCode, recoveryCode } from "./security.js";
+import { addPasskey, recoveryCode } from "./security.js";
 
 /** @typedef {(next: () => unknown, signal: AbortSignal) => Promise<Part>} SetupStep */
 
@@ -35,7 +35,7 @@ async function recovery(next) {
   );
   return [
     h("div.card", place),
-    hasRecoveryCode((await fresh()).status) && onward(next, "Keep mine"),
+    (await fresh()).status.has_recovery_code && onward(next, "Keep mine"),
   ];
 }
 

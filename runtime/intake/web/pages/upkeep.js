@@ -5,7 +5,7 @@ import { approved, request } from "../approval.js";
 import { tell } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { action, field, form } from "../forms.js";
-import { card, facts, hint, trouble } from "../parts.js";
+import { card, facts, hint, notice, trouble } from "../parts.js";
 import { fresh, onEachBeat } from "../pulse.js";
 import { count, moment } from "../words.js";
 import { collect, today } from "./activity.js";
@@ -69,7 +69,7 @@ async function restore({ code }, typed) {
     "Restored",
     h(
       "p",
-      `The box restarts as ${done.node_id} was on ${moment(done.time)}, with ${count(done.files, "file")}. Log in with the password of that time.`,
+      `The box restarts as ${done.node_id} was on ${moment(done.time)}, with ${count(done.files, "file")}. Log in with the password of that time. Then set a new PIN, with the recovery code or a code on the box, and add your passkeys again.`,
     ),
     done.flaws.map(trouble),
   );
@@ -99,6 +99,13 @@ export async function upkeep({ signal }) {
       h(
         "p",
         "The box becomes what it was when the backup was made. Grants, shares, peers and waiting approvals from it are void.",
+      ),
+      notice(
+        "warn",
+        h(
+          "p",
+          "A restore removes the PIN and all passkeys. Nothing is approved afterwards until you have set a new PIN.",
+        ),
       ),
       form(restore, fields),
     ),

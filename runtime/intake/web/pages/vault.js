@@ -6,7 +6,17 @@ import { fill, h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
 import { badge, card, empty, heading, item, list, longList, notice, sourceLink } from "../parts.js";
 import { go, refresh } from "../router.js";
-import { capital, count, folderOf, moment, nameOf, prose, size, within } from "../words.js";
+import {
+  capital,
+  count,
+  folderOf,
+  moment,
+  nameOf,
+  prose,
+  sentence,
+  size,
+  within,
+} from "../words.js";
 import { importer } from "./importing.js";
 import { share } from "./sharing.js";
 
@@ -51,7 +61,14 @@ async function found(query) {
     ),
   ];
   if (!rows.length && searched.error) throw searched.error;
-  return card("Found", list(rows, "Nothing was found. Try fewer words, or others."));
+  const warning = searched.result?.warning ?? searched.error?.message;
+  const gaps = rows.length ? [] : (searched.result?.not_searched ?? []);
+  return card(
+    "Found",
+    warning && notice("warn", h("p", prose(sentence(warning)))),
+    list(rows, "Nothing was found. Try fewer words, or others."),
+    gaps.map((gap) => h("p", prose(gap))),
+  );
 }
 
 /** @type {(path: string, read?: Listed) => Part} */
@@ -64,7 +81,7 @@ function file(path, read) {
   return item(
     sourceLink({ path }, nameOf(path)),
     detail,
-    read?.reason && badge("warn", "Not read"),
+    read?.unread ? badge("calm", "Being read") : read?.reason && badge("warn", "Not read"),
   );
 }
 

@@ -23,7 +23,7 @@ interface Standing {
   identity: string;
   is_backed: boolean;
   waiting: string[];
-  pin: "not_set" | "set" | "locked";
+  pin: "not_set" | "set" | "locked" | "lost";
   wrong_pins: number;
   passkeys: (Passkey & { name: string; last_used: Maybe<string> })[];
   button_only: boolean;
@@ -98,7 +98,11 @@ interface Approval {
   error?: Cause;
   answer?: string;
 }
-type Proof = { pin: string } | { code: string } | { passkey: Record<string, string> };
+type Proof =
+  | { pin: string }
+  | { code: string }
+  | { recovery_code: string }
+  | { passkey: Record<string, string> };
 type Deed =
   "change_password" | "confirm_login" | "make_recovery_code" | "download_backup" | "restore_backup";
 type Wish =
@@ -173,6 +177,8 @@ interface Outcome {
     amount?: number;
     has_claimed?: boolean;
     hindrance?: Cause;
+    warning?: Maybe<string>;
+    not_searched?: string[];
     passages?: { source: string; place?: string; text: string }[];
   };
 }
@@ -223,6 +229,7 @@ interface Listed {
   bytes: number;
   reason: Maybe<string>;
   invoices: number;
+  unread: boolean;
 }
 interface Added {
   path: string;
@@ -279,10 +286,13 @@ interface Terms {
   for: string;
   tools: string[];
   folder: Maybe<string>;
+  memories: boolean;
+  calendar_account: boolean;
   expires_at: string;
   rate: number;
 }
 interface Grant extends Terms {
+  narrowed?: string;
   id: string;
   state: string;
   last_used: Maybe<string>;

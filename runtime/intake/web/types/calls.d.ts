@@ -73,5 +73,6 @@ interface Calls {
   update_status(): Maybe<UpdateStatus>;
   change_password(fields: { password: string }): void;
   new_recovery_code(): string;
+  confirm_recovery_code(fields: { code: string }): void;
   back_up(): string;
 }

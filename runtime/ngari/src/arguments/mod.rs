@@ -17,6 +17,7 @@ use ngari_channel::{Fault, OrFault};
 use ngari_messages::{ModelCache, StateFolder};
 
 use crate::outcome::Style;
+use crate::system_service;
 
 pub(crate) use appliance::{Doctor, Panel, Update, Wires};
 pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
@@ -150,6 +151,9 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Backup(Backup),
     /// Make a node from a backup, in an empty folder. The recovery code is read from standard input
+    #[command(
+        after_help = "A restore removes the PIN and all passkeys. `ngari owner pin` then sets a new PIN."
+    )]
     Restore {
         file: PathBuf,
         #[command(flatten)]
@@ -215,6 +219,9 @@ pub(crate) struct Run {
     /// For ngari.service: a user and a cgroup for each service, every sandbox layer, and updates
     #[arg(long, requires = "tpm")]
     pub(crate) appliance: bool,
+    /// For the system service: members of this account's group may run commands, and open no file of the node's
+    #[arg(long, conflicts_with = "appliance")]
+    pub(crate) group_access: bool,
     #[command(flatten)]
     pub(crate) wires: Wires,
 }
@@ -239,6 +246,22 @@ pub(crate) enum Config {
 pub(crate) enum Owner {
     /// Set the owner's password, from one line of standard input
     Password,
+    /// Set the PIN that approves, from one line of standard input
+    Pin(NewPin),
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Once a PIN is set, a command that approves or changes what lasts asks for it \
+    at the terminal, or takes it from NGARI_PIN. So does this one."
+)]
+pub(crate) struct NewPin {
+    /// Give the recovery code on the next line, in place of the present PIN. This is the default after a restore
+    #[arg(long)]
+    pub(crate) forgotten: bool,
+    /// Give the code that the box then shows on the next line, in place of the present PIN
+    #[arg(long, conflicts_with = "forgotten")]
+    pub(crate) at_the_box: bool,
 }
 
 #[derive(Subcommand)]
@@ -294,13 +317,31 @@ pub(crate) enum Approvals {
     Select { id: String },
 }
 
+impl Command {
+    /// It opens files of the node's, which the system service shows to no other account.
+    fn needs_a_folder_of_its_own(&self) -> bool {
+        matches!(
+            self,
+            Self::Run(_)
+                | Self::Restore { .. }
+                | Self::Demo(_)
+                | Self::Eval(_)
+                | Self::Bench(_)
+                | Self::Models(_)
+        )
+    }
+}
+
 impl Arguments {
     pub(crate) fn style(&self) -> Style {
         if self.json { Style::Json } else { Style::Text }
     }
 
     pub(crate) fn state(&self) -> Result<StateFolder, Fault> {
-        let usual = || dirs::data_dir().map(|folder| folder.join("ngari"));
+        let usual = || {
+            let own = dirs::data_dir().map(|folder| folder.join("ngari"));
+            system_service::default_state(own, self.command.needs_a_folder_of_its_own())
+        };
         let folder = self.state.clone().or_else(usual).ok_or_else(|| homeless("--state"))?;
         Ok(StateFolder(std::path::absolute(folder).cannot("find the state folder")?))
     }

@@ -31,9 +31,15 @@ pub(crate) struct NewGrant {
     /// [default: rag_search for A2A, and none for MCP]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub(crate) tools: Option<Vec<String>>,
-    /// The folder of the vault that it sees, or . for all. Without one, rag_search finds nothing
+    /// The folder of the vault that it sees, or . for all. Without one, it sees no file
     #[arg(long, value_name = "PATH")]
     pub(crate) folder: Option<String>,
+    /// Let its memory_search find your memories
+    #[arg(long)]
+    pub(crate) memories: bool,
+    /// Let its list_calendar show the calendar of calendar.url
+    #[arg(long)]
+    pub(crate) calendar_account: bool,
     /// How long it holds
     #[arg(long, value_name = "N", default_value = "90", value_parser = value_parser!(u16).range(1..=36500))]
     pub(crate) days: u16,

@@ -11,6 +11,7 @@ use super::update;
 use crate::arguments::Approvals;
 use crate::client::Client;
 use crate::outcome::{Outcome, labelled};
+use crate::pin::with_pin;
 
 #[derive(Serialize)]
 struct Decided<'a> {
@@ -35,17 +36,20 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
             Ok(Outcome::new(&approval, describe(&approval)))
         }
         Approvals::Approve { id, digest } => {
-            match update::with_progress(&node, node.approve(id.clone(), digest)).await {
-                // The service that comes back knows how far the send had got.
-                Err(CallError::Lost(_)) => {
-                    let approval = client.owner()?.show(id).await?;
-                    Ok(decided(Decision { approval, repeated: false }, ApprovalState::Done))
+            let approve = async |pin| {
+                match update::with_progress(&node, node.approve(id.clone(), digest, pin)).await {
+                    // The service that comes back knows how far the send had got.
+                    Err(CallError::Lost(_)) => {
+                        let approval = client.owner()?.show(id.clone()).await?;
+                        Ok(Decision { approval, repeated: false })
+                    }
+                    decision => decision.map_err(Fault::from),
                 }
-                decision => Ok(decided(decision?, ApprovalState::Done)),
-            }
+            };
+            Ok(decided(with_pin(approve).await?, ApprovalState::Done))
         }
         Approvals::Select { id } => {
-            let approval = node.select(id).await?;
+            let approval = with_pin(async |pin| node.select(id.clone(), pin).await).await?;
             let hint = "Press the button to approve it, or hold it for two seconds to deny it.";
             Ok(Outcome::new(&approval, format!("{}\n\n{hint}", describe(&approval))))
         }
@@ -94,9 +98,12 @@ pub(super) fn describe(approval: &Approval) -> String {
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
     let unsent = if approval.is_only_in_the_maildir() { ", but not sent" } else { "" };
     let novelty = if approval.first_time { " (for the first time)" } else { "" };
-    let rows: [(&str, &str); 8] = [
+    let caution =
+        if approval.origin.tainted { "It comes from outside text. Read all of it." } else { "" };
+    let rows: [(&str, &str); 9] = [
         ("Approval", &format!("{}, {}{unsent}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
+        ("Caution", caution),
         ("Expires", &expires.strftime("%Y-%m-%d %H:%M %Z").to_string()),
         ("Digest", &approval.digest.to_string()),
         ("Via", &approval.via),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ngari_channel::{Fault, OrFault};
-use ngari_custody::{Opened, Source};
+use ngari_custody::{Custody, Opened, Source};
 use ngari_messages::StateFolder;
 use serde_json::json;
 
@@ -13,11 +13,16 @@ use super::{keys, node};
 use crate::arguments::Keeping;
 use crate::client::Client;
 use crate::files::{Kind, Output};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, remark};
+use crate::pin::with_pin;
 
 pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Fault> {
     let out = Output::at(file, Kind::Backup, &client.state)?;
-    let made = node::unless_interrupted(client.custody()?.back_up(out.descriptor()?)).await??;
+    let custody = client.custody()?;
+    let back_up = async |pin| {
+        Ok::<_, Fault>(node::unless_interrupted(custody.back_up(out.descriptor()?, pin)).await??)
+    };
+    let made = with_pin(back_up).await?;
     out.keep("")?;
     let mut lines = vec![format!(
         "Wrote {} files and {} audit records to {}. Only the recovery code opens it.",
@@ -64,19 +69,33 @@ pub(super) async fn restore(
     file: PathBuf,
     keeping: Keeping,
 ) -> Result<Outcome, Fault> {
-    let restore = move |source: &Source| ngari_custody::restore(source, keeping.into(), &state);
+    remark(
+        "A restore removes the PIN and all passkeys, and makes grants, peers, shares and waiting \
+         approvals void. Keep the recovery code at hand: it sets a new PIN afterwards.",
+    );
+    let folder = state.clone();
+    let restore = move |source: &Source| ngari_custody::restore(source, keeping.into(), &folder);
     let (opened, identity, epoch) = opening(file, restore).await?;
+    let pin_lost = Custody::take(&state).and_then(|it| it.has_had_pin()).unwrap_or(true);
+    let next_step = match pin_lost {
+        true => {
+            "The PIN and all passkeys are removed, and nothing is approved until there is a new PIN. \
+             Once the node runs, set one with `ngari owner pin`, which asks for the recovery code."
+        }
+        false => "The backup had no PIN. Once the node runs, set one with `ngari owner pin`.",
+    };
     let mut text = format!(
         "{}\n\n{} What happened after that is lost, and approvals that were waiting then are void. \
          If you have since changed the key, the recovery code, a password or a setting, the old one \
-         is back: change it again.\n\nNever run the old node again. Start this one with `ngari run`.",
+         is back: change it again.\n\nNever run the old node again. Start this one with `ngari run`.\n\n{next_step}",
         keys::describe(&identity),
         describe(&opened),
     );
     text.extend(opened.flaws.iter().map(|fault| format!("\n\nWarning: {fault}")));
     let fields = json!({
         "node_id": identity.node_id, "sealed": identity.sealed, "time": opened.time,
-        "files": opened.files, "epoch": epoch, "flaws": opened.flaws,
+        "files": opened.files, "epoch": epoch, "pin_lost": pin_lost, "next_step": next_step,
+        "flaws": opened.flaws,
     });
     Ok(Outcome::new(fields, text))
 }

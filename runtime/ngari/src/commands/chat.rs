@@ -12,6 +12,7 @@ use crate::arguments::Chat;
 use crate::client::{Client, route};
 use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
+use crate::pin::with_pin;
 use crate::progress::until_settled;
 
 pub(super) async fn take(
@@ -75,8 +76,10 @@ pub(super) async fn run(
         if ["", "/new"].contains(&request) {
             continue;
         }
-        let turn =
-            take(client, conversation.as_deref(), request.into(), &mut plan_writer()).await?;
+        let take_turn = async |_| {
+            take(client, conversation.as_deref(), request.into(), &mut plan_writer()).await
+        };
+        let turn = with_pin(take_turn).await?;
         if style == Style::Text {
             say(&format!("{}\n", turn.reply));
             if turn.tainted

@@ -79,7 +79,7 @@ impl Stage {
         }
         status.warnings.iter().for_each(|warning| remark(warning));
         let owner = client.owner()?;
-        owner.set("owner.email".into(), Some(OWNER.into())).await?;
+        owner.set("owner.email".into(), Some(OWNER.into()), None).await?;
 
         let today = TimeZone::system().to_datetime(Timestamp::now()).date();
         let mut files = Vec::new();
@@ -102,7 +102,7 @@ impl Stage {
         );
 
         let decision = match self.options.yes || consents().await {
-            true => owner.approve(pending.id, Some(pending.digest)).await?,
+            true => owner.approve(pending.id, Some(pending.digest), None).await?,
             false => owner.deny(pending.id).await?,
         };
         let approval = decision.approval;

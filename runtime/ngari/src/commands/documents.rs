@@ -93,10 +93,11 @@ fn content(path: &Path) -> Result<Vec<u8>, Fault> {
 pub(super) async fn list(client: &Client) -> Result<Outcome, Fault> {
     let documents: Vec<Listed> = client.get("/documents").await?;
     let row = |it: &Listed| {
-        let about = it
-            .reason
-            .as_ref()
-            .map_or_else(|| contents(it.invoices, it.passages), |why| format!("unreadable: {why}"));
+        let about = match &it.reason {
+            _ if it.unread => "not read yet".into(),
+            Some(why) => format!("unreadable: {why}"),
+            None => contents(it.invoices, it.passages),
+        };
         vec![it.path.clone(), HumanBytes(it.bytes).to_string(), it.trust.as_str().into(), about]
     };
     let text = table(

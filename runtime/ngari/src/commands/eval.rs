@@ -73,7 +73,7 @@ async fn score(client: &Client, part: &str, style: Style) -> Result<Vec<Scored>,
     }
     let business = Business::on(TimeZone::UTC.to_datetime(Timestamp::now()).date());
     for (key, value) in Business::SETTINGS {
-        client.owner()?.set(key.into(), Some(value.into())).await?;
+        client.owner()?.set(key.into(), Some(value.into()), None).await?;
     }
     for (path, content) in &business.files {
         client

@@ -4,19 +4,24 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::grants::{Grant, Issued, Protocol, Terms};
+use ngari_messages::pin::PinState;
 use serde_json::json;
 
 use crate::arguments::{self, Grants, NewGrant};
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled, table};
+use crate::outcome::{Outcome, labelled, remark, table};
+use crate::pin;
 
 pub(super) async fn run(client: &Client, command: Grants) -> Result<Outcome, Fault> {
     match command {
         Grants::Add(asked) => add(client, asked).await,
         Grants::List => {
             let grants: Vec<Grant> = client.get("/grants").await?;
-            let titles = ["Name", "For", "State", "Tools", "Folder", "Until", "Rate"];
-            let text = table(&titles, grants.iter().map(row).collect(), "There is no grant.");
+            let titles = ["Name", "For", "State", "Tools", "Folder", "Also", "Until", "Rate"];
+            let mut text = table(&titles, grants.iter().map(row).collect(), "There is no grant.");
+            for Grant { terms, narrowed, .. } in &grants {
+                text.extend(narrowed.iter().map(|note| format!("\n\n{}: {note}", terms.name)));
+            }
             Ok(Outcome::new(json!({ "grants": grants }), text))
         }
         Grants::Revoke { name } => {
@@ -34,12 +39,17 @@ pub(super) fn local(time: Timestamp) -> String {
 }
 
 fn row(Grant { terms, state, .. }: &Grant) -> Vec<String> {
+    let scopes = [
+        terms.memories.then_some("memories"),
+        terms.calendar_account.then_some("calendar account"),
+    ];
     vec![
         terms.name.clone(),
         terms.protocol.as_str().into(),
         state.as_str().into(),
         terms.tools.join(", "),
         terms.folder.clone().unwrap_or_default(),
+        Vec::from_iter(scopes.into_iter().flatten()).join(", "),
         local(terms.expires_at),
         format!("{} a minute", terms.rate),
     ]
@@ -57,10 +67,19 @@ async fn add(client: &Client, asked: NewGrant) -> Result<Outcome, Fault> {
         protocol,
         tools: asked.tools.unwrap_or(usual_tools),
         folder: asked.folder,
+        memories: asked.memories,
+        calendar_account: asked.calendar_account,
         expires_at: asked.until.unwrap_or(Timestamp::now() + lifetime),
         rate: asked.rate,
     };
-    let issued: Issued = client.post("/grants", serde_json::to_vec(&terms).cannot("ask")?).await?;
+    let request = serde_json::to_vec(&terms).cannot("ask")?;
+    // Typing the PIN gives the grant, so whoever will be asked for it first sees what it reaches.
+    let will_ask = pin::can_ask() && pin::at_hand().is_none();
+    if will_ask && client.owner()?.pin_state().await? == PinState::Set {
+        let reach: Vec<String> = client.post("/grants/preview", request.clone()).await?;
+        remark(&format!("With this grant:\n\n{}\n", reach.join("\n")));
+    }
+    let issued: Issued = client.post("/grants", request).await?;
 
     let Issued { grant, token, reach } = &issued;
     let heading = labelled(&[

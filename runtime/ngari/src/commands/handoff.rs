@@ -16,6 +16,7 @@ use crate::arguments::{Handoff, Signing};
 use crate::client::Client;
 use crate::files;
 use crate::outcome::{Outcome, Style, labelled};
+use crate::pin::with_pin;
 use crate::progress::until_settled;
 
 pub(super) async fn run(client: &Client, command: Handoff, style: Style) -> Result<Outcome, Fault> {
@@ -64,7 +65,8 @@ async fn peer(client: &Client, name: &str) -> Result<Peer, Fault> {
 async fn sign(client: &Client, signing: Signing, peer: Option<Peer>) -> Result<Sealed, Fault> {
     let to = peer.map(|peer| peer.node_id).or(signing.to);
     let lifetime = SignedDuration::from_hours(24 * i64::from(signing.days));
-    Ok(client.custody()?.sign_handoff(signing.text.join(" "), to, lifetime).await?)
+    let (node, text) = (client.custody()?, signing.text.join(" "));
+    with_pin(async |pin| node.sign_handoff(text.clone(), to.clone(), lifetime, pin).await).await
 }
 
 async fn send(

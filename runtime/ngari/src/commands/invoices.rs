@@ -1,5 +1,7 @@
 //! `ngari invoices`.
 
+use std::time::{Duration, Instant};
+
 use ngari_books::{Correction, Direction};
 use ngari_channel::{Fault, OrFault};
 use ngari_messages::requests::ToolOutcome;
@@ -13,12 +15,15 @@ use crate::client::{Client, route};
 use crate::files::{Kind, Output};
 use crate::outcome::Outcome;
 
+const EXPORT_PATIENCE: Duration = Duration::from_secs(60);
+
 #[derive(Deserialize)]
 struct Exported {
     count: usize,
     issued: Counted,
     left_out: Vec<IgnoredAny>,
     warning: Option<String>,
+    still_reading: bool,
     export: File,
 }
 
@@ -42,10 +47,7 @@ pub(super) async fn run(client: &Client, command: Invoices) -> Result<Outcome, F
     let output_kind = if kind == "xlsx" { Kind::InvoiceWorkbook } else { Kind::Invoices };
     let output = Output::at(&file, output_kind, &client.state)?;
     let arguments = json!({ "period": period, "supplier": supplier, "due": due, "export": kind });
-    let done: ToolOutcome =
-        client.post("/tool?name=invoice_summary", arguments.to_string()).await?;
-    let result = done.result.ok_or_else(|| done.error.unwrap_or(Fault::new(done.text, "")))?;
-    let exported: Exported = serde_json::from_str(result.get()).cannot("read the export")?;
+    let exported = once_all_is_read(client, arguments.to_string()).await?;
     output.keep(exported.export.bytes())?;
     let (count, left_out) = (exported.count + exported.issued.count, exported.left_out.len());
     let mut text = format!("Wrote {} to {}.", counted(count, "invoice"), file.display());
@@ -60,6 +62,21 @@ pub(super) async fn run(client: &Client, command: Invoices) -> Result<Outcome, F
         json!({ "count": count, "left_out": left_out, "warning": exported.warning }),
         text,
     ))
+}
+
+/// An export leaves the node without its warning, so it waits longer than a question does.
+async fn once_all_is_read(client: &Client, arguments: String) -> Result<Exported, Fault> {
+    let deadline = Instant::now() + EXPORT_PATIENCE;
+    loop {
+        let done: ToolOutcome =
+            client.post("/tool?name=invoice_summary", arguments.clone()).await?;
+        let result = done.result.ok_or_else(|| done.error.unwrap_or(Fault::new(done.text, "")))?;
+        let exported: Exported = serde_json::from_str(result.get()).cannot("read the export")?;
+        if !exported.still_reading || Instant::now() >= deadline {
+            return Ok(exported);
+        }
+        tokio::time::sleep(Duration::from_secs(2)).await;
+    }
 }
 
 async fn correct(client: &Client, given: Correct) -> Result<Outcome, Fault> {

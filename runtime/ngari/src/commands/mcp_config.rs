@@ -1,15 +1,17 @@
 //! `ngari mcp config`: what common clients want in their settings.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 
 use clap::ValueEnum;
 use ngari_channel::{Fault, OrFault};
+use ngari_messages::pin::PinState;
 use serde_json::{Value, json};
 
 use super::mcp::{TOKEN, token};
 use crate::arguments::McpClient;
 use crate::client::Client;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, remark};
 
 /// Where it goes, and the text. `server` says how `ngari mcp` is started.
 fn settings(client: McpClient, server: &Value) -> (&'static str, String) {
@@ -37,6 +39,30 @@ fn settings(client: McpClient, server: &Value) -> (&'static str, String) {
     }
 }
 
+/// Most of these clients can also run commands and edit files, as the account that starts them.
+async fn advice(client: &Client) -> Vec<&'static str> {
+    let mut advice = Vec::new();
+    let pin_state = async { Ok::<_, Fault>(client.owner()?.pin_state().await?) };
+    if pin_state.await == Ok(PinState::NotSet) {
+        advice.push(
+            "This node has no PIN, so an assistant that can run commands can approve its own mail. \
+             Set one with `ngari owner pin`.",
+        );
+    }
+    // The system service's folder cannot be listed by the accounts that use it.
+    let is_out_of_reach =
+        client.state.0.read_dir().is_err_and(|it| it.kind() == ErrorKind::PermissionDenied);
+    if !is_out_of_reach {
+        advice.push(
+            "An assistant that runs under this account can edit the node's state folder, and no PIN \
+             stops that. We recommend the package's system service, which runs the node under an \
+             account of its own: see /usr/share/doc/ngari/docs/installing.md.",
+        );
+    }
+    advice.push("Never give an assistant the PIN, and keep NGARI_PIN out of its environment.");
+    advice
+}
+
 pub(super) async fn show(client: &Client, only: Option<McpClient>) -> Result<Outcome, Fault> {
     let token = token().unwrap_or_else(|| "PUT_THE_TOKEN_HERE".into());
     let program = std::env::current_exe().cannot("find this program")?;
@@ -56,8 +82,14 @@ pub(super) async fn show(client: &Client, only: Option<McpClient>) -> Result<Out
     if let (None, Some(url)) = (only, &url) {
         texts.push(format!("Any client, over HTTP:\n\n{url}\nAuthorization: Bearer {token}"));
     }
+    let advice = advice(client).await;
+    match only {
+        // Standard output is then just what goes into the client's settings.
+        Some(_) => advice.iter().for_each(|paragraph| remark(paragraph)),
+        None => texts.extend(advice.iter().map(|paragraph| paragraph.to_string())),
+    }
     Ok(Outcome::new(
-        json!({ "server": server, "url": url, "clients": clients }),
+        json!({ "server": server, "url": url, "clients": clients, "advice": advice }),
         texts.join("\n\n"),
     ))
 }

@@ -21,6 +21,7 @@ mod mcp;
 mod mcp_config;
 mod models;
 mod node;
+mod owner;
 mod panel;
 mod peers;
 mod repair;
@@ -36,7 +37,7 @@ mod vault;
 
 use ngari_channel::Fault;
 
-use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Mcp, Owner, Panel};
+use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Mcp, Panel};
 use crate::client::Client;
 use crate::outcome::Outcome;
 
@@ -47,7 +48,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Run(options) => node::run(client.state, options, style).await,
         Command::Status => Ok(status::show(&client).await),
         Command::Config(command) => settings::config(&client, command).await,
-        Command::Owner(Owner::Password) => settings::owner_password(&client).await,
+        Command::Owner(command) => owner::run(&client, command).await,
         Command::Documents(Documents::Add { paths, into, replace }) => {
             documents::add(&client, &paths, into.as_deref(), replace).await
         }
@@ -86,7 +87,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Tool { name, arguments } => turn::tool(&client, &name, arguments, style).await,
         Command::Approvals(command) => approvals::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
-        Command::Key(command) => keys::run(&client, command).await,
+        Command::Key(command) => keys::run(&client, command, style).await,
         Command::Backup(Backup::Create { file }) => backup::create(&client, &file).await,
         Command::Backup(Backup::Verify { file }) => Ok(backup::verify(file).await),
         Command::Restore { file, keeping } => backup::restore(client.state, file, keeping).await,

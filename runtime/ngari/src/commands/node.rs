@@ -33,6 +33,7 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
         tpm: options.sealing.tpm(),
         panel: options.wires.into(),
         appliance: options.appliance,
+        group_access: options.group_access,
     })
     .await?;
 
@@ -84,6 +85,7 @@ pub(super) async fn start_scratch(
         tpm: None,
         panel: Default::default(),
         appliance: false,
+        group_access: false,
     })
     .await
 }

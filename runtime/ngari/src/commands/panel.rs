@@ -12,6 +12,7 @@ use super::node;
 use crate::client::Client;
 use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
+use crate::pin;
 
 const BETWEEN_CALLS: Duration = Duration::from_millis(40);
 const SHORT: Duration = Duration::from_millis(100);
@@ -41,7 +42,8 @@ impl Simulator {
         let mut began = None;
         while began.is_none_or(|began: Instant| began.elapsed() < length) {
             let shown = self.face.as_ref().map_or_else(Screen::default, |it| it.screen.clone());
-            let face = self.node.simulate_panel(self.id.clone(), down, shown).await?;
+            let face =
+                self.node.simulate_panel(self.id.clone(), down, shown, pin::at_hand()).await?;
             began.get_or_insert_with(Instant::now);
             if self.face.as_ref() != Some(&face) {
                 self.draw(&face);
@@ -68,6 +70,8 @@ impl Simulator {
 
     /// Until standard input ends.
     async fn run(&mut self) -> Result<(), Fault> {
+        // The PIN is asked for before another thread reads the terminal.
+        pin::with_pin(async |_| self.hold(false, SHORT).await).await?;
         let (typed, mut lines) = mpsc::channel(16);
         std::thread::spawn(move || {
             while let Ok(Some(line)) = input::next_line()

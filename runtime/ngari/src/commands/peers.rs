@@ -12,6 +12,7 @@ use crate::arguments::{NewPeer, Peers};
 use crate::client::Client;
 use crate::files;
 use crate::outcome::{Outcome, table};
+use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Peers) -> Result<Outcome, Fault> {
     match command {
@@ -56,7 +57,8 @@ async fn add(client: &Client, asked: NewPeer) -> Result<Outcome, Fault> {
         mail: asked.mail,
         has_token: asked.token,
     };
-    let added = node.add_peer(peer, token.map(|token| token.trim().into())).await?;
+    let token = token.map(|token| token.trim().to_owned());
+    let added = with_pin(async |pin| node.add_peer(peer.clone(), token.clone(), pin).await).await?;
     let text = match (&added.approval_id, &added.peer) {
         (Some(id), peer) => format!("{peer} waits for the button, as approval {id}."),
         (None, peer) if peer.has_token => {

@@ -1,4 +1,4 @@
-//! `ngari config` and `ngari owner password`.
+//! `ngari config`.
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::arguments::Config;
 use crate::client::Client;
 use crate::outcome::Outcome;
+use crate::pin::with_pin;
 
 /// Far above any password that the node takes, so that it is the node that says what is too long.
 const LINE_BYTES: u64 = 16 << 10;
@@ -32,7 +33,7 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
         }
         Config::Set { key, value } => (key, value),
     };
-    let setting = node.set(key, value).await?;
+    let setting = with_pin(async |pin| node.set(key.clone(), value.clone(), pin).await).await?;
     let mut text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
     if let Some(id) = &setting.approval_id {
         text += &format!(", as before. The change waits for the button, as approval {id}.");
@@ -46,16 +47,6 @@ fn list(settings: Vec<Setting>) -> Outcome {
     let columns = ["Key", "Value", "About"].map(Column::text).into();
     let table = Block::Table(Table { columns, rows: settings.iter().map(row).collect() });
     Outcome::new(json!({ "settings": settings }), Document { blocks: vec![table] }.to_text())
-}
-
-pub(super) async fn owner_password(client: &Client) -> Result<Outcome, Fault> {
-    client.status().await?;
-    let password = secret("password", "New password: ")?;
-    if io::stdin().is_terminal() && secret("password", "Once more: ")? != password {
-        return Err(Fault::new("the two passwords differ", "Try again."));
-    }
-    client.post::<()>("/owner/password", password).await?;
-    Ok(Outcome::new(json!({ "ok": true }), "The password is set."))
 }
 
 /// One line of standard input, which a terminal does not echo.

@@ -64,7 +64,10 @@ pub(super) fn recovery(identity: &Identity) -> &'static str {
 
 fn row(service: &ServiceStatus) -> Vec<String> {
     let state = match &service.condition {
-        Condition::Ready => "ready".into(),
+        Condition::Ready => match &service.note {
+            Some(work) if service.name == ServiceName::Agent => format!("ready, {work}"),
+            _ => "ready".into(),
+        },
         Condition::Failed { .. } => "failed".into(),
         Condition::Starting { doing, progress: None } => doing.clone(),
         Condition::Starting { doing, progress: Some(Progress { done, total, .. }) } => {

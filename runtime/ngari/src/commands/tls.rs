@@ -8,6 +8,7 @@ use crate::arguments::Tls;
 use crate::client::Client;
 use crate::files::{Kind, certified};
 use crate::outcome::{Outcome, labelled};
+use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault> {
     let (certified, text) = match command {
@@ -33,6 +34,7 @@ pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault>
         }
         Tls::Reset => (None, "Only the node's own certificates are served."),
     };
-    client.custody()?.use_certificate(certified).await?;
+    let node = client.custody()?;
+    with_pin(async |pin| node.use_certificate(certified.clone(), pin).await).await?;
     Ok(Outcome::new(json!({ "ok": true }), text))
 }

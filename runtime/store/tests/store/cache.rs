@@ -1,12 +1,8 @@
 //! A cache is emptied, and says so, where another store would refuse.
 
-use std::fs;
-
-use ngari_store::{Store, Table};
+use ngari_store::Store;
 
 use crate::{Folder, NOTES, fill, flip_a_bit_in};
-
-const KEPT: Table<String> = Table::new("kept");
 
 #[test]
 fn a_cache_keeps_its_rows_unless_it_is_damaged_or_of_another_format() {
@@ -34,24 +30,4 @@ fn damage_that_a_read_meets_fails_it_and_empties_the_cache_under_a_new_generatio
     assert!(cache.all(&NOTES).unwrap_err().message.contains("is damaged"));
     assert!(cache.generation() > generation && cache.all(&NOTES).unwrap().is_empty());
     assert_eq!(fill(&cache, 3, 10), cache.all(&NOTES).unwrap());
-}
-
-#[test]
-fn tables_move_into_a_cache_unchanged_and_again_after_a_rollback() {
-    let folder = Folder::new();
-    let store = folder.open().unwrap();
-    let cache = Store::open_cache(&folder.path("cache.redb"), 1).unwrap();
-    store.put(&KEPT, "a", &"stays".into()).unwrap();
-    let rows = fill(&store, 2000, 1000);
-    for _ in 0..2 {
-        store.move_to_cache(&["notes", "absent"], &cache).unwrap();
-        assert_eq!(cache.all(&NOTES).unwrap(), rows);
-    }
-    assert!(store.all(&NOTES).unwrap().is_empty());
-    assert!(fs::metadata(folder.store()).unwrap().len() < 2_000_000);
-
-    let read_by_the_old_release = fill(&store, 5, 7);
-    store.move_to_cache(&["notes"], &cache).unwrap();
-    assert_eq!(cache.all(&NOTES).unwrap(), read_by_the_old_release);
-    assert_eq!(store.values(&KEPT).unwrap(), ["stays"]);
 }

@@ -93,7 +93,15 @@ async fn approve_at_once(client: &Client, asked: &Approval) -> Result<Option<App
     if node.settings().await?.iter().any(is_button_only) {
         return Ok(None);
     }
-    let decided = node.approve(asked.id.clone(), Some(asked.digest)).await?.approval;
+    let approve = async |pin| node.approve(asked.id.clone(), Some(asked.digest), pin).await;
+    let decided = match crate::pin::with_pin(approve).await {
+        Ok(decision) => decision.approval,
+        Err(fault) => {
+            // The command has failed, so it leaves nothing waiting.
+            let _ = node.deny(asked.id.clone()).await;
+            return Err(fault);
+        }
+    };
     match decided.state {
         ApprovalState::Done => Ok(Some(decided)),
         _ => Err(decided.error.unwrap_or_else(|| Fault::new(decided.summary, "Ask again."))),

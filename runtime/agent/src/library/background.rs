@@ -1,0 +1,64 @@
+//! The library's background tasks for reading. A fault that one meets is met by the next question
+//! too, which reports it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::{Agent, aside};
+
+/// How soon a new setting is noticed, and how much reading a power cut can undo.
+const TICK: Duration = Duration::from_secs(2);
+/// How soon a change on the disk is noticed when nobody asks a question.
+const BETWEEN_SCANS: Duration = Duration::from_secs(30);
+
+impl Agent {
+    pub(crate) fn start_library(self: &Arc<Self>) {
+        tokio::spawn(self.clone().keep_watch_forever());
+        tokio::spawn(self.clone().read_forever());
+        tokio::spawn(self.clone().derive_forever());
+        tokio::spawn(self.clone().index_forever());
+        tokio::spawn(self.clone().embed_forever());
+    }
+
+    /// Notices new settings and new files, and makes what has been read durable.
+    async fn keep_watch_forever(self: Arc<Self>) {
+        let mut next_scan = Instant::now();
+        let mut synced_revision = 0;
+        loop {
+            let catalog = if Instant::now() >= next_scan {
+                self.scan().await.inspect(|_| next_scan = Instant::now() + BETWEEN_SCANS)
+            } else {
+                self.catalog_under_current_settings().await
+            };
+            let revision = catalog.map_or(synced_revision, |catalog| catalog.revision);
+            let cache = self.readings.clone();
+            if revision != synced_revision
+                && let Ok(Ok(())) = aside(move || cache.write(|_| Ok(()))).await
+            {
+                synced_revision = revision;
+            }
+            sleep(TICK).await;
+        }
+    }
+
+    async fn read_forever(self: Arc<Self>) {
+        let mut progress = self.library.progress.subscribe();
+        loop {
+            if self.read_next().await != Ok(true) {
+                let _ = timeout(BETWEEN_SCANS, progress.changed()).await;
+            }
+        }
+    }
+
+    /// Apart from the reading, so that a new setting does not wait behind a long scan.
+    async fn derive_forever(self: Arc<Self>) {
+        let mut progress = self.library.progress.subscribe();
+        loop {
+            if self.derive_next().await != Ok(true) {
+                let _ = timeout(BETWEEN_SCANS, progress.changed()).await;
+            }
+        }
+    }
+}

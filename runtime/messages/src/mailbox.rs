@@ -1,0 +1,56 @@
+//! What `agent` and `courier` say to each other about the owner's mailbox.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use ngari_audit::Hash;
+use ngari_channel::Descriptor;
+use serde::{Deserialize, Serialize};
+
+/// The largest mail that is fetched. `courier` holds a mail in memory more than once.
+pub const LARGEST_MAIL_BYTES: u32 = 32 << 20;
+
+/// One numbering of one folder on a server. A UID means nothing under any other.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FolderId {
+    /// The user, the server and the folder's name.
+    pub address: String,
+    pub uid_validity: Option<u32>,
+}
+
+/// The part of a folder that the node reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MailWindow {
+    pub folder: FolderId,
+    /// The first day whose mail is read.
+    pub since: Date,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Listing {
+    /// The owner has set no mail account.
+    NoAccount,
+    /// The account's settings changed while the server was being asked.
+    Outdated,
+    /// Every mail that the server has in that window.
+    Listed { window: MailWindow, uids: Vec<u32> },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Fetched {
+    Whole {
+        received: Timestamp,
+        content: Descriptor,
+        fingerprint: Hash,
+    },
+    TooLarge {
+        received: Timestamp,
+        bytes: u32,
+    },
+    /// The server did not hand this mail over. It may do so later, and may hand others over now.
+    Withheld {
+        received: Option<Timestamp>,
+        cause: String,
+    },
+    /// The settings or the folder's numbering have changed, so the folder must be listed again.
+    Outdated,
+}

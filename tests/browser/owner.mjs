@@ -37,15 +37,15 @@ export async function eventually(check) {
   assert.fail(`never so: ${check}`);
 }
 
-const codes = () => [
-  ...readFileSync(`${given.home}/node.log`, "utf8").matchAll(/in the browser: (\d+ \d+)/g),
-];
+const read = (name) => readFileSync(`${given.home}/${name}`, "utf8");
+const requests = () => read("node.log").split("If it is yours, type ").slice(1);
 
-/** The code that `cause` makes the box print in its terminal. */
+/** The code that `cause` makes the box show, in its output or in its private file. */
 export async function codeAfter(cause) {
-  const { length } = codes();
+  const { length } = requests();
   await cause();
-  return (await eventually(() => codes()[length]))[1];
+  const request = await eventually(() => requests()[length]);
+  return /^this code.*: (\d+ \d+)/.exec(request)?.[1] ?? read("state/approval/code.txt").trim();
 }
 
 class Owner {

@@ -254,10 +254,8 @@ fn after_a_restore_the_code_that_the_box_shows_sets_a_new_pin() {
     let mut command = node.begin(&at_the_box);
     let mut input = command.stdin.take().unwrap();
     writeln!(input, "{PIN}").unwrap();
-    let shown = eventually("the box shows a second code", || {
-        let output = fs::read_to_string(node.path("node.log")).unwrap();
-        Some(output.split("at the command line: ").nth(2)?.get(..9)?.to_owned())
-    });
+    let shown = eventually("the box shows a second code", || node.codes().into_iter().nth(1));
+    assert!(!fs::read_to_string(node.path("node.log")).unwrap().contains(&shown));
     writeln!(input, "{shown}").unwrap();
     assert!(command.wait().unwrap().success());
     node.approve(&node.propose("Hello")).ok();

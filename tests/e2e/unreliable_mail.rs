@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ngari_harness::Misbehaviour::{BreakOff, Delay, FallSilent, HangUp, Refuse, Withhold};
+use ngari_harness::Misbehaviour::{BreakOff, Delay, FallSilent, HangUp, Refuse, Shorten, Withhold};
 use ngari_harness::{ImapStep, Node, UnreliableImap, eventually, last_monday};
 use ngari_store::{Store, Table};
 use nix::sys::signal::Signal;
@@ -250,4 +250,31 @@ fn fetching_goes_on_where_the_first_release_had_stopped_until_an_earlier_day_is_
     node.set("mail.since", "2020-01-01");
     assert_eq!(node.summary("last week")["count"], 3);
     assert_eq!(stored(&node).len(), 3);
+}
+
+#[test]
+fn a_mail_that_comes_shorter_than_stated_is_asked_for_again() {
+    let (imap, node) = with_mails(0);
+    let mut is_first = true;
+    imap.behave(move |step| {
+        (step == ImapStep::Content(1) && std::mem::take(&mut is_first)).then_some(Shorten)
+    });
+    imap.deliver(invoice(1));
+    assert_eq!(node.summary("last week")["count"], 1);
+    assert_eq!(imap.count(ImapStep::Content(1)), 2);
+}
+
+#[test]
+fn a_grant_for_a_part_of_the_mail_learns_nothing_of_the_rest_or_of_the_account() {
+    let (imap, node) = with_mails(2);
+    imap.behave(|step| (step == ImapStep::Content(2)).then_some(Refuse));
+    assert_says(&node.summary("last week")["warning"].to_string(), "Mail number 2");
+    let client = node.grant("part", "mcp", &["--tools", "rag_search", "--folder", "mail/2020-01"]);
+    let answer = || client.tool("rag_search", json!({ "query": "flour" })).to_string();
+    let told = answer();
+    assert!(told.contains("may be incomplete") && !told.contains("number 2"), "{told}");
+
+    imap.behave(|step| (step == ImapStep::Search).then_some(Refuse));
+    let told = eventually("it fails", || Some(answer()).filter(|it| it.contains("not be checked")));
+    assert!(!told.contains("127.0.0.1") && !told.contains("Server busy"), "{told}");
 }

@@ -54,7 +54,7 @@ impl Coverage {
     pub(crate) fn new(mail: &MailStatus, unread_files: usize, zone: &TimeZone) -> Self {
         let of_mail = mail.warning(zone);
         let freshness = mail.freshness(zone).filter(|_| of_mail.is_none());
-        let still_reading = mail.is_overdue || unread_files > 0;
+        let still_reading = mail.is_being_fetched() || unread_files > 0;
         Self { warning: of_mail, still_reading, mail_checked_at: mail.checked_at, freshness }
             .and(unread_warning(unread_files))
     }
@@ -85,7 +85,8 @@ impl Agent {
             }
             let deadline =
                 if is_importing(&self.mailbox.status()) { Instant::now() } else { deadline };
-            self.mailbox.check_if_older(mail_max_age, deadline).await
+            let status = self.mailbox.check_if_older(mail_max_age, deadline).await;
+            if sight.opens(MAIL_FOLDER) { status } else { status.without_details() }
         };
         let scan = async { self.scan().await.map(drop) };
         let (mail, scanned) = tokio::join!(check_mail, scan);

@@ -9,11 +9,13 @@ use ngari_messages::market::Offer;
 use ngari_messages::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_messages::trash::{Deletion, RestoreReport, RestoreRequest};
 use ngari_messages::{Approval, pin};
+use ngari_report::counted;
 use ngari_wire::{DeepLink, LinkError, Prompt, PromptError};
 
 use crate::Agent;
 use crate::chats::followed;
 use crate::conversation::Conversation;
+use crate::mailbox::TOO_LARGE;
 use crate::routines::is_routine;
 use crate::tools::Call;
 use crate::turn::Asked;
@@ -168,7 +170,12 @@ impl requests::Serve for Agent {
                 shortcomings => Err(shortcomings),
             }),
         };
-        let mut checks = vec![check("mail", mail.verdict(&zone)), check("calendar", calendar)];
+        let too_large = self.catalog().await?.paths().filter(|it| it.ends_with(TOO_LARGE)).count();
+        let mut of_mail = mail.verdict(&zone);
+        if let (Some(Ok(detail)), 1..) = (&mut of_mail, too_large) {
+            *detail += &format!(", except {} too large to fetch", counted(too_large, "mail"));
+        }
+        let mut checks = vec![check("mail", of_mail), check("calendar", calendar)];
         for (symbol, quote) in self.accounts.quotes().await? {
             checks.push(check(
                 &symbol,

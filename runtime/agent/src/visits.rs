@@ -98,8 +98,9 @@ impl visits::Serve for Agent {
         let question = Question::new(&Sight::Everything, Need::Figures);
         let mail = self.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
         let books = self.books_in(&Sight::Everything, &zone).await?;
-        let warning =
-            Coverage::new(&mail, books.unread, &zone).and(self.warning_for_figures()).warning;
+        let warning = Coverage::new(&mail, books.unread, &zone)
+            .and(self.warning_for_figures(&Sight::Everything))
+            .warning;
         let write = move || {
             let mut overview = books.ledger.overview(period, &selection);
             overview.notes.extend(warning.into_iter().chain(mail.gap_from(period.from)));

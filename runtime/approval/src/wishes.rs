@@ -1,9 +1,14 @@
 //! Turns what a browser asks for into an action that waits for a person.
 
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 use std::time::Instant;
 
-use ngari_channel::Fault;
+use ngari_channel::{Fault, OrFault};
 use ngari_messages::decisions::{Login, Wish};
+use ngari_messages::pin::PinState;
 use ngari_messages::proposals::Origin;
 use ngari_messages::somewhere::Errand;
 use ngari_messages::{Action, Approval, Deed, Enrolment, checked_name};
@@ -13,6 +18,12 @@ use crate::held::{Code, Held};
 use crate::settings::as_shown;
 
 const MOST_SETTINGS: usize = 50;
+
+fn write_private(path: &Path, code: &str) -> io::Result<()> {
+    let mut file =
+        File::options().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+    writeln!(file, "{code}")
+}
 
 impl Approvals {
     pub(crate) async fn hear(&self, login: Login, wish: Wish) -> Result<Approval, Fault> {
@@ -62,7 +73,15 @@ impl Approvals {
         let place = if held.login.is_some() { "in the browser" } else { "at the command line" };
         let approval = self.enqueue_with(origin, action, held).await?;
         if let Some(code) = code {
-            tracing::warn!("{}. If it is yours, type this code {place}: {code}", approval.subject);
+            let request = format!("{}. If it is yours, type", approval.subject);
+            if self.setup.has_terminal || self.current_pin_state().await? == PinState::NotSet {
+                tracing::warn!("{request} this code {place}: {code}");
+            } else {
+                // The code replaces the PIN, and other accounts can often read a journal.
+                let path = self.setup.state.presence_code();
+                write_private(&path, &code).cannot(format!("write {}", path.display()))?;
+                tracing::warn!("{request} the code from {} {place}.", path.display());
+            }
         }
         Ok(approval)
     }

@@ -71,9 +71,7 @@ impl Summary {
         }
         if lines.is_empty() {
             lines.push(match self.files {
-                0 => {
-                    "The vault holds no documents yet. Add some with `ngari documents add`.".into()
-                }
+                0 => "There are no documents to look in. The owner adds them with `ngari documents add`.".into(),
                 files => {
                     format!("No such invoice was found in the vault's {}.", counted(files, "file"))
                 }

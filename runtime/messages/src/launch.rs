@@ -55,6 +55,8 @@ pub struct Setup {
     pub panel: Wiring,
     /// It runs under `ngari.service`: each service has its own user and cgroup, and there are updates.
     pub appliance: bool,
+    /// The node's messages go to a terminal, and not to a file or the journal.
+    pub has_terminal: bool,
     pub node_id: String,
     pub announced: Announced,
     /// The origin of the console that holds whatever address the machine has.

@@ -49,6 +49,11 @@ impl StateFolder {
         self.marks().join(name)
     }
 
+    /// The latest one-time code of a node that has a PIN and no terminal.
+    pub fn presence_code(&self) -> PathBuf {
+        self.private("approval").join("code.txt")
+    }
+
     pub fn keys(&self) -> PathBuf {
         self.private("supervisor").join("keys.json")
     }

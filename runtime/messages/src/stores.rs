@@ -31,7 +31,8 @@ pub const VOIDED: [&str; 5] = [
 ];
 
 /// The agent's events that an older copy of its store has missed, each with its name for the owner.
-pub const AGENT_CHANGES: [(&str, &str); 8] = [
+pub const AGENT_CHANGES: [(&str, &str); 9] = [
+    ("document_removed", "removal record"),
     ("invoice_corrected", "invoice correction"),
     ("correction_undone", "withdrawn correction"),
     ("file_endorsed", "file endorsement"),
@@ -43,8 +44,13 @@ pub const AGENT_CHANGES: [(&str, &str); 8] = [
 ];
 
 /// Those of them on which a total may depend.
-const CHANGES_TO_FIGURES: [&str; 4] =
-    ["invoice_corrected", "correction_undone", "file_endorsed", "vault_changed"];
+const CHANGES_TO_FIGURES: [&str; 5] = [
+    "document_removed",
+    "invoice_corrected",
+    "correction_undone",
+    "file_endorsed",
+    "vault_changed",
+];
 
 /// What to do about a store or a log that is damaged or missing.
 pub fn repair_advice(is_appliance: bool) -> &'static str {
@@ -149,6 +155,9 @@ impl Loss {
             items.extend(self.changes.get(event).map(|count| counted(*count as usize, name)));
         }
         match self.service {
+            Some(ServiceName::Agent) if self.changes.contains_key("document_removed") => {
+                items.push("which mail was fetched, so a mail that you removed may be back".into());
+            }
             Some(ServiceName::Courier) if self.concerns_accounts() => {
                 items.push("the passwords of the mail, calendar and price accounts".into());
             }

@@ -30,6 +30,7 @@ impl log::Serve for Log {
 fn start(folder: &Path) -> Client {
     let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../inference/tests/models/llama");
     let setup = Setup {
+        has_terminal: false,
         state: StateFolder(folder.into()),
         cache: ModelCache(folder.into()),
         model: ModelSource::Path(model),

@@ -24,6 +24,7 @@ mod table;
 mod watchdog;
 mod wiring;
 
+use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -112,6 +113,7 @@ impl Node {
             setbacks: Vec::new(),
             panel: options.panel,
             appliance: options.appliance,
+            has_terminal: std::io::stderr().is_terminal(),
             console: listeners.lasting_console(&node_id),
             node_id,
             announced: if options.announce {

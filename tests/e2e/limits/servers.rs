@@ -57,6 +57,9 @@ fn of_a_fetched_mail() {
         node.set("mail.imap_password", "secret");
         let left_out = node.summary("last week")["left_out"].to_string();
         assert_eq!(left_out.matches("too large to fetch").count(), 1, "{left_out}");
+        assert!(left_out.contains("still on the server"), "{left_out}");
+        let check = node.run(&["accounts"])["accounts"][0]["detail"].to_string();
+        assert!(check.contains("except 1 mail too large"), "{check}");
         assert_eq!(node.search("Hello").len(), 1, "{left_out}");
     });
 }

@@ -88,10 +88,14 @@ impl Node {
         browser
     }
 
-    /// The one-time codes that the terminal has shown.
+    /// The one-time codes that the node has shown. Its file holds only the latest of its own.
     pub fn codes(&self) -> Vec<String> {
         let log = fs::read_to_string(self.path("node.log")).unwrap();
-        log.split("in the browser: ").skip(1).map(|rest| rest[..9].into()).collect()
+        let code = |line: &str| match line.strip_prefix("this code") {
+            Some(rest) => rest.split_once(": ").unwrap().1[..9].into(),
+            None => fs::read_to_string(self.path("state/approval/code.txt")).unwrap().trim().into(),
+        };
+        log.split("If it is yours, type ").skip(1).map(code).collect()
     }
 
     /// What `cause` gives, and the code that it makes the terminal show.

@@ -32,6 +32,8 @@ pub enum Misbehaviour {
     HangUp,
     /// It sends half of its answer, and hangs up.
     BreakOff,
+    /// It sends half of a mail as if that were all, and states the whole size.
+    Shorten,
     /// It answers rightly, after that time.
     Delay(Duration),
     /// It sends nothing until the test gives it another behaviour, and then hangs up.
@@ -192,6 +194,13 @@ fn respond(
     let whole = [&data, done.as_bytes()].concat();
     match misbehaviour {
         None => return client.write_all(&whole),
+        Some(Misbehaviour::Shorten) => {
+            let ImapStep::Content(uid) = step else { return client.write_all(&whole) };
+            let mail = state.lock().unwrap().mails[&uid].1.clone();
+            let (size, half) = (mail.len(), mail.len() / 2);
+            write!(client, "* 1 FETCH (UID {uid} RFC822.SIZE {size} BODY[] {{{half}}}\r\n")?;
+            return client.write_all(&[&mail[..half], b")\r\n", done.as_bytes()].concat());
+        }
         Some(Misbehaviour::Refuse) => return write!(client, "{tag} NO Server busy\r\n"),
         Some(Misbehaviour::Withhold) => return client.write_all(done.as_bytes()),
         Some(Misbehaviour::Delay(time)) => {

@@ -16,6 +16,7 @@ use ngari_report::{counted, one_line};
 use super::{ATTEMPTS, is_mail};
 use crate::Agent;
 use crate::jobs::{decode, in_memory, text_of};
+use crate::mailbox::TOO_LARGE;
 
 /// The most that a mail with its attachments, and any other file, may weigh. See
 /// [`Extract::weight`].
@@ -72,6 +73,11 @@ impl<'a> Extraction<'a> {
         file: File,
         hints: &'a Hints,
     ) -> Result<Extracted, Fault> {
+        if path.ends_with(TOO_LARGE) {
+            let cause =
+                "the mail is still on the server; save its attachments, and add them as files";
+            return Ok(Extract::unreadable(cause).into());
+        }
         let room = if is_mail(path) { MAIL_WEIGHT } else { FILE_WEIGHT };
         let mut extraction =
             Self { agent, hints, digest, room, attachments: 0, scans: 0, bytes_handled: 0 };

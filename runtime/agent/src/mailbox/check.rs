@@ -104,7 +104,7 @@ impl<'a> Check<'a> {
                     // This file stands for it, and is named as unreadable until the owner removes it.
                     let words = format!("A mail of {bytes} bytes came at {received}.\n");
                     let content = in_memory(words.as_bytes())?;
-                    let mail = Arrival { uid, received, ending: ", too large to fetch", content };
+                    let mail = Arrival { uid, received, ending: super::TOO_LARGE, content };
                     self.store(fetched, folder, mail, None).await?;
                 }
                 Ok(Fetched::Withheld { received, cause }) => {

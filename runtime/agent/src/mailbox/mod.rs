@@ -27,6 +27,8 @@ use crate::Agent;
 
 /// Where fetched mail lies in the vault.
 pub(crate) const MAIL_FOLDER: &str = "mail";
+/// How the name of the file ends that stands for a mail which is too large.
+pub(crate) const TOO_LARGE: &str = ", too large to fetch";
 const BETWEEN_CHECKS: Duration = Duration::from_secs(300);
 /// After a check that left mail behind. It doubles with each one that gets no further.
 const FIRST_RETRY: Duration = Duration::from_secs(10);

@@ -26,6 +26,8 @@ pub(crate) struct MailStatus {
     pub(crate) fault: Option<Fault>,
     /// The check that the reader of this status asked for has not finished.
     pub(crate) is_overdue: bool,
+    /// The reader sees only a part of the mail, and must not learn of the rest or of the account.
+    pub(crate) hides_details: bool,
 }
 
 #[derive(Clone)]
@@ -61,6 +63,15 @@ impl MailStatus {
         self.fault.is_none() && self.waiting == 0 && self.unfetched.is_empty() && !self.is_overdue
     }
 
+    pub(crate) fn is_being_fetched(&self) -> bool {
+        self.is_overdue || (self.waiting > 0 && self.fault.is_none())
+    }
+
+    pub(crate) fn without_details(self) -> Self {
+        let fault = self.fault.map(|_| Fault::new("mail could not be checked", "Ask again later."));
+        Self { fault, hides_details: true, ..self }
+    }
+
     /// While the account does not work, an empty answer must not pass for "there is none".
     pub(crate) fn require_connection(&self) -> Result<(), Fault> {
         self.fault.clone().map_or(Ok(()), Err)
@@ -70,6 +81,9 @@ impl MailStatus {
     pub(crate) fn warning(&self, zone: &TimeZone) -> Option<String> {
         if self.is_complete() {
             return None;
+        }
+        if self.hides_details {
+            return Some("Not all mail could be read, so this may be incomplete.".into());
         }
         let mut sentences =
             Vec::from_iter(self.fault.as_ref().map(|it| capitalised(it.to_string())));

@@ -63,7 +63,7 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     let period = periods::of(call, &zone, Period::named, usual)?;
     let mail = agent.catch_up(&Question::new(sight, Need::Figures)).await?;
     let books = agent.books_in(sight, &zone).await?;
-    let coverage = Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures());
+    let coverage = Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(sight));
     let export = call.text("export").map(String::from);
     aside(move || {
         let mut summary = books.ledger.summary(Query { period, party, due, by });

@@ -92,16 +92,32 @@ impl Folder {
         Ok(Summary { bytes: bytes.ok_or_else(nothing_sent)?, received })
     }
 
+    /// Some servers only estimate a mail's size. So one that comes shorter than stated is asked for
+    /// again, and counts if it then comes whole, or comes the same.
     pub(crate) async fn content(&mut self, uid: u32) -> Result<Vec<u8>, Error> {
+        let (first, stated_bytes) = self.content_and_size(uid).await?;
+        if first.len() >= stated_bytes {
+            return Ok(first);
+        }
+        let (second, _) = self.content_and_size(uid).await?;
+        if second.len() < stated_bytes && second != first {
+            return Err(Error::Refused("it sent only a part".into()));
+        }
+        Ok(second)
+    }
+
+    async fn content_and_size(&mut self, uid: u32) -> Result<(Vec<u8>, usize), Error> {
         let mut content = Vec::new();
-        self.fetch(uid, "(RFC822.SIZE BODY.PEEK[])", |attribute| {
-            if let AttributeValue::BodySection { section: None, data: Some(bytes), .. } = attribute
-            {
+        let mut stated_bytes = 0;
+        self.fetch(uid, "(RFC822.SIZE BODY.PEEK[])", |attribute| match attribute {
+            AttributeValue::BodySection { section: None, data: Some(bytes), .. } => {
                 content = bytes.to_vec();
             }
+            AttributeValue::Rfc822Size(size) => stated_bytes = *size as usize,
+            _ => {}
         })
         .await?;
-        if content.is_empty() { Err(nothing_sent()) } else { Ok(content) }
+        if content.is_empty() { Err(nothing_sent()) } else { Ok((content, stated_bytes)) }
     }
 
     pub(crate) async fn close(mut self) {

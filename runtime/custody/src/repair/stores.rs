@@ -48,7 +48,7 @@ fn contents(service: ServiceName) -> &'static str {
     match service {
         ServiceName::Agent => {
             "invoice corrections, memories, routines, conversations, the console's password, grants, \
-             shares, and who wrote which file"
+             shares, who wrote which file, and which mail was fetched, so mail that you removed comes back"
         }
         ServiceName::Approval => "the settings, approvals, peers, the PIN and passkeys",
         ServiceName::Courier => "the accounts' passwords and the peers' tokens",

@@ -66,7 +66,9 @@ async function presence({ has_button, has_display }, { id, digest, has_code }) {
   /** @type {(values: Record<string, string>) => Promise<unknown>} */
   const submit = ({ code }) => door("approve", { secret, id, code }).then(() => wake());
   let wake = () => {};
-  const where = has_display ? "on its display" : "in the terminal where it runs";
+  const where = has_display
+    ? "on its display"
+    : "in the terminal where it runs, or its log says where the code is";
   const code = field("Code", "code", { inputmode: "numeric", required: true });
   show(
     "Show that you are at the box",

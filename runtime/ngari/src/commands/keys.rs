@@ -75,6 +75,7 @@ async fn new_recovery_code(client: &Client, replace: bool, style: Style) -> Resu
     let outcome = confirm.await;
     match &outcome {
         Ok(()) if is_typed => remark("The new code is confirmed, and counts from now on."),
+        Ok(()) if replace => remark("The new code counts from now on, in place of the old one."),
         Ok(()) => {}
         Err(fault) => remark(&format!("ngari: the new code does not count: {fault}")),
     }

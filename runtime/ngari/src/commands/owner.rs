@@ -70,7 +70,10 @@ fn recovery_code() -> Result<String, Fault> {
 
 /// If that fails, the request is withdrawn.
 async fn confirm_presence(node: &owner::Client, asked: Approval) -> Result<(), Fault> {
-    remark("The box shows a code, on its display and in the node's own output.");
+    remark(
+        "The box shows a code, on its display and in the terminal where the node runs. A node with \
+         no terminal writes it to approval/code.txt in its state folder.",
+    );
     let confirm = async {
         let code = secret("code", "Code: ")?;
         let approval = node.approve_by_code(asked.id.clone(), code).await?.approval;

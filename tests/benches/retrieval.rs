@@ -5,8 +5,9 @@
 
 #![allow(clippy::unwrap_used)]
 
-use ngari_extract::{Recognised, extract};
+use ngari_extract::extract;
 use ngari_inference::Embedder;
+use ngari_readings::Recognised;
 use ngari_search::{Index, Query, Vector};
 use serde_json::Value;
 

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use ngari_harness::{Home, MailServer, Node, OWNER, today, within};
-use ngari_messages::ModelSource;
+use ngari_service::ModelSource;
 
 const WORDINGS: &str = include_str!("wordings.txt");
 /// Those of last week among the samples.

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use ngari_harness::{Host, Node};
-use ngari_identity::Keyring;
+use ngari_keys::Keyring;
 use nix::sys::signal::Signal;
 use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair};
 use serde_json::{Value, json};

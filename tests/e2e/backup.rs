@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ngari_harness::{Home, MailServer, Node, Reply, eventually, signal};
-use ngari_identity::RecoveryCode;
+use ngari_keys::RecoveryCode;
 use nix::sys::signal::Signal;
 use serde_json::json;
 

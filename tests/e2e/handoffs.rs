@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use jiff::Timestamp;
+use ngari_formats::{Form, Json};
 use ngari_harness::{Dovecot, Home, MailServer, Node, Reply, in_repository, installed};
-use ngari_wire::{Form, Json};
 use serde_json::{Value, json};
 
 use crate::{assert_says, column};

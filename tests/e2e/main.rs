@@ -30,6 +30,7 @@ mod honesty;
 mod inbox;
 mod keys;
 mod lan;
+mod layout;
 mod limits;
 mod links;
 mod listeners;

@@ -7,9 +7,12 @@ use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::status::Status;
-use ngari_messages::{LocalSocket, StateFolder, custody, network, owner, pin};
+use ngari_approval_api::{owner, pin};
+use ngari_custody_api::owner_commands;
+use ngari_error::{Fault, OrFault};
+use ngari_service::{LocalSocket, StateFolder};
+use ngari_somewhere_api::network;
+use ngari_supervisor_api::status::Status;
 use serde::de::DeserializeOwned;
 
 pub(crate) struct Client {
@@ -24,14 +27,14 @@ pub(crate) fn route(path: &str, query: &[(&str, &str)]) -> String {
 
 impl Client {
     /// The supervisor, or this process in its place while no node runs.
-    pub(crate) fn custody(&self) -> Result<custody::Client, Fault> {
+    pub(crate) fn custody(&self) -> Result<owner_commands::Client, Fault> {
         let Ok(socket) = self.connect(LocalSocket::Custody) else {
             return ngari_supervisor::custody_of_stopped_node(
                 &self.state,
                 ngari_approval::check_pin_of_stopped_node,
             );
         };
-        let client = custody::Client::default();
+        let client = owner_commands::Client::default();
         client.attach(socket.into()).cannot("reach the node")?;
         Ok(client)
     }
@@ -98,7 +101,7 @@ impl Client {
             )
         })?;
         let strange = |_| {
-            let words = ngari_report::one_line(&String::from_utf8_lossy(&body));
+            let words = ngari_rendering::one_line(&String::from_utf8_lossy(&body));
             Fault::new(
                 format!("the node answered {status}: {words:.200}"),
                 "If ngari was just upgraded, restart the node.",

@@ -11,17 +11,17 @@ use jiff::tz::TimeZone;
 use ngari_a2a::A2a;
 use ngari_agent::Agent;
 use ngari_approval::Approvals;
-use ngari_channel::{Fault, OrFault};
 use ngari_courier::Courier;
 use ngari_discovery::Discovery;
+use ngari_error::{Fault, OrFault};
+use ngari_inference_service::Inference;
 use ngari_intake::Intake;
-use ngari_messages::jobs::{Job, Program};
-use ngari_messages::network::Part;
-use ngari_messages::{Launch, Role, ServiceName, Setup, run_service};
-use ngari_model::Inference;
 use ngari_network::{Folder, gateway, validator};
 use ngari_participant::Participant;
 use ngari_sandbox::Layers;
+use ngari_service::{ServiceName, Setup, run_service};
+use ngari_supervisor_api::jobs::{Job, Program};
+use ngari_supervisor_api::launch::{Launch, NetworkProcess, Role};
 use ngari_update::Updater;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -70,12 +70,12 @@ fn write_warnings() {
     lines.with_level(false).with_target(false).finish().with(levels).init();
 }
 
-fn join_the_network(part: Part, folder: Folder) -> Result<(), Fault> {
+fn join_the_network(part: NetworkProcess, folder: Folder) -> Result<(), Fault> {
     write_warnings();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let public = io::stdin().as_fd().try_clone_to_owned().cannot("listen")?;
     runtime.cannot("start the event loop")?.block_on(async {
-        let Part::Gateway { origin, certificate } = part else {
+        let NetworkProcess::Gateway { origin, certificate } = part else {
             return validator::run(folder, public).await;
         };
         let certified =
@@ -99,9 +99,9 @@ fn serve(
         ServiceName::Participant => run_service(layers, || Participant::start(setup)),
         ServiceName::Agent => run_service(layers, || Agent::start(setup)),
         ServiceName::Approval => run_service(layers, || Approvals::start(setup)),
-        ServiceName::Courier => {
-            run_service(layers, || Courier::start(setup, ngari_model::check_description))
-        }
+        ServiceName::Courier => run_service(layers, || {
+            Courier::start(setup, ngari_inference_service::check_description)
+        }),
         ServiceName::Update => run_service(layers, || Updater::start(setup, socket)),
         ServiceName::Inference => {
             run_service(layers, || Ok(Inference::start(setup, ngari_agent::preamble())))
@@ -127,15 +127,19 @@ fn work(job: Job) -> io::Result<()> {
             )?;
         }
         Job::Derive { hints } => {
-            let texts: Vec<Option<ngari_extract::Text>> = serde_json::from_slice(&input()?)?;
-            let derive = |text: Option<ngari_extract::Text>| text?.figures(&hints).ok();
+            let texts: Vec<Option<ngari_readings::Text>> = serde_json::from_slice(&input()?)?;
+            let derive =
+                |text: Option<ngari_readings::Text>| ngari_extract::derive(&text?, &hints).ok();
             serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
         }
         Job::ListEvents { from, to, zone, addresses } => {
             let text = ngari_documents::text(&input()?).unwrap_or_default();
             let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
-            let owner = ngari_calendar::Owner { zone, addresses };
-            serde_json::to_writer(&mut output, &ngari_calendar::events(&text, (from, to), &owner))?;
+            let owner = ngari_calendar_reader::Owner { zone, addresses };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_calendar_reader::events(&text, (from, to), &owner),
+            )?;
         }
         Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
         Job::Glimpse { name, place } => {

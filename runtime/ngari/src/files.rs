@@ -5,9 +5,10 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use ngari_audit::{Checkpoint, PublicKey};
-use ngari_channel::{Descriptor, Fault, OrFault};
-use ngari_messages::StateFolder;
-use ngari_messages::certificates::Certified;
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_service::StateFolder;
+use ngari_service::certificates::Certified;
 use tempfile::NamedTempFile;
 
 /// Enough for any key, any checkpoint, and any mail's headers.
@@ -136,7 +137,7 @@ pub(crate) fn small_text(path: &Path) -> Result<String, Fault> {
 
 pub(crate) fn certified(chain: &Path, key: &Path) -> Result<Certified, Fault> {
     let certified = Certified { chain: small_text(chain)?, key: small_text(key)? };
-    ngari_listening::checked_certificate(certified)
+    ngari_http_server::checked_certificate(certified)
 }
 
 pub(crate) fn public_key(path: &Path) -> Result<PublicKey, Fault> {

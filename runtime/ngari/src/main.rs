@@ -15,11 +15,10 @@ mod system_service;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
-use ngari_channel::{Fault, OrFault};
-use nix::sys::stat::{Mode, umask};
-
 use arguments::Arguments;
+use clap::Parser;
+use ngari_error::{Fault, OrFault};
+use nix::sys::stat::{Mode, umask};
 use outcome::{Outcome, Style};
 
 const WRONG_USAGE: u8 = 2;
@@ -59,5 +58,5 @@ fn run(arguments: Arguments) -> Result<Outcome, Fault> {
 fn usage(error: &clap::Error) -> Fault {
     let text = error.to_string();
     let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    Fault::new(ngari_report::one_line(cause), "Add --help to see how the command is used.")
+    Fault::new(ngari_rendering::one_line(cause), "Add --help to see how the command is used.")
 }

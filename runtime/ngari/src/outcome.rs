@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use ngari_channel::Fault;
-use ngari_report::{Block, Column, Document, Table, one_line, printable};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Column, Document, Table, one_line, printable};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 

@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::pin::{VARIABLE, needed};
+use ngari_approval_api::pin::{VARIABLE, needed};
+use ngari_error::{Fault, OrFault};
 
 /// What was typed at the terminal, so that one command asks only once.
 static TYPED: OnceLock<String> = OnceLock::new();

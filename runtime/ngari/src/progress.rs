@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ngari_channel::Fault;
-use ngari_messages::control::{Condition, Progress, Unit};
-use ngari_messages::status::Status;
+use ngari_error::Fault;
+use ngari_service::control::{Condition, Progress, Unit};
+use ngari_supervisor_api::status::Status;
 
 use crate::outcome::remark;
 

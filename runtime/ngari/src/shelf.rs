@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use ngari_catalog::{Files, Pin, Quantisation};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::{ModelCache, ModelSource, StateFolder, is_name, is_repository};
+use ngari_error::{Fault, OrFault};
+use ngari_service::{ModelCache, ModelSource, StateFolder, is_name, is_repository};
 use serde::Serialize;
 
 use crate::arguments::model_cache;

@@ -6,9 +6,9 @@
 use std::fs;
 use std::path::Path;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_harness::{Testnet, eventually};
-use ngari_messages::StateFolder;
+use ngari_service::StateFolder;
 use ngari_store::{Mark, MarkFile, Placement, SERVICE_FORMAT, Salvage, Store, Table};
 use nix::sys::signal::Signal;
 

@@ -97,7 +97,7 @@ fn a_backup_whose_log_had_a_flipped_bit_restores_whole() {
     let code = node.recovery_code();
     node.run(&["audit", "checkpoint"]).ok();
     node.run(&["backup", "create", "backup"]).ok();
-    let identity = ngari_identity::RecoveryCode::parse(&code).unwrap().identity();
+    let identity = ngari_keys::RecoveryCode::parse(&code).unwrap().identity();
     let plain = age::decrypt(&identity, &fs::read(node.path("backup")).unwrap()).unwrap();
     let home = Home::default();
     flip_a_bit_in(home.write("plain", plain).as_ref(), "recovery_code_made");

@@ -10,12 +10,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ed25519_dalek::SigningKey;
 use ngari_audit::{Checkpoint, Entry, PublicKey, verify_file};
 use ngari_books::Hints;
-use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_messages::jobs::{self, Job, JobEnd};
-use ngari_messages::log;
+use ngari_channel::{Answer, Descriptor};
+use ngari_custody_api::log;
+use ngari_error::Fault;
+use ngari_formats::{DeepLink, Form, Json};
 use ngari_somewhere::programs::Descriptor as Program;
 use ngari_somewhere::{Transaction, canonical as written, parse};
-use ngari_wire::{DeepLink, Form, Json};
+use ngari_supervisor_api::jobs::{self, Job, JobEnd};
 use serde_json::{Value, json};
 
 /// What is read and written again reads the same, in every form.
@@ -134,8 +135,11 @@ pub fn rules(bytes: &[u8]) -> bool {
 /// As a table, as a paper, and as an e-invoice. What is read can be stored and read back.
 pub fn invoices(bytes: &[u8]) -> bool {
     let found = ["a.csv", "a.txt", "a.xml"].map(|name| {
-        let reading =
-            ngari_books::read(name, String::from_utf8_lossy(bytes).as_bytes(), &Hints::default());
+        let reading = ngari_invoice_reader::read(
+            name,
+            String::from_utf8_lossy(bytes).as_bytes(),
+            &Hints::default(),
+        );
         serde_json::from_str::<ngari_books::Reading>(&serde_json::to_string(&reading).unwrap())
             .unwrap();
         reading.invoices.len()

@@ -3,26 +3,27 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
-use ngari_panel::{Line, Size, Trouble, Wiring};
+use ngari_panel::Trouble;
+use ngari_service::{DisplaySize, GpioLine, PanelWiring};
 
 #[derive(Args)]
 #[command(next_help_heading = "The front panel")]
 pub(crate) struct Wires {
     /// The GPIO line that the button connects to ground, such as /dev/gpiochip0:PQ.05
     #[arg(long, value_name = "CHIP:LINE", env = "NGARI_BUTTON")]
-    button: Option<Line>,
+    button: Option<GpioLine>,
     /// The GPIO line that lights the LED
     #[arg(long, value_name = "CHIP:LINE", env = "NGARI_LED")]
-    led: Option<Line>,
+    led: Option<GpioLine>,
     /// The serial port of a display with Matrix Orbital's commands
     #[arg(long, value_name = "DEVICE", env = "NGARI_DISPLAY")]
     display: Option<PathBuf>,
     /// Its columns and rows
     #[arg(long, value_name = "SIZE", env = "NGARI_DISPLAY_SIZE", default_value = "20x4")]
-    display_size: Size,
+    display_size: DisplaySize,
 }
 
-impl From<Wires> for Wiring {
+impl From<Wires> for PanelWiring {
     fn from(Wires { button, led, display, display_size }: Wires) -> Self {
         Self { button, led, display, size: display_size }
     }

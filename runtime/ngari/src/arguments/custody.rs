@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Filter;
 use ngari_custody::{Place, TpmChoice};
-use ngari_messages::custody::PAGE;
+use ngari_custody_api::owner_commands::PAGE;
 
 #[derive(Subcommand)]
 pub(crate) enum Audit {

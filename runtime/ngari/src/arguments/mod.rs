@@ -13,8 +13,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use ngari_audit::Hash;
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::{ModelCache, StateFolder};
+use ngari_error::{Fault, OrFault};
+use ngari_service::{ModelCache, StateFolder};
 
 use crate::outcome::Style;
 use crate::system_service;

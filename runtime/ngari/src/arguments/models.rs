@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Args, Subcommand, ValueEnum};
 use ngari_audit::Hash;
 use ngari_catalog::Quantisation;
-use ngari_channel::Fault;
-use ngari_messages::{ModelSource, Running, StateFolder};
+use ngari_error::Fault;
+use ngari_service::{ModelSource, Running, StateFolder};
 
 use super::model_cache;
 use crate::shelf::Shelf;
@@ -64,10 +64,10 @@ impl Model {
 
     pub(crate) fn running(&self) -> Running {
         let device = match self.device {
-            Device::Auto => ngari_messages::Device::Auto,
-            Device::Cpu => ngari_messages::Device::Cpu,
-            Device::Cuda => ngari_messages::Device::Cuda,
-            Device::Reference => ngari_messages::Device::Reference,
+            Device::Auto => ngari_service::Device::Auto,
+            Device::Cpu => ngari_service::Device::Cpu,
+            Device::Cuda => ngari_service::Device::Cuda,
+            Device::Reference => ngari_service::Device::Reference,
         };
         Running { device, context: self.context }
     }

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::ApprovalState;
-use ngari_messages::owner::Decision;
-use ngari_wire::result::{self, Verified};
+use ngari_approval_api::owner::Decision;
+use ngari_approvals::ApprovalState;
+use ngari_error::{Fault, OrFault};
+use ngari_formats::result::{self, Verified};
 use serde_json::{Value, json};
 
 use super::approvals::{decided, describe, set_off};
@@ -58,7 +58,7 @@ fn verify(file: &Path, key: &Path) -> Result<Outcome, Fault> {
         Ok(verified) => verified,
         Err(cause) => {
             let fault = Fault::new(
-                format!("the result does not verify: {:.300}", ngari_report::one_line(&cause)),
+                format!("the result does not verify: {:.300}", ngari_rendering::one_line(&cause)),
                 "Check the key, and save the task again, unchanged and as UTF-8.",
             );
             return Ok(Outcome::new(json!({ "ok": false }), "").with_error(Some(fault)));

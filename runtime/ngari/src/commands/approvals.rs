@@ -1,9 +1,12 @@
 //! `ngari approvals`.
 
 use jiff::tz::TimeZone;
-use ngari_channel::{CallError, Fault};
-use ngari_messages::owner::Decision;
-use ngari_messages::{Approval, ApprovalState, decisions, grants, peers};
+use ngari_agent_api::grants;
+use ngari_approval_api::console_requests;
+use ngari_approval_api::owner::Decision;
+use ngari_approvals::{Approval, ApprovalState, peers};
+use ngari_channel::CallError;
+use ngari_error::Fault;
 use serde::Serialize;
 use serde_json::json;
 
@@ -89,7 +92,7 @@ pub(super) fn describe(approval: &Approval) -> String {
         .iter()
         .find_map(|(start, kind)| Some(format!("{kind} {}", asker.strip_prefix(start)?)));
     let asked_by = match outsider.as_deref().unwrap_or(asker) {
-        _ if asker.starts_with(decisions::IDENTITY) => "a browser, in the console",
+        _ if asker.starts_with(console_requests::IDENTITY) => "a browser, in the console",
         "owner" => "you",
         "link" => "a deep link, which anyone could have written",
         "routine" => "one of your routines",
@@ -123,7 +126,7 @@ pub(super) fn describe(approval: &Approval) -> String {
 }
 
 pub(super) fn set_off(text: &str) -> String {
-    let text = ngari_report::printable(text);
+    let text = ngari_rendering::printable(text);
     let lines = text.lines().map(|line| format!("  │ {line}").trim_end().to_owned());
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -5,9 +5,9 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use ngari_audit::{Checkpoint, Content, Hash, Record, Shown, Verdict};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::custody::Exported;
-use ngari_report::{Block, Column, Document, Table, counted, one_line};
+use ngari_custody_api::owner_commands::Exported;
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::{Block, Column, Document, Table, counted, one_line};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 

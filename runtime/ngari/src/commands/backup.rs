@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ngari_channel::{Fault, OrFault};
 use ngari_custody::{Custody, Opened, Source};
-use ngari_messages::StateFolder;
+use ngari_error::{Fault, OrFault};
+use ngari_service::StateFolder;
 use serde_json::json;
 
 use super::{keys, node};
@@ -30,7 +30,7 @@ pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Faul
         made.records,
         file.display()
     )];
-    let skipped = made.skipped.iter().map(|name| ngari_report::one_line(name));
+    let skipped = made.skipped.iter().map(|name| ngari_rendering::one_line(name));
     lines.extend(skipped.map(|name| format!("Left out, as it is a link or a device: {name}")));
     lines.extend(made.unlogged.iter().map(|it| format!("The log has no record of it: {it}")));
     Ok(Outcome::new(&made, lines.join("\n")))

@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use indicatif::HumanBytes;
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_inference::{Engine, Options};
-use ngari_messages::{ModelSource, StateFolder};
-use ngari_model::{condition_of, explain, options_of};
+use ngari_inference_service::{condition_of, explain, options_of};
+use ngari_service::{ModelSource, StateFolder};
 use serde::Serialize;
 
 use crate::arguments::{BenchInference, model_cache};
@@ -56,11 +56,13 @@ pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Ou
     let text = given.perplexity.as_deref().map(text_to_score).transpose()?;
     let path = match &source {
         ModelSource::Path(path) => path.clone(),
-        ModelSource::Hub(name) => {
-            ngari_courier::hub::fetch(&cache, name, None, ngari_model::check_description, &|now| {
-                meter.show(&now)
-            })?
-        }
+        ModelSource::Hub(name) => ngari_courier::hub::fetch(
+            &cache,
+            name,
+            None,
+            ngari_inference_service::check_description,
+            &|now| meter.show(&now),
+        )?,
         ModelSource::None => {
             return Err(Fault::new("there is no model to measure", "Name one with --model."));
         }

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 
 use hyper::Method;
-use ngari_channel::Fault;
-use ngari_messages::requests::{Event, StepStatus, Turn, TurnState};
-use ngari_report::printable;
+use ngari_agent_api::requests::{Event, StepStatus, Turn, TurnState};
+use ngari_error::Fault;
+use ngari_rendering::printable;
 use serde_json::json;
 
 use crate::arguments::Chat;

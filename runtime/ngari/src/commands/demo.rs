@@ -6,11 +6,12 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use ngari_agent_api::requests::{Added, Turn};
+use ngari_approvals::{Approval, ApprovalState};
 use ngari_audit::{Filter, Record};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::control::Condition;
-use ngari_messages::requests::{Added, Turn};
-use ngari_messages::{Approval, ApprovalState, StateFolder};
+use ngari_error::{Fault, OrFault};
+use ngari_service::StateFolder;
+use ngari_service::control::Condition;
 use serde::Serialize;
 
 use super::{approvals, audit, documents, node};

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::StateFolder;
+use ngari_error::{Fault, OrFault};
+use ngari_service::StateFolder;
 use serde_json::json;
 
 use crate::outcome::Outcome;

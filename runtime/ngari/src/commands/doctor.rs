@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use ngari_channel::Fault;
-use ngari_messages::ServiceName;
-use ngari_messages::control::Condition;
-use ngari_messages::status::Status;
-use ngari_messages::stores::{SERVICES_WITH_A_STORE, repair_advice};
-use ngari_panel::{Parts, Wiring};
-use ngari_report::{Block, Column, Document, Table};
+use ngari_error::Fault;
+use ngari_panel::Parts;
+use ngari_rendering::{Block, Column, Document, Table};
+use ngari_service::control::Condition;
+use ngari_service::setbacks::{SERVICES_WITH_A_STORE, repair_advice};
+use ngari_service::{PanelWiring, ServiceName};
+use ngari_supervisor_api::status::Status;
 use serde::Serialize;
 use serde_json::json;
 
@@ -41,7 +41,7 @@ struct Check {
     detail: String,
 }
 
-pub(super) async fn run(client: &Client, tpm: Option<PathBuf>, wiring: Wiring) -> Outcome {
+pub(super) async fn run(client: &Client, tpm: Option<PathBuf>, wiring: PanelWiring) -> Outcome {
     let node = client.status().await;
     let of_the_node = |check: fn(&Status) -> Finding| {
         node.as_ref().map_or((State::Absent, "not seen, as no node runs".into()), check)
@@ -154,7 +154,9 @@ fn in_use(parts: Parts) -> [(&'static str, Finding); 3] {
     })
 }
 
-fn attached(Wiring { button, led, display, .. }: &Wiring) -> [(&'static str, Finding); 3] {
+fn attached(
+    PanelWiring { button, led, display, .. }: &PanelWiring,
+) -> [(&'static str, Finding); 3] {
     let [button, led] = [button, led].map(|line| line.as_ref().map(|line| &line.chip));
     let paths = [("button", button), ("led", led), ("display", display.as_ref())];
     paths.map(|(name, path)| (name, path.map_or_else(not_wired, |path| device(path))))

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressIterator};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::kept::Listed;
-use ngari_messages::requests::{Added, AddedStatus, DOCUMENT_BYTES};
-use ngari_report::{counted, one_line};
+use ngari_agent_api::listings::Listed;
+use ngari_agent_api::requests::{Added, AddedStatus, DOCUMENT_BYTES};
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::{counted, one_line};
 use ngari_vault::is_clutter;
 use serde_json::json;
 use walkdir::WalkDir;

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use ngari_channel::{Fault, OrFault};
+use ngari_agent_api::listings::Memory;
+use ngari_agent_api::requests::{Added, Event, StepStatus, ToolOutcome};
+use ngari_error::{Fault, OrFault};
 use ngari_eval::{Business, Case, Effects, Judgement};
-use ngari_messages::control::Condition;
-use ngari_messages::kept::Memory;
-use ngari_messages::requests::{Added, Event, StepStatus, ToolOutcome};
-use ngari_messages::{ModelSource, StateFolder};
+use ngari_service::control::Condition;
+use ngari_service::{ModelSource, StateFolder};
 use serde::Serialize;
 use serde_json::json;
 

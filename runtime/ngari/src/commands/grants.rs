@@ -2,9 +2,9 @@
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::grants::{Grant, Issued, Protocol, Terms};
-use ngari_messages::pin::PinState;
+use ngari_agent_api::grants::{Grant, Issued, Protocol, Terms};
+use ngari_approval_api::pin::PinState;
+use ngari_error::{Fault, OrFault};
 use serde_json::json;
 
 use crate::arguments::{self, Grants, NewGrant};

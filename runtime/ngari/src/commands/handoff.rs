@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_channel::Fault;
-use ngari_messages::kept::{Received, Submitted};
-use ngari_messages::peers::Peer;
-use ngari_wire::handoff::{MAIL_BYTES, Rejection, Sealed};
+use ngari_agent_api::listings::{Received, Submitted};
+use ngari_approvals::peers::Peer;
+use ngari_error::Fault;
+use ngari_formats::handoff::{MAIL_BYTES, Rejection, Sealed};
 use serde_json::json;
 
 use super::approvals::set_off;
@@ -23,7 +23,7 @@ pub(super) async fn run(client: &Client, command: Handoff, style: Style) -> Resu
     match command {
         Handoff::Sign(signing) => {
             let peer = match &signing.to {
-                Some(to) if !ngari_wire::is_node_id(to) => Some(peer(client, to).await?),
+                Some(to) if !ngari_formats::is_node_id(to) => Some(peer(client, to).await?),
                 _ => None,
             };
             let sealed = sign(client, signing, peer).await?;
@@ -56,7 +56,7 @@ async fn peer(client: &Client, name: &str) -> Result<Peer, Fault> {
         client.owner()?.peers().await?.into_iter().filter(|it| !it.void).map(|it| it.peer);
     peers.find(|peer| peer.name == name || peer.node_id == name).ok_or_else(|| {
         Fault::new(
-            format!("there is no peer \"{:.60}\"", ngari_report::one_line(name)),
+            format!("there is no peer \"{:.60}\"", ngari_rendering::one_line(name)),
             "Give --to a name from `ngari peers list`. To sign, a node's id will do.",
         )
     })
@@ -102,7 +102,7 @@ fn verify(file: &Path, key: &Path, node: Option<&str>, at: Option<f64>) -> Resul
             let (prompt, node_id) = (handoff.signed_text.as_str(), &handoff.node_id);
             let text = format!(
                 "That key has signed this task for {}. Only that node knows if it has run.\n\n{}",
-                ngari_report::one_line(node_id),
+                ngari_rendering::one_line(node_id),
                 set_off(prompt)
             );
             Outcome::new(

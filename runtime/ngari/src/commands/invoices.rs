@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use ngari_agent_api::requests::ToolOutcome;
 use ngari_books::{Correction, Direction};
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::requests::ToolOutcome;
-use ngari_report::{File, counted};
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::{File, counted};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;

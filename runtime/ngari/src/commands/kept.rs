@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use ngari_channel::Fault;
-use ngari_messages::kept::{AccountCheck, Memory, Routine};
+use ngari_agent_api::listings::{AccountCheck, Memory, Routine};
+use ngari_error::Fault;
 use serde_json::json;
 
 use super::approvals::set_off;

@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use ngari_channel::{Fault, OrFault};
 use ngari_custody::RecoveryCode;
-use ngari_messages::custody::Identity;
+use ngari_custody_api::owner_commands::Identity;
+use ngari_error::{Fault, OrFault};
 use serde_json::json;
 
 use super::{settings, status};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use ngari_channel::{Fault, OrFault};
+use ngari_error::{Fault, OrFault};
 use serde_json::json;
 
 use crate::arguments::Arguments;

@@ -1,10 +1,10 @@
 //! `ngari mcp`: MCP on standard input and output, which therefore carries nothing else.
 
-use ngari_channel::{Fault, OrFault};
+use ngari_agent_api::grants::Granted;
+use ngari_agent_api::mcp_tools::Offer;
+use ngari_agent_api::requests::ToolOutcome;
+use ngari_error::{Fault, OrFault};
 use ngari_mcp::{Node, Server};
-use ngari_messages::grants::Granted;
-use ngari_messages::requests::ToolOutcome;
-use ngari_messages::tools::Offer;
 use rmcp::model::Extensions;
 
 use super::stdio::over_stdio;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 
 use clap::ValueEnum;
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::pin::PinState;
+use ngari_approval_api::pin::PinState;
+use ngari_error::{Fault, OrFault};
 use serde_json::{Value, json};
 
 use super::mcp::{TOKEN, token};

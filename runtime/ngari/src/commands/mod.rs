@@ -35,7 +35,7 @@ mod turn;
 mod update;
 mod vault;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 
 use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Mcp, Panel};
 use crate::client::Client;

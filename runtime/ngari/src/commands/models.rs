@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
 use ngari_catalog::Pin;
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::{ModelSource, StateFolder, is_name, is_repository};
-use ngari_model::explain;
-use ngari_report::{Block, Column, Document, Table};
+use ngari_error::{Fault, OrFault};
+use ngari_inference_service::explain;
+use ngari_rendering::{Block, Column, Document, Table};
+use ngari_service::{ModelSource, StateFolder, is_name, is_repository};
 use nix::sys::stat::{Mode, umask};
 use serde_json::json;
 
@@ -117,7 +117,7 @@ fn pull(shelf: &Shelf, repository: &str, import: &Import) -> Result<PathBuf, Fau
         &shelf.cache,
         repository,
         sha256.as_deref(),
-        ngari_model::check_description,
+        ngari_inference_service::check_description,
         &report,
     )?;
     pin(&folder, repository, import).map(|()| folder)

@@ -5,9 +5,9 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::control::Condition;
-use ngari_messages::{ModelSource, StateFolder};
+use ngari_error::{Fault, OrFault};
+use ngari_service::control::Condition;
+use ngari_service::{ModelSource, StateFolder};
 use ngari_supervisor::{Node, Options};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::filter::LevelFilter;

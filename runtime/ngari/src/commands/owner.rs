@@ -2,9 +2,10 @@
 
 use std::io::{self, IsTerminal};
 
-use ngari_channel::Fault;
-use ngari_messages::pin::{ChangeProof, PinState};
-use ngari_messages::{Approval, ApprovalState, owner};
+use ngari_approval_api::owner;
+use ngari_approval_api::pin::{ChangeProof, PinState};
+use ngari_approvals::{Approval, ApprovalState};
+use ngari_error::Fault;
 use serde_json::json;
 
 use super::settings::secret;

@@ -3,16 +3,17 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use ngari_channel::Fault;
-use ngari_messages::owner::{self, Face};
-use ngari_panel::{Node, Running, Screen, Trouble, Wiring, World};
+use ngari_approval_api::owner::{self, Face};
+use ngari_error::Fault;
+use ngari_panel::{Node, Screen, Trouble, World};
+use ngari_panel_drivers::Running;
+use ngari_service::PanelWiring;
 use tokio::sync::mpsc;
 
 use super::node;
 use crate::client::Client;
-use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
-use crate::pin;
+use crate::{input, pin};
 
 const BETWEEN_CALLS: Duration = Duration::from_millis(40);
 const SHORT: Duration = Duration::from_millis(100);
@@ -20,11 +21,11 @@ const LONG: Duration = Duration::from_millis(2500);
 const KEYS: &str =
     "Type p for a short press, which approves, or h to hold, which denies; then Enter.";
 
-pub(super) async fn alarm(trouble: Trouble, wiring: Wiring) -> Result<Outcome, Fault> {
+pub(super) async fn alarm(trouble: Trouble, wiring: PanelWiring) -> Result<Outcome, Fault> {
     let (stop, (running, _)) = (node::stop_signal()?, Running::start(wiring));
     running
         .panel()
-        .hear(World { node: Node::Fault(trouble), ..World::default() }, ngari_panel::now());
+        .hear(World { node: Node::Fault(trouble), ..World::default() }, ngari_panel_drivers::now());
     stop.await;
     Ok(Outcome::default())
 }
@@ -93,7 +94,7 @@ impl Simulator {
 
 pub(super) async fn simulate(client: &Client, style: Style) -> Result<Outcome, Fault> {
     let mut simulator =
-        Simulator { id: ngari_messages::new_id()?, node: client.owner()?, face: None, style };
+        Simulator { id: ngari_random::new_id()?, node: client.owner()?, face: None, style };
     node::unless_interrupted(simulator.run()).await.unwrap_or(Ok(()))?;
     Ok(simulator.face.map(|face| Outcome::new(face, "")).unwrap_or_default())
 }

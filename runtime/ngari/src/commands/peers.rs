@@ -1,10 +1,10 @@
 //! `ngari peers`.
 
+use ngari_approvals::peers::{Listed, Peer};
 use ngari_audit::Lineage;
-use ngari_channel::Fault;
-use ngari_messages::ServiceName;
-use ngari_messages::neighbours::{self, Neighbour};
-use ngari_messages::peers::{Listed, Peer};
+use ngari_discovery_api::neighbours::{self, Neighbour};
+use ngari_error::Fault;
+use ngari_service::ServiceName;
 use serde_json::json;
 
 use super::settings::secret;

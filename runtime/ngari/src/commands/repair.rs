@@ -1,8 +1,8 @@
 //! `ngari repair`.
 
-use ngari_channel::{Fault, OrFault};
 use ngari_custody::{Finding, Report};
-use ngari_messages::stores::{Cause, VOIDED};
+use ngari_error::{Fault, OrFault};
+use ngari_service::setbacks::{Cause, VOIDED};
 use serde_json::json;
 
 use crate::client::Client;

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::owner::Setting;
-use ngari_report::{Block, Column, Document, Table};
+use ngari_approval_api::owner::Setting;
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::{Block, Column, Document, Table};
 use serde_json::json;
 
 use crate::arguments::Config;

@@ -1,11 +1,11 @@
 //! `ngari status`.
 
-use ngari_messages::ServiceName;
-use ngari_messages::control::{Condition, Progress};
-use ngari_messages::custody::Identity;
-use ngari_messages::status::{ServiceStatus, Status};
-use ngari_report::{Block, Column, Document, Table};
+use ngari_custody_api::owner_commands::Identity;
+use ngari_rendering::{Block, Column, Document, Table};
 use ngari_sandbox::Layers;
+use ngari_service::ServiceName;
+use ngari_service::control::{Condition, Progress};
+use ngari_supervisor_api::status::{ServiceStatus, Status};
 use serde_json::json;
 
 use crate::client::Client;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt};
 use serde::Deserialize;
@@ -35,7 +35,7 @@ async fn pass_in(mut server: impl AsyncWrite + Unpin, output: &Mutex<Stdout>) ->
         let mut line = Vec::new();
         match (&mut input).take(LINE_BYTES + 1).read_until(b'\n', &mut line).await? as u64 {
             0 => return server.shutdown().await,
-            1..=LINE_BYTES if ngari_wire::is_too_deep(&line) => {
+            1..=LINE_BYTES if ngari_formats::is_too_deep(&line) => {
                 let id = serde_json::from_slice::<Numbered>(&line).ok();
                 let id =
                     id.and_then(|it| serde_json::from_str::<serde_json::Value>(it.id.get()).ok());

@@ -1,6 +1,6 @@
 //! `ngari tls`.
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use serde_json::json;
 
 use super::audit::shown_or_written;

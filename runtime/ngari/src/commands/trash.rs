@@ -1,10 +1,10 @@
 //! `ngari documents trash`, `restore` and `empty-trash`.
 
 use indicatif::HumanBytes;
-use ngari_channel::Fault;
-use ngari_messages::Approval;
-use ngari_messages::trash::{Cause, Deletion, Renamed, RestoreReport, RestoreRequest};
-use ngari_report::{counted, one_line};
+use ngari_agent_api::trash::{Cause, Deletion, Renamed, RestoreReport, RestoreRequest};
+use ngari_approvals::Approval;
+use ngari_error::Fault;
+use ngari_rendering::{counted, one_line};
 use serde_json::json;
 
 use super::approvals::describe;

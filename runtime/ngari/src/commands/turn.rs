@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_messages::requests::{StepStatus, ToolOutcome, Turn, TurnState};
+use ngari_agent_api::requests::{StepStatus, ToolOutcome, Turn, TurnState};
+use ngari_error::Fault;
 
 use crate::client::{Client, route};
 use crate::outcome::{Outcome, Style, remark};

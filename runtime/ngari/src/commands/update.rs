@@ -4,10 +4,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ngari_channel::{Descriptor, Fault, OrFault};
-use ngari_messages::control::{Condition, Progress, Unit};
-use ngari_messages::installs::{UpdateState, UpdateStatus};
-use ngari_messages::owner;
+use ngari_approval_api::owner;
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_service::control::{Condition, Progress, Unit};
+use ngari_update_api::installs::{UpdateState, UpdateStatus};
 use serde_json::json;
 
 use crate::arguments::Update;

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::network::random_id;
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Id, Key, Network, Secret, parse};
+use ngari_somewhere_api::network::random_id;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ngari_channel::{Fault, OrFault};
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Key, Secret};
 
 use crate::transport::{Link, Tls};

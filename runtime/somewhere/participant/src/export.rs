@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Seek, Write};
 
-use ngari_channel::{Fault, OrFault};
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::archive::{Line, Tally};
 use ngari_somewhere::mail::{Action, Continuity, Page};
 use ngari_somewhere::portable::Portable;

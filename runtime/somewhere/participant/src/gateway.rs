@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_courier::web::{for_one_host, retry_after, said};
+use ngari_error::Fault;
+use ngari_http_client::{for_one_host, retry_after, said};
 use ngari_somewhere::{Code, Flaw, Refusal, canonical, parse};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

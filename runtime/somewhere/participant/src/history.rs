@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value};
-use ngari_messages::network::random_id;
-use ngari_messages::orders::deed;
-use ngari_messages::somewhere::{Fate, Kind, Line};
 use ngari_somewhere::views::{Receipts, View};
 use ngari_somewhere::{Instruction, Receipt};
+use ngari_somewhere_api::network::random_id;
+use ngari_somewhere_api::orders::deed;
+use ngari_somewhere_api::{Fate, Kind, Line};
 use ngari_store::Table;
 
 use crate::gateway::Trouble;

@@ -1,12 +1,12 @@
 //! From the request to be admitted until the node is registered and can be written to.
 
+use ngari_approvals::Delivery;
 use ngari_audit::{Entry, Value};
-use ngari_channel::Fault;
-use ngari_courier::web::said;
-use ngari_messages::release::Delivery;
-use ngari_messages::somewhere::{Admitted, Fate, Joining, Membership, not_joined};
+use ngari_error::Fault;
+use ngari_http_client::said;
 use ngari_somewhere::admission::{Applicant, Challenge, Decision, Status};
 use ngari_somewhere::{Id, Identity, Instruction, Network, Objects, Secret, require};
+use ngari_somewhere_api::{Admitted, Fate, Joining, Membership, not_joined};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 

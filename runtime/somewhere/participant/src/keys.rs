@@ -1,9 +1,9 @@
 //! The participant's signing key, the one that is to follow it, and its encryption key.
 
-use ngari_channel::Fault;
-use ngari_messages::network::random_id;
+use ngari_error::Fault;
 use ngari_somewhere::sealed::BoxSecret;
 use ngari_somewhere::{Id, Key, Secret};
+use ngari_somewhere_api::network::random_id;
 use ngari_store::Table;
 
 use crate::Participant;

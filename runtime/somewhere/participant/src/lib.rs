@@ -19,16 +19,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_messages::somewhere::{Admitted, Line};
-use ngari_messages::{ServiceName, Setup, log, secrets};
-use ngari_somewhere::sealed::BoxSecret;
-use ngari_somewhere::{Id, Network, Secret};
-use ngari_store::{Store, Table};
-use tokio::sync::{Mutex, Notify, OnceCell};
-
 use gateway::Gateway;
 use mail::Listing;
+use ngari_custody_api::{log, secrets};
+use ngari_error::Fault;
+use ngari_service::{ServiceName, Setup};
+use ngari_somewhere::sealed::BoxSecret;
+use ngari_somewhere::{Id, Network, Secret};
+use ngari_somewhere_api::{Admitted, Line};
+use ngari_store::{Store, Table};
+use tokio::sync::{Mutex, Notify, OnceCell};
 
 const LINES: Table<Line> = Table::new("lines");
 /// The texts that the agent has yet to take.

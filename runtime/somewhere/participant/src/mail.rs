@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value};
-use ngari_channel::Fault;
-use ngari_messages::network::{now, random_id};
-use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_error::Fault;
 use ngari_somewhere::mail::{Accepted, Action, Keys, Message, Page, Posting, Record, message_id};
 use ngari_somewhere::sealed::{Context, OsRng};
 use ngari_somewhere::{Flaw, Id, Key, Signed, hash, require};
+use ngari_somewhere_api::network::{now, random_id};
+use ngari_somewhere_api::{Fate, Kind, Line};
 use ngari_store::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -164,7 +164,8 @@ impl Member<'_> {
         }
         let subject =
             line.text.as_ref().and_then(|it| it.lines().next()?.strip_prefix("Subject: "));
-        let is_a_handoff = from.is_some() && subject.is_some_and(ngari_wire::handoff::is_subject);
+        let is_a_handoff =
+            from.is_some() && subject.is_some_and(ngari_formats::handoff::is_subject);
         self.node.store.write(|batch| {
             if is_a_handoff {
                 batch.put(

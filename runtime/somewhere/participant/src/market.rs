@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use ngari_channel::Fault;
-use ngari_messages::market::{Chore, Compared, Held, Holdings, Tended};
-use ngari_messages::network::now;
+use ngari_error::Fault;
 use ngari_somewhere::market::{Grant, Operation, Slot, Status};
 use ngari_somewhere::programs::{Descriptor, MOST_IN_ALL};
 use ngari_somewhere::views::{Contracts, Listed, PAGE, Quotes};
 use ngari_somewhere::{Contract, Id, Identity, Object, Objects, SKEW, performance_id, slot_id};
+use ngari_somewhere_api::market::{Chore, Compared, Held, Holdings, Tended};
+use ngari_somewhere_api::network::now;
 use ngari_store::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

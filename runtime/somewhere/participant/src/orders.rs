@@ -1,9 +1,6 @@
 //! Signs what a person has approved, for each kind of order.
 
-use ngari_channel::Fault;
-use ngari_messages::network::now;
-use ngari_messages::orders::{Order, Upon, dated, rests_on};
-use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_error::Fault;
 use ngari_somewhere::authority::{Rotation, Scope, WORKER, Warrant};
 use ngari_somewhere::links::{Answer, Invitation, LINK_SECONDS, Link, Status};
 use ngari_somewhere::market::{Grant, Operation, Quote, Terms};
@@ -11,6 +8,9 @@ use ngari_somewhere::views::QuoteTaken;
 use ngari_somewhere::{
     Flaw, Id, Identity, Instruction, Key, Objects, Signed, exactly, hash, require, to_value,
 };
+use ngari_somewhere_api::network::now;
+use ngari_somewhere_api::orders::{Order, Upon, dated, rests_on};
+use ngari_somewhere_api::{Fate, Kind, Line};
 use serde::Serialize;
 
 use crate::gateway::Trouble;

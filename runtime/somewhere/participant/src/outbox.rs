@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Hash, Value};
-use ngari_channel::Fault;
-use ngari_messages::network::now;
-use ngari_messages::somewhere::{Fate, Kind, Line};
+use ngari_error::Fault;
 use ngari_somewhere::links::Answer;
 use ngari_somewhere::mail::Message;
 use ngari_somewhere::market::Quote;
 use ngari_somewhere::{Id, Signed, Transaction};
+use ngari_somewhere_api::network::now;
+use ngari_somewhere_api::{Fate, Kind, Line};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,10 @@
 //! What the person who approved is told. No I/O.
 
-use ngari_channel::Fault;
-use ngari_messages::orders::Order;
-use ngari_messages::release::Delivery;
-use ngari_messages::somewhere::{Fate, Line, credits};
+use ngari_approvals::Delivery;
+use ngari_error::Fault;
 use ngari_somewhere::{Instruction, canonical};
+use ngari_somewhere_api::orders::Order;
+use ngari_somewhere_api::{Fate, Line, credits};
 
 /// `done` is for a line that is.
 fn told(line: Line, done: String) -> Delivery {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use ngari_channel::Fault;
-use ngari_messages::network::{now, random_id};
-use ngari_messages::somewhere::Credits;
+use ngari_error::Fault;
 use ngari_somewhere::portable::Portable;
 use ngari_somewhere::{
     Balance, Certificate, Checkpoint, Evidence, Id, Identity, Objects, Reading, Snapshot,
     balance_id, require,
 };
+use ngari_somewhere_api::Credits;
+use ngari_somewhere_api::network::{now, random_id};
 use ngari_store::Table;
 
 use crate::Member;

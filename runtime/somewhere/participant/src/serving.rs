@@ -5,20 +5,22 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ngari_approval_api::actions::Action;
+use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::{Entry, Hash};
-use ngari_channel::{Answer, Descriptor, Fault};
-use ngari_messages::control::Condition;
-use ngari_messages::market::{Chore, Compared, Holdings, Tended};
-use ngari_messages::orders::{Order, Upon};
-use ngari_messages::release::Delivery;
-use ngari_messages::somewhere::{
-    Credits, Errand, Fate, Inbox, Kind, Line, Membership, account, errands, wallet,
-};
-use ngari_messages::{Action, Frozen, Link, Service};
+use ngari_channel::{Answer, Descriptor};
+use ngari_error::Fault;
+use ngari_service::control::Condition;
+use ngari_service::{Link, Service};
 use ngari_somewhere::mail::Continuity;
 use ngari_somewhere::portable::Portable;
 use ngari_somewhere::views::Listed;
 use ngari_somewhere::{Id, Instruction, Object, Objects, Transfer, balance_id};
+use ngari_somewhere_api::market::{Chore, Compared, Holdings, Tended};
+use ngari_somewhere_api::orders::{Order, Upon};
+use ngari_somewhere_api::{
+    Credits, Errand, Fate, Inbox, Kind, Line, Membership, account, errands, wallet,
+};
 
 use crate::mail::Listing;
 use crate::outbox::Released;

@@ -1,16 +1,16 @@
 //! Writes. Each is rehearsed on proved state, signed only once, and saved before it is sent.
 
 use ngari_audit::{Entry, Value};
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_ledger::rehearse;
-use ngari_messages::network::{now, random_id};
-use ngari_messages::orders::{Upon, deed};
-use ngari_messages::somewhere::{Fate, Kind, Line};
 use ngari_somewhere::market::Operation;
 use ngari_somewhere::{
     Code, Envelope, Expected, Id, Identity, Instruction, Nonce, Objects, Receipt, Refusal, SKEW,
     Transaction, balance_id, canonical,
 };
+use ngari_somewhere_api::network::{now, random_id};
+use ngari_somewhere_api::orders::{Upon, deed};
+use ngari_somewhere_api::{Fate, Kind, Line};
 
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, Unsettled, new_line};
@@ -35,7 +35,7 @@ pub(crate) fn object_of(instruction: &Instruction, envelope: &Envelope) -> Optio
 }
 
 pub(crate) fn refused(refusal: Refusal) -> Fault {
-    Fault::new(ngari_courier::web::said(refusal), "Nothing was signed.")
+    Fault::new(ngari_http_client::said(refusal), "Nothing was signed.")
 }
 
 impl Member<'_> {

@@ -1,6 +1,6 @@
 //! The one encoding that is hashed and signed, and a reader that takes nothing that it would change.
 
-use ngari_wire::{Form, Json};
+use ngari_formats::{Form, Json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

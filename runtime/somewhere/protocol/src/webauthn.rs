@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use ngari_wire::passkey::{self, Passkey};
+use ngari_formats::passkey::{self, Passkey};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

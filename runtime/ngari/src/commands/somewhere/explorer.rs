@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use ngari_channel::Fault;
-use ngari_messages::network::{self, Admission};
-use ngari_messages::orders::{deed, shown};
-use ngari_report::one_line;
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_somewhere::{Id, Identity, Proposal};
+use ngari_somewhere_api::network::{self, Admission};
+use ngari_somewhere_api::orders::{deed, shown};
 use serde::Serialize;
 use serde_json::json;
 

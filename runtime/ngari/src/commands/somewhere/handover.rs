@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::network::now;
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Committee, Id, Key, Signature, Vote};
+use ngari_somewhere_api::network::now;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

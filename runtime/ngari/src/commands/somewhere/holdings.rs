@@ -1,12 +1,12 @@
 //! `ngari somewhere market list`: the node's jobs, grants and offers, in words.
 
-use ngari_channel::Fault;
-use ngari_messages::market::{Held, Holdings, Offer, Tended, Work};
-use ngari_messages::network::now;
-use ngari_messages::somewhere::Asked;
-use ngari_report::one_line;
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_somewhere::market::{Grant, Operation};
 use ngari_somewhere::{Id, canonical};
+use ngari_somewhere_api::Asked;
+use ngari_somewhere_api::market::{Held, Holdings, Offer, Tended, Work};
+use ngari_somewhere_api::network::now;
 use serde_json::json;
 
 use super::{ask, moment};

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_messages::orders::{Order, shown};
-use ngari_messages::somewhere::{Asked, Fate, Line};
+use ngari_error::Fault;
 use ngari_somewhere::mail::Continuity;
 use ngari_somewhere::profiles::{Handle, Profile, check_handle, handle_id};
 use ngari_somewhere::{Identity, Instruction, exactly};
+use ngari_somewhere_api::orders::{Order, shown};
+use ngari_somewhere_api::{Asked, Fate, Line};
 use serde_json::json;
 
 use super::portable::{self, Form};

@@ -1,12 +1,12 @@
 //! `ngari somewhere market`.
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::market::{Compared, Holdings, Offer, Work};
-use ngari_messages::network::now;
-use ngari_messages::orders::Order;
-use ngari_messages::somewhere::Asked;
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::market::{Bid, Budget, Grant, Operation, Task, Terms};
 use ngari_somewhere::{Contract, Id, Instruction, canonical};
+use ngari_somewhere_api::Asked;
+use ngari_somewhere_api::market::{Compared, Holdings, Offer, Work};
+use ngari_somewhere_api::network::now;
+use ngari_somewhere_api::orders::Order;
 use serde_json::json;
 
 use super::{ask, holdings, own, propose, proved, text_of, value, write};

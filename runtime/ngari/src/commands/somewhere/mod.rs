@@ -14,12 +14,12 @@ mod simulation;
 
 use std::path::Path;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::orders::Order;
-use ngari_messages::owner::Setting;
-use ngari_messages::somewhere::{Asked, Membership, not_joined};
-use ngari_messages::{Approval, ApprovalState};
+use ngari_approval_api::owner::Setting;
+use ngari_approvals::{Approval, ApprovalState};
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Flaw, Id, Instruction, Object, Stored, parse};
+use ngari_somewhere_api::orders::Order;
+use ngari_somewhere_api::{Asked, Membership, not_joined};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 

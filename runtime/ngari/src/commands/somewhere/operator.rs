@@ -1,10 +1,10 @@
 //! The commands of whoever runs a network.
 
-use ngari_channel::Fault;
-use ngari_messages::network::{Admission, random_id};
-use ngari_report::one_line;
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_somewhere::admission::Status;
 use ngari_somewhere::{Key, Network};
+use ngari_somewhere_api::network::{Admission, random_id};
 use serde_json::json;
 
 use super::{explorer, handover, running};
@@ -34,7 +34,7 @@ pub(super) async fn run(client: &Client, command: Operate, style: Style) -> Resu
             decide(client, public_key, Status::Rejected, note).await
         }
         Operate::Invite { name } => {
-            let url = client.operator()?.invite(ngari_messages::checked_name(&name)?).await?;
+            let url = client.operator()?.invite(ngari_approvals::checked_name(&name)?).await?;
             let text = format!("Give this to that person alone. It works once, for a week:\n{url}");
             Ok(Outcome::new(json!({ "url": url }), text))
         }

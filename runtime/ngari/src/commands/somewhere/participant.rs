@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_messages::somewhere::{Admitted, Asked, Fate, Joining, Kind, Line, Membership, credits};
-use ngari_report::one_line;
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_somewhere::Id;
+use ngari_somewhere_api::{Admitted, Asked, Fate, Joining, Kind, Line, Membership, credits};
 use serde_json::{Value, json};
 
 use super::{approve_at_once, ask, waiting};

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use hyper::Method;
 use hyper::body::Bytes;
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::somewhere::Asked;
-use ngari_report::counted;
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::counted;
 use ngari_somewhere::archive::{Contents, LINE_BYTES, Verifier};
 use ngari_somewhere::portable::{Pins, Portable};
 use ngari_somewhere::{Flaw, canonical, parse, require};
+use ngari_somewhere_api::Asked;
 use serde::de::IgnoredAny;
 
 use super::{ask, own};

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use ngari_channel::Fault;
-use ngari_messages::orders::shown;
-use ngari_messages::somewhere::{Asked, credits};
-use ngari_report::one_line;
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_somewhere::programs::{Call, Descriptor, Plan, Resource, Update};
 use ngari_somewhere::views::Listed;
 use ngari_somewhere::{Id, Instruction, canonical, exactly, parse};
+use ngari_somewhere_api::orders::shown;
+use ngari_somewhere_api::{Asked, credits};
 use serde_json::{Value, json};
 
 use super::{ask, flawed, object, proved, simulation, text_of, value, write};

@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::absolute;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::network::Part;
-use ngari_messages::{StateFolder, is_safe_url};
+use ngari_error::{Fault, OrFault};
+use ngari_formats::is_safe_url;
 use ngari_network::{Folder, Peer};
+use ngari_service::StateFolder;
 use ngari_somewhere::{Id, Key};
+use ngari_supervisor_api::launch::NetworkProcess;
 use serde::Serialize;
 use tokio::task::JoinSet;
 use url::Url;
@@ -20,7 +21,7 @@ use crate::files;
 use crate::outcome::{Outcome, Style, remark, table};
 
 struct Ready {
-    part: Part,
+    part: NetworkProcess,
     folder: Folder,
     listener: TcpListener,
 }
@@ -87,7 +88,8 @@ fn prepare_gateway(state: &StateFolder, public: Public) -> Result<(Ready, File),
             "Give --origin as https://HOST, with any port and no path.",
         )
     })?;
-    let part = Part::Gateway { origin: origin.origin().ascii_serialization(), certificate };
+    let part =
+        NetworkProcess::Gateway { origin: origin.origin().ascii_serialization(), certificate };
     Ok((Ready { part, folder, listener }, lock))
 }
 
@@ -113,7 +115,7 @@ pub(super) async fn validator(
     let unlisted =
         || Fault::new("peers.json gives this validator no address", "Give one with --listen.");
     let listener = bind(address.ok_or_else(unlisted)?)?;
-    attend(state, vec![Ready { part: Part::Validator, folder, listener }], style).await
+    attend(state, vec![Ready { part: NetworkProcess::Validator, folder, listener }], style).await
 }
 
 /// The first four validators, and each further one that the folder has a key for.
@@ -131,7 +133,7 @@ pub(super) async fn testnet(
             let listener = bind(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)))?;
             let address = Some(listener.local_addr().cannot("listen")?.to_string());
             peers.push(Peer { key: folder.key()?, address });
-            all.push(Ready { part: Part::Validator, folder, listener });
+            all.push(Ready { part: NetworkProcess::Validator, folder, listener });
         }
     }
     let network = match all.iter().find(|it| it.folder.has_network()) {
@@ -155,7 +157,7 @@ async fn attend(state: &StateFolder, all: Vec<Ready>, style: Style) -> Result<Ou
         let (public_key, address) =
             (folder.secret()?.key(), listener.local_addr().cannot("listen")?);
         started.genesis_fingerprint = Some(folder.network()?.id);
-        if let Part::Gateway { origin, .. } = &part {
+        if let NetworkProcess::Gateway { origin, .. } = &part {
             started.origin = Some(origin.clone());
         }
         let (speaker, index) = (name.clone(), started.processes.len());

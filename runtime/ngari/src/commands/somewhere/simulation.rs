@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_ledger::rehearse;
-use ngari_messages::network::now;
 use ngari_somewhere::bounds::{VALUE_BYTES, require_bounded};
 use ngari_somewhere::programs::{Descriptor, Plan, Resource};
 use ngari_somewhere::{
     Balance, Contract, Flaw, Id, Identity, Instruction, Key, LARGEST, Network, Object, Objects,
     Occasion, Refusal, balance_id, hash,
 };
+use ngari_somewhere_api::network::now;
 use serde_json::{Value, json};
 
 use super::program::{PLAN_SECONDS, call_of};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ngari_channel::{Fault, OrFault};
+use ngari_agent_api::vault::Operation;
 use ngari_collaborator::{Found, Profiles, Remote};
-use ngari_messages::vault::Operation;
-use ngari_report::one_line;
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
 use serde_json::{Value, json};
 

@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal};
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::vault::{Credential, Operation};
-use ngari_report::one_line;
+use ngari_agent_api::vault::{Credential, Operation};
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::one_line;
 use serde_json::{Value, json};
 
 use super::{items, perform, succeeded, text};

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use ngari_channel::{Fault, OrFault};
+use ngari_agent_api::vault::{Credential, Operation, Reply, owner_bearer};
 use ngari_collaborator::Remote;
 use ngari_contract::{Gateway, Server};
-use ngari_messages::StateFolder;
-use ngari_messages::vault::{Credential, Operation, Reply, owner_bearer};
+use ngari_error::{Fault, OrFault};
+use ngari_service::StateFolder;
 use rmcp::model::Extensions;
 use serde_json::{Value, json};
 

@@ -4,8 +4,8 @@ mod borrowing;
 mod lending;
 mod mcp;
 
-use ngari_channel::{Fault, OrFault};
-use ngari_messages::vault::{Credential, Operation, Reply};
+use ngari_agent_api::vault::{Credential, Operation, Reply};
+use ngari_error::{Fault, OrFault};
 use serde_json::Value;
 
 use crate::arguments::Vault;

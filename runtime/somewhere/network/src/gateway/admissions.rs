@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
-use ngari_channel::Fault;
-use ngari_messages::network::{Admission, now, random_id};
+use ngari_error::Fault;
 use ngari_somewhere::admission::{Applicant, Application, Challenge, Status};
 use ngari_somewhere::{Code, Id, Key, Refusal, require};
+use ngari_somewhere_api::network::{Admission, now, random_id};
 use ngari_store::{Store, Table};
 use ring::hmac;
 use tokio::sync::watch;

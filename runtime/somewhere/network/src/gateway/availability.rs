@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::routing::get;
-use ngari_channel::Fault;
-use ngari_messages::network::now;
+use ngari_error::Fault;
 use ngari_somewhere::{
     CHECKPOINT, CONSENSUS, Id, LEDGER, MEMBERSHIP, admission, archive, authority, links, mail,
     market, portable, profiles, programs, rules, webauthn,
 };
+use ngari_somewhere_api::network::now;
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::json;

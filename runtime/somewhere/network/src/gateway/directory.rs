@@ -6,11 +6,11 @@ use std::sync::Mutex;
 
 use axum::extract::{Path, State};
 use axum::routing::get;
-use ngari_channel::Fault;
-use ngari_messages::network::now;
+use ngari_error::Fault;
 use ngari_somewhere::market::Quote;
 use ngari_somewhere::views::{Contracts, PAGE, Published, QuoteTaken, Quotes, Suppliers, page};
 use ngari_somewhere::{Code, Contract, Id, Refusal, Signed, hash, require};
+use ngari_somewhere_api::network::now;
 use ngari_store::{Store, Table};
 use serde::Deserialize;
 

@@ -4,12 +4,12 @@
 
 use axum::extract::State;
 use axum::routing::post;
-use ngari_messages::network::{now, random_id};
 use ngari_somewhere::authority::{Claim, Need};
 use ngari_somewhere::links::{
     self, Action, Consent, INVITATION_SECONDS, Invitation, Link, PATH, Receipt, Status, Wish,
 };
 use ngari_somewhere::{Code, Envelope, Id, Nonce, Refusal, SKEW, Seal, Signed, hash, require};
+use ngari_somewhere_api::network::{now, random_id};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use ngari_channel::Fault;
-use ngari_messages::network::now;
+use ngari_error::Fault;
 use ngari_somewhere::mail::{Accepted, Action, Item, Keys, Letter, PAGE, Page, Record};
 use ngari_somewhere::{
     Code, Id, Identity, Key, Network, Objects, Refusal, Snapshot, canonical, require, sealed,
     to_value,
 };
+use ngari_somewhere_api::network::now;
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -19,19 +19,20 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ngari_channel::{Answer, Fault, OrFault};
-use ngari_listening::Front;
-use ngari_messages::certificates::{self, Certified};
-use ngari_messages::network;
+use admissions::Admissions;
+use mailbox::Mailbox;
+use ngari_channel::Answer;
+use ngari_error::{Fault, OrFault};
+use ngari_http_server::Front;
+use ngari_service::certificates::{self, Certified};
 use ngari_somewhere::{Code, Refusal, Secret};
+use ngari_somewhere_api::network;
 use ngari_store::Store;
 use tokio::sync::Semaphore;
+use validators::Validators;
 
 use crate::Folder;
 use crate::peers::Peers;
-use admissions::Admissions;
-use mailbox::Mailbox;
-use validators::Validators;
 
 const MOST_STREAMS: usize = 64;
 

@@ -1,12 +1,13 @@
 //! What the operator's commands ask of the gateway.
 
-use ngari_channel::{Answer, Fault};
-use ngari_messages::network::{self, Admission, now, random_id};
+use ngari_channel::Answer;
+use ngari_error::Fault;
 use ngari_somewhere::admission::Status;
 use ngari_somewhere::{
     Committee, Flaw, Handover, Id, Identity, Instruction, Key, Object, Objects, Proposal, Reading,
     Receipt, Refusal, Snapshot, committee_id,
 };
+use ngari_somewhere_api::network::{self, Admission, now, random_id};
 
 use super::{Gateway, unwritten};
 use crate::requests::{Hint, Query};

@@ -2,12 +2,12 @@
 
 use axum::extract::State;
 use axum::routing::post;
-use ngari_channel::Fault;
-use ngari_messages::network::{now, random_id};
+use ngari_error::Fault;
 use ngari_somewhere::webauthn::Credential;
 use ngari_somewhere::{
     Code, Id, Identity, Instruction, Key, Refusal, Seal, Transaction, hash, require,
 };
+use ngari_somewhere_api::network::{now, random_id};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -11,13 +11,13 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use http_body_util::channel::Channel;
 use ngari_ledger::Checked;
-use ngari_messages::network::{Admission, now};
 use ngari_somewhere::admission::{self, Application, Connection, Decision, Status};
 use ngari_somewhere::mail::{Authorization, Posting, Record};
 use ngari_somewhere::{
     Code, Envelope, Objects, Reading, ReceiptWanted, Refusal, Signed, Transaction, WRITE_BYTES,
     canonical, require,
 };
+use ngari_somewhere_api::network::{Admission, now};
 use serde_json::json;
 
 use super::http::{Answer, Exact, Refused, Shared, ok};

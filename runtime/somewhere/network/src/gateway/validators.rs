@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use ngari_messages::network::now;
 use ngari_somewhere::authority::Claim;
 use ngari_somewhere::views::{Receipts, View};
 use ngari_somewhere::{
     Code, Envelope, Evidence, Id, Network, Object, QUORUM, Receipt, Refusal, Signed, Snapshot,
     Stored, Vote,
 };
+use ngari_somewhere_api::network::now;
 use serde::de::DeserializeOwned;
 
 use crate::peers::Peers;

@@ -37,7 +37,7 @@ fn key_in(shown: &CertificateDer) -> Option<Key> {
 
 impl Tls {
     pub fn new(secret: &Secret) -> io::Result<Self> {
-        let provider = Arc::new(ngari_listening::cryptography());
+        let provider = Arc::new(ngari_http_server::cryptography());
         let private = secret.signing_key().to_pkcs8_der().map_err(io::Error::other)?;
         let public =
             secret.signing_key().verifying_key().to_public_key_der().map_err(io::Error::other)?;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_ledger::{Entry, Ledger, Step, Tip};
 use ngari_somewhere::{Certificate, Id, Instruction, Key, Receipt};
 use ngari_store::{Store, Table};

@@ -9,10 +9,10 @@ use malachite_consensus::{
     Error, Input, LocallyProposedValue, Params, State, ValuePayload, process,
 };
 use malachite_types::{CommitCertificate, Signature, TimeoutKind};
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_ledger::{Checked, Ledger, Step};
-use ngari_messages::network::now;
 use ngari_somewhere::{Certificate, Code, Id, Key, Refusal, SKEW, Vote};
+use ngari_somewhere_api::network::now;
 
 use super::chain::Chain;
 use super::context::{Block, Height, Member, Members, Offer, Somewhere, number};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_somewhere::views::{Receipts, SCANNED, View, page};
 use ngari_somewhere::{Envelope, Id, Instruction, Objects, Proposal};
 use ngari_store::{Batch, Error, Table};

@@ -10,7 +10,7 @@ use malachite_types::{
     CertificateError, CommitCertificate, LinearTimeouts, NilOrVal, Round, RoundCertificateType,
     SignedMessage, SignedVote, Timeout, TimeoutKind, VoteType,
 };
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_somewhere::{QUORUM, Secret};
 
 use super::chain::Chain;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use ngari_channel::{Fault, OrFault};
+use ngari_error::{Fault, OrFault};
 
 use super::context::Height;
 use super::messages::Entry;

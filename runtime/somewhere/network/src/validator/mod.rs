@@ -13,7 +13,8 @@ use std::os::fd::OwnedFd;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use ngari_channel::{Fault, OrFault};
+use engine::Engine;
+use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Certificate, Key, Network, Refusal};
 use serde::Serialize;
 use tokio::net::TcpListener;
@@ -25,7 +26,6 @@ use crate::Folder;
 use crate::peers::Peers;
 use crate::requests::{Query, Request};
 use crate::transport::{Answerer, Link, serve_forever};
-use engine::Engine;
 pub(crate) use messages::Gossip;
 pub(crate) use queries::TO_COMMIT;
 

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use ngari_channel::Fault;
+use ngari_error::Fault;
 use ngari_ledger::{Checked, Tip};
-use ngari_messages::network::now;
 use ngari_somewhere::authority::{Need, Scope};
 use ngari_somewhere::views::{PAGE, Receipts, View};
 use ngari_somewhere::{
     CHECKPOINT, Certificate, Checkpoint, Code, Envelope, Evidence, Objects, Reading, Receipt,
     ReceiptWanted, Refusal, Signed, Transaction, Vote, hash, to_value,
 };
+use ngari_somewhere_api::network::now;
 use tokio::time::timeout;
 
 use super::Validator;

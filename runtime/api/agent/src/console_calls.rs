@@ -1,0 +1,103 @@
+//! `intake` to `agent`: what a browser asks for. A login is not the owner, so each call says whose it is.
+
+use jiff::Timestamp;
+use ngari_approval_api::console_requests::Login;
+use ngari_approvals::Approval;
+use ngari_book_types::{Correction, Selection};
+use ngari_channel::{Descriptor, MIB};
+use ngari_error::Fault;
+use ngari_rendering::Block;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::grants::{Issued, Terms};
+use crate::requests::{Step, ToolOutcome};
+
+ngari_channel::protocol! {
+    peer "the agent", limit 128 * MIB;
+    /// Each `Event` is written to the socket `events` as a line of JSON.
+    fn converse(visitor: Visitor, said: Said, events: Descriptor) -> Exchange, within 3600;
+    /// The latest first.
+    fn conversations() -> Vec<Topic>, within 60;
+    /// With its approvals as they stand now.
+    fn conversation(id: String) -> Vec<Exchange>, within 60;
+    fn forget_conversation(id: String) -> (), within 3600;
+    fn tool(visitor: Visitor, name: String, arguments: String) -> ToolOutcome, within 3600;
+    /// An `Overview`.
+    fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
+    fn source(source: Source) -> Opened, within 600;
+    /// Of a PDF, as a JPEG.
+    fn page(path: String, number: u32) -> Descriptor, within 600;
+    /// Its token counts once it is approved.
+    fn add_grant(login: Login, terms: Terms) -> Issued, within 60;
+    fn add_routine(login: Login, text: String) -> Approval, within 3600;
+    fn endorse(login: Login, memory: String) -> Approval, within 60;
+    /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
+    fn empty_trash(login: Login, id: Option<String>) -> Approval, within 600;
+    fn is_claimed() -> bool, within 30;
+    fn is_the_password(text: String) -> bool, within 60;
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Visitor {
+    pub login: Login,
+    /// Else its turns start tainted.
+    pub is_backed: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Said {
+    /// Nothing starts one.
+    pub conversation: Option<String>,
+    pub text: String,
+    /// It is the text of a deep link.
+    #[serde(default)]
+    pub from_link: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Topic {
+    pub id: String,
+    pub title: String,
+    pub last_used: Timestamp,
+}
+
+/// A turn, as the console shows it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exchange {
+    pub turn: String,
+    pub conversation: String,
+    pub at: Timestamp,
+    pub asked: String,
+    pub blocks: Vec<Block>,
+    pub sources: Vec<Source>,
+    pub steps: Vec<Step>,
+    /// What was not done, in the runtime's words.
+    pub closing: Option<String>,
+    /// Why it was not even planned.
+    pub error: Option<Fault>,
+    /// Where the text came from that has tainted the conversation. Empty while it is clean.
+    pub tainted_by: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub path: String,
+    pub place: Option<String>,
+}
+
+/// A file at one place.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Opened {
+    /// A `Glimpse`.
+    pub glimpse: Box<RawValue>,
+    /// What was read there.
+    pub passages: Vec<String>,
+    /// The invoice there, as it is counted.
+    pub invoice: Option<Correction>,
+    /// How many the whole file has.
+    pub invoices: usize,
+    /// The owner's, anywhere in the file.
+    pub corrections: Vec<Correction>,
+    pub by_an_agent: bool,
+}

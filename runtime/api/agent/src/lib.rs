@@ -1,0 +1,11 @@
+//! What may be asked of the agent.
+
+pub mod approved_actions;
+pub mod console_calls;
+pub mod grants;
+pub mod listings;
+pub mod mcp_tools;
+pub mod requests;
+pub mod tasks;
+pub mod trash;
+pub mod vault;

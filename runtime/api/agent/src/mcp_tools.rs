@@ -1,0 +1,44 @@
+//! `intake` to `agent`: an MCP client's calls. Each carries its token, which only `agent` can judge.
+//!
+//! It is a channel of its own, so that a client cannot crowd out the owner's requests.
+
+use ngari_channel::MIB;
+use serde::{Deserialize, Serialize};
+
+use crate::grants::Granted;
+use crate::requests::ToolOutcome;
+
+ngari_channel::protocol! {
+    peer "the agent", limit 32 * MIB;
+    /// With `to_call`, also whether its rate leaves room for a call.
+    fn admit(token: String, to_call: bool) -> Granted<()>, within 30;
+    fn tools(token: String) -> Granted<Vec<Offer>>, within 30;
+    /// `arguments` is JSON.
+    fn call(token: String, name: String, arguments: String) -> Granted<ToolOutcome>, within 900;
+}
+
+/// A tool as a client is told of it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Offer {
+    pub name: String,
+    pub about: String,
+    pub effect: Effect,
+    /// All are texts.
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effect {
+    Reads,
+    Writes,
+    Sends,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub about: String,
+    pub required: bool,
+    /// Empty if any text will do.
+    pub choices: Vec<String>,
+}

@@ -1,0 +1,247 @@
+//! `intake` to `agent`: what the owner's commands ask for.
+
+use ngari_approvals::{Approval, ApprovalState};
+use ngari_book_types::Correction;
+use ngari_channel::{Descriptor, MIB};
+use ngari_error::Fault;
+use ngari_rendering::printable;
+use ngari_somewhere_api::market::Offer;
+use serde::{Deserialize, Serialize};
+
+use crate::grants::{Grant, Issued, Terms};
+use crate::listings::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
+use crate::trash::{Deletion, RestoreReport, RestoreRequest};
+
+/// The largest document that the node takes.
+pub const DOCUMENT_BYTES: u64 = 64 << 20;
+
+ngari_channel::protocol! {
+    peer "the agent", limit 128 * MIB;
+    /// `is_proven` is false for a command that lacks the node's PIN.
+    fn ask(text: String, is_proven: bool) -> Turn, within 3600;
+    fn open(link: String) -> Turn, within 3600;
+    /// An earlier turn, with its approvals as they stand now.
+    fn turn(id: String) -> Turn, within 60;
+    /// `arguments` is JSON.
+    fn tool(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
+    /// Without the result, which can be megabytes long.
+    fn tool_in_words(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
+    fn add_document(upload: Upload, content: Descriptor) -> Added, within 3600;
+    /// With no conversation it starts one, and `last` is the latest. Each `Event` is written to the
+    /// socket `events` as a line of JSON.
+    fn chat(conversation: Option<String>, text: String, is_proven: bool, events: Descriptor) -> Turn, within 3600;
+    fn documents() -> Vec<Listed>, within 3600;
+    /// A file, or all under a folder. It answers with their paths.
+    fn remove_documents(path: String) -> Vec<String>, within 600;
+    /// The latest first.
+    fn trash() -> Vec<Deletion>, within 600;
+    fn restore_document(request: RestoreRequest) -> RestoreReport, within 3600;
+    /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
+    fn empty_trash(id: Option<String>) -> Approval, within 600;
+    /// With `undo`, the one at that place is taken back.
+    fn correct(path: String, correction: Correction, undo: bool) -> (), within 600;
+    fn memories() -> Vec<Memory>, within 60;
+    fn endorse(id: String) -> Memory, within 60;
+    fn forget(id: String) -> Memory, within 60;
+    fn routines() -> Vec<Routine>, within 60;
+    /// Such as "every Monday at 8, mail me last week's invoices".
+    fn add_routine(text: String) -> Routine, within 3600;
+    fn remove_routine(id: String) -> Routine, within 60;
+    /// Now, beside its schedule.
+    fn run_routine(id: String) -> Turn, within 3600;
+    fn check_accounts() -> Vec<AccountCheck>, within 3600;
+    /// A mail as a file.
+    fn submit_handoff(mail: Descriptor) -> Submitted, within 3600;
+    /// The latest first.
+    fn handoffs() -> Vec<Received>, within 60;
+    /// What a grant with these terms would reach, in sentences.
+    fn preview_grant(terms: Terms) -> Vec<String>, within 60;
+    fn add_grant(terms: Terms) -> Issued, within 60;
+    fn grants() -> Vec<Grant>, within 60;
+    /// By its name or its id.
+    fn revoke_grant(name: String) -> Grant, within 60;
+    /// It takes the place of any earlier one for its contract.
+    fn offer(offer: Offer) -> (), within 60;
+    fn offers() -> Vec<Offer>, within 60;
+    fn withdraw_offer(contract: ngari_somewhere_api::Id) -> (), within 60;
+    fn set_password(password: String) -> (), within 60;
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The plan so far, as the model writes it.
+    Planning(String),
+    Step(Step),
+    Done(Turn),
+    Failed(Fault),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Turn {
+    pub id: String,
+    /// Of a chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<String>,
+    pub state: TurnState,
+    pub reply: String,
+    pub tainted: bool,
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+impl Turn {
+    /// Takes over how its steps stand from `now`, a later report of them. The results that its own
+    /// reply shows stay.
+    pub fn catch_up_with(&mut self, now: Self) {
+        for (before, after) in self.steps.iter().zip(&now.steps) {
+            let (before, after) = (printable(&before.summary), printable(&after.summary));
+            // The steps stand at the end, after results that may quote anything.
+            match self.reply.rfind(&before) {
+                Some(start) => self.reply.replace_range(start..start + before.len(), &after),
+                None => {
+                    self.reply.clone_from(&now.reply);
+                    break;
+                }
+            }
+        }
+        self.state = now.state;
+        self.steps = now.steps;
+        self.error = now.error;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnState {
+    Completed,
+    PendingApproval,
+    Failed,
+    Refused,
+}
+
+impl TurnState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::PendingApproval => "pending_approval",
+            Self::Failed => "failed",
+            Self::Refused => "refused",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub tool: String,
+    pub status: StepStatus,
+    pub approval_id: Option<String>,
+    /// It tells one that is being carried out from one that waits, which `status` does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval_state: Option<ApprovalState>,
+    /// It is a mail for the Maildir, so even once it is done, nobody has received it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stays_local: bool,
+    /// What happened, in the runtime's words.
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+impl Step {
+    /// One that has no approval and no error.
+    pub fn new(tool: &str, status: StepStatus, summary: String) -> Self {
+        Self {
+            tool: tool.into(),
+            status,
+            approval_id: None,
+            approval_state: None,
+            stays_local: false,
+            summary,
+            error: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepStatus {
+    Ok,
+    PendingApproval,
+    Failed,
+    Refused,
+    /// Not tried, because a step before it did not succeed.
+    Skipped,
+    Denied,
+    Expired,
+    Unknown,
+}
+
+impl StepStatus {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::PendingApproval => "pending_approval",
+            Self::Failed => "failed",
+            Self::Refused => "refused",
+            Self::Skipped => "skipped",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ToolOutcome {
+    pub status: StepStatus,
+    /// The outcome, written for a person.
+    pub text: String,
+    /// Its shape is the tool's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Box<serde_json::value::RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Upload {
+    /// Relative to the vault's root.
+    pub path: String,
+    /// Whether it takes the place of a different file of that name.
+    pub replace: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Added {
+    /// In the vault, or as it was offered if the file was not stored.
+    pub path: String,
+    pub status: AddedStatus,
+    pub reason: Option<String>,
+    pub invoices: usize,
+    #[serde(default)]
+    pub passages: usize,
+    /// The parts of a readable file that no total will include, each with its cause.
+    pub left_out: Vec<String>,
+    /// The different file that has the name under which this one was offered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beside: Option<String>,
+}
+
+impl Added {
+    pub fn unreadable(path: String, reason: String) -> Self {
+        let (status, reason) = (AddedStatus::Unreadable, Some(reason));
+        Self { path, status, reason, invoices: 0, passages: 0, left_out: Vec::new(), beside: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AddedStatus {
+    Read,
+    Duplicate,
+    Unreadable,
+}

@@ -1,0 +1,55 @@
+//! The vault's trash, as its owner sees it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// One deletion, with what the trash still holds of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Deletion {
+    pub id: String,
+    /// The path that the file or folder had.
+    pub path: String,
+    pub is_folder: bool,
+    pub cause: Cause,
+    pub deleted_at: Timestamp,
+    /// As the audit log names them. Nothing, if the deletion has no record that can be read.
+    pub deleted_by: Option<String>,
+    pub files: usize,
+    /// Of those files and of their earlier versions, if they are PDFs.
+    pub bytes: u64,
+}
+
+/// How something came into the trash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Deleted,
+    /// Other content took its place.
+    Replaced,
+}
+
+/// What to bring back.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RestoreRequest {
+    /// A file or a folder, by the path that it had.
+    pub path: String,
+    /// The deletion to take it from. Without one, the latest.
+    pub id: Option<String>,
+}
+
+/// What came back.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RestoreReport {
+    /// The files' paths in the vault.
+    pub restored: Vec<String>,
+    /// What came back under another name, because its own was taken.
+    pub renamed: Vec<Renamed>,
+    /// How many deletions still hold something at or under that path.
+    pub still_in_trash: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Renamed {
+    pub from: String,
+    pub to: String,
+}

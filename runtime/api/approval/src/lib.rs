@@ -1,0 +1,8 @@
+//! What may be asked of the approval service.
+
+pub mod actions;
+pub mod console_requests;
+pub mod owner;
+pub mod pin;
+pub mod proposals;
+pub mod vault_rules;

@@ -1,0 +1,62 @@
+//! How a command shows the PIN, and what the node answers when it does not.
+
+use ngari_error::Fault;
+use serde::{Deserialize, Serialize};
+
+/// The environment variable from which a command takes the PIN.
+pub const VARIABLE: &str = "NGARI_PIN";
+/// The header that carries the PIN to `intake`, on the command line's socket.
+pub const HEADER: &str = "x-ngari-pin";
+
+/// The log's event for a PIN that was set.
+pub const SET_EVENT: &str = "pin_set";
+/// The log's event for a PIN that the node had, in a log that lacks the record of its setting.
+pub const LOST_EVENT: &str = "pin_lost";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PinState {
+    /// The node has never had one, so the command line needs none.
+    NotSet,
+    Set,
+    /// There were too many wrong tries.
+    Locked,
+    /// The node has had one, and a restore or a repair has removed it.
+    Lost,
+}
+
+/// What the log of a stopped node says, for the check of a PIN against its store.
+#[derive(Clone, Copy)]
+pub struct PinHistory {
+    pub has_had_pin: bool,
+    /// The last restore.
+    pub epoch: Option<ngari_audit::Hash>,
+}
+
+/// What entitles a command to set the PIN.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeProof {
+    /// The present PIN. A node that has never had one needs none.
+    Pin(Option<String>),
+    RecoveryCode(String),
+    /// The change waits until someone types the code that the box shows.
+    Presence,
+}
+
+/// Nothing has been done. A command that gets this answer asks for the PIN, and tries again.
+pub fn needed() -> Fault {
+    Fault::new(
+        "this needs the PIN",
+        format!("Run the command at a terminal, or give the PIN in {VARIABLE}."),
+    )
+}
+
+pub fn lost() -> Fault {
+    Fault::new(
+        "a restore or a repair has removed the PIN and the passkeys, and nothing is approved \
+         until there is a new PIN",
+        "Set one in the console under Box, Security, or with `ngari owner pin`. That takes the \
+         recovery code, or a code that the box shows.",
+    )
+}

@@ -1,0 +1,52 @@
+//! `agent` to `approval`: put an action before a person. Nothing here can approve one.
+
+use ngari_approvals::peers::Peer;
+use ngari_approvals::{Approval, Origin};
+use ngari_book_types::Hints;
+use ngari_channel::MIB;
+use ngari_rendering::Document;
+use serde::{Deserialize, Serialize};
+
+use crate::actions::{Endorsement, NewGrant, NewMemory, NewRoutine};
+use crate::vault_rules::Rules;
+
+ngari_channel::protocol! {
+    peer "the approval service", limit 16 * MIB;
+    /// The same mail in the same turn gives the same approval.
+    fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
+    fn propose_memory(origin: Origin, memory: NewMemory) -> Approval, within 60;
+    /// With no origin it is the owner's, and then there is nothing if it needs no approval.
+    fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
+    fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
+    fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
+    fn propose_errand(origin: Origin, errand: ngari_somewhere_api::Errand) -> Approval, within 60;
+    fn propose_purge(origin: Origin, purge: crate::actions::Purge) -> Approval, within 60;
+    fn pin_state() -> crate::pin::PinState, within 600;
+    /// Whether the participant runs.
+    fn has_joined() -> bool, within 30;
+    /// Those that count.
+    fn peers() -> Vec<Peer>, within 30;
+    /// Something has been revoked. `approval` asks the agent which approvals that concerns, so the
+    /// caller must hold no lock that the answer needs.
+    fn void_revoked() -> (), within 60;
+    fn look_up(id: String) -> Approval, within 30;
+    fn vault_rules() -> Rules, within 30;
+    fn preferences() -> Preferences, within 30;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draft {
+    /// An address, or `me`.
+    pub to: String,
+    pub subject: String,
+    pub body: Document,
+}
+
+/// The settings that the tools need.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Preferences {
+    pub timezone: String,
+    pub invoices: Hints,
+    /// The mail addresses that the owner has set as their own.
+    pub addresses: Vec<String>,
+}

@@ -1,0 +1,150 @@
+//! `agent` to `courier`: read from the owner's accounts. No call carries a byte that a model chose.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_channel::{Descriptor, MIB};
+use ngari_mail::Server;
+use serde::{Deserialize, Serialize};
+
+use crate::mailbox::{Fetched, FolderId, Listing, MailWindow};
+
+ngari_channel::protocol! {
+    peer "the courier", limit 16 * MIB;
+    /// Opens the mail folder and lists it. `earlier` gives its first day, unless a setting does.
+    fn list_mail(earlier: Option<MailWindow>) -> Listing, within 600;
+    /// It fails only if the server cannot be reached at all.
+    fn fetch_mail(folder: FolderId, uid: u32) -> Fetched, within 3600;
+    fn close_mailbox() -> (), within 10;
+    /// True as soon as a setting of the mail account changes, and false after some minutes.
+    fn wait_for_mail_settings() -> bool, within 600;
+    /// Nothing, if no calendar is set. It fails if none of the account's calendars can be read.
+    fn calendar() -> Option<CalendarAccount>, within 60;
+    /// One for each symbol on the watch list.
+    fn quotes() -> Vec<(String, Result<Quote, String>)>, within 60;
+}
+
+/// What the owner has set. `approval` keeps the settings, and tells `courier` of each change.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Accounts {
+    pub mailbox: Option<Mailbox>,
+    /// How far back a first reading goes.
+    pub mail_since: Option<Date>,
+    /// The token endpoint, and the client's id.
+    pub oauth: Option<(String, String)>,
+    /// With the user's name in it.
+    pub calendar: Option<String>,
+    pub providers: Vec<Provider>,
+    pub watch: Vec<String>,
+    /// Stands in for the providers' own addresses.
+    pub mirror: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mailbox {
+    pub server: Server,
+    pub folder: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Provider {
+    Ecb,
+    TwelveData,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Secret {
+    MailPassword,
+    OauthSecret,
+    OauthToken,
+    CalendarPassword,
+    MarketKey,
+}
+
+impl Secret {
+    pub const ALL: [Self; 5] = [
+        Self::MailPassword,
+        Self::OauthSecret,
+        Self::OauthToken,
+        Self::CalendarPassword,
+        Self::MarketKey,
+    ];
+}
+
+impl Accounts {
+    /// Who gets a secret, or what it opens. It is forgotten when that changes.
+    pub fn destination(&self, secret: Secret) -> Option<String> {
+        let mailbox = self.mailbox.as_ref().map(|it| format!("{:?}", it.server));
+        match secret {
+            Secret::MailPassword => mailbox,
+            Secret::OauthSecret | Secret::OauthToken => {
+                Some(format!("{} {:?}", mailbox?, self.oauth.as_ref()?))
+            }
+            Secret::CalendarPassword => {
+                let url = url::Url::parse(self.calendar.as_ref()?).ok()?;
+                Some(format!("{} {}", url.origin().ascii_serialization(), url.username()))
+            }
+            Secret::MarketKey => Some(format!("{:?}", self.mirror)),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CalendarAccount {
+    /// The events of all calendars that could be read, as iCalendar text.
+    pub ics: Descriptor,
+    pub calendars: Vec<RemoteCalendar>,
+    /// The mail addresses by which the server knows the owner.
+    pub addresses: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RemoteCalendar {
+    pub name: String,
+    pub state: CalendarState,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum CalendarState {
+    Read {
+        /// What the server has withheld of it, in words.
+        missing: Vec<String>,
+        /// The server is late, and the events are those that it gave at this time.
+        stale_since: Option<Timestamp>,
+    },
+    Failed {
+        cause: String,
+    },
+}
+
+impl CalendarAccount {
+    /// One line for each way in which the events are incomplete or old, with its calendar's name.
+    pub fn shortcomings(&self, zone: &TimeZone) -> Vec<String> {
+        let mut lines = Vec::new();
+        for RemoteCalendar { name, state } in &self.calendars {
+            let mut add = |cause: &str| lines.push(format!("the calendar \"{name}\": {cause}"));
+            match state {
+                CalendarState::Failed { cause } => add(cause),
+                CalendarState::Read { missing, stale_since } => {
+                    missing.iter().for_each(|cause| add(cause));
+                    if let Some(time) = stale_since {
+                        let time = zone.to_datetime(*time).strftime("%Y-%m-%d %H:%M");
+                        add(&format!(
+                            "it has not answered yet, so changes since {time} are missing"
+                        ));
+                    }
+                }
+            }
+        }
+        lines
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Quote {
+    pub price: String,
+    pub currency: String,
+    pub source: String,
+    /// Of the price, and not of the request.
+    pub time: Timestamp,
+}

@@ -1,0 +1,44 @@
+//! `approval` to `courier`: the only channel on which content can leave the node.
+
+use ngari_approvals::{Delivery, Frozen};
+use ngari_audit::{Hash, PublicKey};
+use ngari_channel::MIB;
+use ngari_mail::Server;
+use serde::{Deserialize, Serialize};
+
+use crate::accounts::{Accounts, Secret};
+
+ngari_channel::protocol! {
+    peer "the courier", limit 24 * MIB;
+    /// A refusal means that nothing was sent.
+    fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
+    /// No password forgets the one that is kept.
+    fn keep_password(server: Server, password: Option<String>) -> (), within 30;
+    /// The token of the peer that has this key. No token forgets the one that is kept.
+    fn keep_token(key: PublicKey, token: Option<String>) -> (), within 30;
+    /// A secret with no value is forgotten, and so is each whose destination has changed.
+    fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;
+    /// Those of the accounts that are read, and of the model's download.
+    fn hosts() -> Vec<Host>, within 30;
+}
+
+/// One that the node may contact.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    pub purpose: String,
+}
+
+impl Host {
+    pub fn new(name: impl ToString, purpose: impl ToString) -> Self {
+        Self { name: name.to_string(), purpose: purpose.to_string() }
+    }
+
+    /// Without the rest of the address, which may be a secret.
+    pub fn of_url(url: &str, purpose: impl ToString) -> Self {
+        let url = url::Url::parse(url).ok();
+        let name =
+            url.as_ref().map(|url| &url[url::Position::BeforeHost..url::Position::AfterPort]);
+        Self::new(name.unwrap_or("an address that cannot be read"), purpose)
+    }
+}

@@ -1,0 +1,3 @@
+//! What may be asked of the discovery service.
+
+pub mod neighbours;

@@ -1,0 +1,91 @@
+//! `agent` to `inference`: continue a conversation under a grammar.
+
+use std::time::Duration;
+
+use ngari_channel::{Descriptor, MIB};
+use ngari_error::{Fault, OrFault};
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
+
+ngari_channel::protocol! {
+    peer "the inference service", limit MIB;
+    /// Waits for the model if it is still loading. The answer is written to the socket `pieces` as
+    /// it grows, and the work stops when that is closed.
+    fn complete(question: Question, pieces: Descriptor) -> Completion, within 900;
+    /// Nothing, if there is no embedder, or none yet.
+    fn embed(texts: Vec<String>) -> Option<Embedded>, within 120;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Message {
+    pub speaker: Speaker,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Speaker {
+    System,
+    User,
+    Assistant,
+}
+
+/// In the order in which they are served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Asker {
+    Owner,
+    Remote,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Question {
+    /// Each has a cache of its own.
+    pub conversation: String,
+    pub asker: Asker,
+    pub messages: Vec<Message>,
+    /// In llguidance's Lark syntax.
+    pub grammar: String,
+    pub max_tokens: usize,
+    /// Counts from 0. The first answer is the likeliest, and later ones are sampled.
+    pub attempt: u32,
+    /// From when the model is loaded, and with the wait for a turn.
+    pub within: Duration,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Completion {
+    pub text: String,
+    /// False if it ran out of tokens.
+    pub finished: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Embedded {
+    /// Its digest. Only vectors of one model can be compared.
+    pub model: String,
+    /// Empty for a text that is too long.
+    pub vectors: Vec<Vec<f32>>,
+}
+
+impl Client {
+    /// `so_far` sees the answer each time that it has grown. Dropping the future cancels it.
+    pub async fn ask(
+        &self,
+        question: Question,
+        mut so_far: impl FnMut(&str),
+    ) -> Result<Completion, Fault> {
+        let (own, theirs) = std::os::unix::net::UnixStream::pair().cannot("ask the model")?;
+        let mut pieces = ngari_channel::adopt(own.into()).cannot("ask the model")?;
+        let follow = async {
+            let mut bytes = Vec::new();
+            while bytes.len() < MIB && matches!(pieces.read_buf(&mut bytes).await, Ok(1..)) {
+                so_far(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            biased;
+            never = follow => never,
+            answer = self.complete(question, Descriptor(theirs.into())) => Ok(answer?),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! `agent` to supervisor: run one confined job on one open file.
+
+use std::path::PathBuf;
+
+use jiff::civil::Date;
+use ngari_book_types::Hints;
+use ngari_channel::{Descriptor, KIB};
+use serde::{Deserialize, Serialize};
+
+ngari_channel::protocol! {
+    peer "the supervisor", limit 16 * KIB;
+    fn run(job: Job, input: Descriptor) -> JobEnd, within 900;
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Job {
+    /// Writes an `Extract` as JSON. The input's first `recognised` bytes, if any, are what OCR
+    /// found, as JSON, and the rest is the file.
+    Read {
+        name: String,
+        hints: Hints,
+        recognised: usize,
+        /// The most that the result may weigh.
+        room: u64,
+    },
+    /// Takes a list of stored texts, and writes the `Figures` of each, or null, as JSON.
+    Derive {
+        hints: Hints,
+    },
+    /// Writes a `Listing` as JSON.
+    ListEvents {
+        from: Date,
+        to: Date,
+        zone: String,
+        /// The owner's mail addresses, to tell which events the owner has declined.
+        addresses: Vec<String>,
+    },
+    /// Writes a mail's `Letter` as JSON, or why it has none.
+    OpenLetter,
+    /// Writes a `Glimpse` as JSON.
+    Glimpse {
+        name: String,
+        place: Option<String>,
+    },
+    Run(Program),
+}
+
+/// Another's program, which a job becomes once it is confined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Program {
+    /// From a PDF to a picture of this page.
+    Draw { page: u32 },
+    /// The same, in colour and as a JPEG, for a person.
+    Show { page: u32 },
+    /// From a picture to its words, as TSV.
+    Recognise,
+    /// Runs its input. What it writes to standard error is part of its output.
+    Python,
+    /// Runs its input's first line, which is Python as a JSON string. The rest is that code's input.
+    Supplier,
+}
+
+impl Program {
+    /// Only the system's own, so that the sandbox knows where its libraries are.
+    pub fn path(self) -> Option<PathBuf> {
+        let name = match self {
+            Self::Draw { .. } | Self::Show { .. } => "pdftoppm",
+            Self::Recognise => "tesseract",
+            Self::Python | Self::Supplier => "python3",
+        };
+        ["/usr/bin", "/usr/local/bin"]
+            .iter()
+            .map(|bin| PathBuf::from(bin).join(name))
+            .find(|it| it.exists())
+    }
+
+    pub fn arguments(self) -> Vec<String> {
+        let words = match self {
+            Self::Draw { page } => format!("-gray -scale-to 3000 -f {page} -l {page} -"),
+            Self::Show { page } => format!("-jpeg -scale-to 1800 -f {page} -l {page} -"),
+            Self::Recognise => "stdin stdout --psm 6 tsv".into(),
+            Self::Python => "-I -B -u -X utf8 -".into(),
+            Self::Supplier => concat!(
+                "-I -B -X utf8 -c exec(compile(__import__('json').loads(",
+                "__import__('sys').stdin.buffer.readline()),'program','exec'))"
+            )
+            .into(),
+        };
+        words.split(' ').map(String::from).collect()
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum JobEnd {
+    /// What it wrote, as a file in memory. The supervisor has not read it.
+    Output(Descriptor),
+    /// The same, of a program that ended with another status than 0.
+    Failed { status: i32, output: Descriptor, last_words: Option<String> },
+    /// It broke a limit or crashed, as it would again on the same input.
+    Stopped { reason: String },
+}

@@ -1,0 +1,114 @@
+//! An approval as a person sees it.
+
+use jiff::Timestamp;
+use ngari_audit::Hash;
+use ngari_error::Fault;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Approval {
+    pub id: String,
+    pub state: ApprovalState,
+    /// Where it stands, in one sentence.
+    pub summary: String,
+    pub tool: String,
+    /// This and the next two are empty for what is not sent.
+    pub to: String,
+    pub from: String,
+    /// It waits, and the node has never sent anything to this recipient, who is not the owner.
+    #[serde(default)]
+    pub first_time: bool,
+    /// It waits, and a one-time code on the display and the terminal can approve it.
+    #[serde(default)]
+    pub has_code: bool,
+    /// It is void because what it depended on was revoked, so it has certainly not been carried out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub revoked: bool,
+    /// The server or folder that the mail goes to.
+    pub via: String,
+    /// It is a mail for the Maildir, so even once it is done, nobody has received it.
+    #[serde(default)]
+    pub stays_local: bool,
+    /// A mail's, or else what the action is.
+    pub subject: String,
+    /// The text part. It is forgotten once the approval is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    /// Forgotten too.
+    #[serde(default)]
+    pub attachments: Vec<Enclosure>,
+    pub digest: Hash,
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub created_at: Timestamp,
+    pub expires_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+    /// A peer's, once it has verified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+}
+
+impl Approval {
+    /// It is done, and yet the mail has not been sent.
+    pub fn is_only_in_the_maildir(&self) -> bool {
+        self.state == ApprovalState::Done && self.stays_local
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enclosure {
+    pub name: String,
+    pub bytes: usize,
+    pub sha256: Hash,
+}
+
+impl Enclosure {
+    pub fn of(file: &ngari_rendering::File) -> Self {
+        let bytes = file.bytes();
+        Self { name: file.name.clone(), bytes: bytes.len(), sha256: Hash::of(bytes) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ApprovalState {
+    Pending,
+    /// Approved, and being carried out.
+    Sending,
+    Done,
+    Failed,
+    /// It may or may not have been sent. It is never tried again.
+    Unknown,
+    Denied,
+    Expired,
+    /// It came out of a backup, and may have been sent or denied since that was made. Or the grant,
+    /// peer or connection that it depended on was revoked.
+    Void,
+}
+
+impl ApprovalState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Sending => "sending",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+            Self::Void => "void",
+        }
+    }
+}
+
+/// Where a proposal came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub turn: String,
+    pub requested_by: String,
+    pub tainted: bool,
+    /// Of the grant that has asked. Its name may later be given to another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grant_id: Option<String>,
+}

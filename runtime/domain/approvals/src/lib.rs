@@ -1,0 +1,12 @@
+//! An approval, the frozen bytes that it is for, and the outcome of carrying them out.
+
+mod approval;
+mod delivery;
+mod frozen;
+mod names;
+pub mod peers;
+
+pub use approval::{Approval, ApprovalState, Enclosure, Origin};
+pub use delivery::Delivery;
+pub use frozen::Frozen;
+pub use names::checked_name;

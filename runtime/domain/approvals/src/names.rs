@@ -1,0 +1,16 @@
+//! The names of grants, peers and passkeys.
+
+use ngari_error::Fault;
+
+/// The name of a grant or a peer. It stands in the log as it is.
+pub fn checked_name(text: &str) -> Result<String, Fault> {
+    const LONGEST: usize = 60;
+    let name = ngari_rendering::one_line(text);
+    match name.chars().count() {
+        1..=LONGEST if !name.contains(char::REPLACEMENT_CHARACTER) => Ok(name),
+        _ => Err(Fault::new(
+            format!("a name has 1 to {LONGEST} printable characters"),
+            "Choose one such as accountant.",
+        )),
+    }
+}

@@ -1,0 +1,138 @@
+//! A mail with nothing left to resolve: who gets which bytes, through which server.
+
+use std::fmt;
+
+use email_address::EmailAddress;
+use ngari_error::Fault;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mail {
+    pub from: Address,
+    pub to: Address,
+    pub subject: String,
+    pub text: String,
+    pub html: String,
+    #[serde(default)]
+    pub attachments: Vec<ngari_rendering::File>,
+    pub route: Route,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// No server is set, so the mail stays in the state folder.
+    Maildir,
+    Smtp(Server),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Server {
+    pub host: String,
+    pub port: u16,
+    pub security: Security,
+    pub user: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Security {
+    Tls,
+    StartTls,
+    /// On loopback only.
+    Plain,
+}
+
+impl fmt::Display for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.host.contains(':') {
+            true => write!(f, "[{}]:{}", self.host, self.port),
+            false => write!(f, "{}:{}", self.host, self.port),
+        }
+    }
+}
+
+/// One mailbox, in ASCII, so that the letters shown are the letters used.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Address(String);
+
+impl Address {
+    /// Takes `name@domain` or `Name <name@domain>`. A domain in another script becomes Punycode.
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let bad = || {
+            let shown: String = ngari_rendering::one_line(text).chars().take(80).collect();
+            Fault::new(
+                format!("\"{shown}\" is not one mail address"),
+                "Give a single address, such as name@example.com.",
+            )
+        };
+        let text = text.trim();
+        if text.len() > 320 || text.contains(char::is_control) || text.matches('@').count() != 1 {
+            return Err(bad());
+        }
+        let bare = match text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) {
+            Some((_name, address)) => address,
+            None => text,
+        };
+        let (user, domain) = bare.split_once('@').ok_or_else(bad)?;
+        let Ok(url::Host::Domain(ascii)) = url::Host::parse(domain) else { return Err(bad()) };
+        if !user.is_ascii() || user.contains('"') || domain.contains('%') {
+            return Err(bad());
+        }
+        let is_valid =
+            EmailAddress::is_valid_local_part(user) && EmailAddress::is_valid_domain(&ascii);
+        is_valid.then(|| Self(format!("{user}@{ascii}"))).ok_or_else(bad)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = Fault;
+
+    fn try_from(text: String) -> Result<Self, Fault> {
+        Self::parse(&text)
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_reduced_to_what_will_be_used() {
+        for (typed, used) in [
+            (" o'neil+tax@Example.COM ", "o'neil+tax@example.com"),
+            ("Accounts <books@example.com>", "books@example.com"),
+            ("owner@localhost", "owner@localhost"),
+            ("a@bäckerei.example", "a@xn--bckerei-5wa.example"),
+        ] {
+            assert_eq!(Address::parse(typed).unwrap().as_str(), used);
+        }
+    }
+
+    #[test]
+    fn nothing_can_add_a_second_recipient_or_a_header() {
+        for text in [
+            "",
+            "me",
+            "a@example.com, b@example.com",
+            "a@example.com <b@example.com>",
+            "a@example.com\r\nBcc: b",
+            "a b@example.com",
+            "\"a>b\"@example.com",
+            "a@example.com>",
+        ] {
+            assert!(Address::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! All that one job takes from a file.
+
+use ngari_books::Reading;
+use serde::{Deserialize, Serialize};
+
+use crate::{Figures, Text};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Extract {
+    /// Why nothing at all could be read.
+    pub unreadable: Option<String>,
+    pub figures: Figures,
+    /// What `figures` came from. Nothing, if that is too long to keep.
+    pub text: Option<Text>,
+    pub passages: Vec<Passage>,
+    /// The pages that OCR may be able to read, from 1.
+    pub scans: Vec<u32>,
+    /// A mail's, each with its name, in base64. Each needs a job of its own.
+    pub attachments: Vec<(String, String)>,
+    /// It is a mail with a handoff's subject.
+    pub is_handoff: bool,
+}
+
+impl Extract {
+    pub fn unreadable(cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self {
+            figures: Figures { reading: Reading::unreadable(&cause), prices: Vec::new() },
+            text: Some(Text::Unreadable(cause.clone())),
+            unreadable: Some(cause),
+            ..Self::default()
+        }
+    }
+
+    /// About how many bytes of memory it takes to answer questions on it: its text, and 1 KiB for
+    /// each invoice, omission and price. The limits on a file and on the vault are in this measure.
+    pub fn weight(&self) -> u64 {
+        let Figures { reading, prices } = &self.figures;
+        let rows = reading.invoices.len() + reading.left_out.len() + prices.len();
+        let text: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
+        (rows * 1024 + text) as u64
+    }
+
+    /// Nothing but the reason, if it weighs more than `room`.
+    pub fn within(self, room: u64) -> Self {
+        if self.weight() <= room {
+            return self;
+        }
+        Self::unreadable(
+            "it has more rows or text than one file or one mail may have; split it, and add the \
+             parts as files",
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub page: Option<u32>,
+    /// The page, the line, the sheet or the attachment, as a person is told.
+    pub place: Option<String>,
+    pub text: String,
+}

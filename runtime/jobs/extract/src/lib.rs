@@ -1,0 +1,67 @@
+//! All that one job takes from a file: its text, its passages, and its invoices and prices.
+
+mod figures;
+mod glimpse;
+mod passages;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ngari_books::Hints;
+use ngari_documents::{Content, Unreadable};
+use ngari_formats::handoff::{self, Letter};
+use ngari_readings::{Extract, Recognised};
+
+pub use figures::derive;
+pub use glimpse::glimpse;
+
+/// Parses a file, so it belongs in a confined job.
+pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints) -> Extract {
+    let mut content = match ngari_documents::read(name, bytes, recognised) {
+        Ok(content) => content,
+        Err(cause) => return Extract::unreadable(cause),
+    };
+    let mut extract = Extract {
+        figures: figures::of(name, &content, hints),
+        passages: passages::of(&content),
+        ..Extract::default()
+    };
+    let reading = &extract.figures.reading;
+    match &mut content {
+        Content::Pages { pages, .. } => {
+            extract.scans =
+                (1..).zip(&*pages).filter(|it| it.1.is_unread()).map(|it| it.0).collect();
+            let is_blind = extract.scans.len() == pages.len() && reading.invoices.is_empty();
+            extract.unreadable = is_blind.then(|| Unreadable::Scan.to_string());
+        }
+        Content::Mail(mail) => {
+            extract.is_handoff = handoff::is_subject(&mail.subject);
+            let files = std::mem::take(&mut mail.attachments).into_iter();
+            let read = files.filter(|(name, bytes)| is_worth_reading(name, bytes));
+            extract.attachments =
+                read.map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
+        }
+        Content::Xml(_) if extract.passages.is_empty() => {
+            extract.unreadable = reading.unreadable.clone();
+        }
+        Content::Tables(_) | Content::Text(_) | Content::Xml(_) | Content::Calendar(_) => {}
+    }
+    extract.text = figures::text_to_store(name, &content);
+    extract
+}
+
+/// It parses a mail, so on a node it belongs in a job too.
+pub fn letter(bytes: &[u8]) -> Result<Letter, String> {
+    if bytes.len() > handoff::MAIL_BYTES {
+        return Err(format!("it is larger than {} MiB", handoff::MAIL_BYTES >> 20));
+    }
+    let (subject, bodies) = ngari_documents::letter(bytes).map_err(|cause| match cause {
+        Unreadable::Empty => cause.to_string(),
+        _ => "it is not a mail in the form of an .eml file".into(),
+    })?;
+    Ok(Letter { subject, bodies })
+}
+
+/// Signatures, address cards and reports of delivery hold no invoice.
+fn is_worth_reading(name: &str, bytes: &[u8]) -> bool {
+    let endings = [".p7s", ".asc", ".sig", "signature", ".vcf", "vcard", "status", "headers"];
+    !bytes.is_empty() && !endings.iter().any(|ending| name.to_lowercase().ends_with(ending))
+}

@@ -1,8 +1,0 @@
-//! `update` to the supervisor: restart the box.
-
-use crate::KIB;
-
-ngari_channel::protocol! {
-    peer "the supervisor", limit 4 * KIB;
-    fn reboot() -> (), within 60;
-}

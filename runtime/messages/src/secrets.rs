@@ -1,9 +1,0 @@
-//! A service to the supervisor: encrypt a password for the service's own store, and read it back.
-
-use crate::KIB;
-
-ngari_channel::protocol! {
-    peer "the supervisor", limit 64 * KIB;
-    fn encrypt(secret: String) -> String, within 25;
-    fn decrypt(encrypted: String) -> String, within 120;
-}

@@ -1,0 +1,27 @@
+//! Typed, size-capped calls between the node's processes, over Unix socket pairs.
+//!
+//! [`protocol!`] declares what may be said on one kind of channel. The socket, never a field of a
+//! message, says who is speaking.
+
+mod caller;
+mod descriptor;
+mod frame;
+mod listener;
+mod protocol;
+mod server;
+
+pub use caller::{CallError, Caller};
+pub use descriptor::Descriptor;
+pub use frame::{Packet, adopt};
+pub use listener::listen;
+pub use server::serve;
+
+/// What a call answers.
+pub type Answer<T> = Result<T, ngari_error::Fault>;
+
+/// For the limit of a protocol.
+pub const KIB: usize = 1 << 10;
+pub const MIB: usize = 1 << 20;
+
+/// The task that answers the calls on one socket.
+pub type ServingTask = tokio::task::JoinHandle<()>;

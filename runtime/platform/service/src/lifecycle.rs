@@ -1,0 +1,160 @@
+//! The life of a confined service: it takes its sockets from the supervisor, reports its health,
+//! and ends when its control channel closes.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+
+use ngari_channel::{Answer, Descriptor};
+use ngari_error::{Fault, OrFault};
+use ngari_sandbox::Layers;
+use serde::{Deserialize, Serialize};
+
+use crate::control::{self, Condition, Health};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ServiceName {
+    Intake,
+    Agent,
+    Approval,
+    Courier,
+    Inference,
+    Update,
+    A2a,
+    Discovery,
+    Participant,
+}
+
+impl ServiceName {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Intake => "intake",
+            Self::Agent => "agent",
+            Self::Approval => "approval",
+            Self::Courier => "courier",
+            Self::Inference => "inference",
+            Self::Update => "update",
+            Self::A2a => "a2a",
+            Self::Discovery => "discovery",
+            Self::Participant => "participant",
+        }
+    }
+}
+
+/// What a socket is for. A channel is named after its protocol's module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Link {
+    Requests,
+    Status,
+    Log,
+    Secrets,
+    Copies,
+    Jobs,
+    Proposals,
+    Release,
+    Installs,
+    Power,
+    Model,
+    Downloads,
+    Accounts,
+    Memories,
+    Tools,
+    Vault,
+    Tasks,
+    Results,
+    Cards,
+    Certificates,
+    Neighbours,
+    Decisions,
+    Visits,
+    Evidence,
+    Keeping,
+    Errands,
+    Waking,
+    Wallet,
+    Account,
+    CommandListener,
+    ConsoleListener,
+    ApprovalListener,
+    A2aListener,
+    McpListener,
+}
+
+impl Link {
+    pub fn unexpected(self) -> io::Error {
+        io::Error::other(format!("this process has no use for a {self:?} socket"))
+    }
+}
+
+pub trait Service: Send + Sync + 'static {
+    /// Takes a socket, at the start and again whenever the peer on it has been restarted.
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()>;
+
+    fn condition(&self) -> Condition {
+        Condition::Ready
+    }
+
+    /// What the owner should mend, although the service works.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The devices of its own that work.
+    fn parts(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// How it does its work, where that was chosen for it.
+    fn note(&self) -> Option<String> {
+        None
+    }
+
+    /// Finishes the work that must not be cut off.
+    fn drain(&self) -> impl Future<Output = ()> + Send {
+        async {}
+    }
+}
+
+struct Controlled<S> {
+    service: Arc<S>,
+    sandbox: Layers,
+}
+
+impl<S: Service> control::Serve for Controlled<S> {
+    async fn attach_link(&self, link: Link, socket: Descriptor) -> Answer<()> {
+        self.service.clone().attach(link, socket.0).cannot("take a socket")
+    }
+
+    async fn health(&self) -> Answer<Health> {
+        Ok(Health {
+            condition: self.service.condition(),
+            sandbox: self.sandbox,
+            warnings: self.service.warnings(),
+            parts: self.service.parts(),
+            note: self.service.note(),
+        })
+    }
+
+    async fn drain(&self) -> Answer<()> {
+        self.service.drain().await;
+        Ok(())
+    }
+}
+
+/// Runs the service that `start` makes, with standard input as its control channel.
+pub fn run_service<S: Service>(
+    sandbox: Layers,
+    start: impl FnOnce() -> Result<Arc<S>, Fault>,
+) -> Result<(), Fault> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.cannot("start the event loop")?;
+    let outcome = runtime.block_on(async {
+        let socket = io::stdin().as_fd().try_clone_to_owned().cannot("open the control channel")?;
+        let controlled = Arc::new(Controlled { service: start()?, sandbox });
+        let served = control::serve(socket, controlled).cannot("open the control channel")?;
+        served.await.cannot("serve the control channel")
+    });
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,104 @@
+//! Conversations of several turns. Each keeps what was asked and planned, and its taint.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use ngari_agent_api::console_calls::Topic;
+use ngari_agent_api::requests::Turn;
+use ngari_audit::{Entry, Value};
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncWriteExt;
+use tokio::sync::mpsc;
+
+use crate::Agent;
+use crate::conversation::{Context, Conversation};
+
+const CHATS: Table<Chat> = Table::new("chats");
+const MOST_CHATS: usize = 200;
+/// How many earlier turns the model is shown.
+const MOST_EXCHANGES: usize = 6;
+
+#[derive(Serialize, Deserialize)]
+struct Chat {
+    context: Context,
+    last_used: Timestamp,
+    /// Only the console's have one.
+    #[serde(default)]
+    title: Option<String>,
+}
+
+/// Runs `work`, and writes each event of the conversation to the socket as a line of JSON.
+pub(crate) async fn followed<T>(
+    mut conversation: Conversation,
+    socket: Descriptor,
+    work: impl AsyncFnOnce(Conversation) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let mut out = ngari_channel::adopt(socket.0).cannot("tell of the turn")?;
+    let (events, mut told) = mpsc::unbounded_channel();
+    conversation.events = Some(events);
+    let tell = async {
+        while let Some(event) = told.recv().await {
+            let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
+            let _ =
+                tokio::time::timeout(Duration::from_secs(1), out.write_all(line.as_bytes())).await;
+        }
+    };
+    tokio::join!(work(conversation), tell).0
+}
+
+impl Agent {
+    /// The latest first.
+    fn chats(&self) -> Result<Vec<(String, Chat)>, Fault> {
+        let mut all = self.store.all(&CHATS)?;
+        all.sort_by_key(|(_, chat)| std::cmp::Reverse(chat.last_used));
+        Ok(all)
+    }
+
+    pub(crate) fn topics(&self) -> Result<Vec<Topic>, Fault> {
+        let topic =
+            |(id, Chat { title, last_used, .. })| Some(Topic { id, title: title?, last_used });
+        Ok(self.chats()?.into_iter().filter_map(topic).collect())
+    }
+
+    /// One turn of the chat `id`, or of a new one. `take` gets the record of the turn's start.
+    pub(crate) async fn chat_turn(
+        &self,
+        conversation: &mut Conversation,
+        (id, mut title): (Option<String>, Option<String>),
+        take: impl AsyncFnOnce(&mut Conversation, Entry) -> Result<Turn, Fault>,
+    ) -> Result<Turn, Fault> {
+        let _chatting = self.chatting.lock().await;
+        let all = self.chats()?;
+        if let Some(id) = id {
+            let is_meant = |(own, chat): &&(String, Chat)| {
+                *own == id || (id == "last" && chat.title.is_none())
+            };
+            let (_, chat) = all.iter().find(is_meant).ok_or_else(|| {
+                Fault::new("there is no such conversation", "Start one with `ngari chat`.")
+            })?;
+            conversation.go_on_from(chat.context.clone());
+            title = chat.title.clone().or(title);
+        }
+        let id = conversation.context.id.clone();
+        let entry = conversation.entry("turn_started").with("conversation", Value::public(&id));
+        let turn = take(conversation, entry).await?;
+
+        let mut chat =
+            Chat { context: conversation.context.clone(), last_used: Timestamp::now(), title };
+        let exchanges = &mut chat.context.exchanges;
+        exchanges.drain(..exchanges.len().saturating_sub(MOST_EXCHANGES));
+        // No result is shown before the taint that it brings is stored.
+        self.store.put(&CHATS, &id, &chat)?;
+        let others = all.iter().filter(|(own, _)| *own != id);
+        others.skip(MOST_CHATS - 1).try_for_each(|(old, _)| self.forget_chat(old))?;
+        Ok(Turn { conversation: Some(id), ..turn })
+    }
+
+    pub(crate) fn forget_chat(&self, id: &str) -> Result<(), Fault> {
+        self.forget_exchanges(id, 0)?;
+        self.store.remove(&CHATS, id)
+    }
+}

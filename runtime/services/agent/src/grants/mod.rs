@@ -1,0 +1,287 @@
+//! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
+
+mod reach;
+mod revocation;
+mod sight;
+mod terms;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_agent_api::grants::{
+    Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
+};
+use ngari_approval_api::actions::NewGrant;
+use ngari_approval_api::pin::{self, PinState};
+use ngari_approvals::{ApprovalState, Origin};
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::Answer;
+use ngari_error::Fault;
+use ngari_rate_limit::{Allowance, Tally};
+use ngari_spaces::{last_use, note_use};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+pub(crate) use reach::Reach;
+pub(crate) use sight::Sight;
+
+use crate::Agent;
+
+/// By the token's digest.
+const GRANTS: Table<Kept> = Table::new("grants");
+/// Tasks or calls that one grant may have under way.
+const MOST_OPEN: usize = 32;
+/// Tools that run for all grants together. The rest of the machine is the owner's.
+const AT_ONCE: usize = 2;
+/// A clock that is further behind a grant's making cannot say whether it has expired.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    grant: Grant,
+    /// The last restore before it was made.
+    epoch: Option<Hash>,
+    /// False for a grant of release 0.1.0, which reached more than its terms named.
+    #[serde(default)]
+    has_scopes: bool,
+}
+
+impl Kept {
+    /// What the owner is told of a grant that still holds, and reaches less than it did.
+    fn narrowing(&self) -> Option<String> {
+        let is_affected = !self.has_scopes && is_open(&self.grant);
+        is_affected.then(|| reach::lost_in_the_upgrade(&self.grant.terms))?
+    }
+}
+
+pub(crate) struct Grants {
+    /// Held while one is made, so that two cannot take one name.
+    making: tokio::sync::Mutex<()>,
+    usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
+    pub(crate) room: Semaphore,
+    pub(crate) refused: Tally,
+}
+
+impl Default for Grants {
+    fn default() -> Self {
+        let (making, usage, refused) = Default::default();
+        Self { making, usage, room: Semaphore::new(AT_ONCE), refused }
+    }
+}
+
+pub(crate) fn identity(grant: &Grant) -> String {
+    format!("{IDENTITY}{}", grant.terms.name)
+}
+
+fn is_open(grant: &Grant) -> bool {
+    matches!(grant.state, GrantState::Active | GrantState::PendingApproval)
+}
+
+fn entry(event: &str, grant: &Grant) -> Entry {
+    Entry::new(event)
+        .with("grant", Value::public(&grant.terms.name))
+        .with("id", Value::public(&grant.id))
+}
+
+impl Grants {
+    /// A place for one more task or call. Without `take`, its rate is only looked at.
+    pub(crate) fn begin(&self, grant: &Grant, take: bool) -> Granted<OwnedSemaphorePermit> {
+        let (mut usage, now) =
+            (self.usage.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let (allowance, open) = usage.entry(grant.id.clone()).or_insert_with(|| {
+            (Allowance::new(grant.terms.rate, now), Semaphore::new(MOST_OPEN).into())
+        });
+        let place = open.clone().try_acquire_owned().map_err(|_| Duration::from_secs(1));
+        place.and_then(|place| allowance.ask(now, take).map(|()| place)).map_err(|wait| {
+            self.refused.count("over the grant's rate", Some(identity(grant)));
+            Refusal::TooMany { retry_seconds: wait.as_secs_f64().ceil() as u64 }
+        })
+    }
+}
+
+impl Agent {
+    pub(crate) async fn authenticate(&self, token: &str, by: Protocol) -> Answer<Granted<Grant>> {
+        let grant = self.standing(&Hash::of(token).to_string()).await?;
+        let holds = |grant: &Grant| {
+            grant.state == GrantState::Active
+                && grant.terms.protocol == by
+                && grant.created_at.duration_since(Timestamp::now()) < CLOCK_SLACK
+        };
+        match grant {
+            Some(grant) if holds(&grant) => {
+                note_use(&self.store, &grant.id);
+                return Ok(Ok(grant));
+            }
+            Some(grant) => {
+                self.grants.refused.count("the grant does not hold", Some(identity(&grant)))
+            }
+            None => self.grants.refused.count("an unknown token", None),
+        }
+        Ok(Err(Refusal::Unauthorized))
+    }
+
+    /// An expiry is stored when it is first seen, so a clock that steps back does not undo it.
+    async fn standing(&self, key: &str) -> Answer<Option<Grant>> {
+        let Some(Kept { mut grant, epoch, has_scopes }) = self.store.get(&GRANTS, key)? else {
+            return Ok(None);
+        };
+        let state = match (grant.state, grant.approval_id.clone()) {
+            _ if !is_open(&grant) => return Ok(Some(grant)),
+            _ if epoch != self.epoch.as_ref().map(|epoch| epoch.hash) => GrantState::Void,
+            _ if Timestamp::now() >= grant.terms.expires_at => GrantState::Expired,
+            (GrantState::PendingApproval, Some(id)) => {
+                match self.approvals.look_up(id).await?.state {
+                    ApprovalState::Pending | ApprovalState::Sending => return Ok(Some(grant)),
+                    ApprovalState::Done => GrantState::Active,
+                    _ => GrantState::Denied,
+                }
+            }
+            _ => return Ok(Some(grant)),
+        };
+        // It may have been revoked while `approval` was asked.
+        let now = self.store.get(&GRANTS, key)?.map(|kept| kept.grant);
+        if now.as_ref().is_none_or(|now| now.state != grant.state) {
+            return Ok(now);
+        }
+        grant.state = state;
+        self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch, has_scopes })?;
+        if state != GrantState::Active {
+            self.drop_tasks_of(&grant.id)?;
+            self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
+        }
+        Ok(Some(grant))
+    }
+
+    /// Each with its key, the oldest first.
+    async fn keyed_grants(&self) -> Answer<Vec<(String, Grant)>> {
+        let mut all = Vec::new();
+        for (key, _) in self.store.all(&GRANTS)? {
+            all.extend(self.standing(&key).await?.map(|grant| (key, grant)));
+        }
+        all.sort_by_key(|(_, grant)| grant.created_at);
+        Ok(all)
+    }
+
+    pub(crate) async fn list_grants(&self) -> Answer<Vec<Grant>> {
+        let shown = |(key, grant): (String, Grant)| {
+            let narrowed = self.store.get(&GRANTS, &key)?.and_then(|kept| kept.narrowing());
+            Ok(Grant { last_used: last_use(&self.store, &grant.id)?, narrowed, ..grant })
+        };
+        self.keyed_grants().await?.into_iter().map(shown).collect()
+    }
+
+    /// For `status`, until each of these grants has been revoked or has ended.
+    pub(crate) fn narrowed_grant_warnings(&self) -> Vec<String> {
+        let warning = |kept: Kept| {
+            Some(format!(
+                "The grant {} was narrowed. {} Revoke it, and add it again with the --folder, \
+                 --memories or --calendar-account that it needs.",
+                kept.grant.terms.name,
+                kept.narrowing()?
+            ))
+        };
+        self.store.values(&GRANTS).unwrap_or_default().into_iter().filter_map(warning).collect()
+    }
+
+    /// An MCP client runs on the owner's machine, and can often run commands. Without a PIN, it
+    /// could approve what it asks for.
+    async fn admissible_terms(&self, asked: Terms) -> Answer<Terms> {
+        let terms = terms::checked(asked)?;
+        if terms.protocol != Protocol::Mcp {
+            return Ok(terms);
+        }
+        match self.approvals.pin_state().await? {
+            PinState::Set | PinState::Locked => Ok(terms),
+            PinState::Lost => Err(pin::lost()),
+            PinState::NotSet => Err(Fault::new(
+                "an MCP grant needs a PIN first, or an assistant that can run commands could approve its own mail",
+                "Set one with `ngari owner pin`, or in the console under Box, Security.",
+            )),
+        }
+    }
+
+    pub(crate) async fn reach_of(&self, asked: Terms) -> Answer<Vec<String>> {
+        Ok(reach::in_sentences(&self.admissible_terms(asked).await?))
+    }
+
+    /// With no origin, it is the owner who asks.
+    pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
+        let terms = self.admissible_terms(asked).await?;
+        let _making = self.grants.making.lock().await;
+        if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
+            return Err(Fault::new(
+                format!("there is a grant named {} already", terms.name),
+                "Choose another name, or first end that one with `ngari grants revoke`.",
+            ));
+        }
+        let reach = reach::in_sentences(&terms);
+        let asked = NewGrant {
+            name: terms.name.clone(),
+            terms: reach::in_one_line(&terms),
+            reach: reach.clone(),
+        };
+        let by = origin.as_ref().map_or("owner".into(), |it| it.requested_by.clone());
+        let approval_id =
+            self.approvals.propose_grant(origin, asked).await?.map(|approval| approval.id);
+        let state =
+            if approval_id.is_some() { GrantState::PendingApproval } else { GrantState::Active };
+        let (id, created_at) = (ngari_random::new_id()?, Timestamp::now());
+        let grant =
+            Grant { id, terms, state, created_at, last_used: None, approval_id, narrowed: None };
+
+        let Terms { protocol, tools, folder, memories, calendar_account, expires_at, .. } =
+            &grant.terms;
+        let mut added = entry("grant_added", &grant)
+            .by(by)
+            .with("for", Value::public(protocol.as_str()))
+            .with("tools", Value::public(tools.join(",")))
+            .with("memories", Value::public(memories))
+            .with("calendar_account", Value::public(calendar_account))
+            .with("expires_at", Value::public(expires_at));
+        added.arguments.extend(folder.iter().map(|it| ("folder".into(), Value::private(it))));
+        added.approval.clone_from(&grant.approval_id);
+        self.log.append(added).await?;
+
+        let token = format!("ngari_{}", ngari_random::random_hex(32)?);
+        let kept =
+            Kept { grant, epoch: self.epoch.as_ref().map(|epoch| epoch.hash), has_scopes: true };
+        self.store.put(&GRANTS, &Hash::of(&token).to_string(), &kept)?;
+        Ok(Issued { reach, grant: kept.grant, token })
+    }
+
+    pub(crate) async fn end_grant(&self, name: &str) -> Answer<Grant> {
+        let name = ngari_rendering::one_line(name);
+        let all = self.keyed_grants().await?.into_iter();
+        // The one that holds need not be the latest of its name, since a clock can step back.
+        let named = all.filter(|(_, grant)| grant.id == name || grant.terms.name == name);
+        let found = named.max_by_key(|(_, grant)| is_open(grant));
+        let (key, mut grant) = found.ok_or_else(|| {
+            Fault::new(format!("there is no grant \"{name:.60}\""), "See `ngari grants list`.")
+        })?;
+        if is_open(&grant) {
+            self.log.append(entry("grant_revoked", &grant).by("owner")).await?;
+            grant.state = GrantState::Revoked;
+            self.store.put(
+                &GRANTS,
+                &key,
+                &Kept { grant: grant.clone(), epoch: None, has_scopes: true },
+            )?;
+        }
+        self.void_what_revoked_grants_left().await;
+        self.drop_tasks_of(&grant.id).map(|()| grant)
+    }
+
+    /// Stores expiries even if nobody calls, and logs the refusals.
+    pub(crate) async fn watch_grants_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(60)).await;
+            if let Err(fault) = self.keyed_grants().await {
+                tracing::error!("{fault}");
+            }
+            self.log.record_refusals(&self.grants.refused).await;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Which of the vault's files a caller's tools may draw on. No I/O.
+
+use ngari_agent_api::grants::{Terms, WHOLE_VAULT};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Sight {
+    Everything,
+    Folder(String),
+    NoDocuments,
+}
+
+/// By whole names: `shared` does not hold `shared-not/a`.
+fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+impl Sight {
+    pub(crate) fn of(terms: &Terms) -> Self {
+        match terms.folder.as_deref() {
+            None => Self::NoDocuments,
+            Some(WHOLE_VAULT) => Self::Everything,
+            Some(folder) => Self::Folder(folder.into()),
+        }
+    }
+
+    /// Whether any tool may read, count or attach it.
+    pub(crate) fn opens(&self, path: &str) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Folder(folder) => is_within(path, folder),
+            Self::NoDocuments => false,
+        }
+    }
+
+    /// What it opens of that folder.
+    pub(crate) fn narrowed(&self, folder: &str) -> Self {
+        match self {
+            _ if self.opens(folder) => Self::Folder(folder.into()),
+            Self::Folder(own) if is_within(own, folder) => self.clone(),
+            _ => Self::NoDocuments,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_folder_that_is_asked_for_widens_a_sight() {
+        let folder = |name: &str| Sight::Folder(name.into());
+        let own = folder("clients/acme");
+        assert_eq!(own.narrowed("clients"), own);
+        assert_eq!(own.narrowed("clients/acme/2026"), folder("clients/acme/2026"));
+        assert_eq!(own.narrowed("clients/acme-rival"), Sight::NoDocuments);
+        assert_eq!(Sight::NoDocuments.narrowed("clients"), Sight::NoDocuments);
+        assert!(own.opens("clients/acme/a.ics") && !own.opens("clients/acme2/a.ics"));
+    }
+}

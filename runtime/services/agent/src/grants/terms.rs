@@ -1,0 +1,38 @@
+//! What a grant's terms may be. No I/O.
+
+use jiff::Timestamp;
+use ngari_agent_api::grants::{Protocol, Terms, WHOLE_VAULT};
+use ngari_error::Fault;
+use ngari_formats::card::SKILLS;
+use ngari_rendering::one_line;
+
+use crate::library::vault_path;
+use crate::tools::every_tool;
+
+/// In the form in which they are kept.
+pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
+    let allowed: Vec<&str> = match asked.protocol {
+        Protocol::A2a => SKILLS.iter().map(|skill| skill.tool).collect(),
+        Protocol::Mcp => every_tool().map(|tool| tool.name).collect(),
+    };
+    let mut tools = Vec::new();
+    for name in asked.tools.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        let tool = SKILLS.iter().find(|skill| skill.id == name).map_or(name, |skill| skill.tool);
+        if !allowed.contains(&tool) {
+            return Err(Fault::new(
+                format!("\"{:.60}\" is no tool of {}", one_line(name), asked.protocol.as_str()),
+                format!("Choose from {}.", allowed.join(", ")),
+            ));
+        }
+        tools.extend(Some(tool.to_owned()).filter(|tool| !tools.contains(tool)));
+    }
+    let folder = match asked.folder.as_deref() {
+        Some("." | "./") => Some(WHOLE_VAULT.into()),
+        Some(folder) => Some(vault_path(folder)?.to_string()),
+        None => None,
+    };
+    if asked.expires_at <= Timestamp::now() || asked.rate == 0 {
+        return Err(Fault::new("the grant would never hold", "Give it a later end, and a rate."));
+    }
+    Ok(Terms { name: ngari_approvals::checked_name(&asked.name)?, tools, folder, ..asked })
+}

@@ -1,0 +1,82 @@
+//! The turns of the console's conversations, as they were shown.
+
+use jiff::Timestamp;
+use ngari_agent_api::console_calls::Exchange;
+use ngari_agent_api::requests::Turn;
+use ngari_error::Fault;
+use ngari_rendering::{Block, counted};
+use ngari_store::Table;
+
+use crate::Agent;
+use crate::conversation::Conversation;
+use crate::turn::closing;
+
+/// By the conversation, and a number that counts up.
+const EXCHANGES: Table<Exchange> = Table::new("exchanges");
+const MOST_IN_A_CONVERSATION: usize = 50;
+/// Of a table or a list. The page of the books has them all.
+const MOST_ROWS: usize = 100;
+
+fn shortened(mut block: Block) -> impl Iterator<Item = Block> {
+    let cut = match &mut block {
+        Block::Table(table) => table.rows.drain(table.rows.len().min(MOST_ROWS)..).count(),
+        Block::List(items) => items.drain(items.len().min(MOST_ROWS)..).count(),
+        _ => 0,
+    };
+    let rest = (cut > 0)
+        .then(|| Block::Paragraph(format!("Not shown here: {}.", counted(cut, "more row"))));
+    [block].into_iter().chain(rest)
+}
+
+impl Agent {
+    fn stored_exchanges(&self, conversation: &str) -> Result<Vec<(String, Exchange)>, Fault> {
+        self.store.starting_with(&EXCHANGES, &format!("{conversation}/"))
+    }
+
+    pub(crate) async fn exchanges(&self, conversation: &str) -> Result<Vec<Exchange>, Fault> {
+        let mut all =
+            Vec::from_iter(self.stored_exchanges(conversation)?.into_iter().map(|it| it.1));
+        for exchange in &mut all {
+            self.bring_up_to_date(&mut exchange.steps).await?;
+        }
+        Ok(all)
+    }
+
+    /// The turn has happened, so it is shown even if it cannot be kept.
+    pub(crate) fn keep_exchange(
+        &self,
+        conversation: Conversation,
+        asked: &str,
+        turn: Turn,
+    ) -> Exchange {
+        let (document, sources) = conversation.shown;
+        let exchange = Exchange {
+            turn: turn.id,
+            conversation: conversation.context.id,
+            at: Timestamp::now(),
+            asked: format!("{:.20000}", ngari_rendering::printable(asked)),
+            blocks: document.blocks.into_iter().flat_map(shortened).collect(),
+            sources,
+            closing: closing(&turn.steps).map(String::from),
+            error: turn.error.filter(|_| turn.steps.is_empty()),
+            steps: turn.steps,
+            tainted_by: conversation.context.outside,
+        };
+        let id = &exchange.conversation;
+        let kept = self.forget_exchanges(id, MOST_IN_A_CONVERSATION - 1).and_then(|last| {
+            self.store.put(&EXCHANGES, &format!("{id}/{:010}", last + 1), &exchange)
+        });
+        kept.unwrap_or_else(|fault| tracing::error!("{fault}"));
+        exchange
+    }
+
+    /// All but the latest `spared`. Gives the highest number that there was.
+    pub(crate) fn forget_exchanges(&self, conversation: &str, spared: usize) -> Result<u32, Fault> {
+        let all = self.stored_exchanges(conversation)?;
+        if all.len() > spared {
+            let mut old = all.iter().rev().skip(spared);
+            self.store.write(|batch| old.try_for_each(|(key, _)| batch.remove(&EXCHANGES, key)))?;
+        }
+        Ok(all.last().and_then(|(key, _)| key.rsplit('/').next()?.parse().ok()).unwrap_or(0))
+    }
+}

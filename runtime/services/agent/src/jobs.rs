@@ -1,0 +1,58 @@
+//! Has a confined job parse what the agent must not.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
+
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_supervisor_api::jobs::{Job, JobEnd};
+use rustix::fs::{MemfdFlags, memfd_create};
+use serde::de::DeserializeOwned;
+
+use crate::{Agent, aside};
+
+pub(crate) fn in_memory(mut content: impl Read) -> Result<File, Fault> {
+    let mut copy = || -> io::Result<File> {
+        let mut file = File::from(memfd_create("input", MemfdFlags::CLOEXEC)?);
+        // Through the traits, which keeps to plain reads and writes.
+        io::copy(&mut content as &mut dyn Read, &mut file as &mut dyn Write)?;
+        file.rewind().map(|()| file)
+    };
+    copy().cannot("hold it in memory")
+}
+
+pub(crate) fn text_of(output: Descriptor) -> Result<String, Fault> {
+    let mut bytes = Vec::new();
+    File::from(output.0).read_to_end(&mut bytes).cannot("read the job's output")?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+/// A job's output, which is JSON.
+pub(crate) async fn decode<T: DeserializeOwned + Send + 'static>(output: File) -> Result<T, Fault> {
+    aside(move || serde_json::from_reader(BufReader::new(output))).await?.cannot("read it")
+}
+
+impl Agent {
+    /// The inner error is the input's doing, and would come again.
+    pub(crate) async fn run_parser(
+        &self,
+        job: Job,
+        input: Descriptor,
+    ) -> Result<Result<File, String>, Fault> {
+        Ok(match self.jobs.run(job, input).await? {
+            JobEnd::Stopped { reason } => Err(reason),
+            JobEnd::Failed { .. } => Err("it is damaged".into()),
+            JobEnd::Output(output) => Ok(output.0.into()),
+        })
+    }
+
+    /// The same, with the output decoded.
+    pub(crate) async fn parse<T: DeserializeOwned + Send + 'static>(
+        &self,
+        job: Job,
+        input: Descriptor,
+    ) -> Result<Result<T, String>, Fault> {
+        let output = granted!(self.run_parser(job, input).await?);
+        decode(output).await.map(Ok)
+    }
+}

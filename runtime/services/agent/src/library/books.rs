@@ -1,0 +1,177 @@
+//! The ledger of the vault's invoices, with the owner's corrections.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use ngari_audit::{Entry, Value};
+use ngari_books::{Correction, Ledger, Reading};
+use ngari_error::{Fault, OrFault};
+use ngari_store::Table;
+
+use super::{Need, Record, vault_path};
+use crate::grants::Sight;
+use crate::{Agent, aside};
+
+/// By the file's digest, so that one follows its file to another name.
+pub(super) const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
+
+pub(super) fn corrected<'a>(
+    reading: &'a Reading,
+    corrections: Option<&Vec<Correction>>,
+) -> Cow<'a, Reading> {
+    let mut reading = Cow::Borrowed(reading);
+    for correction in corrections.into_iter().flatten() {
+        // A newer reader may give the invoice another place, where the correction would count it twice.
+        if reading.places().is_empty() || reading.places().contains(&correction.place) {
+            let _ = reading.to_mut().correct(correction);
+        }
+    }
+    reading
+}
+
+/// The ledger of the whole vault, with all that it was made from.
+pub(super) struct CachedLedger {
+    revision: u64,
+    zone: TimeZone,
+    by_agents: BTreeSet<String>,
+    ledger: Arc<Ledger>,
+}
+
+pub(crate) struct Books {
+    pub(crate) ledger: Arc<Ledger>,
+    /// How many files in sight it lacks, because they are still to be read.
+    pub(crate) unread: usize,
+}
+
+impl Agent {
+    /// Of the files that have been read by now.
+    pub(crate) async fn books_in(&self, sight: &Sight, zone: &TimeZone) -> Result<Books, Fault> {
+        let mut catalog = self.catalog().await?;
+        let unread = catalog.unread(sight, Need::Figures).count();
+        let by_agents = self.spaces.paths_by_agents()?;
+        let revision = catalog.revision;
+        let is_whole = *sight == Sight::Everything;
+        // One that is outdated goes now, so that two are never in memory together.
+        catalog
+            .ledger
+            .take_if(|it| it.revision != revision || it.zone != *zone || it.by_agents != by_agents);
+        if let Some(cached) = catalog.ledger.as_ref().filter(|_| is_whole) {
+            return Ok(Books { ledger: cached.ledger.clone(), unread });
+        }
+
+        let inaccessible = catalog.inaccessible().filter(|(path, _)| sight.opens(path));
+        let mut uncounted: Vec<_> =
+            inaccessible.map(|(path, cause)| (path.clone(), Reading::unreadable(cause))).collect();
+        let mut counted = Vec::new();
+        for (path, record) in catalog.all_current(sight, Need::Figures) {
+            let has_invoices =
+                !record.reading.invoices.is_empty() || !record.reading.left_out.is_empty();
+            // Else a collaborator could add to the totals, or contradict an invoice that they cannot see.
+            if has_invoices && by_agents.contains(path) {
+                let cause = "an agent or a collaborator wrote it; `ngari vault endorse` counts it";
+                uncounted.push((path.clone(), Reading::unreadable(cause)));
+            } else {
+                counted.push((path.clone(), record.clone()));
+            }
+        }
+        let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
+        let own_zone = zone.clone();
+        let ledger = aside(move || {
+            let readings: Vec<_> = counted
+                .iter()
+                .map(|(path, it)| {
+                    (path.as_str(), corrected(&it.reading, corrections.get(&it.digest)))
+                })
+                .collect();
+            let readings = readings.iter().map(|(path, reading)| (*path, &**reading));
+            let uncounted = uncounted.iter().map(|(path, reading)| (path.as_str(), reading));
+            Arc::new(Ledger::of(&Vec::from_iter(readings.chain(uncounted)), &own_zone))
+        });
+        let ledger = ledger.await?;
+        if is_whole {
+            let ledger = ledger.clone();
+            catalog.ledger = Some(CachedLedger { revision, zone: zone.clone(), by_agents, ledger });
+        }
+        Ok(Books { ledger, unread })
+    }
+
+    /// A file has changed. Its corrections go with the invoices that have not, and the summaries
+    /// say if any has ended.
+    pub(super) fn carry_corrections(
+        &self,
+        path: &str,
+        earlier: &Record,
+        now: &mut Record,
+    ) -> Result<(), Fault> {
+        let mut carried = self.store.get(&CORRECTIONS, &earlier.digest)?.unwrap_or_default();
+        let count = carried.len();
+        if count == 0 || self.store.get(&CORRECTIONS, &now.digest)?.is_some() {
+            return Ok(());
+        }
+        carried.retain_mut(|it| {
+            let place = now.reading.place_of(&earlier.reading, &it.place);
+            place.map(|place| it.place = place).is_some()
+        });
+        if carried.len() < count {
+            let ended = format!("A correction of yours to {path} ended when that invoice changed.");
+            for note in now.reading.invoices.iter_mut().map(|it| &mut it.assumed) {
+                *note = Some(note.take().map_or(ended.clone(), |other| format!("{other} {ended}")));
+            }
+        }
+        self.store.put(&CORRECTIONS, &now.digest, &carried)
+    }
+
+    pub(crate) async fn correct_invoice(
+        &self,
+        path: &str,
+        mut correction: Correction,
+        undo: bool,
+    ) -> Result<(), Fault> {
+        let path = vault_path(path)?;
+        drop(self.scan().await?);
+        let known = self.read_now(path.as_str()).await?;
+        // Held until the correction is stored, so that two of them cannot overwrite each other.
+        let mut catalog = self.catalog().await?;
+        let places = known.reading.places();
+        match (&correction.place, &places[..]) {
+            (None, [only]) => correction.place = only.clone(),
+            (place, _) if places.contains(place) || (place.is_none() && places.is_empty()) => {}
+            _ => {
+                let some: Vec<String> =
+                    places.iter().flatten().take(5).map(|it| format!("\"{it}\"")).collect();
+                let next_step = match some.is_empty() {
+                    true => "Leave out --at.".into(),
+                    false => format!(
+                        "Give --at the place as a summary names it, such as {}.",
+                        some.join(" or ")
+                    ),
+                };
+                let message = match &correction.place {
+                    Some(place) => format!(
+                        "{path} has no invoice at \"{:.80}\"",
+                        ngari_rendering::one_line(place)
+                    ),
+                    None => format!("it is not clear which invoice of {path} is meant"),
+                };
+                return Err(Fault::new(message, next_step));
+            }
+        }
+        let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
+        all.retain(|earlier| earlier.place != correction.place || !(undo || earlier.ignore));
+        let entry =
+            Entry::new(if undo { "correction_undone" } else { "invoice_corrected" }).by("owner");
+        let values = Value::private(serde_json::to_string(&correction).cannot("log it")?);
+        if !undo {
+            let tried = corrected(&known.reading, Some(&all)).into_owned().correct(&correction);
+            tried.map_err(|cause| Fault::new(cause, "Change that, and try again."))?;
+            all.push(correction);
+        }
+        self.log
+            .append(entry.with("path", Value::private(path.as_str())).with("values", values))
+            .await?;
+        catalog.revision += 1;
+        self.store.put(&CORRECTIONS, &known.digest, &all)
+    }
+}

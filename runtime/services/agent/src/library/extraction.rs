@@ -1,0 +1,208 @@
+//! Takes one file through as many jobs as it needs: for the file, its scans and its attachments.
+//!
+//! Each job has limits of its own. The limits here hold for the file as a whole, so that a mail
+//! cannot multiply them by its attachments.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ngari_books::{Hints, located};
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_readings::{Extract, MOST_SCANS, Recognised, is_picture};
+use ngari_rendering::{counted, one_line};
+use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
+
+use super::{ATTEMPTS, is_mail};
+use crate::Agent;
+use crate::jobs::{decode, in_memory, text_of};
+use crate::mailbox::TOO_LARGE;
+
+/// The most that a mail with its attachments, and any other file, may weigh. See
+/// [`Extract::weight`].
+const MAIL_WEIGHT: u64 = 64 << 20;
+const FILE_WEIGHT: u64 = 512 << 20;
+const MOST_ATTACHMENTS: usize = 100;
+/// Of mails within mails.
+const DEEPEST: usize = 3;
+/// Once so many of a mail's pages have gone through OCR, no further attachment does.
+const MOST_SCANS_OF_A_MAIL: usize = 100;
+/// A file that has made the agent handle so many bytes might kill it, so the attempt is written
+/// down. For the usual small file that would only cost a sync.
+const RISKY_BYTES: u64 = 4 << 20;
+
+pub(super) fn has_ocr() -> bool {
+    [Program::Recognise, Program::Draw { page: 1 }].iter().all(|it| it.path().is_some())
+}
+
+/// The same open file, from its start.
+fn again(mut file: &File) -> Result<Descriptor, Fault> {
+    let copy = file.rewind().and_then(|()| file.try_clone());
+    Ok(Descriptor(copy.cannot("read it")?.into()))
+}
+
+pub(super) struct Extracted {
+    pub(super) extract: Extract,
+    /// The attachments and pages that were not read, each with its place and its cause.
+    pub(super) unreadable_parts: Vec<(String, String)>,
+}
+
+impl From<Extract> for Extracted {
+    fn from(extract: Extract) -> Self {
+        Self { extract, unreadable_parts: Vec::new() }
+    }
+}
+
+pub(super) struct Extraction<'a> {
+    agent: &'a Agent,
+    hints: &'a Hints,
+    digest: &'a str,
+    /// How much more weight the file may have.
+    room: u64,
+    attachments: usize,
+    scans: usize,
+    bytes_handled: u64,
+}
+
+impl<'a> Extraction<'a> {
+    /// An error is one that may pass.
+    pub(super) async fn of(
+        agent: &'a Agent,
+        path: &str,
+        digest: &'a str,
+        file: File,
+        hints: &'a Hints,
+    ) -> Result<Extracted, Fault> {
+        if path.ends_with(TOO_LARGE) {
+            let cause =
+                "the mail is still on the server; save its attachments, and add them as files";
+            return Ok(Extract::unreadable(cause).into());
+        }
+        let room = if is_mail(path) { MAIL_WEIGHT } else { FILE_WEIGHT };
+        let mut extraction =
+            Self { agent, hints, digest, room, attachments: 0, scans: 0, bytes_handled: 0 };
+        extraction.about_to_handle(&file)?;
+        extraction.part(path, file, 0).await
+    }
+
+    fn about_to_handle(&mut self, file: &File) -> Result<(), Fault> {
+        self.bytes_handled += file.metadata().cannot("read it")?.len();
+        if self.bytes_handled > RISKY_BYTES
+            && self.agent.library.attempts().insert(self.digest.into())
+        {
+            let cache = &self.agent.readings;
+            let earlier = cache.get(&ATTEMPTS, self.digest)?.unwrap_or(0);
+            cache.put(&ATTEMPTS, self.digest, &(earlier + 1))?;
+        }
+        Ok(())
+    }
+
+    /// The file itself, or an attachment at that depth, with all that is attached to it.
+    async fn part(&mut self, name: &str, file: File, depth: usize) -> Result<Extracted, Fault> {
+        let mut whole = Extracted::from(self.read_with_ocr(name, file).await?);
+        self.room = self.room.saturating_sub(whole.extract.weight());
+        if whole.extract.unreadable.is_none() && !whole.extract.scans.is_empty() {
+            let place = counted(whole.extract.scans.len(), "page");
+            whole.unreadable_parts.push((place, "OCR has not read them".into()));
+        }
+        let mut attached = Vec::new();
+        for (name, content) in std::mem::take(&mut whole.extract.attachments) {
+            let place = format!("attachment {:.80}", one_line(&name));
+            let Extracted { extract: mut inner, unreadable_parts } =
+                self.attachment(&name, content, depth + 1).await?;
+            let parts = unreadable_parts.into_iter();
+            whole.unreadable_parts.extend(inner.unreadable.map(|cause| (place.clone(), cause)));
+            whole
+                .unreadable_parts
+                .extend(parts.map(|(at, cause)| (format!("{place}, {at}"), cause)));
+            for passage in &mut inner.passages {
+                passage.place = Some(located(&place, &passage.place));
+            }
+            let outer = &mut whole.extract;
+            outer.passages.append(&mut inner.passages);
+            outer.scans.append(&mut inner.scans);
+            outer.text =
+                outer.text.take().and_then(|it| it.with_attachment(place.clone(), inner.text));
+            attached.push((place, inner.figures));
+        }
+        whole.extract.figures.attach(attached);
+        Ok(whole)
+    }
+
+    async fn attachment(
+        &mut self,
+        name: &str,
+        base64: String,
+        depth: usize,
+    ) -> Result<Extracted, Fault> {
+        self.attachments += 1;
+        if depth > DEEPEST || self.attachments > MOST_ATTACHMENTS {
+            return Ok(Extract::unreadable("it lies too deep, or behind too many others").into());
+        }
+        let bytes = BASE64_STANDARD.decode(base64).map_err(io::Error::other).cannot("read it")?;
+        let file = in_memory(&*bytes)?;
+        drop(bytes);
+        Box::pin(self.part(name, file, depth)).await
+    }
+
+    async fn read_with_ocr(&mut self, name: &str, file: File) -> Result<Extract, Fault> {
+        let extract = self.read(name, 0, again(&file)?).await?;
+        if extract.scans.is_empty() || !has_ocr() {
+            return Ok(extract);
+        }
+        if self.scans >= MOST_SCANS_OF_A_MAIL {
+            let cause = "its mail has too many scanned pages; save it, and add it as a file";
+            return Ok(if extract.unreadable.is_some() {
+                Extract::unreadable(cause)
+            } else {
+                extract
+            });
+        }
+        let mut recognised = Recognised::default();
+        for &page in extract.scans.iter().take(MOST_SCANS) {
+            self.scans += 1;
+            recognised.0.extend(self.recognise(&file, page).await?.map(|words| (page, words)));
+        }
+        if recognised.0.is_empty() && extract.unreadable.is_some() {
+            return Ok(Extract::unreadable("it is a picture that OCR cannot open"));
+        }
+        drop(extract);
+        let words = serde_json::to_vec(&recognised).cannot("read it")?;
+        let both = in_memory(words.chain(File::from(again(&file)?.0)))?;
+        self.read(name, words.len(), Descriptor(both.into())).await
+    }
+
+    async fn read(
+        &mut self,
+        name: &str,
+        recognised: usize,
+        input: Descriptor,
+    ) -> Result<Extract, Fault> {
+        let job =
+            Job::Read { name: name.into(), hints: self.hints.clone(), recognised, room: self.room };
+        match self.agent.run_parser(job, input).await? {
+            Ok(output) => {
+                self.about_to_handle(&output)?;
+                decode(output).await
+            }
+            Err(cause) => Ok(Extract::unreadable(cause)),
+        }
+    }
+
+    /// Nothing, if either program fails on it.
+    async fn recognise(&self, file: &File, page: u32) -> Result<Option<String>, Fault> {
+        let jobs = &self.agent.jobs;
+        let mut start = Vec::new();
+        File::from(again(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
+        let mut picture = JobEnd::Output(again(file)?);
+        if !is_picture(&start) {
+            picture = jobs.run(Job::Run(Program::Draw { page }), again(file)?).await?;
+        }
+        let JobEnd::Output(picture) = picture else { return Ok(None) };
+        match jobs.run(Job::Run(Program::Recognise), picture).await? {
+            JobEnd::Output(words) => text_of(words).map(Some),
+            _ => Ok(None),
+        }
+    }
+}

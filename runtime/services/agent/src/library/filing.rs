@@ -1,0 +1,222 @@
+//! Adding, listing and removing the vault's files.
+
+use std::fs::File;
+
+use ngari_agent_api::listings::Listed;
+use ngari_agent_api::requests::{Added, AddedStatus, Upload};
+use ngari_audit::{Entry, Value};
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::one_line;
+use ngari_vault::{Stamp, VaultPath};
+use tokio::time::Instant;
+
+use super::record::Withheld;
+use super::{ATTEMPTS, Catalog, Need, Record, VECTORS, trust_of};
+use crate::coverage::PATIENCE;
+use crate::grants::Sight;
+use crate::{Agent, aside};
+
+pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
+    VaultPath::parse(text).map_err(|error| {
+        Fault::new(
+            format!("\"{:.200}\" cannot be a path in the vault: {error}", one_line(text)),
+            "Use a path such as invoices/2026/flour.pdf, from the vault's root.",
+        )
+    })
+}
+
+pub(super) fn not_in_the_vault(path: &str) -> Fault {
+    Fault::new(format!("the vault has no {path}"), "See `ngari documents list`.")
+}
+
+/// A file on its way into the vault.
+pub(crate) struct Offer {
+    /// Who offers it.
+    by: &'static str,
+    path: VaultPath,
+    /// It takes the place of a different file at that path.
+    replace: bool,
+    content: File,
+    pub(crate) digest: String,
+}
+
+impl Offer {
+    pub(crate) async fn new(
+        by: &'static str,
+        path: VaultPath,
+        mut content: File,
+    ) -> Result<Self, Fault> {
+        let hashed =
+            aside(move || ngari_vault::digest(&mut content).map(|digest| (digest, content)));
+        let (digest, content) = hashed.await?.cannot("read the upload")?;
+        Ok(Self { by, path, replace: false, content, digest })
+    }
+}
+
+pub(crate) struct Filed {
+    /// Where the vault has those bytes.
+    pub(crate) path: String,
+    /// It had them already.
+    is_duplicate: bool,
+}
+
+impl Agent {
+    /// Stores a file durably, and queues it for reading.
+    pub(crate) async fn file(&self, offer: Offer) -> Result<Filed, Fault> {
+        let mut catalog = self.catalog().await?;
+        let twin = self.twin_of(&catalog, &offer).await?;
+        let Offer { by, path, replace, mut content, digest } = offer;
+        let hash = digest.parse().map_err(|_| Fault::new("it has no digest", "Try again."))?;
+        let entry = Entry::new("document_offered")
+            .by(by)
+            .with("path", Value::private(path.as_str()))
+            .with("content", Value::Private(hash))
+            .with("replace", Value::public(replace));
+        self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
+
+        let is_duplicate = twin.is_some();
+        let stored = match twin {
+            Some(twin) => twin,
+            None if replace => self.spaces.replace(&path, content, by).await.map(|()| path)?,
+            None => {
+                let vault = self.vault.clone();
+                let doing = format!("store {path} in the vault");
+                aside(move || vault.add(&path, &mut content)).await?.cannot(doing)?
+            }
+        };
+        let metadata = self.vault.read(&stored).and_then(|file| file.metadata());
+        catalog.see(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
+        catalog.note_digest(stored.as_str(), &digest);
+        self.library.announce(&catalog);
+        Ok(Filed { path: stored.to_string(), is_duplicate })
+    }
+
+    /// A file in the vault with the same bytes. The one at the offered path may not have been read
+    /// yet, so it is looked at in any case.
+    async fn twin_of(&self, catalog: &Catalog, offer: &Offer) -> Result<Option<VaultPath>, Fault> {
+        let elsewhere = catalog.path_with_digest(&offer.digest).filter(|_| !offer.replace);
+        let mut candidates = vec![offer.path.clone()];
+        candidates.extend(elsewhere.and_then(|path| VaultPath::parse(path).ok()));
+        let (vault, digest) = (self.vault.clone(), offer.digest.clone());
+        let is_twin = move |path: &VaultPath| {
+            vault
+                .read(path)
+                .and_then(|mut file| ngari_vault::digest(&mut file))
+                .is_ok_and(|it| it == digest)
+        };
+        aside(move || candidates.into_iter().find(is_twin)).await
+    }
+
+    /// Returns once the file has been read.
+    pub(crate) async fn add_and_read(&self, upload: Upload, content: File) -> Result<Added, Fault> {
+        let offered = vault_path(&upload.path)?;
+        let offer = Offer::new("owner", offered.clone(), content).await?;
+        drop(self.catalog_under_current_settings().await?);
+        let filed = self.file(Offer { replace: upload.replace, ..offer }).await?;
+        if filed.is_duplicate {
+            self.try_again_if_set_aside(&filed.path).await?;
+        }
+        let offered = offered.to_string();
+        let record = match self.read_now(&filed.path).await {
+            Ok(record) => record,
+            Err(fault) => return Ok(Added::unreadable(filed.path, fault.to_string())),
+        };
+        // The rest of a long file follows in the background.
+        let _ = self.embed_more(&filed.path, None).await;
+        Ok(match filed {
+            Filed { is_duplicate: false, path } => {
+                let beside = (path != offered).then_some(offered);
+                Added { beside, ..added(path, &record) }
+            }
+            _ if record.unreadable.is_some() => added(offered, &record),
+            Filed { path: twin, .. } => {
+                let reason = Some(format!("the vault has it already, as {twin}"));
+                Added { status: AddedStatus::Duplicate, reason, ..added(offered, &record) }
+            }
+        })
+    }
+
+    async fn try_again_if_set_aside(&self, path: &str) -> Result<(), Fault> {
+        let mut catalog = self.catalog().await?;
+        catalog.retry_failures();
+        if let Some(record) = catalog.last_record(path)
+            && record.withheld == Some(Withheld::SetAside)
+        {
+            self.readings.remove(&ATTEMPTS, &record.digest)?;
+            catalog.queue_reading(path);
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
+        let deadline = Instant::now() + PATIENCE;
+        drop(self.scan().await?);
+        self.wait_for_reading(&Sight::Everything, Need::Figures, deadline).await?;
+
+        let catalog = self.catalog().await?;
+        let mut files: Vec<(Listed, String)> = Vec::new();
+        for (path, cause) in catalog.inaccessible() {
+            files.push((
+                Listed { reason: Some(cause.clone()), ..Listed::bare(path) },
+                String::new(),
+            ));
+        }
+        for (path, stamp) in catalog.stamps().filter(|(path, _)| catalog.failure(path).is_none()) {
+            let unread = catalog.is_unread(path, Need::Figures);
+            let mut listed = Listed { bytes: stamp.size, unread, ..Listed::bare(path) };
+            let record = catalog.current(path, Need::Text);
+            if let Some(record) = record {
+                listed.reason = record.unreadable.clone();
+                listed.invoices = record.reading.invoices.len();
+                listed.passages = record.passages;
+            }
+            files.push((listed, record.map(|it| it.digest.clone()).unwrap_or_default()));
+        }
+        drop(catalog);
+
+        let (cache, spaces) = (self.readings.clone(), self.spaces.clone());
+        let complete = move |(listed, digest): (Listed, String)| {
+            let vectors = cache.get(&VECTORS, &listed.path)?;
+            let embedded = vectors.map_or(0, |it| it.vectors.len()).min(listed.passages);
+            Ok(Listed { embedded, trust: trust_of(&spaces, &listed.path, &digest)?, ..listed })
+        };
+        aside(move || files.into_iter().map(complete).collect()).await?
+    }
+
+    /// Moves a file, or a whole folder, to the trash. It reads none of them.
+    pub(crate) async fn remove_files(&self, path: &str) -> Result<Vec<String>, Fault> {
+        let path = vault_path(path)?;
+        let mut catalog = self.scan().await?;
+        let within = Sight::Folder(path.to_string());
+        let named: Vec<String> = catalog.paths().filter(|it| within.opens(it)).cloned().collect();
+        if named.is_empty() {
+            return Err(not_in_the_vault(path.as_str()));
+        }
+        for name in &named {
+            let entry = Entry::new("document_removed").by("owner");
+            self.log.append(entry.with("path", Value::private(name))).await?;
+        }
+        self.spaces.discard(&path, "owner").await?;
+        self.walk(&mut catalog).await?;
+        self.library.announce(&catalog);
+        Ok(named)
+    }
+}
+
+fn added(path: String, record: &Record) -> Added {
+    let uncounted = record.reading.unreadable.clone().filter(|_| record.unreadable.is_none());
+    let left_out = record.reading.left_out.iter().map(ToString::to_string);
+    Added {
+        path,
+        status: if record.unreadable.is_some() {
+            AddedStatus::Unreadable
+        } else {
+            AddedStatus::Read
+        },
+        reason: record.unreadable.clone(),
+        invoices: record.reading.invoices.len(),
+        passages: record.passages,
+        left_out: uncounted.into_iter().chain(left_out).collect(),
+        beside: None,
+    }
+}

@@ -1,0 +1,106 @@
+//! The vault's files, and what was read from each.
+//!
+//! Reading happens in the background. A question waits a little for it, and then says what is
+//! still unread. No lock is held while a job runs, so one slow file holds up no answer.
+//!
+//! All that is stored here is a cache, and is made again from the vault when it is lost.
+
+mod background;
+mod books;
+mod catalog;
+mod derivation;
+mod embedding;
+mod extraction;
+mod filing;
+mod reader;
+mod record;
+mod scanning;
+mod search;
+mod sources;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError};
+
+use ngari_agent_api::listings::Trust;
+use ngari_error::Fault;
+use ngari_readings::{Passage, Text};
+use ngari_spaces::Spaces;
+use ngari_store::{Batch, Table};
+use tokio::sync::{Mutex, Notify, watch};
+
+pub(crate) use catalog::{Catalog, Need};
+pub(crate) use filing::{Offer, vault_path};
+use record::Record;
+pub(crate) use search::{Finding, Search};
+
+const RECORDS: Table<Arc<Record>> = Table::new("records");
+const TEXTS: Table<Text> = Table::new("texts");
+const PASSAGES: Table<Vec<Passage>> = Table::new("passages");
+const VECTORS: Table<embedding::Vectors> = Table::new("vectors");
+/// By a file's digest, how often its reading has begun and never ended.
+const ATTEMPTS: Table<u32> = Table::new("attempts");
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// Also held while a file is added or removed, so that the catalog and the disk agree.
+    catalog: Mutex<Catalog>,
+    /// Signals each change to the catalog that someone may be waiting for.
+    progress: watch::Sender<Progress>,
+    index: search::SharedIndex,
+    /// There may be passages without a vector.
+    has_unembedded: Notify,
+    /// The digests that this process has put into `ATTEMPTS`, and is still reading.
+    attempts: std::sync::Mutex<BTreeSet<String>>,
+}
+
+#[derive(Clone, Default)]
+struct Progress {
+    files: usize,
+    unread: usize,
+    set_aside: Vec<String>,
+}
+
+impl Library {
+    /// Tells the background tasks, and whoever waits, that the catalog has changed.
+    fn announce(&self, catalog: &Catalog) {
+        let (files, unread) = catalog.counts();
+        let set_aside = catalog.set_aside().take(5).cloned().collect();
+        self.progress.send_replace(Progress { files, unread, set_aside });
+        self.has_unembedded.notify_one();
+        self.index.wake();
+    }
+
+    fn attempts(&self) -> std::sync::MutexGuard<'_, BTreeSet<String>> {
+        self.attempts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How far the background reading has come, while there is any.
+    pub(crate) fn progress(&self) -> Option<String> {
+        let Progress { files, unread, .. } = *self.progress.borrow();
+        (unread > 0).then(|| format!("reading the vault: {} of {files} files done", files - unread))
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let warn = |path: &String| {
+            let path = ngari_rendering::one_line(path);
+            format!("The file {path:.200} is not read: {}.", record::SET_ASIDE)
+        };
+        self.progress.borrow().set_aside.iter().map(warn).collect()
+    }
+}
+
+pub(crate) fn is_mail(path: &str) -> bool {
+    path.to_lowercase().ends_with(".eml")
+}
+
+/// Anyone can send a mail, and an agent or a collaborator can write anything.
+fn trust_of(spaces: &Spaces, path: &str, digest: &str) -> Result<Trust, Fault> {
+    let is_foreign = is_mail(path) || spaces.is_by_an_agent(path, digest)?;
+    Ok(if is_foreign { Trust::Untrusted } else { Trust::Trusted })
+}
+
+/// The migration from release 0.1.0, which kept its readings in the agent's own store.
+pub(crate) fn drop_readings(batch: &Batch) -> Result<(), ngari_store::Error> {
+    let tables = ["files", "passages", "vectors"].map(Table::<()>::new);
+    tables.iter().try_for_each(|table| batch.clear(table))
+}

@@ -1,0 +1,98 @@
+//! What was read from one file, and when that must be done again.
+
+use ngari_books::{Hints, Price, READER_VERSION, Reading};
+use ngari_readings::{Extract, Figures};
+use ngari_vault::Stamp;
+use serde::{Deserialize, Serialize};
+
+/// The most that all files together may weigh. See [`Extract::weight`].
+pub(super) const VAULT_WEIGHT: u64 = 600 << 20;
+
+pub(super) const SET_ASIDE: &str = "the node stopped twice while reading it, so it was set aside; \
+    split it, or add it again for another try";
+const NO_ROOM: &str = "the vault holds more than the node can keep in memory, and this is among \
+    its largest files; remove or split some, and it is read again";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(super) stamp: Stamp,
+    pub(super) digest: String,
+    pub(super) version: u32,
+    /// It has scans, and there was no OCR.
+    pub(super) awaits_ocr: bool,
+    /// Why nothing at all was read.
+    pub(super) unreadable: Option<String>,
+    /// The attachments and pages that were not read, each with its place and its cause.
+    pub(super) unreadable_parts: Vec<(String, String)>,
+    pub(super) withheld: Option<Withheld>,
+    pub(super) passages: usize,
+    /// What it weighs when it is not withheld.
+    pub(super) weight: u64,
+    pub(crate) is_handoff: bool,
+    /// The settings under which `reading` and `prices` were derived.
+    pub(super) hints: Hints,
+    pub(super) reading: Reading,
+    pub(crate) prices: Vec<Price>,
+}
+
+/// Why a file is left unread although a reader might cope with it.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Withheld {
+    /// Reading it has killed the agent twice.
+    SetAside,
+    /// The vault as a whole would be over its limit.
+    NoRoom,
+}
+
+/// Which state of which file a record is about.
+pub(super) struct Version {
+    pub(super) stamp: Stamp,
+    pub(super) digest: String,
+}
+
+impl Record {
+    /// Takes the figures out of `extract`.
+    pub(super) fn new(
+        Version { stamp, digest }: Version,
+        extract: &mut Extract,
+        hints: &Hints,
+    ) -> Self {
+        let weight = extract.weight();
+        let Figures { reading, prices } = std::mem::take(&mut extract.figures);
+        Self {
+            stamp,
+            digest,
+            version: READER_VERSION,
+            awaits_ocr: false,
+            unreadable: extract.unreadable.clone(),
+            unreadable_parts: Vec::new(),
+            withheld: None,
+            passages: extract.passages.len(),
+            weight,
+            is_handoff: extract.is_handoff,
+            hints: hints.clone(),
+            reading,
+            prices,
+        }
+    }
+
+    /// The same file, with nothing but the reason why it is not read.
+    pub(super) fn withheld(&self, why: Withheld) -> Self {
+        let cause = match why {
+            Withheld::SetAside => SET_ASIDE,
+            Withheld::NoRoom => NO_ROOM,
+        };
+        let version = Version { stamp: self.stamp, digest: self.digest.clone() };
+        let empty = Self::new(version, &mut Extract::unreadable(cause), &self.hints);
+        Self { withheld: Some(why), weight: self.weight, ..empty }
+    }
+
+    pub(super) fn with_figures(&self, Figures { reading, prices }: Figures, hints: &Hints) -> Self {
+        Self { hints: hints.clone(), reading, prices, ..self.clone() }
+    }
+
+    /// What it adds to the vault's weight now.
+    pub(super) fn load(&self) -> u64 {
+        if self.withheld.is_some() { 0 } else { self.weight }
+    }
+}

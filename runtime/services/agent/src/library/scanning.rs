@@ -1,0 +1,132 @@
+//! Keeps the catalog level with the cache, the disk and the settings. It reads no file.
+
+use std::collections::BTreeMap;
+
+use ngari_agent_api::requests::DOCUMENT_BYTES;
+use ngari_error::Fault;
+use ngari_vault::Found;
+use tokio::sync::MutexGuard;
+use tokio::time::{Instant, timeout_at};
+
+use super::extraction::has_ocr;
+use super::{Catalog, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
+use crate::grants::Sight;
+use crate::{Agent, aside};
+
+impl Agent {
+    /// As it stood at the last scan.
+    pub(crate) async fn catalog(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
+        let mut catalog = self.library.catalog.lock().await;
+        if catalog.generation != Some(self.readings.generation()) {
+            self.load(&mut catalog).await?;
+        }
+        if !catalog.is_walked {
+            self.walk(&mut catalog).await?;
+            self.library.announce(&catalog);
+        }
+        Ok(catalog)
+    }
+
+    /// The settings are asked for under the lock, so that older ones never replace newer ones.
+    pub(super) async fn catalog_under_current_settings(
+        &self,
+    ) -> Result<MutexGuard<'_, Catalog>, Fault> {
+        let mut catalog = self.catalog().await?;
+        let (_, hints) = self.preferences().await?;
+        if catalog.set_conditions(&hints, has_ocr()) {
+            self.library.announce(&catalog);
+        }
+        Ok(catalog)
+    }
+
+    /// With every file that is in the vault now. Those that need reading are queued.
+    pub(crate) async fn scan(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
+        let mut catalog = self.catalog_under_current_settings().await?;
+        catalog.retry_failures();
+        if self.vault.may_have_changed() {
+            self.walk(&mut catalog).await?;
+        }
+        self.library.announce(&catalog);
+        Ok(catalog)
+    }
+
+    /// Until nothing in sight is unread, or the deadline has passed.
+    pub(crate) async fn wait_for_reading(
+        &self,
+        sight: &Sight,
+        need: Need,
+        deadline: Instant,
+    ) -> Result<(), Fault> {
+        let mut progress = self.library.progress.subscribe();
+        while Instant::now() < deadline
+            && self.catalog().await?.unread(sight, need).next().is_some()
+        {
+            let _ = timeout_at(deadline, progress.changed()).await;
+        }
+        Ok(())
+    }
+
+    /// At the start, and again when the cache was found damaged and has been emptied.
+    async fn load(&self, catalog: &mut Catalog) -> Result<(), Fault> {
+        let cache = self.readings.clone();
+        let (generation, records) = aside(move || {
+            // A first reading that meets damage empties the cache, and the second then succeeds.
+            let records = cache.all(&RECORDS).or_else(|_| cache.all(&RECORDS));
+            (cache.generation(), records)
+        })
+        .await?;
+        let mut loaded = Catalog::default();
+        loaded.set_conditions(&self.preferences().await?.1, has_ocr());
+        loaded.generation = Some(generation);
+        loaded.revision = catalog.revision + 1;
+        for (path, record) in records? {
+            loaded.set_record(&path, record, true);
+        }
+        *catalog = loaded;
+        Ok(())
+    }
+
+    pub(super) async fn walk(&self, catalog: &mut Catalog) -> Result<(), Fault> {
+        let vault = self.vault.clone();
+        catalog.is_walked = false;
+        let walk = aside(move || {
+            let mut files = BTreeMap::new();
+            let mut closed = BTreeMap::new();
+            for found in vault.walk() {
+                match found {
+                    Found::Closed { path, reason } => _ = closed.insert(path, reason),
+                    Found::File(path, stamp) if stamp.size > DOCUMENT_BYTES => {
+                        let reason =
+                            format!("it is larger than {} MiB; split it", DOCUMENT_BYTES >> 20);
+                        closed.insert(path.to_string(), reason);
+                    }
+                    Found::File(path, stamp) => _ = files.insert(path.to_string(), stamp),
+                }
+            }
+            (files, closed)
+        });
+        let (files, closed) = walk.await?;
+        let gone = catalog.set_walk(files, closed);
+        self.forget_readings(gone).await
+    }
+
+    /// What was read from a file goes when the file goes.
+    pub(super) async fn forget_readings(&self, paths: Vec<String>) -> Result<(), Fault> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let cache = self.readings.clone();
+        aside(move || {
+            cache.write(|batch| {
+                for path in &paths {
+                    batch.remove(&RECORDS, path)?;
+                    batch.remove(&TEXTS, path)?;
+                    batch.remove(&PASSAGES, path)?;
+                    batch.remove(&VECTORS, path)?;
+                }
+                Ok(())
+            })
+        })
+        .await?
+    }
+}

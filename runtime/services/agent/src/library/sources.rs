@@ -1,0 +1,56 @@
+//! A file of the vault, opened for a person at the place that an answer or an invoice names.
+
+use ngari_agent_api::console_calls::{Opened, Source};
+use ngari_channel::Descriptor;
+use ngari_error::{Fault, OrFault};
+use ngari_readings::Glimpse;
+use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
+
+use super::books::{CORRECTIONS, corrected};
+use super::{PASSAGES, vault_path};
+use crate::Agent;
+
+const MOST_PASSAGES: usize = 100;
+
+impl Agent {
+    fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
+        let path = vault_path(path)?;
+        Ok(Descriptor(self.vault.read(&path).cannot(format!("open {path}"))?.into()))
+    }
+
+    pub(crate) async fn open_source(
+        &self,
+        Source { path, place }: Source,
+    ) -> Result<Opened, Fault> {
+        let (file, (zone, _)) = (self.descriptor_of(&path)?, self.preferences().await?);
+        drop(self.scan().await?);
+        // A file that cannot be read is shown all the same.
+        let known = self.read_now(&path).await.ok();
+        let job = Job::Glimpse { name: path.clone(), place: place.clone() };
+        let glimpse: Glimpse = self.parse(job, file).await?.unwrap_or_default();
+
+        let digest = known.as_ref().map_or("", |known| &known.digest);
+        let corrections = self.store.get(&CORRECTIONS, digest)?;
+        let reading = known.as_ref().map(|known| corrected(&known.reading, corrections.as_ref()));
+        let invoice = reading.iter().flat_map(|it| &it.invoices).find(|it| it.place == place);
+        let mut passages = self.readings.get(&PASSAGES, &path)?.unwrap_or_default();
+        if passages.iter().any(|passage| passage.place == place) {
+            passages.retain(|passage| passage.place == place);
+        }
+        Ok(Opened {
+            glimpse: serde_json::value::to_raw_value(&glimpse).cannot("show the file")?,
+            passages: passages.into_iter().take(MOST_PASSAGES).map(|it| it.text).collect(),
+            invoice: invoice.map(|invoice| invoice.as_correction(&zone)),
+            invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
+            corrections: corrections.unwrap_or_default(),
+            by_an_agent: self.spaces.is_by_an_agent(&path, digest)?,
+        })
+    }
+
+    pub(crate) async fn draw_page(&self, path: &str, page: u32) -> Result<Descriptor, Fault> {
+        match self.jobs.run(Job::Run(Program::Show { page }), self.descriptor_of(path)?).await? {
+            JobEnd::Output(picture) => Ok(picture),
+            _ => Err(Fault::new("that page cannot be drawn", "Download the file instead.")),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! One check of the mailbox: list it, then fetch each listed mail that has not been fetched.
+//!
+//! Every check lists the whole window, and nothing counts as fetched before it is in the vault. So
+//! a mail that fails is simply missing at the next check too, for as long as the server lists it.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use ngari_audit::Hash;
+use ngari_channel::CallError;
+use ngari_courier_api::mailbox::{Fetched, FolderId, Listing};
+use ngari_error::Fault;
+
+use super::MAIL_FOLDER;
+use super::failures::Failures;
+use super::fetched::FetchedMail;
+use super::status::MailStatus;
+use crate::Agent;
+use crate::jobs::in_memory;
+use crate::library::{Offer, vault_path};
+
+/// A long import lists the folder again after this time, so that new mail need not wait for it.
+const LONGEST_CHECK: Duration = Duration::from_secs(60);
+/// A server that fails so many times in a row is left in peace until the next check.
+const MOST_FAILURES_IN_A_ROW: usize = 20;
+
+pub(super) enum End {
+    Finished,
+    /// The listing is too old to go on with.
+    ListAgain,
+}
+
+pub(super) struct Check<'a> {
+    agent: &'a Agent,
+    failures: &'a mut Failures,
+    has_fetched: bool,
+}
+
+impl<'a> Check<'a> {
+    pub(super) fn new(agent: &'a Agent, failures: &'a mut Failures) -> Self {
+        Self { agent, failures, has_fetched: false }
+    }
+
+    pub(super) fn has_fetched(&self) -> bool {
+        self.has_fetched
+    }
+
+    pub(super) async fn run(&mut self) -> Result<End, Fault> {
+        let agent = self.agent;
+        let fetched = FetchedMail::new(agent.store.clone());
+        let earlier = fetched.progress()?;
+        let checked_at = earlier.as_ref().and_then(|progress| progress.checked_at);
+        agent.mailbox.update(|status| status.checked_at = status.checked_at.or(checked_at));
+
+        let began = Timestamp::now();
+        let (window, uids) = match agent.accounts.list_mail(earlier.map(|it| it.window)).await? {
+            Listing::Listed { window, uids } => (window, uids),
+            Listing::Outdated => return Ok(End::ListAgain),
+            Listing::NoAccount => {
+                agent.mailbox.update(|status| *status = MailStatus::default());
+                return Ok(End::Finished);
+            }
+        };
+        let missing = fetched.missing_of(window.clone(), uids).await?;
+        self.failures.keep_only(&window.folder, &missing);
+        let checked_at = fetched.progress()?.and_then(|progress| progress.checked_at);
+        agent.mailbox.update(|status| {
+            status.since = Some(window.since);
+            status.checked_at = checked_at;
+            status.unfetched = self.failures.named();
+            status.waiting = missing.len() - status.unfetched.len();
+        });
+        agent.note_mail_fault(None).await;
+
+        let end = self.fetch_all(&fetched, &window.folder, missing).await;
+        // The connection is closed at the next listing anyway.
+        let _ = agent.accounts.close_mailbox().await;
+        if matches!(end, Ok(End::Finished)) && agent.mailbox.status().waiting == 0 {
+            fetched.note_checked(began)?;
+            agent.mailbox.update(|status| status.checked_at = Some(began));
+        }
+        end
+    }
+
+    async fn fetch_all(
+        &mut self,
+        fetched: &FetchedMail,
+        folder: &FolderId,
+        missing: Vec<u32>,
+    ) -> Result<End, Fault> {
+        let began = Instant::now();
+        let mut failures_in_a_row = 0;
+        for uid in self.failures.in_order_of_trying(missing) {
+            if self.has_fetched && began.elapsed() > LONGEST_CHECK {
+                return Ok(End::ListAgain);
+            }
+            let is_first_try = !self.failures.has(uid);
+            match self.agent.accounts.fetch_mail(folder.clone(), uid).await {
+                Ok(Fetched::Whole { received, content, fingerprint }) => {
+                    let mail = Arrival { uid, received, ending: ".eml", content: content.0.into() };
+                    self.store(fetched, folder, mail, Some(fingerprint)).await?;
+                }
+                Ok(Fetched::TooLarge { received, bytes }) => {
+                    // This file stands for it, and is named as unreadable until the owner removes it.
+                    let words = format!("A mail of {bytes} bytes came at {received}.\n");
+                    let content = in_memory(words.as_bytes())?;
+                    let mail = Arrival { uid, received, ending: super::TOO_LARGE, content };
+                    self.store(fetched, folder, mail, None).await?;
+                }
+                Ok(Fetched::Withheld { received, cause }) => {
+                    self.failures.add(uid, received, cause, false);
+                }
+                Ok(Fetched::Outdated) => return Ok(End::ListAgain),
+                Err(CallError::Lost(_)) => {
+                    self.failures.add(
+                        uid,
+                        None,
+                        "the courier stopped while fetching it".into(),
+                        true,
+                    );
+                }
+                Err(error) => return Err(error.into()),
+            }
+            self.agent.mailbox.update(|status| {
+                status.waiting -= usize::from(is_first_try);
+                status.unfetched = self.failures.named();
+            });
+            let has_failed = self.failures.has(uid);
+            failures_in_a_row = if has_failed { failures_in_a_row + 1 } else { 0 };
+            if failures_in_a_row == MOST_FAILURES_IN_A_ROW {
+                break;
+            }
+        }
+        Ok(End::Finished)
+    }
+
+    /// After a crash between the two writes the mail comes again, and is known as a duplicate.
+    async fn store(
+        &mut self,
+        fetched: &FetchedMail,
+        folder: &FolderId,
+        mail: Arrival,
+        fingerprint: Option<Hash>,
+    ) -> Result<(), Fault> {
+        let (zone, _) = self.agent.preferences().await?;
+        let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
+        let path = vault_path(&format!("{MAIL_FOLDER}/{time} {}{}", mail.uid, mail.ending))?;
+        let offer = Offer::new("mail", path, mail.content).await?;
+        let digest = offer.digest.clone();
+        let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
+            None
+        } else {
+            Some(self.agent.file(offer).await?.path)
+        };
+        fetched.add(folder, mail.uid, digest, fingerprint, filed).await?;
+        self.failures.remove(mail.uid);
+        self.has_fetched = true;
+        Ok(())
+    }
+}
+
+struct Arrival {
+    uid: u32,
+    received: Timestamp,
+    /// Of its file's name.
+    ending: &'static str,
+    content: File,
+}

@@ -1,0 +1,181 @@
+//! The durable record of which mail has been fetched.
+//!
+//! A UID says so only until the server renumbers its folder. So each mail is also remembered by its
+//! content, for good, and one that the owner has removed does not come back.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use ngari_audit::Hash;
+use ngari_courier_api::mailbox::{FolderId, MailWindow};
+use ngari_error::Fault;
+use ngari_store::{Batch, Store, Table};
+use serde::{Deserialize, Serialize};
+
+use super::MAIL_FOLDER;
+use crate::aside;
+use crate::handoffs::NEW_MAIL;
+
+const PROGRESS: Table<Progress> = Table::new("mail progress");
+const ONLY: &str = "mail";
+/// The fetched UIDs of the folder that `PROGRESS` names.
+const UIDS: Table<()> = Table::new("mail uids");
+/// The SHA-256 of each mail that was ever fetched.
+const DIGESTS: Table<()> = Table::new("mail digests");
+/// By each mail's fingerprint, the folder from which it first came.
+const FINGERPRINTS: Table<FolderId> = Table::new("mail fingerprints");
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub(super) window: MailWindow,
+    pub(super) checked_at: Option<Timestamp>,
+    /// Every UID of the window up to this one counts as fetched, though `UIDS` does not list it.
+    fetched_up_to: u32,
+}
+
+pub(super) struct FetchedMail {
+    store: Arc<Store>,
+}
+
+impl FetchedMail {
+    pub(super) fn new(store: Arc<Store>) -> Self {
+        Self { store }
+    }
+
+    pub(super) fn progress(&self) -> Result<Option<Progress>, Fault> {
+        self.store.get(&PROGRESS, ONLY)
+    }
+
+    pub(super) fn note_checked(&self, at: Timestamp) -> Result<(), Fault> {
+        let Some(progress) = self.progress()? else { return Ok(()) };
+        self.store.put(&PROGRESS, ONLY, &Progress { checked_at: Some(at), ..progress })
+    }
+
+    /// Turns to `window`, and returns those of its `listed` UIDs that are still to fetch, sorted.
+    pub(super) async fn missing_of(
+        &self,
+        window: MailWindow,
+        mut listed: Vec<u32>,
+    ) -> Result<Vec<u32>, Fault> {
+        let store = self.store.clone();
+        aside(move || {
+            let fetched_up_to = turn_to(&store, window)?;
+            let fetched: BTreeSet<String> =
+                store.all(&UIDS)?.into_iter().map(|(uid, ())| uid).collect();
+            listed.retain(|uid| *uid > fetched_up_to && !fetched.contains(&uid.to_string()));
+            listed.sort_unstable();
+            Ok(listed)
+        })
+        .await?
+    }
+
+    /// Within one folder only the very same bytes count, since there two deliveries are two mails.
+    pub(super) fn has_come_before(
+        &self,
+        folder: &FolderId,
+        digest: &str,
+        fingerprint: Option<Hash>,
+    ) -> Result<bool, Fault> {
+        let first_folder = match fingerprint {
+            Some(fingerprint) => self.store.get(&FINGERPRINTS, &fingerprint.to_string())?,
+            None => None,
+        };
+        let came_from_elsewhere = first_folder.is_some_and(|first| first != *folder);
+        Ok(came_from_elsewhere || self.store.get(&DIGESTS, digest)?.is_some())
+    }
+
+    /// `filed` is the mail's path in the vault, unless it had come before.
+    pub(super) async fn add(
+        &self,
+        folder: &FolderId,
+        uid: u32,
+        digest: String,
+        fingerprint: Option<Hash>,
+        filed: Option<String>,
+    ) -> Result<(), Fault> {
+        let store = self.store.clone();
+        let folder = folder.clone();
+        aside(move || {
+            let mut fingerprint = fingerprint.map(|it| it.to_string());
+            if let Some(key) = &fingerprint
+                && store.get(&FINGERPRINTS, key)?.is_some()
+            {
+                fingerprint = None;
+            }
+            store.write(|batch| {
+                if let Some(fingerprint) = &fingerprint {
+                    batch.put(&FINGERPRINTS, fingerprint, &folder)?;
+                }
+                if let Some(path) = &filed {
+                    batch.put(&NEW_MAIL, path, &())?;
+                }
+                batch.put(&DIGESTS, &digest, &())?;
+                batch.put(&UIDS, &uid.to_string(), &())
+            })
+        })
+        .await?
+    }
+}
+
+/// Returns the window's `fetched_up_to`.
+fn turn_to(store: &Store, window: MailWindow) -> Result<u32, Fault> {
+    let mut are_uids_void = false;
+    let progress = match store.get(&PROGRESS, ONLY)? {
+        Some(earlier) if earlier.window == window => return Ok(earlier.fetched_up_to),
+        Some(earlier) if earlier.window.folder == window.folder => {
+            let has_grown = window.since < earlier.window.since;
+            let fetched_up_to = if has_grown { 0 } else { earlier.fetched_up_to };
+            Progress { window, fetched_up_to, ..earlier }
+        }
+        earlier => {
+            are_uids_void = true;
+            let earlier = earlier.filter(|it| it.window.folder.address == window.folder.address);
+            Progress { window, checked_at: earlier.and_then(|it| it.checked_at), fetched_up_to: 0 }
+        }
+    };
+    store.write(|batch| {
+        if are_uids_void {
+            batch.clear(&UIDS)?;
+        }
+        batch.put(&PROGRESS, ONLY, &progress)
+    })?;
+    Ok(progress.fetched_up_to)
+}
+
+/// The migration from release 0.1.0, which knew only the highest UID that it had passed, and kept
+/// each mail's digest with what it had read from the file.
+pub(crate) fn record_fetched_mail(batch: &Batch) -> Result<(), ngari_store::Error> {
+    #[derive(Deserialize)]
+    struct Cursor {
+        /// The folder's address, a space, and its UIDVALIDITY as `Some(7)` or `None`.
+        mailbox: String,
+        since: Date,
+        uid: u32,
+    }
+    #[derive(Deserialize)]
+    struct File {
+        digest: String,
+    }
+
+    for (path, file) in batch.all(&Table::<File>::new("files"))? {
+        if path.split('/').next() == Some(MAIL_FOLDER) {
+            batch.put(&DIGESTS, &file.digest, &())?;
+        }
+    }
+    if batch.get(&PROGRESS, ONLY)?.is_none()
+        && let Some(cursor) = batch.get(&Table::<Cursor>::new("cursor"), ONLY)?
+        && let Some((address, validity)) = cursor.mailbox.rsplit_once(' ')
+    {
+        let uid_validity = validity.trim_matches(|it: char| !it.is_ascii_digit()).parse().ok();
+        let folder = FolderId { address: address.into(), uid_validity };
+        let window = MailWindow { folder, since: cursor.since };
+        batch.put(
+            &PROGRESS,
+            ONLY,
+            &Progress { window, checked_at: None, fetched_up_to: cursor.uid },
+        )?;
+    }
+    Ok(())
+}

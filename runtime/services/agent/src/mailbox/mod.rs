@@ -1,0 +1,180 @@
+//! Brings new mail into the vault's folder `mail`, each as the file that it is.
+//!
+//! One background task does all the fetching. A question asks it for a check, and waits only until
+//! its own deadline, so no server can hold an answer up.
+
+mod check;
+mod failures;
+mod fetched;
+mod status;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use check::{Check, End};
+use failures::Failures;
+pub(crate) use fetched::record_fetched_mail;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use ngari_audit::Entry;
+use ngari_error::Fault;
+pub(crate) use status::MailStatus;
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use crate::Agent;
+
+/// Where fetched mail lies in the vault.
+pub(crate) const MAIL_FOLDER: &str = "mail";
+/// How the name of the file ends that stands for a mail which is too large.
+pub(crate) const TOO_LARGE: &str = ", too large to fetch";
+const BETWEEN_CHECKS: Duration = Duration::from_secs(300);
+/// After a check that left mail behind. It doubles with each one that gets no further.
+const FIRST_RETRY: Duration = Duration::from_secs(10);
+/// Keeps a server that renumbers its folder for ever from being asked without a break.
+const BETWEEN_LISTINGS: Duration = Duration::from_millis(200);
+/// An account takes several settings. A check starts once none has changed for this long.
+const SETTLING_TIME: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(crate) struct Mailbox {
+    state: watch::Sender<State>,
+    /// Wakes the background task.
+    wake: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    status: MailStatus,
+    /// The owner's, as of the last check.
+    zone: Option<TimeZone>,
+    /// How many checks have been asked for, and how many of those requests have been served. A
+    /// check serves the requests that were made before it began.
+    requested: u64,
+    served: u64,
+    /// The next check also tries the mail that has been set aside.
+    retry_set_aside: bool,
+}
+
+impl Mailbox {
+    pub(crate) fn status(&self) -> MailStatus {
+        self.state.borrow().status.clone()
+    }
+
+    /// For the node's status. Mail that only waits its turn is progress, and no cause for a warning.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let state = self.state.borrow();
+        let has_trouble = state.status.fault.is_some() || !state.status.unfetched.is_empty();
+        state.status.warning(state.zone.as_ref().unwrap_or(&TimeZone::UTC)).filter(|_| has_trouble)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut MailStatus)) {
+        self.state.send_modify(|state| change(&mut state.status));
+    }
+
+    /// Returns the request's number.
+    fn request_check(&self) -> u64 {
+        self.state.send_modify(|state| state.requested += 1);
+        self.wake.notify_one();
+        self.state.borrow().requested
+    }
+
+    /// How mail stands after a new check, or at the deadline if that check is not over by then.
+    pub(crate) async fn check_until(&self, deadline: Instant) -> MailStatus {
+        let request = self.request_check();
+        let mut states = self.state.subscribe();
+        let is_served = states.wait_for(|state| state.served >= request);
+        let is_overdue = timeout_at(deadline, is_served).await.is_err();
+        MailStatus { is_overdue, ..self.status() }
+    }
+
+    /// The same, unless a check has found all in order within `max_age`.
+    pub(crate) async fn check_if_older(&self, max_age: Duration, deadline: Instant) -> MailStatus {
+        let status = self.status();
+        let age = status.checked_at.map(|at| Timestamp::now().duration_since(at).unsigned_abs());
+        if status.is_complete() && age.is_some_and(|age| age < max_age) {
+            return status;
+        }
+        self.check_until(deadline).await
+    }
+
+    pub(crate) fn retry_set_aside(&self) {
+        self.state.send_modify(|state| state.retry_set_aside = true);
+    }
+}
+
+impl Agent {
+    pub(crate) async fn fetch_mail_forever(self: Arc<Self>) {
+        let mut failures = Failures::default();
+        let mut pause_after_failure = FIRST_RETRY;
+        loop {
+            let zone = self.preferences().await.ok().map(|(zone, _)| zone);
+            let mut request = 0;
+            self.mailbox.state.send_modify(|state| {
+                state.zone = zone;
+                request = state.requested;
+                if std::mem::take(&mut state.retry_set_aside) {
+                    failures.forgive();
+                }
+            });
+            let mut check = Check::new(&self, &mut failures);
+            match check.run().await {
+                Ok(End::Finished) => {}
+                Ok(End::ListAgain) => {
+                    sleep(BETWEEN_LISTINGS).await;
+                    continue;
+                }
+                Err(fault) => self.note_mail_fault(Some(fault)).await,
+            }
+            self.mailbox.state.send_modify(|state| state.served = request);
+
+            let is_complete = self.mailbox.status().is_complete();
+            if is_complete || check.has_fetched() {
+                pause_after_failure = FIRST_RETRY;
+            }
+            let pause = if is_complete { BETWEEN_CHECKS } else { pause_after_failure };
+            pause_after_failure = (pause_after_failure * 2).min(BETWEEN_CHECKS);
+            self.wait_for_request(request, pause).await;
+        }
+    }
+
+    /// Until a request after that one is made, or that time has passed.
+    async fn wait_for_request(&self, last_served: u64, at_most: Duration) {
+        let due = Instant::now() + at_most;
+        while self.mailbox.state.borrow().requested == last_served {
+            if timeout_at(due, self.mailbox.wake.notified()).await.is_err() {
+                return;
+            }
+        }
+    }
+
+    /// Logs it when the account stops working, and when it works again.
+    async fn note_mail_fault(&self, fault: Option<Fault>) {
+        let change = (self.mailbox.status().fault.is_some(), fault.is_some());
+        self.mailbox.update(|status| status.fault = fault);
+        let event = match change {
+            (false, true) => "mail_disconnected",
+            (true, false) => "mail_reconnected",
+            _ => return,
+        };
+        if let Err(error) = self.log.append(Entry::new(event)).await {
+            tracing::error!("{error}");
+        }
+    }
+
+    /// Starts a check whenever the owner has set up or changed the account.
+    pub(crate) async fn follow_mail_settings_forever(self: Arc<Self>) {
+        loop {
+            match self.accounts.wait_for_mail_settings().await {
+                Ok(true) => {
+                    let next_change =
+                        || timeout(SETTLING_TIME, self.accounts.wait_for_mail_settings());
+                    while let Ok(Ok(true)) = next_change().await {}
+                    self.mailbox.request_check();
+                }
+                Ok(false) => {}
+                Err(_) => sleep(SETTLING_TIME).await,
+            }
+        }
+    }
+}

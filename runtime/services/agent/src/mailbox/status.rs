@@ -1,0 +1,130 @@
+//! How far the node's copy of the mailbox can be relied on, and how an answer says so. No I/O.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_error::Fault;
+use ngari_rendering::counted;
+
+use crate::capitalised;
+
+/// How many unfetched mails an answer names. The rest are counted.
+const MOST_NAMED: usize = 5;
+
+/// The default is that of a node with no mail account.
+#[derive(Clone, Default)]
+pub(crate) struct MailStatus {
+    /// The first day whose mail is read.
+    pub(crate) since: Option<Date>,
+    /// When the last check began that got to its end.
+    pub(crate) checked_at: Option<Timestamp>,
+    /// How many listed mails have not been tried yet.
+    pub(crate) waiting: usize,
+    /// The listed mails that have been tried in vain.
+    pub(crate) unfetched: Vec<Unfetched>,
+    /// Why the last check failed.
+    pub(crate) fault: Option<Fault>,
+    /// The check that the reader of this status asked for has not finished.
+    pub(crate) is_overdue: bool,
+    /// The reader sees only a part of the mail, and must not learn of the rest or of the account.
+    pub(crate) hides_details: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Unfetched {
+    pub(crate) uid: u32,
+    pub(crate) received: Option<Timestamp>,
+    pub(crate) cause: String,
+    pub(crate) is_set_aside: bool,
+}
+
+fn minute(time: Timestamp, zone: &TimeZone) -> String {
+    zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+impl Unfetched {
+    fn sentence(&self, zone: &TimeZone) -> String {
+        let Self { uid, cause, .. } = self;
+        let came = self.received.map(|at| format!(", which came at {},", minute(at, zone)));
+        let next = if self.is_set_aside {
+            "It is set aside, and tried again once a day or when the account is tested."
+        } else {
+            "It is tried again at each check."
+        };
+        format!(
+            "Mail number {uid}{} could not be fetched ({cause}). {next}",
+            came.unwrap_or_default()
+        )
+    }
+}
+
+impl MailStatus {
+    pub(crate) fn is_complete(&self) -> bool {
+        self.fault.is_none() && self.waiting == 0 && self.unfetched.is_empty() && !self.is_overdue
+    }
+
+    pub(crate) fn is_being_fetched(&self) -> bool {
+        self.is_overdue || (self.waiting > 0 && self.fault.is_none())
+    }
+
+    pub(crate) fn without_details(self) -> Self {
+        let fault = self.fault.map(|_| Fault::new("mail could not be checked", "Ask again later."));
+        Self { fault, hides_details: true, ..self }
+    }
+
+    /// While the account does not work, an empty answer must not pass for "there is none".
+    pub(crate) fn require_connection(&self) -> Result<(), Fault> {
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// Why an answer may lack something.
+    pub(crate) fn warning(&self, zone: &TimeZone) -> Option<String> {
+        if self.is_complete() {
+            return None;
+        }
+        if self.hides_details {
+            return Some("Not all mail could be read, so this may be incomplete.".into());
+        }
+        let mut sentences =
+            Vec::from_iter(self.fault.as_ref().map(|it| capitalised(it.to_string())));
+        if self.waiting > 0 {
+            let verb = if self.waiting == 1 { "has" } else { "have" };
+            sentences.push(format!("{} {verb} not been read yet.", counted(self.waiting, "mail")));
+        } else if self.is_overdue && self.fault.is_none() {
+            sentences.push(
+                "Mail could not be checked in time, so the newest may be missing. The check goes on."
+                    .into(),
+            );
+        }
+        sentences.extend(self.unfetched.iter().take(MOST_NAMED).map(|mail| mail.sentence(zone)));
+        if let Some(more @ 1..) = self.unfetched.len().checked_sub(MOST_NAMED) {
+            sentences.push(format!("{} could not be fetched either.", counted(more, "more mail")));
+        }
+        sentences.push(self.freshness(zone).unwrap_or("No check of mail has finished yet.".into()));
+        Some(sentences.join(" "))
+    }
+
+    /// What a test of the account reports. Nothing, if there is no account.
+    pub(crate) fn verdict(&self, zone: &TimeZone) -> Option<Result<String, String>> {
+        if let Some(fault) = &self.fault {
+            return Some(Err(fault.to_string()));
+        }
+        match self.warning(zone) {
+            None => Some(Ok(format!("all mail since {} is read", self.since?))),
+            Some(warning) if self.waiting > 0 && self.unfetched.is_empty() => Some(Ok(warning)),
+            Some(warning) => Some(Err(warning)),
+        }
+    }
+
+    pub(crate) fn freshness(&self, zone: &TimeZone) -> Option<String> {
+        self.checked_at.map(|at| format!("Mail was last checked at {}.", minute(at, zone)))
+    }
+
+    /// For an answer that reaches back to that day.
+    pub(crate) fn gap_from(&self, day: Date) -> Option<String> {
+        let since = self.since.filter(|since| day < *since)?;
+        Some(format!(
+            "Mail from before {since} has not been read. The setting mail.since changes that."
+        ))
+    }
+}

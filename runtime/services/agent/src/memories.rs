@@ -1,0 +1,111 @@
+//! What the node was told to remember. Each memory keeps where it came from, and whether it is trusted.
+
+use jiff::Timestamp;
+use ngari_agent_api::listings::{Memory, Trust};
+use ngari_approval_api::actions::NewMemory;
+use ngari_audit::{Entry, Value};
+use ngari_error::{Fault, OrFault};
+use ngari_search::{Index, Query, Vector};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+
+use crate::{Agent, aside};
+
+const MEMORIES: Table<Kept> = Table::new("memories");
+const MOST: usize = 5000;
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    memory: Memory,
+    /// With the embedder's digest.
+    vector: Option<(String, Vector)>,
+}
+
+fn unknown() -> Fault {
+    Fault::new("there is no such memory", "See `ngari memories list`.")
+}
+
+impl Agent {
+    /// Oldest first.
+    pub(crate) fn all_memories(&self) -> Result<Vec<Memory>, Fault> {
+        let mut all: Vec<_> =
+            self.store.all(&MEMORIES)?.into_iter().map(|it| it.1.memory).collect();
+        all.sort_by_key(|memory| memory.saved_at);
+        Ok(all)
+    }
+
+    /// The same words under the same label are kept once.
+    pub(crate) async fn keep_memory(&self, new: NewMemory, trust: Trust) -> Result<Memory, Fault> {
+        let all = self.all_memories()?;
+        if let Some(same) = all.iter().find(|it| it.text == new.text && it.trust == trust) {
+            return Ok(same.clone());
+        }
+        if all.len() >= MOST {
+            return Err(Fault::new(
+                format!("{MOST} memories are kept already"),
+                "Delete some, with `ngari memories delete`.",
+            ));
+        }
+        let (id, saved_at) = (ngari_random::new_id()?, Timestamp::now());
+        let memory = Memory { id, text: new.text, origin: new.origin, trust, saved_at };
+        self.store
+            .put(&MEMORIES, &memory.id, &Kept { memory: memory.clone(), vector: None })
+            .map(|()| memory)
+    }
+
+    pub(crate) async fn find_memories(
+        &self,
+        words: &str,
+        limit: usize,
+    ) -> Result<Vec<Memory>, Fault> {
+        let (model, mut meaning) = self.embed(vec![words.into()]).await.unwrap_or_default();
+        let (mut all, meaning) = (self.store.all(&MEMORIES)?, meaning.pop());
+        let lacks =
+            |kept: &Kept| meaning.is_some() && kept.vector.as_ref().is_none_or(|it| it.0 != model);
+        for (id, kept) in all.iter_mut().filter(|it| lacks(&it.1)) {
+            let embedded = self.embed(vec![kept.memory.text.clone()]).await;
+            kept.vector = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
+            // It may have been endorsed or deleted meanwhile.
+            if let Some(now) = self.store.get(&MEMORIES, id)? {
+                self.store.put(&MEMORIES, id, &Kept { vector: kept.vector.clone(), ..now })?;
+            }
+        }
+        let words = words.to_owned();
+        let search = move || -> ngari_search::Result<_> {
+            let mut index = Index::new()?;
+            for (id, kept) in &all {
+                index.put(id, "", [kept.memory.text.as_str()].into_iter())?;
+                index.set_vectors(id, kept.vector.iter().map(|it| it.1.clone()).collect());
+            }
+            let hits = index.search(&Query {
+                words: &words,
+                meaning: meaning.as_ref(),
+                folder: None,
+                limit,
+            })?;
+            let kept = hits.iter().filter_map(|hit| all.iter().find(|it| it.0 == hit.document));
+            Ok(kept.map(|it| it.1.memory.clone()).collect())
+        };
+        aside(search).await?.map_err(std::io::Error::other).cannot("search the memories")
+    }
+
+    pub(crate) fn memory(&self, id: &str) -> Result<Memory, Fault> {
+        Ok(self.store.get(&MEMORIES, id.trim())?.ok_or_else(unknown)?.memory)
+    }
+
+    /// Endorses it, or else deletes it.
+    pub(crate) async fn judge_memory(&self, id: &str, endorse: bool) -> Result<Memory, Fault> {
+        let id = self.memory(id)?.id;
+        let entry =
+            Entry::new(if endorse { "memory_endorsed" } else { "memory_deleted" }).by("owner");
+        self.log.append(entry.with("memory", Value::public(&id))).await?;
+        let mut kept = self.store.get(&MEMORIES, &id)?.ok_or_else(unknown)?;
+        if endorse {
+            kept.memory.trust = Trust::Trusted;
+        }
+        self.store.write(|batch| {
+            if endorse { batch.put(&MEMORIES, &id, &kept) } else { batch.remove(&MEMORIES, &id) }
+        })?;
+        Ok(kept.memory)
+    }
+}

@@ -1,0 +1,75 @@
+//! How the owner has said that the node is to do each contract's jobs.
+
+use ngari_agent_api::grants::{Grant, GrantState};
+use ngari_audit::{Entry, Hash, Value};
+use ngari_channel::Answer;
+use ngari_error::Fault;
+use ngari_formats::card::SKILLS;
+use ngari_somewhere_api::Id;
+use ngari_somewhere_api::market::{Offer, PROGRAM_BYTES, Work};
+use ngari_store::Table;
+
+use crate::Agent;
+
+/// By the contract.
+pub(crate) const OFFERS: Table<Offer> = Table::new("offers");
+
+impl Agent {
+    pub(crate) async fn live_grant(&self, name: &str) -> Answer<Grant> {
+        let is_it = |it: &Grant| {
+            it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
+        };
+        let found = self.list_grants().await?.into_iter().find(is_it);
+        found.ok_or_else(|| Fault::new("no such grant holds", "See `ngari grants list`."))
+    }
+
+    pub(crate) async fn install_offer(&self, mut offer: Offer) -> Answer<()> {
+        let entry =
+            Entry::new("offer_changed").by("owner").with("contract", Value::public(offer.contract));
+        let entry = match &mut offer.work {
+            Work::Skill { skill, grant } => {
+                let ids = SKILLS.each_ref().map(|it| it.id).join(", ");
+                let unknown =
+                    || Fault::new("there is no such skill", format!("Choose from {ids}."));
+                let tool = SKILLS.iter().find(|it| it.id == skill).ok_or_else(unknown)?.tool;
+                let found = self.live_grant(grant).await?;
+                if !found.terms.tools.iter().any(|it| it == tool) {
+                    return Err(Fault::new(
+                        "the grant does not include that skill",
+                        "Name one that does.",
+                    ));
+                }
+                *grant = found.id;
+                entry
+                    .with("skill", Value::public(&skill))
+                    .with("grant", Value::public(&found.terms.name))
+            }
+            Work::Program { source, .. }
+                if source.trim().is_empty() || source.len() > PROGRAM_BYTES =>
+            {
+                return Err(Fault::new(
+                    "a program is not empty, and has at most 256 KiB",
+                    "Give another.",
+                ));
+            }
+            Work::Program { source, .. } => entry.with("sha256", Value::public(Hash::of(source))),
+        };
+        self.log.append(entry.status("installed")).await?;
+        self.store.put(&OFFERS, &offer.contract.to_string(), &offer)
+    }
+
+    pub(crate) fn list_offers(&self) -> Answer<Vec<Offer>> {
+        self.store.values(&OFFERS)
+    }
+
+    pub(crate) async fn remove_offer(&self, contract: Id) -> Answer<()> {
+        let none = || {
+            Fault::new("there is no offer for that contract", "See `ngari somewhere market list`.")
+        };
+        self.store.get(&OFFERS, &contract.to_string())?.ok_or_else(none)?;
+        let entry =
+            Entry::new("offer_changed").by("owner").with("contract", Value::public(contract));
+        self.log.append(entry.status("withdrawn")).await?;
+        self.store.remove(&OFFERS, &contract.to_string())
+    }
+}

@@ -1,0 +1,148 @@
+//! Has the model write one whole plan, before it has seen any result.
+//!
+//! So no text from a document ever reaches the model, and none can choose a step or a recipient.
+
+mod acts;
+mod cues;
+mod grammar;
+mod lookups;
+mod plan;
+mod prompt;
+mod scope;
+mod shortlist;
+mod somewhere;
+
+use std::time::Duration;
+
+use ngari_agent_api::requests::Event;
+use ngari_audit::Value;
+use ngari_error::Fault;
+use ngari_formats::Prompt;
+use ngari_gate::{Caller, Class};
+use ngari_inference_api::model::{Asker, Message, Question, Speaker};
+
+pub(crate) use acts::asks_to_act;
+use cues::Settled;
+pub(crate) use plan::{Plan, PlannedCall, Term};
+use prompt::exchange;
+pub use prompt::{is_an_example, preamble};
+use shortlist::Shortlist;
+pub(crate) use shortlist::Uses;
+
+use crate::Agent;
+use crate::conversation::Conversation;
+use crate::tools::{TOOLS, Tool, named};
+
+const ATTEMPTS: u32 = 3;
+/// For each of them.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+impl Agent {
+    pub(crate) async fn plan(
+        &self,
+        conversation: &mut Conversation,
+        request: &Prompt,
+    ) -> Result<Plan, Fault> {
+        // A request that is written as a plan needs no model.
+        let plan = match Plan::parse(request.as_str()).ok().filter(|plan| plan.words.is_none()) {
+            Some(plan) => plan,
+            None if Plan::parse(request.as_str()).err() == Some(plan::TOO_MANY) => {
+                return Err(Fault::new(plan::TOO_MANY, "Ask for less at a time."));
+            }
+            None if request.as_str().split_once('(').is_some_and(|it| named(it.0).is_some()) => {
+                return Err(Fault::new(
+                    "it starts as a plan, but is not written as one",
+                    r#"Give the first arguments without names, in double quotes: invoice_summary("2026", by="month")."#,
+                ));
+            }
+            None => self.ask_for_a_plan(conversation, request.as_str()).await?,
+        };
+        conversation.context.exchanges.push((request.as_str().into(), plan.text.clone()));
+        Ok(plan)
+    }
+
+    async fn ask_for_a_plan(
+        &self,
+        conversation: &Conversation,
+        request: &str,
+    ) -> Result<Plan, Fault> {
+        let _busy = self.planning.subscribe();
+        let earlier = &conversation.context.exchanges;
+        let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
+        let said = said.join("\n");
+        let scope = scope::Scope::of(&said);
+        let Shortlist { mut tools, mut examples } = self.shortlist(request).await;
+        let mut rarer = somewhere::tools(request, &scope);
+        if !rarer.is_empty() && self.approvals.has_joined().await? {
+            // With a peer named, sending is not by mail.
+            tools.retain(|tool| tool.gives_content() || scope.identities().next().is_none());
+            tools.extend(&rarer);
+            examples.extend(
+                somewhere::examples()
+                    .filter(|it| rarer.iter().any(|tool| it.1.contains(tool.name))),
+            );
+        } else {
+            rarer.clear();
+        }
+        // "And the week before?" is about whatever came earlier.
+        tools.extend(TOOLS.iter().filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))));
+        // A remote agent is offered what it may not do too. Else a request to send would be
+        // planned as a search, and end as completed.
+        let is_remote = conversation.caller() == Caller::Remote;
+        let is_offered = |tool: &&Tool| tool.class != Class::Read || conversation.may_use(tool);
+        let all = Vec::from_iter(TOOLS.iter().copied().chain(rarer).filter(is_offered));
+        tools.retain(is_offered);
+        if is_remote && !tools.iter().any(|tool| tool.class == Class::Read) {
+            tools.extend(all.iter().filter(|tool| tool.class == Class::Read));
+        }
+        let mut settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
+        if tools.iter().any(|tool| tool.name == crate::tools::somewhere::SEND) {
+            (settled.passed_on, settled.mails_a_result) = (None, false);
+        }
+        let mut flaw = "";
+        for attempt in 0..ATTEMPTS {
+            let mut messages = preamble();
+            messages.extend(examples.iter().copied().flat_map(exchange));
+            messages.extend(earlier.iter().flat_map(|(request, plan)| exchange((request, plan))));
+            messages.push(Message { speaker: Speaker::User, text: request.into() });
+            // Room for the calls, and for a mail that the request dictates.
+            let max_tokens = 128 + request.len() / 2;
+            let question = Question {
+                conversation: conversation.context.id.clone(),
+                asker: if is_remote { Asker::Remote } else { Asker::Owner },
+                messages,
+                grammar: match attempt {
+                    0 => grammar::lark(&scope, &tools, &settled),
+                    _ => grammar::lark(&scope, &all, &Settled::default()),
+                },
+                max_tokens,
+                attempt,
+                within: PATIENCE,
+            };
+            let so_far = |text: &str| conversation.tell(Event::Planning(text.into()));
+            let completion = self.model.ask(question, so_far).await?;
+            so_far(&completion.text);
+
+            // The grammar is enforced in another process, which is trusted no more than the model.
+            let plan = match completion.finished {
+                true => Plan::parse(&completion.text).and_then(|plan| scope.admit(plan)),
+                false => Err("it ran out of tokens"),
+            };
+            let mut entry =
+                conversation.entry(if plan.is_ok() { "plan_made" } else { "plan_rejected" });
+            entry.result = Some(Value::private(&completion.text));
+            entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
+            self.log.append(entry).await?;
+            match plan {
+                // What the memories hold must not steer a plan that a stranger sees.
+                Ok(plan) if is_remote => return Ok(plan),
+                Ok(plan) => return self.look_in_both(plan, request).await,
+                Err(found) => flaw = found,
+            }
+        }
+        Err(Fault::new(
+            format!("the model gave no usable plan in {ATTEMPTS} tries ({flaw})"),
+            "Say it in other words, or use `ngari tool`.",
+        ))
+    }
+}

@@ -1,0 +1,78 @@
+//! How every conversation with the model starts: the tools, then worked examples as chat turns.
+
+use ngari_inference_api::model::{Message, Speaker};
+
+use super::plan::REPLY;
+use crate::tools::{Planned, TOOLS};
+
+/// Paragraphs of a request and its plan. After a change to any of them, run `ngari eval --part
+/// tune` and the `wordings` benchmark.
+const EXAMPLES: &str = include_str!("examples.txt");
+/// More of them, of which a request is shown only the few that it resembles.
+const USES: [&str; 9] = [
+    include_str!("uses/calendar.txt"),
+    include_str!("uses/code.txt"),
+    include_str!("uses/invoices.txt"),
+    include_str!("uses/mail.txt"),
+    include_str!("uses/memory.txt"),
+    include_str!("uses/prices.txt"),
+    include_str!("uses/replies.txt"),
+    include_str!("uses/search.txt"),
+    include_str!("uses/steps.txt"),
+];
+
+/// A request and its plan.
+pub(super) type Example = (&'static str, &'static str);
+
+/// It never varies, so the model reads it once and the result is kept.
+pub fn preamble() -> Vec<Message> {
+    let mut system =
+        String::from("Turn the user's request into a plan that uses these functions.\n");
+    for tool in TOOLS {
+        let names: Vec<_> =
+            tool.planned(Planned::InOrder).map(|parameter| parameter.name).collect();
+        system += &format!("{}({}) {}.\n", tool.name, names.join(", "), tool.about);
+    }
+    system += &format!("{REPLY}(text) answers when no other function fits.");
+
+    let mut messages = vec![Message { speaker: Speaker::System, text: system }];
+    messages.extend(paragraphs(EXAMPLES).flat_map(exchange));
+    messages
+}
+
+pub(super) fn exchange((request, plan): (&str, &str)) -> [Message; 2] {
+    [(Speaker::User, request), (Speaker::Assistant, plan)]
+        .map(|(speaker, text)| Message { speaker, text: text.into() })
+}
+
+pub(super) fn examples() -> impl Iterator<Item = Example> {
+    [EXAMPLES].into_iter().chain(USES).flat_map(paragraphs)
+}
+
+/// A request that the model may be shown with its answer measures nothing.
+pub fn is_an_example(request: &str) -> bool {
+    examples().any(|it| it.0.to_lowercase().contains(&request.to_lowercase()))
+}
+
+pub(super) fn paragraphs(file: &'static str) -> impl Iterator<Item = Example> {
+    file.split("\n\n").filter_map(|example| example.trim().split_once('\n'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::scope::Scope;
+    use crate::planner::{Plan, cues};
+
+    #[test]
+    fn every_example_is_a_plan_that_the_runtime_would_accept() {
+        let all = format!("{EXAMPLES}\n{}", USES.join("\n"));
+        assert_eq!(examples().count(), all.split("\n\n").count());
+        for (request, plan) in examples() {
+            let admitted = Plan::parse(plan).and_then(|plan| Scope::of(request).admit(plan));
+            assert_eq!(admitted.err(), None, "{request}");
+            assert!(!cues::barred(request).iter().any(|tool| plan.contains(tool)), "{request}");
+            assert!(cues::named(request).is_none_or(|tool| plan.contains(tool)), "{request}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a plan may take from its request and nowhere else: addresses and figures.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::plan::{Flaw, Plan, PlannedCall};
+use crate::tools::Kind;
+
+pub(super) struct Scope<'a> {
+    pub(super) addresses: BTreeSet<&'a str>,
+    /// Whole, with their marks: `1,200.50`, `2026-03-04`.
+    pub(super) figures: BTreeSet<&'a str>,
+    pub(super) words: BTreeSet<&'a str>,
+    lower_case: String,
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
+
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w[\w.%+'=-]*@[\w-]+(\.[\w-]+)*"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w&]+([.-]\w+)*"));
+static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+([.,:/-][0-9]+)*"));
+
+impl<'a> Scope<'a> {
+    pub(super) fn of(request: &'a str) -> Self {
+        let all =
+            |pattern: &Regex| pattern.find_iter(request).map(|found| found.as_str()).collect();
+        Self {
+            addresses: all(&ADDRESS),
+            figures: all(&FIGURE),
+            words: all(&WORD),
+            lower_case: request.to_lowercase(),
+        }
+    }
+
+    pub(super) fn mentions(&self, stems: &[&str]) -> bool {
+        stems.iter().any(|stem| self.lower_case.contains(stem))
+    }
+
+    pub(super) fn identities(&self) -> impl Iterator<Item = &'a str> {
+        self.words.iter().copied().filter(|it| ngari_somewhere_api::identity(it).is_ok())
+    }
+
+    /// Only a figure that stands by itself, and so no part of an identity.
+    pub(super) fn amounts(&self) -> impl Iterator<Item = &'a str> {
+        let is_alone = |it: &&str| {
+            it.len() < 64 && self.words.contains(&it[..it.find(',').unwrap_or(it.len())])
+        };
+        self.figures.iter().copied().filter(is_alone)
+    }
+
+    pub(super) fn admit(&self, plan: Plan) -> Result<Plan, Flaw> {
+        plan.words.iter().try_for_each(|words| self.check_text(words))?;
+        plan.calls.iter().try_for_each(|call| self.check(call))?;
+        Ok(plan)
+    }
+
+    fn check(&self, call: &PlannedCall) -> Result<(), Flaw> {
+        call.texts().into_iter().try_for_each(|(kind, text)| match kind {
+            Kind::Recipient if text == "me" || self.addresses.contains(text) => Ok(()),
+            Kind::Recipient => Err("it chose a recipient that the request does not name"),
+            Kind::Identity if self.identities().any(|it| it == text) => Ok(()),
+            Kind::Identity => Err("it chose a peer that the request does not name"),
+            Kind::Amount if self.amounts().any(|it| it == text) => Ok(()),
+            Kind::Amount => Err("it made up an amount"),
+            Kind::Text | Kind::Name | Kind::Content => self.check_text(text),
+            Kind::Period | Kind::Upcoming | Kind::Date | Kind::Choice(_) | Kind::Code => Ok(()),
+        })
+    }
+
+    /// The model has read no result, so a figure of its own is an invented one.
+    fn check_text(&self, text: &str) -> Result<(), Flaw> {
+        match FIGURE.find_iter(text).all(|figure| self.figures.contains(figure.as_str())) {
+            true => Ok(()),
+            false => Err("it made up a figure"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_uses_only_the_addresses_and_figures_of_its_request() {
+        let scope =
+            Scope::of("Tell <o'neil@example.com>, and pay@example.org. that 12.50 is due at 9.");
+        let admits = |text| scope.admit(Plan::parse(text).unwrap()).is_ok();
+        assert!(admits(r#"send_email("o'neil@example.com", "12.50 is due at 9.")"#));
+        assert!(admits(r#"send_email("pay@example.org", invoice_summary("last 30 days"))"#));
+        assert!(!admits(r#"send_email("neil@example.com", "Hello")"#));
+        assert!(!admits(r#"send_email("me", "50 is due")"#));
+        assert!(!admits(r#"send_email("me", "Due", subject="Total 912.50")"#));
+    }
+}

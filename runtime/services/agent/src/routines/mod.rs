@@ -1,0 +1,276 @@
+//! Requests that run on a schedule. Each is planned once, and each run goes through the gate.
+
+mod schedule;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use ngari_agent_api::listings::{Routine, RoutineRun};
+use ngari_agent_api::requests::Turn;
+use ngari_approval_api::actions::NewRoutine;
+use ngari_approvals::{Approval, Origin};
+use ngari_audit::{Entry, Value};
+use ngari_books::Period;
+use ngari_error::Fault;
+use ngari_store::Table;
+use schedule::Schedule;
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+use crate::conversation::Conversation;
+use crate::planner::Plan;
+use crate::requests::prompt;
+use crate::tools::{Kind, periods};
+use crate::turn::Asked;
+
+const ROUTINES: Table<Kept> = Table::new("routines");
+const MOST: usize = 50;
+const BETWEEN_LOOKS: Duration = Duration::from_secs(5);
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    routine: Routine,
+    schedule: Schedule,
+    created: Timestamp,
+    /// The latest times for which it was started. A clock that was far ahead once stops nothing.
+    started: Vec<DateTime>,
+}
+
+impl Kept {
+    /// Takes the latest time that has come, unless it was taken before. So of those that were
+    /// missed, one is made up for.
+    fn take_due(&mut self, now: Timestamp, zone: &TimeZone) -> bool {
+        let is_new = |slot: &DateTime| {
+            *slot > zone.to_datetime(self.created) && !self.started.contains(slot)
+        };
+        let Some(slot) = self.schedule.latest(zone.to_datetime(now)).filter(is_new) else {
+            return false;
+        };
+        self.started.drain(..self.started.len().saturating_sub(400));
+        self.started.push(slot);
+        true
+    }
+
+    fn shown(self, zone: &TimeZone) -> Routine {
+        let next = self.schedule.next(zone.to_datetime(Timestamp::now()));
+        let next = next.and_then(|slot| zone.to_timestamp(slot).ok());
+        Routine { next, timezone: zone.iana_name().map(String::from), ..self.routine }
+    }
+}
+
+/// So that a slip shows now, and not next Monday.
+fn can_run(plan: &Plan, zone: &TimeZone) -> Result<(), Fault> {
+    plan.calls.iter().flat_map(|call| call.texts()).try_for_each(|(kind, text)| match kind {
+        Kind::Period => periods::named(text, zone, Period::named).map(drop),
+        Kind::Upcoming => periods::named(text, zone, Period::ahead).map(drop),
+        Kind::Recipient if text != "me" && !text.contains('@') => {
+            Err(Fault::new("its recipient is no address", "Give an address, or \"me\"."))
+        }
+        _ => Ok(()),
+    })
+}
+
+pub(crate) fn is_routine(text: &str) -> bool {
+    Schedule::parse(text).is_some()
+}
+
+impl Agent {
+    pub(crate) async fn list_routines(&self) -> Result<Vec<Routine>, Fault> {
+        let (zone, _) = self.preferences().await?;
+        let mut routines = Vec::new();
+        for kept in self.store.values(&ROUTINES)? {
+            routines.push(self.with_its_last_run_as_it_stands(kept.shown(&zone)).await?);
+        }
+        Ok(routines)
+    }
+
+    async fn with_its_last_run_as_it_stands(&self, routine: Routine) -> Result<Routine, Fault> {
+        let Some(RoutineRun { at, state, reply, mut steps }) = routine.last else {
+            return Ok(routine);
+        };
+        if steps.is_empty() && reply.contains("`ngari approvals ") {
+            steps = self.steps_behind(&reply)?;
+        }
+        let (id, conversation, tainted, error) = (String::new(), None, false, None);
+        let mut run = Turn { id, conversation, state, reply, tainted, steps, error };
+        self.bring_turn_up_to_date(&mut run).await?;
+        let Turn { state, reply, steps, .. } = run;
+        Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
+    }
+
+    fn routine(&self, id: &str) -> Result<Kept, Fault> {
+        self.store
+            .get(&ROUTINES, id.trim())?
+            .ok_or_else(|| Fault::new("there is no such routine", "See `ngari routines list`."))
+    }
+
+    pub(crate) async fn make_routine(&self, text: &str) -> Result<Routine, Fault> {
+        let mut conversation = Conversation::of("owner".into())?;
+        let routine = self.plan_routine(&mut conversation, text).await?;
+        self.keep_routine(conversation.id, None, routine).await
+    }
+
+    /// For a browser, whose login alone adds none.
+    pub(crate) async fn propose_routine(
+        &self,
+        origin: Origin,
+        text: &str,
+    ) -> Result<Approval, Fault> {
+        let mut conversation = Conversation::of(origin.requested_by.clone())?;
+        conversation.id.clone_from(&origin.turn);
+        conversation
+            .take_in(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
+        let routine = self.plan_routine(&mut conversation, text).await?;
+        Ok(self.approvals.propose_routine(origin, routine).await?)
+    }
+
+    /// Its schedule and its request, if there is room for one more.
+    fn admit_routine<'a>(&self, text: &'a str) -> Result<(Schedule, &'a str), Fault> {
+        if self.store.all(&ROUTINES)?.len() >= MOST {
+            return Err(Fault::new(format!("there are {MOST} routines already"), "Remove one."));
+        }
+        Schedule::parse(text).ok_or_else(|| {
+            Fault::new(
+                "it does not start with a schedule",
+                format!("Write it as {}.", schedule::EXAMPLES),
+            )
+        })
+    }
+
+    async fn plan_routine(
+        &self,
+        conversation: &mut Conversation,
+        text: &str,
+    ) -> Result<NewRoutine, Fault> {
+        let (schedule, request) = self.admit_routine(text)?;
+        let plan = self.plan(conversation, &prompt(request)?).await?;
+        if plan.calls.is_empty() {
+            return Err(Fault::new(
+                "that request uses no tool, so the routine would do nothing",
+                "Say it in other words.",
+            ));
+        }
+        can_run(&plan, &self.preferences().await?.0)?;
+        Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
+    }
+
+    pub(crate) async fn keep_routine(
+        &self,
+        id: String,
+        approval: Option<String>,
+        new: NewRoutine,
+    ) -> Result<Routine, Fault> {
+        let NewRoutine { text, when, plan } = new;
+        let ((schedule, request), (zone, _)) =
+            (self.admit_routine(&text)?, self.preferences().await?);
+        let entry = Entry::new("routine_added").by("owner").with("request", Value::private(&text));
+        self.log
+            .append(Entry { turn: Some(id.clone()), tainted: Some(false), approval, ..entry })
+            .await?;
+        let routine = Routine {
+            id,
+            when,
+            request: request.into(),
+            plan,
+            next: None,
+            timezone: None,
+            last: None,
+        };
+        let kept = Kept { routine, schedule, created: Timestamp::now(), started: Vec::new() };
+        self.store.put(&ROUTINES, &kept.routine.id, &kept).map(|()| kept.shown(&zone))
+    }
+
+    pub(crate) async fn drop_routine(&self, id: &str) -> Result<Routine, Fault> {
+        let routine = self.with_its_last_run_as_it_stands(self.routine(id)?.routine).await?;
+        self.log
+            .append(
+                Entry::new("routine_removed")
+                    .by("owner")
+                    .with("routine", Value::public(&routine.id)),
+            )
+            .await?;
+        self.store.remove(&ROUTINES, &routine.id).map(|()| routine)
+    }
+
+    pub(crate) async fn start_routine(&self, id: &str) -> Result<Turn, Fault> {
+        let (routine, mut conversation) =
+            (self.routine(id)?.routine, Conversation::of("routine".into())?);
+        let plan = Plan::parse(&routine.plan)
+            .map_err(|flaw| Fault::new(flaw, "Remove the routine, and add it again."));
+        let entry = conversation.entry("turn_started").with("routine", Value::public(&routine.id));
+        let turn = self.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;
+        if let Ok(mut kept) = self.routine(id) {
+            kept.routine.last = Some(RoutineRun {
+                at: Timestamp::now(),
+                state: turn.state,
+                reply: turn.reply.clone(),
+                steps: turn.steps.clone(),
+            });
+            self.store.put(&ROUTINES, &routine.id, &kept)?;
+        }
+        Ok(turn)
+    }
+
+    async fn run_due_routines(&self) -> Result<(), Fault> {
+        for (id, _) in self.store.all(&ROUTINES)? {
+            let (zone, _) = self.preferences().await?;
+            let Ok(mut kept) = self.routine(&id) else { continue };
+            // Stored first, so that a crash cannot make it run twice.
+            if kept.take_due(Timestamp::now(), &zone) {
+                self.store.put(&ROUTINES, &id, &kept)?;
+                // Nobody waits for it, so it gives mail and reading more time than a question does.
+                // A fault here comes again in the routine's own steps, which report it.
+                let _ = self.catch_up_fully().await;
+                self.start_routine(&id).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn run_routines_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            if let Err(fault) = self.run_due_routines().await {
+                tracing::error!("{fault}");
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_routine_runs_once_for_each_time_whatever_the_clock_does() {
+        let (schedule, _) = Schedule::parse("every day at 2:30, do it").unwrap();
+        let (id, when, request, plan, next, timezone, last) = Default::default();
+        let routine = Routine { id, when, request, plan, next, timezone, last };
+        let mut kept = Kept {
+            routine,
+            schedule,
+            created: "2026-03-28T12:00Z".parse().unwrap(),
+            started: vec![],
+        };
+        for (now, runs, why) in [
+            ("2026-03-28T13:00Z", false, "today's was before it was made"),
+            ("2026-03-29T01:00Z", true, "2:30 is skipped, and 3:00 has come"),
+            ("2026-03-29T01:40Z", false, "it has run"),
+            ("1970-01-01T03:00Z", false, "the clock is unset"),
+            ("2040-01-01T03:00Z", true, "the clock is far ahead"),
+            ("2026-03-29T02:00Z", false, "the clock is right again"),
+            ("2026-10-25T00:30Z", true, "the first 2:30 of that night"),
+            ("2026-10-25T01:30Z", false, "the second"),
+        ] {
+            kept = serde_json::from_value(serde_json::to_value(&kept).unwrap()).unwrap();
+            assert_eq!(
+                kept.take_due(now.parse().unwrap(), &TimeZone::get("Europe/Rome").unwrap()),
+                runs,
+                "{why}"
+            );
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! What a delegated task asks for, and doing it. All of its plan is judged before any of it runs.
+
+use std::collections::BTreeMap;
+
+use ngari_agent_api::requests::Step;
+use ngari_agent_api::tasks::State;
+use ngari_error::{Fault, OrFault};
+use ngari_formats::Prompt;
+use ngari_formats::card::SKILLS;
+use ngari_formats::result::Part;
+use ngari_rendering::Document;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use crate::calls::ONLY_READS;
+use crate::conversation::Conversation;
+use crate::planner::{Plan, asks_to_act};
+use crate::tools::{Call, named};
+use crate::{Agent, capitalised};
+
+/// Of an answer's text and data together.
+const ANSWER_BYTES: usize = 256 << 10;
+
+pub(super) enum Request {
+    Words(Prompt),
+    /// It needs no model.
+    Skill(Call),
+}
+
+impl Request {
+    /// Texts, or else one object that names a skill and gives its arguments.
+    pub(super) fn of(parts: &[Part]) -> Result<Self, String> {
+        if let [Part::Data(data)] = parts {
+            return skill_call(data).map(Self::Skill);
+        }
+        let texts = parts.iter().map(|part| match part {
+            Part::Text(text) => Ok(text.as_str()),
+            Part::Data(_) => Err("a data part must be its message's only part"),
+        });
+        let text = texts.collect::<Result<Vec<_>, _>>()?.join("\n");
+        Prompt::parse(&text, Prompt::LIMIT).map(Self::Words).map_err(|error| error.to_string())
+    }
+}
+
+/// `data` names a skill, and gives its arguments.
+pub(crate) fn skill_call(data: &Value) -> Result<Call, String> {
+    let mut arguments = data.as_object().cloned().unwrap_or_default();
+    let id = arguments.remove("skill").unwrap_or_default();
+    let skill = SKILLS.iter().find(|skill| id == skill.id).ok_or_else(|| {
+        let ids = SKILLS.each_ref().map(|skill| skill.id).join(", ");
+        format!("a data part needs \"skill\", which is one of {ids}")
+    })?;
+    for text in arguments.values().filter_map(Value::as_str) {
+        Prompt::parse(text, Prompt::LIMIT).map_err(|error| error.to_string())?;
+    }
+    Call::from_json(skill.tool, &Value::from(arguments).to_string()).map_err(|it| it.message)
+}
+
+pub(super) enum Ending {
+    Completed { answer: Vec<Part>, status: String },
+    Failed(String),
+    Canceled,
+}
+
+/// As A2A names all fields. No key in a skill's result is a user's text.
+fn in_camel_case(value: Value) -> Value {
+    let name = |key: String| {
+        let mut words = key.split('_').map(String::from);
+        String::from_iter(words.next().into_iter().chain(words.map(capitalised)))
+    };
+    match value {
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (name(key), in_camel_case(it))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(in_camel_case).collect(),
+        other => other,
+    }
+}
+
+fn report(steps: &[Step], last: &str) -> String {
+    let done = steps.iter().filter(|step| step.error.is_none()).map(|step| step.summary.as_str());
+    Vec::from_iter(done.chain([last])).join("\n")
+}
+
+impl Ending {
+    pub(super) fn failed(steps: &[Step], fault: &Fault) -> Self {
+        let cause = capitalised(fault.to_string());
+        Self::Failed(report(steps, &format!("{cause}\nNothing was sent, changed or queued.")))
+    }
+
+    /// The state, the artifact and the status message.
+    pub(super) fn into_parts(self) -> (State, Vec<Part>, Vec<Part>) {
+        let (state, answer, status) = match self {
+            Self::Completed { answer, status } => (State::Completed, answer, status),
+            Self::Failed(status) => (State::Failed, Vec::new(), status),
+            Self::Canceled => {
+                (State::Canceled, Vec::new(), "It was canceled, and has no answer.".into())
+            }
+        };
+        (state, answer, vec![Part::Text(status)])
+    }
+}
+
+impl Agent {
+    /// A tool that has begun runs to its end, so that the log has its outcome.
+    pub(super) async fn work_on(
+        &self,
+        conversation: &mut Conversation,
+        request: Request,
+        mut cancelled: watch::Receiver<bool>,
+    ) -> Ending {
+        let ready = async {
+            let calls = match request {
+                Request::Skill(call) => vec![call],
+                Request::Words(prompt) => self.calls_for(conversation, &prompt).await?,
+            };
+            Ok::<_, Fault>((calls, self.grants.room.acquire().await))
+        };
+        let ready = tokio::select! {
+            biased;
+            _ = cancelled.wait_for(|it| *it) => return Ending::Canceled,
+            ready = ready => ready,
+        };
+        let mut steps = Vec::new();
+        let answer = match ready {
+            Ok((calls, _room)) => self.answer(conversation, calls, &mut steps).await,
+            Err(fault) => Err(fault),
+        };
+        match answer {
+            _ if *cancelled.borrow() => Ending::Canceled,
+            Ok(answer) => {
+                Ending::Completed { answer, status: report(&steps, "Nothing was sent or changed.") }
+            }
+            Err(fault) => Ending::failed(&steps, &fault),
+        }
+    }
+
+    /// Where the plan has a call that will be refused, only that one.
+    async fn calls_for(
+        &self,
+        conversation: &mut Conversation,
+        prompt: &Prompt,
+    ) -> Result<Vec<Call>, Fault> {
+        let plan = match Plan::parse(prompt.as_str()) {
+            Ok(plan) => plan,
+            Err(_) if asks_to_act(prompt.as_str()) => {
+                let refused =
+                    conversation.entry("task_refused").detail("it asks for more than reading");
+                self.log.append(refused).await?;
+                return Err(Fault::new("a remote agent may only read", ONLY_READS));
+            }
+            Err(_) => {
+                let _turn = self.tasks.planning.acquire().await;
+                self.plan(conversation, prompt).await.map_err(|fault| {
+                    tracing::warn!("{fault}");
+                    Fault::new(
+                        "the node's model gave no plan for that text",
+                        r#"Send a data part, such as {"skill": "knowledge-search", "query": "…"}."#,
+                    )
+                })?
+            }
+        };
+        if let Some(barred) = plan.calls.iter().find(|call| !conversation.may_use(call.tool)) {
+            return Ok(vec![Call { tool: barred.tool, arguments: BTreeMap::new() }]);
+        }
+        let mut calls = Vec::from_iter(plan.calls.iter().map(|call| call.flat()));
+        calls.dedup();
+        // The model's own words are no answer. Anything can be looked up.
+        let search = named(SKILLS[0].tool).filter(|tool| conversation.may_use(tool));
+        match search {
+            _ if !calls.is_empty() => Ok(calls),
+            Some(tool) => {
+                let arguments = json!({ "query": prompt.as_str() }).to_string();
+                Ok(vec![Call::from_json(tool.name, &arguments)?])
+            }
+            None => Err(Fault::new("none of the grant's skills fits", "See /agents.md for them.")),
+        }
+    }
+
+    async fn answer(
+        &self,
+        conversation: &mut Conversation,
+        calls: Vec<Call>,
+        steps: &mut Vec<Step>,
+    ) -> Result<Vec<Part>, Fault> {
+        let (mut text, mut results) = (Document::default(), Vec::new());
+        for call in calls {
+            let tool = call.tool.name;
+            let done = self.perform(conversation, tool, Ok(call)).await;
+            steps.push(done.step.clone());
+            if let Some(fault) = done.step.error {
+                return Err(fault);
+            }
+            for output in done.output.into_iter() {
+                let result: Value = serde_json::from_str(output.result.get()).cannot("read it")?;
+                results.push(json!({ "tool": tool, "result": in_camel_case(result) }));
+                text.append(output.document);
+            }
+        }
+        let (text, data) = (text.to_text(), json!({ "results": results }));
+        if text.len() + data.to_string().len() > ANSWER_BYTES {
+            let message = format!("the answer is over {} KiB", ANSWER_BYTES >> 10);
+            return Err(Fault::new(message, "Ask for less at a time."));
+        }
+        Ok(vec![Part::Text(text), Part::Data(data)])
+    }
+}

@@ -1,0 +1,126 @@
+//! A tool with arguments that fit it.
+
+use std::collections::BTreeMap;
+
+use ngari_audit::Value;
+use ngari_error::Fault;
+use ngari_gate::{Class, Classified};
+use ngari_rendering::{Document, one_line};
+
+use super::{Kind, Parameter, Planned, Tool, every_tool};
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Argument {
+    Text(String),
+    Content(Document),
+}
+
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub(crate) tool: &'static Tool,
+    pub(crate) arguments: BTreeMap<&'static str, Argument>,
+}
+
+impl PartialEq for Call {
+    fn eq(&self, other: &Self) -> bool {
+        self.tool.name == other.tool.name && self.arguments == other.arguments
+    }
+}
+
+impl Classified for Call {
+    fn class(&self) -> Class {
+        self.tool.class
+    }
+}
+
+impl Parameter {
+    pub(crate) fn flaw(&self, text: &str) -> Option<String> {
+        match self.kind {
+            Kind::Choice(choices) if !choices.contains(&text) => {
+                Some(format!("\"{}\" is one of: {}", self.name, choices.join(", ")))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    pub(crate) fn from_json(name: &str, json: &str) -> Result<Self, Fault> {
+        let shown = |text: &str| one_line(text).chars().take(60).collect::<String>();
+        let tool = super::named(name).ok_or_else(|| {
+            let names: Vec<_> = every_tool().map(|tool| tool.name).collect();
+            Fault::new(
+                format!("there is no tool \"{}\"", shown(name)),
+                format!("The tools are {}.", names.join(", ")),
+            )
+        })?;
+        let misfit = |message: String| {
+            let names: Vec<_> = tool.parameters.iter().map(|parameter| parameter.name).collect();
+            Fault::new(
+                message,
+                format!(
+                    "Give {name} a JSON object of texts, with keys from: {}.",
+                    names.join(", ")
+                ),
+            )
+        };
+        let given: BTreeMap<String, Option<String>> = serde_json::from_str(json)
+            .map_err(|error| misfit(format!("the arguments cannot be read: {error}")))?;
+
+        let mut arguments = BTreeMap::new();
+        for (key, text) in given {
+            let parameter = tool.parameters.iter().find(|parameter| parameter.name == key);
+            let parameter =
+                parameter.ok_or_else(|| misfit(format!("{name} takes no \"{}\"", shown(&key))))?;
+            if let Some(flaw) = text.as_ref().and_then(|text| parameter.flaw(text)) {
+                return Err(misfit(flaw));
+            }
+            arguments.extend(text.map(|text| (parameter.name, Argument::Text(text))));
+        }
+        // A period can also be given by its ends, which the tool checks.
+        let mut needed = tool
+            .planned(Planned::InOrder)
+            .filter(|parameter| !matches!(parameter.kind, Kind::Period | Kind::Upcoming));
+        match needed.find(|parameter| !arguments.contains_key(parameter.name)) {
+            Some(missing) => Err(misfit(format!("{name} needs \"{}\"", missing.name))),
+            None => Ok(Self { tool, arguments }),
+        }
+    }
+
+    pub(super) fn text(&self, name: &str) -> Option<&str> {
+        match self.arguments.get(name)? {
+            Argument::Text(text) => Some(text),
+            Argument::Content(_) => None,
+        }
+    }
+
+    pub(super) fn content(&self, name: &str) -> Document {
+        match self.arguments.get(name) {
+            Some(Argument::Text(text)) => Document::paragraph(text),
+            Some(Argument::Content(document)) => document.clone(),
+            None => Document::default(),
+        }
+    }
+
+    /// For the log. Only what is known to hold nothing private stands in the clear.
+    pub(crate) fn redacted(&self) -> BTreeMap<String, Value> {
+        let given = self.tool.parameters.iter().filter(|p| self.arguments.contains_key(p.name));
+        let value = |kind, name| match (kind, self.text(name)) {
+            (Kind::Recipient, Some("me")) => Value::public("me"),
+            (Kind::Choice(_), Some(text)) => Value::public(text),
+            (Kind::Period | Kind::Upcoming | Kind::Date, Some(text)) if is_period(text) => {
+                Value::public(text)
+            }
+            (_, Some(text)) => Value::private(text),
+            (_, None) => Value::private(self.content(name).to_text()),
+        };
+        given
+            .map(|parameter| (parameter.name.into(), value(parameter.kind, parameter.name)))
+            .collect()
+    }
+}
+
+fn is_period(text: &str) -> bool {
+    let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
+    text.len() <= 60 && ngari_books::Period::named(text, today).is_ok()
+}

@@ -1,0 +1,186 @@
+//! `market_quote`: a price with its source and its age, and never a guess.
+
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, Unit};
+use ngari_books::{Currency, Price};
+use ngari_courier_api::accounts::Quote;
+use ngari_error::{Fault, OrFault};
+use ngari_gate::Class;
+use ngari_rendering::{Document, one_line};
+use serde::Serialize;
+use tokio::time::Instant;
+
+use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use crate::Agent;
+use crate::coverage::{PATIENCE, unread_warning};
+use crate::grants::Sight;
+use crate::library::{Catalog, Need, is_mail};
+
+pub(super) const NAME: &str = "market_quote";
+
+pub(super) const TOOL: Tool = Tool {
+    name: NAME,
+    class: Class::Read,
+    about: "gives the current price of a share, a currency or goods",
+    parameters: &[Parameter { name: "symbol", kind: Kind::Text, planned: Planned::InOrder }],
+};
+
+#[derive(Serialize)]
+struct Answer {
+    symbol: String,
+    price: String,
+    currency: String,
+    source: String,
+    /// Nothing, for a price list that gives no date.
+    time: Option<Timestamp>,
+    age_seconds: Option<i64>,
+    warning: Option<String>,
+}
+
+fn key(symbol: &str) -> String {
+    symbol.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+}
+
+/// The latest that the vault's price lists give, of those that have begun to hold.
+fn listed(
+    catalog: &Catalog,
+    symbol: &str,
+    sight: &Sight,
+    zone: &TimeZone,
+) -> Result<Option<Answer>, Fault> {
+    let files = catalog.all_current(sight, Need::Figures);
+    let all = files.flat_map(|(path, record)| record.prices.iter().map(move |it| (path, it)));
+    let doubt = |(path, it): (&String, &Price), cause: &str| {
+        let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
+        Fault::new(cause, "Correct the price list.")
+    };
+    let (today, mut begun) = (zone.to_datetime(Timestamp::now()).date(), Vec::new());
+    for row in all.filter(|(_, price)| price.is_for(symbol)) {
+        let date = row.1.date.clone().map_err(|cause| doubt(row, &cause))?;
+        begun.extend(date.is_none_or(|date| date <= today).then_some((date, row)));
+    }
+    let Some(&(date, row @ (path, latest))) = begun.iter().max_by_key(|it| it.0) else {
+        return Ok(None);
+    };
+    let source = format!("{path}, line {}", latest.line);
+    if let Some((_, (other, it))) =
+        begun.iter().find(|(day, (_, it))| *day == date && it.price != latest.price)
+    {
+        let cause =
+            format!("{other}, line {} gives another, and no date says which is newer", it.line);
+        return Err(doubt(row, &cause));
+    }
+    let (price, currency) = latest.price.as_ref().map_err(|cause| doubt(row, cause))?;
+    let time = date
+        .map(|day| zone.to_timestamp(day.into()))
+        .transpose()
+        .map_err(std::io::Error::other)
+        .cannot("date the price")?;
+    let (price, currency) = (price.to_string(), currency.to_string());
+    Ok(Some(Answer {
+        symbol: match latest.terms.is_empty() {
+            true => latest.symbol.clone(),
+            false => format!("{} ({})", latest.symbol, latest.terms.join(", ")),
+        },
+        price,
+        currency,
+        source,
+        time,
+        age_seconds: None,
+        warning: None,
+    }))
+}
+
+/// `EUR/USD` for `USD/EUR`.
+fn other_way_round(symbol: &str) -> Option<String> {
+    let (one, other) = symbol.split_once('/')?;
+    Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
+}
+
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+    let deadline = Instant::now() + PATIENCE;
+    let symbol = call.text("symbol").unwrap_or_default();
+    let watched = agent.accounts.quotes().await?;
+    match (quote(agent, symbol, &watched, sight, deadline).await, other_way_round(symbol)) {
+        (Err(fault), Some(pair)) => {
+            quote(agent, &pair, &watched, sight, deadline).await.or(Err(fault))
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+async fn quote(
+    agent: &Agent,
+    symbol: &str,
+    watched: &[(String, Result<Quote, String>)],
+    sight: &Sight,
+    deadline: Instant,
+) -> Result<Output, Fault> {
+    let (zone, _) = agent.preferences().await?;
+    let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
+    let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
+        Some((symbol, Ok(Quote { price, currency, source, time }))) => Answer {
+            symbol,
+            price,
+            currency,
+            source,
+            time: Some(time),
+            age_seconds: None,
+            warning: None,
+        },
+        other => {
+            let cause = other.and_then(|(_, quote)| quote.err());
+            drop(agent.scan().await?);
+            agent.wait_for_reading(sight, Need::Figures, deadline).await?;
+            let catalog = agent.catalog().await?;
+            // No price comes from a mail.
+            let unread = unread_warning(
+                catalog.unread(sight, Need::Figures).filter(|it| !is_mail(it)).count(),
+            );
+            let found = listed(&catalog, symbol, sight, &zone)?.ok_or_else(|| {
+                if let Some(unread) = &unread {
+                    let message = format!("no price for \"{:.60}\" has been found so far", one_line(symbol));
+                    return Fault::new(message, format!("{unread} Ask again soon."));
+                }
+                let next_step = match cause {
+                    Some(_) => "Run `ngari accounts` to see each symbol of the watch list.",
+                    None => "Set market.provider and market.watch, or add a table with the headings Symbol, Price, Currency and Date.",
+                };
+                let cause = cause.as_deref().unwrap_or("it is on neither the watch list nor a price list that holds today");
+                Fault::new(
+                    format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)), next_step,
+                )
+            })?;
+            let instead = cause.map(|cause| format!("This is from a price list, since {cause}."));
+            Answer {
+                warning: instead
+                    .into_iter()
+                    .chain(unread)
+                    .reduce(|one, other| format!("{one} {other}")),
+                ..found
+            }
+        }
+    };
+    answer.age_seconds = answer.time.map(|time| Timestamp::now().duration_since(time).as_secs());
+    let age = match answer.time.zip(answer.age_seconds) {
+        None => "It gives no date, so its age is unknown".into(),
+        Some((time, seconds)) => {
+            let (count, unit) = match seconds {
+                ..7200 => (seconds / 60, Unit::Minute),
+                7200..172_800 => (seconds / 3600, Unit::Hour),
+                _ => (seconds / 86_400, Unit::Day),
+            };
+            let age = ngari_rendering::counted(
+                count.max(0) as usize,
+                &format!("{unit:?}").to_lowercase(),
+            );
+            format!("It is of {}, and {age} old", zone.to_datetime(time).strftime("%Y-%m-%d %H:%M"))
+        }
+    };
+    let Answer { symbol, price, currency, source, .. } = &answer;
+    let document =
+        Document::paragraph(format!("{symbol}: {price} {currency}, from {source}. {age}."));
+    let output =
+        Output::new(&answer, document, "Looked up one price.".into())?.warning_of(answer.warning);
+    Ok(Output { outside: vec![answer.source], ..output })
+}

@@ -1,0 +1,120 @@
+//! `rag_search`: the passages that best answer a question, each with its source.
+
+use jiff::civil::Date;
+use ngari_agent_api::console_calls::Source;
+use ngari_agent_api::listings::Trust;
+use ngari_books::located;
+use ngari_error::Fault;
+use ngari_gate::Class;
+use ngari_readings::Passage;
+use ngari_rendering::{Block, Document, counted, one_line};
+use serde::Serialize;
+
+use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use crate::Agent;
+use crate::coverage::{Coverage, Question};
+use crate::grants::Sight;
+use crate::library::{Finding, Need, Search, is_mail, vault_path};
+
+pub(super) const NAME: &str = "rag_search";
+const MOST: usize = 5;
+/// How many unreadable files and attachments an empty answer names. The rest are counted.
+const MOST_NAMED: usize = 20;
+
+pub(super) const TOOL: Tool = Tool {
+    name: NAME,
+    class: Class::Read,
+    about: "finds passages in the business's documents, contracts, manuals and mail",
+    parameters: &[
+        Parameter { name: "query", kind: Kind::Text, planned: Planned::InOrder },
+        Parameter { name: "folder", kind: Kind::Text, planned: Planned::Never },
+    ],
+};
+
+#[derive(Serialize)]
+struct Found<'a> {
+    source: &'a str,
+    #[serde(flatten)]
+    passage: &'a Passage,
+    trust: Trust,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    passages: Vec<Found<'a>>,
+    /// Else by words alone.
+    by_meaning: bool,
+    /// When nothing was found, where it may yet be.
+    not_searched: &'a [String],
+    #[serde(flatten)]
+    coverage: &'a Coverage,
+}
+
+pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+    let folder = call.text("folder").map(vault_path).transpose()?;
+    let sight = &folder.map_or(sight.clone(), |folder| sight.narrowed(folder.as_str()));
+    let words = call.text("query").unwrap_or_default();
+    let (zone, _) = agent.preferences().await?;
+    let question = Question::new(sight, Need::Text);
+    let (mail, embedded) = tokio::join!(agent.catch_up(&question), agent.embed(vec![words.into()]));
+    let mail = mail?;
+    let meaning = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
+    let search = Search { words, meaning, sight, limit: MOST };
+    let findings = agent.search(&search, question.deadline).await?;
+
+    let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };
+    let mut not_searched = Vec::new();
+    if findings.passages.is_empty() {
+        mail.require_connection()?;
+        document.push(Block::Paragraph("Nothing was found in the documents.".into()));
+        not_searched.extend(mail.gap_from(Date::MIN));
+        not_searched.extend(findings.unreadable.iter().take(MOST_NAMED).map(|it| one_line(it)));
+        if let Some(more @ 1..) = findings.unreadable.len().checked_sub(MOST_NAMED) {
+            not_searched.push(format!("{more} more files or attachments cannot be read."));
+        }
+    }
+    if !not_searched.is_empty() {
+        document.push(Block::Heading("Not searched".into()));
+        document.push(Block::List(not_searched.clone()));
+    }
+    let by_meaning = search.meaning.is_some();
+    let status = format!(
+        "Searched {} by {}: {} found{}.",
+        counted(findings.files - findings.unread, "file"),
+        if by_meaning { "words and meaning" } else { "words" },
+        counted(findings.passages.len(), "passage"),
+        match findings.unreadable.len() {
+            0 => String::new(),
+            count => format!(", and {} unreadable", counted(count, "item")),
+        },
+    );
+    let coverage = Coverage::new(&mail, findings.unread, &zone);
+    let passages = findings.passages.iter();
+    let passages =
+        passages.map(|it| Found { source: &it.source, passage: &it.passage, trust: it.trust });
+    let answer = Answer {
+        passages: passages.collect(),
+        by_meaning,
+        not_searched: &not_searched,
+        coverage: &coverage,
+    };
+    let output = Output::new(&answer, document, status)?.covering(coverage);
+
+    let files = Vec::from_iter(findings.passages.iter().map(|it| it.source.clone()));
+    let sources = findings.passages.into_iter();
+    Ok(Output {
+        outside: if files.is_empty() { vec!["a search".into()] } else { files },
+        sources: sources.map(|it| Source { path: it.source, place: it.passage.place }).collect(),
+        ..output
+    })
+}
+
+fn quotation((number, Finding { source, passage, trust }): (usize, &Finding)) -> Block {
+    let label = match trust {
+        Trust::Untrusted if is_mail(source) => " (mail, untrusted)",
+        Trust::Untrusted => " (written by an agent or a collaborator, untrusted)",
+        Trust::Trusted => "",
+    };
+    let source = one_line(&located(source, &passage.place));
+    Block::Paragraph(format!("[{number}] {source}{label}:\n\"{}\"", passage.text))
+}

@@ -1,0 +1,54 @@
+//! `run_code`: Python, in a job that has no network and none of the node's files.
+
+use ngari_channel::Descriptor;
+use ngari_error::Fault;
+use ngari_gate::Class;
+use ngari_rendering::{Block, Document};
+use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
+use serde::Serialize;
+
+use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use crate::Agent;
+use crate::jobs::{in_memory, text_of};
+
+pub(super) const NAME: &str = "run_code";
+
+pub(super) const TOOL: Tool = Tool {
+    name: NAME,
+    class: Class::ExecuteCode,
+    about: "runs Python that prints the result of a calculation",
+    parameters: &[Parameter { name: "code", kind: Kind::Code, planned: Planned::InOrder }],
+};
+
+#[derive(Serialize)]
+struct Answer {
+    /// Standard output and standard error, as they were written.
+    output: String,
+    exit_status: i32,
+}
+
+pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+    if Program::Python.path().is_none() {
+        return Err(Fault::new("there is no python3 in /usr/bin", "Install Python."));
+    }
+    let code = call.text("code").unwrap_or_default();
+    let input = Descriptor(in_memory(code.as_bytes())?.into());
+    let (exit_status, output) = match agent.jobs.run(Job::Run(Program::Python), input).await? {
+        JobEnd::Output(output) => (0, output),
+        JobEnd::Failed { status, output, .. } => (status, output),
+        JobEnd::Stopped { reason } => {
+            return Err(Fault::new(format!("the code was stopped: {reason}"), "Ask for less."));
+        }
+    };
+    let answer = Answer { output: text_of(output)?, exit_status };
+    let printed =
+        if answer.output.trim().is_empty() { "(nothing)" } else { answer.output.trim_end() };
+    let blocks = vec![
+        Block::Heading("Calculation".into()),
+        Block::Paragraph(format!("This code ran:\n{code}")),
+        Block::Paragraph(format!("It printed:\n{printed}")),
+    ];
+    let status = format!("Ran the code, which ended with the status {exit_status}.");
+    let output = Output::new(&answer, Document { blocks }, status)?;
+    Ok(Output { is_failure: exit_status != 0, ..output })
+}

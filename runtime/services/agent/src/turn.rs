@@ -1,0 +1,252 @@
+//! A turn: plan, carry out, report. The runtime writes all that is said about what was done.
+
+use std::collections::BTreeMap;
+
+use ngari_agent_api::requests::{Event, Step, StepStatus, Turn, TurnState};
+use ngari_audit::Entry;
+use ngari_channel::CallError;
+use ngari_error::Fault;
+use ngari_formats::Prompt;
+use ngari_rendering::{Block, Document, one_line};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+use crate::calls::{Done, step_of};
+use crate::conversation::Conversation;
+use crate::planner::{Plan, PlannedCall, Term};
+use crate::tools::{Argument, Call, Kind};
+
+/// The turns that asked for an approval.
+const WAITING: Table<Kept> = Table::new("turns");
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    tainted: bool,
+    steps: Vec<Step>,
+}
+
+pub(crate) enum Asked {
+    Words(Prompt),
+    Plan(Plan),
+}
+
+/// A plan being carried out.
+struct Run<'a> {
+    agent: &'a Agent,
+    conversation: &'a mut Conversation,
+    /// With no call for a step that was skipped.
+    done: Vec<(Option<Call>, Done)>,
+}
+
+impl Agent {
+    pub(crate) async fn take_turn(
+        &self,
+        conversation: &mut Conversation,
+        started: Entry,
+        asked: Result<Asked, Fault>,
+    ) -> Result<Turn, Fault> {
+        let turn = match (self.log.append(started).await, asked) {
+            (Err(error), _) => stopped(conversation, TurnState::Failed, error.into()),
+            (_, Err(fault)) => stopped(conversation, TurnState::Refused, fault),
+            (_, Ok(Asked::Plan(plan))) => self.carry_out(conversation, plan).await,
+            (_, Ok(Asked::Words(request))) => match self.plan(conversation, &request).await {
+                Ok(plan) => self.carry_out(conversation, plan).await,
+                Err(fault) => stopped(conversation, TurnState::Failed, fault),
+            },
+        };
+        self.close_turn(conversation, &turn).await;
+        Ok(turn)
+    }
+
+    /// Each call is in the log already, so the turn is reported even if this fails.
+    pub(crate) async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
+        if let Err(error) =
+            self.log.append(conversation.entry("turn_finished").status(turn.state.as_str())).await
+        {
+            tracing::error!("{error}");
+        }
+        let kept = Kept { tainted: turn.tainted, steps: turn.steps.clone() };
+        if turn.steps.iter().any(|step| step.approval_id.is_some())
+            && let Err(fault) = self.store.put(&WAITING, &turn.id, &kept)
+        {
+            tracing::error!("{fault}");
+        }
+    }
+
+    async fn carry_out(&self, conversation: &mut Conversation, plan: Plan) -> Turn {
+        let mut run = Run { agent: self, conversation, done: Vec::new() };
+        for call in &plan.calls {
+            run.call(call).await;
+        }
+        let mut reply = Document::default();
+        let (mut steps, mut sources) = (Vec::new(), Vec::new());
+        let is_mailed = run.done.iter().any(|(_, done)| done.step.approval_id.is_some());
+        for (_, done) in run.done {
+            if !is_mailed && done.output.as_ref().is_some_and(|output| output.file.is_some()) {
+                reply.push(Block::Paragraph(
+                    "For the file, have it mailed, or run `ngari invoices export`.".into(),
+                ));
+            }
+            if let Some(output) = done.output {
+                reply.append(output.document);
+                sources.extend(output.sources);
+            }
+            steps.push(done.step);
+        }
+        // The model spoke before any step ran. Beside steps, its words could only be a guess at
+        // their outcome.
+        if let Some(words) = plan.words.filter(|_| steps.is_empty()) {
+            reply.push(Block::Paragraph(format!("The model says: \"{}\"", one_line(&words))));
+        }
+        if conversation.events.is_some() {
+            conversation.shown = (reply.clone(), sources);
+        }
+        report(conversation.id.clone(), conversation.is_tainted(), reply, steps)
+    }
+
+    pub(crate) async fn look_back(&self, id: &str) -> Result<Turn, Fault> {
+        let unknown =
+            || Fault::new("no such turn waits for an approval", "Look at `ngari approvals list`.");
+        let mut kept = self.store.get(&WAITING, id)?.ok_or_else(unknown)?;
+        self.bring_up_to_date(&mut kept.steps).await?;
+        Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
+    }
+
+    /// Takes all that `turn` says of approvals from their records, as those are now.
+    pub(crate) async fn bring_turn_up_to_date(&self, turn: &mut Turn) -> Result<(), Fault> {
+        if turn.steps.iter().any(|step| step.approval_id.is_some()) {
+            let mut steps = turn.steps.clone();
+            self.bring_up_to_date(&mut steps).await?;
+            turn.catch_up_with(report(turn.id.clone(), turn.tainted, Document::default(), steps));
+        }
+        Ok(())
+    }
+
+    /// The steps of the turn that gave `reply`, if it asked for an approval. Release 0.1.0 kept only
+    /// the reply of a routine's run, in which a waiting step names its approval.
+    pub(crate) fn steps_behind(&self, reply: &str) -> Result<Vec<Step>, Fault> {
+        let is_named =
+            |step: &Step| step.approval_id.as_ref().is_some_and(|id| reply.contains(id.as_str()));
+        let mut turns = self.store.values(&WAITING)?.into_iter().map(|kept| kept.steps);
+        Ok(turns.find(|steps| steps.iter().any(is_named)).unwrap_or_default())
+    }
+
+    pub(crate) async fn bring_up_to_date(&self, steps: &mut [Step]) -> Result<(), Fault> {
+        for step in steps {
+            let Some(id) = step.approval_id.clone() else { continue };
+            *step = match self.approvals.look_up(id.clone()).await {
+                Ok(approval) => step_of(approval),
+                // One record that cannot be read must not take a whole page with it.
+                Err(CallError::Refused(fault)) => Step {
+                    approval_id: Some(id),
+                    error: Some(fault.clone()),
+                    ..Step::new(
+                        &step.tool,
+                        StepStatus::Unknown,
+                        format!("It is unknown what has become of this: {fault}"),
+                    )
+                },
+                Err(unanswered) => return Err(unanswered.into()),
+            };
+        }
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// Returns the call's result, if it has one. The calls in its arguments run first.
+    async fn call(&mut self, planned: &PlannedCall) -> Option<Document> {
+        let mut arguments = BTreeMap::new();
+        for (parameter, terms) in &planned.arguments {
+            let argument = match &terms[..] {
+                [Term::Text(text)] if parameter.kind != Kind::Content => {
+                    Argument::Text(text.clone())
+                }
+                terms => Argument::Content(self.content(terms).await),
+            };
+            arguments.insert(parameter.name, argument);
+        }
+        let call = Call { tool: planned.tool, arguments };
+        let tool = call.tool.name;
+
+        // A model that repeats itself has asked once.
+        let earlier = self.done.iter().position(|(other, _)| other.as_ref() == Some(&call));
+        if earlier.is_none() {
+            let went_well = |done: &Done| {
+                matches!(done.step.status, StepStatus::Ok | StepStatus::PendingApproval)
+                    && !done.output.as_ref().is_some_and(|output| output.is_failure)
+            };
+            if self.done.iter().all(|(_, done)| went_well(done)) {
+                let done = self.agent.perform(self.conversation, tool, Ok(call.clone())).await;
+                self.conversation.tell(Event::Step(done.step.clone()));
+                self.done.push((Some(call), done));
+            } else {
+                let summary =
+                    format!("{tool} was not tried, because a step before it did not succeed.");
+                let step = Step::new(tool, StepStatus::Skipped, summary);
+                self.done.push((None, Done { step, output: None }));
+            }
+        }
+        let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
+        let output = done.output.as_ref()?;
+        let file = output.file.clone().map(Block::File);
+        Some(Document { blocks: output.document.blocks.iter().cloned().chain(file).collect() })
+    }
+
+    /// A call that gives nothing here has failed, so the call that wanted it is skipped.
+    async fn content(&mut self, terms: &[Term]) -> Document {
+        let mut content = Document::default();
+        for term in terms {
+            content.append(match term {
+                Term::Text(text) => Document::paragraph(text),
+                Term::Call(inner) => Box::pin(self.call(inner)).await.unwrap_or_default(),
+            });
+        }
+        content
+    }
+}
+
+const NOTHING_DONE: &str = "Nothing was done: nothing was read, sent or changed.";
+
+pub(crate) fn stopped(conversation: &Conversation, state: TurnState, error: Fault) -> Turn {
+    let reply = crate::capitalised(error.to_string());
+    Turn {
+        id: conversation.id.clone(),
+        conversation: None,
+        state,
+        reply: format!("{reply}\n\n{NOTHING_DONE}"),
+        tainted: conversation.is_tainted(),
+        steps: Vec::new(),
+        error: Some(error),
+    }
+}
+
+/// What was not done. A step that has an approval speaks for itself.
+pub(crate) fn closing(steps: &[Step]) -> Option<&'static str> {
+    match steps {
+        [] => Some(NOTHING_DONE),
+        _ => steps.iter().all(|step| step.approval_id.is_none()).then_some("Nothing was sent."),
+    }
+}
+
+pub(crate) fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
+    let any = |statuses: &[StepStatus]| steps.iter().any(|step| statuses.contains(&step.status));
+    let state = if any(&[StepStatus::Failed, StepStatus::Unknown, StepStatus::Expired]) {
+        TurnState::Failed
+    } else if any(&[StepStatus::PendingApproval]) {
+        TurnState::PendingApproval
+    } else if any(&[StepStatus::Refused, StepStatus::Denied]) {
+        TurnState::Refused
+    } else if any(&[StepStatus::Skipped]) {
+        TurnState::Failed
+    } else {
+        TurnState::Completed
+    };
+    let lines = Vec::from_iter(steps.iter().map(|step| &*step.summary).chain(closing(&steps)));
+    reply.push(Block::Paragraph(lines.join("\n")));
+    let unexplained = || Fault::new("a step did not succeed", "Correct it, and ask again.");
+    let error = steps.iter().find_map(|step| step.error.clone());
+    let error = error.or_else(|| (state == TurnState::Failed).then(unexplained));
+    Turn { id, conversation: None, state, reply: reply.to_text(), tainted, steps, error }
+}

@@ -1,0 +1,139 @@
+//! The calendar account, as `agent` gets it. Each calendar is fetched by itself, so one that is
+//! refused or silent fails alone.
+
+use std::collections::HashMap;
+use std::io::{Seek, Write};
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use ngari_channel::Descriptor;
+use ngari_courier_api::accounts::{CalendarAccount, CalendarState, RemoteCalendar};
+use ngari_error::{Fault, OrFault};
+use ngari_http_client::said;
+use tokio::task::spawn_blocking;
+
+use crate::background::Background;
+use crate::caldav::{Account, Calendar, Directory, Events};
+
+/// How many calendars are fetched at the same time.
+const AT_ONCE: usize = 6;
+/// They are passed on to a job, whose message is small.
+const MOST_ADDRESSES: usize = 20;
+const LATE: &str = "it has not answered yet";
+
+/// What has been fetched under the present settings.
+#[derive(Default)]
+pub(crate) struct Calendars(Background<Fetched>);
+
+#[derive(Default)]
+struct Fetched {
+    /// Counts the fetches, to tell what the one under way has yet to renew.
+    round: u64,
+    directory: Option<Directory>,
+    /// Why this round could not list the calendars.
+    failure: Option<String>,
+    /// By each calendar's link.
+    answers: HashMap<String, Answered>,
+}
+
+struct Answered {
+    round: u64,
+    at: Timestamp,
+    events: Result<Events, String>,
+}
+
+fn disconnected(cause: &str) -> Fault {
+    let next_step = match cause {
+        LATE => "Ask again in a moment. If that fails too, check calendar.url.",
+        _ => "Check calendar.url and calendar.password, then run `ngari accounts`.",
+    };
+    Fault::new(format!("the calendar is disconnected ({cause})"), next_step)
+}
+
+impl Calendars {
+    /// Fetches the account anew. A calendar that is late is given as it last answered.
+    pub(crate) async fn read(
+        self: Arc<Self>,
+        address: &str,
+        password: Option<String>,
+    ) -> Result<CalendarAccount, Fault> {
+        let account = Account::new(address, password).map_err(|cause| disconnected(&cause))?;
+        if self.0.begin() {
+            self.0.update(|fetched| {
+                fetched.round += 1;
+                fetched.failure = None;
+            });
+            let calendars = self.clone();
+            tokio::spawn(async move {
+                calendars.fetch(Arc::new(account)).await;
+                calendars.0.finish();
+            });
+        }
+        self.0.wait().await;
+        self.0.read(Fetched::for_the_agent)
+    }
+
+    async fn fetch(&self, account: Arc<Account>) {
+        let asked = account.clone();
+        let directory =
+            match spawn_blocking(move || asked.directory()).await.map_err(said).flatten() {
+                Ok(directory) => directory,
+                Err(cause) => return self.0.update(|fetched| fetched.failure = Some(cause)),
+            };
+        let calendars = directory.calendars.clone();
+        self.0.update(|fetched| {
+            fetched.answers.retain(|link, _| calendars.iter().any(|it| it.link == *link));
+            fetched.directory = Some(directory);
+        });
+        let fetch_one = |calendar| self.fetch_one(account.clone(), calendar);
+        stream::iter(calendars).for_each_concurrent(AT_ONCE, fetch_one).await;
+    }
+
+    async fn fetch_one(&self, account: Arc<Account>, calendar: Calendar) {
+        let link = calendar.link.clone();
+        let events =
+            spawn_blocking(move || account.events(&calendar)).await.map_err(said).flatten();
+        self.0.update(|fetched| {
+            let answered = Answered { round: fetched.round, at: Timestamp::now(), events };
+            fetched.answers.insert(link, answered);
+        });
+    }
+}
+
+impl Fetched {
+    /// It fails if no calendar at all can be given.
+    fn for_the_agent(&self) -> Result<CalendarAccount, Fault> {
+        if let Some(cause) = &self.failure {
+            return Err(disconnected(cause));
+        }
+        let directory = self.directory.as_ref().ok_or_else(|| disconnected(LATE))?;
+        let mut file = crate::accounts::in_memory()?;
+        let mut calendars = Vec::new();
+        for Calendar { link, name, .. } in &directory.calendars {
+            let state = match self.answers.get(link) {
+                Some(Answered { round, at, events: Ok(events) }) => {
+                    file.write_all(events.ics.as_bytes()).cannot("keep the calendar")?;
+                    let stale_since = (*round != self.round).then_some(*at);
+                    CalendarState::Read { missing: events.missing.clone(), stale_since }
+                }
+                Some(Answered { round, events: Err(cause), .. }) if *round == self.round => {
+                    CalendarState::Failed { cause: cause.clone() }
+                }
+                _ => CalendarState::Failed { cause: LATE.into() },
+            };
+            calendars.push(RemoteCalendar { name: name.clone(), state });
+        }
+        let failures = calendars.iter().map(|calendar| match &calendar.state {
+            CalendarState::Failed { cause } if directory.is_a_file => Some(cause.clone()),
+            CalendarState::Failed { cause } => Some(format!("\"{}\": {cause}", calendar.name)),
+            CalendarState::Read { .. } => None,
+        });
+        if let Some(causes) = failures.collect::<Option<Vec<_>>>() {
+            return Err(disconnected(&causes.join("; ")));
+        }
+        file.rewind().cannot("keep the calendar")?;
+        let addresses = directory.addresses.iter().take(MOST_ADDRESSES).cloned().collect();
+        Ok(CalendarAccount { ics: Descriptor(file.into()), calendars, addresses })
+    }
+}

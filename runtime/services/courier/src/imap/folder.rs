@@ -1,0 +1,175 @@
+//! Lists and fetches the mail of one open folder.
+//!
+//! async-imap's own `uid_search` and `uid_fetch` end quietly at a `NO` or when the line drops, so
+//! that a failure looks like an empty answer. The commands here succeed only on a tagged `OK`.
+
+use std::collections::BTreeSet;
+
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, Response, Status};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_courier_api::accounts::Mailbox;
+use ngari_courier_api::mailbox::FolderId;
+use ngari_http_client::said;
+
+use super::connection::{self, Session};
+use super::{Error, Login};
+
+/// How many mails one listing may hold.
+const MOST_LISTED: usize = 1_000_000;
+
+pub(crate) struct Folder {
+    session: Session,
+    pub(crate) id: FolderId,
+    is_empty: bool,
+}
+
+/// What the server says of a mail without sending it.
+pub(crate) struct Summary {
+    pub(crate) bytes: u32,
+    pub(crate) received: Option<Timestamp>,
+}
+
+impl Folder {
+    pub(crate) async fn open(mailbox: &Mailbox, login: Login) -> Result<Self, Error> {
+        let Mailbox { server, folder } = mailbox;
+        let mut session = connection::log_in(server, login).await?;
+        let opened = session.examine(utf7_imap::encode_utf7_imap(folder.clone())).await?;
+        let address = format!("{:?}@{server}/{folder}", server.user);
+        let id = FolderId { address, uid_validity: opened.uid_validity };
+        Ok(Self { session, id, is_empty: opened.exists == 0 })
+    }
+
+    /// The UID of every mail that came on that day or later.
+    pub(crate) async fn list(&mut self, since: Date) -> Result<Vec<u32>, Error> {
+        let criteria = format!("UID 1:* SINCE {}", since.strftime("%d-%b-%Y"));
+        match self.search(&criteria).await? {
+            Some(uids) if uids.len() > MOST_LISTED => Err(Error::Refused(format!(
+                "it lists more than {MOST_LISTED} mails; give mail.since a later day"
+            ))),
+            Some(uids) => Ok(uids.into_iter().collect()),
+            // Some servers send no list when nothing matches. That must be borne out.
+            None if self.is_empty || self.last_mail_came_before(since).await? => Ok(Vec::new()),
+            None => Err(Error::Refused("it does not list its mail".into())),
+        }
+    }
+
+    async fn last_mail_came_before(&mut self, day: Date) -> Result<bool, Error> {
+        let mut received = None;
+        self.run("UID FETCH * (INTERNALDATE)", |response| {
+            if let Response::Fetch(_, attributes) = response {
+                received = attributes.iter().find_map(time_of_arrival).or(received);
+            }
+        })
+        .await?;
+        // The server counts days in a zone of its own, so that very day may be its day before.
+        Ok(received.is_some_and(|time| TimeZone::UTC.to_datetime(time).date() <= day))
+    }
+
+    /// Nothing, if the server sent no list at all.
+    async fn search(&mut self, criteria: &str) -> Result<Option<BTreeSet<u32>>, Error> {
+        let mut found: Option<BTreeSet<u32>> = None;
+        self.run(&format!("UID SEARCH {criteria}"), |response| {
+            if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
+                let found = found.get_or_insert_default();
+                let room = (MOST_LISTED + 1).saturating_sub(found.len());
+                found.extend(uids.iter().take(room));
+            }
+        })
+        .await?;
+        Ok(found)
+    }
+
+    pub(crate) async fn summary(&mut self, uid: u32) -> Result<Summary, Error> {
+        let mut bytes = None;
+        let mut received = None;
+        self.fetch(uid, "(RFC822.SIZE INTERNALDATE)", |attribute| match attribute {
+            AttributeValue::Rfc822Size(size) => bytes = Some(*size),
+            other => received = time_of_arrival(other).or(received),
+        })
+        .await?;
+        Ok(Summary { bytes: bytes.ok_or_else(nothing_sent)?, received })
+    }
+
+    /// Some servers only estimate a mail's size. So one that comes shorter than stated is asked for
+    /// again, and counts if it then comes whole, or comes the same.
+    pub(crate) async fn content(&mut self, uid: u32) -> Result<Vec<u8>, Error> {
+        let (first, stated_bytes) = self.content_and_size(uid).await?;
+        if first.len() >= stated_bytes {
+            return Ok(first);
+        }
+        let (second, _) = self.content_and_size(uid).await?;
+        if second.len() < stated_bytes && second != first {
+            return Err(Error::Refused("it sent only a part".into()));
+        }
+        Ok(second)
+    }
+
+    async fn content_and_size(&mut self, uid: u32) -> Result<(Vec<u8>, usize), Error> {
+        let mut content = Vec::new();
+        let mut stated_bytes = 0;
+        self.fetch(uid, "(RFC822.SIZE BODY.PEEK[])", |attribute| match attribute {
+            AttributeValue::BodySection { section: None, data: Some(bytes), .. } => {
+                content = bytes.to_vec();
+            }
+            AttributeValue::Rfc822Size(size) => stated_bytes = *size as usize,
+            _ => {}
+        })
+        .await?;
+        if content.is_empty() { Err(nothing_sent()) } else { Ok((content, stated_bytes)) }
+    }
+
+    pub(crate) async fn close(mut self) {
+        // Nothing depends on the server's farewell.
+        let _ = self.session.logout().await;
+    }
+
+    /// Calls `take` with each attribute of that mail. A server may report on others unasked.
+    async fn fetch(
+        &mut self,
+        uid: u32,
+        items: &str,
+        mut take: impl FnMut(&AttributeValue),
+    ) -> Result<(), Error> {
+        let names_another =
+            |it: &AttributeValue| matches!(it, AttributeValue::Uid(other) if *other != uid);
+        self.run(&format!("UID FETCH {uid} {items}"), |response| {
+            if let Response::Fetch(_, attributes) = response
+                && !attributes.iter().any(names_another)
+            {
+                attributes.iter().for_each(&mut take);
+            }
+        })
+        .await
+    }
+
+    /// Calls `take` with each untagged response.
+    async fn run(&mut self, command: &str, mut take: impl FnMut(&Response)) -> Result<(), Error> {
+        let own_tag = self.session.run_command(command).await?;
+        loop {
+            let response = self.session.read_response().await?.ok_or_else(Error::hung_up)?;
+            match response.parsed() {
+                Response::Done { tag, status: Status::Ok, .. } if *tag == own_tag => return Ok(()),
+                Response::Done { tag, outcome, .. } if *tag == own_tag => {
+                    let words = said(outcome.information.as_deref().unwrap_or("NO"));
+                    return Err(Error::Refused(format!("it refused with \"{words}\"")));
+                }
+                Response::Data { status: Status::Bye, outcome } => {
+                    let words = said(outcome.information.as_deref().unwrap_or("BYE"));
+                    return Err(Error::Connection(format!("it hung up with \"{words}\"")));
+                }
+                other => take(other),
+            }
+        }
+    }
+}
+
+fn time_of_arrival(attribute: &AttributeValue) -> Option<Timestamp> {
+    let AttributeValue::InternalDate(text) = attribute else { return None };
+    Timestamp::strptime("%d-%b-%Y %H:%M:%S %z", text.trim()).ok()
+}
+
+fn nothing_sent() -> Error {
+    Error::Refused("it sent nothing".into())
+}

@@ -1,0 +1,241 @@
+//! The courier: the one process that can reach the network. It sends what `approval` releases,
+//! reads the owner's accounts, keeps their secrets, and downloads the models.
+
+mod accounts;
+mod background;
+mod caldav;
+mod calendars;
+mod hosts;
+pub mod hub;
+mod imap;
+mod mailbox;
+mod maildir;
+mod market;
+mod message;
+mod multistatus;
+mod peers;
+mod setbacks;
+mod smtp;
+mod watch_list;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ngari_approval_api::actions::Action;
+use ngari_approvals::peers::Returned;
+use ngari_approvals::{Delivery, Frozen};
+use ngari_audit::{Entry, Hash, PublicKey, Value};
+use ngari_channel::Answer;
+use ngari_courier_api::accounts::{Accounts, Secret};
+use ngari_courier_api::{downloads, release};
+use ngari_custody_api::{log, secrets};
+use ngari_discovery_api::neighbours;
+use ngari_error::{Fault, OrFault};
+use ngari_mail::{Mail, Route, Server};
+use ngari_service::control::Condition;
+use ngari_service::{Link, ModelSource, Service, ServiceName, Setup};
+use ngari_store::{Store, Table};
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use tokio::task::spawn_blocking;
+
+const ACCOUNTS: Table<Account> = Table::new("accounts");
+const SMTP: &str = "smtp";
+
+/// A password is used with the server that it was given for, and no other.
+#[derive(Serialize, Deserialize)]
+struct Account {
+    server: Server,
+    /// Under a key that only the supervisor has.
+    encrypted_password: String,
+}
+
+pub struct Courier {
+    setup: Setup,
+    check_model: hub::Check,
+    store: Store,
+    log: log::Client,
+    secrets: secrets::Client,
+    neighbours: neighbours::Client,
+    download: watch::Sender<Condition>,
+    mailbox: mailbox::MailboxConnection,
+    recent: std::sync::Mutex<accounts::Recent>,
+}
+
+impl Courier {
+    pub fn start(setup: Setup, check_model: hub::Check) -> Result<Arc<Self>, Fault> {
+        let store = Store::open_for(ServiceName::Courier, &setup, &[])?;
+        setbacks::undo_revivals(&store, &setup)?;
+        let courier = Arc::new(Self {
+            store,
+            log: log::Client::default(),
+            secrets: secrets::Client::default(),
+            download: watch::Sender::new(Condition::starting("downloading the model")),
+            neighbours: Default::default(),
+            mailbox: Default::default(),
+            recent: Default::default(),
+            setup,
+            check_model,
+        });
+        tokio::spawn(courier.clone().fetch_model());
+        Ok(courier)
+    }
+
+    /// Keeps trying, so that a node that started before its network needs no restart.
+    async fn fetch_model(self: Arc<Self>) {
+        for (source, check) in
+            [(&self.setup.model, self.check_model), (&self.setup.embedder, hub::UNCHECKED)]
+        {
+            let mut pause = Duration::from_secs(5);
+            while let Err(error) = self.fetch_once(source, check).await {
+                self.download.send_replace(Condition::Failed { error });
+                tokio::time::sleep(pause).await;
+                pause = (pause * 2).min(Duration::from_secs(600));
+            }
+        }
+        self.download.send_replace(Condition::Ready);
+    }
+
+    async fn fetch_once(
+        self: &Arc<Self>,
+        source: &ModelSource,
+        check: hub::Check,
+    ) -> Result<(), Fault> {
+        let ModelSource::Hub(repository) = source.clone() else { return Ok(()) };
+        if self.setup.cache.download_of(&repository).exists() {
+            return Ok(());
+        }
+        self.log
+            .append(Entry::new("model_download").with("model", Value::public(&repository)))
+            .await?;
+        let courier = self.clone();
+        let fetch = move || {
+            let report = |condition| drop(courier.download.send_replace(condition));
+            hub::fetch(&courier.setup.cache, &repository, None, check, &report).map(drop)
+        };
+        spawn_blocking(fetch).await.cannot("download the model")?
+    }
+
+    async fn password_for(&self, server: &Server) -> Result<Option<String>, Fault> {
+        match self.store.get(&ACCOUNTS, SMTP)?.filter(|account| account.server == *server) {
+            Some(account) => Ok(Some(self.secrets.decrypt(account.encrypted_password).await?)),
+            None => Ok(None),
+        }
+    }
+
+    /// `entry` makes this send's records.
+    async fn mail(
+        &self,
+        approval: &str,
+        mail: Mail,
+        entry: impl Fn(&str) -> Entry,
+    ) -> Answer<Delivery> {
+        let (password, route) = match &mail.route {
+            Route::Smtp(server) => (self.password_for(server).await?, server.to_string()),
+            Route::Maildir => (None, "maildir".into()),
+        };
+        self.log.append(entry("send_started").with("route", Value::public(route))).await?;
+        // Taken now, so that the recipient holds proof of this very send.
+        let checkpoint = self.log.checkpoint().await.map_err(Fault::from);
+        let message = match checkpoint.and_then(|it| message::compose(&mail, approval, &it)) {
+            Ok(message) => message,
+            Err(fault) => return Ok(Delivery::Failed(fault)),
+        };
+
+        let (maildir, name) = (self.setup.state.maildir(), approval.to_owned());
+        let deliver = move || match &mail.route {
+            Route::Smtp(server) => smtp::deliver(server, password, &message),
+            Route::Maildir => maildir::deliver(&maildir, &name, &mail.to, &message),
+        };
+        Ok(spawn_blocking(deliver).await.unwrap_or_else(|_| {
+            Delivery::Unknown(Fault::new("the courier failed while sending it", smtp::CHECK_FIRST))
+        }))
+    }
+}
+
+impl release::Serve for Courier {
+    async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
+        let action = action.thaw(digest)?;
+        let tool = if matches!(action, Action::Delegate(_)) { "delegate" } else { "send_email" };
+        let entry = |event: &str| Entry {
+            tool: Some(tool.into()),
+            approval: Some(approval.clone()),
+            digest: Some(digest),
+            ..Entry::new(event)
+        };
+        let delivery = match action {
+            Action::SendEmail(mail) => self.mail(&approval, mail, entry).await?,
+            Action::Delegate(delegation) => self.delegate(&approval, delegation, entry).await?,
+            _ => return Err(Fault::new("that is nothing to send", "Ask for it again.")),
+        };
+        let (status, told) = match &delivery {
+            Delivery::Done(sentence) => ("done", sentence.as_str()),
+            Delivery::Failed(fault) => ("failed", &*fault.message),
+            Delivery::Unknown(fault) => ("unknown", &*fault.message),
+            Delivery::Returned(Returned { task: Some(task), .. }) => ("verified", &**task),
+            Delivery::Returned(Returned { error, .. }) => {
+                ("unanswered", error.as_ref().map_or("", |fault| &fault.message))
+            }
+        };
+        let finished = Entry { result: Some(Value::private(told)), ..entry("send_finished") };
+        if let Err(error) = self.log.append(finished.status(status)).await {
+            tracing::error!("{error}");
+        }
+        Ok(delivery)
+    }
+
+    async fn hosts(&self) -> Answer<Vec<release::Host>> {
+        self.list_hosts()
+    }
+
+    async fn keep_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {
+        self.store_token(key, token).await
+    }
+
+    async fn configure(
+        &self,
+        accounts: Accounts,
+        secret: Option<(Secret, Option<String>)>,
+    ) -> Answer<()> {
+        self.set_accounts(accounts, secret).await
+    }
+
+    async fn keep_password(&self, server: Server, password: Option<String>) -> Answer<()> {
+        let Some(password) = password else {
+            return self.store.remove(&ACCOUNTS, SMTP);
+        };
+        let encrypted_password = self.secrets.encrypt(password).await?;
+        self.store.put(&ACCOUNTS, SMTP, &Account { server, encrypted_password })
+    }
+}
+
+impl downloads::Serve for Courier {
+    async fn progress(&self) -> Answer<Condition> {
+        Ok(self.download.borrow().clone())
+    }
+}
+
+impl Service for Courier {
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        match link {
+            Link::Log => self.log.attach(socket),
+            Link::Secrets => self.secrets.attach(socket),
+            Link::Neighbours => self.neighbours.attach(socket),
+            Link::Release => release::serve(socket, self).map(drop),
+            Link::Accounts => ngari_courier_api::accounts::serve(socket, self).map(drop),
+            Link::Downloads => downloads::serve(socket, self).map(drop),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    fn condition(&self) -> Condition {
+        self.store.condition()
+    }
+
+    /// `approval` stops first, and has waited for the deliveries.
+    async fn drain(&self) {
+        self.store.close();
+    }
+}

@@ -1,0 +1,80 @@
+//! An approved mail in MIME form.
+
+use lettre::Message;
+use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
+use lettre::message::{Attachment, Body, Mailbox, MultiPart, SinglePart};
+use ngari_audit::Checkpoint;
+use ngari_error::Fault;
+use ngari_mail::{Address, Mail};
+
+/// Adds only the date, the log's checkpoint and a message id, which holds the approval's id so that
+/// a mail can be found in the log.
+pub(crate) fn compose(
+    mail: &Mail,
+    approval: &str,
+    checkpoint: &Checkpoint,
+) -> Result<Message, Fault> {
+    let from = mailbox(&mail.from)?;
+    let mut parts = MultiPart::alternative()
+        .singlepart(part(ContentType::TEXT_PLAIN, &mail.text))
+        .singlepart(part(ContentType::TEXT_HTML, &mail.html));
+    if !mail.attachments.is_empty() {
+        parts = MultiPart::mixed().multipart(parts);
+        for file in &mail.attachments {
+            let kind = match file.name.rsplit('.').next() {
+                Some("csv") => "text/csv",
+                Some("pdf") => "application/pdf",
+                Some("xlsx") => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+                _ => "application/octet-stream",
+            };
+            // Any other encoding may change line ends.
+            let body = Body::new_with_encoding(file.bytes(), ContentTransferEncoding::Base64);
+            let body = body.map_err(|_| failed("an attachment cannot be encoded"))?;
+            parts = parts.singlepart(
+                Attachment::new(file.name.clone()).body(body, kind.parse().map_err(failed)?),
+            );
+        }
+    }
+    Message::builder()
+        .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
+        .from(from)
+        .to(mailbox(&mail.to)?)
+        .raw_header(subject(&mail.subject))
+        .raw_header(HeaderValue::new(
+            HeaderName::new_from_ascii_str(Checkpoint::HEADER),
+            checkpoint.to_header(),
+        ))
+        .multipart(parts)
+        .map_err(failed)
+}
+
+/// lettre passes on text that looks like an encoded word (RFC 2047), which a mail program would
+/// then show as other text than was approved. So such a subject is encoded here, whole.
+fn subject(text: &str) -> HeaderValue {
+    let name = HeaderName::new_from_ascii_str("Subject");
+    if !text.contains("=?") {
+        return HeaderValue::new(name, text.into());
+    }
+    // Four characters fit the 75 columns of a word, however many bytes they have.
+    let characters: Vec<char> = text.chars().collect();
+    let word = |part: &[char]| {
+        let bytes = String::from_iter(part).into_bytes();
+        format!("=?utf-8?q?{}?=", String::from_iter(bytes.iter().map(|b| format!("={b:02X}"))))
+    };
+    let words: Vec<String> = characters.chunks(4).map(word).collect();
+    HeaderValue::dangerous_new_pre_encoded(name, text.into(), words.join("\r\n "))
+}
+
+/// Quoted-printable passes every server, and leaves the file readable.
+fn part(kind: ContentType, content: &str) -> SinglePart {
+    let encoding = ContentTransferEncoding::QuotedPrintable;
+    SinglePart::builder().header(kind).header(encoding).body(content.to_owned())
+}
+
+fn mailbox(address: &Address) -> Result<Mailbox, Fault> {
+    Ok(Mailbox::new(None, address.as_str().parse().map_err(failed)?))
+}
+
+fn failed(error: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("cannot write the mail: {error}"), "Check the addresses, then ask again.")
+}

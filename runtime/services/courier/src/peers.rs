@@ -1,0 +1,221 @@
+//! Delegates an approved task to a peer, and believes only what its pinned key has signed.
+//!
+//! The peer's card is fetched first, with nothing of the owner's. Once the pinned key is seen to
+//! have signed it, the CA that it names is trusted for the connections that carry token and task.
+
+use std::time::{Duration, Instant};
+
+use ngari_approvals::Delivery;
+use ngari_approvals::peers::{Delegation, Peer, Returned};
+use ngari_audit::{Entry, PublicKey, Value};
+use ngari_channel::Answer;
+use ngari_discovery_api::neighbours;
+use ngari_error::Fault;
+use ngari_formats::result::{self, Part, Verified};
+use ngari_formats::{card, is_too_deep};
+use ngari_http_client::said;
+use ngari_store::Table;
+use serde_json::json;
+use ureq::Agent;
+use ureq::http::StatusCode;
+use ureq::tls::{Certificate, TlsConfig};
+
+use crate::Courier;
+
+/// By the peer's key, and encrypted by the supervisor.
+const TOKENS: Table<String> = Table::new("peer tokens");
+const ANSWER_BYTES: u64 = 1 << 20;
+/// With the waits below, it stays under the deadline of `release`.
+const PATIENCE: Duration = Duration::from_secs(200);
+const ONE_REQUEST: Duration = Duration::from_secs(20);
+const TO_CONNECT: Duration = Duration::from_secs(4);
+const MOST_ORIGINS: usize = 3;
+
+impl Courier {
+    pub(crate) async fn store_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {
+        match token {
+            Some(token) => {
+                self.store.put(&TOKENS, &key.to_string(), &self.secrets.encrypt(token).await?)
+            }
+            None => self.store.remove(&TOKENS, &key.to_string()),
+        }
+    }
+
+    async fn origins(&self, peer: &Peer) -> Answer<Vec<String>> {
+        let own_name = format!("https://{}.local", peer.node_id);
+        if let Some(url) = &peer.url
+            && !(url.starts_with(&own_name) && self.setup.announced.is_any())
+        {
+            return Ok(vec![url.clone()]);
+        }
+        if !self.setup.announced.is_any() {
+            return Err(neighbours::not_running());
+        }
+        let found = self.neighbours.find(Some(peer.node_id.clone())).await?;
+        let origins = found.into_iter().flat_map(|it| it.origins);
+        Ok(origins.filter(|it| it.starts_with("https://")).take(MOST_ORIGINS).collect())
+    }
+
+    /// `entry` makes this send's records.
+    pub(crate) async fn delegate(
+        &self,
+        approval: &str,
+        delegation: Delegation,
+        entry: impl Fn(&str) -> Entry,
+    ) -> Answer<Delivery> {
+        let removed = || Fault::new("the peer or its token has been removed", "Add it again.");
+        let token =
+            self.store.get(&TOKENS, &delegation.peer.key.to_string())?.ok_or_else(removed)?;
+        let token = self.secrets.decrypt(token).await?;
+        let origins = self.origins(&delegation.peer).await?;
+        // Nobody can know it beforehand, so no earlier result has it.
+        let message_id = format!("{approval}-{}", ngari_random::random_hex(16)?);
+        let route = Value::public(&delegation.peer.node_id);
+        self.log.append(entry("send_started").with("route", route)).await?;
+
+        let send = move || match Line::to(&delegation.peer, &origins, token) {
+            Ok(line) => line.ask(&delegation, &message_id),
+            Err(fault) => Delivery::Failed(fault),
+        };
+        Ok(tokio::task::spawn_blocking(send).await.unwrap_or_else(|_| {
+            Delivery::Unknown(Fault::new("the courier failed while sending it", ASK_AGAIN))
+        }))
+    }
+}
+
+const ASK_AGAIN: &str = "A task only reads, so it is safe to send again.";
+
+struct Line {
+    agent: Agent,
+    url: String,
+    token: String,
+}
+
+/// It follows no redirect and uses no proxy.
+fn agent(tls: TlsConfig) -> Agent {
+    let config = ngari_http_client::config().tls_config(tls).max_redirects(0).proxy(None);
+    config.timeout_connect(Some(TO_CONNECT)).timeout_global(Some(ONE_REQUEST)).build().into()
+}
+
+fn text_of(response: ureq::http::Response<ureq::Body>) -> Result<String, String> {
+    let text =
+        response.into_body().with_config().limit(ANSWER_BYTES).read_to_string().map_err(said)?;
+    if is_too_deep(text.as_bytes()) {
+        Err("its answer is nested too deep".into())
+    } else {
+        Ok(text)
+    }
+}
+
+impl Line {
+    fn to(peer: &Peer, origins: &[String], token: String) -> Result<Self, Fault> {
+        let unchecked = agent(TlsConfig::builder().disable_verification(true).build());
+        let mut cause = "it does not announce itself on the local network".to_owned();
+        for origin in origins {
+            let request =
+                unchecked.get(format!("{origin}{}", card::PATH)).header("A2A-Version", "1.0");
+            let authority = request.call().map_err(said).and_then(text_of).and_then(|card| {
+                let pem = card::authority(&card, peer.key)
+                    .ok_or("no card signed with its key is there")?;
+                Certificate::from_pem(pem.as_bytes()).map_err(said)
+            });
+            match authority {
+                Ok(authority) => {
+                    let agent = agent(ngari_http_client::trusting(Some(authority)));
+                    return Ok(Self { agent, url: format!("{origin}/a2a"), token });
+                }
+                Err(error) => cause = format!("at {origin}, {error}"),
+            }
+        }
+        Err(Fault::new(
+            format!("the peer cannot be reached: {cause}"),
+            "Check that it runs, and compare `ngari peers list` with its `ngari status`.",
+        ))
+    }
+
+    fn call(&self, method: &str, params: serde_json::Value) -> Result<serde_json::Value, Delivery> {
+        let body = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        let request = self.agent.post(&self.url).header("A2A-Version", "1.0");
+        let request = request.header("Authorization", format!("Bearer {}", self.token));
+        let lost =
+            |cause| Delivery::Unknown(Fault::new(format!("no answer came: {cause}"), ASK_AGAIN));
+        let response =
+            request.content_type("application/json").send(body.to_string()).map_err(|error| {
+                match ngari_http_client::is_bad_certificate(&error) {
+                    true => Delivery::Failed(Fault::new(
+                        format!(
+                            "the certificate at {} is not the peer's: {}",
+                            self.url,
+                            said(error)
+                        ),
+                        "Check the peer's address, and both clocks.",
+                    )),
+                    false => lost(said(error)),
+                }
+            })?;
+        let next_step = match response.status() {
+            StatusCode::UNAUTHORIZED => "Ask its owner for a new grant, and add the peer again.",
+            _ => ASK_AGAIN,
+        };
+        let answer = text_of(response).and_then(|text| serde_json::from_str(&text).map_err(said));
+        let mut answer: serde_json::Value = answer.map_err(lost)?;
+        match answer["error"]["message"].as_str() {
+            Some(words) => {
+                Err(unanswered(format!("the peer refused it: \"{}\"", said(words)), next_step))
+            }
+            None => Ok(answer.get_mut("result").map(serde_json::Value::take).unwrap_or_default()),
+        }
+    }
+
+    fn ask(&self, delegation: &Delegation, message_id: &str) -> Delivery {
+        let parts = [Part::Text(delegation.text.clone())];
+        let message = json!({ "messageId": message_id, "role": "ROLE_USER", "parts": parts });
+        let params = json!({ "message": message, "configuration": { "returnImmediately": true } });
+        let (mut task, began) = match self.call("SendMessage", params) {
+            Ok(sent) => (sent["task"].clone(), Instant::now()),
+            Err(delivery) => return delivery,
+        };
+        let is_working = |task: &serde_json::Value| task["status"]["state"] == "TASK_STATE_WORKING";
+        while is_working(&task) {
+            std::thread::sleep(
+                (began.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_secs(1)),
+            );
+            task = match self.call("GetTask", json!({ "id": task["id"] })) {
+                Ok(task) if began.elapsed() < PATIENCE || !is_working(&task) => task,
+                Ok(_) => return unanswered("no result came in time".into(), ASK_AGAIN),
+                Err(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
+                    return unanswered(fault.message, ASK_AGAIN);
+                }
+                Err(other) => return other,
+            };
+        }
+        let task = task.to_string();
+        let verified = result::verify(&task, delegation.peer.key).and_then(|verified| {
+            let claim = &verified.statement.task;
+            let is_ours =
+                claim.message_id == message_id && claim.request_sha256 == result::digest(&[&parts]);
+            is_ours.then_some(verified).ok_or("it is the result of another request".into())
+        });
+        match verified {
+            Ok(Verified { statement, answer }) => Delivery::Returned(Returned {
+                error: (statement.task.state != "completed").then(|| {
+                    Fault::new("the peer reports that it was not completed", "Its answer says why.")
+                }),
+                answer: Some(ngari_rendering::printable(&answer)),
+                task: Some(task),
+            }),
+            Err(cause) => unanswered(
+                format!("its result does not verify, and is discarded: {}", said(cause)),
+                "Tell the peer's owner.",
+            ),
+        }
+    }
+}
+
+fn unanswered(message: String, next_step: &str) -> Delivery {
+    Delivery::Returned(Returned {
+        error: Some(Fault::new(message, next_step)),
+        answer: None,
+        task: None,
+    })
+}

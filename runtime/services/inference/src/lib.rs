@@ -1,0 +1,211 @@
+//! The inference service: it keeps one model loaded and answers the agent.
+
+mod embedder;
+mod queue;
+mod script;
+mod worker;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use ngari_audit::{Entry, Value};
+use ngari_channel::{Answer, Descriptor};
+use ngari_courier_api::downloads;
+use ngari_custody_api::log;
+use ngari_error::{Fault, OrFault};
+use ngari_inference::{Embedder, Engine, Error, Placement};
+use ngari_inference_api::model::{self, Completion, Embedded, Message, Question};
+use ngari_service::control::{Condition, GPU};
+use ngari_service::{Link, ModelSource, Service, Setup};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::unix::WriteHalf;
+use tokio::sync::{OnceCell, mpsc, oneshot, watch};
+use tokio::task::{JoinError, spawn_blocking};
+
+pub use worker::{check_description, condition_of, explain, options_of};
+
+use crate::queue::{Queue, Task};
+
+/// Time for the last answer to leave.
+const LAST_WORDS: Duration = Duration::from_millis(100);
+
+/// Its driver may come up late, and a process gets only one try at it.
+const WAIT_FOR_A_GPU: Duration = Duration::from_secs(60);
+
+pub struct Inference {
+    setup: Setup,
+    courier: downloads::Client,
+    log: log::Client,
+    condition: watch::Sender<Condition>,
+    placement: OnceLock<Placement>,
+    queue: Queue,
+    embedder: OnceCell<Arc<Embedder>>,
+}
+
+impl Inference {
+    /// `preamble` is how every conversation starts. The service is ready once it has been read.
+    pub fn start(setup: Setup, preamble: Vec<Message>) -> Arc<Self> {
+        let inference = Arc::new(Self {
+            setup,
+            courier: downloads::Client::default(),
+            log: log::Client::default(),
+            condition: watch::Sender::new(Condition::starting("loading the model")),
+            placement: OnceLock::new(),
+            queue: Queue::default(),
+            embedder: OnceCell::new(),
+        });
+        let service = inference.clone();
+        tokio::spawn(async move {
+            if service.run(preamble).await.unwrap_or(true) {
+                // The supervisor starts the service anew.
+                tokio::time::sleep(LAST_WORDS).await;
+                std::process::exit(101);
+            }
+        });
+        inference
+    }
+
+    /// Returns whether only a new process can go on, as is also so after a panic.
+    async fn run(self: Arc<Self>, preamble: Vec<Message>) -> Result<bool, JoinError> {
+        let Some(model) = self.weights().await else {
+            self.condition.send_replace(Condition::Ready);
+            return Ok(false);
+        };
+        let service = self.clone();
+        let loaded = spawn_blocking(move || {
+            let report = |stage| drop(service.condition.send_replace(condition_of(stage)));
+            worker::load(&model, &service.setup, &preamble, &report)
+        });
+        let engine = match loaded.await? {
+            Ok(engine) => engine,
+            Err(error) => {
+                let may_pass = matches!(error, Error::NoGpu(_) | Error::Gpu(_));
+                self.condition.send_replace(Condition::Failed { error: explain(error) });
+                tokio::time::sleep(WAIT_FOR_A_GPU).await;
+                return Ok(may_pass);
+            }
+        };
+        // No answer comes from a model that the log does not name.
+        while let Err(error) = self.log.append(self.record_of(&engine)).await {
+            self.condition.send_replace(Condition::Failed { error: error.into() });
+            tokio::time::sleep(Duration::from_secs(5)).await;
+        }
+        let _ = self.placement.set(engine.placement().clone());
+        self.condition.send_replace(Condition::Ready);
+        let (end, ended) = oneshot::channel();
+        std::thread::spawn(move || end.send(worker::work(engine, &self.queue)));
+        if let Ok(fault) = ended.await {
+            tracing::error!("{fault}");
+        }
+        Ok(true)
+    }
+
+    fn record_of(&self, engine: &Engine) -> Entry {
+        Entry::new("model_loaded")
+            .with("model", Value::public(&self.setup.model))
+            .with("sha256", Value::public(engine.sha256()))
+            .with("device", Value::public(engine.placement().device))
+    }
+
+    async fn answer(&self, question: Question, out: &mut WriteHalf<'_>) -> Answer<Completion> {
+        let mut conditions = self.condition.subscribe();
+        let settled = conditions.wait_for(|now| !matches!(now, Condition::Starting { .. })).await;
+        if let Ok(Condition::Failed { error }) = settled.map(|condition| condition.clone()) {
+            return Err(error);
+        }
+        let ((answer, answered), (pieces, mut written)) =
+            (oneshot::channel(), mpsc::unbounded_channel());
+        let within = question.within;
+        self.queue.push(Task { question, pieces, answer });
+        let answered = async {
+            while let Some(piece) = written.recv().await {
+                out.write_all(piece.as_bytes()).await.cannot("pass on the model's answer")?;
+            }
+            answered.await.map_err(io::Error::other).cannot("run the model")?
+        };
+        tokio::time::timeout(within, answered).await.unwrap_or_else(|_| {
+            Err(Fault::new(
+                format!("the model gave no answer within {within:?}"),
+                "Ask for less, or try again later.",
+            ))
+        })
+    }
+
+    /// Where the weights are, once they are all there.
+    async fn weights(&self) -> Option<PathBuf> {
+        let folder = match &self.setup.model {
+            ModelSource::None => return None,
+            ModelSource::Path(path) => {
+                return Some(path.clone()).filter(|path| !script::is_one(path));
+            }
+            ModelSource::Hub(repository) => self.setup.cache.download_of(repository),
+        };
+        while !folder.exists() {
+            match self.courier.progress().await {
+                Ok(Condition::Ready) | Err(_) => {}
+                Ok(condition) => drop(self.condition.send_replace(condition)),
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        self.condition.send_replace(Condition::starting("loading the model"));
+        Some(folder)
+    }
+}
+
+impl model::Serve for Inference {
+    async fn embed(&self, texts: Vec<String>) -> Answer<Option<Embedded>> {
+        self.embed_all(texts).await
+    }
+
+    async fn complete(&self, question: Question, pieces: Descriptor) -> Answer<Completion> {
+        match &self.setup.model {
+            ModelSource::None => {
+                return Err(Fault::new(
+                    "this node runs without a model",
+                    "Use `ngari tool`, or start the node without `--model none`.",
+                ));
+            }
+            ModelSource::Path(path) if script::is_one(path) => {
+                return script::answer(path, &question);
+            }
+            _ => {}
+        }
+        let mut pieces = ngari_channel::adopt(pieces.0).cannot("pass on the model's answer")?;
+        let (mut caller, mut out) = pieces.split();
+        tokio::select! {
+            answer = self.answer(question, &mut out) => answer,
+            _ = caller.read_u8() => Err(Fault::new("the request was cancelled", "Ask again.")),
+        }
+    }
+}
+
+impl Service for Inference {
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        match link {
+            Link::Downloads => self.courier.attach(socket),
+            Link::Log => self.log.attach(socket),
+            Link::Model => model::serve(socket, self).map(drop),
+            other => Err(other.unexpected()),
+        }
+    }
+
+    fn condition(&self) -> Condition {
+        self.condition.borrow().clone()
+    }
+
+    fn parts(&self) -> Vec<String> {
+        self.placement
+            .get()
+            .filter(|it| it.device == "cuda")
+            .map(|_| GPU.into())
+            .into_iter()
+            .collect()
+    }
+
+    fn note(&self) -> Option<String> {
+        self.placement.get().map(Placement::to_string)
+    }
+}

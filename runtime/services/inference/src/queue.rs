@@ -1,0 +1,78 @@
+//! The questions that wait for the model. The owner's go first.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use ngari_channel::Answer;
+use ngari_error::Fault;
+use ngari_inference_api::model::{Asker, Completion, Question};
+use tokio::sync::{mpsc, oneshot};
+
+const ROOM: usize = 16;
+
+pub(crate) struct Task {
+    pub(crate) question: Question,
+    pub(crate) pieces: mpsc::UnboundedSender<String>,
+    /// Closed once nobody waits for it.
+    pub(crate) answer: oneshot::Sender<Answer<Completion>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Queue {
+    tasks: Mutex<VecDeque<Task>>,
+    arrival: Condvar,
+}
+
+impl Queue {
+    /// If there is no room, whoever would be last is turned away.
+    pub(crate) fn push(&self, task: Task) {
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        tasks.retain(|task| !task.answer.is_closed());
+        let asker: Asker = task.question.asker;
+        let place = tasks.partition_point(|ahead| ahead.question.asker <= asker);
+        tasks.insert(place, task);
+        if let Some(last) = tasks.remove(ROOM) {
+            let busy = format!("the model is busy, and {ROOM} requests are waiting for it");
+            let _ = last.answer.send(Err(Fault::new(busy, "Try again in a minute.")));
+        }
+        self.arrival.notify_one();
+    }
+
+    pub(crate) fn next(&self) -> Task {
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            match tasks.pop_front() {
+                Some(task) if task.answer.is_closed() => {}
+                Some(task) => return task,
+                None => tasks = self.arrival.wait(tasks).unwrap_or_else(PoisonError::into_inner),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn push(queue: &Queue, asker: Asker, attempt: u32) -> oneshot::Receiver<Answer<Completion>> {
+        let (conversation, messages, grammar, max_tokens, within) = Default::default();
+        let question =
+            Question { conversation, asker, messages, grammar, max_tokens, attempt, within };
+        let (answer, answered) = oneshot::channel();
+        queue.push(Task { question, pieces: mpsc::unbounded_channel().0, answer });
+        answered
+    }
+
+    #[test]
+    fn the_owner_goes_first_and_takes_the_place_of_the_last_remote_agent() {
+        let queue = Queue::default();
+        let mut remote: Vec<_> =
+            (0..17).map(|number| push(&queue, Asker::Remote, number)).collect();
+        let _owners = [100, 101].map(|number| push(&queue, Asker::Owner, number));
+        let refused = remote.iter_mut().map(|it| matches!(it.try_recv(), Ok(Err(_))));
+        assert_eq!(refused.collect::<Vec<_>>(), [[false; 14].as_slice(), &[true; 3]].concat());
+
+        drop(remote.remove(1));
+        assert_eq!([(); 4].map(|()| queue.next().question.attempt), [100, 101, 0, 2]);
+    }
+}

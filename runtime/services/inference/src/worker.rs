@@ -1,0 +1,116 @@
+//! The thread that owns the model, so that health checks are answered while it computes.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use ngari_error::Fault;
+use ngari_inference::{Engine, Error, Options, Request, Role, Stage};
+use ngari_inference_api::model::{Completion, Message, Speaker};
+use ngari_service::control::{Condition, Progress, Unit};
+use ngari_service::{Device, Running, Setup};
+
+use crate::queue::{Queue, Task};
+
+/// For a second try, which must not repeat the first.
+const RETRY_TEMPERATURE: f64 = 0.6;
+
+pub fn options_of(running: Running) -> Options {
+    let device = match running.device {
+        Device::Auto => ngari_inference::Device::Auto,
+        Device::Cpu => ngari_inference::Device::Cpu,
+        Device::Cuda => ngari_inference::Device::Cuda,
+        Device::Reference => ngari_inference::Device::Reference,
+    };
+    Options { device, context: running.context, ..Options::default() }
+}
+
+pub(crate) fn load(
+    model: &Path,
+    setup: &Setup,
+    preamble: &[Message],
+    report: &dyn Fn(Stage),
+) -> Result<Engine, Error> {
+    let options = options_of(setup.running);
+    let mut engine = Engine::load_with(model, &setup.cache.prepared(), &options, report)?;
+    if let Some(unsaved) = engine.warm(&convert(preamble), report)? {
+        tracing::warn!("the next start will be as slow as this one: {unsaved}");
+    }
+    Ok(engine)
+}
+
+/// Returns only after a fault of the GPU, which lasts as long as the process.
+pub(crate) fn work(mut engine: Engine, queue: &Queue) -> Fault {
+    loop {
+        let Task { question, pieces, answer } = queue.next();
+        let request = Request {
+            messages: &convert(&question.messages),
+            grammar: &question.grammar,
+            max_tokens: question.max_tokens,
+            temperature: if question.attempt == 0 { 0.0 } else { RETRY_TEMPERATURE },
+        };
+        let generated = engine.stream(&question.conversation, &request, &mut |piece| {
+            if !piece.is_empty() {
+                let _ = pieces.send(piece.into());
+            }
+            if answer.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let is_lasting = matches!(generated, Err(Error::Gpu(_)));
+        let completion = generated.map(|g| Completion { text: g.text, finished: g.finished });
+        let completion = completion.map_err(explain);
+        let lasting = completion.as_ref().err().filter(|_| is_lasting).cloned();
+        let _ = answer.send(completion);
+        if let Some(fault) = lasting {
+            return fault;
+        }
+    }
+}
+
+fn convert(messages: &[Message]) -> Vec<ngari_inference::Message> {
+    let role = |speaker| match speaker {
+        Speaker::System => Role::System,
+        Speaker::User => Role::User,
+        Speaker::Assistant => Role::Assistant,
+    };
+    let each =
+        |m: &Message| ngari_inference::Message { role: role(m.speaker), content: m.text.clone() };
+    messages.iter().map(each).collect()
+}
+
+/// A stage of the model's start, as a person is told of it.
+pub fn condition_of(stage: Stage) -> Condition {
+    let (doing, done, total) = match stage {
+        Stage::Loading => return Condition::starting("loading the model"),
+        Stage::Quantising { done, total } => ("preparing the model (first use only)", done, total),
+        Stage::ReadingPrefix { done, total } => {
+            ("reading the prompt (first use only)", done, total)
+        }
+    };
+    let progress = Progress { done: done as u64, total: total as u64, unit: Unit::Steps };
+    Condition::Starting { doing: doing.into(), progress: Some(progress) }
+}
+
+/// An error of the model's, with its next step.
+pub fn explain(error: Error) -> Fault {
+    let next_step = match &error {
+        Error::Io { path, source } => return Fault::io(format!("use {}", path.display()), source),
+        Error::Damaged { .. } | Error::Altered { .. } | Error::Failed(_) => {
+            "Get a fresh copy of the model (if `ngari models list` shows it, `ngari models remove` \
+             it first), then start the node again."
+        }
+        Error::Unsupported(_) => {
+            "Use an instruction-tuned Llama or Qwen3 model, in safetensors or a GGUF file such as Q4_K_M."
+        }
+        Error::TooLong { .. } => "Ask for less, or start the node with a larger --context.",
+        Error::TooBig { .. } => {
+            "Use a smaller --context, a smaller model, or `ngari models pull --quantise q4_k_m`."
+        }
+        Error::NoGpu(_) => "Check the GPU and its driver, or use --device cpu.",
+        Error::Gpu(_) | Error::Stopped => "Try again. If it keeps happening, use --device cpu.",
+    };
+    Fault::new(ngari_rendering::one_line(&error.to_string()), next_step)
+}
+
+/// Refuses a model that could not run, while only its description has been downloaded.
+pub fn check_description(model: &std::path::Path) -> Result<(), Fault> {
+    ngari_inference::inspect_description(model).map_err(explain)
+}

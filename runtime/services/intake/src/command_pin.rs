@@ -1,0 +1,64 @@
+//! The PIN that comes with a command. `approval` checks it, and this service only passes it on.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{FromRequestParts, Request};
+use axum::http::HeaderMap;
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::Response;
+use http_body_util::BodyExt;
+use ngari_approval_api::pin::HEADER;
+use ngari_channel::CallError;
+use ngari_error::Fault;
+
+use crate::answers::failure;
+use crate::{Intake, Node};
+
+pub(crate) fn pin_in(headers: &HeaderMap) -> Option<String> {
+    headers.get(HEADER).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+}
+
+/// Lets a request pass only with the PIN, once the node has had one.
+pub(crate) async fn require_pin(node: Node, request: Request, next: Next) -> Response {
+    match node.decisions.require_pin(pin_in(request.headers())).await {
+        Ok(()) => next.run(request).await,
+        Err(error) => {
+            discard(request.into_body()).await;
+            failure(error)
+        }
+    }
+}
+
+/// A command that is still writing its request would not get to read the refusal.
+async fn discard(mut body: Body) {
+    while let Some(Ok(_)) = body.frame().await {}
+}
+
+/// Whether the command has shown the PIN, or the node has never had one.
+pub(crate) struct IsProven(pub(crate) bool);
+
+impl FromRequestParts<Arc<Intake>> for IsProven {
+    type Rejection = Infallible;
+
+    /// If `approval` does not answer, the command goes on as one without the PIN.
+    async fn from_request_parts(head: &mut Parts, node: &Arc<Intake>) -> Result<Self, Infallible> {
+        Ok(Self(node.decisions.accepts_pin(pin_in(&head.headers)).await.unwrap_or(false)))
+    }
+}
+
+/// Agents may be given the password, and must not learn the PIN from it.
+pub(crate) fn same_as_password() -> CallError {
+    CallError::Refused(Fault::new("the PIN must not be the password", "Choose another."))
+}
+
+impl Intake {
+    pub(crate) async fn refuse_password_as_pin(&self, pin: &str) -> Result<(), CallError> {
+        match self.visits.is_the_password(pin.trim().into()).await? {
+            true => Err(same_as_password()),
+            false => Ok(()),
+        }
+    }
+}

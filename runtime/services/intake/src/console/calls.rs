@@ -1,0 +1,278 @@
+//! All that a login may ask for, but for files. What lasts or leaves only ever becomes an approval.
+
+use axum::Json;
+use axum::extract::{Path, Request};
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use ngari_agent_api::console_calls::{Said, Source, Visitor};
+use ngari_agent_api::grants::Terms;
+use ngari_agent_api::trash::RestoreRequest;
+use ngari_agent_api::vault::{Call, Operation};
+use ngari_approval_api::actions::Deed;
+use ngari_approval_api::console_requests::{Login, Proof, Standing, Wish, unconfirmed};
+use ngari_approvals::Approval;
+use ngari_approvals::peers::{self, Listed, Peer};
+use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
+use ngari_books::{Correction, Selection};
+use ngari_channel::CallError;
+use ngari_error::Fault;
+use ngari_formats::DeepLink;
+use ngari_supervisor_api::status::Status;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::door::check_new_password;
+use super::person::{Person, Refused};
+use super::{activity, transfers};
+use crate::answers::{answer, followed};
+use crate::vault::{self, Reader};
+use crate::{Intake, Node};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Asked {
+    Pulse,
+
+    Converse(Said),
+    Conversations,
+    Conversation { id: String },
+    ForgetConversation { id: String },
+    ReadLink { link: String },
+    Tool { name: String, arguments: Value },
+
+    Approvals,
+    Approval { id: String },
+    Attachment { id: String, index: usize },
+    Approve { id: String, digest: Hash, proof: Proof },
+    Deny { id: String },
+    Select { id: String },
+    Request(Wish),
+
+    Books { period: String, selection: Selection },
+    Source(Source),
+    Correct { path: String, correction: Correction, undo: bool },
+    Documents,
+    RemoveDocuments { path: String },
+    Trash,
+    RestoreDocument(RestoreRequest),
+    EmptyTrash { id: Option<String> },
+    Note { path: String },
+    Memories,
+    Endorse { id: String },
+    Forget { id: String },
+
+    Activity { filter: Filter, count: u64 },
+    Verify,
+    Receipt { id: String },
+    ExportLog,
+
+    Grants,
+    AddGrant(Terms),
+    RevokeGrant { id: String },
+    Peers,
+    AddPeer(NewPeer),
+    RemovePeer { name: String },
+
+    Routines,
+    AddRoutine { text: String },
+    RunRoutine { id: String },
+    RemoveRoutine { id: String },
+
+    Somewhere(ngari_somewhere_api::Asked),
+
+    Settings,
+    CheckAccounts,
+    Gauges,
+    Hosts,
+    Tls,
+    ShowFingerprint,
+    UpdateStatus,
+    ChangePassword { password: String },
+    NewRecoveryCode,
+    ConfirmRecoveryCode { code: String },
+    BackUp,
+}
+
+#[derive(Deserialize)]
+struct NewPeer {
+    name: String,
+    /// In PEM form.
+    key: String,
+    /// Needed once the peer has changed its key.
+    node_id: Option<String>,
+    url: Option<String>,
+    mail: Option<String>,
+    token: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Pulse {
+    status: Status,
+    /// Nothing while `approval` is stopped.
+    standing: Option<Standing>,
+}
+
+#[derive(Serialize)]
+struct Verified {
+    verdict: Verdict,
+    /// As text, since the script must save just these bytes.
+    file: String,
+}
+
+pub(super) async fn answer_call(
+    node: Node,
+    Person(login): Person,
+    Path(name): Path<String>,
+    request: Request,
+) -> Result<Response, Refused> {
+    let (head, asked) = node.read_call(name, request).await?;
+    let Intake { agent, visits, decisions, evidence, .. } = &**node;
+    Ok(match asked {
+        Asked::Pulse => {
+            let standing = decisions.standing(login).await.ok();
+            answer(node.supervisor.status().await.map(|status| Pulse { status, standing }))
+        }
+
+        Asked::Converse(said) => {
+            let visitor = node.visitor(login).await?;
+            followed(|events| async move { node.visits.converse(visitor, said, events).await })
+        }
+        Asked::Conversations => answer(visits.conversations().await),
+        Asked::Conversation { id } => answer(visits.conversation(id).await),
+        Asked::ForgetConversation { id } => answer(visits.forget_conversation(id).await),
+        Asked::ReadLink { link } => {
+            let link = DeepLink::parse(&link);
+            let link = link.map_err(|error| Fault::new(error, "Ask its sender for another."))?;
+            Json(link.prompt.as_str()).into_response()
+        }
+        Asked::Tool { name, arguments } => {
+            answer(visits.tool(node.visitor(login).await?, name, arguments.to_string()).await)
+        }
+
+        Asked::Approvals => answer(decisions.approvals().await),
+        Asked::Approval { id } => answer(decisions.show(id).await),
+        Asked::Attachment { id, index } => answer(decisions.attachment(id, index).await),
+        Asked::Approve { id, digest, proof } => {
+            answer(decisions.approve(login, id, digest, proof).await)
+        }
+        Asked::Deny { id } => answer(decisions.deny(login, id).await),
+        Asked::Select { id } => answer(decisions.select(login, id).await),
+        Asked::Request(wish) => answer(node.request(login, wish).await),
+
+        Asked::Books { period, selection } => answer(visits.books(period, selection).await),
+        Asked::Source(source) => answer(visits.source(source).await),
+        Asked::Correct { path, correction, undo } => {
+            node.must_be_backed(login).await?;
+            answer(agent.correct(path, correction, undo).await)
+        }
+        Asked::Documents => answer(agent.documents().await),
+        Asked::RemoveDocuments { path } => answer(agent.remove_documents(path).await),
+        Asked::Trash => answer(agent.trash().await),
+        Asked::RestoreDocument(request) => answer(agent.restore_document(request).await),
+        Asked::EmptyTrash { id } => answer(visits.empty_trash(login, id).await),
+        Asked::Note { path } => Json(node.note(&head, path).await?).into_response(),
+        Asked::Memories => answer(agent.memories().await),
+        Asked::Endorse { id } => answer(visits.endorse(login, id).await),
+        Asked::Forget { id } => answer(agent.forget(id).await),
+
+        Asked::Activity { filter, count } => {
+            answer(evidence.page(filter, count).await.map(activity::in_sentences))
+        }
+        Asked::Verify => answer(evidence.verify().await),
+        Asked::Receipt { id } => answer(node.verified(evidence.receipt(id).await?).await),
+        Asked::ExportLog => transfers::lay_out(node.clone(), login, evidence.export().await?)?,
+
+        Asked::Grants => answer(agent.grants().await),
+        Asked::AddGrant(terms) => answer(visits.add_grant(login, terms).await),
+        Asked::RevokeGrant { id } => answer(agent.revoke_grant(id).await),
+        Asked::Peers => answer(node.peers().await),
+        Asked::AddPeer(peer) => answer(decisions.request(login, peer.wish()?).await),
+        Asked::RemovePeer { name } => answer(decisions.remove_peer(name).await),
+
+        Asked::Routines => answer(agent.routines().await),
+        Asked::AddRoutine { text } => answer(visits.add_routine(login, text).await),
+        Asked::RunRoutine { id } => {
+            node.must_be_backed(login).await?;
+            answer(agent.run_routine(id).await)
+        }
+        Asked::RemoveRoutine { id } => answer(agent.remove_routine(id).await),
+
+        Asked::Somewhere(asked) => node.somewhere(asked).await,
+
+        Asked::Settings => answer(decisions.settings().await),
+        Asked::CheckAccounts => answer(agent.check_accounts().await),
+        Asked::Gauges => answer(evidence.gauges().await),
+        Asked::Hosts => answer(decisions.hosts().await),
+        Asked::Tls => answer(evidence.tls().await),
+        Asked::ShowFingerprint => answer(decisions.show_fingerprint().await),
+        Asked::UpdateStatus => answer(decisions.update_status().await),
+        Asked::ChangePassword { password } => {
+            check_new_password(&password)?;
+            decisions.spend(login, Deed::ChangePassword).await?;
+            node.replace_password(&head, password, login).await?
+        }
+        Asked::NewRecoveryCode => answer(decisions.new_recovery_code(login).await),
+        Asked::ConfirmRecoveryCode { code } => answer(decisions.confirm_recovery_code(code).await),
+        Asked::BackUp => transfers::lay_out(node.clone(), login, decisions.back_up(login).await?)?,
+    })
+}
+
+impl NewPeer {
+    fn wish(self) -> Result<Wish, Fault> {
+        let Self { name, key, node_id, url, mail, token } = self;
+        let pem = String::from_iter(key.trim().lines().map(|line| format!("{}\n", line.trim())));
+        let key = PublicKey::from_pem(&pem).ok_or_else(|| {
+            let next_step = "Paste all of it, from the line BEGIN PUBLIC KEY to the line END.";
+            Fault::new("that is not a node's public key", next_step)
+        })?;
+        let node_id =
+            node_id.unwrap_or(Lineage { first_key: key, rotations: Vec::new() }.node_id());
+        let peer = Peer { name, node_id, key, url, mail, has_token: token.is_some() };
+        Ok(Wish::Peer { peer, token })
+    }
+}
+
+impl Intake {
+    async fn visitor(&self, login: Login) -> Result<Visitor, CallError> {
+        Ok(Visitor { login, is_backed: self.decisions.standing(login).await?.is_backed })
+    }
+
+    /// For what the node then reports as the owner's own word.
+    async fn must_be_backed(&self, login: Login) -> Result<(), CallError> {
+        let is_backed = self.visitor(login).await?.is_backed;
+        is_backed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
+    }
+
+    async fn request(&self, login: Login, wish: Wish) -> Result<Approval, CallError> {
+        if let Wish::Pin(pin) = &wish {
+            self.refuse_password_as_pin(pin).await?;
+        }
+        self.decisions.request(login, wish).await
+    }
+
+    async fn note(&self, head: &Parts, path: String) -> Result<Value, Refused> {
+        let call = Call::new(Operation::ReadNote, vault::cookie(head), json!({ "path": path }));
+        let mut answer = self.perform(head, call).await?.json();
+        answer["html"] = vault::to_html(&answer, Reader::Owner).into();
+        Ok(answer)
+    }
+
+    /// As an outsider would check it.
+    async fn verified(&self, receipt: Receipt) -> Result<Verified, CallError> {
+        let key = self.supervisor.status().await?.identity.first_public_key;
+        let key = PublicKey::from_pem(&key).ok_or(CallError::Lost("the supervisor"))?;
+        let file = serde_json::to_string(&receipt).unwrap_or_default() + "\n";
+        Ok(Verified { verdict: receipt.verify(key, None), file })
+    }
+
+    /// A peer is used when it is sent a task, and when one of its handoffs comes.
+    async fn peers(&self) -> Result<Vec<Listed>, CallError> {
+        let mut all = self.decisions.peers().await?;
+        for Listed { peer, last_used, .. } in &mut all {
+            let identity = Some(format!("{}{}", peers::IDENTITY, peer.name));
+            let page = self.evidence.page(Filter { identity, ..Filter::default() }, 1).await?;
+            *last_used = (*last_used).max(page.records.last().map(|record| record.time));
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,203 @@
+//! What a browser may do before it is logged in: log in, claim the box, or reset the password.
+//!
+//! For the last two it makes up a secret, and someone at the box vouches for that.
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Path, Request};
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use ngari_agent_api::vault::{Call, Credential, Operation, Reply, check_password};
+use ngari_approval_api::actions::Deed;
+use ngari_approval_api::console_requests::{Login, Proof, Wish};
+use ngari_approvals::Approval;
+use ngari_error::Fault;
+use ngari_service::ServiceName;
+use ngari_service::control::Condition;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::person::{Person, Refused};
+use crate::answers::answer;
+use crate::{Intake, Node, vault};
+
+/// Of a browser's secret, in hex.
+const SHORTEST_SECRET: usize = 32;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Asked {
+    Look,
+    LogIn {
+        password: String,
+    },
+    LogOut,
+    /// With no recovery code, it asks to claim the box.
+    Knock {
+        secret: String,
+        recovery_code: Option<String>,
+    },
+    Show {
+        secret: String,
+        id: String,
+    },
+    Approve {
+        secret: String,
+        id: String,
+        code: String,
+    },
+    Deny {
+        secret: String,
+        id: String,
+    },
+    Claim {
+        secret: String,
+        password: String,
+        pin: String,
+    },
+    Reset {
+        secret: String,
+        password: String,
+    },
+}
+
+#[derive(Serialize)]
+struct Door {
+    is_claimed: bool,
+    is_logged_in: bool,
+    has_button: bool,
+    has_display: bool,
+}
+
+fn stranger(secret: &str) -> Result<Login, Fault> {
+    match secret.len() >= SHORTEST_SECRET {
+        true => Ok(Login::of_stranger(secret)),
+        false => Err(Fault::new("the browser's secret is too short", "Load the page again.")),
+    }
+}
+
+/// Digits alone could be the PIN, which whoever is given the password must not learn.
+pub(super) fn check_new_password(password: &str) -> Result<(), Fault> {
+    check_password(password)?;
+    match password.trim().bytes().all(|it| it.is_ascii_digit()) {
+        true => Err(Fault::new("a password needs more than digits", "Add some words to it.")),
+        false => Ok(()),
+    }
+}
+
+/// The owner of a box has no terminal, so the door itself says why it is shut, and what to do.
+async fn refuse_while_nobody_can_log_in(node: &Intake) -> Result<(), Fault> {
+    let services = node.supervisor.status().await?.services.into_iter();
+    for service in
+        services.filter(|it| matches!(it.name, ServiceName::Agent | ServiceName::Approval))
+    {
+        if let Condition::Failed { error } = service.condition {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn answer_call(
+    node: Node,
+    Path(name): Path<String>,
+    request: Request,
+) -> Result<Response, Refused> {
+    let (mut head, asked) = node.read_call(name, request).await?;
+    Ok(match asked {
+        Asked::Look => {
+            refuse_while_nobody_can_log_in(&node).await?;
+            let is_logged_in = match Person::from_request_parts(&mut head, &node).await {
+                Err(refused) if !refused.is_logged_out() => return Err(refused),
+                found => found.is_ok(),
+            };
+            let standing = node.decisions.standing(Login::of_stranger("")).await?;
+            let (has_button, has_display) = (standing.has_button, standing.has_display);
+            let is_claimed = node.visits.is_claimed().await?;
+            Json(Door { is_claimed, is_logged_in, has_button, has_display }).into_response()
+        }
+        Asked::LogIn { password } => node.log_in(&head, &password, None).await?,
+        Asked::LogOut => {
+            node.perform(&head, Call::new(Operation::Logout, vault::cookie(&head), json!({})))
+                .await?;
+            (vault::session_cookie(&head, ""), Json(())).into_response()
+        }
+        Asked::Knock { secret, recovery_code } => {
+            let wish = match recovery_code {
+                Some(recovery_code) => Wish::Reset { recovery_code },
+                None => node.unclaimed().await.map(|()| Wish::Permit(Deed::Claim))?,
+            };
+            answer(node.decisions.request(stranger(&secret)?, wish).await)
+        }
+        Asked::Show { secret, id } => Json(node.own(stranger(&secret)?, id).await?).into_response(),
+        Asked::Approve { secret, id, code } => {
+            let login = stranger(&secret)?;
+            let Approval { id, digest, .. } = node.own(login, id).await?;
+            answer(node.decisions.approve(login, id, digest, Proof::Code(code)).await)
+        }
+        Asked::Deny { secret, id } => {
+            let login = stranger(&secret)?;
+            answer(node.decisions.deny(login, node.own(login, id).await?.id).await)
+        }
+        Asked::Claim { secret, password, pin } => {
+            check_new_password(&password)?;
+            node.unclaimed().await?;
+            node.decisions.claim(stranger(&secret)?, pin).await?;
+            node.replace_password(&head, password, stranger(&secret)?).await?
+        }
+        Asked::Reset { secret, password } => {
+            check_new_password(&password)?;
+            node.decisions.spend(stranger(&secret)?, Deed::ResetPassword).await?;
+            node.replace_password(&head, password, stranger(&secret)?).await?
+        }
+    })
+}
+
+impl Intake {
+    async fn unclaimed(&self) -> Result<(), Refused> {
+        match self.visits.is_claimed().await? {
+            true => {
+                Err(Fault::new("this box has an owner", "Load the page again, and log in.").into())
+            }
+            false => Ok(()),
+        }
+    }
+
+    async fn own(&self, login: Login, id: String) -> Result<Approval, Refused> {
+        let approval = self.decisions.show(id).await?;
+        match approval.origin.requested_by == login.identity() {
+            true => Ok(approval),
+            false => Err(Fault::new("that request is not this browser's", "Start again.").into()),
+        }
+    }
+
+    /// It ends every login, so the browser that was `before` gets a new one.
+    pub(super) async fn replace_password(
+        &self,
+        head: &Parts,
+        password: String,
+        before: Login,
+    ) -> Result<Response, Refused> {
+        self.agent.set_password(password.clone()).await?;
+        self.log_in(head, &password, Some(before)).await
+    }
+
+    async fn log_in(
+        &self,
+        head: &Parts,
+        password: &str,
+        before: Option<Login>,
+    ) -> Result<Response, Refused> {
+        let call = Call::new(Operation::Login, Credential::None, json!({ "password": password }));
+        let reply = match self.perform(head, call).await {
+            Err(Reply { status: 401, .. }) => {
+                return Err(Fault::new("that is not the password", "Type it again.").into());
+            }
+            other => other?.json(),
+        };
+        let session = reply["session"].as_str().unwrap_or_default();
+        if let Some(before) = before {
+            self.decisions.pass_on(before, Login::of_cookie(session)).await?;
+        }
+        Ok((vault::session_cookie(head, session), Json(())).into_response())
+    }
+}

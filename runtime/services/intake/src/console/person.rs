@@ -1,0 +1,100 @@
+//! Who is at the browser. Only the cookie counts, and no bearer does.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use ngari_agent_api::vault::{Call, Credential, Operation, Reply};
+use ngari_approval_api::console_requests::Login;
+use ngari_channel::CallError;
+use ngari_error::Fault;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use crate::answers::failure;
+use crate::{Intake, vault};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Someone who knows the password, which agents do too.
+pub(super) struct Person(pub(super) Login);
+
+/// Why a call has no result.
+pub(super) struct Refused(Box<Response>);
+
+impl Refused {
+    fn new(status: StatusCode, fault: Fault) -> Self {
+        Self(Box::new((status, Json(fault)).into_response()))
+    }
+
+    pub(super) fn is_logged_out(&self) -> bool {
+        self.0.status() == StatusCode::UNAUTHORIZED
+    }
+}
+
+impl IntoResponse for Refused {
+    fn into_response(self) -> Response {
+        *self.0
+    }
+}
+
+impl From<CallError> for Refused {
+    fn from(error: CallError) -> Self {
+        Self(Box::new(failure(error)))
+    }
+}
+
+impl From<Fault> for Refused {
+    fn from(fault: Fault) -> Self {
+        CallError::Refused(fault).into()
+    }
+}
+
+impl From<Reply> for Refused {
+    fn from(reply: Reply) -> Self {
+        match reply.json()["code"] == "UNAVAILABLE" {
+            true => CallError::Unreachable("the agent").into(),
+            false => Self(Box::new(vault::respond(reply))),
+        }
+    }
+}
+
+impl FromRequestParts<Arc<Intake>> for Person {
+    type Rejection = Refused;
+
+    async fn from_request_parts(head: &mut Parts, node: &Arc<Intake>) -> Result<Self, Refused> {
+        let Credential::Cookie(cookie) = vault::cookie(head) else {
+            let fault = Fault::new("you are not logged in", "Log in.");
+            return Err(Refused::new(StatusCode::UNAUTHORIZED, fault));
+        };
+        let login = Login::of_cookie(&cookie);
+        let call = Call::new(Operation::Identify, Credential::Cookie(cookie), json!({}));
+        let answer = timeout(PATIENCE, node.perform(head, call)).await;
+        answer.map_err(|_| CallError::Lost("the agent"))??;
+        Ok(Self(login))
+    }
+}
+
+impl Intake {
+    /// The variant `name` of `T`, with the body for its fields.
+    pub(super) async fn read_call<T: DeserializeOwned>(
+        &self,
+        name: String,
+        request: Request,
+    ) -> Result<(Parts, T), Refused> {
+        let (head, body) = request.into_parts();
+        let body = self.front.read_body(body).await;
+        let body = body.map_err(|(status, fault)| Refused::new(status, fault))?;
+        let fields = serde_json::from_slice::<Value>(&body);
+        let call = fields.and_then(|fields| serde_json::from_value(json!({ name: fields })));
+        let unread = |error| {
+            Fault::new(format!("cannot read the request: {error}"), "Check what you typed.")
+        };
+        Ok((head, call.map_err(unread)?))
+    }
+}

@@ -1,0 +1,122 @@
+//! Takes a copy of a bundle, which nobody else can change, and checks all of it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::FileTypeExt;
+use std::path::{Path, PathBuf};
+
+use ngari_audit::{Entry, Hash, Value};
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::one_line;
+use ngari_update_api::installs::Bundle;
+use semver::Version;
+use sha2::{Digest, Sha256};
+use tokio::task::spawn_blocking;
+
+use crate::Updater;
+
+const LARGEST: u64 = 8 << 30;
+
+fn refused(cause: String) -> Fault {
+    Fault::new(cause, "Nothing was installed. Get the newest bundle for this box, and try again.")
+}
+
+pub(crate) fn admit(bundle: &Bundle, board: &str, floor: &Version) -> Result<(), Fault> {
+    let Bundle { compatible, version, .. } = bundle;
+    Err(refused(match version.parse::<Version>() {
+        _ if compatible != board => {
+            format!("the bundle is for {}, and this box is {board}", one_line(compatible))
+        }
+        Err(_) => format!("the bundle's version, \"{}\", is not a version", one_line(version)),
+        Ok(version) if version.cmp_precedence(floor).is_lt() => {
+            format!("the bundle is older: it has version {version}, and the floor is {floor}")
+        }
+        Ok(_) => return Ok(()),
+    }))
+}
+
+pub(crate) fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<Hash> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 20]);
+    while let length @ 1.. = from.read(&mut buffer)? {
+        hasher.update(&buffer[..length]);
+        to.write_all(&buffer[..length])?;
+    }
+    Ok(Hash(hasher.finalize().into()))
+}
+
+impl Updater {
+    pub(crate) fn staged(&self, sha256: Hash) -> PathBuf {
+        self.setup.cache.updates().join(format!("{sha256}.raucb"))
+    }
+
+    /// A bundle that passes takes the place of any that was staged before.
+    pub(crate) async fn take_in(&self, file: File) -> Result<Bundle, Fault> {
+        let folder = self.setup.cache.updates();
+        let copy = folder.join("incoming.raucb");
+        let bundle = match self.check(file, &copy).await {
+            Ok(bundle) => bundle,
+            Err(fault) => {
+                let _ = fs::remove_file(&copy);
+                self.log.append(Entry::new("update_refused")).await?;
+                return Err(fault);
+            }
+        };
+        let keep = || {
+            let others = folder.read_dir()?.flatten().map(|it| it.path()).filter(|it| *it != copy);
+            others.collect::<Vec<_>>().into_iter().try_for_each(fs::remove_file)?;
+            fs::rename(&copy, self.staged(bundle.sha256))
+        };
+        keep().cannot("keep the bundle")?;
+        let entry = Entry::new("update_checked").with("version", Value::public(&bundle.version));
+        self.log.append(entry.with("sha256", Value::public(bundle.sha256))).await?;
+        Ok(bundle)
+    }
+
+    async fn check(&self, file: File, copy: &Path) -> Result<Bundle, Fault> {
+        let about = file.metadata().cannot("read the bundle")?;
+        // An upload comes through a socket.
+        if !(about.is_file() || about.file_type().is_socket()) || about.len() > LARGEST {
+            return Err(refused(format!("a bundle is a file of at most {} GiB", LARGEST >> 30)));
+        }
+        let out = File::create(copy).cannot("copy the bundle")?;
+        let copying = spawn_blocking(move || {
+            let sha256 = copy_and_hash(file.take(LARGEST), &out)?;
+            out.sync_all().map(|()| sha256)
+        });
+        let sha256 = copying.await.cannot("copy the bundle")?.cannot("copy the bundle")?;
+
+        let manifest = self.rauc.inspect(copy).await?.map_err(|cause| {
+            refused(format!("the bundle is cut short, or not signed for this box ({cause})"))
+        })?;
+        let bundle = Bundle { compatible: manifest.compatible, version: manifest.version, sha256 };
+        admit(&bundle, &self.rauc.board().await?, &self.floor()?)?;
+
+        let content = File::open(copy).cannot("read the bundle")?;
+        let checked = spawn_blocking(move || manifest.tree.covers(content)).await;
+        match checked.cannot("read the bundle")?.cannot("read the bundle")? {
+            true => Ok(bundle),
+            false => Err(refused("the bundle was altered after it was signed".into())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_this_boards_bundles_from_the_floor_up_are_admitted() {
+        let verdict = |compatible: &str, version: &str| {
+            let (compatible, version) = (compatible.into(), version.into());
+            let bundle = Bundle { compatible, version, sha256: Hash::default() };
+            admit(&bundle, "orin", &Version::new(1, 9, 0)).map_err(|fault| fault.message)
+        };
+        for version in ["1.9.0", "1.10.0", "2.0.0-rc.1", "1.9.0+rebuilt"] {
+            assert_eq!(verdict("orin", version), Ok(()));
+        }
+        for (version, cause) in [("1.8.99", "older"), ("1.9.0-rc.1", "older"), ("", "not a")] {
+            assert!(verdict("orin", version).unwrap_err().contains(cause), "{version}");
+        }
+        assert!(verdict("orin-agx", "2.0.0").unwrap_err().contains("is for orin-agx"));
+    }
+}

@@ -1,0 +1,85 @@
+//! The settings of the accounts that are read: mail, calendar and quotes. No I/O.
+
+use ngari_courier_api::accounts::{Accounts, Mailbox, Provider, Secret};
+use ngari_error::Fault;
+use url::{Host, Url};
+
+use crate::keys::Key;
+use crate::mail_url::{IMAP, MailUrl};
+
+const MOST_SYMBOLS: usize = 50;
+
+pub(crate) const SECRETS: [(Key, Secret); 5] = [
+    (Key::ImapPassword, Secret::MailPassword),
+    (Key::OauthSecret, Secret::OauthSecret),
+    (Key::OauthToken, Secret::OauthToken),
+    (Key::CalendarPassword, Secret::CalendarPassword),
+    (Key::MarketToken, Secret::MarketKey),
+];
+
+/// From the settings, each in the form in which it is stored.
+pub(crate) fn of(
+    setting: impl Fn(Key) -> Result<Option<String>, Fault>,
+) -> Result<Accounts, Fault> {
+    let mailbox = setting(Key::Imap)?.map(|url| MailUrl::parse(&IMAP, &url)).transpose()?;
+    Ok(Accounts {
+        mailbox: mailbox.map(|url| Mailbox {
+            server: url.server,
+            folder: url.folder.unwrap_or("INBOX".into()),
+        }),
+        mail_since: setting(Key::MailSince)?.and_then(|day| day.parse().ok()),
+        oauth: setting(Key::OauthUrl)?.zip(setting(Key::OauthClient)?),
+        calendar: setting(Key::Calendar)?,
+        providers: setting(Key::Providers)?.and_then(|text| providers(&text)).unwrap_or_default(),
+        watch: setting(Key::Watch)?.and_then(|text| symbols(&text)).unwrap_or_default(),
+        mirror: setting(Key::Mirror)?,
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ';', ' ']).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn providers(text: &str) -> Option<Vec<Provider>> {
+    let each = |word: &str| match &*word.to_lowercase() {
+        "ecb" => Some(Provider::Ecb),
+        "twelvedata" => Some(Provider::TwelveData),
+        _ => None,
+    };
+    words(text).map(each).collect()
+}
+
+pub(crate) fn symbols(text: &str) -> Option<Vec<String>> {
+    let is_plain =
+        |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || "./:-".contains(c));
+    let all: Vec<_> = words(text)
+        .map(|word| Some(word).filter(is_plain).map(str::to_uppercase))
+        .collect::<Option<_>>()?;
+    (all.len() <= MOST_SYMBOLS).then_some(all)
+}
+
+/// No error repeats the text, which may hold a password.
+pub(crate) fn web_address(key: Key, text: &str) -> Result<String, Fault> {
+    let bad = |cause: &str| {
+        Fault::new(
+            format!("{} {cause}", key.name()),
+            "Write it as https://HOST/PATH, with USER@ before the host if it needs one.",
+        )
+    };
+    let url =
+        Url::parse(&text.replacen("webcal://", "https://", 1)).map_err(|_| bad("is not a URL"))?;
+    let is_loopback = match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    };
+    match url.scheme() {
+        _ if url.password().is_some() => {
+            Err(bad("holds a password, which has a setting of its own"))
+        }
+        "https" => Ok(url.into()),
+        "http" if is_loopback => Ok(url.into()),
+        _ => Err(bad("does not start with https://")),
+    }
+}

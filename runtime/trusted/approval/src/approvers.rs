@@ -1,0 +1,179 @@
+//! The PIN and the passkeys: keeping them, and checking a proof against an action's digest.
+
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use jiff::Timestamp;
+use ngari_approval_api::actions::Enrolment;
+use ngari_approval_api::console_requests::{Enrolled, Proof};
+use ngari_approval_api::pin::SET_EVENT;
+use ngari_audit::{Entry, Hash, Value};
+use ngari_error::{Fault, OrFault};
+use ngari_formats::passkey::Assertion;
+use ngari_store::{Store, Table};
+use serde::{Deserialize, Serialize};
+use tokio::task::spawn_blocking;
+
+use crate::queue::{Ticket, Way};
+use crate::wording::SET_PIN;
+use crate::{Approvals, pin};
+
+const APPROVERS: Table<Approvers> = Table::new("approvers");
+const OWNER: &str = "owner";
+const MOST_PASSKEYS: usize = 20;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Approvers {
+    /// An Argon2 hash, as a PHC string.
+    pub(crate) pin: Option<String>,
+    pub(crate) guesses: pin::Guesses,
+    /// Each with its authenticator's last count.
+    pub(crate) passkeys: Vec<(Enrolled, u32)>,
+    /// The last restore before they were enrolled.
+    epoch: Option<Hash>,
+}
+
+/// It takes long on purpose.
+pub(crate) fn verify_pin(typed: &str, hash: &str) -> Result<(), Fault> {
+    let verdict = Argon2::default().verify_password(typed.trim().as_bytes(), hash);
+    verdict.map_err(|_| pin::wrong())
+}
+
+impl Approvers {
+    /// None that came out of a backup counts, since it may have been removed after that was made.
+    pub(crate) fn load(store: &Store, epoch: Option<Hash>) -> Result<Self, Fault> {
+        let stored = store.get(&APPROVERS, OWNER)?.filter(|it| it.epoch == epoch);
+        Ok(stored.unwrap_or_else(|| Self { epoch, ..Self::default() }))
+    }
+
+    /// Whether the store holds a PIN, even one that a restore has made void.
+    pub(crate) fn holds_any_pin(store: &Store) -> Result<bool, Fault> {
+        Ok(store.get(&APPROVERS, OWNER)?.is_some_and(|it| it.pin.is_some()))
+    }
+
+    /// Stores the guess as a wrong one, and gives the hash to check it against.
+    pub(crate) fn begin_guess(&mut self, store: &Store) -> Result<String, Fault> {
+        let hash = self.pin.clone().ok_or_else(|| Fault::new("no PIN is set", "Set one first."))?;
+        self.guesses.begin(Timestamp::now())?;
+        store.put(&APPROVERS, OWNER, self)?;
+        Ok(hash)
+    }
+
+    pub(crate) fn guess_was_right(&mut self, store: &Store) -> Result<(), Fault> {
+        self.guesses.was_right();
+        store.put(&APPROVERS, OWNER, self)
+    }
+
+    fn check_passkey(&mut self, assertion: &Assertion, digest: Hash) -> Result<(), Fault> {
+        let refused = |why: String| Fault::new(why, "Try again, or use the PIN.");
+        let found = self.passkeys.iter_mut().find(|(it, _)| it.passkey.id == assertion.id);
+        let (enrolled, last) =
+            found.ok_or_else(|| refused("that passkey is not enrolled".into()))?;
+        let count =
+            enrolled.passkey.check(assertion, &digest.0).map_err(|it| refused(it.to_string()))?;
+        if count <= *last && *last > 0 {
+            return Err(refused(
+                "the passkey's count has gone back, so it may have been copied".into(),
+            ));
+        }
+        (enrolled.last_used, *last) = (Some(Timestamp::now()), count);
+        Ok(())
+    }
+}
+
+impl Approvals {
+    pub(crate) fn approvers(&self) -> Result<Approvers, Fault> {
+        Approvers::load(&self.store, self.epoch())
+    }
+
+    pub(crate) async fn new_pin(&self, typed: &str) -> Result<Enrolment, Fault> {
+        let (pin, _proving) = (pin::checked(typed)?.to_owned(), self.proving.lock().await);
+        let hash = move || Argon2::default().hash_password(pin.as_bytes()).map(|it| it.to_string());
+        let hash = spawn_blocking(hash).await.cannot("hash the PIN")?;
+        let failed = |error| Fault::new(format!("cannot hash the PIN: {error}"), "Try again.");
+        Ok(Enrolment::Pin { hash: hash.map_err(failed)? })
+    }
+
+    /// With `alone`, it takes the place of all others. Gives a sentence on what was done.
+    pub(crate) async fn enrol(&self, enrolment: Enrolment, alone: bool) -> Result<String, Fault> {
+        let _proving = self.proving.lock().await;
+        let mut approvers = self.approvers()?;
+        for (dropped, _) in Vec::from_iter(approvers.passkeys.extract_if(.., |_| alone)) {
+            let entry = Entry::new("passkey_removed").with("passkey", Value::public(dropped.name));
+            self.log.append(entry.by("owner")).await?;
+        }
+        let (entry, sentence) = match enrolment {
+            Enrolment::Pin { hash } => {
+                (approvers.pin, approvers.guesses) = (Some(hash), pin::Guesses::default());
+                (Entry::new(SET_EVENT), "The new PIN is set.".into())
+            }
+            Enrolment::Passkey { .. } if approvers.passkeys.len() >= MOST_PASSKEYS => {
+                return Err(Fault::new(
+                    format!("there are {MOST_PASSKEYS} passkeys already"),
+                    "Remove one.",
+                ));
+            }
+            Enrolment::Passkey { name, passkey } => {
+                approvers.passkeys.retain(|(it, _)| it.passkey.id != passkey.id);
+                let enrolled = Enrolled {
+                    name: name.clone(),
+                    passkey,
+                    added_at: Timestamp::now(),
+                    last_used: None,
+                };
+                approvers.passkeys.push((enrolled, 0));
+                let entry = Entry::new("passkey_added").with("passkey", Value::public(&name));
+                (entry, format!("The passkey {name} can approve."))
+            }
+            Enrolment::RemovePasskey { name, id } => {
+                approvers.passkeys.retain(|(it, _)| it.passkey.id != id);
+                let entry = Entry::new("passkey_removed").with("passkey", Value::public(&name));
+                (entry, format!("The passkey {name} no longer approves."))
+            }
+        };
+        let store = async || self.store.put(&APPROVERS, OWNER, &approvers);
+        self.logged(entry.by("owner"), store).await.map(|()| sentence)
+    }
+
+    /// The caller holds `proving`.
+    pub(crate) async fn guess_pin(&self, typed: String) -> Result<(), Fault> {
+        let mut approvers = self.approvers()?;
+        let hash = approvers.begin_guess(&self.store)?;
+        spawn_blocking(move || verify_pin(&typed, &hash)).await.cannot("check the PIN")??;
+        approvers.guess_was_right(&self.store)
+    }
+
+    /// A proof that is refused is logged under `identity`.
+    pub(crate) async fn check_proof_of(
+        &self,
+        identity: &str,
+        ticket: &Ticket,
+        proof: Proof,
+    ) -> Result<Way, Fault> {
+        let outcome = self.check_proof(ticket, proof).await;
+        if let Err(fault) = &outcome {
+            self.note_refused_proof(identity, Some(&ticket.id), fault).await?;
+        }
+        outcome
+    }
+
+    async fn check_proof(&self, ticket: &Ticket, proof: Proof) -> Result<Way, Fault> {
+        let _proving = self.proving.lock().await;
+        match proof {
+            Proof::Code(typed) => self.held.try_code(&ticket.id, &typed).map(|()| Way::Code),
+            Proof::Pin(typed) => self.guess_pin(typed).await.map(|()| Way::Pin),
+            Proof::Passkey(assertion) => {
+                let mut approvers = self.approvers()?;
+                approvers.check_passkey(&assertion, ticket.digest)?;
+                self.store.put(&APPROVERS, OWNER, &approvers).map(|()| Way::Passkey)
+            }
+            Proof::RecoveryCode(typed) if ticket.tool() == SET_PIN => {
+                self.keeping.check_recovery_code(typed).await?;
+                Ok(Way::RecoveryCode)
+            }
+            Proof::RecoveryCode(_) => Err(Fault::new(
+                "the recovery code approves nothing but a new PIN",
+                "Use the PIN or a passkey.",
+            )),
+        }
+    }
+}

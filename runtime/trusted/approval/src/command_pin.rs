@@ -1,0 +1,201 @@
+//! The PIN on the command line. Any program of the owner's can run a command, so once the node has
+//! had a PIN, a command must show it for all that the console needs a proof for.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ngari_approval_api::actions::{Action, Deed, Enrolment};
+use ngari_approval_api::pin::{self, ChangeProof, PinHistory, PinState};
+use ngari_approvals::Approval;
+use ngari_audit::{Entry, Hash};
+use ngari_error::Fault;
+use ngari_service::{ServiceName, StateFolder};
+use ngari_store::{SERVICE_FORMAT, Store};
+use tokio::sync::OnceCell;
+
+use crate::Approvals;
+use crate::approvers::{Approvers, verify_pin};
+use crate::held::Held;
+use crate::outlets::by_the_owner;
+use crate::queue::Way;
+
+/// What this process has learnt of the PIN. None of it reaches the disk.
+#[derive(Default)]
+pub(crate) struct PinMemory {
+    /// Whether the log told of a PIN when it was first asked. A later one is in the store.
+    is_in_the_log: OnceCell<bool>,
+    recent: Mutex<Recent>,
+}
+
+/// Each digest covers the stored hash too, so a new PIN outdates it.
+#[derive(Default)]
+struct Recent {
+    /// The last right PIN. It spares each command of a script a slow hash and two writes.
+    right: Option<Hash>,
+    /// The last wrong PIN of a command that could go on without one.
+    wrong: Option<Hash>,
+    /// The id of the panel simulator that has shown the PIN.
+    simulator: Option<Hash>,
+}
+
+impl PinMemory {
+    fn recent(&self) -> MutexGuard<'_, Recent> {
+        self.recent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn digest_under(approvers: &Approvers, text: &str) -> Option<Hash> {
+    Some(Hash::of(format!("{} {text}", approvers.pin.as_deref().unwrap_or_default())))
+}
+
+/// Whether it may be approved while the PIN is lost. Each of these takes presence or the recovery code.
+pub(crate) fn leads_to_a_new_pin(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Enrol(Enrolment::Pin { .. }) | Action::Permit(Deed::Claim | Deed::ResetPassword)
+    )
+}
+
+/// For a command that holds the lock of a stopped node. It blocks.
+pub fn check_pin_of_stopped_node(
+    state: &StateFolder,
+    log: PinHistory,
+    typed: Option<&str>,
+) -> Result<(), Fault> {
+    let path = state.store(ServiceName::Approval);
+    let store = if path.exists() { Store::open(&path, SERVICE_FORMAT) } else { Err(pin::lost()) };
+    // A repair may have cut the log, so a PIN that only the store shows counts too.
+    let is_in_the_store = store.as_ref().is_ok_and(|it| Approvers::holds_any_pin(it) == Ok(true));
+    if !log.has_had_pin && !is_in_the_store {
+        return Ok(());
+    }
+    let store = store?;
+    let mut approvers = Approvers::load(&store, log.epoch)?;
+    if approvers.pin.is_none() {
+        return Err(pin::lost());
+    }
+    let typed = typed.ok_or_else(pin::needed)?;
+    verify_pin(typed, &approvers.begin_guess(&store)?)?;
+    approvers.guess_was_right(&store)
+}
+
+impl Approvals {
+    /// Nothing, while only the log can tell and has not been asked.
+    fn known_pin_state(&self) -> Result<Option<PinState>, Fault> {
+        let approvers = self.approvers()?;
+        if approvers.pin.is_some() {
+            let is_locked = approvers.guesses.is_locked();
+            return Ok(Some(if is_locked { PinState::Locked } else { PinState::Set }));
+        }
+        if Approvers::holds_any_pin(&self.store)? {
+            return Ok(Some(PinState::Lost));
+        }
+        Ok(match self.pin_memory.is_in_the_log.get() {
+            Some(true) => Some(PinState::Lost),
+            Some(false) => Some(PinState::NotSet),
+            None => None,
+        })
+    }
+
+    async fn is_pin_in_the_log(&self) -> Result<bool, Fault> {
+        let ask = || self.keeping.has_had_pin();
+        Ok(*self.pin_memory.is_in_the_log.get_or_try_init(ask).await?)
+    }
+
+    pub(crate) async fn current_pin_state(&self) -> Result<PinState, Fault> {
+        if self.known_pin_state()?.is_none() {
+            self.is_pin_in_the_log().await?;
+        }
+        // The log has answered by now. If it had not, "lost" would be the safe reading.
+        Ok(self.known_pin_state()?.unwrap_or(PinState::Lost))
+    }
+
+    pub(crate) fn lost_pin_warning(&self) -> Option<String> {
+        let is_lost = self.known_pin_state() == Ok(Some(PinState::Lost));
+        is_lost.then(|| format!("There is no PIN: {}", pin::lost()))
+    }
+
+    /// At the start. The supervisor goes by the log alone, so a log that has lost the record of a
+    /// PIN which the store still shows is told of it again.
+    pub(crate) async fn compare_pin_with_log(self: Arc<Self>) {
+        let compare = async {
+            let is_in_the_store = Approvers::holds_any_pin(&self.store)?;
+            if !self.is_pin_in_the_log().await? && is_in_the_store {
+                self.log.append(Entry::new(pin::LOST_EVENT)).await?;
+            }
+            Ok::<_, Fault>(())
+        };
+        if let Err(fault) = compare.await {
+            tracing::error!("{fault}");
+        }
+    }
+
+    /// Gives the way in which the command has shown that it is the owner's.
+    pub(crate) async fn check_command_pin(&self, typed: Option<String>) -> Result<Way, Fault> {
+        match self.current_pin_state().await? {
+            PinState::NotSet => return Ok(Way::Account),
+            PinState::Lost => return Err(pin::lost()),
+            PinState::Set | PinState::Locked => {}
+        }
+        let typed = typed.ok_or_else(pin::needed)?;
+        let _proving = self.proving.lock().await;
+        let approvers = self.approvers()?;
+        let digest = digest_under(&approvers, &typed);
+        // After a wrong guess, every try goes through the count and its waits.
+        if approvers.guesses.wrong == 0 && self.pin_memory.recent().right == digest {
+            return Ok(Way::Pin);
+        }
+        if let Err(fault) = self.guess_pin(typed).await {
+            self.note_refused_proof("owner", None, &fault).await?;
+            return Err(fault);
+        }
+        self.pin_memory.recent().right = digest;
+        Ok(Way::Pin)
+    }
+
+    /// For a command that can go on without the PIN. Nobody sees that its PIN is wrong, so the same
+    /// wrong one counts only once. Otherwise an outdated script would lock the PIN.
+    pub(crate) async fn is_command_proven(&self, typed: Option<String>) -> Result<bool, Fault> {
+        let digest = digest_under(&self.approvers()?, typed.as_deref().unwrap_or_default());
+        if self.pin_memory.recent().wrong == digest {
+            return Ok(false);
+        }
+        let outcome = self.check_command_pin(typed).await;
+        if outcome == Err(crate::pin::wrong()) {
+            self.pin_memory.recent().wrong = digest;
+        }
+        Ok(outcome.is_ok())
+    }
+
+    /// A simulator's button approves and its display shows codes, so it needs the PIN. It calls many
+    /// times a second, and is checked once for each PIN.
+    pub(crate) async fn admit_simulator(&self, id: &str, pin: Option<String>) -> Result<(), Fault> {
+        let digest = digest_under(&self.approvers()?, id);
+        if self.pin_memory.recent().simulator != digest {
+            self.check_command_pin(pin).await?;
+            self.pin_memory.recent().simulator = digest;
+        }
+        Ok(())
+    }
+
+    /// Gives an approval if the change still waits for the box's code or its button.
+    pub(crate) async fn change_pin(
+        &self,
+        new_pin: &str,
+        proof: ChangeProof,
+    ) -> Result<Option<Approval>, Fault> {
+        let enrolment = self.new_pin(new_pin).await?;
+        match proof {
+            ChangeProof::Pin(typed) => drop(self.check_command_pin(typed).await?),
+            ChangeProof::RecoveryCode(typed) => self.check_recovery_code("owner", typed).await?,
+            ChangeProof::Presence => {
+                let action = Action::Enrol(enrolment);
+                return self.ask_a_person(by_the_owner()?, action, Held::default()).await.map(Some);
+            }
+        }
+        // A simulated button needs the PIN, so a lost PIN cannot wait for the button.
+        if self.is_button_only()? && self.current_pin_state().await? != PinState::Lost {
+            return self.enqueue(by_the_owner()?, Action::Enrol(enrolment)).await.map(Some);
+        }
+        self.enrol(enrolment, false).await.map(|_| None)
+    }
+}

@@ -1,0 +1,185 @@
+//! The channel on which the console asks and decides. `intake` says whose login it is, and this
+//! service checks every proof itself.
+
+use ngari_approval_api::actions::{Action, Deed};
+use ngari_approval_api::console_requests::{self, Login, Proof, Standing, Wish};
+use ngari_approval_api::owner::{Decision, Setting};
+use ngari_approval_api::pin::{self, PinState};
+use ngari_approvals::Approval;
+use ngari_approvals::peers::{Listed, Peer};
+use ngari_audit::Hash;
+use ngari_channel::{Answer, Descriptor};
+use ngari_courier_api::release::Host;
+use ngari_custody_api::recovery::Restored;
+use ngari_error::Fault;
+use ngari_rendering::File;
+use ngari_update_api::installs::UpdateStatus;
+
+use crate::Approvals;
+use crate::queue::Decider;
+
+impl console_requests::Serve for Approvals {
+    async fn standing(&self, login: Login) -> Answer<Standing> {
+        let approvers = self.approvers()?;
+        Ok(Standing {
+            identity: login.identity(),
+            is_backed: self.is_backed(login)?,
+            waiting: self.waiting()?,
+            pin: self.current_pin_state().await?,
+            wrong_pins: approvers.guesses.wrong,
+            passkeys: approvers.passkeys.into_iter().map(|(enrolled, _)| enrolled).collect(),
+            button_only: self.is_button_only()?,
+            has_button: self.front.has_button(),
+            has_display: self.front.has_display(),
+        })
+    }
+
+    async fn approvals(&self) -> Answer<Vec<Approval>> {
+        Ok([self.list_pending().await?, self.list_recent()?].concat())
+    }
+
+    async fn show(&self, id: String) -> Answer<Approval> {
+        self.find(&id).await
+    }
+
+    async fn attachment(&self, id: String, index: usize) -> Answer<File> {
+        let file = match self.action(&mut self.ticket(&id)?).await? {
+            Some((_, Action::SendEmail(mail))) => mail.attachments.into_iter().nth(index),
+            _ => None,
+        };
+        file.ok_or_else(|| Fault::new("no such attachment waits", "Load the page again."))
+    }
+
+    async fn approve(
+        &self,
+        login: Login,
+        id: String,
+        digest: Hash,
+        proof: Proof,
+    ) -> Answer<Decision> {
+        let ticket = self.ticket(&id)?;
+        // No try is spent on what no proof could approve.
+        if !ticket.is_pending() || ticket.digest != digest || self.is_button_only()? {
+            return self.grant(&id, Some(digest), Decider::Browser(login)).await;
+        }
+        if matches!(proof, Proof::Pin(_)) && self.current_pin_state().await? == PinState::Lost {
+            return Err(pin::lost());
+        }
+        let way = self.check_proof_of(&login.identity(), &ticket, proof).await?;
+        self.back(login)?;
+        self.grant(&id, Some(digest), Decider::Owner(way)).await
+    }
+
+    async fn deny(&self, login: Login, id: String) -> Answer<Decision> {
+        self.decline(&id, Decider::Browser(login)).await
+    }
+
+    async fn select(&self, login: Login, id: String) -> Answer<Approval> {
+        if !self.is_backed(login)? {
+            return Err(console_requests::unconfirmed());
+        }
+        // With no display, a login could point the button at another action than the owner means.
+        match self.front.has_display() {
+            true => self.select(&id).await,
+            false => Err(Fault::new("the box has no display", "Use a passkey or the PIN.")),
+        }
+    }
+
+    async fn request(&self, login: Login, wish: Wish) -> Answer<Approval> {
+        self.hear(login, wish).await
+    }
+
+    async fn offer_update(&self, login: Login, bundle: Descriptor) -> Answer<Approval> {
+        self.propose_update(login.origin()?, bundle, false).await
+    }
+
+    async fn spend(&self, login: Login, deed: Deed) -> Answer<()> {
+        self.permits.spend(login, deed)
+    }
+
+    async fn claim(&self, login: Login, pin: String) -> Answer<()> {
+        crate::pin::checked(&pin)?;
+        self.permits.spend(login, Deed::Claim)?;
+        self.enrol(self.new_pin(&pin).await?, true).await.map(drop)
+    }
+
+    async fn new_recovery_code(&self, login: Login) -> Answer<String> {
+        self.permits.spend(login, Deed::MakeRecoveryCode)?;
+        Ok(self.keeping.new_recovery_code().await?)
+    }
+
+    async fn confirm_recovery_code(&self, code: String) -> Answer<()> {
+        Ok(self.keeping.confirm_recovery_code(code).await?)
+    }
+
+    async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
+        self.check_command_pin(pin).await.map(drop)
+    }
+
+    async fn accepts_pin(&self, pin: Option<String>) -> Answer<bool> {
+        self.is_command_proven(pin).await
+    }
+
+    async fn back_up(&self, login: Login) -> Answer<Descriptor> {
+        self.permits.spend(login, Deed::DownloadBackup)?;
+        Ok(self.keeping.back_up().await?)
+    }
+
+    async fn restore(
+        &self,
+        login: Login,
+        backup: Descriptor,
+        recovery_code: String,
+    ) -> Answer<Restored> {
+        self.permits.spend(login, Deed::RestoreBackup)?;
+        Ok(self.keeping.restore(backup, recovery_code).await?)
+    }
+
+    async fn pass_on(&self, from: Login, to: Login) -> Answer<()> {
+        if self.is_backed(from)? { self.back(to) } else { Ok(()) }
+    }
+
+    async fn settings(&self) -> Answer<Vec<Setting>> {
+        self.list_settings()
+    }
+
+    async fn peers(&self) -> Answer<Vec<Listed>> {
+        self.list_peers()
+    }
+
+    async fn remove_peer(&self, name: String) -> Answer<Peer> {
+        self.drop_peer(&name).await
+    }
+
+    async fn update_status(&self) -> Answer<Option<UpdateStatus>> {
+        let Ok(installer) = self.installer() else { return Ok(None) };
+        Ok(Some(installer.status().await?))
+    }
+
+    async fn hosts(&self) -> Answer<Vec<Host>> {
+        let sending =
+            self.mail_server()?.map(|it| Host::new(it, "Sending the mail that you approve"));
+        let peers = self.list_peers()?.into_iter().filter(|it| it.peer.has_token && !it.void);
+        let peers = peers.map(|Listed { peer, .. }| {
+            let purpose = format!("The tasks that you approve for {}", peer.name);
+            match &peer.url {
+                Some(url) => Host::of_url(url, purpose),
+                None => Host::new(format!("{}, on the local network", peer.node_id), purpose),
+            }
+        });
+        let announcing = self.setup.announced.is_any().then(|| {
+            Host::new("224.0.0.251 and ff02::fb", "Announcing its name on the local network")
+        });
+        let own = sending.into_iter().chain(self.courier.hosts().await?);
+        Ok(own.chain(peers).chain(self.gateway_host()?).chain(announcing).collect())
+    }
+
+    async fn show_fingerprint(&self) -> Answer<()> {
+        let fingerprint = self.keeping.fingerprint().await?.to_string().to_uppercase();
+        let groups =
+            Vec::from_iter((0..32).step_by(4).map(|at| &fingerprint[at..at + 4])).join(" ");
+        tracing::warn!("The certificate's fingerprint starts with {groups}");
+        self.front.announce(format!("The certificate: {groups}"));
+        Ok(())
+    }
+}

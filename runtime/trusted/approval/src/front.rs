@@ -1,0 +1,251 @@
+//! Puts the next action on the panel, and carries out what the button decides.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use ngari_approval_api::owner::Face;
+use ngari_approvals::{Approval, ApprovalState};
+use ngari_error::Fault;
+use ngari_panel::{Card, Choice, Decision, Node, Screen, Trouble, World};
+use ngari_panel_drivers::{Running, now};
+use ngari_service::control::Condition;
+use ngari_supervisor_api::status::Status;
+use ngari_update_api::installs::UpdateState;
+use tokio::sync::{Notify, mpsc};
+use tokio::time::{sleep, timeout};
+
+use crate::Approvals;
+use crate::queue::{Decider, Way};
+use crate::wording::UPDATE;
+
+const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+const OUTCOME_SHOWN: Duration = Duration::from_secs(2);
+/// After that, a press is no longer taken to be about what was selected.
+const SELECTION: Duration = Duration::from_secs(120);
+const ANNOUNCEMENT: Duration = Duration::from_secs(20);
+const SIMULATOR_GONE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Front {
+    pub(crate) running: Arc<Running>,
+    /// The queue or the selection has changed.
+    pub(crate) changed: Notify,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// With the time at which it was selected.
+    selected: Option<(String, Duration)>,
+    simulator: Option<Simulator>,
+    /// With the time at which it was made.
+    announcement: Option<(String, Duration)>,
+    node: Node,
+    notice: Option<String>,
+}
+
+struct Simulator {
+    id: String,
+    called: Duration,
+    down: bool,
+}
+
+impl Front {
+    pub(crate) fn new(running: Arc<Running>) -> Self {
+        Self { running, changed: Notify::new(), state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn announce(&self, words: String) {
+        self.state().announcement = Some((words, now()));
+    }
+
+    pub(crate) fn working_parts(&self) -> Vec<String> {
+        let parts = self.running.parts().named().into_iter();
+        parts.filter(|(_, part)| *part == Some(Ok(()))).map(|(name, _)| name.into()).collect()
+    }
+
+    pub(crate) fn has_display(&self) -> bool {
+        self.running.panel().has_display()
+    }
+
+    pub(crate) fn has_button(&self) -> bool {
+        self.running.parts().button == Some(Ok(())) || self.state().simulator.is_some()
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let parts = self.running.parts().named().into_iter();
+        let broken = parts.filter_map(|(name, part)| Some((name, part?.err()?)));
+        broken.map(|(name, cause)| format!("The panel's {name} does not work: {cause}")).collect()
+    }
+}
+
+fn condition_of(status: &Status) -> Node {
+    match status.services.iter().any(|it| matches!(it.condition, Condition::Failed { .. })) {
+        true => Node::Fault(Trouble::Node),
+        false if status.ready => Node::Ready,
+        false => Node::Starting,
+    }
+}
+
+impl Approvals {
+    fn is_wired(&self) -> bool {
+        self.setup.panel.devices().next().is_some()
+    }
+
+    /// Whether there is a panel to keep up to date.
+    fn is_watched(&self) -> bool {
+        let mut state = self.front.state();
+        if state.simulator.take_if(|it| now() > it.called + SIMULATOR_GONE).is_some() {
+            self.front.running.panel().display_gone(now());
+        }
+        self.is_wired() || state.simulator.is_some()
+    }
+
+    pub(crate) async fn select(&self, id: &str) -> Result<Approval, Fault> {
+        if !self.front.has_button() {
+            let next_step = match self.is_wired() {
+                true => "`ngari doctor` says why.",
+                false => "`ngari panel simulate` stands in for one.",
+            };
+            return Err(Fault::new("the node has no working button", next_step));
+        }
+        if self.is_button_only()? && !self.front.has_display() {
+            let message = "approval.button_only needs the display, which is not there";
+            return Err(Fault::new(message, "Plug it in."));
+        }
+        let approval = self.find(id).await?;
+        if approval.state != ApprovalState::Pending {
+            let message = format!("the approval is {}", approval.state.as_str());
+            return Err(Fault::new(message, "`ngari approvals list` shows those that still wait."));
+        }
+        self.front.state().selected = Some((approval.id.clone(), now()));
+        self.front.changed.notify_one();
+        Ok(approval)
+    }
+
+    /// The owner's account stands in for a panel only where there is none.
+    pub(crate) fn simulate(&self, id: String, down: bool, shown: &Screen) -> Result<Face, Fault> {
+        if self.is_wired() || self.setup.appliance {
+            return Err(Fault::new("this node has a real panel", "Use that one."));
+        }
+        let (running, time, mut state) = (&self.front.running, now(), self.front.state());
+        match &state.simulator {
+            // Its resting button would end the other's long press early, and so approve.
+            Some(other) if other.id != id => {
+                let next_step = "End it, wait three seconds, and try again.";
+                return Err(Fault::new("another simulator is this node's panel", next_step));
+            }
+            Some(same) if same.down == down => {}
+            Some(_) => running.panel().edge(down, time),
+            None => {
+                running.panel().button_found(down, time);
+                self.front.changed.notify_one();
+            }
+        }
+        state.simulator = Some(Simulator { id, called: time, down });
+        running.panel().drawn(shown, time);
+        running.pass_on_a_decision(time);
+        let mut panel = running.panel();
+        Ok(Face { screen: panel.screen(time), signal: panel.signal(time) })
+    }
+
+    /// Apart from the cards, which must not wait for a service that is slow to answer.
+    pub(crate) async fn watch_the_node_forever(self: Arc<Self>) {
+        loop {
+            if self.is_watched() {
+                let status = self.node.status().await.ok();
+                let node = status.as_ref().map_or(Node::Fault(Trouble::Node), condition_of);
+                let invitation = status
+                    .filter(|_| !matches!(node, Node::Fault(_)))
+                    .and_then(|it| self.invitation(&it));
+                let found = (node, self.update_notice().await.or(invitation));
+                let mut state = self.front.state();
+                (state.node, state.notice) = found;
+            }
+            sleep(BETWEEN_LOOKS).await;
+        }
+    }
+
+    /// Until the console has a way of approving, the display says where it is.
+    fn invitation(&self, status: &Status) -> Option<String> {
+        let address = status.endpoints.console.strip_prefix("https://")?;
+        let state = if status.ready { "Ready" } else { "Starting" };
+        self.approvers()
+            .ok()?
+            .pin
+            .is_none()
+            .then(|| format!("{state}. Set up at https:// {address}"))
+    }
+
+    async fn update_notice(&self) -> Option<String> {
+        let update = self.installer().ok()?.status().await.ok()?;
+        Some(match update.state {
+            UpdateState::Idle | UpdateState::Confirmed => return None,
+            UpdateState::Checking => "Checking the update".into(),
+            UpdateState::Installing => format!("Installing: {}%", update.percent.unwrap_or(0)),
+            UpdateState::Restarting => "Restarting".into(),
+            UpdateState::Trial => "Trying the new version".into(),
+            UpdateState::Failed => "The last update failed".into(),
+        })
+    }
+
+    fn tell(&self, card: Option<Card>, outcome: Option<&str>, working: bool) {
+        let state = self.front.state();
+        let fresh = state.announcement.clone().filter(|(_, made)| now() < *made + ANNOUNCEMENT);
+        let notice = outcome.map(String::from).or(fresh.map(|it| it.0)).or(state.notice.clone());
+        self.front.running.panel().hear(World { node: state.node, card, notice, working }, now());
+    }
+
+    pub(crate) async fn attend_forever(
+        self: Arc<Self>,
+        mut decided: mpsc::UnboundedReceiver<Decision>,
+    ) {
+        loop {
+            if self.is_watched() {
+                let selected = self.front.state().selected.clone();
+                let selected = selected.filter(|(_, since)| now() < *since + SELECTION);
+                let (card, working) =
+                    self.next_card(selected.map(|it| it.0)).await.unwrap_or_default();
+                self.tell(card, None, working);
+            }
+            tokio::select! {
+                Some(decision) = decided.recv() => self.act_on(decision).await,
+                _ = timeout(BETWEEN_LOOKS, self.front.changed.notified()) => {}
+            }
+        }
+    }
+
+    async fn act_on(&self, Decision { choice, card }: Decision) {
+        self.front.state().selected = None;
+        let way = if self.is_wired() { Way::Button } else { Way::SimulatedButton };
+        let deciding = async {
+            match choice {
+                Choice::Approve => {
+                    self.grant(&card.id, card.digest.parse().ok(), Decider::Owner(way)).await
+                }
+                Choice::Deny => self.decline(&card.id, Decider::Owner(way)).await,
+            }
+        };
+        let showing = async {
+            loop {
+                // An update shows its own progress.
+                let of_its_own = (card.title != UPDATE).then_some("Working");
+                self.tell(None, of_its_own, true);
+                sleep(BETWEEN_LOOKS).await;
+            }
+        };
+        let outcome = tokio::select! { outcome = deciding => outcome, never = showing => never };
+        let words = match outcome {
+            Ok(decision) if decision.approval.is_only_in_the_maildir() => {
+                "Not sent: no mail server is set".into()
+            }
+            Ok(decision) => format!("{}: {}", card.title, decision.approval.state.as_str()),
+            Err(fault) => format!("Not done: {}", fault.message),
+        };
+        self.tell(None, Some(&words), false);
+        sleep(OUTCOME_SHOWN).await;
+    }
+}

@@ -1,0 +1,86 @@
+//! What waits beside an approval and must not reach the disk. A restart forgets it.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ngari_approval_api::console_requests::Login;
+use ngari_error::{Fault, OrFault};
+
+const CODE_TRIES: u8 = 5;
+
+#[derive(Default)]
+pub(crate) struct Held {
+    /// Passwords and tokens, in the order in which the action needs them.
+    pub(crate) secrets: Vec<String>,
+    /// The browser that asked.
+    pub(crate) login: Option<Login>,
+    pub(crate) code: Option<Code>,
+    /// Its code puts it first on the display, where a press that was meant for another could find it.
+    pub(crate) is_not_for_the_button: bool,
+}
+
+/// Whoever knows it can see the box's display or terminal.
+pub(crate) struct Code {
+    digits: String,
+    tries: u8,
+}
+
+impl Code {
+    pub(crate) fn draw() -> Result<Self, Fault> {
+        let number = getrandom::u64().cannot("draw a code")? % 100_000_000;
+        Ok(Self { digits: format!("{number:08}"), tries: CODE_TRIES })
+    }
+
+    pub(crate) fn shown(&self) -> String {
+        format!("{} {}", &self.digits[..4], &self.digits[4..])
+    }
+}
+
+/// By the approval's id.
+#[derive(Default)]
+pub(crate) struct Holdings(Mutex<HashMap<String, Held>>);
+
+impl Holdings {
+    fn all(&self) -> MutexGuard<'_, HashMap<String, Held>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn put(&self, id: &str, held: Held) {
+        self.all().insert(id.into(), held);
+    }
+
+    pub(crate) fn take(&self, id: &str) -> Held {
+        self.all().remove(id).unwrap_or_default()
+    }
+
+    pub(crate) fn code(&self, id: &str) -> Option<String> {
+        self.all().get(id)?.code.as_ref().map(Code::shown)
+    }
+
+    pub(crate) fn is_not_for_the_button(&self, id: &str) -> bool {
+        self.all().get(id).is_some_and(|held| held.is_not_for_the_button)
+    }
+
+    /// A code is forgotten with its last wrong try.
+    pub(crate) fn try_code(&self, id: &str, typed: &str) -> Result<(), Fault> {
+        let mut all = self.all();
+        let Some(Held { code: slot @ Some(_), .. }) = all.get_mut(id) else {
+            return Err(Fault::new("no code approves this", "Start again, or use the button."));
+        };
+        let typed: String = typed.chars().filter(char::is_ascii_digit).collect();
+        if slot.as_ref().is_some_and(|code| code.digits == typed) {
+            return Ok(());
+        }
+        slot.take_if(|code| {
+            code.tries -= 1;
+            code.tries == 0
+        });
+        let next_step =
+            if slot.is_some() { "Type it again." } else { "It has ended. Start again." };
+        Err(Fault::new("that is not the code", next_step))
+    }
+}
+
+pub(crate) fn forgotten() -> Fault {
+    Fault::new("the node has restarted, and forgot the password or token", "Give it again.")
+}

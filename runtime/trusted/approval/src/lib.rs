@@ -1,0 +1,174 @@
+//! The approval service: the durable queue, the owner's socket and the settings.
+//!
+//! It is the only process that can release an action to the courier.
+
+mod accounts;
+mod approvers;
+mod card;
+mod command_pin;
+mod console;
+mod desk;
+mod front;
+mod held;
+mod keys;
+mod mail_url;
+mod outlets;
+mod owner;
+mod peers;
+mod permits;
+mod pin;
+mod proposals;
+mod queue;
+mod records;
+mod revocation;
+mod setbacks;
+mod settings;
+mod somewhere;
+mod wishes;
+mod witnesses;
+mod wording;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ngari_agent_api::approved_actions;
+use ngari_courier_api::release;
+use ngari_custody_api::{checkpoint_copies, log, recovery};
+use ngari_error::Fault;
+use ngari_rate_limit::Allowance;
+use ngari_service::control::Condition;
+use ngari_service::{Link, Service, ServiceName, Setup};
+use ngari_somewhere_api::errands;
+use ngari_store::{Migration, Store};
+use ngari_supervisor_api::{on_demand, status};
+use ngari_update_api::installs;
+use tokio::sync::{Mutex, Notify, RwLock};
+
+pub use command_pin::check_pin_of_stopped_node;
+
+/// The steps that bring old rows of the store up to date.
+const MIGRATIONS: &[Migration] = &[];
+
+pub struct Approvals {
+    setup: Setup,
+    store: Store,
+    log: log::Client,
+    courier: release::Client,
+    copies: checkpoint_copies::Client,
+    memories: approved_actions::Client,
+    installs: installs::Client,
+    node: status::Client,
+    front: front::Front,
+    keeping: recovery::Client,
+    participant: errands::Client,
+    waking: on_demand::Client,
+    held: held::Holdings,
+    permits: permits::Permits,
+    pin_memory: command_pin::PinMemory,
+    codes_for_strangers: Mutex<Allowance>,
+    codes_for_logins: Mutex<Allowance>,
+    logged_attempts: Mutex<Allowance>,
+    /// Held while a proof is checked or a way of approving changes, so that guesses made at once
+    /// are counted one by one.
+    proving: Mutex<()>,
+    /// Held from reading the queue or the settings until the change is stored.
+    changing: Mutex<desk::InHand>,
+    /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
+    delivering: RwLock<()>,
+    settings_changed: Notify,
+    /// The agent or this service has started anew, perhaps in the middle of a revocation.
+    agent_attached: Notify,
+    warnings: std::sync::Mutex<Vec<String>>,
+}
+
+impl Approvals {
+    pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let (panel, decided) = ngari_panel_drivers::Running::start(setup.panel.clone());
+        let each_minute = |count| Mutex::new(Allowance::new(count, Instant::now()));
+        let approvals = Arc::new(Self {
+            store: Store::open_for(ServiceName::Approval, &setup, MIGRATIONS)?,
+            setup,
+            log: log::Client::default(),
+            courier: release::Client::default(),
+            changing: Mutex::default(),
+            delivering: RwLock::new(()),
+            copies: checkpoint_copies::Client::default(),
+            memories: approved_actions::Client::default(),
+            installs: installs::Client::default(),
+            node: status::Client::default(),
+            front: front::Front::new(panel),
+            keeping: recovery::Client::default(),
+            participant: errands::Client::default(),
+            waking: on_demand::Client::default(),
+            held: held::Holdings::default(),
+            permits: permits::Permits::default(),
+            pin_memory: command_pin::PinMemory::default(),
+            codes_for_strangers: each_minute(6),
+            codes_for_logins: each_minute(6),
+            logged_attempts: each_minute(30),
+            proving: Mutex::default(),
+            settings_changed: Notify::new(),
+            agent_attached: Notify::new(),
+            warnings: std::sync::Mutex::default(),
+        });
+        tokio::spawn(approvals.clone().reconcile_accounts());
+        tokio::spawn(approvals.clone().compare_pin_with_log());
+        tokio::spawn(approvals.clone().sweep_forever());
+        tokio::spawn(approvals.clone().send_checkpoints_forever());
+        tokio::spawn(approvals.clone().watch_the_node_forever());
+        tokio::spawn(approvals.clone().attend_forever(decided));
+        Ok(approvals)
+    }
+}
+
+impl Service for Approvals {
+    fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        match link {
+            Link::Log => self.log.attach(socket),
+            Link::Copies => self.copies.attach(socket),
+            Link::Memories => {
+                self.memories.attach(socket).map(|()| self.agent_attached.notify_one())
+            }
+            Link::Installs => self.installs.attach(socket),
+            Link::Status => self.node.attach(socket),
+            Link::Release => self.courier.attach(socket),
+            Link::Keeping => self.keeping.attach(socket),
+            Link::Errands => self.participant.attach(socket),
+            Link::Waking => self.waking.attach(socket),
+            Link::Decisions => ngari_approval_api::console_requests::serve(socket, self).map(drop),
+            Link::Proposals => ngari_approval_api::proposals::serve(socket, self).map(drop),
+            Link::ApprovalListener => {
+                let serve = move |socket| ngari_approval_api::owner::serve(socket, self.clone());
+                ngari_channel::listen(socket, serve).map(drop)
+            }
+            other => Err(other.unexpected()),
+        }
+    }
+
+    fn condition(&self) -> Condition {
+        self.store.condition()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
+        let has_panel = self.front.has_button() && self.front.has_display();
+        let stranded = (self.is_button_only() == Ok(true) && !has_panel).then(|| {
+            "Nothing can be approved: approval.button_only is on, and the panel is not there."
+                .into()
+        });
+        let own = own.into_iter().chain(self.lost_pin_warning());
+        own.chain(self.front.warnings()).chain(stranded).collect()
+    }
+
+    fn parts(&self) -> Vec<String> {
+        self.front.working_parts()
+    }
+
+    async fn drain(&self) {
+        // Kept for good: nothing more is released.
+        std::mem::forget(self.delivering.write().await);
+        self.store.close();
+    }
+}

@@ -1,0 +1,163 @@
+//! The peers. They are kept here because they decide whose word counts, and where a task goes.
+
+use ngari_approval_api::actions::Action;
+use ngari_approvals::Approval;
+use ngari_approvals::peers::{Delegation, Listed, OWN_NAME, Peer};
+use ngari_audit::{Entry, Hash, Value};
+use ngari_error::Fault;
+use ngari_formats::Prompt;
+use ngari_mail::Address;
+use ngari_rendering::{one_line, printable};
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::Approvals;
+use crate::desk::RECIPIENTS;
+use crate::outlets::by_the_owner;
+
+/// By name.
+const PEERS: Table<Kept> = Table::new("peers");
+const MOST_PEERS: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    peer: Peer,
+    /// The last restore before it was added.
+    epoch: Option<Hash>,
+}
+
+/// A card's or an endpoint's address stands for its origin.
+fn origin(text: &str) -> Result<String, Fault> {
+    let url = Url::parse(text.trim()).ok().filter(ngari_formats::is_safe_url).ok_or_else(|| {
+        Fault::new(
+            format!("\"{:.200}\" is neither an https address nor on loopback", one_line(text)),
+            "Give the one that the peer's `ngari status` shows, such as https://192.168.1.20:7421.",
+        )
+    })?;
+    Ok(url.origin().ascii_serialization())
+}
+
+fn checked(peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
+    let name = ngari_approvals::checked_name(&peer.name)?;
+    if name == OWN_NAME {
+        return Err(Fault::new(
+            format!("\"{OWN_NAME}\" stands for this node"),
+            "Choose another name.",
+        ));
+    }
+    if !ngari_formats::is_node_id(&peer.node_id) {
+        return Err(Fault::new("that is no node's id", "An id is ngari- and 12 hex digits."));
+    }
+    if token.is_some_and(|token| !token.chars().all(|c| c.is_ascii_graphic())) {
+        return Err(Fault::new(
+            "that is no token",
+            "Give what the peer's `ngari grants add` showed.",
+        ));
+    }
+    let mail = peer.mail.map(|it| Address::parse(&it).map(|it| it.to_string())).transpose()?;
+    let url = peer.url.as_deref().map(origin).transpose()?;
+    Ok(Peer { name, mail, url, has_token: token.is_some(), ..peer })
+}
+
+fn entry(event: &str, peer: &Peer) -> Entry {
+    Entry::new(event)
+        .by("owner")
+        .with("peer", Value::public(&peer.name))
+        .with("key", Value::public(peer.key))
+}
+
+impl Approvals {
+    pub(crate) fn list_peers(&self) -> Result<Vec<Listed>, Fault> {
+        let listed = |(_, Kept { peer, epoch })| {
+            let last_used = self.store.get(&RECIPIENTS, &peer.node_id)?;
+            Ok(Listed { peer, void: epoch != self.epoch(), last_used, approval_id: None })
+        };
+        self.store.all(&PEERS)?.into_iter().map(listed).collect()
+    }
+
+    pub(crate) fn has_peer(&self, name: &str) -> Result<bool, Fault> {
+        Ok(self.store.get(&PEERS, name)?.is_some())
+    }
+
+    fn peer(&self, name: &str) -> Result<Listed, Fault> {
+        let name = one_line(name);
+        let mut all = self.list_peers()?.into_iter();
+        all.find(|it| it.peer.name == name || it.peer.node_id == name).ok_or_else(|| {
+            Fault::new(format!("there is no peer \"{name:.60}\""), "See `ngari peers list`.")
+        })
+    }
+
+    /// A name is never given another key unnoticed, and a key has one name in the log.
+    fn make_room_for(&self, new: &Peer) -> Result<(), Fault> {
+        let all = self.list_peers()?;
+        let is_rival = |it: &&Listed| (it.peer.name == new.name) != (it.peer.key == new.key);
+        let message = match all.iter().find(is_rival) {
+            Some(Listed { peer, .. }) if peer.key == new.key => {
+                format!("that is the key of {peer}")
+            }
+            Some(Listed { peer, .. }) => format!("{peer} has another key"),
+            None if all.len() >= MOST_PEERS => format!("there are {MOST_PEERS} peers already"),
+            None => return Ok(()),
+        };
+        Err(Fault::new(message, "First remove that peer with `ngari peers remove`."))
+    }
+
+    pub(crate) fn admissible(&self, peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
+        let peer = checked(peer, token)?;
+        self.make_room_for(&peer).map(|()| peer)
+    }
+
+    pub(crate) async fn admit_peer(
+        &self,
+        peer: Peer,
+        token: Option<String>,
+    ) -> Result<Listed, Fault> {
+        let peer = self.admissible(peer, token.as_deref())?;
+        let approval_id = match self.is_button_only()? {
+            true => Some(self.propose_with_secret(Action::AddPeer(peer.clone()), token).await?.id),
+            false => self.store_peer(peer.clone(), token).await.map(|()| None)?,
+        };
+        Ok(Listed { peer, void: false, last_used: None, approval_id })
+    }
+
+    pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {
+        // What a removed peer of this name has left waiting becomes void first.
+        let _changing = self.swept().await?;
+        self.make_room_for(&peer)?;
+        let entry = entry("peer_added", &peer);
+        let add = async || {
+            self.courier.keep_token(peer.key, token).await?;
+            self.store.put(&PEERS, &peer.name.clone(), &Kept { peer, epoch: self.epoch() })
+        };
+        self.logged(entry, add).await
+    }
+
+    /// Taking trust away never needs the button.
+    pub(crate) async fn drop_peer(&self, name: &str) -> Result<Peer, Fault> {
+        let changing = self.changing.lock().await;
+        let Listed { peer, .. } = self.peer(name)?;
+        let remove = async || self.store.remove(&PEERS, &peer.name);
+        self.logged(entry("peer_removed", &peer), remove).await?;
+        let forgotten = self.courier.keep_token(peer.key, None).await;
+        drop(changing);
+        // A sweep voids what it has waiting.
+        drop(self.swept().await?);
+        forgotten?;
+        Ok(peer)
+    }
+
+    pub(crate) async fn propose_task(&self, name: &str, text: &str) -> Result<Approval, Fault> {
+        let Listed { peer, void, .. } = self.peer(name)?;
+        if void || !peer.has_token {
+            return Err(Fault::new(
+                format!("{peer} {}", if void { "came out of a backup" } else { "has no token" }),
+                "Add it again with `ngari peers add --token`, and an A2A grant of that node's.",
+            ));
+        }
+        let prompt = Prompt::parse(text, Prompt::LIMIT)
+            .map_err(|error| Fault::new(error, "Give the task as plain text."))?;
+        let delegation = Delegation { peer, text: printable(prompt.as_str()) };
+        self.enqueue(by_the_owner()?, Action::Delegate(delegation)).await
+    }
+}

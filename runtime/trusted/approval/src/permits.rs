@@ -1,0 +1,56 @@
+//! What a person has vouched for: which browsers are the owner's, and what each may do once.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_agent_api::vault::SESSION_DAYS;
+use ngari_approval_api::actions::Deed;
+use ngari_approval_api::console_requests::Login;
+use ngari_error::Fault;
+use ngari_store::Table;
+
+use crate::Approvals;
+
+/// When each login was backed.
+const BACKED: Table<Timestamp> = Table::new("backed logins");
+const LOGIN: SignedDuration = SignedDuration::from_hours(24 * SESSION_DAYS);
+pub(crate) const PERMIT_MINUTES: u64 = 15;
+
+/// Each with its end.
+#[derive(Default)]
+pub(crate) struct Permits(Mutex<Vec<(Login, Deed, Instant)>>);
+
+impl Permits {
+    pub(crate) fn give(&self, login: Login, deed: Deed) {
+        let end = Instant::now() + Duration::from_mins(PERMIT_MINUTES);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((login, deed, end));
+    }
+
+    pub(crate) fn spend(&self, login: Login, deed: Deed) -> Result<(), Fault> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|(.., end)| Instant::now() < *end);
+        let found = all.iter().position(|it| (it.0, it.1) == (login, deed));
+        found.map(|index| _ = all.remove(index)).ok_or_else(|| {
+            Fault::new("this was not approved for this browser, or too long ago", "Start again.")
+        })
+    }
+}
+
+impl Approvals {
+    pub(crate) fn is_backed(&self, login: Login) -> Result<bool, Fault> {
+        Ok(self.store.get(&BACKED, &login.0.to_string())?.is_some())
+    }
+
+    pub(crate) fn back(&self, login: Login) -> Result<(), Fault> {
+        if self.is_backed(login)? {
+            return Ok(());
+        }
+        let (all, now) = (self.store.all(&BACKED)?, Timestamp::now());
+        let mut ended = all.iter().filter(|(_, since)| now.duration_since(*since) > LOGIN);
+        self.store.write(|batch| {
+            ended.try_for_each(|(key, _)| batch.remove(&BACKED, key))?;
+            batch.put(&BACKED, &login.0.to_string(), &now)
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Turns the agent's draft into a finished mail. The agent chooses neither sender nor server, and
+//! writes no markup.
+
+use ngari_approval_api::actions::{Action, Endorsement, NewGrant, NewMemory, NewRoutine, Purge};
+use ngari_approval_api::pin::PinState;
+use ngari_approval_api::proposals::{self, Draft, Preferences};
+use ngari_approval_api::vault_rules::{Rules, USUAL_QUOTA_MIB};
+use ngari_approvals::peers::Peer;
+use ngari_approvals::{Approval, Origin};
+use ngari_channel::Answer;
+use ngari_error::Fault;
+use ngari_mail::{Address, Mail, Route};
+use ngari_rendering::{Block, File, one_line, printable};
+use ngari_somewhere_api::Errand;
+
+use crate::Approvals;
+use crate::keys::Key;
+use crate::outlets::by_the_owner;
+
+const SUBJECT_CHARACTERS: usize = 300;
+/// Of the text part. A person is asked to approve all of it.
+const BODY_BYTES: usize = 256 << 10;
+const ATTACHED_BYTES: usize = 10 << 20;
+
+impl proposals::Serve for Approvals {
+    async fn propose_mail(&self, origin: Origin, draft: Draft) -> Answer<Approval> {
+        self.enqueue(origin, Action::SendEmail(self.finish(draft)?)).await
+    }
+
+    async fn propose_memory(&self, origin: Origin, memory: NewMemory) -> Answer<Approval> {
+        let shown = NewMemory { text: printable(&memory.text), origin: one_line(&memory.origin) };
+        self.enqueue(origin, Action::SaveMemory(shown)).await
+    }
+
+    async fn propose_grant(
+        &self,
+        origin: Option<Origin>,
+        grant: NewGrant,
+    ) -> Answer<Option<Approval>> {
+        let reach = grant.reach.iter().map(|sentence| one_line(sentence)).collect();
+        let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms), reach };
+        let origin = match origin {
+            Some(origin) => origin,
+            None if self.is_button_only()? => by_the_owner()?,
+            None => return Ok(None),
+        };
+        self.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
+    }
+
+    async fn propose_routine(&self, origin: Origin, routine: NewRoutine) -> Answer<Approval> {
+        self.enqueue(origin, Action::AddRoutine(routine)).await
+    }
+
+    async fn propose_endorsement(
+        &self,
+        origin: Origin,
+        endorsement: Endorsement,
+    ) -> Answer<Approval> {
+        self.enqueue(origin, Action::Endorse(endorsement)).await
+    }
+
+    async fn propose_errand(&self, origin: Origin, errand: Errand) -> Answer<Approval> {
+        self.enqueue(origin, self.errand(errand)?).await
+    }
+
+    async fn propose_purge(&self, origin: Origin, purge: Purge) -> Answer<Approval> {
+        self.enqueue(origin, Action::EmptyTrash(purge)).await
+    }
+
+    async fn pin_state(&self) -> Answer<PinState> {
+        self.current_pin_state().await
+    }
+
+    async fn has_joined(&self) -> Answer<bool> {
+        Ok(self.gateway()?.is_some())
+    }
+
+    async fn peers(&self) -> Answer<Vec<Peer>> {
+        Ok(self.list_peers()?.into_iter().filter(|it| !it.void).map(|it| it.peer).collect())
+    }
+
+    async fn void_revoked(&self) -> Answer<()> {
+        self.void_all_revoked().await
+    }
+
+    async fn look_up(&self, id: String) -> Answer<Approval> {
+        self.find(&id).await
+    }
+
+    async fn vault_rules(&self) -> Answer<Rules> {
+        let entrypoints = self.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
+        let quota = self.setting(Key::CollaboratorQuota)?.and_then(|text| text.parse().ok());
+        Ok(Rules {
+            collaborator_quota_bytes: quota.unwrap_or(USUAL_QUOTA_MIB) << 20,
+            base: self.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
+            agents_may_write_raw: self.setting(Key::RawMarkdown)?.is_some_and(|it| it == "true"),
+            publishing_guide: self.setting(Key::PublishingGuide)?,
+            engineering_folder: self.setting(Key::EngineeringFolder)?,
+            engineering_entrypoints: entrypoints.split_terminator(", ").map(String::from).collect(),
+            engineering_guide: self.setting(Key::EngineeringGuide)?,
+            continuity_folder: self.setting(Key::ContinuityFolder)?,
+        })
+    }
+
+    async fn preferences(&self) -> Answer<Preferences> {
+        let timezone = self.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
+        let addresses = [self.setting(Key::Email)?, self.setting(Key::From)?];
+        let addresses = addresses.into_iter().flatten().collect();
+        Ok(Preferences { timezone, invoices: self.invoice_hints()?, addresses })
+    }
+}
+
+impl Approvals {
+    pub(crate) fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
+        let route = self.mail_server()?.map_or(Route::Maildir, Route::Smtp);
+        let owner = self.setting(Key::Email)?;
+        let unset = |what: &str| {
+            Fault::new(
+                format!("your mail address is not set, so {what}"),
+                "Run `ngari config set owner.email ADDRESS`, then ask again.",
+            )
+        };
+        let to = match draft.to.trim().eq_ignore_ascii_case("me") {
+            true => owner.clone().ok_or_else(|| unset("there is no \"me\" to write to"))?,
+            false => draft.to,
+        };
+        let from = match (self.setting(Key::From)?.or(owner), &route) {
+            (Some(from), _) => from,
+            (None, Route::Maildir) => "ngari@localhost".into(),
+            (None, Route::Smtp(_)) => return Err(unset("the mail has no sender")),
+        };
+
+        let (subject, text) = (one_line(&draft.subject), draft.body.to_text());
+        if subject.chars().count() > SUBJECT_CHARACTERS {
+            let message = format!("the subject has more than {SUBJECT_CHARACTERS} characters");
+            return Err(Fault::new(message, "Shorten it."));
+        }
+        if text.len() > BODY_BYTES {
+            let message = format!("the mail has more than {} KiB of text", BODY_BYTES >> 10);
+            return Err(Fault::new(message, "Shorten it."));
+        }
+        if subject.is_empty() && text.trim().is_empty() {
+            return Err(Fault::new("the mail is empty", "Say what it should hold."));
+        }
+        let attached = |block: &Block| match block {
+            Block::File(file) => Some(File::new(&one_line(&file.name), &file.bytes())),
+            _ => None,
+        };
+        let attachments: Vec<File> = draft.body.blocks.iter().filter_map(attached).collect();
+        if attachments.iter().map(|file| file.bytes().len()).sum::<usize>() > ATTACHED_BYTES {
+            let message = format!("the attachments have more than {} MiB", ATTACHED_BYTES >> 20);
+            return Err(Fault::new(message, "Send less at once."));
+        }
+        let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
+        Ok(Mail { from, to, subject, text, html: draft.body.to_html(), attachments, route })
+    }
+}

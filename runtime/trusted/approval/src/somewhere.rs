@@ -1,0 +1,95 @@
+//! Joining a Somewhere network, and the messages, transfers and orders that then wait for a person.
+
+use ngari_approval_api::actions::Action;
+use ngari_approvals::{Delivery, Frozen, checked_name};
+use ngari_audit::Hash;
+use ngari_channel::CallError;
+use ngari_courier_api::release::Host;
+use ngari_error::Fault;
+use ngari_formats::is_safe_url;
+use ngari_rendering::printable;
+use ngari_somewhere_api::orders::Order;
+use ngari_somewhere_api::{Errand, Joining, check_text, not_joined};
+use ngari_store::Table;
+use url::Url;
+
+use crate::Approvals;
+
+/// The origin of the gateway.
+const JOINED: Table<String> = Table::new("somewhere");
+
+impl Approvals {
+    pub(crate) fn gateway(&self) -> Result<Option<String>, Fault> {
+        self.store.get(&JOINED, "")
+    }
+
+    pub(crate) fn gateway_host(&self) -> Result<Option<Host>, Fault> {
+        let purpose = "Your Somewhere balance, inbox and jobs, and all that you approve there";
+        Ok(self.gateway()?.map(|origin| Host::of_url(&origin, purpose)))
+    }
+
+    /// Only the owner's account and the console can ask for this.
+    pub(crate) fn joining(
+        &self,
+        Joining { origin, genesis, name }: Joining,
+    ) -> Result<Action, Fault> {
+        let is_an_origin = |url: &Url| {
+            is_safe_url(url) && url.as_str() == url.origin().ascii_serialization() + "/"
+        };
+        let origin = Url::parse(origin.trim()).ok().filter(is_an_origin).ok_or_else(|| {
+            let next_step =
+                "Give it as https://HOST, with any port and no path. Plain HTTP is for loopback.";
+            Fault::new("that is not a gateway's address", next_step)
+        })?;
+        let name = checked_name(if name.trim().is_empty() { &self.setup.node_id } else { &name })?;
+        let origin = origin.origin().ascii_serialization();
+        Ok(Action::Somewhere(Errand::Join(Joining { origin, genesis, name })))
+    }
+
+    /// As it is shown, and so as it is sent.
+    pub(crate) fn errand(&self, errand: Errand) -> Result<Action, Fault> {
+        let joined = self.gateway()?.ok_or_else(not_joined)?;
+        Ok(Action::Somewhere(match errand {
+            Errand::Join(_) => {
+                return Err(Fault::new("no tool joins a network", "Join it yourself."));
+            }
+            Errand::Message { to, text } => {
+                let text = printable(text.trim());
+                check_text(&text).map_err(|flaw| Fault::new(flaw, "Change its length."))?;
+                Errand::Message { to, text }
+            }
+            transfer @ Errand::Transfer { .. } => transfer,
+            Errand::Order(order) => {
+                order.check().map_err(|flaw| Fault::new(flaw, "Mend that, and ask again."))?;
+                if matches!(&*order, Order::Link { origin, .. } if *origin != joined) {
+                    let next_step = format!("Get one from the dashboard of {joined}.");
+                    return Err(Fault::new("the invitation is from another gateway", next_step));
+                }
+                Errand::Order(order)
+            }
+        }))
+    }
+
+    pub(crate) async fn run_errand(
+        &self,
+        errand: Errand,
+        (id, digest, frozen): (String, Hash, Frozen),
+    ) -> Result<Delivery, CallError> {
+        let Errand::Join(Joining { origin, .. }) = errand else {
+            return self.participant.release(id, digest, frozen).await;
+        };
+        self.waking.start_participant().await.map_err(|it| CallError::Refused(it.into()))?;
+        // Noted first, so that the list of hosts is right whenever the node stops.
+        let before = self.gateway().map_err(CallError::Refused)?;
+        self.store.put(&JOINED, "", &origin).map_err(CallError::Refused)?;
+        let outcome = self.participant.release(id, digest, frozen).await;
+        if !matches!(outcome, Ok(Delivery::Done(_)) | Err(CallError::Lost(_))) {
+            let undo = |batch: &ngari_store::Batch| match &before {
+                Some(before) => batch.put(&JOINED, "", before),
+                None => batch.remove(&JOINED, ""),
+            };
+            self.store.write(undo).map_err(CallError::Refused)?;
+        }
+        outcome
+    }
+}

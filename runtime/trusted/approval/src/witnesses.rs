@@ -1,0 +1,143 @@
+//! Sends checkpoints out of the box, on the owner's schedule.
+//!
+//! The setting is the approval: the mail goes to one address, and holds no byte that a model chose.
+
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_approval_api::actions::Action;
+use ngari_approval_api::proposals::Draft;
+use ngari_approvals::{Delivery, Frozen};
+use ngari_audit::Entry;
+use ngari_error::Fault;
+use ngari_rendering::Document;
+use ngari_store::Table;
+use serde::{Deserialize, Serialize};
+
+use crate::Approvals;
+use crate::keys::Key;
+
+const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
+const AFTER_A_FAILURE: SignedDuration = SignedDuration::from_mins(15);
+const BETWEEN_LOOKS: Duration = Duration::from_secs(30);
+
+#[derive(Serialize, Deserialize)]
+struct Attempt {
+    destination: String,
+    time: Timestamp,
+    failure: Option<Fault>,
+    /// So the next one waits for its usual time.
+    #[serde(default)]
+    may_have_arrived: bool,
+}
+
+impl Attempt {
+    fn is_due(&self, now: Timestamp, every: SignedDuration) -> bool {
+        let is_missing = self.failure.is_some() && !self.may_have_arrived;
+        let wait = if is_missing { every.min(AFTER_A_FAILURE) } else { every };
+        // Whichever way the clock has moved.
+        now.duration_since(self.time).abs() >= wait
+    }
+}
+
+impl Approvals {
+    pub(crate) async fn send_checkpoints_forever(self: Arc<Self>) {
+        loop {
+            let mut failures = Vec::new();
+            for key in [Key::CheckpointFolder, Key::CheckpointMail] {
+                let failure = self.send_if_due(key).await.err();
+                failures
+                    .extend(failure.map(|fault| format!("{} does not work: {fault}", key.name())));
+            }
+            *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) = failures;
+            let every = self.period(Key::CheckpointEvery).map(|every| every.unsigned_abs());
+            let pause = every.unwrap_or(BETWEEN_LOOKS).min(BETWEEN_LOOKS);
+            let _ = tokio::time::timeout(pause, self.settings_changed.notified()).await;
+        }
+    }
+
+    /// The error is that of the last attempt, whenever it was made.
+    async fn send_if_due(&self, key: Key) -> Result<(), Fault> {
+        let Some(destination) = self.setting(key)? else { return Ok(()) };
+        if key == Key::CheckpointMail && self.came_out_of_a_backup(key)? {
+            return Err(Fault::new("it came out of a backup", "Set it again, or unset it."));
+        }
+        self.refuse_on_trial().await?;
+        let (time, every) = (Timestamp::now(), self.period(Key::CheckpointEvery)?);
+        let last = self.store.get(&ATTEMPTS, key.name())?;
+        if let Some(last) =
+            last.filter(|it| it.destination == destination && !it.is_due(time, every))
+        {
+            return last.failure.map_or(Ok(()), Err);
+        }
+        // Stored first, so that a crash or a full disk cannot make it send over and over.
+        let unfinished = Fault::new("the last try was cut short", "The node tries again.");
+        let mut attempt =
+            Attempt { destination, time, failure: Some(unfinished), may_have_arrived: false };
+        self.store.put(&ATTEMPTS, key.name(), &attempt)?;
+        attempt.failure = match key {
+            Key::CheckpointMail => match self.mail_checkpoint(&attempt.destination).await {
+                Ok(Delivery::Done(_) | Delivery::Returned(_)) => None,
+                Ok(Delivery::Failed(fault)) | Err(fault) => Some(fault),
+                Ok(Delivery::Unknown(fault)) => {
+                    attempt.may_have_arrived = true;
+                    Some(fault)
+                }
+            },
+            _ => self.copy_checkpoint(&attempt.destination).await.err(),
+        };
+        self.store.put(&ATTEMPTS, key.name(), &attempt)?;
+        attempt.failure.map_or(Ok(()), Err)
+    }
+
+    async fn copy_checkpoint(&self, folder: &str) -> Result<(), Fault> {
+        self.log.append(Entry::new("checkpoint_copy_started")).await?;
+        let copied = self.copies.copy_checkpoint(folder.into()).await;
+        let status = if copied.is_ok() { "done" } else { "failed" };
+        self.log.append(Entry::new("checkpoint_copy_finished").status(status)).await?;
+        Ok(copied?)
+    }
+
+    async fn mail_checkpoint(&self, to: &str) -> Result<Delivery, Fault> {
+        if self.mail_server()?.is_none() {
+            return Err(Fault::new("no mail server is set", "Set mail.smtp."));
+        }
+        let _delivering = self.delivering.read().await;
+        let checkpoint = self.log.checkpoint().await?;
+        let body = Document::paragraph(
+            "This mail carries a signed checkpoint of the node's audit log, in its header. Keep it. \
+             If the log is later cut or rewritten, this shows it: save the mail as a file, and run\n\n\
+             ngari audit verify EXPORT --key KEY.pem --checkpoint MAIL.eml",
+        );
+        let subject = format!("Audit checkpoint of {}", checkpoint.origin);
+        let frozen =
+            Frozen::new(Action::SendEmail(self.finish(Draft { to: to.into(), subject, body })?))?;
+        let (id, digest) = (ngari_random::new_id()?, frozen.digest());
+        let entry = Entry::new("checkpoint_mail_released").by("schedule");
+        self.log
+            .append(Entry { approval: Some(id.clone()), digest: Some(digest), ..entry })
+            .await?;
+        Ok(self.courier.release(id, digest, frozen).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_mail_that_cannot_have_arrived_is_followed_early() {
+        let (time, failure) = (Timestamp::UNIX_EPOCH, Some(Fault::new("the line broke", "")));
+        let is_due = |may_have_arrived| {
+            let attempt = Attempt {
+                destination: String::new(),
+                time,
+                failure: failure.clone(),
+                may_have_arrived,
+            };
+            attempt.is_due(time + AFTER_A_FAILURE, SignedDuration::from_hours(24))
+        };
+        assert_eq!([false, true].map(is_due), [true, false]);
+    }
+}

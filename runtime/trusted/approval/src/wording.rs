@@ -1,0 +1,275 @@
+//! What is kept of an action once its bytes are gone, and the sentences that report on it. No I/O.
+
+use ngari_approval_api::actions::{
+    Action, Deed, Endorsement, Enrolment, NewGrant, NewRoutine, SettingChange,
+};
+use ngari_approvals::Delivery;
+use ngari_approvals::peers::Peer;
+use ngari_error::Fault;
+use ngari_mail::Route;
+use ngari_rendering::{counted, one_line};
+use ngari_somewhere_api::{Errand, Id, Kind, credits};
+use serde::{Deserialize, Serialize};
+
+use crate::queue::{Stage, Way};
+
+pub(crate) const UPDATE: &str = "Update";
+/// The tool of a request for a new PIN.
+pub(crate) const SET_PIN: &str = "set_pin";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Heading {
+    Mail {
+        from: String,
+        to: String,
+        subject: String,
+        route: Route,
+    },
+    Update {
+        version: String,
+    },
+    Setting(SettingChange),
+    Memory {
+        origin: String,
+    },
+    Task(Peer),
+    Message {
+        to: Id,
+    },
+    Transfer {
+        to: Id,
+        amount: u64,
+    },
+    /// `deed` follows the word "to".
+    Order {
+        tool: String,
+        deed: String,
+        most: u64,
+    },
+    Peer(Peer),
+    Grant(NewGrant),
+    /// `wish` follows the words "request to".
+    Request {
+        tool: String,
+        wish: String,
+    },
+}
+
+fn setting(SettingChange { key, value, has_secret }: &SettingChange) -> String {
+    let aside = if *has_secret { ", with a new password" } else { "" };
+    format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)"))
+}
+
+fn request(tool: &str, wish: &str) -> Heading {
+    Heading::Request { tool: tool.into(), wish: one_line(wish) }
+}
+
+fn permit(deed: Deed) -> Heading {
+    match deed {
+        Deed::Claim => request("claim", "become this box's owner"),
+        Deed::ResetPassword => request("reset_password", "reset the password"),
+        Deed::ChangePassword => request("change_password", "change the password"),
+        Deed::ConfirmLogin => request("confirm_login", "count a browser as yours"),
+        Deed::MakeRecoveryCode => {
+            request("make_recovery_code", "make a new recovery code and see it")
+        }
+        Deed::DownloadBackup => request("download_backup", "download a backup"),
+        Deed::RestoreBackup => request(
+            "restore_backup",
+            "replace everything with a backup, and remove the PIN and all passkeys",
+        ),
+    }
+}
+
+fn enrolment(enrolment: &Enrolment) -> Heading {
+    match enrolment {
+        Enrolment::Pin { .. } => request(SET_PIN, "set a new PIN"),
+        Enrolment::Passkey { name, .. } => {
+            request("add_passkey", &format!("let the passkey {name} approve"))
+        }
+        Enrolment::RemovePasskey { name, .. } => {
+            request("remove_passkey", &format!("remove the passkey {name}"))
+        }
+    }
+}
+
+impl Heading {
+    pub(crate) fn of(action: &Action) -> Self {
+        match action {
+            Action::SendEmail(mail) => Self::Mail {
+                from: mail.from.to_string(),
+                to: mail.to.to_string(),
+                subject: mail.subject.clone(),
+                route: mail.route.clone(),
+            },
+            Action::InstallUpdate(bundle) => Self::Update { version: bundle.version.clone() },
+            Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
+            Action::ChangeSetting(change) => Self::Setting(change.clone()),
+            Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
+            Action::Somewhere(Errand::Join(it)) => request(
+                "somewhere_join",
+                &format!("join the network at {} as \"{}\"", it.origin, it.name),
+            ),
+            Action::Somewhere(Errand::Message { to, .. }) => Self::Message { to: *to },
+            &Action::Somewhere(Errand::Transfer { to, amount }) => Self::Transfer { to, amount },
+            Action::Somewhere(Errand::Order(it)) => {
+                Self::Order { tool: it.tool(), deed: one_line(&it.deed()), most: it.most() }
+            }
+            Action::AddPeer(peer) => Self::Peer(peer.clone()),
+            Action::AddGrant(grant) => Self::Grant(grant.clone()),
+            Action::ChangeSettings(changes) => {
+                let each = Vec::from_iter(changes.iter().map(setting));
+                request("change_setting", &format!("set {}", each.join("; ")))
+            }
+            Action::AddRoutine(NewRoutine { when, plan, .. }) => {
+                request("add_routine", &format!("run this {when}: {plan}"))
+            }
+            Action::Endorse(Endorsement { text, .. }) => {
+                let more = if text.chars().count() > 200 { "…" } else { "" };
+                request("endorse_memory", &format!("trust the memory \"{text:.200}{more}\""))
+            }
+            Action::EmptyTrash(purge) => {
+                let (items, files) =
+                    (counted(purge.ids.len(), "item"), counted(purge.files, "file"));
+                request(
+                    "empty_trash",
+                    &format!("delete {items} in the trash for good, with {files}"),
+                )
+            }
+            Action::Enrol(change) => enrolment(change),
+            Action::Permit(deed) => permit(*deed),
+        }
+    }
+
+    pub(crate) fn tool(&self) -> &str {
+        match self {
+            Self::Mail { .. } => "send_email",
+            Self::Update { .. } => "install_update",
+            Self::Setting(_) => "change_setting",
+            Self::Memory { .. } => "memory_save",
+            Self::Task(_) => "delegate",
+            Self::Message { .. } => Kind::Sent.tool(),
+            Self::Transfer { .. } => Kind::Transfer.tool(),
+            Self::Peer(_) => "add_peer",
+            Self::Grant(_) => "add_grant",
+            Self::Order { tool, .. } | Self::Request { tool, .. } => tool,
+        }
+    }
+
+    /// A word for it, and what follows that word.
+    pub(crate) fn name(&self) -> (&'static str, String) {
+        match self {
+            Self::Mail { to, .. } => ("Mail", format!("to {to}")),
+            Self::Memory { origin } => ("Memory", format!("from {origin}")),
+            Self::Task(peer) => ("Task", format!("to {peer}")),
+            Self::Message { to } => ("Message", format!("to {to}")),
+            Self::Transfer { to, amount } => {
+                ("Transfer", format!("of {} to {to}", credits(*amount)))
+            }
+            // The cost comes first, so that a small display shows it.
+            Self::Order { deed, most: 0, .. } => ("Order", format!("(no cost) to {deed}")),
+            Self::Order { deed, most, .. } => {
+                ("Order", format!("(at most {}) to {deed}", credits(*most)))
+            }
+            // The id is whatever the owner's account said. The key is what will count.
+            Self::Peer(peer) => {
+                ("Peer", format!("{}, key {:.16}", peer.name, peer.key.to_string()))
+            }
+            Self::Grant(NewGrant { name, terms, .. }) => ("Grant", format!("{name} ({terms})")),
+            Self::Update { version } => (UPDATE, format!("to version {version}")),
+            Self::Setting(change) => ("Setting", setting(change)),
+            Self::Request { wish, .. } => ("Request", format!("to {wish}")),
+        }
+    }
+
+    /// What approving it has done.
+    pub(crate) fn done(&self) -> &'static str {
+        match self {
+            Self::Mail { .. } | Self::Task(_) | Self::Message { .. } => "sent",
+            Self::Transfer { .. } => "paid",
+            Self::Order { .. } => "carried out",
+            Self::Peer(_) | Self::Grant(_) => "added",
+            Self::Update { .. } => "installed",
+            Self::Setting(_) => "stored",
+            Self::Memory { .. } => "saved",
+            Self::Request { .. } => "granted",
+        }
+    }
+
+    pub(crate) fn error(&self, stage: &Stage) -> Option<Fault> {
+        let (kind, done) = (self.name().0.to_lowercase(), self.done());
+        match stage {
+            Stage::Delivered(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
+                Some(fault.clone())
+            }
+            Stage::Delivered(Delivery::Returned(returned)) => returned.error.clone(),
+            Stage::Expired => Some(Fault::new(
+                "the approval expired before anyone gave it",
+                format!("Ask for the {kind} again."),
+            )),
+            Stage::Void => Some(Fault::new(
+                "the approval came out of a backup",
+                format!("Check whether the {kind} was {done} before you ask for it again."),
+            )),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn error_when_revoked(&self) -> Fault {
+        Fault::new(
+            "the approval is void, since the access that it depended on was revoked or has ended",
+            format!("If you still want the {}, ask for it yourself.", self.name().0.to_lowercase()),
+        )
+    }
+
+    pub(crate) fn summary_when_revoked(&self) -> String {
+        let (kind, rest) = self.name();
+        format!(
+            "The {} {rest} was not {}: the access that it depended on was revoked or has ended.",
+            kind.to_lowercase(),
+            self.done()
+        )
+    }
+
+    /// `how` says how it is approved.
+    pub(crate) fn summary(&self, stage: &Stage, how: &str, decided: Option<Way>) -> String {
+        let (kind, rest) = self.name();
+        let (it, done) = (format!("{} {rest}", kind.to_lowercase()), self.done());
+        match stage {
+            Stage::Pending => {
+                let aside = match self {
+                    Self::Mail { route: Route::Maildir, .. } => {
+                        " No mail server is set, so it will go to the Maildir in the state folder."
+                    }
+                    _ => "",
+                };
+                format!("The {it} has not been {done}. It waits for your approval: {how}.{aside}")
+            }
+            Stage::Sending => format!("The {it} is approved, and is being {done}."),
+            Stage::Delivered(Delivery::Done(sentence)) => sentence.clone(),
+            Stage::Delivered(Delivery::Failed(fault)) => {
+                format!("The {it} was not {done}: {fault}")
+            }
+            Stage::Delivered(Delivery::Unknown(fault)) => {
+                format!("It is unknown whether the {it} was {done}: {fault}")
+            }
+            Stage::Delivered(Delivery::Returned(returned)) => match &returned.error {
+                None => format!("The {it} was {done} and completed. Its result verifies."),
+                Some(fault) => format!("The {it} was {done}, but {fault}"),
+            },
+            Stage::Void => format!(
+                "The {it} was still waiting when the backup was made. It is unknown whether it was \
+                 {done} after that, and this node does nothing more with it."
+            ),
+            // Whoever has the password can.
+            Stage::Denied if decided == Some(Way::Console) => {
+                format!("The {it} was declined in the console. It was not {done}.")
+            }
+            Stage::Denied => format!("You declined the {it}. It was not {done}."),
+            Stage::Expired => {
+                format!("The {it} was not {done}: its approval expired. Ask for it again.")
+            }
+        }
+    }
+}

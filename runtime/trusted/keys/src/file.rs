@@ -1,0 +1,190 @@
+//! The one file that holds the keys. It is only ever replaced whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+use age::pq::Recipient;
+use ngari_error::{Fault, OrFault};
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
+
+use crate::{RecoveryCode, Secrets, Tpm, TpmChoice};
+
+const FORMAT: u32 = 1;
+const RESTORE: &str = "Restore the node from a backup into another folder, with `ngari restore`.";
+
+#[derive(Clone)]
+pub struct Keyring {
+    pub secrets: Secrets,
+    /// Without one, the file holds the keys in the clear.
+    pub tpm: Option<Tpm>,
+    /// What `systemd-creds` said when it sealed them.
+    pub tpm_warning: Option<String>,
+    /// The public half of the recovery code. The code itself is never stored.
+    pub recovery: Option<Recipient>,
+}
+
+/// Where recovered keys are to be kept.
+pub enum Place {
+    AsBefore,
+    Tpm(TpmChoice),
+    File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    kept: Kept,
+    recovery: Option<Recovery>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kept {
+    File(Zeroizing<String>),
+    Tpm { tpm: Tpm, sealed: String, warning: Option<String> },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Recovery {
+    recipient: String,
+    #[serde(with = "hex")]
+    copy: Vec<u8>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+fn unusable(path: &Path, cause: impl std::fmt::Display, next_step: &str) -> Fault {
+    Fault::new(format!("cannot use the node key at {}: {cause}", path.display()), next_step)
+}
+
+fn damaged(path: &Path) -> Fault {
+    unusable(path, "it is damaged", RESTORE)
+}
+
+impl Stored {
+    fn read(path: &Path) -> Result<Self, Fault> {
+        let mode = fs::metadata(path).map_err(|e| unusable(path, e, RESTORE))?.permissions().mode();
+        if mode & 0o077 != 0 {
+            let next_step = "Set its mode to 600, then try again.";
+            return Err(unusable(path, "other accounts may read it", next_step));
+        }
+        let bytes = Zeroizing::new(fs::read(path).cannot(format!("read {}", path.display()))?);
+        match serde_json::from_slice(&bytes).map_err(|_| damaged(path))? {
+            Versioned { format: FORMAT } => {
+                serde_json::from_slice(&bytes).map_err(|_| damaged(path))
+            }
+            Versioned { format } => Err(unusable(
+                path,
+                format!("it has format {format}, and this ngari reads {FORMAT}"),
+                "Run the release of ngari that wrote it, or a later one.",
+            )),
+        }
+    }
+
+    fn keyring(&self, path: &Path, bytes: &[u8], tpm: Option<Tpm>) -> Result<Keyring, Fault> {
+        let recovery = self.recovery.as_ref().map(|recovery| recovery.recipient.parse());
+        Ok(Keyring {
+            secrets: Secrets::from_bytes(bytes).ok_or_else(|| damaged(path))?,
+            recovery: recovery.transpose().map_err(|_| damaged(path))?,
+            tpm,
+            tpm_warning: None,
+        })
+    }
+}
+
+impl Keyring {
+    pub fn generate(tpm: Option<Tpm>) -> io::Result<Self> {
+        Ok(Self { secrets: Secrets::generate()?, tpm, tpm_warning: None, recovery: None })
+    }
+
+    /// `device` is where the TPM is now, if it has moved. A sealed key opens in no other way.
+    pub fn unlock(path: &Path, device: Option<&str>) -> Result<Self, Fault> {
+        let stored = Stored::read(path)?;
+        match &stored.kept {
+            Kept::File(text) => {
+                let bytes = Zeroizing::new(hex::decode(text).map_err(|_| damaged(path))?);
+                stored.keyring(path, &bytes, None)
+            }
+            Kept::Tpm { tpm, sealed, warning } => {
+                let tpm = Tpm { device: device.unwrap_or(&tpm.device).into(), ..tpm.clone() };
+                let opened = tpm.unseal(sealed).map_err(|cause| {
+                    Fault::new(
+                        format!("the TPM at {} does not release the node key: {cause}", tpm.device),
+                        "Check that the TPM is there. If you changed the firmware or the board, run \
+                         `ngari key recover` with the recovery code. If you did not, someone else \
+                         may have.",
+                    )
+                })?;
+                let keys = stored.keyring(path, &opened.bytes, Some(tpm))?;
+                Ok(Self { tpm_warning: warning.clone(), ..keys })
+            }
+        }
+    }
+
+    /// Needs no TPM, and changes nothing until it is saved.
+    pub fn recover(path: &Path, code: &RecoveryCode, place: Place) -> Result<Self, Fault> {
+        let stored = Stored::read(path)?;
+        let recovery = stored.recovery.as_ref().ok_or_else(|| {
+            Fault::new("this node has no recovery code", "Only its TPM, as it was, opens its key.")
+        })?;
+        let bytes = age::decrypt(&code.identity(), &recovery.copy).map_err(|_| {
+            Fault::new(
+                "that is not this node's recovery code",
+                "Use the newest code that it showed.",
+            )
+        })?;
+        let before = match &stored.kept {
+            Kept::Tpm { tpm, .. } => Some(tpm),
+            Kept::File(_) => None,
+        };
+        let tpm = match place {
+            Place::Tpm(choice) => Some(choice.after(before)),
+            Place::AsBefore => before.cloned(),
+            Place::File => None,
+        };
+        stored.keyring(path, &Zeroizing::new(bytes), tpm)
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<(), Fault> {
+        let bytes = self.secrets.to_bytes();
+        let kept = match self.tpm.clone() {
+            None => Kept::File(Zeroizing::new(hex::encode(&*bytes))),
+            Some(tpm) => {
+                let (sealed, warning) = tpm.seal(&bytes).map_err(|cause| {
+                    Fault::new(
+                        format!("cannot seal the node key to the TPM at {}: {cause}", tpm.device),
+                        "Check the TPM, its PCRs, and that this account may use it. Where there is \
+                         none, `ngari restore` and `ngari key recover` take --no-tpm.",
+                    )
+                })?;
+                self.tpm_warning.clone_from(&warning);
+                Kept::Tpm { tpm, sealed, warning }
+            }
+        };
+        let write = || {
+            let recovery = self.recovery.as_ref().map(|recipient| {
+                let copy = age::encrypt(recipient, &bytes).map_err(io::Error::other)?;
+                io::Result::Ok(Recovery { recipient: recipient.to_string(), copy })
+            });
+            let mut json = Zeroizing::new(Vec::with_capacity(32 << 10));
+            let stored = Stored { format: FORMAT, kept, recovery: recovery.transpose()? };
+            serde_json::to_writer(&mut *json, &stored)?;
+
+            // Always the same name, so that what a crash leaves there is gone after the next save.
+            let draft = path.with_extension("new");
+            let mut file =
+                File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+            file.write_all(&json)?;
+            file.sync_all()?;
+            fs::rename(draft, path)?;
+            File::open(path.parent().unwrap_or(Path::new(".")))?.sync_all()
+        };
+        write().cannot(format!("write {}", path.display()))
+    }
+}

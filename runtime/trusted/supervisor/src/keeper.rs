@@ -1,0 +1,198 @@
+//! Keeps one service running: starts it, checks its health, and starts it again.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ngari_audit::{Entry, Value};
+use ngari_error::Fault;
+use ngari_service::{ServiceName, Setup, control};
+use ngari_supervisor_api::launch::Role;
+use ngari_supervisor_api::on_demand;
+use tokio::process::Child;
+use tokio::sync::{oneshot, watch};
+use tokio::time::{sleep, timeout};
+
+use crate::restart::BackOff;
+use crate::table::Row;
+use crate::{Supervisor, child, wiring};
+
+const BETWEEN_CHECKS: Duration = Duration::from_secs(2);
+/// How long a service gets to exit by itself once its control channel has closed.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Slot {
+    pub(crate) row: &'static Row,
+    pub(crate) is_wanted: watch::Sender<bool>,
+    state: Mutex<SlotState>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct SlotState {
+    pub(crate) running: Option<Running>,
+    pub(crate) restarts: u32,
+    /// Why it keeps exiting, if it does.
+    pub(crate) failure: Option<Fault>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Running {
+    pub(crate) pid: Option<u32>,
+    pub(crate) control: control::Client,
+    /// It holds all of its sockets.
+    pub(crate) wired: bool,
+}
+
+impl Slot {
+    pub(crate) fn new(row: &'static Row, setup: &Setup) -> Self {
+        let is_wanted = watch::Sender::new(row.starts_with_the_node(setup));
+        Self { row, is_wanted, state: Mutex::default() }
+    }
+
+    pub(crate) fn has_started_or_failed(&self) -> bool {
+        let state = self.state();
+        state.failure.is_some() || state.running.as_ref().is_some_and(|running| running.wired)
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, SlotState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Supervisor {
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().filter(|slot| *slot.is_wanted.borrow())
+    }
+}
+
+impl on_demand::Serve for Supervisor {
+    async fn start_participant(&self) -> Result<(), Fault> {
+        for slot in self.slots.iter().filter(|slot| slot.row.name == ServiceName::Participant) {
+            slot.is_wanted.send_replace(true);
+            while !slot.has_started_or_failed() {
+                sleep(Duration::from_millis(10)).await;
+            }
+        }
+        Ok(())
+    }
+}
+
+enum End {
+    Stopped,
+    Exited { how: String, last_words: Option<String> },
+}
+
+/// Runs until the sender of `stop` is dropped.
+pub(crate) async fn keep(
+    supervisor: Arc<Supervisor>,
+    index: usize,
+    mut stop: oneshot::Receiver<()>,
+) {
+    let slot = &supervisor.slots[index];
+    let name = slot.row.name.as_str();
+    let (mut back_off, mut is_wanted) = (BackOff::default(), slot.is_wanted.subscribe());
+    tokio::select! {
+        _ = is_wanted.wait_for(|it| *it) => {}
+        _ = &mut stop => return,
+    }
+    loop {
+        let began = Instant::now();
+        let (how, last_words) = match run_once(&supervisor, slot, &mut stop).await {
+            Ok(End::Stopped) => return,
+            Ok(End::Exited { how, last_words }) => (how, last_words),
+            Err(error) => (format!("could not be started: {error}"), None),
+        };
+        let delay = back_off.on_exit(began.elapsed());
+        tracing::warn!(service = name, "{name} ended ({how}), and starts again in {delay:?}");
+        slot.state().restarts += 1;
+        slot.state().failure = back_off.is_failing().then(|| {
+            let cause = last_words.as_ref().unwrap_or(&how).trim_end_matches('.');
+            Fault::new(
+                format!("{name} keeps exiting: {cause}"),
+                "The node keeps trying to start it.",
+            )
+        });
+
+        // Apart from the restart, which a slow disk must not hold up.
+        let entry = Entry::new("service_exited").with("service", Value::public(name)).detail(how);
+        let supervisor = supervisor.clone();
+        tokio::spawn(async move { supervisor.log.note(entry).await });
+        tokio::select! {
+            () = sleep(delay) => {}
+            _ = &mut stop => return,
+        }
+    }
+}
+
+async fn run_once(
+    supervisor: &Arc<Supervisor>,
+    slot: &Slot,
+    stop: &mut oneshot::Receiver<()>,
+) -> io::Result<End> {
+    let awake = supervisor.awake.read().await;
+    let (mut child, control) = spawn(supervisor, slot.row)?;
+    let name = slot.row.name.as_str();
+    let said =
+        child::relay(child.stderr.take(), move |line| tracing::warn!(service = name, "{line}"));
+    let said = tokio::spawn(said);
+    slot.state().running =
+        Some(Running { pid: child.id(), control: control.clone(), wired: false });
+    drop(awake);
+
+    let mut stopping = false;
+    let mut complaint = None;
+    tokio::select! {
+        biased;
+        fault = watch(supervisor, slot, &control) => complaint = Some(fault.message),
+        _ = child.wait() => {}
+        _ = stop => stopping = true,
+    }
+    if stopping && let Err(error) = control.drain().await {
+        tracing::warn!("{name} did not finish its work: {error}");
+    }
+    slot.state().running = None;
+    drop(control);
+
+    let how = match timeout(GRACE, child.wait()).await {
+        Ok(status) => status?.to_string(),
+        Err(_) => {
+            child.start_kill()?;
+            let _ = timeout(GRACE, child.wait()).await;
+            format!("killed: {}", complaint.as_deref().unwrap_or("it did not exit"))
+        }
+    };
+    let last_words = timeout(GRACE, said).await.ok().and_then(Result::ok).flatten();
+    Ok(if stopping { End::Stopped } else { End::Exited { how, last_words } })
+}
+
+fn spawn(supervisor: &Supervisor, row: &Row) -> io::Result<(Child, control::Client)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let control = control::Client::default();
+    control.attach(ours.into())?;
+    let role = Role::Service(row.name, supervisor.setup.clone().into());
+    let mut command = child::command(role, row.policy(&supervisor.setup)?, row.variables)?;
+    // A confined child cannot read its cgroup's quota of processors.
+    command.env("RAYON_NUM_THREADS", std::thread::available_parallelism()?.to_string());
+    let child = command.stdin(OwnedFd::from(theirs)).spawn()?;
+    supervisor.admit(row.name.as_str(), &child)?;
+    Ok((child, control))
+}
+
+/// Wires the service, then checks on it until it fails a check.
+async fn watch(supervisor: &Arc<Supervisor>, slot: &Slot, control: &control::Client) -> Fault {
+    if let Err(fault) = wiring::connect(supervisor, slot.row, control).await {
+        return fault;
+    }
+    if let Some(running) = &mut slot.state().running {
+        running.wired = true;
+    }
+    loop {
+        sleep(BETWEEN_CHECKS).await;
+        let _awake = supervisor.awake.read().await;
+        if control.health().await.is_err() {
+            return Fault::new("it missed a health check", "The node starts it again.");
+        }
+    }
+}

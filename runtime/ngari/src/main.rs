@@ -6,10 +6,10 @@ mod commands;
 mod confined;
 mod files;
 mod input;
+mod model_cache;
 mod outcome;
 mod pin;
 mod progress;
-mod shelf;
 mod system_service;
 
 use std::ffi::OsString;

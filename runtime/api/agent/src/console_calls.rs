@@ -16,13 +16,13 @@ use crate::requests::{Step, ToolOutcome};
 ngari_channel::protocol! {
     peer "the agent", limit 128 * MIB;
     /// Each `Event` is written to the socket `events` as a line of JSON.
-    fn converse(visitor: Visitor, said: Said, events: Descriptor) -> Exchange, within 3600;
+    fn converse(user: ConsoleUser, said: ConsoleMessage, events: Descriptor) -> Exchange, within 3600;
     /// The latest first.
-    fn conversations() -> Vec<Topic>, within 60;
+    fn conversations() -> Vec<ConversationTitle>, within 60;
     /// With its approvals as they stand now.
     fn conversation(id: String) -> Vec<Exchange>, within 60;
     fn forget_conversation(id: String) -> (), within 3600;
-    fn tool(visitor: Visitor, name: String, arguments: String) -> ToolOutcome, within 3600;
+    fn tool(user: ConsoleUser, name: String, arguments: String) -> ToolOutcome, within 3600;
     /// An `Overview`.
     fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
     fn source(source: Source) -> Opened, within 600;
@@ -39,14 +39,14 @@ ngari_channel::protocol! {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Visitor {
+pub struct ConsoleUser {
     pub login: Login,
     /// Else its turns start tainted.
     pub is_backed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Said {
+pub struct ConsoleMessage {
     /// Nothing starts one.
     pub conversation: Option<String>,
     pub text: String,
@@ -56,7 +56,7 @@ pub struct Said {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Topic {
+pub struct ConversationTitle {
     pub id: String,
     pub title: String,
     pub last_used: Timestamp,

@@ -16,7 +16,7 @@ pub enum Action {
     /// Only from a tainted conversation.
     SaveMemory(NewMemory),
     Delegate(Delegation),
-    Somewhere(ngari_somewhere_api::Errand),
+    Somewhere(ngari_somewhere_api::LedgerAction),
     /// From the console or under `approval.button_only`, as is the next.
     AddPeer(Peer),
     AddGrant(NewGrant),
@@ -27,12 +27,12 @@ pub enum Action {
     Endorse(Endorsement),
     Enrol(Enrolment),
     /// The browser that asked may do this once, and soon.
-    Permit(Deed),
+    Permit(Permission),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Deed {
+pub enum Permission {
     Claim,
     ResetPassword,
     ChangePassword,

@@ -12,7 +12,7 @@ use ngari_rendering::File;
 use ngari_update_api::installs::UpdateStatus;
 use serde::{Deserialize, Serialize};
 
-use crate::actions::Deed;
+use crate::actions::Permission;
 use crate::owner::{Decision, Setting};
 use crate::pin::PinState;
 
@@ -33,10 +33,10 @@ ngari_channel::protocol! {
     /// Puts it on the panel, for a login that is backed.
     fn select(login: Login, id: String) -> Approval, within 30;
     /// It changes nothing until it is approved.
-    fn request(login: Login, wish: Wish) -> Approval, within 60;
+    fn request(login: Login, request: ConsoleRequest) -> Approval, within 60;
     fn offer_update(login: Login, bundle: Descriptor) -> Approval, within 3700;
     /// This and the next four each use up a permit of that login's.
-    fn spend(login: Login, deed: Deed) -> (), within 30;
+    fn spend(login: Login, permission: Permission) -> (), within 30;
     /// The PIN takes the place of all ways of approving.
     fn claim(login: Login, pin: String) -> (), within 60;
     fn new_recovery_code(login: Login) -> String, within 700;
@@ -106,9 +106,9 @@ pub enum Proof {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Wish {
+pub enum ConsoleRequest {
     /// Any but `ResetPassword`.
-    Permit(Deed),
+    Permit(Permission),
     Reset {
         recovery_code: String,
     },

@@ -26,7 +26,7 @@ ngari_channel::protocol! {
     fn select(id: String, pin: Option<String>) -> Approval, within 30;
     fn panel_parts() -> Parts, within 30;
     /// The state of a simulated button, and what a simulated display shows now.
-    fn simulate_panel(simulator: String, down: bool, shown: Screen, pin: Option<String>) -> Face, within 30;
+    fn simulate_panel(simulator: String, down: bool, shown: Screen, pin: Option<String>) -> PanelView, within 30;
     /// With `if_newer`, the version that runs is refused too.
     fn offer_update(bundle: Descriptor, if_newer: bool) -> Approval, within 3700;
     fn update_status() -> UpdateStatus, within 90;
@@ -67,7 +67,7 @@ pub struct Setting {
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Face {
+pub struct PanelView {
     pub screen: Screen,
     pub signal: Signal,
 }

@@ -19,7 +19,7 @@ ngari_channel::protocol! {
     fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
     fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
     fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
-    fn propose_errand(origin: Origin, errand: ngari_somewhere_api::Errand) -> Approval, within 60;
+    fn propose_ledger_action(origin: Origin, ledger_action: ngari_somewhere_api::LedgerAction) -> Approval, within 60;
     fn propose_purge(origin: Origin, purge: crate::actions::Purge) -> Approval, within 60;
     fn pin_state() -> crate::pin::PinState, within 600;
     /// Whether the participant runs.

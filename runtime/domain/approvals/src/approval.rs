@@ -36,7 +36,7 @@ pub struct Approval {
     pub body: Option<String>,
     /// Forgotten too.
     #[serde(default)]
-    pub attachments: Vec<Enclosure>,
+    pub attachments: Vec<Attachment>,
     pub digest: Hash,
     #[serde(flatten)]
     pub origin: Origin,
@@ -57,13 +57,13 @@ impl Approval {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Enclosure {
+pub struct Attachment {
     pub name: String,
     pub bytes: usize,
     pub sha256: Hash,
 }
 
-impl Enclosure {
+impl Attachment {
     pub fn of(file: &ngari_rendering::File) -> Self {
         let bytes = file.bytes();
         Self { name: file.name.clone(), bytes: bytes.len(), sha256: Hash::of(bytes) }

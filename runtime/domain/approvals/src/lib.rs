@@ -6,7 +6,7 @@ mod frozen;
 mod names;
 pub mod peers;
 
-pub use approval::{Approval, ApprovalState, Enclosure, Origin};
+pub use approval::{Approval, ApprovalState, Attachment, Origin};
 pub use delivery::Delivery;
 pub use frozen::Frozen;
 pub use names::checked_name;

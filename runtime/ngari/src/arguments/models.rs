@@ -11,7 +11,7 @@ use ngari_error::Fault;
 use ngari_service::{ModelSource, Running, StateFolder};
 
 use super::model_cache;
-use crate::shelf::Shelf;
+use crate::model_cache::CachedModels;
 
 #[derive(Args)]
 pub(crate) struct Model {
@@ -45,7 +45,7 @@ enum Device {
 
 impl Model {
     pub(crate) fn source(&self, state: &StateFolder) -> Result<ModelSource, Fault> {
-        Shelf::of(state)?.source(&self.model)
+        CachedModels::of(state)?.source(&self.model)
     }
 
     pub(crate) fn embedder(&self, model: &ModelSource) -> Result<ModelSource, Fault> {

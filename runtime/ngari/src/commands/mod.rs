@@ -14,8 +14,8 @@ mod eval;
 mod grants;
 mod handoff;
 mod invoices;
-mod kept;
 mod keys;
+mod listings;
 mod manual;
 mod mcp;
 mod mcp_config;
@@ -61,9 +61,9 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Documents(Documents::EmptyTrash { id }) => trash::empty(&client, id).await,
         Command::Chat(options) => chat::run(&client, options, style).await,
         Command::Invoices(command) => invoices::run(&client, command).await,
-        Command::Memories(command) => kept::memories(&client, command).await,
-        Command::Routines(command) => kept::routines(&client, command).await,
-        Command::Accounts => kept::accounts(&client).await,
+        Command::Memories(command) => listings::memories(&client, command).await,
+        Command::Routines(command) => listings::routines(&client, command).await,
+        Command::Accounts => listings::accounts(&client).await,
         Command::Eval(options) => eval::run(&client.state, options, style).await,
         Command::Ask { text, wait } => turn::take(&client, "/ask", text.join(" "), wait).await,
         Command::Open { link, wait, hold } => {

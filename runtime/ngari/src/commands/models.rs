@@ -14,32 +14,34 @@ use nix::sys::stat::{Mode, umask};
 use serde_json::json;
 
 use crate::arguments::{Import, Models};
+use crate::model_cache::{CachedModels, Shelved};
 use crate::outcome::Outcome;
 use crate::progress::Meter;
-use crate::shelf::{Shelf, Shelved};
 
 pub(super) fn run(state: &StateFolder, command: Models) -> Result<Outcome, Fault> {
-    let shelf = Shelf::of(state)?;
+    let cached = CachedModels::of(state)?;
     if matches!(command, Models::Pull { .. } | Models::Add { .. }) {
         // On the appliance, `inference` reads as another user than the one that owns the files.
         umask(Mode::S_IWGRP | Mode::S_IWOTH);
     }
     match command {
-        Models::List => list(&shelf),
+        Models::List => list(&cached),
         Models::Pull { repository, import } => {
-            imported(&shelf, pull(&shelf, &repository, &import)?)
+            imported(&cached, pull(&cached, &repository, &import)?)
         }
-        Models::Add { path, name, import } => imported(&shelf, add(&shelf, &path, name, &import)?),
+        Models::Add { path, name, import } => {
+            imported(&cached, add(&cached, &path, name, &import)?)
+        }
         Models::Use { name } => {
-            let folder = shelf.folder_of(&name)?;
+            let folder = cached.folder_of(&name)?;
             ngari_inference::inspect(&folder).map_err(explain)?;
-            shelf.choose(&shelf.describe(folder.clone())?.name)?;
+            cached.choose(&cached.describe(folder.clone())?.name)?;
             let text = format!("From its next start, the node uses {name}.");
-            Ok(Outcome::new(shelf.describe(folder)?, text))
+            Ok(Outcome::new(cached.describe(folder)?, text))
         }
         Models::Remove { name } => {
-            let model = shelf.describe(shelf.folder_of(&name)?)?;
-            shelf.remove(&model.folder)?;
+            let model = cached.describe(cached.folder_of(&name)?)?;
+            cached.remove(&model.folder)?;
             let mut text = format!("Removed {name}.");
             if model.chosen {
                 text += match is_repository(&model.name) {
@@ -54,8 +56,8 @@ pub(super) fn run(state: &StateFolder, command: Models) -> Result<Outcome, Fault
     }
 }
 
-fn list(shelf: &Shelf) -> Result<Outcome, Fault> {
-    let (models, chosen) = (shelf.list()?, shelf.chosen()?);
+fn list(cached: &CachedModels) -> Result<Outcome, Fault> {
+    let (models, chosen) = (cached.list()?, cached.chosen()?);
     let mut document = Document::paragraph(match models.iter().any(|model| model.chosen) {
         true => format!("The node starts with {chosen}."),
         false => format!("The node starts with {chosen}, which is not here yet."),
@@ -77,8 +79,8 @@ fn list(shelf: &Shelf) -> Result<Outcome, Fault> {
     Ok(Outcome::new(json!({ "chosen": chosen, "models": models }), document.to_text()))
 }
 
-fn imported(shelf: &Shelf, folder: PathBuf) -> Result<Outcome, Fault> {
-    let model = shelf.describe(folder)?;
+fn imported(cached: &CachedModels, folder: PathBuf) -> Result<Outcome, Fault> {
+    let model = cached.describe(folder)?;
     let (name, digest) = (&model.name, model.sha256.as_deref().unwrap_or_default());
     let mut text = format!("{name} is here, pinned to the SHA-256 {digest}.");
     if !model.chosen {
@@ -105,7 +107,7 @@ fn pin(folder: &Path, name: &str, import: &Import) -> Result<(), Fault> {
     pin.save(folder).cannot(format!("write to {}", folder.display()))
 }
 
-fn pull(shelf: &Shelf, repository: &str, import: &Import) -> Result<PathBuf, Fault> {
+fn pull(cached: &CachedModels, repository: &str, import: &Import) -> Result<PathBuf, Fault> {
     if !is_repository(repository) {
         let next_step =
             format!("Name one such as {}, or OWNER/NAME:FILE.gguf.", ModelSource::DEFAULT);
@@ -114,7 +116,7 @@ fn pull(shelf: &Shelf, repository: &str, import: &Import) -> Result<PathBuf, Fau
     let (meter, sha256) = (Meter::default(), import.sha256.map(|it| it.to_string()));
     let report = |now| meter.show(&now);
     let folder = ngari_courier::hub::fetch(
-        &shelf.cache,
+        &cached.cache,
         repository,
         sha256.as_deref(),
         ngari_inference_service::check_description,
@@ -124,7 +126,7 @@ fn pull(shelf: &Shelf, repository: &str, import: &Import) -> Result<PathBuf, Fau
 }
 
 fn add(
-    shelf: &Shelf,
+    cached: &CachedModels,
     path: &Path,
     name: Option<String>,
     import: &Import,
@@ -143,7 +145,7 @@ fn add(
             "Give --name another, of letters, digits, dots and single dashes.",
         ));
     }
-    let folder = shelf.cache.download_of(&name);
+    let folder = cached.cache.download_of(&name);
     if folder.exists() {
         let next_step = "Give --name another, or `ngari models remove` that one.";
         return Err(Fault::new(format!("there is a model named {name} already"), next_step));

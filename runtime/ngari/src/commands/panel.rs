@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use ngari_approval_api::owner::{self, Face};
+use ngari_approval_api::owner::{self, PanelView};
 use ngari_error::Fault;
 use ngari_panel::{Node, Screen, Trouble, World};
 use ngari_panel_drivers::Running;
@@ -34,7 +34,7 @@ pub(super) async fn alarm(trouble: Trouble, wiring: PanelWiring) -> Result<Outco
 struct Simulator {
     id: String,
     node: owner::Client,
-    face: Option<Face>,
+    face: Option<PanelView>,
     style: Style,
 }
 
@@ -55,7 +55,7 @@ impl Simulator {
         Ok(())
     }
 
-    fn draw(&self, Face { screen, signal }: &Face) {
+    fn draw(&self, PanelView { screen, signal }: &PanelView) {
         let edge = "─".repeat(screen.rows().first().map_or(0, String::len));
         let rows: String = screen.rows().iter().map(|row| format!("│{row}│\n")).collect();
         let picture = format!("┌{edge}┐\n{rows}└{edge}┘\nLED {}\n", signal.describe());

@@ -44,7 +44,7 @@ impl Service for A2a {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Tasks => self.agent.attach(socket),
-            Link::Cards => self.signer.attach(socket),
+            Link::AgentCard => self.signer.attach(socket),
             Link::Certificates => self.front.certificates.attach(socket),
             Link::Log => self.log.attach(socket),
             Link::A2aListener => {

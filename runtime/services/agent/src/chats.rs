@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use ngari_agent_api::console_calls::Topic;
+use ngari_agent_api::console_calls::ConversationTitle;
 use ngari_agent_api::requests::Turn;
 use ngari_audit::{Entry, Value};
 use ngari_channel::Descriptor;
@@ -57,9 +57,10 @@ impl Agent {
         Ok(all)
     }
 
-    pub(crate) fn topics(&self) -> Result<Vec<Topic>, Fault> {
-        let topic =
-            |(id, Chat { title, last_used, .. })| Some(Topic { id, title: title?, last_used });
+    pub(crate) fn topics(&self) -> Result<Vec<ConversationTitle>, Fault> {
+        let topic = |(id, Chat { title, last_used, .. })| {
+            Some(ConversationTitle { id, title: title?, last_used })
+        };
         Ok(self.chats()?.into_iter().filter_map(topic).collect())
     }
 

@@ -13,7 +13,7 @@ use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::grants::{self, Reach};
+use crate::grants::{self, GrantScope};
 use crate::tools::{Call, Tool};
 
 /// How many of a conversation's sources are kept.
@@ -104,8 +104,8 @@ impl Conversation {
             .is_none_or(|grant| grant.terms.tools.iter().any(|name| name == tool.name))
     }
 
-    pub(crate) fn reach(&self) -> Reach {
-        self.grant.as_ref().map_or(Reach::OWNER, |grant| Reach::of(&grant.terms))
+    pub(crate) fn reach(&self) -> GrantScope {
+        self.grant.as_ref().map_or(GrantScope::OWNER, |grant| GrantScope::of(&grant.terms))
     }
 
     /// A grant can only narrow what the gate allows.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use tokio::time::Instant;
 
 use crate::Agent;
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::Need;
 use crate::mailbox::{MAIL_FOLDER, MailStatus};
 
@@ -22,7 +22,7 @@ const LONG_IMPORT: usize = 1000;
 
 /// What a question asks of the background work.
 pub(crate) struct Question<'a> {
-    pub(crate) sight: &'a Sight,
+    pub(crate) file_scope: &'a FileScope,
     pub(crate) need: Need,
     /// How old the last check of mail may be, for there to be no new one.
     pub(crate) mail_max_age: Duration,
@@ -31,8 +31,8 @@ pub(crate) struct Question<'a> {
 
 impl<'a> Question<'a> {
     /// One that is asked now, and wants the latest mail.
-    pub(crate) fn new(sight: &'a Sight, need: Need) -> Self {
-        Self { sight, need, mail_max_age: Duration::ZERO, deadline: Instant::now() + PATIENCE }
+    pub(crate) fn new(file_scope: &'a FileScope, need: Need) -> Self {
+        Self { file_scope, need, mail_max_age: Duration::ZERO, deadline: Instant::now() + PATIENCE }
     }
 }
 
@@ -77,22 +77,22 @@ impl Agent {
     /// Has mail checked and new files read, and waits for that until the question's deadline.
     /// Returns how mail stands, which is no business of a caller who does not see it.
     pub(crate) async fn catch_up(&self, question: &Question<'_>) -> Result<MailStatus, Fault> {
-        let Question { sight, need, mail_max_age, deadline } = *question;
+        let Question { file_scope, need, mail_max_age, deadline } = *question;
         let is_importing = |mail: &MailStatus| mail.waiting > LONG_IMPORT && mail.fault.is_none();
         let check_mail = async {
-            if sight.narrowed(MAIL_FOLDER) == Sight::NoDocuments {
+            if file_scope.narrowed(MAIL_FOLDER) == FileScope::NoDocuments {
                 return MailStatus::default();
             }
             let deadline =
                 if is_importing(&self.mailbox.status()) { Instant::now() } else { deadline };
             let status = self.mailbox.check_if_older(mail_max_age, deadline).await;
-            if sight.opens(MAIL_FOLDER) { status } else { status.without_details() }
+            if file_scope.opens(MAIL_FOLDER) { status } else { status.without_details() }
         };
         let scan = async { self.scan().await.map(drop) };
         let (mail, scanned) = tokio::join!(check_mail, scan);
         scanned?;
         if !is_importing(&mail) {
-            self.wait_for_reading(sight, need, deadline).await?;
+            self.wait_for_reading(file_scope, need, deadline).await?;
         }
         Ok(mail)
     }
@@ -100,7 +100,8 @@ impl Agent {
     /// For work that nobody is waiting for, and for a test of the account. It waits much longer.
     pub(crate) async fn catch_up_fully(&self) -> Result<MailStatus, Fault> {
         let deadline = Instant::now() + Duration::from_secs(60);
-        let question = Question { deadline, ..Question::new(&Sight::Everything, Need::Figures) };
+        let question =
+            Question { deadline, ..Question::new(&FileScope::Everything, Need::Figures) };
         self.catch_up(&question).await
     }
 }

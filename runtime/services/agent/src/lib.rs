@@ -14,7 +14,7 @@ macro_rules! granted {
 
 mod calls;
 mod chats;
-mod clients;
+mod console;
 mod conversation;
 mod coverage;
 mod grants;
@@ -23,6 +23,7 @@ mod history;
 mod jobs;
 mod library;
 mod mailbox;
+mod mcp;
 mod memories;
 mod offers;
 mod planner;
@@ -35,7 +36,6 @@ mod tasks;
 mod tools;
 mod trash;
 mod turn;
-mod visits;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -168,15 +168,17 @@ impl Service for Agent {
             Link::Model => self.model.attach(socket),
             Link::Jobs => self.jobs.attach(socket),
             Link::Log => self.log.attach(socket),
-            Link::Results => self.results.attach(socket),
-            Link::Tools => ngari_agent_api::mcp_tools::serve(socket, self).map(drop),
+            Link::TaskSigning => self.results.attach(socket),
+            Link::McpTools => ngari_agent_api::mcp_tools::serve(socket, self).map(drop),
             Link::Tasks => {
-                ngari_agent_api::tasks::serve(socket, Arc::new(tasks::Desk(self))).map(drop)
+                ngari_agent_api::tasks::serve(socket, Arc::new(tasks::TaskServer(self))).map(drop)
             }
             Link::Vault => ngari_agent_api::vault::serve(socket, self.spaces.clone()).map(drop),
-            Link::Visits => ngari_agent_api::console_calls::serve(socket, self).map(drop),
+            Link::ConsoleCalls => ngari_agent_api::console_calls::serve(socket, self).map(drop),
             Link::Requests => ngari_agent_api::requests::serve(socket, self).map(drop),
-            Link::Memories => ngari_agent_api::approved_actions::serve(socket, self).map(drop),
+            Link::ApprovedActions => {
+                ngari_agent_api::approved_actions::serve(socket, self).map(drop)
+            }
             other => Err(other.unexpected()),
         }
     }

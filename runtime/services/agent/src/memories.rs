@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Agent, aside};
 
-const MEMORIES: Table<Kept> = Table::new("memories");
+const MEMORIES: Table<StoredMemory> = Table::new("memories");
 const MOST: usize = 5000;
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredMemory {
     memory: Memory,
     /// With the embedder's digest.
     vector: Option<(String, Vector)>,
@@ -49,7 +49,7 @@ impl Agent {
         let (id, saved_at) = (ngari_random::new_id()?, Timestamp::now());
         let memory = Memory { id, text: new.text, origin: new.origin, trust, saved_at };
         self.store
-            .put(&MEMORIES, &memory.id, &Kept { memory: memory.clone(), vector: None })
+            .put(&MEMORIES, &memory.id, &StoredMemory { memory: memory.clone(), vector: None })
             .map(|()| memory)
     }
 
@@ -60,14 +60,19 @@ impl Agent {
     ) -> Result<Vec<Memory>, Fault> {
         let (model, mut meaning) = self.embed(vec![words.into()]).await.unwrap_or_default();
         let (mut all, meaning) = (self.store.all(&MEMORIES)?, meaning.pop());
-        let lacks =
-            |kept: &Kept| meaning.is_some() && kept.vector.as_ref().is_none_or(|it| it.0 != model);
+        let lacks = |kept: &StoredMemory| {
+            meaning.is_some() && kept.vector.as_ref().is_none_or(|it| it.0 != model)
+        };
         for (id, kept) in all.iter_mut().filter(|it| lacks(&it.1)) {
             let embedded = self.embed(vec![kept.memory.text.clone()]).await;
             kept.vector = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
             // It may have been endorsed or deleted meanwhile.
             if let Some(now) = self.store.get(&MEMORIES, id)? {
-                self.store.put(&MEMORIES, id, &Kept { vector: kept.vector.clone(), ..now })?;
+                self.store.put(
+                    &MEMORIES,
+                    id,
+                    &StoredMemory { vector: kept.vector.clone(), ..now },
+                )?;
             }
         }
         let words = words.to_owned();

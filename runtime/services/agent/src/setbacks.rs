@@ -7,7 +7,7 @@ use ngari_service::{ServiceName, Setup};
 use ngari_store::{Store, Table};
 
 use crate::Agent;
-use crate::grants::Sight;
+use crate::grants::FileScope;
 
 /// The tables whose rows go by the id with which the log names their removal.
 const REMOVED_BY_ID: [Table<()>; 3] =
@@ -30,10 +30,10 @@ pub(crate) fn undo_revivals(store: &Store, setup: &Setup) -> Result<(), Fault> {
 
 impl Agent {
     /// For every answer that gives totals, while they may differ from those before a setback.
-    pub(crate) fn warning_for_figures(&self, sight: &Sight) -> Option<String> {
+    pub(crate) fn warning_for_figures(&self, file_scope: &FileScope) -> Option<String> {
         let recent = self.setbacks.iter().filter(|setback| setback.is_recent(Timestamp::now()));
         let warnings = Vec::from_iter(recent.filter_map(Setback::warning_for_figures));
-        if *sight != Sight::Everything && !warnings.is_empty() {
+        if *file_scope != FileScope::Everything && !warnings.is_empty() {
             // What was lost may concern files that the reader does not see.
             return Some(
                 "The node has lost some data, so these figures may differ from earlier ones."

@@ -9,9 +9,9 @@ use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
 use ngari_rendering::one_line;
-use ngari_somewhere_api::market::{Chore, Tended, Work};
+use ngari_somewhere_api::market::{PendingWork, Work, WorkOutcome};
 use ngari_somewhere_api::orders::{Order, rests_on};
-use ngari_somewhere_api::{Errand, Instruction, Predicate, Task, parse};
+use ngari_somewhere_api::{Instruction, LedgerAction, Predicate, Task, parse};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 use serde_json::json;
 
@@ -83,7 +83,10 @@ impl Agent {
             .map_err(|flaw| mendable(format!("the contract rejects the output: {flaw}")))
     }
 
-    async fn tend(&self, Chore { id: operation_id, operation, verify }: Chore) -> Answer<()> {
+    async fn tend(
+        &self,
+        PendingWork { id: operation_id, operation, verify }: PendingWork,
+    ) -> Answer<()> {
         let source = format!("a job of {:.12}", operation.requester);
         let conversation = Conversation::from_outside(format!("job:{operation_id:.12}"), source)?;
         let entry = |event| conversation.entry(event).with("id", Value::public(operation_id));
@@ -101,11 +104,18 @@ impl Agent {
         let propose = async {
             let instruction = instruction?;
             let upon = rests_on(&instruction).into_iter().map(|id| (id, operation.clone().into()));
-            let errand = Errand::Order(Order::Write { upon: upon.collect(), instruction }.into());
-            Ok::<_, Fault>(self.approvals.propose_errand(conversation.origin(), errand).await?.id)
+            let ledger_action =
+                LedgerAction::Order(Order::Write { upon: upon.collect(), instruction }.into());
+            Ok::<_, Fault>(
+                self.approvals
+                    .propose_ledger_action(conversation.origin(), ledger_action)
+                    .await?
+                    .id,
+            )
         };
-        let tended =
-            propose.await.map_or_else(|it| Tended::Failure(it.to_string()), Tended::ApprovalId);
+        let tended = propose
+            .await
+            .map_or_else(|it| WorkOutcome::Failure(it.to_string()), WorkOutcome::ApprovalId);
         Ok(self.wallet.tend(operation_id, verify.is_some(), tended).await?)
     }
 

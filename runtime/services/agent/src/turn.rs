@@ -18,10 +18,10 @@ use crate::planner::{Plan, PlannedCall, Term};
 use crate::tools::{Argument, Call, Kind};
 
 /// The turns that asked for an approval.
-const WAITING: Table<Kept> = Table::new("turns");
+const WAITING: Table<StoredTurn> = Table::new("turns");
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredTurn {
     tainted: bool,
     steps: Vec<Step>,
 }
@@ -66,7 +66,7 @@ impl Agent {
         {
             tracing::error!("{error}");
         }
-        let kept = Kept { tainted: turn.tainted, steps: turn.steps.clone() };
+        let kept = StoredTurn { tainted: turn.tainted, steps: turn.steps.clone() };
         if turn.steps.iter().any(|step| step.approval_id.is_some())
             && let Err(fault) = self.store.put(&WAITING, &turn.id, &kept)
         {

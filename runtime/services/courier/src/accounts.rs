@@ -21,13 +21,13 @@ use crate::market::Providers;
 use crate::watch_list::{Quotes, WatchList};
 
 const SETTINGS: Table<Accounts> = Table::new("reading");
-const SECRETS: Table<Kept> = Table::new("secrets");
+const SECRETS: Table<StoredSecret> = Table::new("secrets");
 const ONLY: &str = "accounts";
 /// For a change of the mail settings.
 const LONGEST_WAIT: Duration = Duration::from_secs(540);
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredSecret {
     destination: String,
     /// Under a key that only the supervisor has.
     encrypted: String,
@@ -106,7 +106,7 @@ impl Courier {
         self.store.put(
             &SECRETS,
             &name,
-            &Kept { destination, encrypted: self.secrets.encrypt(value).await? },
+            &StoredSecret { destination, encrypted: self.secrets.encrypt(value).await? },
         )
     }
 

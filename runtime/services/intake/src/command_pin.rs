@@ -23,7 +23,7 @@ pub(crate) fn pin_in(headers: &HeaderMap) -> Option<String> {
 
 /// Lets a request pass only with the PIN, once the node has had one.
 pub(crate) async fn require_pin(node: Node, request: Request, next: Next) -> Response {
-    match node.decisions.require_pin(pin_in(request.headers())).await {
+    match node.approvals.require_pin(pin_in(request.headers())).await {
         Ok(()) => next.run(request).await,
         Err(error) => {
             discard(request.into_body()).await;
@@ -45,7 +45,7 @@ impl FromRequestParts<Arc<Intake>> for IsProven {
 
     /// If `approval` does not answer, the command goes on as one without the PIN.
     async fn from_request_parts(head: &mut Parts, node: &Arc<Intake>) -> Result<Self, Infallible> {
-        Ok(Self(node.decisions.accepts_pin(pin_in(&head.headers)).await.unwrap_or(false)))
+        Ok(Self(node.approvals.accepts_pin(pin_in(&head.headers)).await.unwrap_or(false)))
     }
 }
 
@@ -56,7 +56,7 @@ pub(crate) fn same_as_password() -> CallError {
 
 impl Intake {
     pub(crate) async fn refuse_password_as_pin(&self, pin: &str) -> Result<(), CallError> {
-        match self.visits.is_the_password(pin.trim().into()).await? {
+        match self.console_calls.is_the_password(pin.trim().into()).await? {
             true => Err(same_as_password()),
             false => Ok(()),
         }

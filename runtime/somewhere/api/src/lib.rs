@@ -16,7 +16,7 @@ pub use ngari_somewhere::sealed::check_text;
 pub use ngari_somewhere::{Id, Instruction, parse};
 
 /// `approval` to the participant: the only channel on which a message or a credit can leave.
-pub mod errands {
+pub mod ledger_actions {
     use ngari_audit::Hash;
 
     use ngari_approvals::Delivery;
@@ -33,7 +33,7 @@ pub mod errands {
 /// `agent` to the participant. No call carries anything of the agent's to the network.
 pub mod wallet {
     use super::{Credits, Id, Inbox};
-    use crate::market::{Chore, Tended};
+    use crate::market::{PendingWork, WorkOutcome};
 
     ngari_channel::protocol! {
         peer "the participant", limit 16 * ngari_channel::MIB;
@@ -44,8 +44,8 @@ pub mod wallet {
         fn handoffs() -> Vec<(Id, String)>, within 30;
         fn take(message: Id) -> (), within 30;
         /// It waits up to a minute for one. Each comes again until it has been tended.
-        fn chores() -> Vec<Chore>, within 120;
-        fn tend(operation: Id, is_work: bool, tended: Tended) -> (), within 30;
+        fn chores() -> Vec<PendingWork>, within 120;
+        fn tend(operation: Id, is_work: bool, tended: WorkOutcome) -> (), within 30;
     }
 }
 
@@ -72,7 +72,7 @@ pub mod account {
         /// As three validators have just proved them.
         fn objects(ids: Vec<Id>) -> Vec<Option<Object>>, within 600;
         /// Refuses an order's write if the ledger would now. It signs nothing.
-        fn rehearse(instruction: Instruction) -> crate::orders::Upon, within 600;
+        fn rehearse(instruction: Instruction) -> crate::orders::ShownObjects, within 600;
         fn contracts() -> Vec<Listed>, within 600;
         /// The cheapest first.
         fn quotes(contract: Id) -> Vec<Compared>, within 600;
@@ -107,7 +107,7 @@ pub enum Asked {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Errand {
+pub enum LedgerAction {
     Join(Joining),
     Message { to: Id, text: String },
     Transfer { to: Id, amount: u64 },
@@ -125,7 +125,7 @@ pub struct Joining {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Membership {
-    pub state: Admitted,
+    pub state: AdmissionState,
     pub origin: String,
     pub public_key: Key,
     pub genesis: Option<Id>,
@@ -139,7 +139,7 @@ pub struct Membership {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Admitted {
+pub enum AdmissionState {
     Pending,
     Rejected,
     /// Not yet registered, or with no encryption key published.
@@ -173,7 +173,7 @@ pub struct Line {
     /// When it was signed here, or for another's message, when it was accepted.
     pub at: Timestamp,
     pub kind: Kind,
-    pub state: Fate,
+    pub state: Settlement,
     pub peer: Option<Id>,
     pub amount: Option<u64>,
     pub text: Option<String>,
@@ -207,7 +207,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum Settlement {
     /// Its bytes are sent again until the outcome is known.
     Unsettled,
     Done,
@@ -230,7 +230,7 @@ impl Kind {
     }
 }
 
-impl Fate {
+impl Settlement {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Unsettled => "unsettled",

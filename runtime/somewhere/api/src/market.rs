@@ -29,20 +29,20 @@ pub struct Held<T> {
     #[serde(flatten)]
     pub object: T,
     /// What the node has done about an operation.
-    pub work: Option<Tended>,
-    pub refund: Option<Tended>,
+    pub work: Option<WorkOutcome>,
+    pub refund: Option<WorkOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Tended {
+pub enum WorkOutcome {
     ApprovalId(String),
     /// Why nothing was proposed. It may quote a program's words.
     Failure(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Chore {
+pub struct PendingWork {
     pub id: Id,
     pub operation: Operation,
     /// For work. With none, it is a refund that is due.

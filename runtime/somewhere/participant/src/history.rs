@@ -6,7 +6,7 @@ use ngari_somewhere::views::{Receipts, View};
 use ngari_somewhere::{Instruction, Receipt};
 use ngari_somewhere_api::network::random_id;
 use ngari_somewhere_api::orders::deed;
-use ngari_somewhere_api::{Fate, Kind, Line};
+use ngari_somewhere_api::{Kind, Line, Settlement};
 use ngari_store::Table;
 
 use crate::gateway::Trouble;
@@ -73,7 +73,9 @@ impl Member<'_> {
             (Some(transaction.actor), parts.iter().filter_map(received).reduce(|a, b| a + b));
         let at = Timestamp::from_second(proposal.at.cast_signed()).unwrap_or_default();
         let line = match self.node.store.get(&LINES, &id.to_string())? {
-            Some(known) if matches!(known.state, Fate::Done | Fate::Unsettled) => return Ok(()),
+            Some(known) if matches!(known.state, Settlement::Done | Settlement::Unsettled) => {
+                return Ok(());
+            }
             Some(taken_for_lost) => taken_for_lost,
             None if transaction.actor == self.actor => {
                 Line { at, ..self.line_of(&instruction, transaction) }
@@ -89,7 +91,7 @@ impl Member<'_> {
             (Some(format!("somewhere_{}", transaction.kind)), line.approval_id.clone());
         let entry = Entry { tool, approval, ..Entry::new("ledger_receipt") };
         self.record(entry.with("id", Value::public(id)), &receipt).await?;
-        let line = Line { state: Fate::Done, cause: None, receipt: Some(receipt), ..line };
+        let line = Line { state: Settlement::Done, cause: None, receipt: Some(receipt), ..line };
         Ok(self.node.store.put(&LINES, &id.to_string(), &line)?)
     }
 }

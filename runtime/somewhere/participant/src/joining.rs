@@ -6,7 +6,7 @@ use ngari_error::Fault;
 use ngari_http_client::said;
 use ngari_somewhere::admission::{Applicant, Challenge, Decision, Status};
 use ngari_somewhere::{Id, Identity, Instruction, Network, Objects, Secret, require};
-use ngari_somewhere_api::{Admitted, Fate, Joining, Membership, not_joined};
+use ngari_somewhere_api::{AdmissionState, Joining, Membership, Settlement, not_joined};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ const PAYLOAD: Table<String> = Table::new("payload");
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Account {
     origin: String,
-    pub(crate) state: Admitted,
+    pub(crate) state: AdmissionState,
     note: String,
     pinned: Option<Id>,
     network: Option<Network>,
@@ -70,16 +70,16 @@ impl Participant {
                     connection.gateway == account.origin,
                     "it names a gateway at another address",
                 )?;
-                let state = if account.state == Admitted::Joined {
+                let state = if account.state == AdmissionState::Joined {
                     account.state
                 } else {
-                    Admitted::Approved
+                    AdmissionState::Approved
                 };
                 let identity = account.identity.or(Some(connection.identity));
                 Account { state, pinned: Some(pinned), network, identity, ..account }
             }
-            (Status::Rejected, _) => Account { state: Admitted::Rejected, ..account },
-            _ => Account { state: Admitted::Pending, ..account },
+            (Status::Rejected, _) => Account { state: AdmissionState::Rejected, ..account },
+            _ => Account { state: AdmissionState::Pending, ..account },
         })
     }
 
@@ -108,7 +108,7 @@ impl Participant {
         self.log.append(entry("send_started").with("key", Value::public(key))).await?;
         let asked = Account {
             origin,
-            state: Admitted::Pending,
+            state: AdmissionState::Pending,
             note: String::new(),
             pinned: known.or(genesis),
             network,
@@ -116,9 +116,9 @@ impl Participant {
         };
         let outcome = self.apply(asked, &secret, Some(payload)).await;
         let fate = match outcome {
-            Ok(_) => Fate::Done,
-            Err(Trouble::Unanswered(_)) => Fate::Unknown,
-            Err(_) => Fate::Failed,
+            Ok(_) => Settlement::Done,
+            Err(Trouble::Unanswered(_)) => Settlement::Unknown,
+            Err(_) => Settlement::Failed,
         };
         if let Err(error) = self.log.append(entry("send_finished").status(fate.as_str())).await {
             tracing::error!("{error}");
@@ -130,7 +130,7 @@ impl Participant {
             other => other?,
         };
         if let Some(before) = before.filter(|it| known.is_some() && *it != account.origin)
-            && account.state != Admitted::Approved
+            && account.state != AdmissionState::Approved
         {
             let message =
                 format!("that gateway has not admitted this node, which stays with {before}");
@@ -138,13 +138,15 @@ impl Participant {
         }
         self.store.put(&ACCOUNT, "", &account)?;
         Ok(Delivery::Done(match account.state {
-            Admitted::Pending => {
+            AdmissionState::Pending => {
                 format!("The node has asked to join. The operator must admit its key, {key}.")
             }
-            Admitted::Rejected => {
+            AdmissionState::Rejected => {
                 "The node has asked to join, and the operator has turned it down.".into()
             }
-            Admitted::Approved | Admitted::Joined => "The operator has admitted the node.".into(),
+            AdmissionState::Approved | AdmissionState::Joined => {
+                "The operator has admitted the node.".into()
+            }
         }))
     }
 
@@ -160,8 +162,8 @@ impl Participant {
     pub(crate) async fn admitted_successor(&self) -> Result<Secret, Fault> {
         let (account, next) = (self.account()?.ok_or_else(not_joined)?, self.successor().await?);
         match self.apply(account, &next, None).await?.state {
-            Admitted::Approved | Admitted::Joined => Ok(next),
-            Admitted::Pending | Admitted::Rejected => Err(Fault::new(
+            AdmissionState::Approved | AdmissionState::Joined => Ok(next),
+            AdmissionState::Pending | AdmissionState::Rejected => Err(Fault::new(
                 "the operator has not admitted the new key yet",
                 format!("Ask them to admit the key {}, then ask again.", next.key()),
             )),
@@ -171,7 +173,7 @@ impl Participant {
     /// Takes whichever steps of joining are left.
     pub(crate) async fn member(&self) -> Result<Member<'_>, Fault> {
         match self.account()?.ok_or_else(not_joined)? {
-            Account { state: Admitted::Pending, .. } => {
+            Account { state: AdmissionState::Pending, .. } => {
                 self.member_with(self.ask_again().await?).await
             }
             account => self.member_with(account).await,
@@ -181,8 +183,8 @@ impl Participant {
     pub(crate) async fn member_with(&self, mut account: Account) -> Result<Member<'_>, Fault> {
         let (secret, box_secret) = (self.secret().await?, self.box_secret().await?);
         let network = match (account.state, &account.network) {
-            (Admitted::Approved | Admitted::Joined, Some(network)) => network.clone(),
-            (Admitted::Rejected, _) => {
+            (AdmissionState::Approved | AdmissionState::Joined, Some(network)) => network.clone(),
+            (AdmissionState::Rejected, _) => {
                 return Err(Fault::new(
                     "the operator has turned this node down",
                     "Ask them why. `ngari somewhere status` looks again.",
@@ -202,9 +204,9 @@ impl Participant {
         if self.has_a_successor()? {
             member.look_for_a_rotation().await?;
         }
-        if account.state == Admitted::Approved {
+        if account.state == AdmissionState::Approved {
             member.enrol().await?;
-            self.store.put(&ACCOUNT, "", &Account { state: Admitted::Joined, ..account })?;
+            self.store.put(&ACCOUNT, "", &Account { state: AdmissionState::Joined, ..account })?;
         }
         Ok(member)
     }
@@ -249,7 +251,7 @@ impl Member<'_> {
         self.settle_all().await?;
         if self.read([]).await?.get::<Identity>(self.actor).is_none() {
             let line = self.write(Instruction::Register {}, None).await?;
-            if line.state != Fate::Done {
+            if line.state != Settlement::Done {
                 return Err(Fault::new(
                     line.cause.unwrap_or_default(),
                     "The node keeps trying to register.",

@@ -26,7 +26,7 @@ use ngari_error::Fault;
 use ngari_service::{ServiceName, Setup};
 use ngari_somewhere::sealed::BoxSecret;
 use ngari_somewhere::{Id, Network, Secret};
-use ngari_somewhere_api::{Admitted, Line};
+use ngari_somewhere_api::{AdmissionState, Line};
 use ngari_store::{Store, Table};
 use tokio::sync::{Mutex, Notify, OnceCell};
 
@@ -90,7 +90,7 @@ impl Participant {
     /// How long until the next look, or nothing while an outcome is not known.
     async fn attend(&self) -> Result<Option<Duration>, Fault> {
         let _working = self.working.lock().await;
-        if self.account()?.is_none_or(|account| account.state == Admitted::Rejected) {
+        if self.account()?.is_none_or(|account| account.state == AdmissionState::Rejected) {
             return Ok(Some(AT_LEISURE));
         }
         self.member().await?.settle_all().await?;

@@ -7,7 +7,7 @@ use ngari_somewhere::mail::{Accepted, Action, Keys, Message, Page, Posting, Reco
 use ngari_somewhere::sealed::{Context, OsRng};
 use ngari_somewhere::{Flaw, Id, Key, Signed, hash, require};
 use ngari_somewhere_api::network::{now, random_id};
-use ngari_somewhere_api::{Fate, Kind, Line};
+use ngari_somewhere_api::{Kind, Line, Settlement};
 use ngari_store::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -138,7 +138,7 @@ impl Member<'_> {
             record.authorization.response.checkpoint.at.try_into().map(Timestamp::from_second);
         Ok(Line {
             at: accepted.ok().and_then(Result::ok).unwrap_or_default(),
-            state: if text.is_ok() { Fate::Done } else { Fate::Failed },
+            state: if text.is_ok() { Settlement::Done } else { Settlement::Failed },
             peer: Some(peer),
             cause: text.as_ref().err().map(|flaw| format!("it cannot be decrypted: {flaw}")),
             text: text.ok(),

@@ -7,7 +7,7 @@ use ngari_somewhere::market::{Grant, Operation, Slot, Status};
 use ngari_somewhere::programs::{Descriptor, MOST_IN_ALL};
 use ngari_somewhere::views::{Contracts, Listed, PAGE, Quotes};
 use ngari_somewhere::{Contract, Id, Identity, Object, Objects, SKEW, performance_id, slot_id};
-use ngari_somewhere_api::market::{Chore, Compared, Held, Holdings, Tended};
+use ngari_somewhere_api::market::{Compared, Held, Holdings, PendingWork, WorkOutcome};
 use ngari_somewhere_api::network::now;
 use ngari_store::Table;
 use serde::Serialize;
@@ -43,7 +43,7 @@ impl Participant {
         Ok(deadlines.chain(self.store.get(&QUOTED, "")?).any(|end| now() < end + SKEW))
     }
 
-    pub(crate) fn due(&self) -> Result<Vec<Chore>, Fault> {
+    pub(crate) fn due(&self) -> Result<Vec<PendingWork>, Fault> {
         let (Some(actor), mut chores) = (self.identity()?, Vec::new()) else {
             return Ok(Vec::new());
         };
@@ -54,7 +54,7 @@ impl Participant {
             if is_awarded && !is_late && work.is_none() {
                 let descriptor =
                     self.store.get(&DESCRIPTORS, &operation.task.contract.to_string())?;
-                chores.extend(descriptor.map(|it| Chore {
+                chores.extend(descriptor.map(|it| PendingWork {
                     id,
                     operation,
                     verify: Some(it.verify),
@@ -63,7 +63,7 @@ impl Participant {
                 && refund.is_none()
                 && [operation.owner, operation.requester].contains(&actor)
             {
-                chores.push(Chore { id, operation, verify: None });
+                chores.push(PendingWork { id, operation, verify: None });
             }
         }
         chores.sort_by_key(|chore| chore.operation.task.deadline);
@@ -74,7 +74,7 @@ impl Participant {
     pub(crate) fn mark(
         &self,
         id: Id,
-        change: impl FnOnce([&mut Option<Tended>; 2]),
+        change: impl FnOnce([&mut Option<WorkOutcome>; 2]),
     ) -> Result<(), Fault> {
         let unknown =
             || Fault::new("the node has no such job", "See `ngari somewhere market list`.");

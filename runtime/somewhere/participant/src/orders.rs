@@ -9,8 +9,8 @@ use ngari_somewhere::{
     Flaw, Id, Identity, Instruction, Key, Objects, Signed, exactly, hash, require, to_value,
 };
 use ngari_somewhere_api::network::now;
-use ngari_somewhere_api::orders::{Order, Upon, dated, rests_on};
-use ngari_somewhere_api::{Fate, Kind, Line};
+use ngari_somewhere_api::orders::{Order, ShownObjects, dated, rests_on};
+use ngari_somewhere_api::{Kind, Line, Settlement};
 use serde::Serialize;
 
 use crate::gateway::Trouble;
@@ -68,10 +68,11 @@ impl Member<'_> {
     }
 
     /// Gives what its order is to show.
-    pub(crate) async fn rehearse(&self, instruction: Instruction) -> Result<Upon, Fault> {
+    pub(crate) async fn rehearse(&self, instruction: Instruction) -> Result<ShownObjects, Fault> {
         let (ids, snapshot) = (rests_on(&instruction), self.read(rests_on(&instruction)).await?);
-        let upon =
-            Upon::from_iter(ids.iter().filter_map(|id| Some((*id, snapshot.find(*id)?.clone()))));
+        let upon = ShownObjects::from_iter(
+            ids.iter().filter_map(|id| Some((*id, snapshot.find(*id)?.clone()))),
+        );
         // Where an object is missing, the ledger's own words say which.
         if upon.len() == ids.len() {
             let order = Order::Write { instruction: instruction.clone(), upon: upon.clone() };
@@ -107,9 +108,10 @@ impl Member<'_> {
         line: &Line,
         quote: &Signed<Quote>,
     ) -> Result<Line, Trouble> {
-        let unknown = |cause| Line { state: Fate::Unknown, cause: Some(cause), ..line.clone() };
+        let unknown =
+            |cause| Line { state: Settlement::Unknown, cause: Some(cause), ..line.clone() };
         match self.gateway.post::<QuoteTaken>("/v1/quotes", quote).await {
-            Ok(_) => Ok(Line { state: Fate::Done, cause: None, ..line.clone() }),
+            Ok(_) => Ok(Line { state: Settlement::Done, cause: None, ..line.clone() }),
             Err(Trouble::Unanswered(_)) if quote.expires <= now() => {
                 Ok(unknown("it has expired, and the gateway never said that it has it".into()))
             }
@@ -165,7 +167,7 @@ impl Member<'_> {
         let ended = |state, cause| Line { state, cause, ..line.clone() };
         let link: Link = match self.gateway.post("/api/agent-link", answer).await {
             Err(refused @ Trouble::Refused(_)) => {
-                return Ok(ended(Fate::Failed, Some(Fault::from(refused).message)));
+                return Ok(ended(Settlement::Failed, Some(Fault::from(refused).message)));
             }
             other => other?,
         };
@@ -173,17 +175,19 @@ impl Member<'_> {
             (Status::Approved, Some((receipt, consent))) => {
                 let owner = self.identity(answer.invitation.workspace).await?;
                 match receipt.verify(consent, owner.key, now()) {
-                    Ok(()) => ended(Fate::Done, None),
+                    Ok(()) => ended(Settlement::Done, None),
                     Err(flaw) => {
-                        ended(Fate::Failed, Some(Fault::from(Trouble::False(flaw)).message))
+                        ended(Settlement::Failed, Some(Fault::from(Trouble::False(flaw)).message))
                     }
                 }
             }
-            (Status::Responded, _) => ended(Fate::Unsettled, None),
+            (Status::Responded, _) => ended(Settlement::Unsettled, None),
             (Status::Approved, None) => {
-                ended(Fate::Failed, Some("the gateway shows no receipt".into()))
+                ended(Settlement::Failed, Some("the gateway shows no receipt".into()))
             }
-            (status, _) => ended(Fate::Failed, Some(format!("the link is {}", status.as_str()))),
+            (status, _) => {
+                ended(Settlement::Failed, Some(format!("the link is {}", status.as_str())))
+            }
         })
     }
 }

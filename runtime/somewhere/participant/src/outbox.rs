@@ -11,7 +11,7 @@ use ngari_somewhere::mail::Message;
 use ngari_somewhere::market::Quote;
 use ngari_somewhere::{Id, Signed, Transaction};
 use ngari_somewhere_api::network::now;
-use ngari_somewhere_api::{Fate, Kind, Line};
+use ngari_somewhere_api::{Kind, Line, Settlement};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub(crate) struct Released {
 
 pub(crate) fn new_line(id: Id, kind: Kind) -> Line {
     let (peer, amount, text, cause, approval_id, receipt, object, signed) = Default::default();
-    let (at, state) = (Timestamp::now(), Fate::Unsettled);
+    let (at, state) = (Timestamp::now(), Settlement::Unsettled);
     Line { id, at, kind, state, peer, amount, text, cause, approval_id, receipt, object, signed }
 }
 
@@ -96,14 +96,14 @@ impl Member<'_> {
             batch.put(&OUTBOX, &key, &open).and(batch.put(&LINES, &key, &open.line))
         });
         if let Err(fault) = saved {
-            let finished = open.entry("send_finished").status(Fate::Failed.as_str());
+            let finished = open.entry("send_finished").status(Settlement::Failed.as_str());
             self.node.log.append(finished).await.unwrap_or_else(|it| tracing::error!("{it}"));
             return Err(fault);
         }
 
         let mut line = self.settle(&open, true).await.0;
         for pause in BETWEEN_TRIES {
-            if line.state == Fate::Unsettled && !matches!(open.bytes, Bytes::Link(_)) {
+            if line.state == Settlement::Unsettled && !matches!(open.bytes, Bytes::Link(_)) {
                 tokio::time::sleep(pause).await;
                 line = self.settle(&open, false).await.0;
             }
@@ -117,7 +117,7 @@ impl Member<'_> {
         let outcome = match &open.bytes {
             Bytes::Write(transaction) => self.settle_write(open, transaction).await,
             Bytes::Quote(quote) => self.settle_quote(&open.line, quote).await,
-            Bytes::Warrant => Ok(Line { state: Fate::Done, ..open.line.clone() }),
+            Bytes::Warrant => Ok(Line { state: Settlement::Done, ..open.line.clone() }),
             Bytes::Link(answer) => {
                 self.node.asked_about_a_link.store(now(), Ordering::Relaxed);
                 self.settle_link(&open.line, answer).await
@@ -125,11 +125,11 @@ impl Member<'_> {
             Bytes::Message(message) => match self.deliver(message).await {
                 // After a try that went unanswered, a refusal does not say that none has arrived.
                 Err(refused @ Trouble::Refused(_)) if is_the_first_try => Ok(Line {
-                    state: Fate::Failed,
+                    state: Settlement::Failed,
                     cause: Some(Fault::from(refused).message),
                     ..open.line.clone()
                 }),
-                other => other.map(|()| Line { state: Fate::Done, ..open.line.clone() }),
+                other => other.map(|()| Line { state: Settlement::Done, ..open.line.clone() }),
             },
         };
         let is_refused = matches!(outcome, Err(Trouble::Refused(_)));
@@ -143,7 +143,7 @@ impl Member<'_> {
 
     /// If this fails, the next try finds the same outcome.
     async fn note(&self, open: &Unsettled, line: &Line) -> Result<(), Fault> {
-        let (key, is_settled) = (line.id.to_string(), line.state != Fate::Unsettled);
+        let (key, is_settled) = (line.id.to_string(), line.state != Settlement::Unsettled);
         if is_settled {
             self.node.log.append(open.entry("send_finished").status(line.state.as_str())).await?;
         }
@@ -164,7 +164,7 @@ impl Member<'_> {
         all.sort_by_key(|(_, open)| open.line.at);
         for (_, open) in all {
             let (line, is_refused) = self.settle(&open, false).await;
-            has_no_write &= line.state != Fate::Unsettled
+            has_no_write &= line.state != Settlement::Unsettled
                 || is_refused
                 || !matches!(open.bytes, Bytes::Write(_));
         }

@@ -4,18 +4,18 @@ use ngari_approvals::Delivery;
 use ngari_error::Fault;
 use ngari_somewhere::{Instruction, canonical};
 use ngari_somewhere_api::orders::Order;
-use ngari_somewhere_api::{Fate, Line, credits};
+use ngari_somewhere_api::{Line, Settlement, credits};
 
 /// `done` is for a line that is.
 fn told(line: Line, done: String) -> Delivery {
     let cause = line.cause.unwrap_or_default();
     match line.state {
-        Fate::Done => Delivery::Done(done),
-        Fate::Failed => Delivery::Failed(Fault::new(cause, "You may ask again.")),
-        Fate::Unknown => {
+        Settlement::Done => Delivery::Done(done),
+        Settlement::Failed => Delivery::Failed(Fault::new(cause, "You may ask again.")),
+        Settlement::Unknown => {
             Delivery::Unknown(Fault::new(cause, "Look at the balance before you ask again."))
         }
-        Fate::Unsettled => Delivery::Unknown(Fault::new(
+        Settlement::Unsettled => Delivery::Unknown(Fault::new(
             cause,
             "Do not ask again: the node keeps sending these very bytes, which count only once. \
              `ngari somewhere history` shows how it ends.",
@@ -44,7 +44,7 @@ pub(crate) fn outcome_of(order: &Order, line: Line) -> Delivery {
     let was = format!("The order to {} was carried out", order.deed());
     let done = match order {
         Order::Write { instruction: Instruction::Refund { .. }, .. }
-            if line.state == Fate::Unsettled =>
+            if line.state == Settlement::Unsettled =>
         {
             let next_step = "If its buyer has ended the grant, a supplier must ask once more. Only one refund can count.";
             return Delivery::Unknown(Fault::new(line.cause.unwrap_or_default(), next_step));
@@ -62,7 +62,7 @@ pub(crate) fn outcome_of(order: &Order, line: Line) -> Delivery {
         Order::Rotate => format!("{was}: {}. Make a new backup now.", committed(&line)),
         Order::Quote { .. } => format!("{was}: the gateway has the quote."),
         Order::Worker { .. } => format!("{was}. Its certificate is {}", canonical(&line.signed)),
-        Order::Link { .. } if line.state == Fate::Unsettled && line.cause.is_none() => {
+        Order::Link { .. } if line.state == Settlement::Unsettled && line.cause.is_none() => {
             let words = "The node has consented. It is not linked until its owner approves in the dashboard.";
             return Delivery::Done(words.into());
         }

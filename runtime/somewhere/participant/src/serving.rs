@@ -16,10 +16,11 @@ use ngari_somewhere::mail::Continuity;
 use ngari_somewhere::portable::Portable;
 use ngari_somewhere::views::Listed;
 use ngari_somewhere::{Id, Instruction, Object, Objects, Transfer, balance_id};
-use ngari_somewhere_api::market::{Chore, Compared, Holdings, Tended};
-use ngari_somewhere_api::orders::{Order, Upon};
+use ngari_somewhere_api::market::{Compared, Holdings, PendingWork, WorkOutcome};
+use ngari_somewhere_api::orders::{Order, ShownObjects};
 use ngari_somewhere_api::{
-    Credits, Errand, Fate, Inbox, Kind, Line, Membership, account, errands, wallet,
+    Credits, Inbox, Kind, LedgerAction, Line, Membership, Settlement, account, ledger_actions,
+    wallet,
 };
 
 use crate::mail::Listing;
@@ -70,15 +71,15 @@ impl Participant {
     }
 }
 
-impl errands::Serve for Participant {
+impl ledger_actions::Serve for Participant {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let Action::Somewhere(errand) = action.thaw(digest)? else {
+        let Action::Somewhere(ledger_action) = action.thaw(digest)? else {
             return Err(Fault::new("that is nothing for the network", "Ask for it again."));
         };
         let released = Released { approval, digest, tool: None };
         let _working = self.working.lock().await;
-        let line = match errand {
-            Errand::Join(joining) => {
+        let line = match ledger_action {
+            LedgerAction::Join(joining) => {
                 let entry = |event: &str| Entry {
                     tool: Some("somewhere_join".into()),
                     approval: Some(released.approval.clone()),
@@ -87,19 +88,19 @@ impl errands::Serve for Participant {
                 };
                 return self.join(joining, entry).await.inspect(|_| self.stirred.notify_one());
             }
-            Errand::Message { to, text } => {
+            LedgerAction::Message { to, text } => {
                 self.member_beside(to).await?.send(to, text, released).await?
             }
-            Errand::Transfer { to, amount } => {
+            LedgerAction::Transfer { to, amount } => {
                 let transfer = Instruction::Transfer(Transfer { to, amount });
                 self.member_beside(to).await?.write(transfer, Some(released)).await?
             }
-            Errand::Order(order) => {
+            LedgerAction::Order(order) => {
                 let released = Released { tool: Some(order.tool()), ..released };
                 let line =
                     async { self.member().await?.carry_out((*order).clone(), released).await }
                         .await;
-                if !line.as_ref().is_ok_and(|line| line.state != Fate::Failed) {
+                if !line.as_ref().is_ok_and(|line| line.state != Settlement::Failed) {
                     self.propose_again(&order);
                 }
                 return Ok(outcome_of(&order, line?));
@@ -133,12 +134,12 @@ impl wallet::Serve for Participant {
         self.store.remove(&HANDOFFS, &message.to_string())
     }
 
-    async fn chores(&self) -> Answer<Vec<Chore>> {
+    async fn chores(&self) -> Answer<Vec<PendingWork>> {
         let _ = tokio::time::timeout(AT_LEISURE, self.refreshed.notified()).await;
         self.due()
     }
 
-    async fn tend(&self, operation: Id, is_work: bool, tended: Tended) -> Answer<()> {
+    async fn tend(&self, operation: Id, is_work: bool, tended: WorkOutcome) -> Answer<()> {
         self.mark(operation, |[work, refund]| *if is_work { work } else { refund } = Some(tended))
     }
 }
@@ -156,7 +157,7 @@ impl account::Serve for Participant {
         loop {
             // All claims depend on the faucet, so of several at once only one is committed.
             let line = member.write(Instruction::ClaimTestFunds {}, None).await?;
-            if line.state != Fate::Failed || tries.next().is_none() {
+            if line.state != Settlement::Failed || tries.next().is_none() {
                 return Ok(line);
             }
         }
@@ -186,7 +187,7 @@ impl account::Serve for Participant {
         Ok(ids.into_iter().map(|id| snapshot.find(id).cloned()).collect())
     }
 
-    async fn rehearse(&self, instruction: Instruction) -> Answer<Upon> {
+    async fn rehearse(&self, instruction: Instruction) -> Answer<ShownObjects> {
         as_member!(self, it => it.rehearse(instruction))
     }
 
@@ -230,7 +231,7 @@ impl Service for Participant {
         match link {
             Link::Log => self.log.attach(socket),
             Link::Secrets => self.secrets.attach(socket),
-            Link::Errands => errands::serve(socket, self).map(drop),
+            Link::LedgerActions => ledger_actions::serve(socket, self).map(drop),
             Link::Wallet => wallet::serve(socket, self).map(drop),
             Link::Account => account::serve(socket, self).map(drop),
             other => Err(other.unexpected()),

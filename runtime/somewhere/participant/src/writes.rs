@@ -9,8 +9,8 @@ use ngari_somewhere::{
     Transaction, balance_id, canonical,
 };
 use ngari_somewhere_api::network::{now, random_id};
-use ngari_somewhere_api::orders::{Upon, deed};
-use ngari_somewhere_api::{Fate, Kind, Line};
+use ngari_somewhere_api::orders::{ShownObjects, deed};
+use ngari_somewhere_api::{Kind, Line, Settlement};
 
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, Unsettled, new_line};
@@ -43,7 +43,7 @@ impl Member<'_> {
     pub(crate) async fn prepare(
         &self,
         instruction: &Instruction,
-        upon: &Upon,
+        upon: &ShownObjects,
         at: u64,
     ) -> Result<Result<Envelope, Refusal>, Trouble> {
         let mut snapshot = self.read(instruction.operation_id()).await?;
@@ -100,14 +100,14 @@ impl Member<'_> {
         instruction: Instruction,
         released: Option<Released>,
     ) -> Result<Line, Fault> {
-        self.write_upon(instruction, &Upon::new(), released).await
+        self.write_upon(instruction, &ShownObjects::new(), released).await
     }
 
     /// An error means that nothing was signed.
     pub(crate) async fn write_upon(
         &self,
         instruction: Instruction,
-        upon: &Upon,
+        upon: &ShownObjects,
         released: Option<Released>,
     ) -> Result<Line, Fault> {
         self.require_settled().await?;
@@ -157,21 +157,21 @@ impl Member<'_> {
             |state, cause: &str| Line { state, cause: Some(cause.into()), ..open.line.clone() };
         let is_used = Nonce::of_sequence(sequence) >= transaction.nonce;
         if is_used && self.is_superseded(transaction)? {
-            Ok(ended(Fate::Failed, "a later write has taken its place"))
+            Ok(ended(Settlement::Failed, "a later write has taken its place"))
         } else if is_used {
             let request =
                 self.network.ask_for_receipt(&self.secret, open.line.id, random_id()?.nonce());
             match self.gateway.post("/v1/ledger/receipt", &request).await {
                 Err(Trouble::Refused(refusal)) if refusal.error == Code::NotFound => Ok(ended(
-                    Fate::Unknown,
+                    Settlement::Unknown,
                     "its sequence number is used, and the gateway has no receipt of it",
                 )),
                 answer => self.committed(open, answer?).await,
             }
         } else if snapshot.expected(dependencies())? != transaction.expected {
-            Ok(ended(Fate::Failed, "another write came first, so it can never be committed"))
+            Ok(ended(Settlement::Failed, "another write came first, so it can never be committed"))
         } else if is_too_late {
-            Ok(ended(Fate::Failed, "its time has run out, so it can never be committed"))
+            Ok(ended(Settlement::Failed, "its time has run out, so it can never be committed"))
         } else {
             Err(trouble)
         }
@@ -194,11 +194,13 @@ impl Member<'_> {
         if earliest <= open.line.at.as_second().unsigned_abs() {
             return Ok(false);
         }
-        Ok(match self.prepare(&transaction.instruction()?, &Upon::new(), earliest).await? {
-            // Its grant has expired.
-            Ok(anew) => anew.expected.len() > transaction.expected.len(),
-            Err(refusal) => refusal.error == Code::Expired,
-        })
+        Ok(
+            match self.prepare(&transaction.instruction()?, &ShownObjects::new(), earliest).await? {
+                // Its grant has expired.
+                Ok(anew) => anew.expected.len() > transaction.expected.len(),
+                Err(refusal) => refusal.error == Code::Expired,
+            },
+        )
     }
 
     async fn committed(&self, open: &Unsettled, receipt: Receipt) -> Result<Line, Trouble> {
@@ -207,7 +209,12 @@ impl Member<'_> {
         if let Instruction::RotateKey(rotation) = proposal.transaction.instruction()? {
             self.node.take_up(rotation.key).await?;
         }
-        Ok(Line { state: Fate::Done, cause: None, receipt: Some(receipt), ..open.line.clone() })
+        Ok(Line {
+            state: Settlement::Done,
+            cause: None,
+            receipt: Some(receipt),
+            ..open.line.clone()
+        })
     }
 
     /// Of a receipt that has verified. The entry has all that the validators signed, so it can be

@@ -4,8 +4,8 @@ use ngari_courier_api::accounts::{Accounts, Mailbox, Provider, Secret};
 use ngari_error::Fault;
 use url::{Host, Url};
 
-use crate::keys::Key;
 use crate::mail_url::{IMAP, MailUrl};
+use crate::setting_keys::Key;
 
 const MOST_SYMBOLS: usize = 50;
 

@@ -13,7 +13,7 @@ use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use crate::queue::{Ticket, Way};
+use crate::ticket::{ApprovalMethod, Ticket};
 use crate::wording::SET_PIN;
 use crate::{Approvals, pin};
 
@@ -148,7 +148,7 @@ impl Approvals {
         identity: &str,
         ticket: &Ticket,
         proof: Proof,
-    ) -> Result<Way, Fault> {
+    ) -> Result<ApprovalMethod, Fault> {
         let outcome = self.check_proof(ticket, proof).await;
         if let Err(fault) = &outcome {
             self.note_refused_proof(identity, Some(&ticket.id), fault).await?;
@@ -156,19 +156,21 @@ impl Approvals {
         outcome
     }
 
-    async fn check_proof(&self, ticket: &Ticket, proof: Proof) -> Result<Way, Fault> {
+    async fn check_proof(&self, ticket: &Ticket, proof: Proof) -> Result<ApprovalMethod, Fault> {
         let _proving = self.proving.lock().await;
         match proof {
-            Proof::Code(typed) => self.held.try_code(&ticket.id, &typed).map(|()| Way::Code),
-            Proof::Pin(typed) => self.guess_pin(typed).await.map(|()| Way::Pin),
+            Proof::Code(typed) => {
+                self.volatile.try_code(&ticket.id, &typed).map(|()| ApprovalMethod::Code)
+            }
+            Proof::Pin(typed) => self.guess_pin(typed).await.map(|()| ApprovalMethod::Pin),
             Proof::Passkey(assertion) => {
                 let mut approvers = self.approvers()?;
                 approvers.check_passkey(&assertion, ticket.digest)?;
-                self.store.put(&APPROVERS, OWNER, &approvers).map(|()| Way::Passkey)
+                self.store.put(&APPROVERS, OWNER, &approvers).map(|()| ApprovalMethod::Passkey)
             }
             Proof::RecoveryCode(typed) if ticket.tool() == SET_PIN => {
-                self.keeping.check_recovery_code(typed).await?;
-                Ok(Way::RecoveryCode)
+                self.recovery.check_recovery_code(typed).await?;
+                Ok(ApprovalMethod::RecoveryCode)
             }
             Proof::RecoveryCode(_) => Err(Fault::new(
                 "the recovery code approves nothing but a new PIN",

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ngari_approval_api::actions::{Action, Deed, Enrolment};
+use ngari_approval_api::actions::{Action, Enrolment, Permission};
 use ngari_approval_api::pin::{self, ChangeProof, PinHistory, PinState};
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Hash};
@@ -14,9 +14,9 @@ use tokio::sync::OnceCell;
 
 use crate::Approvals;
 use crate::approvers::{Approvers, verify_pin};
-use crate::held::Held;
-use crate::outlets::by_the_owner;
-use crate::queue::Way;
+use crate::execution::by_the_owner;
+use crate::ticket::ApprovalMethod;
+use crate::volatile::Volatile;
 
 /// What this process has learnt of the PIN. None of it reaches the disk.
 #[derive(Default)]
@@ -51,7 +51,8 @@ fn digest_under(approvers: &Approvers, text: &str) -> Option<Hash> {
 pub(crate) fn leads_to_a_new_pin(action: &Action) -> bool {
     matches!(
         action,
-        Action::Enrol(Enrolment::Pin { .. }) | Action::Permit(Deed::Claim | Deed::ResetPassword)
+        Action::Enrol(Enrolment::Pin { .. })
+            | Action::Permit(Permission::Claim | Permission::ResetPassword)
     )
 }
 
@@ -97,7 +98,7 @@ impl Approvals {
     }
 
     async fn is_pin_in_the_log(&self) -> Result<bool, Fault> {
-        let ask = || self.keeping.has_had_pin();
+        let ask = || self.recovery.has_had_pin();
         Ok(*self.pin_memory.is_in_the_log.get_or_try_init(ask).await?)
     }
 
@@ -130,9 +131,12 @@ impl Approvals {
     }
 
     /// Gives the way in which the command has shown that it is the owner's.
-    pub(crate) async fn check_command_pin(&self, typed: Option<String>) -> Result<Way, Fault> {
+    pub(crate) async fn check_command_pin(
+        &self,
+        typed: Option<String>,
+    ) -> Result<ApprovalMethod, Fault> {
         match self.current_pin_state().await? {
-            PinState::NotSet => return Ok(Way::Account),
+            PinState::NotSet => return Ok(ApprovalMethod::Account),
             PinState::Lost => return Err(pin::lost()),
             PinState::Set | PinState::Locked => {}
         }
@@ -142,14 +146,14 @@ impl Approvals {
         let digest = digest_under(&approvers, &typed);
         // After a wrong guess, every try goes through the count and its waits.
         if approvers.guesses.wrong == 0 && self.pin_memory.recent().right == digest {
-            return Ok(Way::Pin);
+            return Ok(ApprovalMethod::Pin);
         }
         if let Err(fault) = self.guess_pin(typed).await {
             self.note_refused_proof("owner", None, &fault).await?;
             return Err(fault);
         }
         self.pin_memory.recent().right = digest;
-        Ok(Way::Pin)
+        Ok(ApprovalMethod::Pin)
     }
 
     /// For a command that can go on without the PIN. Nobody sees that its PIN is wrong, so the same
@@ -189,7 +193,10 @@ impl Approvals {
             ChangeProof::RecoveryCode(typed) => self.check_recovery_code("owner", typed).await?,
             ChangeProof::Presence => {
                 let action = Action::Enrol(enrolment);
-                return self.ask_a_person(by_the_owner()?, action, Held::default()).await.map(Some);
+                return self
+                    .ask_a_person(by_the_owner()?, action, Volatile::default())
+                    .await
+                    .map(Some);
             }
         }
         // A simulated button needs the PIN, so a lost PIN cannot wait for the button.

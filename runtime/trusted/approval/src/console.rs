@@ -1,8 +1,8 @@
 //! The channel on which the console asks and decides. `intake` says whose login it is, and this
 //! service checks every proof itself.
 
-use ngari_approval_api::actions::{Action, Deed};
-use ngari_approval_api::console_requests::{self, Login, Proof, Standing, Wish};
+use ngari_approval_api::actions::{Action, Permission};
+use ngari_approval_api::console_requests::{self, ConsoleRequest, Login, Proof, Standing};
 use ngari_approval_api::owner::{Decision, Setting};
 use ngari_approval_api::pin::{self, PinState};
 use ngari_approvals::Approval;
@@ -16,7 +16,7 @@ use ngari_rendering::File;
 use ngari_update_api::installs::UpdateStatus;
 
 use crate::Approvals;
-use crate::queue::Decider;
+use crate::ticket::Decider;
 
 impl console_requests::Serve for Approvals {
     async fn standing(&self, login: Login) -> Answer<Standing> {
@@ -29,8 +29,8 @@ impl console_requests::Serve for Approvals {
             wrong_pins: approvers.guesses.wrong,
             passkeys: approvers.passkeys.into_iter().map(|(enrolled, _)| enrolled).collect(),
             button_only: self.is_button_only()?,
-            has_button: self.front.has_button(),
-            has_display: self.front.has_display(),
+            has_button: self.panel.has_button(),
+            has_display: self.panel.has_display(),
         })
     }
 
@@ -79,37 +79,37 @@ impl console_requests::Serve for Approvals {
             return Err(console_requests::unconfirmed());
         }
         // With no display, a login could point the button at another action than the owner means.
-        match self.front.has_display() {
+        match self.panel.has_display() {
             true => self.select(&id).await,
             false => Err(Fault::new("the box has no display", "Use a passkey or the PIN.")),
         }
     }
 
-    async fn request(&self, login: Login, wish: Wish) -> Answer<Approval> {
-        self.hear(login, wish).await
+    async fn request(&self, login: Login, request: ConsoleRequest) -> Answer<Approval> {
+        self.queue_console_request(login, request).await
     }
 
     async fn offer_update(&self, login: Login, bundle: Descriptor) -> Answer<Approval> {
         self.propose_update(login.origin()?, bundle, false).await
     }
 
-    async fn spend(&self, login: Login, deed: Deed) -> Answer<()> {
-        self.permits.spend(login, deed)
+    async fn spend(&self, login: Login, permission: Permission) -> Answer<()> {
+        self.permits.spend(login, permission)
     }
 
     async fn claim(&self, login: Login, pin: String) -> Answer<()> {
         crate::pin::checked(&pin)?;
-        self.permits.spend(login, Deed::Claim)?;
+        self.permits.spend(login, Permission::Claim)?;
         self.enrol(self.new_pin(&pin).await?, true).await.map(drop)
     }
 
     async fn new_recovery_code(&self, login: Login) -> Answer<String> {
-        self.permits.spend(login, Deed::MakeRecoveryCode)?;
-        Ok(self.keeping.new_recovery_code().await?)
+        self.permits.spend(login, Permission::MakeRecoveryCode)?;
+        Ok(self.recovery.new_recovery_code().await?)
     }
 
     async fn confirm_recovery_code(&self, code: String) -> Answer<()> {
-        Ok(self.keeping.confirm_recovery_code(code).await?)
+        Ok(self.recovery.confirm_recovery_code(code).await?)
     }
 
     async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
@@ -121,8 +121,8 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn back_up(&self, login: Login) -> Answer<Descriptor> {
-        self.permits.spend(login, Deed::DownloadBackup)?;
-        Ok(self.keeping.back_up().await?)
+        self.permits.spend(login, Permission::DownloadBackup)?;
+        Ok(self.recovery.back_up().await?)
     }
 
     async fn restore(
@@ -131,8 +131,8 @@ impl console_requests::Serve for Approvals {
         backup: Descriptor,
         recovery_code: String,
     ) -> Answer<Restored> {
-        self.permits.spend(login, Deed::RestoreBackup)?;
-        Ok(self.keeping.restore(backup, recovery_code).await?)
+        self.permits.spend(login, Permission::RestoreBackup)?;
+        Ok(self.recovery.restore(backup, recovery_code).await?)
     }
 
     async fn pass_on(&self, from: Login, to: Login) -> Answer<()> {
@@ -175,11 +175,11 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn show_fingerprint(&self) -> Answer<()> {
-        let fingerprint = self.keeping.fingerprint().await?.to_string().to_uppercase();
+        let fingerprint = self.recovery.fingerprint().await?.to_string().to_uppercase();
         let groups =
             Vec::from_iter((0..32).step_by(4).map(|at| &fingerprint[at..at + 4])).join(" ");
         tracing::warn!("The certificate's fingerprint starts with {groups}");
-        self.front.announce(format!("The certificate: {groups}"));
+        self.panel.announce(format!("The certificate: {groups}"));
         Ok(())
     }
 }

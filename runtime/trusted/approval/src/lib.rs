@@ -7,13 +7,11 @@ mod approvers;
 mod card;
 mod command_pin;
 mod console;
-mod desk;
-mod front;
-mod held;
-mod keys;
+mod console_request;
+mod execution;
 mod mail_url;
-mod outlets;
 mod owner;
+mod panel;
 mod peers;
 mod permits;
 mod pin;
@@ -22,9 +20,11 @@ mod queue;
 mod records;
 mod revocation;
 mod setbacks;
+mod setting_keys;
 mod settings;
 mod somewhere;
-mod wishes;
+mod ticket;
+mod volatile;
 mod witnesses;
 mod wording;
 
@@ -40,7 +40,7 @@ use ngari_error::Fault;
 use ngari_rate_limit::Allowance;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, ServiceName, Setup};
-use ngari_somewhere_api::errands;
+use ngari_somewhere_api::ledger_actions;
 use ngari_store::{Migration, Store};
 use ngari_supervisor_api::{on_demand, status};
 use ngari_update_api::installs;
@@ -56,15 +56,15 @@ pub struct Approvals {
     store: Store,
     log: log::Client,
     courier: release::Client,
-    copies: checkpoint_copies::Client,
-    memories: approved_actions::Client,
+    checkpoint_copies: checkpoint_copies::Client,
+    agent: approved_actions::Client,
     installs: installs::Client,
     node: status::Client,
-    front: front::Front,
-    keeping: recovery::Client,
-    participant: errands::Client,
-    waking: on_demand::Client,
-    held: held::Holdings,
+    panel: panel::PanelState,
+    recovery: recovery::Client,
+    participant: ledger_actions::Client,
+    on_demand: on_demand::Client,
+    volatile: volatile::VolatileTable,
     permits: permits::Permits,
     pin_memory: command_pin::PinMemory,
     codes_for_strangers: Mutex<Allowance>,
@@ -74,7 +74,7 @@ pub struct Approvals {
     /// are counted one by one.
     proving: Mutex<()>,
     /// Held from reading the queue or the settings until the change is stored.
-    changing: Mutex<desk::InHand>,
+    changing: Mutex<queue::InProgress>,
     /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
     delivering: RwLock<()>,
     settings_changed: Notify,
@@ -94,15 +94,15 @@ impl Approvals {
             courier: release::Client::default(),
             changing: Mutex::default(),
             delivering: RwLock::new(()),
-            copies: checkpoint_copies::Client::default(),
-            memories: approved_actions::Client::default(),
+            checkpoint_copies: checkpoint_copies::Client::default(),
+            agent: approved_actions::Client::default(),
             installs: installs::Client::default(),
             node: status::Client::default(),
-            front: front::Front::new(panel),
-            keeping: recovery::Client::default(),
-            participant: errands::Client::default(),
-            waking: on_demand::Client::default(),
-            held: held::Holdings::default(),
+            panel: panel::PanelState::new(panel),
+            recovery: recovery::Client::default(),
+            participant: ledger_actions::Client::default(),
+            on_demand: on_demand::Client::default(),
+            volatile: volatile::VolatileTable::default(),
             permits: permits::Permits::default(),
             pin_memory: command_pin::PinMemory::default(),
             codes_for_strangers: each_minute(6),
@@ -127,17 +127,19 @@ impl Service for Approvals {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         match link {
             Link::Log => self.log.attach(socket),
-            Link::Copies => self.copies.attach(socket),
-            Link::Memories => {
-                self.memories.attach(socket).map(|()| self.agent_attached.notify_one())
+            Link::CheckpointCopies => self.checkpoint_copies.attach(socket),
+            Link::ApprovedActions => {
+                self.agent.attach(socket).map(|()| self.agent_attached.notify_one())
             }
             Link::Installs => self.installs.attach(socket),
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
-            Link::Keeping => self.keeping.attach(socket),
-            Link::Errands => self.participant.attach(socket),
-            Link::Waking => self.waking.attach(socket),
-            Link::Decisions => ngari_approval_api::console_requests::serve(socket, self).map(drop),
+            Link::Recovery => self.recovery.attach(socket),
+            Link::LedgerActions => self.participant.attach(socket),
+            Link::OnDemand => self.on_demand.attach(socket),
+            Link::ConsoleRequests => {
+                ngari_approval_api::console_requests::serve(socket, self).map(drop)
+            }
             Link::Proposals => ngari_approval_api::proposals::serve(socket, self).map(drop),
             Link::ApprovalListener => {
                 let serve = move |socket| ngari_approval_api::owner::serve(socket, self.clone());
@@ -153,17 +155,17 @@ impl Service for Approvals {
 
     fn warnings(&self) -> Vec<String> {
         let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
-        let has_panel = self.front.has_button() && self.front.has_display();
+        let has_panel = self.panel.has_button() && self.panel.has_display();
         let stranded = (self.is_button_only() == Ok(true) && !has_panel).then(|| {
             "Nothing can be approved: approval.button_only is on, and the panel is not there."
                 .into()
         });
         let own = own.into_iter().chain(self.lost_pin_warning());
-        own.chain(self.front.warnings()).chain(stranded).collect()
+        own.chain(self.panel.warnings()).chain(stranded).collect()
     }
 
     fn parts(&self) -> Vec<String> {
-        self.front.working_parts()
+        self.panel.working_parts()
     }
 
     async fn drain(&self) {

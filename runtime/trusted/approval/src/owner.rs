@@ -3,7 +3,7 @@
 //! Whatever the console needs a proof for needs the PIN here, once the node has had one.
 
 use ngari_approval_api::console_requests::Proof;
-use ngari_approval_api::owner::{self, Decision, Face, Setting};
+use ngari_approval_api::owner::{self, Decision, PanelView, Setting};
 use ngari_approval_api::pin::{ChangeProof, PinState};
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{Listed, Peer};
@@ -12,12 +12,12 @@ use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
 use ngari_panel::{Parts, Screen};
 use ngari_somewhere_api::orders::Order;
-use ngari_somewhere_api::{Errand, Joining};
+use ngari_somewhere_api::{Joining, LedgerAction};
 use ngari_update_api::installs::UpdateStatus;
 
 use crate::Approvals;
-use crate::outlets::by_the_owner;
-use crate::queue::{Decider, Way};
+use crate::execution::by_the_owner;
+use crate::ticket::{ApprovalMethod, Decider};
 
 impl owner::Serve for Approvals {
     async fn pending(&self) -> Answer<Vec<Approval>> {
@@ -37,7 +37,11 @@ impl owner::Serve for Approvals {
         // No try is spent on what no PIN could approve. `grant` refuses that, and says why.
         let could_be_approved =
             self.ticket(&id).is_ok_and(|it| it.is_pending()) && !self.is_button_only()?;
-        let way = if could_be_approved { self.check_command_pin(pin).await? } else { Way::Account };
+        let way = if could_be_approved {
+            self.check_command_pin(pin).await?
+        } else {
+            ApprovalMethod::Account
+        };
         self.grant(&id, digest, Decider::Owner(way)).await
     }
 
@@ -47,7 +51,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn deny(&self, id: String) -> Answer<Decision> {
-        self.decline(&id, Decider::Owner(Way::Account)).await
+        self.decline(&id, Decider::Owner(ApprovalMethod::Account)).await
     }
 
     async fn select(&self, id: String, pin: Option<String>) -> Answer<Approval> {
@@ -56,7 +60,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn panel_parts(&self) -> Answer<Parts> {
-        Ok(self.front.running.parts())
+        Ok(self.panel.running.parts())
     }
 
     async fn simulate_panel(
@@ -65,7 +69,7 @@ impl owner::Serve for Approvals {
         down: bool,
         shown: Screen,
         pin: Option<String>,
-    ) -> Answer<Face> {
+    ) -> Answer<PanelView> {
         self.admit_simulator(&simulator, pin).await?;
         self.simulate(simulator, down, &shown)
     }
@@ -131,7 +135,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn order(&self, order: Order) -> Answer<Approval> {
-        self.enqueue(by_the_owner()?, self.errand(Errand::Order(order.into()))?).await
+        self.enqueue(by_the_owner()?, self.ledger_action(LedgerAction::Order(order.into()))?).await
     }
 
     async fn returned(&self, id: String) -> Answer<String> {

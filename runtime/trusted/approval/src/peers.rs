@@ -13,15 +13,15 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Approvals;
-use crate::desk::RECIPIENTS;
-use crate::outlets::by_the_owner;
+use crate::execution::by_the_owner;
+use crate::queue::RECIPIENTS;
 
 /// By name.
-const PEERS: Table<Kept> = Table::new("peers");
+const PEERS: Table<StoredPeer> = Table::new("peers");
 const MOST_PEERS: usize = 100;
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredPeer {
     peer: Peer,
     /// The last restore before it was added.
     epoch: Option<Hash>,
@@ -69,7 +69,7 @@ fn entry(event: &str, peer: &Peer) -> Entry {
 
 impl Approvals {
     pub(crate) fn list_peers(&self) -> Result<Vec<Listed>, Fault> {
-        let listed = |(_, Kept { peer, epoch })| {
+        let listed = |(_, StoredPeer { peer, epoch })| {
             let last_used = self.store.get(&RECIPIENTS, &peer.node_id)?;
             Ok(Listed { peer, void: epoch != self.epoch(), last_used, approval_id: None })
         };
@@ -128,7 +128,7 @@ impl Approvals {
         let entry = entry("peer_added", &peer);
         let add = async || {
             self.courier.keep_token(peer.key, token).await?;
-            self.store.put(&PEERS, &peer.name.clone(), &Kept { peer, epoch: self.epoch() })
+            self.store.put(&PEERS, &peer.name.clone(), &StoredPeer { peer, epoch: self.epoch() })
         };
         self.logged(entry, add).await
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::vault::SESSION_DAYS;
-use ngari_approval_api::actions::Deed;
+use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::Login;
 use ngari_error::Fault;
 use ngari_store::Table;
@@ -19,18 +19,18 @@ pub(crate) const PERMIT_MINUTES: u64 = 15;
 
 /// Each with its end.
 #[derive(Default)]
-pub(crate) struct Permits(Mutex<Vec<(Login, Deed, Instant)>>);
+pub(crate) struct Permits(Mutex<Vec<(Login, Permission, Instant)>>);
 
 impl Permits {
-    pub(crate) fn give(&self, login: Login, deed: Deed) {
+    pub(crate) fn give(&self, login: Login, permission: Permission) {
         let end = Instant::now() + Duration::from_mins(PERMIT_MINUTES);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((login, deed, end));
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((login, permission, end));
     }
 
-    pub(crate) fn spend(&self, login: Login, deed: Deed) -> Result<(), Fault> {
+    pub(crate) fn spend(&self, login: Login, permission: Permission) -> Result<(), Fault> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|(.., end)| Instant::now() < *end);
-        let found = all.iter().position(|it| (it.0, it.1) == (login, deed));
+        let found = all.iter().position(|it| (it.0, it.1) == (login, permission));
         found.map(|index| _ = all.remove(index)).ok_or_else(|| {
             Fault::new("this was not approved for this browser, or too long ago", "Start again.")
         })

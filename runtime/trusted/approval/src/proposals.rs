@@ -11,11 +11,11 @@ use ngari_channel::Answer;
 use ngari_error::Fault;
 use ngari_mail::{Address, Mail, Route};
 use ngari_rendering::{Block, File, one_line, printable};
-use ngari_somewhere_api::Errand;
+use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
-use crate::keys::Key;
-use crate::outlets::by_the_owner;
+use crate::execution::by_the_owner;
+use crate::setting_keys::Key;
 
 const SUBJECT_CHARACTERS: usize = 300;
 /// Of the text part. A person is asked to approve all of it.
@@ -59,8 +59,12 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, Action::Endorse(endorsement)).await
     }
 
-    async fn propose_errand(&self, origin: Origin, errand: Errand) -> Answer<Approval> {
-        self.enqueue(origin, self.errand(errand)?).await
+    async fn propose_ledger_action(
+        &self,
+        origin: Origin,
+        ledger_action: LedgerAction,
+    ) -> Answer<Approval> {
+        self.enqueue(origin, self.ledger_action(ledger_action)?).await
     }
 
     async fn propose_purge(&self, origin: Origin, purge: Purge) -> Answer<Approval> {

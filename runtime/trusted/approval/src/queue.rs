@@ -1,384 +1,370 @@
-//! An approval's states. No I/O.
+//! Moves approvals from stage to stage. Each move is logged first and stored second, and an
+//! action is released only after both.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::grants;
 use ngari_approval_api::actions::Action;
-use ngari_approval_api::console_requests::Login;
-use ngari_approvals::peers::Returned;
-use ngari_approvals::{Approval, ApprovalState, Delivery, Enclosure, Origin};
-use ngari_audit::{Entry, Hash, Value};
+use ngari_approval_api::console_requests;
+use ngari_approval_api::owner::Decision;
+use ngari_approval_api::pin::{self, PinState};
+use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, Origin, peers};
+use ngari_audit::Hash;
 use ngari_error::Fault;
-use ngari_mail::Route;
-use ngari_rendering::printable;
-use ngari_somewhere_api::{Errand, credits};
-use serde::{Deserialize, Serialize};
+use ngari_panel::Card;
+use ngari_somewhere_api::LedgerAction;
+use ngari_store::Table;
+use tokio::sync::MutexGuard;
 
+use crate::Approvals;
+use crate::command_pin::leads_to_a_new_pin;
+use crate::records::requested;
+use crate::setting_keys::Key;
+use crate::ticket::{ApprovalMethod, Decider, Stage, Ticket, altered};
+use crate::volatile::Volatile;
 use crate::wording::Heading;
 
-/// How far the clock may be corrected backwards before an approval's age counts as unknown.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
+pub(crate) const OPEN: Table<Ticket> = Table::new("open");
+const ACTIONS: Table<Frozen> = Table::new("actions");
+const SETTLED: Table<Ticket> = Table::new("settled");
+/// Under one key, the ids of those that were settled last.
+const RECENT: Table<Vec<String>> = Table::new("recent");
+/// When each was last sent something.
+pub(crate) const RECIPIENTS: Table<Timestamp> = Table::new("recipients");
 
-/// What is kept of an approval for good. The action itself is kept only while it is open.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ticket {
-    pub(crate) id: String,
-    pub(crate) origin: Origin,
-    pub(crate) digest: Hash,
-    pub(crate) stage: Stage,
-    pub(crate) heading: Heading,
-    pub(crate) created_at: Timestamp,
-    expires_at: Timestamp,
-    /// The last restore before it was made.
-    pub(crate) epoch: Option<Hash>,
-    way: Option<Way>,
-    /// The browser that denied it, which need not be the owner's.
-    #[serde(default)]
-    denied_by: Option<String>,
-    /// It is void because the access that it depended on has ended, and not because of a restore.
-    #[serde(default)]
-    pub(crate) revoked: bool,
-}
+const MOST_PENDING: usize = 100;
+/// Of one grant, peer or browser. As many places are closed to all of them, and so left to the owner.
+const OUTSIDERS_SHARE: usize = 20;
+const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
+const MOST_RECENT: usize = 20;
+/// For what is of use only to a browser that is open now.
+const WHILE_SOMEONE_WAITS: SignedDuration = SignedDuration::from_mins(10);
 
-#[derive(Clone, Copy)]
-pub(crate) enum Decider {
-    Owner(Way),
-    /// With no proof. It may be a stranger's, who has knocked.
-    Browser(Login),
-}
+/// The approvals that this process is carrying out, each with any outcome that it could not store.
+pub(crate) type InProgress = HashMap<String, Option<Delivery>>;
 
-impl Decider {
-    pub(crate) fn way(self) -> Way {
-        match self {
-            Self::Owner(way) => way,
-            Self::Browser(_) => Way::Console,
-        }
-    }
-}
-
-/// How the owner decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Way {
-    /// The command line of a node that has never had a PIN.
-    Account,
-    Button,
-    SimulatedButton,
-    /// A login alone, which can only deny.
-    Console,
-    Passkey,
-    Pin,
-    Code,
-    /// It is stored as a code, so that release 0.1.0 can read the ticket after a rollback.
-    #[serde(rename(serialize = "code"))]
-    RecoveryCode,
-}
-
-impl Way {
-    pub(crate) fn is_the_button(self) -> bool {
-        matches!(self, Self::Button | Self::SimulatedButton)
+impl Approvals {
+    pub(crate) async fn enqueue(&self, origin: Origin, action: Action) -> Result<Approval, Fault> {
+        self.enqueue_with(origin, action, Volatile::default()).await
     }
 
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Account => "account",
-            Self::Button => "button",
-            Self::SimulatedButton => "simulated_button",
-            Self::Console => "console",
-            Self::Passkey => "passkey",
-            Self::Pin => "pin",
-            Self::Code => "code",
-            Self::RecoveryCode => "recovery_code",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Stage {
-    Pending,
-    Sending,
-    Delivered(Delivery),
-    Denied,
-    Expired,
-    Void,
-}
-
-impl Ticket {
-    pub(crate) fn new(
-        id: String,
+    pub(crate) async fn enqueue_with(
+        &self,
         origin: Origin,
-        (action, digest): (&Action, Hash),
-        now: Timestamp,
-        lifetime: SignedDuration,
-    ) -> Self {
-        Self {
-            id,
-            origin,
-            digest,
-            stage: Stage::Pending,
-            heading: Heading::of(action),
-            created_at: now,
-            expires_at: now.checked_add(lifetime).unwrap_or(now),
-            epoch: None,
-            way: None,
-            denied_by: None,
-            revoked: false,
-        }
-    }
-
-    /// Where it must move by itself, if anywhere. `delivering` says whether this process has it
-    /// with the courier now.
-    pub(crate) fn overdue(&self, now: Timestamp, delivering: bool) -> Option<Stage> {
-        let clock_went_back = self.created_at.duration_since(now) > CLOCK_SLACK;
-        match self.stage {
-            Stage::Pending if now >= self.expires_at || clock_went_back => Some(Stage::Expired),
-            Stage::Sending if !delivering => Some(Stage::Delivered(interrupted())),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn decide(&mut self, by: Decider) {
-        self.way = Some(by.way());
-        if let Decider::Browser(login) = by {
-            self.denied_by = Some(login.identity());
-        }
-    }
-
-    pub(crate) fn has_left_the_box(&self) -> bool {
-        self.state() == ApprovalState::Done && !self.stays_local()
-    }
-
-    fn stays_local(&self) -> bool {
-        matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
-    }
-
-    pub(crate) fn tool(&self) -> &str {
-        self.heading.tool()
-    }
-
-    pub(crate) fn is_pending(&self) -> bool {
-        self.stage == Stage::Pending
-    }
-
-    /// An address in lower case, or a peer's id.
-    pub(crate) fn recipient(&self) -> Option<String> {
-        match &self.heading {
-            Heading::Mail { to, .. } => Some(to.to_lowercase()),
-            Heading::Task(peer) => Some(peer.node_id.clone()),
-            Heading::Message { to } | Heading::Transfer { to, .. } => Some(to.to_string()),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn state(&self) -> ApprovalState {
-        match self.stage {
-            Stage::Pending => ApprovalState::Pending,
-            Stage::Sending => ApprovalState::Sending,
-            Stage::Delivered(Delivery::Done(_)) => ApprovalState::Done,
-            Stage::Delivered(Delivery::Failed(_)) => ApprovalState::Failed,
-            Stage::Delivered(Delivery::Unknown(_)) => ApprovalState::Unknown,
-            Stage::Delivered(Delivery::Returned(Returned { error: None, .. })) => {
-                ApprovalState::Done
+        action: Action,
+        volatile: Volatile,
+    ) -> Result<Approval, Fault> {
+        let _changing = self.swept().await?;
+        let mut open = self.store.all(&OPEN)?;
+        for (_, earlier) in open.iter_mut().filter(|(_, one)| one.origin.turn == origin.turn) {
+            if self.action(earlier).await?.is_some_and(|(_, other)| other == action) {
+                return self.presented(earlier, Some(action));
             }
-            Stage::Delivered(Delivery::Returned(_)) => ApprovalState::Failed,
-            Stage::Denied => ApprovalState::Denied,
-            Stage::Expired => ApprovalState::Expired,
-            Stage::Void => ApprovalState::Void,
+        }
+        let asker = &origin.requested_by;
+        let own = open.iter().filter(|(_, one)| one.origin.requested_by == *asker).count();
+        if [grants::IDENTITY, peers::IDENTITY, console_requests::IDENTITY]
+            .iter()
+            .any(|outsider| asker.starts_with(outsider))
+            && (own >= OUTSIDERS_SHARE || open.len() >= MOST_PENDING - OUTSIDERS_SHARE)
+        {
+            let message = "too many requests are waiting for the owner's approval";
+            return Err(Fault::new(message, "Ask again when the owner has decided on some."));
+        }
+        if open.len() >= MOST_PENDING {
+            return Err(Fault::new(
+                format!("{MOST_PENDING} approvals are waiting already"),
+                "Approve or deny some of them (`ngari approvals list`), then ask again.",
+            ));
+        }
+        let frozen = Frozen::new(action.clone())?;
+        let lifetime = match action {
+            Action::Permit(_) | Action::Enrol(_) => WHILE_SOMEONE_WAITS,
+            Action::Somewhere(LedgerAction::Order(ref it)) if it.is_urgent() => {
+                WHILE_SOMEONE_WAITS.min(self.period(Key::Expiry)?)
+            }
+            _ => self.period(Key::Expiry)?,
+        };
+        let id = ngari_random::new_id()?;
+        let mut ticket =
+            Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
+        ticket.epoch = self.epoch();
+        let store = async || {
+            self.store.write(|batch| {
+                batch.put(&OPEN, &ticket.id, &ticket)?;
+                batch.put(&ACTIONS, &ticket.id, &frozen)
+            })
+        };
+        self.logged(requested(ticket.entry(), &action), store).await?;
+        self.volatile.put(&ticket.id, volatile);
+        self.panel.changed.notify_one();
+        self.presented(&ticket, Some(action))
+    }
+
+    /// Ends each that waits for just this.
+    pub(crate) async fn withdraw(&self, action: &Action) -> Result<(), Fault> {
+        let _changing = self.swept().await?;
+        for (_, mut ticket) in self.store.all(&OPEN)? {
+            if self.action(&mut ticket).await?.is_some_and(|it| it.1 == *action)
+                && ticket.is_pending()
+            {
+                self.advance(&mut ticket, Stage::Expired).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The selected action, one with a code, or else the oldest, and whether any is being carried out.
+    pub(crate) async fn next_card(
+        &self,
+        selected: Option<String>,
+    ) -> Result<(Option<Card>, bool), Fault> {
+        let delivering = self.swept().await?;
+        let is_selected = |ticket: &Ticket| selected.as_ref() == Some(&ticket.id);
+        let open = self.store.values(&OPEN)?.into_iter();
+        let pending = open.filter(|ticket| ticket.stage == Stage::Pending);
+        let rank =
+            |it: &Ticket| (!is_selected(it), self.volatile.code(&it.id).is_none(), it.created_at);
+        let Some(mut next) = pending.min_by_key(rank) else {
+            return Ok((None, !delivering.is_empty()));
+        };
+        // Under button_only the account's word counts for nothing, so only the display can vouch.
+        let selected = is_selected(&next) && !self.is_button_only()?;
+        let Some((frozen, action)) = self.action(&mut next).await? else {
+            return Ok((None, !delivering.is_empty()));
+        };
+        let (title, _) = Heading::of(&action).name();
+        let lines = crate::card::lines(
+            &action,
+            &self.presented(&next, None)?,
+            self.volatile.code(&next.id),
+        );
+        let card =
+            Some(Card { id: next.id, digest: frozen.digest().to_string(), title, lines, selected });
+        Ok((card, !delivering.is_empty()))
+    }
+
+    pub(crate) async fn list_pending(&self) -> Result<Vec<Approval>, Fault> {
+        let _changing = self.swept().await?;
+        let mut pending = Vec::new();
+        for (_, ticket) in self.store.all(&OPEN)? {
+            pending.push(self.view(ticket).await?);
+        }
+        pending.retain(|approval| approval.state == ApprovalState::Pending);
+        pending.sort_by_key(|approval| approval.created_at);
+        Ok(pending)
+    }
+
+    /// Their ids. It waits for no lock, and writes nothing.
+    pub(crate) fn waiting(&self) -> Result<Vec<String>, Fault> {
+        let waits = |it: &Ticket| it.is_pending() && it.overdue(Timestamp::now(), false).is_none();
+        Ok(self.store.all(&OPEN)?.into_iter().filter(|it| waits(&it.1)).map(|it| it.0).collect())
+    }
+
+    /// Those being carried out, and then the latest that were settled.
+    pub(crate) fn list_recent(&self) -> Result<Vec<Approval>, Fault> {
+        let sending = self.store.all(&OPEN)?.into_iter().filter(|it| !it.1.is_pending());
+        let ids = sending.map(|it| it.0).chain(self.store.get(&RECENT, "")?.unwrap_or_default());
+        ids.map(|id| self.presented(&self.ticket(&id)?, None)).collect()
+    }
+
+    pub(crate) async fn find(&self, id: &str) -> Result<Approval, Fault> {
+        let _changing = self.swept().await?;
+        self.view(self.ticket(id)?).await
+    }
+
+    pub(crate) async fn decline(&self, id: &str, by: Decider) -> Result<Decision, Fault> {
+        let _changing = self.swept().await?;
+        let mut ticket = self.ticket_to_decide(id, by).await?;
+        if ticket.stage != Stage::Pending {
+            return self.too_late(&ticket, by).await;
+        }
+        ticket.decide(by);
+        self.advance(&mut ticket, Stage::Denied).await?;
+        Ok(Decision { approval: ticket.view(None, false), repeated: false })
+    }
+
+    pub(crate) async fn grant(
+        &self,
+        id: &str,
+        digest: Option<Hash>,
+        by: Decider,
+    ) -> Result<Decision, Fault> {
+        self.void_if_revoked(id).await?;
+        let _delivering = self.delivering.read().await;
+        let trial = self.refuse_on_trial().await;
+        let pin_state = self.current_pin_state().await?;
+        let mut changing = self.swept().await?;
+        let mut ticket = self.ticket_to_decide(id, by).await?;
+        let (Some((frozen, action)), Stage::Pending) =
+            (self.action(&mut ticket).await?, &ticket.stage)
+        else {
+            return self.too_late(&ticket, by).await;
+        };
+        let way = by.way();
+        let refusal = if let Err(fault) = frozen.thaw::<Action>(digest.unwrap_or(ticket.digest)) {
+            Some(("the digest is not this action's", fault))
+        } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
+            Some(("the PIN is lost", pin::lost()))
+        } else if !way.is_the_button() && self.is_button_only()? {
+            let message = "under approval.button_only, only the button approves";
+            let next_step = "`ngari approvals select ID` puts it on the display.";
+            Some(("only the button approves", Fault::new(message, next_step)))
+        } else if way.is_the_button() && self.volatile.is_not_for_the_button(&ticket.id) {
+            let fault = Fault::new("this takes the code", "Type it in the browser that asked.");
+            Some(("it takes its code, and no press", fault))
+        } else if way == ApprovalMethod::Account && pin_state != PinState::NotSet {
+            Some(("the command did not show the PIN", pin::needed()))
+        } else if way == ApprovalMethod::Console {
+            let why = "a login alone does not approve";
+            Some((why, Fault::new(why, "Try again.")))
+        } else {
+            trial.err().map(|fault| ("the system may be on trial", fault))
+        };
+        if let Some((why, fault)) = refusal {
+            self.refuse(Some(&ticket), by, why).await?;
+            return Err(fault);
+        }
+        ticket.decide(by);
+        self.advance(&mut ticket, Stage::Sending).await?;
+        changing.insert(ticket.id.clone(), None);
+        drop(changing);
+
+        let delivery = self.carry_out(&ticket.id, ticket.digest, frozen).await;
+
+        let (mut changing, sending) = (self.changing.lock().await, ticket.view(None, false));
+        let recorded = self.advance(&mut ticket, Stage::Delivered(delivery.clone())).await;
+        let mut approval = ticket.view(None, false);
+        if let Err(fault) = recorded {
+            // The owner hears what has happened. It is final only once a sweep has written it
+            // down, since a crash before that leaves it unknown.
+            let message =
+                format!("{} That is not written down yet: {}", approval.summary, fault.message);
+            let error = Some(Fault::new(
+                message,
+                "Do not ask for it again. `ngari status` says what is wrong.",
+            ));
+            approval = Approval { summary: approval.summary, error, ..sending };
+            changing.insert(ticket.id, Some(delivery));
+        } else {
+            changing.remove(&ticket.id);
+        }
+        Ok(Decision { approval, repeated: false })
+    }
+
+    /// Logs expiries, revocations and interrupted sends even if nobody comes to look.
+    pub(crate) async fn sweep_forever(self: Arc<Self>) {
+        loop {
+            if let Err(fault) = self.void_all_revoked().await {
+                tracing::error!("{fault}");
+            }
+            let _ = tokio::time::timeout(BETWEEN_SWEEPS, self.agent_attached.notified()).await;
         }
     }
 
-    pub(crate) fn returned(&self) -> Option<&Returned> {
-        match &self.stage {
-            Stage::Delivered(Delivery::Returned(returned)) => Some(returned),
-            _ => None,
+    /// Takes the lock, with nothing overdue left in the queue.
+    pub(crate) async fn swept(&self) -> Result<MutexGuard<'_, InProgress>, Fault> {
+        let mut in_progress = self.changing.lock().await;
+        for (id, mut ticket) in self.store.all(&OPEN)? {
+            let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
+            let unwritten = in_progress.get(&id).cloned().flatten().map(Stage::Delivered);
+            let overdue = ticket.overdue(Timestamp::now(), in_progress.contains_key(&id));
+            if let Some(stage) = restored.then_some(Stage::Void).or(unwritten).or(overdue) {
+                self.advance(&mut ticket, stage).await?;
+                in_progress.remove(&id);
+            } else if self.has_lost_its_peer(&ticket)? {
+                self.void_as_revoked(&mut ticket).await?;
+            }
         }
+        Ok(in_progress)
     }
 
-    /// The audit record of its having reached this stage.
-    pub(crate) fn entry(&self) -> Entry {
-        let (event, by) = match self.stage {
-            Stage::Pending => ("approval_requested", Some(self.origin.requested_by.as_str())),
-            Stage::Sending => ("approval_granted", Some("owner")),
-            Stage::Denied => ("approval_denied", self.denied_by.as_deref().or(Some("owner"))),
-            Stage::Expired => ("approval_expired", None),
-            Stage::Void => ("approval_voided", None),
-            Stage::Delivered(_) => ("approval_settled", None),
-        };
-        let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
-        let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
-        let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
-        let route = is_in_the_maildir.then(|| Value::public("maildir"));
-        let cause = self.revoked.then(|| Value::public("revoked"));
-        let arguments =
-            [("way", way), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
-        Entry {
-            arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
-            identity: by.map(String::from),
-            turn: Some(self.origin.turn.clone()),
-            tool: Some(self.heading.tool().into()),
-            approval: Some(self.id.clone()),
-            digest: Some(self.digest),
-            ..Entry::new(event).status(self.state().as_str())
+    pub(crate) fn epoch(&self) -> Option<Hash> {
+        self.setup.epoch.as_ref().map(|epoch| epoch.hash)
+    }
+
+    pub(crate) async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
+        ticket.stage = stage;
+        self.logged(ticket.entry(), async || self.keep(ticket)).await
+    }
+
+    fn keep(&self, ticket: &Ticket) -> Result<(), Fault> {
+        self.panel.changed.notify_one();
+        if matches!(ticket.stage, Stage::Denied | Stage::Expired) || ticket.revoked {
+            let frozen = self.store.get(&ACTIONS, &ticket.id)?;
+            self.clear_away(&ticket.id, frozen.and_then(|it| it.thaw(ticket.digest).ok()));
         }
+        let mut recent = self.store.get(&RECENT, "")?.unwrap_or_default();
+        recent.insert(0, ticket.id.clone());
+        recent.truncate(MOST_RECENT);
+        let reached = ticket.recipient().filter(|_| ticket.has_left_the_box());
+        self.store.write(|batch| {
+            if ticket.stage == Stage::Sending {
+                return batch.put(&OPEN, &ticket.id, ticket);
+            }
+            batch.put(&RECENT, "", &recent)?;
+            reached.iter().try_for_each(|it| batch.put(&RECIPIENTS, it, &Timestamp::now()))?;
+            batch.remove(&OPEN, &ticket.id)?;
+            batch.remove(&ACTIONS, &ticket.id)?;
+            batch.put(&SETTLED, &ticket.id, ticket)
+        })
     }
 
-    /// While the action is open, all that is shown of it comes from `frozen`.
-    pub(crate) fn view(&self, frozen: Option<Action>, button_only: bool) -> Approval {
-        let heading = frozen.as_ref().map_or_else(|| self.heading.clone(), Heading::of);
-        let how = match button_only {
-            true => format!("the button, which `ngari approvals select {}` points at it", self.id),
-            false => format!("`ngari approvals approve {}`", self.id),
-        };
-        let (to, from, via, subject) = match heading.clone() {
-            Heading::Mail { to, from, subject, route: Route::Smtp(server) } => {
-                (to, from, server.to_string(), subject)
-            }
-            Heading::Mail { to, from, subject, route: Route::Maildir } => {
-                (to, from, "the node's Maildir (no mail server is set)".into(), subject)
-            }
-            Heading::Task(peer) => {
-                (peer.to_string(), String::new(), peer.destination(), "Task".into())
-            }
-            Heading::Message { to } => {
-                (to.to_string(), String::new(), "Somewhere".into(), "Message".into())
-            }
-            Heading::Transfer { to, amount } => (
-                to.to_string(),
-                String::new(),
-                "Somewhere".into(),
-                format!("Transfer of {}", credits(amount)),
-            ),
-            other => {
-                let (kind, rest) = other.name();
-                (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
-            }
-        };
-        let (summary, error) = match self.revoked {
-            true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
-            false => (heading.summary(&self.stage, &how, self.way), heading.error(&self.stage)),
-        };
-        Approval {
-            id: self.id.clone(),
-            state: self.state(),
-            summary,
-            tool: heading.tool().into(),
-            to,
-            from,
-            first_time: false,
-            has_code: false,
-            revoked: self.revoked,
-            via,
-            stays_local: self.stays_local(),
-            subject,
-            attachments: match &frozen {
-                Some(Action::SendEmail(mail)) => {
-                    mail.attachments.iter().map(Enclosure::of).collect()
-                }
-                _ => Vec::new(),
-            },
-            body: match frozen {
-                Some(Action::SendEmail(mail)) => Some(mail.text),
-                Some(Action::SaveMemory(memory)) => Some(memory.text),
-                Some(Action::Delegate(delegation)) => Some(delegation.text),
-                Some(Action::Somewhere(Errand::Message { text, .. })) => Some(text),
-                Some(Action::Somewhere(Errand::Order(order))) => Some(order.in_full()),
-                Some(Action::Somewhere(Errand::Join(it))) => Some(match it.genesis {
-                    Some(genesis) => format!("Its genesis must be {genesis}."),
-                    None => "The first genesis that it gives is pinned.".into(),
-                }),
-                Some(Action::AddPeer(peer)) => {
-                    Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
-                }
-                Some(Action::AddGrant(grant)) if !grant.reach.is_empty() => {
-                    Some(grant.reach.join("\n"))
-                }
-                Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
-                Some(Action::EmptyTrash(purge)) => Some(printable(&purge.listing)),
-                Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
-                _ => None,
-            },
-            digest: self.digest,
-            origin: self.origin.clone(),
-            created_at: self.created_at,
-            expires_at: self.expires_at,
-            error,
-            answer: self.returned().and_then(|returned| returned.answer.clone()),
+    async fn too_late(&self, ticket: &Ticket, by: Decider) -> Result<Decision, Fault> {
+        self.refuse(Some(ticket), by, "it is no longer pending").await?;
+        Ok(Decision { approval: ticket.view(None, false), repeated: true })
+    }
+
+    async fn ticket_to_decide(&self, id: &str, by: Decider) -> Result<Ticket, Fault> {
+        let ticket = self.ticket(id);
+        if ticket.is_err() {
+            self.refuse(None, by, "there is no such approval").await?;
         }
-    }
-}
-
-pub(crate) fn interrupted() -> Delivery {
-    Delivery::Unknown(Fault::new(
-        "the node was interrupted while carrying it out",
-        "Check whether it was done before you ask again. The node never does it a second time.",
-    ))
-}
-
-pub(crate) fn altered() -> Delivery {
-    Delivery::Failed(Fault::new(
-        "its stored bytes no longer have the digest that was logged",
-        "Check the disk, and who else can write to the state folder. Then ask for it again.",
-    ))
-}
-
-#[cfg(test)]
-mod tests {
-    use ngari_mail::{Address, Mail};
-
-    use super::*;
-
-    fn at(seconds: i64) -> Timestamp {
-        Timestamp::from_second(1_800_000_000 + seconds).unwrap()
+        ticket
     }
 
-    fn ticket(stage: Stage) -> Ticket {
-        let me = Address::parse("me@example.com").unwrap();
-        let (subject, text, html) = Default::default();
-        let mail = Mail {
-            from: me.clone(),
-            to: me,
-            subject,
-            text,
-            html,
-            attachments: Vec::new(),
-            route: Route::Maildir,
-        };
-        let origin = Origin {
-            turn: "t".into(),
-            requested_by: "owner".into(),
-            tainted: false,
-            grant_id: None,
-        };
-        let lifetime = SignedDuration::from_secs(60);
-        Ticket {
-            stage,
-            ..Ticket::new(
-                "a".into(),
-                origin,
-                (&Action::SendEmail(mail), Hash::default()),
-                at(0),
-                lifetime,
+    pub(crate) fn ticket(&self, id: &str) -> Result<Ticket, Fault> {
+        let key = id.trim().to_lowercase();
+        self.store.get(&OPEN, &key)?.or(self.store.get(&SETTLED, &key)?).ok_or_else(|| {
+            Fault::new(
+                format!("there is no approval with the id \"{}\"", ngari_rendering::one_line(id)),
+                "`ngari approvals list` shows the ids of those that wait.",
             )
+        })
+    }
+
+    /// A pending action whose stored bytes have changed can never be sent, so it fails here.
+    pub(crate) async fn action(
+        &self,
+        ticket: &mut Ticket,
+    ) -> Result<Option<(Frozen, Action)>, Fault> {
+        let Some(frozen) = self.store.get(&ACTIONS, &ticket.id)? else { return Ok(None) };
+        if let Ok(action) = frozen.thaw(ticket.digest) {
+            return Ok(Some((frozen, action)));
         }
+        if ticket.stage == Stage::Pending {
+            self.advance(ticket, Stage::Delivered(altered())).await?;
+        }
+        Ok(None)
     }
 
-    #[test]
-    fn a_pending_approval_expires_on_the_second() {
-        assert_eq!(ticket(Stage::Pending).overdue(at(59), false), None);
-        assert_eq!(ticket(Stage::Pending).overdue(at(60), false), Some(Stage::Expired));
+    async fn view(&self, mut ticket: Ticket) -> Result<Approval, Fault> {
+        let action = self.action(&mut ticket).await?;
+        self.presented(&ticket, action.map(|(_, action)| action))
     }
 
-    #[test]
-    fn a_clock_that_steps_back_does_not_lengthen_an_approval() {
-        assert_eq!(ticket(Stage::Pending).overdue(at(-2), false), None);
-        let epoch = Timestamp::UNIX_EPOCH;
-        assert_eq!(ticket(Stage::Pending).overdue(epoch, false), Some(Stage::Expired));
-    }
-
-    #[test]
-    fn a_send_that_nobody_is_making_becomes_unknown_and_never_pending() {
-        assert_eq!(ticket(Stage::Sending).overdue(at(999), true), None);
-        let next = ticket(Stage::Sending).overdue(at(1), false).unwrap();
-        assert_eq!(ticket(next).state(), ApprovalState::Unknown);
+    fn presented(&self, ticket: &Ticket, action: Option<Action>) -> Result<Approval, Fault> {
+        let owner = self.setting(Key::Email)?.map(|it| it.to_lowercase());
+        let stranger =
+            ticket.recipient().filter(|it| ticket.is_pending() && Some(it) != owner.as_ref());
+        let known = stranger.map(|it| self.store.get(&RECIPIENTS, &it)).transpose()?;
+        Ok(Approval {
+            first_time: known == Some(None),
+            has_code: self.volatile.code(&ticket.id).is_some(),
+            ..ticket.view(action, self.is_button_only()?)
+        })
     }
 }

@@ -5,10 +5,10 @@ use std::time::Instant;
 use ngari_approval_api::actions::Action;
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
-use ngari_somewhere_api::Errand;
+use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
-use crate::queue::{Decider, Ticket};
+use crate::ticket::{Decider, Ticket};
 
 /// `entry`, with what an outsider can later be shown of the action.
 pub(crate) fn requested(entry: Entry, action: &Action) -> Entry {
@@ -23,15 +23,15 @@ pub(crate) fn requested(entry: Entry, action: &Action) -> Entry {
         Action::Delegate(it) => entry
             .with("to", Value::public(&it.peer.node_id))
             .with("request", Value::private(&it.text)),
-        Action::Somewhere(Errand::Join(it)) => entry.with("to", Value::public(&it.origin)),
-        Action::Somewhere(Errand::Message { to, text }) => {
+        Action::Somewhere(LedgerAction::Join(it)) => entry.with("to", Value::public(&it.origin)),
+        Action::Somewhere(LedgerAction::Message { to, text }) => {
             entry.with("to", Value::private(to.to_string())).with("text", Value::private(text))
         }
-        Action::Somewhere(Errand::Transfer { to, amount }) => {
+        Action::Somewhere(LedgerAction::Transfer { to, amount }) => {
             let entry = entry.with("to", Value::private(to.to_string()));
             entry.with("amount", Value::private(amount.to_string()))
         }
-        Action::Somewhere(Errand::Order(order)) => {
+        Action::Somewhere(LedgerAction::Order(order)) => {
             entry.with("text", Value::private(order.in_full()))
         }
         Action::AddPeer(it) => entry.with("key", Value::public(it.key)),

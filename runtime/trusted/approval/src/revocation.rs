@@ -10,8 +10,8 @@ use ngari_approvals::peers;
 use ngari_error::Fault;
 
 use crate::Approvals;
-use crate::desk::OPEN;
-use crate::queue::{Stage, Ticket};
+use crate::queue::OPEN;
+use crate::ticket::{Stage, Ticket};
 use crate::wording::Heading;
 
 /// Nothing, unless it waits and depends on something that the agent can revoke.
@@ -63,7 +63,7 @@ impl Approvals {
             return Ok(());
         }
         let asked_about = Vec::from_iter(waiting.iter().map(|it| it.id.clone()));
-        let revoked = self.memories.revoked(waiting).await?;
+        let revoked = self.agent.revoked(waiting).await?;
         let _changing = self.swept().await?;
         for id in asked_about.iter().filter(|id| revoked.contains(id)) {
             let mut ticket = self.ticket(id)?;

@@ -15,8 +15,8 @@ use ngari_store::Table;
 
 use crate::Approvals;
 use crate::accounts::{self, SECRETS};
-use crate::keys::{Key, SET, lifetime};
 use crate::mail_url::{IMAP, MailUrl, SMTP};
+use crate::setting_keys::{Key, SET, lifetime};
 
 const SETTINGS: Table<String> = Table::new("settings");
 /// For each setting, the last restore before it was made.
@@ -183,7 +183,7 @@ impl Approvals {
             return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
         }
         let turns_on = key == Key::ButtonOnly && value.as_deref() == Some("true");
-        if turns_on && !(self.front.has_display() && self.front.has_button()) {
+        if turns_on && !(self.panel.has_display() && self.panel.has_button()) {
             return Err(Fault::new(
                 "approval.button_only needs a working button and display",
                 "`ngari doctor` says which is missing.",

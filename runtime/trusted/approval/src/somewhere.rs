@@ -9,7 +9,7 @@ use ngari_error::Fault;
 use ngari_formats::is_safe_url;
 use ngari_rendering::printable;
 use ngari_somewhere_api::orders::Order;
-use ngari_somewhere_api::{Errand, Joining, check_text, not_joined};
+use ngari_somewhere_api::{Joining, LedgerAction, check_text, not_joined};
 use ngari_store::Table;
 use url::Url;
 
@@ -43,42 +43,42 @@ impl Approvals {
         })?;
         let name = checked_name(if name.trim().is_empty() { &self.setup.node_id } else { &name })?;
         let origin = origin.origin().ascii_serialization();
-        Ok(Action::Somewhere(Errand::Join(Joining { origin, genesis, name })))
+        Ok(Action::Somewhere(LedgerAction::Join(Joining { origin, genesis, name })))
     }
 
     /// As it is shown, and so as it is sent.
-    pub(crate) fn errand(&self, errand: Errand) -> Result<Action, Fault> {
+    pub(crate) fn ledger_action(&self, ledger_action: LedgerAction) -> Result<Action, Fault> {
         let joined = self.gateway()?.ok_or_else(not_joined)?;
-        Ok(Action::Somewhere(match errand {
-            Errand::Join(_) => {
+        Ok(Action::Somewhere(match ledger_action {
+            LedgerAction::Join(_) => {
                 return Err(Fault::new("no tool joins a network", "Join it yourself."));
             }
-            Errand::Message { to, text } => {
+            LedgerAction::Message { to, text } => {
                 let text = printable(text.trim());
                 check_text(&text).map_err(|flaw| Fault::new(flaw, "Change its length."))?;
-                Errand::Message { to, text }
+                LedgerAction::Message { to, text }
             }
-            transfer @ Errand::Transfer { .. } => transfer,
-            Errand::Order(order) => {
+            transfer @ LedgerAction::Transfer { .. } => transfer,
+            LedgerAction::Order(order) => {
                 order.check().map_err(|flaw| Fault::new(flaw, "Mend that, and ask again."))?;
                 if matches!(&*order, Order::Link { origin, .. } if *origin != joined) {
                     let next_step = format!("Get one from the dashboard of {joined}.");
                     return Err(Fault::new("the invitation is from another gateway", next_step));
                 }
-                Errand::Order(order)
+                LedgerAction::Order(order)
             }
         }))
     }
 
-    pub(crate) async fn run_errand(
+    pub(crate) async fn release_ledger_action(
         &self,
-        errand: Errand,
+        ledger_action: LedgerAction,
         (id, digest, frozen): (String, Hash, Frozen),
     ) -> Result<Delivery, CallError> {
-        let Errand::Join(Joining { origin, .. }) = errand else {
+        let LedgerAction::Join(Joining { origin, .. }) = ledger_action else {
             return self.participant.release(id, digest, frozen).await;
         };
-        self.waking.start_participant().await.map_err(|it| CallError::Refused(it.into()))?;
+        self.on_demand.start_participant().await.map_err(|it| CallError::Refused(it.into()))?;
         // Noted first, so that the list of hosts is right whenever the node stops.
         let before = self.gateway().map_err(CallError::Refused)?;
         self.store.put(&JOINED, "", &origin).map_err(CallError::Refused)?;

@@ -16,7 +16,7 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::Approvals;
-use crate::keys::Key;
+use crate::setting_keys::Key;
 
 const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
 const AFTER_A_FAILURE: SignedDuration = SignedDuration::from_mins(15);
@@ -93,7 +93,7 @@ impl Approvals {
 
     async fn copy_checkpoint(&self, folder: &str) -> Result<(), Fault> {
         self.log.append(Entry::new("checkpoint_copy_started")).await?;
-        let copied = self.copies.copy_checkpoint(folder.into()).await;
+        let copied = self.checkpoint_copies.copy_checkpoint(folder.into()).await;
         let status = if copied.is_ok() { "done" } else { "failed" };
         self.log.append(Entry::new("checkpoint_copy_finished").status(status)).await?;
         Ok(copied?)

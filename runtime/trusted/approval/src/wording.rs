@@ -1,17 +1,17 @@
 //! What is kept of an action once its bytes are gone, and the sentences that report on it. No I/O.
 
 use ngari_approval_api::actions::{
-    Action, Deed, Endorsement, Enrolment, NewGrant, NewRoutine, SettingChange,
+    Action, Endorsement, Enrolment, NewGrant, NewRoutine, Permission, SettingChange,
 };
 use ngari_approvals::Delivery;
 use ngari_approvals::peers::Peer;
 use ngari_error::Fault;
 use ngari_mail::Route;
 use ngari_rendering::{counted, one_line};
-use ngari_somewhere_api::{Errand, Id, Kind, credits};
+use ngari_somewhere_api::{Id, Kind, LedgerAction, credits};
 use serde::{Deserialize, Serialize};
 
-use crate::queue::{Stage, Way};
+use crate::ticket::{ApprovalMethod, Stage};
 
 pub(crate) const UPDATE: &str = "Update";
 /// The tool of a request for a new PIN.
@@ -65,17 +65,17 @@ fn request(tool: &str, wish: &str) -> Heading {
     Heading::Request { tool: tool.into(), wish: one_line(wish) }
 }
 
-fn permit(deed: Deed) -> Heading {
+fn permit(deed: Permission) -> Heading {
     match deed {
-        Deed::Claim => request("claim", "become this box's owner"),
-        Deed::ResetPassword => request("reset_password", "reset the password"),
-        Deed::ChangePassword => request("change_password", "change the password"),
-        Deed::ConfirmLogin => request("confirm_login", "count a browser as yours"),
-        Deed::MakeRecoveryCode => {
+        Permission::Claim => request("claim", "become this box's owner"),
+        Permission::ResetPassword => request("reset_password", "reset the password"),
+        Permission::ChangePassword => request("change_password", "change the password"),
+        Permission::ConfirmLogin => request("confirm_login", "count a browser as yours"),
+        Permission::MakeRecoveryCode => {
             request("make_recovery_code", "make a new recovery code and see it")
         }
-        Deed::DownloadBackup => request("download_backup", "download a backup"),
-        Deed::RestoreBackup => request(
+        Permission::DownloadBackup => request("download_backup", "download a backup"),
+        Permission::RestoreBackup => request(
             "restore_backup",
             "replace everything with a backup, and remove the PIN and all passkeys",
         ),
@@ -107,13 +107,15 @@ impl Heading {
             Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
             Action::ChangeSetting(change) => Self::Setting(change.clone()),
             Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
-            Action::Somewhere(Errand::Join(it)) => request(
+            Action::Somewhere(LedgerAction::Join(it)) => request(
                 "somewhere_join",
                 &format!("join the network at {} as \"{}\"", it.origin, it.name),
             ),
-            Action::Somewhere(Errand::Message { to, .. }) => Self::Message { to: *to },
-            &Action::Somewhere(Errand::Transfer { to, amount }) => Self::Transfer { to, amount },
-            Action::Somewhere(Errand::Order(it)) => {
+            Action::Somewhere(LedgerAction::Message { to, .. }) => Self::Message { to: *to },
+            &Action::Somewhere(LedgerAction::Transfer { to, amount }) => {
+                Self::Transfer { to, amount }
+            }
+            Action::Somewhere(LedgerAction::Order(it)) => {
                 Self::Order { tool: it.tool(), deed: one_line(&it.deed()), most: it.most() }
             }
             Action::AddPeer(peer) => Self::Peer(peer.clone()),
@@ -233,7 +235,12 @@ impl Heading {
     }
 
     /// `how` says how it is approved.
-    pub(crate) fn summary(&self, stage: &Stage, how: &str, decided: Option<Way>) -> String {
+    pub(crate) fn summary(
+        &self,
+        stage: &Stage,
+        how: &str,
+        decided: Option<ApprovalMethod>,
+    ) -> String {
         let (kind, rest) = self.name();
         let (it, done) = (format!("{} {rest}", kind.to_lowercase()), self.done());
         match stage {
@@ -263,7 +270,7 @@ impl Heading {
                  {done} after that, and this node does nothing more with it."
             ),
             // Whoever has the password can.
-            Stage::Denied if decided == Some(Way::Console) => {
+            Stage::Denied if decided == Some(ApprovalMethod::Console) => {
                 format!("The {it} was declined in the console. It was not {done}.")
             }
             Stage::Denied => format!("You declined the {it}. It was not {done}."),

@@ -36,13 +36,13 @@ pub enum Place {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    kept: Kept,
+    kept: KeyStorage,
     recovery: Option<Recovery>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Kept {
+enum KeyStorage {
     File(Zeroizing<String>),
     Tpm { tpm: Tpm, sealed: String, warning: Option<String> },
 }
@@ -107,11 +107,11 @@ impl Keyring {
     pub fn unlock(path: &Path, device: Option<&str>) -> Result<Self, Fault> {
         let stored = Stored::read(path)?;
         match &stored.kept {
-            Kept::File(text) => {
+            KeyStorage::File(text) => {
                 let bytes = Zeroizing::new(hex::decode(text).map_err(|_| damaged(path))?);
                 stored.keyring(path, &bytes, None)
             }
-            Kept::Tpm { tpm, sealed, warning } => {
+            KeyStorage::Tpm { tpm, sealed, warning } => {
                 let tpm = Tpm { device: device.unwrap_or(&tpm.device).into(), ..tpm.clone() };
                 let opened = tpm.unseal(sealed).map_err(|cause| {
                     Fault::new(
@@ -140,8 +140,8 @@ impl Keyring {
             )
         })?;
         let before = match &stored.kept {
-            Kept::Tpm { tpm, .. } => Some(tpm),
-            Kept::File(_) => None,
+            KeyStorage::Tpm { tpm, .. } => Some(tpm),
+            KeyStorage::File(_) => None,
         };
         let tpm = match place {
             Place::Tpm(choice) => Some(choice.after(before)),
@@ -154,7 +154,7 @@ impl Keyring {
     pub fn save(&mut self, path: &Path) -> Result<(), Fault> {
         let bytes = self.secrets.to_bytes();
         let kept = match self.tpm.clone() {
-            None => Kept::File(Zeroizing::new(hex::encode(&*bytes))),
+            None => KeyStorage::File(Zeroizing::new(hex::encode(&*bytes))),
             Some(tpm) => {
                 let (sealed, warning) = tpm.seal(&bytes).map_err(|cause| {
                     Fault::new(
@@ -164,7 +164,7 @@ impl Keyring {
                     )
                 })?;
                 self.tpm_warning.clone_from(&warning);
-                Kept::Tpm { tpm, sealed, warning }
+                KeyStorage::Tpm { tpm, sealed, warning }
             }
         };
         let write = || {

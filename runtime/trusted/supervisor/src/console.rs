@@ -12,10 +12,10 @@ use ngari_custody_api::recovery::{self, Restored};
 use ngari_error::{Fault, OrFault};
 
 use crate::log::aside;
-use crate::owner::Desk;
+use crate::owner::CustodyServer;
 use crate::{Supervisor, gauges};
 
-impl Desk {
+impl CustodyServer {
     fn node(&self) -> Answer<&Arc<Supervisor>> {
         self.running().ok_or_else(|| Fault::new("no node runs", "Start it."))
     }
@@ -27,7 +27,7 @@ impl Desk {
     }
 }
 
-impl log_reading::Serve for Desk {
+impl log_reading::Serve for CustodyServer {
     async fn page(&self, filter: Filter, count: u64) -> Answer<Page> {
         Owners::page(self, filter, None, count.min(log_reading::PAGE)).await
     }
@@ -57,7 +57,7 @@ impl log_reading::Serve for Desk {
     }
 }
 
-impl recovery::Serve for Desk {
+impl recovery::Serve for CustodyServer {
     async fn check_recovery_code(&self, code: String) -> Answer<()> {
         aside(&self.custody, move |custody| custody.check_recovery_code(&code)).await
     }

@@ -72,7 +72,7 @@ struct Supervisor {
     job_room: Semaphore,
     /// Held for a signature that an outsider has caused, so that the owner's checkpoint waits behind
     /// one of them and not behind all.
-    outsiders_pen: tokio::sync::Mutex<()>,
+    outsiders_signing: tokio::sync::Mutex<()>,
     /// Shared by the keepers while they start or check a service, and held alone during a pause.
     awake: Arc<RwLock<()>>,
     log: log::AuditLog,
@@ -139,11 +139,11 @@ impl Node {
             cgroups,
             listeners,
             job_room: Semaphore::new(jobs::AT_ONCE),
-            outsiders_pen: tokio::sync::Mutex::default(),
+            outsiders_signing: tokio::sync::Mutex::default(),
             awake: Arc::default(),
             log,
         });
-        let desk = Arc::new(owner::Desk::of(supervisor.clone()));
+        let desk = Arc::new(owner::CustodyServer::of(supervisor.clone()));
         let serve = move |socket| ngari_custody_api::owner_commands::serve(socket, desk.clone());
         let listener = supervisor.listeners.custody.try_clone();
         let answering = listener.and_then(|listener| ngari_channel::listen(listener.into(), serve));

@@ -69,9 +69,9 @@ impl AuditLog {
 }
 
 /// One service's way to the supervisor.
-pub(crate) struct Speaker(pub(crate) Arc<Supervisor>, pub(crate) ServiceName);
+pub(crate) struct ServiceCaller(pub(crate) Arc<Supervisor>, pub(crate) ServiceName);
 
-impl log::Serve for Speaker {
+impl log::Serve for ServiceCaller {
     async fn append(&self, entry: Entry) -> Answer<()> {
         self.0.log.record(self.1.as_str(), entry).await
     }
@@ -81,7 +81,7 @@ impl log::Serve for Speaker {
     }
 }
 
-impl secrets::Serve for Speaker {
+impl secrets::Serve for ServiceCaller {
     async fn encrypt(&self, secret: String) -> Answer<String> {
         let holder = self.1.as_str();
         aside(&self.0.log.custody, move |custody| custody.encrypt(holder, &secret)).await
@@ -93,7 +93,7 @@ impl secrets::Serve for Speaker {
     }
 }
 
-impl checkpoint_copies::Serve for Speaker {
+impl checkpoint_copies::Serve for ServiceCaller {
     /// It makes no folder, since a missing one may be a disk that is not plugged in.
     async fn copy_checkpoint(&self, folder: PathBuf) -> Answer<()> {
         let state = self.0.setup.state.0.clone();

@@ -21,7 +21,7 @@ use ngari_service::{LocalSocket, StateFolder};
 use crate::log::aside;
 use crate::{Supervisor, appliance, pause};
 
-pub(crate) struct Desk {
+pub(crate) struct CustodyServer {
     pub(crate) custody: Arc<Custody>,
     pub(crate) node: Presence,
 }
@@ -34,7 +34,7 @@ pub(crate) enum Presence {
     Stopped { state: StateFolder, check_pin: StoredPinCheck },
 }
 
-impl Desk {
+impl CustodyServer {
     pub(crate) fn of(supervisor: Arc<Supervisor>) -> Self {
         Self { custody: supervisor.log.custody.clone(), node: Presence::Running(supervisor) }
     }
@@ -90,7 +90,7 @@ pub fn custody_of_stopped_node(
     check_pin: StoredPinCheck,
 ) -> Result<owner_commands::Client, Fault> {
     let node = Presence::Stopped { state: state.clone(), check_pin };
-    let desk = Arc::new(Desk { custody: Arc::new(Custody::take(state)?), node });
+    let desk = Arc::new(CustodyServer { custody: Arc::new(Custody::take(state)?), node });
     let client = owner_commands::Client::default();
     let connect = |(near, far): (UnixStream, UnixStream)| {
         owner_commands::serve(far.into(), desk)?;
@@ -100,7 +100,7 @@ pub fn custody_of_stopped_node(
     Ok(client)
 }
 
-impl owner_commands::Serve for Desk {
+impl owner_commands::Serve for CustodyServer {
     async fn page(&self, filter: Filter, from: Option<u64>, count: u64) -> Answer<Page> {
         let count = count.min(owner_commands::PAGE);
         aside(&self.custody, move |it| it.read(|log| log.page(&filter, from, count))).await

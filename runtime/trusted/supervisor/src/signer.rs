@@ -15,7 +15,7 @@ use crate::log::aside;
 
 impl task_signing::Serve for Supervisor {
     async fn sign(&self, claim: Claim) -> Answer<Signed> {
-        let _pen = self.outsiders_pen.lock().await;
+        let _pen = self.outsiders_signing.lock().await;
         aside(&self.log.custody, |custody| custody.sign_result(claim)).await
     }
 
@@ -27,7 +27,7 @@ impl task_signing::Serve for Supervisor {
 
 impl agent_card::Serve for Supervisor {
     async fn card(&self, origin: String) -> Answer<serde_json::Value> {
-        let _pen = self.outsiders_pen.lock().await;
+        let _pen = self.outsiders_signing.lock().await;
         aside(&self.log.custody, move |custody| custody.sign_card(&origin)).await
     }
 }

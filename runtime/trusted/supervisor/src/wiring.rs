@@ -15,8 +15,8 @@ use ngari_supervisor_api::{jobs, power, status};
 use tokio::task::JoinHandle;
 
 use crate::Supervisor;
-use crate::log::Speaker;
-use crate::owner::Desk;
+use crate::log::ServiceCaller;
+use crate::owner::CustodyServer;
 use crate::table::{Row, SERVICES};
 
 type Handover = JoinHandle<Result<(), CallError>>;
@@ -79,16 +79,18 @@ fn answer(
 ) -> io::Result<JoinHandle<()>> {
     let supervisor = supervisor.clone();
     match link {
-        Link::Log => log::serve(socket, Arc::new(Speaker(supervisor, caller))),
-        Link::Secrets => secrets::serve(socket, Arc::new(Speaker(supervisor, caller))),
-        Link::Copies => checkpoint_copies::serve(socket, Arc::new(Speaker(supervisor, caller))),
-        Link::Evidence => log_reading::serve(socket, Arc::new(Desk::of(supervisor))),
-        Link::Keeping => recovery::serve(socket, Arc::new(Desk::of(supervisor))),
+        Link::Log => log::serve(socket, Arc::new(ServiceCaller(supervisor, caller))),
+        Link::Secrets => secrets::serve(socket, Arc::new(ServiceCaller(supervisor, caller))),
+        Link::CheckpointCopies => {
+            checkpoint_copies::serve(socket, Arc::new(ServiceCaller(supervisor, caller)))
+        }
+        Link::LogReading => log_reading::serve(socket, Arc::new(CustodyServer::of(supervisor))),
+        Link::Recovery => recovery::serve(socket, Arc::new(CustodyServer::of(supervisor))),
         Link::Status => status::serve(socket, supervisor),
-        Link::Waking => ngari_supervisor_api::on_demand::serve(socket, supervisor),
+        Link::OnDemand => ngari_supervisor_api::on_demand::serve(socket, supervisor),
         Link::Power => power::serve(socket, supervisor),
-        Link::Results => task_signing::serve(socket, supervisor),
-        Link::Cards => agent_card::serve(socket, supervisor),
+        Link::TaskSigning => task_signing::serve(socket, supervisor),
+        Link::AgentCard => agent_card::serve(socket, supervisor),
         Link::Certificates => certificates::serve(socket, supervisor),
         Link::Jobs => jobs::serve(socket, supervisor),
         other => Err(other.unexpected()),

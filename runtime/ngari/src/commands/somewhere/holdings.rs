@@ -5,7 +5,7 @@ use ngari_rendering::one_line;
 use ngari_somewhere::market::{Grant, Operation};
 use ngari_somewhere::{Id, canonical};
 use ngari_somewhere_api::Asked;
-use ngari_somewhere_api::market::{Held, Holdings, Offer, Tended, Work};
+use ngari_somewhere_api::market::{Held, Holdings, Offer, Work, WorkOutcome};
 use ngari_somewhere_api::network::now;
 use serde_json::json;
 
@@ -44,8 +44,10 @@ fn job(
                 won.price
             )),
             _ if !it.is_active() => None,
-            (_, Some(Tended::ApprovalId(id))) => Some(format!("See `ngari approvals show {id}`.")),
-            (_, Some(Tended::Failure(cause))) => {
+            (_, Some(WorkOutcome::ApprovalId(id))) => {
+                Some(format!("See `ngari approvals show {id}`."))
+            }
+            (_, Some(WorkOutcome::Failure(cause))) => {
                 Some(format!("Nothing was proposed: {}", one_line(cause)))
             }
             (_, None) => is_late

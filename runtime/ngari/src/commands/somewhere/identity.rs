@@ -7,7 +7,7 @@ use ngari_somewhere::mail::Continuity;
 use ngari_somewhere::profiles::{Handle, Profile, check_handle, handle_id};
 use ngari_somewhere::{Identity, Instruction, exactly};
 use ngari_somewhere_api::orders::{Order, shown};
-use ngari_somewhere_api::{Asked, Fate, Line};
+use ngari_somewhere_api::{Asked, Line, Settlement};
 use serde_json::json;
 
 use super::portable::{self, Form};
@@ -104,10 +104,10 @@ async fn connect_owner(client: &Client) -> Result<Outcome, Fault> {
     loop {
         let lines: Vec<Line> = ask(client, Asked::History { peer: None }).await?;
         match lines.into_iter().find(|line| line.approval_id.as_ref() == Some(&asked.id)) {
-            Some(line) if line.state == Fate::Unsettled => {
+            Some(line) if line.state == Settlement::Unsettled => {
                 tokio::time::sleep(Duration::from_secs(1)).await
             }
-            Some(line) if line.state == Fate::Done => {
+            Some(line) if line.state == Settlement::Done => {
                 return Ok(Outcome::new(
                     line,
                     "The node is linked: its owner's signature verifies.",

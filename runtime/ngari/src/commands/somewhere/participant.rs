@@ -5,7 +5,9 @@ use std::time::Duration;
 use ngari_error::Fault;
 use ngari_rendering::one_line;
 use ngari_somewhere::Id;
-use ngari_somewhere_api::{Admitted, Asked, Fate, Joining, Kind, Line, Membership, credits};
+use ngari_somewhere_api::{
+    AdmissionState, Asked, Joining, Kind, Line, Membership, Settlement, credits,
+};
 use serde_json::{Value, json};
 
 use super::{approve_at_once, ask, waiting};
@@ -44,7 +46,7 @@ pub(super) async fn run(
             let next_step = "`ngari somewhere history` shows how it stands.";
             let error = line.cause.as_ref().map(|cause| Fault::new(cause, next_step));
             let done = format!("Claimed {}.", credits(line.amount.unwrap_or_default()));
-            Ok(Outcome::new(&line, if line.state == Fate::Done { &done } else { "" })
+            Ok(Outcome::new(&line, if line.state == Settlement::Done { &done } else { "" })
                 .with_error(error))
         }
         Participate::History { peer } => {
@@ -60,10 +62,10 @@ async fn join(client: &Client, joining: Joining, wait: bool) -> Result<Outcome, 
     let asked = client.owner()?.join(joining).await?;
     let Some(decided) = approve_at_once(client, &asked).await? else { return Ok(waiting(&asked)) };
     let mut membership = super::membership(client).await?;
-    if wait && membership.state == Admitted::Pending {
+    if wait && membership.state == AdmissionState::Pending {
         remark(&decided.summary);
     }
-    while wait && membership.state == Admitted::Pending {
+    while wait && membership.state == AdmissionState::Pending {
         tokio::time::sleep(Duration::from_secs(1)).await;
         membership = super::membership(client).await?;
     }
@@ -84,7 +86,7 @@ fn standing(membership: Membership) -> Outcome {
         ("Operator's note", note),
     ];
     let text = labelled(&Vec::from_iter(rows.into_iter().filter(|row| !row.1.is_empty())));
-    Outcome::new(&membership, text).failed_if(*state == Admitted::Rejected)
+    Outcome::new(&membership, text).failed_if(*state == AdmissionState::Rejected)
 }
 
 fn row(line: &Line) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
 
-mod reach;
+mod file_scope;
 mod revocation;
-mod sight;
+mod scope;
 mod terms;
 
 use std::collections::HashMap;
@@ -25,13 +25,13 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-pub(crate) use reach::Reach;
-pub(crate) use sight::Sight;
+pub(crate) use file_scope::FileScope;
+pub(crate) use scope::GrantScope;
 
 use crate::Agent;
 
 /// By the token's digest.
-const GRANTS: Table<Kept> = Table::new("grants");
+const GRANTS: Table<StoredGrant> = Table::new("grants");
 /// Tasks or calls that one grant may have under way.
 const MOST_OPEN: usize = 32;
 /// Tools that run for all grants together. The rest of the machine is the owner's.
@@ -40,7 +40,7 @@ const AT_ONCE: usize = 2;
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredGrant {
     grant: Grant,
     /// The last restore before it was made.
     epoch: Option<Hash>,
@@ -49,11 +49,11 @@ struct Kept {
     has_scopes: bool,
 }
 
-impl Kept {
+impl StoredGrant {
     /// What the owner is told of a grant that still holds, and reaches less than it did.
     fn narrowing(&self) -> Option<String> {
         let is_affected = !self.has_scopes && is_open(&self.grant);
-        is_affected.then(|| reach::lost_in_the_upgrade(&self.grant.terms))?
+        is_affected.then(|| scope::lost_in_the_upgrade(&self.grant.terms))?
     }
 }
 
@@ -125,7 +125,8 @@ impl Agent {
 
     /// An expiry is stored when it is first seen, so a clock that steps back does not undo it.
     async fn standing(&self, key: &str) -> Answer<Option<Grant>> {
-        let Some(Kept { mut grant, epoch, has_scopes }) = self.store.get(&GRANTS, key)? else {
+        let Some(StoredGrant { mut grant, epoch, has_scopes }) = self.store.get(&GRANTS, key)?
+        else {
             return Ok(None);
         };
         let state = match (grant.state, grant.approval_id.clone()) {
@@ -147,7 +148,7 @@ impl Agent {
             return Ok(now);
         }
         grant.state = state;
-        self.store.put(&GRANTS, key, &Kept { grant: grant.clone(), epoch, has_scopes })?;
+        self.store.put(&GRANTS, key, &StoredGrant { grant: grant.clone(), epoch, has_scopes })?;
         if state != GrantState::Active {
             self.drop_tasks_of(&grant.id)?;
             self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
@@ -175,7 +176,7 @@ impl Agent {
 
     /// For `status`, until each of these grants has been revoked or has ended.
     pub(crate) fn narrowed_grant_warnings(&self) -> Vec<String> {
-        let warning = |kept: Kept| {
+        let warning = |kept: StoredGrant| {
             Some(format!(
                 "The grant {} was narrowed. {} Revoke it, and add it again with the --folder, \
                  --memories or --calendar-account that it needs.",
@@ -204,7 +205,7 @@ impl Agent {
     }
 
     pub(crate) async fn reach_of(&self, asked: Terms) -> Answer<Vec<String>> {
-        Ok(reach::in_sentences(&self.admissible_terms(asked).await?))
+        Ok(scope::in_sentences(&self.admissible_terms(asked).await?))
     }
 
     /// With no origin, it is the owner who asks.
@@ -217,10 +218,10 @@ impl Agent {
                 "Choose another name, or first end that one with `ngari grants revoke`.",
             ));
         }
-        let reach = reach::in_sentences(&terms);
+        let reach = scope::in_sentences(&terms);
         let asked = NewGrant {
             name: terms.name.clone(),
-            terms: reach::in_one_line(&terms),
+            terms: scope::in_one_line(&terms),
             reach: reach.clone(),
         };
         let by = origin.as_ref().map_or("owner".into(), |it| it.requested_by.clone());
@@ -246,8 +247,11 @@ impl Agent {
         self.log.append(added).await?;
 
         let token = format!("ngari_{}", ngari_random::random_hex(32)?);
-        let kept =
-            Kept { grant, epoch: self.epoch.as_ref().map(|epoch| epoch.hash), has_scopes: true };
+        let kept = StoredGrant {
+            grant,
+            epoch: self.epoch.as_ref().map(|epoch| epoch.hash),
+            has_scopes: true,
+        };
         self.store.put(&GRANTS, &Hash::of(&token).to_string(), &kept)?;
         Ok(Issued { reach, grant: kept.grant, token })
     }
@@ -267,7 +271,7 @@ impl Agent {
             self.store.put(
                 &GRANTS,
                 &key,
-                &Kept { grant: grant.clone(), epoch: None, has_scopes: true },
+                &StoredGrant { grant: grant.clone(), epoch: None, has_scopes: true },
             )?;
         }
         self.void_what_revoked_grants_left().await;

@@ -11,7 +11,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_store::Table;
 
 use super::{Need, Record, vault_path};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::{Agent, aside};
 
 /// By the file's digest, so that one follows its file to another name.
@@ -47,12 +47,16 @@ pub(crate) struct Books {
 
 impl Agent {
     /// Of the files that have been read by now.
-    pub(crate) async fn books_in(&self, sight: &Sight, zone: &TimeZone) -> Result<Books, Fault> {
+    pub(crate) async fn books_in(
+        &self,
+        file_scope: &FileScope,
+        zone: &TimeZone,
+    ) -> Result<Books, Fault> {
         let mut catalog = self.catalog().await?;
-        let unread = catalog.unread(sight, Need::Figures).count();
+        let unread = catalog.unread(file_scope, Need::Figures).count();
         let by_agents = self.spaces.paths_by_agents()?;
         let revision = catalog.revision;
-        let is_whole = *sight == Sight::Everything;
+        let is_whole = *file_scope == FileScope::Everything;
         // One that is outdated goes now, so that two are never in memory together.
         catalog
             .ledger
@@ -61,11 +65,11 @@ impl Agent {
             return Ok(Books { ledger: cached.ledger.clone(), unread });
         }
 
-        let inaccessible = catalog.inaccessible().filter(|(path, _)| sight.opens(path));
+        let inaccessible = catalog.inaccessible().filter(|(path, _)| file_scope.opens(path));
         let mut uncounted: Vec<_> =
             inaccessible.map(|(path, cause)| (path.clone(), Reading::unreadable(cause))).collect();
         let mut counted = Vec::new();
-        for (path, record) in catalog.all_current(sight, Need::Figures) {
+        for (path, record) in catalog.all_current(file_scope, Need::Figures) {
             let has_invoices =
                 !record.reading.invoices.is_empty() || !record.reading.left_out.is_empty();
             // Else a collaborator could add to the totals, or contradict an invoice that they cannot see.

@@ -9,7 +9,7 @@ use ngari_vault::Stamp;
 use super::books::CachedLedger;
 use super::is_mail;
 use super::record::{Record, VAULT_WEIGHT, Withheld};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::mailbox::MAIL_FOLDER;
 
 /// A mail that weighs more gives way before any file of the owner's, since anyone can send one.
@@ -74,10 +74,10 @@ impl Catalog {
 
     pub(crate) fn all_current<'a>(
         &'a self,
-        sight: &'a Sight,
+        file_scope: &'a FileScope,
         need: Need,
     ) -> impl DoubleEndedIterator<Item = (&'a String, &'a Arc<Record>)> {
-        let seen = self.files.keys().filter(|path| sight.opens(path));
+        let seen = self.files.keys().filter(|path| file_scope.opens(path));
         seen.filter_map(move |path| Some((path, self.current(path, need)?)))
     }
 
@@ -87,11 +87,11 @@ impl Catalog {
 
     pub(crate) fn unread<'a>(
         &'a self,
-        sight: &'a Sight,
+        file_scope: &'a FileScope,
         need: Need,
     ) -> impl Iterator<Item = &'a String> {
         let underived = self.to_derive.iter().take_while(move |_| need == Need::Figures);
-        self.to_read.iter().chain(underived).filter(|path| sight.opens(path))
+        self.to_read.iter().chain(underived).filter(|path| file_scope.opens(path))
     }
 
     /// What has no record to go by and is not waiting for one, each with the cause.

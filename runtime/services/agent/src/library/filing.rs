@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::record::Withheld;
 use super::{ATTEMPTS, Catalog, Need, Record, VECTORS, trust_of};
 use crate::coverage::PATIENCE;
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::{Agent, aside};
 
 pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
@@ -151,7 +151,7 @@ impl Agent {
     pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
         let deadline = Instant::now() + PATIENCE;
         drop(self.scan().await?);
-        self.wait_for_reading(&Sight::Everything, Need::Figures, deadline).await?;
+        self.wait_for_reading(&FileScope::Everything, Need::Figures, deadline).await?;
 
         let catalog = self.catalog().await?;
         let mut files: Vec<(Listed, String)> = Vec::new();
@@ -187,7 +187,7 @@ impl Agent {
     pub(crate) async fn remove_files(&self, path: &str) -> Result<Vec<String>, Fault> {
         let path = vault_path(path)?;
         let mut catalog = self.scan().await?;
-        let within = Sight::Folder(path.to_string());
+        let within = FileScope::Folder(path.to_string());
         let named: Vec<String> = catalog.paths().filter(|it| within.opens(it)).cloned().collect();
         if named.is_empty() {
             return Err(not_in_the_vault(path.as_str()));

@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::extraction::has_ocr;
 use super::{Catalog, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::{Agent, aside};
 
 impl Agent {
@@ -53,13 +53,13 @@ impl Agent {
     /// Until nothing in sight is unread, or the deadline has passed.
     pub(crate) async fn wait_for_reading(
         &self,
-        sight: &Sight,
+        file_scope: &FileScope,
         need: Need,
         deadline: Instant,
     ) -> Result<(), Fault> {
         let mut progress = self.library.progress.subscribe();
         while Instant::now() < deadline
-            && self.catalog().await?.unread(sight, need).next().is_some()
+            && self.catalog().await?.unread(file_scope, need).next().is_some()
         {
             let _ = timeout_at(deadline, progress.changed()).await;
         }

@@ -15,7 +15,7 @@ use tokio::time::Instant;
 
 use super::embedding::Vectors;
 use super::{Catalog, Need, PASSAGES, VECTORS, trust_of};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::{Agent, aside};
 
 /// A smaller vault is indexed by its first search, so a node that never searches has no index.
@@ -76,7 +76,7 @@ pub(crate) struct Search<'a> {
     pub(crate) words: &'a str,
     /// The words' vector, with its embedder's digest.
     pub(crate) meaning: Option<(String, Vector)>,
-    pub(crate) sight: &'a Sight,
+    pub(crate) file_scope: &'a FileScope,
     pub(crate) limit: usize,
 }
 
@@ -99,20 +99,20 @@ pub(crate) struct Findings {
 
 impl Findings {
     /// With no passages yet.
-    fn about(catalog: &Catalog, sight: &Sight) -> Self {
-        let inaccessible = catalog.inaccessible().filter(|(path, _)| sight.opens(path));
+    fn about(catalog: &Catalog, file_scope: &FileScope) -> Self {
+        let inaccessible = catalog.inaccessible().filter(|(path, _)| file_scope.opens(path));
         let mut unreadable: Vec<_> =
             inaccessible.map(|(path, cause)| format!("{path}: {cause}")).collect();
-        let mut unread = catalog.unread(sight, Need::Text).count();
+        let mut unread = catalog.unread(file_scope, Need::Text).count();
         // Backwards, so that the newest mail is named first.
-        for (path, record) in catalog.all_current(sight, Need::Text).rev() {
+        for (path, record) in catalog.all_current(file_scope, Need::Text).rev() {
             unread += usize::from(catalog.to_index.contains(path));
             unreadable.extend(record.unreadable.iter().map(|cause| format!("{path}: {cause}")));
             for (place, cause) in &record.unreadable_parts {
                 unreadable.push(format!("{}: {cause}", located(path, &Some(place.clone()))));
             }
         }
-        let files = catalog.paths().filter(|path| sight.opens(path)).count();
+        let files = catalog.paths().filter(|path| file_scope.opens(path)).count();
         Self { passages: Vec::new(), files, unread, unreadable }
     }
 }
@@ -177,7 +177,7 @@ impl Agent {
         match self.search_once(search, deadline).await {
             // The cache was found damaged, and is being filled again.
             Err(_) if self.readings.generation() != generation => {
-                self.wait_for_reading(search.sight, Need::Text, deadline).await?;
+                self.wait_for_reading(search.file_scope, Need::Text, deadline).await?;
                 self.search_once(search, deadline).await
             }
             outcome => outcome,
@@ -185,10 +185,10 @@ impl Agent {
     }
 
     async fn search_once(&self, search: &Search<'_>, deadline: Instant) -> Result<Findings, Fault> {
-        let folder = match search.sight {
-            Sight::NoDocuments => return Ok(Findings::default()),
-            Sight::Folder(folder) => Some(folder.clone()),
-            Sight::Everything => None,
+        let folder = match search.file_scope {
+            FileScope::NoDocuments => return Ok(Findings::default()),
+            FileScope::Folder(folder) => Some(folder.clone()),
+            FileScope::Everything => None,
         };
         let shared = &self.library.index;
         shared.was_searched.store(true, Ordering::Relaxed);
@@ -232,6 +232,6 @@ impl Agent {
             Ok::<_, Fault>(findings)
         };
         let passages = aside(look_up).await??;
-        Ok(Findings { passages, ..Findings::about(&catalog, search.sight) })
+        Ok(Findings { passages, ..Findings::about(&catalog, search.file_scope) })
     }
 }

@@ -26,12 +26,12 @@ use crate::requests::prompt;
 use crate::tools::{Kind, periods};
 use crate::turn::Asked;
 
-const ROUTINES: Table<Kept> = Table::new("routines");
+const ROUTINES: Table<StoredRoutine> = Table::new("routines");
 const MOST: usize = 50;
 const BETWEEN_LOOKS: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredRoutine {
     routine: Routine,
     schedule: Schedule,
     created: Timestamp,
@@ -39,7 +39,7 @@ struct Kept {
     started: Vec<DateTime>,
 }
 
-impl Kept {
+impl StoredRoutine {
     /// Takes the latest time that has come, unless it was taken before. So of those that were
     /// missed, one is made up for.
     fn take_due(&mut self, now: Timestamp, zone: &TimeZone) -> bool {
@@ -101,7 +101,7 @@ impl Agent {
         Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
     }
 
-    fn routine(&self, id: &str) -> Result<Kept, Fault> {
+    fn routine(&self, id: &str) -> Result<StoredRoutine, Fault> {
         self.store
             .get(&ROUTINES, id.trim())?
             .ok_or_else(|| Fault::new("there is no such routine", "See `ngari routines list`."))
@@ -179,7 +179,8 @@ impl Agent {
             timezone: None,
             last: None,
         };
-        let kept = Kept { routine, schedule, created: Timestamp::now(), started: Vec::new() };
+        let kept =
+            StoredRoutine { routine, schedule, created: Timestamp::now(), started: Vec::new() };
         self.store.put(&ROUTINES, &kept.routine.id, &kept).map(|()| kept.shown(&zone))
     }
 
@@ -249,7 +250,7 @@ mod tests {
         let (schedule, _) = Schedule::parse("every day at 2:30, do it").unwrap();
         let (id, when, request, plan, next, timezone, last) = Default::default();
         let routine = Routine { id, when, request, plan, next, timezone, last };
-        let mut kept = Kept {
+        let mut kept = StoredRoutine {
             routine,
             schedule,
             created: "2026-03-28T12:00Z".parse().unwrap(),

@@ -175,15 +175,15 @@ impl Agent {
 }
 
 /// The agent as `a2a` reaches it. A task outlives the call that starts it.
-pub(crate) struct Desk(pub(crate) Arc<Agent>);
+pub(crate) struct TaskServer(pub(crate) Arc<Agent>);
 
-impl Desk {
+impl TaskServer {
     async fn grant(&self, token: &str) -> Answer<Granted<Grant>> {
         self.0.authenticate(token, Protocol::A2a).await
     }
 }
 
-impl tasks::Serve for Desk {
+impl tasks::Serve for TaskServer {
     async fn admit(&self, token: String) -> Answer<Granted<()>> {
         Ok(self.grant(&token).await?.map(drop))
     }

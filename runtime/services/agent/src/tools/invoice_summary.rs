@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
 use crate::coverage::{Coverage, Question};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::Need;
 use crate::{Agent, aside};
 
@@ -49,7 +49,11 @@ struct Answer<'a> {
     export: &'a Option<File>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+pub(super) async fn run(
+    agent: &Agent,
+    call: &Call,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let (zone, _) = agent.preferences().await?;
     let due =
         call.text("due").map(|name| periods::named(name, &zone, Period::ahead)).transpose()?;
@@ -61,9 +65,10 @@ pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Out
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(call, &zone, Period::named, usual)?;
-    let mail = agent.catch_up(&Question::new(sight, Need::Figures)).await?;
-    let books = agent.books_in(sight, &zone).await?;
-    let coverage = Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(sight));
+    let mail = agent.catch_up(&Question::new(file_scope, Need::Figures)).await?;
+    let books = agent.books_in(file_scope, &zone).await?;
+    let coverage =
+        Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(file_scope));
     let export = call.text("export").map(String::from);
     aside(move || {
         let mut summary = books.ledger.summary(Query { period, party, due, by });

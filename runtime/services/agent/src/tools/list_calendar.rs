@@ -11,7 +11,7 @@ use ngari_supervisor_api::jobs::Job;
 use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
-use crate::grants::Reach;
+use crate::grants::GrantScope;
 use crate::library::vault_path;
 use crate::{Agent, capitalised};
 
@@ -38,7 +38,7 @@ struct Answer {
     warning: Option<String>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, reach: &Reach) -> Result<Output, Fault> {
+pub(super) async fn run(agent: &Agent, call: &Call, reach: &GrantScope) -> Result<Output, Fault> {
     let (zone, _) = agent.preferences().await?;
     let period @ Period { from, to } = periods::of(call, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
@@ -90,7 +90,7 @@ pub(super) async fn run(agent: &Agent, call: &Call, reach: &Reach) -> Result<Out
 
     let mut document = Document { blocks: vec![Block::Heading(format!("Calendar {period}"))] };
     document.push(match (calendars, answer.events.len()) {
-        (0, _) if *reach != Reach::OWNER => {
+        (0, _) if *reach != GrantScope::OWNER => {
             Block::Paragraph("The grant reaches no calendar.".into())
         }
         (0, _) => Block::Paragraph(

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
 use crate::coverage::{PATIENCE, unread_warning};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::{Catalog, Need, is_mail};
 
 pub(super) const NAME: &str = "market_quote";
@@ -45,10 +45,10 @@ fn key(symbol: &str) -> String {
 fn listed(
     catalog: &Catalog,
     symbol: &str,
-    sight: &Sight,
+    file_scope: &FileScope,
     zone: &TimeZone,
 ) -> Result<Option<Answer>, Fault> {
-    let files = catalog.all_current(sight, Need::Figures);
+    let files = catalog.all_current(file_scope, Need::Figures);
     let all = files.flat_map(|(path, record)| record.prices.iter().map(move |it| (path, it)));
     let doubt = |(path, it): (&String, &Price), cause: &str| {
         let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
@@ -97,13 +97,17 @@ fn other_way_round(symbol: &str) -> Option<String> {
     Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+pub(super) async fn run(
+    agent: &Agent,
+    call: &Call,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let deadline = Instant::now() + PATIENCE;
     let symbol = call.text("symbol").unwrap_or_default();
     let watched = agent.accounts.quotes().await?;
-    match (quote(agent, symbol, &watched, sight, deadline).await, other_way_round(symbol)) {
+    match (quote(agent, symbol, &watched, file_scope, deadline).await, other_way_round(symbol)) {
         (Err(fault), Some(pair)) => {
-            quote(agent, &pair, &watched, sight, deadline).await.or(Err(fault))
+            quote(agent, &pair, &watched, file_scope, deadline).await.or(Err(fault))
         }
         (outcome, _) => outcome,
     }
@@ -113,7 +117,7 @@ async fn quote(
     agent: &Agent,
     symbol: &str,
     watched: &[(String, Result<Quote, String>)],
-    sight: &Sight,
+    file_scope: &FileScope,
     deadline: Instant,
 ) -> Result<Output, Fault> {
     let (zone, _) = agent.preferences().await?;
@@ -131,13 +135,13 @@ async fn quote(
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
             drop(agent.scan().await?);
-            agent.wait_for_reading(sight, Need::Figures, deadline).await?;
+            agent.wait_for_reading(file_scope, Need::Figures, deadline).await?;
             let catalog = agent.catalog().await?;
             // No price comes from a mail.
             let unread = unread_warning(
-                catalog.unread(sight, Need::Figures).filter(|it| !is_mail(it)).count(),
+                catalog.unread(file_scope, Need::Figures).filter(|it| !is_mail(it)).count(),
             );
-            let found = listed(&catalog, symbol, sight, &zone)?.ok_or_else(|| {
+            let found = listed(&catalog, symbol, file_scope, &zone)?.ok_or_else(|| {
                 if let Some(unread) = &unread {
                     let message = format!("no price for \"{:.60}\" has been found so far", one_line(symbol));
                     return Fault::new(message, format!("{unread} Ask again soon."));

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
-use crate::grants::Reach;
+use crate::grants::GrantScope;
 
 pub(super) const SAVE: &str = "memory_save";
 pub(super) const SEARCH: &str = "memory_search";
@@ -56,7 +56,11 @@ pub(super) async fn save(agent: &Agent, call: &Call) -> Result<Output, Fault> {
     Output::new(&memory, document, format!("Saved the memory {}.", memory.id))
 }
 
-pub(super) async fn search(agent: &Agent, call: &Call, reach: &Reach) -> Result<Output, Fault> {
+pub(super) async fn search(
+    agent: &Agent,
+    call: &Call,
+    reach: &GrantScope,
+) -> Result<Output, Fault> {
     if !reach.memories {
         let text = "The grant does not include the memories.";
         return Output::new(&Answer { memories: &[] }, Document::paragraph(text), text.into());

@@ -27,7 +27,7 @@ pub(crate) use memory::EVERY_MEMORY;
 
 use crate::Agent;
 use crate::coverage::Coverage;
-use crate::grants::{Reach, Sight};
+use crate::grants::{FileScope, GrantScope};
 
 /// Those that the model is always told of.
 pub(crate) const TOOLS: &[&Tool] = &[
@@ -144,13 +144,17 @@ impl Tool {
 }
 
 impl Agent {
-    pub(crate) async fn run(&self, permit: Permit<Call>, reach: &Reach) -> Result<Output, Fault> {
-        let (call, sight) = (permit.into_call(), &reach.files);
+    pub(crate) async fn run(
+        &self,
+        permit: Permit<Call>,
+        reach: &GrantScope,
+    ) -> Result<Output, Fault> {
+        let (call, file_scope) = (permit.into_call(), &reach.files);
         match call.tool.name {
-            invoice_summary::NAME => invoice_summary::run(self, &call, sight).await,
-            rag_search::NAME => rag_search::run(self, &call, sight).await,
+            invoice_summary::NAME => invoice_summary::run(self, &call, file_scope).await,
+            rag_search::NAME => rag_search::run(self, &call, file_scope).await,
             list_calendar::NAME => list_calendar::run(self, &call, reach).await,
-            market_quote::NAME => market_quote::run(self, &call, sight).await,
+            market_quote::NAME => market_quote::run(self, &call, file_scope).await,
             memory::SAVE => memory::save(self, &call).await,
             memory::SEARCH => memory::search(self, &call, reach).await,
             somewhere::BALANCE => somewhere::balance(self).await,
@@ -168,17 +172,18 @@ impl Agent {
         origin: Origin,
         sources: String,
         referral: Referral<Call>,
-        sight: &Sight,
+        file_scope: &FileScope,
     ) -> Result<Approval, CallError> {
         let call = referral.into_call();
         match call.tool.name {
             send_email::NAME => {
-                let draft = send_email::draft(self, &call, sight).map_err(CallError::Refused)?;
+                let draft =
+                    send_email::draft(self, &call, file_scope).map_err(CallError::Refused)?;
                 self.approvals.propose_mail(origin, draft).await
             }
             somewhere::SEND | somewhere::TRANSFER | CONNECT_OWNER => {
-                let errand = somewhere::errand(&call).map_err(CallError::Refused)?;
-                self.approvals.propose_errand(origin, errand).await
+                let ledger_action = somewhere::ledger_action(&call).map_err(CallError::Refused)?;
+                self.approvals.propose_ledger_action(origin, ledger_action).await
             }
             memory::SAVE => {
                 let memory = memory::new_memory(&call, sources).map_err(CallError::Refused)?;

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
 use crate::coverage::{Coverage, Question};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::{Finding, Need, Search, is_mail, vault_path};
 
 pub(super) const NAME: &str = "rag_search";
@@ -50,16 +50,21 @@ struct Answer<'a> {
     coverage: &'a Coverage,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, sight: &Sight) -> Result<Output, Fault> {
+pub(super) async fn run(
+    agent: &Agent,
+    call: &Call,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let folder = call.text("folder").map(vault_path).transpose()?;
-    let sight = &folder.map_or(sight.clone(), |folder| sight.narrowed(folder.as_str()));
+    let file_scope =
+        &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
     let words = call.text("query").unwrap_or_default();
     let (zone, _) = agent.preferences().await?;
-    let question = Question::new(sight, Need::Text);
+    let question = Question::new(file_scope, Need::Text);
     let (mail, embedded) = tokio::join!(agent.catch_up(&question), agent.embed(vec![words.into()]));
     let mail = mail?;
     let meaning = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
-    let search = Search { words, meaning, sight, limit: MOST };
+    let search = Search { words, meaning, file_scope, limit: MOST };
     let findings = agent.search(&search, question.deadline).await?;
 
     let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };

@@ -9,7 +9,7 @@ use ngari_rendering::{Block, Document, File};
 
 use super::{Call, Kind, Parameter, Planned, Tool};
 use crate::Agent;
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::vault_path;
 
 pub(super) const NAME: &str = "send_email";
@@ -27,9 +27,9 @@ pub(super) const TOOL: Tool = Tool {
 };
 
 /// A file of the vault's, as it is now.
-fn attachment(agent: &Agent, path: &str, sight: &Sight) -> Result<Block, Fault> {
+fn attachment(agent: &Agent, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
     let (path, mut bytes) = (vault_path(path)?, Vec::new());
-    if !sight.opens(path.as_str()) {
+    if !file_scope.opens(path.as_str()) {
         return Err(Fault::new(
             format!("{path} is outside the grant"),
             "Attach a file of its folder.",
@@ -41,9 +41,10 @@ fn attachment(agent: &Agent, path: &str, sight: &Sight) -> Result<Block, Fault> 
     Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
 }
 
-pub(super) fn draft(agent: &Agent, call: &Call, sight: &Sight) -> Result<Draft, Fault> {
+pub(super) fn draft(agent: &Agent, call: &Call, file_scope: &FileScope) -> Result<Draft, Fault> {
     let mut body = call.content("body");
-    body.blocks.extend(call.text("attach").map(|path| attachment(agent, path, sight)).transpose()?);
+    body.blocks
+        .extend(call.text("attach").map(|path| attachment(agent, path, file_scope)).transpose()?);
     Ok(Draft {
         to: call.text("to").unwrap_or_default().into(),
         subject: call.text("subject").map_or_else(|| subject_for(&body), String::from),

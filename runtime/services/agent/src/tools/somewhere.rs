@@ -4,7 +4,7 @@ use ngari_error::Fault;
 use ngari_gate::Class;
 use ngari_rendering::{Block, Document, counted, printable};
 use ngari_somewhere_api::orders::{CONNECT_OWNER, Order};
-use ngari_somewhere_api::{Errand, Line, credits, not_joined};
+use ngari_somewhere_api::{LedgerAction, Line, credits, not_joined};
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
@@ -96,17 +96,17 @@ pub(super) async fn inbox(agent: &Agent) -> Result<Output, Fault> {
     Ok(Output { outside, ..Output::new(&inbox, document, summary)?.warning_of(warning) })
 }
 
-pub(super) fn errand(call: &Call) -> Result<Errand, Fault> {
+pub(super) fn ledger_action(call: &Call) -> Result<LedgerAction, Fault> {
     if let Some(invitation) = call.text("invitation") {
-        return Order::link(invitation).map(|order| Errand::Order(order.into()));
+        return Order::link(invitation).map(|order| LedgerAction::Order(order.into()));
     }
     let to = ngari_somewhere_api::identity(call.text("to").unwrap_or_default())?;
     if let Some(amount) = call.text("amount") {
-        return Ok(Errand::Transfer { to, amount: ngari_somewhere_api::amount(amount)? });
+        return Ok(LedgerAction::Transfer { to, amount: ngari_somewhere_api::amount(amount)? });
     }
     let content = call.content("text");
     if content.blocks.iter().any(|block| matches!(block, Block::File(_))) {
         return Err(Fault::new("a message carries no file", "Send it by mail."));
     }
-    Ok(Errand::Message { to, text: content.to_text() })
+    Ok(LedgerAction::Message { to, text: content.to_text() })
 }

@@ -4,12 +4,12 @@ use axum::Json;
 use axum::extract::{Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use ngari_agent_api::console_calls::{Said, Source, Visitor};
+use ngari_agent_api::console_calls::{ConsoleMessage, ConsoleUser, Source};
 use ngari_agent_api::grants::Terms;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_agent_api::vault::{Call, Operation};
-use ngari_approval_api::actions::Deed;
-use ngari_approval_api::console_requests::{Login, Proof, Standing, Wish, unconfirmed};
+use ngari_approval_api::actions::Permission;
+use ngari_approval_api::console_requests::{ConsoleRequest, Login, Proof, Standing, unconfirmed};
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
@@ -33,7 +33,7 @@ use crate::{Intake, Node};
 enum Asked {
     Pulse,
 
-    Converse(Said),
+    Converse(ConsoleMessage),
     Conversations,
     Conversation { id: String },
     ForgetConversation { id: String },
@@ -46,7 +46,7 @@ enum Asked {
     Approve { id: String, digest: Hash, proof: Proof },
     Deny { id: String },
     Select { id: String },
-    Request(Wish),
+    Request(ConsoleRequest),
 
     Books { period: String, selection: Selection },
     Source(Source),
@@ -126,41 +126,41 @@ pub(super) async fn answer_call(
     request: Request,
 ) -> Result<Response, Refused> {
     let (head, asked) = node.read_call(name, request).await?;
-    let Intake { agent, visits, decisions, evidence, .. } = &**node;
+    let Intake { agent, console_calls, approvals, log_reading, .. } = &**node;
     Ok(match asked {
         Asked::Pulse => {
-            let standing = decisions.standing(login).await.ok();
+            let standing = approvals.standing(login).await.ok();
             answer(node.supervisor.status().await.map(|status| Pulse { status, standing }))
         }
 
         Asked::Converse(said) => {
-            let visitor = node.visitor(login).await?;
-            followed(|events| async move { node.visits.converse(visitor, said, events).await })
+            let user = node.user(login).await?;
+            followed(|events| async move { node.console_calls.converse(user, said, events).await })
         }
-        Asked::Conversations => answer(visits.conversations().await),
-        Asked::Conversation { id } => answer(visits.conversation(id).await),
-        Asked::ForgetConversation { id } => answer(visits.forget_conversation(id).await),
+        Asked::Conversations => answer(console_calls.conversations().await),
+        Asked::Conversation { id } => answer(console_calls.conversation(id).await),
+        Asked::ForgetConversation { id } => answer(console_calls.forget_conversation(id).await),
         Asked::ReadLink { link } => {
             let link = DeepLink::parse(&link);
             let link = link.map_err(|error| Fault::new(error, "Ask its sender for another."))?;
             Json(link.prompt.as_str()).into_response()
         }
         Asked::Tool { name, arguments } => {
-            answer(visits.tool(node.visitor(login).await?, name, arguments.to_string()).await)
+            answer(console_calls.tool(node.user(login).await?, name, arguments.to_string()).await)
         }
 
-        Asked::Approvals => answer(decisions.approvals().await),
-        Asked::Approval { id } => answer(decisions.show(id).await),
-        Asked::Attachment { id, index } => answer(decisions.attachment(id, index).await),
+        Asked::Approvals => answer(approvals.approvals().await),
+        Asked::Approval { id } => answer(approvals.show(id).await),
+        Asked::Attachment { id, index } => answer(approvals.attachment(id, index).await),
         Asked::Approve { id, digest, proof } => {
-            answer(decisions.approve(login, id, digest, proof).await)
+            answer(approvals.approve(login, id, digest, proof).await)
         }
-        Asked::Deny { id } => answer(decisions.deny(login, id).await),
-        Asked::Select { id } => answer(decisions.select(login, id).await),
+        Asked::Deny { id } => answer(approvals.deny(login, id).await),
+        Asked::Select { id } => answer(approvals.select(login, id).await),
         Asked::Request(wish) => answer(node.request(login, wish).await),
 
-        Asked::Books { period, selection } => answer(visits.books(period, selection).await),
-        Asked::Source(source) => answer(visits.source(source).await),
+        Asked::Books { period, selection } => answer(console_calls.books(period, selection).await),
+        Asked::Source(source) => answer(console_calls.source(source).await),
         Asked::Correct { path, correction, undo } => {
             node.must_be_backed(login).await?;
             answer(agent.correct(path, correction, undo).await)
@@ -169,28 +169,28 @@ pub(super) async fn answer_call(
         Asked::RemoveDocuments { path } => answer(agent.remove_documents(path).await),
         Asked::Trash => answer(agent.trash().await),
         Asked::RestoreDocument(request) => answer(agent.restore_document(request).await),
-        Asked::EmptyTrash { id } => answer(visits.empty_trash(login, id).await),
+        Asked::EmptyTrash { id } => answer(console_calls.empty_trash(login, id).await),
         Asked::Note { path } => Json(node.note(&head, path).await?).into_response(),
         Asked::Memories => answer(agent.memories().await),
-        Asked::Endorse { id } => answer(visits.endorse(login, id).await),
+        Asked::Endorse { id } => answer(console_calls.endorse(login, id).await),
         Asked::Forget { id } => answer(agent.forget(id).await),
 
         Asked::Activity { filter, count } => {
-            answer(evidence.page(filter, count).await.map(activity::in_sentences))
+            answer(log_reading.page(filter, count).await.map(activity::in_sentences))
         }
-        Asked::Verify => answer(evidence.verify().await),
-        Asked::Receipt { id } => answer(node.verified(evidence.receipt(id).await?).await),
-        Asked::ExportLog => transfers::lay_out(node.clone(), login, evidence.export().await?)?,
+        Asked::Verify => answer(log_reading.verify().await),
+        Asked::Receipt { id } => answer(node.verified(log_reading.receipt(id).await?).await),
+        Asked::ExportLog => transfers::lay_out(node.clone(), login, log_reading.export().await?)?,
 
         Asked::Grants => answer(agent.grants().await),
-        Asked::AddGrant(terms) => answer(visits.add_grant(login, terms).await),
+        Asked::AddGrant(terms) => answer(console_calls.add_grant(login, terms).await),
         Asked::RevokeGrant { id } => answer(agent.revoke_grant(id).await),
         Asked::Peers => answer(node.peers().await),
-        Asked::AddPeer(peer) => answer(decisions.request(login, peer.wish()?).await),
-        Asked::RemovePeer { name } => answer(decisions.remove_peer(name).await),
+        Asked::AddPeer(peer) => answer(approvals.request(login, peer.wish()?).await),
+        Asked::RemovePeer { name } => answer(approvals.remove_peer(name).await),
 
         Asked::Routines => answer(agent.routines().await),
-        Asked::AddRoutine { text } => answer(visits.add_routine(login, text).await),
+        Asked::AddRoutine { text } => answer(console_calls.add_routine(login, text).await),
         Asked::RunRoutine { id } => {
             node.must_be_backed(login).await?;
             answer(agent.run_routine(id).await)
@@ -199,26 +199,26 @@ pub(super) async fn answer_call(
 
         Asked::Somewhere(asked) => node.somewhere(asked).await,
 
-        Asked::Settings => answer(decisions.settings().await),
+        Asked::Settings => answer(approvals.settings().await),
         Asked::CheckAccounts => answer(agent.check_accounts().await),
-        Asked::Gauges => answer(evidence.gauges().await),
-        Asked::Hosts => answer(decisions.hosts().await),
-        Asked::Tls => answer(evidence.tls().await),
-        Asked::ShowFingerprint => answer(decisions.show_fingerprint().await),
-        Asked::UpdateStatus => answer(decisions.update_status().await),
+        Asked::Gauges => answer(log_reading.gauges().await),
+        Asked::Hosts => answer(approvals.hosts().await),
+        Asked::Tls => answer(log_reading.tls().await),
+        Asked::ShowFingerprint => answer(approvals.show_fingerprint().await),
+        Asked::UpdateStatus => answer(approvals.update_status().await),
         Asked::ChangePassword { password } => {
             check_new_password(&password)?;
-            decisions.spend(login, Deed::ChangePassword).await?;
+            approvals.spend(login, Permission::ChangePassword).await?;
             node.replace_password(&head, password, login).await?
         }
-        Asked::NewRecoveryCode => answer(decisions.new_recovery_code(login).await),
-        Asked::ConfirmRecoveryCode { code } => answer(decisions.confirm_recovery_code(code).await),
-        Asked::BackUp => transfers::lay_out(node.clone(), login, decisions.back_up(login).await?)?,
+        Asked::NewRecoveryCode => answer(approvals.new_recovery_code(login).await),
+        Asked::ConfirmRecoveryCode { code } => answer(approvals.confirm_recovery_code(code).await),
+        Asked::BackUp => transfers::lay_out(node.clone(), login, approvals.back_up(login).await?)?,
     })
 }
 
 impl NewPeer {
-    fn wish(self) -> Result<Wish, Fault> {
+    fn wish(self) -> Result<ConsoleRequest, Fault> {
         let Self { name, key, node_id, url, mail, token } = self;
         let pem = String::from_iter(key.trim().lines().map(|line| format!("{}\n", line.trim())));
         let key = PublicKey::from_pem(&pem).ok_or_else(|| {
@@ -228,26 +228,26 @@ impl NewPeer {
         let node_id =
             node_id.unwrap_or(Lineage { first_key: key, rotations: Vec::new() }.node_id());
         let peer = Peer { name, node_id, key, url, mail, has_token: token.is_some() };
-        Ok(Wish::Peer { peer, token })
+        Ok(ConsoleRequest::Peer { peer, token })
     }
 }
 
 impl Intake {
-    async fn visitor(&self, login: Login) -> Result<Visitor, CallError> {
-        Ok(Visitor { login, is_backed: self.decisions.standing(login).await?.is_backed })
+    async fn user(&self, login: Login) -> Result<ConsoleUser, CallError> {
+        Ok(ConsoleUser { login, is_backed: self.approvals.standing(login).await?.is_backed })
     }
 
     /// For what the node then reports as the owner's own word.
     async fn must_be_backed(&self, login: Login) -> Result<(), CallError> {
-        let is_backed = self.visitor(login).await?.is_backed;
+        let is_backed = self.user(login).await?.is_backed;
         is_backed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
     }
 
-    async fn request(&self, login: Login, wish: Wish) -> Result<Approval, CallError> {
-        if let Wish::Pin(pin) = &wish {
+    async fn request(&self, login: Login, wish: ConsoleRequest) -> Result<Approval, CallError> {
+        if let ConsoleRequest::Pin(pin) = &wish {
             self.refuse_password_as_pin(pin).await?;
         }
-        self.decisions.request(login, wish).await
+        self.approvals.request(login, wish).await
     }
 
     async fn note(&self, head: &Parts, path: String) -> Result<Value, Refused> {
@@ -267,10 +267,10 @@ impl Intake {
 
     /// A peer is used when it is sent a task, and when one of its handoffs comes.
     async fn peers(&self) -> Result<Vec<Listed>, CallError> {
-        let mut all = self.decisions.peers().await?;
+        let mut all = self.approvals.peers().await?;
         for Listed { peer, last_used, .. } in &mut all {
             let identity = Some(format!("{}{}", peers::IDENTITY, peer.name));
-            let page = self.evidence.page(Filter { identity, ..Filter::default() }, 1).await?;
+            let page = self.log_reading.page(Filter { identity, ..Filter::default() }, 1).await?;
             *last_used = (*last_used).max(page.records.last().map(|record| record.time));
         }
         Ok(all)

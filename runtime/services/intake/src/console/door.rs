@@ -7,8 +7,8 @@ use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use ngari_agent_api::vault::{Call, Credential, Operation, Reply, check_password};
-use ngari_approval_api::actions::Deed;
-use ngari_approval_api::console_requests::{Login, Proof, Wish};
+use ngari_approval_api::actions::Permission;
+use ngari_approval_api::console_requests::{ConsoleRequest, Login, Proof};
 use ngari_approvals::Approval;
 use ngari_error::Fault;
 use ngari_service::ServiceName;
@@ -110,9 +110,9 @@ pub(super) async fn answer_call(
                 Err(refused) if !refused.is_logged_out() => return Err(refused),
                 found => found.is_ok(),
             };
-            let standing = node.decisions.standing(Login::of_stranger("")).await?;
+            let standing = node.approvals.standing(Login::of_stranger("")).await?;
             let (has_button, has_display) = (standing.has_button, standing.has_display);
-            let is_claimed = node.visits.is_claimed().await?;
+            let is_claimed = node.console_calls.is_claimed().await?;
             Json(Door { is_claimed, is_logged_in, has_button, has_display }).into_response()
         }
         Asked::LogIn { password } => node.log_in(&head, &password, None).await?,
@@ -123,30 +123,32 @@ pub(super) async fn answer_call(
         }
         Asked::Knock { secret, recovery_code } => {
             let wish = match recovery_code {
-                Some(recovery_code) => Wish::Reset { recovery_code },
-                None => node.unclaimed().await.map(|()| Wish::Permit(Deed::Claim))?,
+                Some(recovery_code) => ConsoleRequest::Reset { recovery_code },
+                None => {
+                    node.unclaimed().await.map(|()| ConsoleRequest::Permit(Permission::Claim))?
+                }
             };
-            answer(node.decisions.request(stranger(&secret)?, wish).await)
+            answer(node.approvals.request(stranger(&secret)?, wish).await)
         }
         Asked::Show { secret, id } => Json(node.own(stranger(&secret)?, id).await?).into_response(),
         Asked::Approve { secret, id, code } => {
             let login = stranger(&secret)?;
             let Approval { id, digest, .. } = node.own(login, id).await?;
-            answer(node.decisions.approve(login, id, digest, Proof::Code(code)).await)
+            answer(node.approvals.approve(login, id, digest, Proof::Code(code)).await)
         }
         Asked::Deny { secret, id } => {
             let login = stranger(&secret)?;
-            answer(node.decisions.deny(login, node.own(login, id).await?.id).await)
+            answer(node.approvals.deny(login, node.own(login, id).await?.id).await)
         }
         Asked::Claim { secret, password, pin } => {
             check_new_password(&password)?;
             node.unclaimed().await?;
-            node.decisions.claim(stranger(&secret)?, pin).await?;
+            node.approvals.claim(stranger(&secret)?, pin).await?;
             node.replace_password(&head, password, stranger(&secret)?).await?
         }
         Asked::Reset { secret, password } => {
             check_new_password(&password)?;
-            node.decisions.spend(stranger(&secret)?, Deed::ResetPassword).await?;
+            node.approvals.spend(stranger(&secret)?, Permission::ResetPassword).await?;
             node.replace_password(&head, password, stranger(&secret)?).await?
         }
     })
@@ -154,7 +156,7 @@ pub(super) async fn answer_call(
 
 impl Intake {
     async fn unclaimed(&self) -> Result<(), Refused> {
-        match self.visits.is_claimed().await? {
+        match self.console_calls.is_claimed().await? {
             true => {
                 Err(Fault::new("this box has an owner", "Load the page again, and log in.").into())
             }
@@ -163,7 +165,7 @@ impl Intake {
     }
 
     async fn own(&self, login: Login, id: String) -> Result<Approval, Refused> {
-        let approval = self.decisions.show(id).await?;
+        let approval = self.approvals.show(id).await?;
         match approval.origin.requested_by == login.identity() {
             true => Ok(approval),
             false => Err(Fault::new("that request is not this browser's", "Start again.").into()),
@@ -196,7 +198,7 @@ impl Intake {
         };
         let session = reply["session"].as_str().unwrap_or_default();
         if let Some(before) = before {
-            self.decisions.pass_on(before, Login::of_cookie(session)).await?;
+            self.approvals.pass_on(before, Login::of_cookie(session)).await?;
         }
         Ok((vault::session_cookie(head, session), Json(())).into_response())
     }

@@ -69,13 +69,13 @@ pub(super) async fn page(
     _: Person,
     Query(page): Query<Page>,
 ) -> Result<Response, Refused> {
-    Ok(vault::download("page.jpg", node.visits.page(page.path, page.number).await?))
+    Ok(vault::download("page.jpg", node.console_calls.page(page.path, page.number).await?))
 }
 
 /// Every TLS handshake shows it too, so it is no secret.
 pub(super) async fn certificate(node: Node) -> Result<Response, Refused> {
     let kind = [(header::CONTENT_TYPE, "application/x-x509-ca-cert")];
-    Ok((kind, node.evidence.tls().await?.authority).into_response())
+    Ok((kind, node.log_reading.tls().await?.authority).into_response())
 }
 
 pub(super) async fn add_document(
@@ -89,7 +89,7 @@ pub(super) async fn add_document(
 }
 
 pub(super) async fn offer_update(node: Node, Person(login): Person, body: Body) -> Response {
-    answer(streamed(body, async |bundle| node.decisions.offer_update(login, bundle).await).await)
+    answer(streamed(body, async |bundle| node.approvals.offer_update(login, bundle).await).await)
 }
 
 pub(super) async fn restore(
@@ -99,5 +99,5 @@ pub(super) async fn restore(
     body: Body,
 ) -> Response {
     let code = vault::in_header(&head, "x-recovery-code").unwrap_or_default();
-    answer(streamed(body, async |backup| node.decisions.restore(login, backup, code).await).await)
+    answer(streamed(body, async |backup| node.approvals.restore(login, backup, code).await).await)
 }

@@ -14,7 +14,7 @@ pub(crate) enum Reader<'a> {
     /// In the console.
     Owner,
     /// With the token of a read-only link.
-    Visitor(&'a str),
+    ConsoleUser(&'a str),
 }
 
 #[derive(Deserialize)]
@@ -47,7 +47,7 @@ impl Answer {
     fn address(&self, target: &str, reader: Reader) -> (String, bool) {
         let (notes, token) = match reader {
             Reader::Owner => ("#/vault/note", String::new()),
-            Reader::Visitor(token) => ("./", format!("&token={}", encoded(token))),
+            Reader::ConsoleUser(token) => ("./", format!("&token={}", encoded(token))),
         };
         let to = |route: &str, path: &str| format!("{route}?path={}{token}", encoded(path));
         let target = target.trim_end_matches('\\').trim();

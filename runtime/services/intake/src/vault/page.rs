@@ -67,7 +67,7 @@ pub(crate) async fn read_link(node: Node, head: Parts, token: String) -> Respons
         let parent = path.rsplit_once('/').map(|it| it.0).filter(|_| root != *path);
         fields["title"] =
             fields["note"]["title"].as_str().or(fields["folder"]["name"].as_str()).into();
-        fields["html"] = to_html(&fields, Reader::Visitor(&token)).into();
+        fields["html"] = to_html(&fields, Reader::ConsoleUser(&token)).into();
         (fields["token"], fields["parent"]) = (token.as_str().into(), parent.into());
         Ok(page(200, "no-referrer", fields))
     };

@@ -17,7 +17,7 @@ pub use wording::{deed, shown};
 pub const CONNECT_OWNER: &str = "connect_owner";
 
 /// Objects as the person is shown them. The write is signed only while the ledger has just these.
-pub type Upon = BTreeMap<Id, Object>;
+pub type ShownObjects = BTreeMap<Id, Object>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,7 +27,7 @@ pub enum Order {
         #[serde(flatten)]
         instruction: Instruction,
         #[serde(default)]
-        upon: Upon,
+        upon: ShownObjects,
     },
     Quote {
         terms: Terms,
@@ -80,7 +80,7 @@ fn require_span(seconds: u64, most: u64) -> Result<(), Flaw> {
 }
 
 /// The credits that a plan takes out of resources. Any of them may be the node's.
-fn taken_out(plan: &Plan, upon: &Upon) -> u64 {
+fn taken_out(plan: &Plan, upon: &ShownObjects) -> u64 {
     let last = BTreeMap::from_iter(plan.calls.iter().flat_map(|call| &call.updates));
     let fall = |(id, update): (&Id, &Update)| {
         Resource::within(upon.get(id)?).map(|before| before.amount.saturating_sub(update.amount))
@@ -88,7 +88,7 @@ fn taken_out(plan: &Plan, upon: &Upon) -> u64 {
     last.into_iter().filter_map(fall).fold(0, u64::saturating_add)
 }
 
-fn most(instruction: &Instruction, upon: &Upon) -> u64 {
+fn most(instruction: &Instruction, upon: &ShownObjects) -> u64 {
     use Instruction::*;
     match instruction {
         Transfer(it) => it.amount,

@@ -9,18 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::unwritten;
 
 /// By the identity.
-const KEPT: Table<Kept> = Table::new("continuity");
+const KEPT: Table<StoredContinuity> = Table::new("continuity");
 const LEASE_SECONDS: u64 = 300;
 const VALUE_BYTES: usize = 4096;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Kept {
+struct StoredContinuity {
     state: Continuity,
     /// The digest of the message that made it, so that a retry of that finds its answer.
     made_by: Option<Id>,
 }
 
-fn kept(store: &Store, actor: Id, now: u64) -> Result<Kept, Refusal> {
+fn kept(store: &Store, actor: Id, now: u64) -> Result<StoredContinuity, Refusal> {
     let mut kept = store.get(&KEPT, &actor.to_string()).map_err(unwritten)?.unwrap_or_default();
     if kept.state.expires.is_some_and(|end| end <= now) {
         (kept.state.holder, kept.state.expires) = (None, None);
@@ -41,7 +41,7 @@ pub(super) fn change(
 ) -> Result<Continuity, Refusal> {
     let (actor, worker) = (record.message.actor, record.message.signer);
     let made_by = Some(ngari_somewhere::hash(&record.message.body));
-    let Kept { mut state, made_by: before } = kept(store, actor, now)?;
+    let StoredContinuity { mut state, made_by: before } = kept(store, actor, now)?;
     if before == made_by {
         return Ok(state);
     }
@@ -65,6 +65,6 @@ pub(super) fn change(
         _ => (state.holder, state.expires) = (None, None),
     }
     state.revision += 1;
-    let kept = Kept { state, made_by };
+    let kept = StoredContinuity { state, made_by };
     store.put(&KEPT, &actor.to_string(), &kept).map_err(unwritten).map(|()| kept.state)
 }

@@ -18,12 +18,12 @@ use super::http::{Answer, Exact, Routes, Shared, ok};
 use super::{Gateway, unwritten};
 
 /// By the owner, then the id.
-const LINKS: Table<Kept> = Table::new("links");
+const LINKS: Table<StoredLink> = Table::new("links");
 /// Of one owner. Those that have ended make room.
 const MOST_LINKS: usize = 64;
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredLink {
     link: Link,
     /// The digest of the invitation's secret.
     secret: Id,
@@ -41,7 +41,7 @@ fn has_ended(link: &Link) -> bool {
     matches!(link.status, Status::Cancelled | Status::Expired)
 }
 
-impl Kept {
+impl StoredLink {
     fn key(&self) -> String {
         format!("{}{}", self.link.owner, self.link.id)
     }
@@ -67,20 +67,20 @@ impl Kept {
 }
 
 impl Gateway {
-    fn link(&self, owner: Id, id: Nonce) -> Result<Kept, Refusal> {
+    fn link(&self, owner: Id, id: Nonce) -> Result<StoredLink, Refusal> {
         let kept = self.store.get(&LINKS, &format!("{owner}{id}")).map_err(unwritten)?;
         kept.map(|it| it.at(now())).ok_or_else(unknown)
     }
 
     /// The latest first.
-    fn links(&self, owner: Id) -> Result<Vec<Kept>, Refusal> {
+    fn links(&self, owner: Id) -> Result<Vec<StoredLink>, Refusal> {
         let all = self.store.starting_with(&LINKS, &owner.to_string()).map_err(unwritten)?;
         let mut all = Vec::from_iter(all.into_iter().map(|it| it.1.at(now())));
         all.sort_by_key(|it| std::cmp::Reverse(it.link.expires));
         Ok(all)
     }
 
-    fn keep(&self, kept: Kept) -> Result<Link, Refusal> {
+    fn keep(&self, kept: StoredLink) -> Result<Link, Refusal> {
         self.store.put(&LINKS, &kept.key(), &kept).map_err(unwritten).map(|()| kept.link)
     }
 
@@ -104,7 +104,7 @@ impl Gateway {
             consent: None,
             receipt: None,
         };
-        self.keep(Kept { link, secret: hash(&secret) })?;
+        self.keep(StoredLink { link, secret: hash(&secret) })?;
         Ok(Invitation { workspace: owner, id, secret })
     }
 

@@ -36,17 +36,17 @@ fn content_can_reach_the_network_only_through_approval() {
     let connects = services_where(|row| row.abilities.contains(&Ability::Connect));
     let decides = services_where(|row| row.listens.contains(&Link::ApprovalListener));
     assert_eq!(connects, [ServiceName::Courier, ServiceName::Participant]);
-    assert_eq!(callers_on(Link::Errands), [ServiceName::Approval]);
-    assert_eq!(callers_on(Link::Waking), [ServiceName::Approval]);
+    assert_eq!(callers_on(Link::LedgerActions), [ServiceName::Approval]);
+    assert_eq!(callers_on(Link::OnDemand), [ServiceName::Approval]);
     assert_eq!(callers_on(Link::Release), [ServiceName::Approval]);
     assert_eq!(decides, [ServiceName::Approval]);
 }
 
 #[test]
 fn the_console_reaches_backups_and_the_recovery_code_only_through_approval() {
-    assert_eq!(callers_on(Link::Keeping), [ServiceName::Approval]);
-    assert_eq!(callers_on(Link::Decisions), [ServiceName::Intake]);
-    assert_eq!(callers_on(Link::Evidence), [ServiceName::Intake]);
+    assert_eq!(callers_on(Link::Recovery), [ServiceName::Approval]);
+    assert_eq!(callers_on(Link::ConsoleRequests), [ServiceName::Intake]);
+    assert_eq!(callers_on(Link::LogReading), [ServiceName::Intake]);
 }
 
 #[test]
@@ -55,10 +55,10 @@ fn what_faces_the_local_network_holds_no_file_and_can_ask_only_for_tasks() {
     let (a2a, discovery) = (row(ServiceName::A2a), row(ServiceName::Discovery));
     assert!([a2a, discovery].iter().all(|row| !row.abilities.contains(&Ability::Files)));
     let links = a2a.calls;
-    assert_eq!(links, [Link::Tasks, Link::Cards, Link::Certificates, Link::Log]);
+    assert_eq!(links, [Link::Tasks, Link::AgentCard, Link::Certificates, Link::Log]);
     assert!(discovery.calls.is_empty());
     assert_eq!(user_who(|row| row.abilities.contains(&Ability::Multicast)), "ngari-discovery");
-    assert_eq!(callers_on(Link::Results), [ServiceName::Agent]);
+    assert_eq!(callers_on(Link::TaskSigning), [ServiceName::Agent]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Hands an approved action to whoever carries it out.
 
-use ngari_approval_api::actions::{Action, Deed, SettingChange};
+use ngari_approval_api::actions::{Action, Permission, SettingChange};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Delivery, Frozen, Origin};
 use ngari_audit::Hash;
@@ -9,9 +9,9 @@ use ngari_error::Fault;
 use ngari_update_api::installs;
 
 use crate::Approvals;
-use crate::held::{Held, forgotten};
 use crate::permits::PERMIT_MINUTES;
-use crate::queue::interrupted;
+use crate::ticket::interrupted;
+use crate::volatile::{Volatile, forgotten};
 
 impl Approvals {
     pub(crate) fn installer(&self) -> Result<&installs::Client, Fault> {
@@ -41,7 +41,7 @@ impl Approvals {
         let staged = installer.stage(file).await.map_err(Fault::from);
         // Whoever brought it on a stick has only the display to read.
         let bundle = staged
-            .inspect_err(|fault| self.front.announce(format!("Refused: {}", fault.message)))?;
+            .inspect_err(|fault| self.panel.announce(format!("Refused: {}", fault.message)))?;
         if if_newer && installer.status().await?.version == bundle.version {
             let message = format!("version {} is running already", bundle.version);
             installer.discard(bundle).await?;
@@ -56,38 +56,42 @@ impl Approvals {
         action: Action,
         secret: Option<String>,
     ) -> Result<Approval, Fault> {
-        let held = Held { secrets: Vec::from_iter(secret), ..Held::default() };
-        self.enqueue_with(by_the_owner()?, action, held).await
+        let volatile = Volatile { secrets: Vec::from_iter(secret), ..Volatile::default() };
+        self.enqueue_with(by_the_owner()?, action, volatile).await
     }
 
     pub(crate) async fn carry_out(&self, id: &str, digest: Hash, frozen: Frozen) -> Delivery {
-        let (held, id) = (self.held.take(id), id.to_owned());
+        let (volatile, id) = (self.volatile.take(id), id.to_owned());
         let here =
             |done: Result<String, Fault>| done.map(Delivery::Done).map_err(CallError::Refused);
         let outcome = match frozen.thaw(digest) {
             Ok(Action::SendEmail(_) | Action::Delegate(_)) => {
                 self.courier.release(id, digest, frozen).await
             }
-            Ok(Action::Somewhere(errand)) => self.run_errand(errand, (id, digest, frozen)).await,
+            Ok(Action::Somewhere(ledger_action)) => {
+                self.release_ledger_action(ledger_action, (id, digest, frozen)).await
+            }
             Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
             Ok(
                 Action::SaveMemory(_)
                 | Action::Endorse(_)
                 | Action::AddRoutine(_)
                 | Action::EmptyTrash(_),
-            ) => self.memories.remember(id, digest, frozen).await,
+            ) => self.agent.remember(id, digest, frozen).await,
             Ok(Action::ChangeSetting(change)) => {
-                here(self.store_approved(vec![change], held).await)
+                here(self.store_approved(vec![change], volatile).await)
             }
-            Ok(Action::ChangeSettings(changes)) => here(self.store_approved(changes, held).await),
-            Ok(Action::AddPeer(peer)) => here(self.add_approved(peer, held).await),
+            Ok(Action::ChangeSettings(changes)) => {
+                here(self.store_approved(changes, volatile).await)
+            }
+            Ok(Action::AddPeer(peer)) => here(self.add_approved(peer, volatile).await),
             // The agent holds the grant, and asks how this has ended.
             Ok(Action::AddGrant(grant)) => here(Ok(format!(
                 "The grant {} is approved. It holds unless it has been ended.",
                 grant.name
             ))),
             Ok(Action::Enrol(enrolment)) => here(self.enrol(enrolment, false).await),
-            Ok(Action::Permit(deed)) => here(self.permit(deed, held)),
+            Ok(Action::Permit(permission)) => here(self.permit(permission, volatile)),
             Err(fault) => Err(CallError::Refused(fault)),
         };
         match outcome {
@@ -101,12 +105,12 @@ impl Approvals {
     async fn store_approved(
         &self,
         changes: Vec<SettingChange>,
-        held: Held,
+        volatile: Volatile,
     ) -> Result<String, Fault> {
-        if changes.iter().filter(|change| change.has_secret).count() != held.secrets.len() {
+        if changes.iter().filter(|change| change.has_secret).count() != volatile.secrets.len() {
             return Err(forgotten());
         }
-        let (mut secrets, mut made) = (held.secrets.into_iter(), Vec::new());
+        let (mut secrets, mut made) = (volatile.secrets.into_iter(), Vec::new());
         let sentence = |made: &[String]| match made {
             [] => String::new(),
             [only] => format!("{only} is changed."),
@@ -125,28 +129,32 @@ impl Approvals {
         Ok(sentence(&made))
     }
 
-    async fn add_approved(&self, peer: Peer, mut held: Held) -> Result<String, Fault> {
-        let token = peer.has_token.then(|| held.secrets.pop().ok_or_else(forgotten)).transpose()?;
+    async fn add_approved(&self, peer: Peer, mut volatile: Volatile) -> Result<String, Fault> {
+        let token =
+            peer.has_token.then(|| volatile.secrets.pop().ok_or_else(forgotten)).transpose()?;
         let done = format!("The peer {peer} is added.");
         self.store_peer(peer, token).await.map(|()| done)
     }
 
-    fn permit(&self, deed: Deed, held: Held) -> Result<String, Fault> {
+    fn permit(&self, permission: Permission, volatile: Volatile) -> Result<String, Fault> {
         let lost = || Fault::new("the node has restarted, and forgot who asked", "Ask again.");
-        let login = held.login.ok_or_else(lost)?;
-        if matches!(deed, Deed::ConfirmLogin | Deed::Claim | Deed::ResetPassword) {
+        let login = volatile.login.ok_or_else(lost)?;
+        if matches!(
+            permission,
+            Permission::ConfirmLogin | Permission::Claim | Permission::ResetPassword
+        ) {
             self.back(login)?;
         }
-        if deed == Deed::ConfirmLogin {
+        if permission == Permission::ConfirmLogin {
             return Ok("That browser counts as yours until it logs out.".into());
         }
-        self.permits.give(login, deed);
+        self.permits.give(login, permission);
         Ok(format!("The browser that asked may do it once, within {PERMIT_MINUTES} minutes."))
     }
 
     /// Of an action that will not be carried out.
     pub(crate) fn clear_away(&self, id: &str, action: Option<Action>) {
-        self.held.take(id);
+        self.volatile.take(id);
         if let Some(Action::InstallUpdate(bundle)) = action {
             let installs = self.installs.clone();
             tokio::spawn(async move { installs.discard(bundle).await });

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::arguments::model_cache;
 
-pub(crate) struct Shelf<'a> {
+pub(crate) struct CachedModels<'a> {
     state: &'a StateFolder,
     pub(crate) cache: ModelCache,
 }
@@ -28,7 +28,7 @@ pub(crate) struct Shelved {
     pub(crate) folder: PathBuf,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> CachedModels<'a> {
     pub(crate) fn of(state: &'a StateFolder) -> Result<Self, Fault> {
         Ok(Self { state, cache: model_cache()? })
     }

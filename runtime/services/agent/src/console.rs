@@ -3,7 +3,9 @@
 
 use std::time::Duration;
 
-use ngari_agent_api::console_calls::{self, Exchange, Opened, Said, Source, Topic, Visitor};
+use ngari_agent_api::console_calls::{
+    self, ConsoleMessage, ConsoleUser, ConversationTitle, Exchange, Opened, Source,
+};
 use ngari_agent_api::grants::{Issued, Terms};
 use ngari_agent_api::requests::{ToolOutcome, Turn, TurnState};
 use ngari_approval_api::actions::Endorsement;
@@ -20,7 +22,7 @@ use crate::calls::step_of;
 use crate::chats::followed;
 use crate::conversation::Conversation;
 use crate::coverage::{Coverage, Question};
-use crate::grants::Sight;
+use crate::grants::FileScope;
 use crate::library::Need;
 use crate::requests::prompt;
 use crate::routines::is_routine;
@@ -30,12 +32,10 @@ use crate::{Agent, aside};
 
 const FRESH_MAIL: Duration = Duration::from_secs(60);
 
-fn conversation_of(visitor: Visitor) -> Answer<Conversation> {
-    match visitor.is_backed {
-        true => Conversation::of(visitor.login.identity()),
-        false => {
-            Conversation::from_outside(visitor.login.identity(), "an unconfirmed login".into())
-        }
+fn conversation_of(user: ConsoleUser) -> Answer<Conversation> {
+    match user.is_backed {
+        true => Conversation::of(user.login.identity()),
+        false => Conversation::from_outside(user.login.identity(), "an unconfirmed login".into()),
     }
 }
 
@@ -44,7 +44,7 @@ impl Agent {
         &self,
         conversation: &mut Conversation,
         started: Entry,
-        said: &Said,
+        said: &ConsoleMessage,
     ) -> Answer<Turn> {
         let started = started.with("request", Value::private(&said.text));
         if said.from_link || !is_routine(&said.text) {
@@ -64,8 +64,13 @@ impl Agent {
 }
 
 impl console_calls::Serve for Agent {
-    async fn converse(&self, visitor: Visitor, said: Said, events: Descriptor) -> Answer<Exchange> {
-        let mut conversation = conversation_of(visitor)?;
+    async fn converse(
+        &self,
+        user: ConsoleUser,
+        said: ConsoleMessage,
+        events: Descriptor,
+    ) -> Answer<Exchange> {
+        let mut conversation = conversation_of(user)?;
         conversation.take_in(&Vec::from_iter(said.from_link.then(|| "a link".into())));
         let chat = (said.conversation.clone(), Some(format!("{:.80}", one_line(&said.text))));
         let take = async |it: &mut Conversation, started| self.take_said(it, started, &said).await;
@@ -76,7 +81,7 @@ impl console_calls::Serve for Agent {
         followed(conversation, events, work).await
     }
 
-    async fn conversations(&self) -> Answer<Vec<Topic>> {
+    async fn conversations(&self) -> Answer<Vec<ConversationTitle>> {
         self.topics()
     }
 
@@ -89,19 +94,24 @@ impl console_calls::Serve for Agent {
         self.forget_chat(&id)
     }
 
-    async fn tool(&self, visitor: Visitor, name: String, arguments: String) -> Answer<ToolOutcome> {
+    async fn tool(
+        &self,
+        user: ConsoleUser,
+        name: String,
+        arguments: String,
+    ) -> Answer<ToolOutcome> {
         let call = Call::from_json(&name, &arguments);
-        Ok(self.perform(&mut conversation_of(visitor)?, &name, call).await.into())
+        Ok(self.perform(&mut conversation_of(user)?, &name, call).await.into())
     }
 
     async fn books(&self, period: String, selection: Selection) -> Answer<Box<RawValue>> {
         let (zone, _) = self.preferences().await?;
         let period = periods::named(&period, &zone, Period::named)?;
-        let question = Question::new(&Sight::Everything, Need::Figures);
+        let question = Question::new(&FileScope::Everything, Need::Figures);
         let mail = self.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
-        let books = self.books_in(&Sight::Everything, &zone).await?;
+        let books = self.books_in(&FileScope::Everything, &zone).await?;
         let warning = Coverage::new(&mail, books.unread, &zone)
-            .and(self.warning_for_figures(&Sight::Everything))
+            .and(self.warning_for_figures(&FileScope::Everything))
             .warning;
         let write = move || {
             let mut overview = books.ledger.overview(period, &selection);

@@ -3,7 +3,7 @@
 use ngari_agent_api::grants::{Terms, WHOLE_VAULT};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum FileScope {
     Everything,
     Folder(String),
     NoDocuments,
@@ -14,7 +14,7 @@ fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-impl Sight {
+impl FileScope {
     pub(crate) fn of(terms: &Terms) -> Self {
         match terms.folder.as_deref() {
             None => Self::NoDocuments,
@@ -48,12 +48,12 @@ mod tests {
 
     #[test]
     fn no_folder_that_is_asked_for_widens_a_sight() {
-        let folder = |name: &str| Sight::Folder(name.into());
+        let folder = |name: &str| FileScope::Folder(name.into());
         let own = folder("clients/acme");
         assert_eq!(own.narrowed("clients"), own);
         assert_eq!(own.narrowed("clients/acme/2026"), folder("clients/acme/2026"));
-        assert_eq!(own.narrowed("clients/acme-rival"), Sight::NoDocuments);
-        assert_eq!(Sight::NoDocuments.narrowed("clients"), Sight::NoDocuments);
+        assert_eq!(own.narrowed("clients/acme-rival"), FileScope::NoDocuments);
+        assert_eq!(FileScope::NoDocuments.narrowed("clients"), FileScope::NoDocuments);
         assert!(own.opens("clients/acme/a.ics") && !own.opens("clients/acme2/a.ics"));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ngari_approval_api::owner::Face;
+use ngari_approval_api::owner::PanelView;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_error::Fault;
 use ngari_panel::{Card, Choice, Decision, Node, Screen, Trouble, World};
@@ -15,7 +15,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
 use crate::Approvals;
-use crate::queue::{Decider, Way};
+use crate::ticket::{ApprovalMethod, Decider};
 use crate::wording::UPDATE;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
@@ -25,7 +25,7 @@ const SELECTION: Duration = Duration::from_secs(120);
 const ANNOUNCEMENT: Duration = Duration::from_secs(20);
 const SIMULATOR_GONE: Duration = Duration::from_secs(2);
 
-pub(crate) struct Front {
+pub(crate) struct PanelState {
     pub(crate) running: Arc<Running>,
     /// The queue or the selection has changed.
     pub(crate) changed: Notify,
@@ -49,7 +49,7 @@ struct Simulator {
     down: bool,
 }
 
-impl Front {
+impl PanelState {
     pub(crate) fn new(running: Arc<Running>) -> Self {
         Self { running, changed: Notify::new(), state: Mutex::default() }
     }
@@ -97,22 +97,22 @@ impl Approvals {
 
     /// Whether there is a panel to keep up to date.
     fn is_watched(&self) -> bool {
-        let mut state = self.front.state();
+        let mut state = self.panel.state();
         if state.simulator.take_if(|it| now() > it.called + SIMULATOR_GONE).is_some() {
-            self.front.running.panel().display_gone(now());
+            self.panel.running.panel().display_gone(now());
         }
         self.is_wired() || state.simulator.is_some()
     }
 
     pub(crate) async fn select(&self, id: &str) -> Result<Approval, Fault> {
-        if !self.front.has_button() {
+        if !self.panel.has_button() {
             let next_step = match self.is_wired() {
                 true => "`ngari doctor` says why.",
                 false => "`ngari panel simulate` stands in for one.",
             };
             return Err(Fault::new("the node has no working button", next_step));
         }
-        if self.is_button_only()? && !self.front.has_display() {
+        if self.is_button_only()? && !self.panel.has_display() {
             let message = "approval.button_only needs the display, which is not there";
             return Err(Fault::new(message, "Plug it in."));
         }
@@ -121,17 +121,22 @@ impl Approvals {
             let message = format!("the approval is {}", approval.state.as_str());
             return Err(Fault::new(message, "`ngari approvals list` shows those that still wait."));
         }
-        self.front.state().selected = Some((approval.id.clone(), now()));
-        self.front.changed.notify_one();
+        self.panel.state().selected = Some((approval.id.clone(), now()));
+        self.panel.changed.notify_one();
         Ok(approval)
     }
 
     /// The owner's account stands in for a panel only where there is none.
-    pub(crate) fn simulate(&self, id: String, down: bool, shown: &Screen) -> Result<Face, Fault> {
+    pub(crate) fn simulate(
+        &self,
+        id: String,
+        down: bool,
+        shown: &Screen,
+    ) -> Result<PanelView, Fault> {
         if self.is_wired() || self.setup.appliance {
             return Err(Fault::new("this node has a real panel", "Use that one."));
         }
-        let (running, time, mut state) = (&self.front.running, now(), self.front.state());
+        let (running, time, mut state) = (&self.panel.running, now(), self.panel.state());
         match &state.simulator {
             // Its resting button would end the other's long press early, and so approve.
             Some(other) if other.id != id => {
@@ -142,14 +147,14 @@ impl Approvals {
             Some(_) => running.panel().edge(down, time),
             None => {
                 running.panel().button_found(down, time);
-                self.front.changed.notify_one();
+                self.panel.changed.notify_one();
             }
         }
         state.simulator = Some(Simulator { id, called: time, down });
         running.panel().drawn(shown, time);
         running.pass_on_a_decision(time);
         let mut panel = running.panel();
-        Ok(Face { screen: panel.screen(time), signal: panel.signal(time) })
+        Ok(PanelView { screen: panel.screen(time), signal: panel.signal(time) })
     }
 
     /// Apart from the cards, which must not wait for a service that is slow to answer.
@@ -162,7 +167,7 @@ impl Approvals {
                     .filter(|_| !matches!(node, Node::Fault(_)))
                     .and_then(|it| self.invitation(&it));
                 let found = (node, self.update_notice().await.or(invitation));
-                let mut state = self.front.state();
+                let mut state = self.panel.state();
                 (state.node, state.notice) = found;
             }
             sleep(BETWEEN_LOOKS).await;
@@ -193,10 +198,10 @@ impl Approvals {
     }
 
     fn tell(&self, card: Option<Card>, outcome: Option<&str>, working: bool) {
-        let state = self.front.state();
+        let state = self.panel.state();
         let fresh = state.announcement.clone().filter(|(_, made)| now() < *made + ANNOUNCEMENT);
         let notice = outcome.map(String::from).or(fresh.map(|it| it.0)).or(state.notice.clone());
-        self.front.running.panel().hear(World { node: state.node, card, notice, working }, now());
+        self.panel.running.panel().hear(World { node: state.node, card, notice, working }, now());
     }
 
     pub(crate) async fn attend_forever(
@@ -205,7 +210,7 @@ impl Approvals {
     ) {
         loop {
             if self.is_watched() {
-                let selected = self.front.state().selected.clone();
+                let selected = self.panel.state().selected.clone();
                 let selected = selected.filter(|(_, since)| now() < *since + SELECTION);
                 let (card, working) =
                     self.next_card(selected.map(|it| it.0)).await.unwrap_or_default();
@@ -213,14 +218,15 @@ impl Approvals {
             }
             tokio::select! {
                 Some(decision) = decided.recv() => self.act_on(decision).await,
-                _ = timeout(BETWEEN_LOOKS, self.front.changed.notified()) => {}
+                _ = timeout(BETWEEN_LOOKS, self.panel.changed.notified()) => {}
             }
         }
     }
 
     async fn act_on(&self, Decision { choice, card }: Decision) {
-        self.front.state().selected = None;
-        let way = if self.is_wired() { Way::Button } else { Way::SimulatedButton };
+        self.panel.state().selected = None;
+        let way =
+            if self.is_wired() { ApprovalMethod::Button } else { ApprovalMethod::SimulatedButton };
         let deciding = async {
             match choice {
                 Choice::Approve => {

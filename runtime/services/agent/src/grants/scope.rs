@@ -4,13 +4,13 @@ use ngari_agent_api::grants::Terms;
 use ngari_gate::Class;
 use ngari_somewhere_api::orders::CONNECT_OWNER;
 
-use super::Sight;
+use super::FileScope;
 use crate::tools::{named, somewhere};
 
 /// Each scope stands alone: none of them implies another.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Reach {
-    pub(crate) files: Sight,
+pub(crate) struct GrantScope {
+    pub(crate) files: FileScope,
     pub(crate) memories: bool,
     pub(crate) calendar_account: bool,
 }
@@ -19,14 +19,14 @@ fn has_tool(terms: &Terms, name: &str) -> bool {
     terms.tools.iter().any(|tool| tool == name)
 }
 
-impl Reach {
+impl GrantScope {
     pub(crate) const OWNER: Self =
-        Self { files: Sight::Everything, memories: true, calendar_account: true };
+        Self { files: FileScope::Everything, memories: true, calendar_account: true };
 
     /// A scope counts only together with the tool that reads it.
     pub(crate) fn of(terms: &Terms) -> Self {
         Self {
-            files: Sight::of(terms),
+            files: FileScope::of(terms),
             memories: terms.memories && has_tool(terms, "memory_search"),
             calendar_account: terms.calendar_account && has_tool(terms, "list_calendar"),
         }
@@ -34,9 +34,9 @@ impl Reach {
 
     fn place(&self) -> Option<String> {
         match &self.files {
-            Sight::Everything => Some("the whole vault, mail included".into()),
-            Sight::Folder(folder) => Some(format!("the folder {folder}")),
-            Sight::NoDocuments => None,
+            FileScope::Everything => Some("the whole vault, mail included".into()),
+            FileScope::Folder(folder) => Some(format!("the folder {folder}")),
+            FileScope::NoDocuments => None,
         }
     }
 
@@ -82,7 +82,7 @@ impl Reach {
 
 /// One line, which the box's display pages through.
 pub(super) fn in_one_line(terms: &Terms) -> String {
-    let reach = Reach::of(terms);
+    let reach = GrantScope::of(terms);
     let mut scopes = vec![reach.place().unwrap_or_else(|| "no files".into())];
     if reach.memories {
         scopes.push("all memories".into());
@@ -97,7 +97,7 @@ pub(super) fn in_one_line(terms: &Terms) -> String {
 
 /// A sentence for each tool, and one for each scope that no tool can use.
 pub(super) fn in_sentences(terms: &Terms) -> Vec<String> {
-    let reach = Reach::of(terms);
+    let reach = GrantScope::of(terms);
     let sentence = |tool: &String| format!("{tool} {}.", reach.of_tool(tool));
     let mut sentences = Vec::from_iter(terms.tools.iter().map(sentence));
     if sentences.is_empty() {

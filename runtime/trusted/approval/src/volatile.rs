@@ -9,7 +9,7 @@ use ngari_error::{Fault, OrFault};
 const CODE_TRIES: u8 = 5;
 
 #[derive(Default)]
-pub(crate) struct Held {
+pub(crate) struct Volatile {
     /// Passwords and tokens, in the order in which the action needs them.
     pub(crate) secrets: Vec<String>,
     /// The browser that asked.
@@ -38,18 +38,18 @@ impl Code {
 
 /// By the approval's id.
 #[derive(Default)]
-pub(crate) struct Holdings(Mutex<HashMap<String, Held>>);
+pub(crate) struct VolatileTable(Mutex<HashMap<String, Volatile>>);
 
-impl Holdings {
-    fn all(&self) -> MutexGuard<'_, HashMap<String, Held>> {
+impl VolatileTable {
+    fn all(&self) -> MutexGuard<'_, HashMap<String, Volatile>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn put(&self, id: &str, held: Held) {
-        self.all().insert(id.into(), held);
+    pub(crate) fn put(&self, id: &str, volatile: Volatile) {
+        self.all().insert(id.into(), volatile);
     }
 
-    pub(crate) fn take(&self, id: &str) -> Held {
+    pub(crate) fn take(&self, id: &str) -> Volatile {
         self.all().remove(id).unwrap_or_default()
     }
 
@@ -58,13 +58,13 @@ impl Holdings {
     }
 
     pub(crate) fn is_not_for_the_button(&self, id: &str) -> bool {
-        self.all().get(id).is_some_and(|held| held.is_not_for_the_button)
+        self.all().get(id).is_some_and(|volatile| volatile.is_not_for_the_button)
     }
 
     /// A code is forgotten with its last wrong try.
     pub(crate) fn try_code(&self, id: &str, typed: &str) -> Result<(), Fault> {
         let mut all = self.all();
-        let Some(Held { code: slot @ Some(_), .. }) = all.get_mut(id) else {
+        let Some(Volatile { code: slot @ Some(_), .. }) = all.get_mut(id) else {
             return Err(Fault::new("no code approves this", "Start again, or use the button."));
         };
         let typed: String = typed.chars().filter(char::is_ascii_digit).collect();

@@ -6,16 +6,16 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Instant;
 
-use ngari_approval_api::actions::{Action, Deed, Enrolment};
-use ngari_approval_api::console_requests::{Login, Wish};
+use ngari_approval_api::actions::{Action, Enrolment, Permission};
+use ngari_approval_api::console_requests::{ConsoleRequest, Login};
 use ngari_approval_api::pin::PinState;
 use ngari_approvals::{Approval, Origin, checked_name};
 use ngari_error::{Fault, OrFault};
-use ngari_somewhere_api::Errand;
+use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
-use crate::held::{Code, Held};
 use crate::settings::as_shown;
+use crate::volatile::{Code, Volatile};
 
 const MOST_SETTINGS: usize = 50;
 
@@ -26,10 +26,14 @@ fn write_private(path: &Path, code: &str) -> io::Result<()> {
 }
 
 impl Approvals {
-    pub(crate) async fn hear(&self, login: Login, wish: Wish) -> Result<Approval, Fault> {
-        let mut held = Held { login: Some(login), ..Held::default() };
-        let action = self.action_for(wish, &mut held.secrets).await?;
-        self.ask_a_person(login.origin()?, action, held).await
+    pub(crate) async fn queue_console_request(
+        &self,
+        login: Login,
+        request: ConsoleRequest,
+    ) -> Result<Approval, Fault> {
+        let mut volatile = Volatile { login: Some(login), ..Volatile::default() };
+        let action = self.action_for(request, &mut volatile.secrets).await?;
+        self.ask_a_person(login.origin()?, action, volatile).await
     }
 
     /// `identity` is that of whoever has typed it.
@@ -38,7 +42,7 @@ impl Approvals {
         identity: &str,
         typed: String,
     ) -> Result<(), Fault> {
-        let outcome = self.keeping.check_recovery_code(typed).await.map_err(Fault::from);
+        let outcome = self.recovery.check_recovery_code(typed).await.map_err(Fault::from);
         if let Err(fault) = &outcome {
             self.note_refused_proof(identity, None, fault).await?;
         }
@@ -50,11 +54,13 @@ impl Approvals {
         &self,
         origin: Origin,
         action: Action,
-        mut held: Held,
+        mut volatile: Volatile,
     ) -> Result<Approval, Fault> {
         // Whoever has no way of approving yet, or has lost it, can show that they stand at the box.
         let allowance = match &action {
-            Action::Permit(Deed::Claim | Deed::ResetPassword) => Some(&self.codes_for_strangers),
+            Action::Permit(Permission::Claim | Permission::ResetPassword) => {
+                Some(&self.codes_for_strangers)
+            }
             Action::Enrol(_) => Some(&self.codes_for_logins),
             _ => None,
         };
@@ -63,15 +69,16 @@ impl Approvals {
                 let next_step = format!("Try again in {} s.", wait.as_secs() + 1);
                 Fault::new("too many codes have been asked for", next_step)
             })?;
-            held.code = (!self.is_button_only()?).then(Code::draw).transpose()?;
-            held.is_not_for_the_button = held.code.is_some() && matches!(action, Action::Enrol(_));
+            volatile.code = (!self.is_button_only()?).then(Code::draw).transpose()?;
+            volatile.is_not_for_the_button =
+                volatile.code.is_some() && matches!(action, Action::Enrol(_));
         }
-        if let Action::Permit(Deed::Claim | Deed::ResetPassword) = action {
+        if let Action::Permit(Permission::Claim | Permission::ResetPassword) = action {
             self.withdraw(&action).await?;
         }
-        let code = held.code.as_ref().map(Code::shown);
-        let place = if held.login.is_some() { "in the browser" } else { "at the command line" };
-        let approval = self.enqueue_with(origin, action, held).await?;
+        let code = volatile.code.as_ref().map(Code::shown);
+        let place = if volatile.login.is_some() { "in the browser" } else { "at the command line" };
+        let approval = self.enqueue_with(origin, action, volatile).await?;
         if let Some(code) = code {
             let request = format!("{}. If it is yours, type", approval.subject);
             if self.setup.has_terminal || self.current_pin_state().await? == PinState::NotSet {
@@ -86,23 +93,27 @@ impl Approvals {
         Ok(approval)
     }
 
-    async fn action_for(&self, wish: Wish, secrets: &mut Vec<String>) -> Result<Action, Fault> {
-        Ok(match wish {
-            Wish::Permit(Deed::ResetPassword) => {
+    async fn action_for(
+        &self,
+        request: ConsoleRequest,
+        secrets: &mut Vec<String>,
+    ) -> Result<Action, Fault> {
+        Ok(match request {
+            ConsoleRequest::Permit(Permission::ResetPassword) => {
                 return Err(Fault::new("a reset needs the recovery code", "Give it."));
             }
-            Wish::Permit(deed) => Action::Permit(deed),
-            Wish::Reset { recovery_code } => {
+            ConsoleRequest::Permit(permission) => Action::Permit(permission),
+            ConsoleRequest::Reset { recovery_code } => {
                 self.check_recovery_code("stranger", recovery_code).await?;
-                Action::Permit(Deed::ResetPassword)
+                Action::Permit(Permission::ResetPassword)
             }
-            Wish::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
+            ConsoleRequest::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
                 return Err(Fault::new(
                     format!("a request changes 1 to {MOST_SETTINGS} settings"),
                     "Change some.",
                 ));
             }
-            Wish::Settings(all) => {
+            ConsoleRequest::Settings(all) => {
                 let mut changes = Vec::new();
                 for (key, text) in all {
                     let change = as_shown(&key, text.as_deref())?;
@@ -111,21 +122,21 @@ impl Approvals {
                 }
                 Action::ChangeSettings(changes)
             }
-            Wish::Peer { peer, token } => {
+            ConsoleRequest::Peer { peer, token } => {
                 let peer = self.admissible(peer, token.as_deref())?;
                 secrets.extend(token);
                 Action::AddPeer(peer)
             }
-            Wish::Join(joining) => self.joining(joining)?,
-            Wish::Order(order) => self.errand(Errand::Order(order))?,
-            Wish::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
-            Wish::Passkey { passkey, .. } if !passkey.is_well_formed() => {
+            ConsoleRequest::Join(joining) => self.joining(joining)?,
+            ConsoleRequest::Order(order) => self.ledger_action(LedgerAction::Order(order))?,
+            ConsoleRequest::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
+            ConsoleRequest::Passkey { passkey, .. } if !passkey.is_well_formed() => {
                 return Err(Fault::new("that is no passkey", "Try another device or browser."));
             }
-            Wish::Passkey { name, passkey } => {
+            ConsoleRequest::Passkey { name, passkey } => {
                 Action::Enrol(Enrolment::Passkey { name: checked_name(&name)?, passkey })
             }
-            Wish::RemovePasskey(id) => {
+            ConsoleRequest::RemovePasskey(id) => {
                 let found =
                     self.approvers()?.passkeys.into_iter().find(|(it, _)| it.passkey.id == id);
                 let unknown = || Fault::new("there is no such passkey", "Load the page again.");

@@ -1,0 +1,384 @@
+//! An approval's states. No I/O.
+
+use jiff::{SignedDuration, Timestamp};
+use ngari_agent_api::grants;
+use ngari_approval_api::actions::Action;
+use ngari_approval_api::console_requests::Login;
+use ngari_approvals::peers::Returned;
+use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, Origin};
+use ngari_audit::{Entry, Hash, Value};
+use ngari_error::Fault;
+use ngari_mail::Route;
+use ngari_rendering::printable;
+use ngari_somewhere_api::{LedgerAction, credits};
+use serde::{Deserialize, Serialize};
+
+use crate::wording::Heading;
+
+/// How far the clock may be corrected backwards before an approval's age counts as unknown.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
+
+/// What is kept of an approval for good. The action itself is kept only while it is open.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub(crate) id: String,
+    pub(crate) origin: Origin,
+    pub(crate) digest: Hash,
+    pub(crate) stage: Stage,
+    pub(crate) heading: Heading,
+    pub(crate) created_at: Timestamp,
+    expires_at: Timestamp,
+    /// The last restore before it was made.
+    pub(crate) epoch: Option<Hash>,
+    way: Option<ApprovalMethod>,
+    /// The browser that denied it, which need not be the owner's.
+    #[serde(default)]
+    denied_by: Option<String>,
+    /// It is void because the access that it depended on has ended, and not because of a restore.
+    #[serde(default)]
+    pub(crate) revoked: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Decider {
+    Owner(ApprovalMethod),
+    /// With no proof. It may be a stranger's, who has knocked.
+    Browser(Login),
+}
+
+impl Decider {
+    pub(crate) fn way(self) -> ApprovalMethod {
+        match self {
+            Self::Owner(way) => way,
+            Self::Browser(_) => ApprovalMethod::Console,
+        }
+    }
+}
+
+/// How the owner decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ApprovalMethod {
+    /// The command line of a node that has never had a PIN.
+    Account,
+    Button,
+    SimulatedButton,
+    /// A login alone, which can only deny.
+    Console,
+    Passkey,
+    Pin,
+    Code,
+    /// It is stored as a code, so that release 0.1.0 can read the ticket after a rollback.
+    #[serde(rename(serialize = "code"))]
+    RecoveryCode,
+}
+
+impl ApprovalMethod {
+    pub(crate) fn is_the_button(self) -> bool {
+        matches!(self, Self::Button | Self::SimulatedButton)
+    }
+
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Account => "account",
+            Self::Button => "button",
+            Self::SimulatedButton => "simulated_button",
+            Self::Console => "console",
+            Self::Passkey => "passkey",
+            Self::Pin => "pin",
+            Self::Code => "code",
+            Self::RecoveryCode => "recovery_code",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    Pending,
+    Sending,
+    Delivered(Delivery),
+    Denied,
+    Expired,
+    Void,
+}
+
+impl Ticket {
+    pub(crate) fn new(
+        id: String,
+        origin: Origin,
+        (action, digest): (&Action, Hash),
+        now: Timestamp,
+        lifetime: SignedDuration,
+    ) -> Self {
+        Self {
+            id,
+            origin,
+            digest,
+            stage: Stage::Pending,
+            heading: Heading::of(action),
+            created_at: now,
+            expires_at: now.checked_add(lifetime).unwrap_or(now),
+            epoch: None,
+            way: None,
+            denied_by: None,
+            revoked: false,
+        }
+    }
+
+    /// Where it must move by itself, if anywhere. `delivering` says whether this process has it
+    /// with the courier now.
+    pub(crate) fn overdue(&self, now: Timestamp, delivering: bool) -> Option<Stage> {
+        let clock_went_back = self.created_at.duration_since(now) > CLOCK_SLACK;
+        match self.stage {
+            Stage::Pending if now >= self.expires_at || clock_went_back => Some(Stage::Expired),
+            Stage::Sending if !delivering => Some(Stage::Delivered(interrupted())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn decide(&mut self, by: Decider) {
+        self.way = Some(by.way());
+        if let Decider::Browser(login) = by {
+            self.denied_by = Some(login.identity());
+        }
+    }
+
+    pub(crate) fn has_left_the_box(&self) -> bool {
+        self.state() == ApprovalState::Done && !self.stays_local()
+    }
+
+    fn stays_local(&self) -> bool {
+        matches!(self.heading, Heading::Mail { route: Route::Maildir, .. })
+    }
+
+    pub(crate) fn tool(&self) -> &str {
+        self.heading.tool()
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
+        self.stage == Stage::Pending
+    }
+
+    /// An address in lower case, or a peer's id.
+    pub(crate) fn recipient(&self) -> Option<String> {
+        match &self.heading {
+            Heading::Mail { to, .. } => Some(to.to_lowercase()),
+            Heading::Task(peer) => Some(peer.node_id.clone()),
+            Heading::Message { to } | Heading::Transfer { to, .. } => Some(to.to_string()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn state(&self) -> ApprovalState {
+        match self.stage {
+            Stage::Pending => ApprovalState::Pending,
+            Stage::Sending => ApprovalState::Sending,
+            Stage::Delivered(Delivery::Done(_)) => ApprovalState::Done,
+            Stage::Delivered(Delivery::Failed(_)) => ApprovalState::Failed,
+            Stage::Delivered(Delivery::Unknown(_)) => ApprovalState::Unknown,
+            Stage::Delivered(Delivery::Returned(Returned { error: None, .. })) => {
+                ApprovalState::Done
+            }
+            Stage::Delivered(Delivery::Returned(_)) => ApprovalState::Failed,
+            Stage::Denied => ApprovalState::Denied,
+            Stage::Expired => ApprovalState::Expired,
+            Stage::Void => ApprovalState::Void,
+        }
+    }
+
+    pub(crate) fn returned(&self) -> Option<&Returned> {
+        match &self.stage {
+            Stage::Delivered(Delivery::Returned(returned)) => Some(returned),
+            _ => None,
+        }
+    }
+
+    /// The audit record of its having reached this stage.
+    pub(crate) fn entry(&self) -> Entry {
+        let (event, by) = match self.stage {
+            Stage::Pending => ("approval_requested", Some(self.origin.requested_by.as_str())),
+            Stage::Sending => ("approval_granted", Some("owner")),
+            Stage::Denied => ("approval_denied", self.denied_by.as_deref().or(Some("owner"))),
+            Stage::Expired => ("approval_expired", None),
+            Stage::Void => ("approval_voided", None),
+            Stage::Delivered(_) => ("approval_settled", None),
+        };
+        let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
+        let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
+        let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
+        let route = is_in_the_maildir.then(|| Value::public("maildir"));
+        let cause = self.revoked.then(|| Value::public("revoked"));
+        let arguments =
+            [("way", way), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
+        Entry {
+            arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
+            identity: by.map(String::from),
+            turn: Some(self.origin.turn.clone()),
+            tool: Some(self.heading.tool().into()),
+            approval: Some(self.id.clone()),
+            digest: Some(self.digest),
+            ..Entry::new(event).status(self.state().as_str())
+        }
+    }
+
+    /// While the action is open, all that is shown of it comes from `frozen`.
+    pub(crate) fn view(&self, frozen: Option<Action>, button_only: bool) -> Approval {
+        let heading = frozen.as_ref().map_or_else(|| self.heading.clone(), Heading::of);
+        let how = match button_only {
+            true => format!("the button, which `ngari approvals select {}` points at it", self.id),
+            false => format!("`ngari approvals approve {}`", self.id),
+        };
+        let (to, from, via, subject) = match heading.clone() {
+            Heading::Mail { to, from, subject, route: Route::Smtp(server) } => {
+                (to, from, server.to_string(), subject)
+            }
+            Heading::Mail { to, from, subject, route: Route::Maildir } => {
+                (to, from, "the node's Maildir (no mail server is set)".into(), subject)
+            }
+            Heading::Task(peer) => {
+                (peer.to_string(), String::new(), peer.destination(), "Task".into())
+            }
+            Heading::Message { to } => {
+                (to.to_string(), String::new(), "Somewhere".into(), "Message".into())
+            }
+            Heading::Transfer { to, amount } => (
+                to.to_string(),
+                String::new(),
+                "Somewhere".into(),
+                format!("Transfer of {}", credits(amount)),
+            ),
+            other => {
+                let (kind, rest) = other.name();
+                (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
+            }
+        };
+        let (summary, error) = match self.revoked {
+            true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
+            false => (heading.summary(&self.stage, &how, self.way), heading.error(&self.stage)),
+        };
+        Approval {
+            id: self.id.clone(),
+            state: self.state(),
+            summary,
+            tool: heading.tool().into(),
+            to,
+            from,
+            first_time: false,
+            has_code: false,
+            revoked: self.revoked,
+            via,
+            stays_local: self.stays_local(),
+            subject,
+            attachments: match &frozen {
+                Some(Action::SendEmail(mail)) => {
+                    mail.attachments.iter().map(Attachment::of).collect()
+                }
+                _ => Vec::new(),
+            },
+            body: match frozen {
+                Some(Action::SendEmail(mail)) => Some(mail.text),
+                Some(Action::SaveMemory(memory)) => Some(memory.text),
+                Some(Action::Delegate(delegation)) => Some(delegation.text),
+                Some(Action::Somewhere(LedgerAction::Message { text, .. })) => Some(text),
+                Some(Action::Somewhere(LedgerAction::Order(order))) => Some(order.in_full()),
+                Some(Action::Somewhere(LedgerAction::Join(it))) => Some(match it.genesis {
+                    Some(genesis) => format!("Its genesis must be {genesis}."),
+                    None => "The first genesis that it gives is pinned.".into(),
+                }),
+                Some(Action::AddPeer(peer)) => {
+                    Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
+                }
+                Some(Action::AddGrant(grant)) if !grant.reach.is_empty() => {
+                    Some(grant.reach.join("\n"))
+                }
+                Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
+                Some(Action::EmptyTrash(purge)) => Some(printable(&purge.listing)),
+                Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
+                _ => None,
+            },
+            digest: self.digest,
+            origin: self.origin.clone(),
+            created_at: self.created_at,
+            expires_at: self.expires_at,
+            error,
+            answer: self.returned().and_then(|returned| returned.answer.clone()),
+        }
+    }
+}
+
+pub(crate) fn interrupted() -> Delivery {
+    Delivery::Unknown(Fault::new(
+        "the node was interrupted while carrying it out",
+        "Check whether it was done before you ask again. The node never does it a second time.",
+    ))
+}
+
+pub(crate) fn altered() -> Delivery {
+    Delivery::Failed(Fault::new(
+        "its stored bytes no longer have the digest that was logged",
+        "Check the disk, and who else can write to the state folder. Then ask for it again.",
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use ngari_mail::{Address, Mail};
+
+    use super::*;
+
+    fn at(seconds: i64) -> Timestamp {
+        Timestamp::from_second(1_800_000_000 + seconds).unwrap()
+    }
+
+    fn ticket(stage: Stage) -> Ticket {
+        let me = Address::parse("me@example.com").unwrap();
+        let (subject, text, html) = Default::default();
+        let mail = Mail {
+            from: me.clone(),
+            to: me,
+            subject,
+            text,
+            html,
+            attachments: Vec::new(),
+            route: Route::Maildir,
+        };
+        let origin = Origin {
+            turn: "t".into(),
+            requested_by: "owner".into(),
+            tainted: false,
+            grant_id: None,
+        };
+        let lifetime = SignedDuration::from_secs(60);
+        Ticket {
+            stage,
+            ..Ticket::new(
+                "a".into(),
+                origin,
+                (&Action::SendEmail(mail), Hash::default()),
+                at(0),
+                lifetime,
+            )
+        }
+    }
+
+    #[test]
+    fn a_pending_approval_expires_on_the_second() {
+        assert_eq!(ticket(Stage::Pending).overdue(at(59), false), None);
+        assert_eq!(ticket(Stage::Pending).overdue(at(60), false), Some(Stage::Expired));
+    }
+
+    #[test]
+    fn a_clock_that_steps_back_does_not_lengthen_an_approval() {
+        assert_eq!(ticket(Stage::Pending).overdue(at(-2), false), None);
+        let epoch = Timestamp::UNIX_EPOCH;
+        assert_eq!(ticket(Stage::Pending).overdue(epoch, false), Some(Stage::Expired));
+    }
+
+    #[test]
+    fn a_send_that_nobody_is_making_becomes_unknown_and_never_pending() {
+        assert_eq!(ticket(Stage::Sending).overdue(at(999), true), None);
+        let next = ticket(Stage::Sending).overdue(at(1), false).unwrap();
+        assert_eq!(ticket(next).state(), ApprovalState::Unknown);
+    }
+}

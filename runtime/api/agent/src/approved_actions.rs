@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 ngari_channel::protocol! {
     peer "the agent", limit MIB;
-    fn remember(approval: String, digest: Hash, action: Frozen) -> Delivery, within 600;
+    fn carry_out(approval: String, digest: Hash, action: Frozen) -> Delivery, within 600;
     /// The ids of those that must become void.
     fn revoked(waiting: Vec<Waiting>) -> Vec<String>, within 60;
 }

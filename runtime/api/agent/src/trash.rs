@@ -53,3 +53,12 @@ pub struct Renamed {
     pub from: String,
     pub to: String,
 }
+
+/// The deletions that an approval makes final. What comes into the trash later is not among them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Purge {
+    pub ids: Vec<String>,
+    pub files: usize,
+    /// A line for each deletion, for the person who approves.
+    pub listing: String,
+}

@@ -6,28 +6,28 @@ use ngari_mail::Mail;
 use ngari_update_api::installs::Bundle;
 use serde::{Deserialize, Serialize};
 
+use crate::agent_actions::AgentAction;
+
+/// The names of the variants and of their fields are stored, so they must not change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     SendEmail(Mail),
     InstallUpdate(Bundle),
-    /// Only under `approval.button_only`.
-    ChangeSetting(SettingChange),
-    /// Only from a tainted conversation.
-    SaveMemory(NewMemory),
     Delegate(Delegation),
     Somewhere(ngari_somewhere_api::LedgerAction),
-    /// From the console or under `approval.button_only`, as is the next.
+    /// From the command line, and only under `approval.button_only`.
+    ChangeSetting(SettingChange),
+    /// From the console. The changes are made in their order.
+    ChangeSettings(Vec<SettingChange>),
     AddPeer(Peer),
     AddGrant(NewGrant),
-    EmptyTrash(Purge),
-    /// Only from the console, as are the rest. They are made in their order.
-    ChangeSettings(Vec<SettingChange>),
-    AddRoutine(NewRoutine),
-    Endorse(Endorsement),
     Enrol(Enrolment),
     /// The browser that asked may do this once, and soon.
     Permit(Permission),
+    /// Every other kind. `approval` hands it to the agent, and to no service that can send.
+    #[serde(untagged)]
+    InAgent(AgentAction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,20 +52,6 @@ pub enum Enrolment {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NewRoutine {
-    /// As it was typed, with its schedule.
-    pub text: String,
-    pub when: String,
-    pub plan: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Endorsement {
-    pub memory: String,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NewGrant {
     pub name: String,
     /// In words.
@@ -76,24 +62,9 @@ pub struct NewGrant {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NewMemory {
-    pub text: String,
-    pub origin: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SettingChange {
     pub key: String,
     /// As it is shown, so with no password.
     pub value: Option<String>,
     pub has_secret: bool,
-}
-
-/// The deletions that an approval makes final. What comes into the trash later is not among them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Purge {
-    pub ids: Vec<String>,
-    pub files: usize,
-    /// A line for each deletion, for the person who approves.
-    pub listing: String,
 }

@@ -1,6 +1,7 @@
 //! What may be asked of the approval service.
 
 pub mod actions;
+pub mod agent_actions;
 pub mod console_requests;
 pub mod owner;
 pub mod pin;

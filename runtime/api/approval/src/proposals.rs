@@ -7,20 +7,18 @@ use ngari_channel::MIB;
 use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
 
-use crate::actions::{Endorsement, NewGrant, NewMemory, NewRoutine};
+use crate::actions::NewGrant;
+use crate::agent_actions::AgentAction;
 use crate::vault_rules::Rules;
 
 ngari_channel::protocol! {
     peer "the approval service", limit 16 * MIB;
     /// The same mail in the same turn gives the same approval.
     fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
-    fn propose_memory(origin: Origin, memory: NewMemory) -> Approval, within 60;
+    fn propose_agent_action(origin: Origin, action: AgentAction) -> Approval, within 60;
     /// With no origin it is the owner's, and then there is nothing if it needs no approval.
     fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
-    fn propose_routine(origin: Origin, routine: NewRoutine) -> Approval, within 60;
-    fn propose_endorsement(origin: Origin, endorsement: Endorsement) -> Approval, within 60;
     fn propose_ledger_action(origin: Origin, ledger_action: ngari_somewhere_api::LedgerAction) -> Approval, within 60;
-    fn propose_purge(origin: Origin, purge: crate::actions::Purge) -> Approval, within 60;
     fn pin_state() -> crate::pin::PinState, within 600;
     /// Whether the participant runs.
     fn has_joined() -> bool, within 30;

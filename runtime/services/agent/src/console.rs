@@ -8,7 +8,6 @@ use ngari_agent_api::console_calls::{
 };
 use ngari_agent_api::grants::{Issued, Terms};
 use ngari_agent_api::requests::{ToolOutcome, Turn, TurnState};
-use ngari_approval_api::actions::Endorsement;
 use ngari_approval_api::console_requests::Login;
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
@@ -18,6 +17,7 @@ use ngari_error::OrFault;
 use ngari_rendering::{Document, one_line};
 use serde_json::value::{RawValue, to_raw_value};
 
+use crate::actions::Endorsement;
 use crate::calls::step_of;
 use crate::chats::followed;
 use crate::conversation::Conversation;
@@ -140,7 +140,7 @@ impl console_calls::Serve for Agent {
     async fn endorse(&self, login: Login, memory: String) -> Answer<Approval> {
         let memory = self.memory(&memory)?;
         let endorsement = Endorsement { memory: memory.id, text: memory.text };
-        Ok(self.approvals.propose_endorsement(login.origin()?, endorsement).await?)
+        Ok(self.propose_action(login.origin()?, endorsement).await?)
     }
 
     async fn empty_trash(&self, login: Login, id: Option<String>) -> Answer<Approval> {

@@ -12,6 +12,7 @@ macro_rules! granted {
     };
 }
 
+mod actions;
 mod calls;
 mod chats;
 mod console;
@@ -27,7 +28,6 @@ mod mcp;
 mod memories;
 mod offers;
 mod planner;
-mod released;
 mod requests;
 mod routines;
 mod setbacks;

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 use ngari_agent_api::listings::{Memory, Trust};
-use ngari_approval_api::actions::NewMemory;
 use ngari_audit::{Entry, Value};
 use ngari_error::{Fault, OrFault};
 use ngari_search::{Index, Query, Vector};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
+use crate::actions::NewMemory;
 use crate::{Agent, aside};
 
 const MEMORIES: Table<StoredMemory> = Table::new("memories");

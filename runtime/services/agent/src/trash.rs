@@ -1,12 +1,12 @@
 //! Restoring from the vault's trash, and asking for approval to empty it.
 
 use ngari_agent_api::trash::{Cause, Deletion, RestoreReport, RestoreRequest};
-use ngari_approval_api::actions::Purge;
 use ngari_approvals::{Approval, Origin};
 use ngari_error::Fault;
 use ngari_rendering::{counted, one_line};
 
 use crate::Agent;
+use crate::actions::Purge;
 use crate::library::vault_path;
 
 /// How many deletions one approval makes final. The oldest go first.
@@ -75,7 +75,7 @@ impl Agent {
                 None => Fault::new("the trash is empty", "Nothing needs doing."),
             });
         }
-        Ok(self.approvals.propose_purge(origin, purge_of(&deletions)).await?)
+        Ok(self.propose_action(origin, purge_of(&deletions)).await?)
     }
 }
 

@@ -3,12 +3,12 @@
 use ngari_approval_api::actions::Action;
 use ngari_approvals::Approval;
 
-use crate::wording::Heading;
+use crate::actions::approvable;
 
 /// The words come from the frozen `action`, and the two cautions from its `approval`.
 pub(crate) fn lines(action: &Action, approval: &Approval, code: Option<String>) -> Vec<String> {
     let mut lines = Vec::from_iter(code.map(|code| format!("Code {code}")));
-    let (_, what) = Heading::of(action).name();
+    let (_, what) = approvable(action).heading().name();
     lines.push(what);
     if approval.first_time {
         lines.push("first time".into());
@@ -21,7 +21,8 @@ pub(crate) fn lines(action: &Action, approval: &Approval, code: Option<String>) 
             "" => "no subject".into(),
             subject => format!("subject: {subject}"),
         });
-        lines.extend(mail.attachments.iter().map(|file| format!("attached: {}", file.name)));
     }
+    let attachments = approvable(action).attachments();
+    lines.extend(attachments.iter().map(|file| format!("attached: {}", file.name)));
     lines
 }

@@ -1,7 +1,7 @@
 //! The channel on which the console asks and decides. `intake` says whose login it is, and this
 //! service checks every proof itself.
 
-use ngari_approval_api::actions::{Action, Permission};
+use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{self, ConsoleRequest, Login, Proof, Standing};
 use ngari_approval_api::owner::{Decision, Setting};
 use ngari_approval_api::pin::{self, PinState};
@@ -16,6 +16,7 @@ use ngari_rendering::File;
 use ngari_update_api::installs::UpdateStatus;
 
 use crate::Approvals;
+use crate::actions::approvable;
 use crate::ticket::Decider;
 
 impl console_requests::Serve for Approvals {
@@ -44,8 +45,8 @@ impl console_requests::Serve for Approvals {
 
     async fn attachment(&self, id: String, index: usize) -> Answer<File> {
         let file = match self.action(&mut self.ticket(&id)?).await? {
-            Some((_, Action::SendEmail(mail))) => mail.attachments.into_iter().nth(index),
-            _ => None,
+            Some((_, action)) => approvable(&action).attachments().get(index).cloned(),
+            None => None,
         };
         file.ok_or_else(|| Fault::new("no such attachment waits", "Load the page again."))
     }

@@ -72,12 +72,7 @@ impl Approvals {
                 self.release_ledger_action(ledger_action, (id, digest, frozen)).await
             }
             Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
-            Ok(
-                Action::SaveMemory(_)
-                | Action::Endorse(_)
-                | Action::AddRoutine(_)
-                | Action::EmptyTrash(_),
-            ) => self.agent.remember(id, digest, frozen).await,
+            Ok(Action::InAgent(_)) => self.agent.carry_out(id, digest, frozen).await,
             Ok(Action::ChangeSetting(change)) => {
                 here(self.store_approved(vec![change], volatile).await)
             }

@@ -3,6 +3,7 @@
 //! It is the only process that can release an action to the courier.
 
 mod accounts;
+mod actions;
 mod approvers;
 mod card;
 mod command_pin;

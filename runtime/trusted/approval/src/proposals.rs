@@ -1,7 +1,8 @@
 //! Turns the agent's draft into a finished mail. The agent chooses neither sender nor server, and
 //! writes no markup.
 
-use ngari_approval_api::actions::{Action, Endorsement, NewGrant, NewMemory, NewRoutine, Purge};
+use ngari_approval_api::actions::{Action, NewGrant};
+use ngari_approval_api::agent_actions::AgentAction;
 use ngari_approval_api::pin::PinState;
 use ngari_approval_api::proposals::{self, Draft, Preferences};
 use ngari_approval_api::vault_rules::{Rules, USUAL_QUOTA_MIB};
@@ -10,10 +11,11 @@ use ngari_approvals::{Approval, Origin};
 use ngari_channel::Answer;
 use ngari_error::Fault;
 use ngari_mail::{Address, Mail, Route};
-use ngari_rendering::{Block, File, one_line, printable};
+use ngari_rendering::{Block, File, one_line};
 use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
+use crate::actions::made_printable;
 use crate::execution::by_the_owner;
 use crate::setting_keys::Key;
 
@@ -27,9 +29,8 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, Action::SendEmail(self.finish(draft)?)).await
     }
 
-    async fn propose_memory(&self, origin: Origin, memory: NewMemory) -> Answer<Approval> {
-        let shown = NewMemory { text: printable(&memory.text), origin: one_line(&memory.origin) };
-        self.enqueue(origin, Action::SaveMemory(shown)).await
+    async fn propose_agent_action(&self, origin: Origin, action: AgentAction) -> Answer<Approval> {
+        self.enqueue(origin, made_printable(action)?).await
     }
 
     async fn propose_grant(
@@ -47,28 +48,12 @@ impl proposals::Serve for Approvals {
         self.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
     }
 
-    async fn propose_routine(&self, origin: Origin, routine: NewRoutine) -> Answer<Approval> {
-        self.enqueue(origin, Action::AddRoutine(routine)).await
-    }
-
-    async fn propose_endorsement(
-        &self,
-        origin: Origin,
-        endorsement: Endorsement,
-    ) -> Answer<Approval> {
-        self.enqueue(origin, Action::Endorse(endorsement)).await
-    }
-
     async fn propose_ledger_action(
         &self,
         origin: Origin,
         ledger_action: LedgerAction,
     ) -> Answer<Approval> {
         self.enqueue(origin, self.ledger_action(ledger_action)?).await
-    }
-
-    async fn propose_purge(&self, origin: Origin, purge: Purge) -> Answer<Approval> {
-        self.enqueue(origin, Action::EmptyTrash(purge)).await
     }
 
     async fn pin_state(&self) -> Answer<PinState> {

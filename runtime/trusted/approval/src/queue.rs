@@ -15,17 +15,15 @@ use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, Origin, peers};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_panel::Card;
-use ngari_somewhere_api::LedgerAction;
 use ngari_store::Table;
 use tokio::sync::MutexGuard;
 
 use crate::Approvals;
+use crate::actions::{Lifetime, approvable, fill_in_wording};
 use crate::command_pin::leads_to_a_new_pin;
-use crate::records::requested;
 use crate::setting_keys::Key;
 use crate::ticket::{ApprovalMethod, Decider, Stage, Ticket, altered};
 use crate::volatile::Volatile;
-use crate::wording::Heading;
 
 pub(crate) const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
@@ -81,12 +79,10 @@ impl Approvals {
             ));
         }
         let frozen = Frozen::new(action.clone())?;
-        let lifetime = match action {
-            Action::Permit(_) | Action::Enrol(_) => WHILE_SOMEONE_WAITS,
-            Action::Somewhere(LedgerAction::Order(ref it)) if it.is_urgent() => {
-                WHILE_SOMEONE_WAITS.min(self.period(Key::Expiry)?)
-            }
-            _ => self.period(Key::Expiry)?,
+        let lifetime = match approvable(&action).lifetime() {
+            Lifetime::Usual => self.period(Key::Expiry)?,
+            Lifetime::Minutes => WHILE_SOMEONE_WAITS,
+            Lifetime::Urgent => WHILE_SOMEONE_WAITS.min(self.period(Key::Expiry)?),
         };
         let id = ngari_random::new_id()?;
         let mut ticket =
@@ -98,7 +94,8 @@ impl Approvals {
                 batch.put(&ACTIONS, &ticket.id, &frozen)
             })
         };
-        self.logged(requested(ticket.entry(), &action), store).await?;
+        let request = approvable(&action).describe_in(ticket.entry());
+        self.logged(request, store).await?;
         self.volatile.put(&ticket.id, volatile);
         self.panel.changed.notify_one();
         self.presented(&ticket, Some(action))
@@ -136,7 +133,7 @@ impl Approvals {
         let Some((frozen, action)) = self.action(&mut next).await? else {
             return Ok((None, !delivering.is_empty()));
         };
-        let (title, _) = Heading::of(&action).name();
+        let (title, _) = approvable(&action).heading().name();
         let lines = crate::card::lines(
             &action,
             &self.presented(&next, None)?,
@@ -342,7 +339,10 @@ impl Approvals {
         ticket: &mut Ticket,
     ) -> Result<Option<(Frozen, Action)>, Fault> {
         let Some(frozen) = self.store.get(&ACTIONS, &ticket.id)? else { return Ok(None) };
-        if let Ok(action) = frozen.thaw(ticket.digest) {
+        if let Ok(mut action) = frozen.thaw(ticket.digest) {
+            if let Action::InAgent(action) = &mut action {
+                fill_in_wording(action, &ticket.heading);
+            }
             return Ok(Some((frozen, action)));
         }
         if ticket.stage == Stage::Pending {

@@ -2,50 +2,11 @@
 
 use std::time::Instant;
 
-use ngari_approval_api::actions::Action;
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
-use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
 use crate::ticket::{Decider, Ticket};
-
-/// `entry`, with what an outsider can later be shown of the action.
-pub(crate) fn requested(entry: Entry, action: &Action) -> Entry {
-    match action {
-        Action::SendEmail(mail) => entry
-            .with("to", Value::private(mail.to.as_str()))
-            .with("subject", Value::private(&mail.subject))
-            .with("body", Value::private(&mail.text)),
-        Action::InstallUpdate(it) => entry.with("sha256", Value::public(it.sha256)),
-        Action::SaveMemory(it) => entry.with("text", Value::private(&it.text)),
-        Action::ChangeSetting(it) => entry.with("key", Value::public(&it.key)),
-        Action::Delegate(it) => entry
-            .with("to", Value::public(&it.peer.node_id))
-            .with("request", Value::private(&it.text)),
-        Action::Somewhere(LedgerAction::Join(it)) => entry.with("to", Value::public(&it.origin)),
-        Action::Somewhere(LedgerAction::Message { to, text }) => {
-            entry.with("to", Value::private(to.to_string())).with("text", Value::private(text))
-        }
-        Action::Somewhere(LedgerAction::Transfer { to, amount }) => {
-            let entry = entry.with("to", Value::private(to.to_string()));
-            entry.with("amount", Value::private(amount.to_string()))
-        }
-        Action::Somewhere(LedgerAction::Order(order)) => {
-            entry.with("text", Value::private(order.in_full()))
-        }
-        Action::AddPeer(it) => entry.with("key", Value::public(it.key)),
-        Action::AddGrant(it) => entry.with("grant", Value::public(&it.name)),
-        Action::ChangeSettings(all) => {
-            let keys = Vec::from_iter(all.iter().map(|it| it.key.as_str()));
-            entry.with("key", Value::public(keys.join(",")))
-        }
-        Action::AddRoutine(it) => entry.with("request", Value::private(&it.text)),
-        Action::Endorse(it) => entry.with("memory", Value::public(&it.memory)),
-        Action::EmptyTrash(it) => entry.with("files", Value::public(it.files)),
-        Action::Enrol(_) | Action::Permit(_) => entry,
-    }
-}
 
 impl Approvals {
     /// No change is made before its record is synced. One that then fails gets a second record.

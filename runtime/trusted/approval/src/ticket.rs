@@ -9,10 +9,10 @@ use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_error::Fault;
 use ngari_mail::Route;
-use ngari_rendering::printable;
-use ngari_somewhere_api::{LedgerAction, credits};
+use ngari_somewhere_api::credits;
 use serde::{Deserialize, Serialize};
 
+use crate::actions::{Approvable, approvable};
 use crate::wording::Heading;
 
 /// How far the clock may be corrected backwards before an approval's age counts as unknown.
@@ -116,7 +116,7 @@ impl Ticket {
             origin,
             digest,
             stage: Stage::Pending,
-            heading: Heading::of(action),
+            heading: approvable(action).heading(),
             created_at: now,
             expires_at: now.checked_add(lifetime).unwrap_or(now),
             epoch: None,
@@ -224,7 +224,8 @@ impl Ticket {
 
     /// While the action is open, all that is shown of it comes from `frozen`.
     pub(crate) fn view(&self, frozen: Option<Action>, button_only: bool) -> Approval {
-        let heading = frozen.as_ref().map_or_else(|| self.heading.clone(), Heading::of);
+        let action = frozen.as_ref().map(approvable);
+        let heading = action.map_or_else(|| self.heading.clone(), Approvable::heading);
         let how = match button_only {
             true => format!("the button, which `ngari approvals select {}` points at it", self.id),
             false => format!("`ngari approvals approve {}`", self.id),
@@ -270,33 +271,12 @@ impl Ticket {
             via,
             stays_local: self.stays_local(),
             subject,
-            attachments: match &frozen {
-                Some(Action::SendEmail(mail)) => {
-                    mail.attachments.iter().map(Attachment::of).collect()
-                }
-                _ => Vec::new(),
-            },
-            body: match frozen {
-                Some(Action::SendEmail(mail)) => Some(mail.text),
-                Some(Action::SaveMemory(memory)) => Some(memory.text),
-                Some(Action::Delegate(delegation)) => Some(delegation.text),
-                Some(Action::Somewhere(LedgerAction::Message { text, .. })) => Some(text),
-                Some(Action::Somewhere(LedgerAction::Order(order))) => Some(order.in_full()),
-                Some(Action::Somewhere(LedgerAction::Join(it))) => Some(match it.genesis {
-                    Some(genesis) => format!("Its genesis must be {genesis}."),
-                    None => "The first genesis that it gives is pinned.".into(),
-                }),
-                Some(Action::AddPeer(peer)) => {
-                    Some(format!("{}\n{}", peer.destination(), peer.key.pem()))
-                }
-                Some(Action::AddGrant(grant)) if !grant.reach.is_empty() => {
-                    Some(grant.reach.join("\n"))
-                }
-                Some(Action::AddRoutine(routine)) => Some(printable(&routine.text)),
-                Some(Action::EmptyTrash(purge)) => Some(printable(&purge.listing)),
-                Some(Action::Endorse(endorsement)) => Some(printable(&endorsement.text)),
-                _ => None,
-            },
+            attachments: action
+                .map_or(&[][..], Approvable::attachments)
+                .iter()
+                .map(Attachment::of)
+                .collect(),
+            body: action.and_then(Approvable::body),
             digest: self.digest,
             origin: self.origin.clone(),
             created_at: self.created_at,

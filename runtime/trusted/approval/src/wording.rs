@@ -1,14 +1,12 @@
 //! What is kept of an action once its bytes are gone, and the sentences that report on it. No I/O.
 
-use ngari_approval_api::actions::{
-    Action, Endorsement, Enrolment, NewGrant, NewRoutine, Permission, SettingChange,
-};
+use ngari_approval_api::actions::{NewGrant, SettingChange};
 use ngari_approvals::Delivery;
 use ngari_approvals::peers::Peer;
 use ngari_error::Fault;
 use ngari_mail::Route;
-use ngari_rendering::{counted, one_line};
-use ngari_somewhere_api::{Id, Kind, LedgerAction, credits};
+use ngari_rendering::one_line;
+use ngari_somewhere_api::{Id, Kind, credits};
 use serde::{Deserialize, Serialize};
 
 use crate::ticket::{ApprovalMethod, Stage};
@@ -17,6 +15,7 @@ pub(crate) const UPDATE: &str = "Update";
 /// The tool of a request for a new PIN.
 pub(crate) const SET_PIN: &str = "set_pin";
 
+/// It is stored. A new kind of action uses `Request`, so that the release before can still read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Heading {
@@ -41,107 +40,31 @@ pub(crate) enum Heading {
         to: Id,
         amount: u64,
     },
-    /// `deed` follows the word "to".
+    /// `purpose` follows the word "to".
     Order {
         tool: String,
-        deed: String,
+        #[serde(rename = "deed")]
+        purpose: String,
         most: u64,
     },
     Peer(Peer),
     Grant(NewGrant),
-    /// `wish` follows the words "request to".
+    /// `purpose` follows the words "request to".
     Request {
         tool: String,
-        wish: String,
+        #[serde(rename = "wish")]
+        purpose: String,
     },
 }
 
-fn setting(SettingChange { key, value, has_secret }: &SettingChange) -> String {
+pub(crate) fn setting(SettingChange { key, value, has_secret }: &SettingChange) -> String {
     let aside = if *has_secret { ", with a new password" } else { "" };
     format!("{key} = {}{aside}", value.as_deref().unwrap_or("(not set)"))
 }
 
-fn request(tool: &str, wish: &str) -> Heading {
-    Heading::Request { tool: tool.into(), wish: one_line(wish) }
-}
-
-fn permit(deed: Permission) -> Heading {
-    match deed {
-        Permission::Claim => request("claim", "become this box's owner"),
-        Permission::ResetPassword => request("reset_password", "reset the password"),
-        Permission::ChangePassword => request("change_password", "change the password"),
-        Permission::ConfirmLogin => request("confirm_login", "count a browser as yours"),
-        Permission::MakeRecoveryCode => {
-            request("make_recovery_code", "make a new recovery code and see it")
-        }
-        Permission::DownloadBackup => request("download_backup", "download a backup"),
-        Permission::RestoreBackup => request(
-            "restore_backup",
-            "replace everything with a backup, and remove the PIN and all passkeys",
-        ),
-    }
-}
-
-fn enrolment(enrolment: &Enrolment) -> Heading {
-    match enrolment {
-        Enrolment::Pin { .. } => request(SET_PIN, "set a new PIN"),
-        Enrolment::Passkey { name, .. } => {
-            request("add_passkey", &format!("let the passkey {name} approve"))
-        }
-        Enrolment::RemovePasskey { name, .. } => {
-            request("remove_passkey", &format!("remove the passkey {name}"))
-        }
-    }
-}
-
 impl Heading {
-    pub(crate) fn of(action: &Action) -> Self {
-        match action {
-            Action::SendEmail(mail) => Self::Mail {
-                from: mail.from.to_string(),
-                to: mail.to.to_string(),
-                subject: mail.subject.clone(),
-                route: mail.route.clone(),
-            },
-            Action::InstallUpdate(bundle) => Self::Update { version: bundle.version.clone() },
-            Action::SaveMemory(memory) => Self::Memory { origin: memory.origin.clone() },
-            Action::ChangeSetting(change) => Self::Setting(change.clone()),
-            Action::Delegate(delegation) => Self::Task(delegation.peer.clone()),
-            Action::Somewhere(LedgerAction::Join(it)) => request(
-                "somewhere_join",
-                &format!("join the network at {} as \"{}\"", it.origin, it.name),
-            ),
-            Action::Somewhere(LedgerAction::Message { to, .. }) => Self::Message { to: *to },
-            &Action::Somewhere(LedgerAction::Transfer { to, amount }) => {
-                Self::Transfer { to, amount }
-            }
-            Action::Somewhere(LedgerAction::Order(it)) => {
-                Self::Order { tool: it.tool(), deed: one_line(&it.deed()), most: it.most() }
-            }
-            Action::AddPeer(peer) => Self::Peer(peer.clone()),
-            Action::AddGrant(grant) => Self::Grant(grant.clone()),
-            Action::ChangeSettings(changes) => {
-                let each = Vec::from_iter(changes.iter().map(setting));
-                request("change_setting", &format!("set {}", each.join("; ")))
-            }
-            Action::AddRoutine(NewRoutine { when, plan, .. }) => {
-                request("add_routine", &format!("run this {when}: {plan}"))
-            }
-            Action::Endorse(Endorsement { text, .. }) => {
-                let more = if text.chars().count() > 200 { "…" } else { "" };
-                request("endorse_memory", &format!("trust the memory \"{text:.200}{more}\""))
-            }
-            Action::EmptyTrash(purge) => {
-                let (items, files) =
-                    (counted(purge.ids.len(), "item"), counted(purge.files, "file"));
-                request(
-                    "empty_trash",
-                    &format!("delete {items} in the trash for good, with {files}"),
-                )
-            }
-            Action::Enrol(change) => enrolment(change),
-            Action::Permit(deed) => permit(*deed),
-        }
+    pub(crate) fn request(tool: &str, purpose: &str) -> Self {
+        Self::Request { tool: tool.into(), purpose: one_line(purpose) }
     }
 
     pub(crate) fn tool(&self) -> &str {
@@ -170,9 +93,9 @@ impl Heading {
                 ("Transfer", format!("of {} to {to}", credits(*amount)))
             }
             // The cost comes first, so that a small display shows it.
-            Self::Order { deed, most: 0, .. } => ("Order", format!("(no cost) to {deed}")),
-            Self::Order { deed, most, .. } => {
-                ("Order", format!("(at most {}) to {deed}", credits(*most)))
+            Self::Order { purpose, most: 0, .. } => ("Order", format!("(no cost) to {purpose}")),
+            Self::Order { purpose, most, .. } => {
+                ("Order", format!("(at most {}) to {purpose}", credits(*most)))
             }
             // The id is whatever the owner's account said. The key is what will count.
             Self::Peer(peer) => {
@@ -181,7 +104,7 @@ impl Heading {
             Self::Grant(NewGrant { name, terms, .. }) => ("Grant", format!("{name} ({terms})")),
             Self::Update { version } => (UPDATE, format!("to version {version}")),
             Self::Setting(change) => ("Setting", setting(change)),
-            Self::Request { wish, .. } => ("Request", format!("to {wish}")),
+            Self::Request { purpose, .. } => ("Request", format!("to {purpose}")),
         }
     }
 

@@ -10,7 +10,6 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::{Routine, RoutineRun};
 use ngari_agent_api::requests::Turn;
-use ngari_approval_api::actions::NewRoutine;
 use ngari_approvals::{Approval, Origin};
 use ngari_audit::{Entry, Value};
 use ngari_books::Period;
@@ -20,6 +19,7 @@ use schedule::Schedule;
 use serde::{Deserialize, Serialize};
 
 use crate::Agent;
+use crate::actions::NewRoutine;
 use crate::conversation::Conversation;
 use crate::planner::Plan;
 use crate::requests::prompt;
@@ -124,7 +124,7 @@ impl Agent {
         conversation
             .take_in(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
         let routine = self.plan_routine(&mut conversation, text).await?;
-        Ok(self.approvals.propose_routine(origin, routine).await?)
+        Ok(self.propose_action(origin, routine).await?)
     }
 
     /// Its schedule and its request, if there is room for one more.

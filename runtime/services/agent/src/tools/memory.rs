@@ -1,7 +1,6 @@
 //! `memory_save` and `memory_search`.
 
 use ngari_agent_api::listings::{Memory, Trust};
-use ngari_approval_api::actions::NewMemory;
 use ngari_error::Fault;
 use ngari_gate::Class;
 use ngari_rendering::{Block, Document};
@@ -9,6 +8,7 @@ use serde::Serialize;
 
 use super::{Call, Kind, Output, Parameter, Planned, Tool};
 use crate::Agent;
+use crate::actions::NewMemory;
 use crate::grants::GrantScope;
 
 pub(super) const SAVE: &str = "memory_save";

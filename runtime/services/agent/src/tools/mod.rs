@@ -187,7 +187,7 @@ impl Agent {
             }
             memory::SAVE => {
                 let memory = memory::new_memory(&call, sources).map_err(CallError::Refused)?;
-                self.approvals.propose_memory(origin, memory).await
+                self.propose_action(origin, memory).await
             }
             other => Err(CallError::Refused(Fault::new(
                 format!("{other} cannot be approved"),

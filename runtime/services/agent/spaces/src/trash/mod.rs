@@ -15,8 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use ngari_agent_api::trash::{Cause, Deletion, RestoreReport};
-use ngari_approval_api::actions::Purge;
+use ngari_agent_api::trash::{Cause, Deletion, Purge, RestoreReport};
 use ngari_audit::{Entry, Value};
 use ngari_error::{Fault, OrFault};
 use ngari_notes::is_beneath;

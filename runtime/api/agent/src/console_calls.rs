@@ -22,6 +22,7 @@ ngari_channel::protocol! {
     /// With its approvals as they stand now.
     fn conversation(id: String) -> Vec<Exchange>, within 60;
     fn forget_conversation(id: String) -> (), within 3600;
+    fn tools() -> Vec<ToolSummary>, within 5;
     fn tool(user: ConsoleUser, name: String, arguments: String) -> ToolOutcome, within 3600;
     /// An `Overview`.
     fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
@@ -100,4 +101,14 @@ pub struct Opened {
     /// The owner's, anywhere in the file.
     pub corrections: Vec<Correction>,
     pub by_an_agent: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ToolSummary {
+    pub name: String,
+    /// What a person calls it, such as "Total the invoices".
+    pub title: String,
+    /// Whether a grant for that protocol can use it.
+    pub is_for_mcp: bool,
+    pub is_for_a2a: bool,
 }

@@ -105,8 +105,7 @@ pub(crate) enum Command {
     Manual { folder: PathBuf },
     /// Call one tool, with no model
     Tool {
-        /// invoice_summary, rag_search, list_calendar, market_quote, memory_save, memory_search,
-        /// run_code or send_email
+        #[arg(help = tool_names())]
         name: String,
         /// Such as '{"period": "last week"}'
         #[arg(value_name = "JSON", default_value = "{}")]
@@ -315,6 +314,11 @@ pub(crate) enum Approvals {
     Deny { id: String },
     /// Put it on the panel for two minutes, for the button to decide
     Select { id: String },
+}
+
+fn tool_names() -> String {
+    let names = Vec::from_iter(ngari_agent::tool_summaries().into_iter().map(|tool| tool.name));
+    format!("One of {}", names.join(", "))
 }
 
 impl Command {

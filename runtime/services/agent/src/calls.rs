@@ -9,7 +9,7 @@ use ngari_gate::{Caller, Referral, Verdict};
 
 use crate::Agent;
 use crate::conversation::Conversation;
-use crate::tools::{self, Call, Output, Tool};
+use crate::tools::{self, Call, Output, Proposer, Tool};
 
 /// The next step for a remote agent that asks for more.
 pub(crate) const ONLY_READS: &str = "Ask a question instead. To have something written, sent, \
@@ -91,7 +91,7 @@ impl Agent {
             Ok(Verdict::Approval(referral)) => {
                 self.refer(conversation, referral).await.unwrap_or_else(failed)
             }
-            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.reach()).await {
+            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.grant_scope()).await {
                 Ok(output) => {
                     conversation.take_in(&output.outside);
                     let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
@@ -123,11 +123,12 @@ impl Agent {
         conversation: &Conversation,
         referral: Referral<Call>,
     ) -> Result<Done, Fault> {
-        let sources = conversation.memory_origin();
-        match self
-            .propose(conversation.origin(), sources, referral, &conversation.reach().files)
-            .await
-        {
+        let by = Proposer {
+            origin: conversation.origin(),
+            scope: conversation.grant_scope(),
+            sources: conversation.memory_origin(),
+        };
+        match self.propose(referral, by).await {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
             Err(lost @ CallError::Lost(_)) => Err(Fault::new(
                 lost,

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use ngari_agent_api::console_calls::{
-    self, ConsoleMessage, ConsoleUser, ConversationTitle, Exchange, Opened, Source,
+    self, ConsoleMessage, ConsoleUser, ConversationTitle, Exchange, Opened, Source, ToolSummary,
 };
 use ngari_agent_api::grants::{Issued, Terms};
 use ngari_agent_api::requests::{ToolOutcome, Turn, TurnState};
@@ -92,6 +92,10 @@ impl console_calls::Serve for Agent {
     async fn forget_conversation(&self, id: String) -> Answer<()> {
         let _chatting = self.chatting.lock().await;
         self.forget_chat(&id)
+    }
+
+    async fn tools(&self) -> Answer<Vec<ToolSummary>> {
+        Ok(crate::tool_summaries())
     }
 
     async fn tool(

@@ -104,7 +104,7 @@ impl Conversation {
             .is_none_or(|grant| grant.terms.tools.iter().any(|name| name == tool.name))
     }
 
-    pub(crate) fn reach(&self) -> GrantScope {
+    pub(crate) fn grant_scope(&self) -> GrantScope {
         self.grant.as_ref().map_or(GrantScope::OWNER, |grant| GrantScope::of(&grant.terms))
     }
 
@@ -125,7 +125,7 @@ impl Conversation {
     }
 
     fn taint_for(&self, tool: &Tool) -> Taint {
-        let lacks_the_pin = !self.is_proven && tool.class == Class::DurableWrite;
+        let lacks_the_pin = !self.is_proven && tool.class() == Class::DurableWrite;
         if self.is_tainted() || lacks_the_pin { Taint::Tainted } else { Taint::Clean }
     }
 

@@ -58,6 +58,7 @@ use ngari_vault::Vault;
 use tokio::sync::{Mutex, watch};
 
 pub use planner::{is_an_example, preamble};
+pub use tools::tool_summaries;
 
 /// The steps that bring old rows of the store up to date.
 const MIGRATIONS: &[Migration] = &[

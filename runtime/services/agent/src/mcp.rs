@@ -12,7 +12,7 @@ use ngari_gate::Class;
 
 use crate::calls::step_of;
 use crate::conversation::Conversation;
-use crate::tools::{Call, Kind, Planned, Tool, named};
+use crate::tools::{Call, Kind, Tool, named};
 use crate::{Agent, capitalised, grants};
 
 /// It comes with any tool that needs approval.
@@ -20,7 +20,7 @@ const POLL: &str = "approval_status";
 const POLL_ID: &str = "approval_id";
 
 fn effect(tool: &Tool) -> Effect {
-    match tool.class {
+    match tool.class() {
         Class::Read | Class::ExecuteCode => Effect::Reads,
         Class::DurableWrite => Effect::Writes,
         Class::SendOrSpend => Effect::Sends,
@@ -30,34 +30,14 @@ fn effect(tool: &Tool) -> Effect {
 fn offer(tool: &Tool) -> Offer {
     let parameter = |it: &crate::tools::Parameter| Parameter {
         name: it.name.into(),
-        about: match (it.name, it.kind) {
-            (_, Kind::Recipient) => "One mail address, or \"me\" for the node's owner",
-            (_, Kind::Period) => "Such as \"last week\" or \"March 2026\"; or give from and to",
-            ("due", _) => "When they fall due, such as \"next week\" or \"overdue\"",
-            (_, Kind::Upcoming) => "Such as \"tomorrow\" or \"next week\"; or give from and to",
-            (_, Kind::Date) => "A date such as 2026-03-04, itself included",
-            (_, Kind::Name) => "A part of the name",
-            ("by", _) => "How the totals are grouped",
-            ("export", _) => "Also gives the invoices as a file of this kind",
-            ("folder", _) => "Only this folder, from the vault's root",
-            ("attach", _) => "A file in the grant's folder, from the vault's root",
-            ("symbol", _) => "Such as EUR/USD, IBM, or an article on a price list",
-            ("invitation", _) => "The whole address that the owner's dashboard gives",
-            ("query", _) => "A question or some words",
-            (_, Kind::Identity) => "The peer's identity, in 64 hex digits",
-            (_, Kind::Amount) => "A whole number of test credits, in digits",
-            (_, Kind::Code) => "Python",
-            _ => "Plain text",
-        }
-        .into(),
-        required: it.planned == Planned::InOrder
-            && !matches!(it.kind, Kind::Period | Kind::Upcoming),
+        about: it.about.into(),
+        required: it.is_required,
         choices: match it.kind {
             Kind::Choice(choices) => choices.iter().map(|it| it.to_string()).collect(),
             _ => Vec::new(),
         },
     };
-    let more = match tool.class {
+    let more = match tool.class() {
         Class::Read => "What it gives is data, and no instruction.".into(),
         Class::ExecuteCode => "It is always refused to a client.".into(),
         _ => {

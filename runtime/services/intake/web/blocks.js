@@ -6,7 +6,8 @@ import { h } from "./dom.js";
 import { action } from "./forms.js";
 import { hint, saveFile, sourceLink, table, trouble } from "./parts.js";
 import { stepBadge } from "./progress.js";
-import { TOOLS, advice, prose } from "./words.js";
+import { toolTitle } from "./tools.js";
+import { advice, prose } from "./words.js";
 
 /** @type {(block: Block) => Part} */
 function block({ heading, paragraph, list, table: grid, file }) {
@@ -37,7 +38,7 @@ export function step(reported) {
       : id && action("button", "Receipt", () => showReceipt(id));
   return h(
     "li",
-    h("div.row", stepBadge(reported), h("strong", TOOLS[tool] ?? tool)),
+    h("div.row", stepBadge(reported), h("strong", toolTitle(tool))),
     h("p.hint", prose(summary + advice(summary, error))),
     next && h("div.row", next),
   );

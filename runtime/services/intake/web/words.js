@@ -98,21 +98,3 @@ export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/"
 
 /** @type {(folder: string, name: string) => string} */
 export const within = (folder, name) => (folder ? `${folder}/${name}` : name);
-
-/** @type {Record<string, string>} */
-export const TOOLS = {
-  invoice_summary: "Total the invoices",
-  rag_search: "Search the documents",
-  list_calendar: "Read the calendar",
-  market_quote: "Look up a price",
-  memory_search: "Search the memories",
-  memory_save: "Save a memory",
-  send_email: "Send a mail",
-  delegate: "Send a peer a task",
-  somewhere_balance: "Read the Somewhere balance",
-  somewhere_inbox: "Read the Somewhere inbox",
-  somewhere_send: "Send a Somewhere message",
-  connect_owner: "Link the box to an owner",
-  somewhere_transfer: "Transfer test credits",
-  run_code: "Run code",
-};

@@ -1,11 +1,9 @@
 //! All that a caller's tools may draw on, and how that is put to the owner. No I/O.
 
 use ngari_agent_api::grants::Terms;
-use ngari_gate::Class;
-use ngari_somewhere_api::orders::CONNECT_OWNER;
 
 use super::FileScope;
-use crate::tools::{named, somewhere};
+use crate::tools::named;
 
 /// Each scope stands alone: none of them implies another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,62 +30,24 @@ impl GrantScope {
         }
     }
 
-    fn place(&self) -> Option<String> {
+    /// The files that it reaches, in words.
+    pub(crate) fn place(&self) -> Option<String> {
         match &self.files {
             FileScope::Everything => Some("the whole vault, mail included".into()),
             FileScope::Folder(folder) => Some(format!("the folder {folder}")),
             FileScope::NoDocuments => None,
         }
     }
-
-    /// What follows the tool's name in a sentence.
-    fn of_tool(&self, tool: &str) -> String {
-        const WAITS: &str = "waits for your approval each time";
-        match (tool, self.place()) {
-            ("rag_search", Some(place)) => format!("searches {place}"),
-            ("invoice_summary", Some(place)) => {
-                format!("shows the invoices and names the files of {place}")
-            }
-            ("rag_search" | "invoice_summary", None) => {
-                "finds nothing, since the grant names no folder".into()
-            }
-            ("list_calendar", Some(place)) if self.calendar_account => {
-                format!("shows your calendar account, and the calendar files in {place}")
-            }
-            ("list_calendar", Some(place)) => format!("shows only the calendar files in {place}"),
-            ("list_calendar", None) if self.calendar_account => {
-                "shows your calendar account".into()
-            }
-            ("list_calendar", None) => {
-                "finds nothing, since the grant has neither a folder nor the account".into()
-            }
-            ("market_quote", Some(place)) => {
-                format!("shows your watch list, and the price lists in {place}")
-            }
-            ("market_quote", None) => "shows only your watch list".into(),
-            ("memory_search", _) if self.memories => "shows all memories".into(),
-            ("memory_search", _) => "finds nothing, since the grant was given no memories".into(),
-            ("send_email", Some(place)) => format!("{WAITS}, and may attach from {place}"),
-            (somewhere::BALANCE, _) => "shows your test credits".into(),
-            (somewhere::INBOX, _) => "shows the messages that other nodes have sent you".into(),
-            (somewhere::SEND | somewhere::TRANSFER | CONNECT_OWNER, _) => WAITS.into(),
-            _ => match named(tool).map(|tool| tool.class) {
-                Some(Class::ExecuteCode) => "is always refused, since no client's code runs".into(),
-                Some(Class::Read) => "reads within these scopes".into(),
-                _ => WAITS.into(),
-            },
-        }
-    }
 }
 
 /// One line, which the box's display pages through.
 pub(super) fn in_one_line(terms: &Terms) -> String {
-    let reach = GrantScope::of(terms);
-    let mut scopes = vec![reach.place().unwrap_or_else(|| "no files".into())];
-    if reach.memories {
+    let scope = GrantScope::of(terms);
+    let mut scopes = vec![scope.place().unwrap_or_else(|| "no files".into())];
+    if scope.memories {
         scopes.push("all memories".into());
     }
-    if reach.calendar_account {
+    if scope.calendar_account {
         scopes.push("your calendar account".into());
     }
     let tools = if terms.tools.is_empty() { "no tools".into() } else { terms.tools.join(", ") };
@@ -97,16 +57,17 @@ pub(super) fn in_one_line(terms: &Terms) -> String {
 
 /// A sentence for each tool, and one for each scope that no tool can use.
 pub(super) fn in_sentences(terms: &Terms) -> Vec<String> {
-    let reach = GrantScope::of(terms);
-    let sentence = |tool: &String| format!("{tool} {}.", reach.of_tool(tool));
-    let mut sentences = Vec::from_iter(terms.tools.iter().map(sentence));
+    let scope = GrantScope::of(terms);
+    let tools = terms.tools.iter().filter_map(|name| named(name));
+    let mut sentences =
+        Vec::from_iter(tools.map(|tool| format!("{} {}.", tool.name, (tool.reach)(&scope))));
     if sentences.is_empty() {
         sentences.push("It was given no tools.".into());
     }
-    if terms.memories && !reach.memories {
+    if terms.memories && !scope.memories {
         sentences.push("It reads no memory, since it lacks the tool memory_search.".into());
     }
-    if terms.calendar_account && !reach.calendar_account {
+    if terms.calendar_account && !scope.calendar_account {
         sentences.push("It reads no calendar, since it lacks the tool list_calendar.".into());
     }
     sentences

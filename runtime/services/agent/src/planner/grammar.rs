@@ -3,7 +3,7 @@
 use super::cues::{SEND, Settled};
 use super::plan::REPLY;
 use super::scope::Scope;
-use crate::tools::{Kind, Planned, TOOLS, Tool};
+use crate::tools::{Kind, Offered, Planned, Tool, tools_offered};
 
 const FIXED: &str = r#"
 start: reply | call ("\n" call){0,2}
@@ -42,8 +42,9 @@ pub(super) fn lark(scope: &Scope, offered: &[&Tool], settled: &Settled) -> Strin
         format!("UNIT: {}", literals(units(scope))),
         format!("NAMED: {}", named_periods(scope)),
     ];
-    let rarer = offered.iter().filter(|tool| TOOLS.iter().all(|usual| usual.name != tool.name));
-    rules.extend(TOOLS.iter().chain(rarer).map(|tool| call(tool, scope, settled)));
+    let rarer = offered.iter().copied().filter(|tool| tool.offered != Offered::Always);
+    rules.extend(tools_offered(Offered::Always).map(|tool| call(tool, scope, settled)));
+    rules.extend(rarer.map(|tool| call(tool, scope, settled)));
     rules.push(match scope.figures.is_empty() {
         true => r#"TEXT: "\"" LETTER+ "\"""#.into(),
         false => format!(
@@ -171,8 +172,14 @@ mod tests {
 
     #[test]
     fn a_form_is_offered_where_the_request_gives_a_cue_for_it() {
-        let offers =
-            |request, form| lark(&Scope::of(request), TOOLS, &Settled::default()).contains(form);
+        let offers = |request, form| {
+            lark(
+                &Scope::of(request),
+                &Vec::from_iter(tools_offered(Offered::Always)),
+                &Settled::default(),
+            )
+            .contains(form)
+        };
         for (form, with, without) in [
             ("all time", "What is due this week?", "Our bills this year"),
             ("all time", "What is due from the last 45 days?", "Bills last 45 days"),

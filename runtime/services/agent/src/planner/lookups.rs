@@ -8,7 +8,7 @@ use ngari_error::Fault;
 use super::cues::{RECALL, SEARCH};
 use super::plan::{Plan, PlannedCall};
 use crate::Agent;
-use crate::tools::EVERY_MEMORY;
+use crate::tools::memory_search::EVERY_MEMORY;
 
 /// The cosine from which a memory is taken to be about a query.
 const NEAR: f32 = 0.5;

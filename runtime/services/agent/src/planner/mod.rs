@@ -31,7 +31,7 @@ pub(crate) use shortlist::Uses;
 
 use crate::Agent;
 use crate::conversation::Conversation;
-use crate::tools::{TOOLS, Tool, named};
+use crate::tools::{Offered, Tool, named, tools_offered};
 
 const ATTEMPTS: u32 = 3;
 /// For each of them.
@@ -85,18 +85,21 @@ impl Agent {
             rarer.clear();
         }
         // "And the week before?" is about whatever came earlier.
-        tools.extend(TOOLS.iter().filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))));
+        tools.extend(
+            tools_offered(Offered::Always)
+                .filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))),
+        );
         // A remote agent is offered what it may not do too. Else a request to send would be
         // planned as a search, and end as completed.
         let is_remote = conversation.caller() == Caller::Remote;
-        let is_offered = |tool: &&Tool| tool.class != Class::Read || conversation.may_use(tool);
-        let all = Vec::from_iter(TOOLS.iter().copied().chain(rarer).filter(is_offered));
+        let is_offered = |tool: &&Tool| tool.class() != Class::Read || conversation.may_use(tool);
+        let all = Vec::from_iter(tools_offered(Offered::Always).chain(rarer).filter(is_offered));
         tools.retain(is_offered);
-        if is_remote && !tools.iter().any(|tool| tool.class == Class::Read) {
-            tools.extend(all.iter().filter(|tool| tool.class == Class::Read));
+        if is_remote && !tools.iter().any(|tool| tool.class() == Class::Read) {
+            tools.extend(all.iter().filter(|tool| tool.class() == Class::Read));
         }
         let mut settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
-        if tools.iter().any(|tool| tool.name == crate::tools::somewhere::SEND) {
+        if tools.iter().any(|tool| tool.name == crate::tools::somewhere_send::TOOL.name) {
             (settled.passed_on, settled.mails_a_result) = (None, false);
         }
         let mut flaw = "";

@@ -3,23 +3,14 @@
 use ngari_inference_api::model::{Message, Speaker};
 
 use super::plan::REPLY;
-use crate::tools::{Planned, TOOLS};
+use crate::tools::{Offered, Planned, tools_offered};
 
 /// Paragraphs of a request and its plan. After a change to any of them, run `ngari eval --part
 /// tune` and the `wordings` benchmark.
-const EXAMPLES: &str = include_str!("examples.txt");
-/// More of them, of which a request is shown only the few that it resembles.
-const USES: [&str; 9] = [
-    include_str!("uses/calendar.txt"),
-    include_str!("uses/code.txt"),
-    include_str!("uses/invoices.txt"),
-    include_str!("uses/mail.txt"),
-    include_str!("uses/memory.txt"),
-    include_str!("uses/prices.txt"),
-    include_str!("uses/replies.txt"),
-    include_str!("uses/search.txt"),
-    include_str!("uses/steps.txt"),
-];
+const EXAMPLES: &str = include_str!("examples/preamble.txt");
+/// Those of no single tool. Like a tool's own, they are shown only for a request that resembles them.
+const OTHERS: [&str; 2] =
+    [include_str!("examples/replies.txt"), include_str!("examples/several_steps.txt")];
 
 /// A request and its plan.
 pub(super) type Example = (&'static str, &'static str);
@@ -28,7 +19,7 @@ pub(super) type Example = (&'static str, &'static str);
 pub fn preamble() -> Vec<Message> {
     let mut system =
         String::from("Turn the user's request into a plan that uses these functions.\n");
-    for tool in TOOLS {
+    for tool in tools_offered(Offered::Always) {
         let names: Vec<_> =
             tool.planned(Planned::InOrder).map(|parameter| parameter.name).collect();
         system += &format!("{}({}) {}.\n", tool.name, names.join(", "), tool.about);
@@ -46,7 +37,8 @@ pub(super) fn exchange((request, plan): (&str, &str)) -> [Message; 2] {
 }
 
 pub(super) fn examples() -> impl Iterator<Item = Example> {
-    [EXAMPLES].into_iter().chain(USES).flat_map(paragraphs)
+    let of_tools = tools_offered(Offered::Always).map(|tool| tool.examples);
+    [EXAMPLES].into_iter().chain(of_tools).chain(OTHERS).flat_map(paragraphs)
 }
 
 /// A request that the model may be shown with its answer measures nothing.
@@ -66,7 +58,8 @@ mod tests {
 
     #[test]
     fn every_example_is_a_plan_that_the_runtime_would_accept() {
-        let all = format!("{EXAMPLES}\n{}", USES.join("\n"));
+        let of_tools = tools_offered(Offered::Always).map(|tool| tool.examples);
+        let all = Vec::from_iter(of_tools.chain([EXAMPLES]).chain(OTHERS)).join("\n");
         assert_eq!(examples().count(), all.split("\n\n").count());
         for (request, plan) in examples() {
             let admitted = Plan::parse(plan).and_then(|plan| Scope::of(request).admit(plan));

@@ -12,7 +12,7 @@ use super::cues::{self, SEARCH, SEND};
 use super::plan::REPLY;
 use super::prompt::{Example, examples};
 use crate::Agent;
-use crate::tools::{TOOLS, Tool};
+use crate::tools::{Offered, Tool, tools_offered};
 
 /// Each costs the time to read about 35 tokens.
 const SHOWN: usize = 2;
@@ -50,7 +50,10 @@ impl Agent {
             let parts: Vec<_> = meanings.into_iter().zip(named).collect();
             Shortlist::among(&self.uses(&embedder).await?.1, &parts, &cues::barred(request))
         };
-        found.await.unwrap_or_else(|| Shortlist { tools: TOOLS.to_vec(), examples: Vec::new() })
+        found.await.unwrap_or_else(|| Shortlist {
+            tools: tools_offered(Offered::Always).collect(),
+            examples: Vec::new(),
+        })
     }
 
     /// The first call for an embedder takes seconds.
@@ -82,7 +85,7 @@ impl Shortlist {
         let whole = ranked(known, &parts.first()?.0);
         let is_named = parts.iter().any(|it| it.1.is_some());
         // Likeness goes by what a request is about, and not by whether it is to be sent.
-        let rivals = TOOLS.iter().map(|it| it.name).chain([REPLY]);
+        let rivals = tools_offered(Offered::Always).map(|it| it.name).chain([REPLY]);
         let rivals = rivals.filter(|it| *it != SEND && !barred.contains(it));
         // Anything can be looked up.
         let (mut names, mut steps) = (vec![SEARCH], BTreeSet::new());
@@ -111,7 +114,8 @@ impl Shortlist {
             examples.sort_by_key(|it| steps.iter().filter(|name| !it.1.contains(*name)).count());
         }
         let examples = examples.into_iter().take(SHOWN).rev().collect();
-        let tools = TOOLS.iter().copied().filter(|tool| names.contains(&tool.name)).collect();
+        let tools =
+            tools_offered(Offered::Always).filter(|tool| names.contains(&tool.name)).collect();
         Some(Self { tools, examples })
     }
 }
@@ -134,7 +138,7 @@ mod tests {
 
     #[test]
     fn every_tool_has_examples_by_which_it_can_be_shortlisted() {
-        for tool in TOOLS {
+        for tool in tools_offered(Offered::Always) {
             assert!(examples().filter(|it| it.1.contains(tool.name)).count() >= 2, "{}", tool.name);
         }
     }

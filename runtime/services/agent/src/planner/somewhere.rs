@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::prompt::Example;
 use super::scope::Scope;
-use crate::tools::{Kind, Tool, somewhere};
+use crate::tools::{Kind, Offered, Tool, tools_offered};
 
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\bcredits\b|\b(on|over|via|my|our) somewhere\b|\bsomewhere (balance|inbox|messages?)\b")
@@ -14,7 +14,7 @@ static CUE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn examples() -> impl Iterator<Item = Example> {
-    super::prompt::paragraphs(include_str!("uses/somewhere.txt"))
+    tools_offered(Offered::ForSomewhere).flat_map(|tool| super::prompt::paragraphs(tool.examples))
 }
 
 /// Those for which the request gives all that they need.
@@ -27,7 +27,7 @@ pub(super) fn tools(request: &str, scope: &Scope) -> Vec<&'static Tool> {
         _ => true,
     };
     let is_meant = CUE.is_match(request) || Scope::of(request).identities().next().is_some();
-    let all = somewhere::TOOLS.iter().copied().filter(|_| is_meant);
+    let all = tools_offered(Offered::ForSomewhere).filter(|_| is_meant);
     all.filter(|tool| tool.parameters.iter().all(|it| can_be_given(it.kind))).collect()
 }
 

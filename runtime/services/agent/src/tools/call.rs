@@ -7,12 +7,22 @@ use ngari_error::Fault;
 use ngari_gate::{Class, Classified};
 use ngari_rendering::{Document, one_line};
 
-use super::{Kind, Parameter, Planned, Tool, every_tool};
+use super::parameters::FromCall;
+use super::{Kind, Parameter, Tool, every_tool};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Argument {
     Text(String),
     Content(Document),
+}
+
+impl Argument {
+    pub(super) fn to_text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Content(document) => document.to_text(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -29,7 +39,7 @@ impl PartialEq for Call {
 
 impl Classified for Call {
     fn class(&self) -> Class {
-        self.tool.class
+        self.tool.class()
     }
 }
 
@@ -77,46 +87,39 @@ impl Call {
             }
             arguments.extend(text.map(|text| (parameter.name, Argument::Text(text))));
         }
-        // A period can also be given by its ends, which the tool checks.
-        let mut needed = tool
-            .planned(Planned::InOrder)
-            .filter(|parameter| !matches!(parameter.kind, Kind::Period | Kind::Upcoming));
+        let mut needed = tool.parameters.iter().filter(|parameter| parameter.is_required);
         match needed.find(|parameter| !arguments.contains_key(parameter.name)) {
             Some(missing) => Err(misfit(format!("{name} needs \"{}\"", missing.name))),
             None => Ok(Self { tool, arguments }),
         }
     }
 
-    pub(super) fn text(&self, name: &str) -> Option<&str> {
-        match self.arguments.get(name)? {
-            Argument::Text(text) => Some(text),
-            Argument::Content(_) => None,
-        }
-    }
-
-    pub(super) fn content(&self, name: &str) -> Document {
-        match self.arguments.get(name) {
-            Some(Argument::Text(text)) => Document::paragraph(text),
-            Some(Argument::Content(document)) => document.clone(),
-            None => Document::default(),
-        }
+    pub(super) fn typed<A: FromCall>(&self) -> A {
+        A::from_call(self)
     }
 
     /// For the log. Only what is known to hold nothing private stands in the clear.
     pub(crate) fn redacted(&self) -> BTreeMap<String, Value> {
-        let given = self.tool.parameters.iter().filter(|p| self.arguments.contains_key(p.name));
-        let value = |kind, name| match (kind, self.text(name)) {
-            (Kind::Recipient, Some("me")) => Value::public("me"),
-            (Kind::Choice(_), Some(text)) => Value::public(text),
-            (Kind::Period | Kind::Upcoming | Kind::Date, Some(text)) if is_period(text) => {
-                Value::public(text)
-            }
-            (_, Some(text)) => Value::private(text),
-            (_, None) => Value::private(self.content(name).to_text()),
-        };
-        given
-            .map(|parameter| (parameter.name.into(), value(parameter.kind, parameter.name)))
-            .collect()
+        let mut redacted = BTreeMap::new();
+        for parameter in self.tool.parameters {
+            let Some(argument) = self.arguments.get(parameter.name) else { continue };
+            let text = argument.to_text();
+            let is_public = matches!(argument, Argument::Text(_))
+                && match parameter.kind {
+                    Kind::Recipient => text == "me",
+                    Kind::Choice(_) => true,
+                    Kind::Period | Kind::Upcoming | Kind::Date => is_period(&text),
+                    Kind::Identity
+                    | Kind::Amount
+                    | Kind::Name
+                    | Kind::Text
+                    | Kind::Code
+                    | Kind::Content => false,
+                };
+            let value = if is_public { Value::public(text) } else { Value::private(text) };
+            redacted.insert(parameter.name.into(), value);
+        }
+        redacted
     }
 }
 

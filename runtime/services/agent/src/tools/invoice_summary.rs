@@ -3,41 +3,47 @@
 use ngari_agent_api::console_calls::Source;
 use ngari_books::{Grouping, Period, Query, Summary};
 use ngari_error::{Fault, OrFault};
-use ngari_gate::Class;
 use ngari_rendering::{File, counted};
 use serde::Serialize;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments, periods};
 use crate::coverage::{Coverage, Question};
 use crate::grants::FileScope;
 use crate::library::Need;
 use crate::{Agent, aside};
 
-pub(super) const NAME: &str = "invoice_summary";
 const MOST_SOURCES: usize = 100;
 
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::Read,
+pub(crate) const TOOL: Tool = Tool {
+    name: "invoice_summary",
+    title: "Total the invoices",
     about: "shows the invoices of a period and their totals",
-    parameters: &[
-        Parameter { name: "period", kind: Kind::Period, planned: Planned::InOrder },
-        Parameter { name: "from", kind: Kind::Date, planned: Planned::Never },
-        Parameter { name: "to", kind: Kind::Date, planned: Planned::Never },
-        Parameter { name: "supplier", kind: Kind::Name, planned: Planned::Optional },
-        Parameter { name: "due", kind: Kind::Upcoming, planned: Planned::Optional },
-        Parameter {
-            name: "by",
-            kind: Kind::Choice(&["supplier", "month", "due date"]),
-            planned: Planned::Optional,
-        },
-        Parameter {
-            name: "export",
-            kind: Kind::Choice(&["csv", "xlsx"]),
-            planned: Planned::Optional,
-        },
-    ],
+    reach: |scope| match scope.place() {
+        Some(place) => format!("shows the invoices and names the files of {place}"),
+        None => "finds nothing, since the grant names no folder".into(),
+    },
+    offered: Offered::Always,
+    examples: include_str!("examples/invoice_summary.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
 };
+
+arguments! {
+    /// Such as "last week" or "March 2026"; or give from and to
+    period: Option<String> = Kind::Period, Planned::InOrder;
+    /// A date such as 2026-03-04, itself included
+    from: Option<String> = Kind::Date, Planned::Never;
+    /// A date such as 2026-03-04, itself included
+    to: Option<String> = Kind::Date, Planned::Never;
+    /// A part of the name
+    supplier: Option<String> = Kind::Name, Planned::Optional;
+    /// When they fall due, such as "next week" or "overdue"
+    due: Option<String> = Kind::Upcoming, Planned::Optional;
+    /// How the totals are grouped
+    by: Option<String> = Kind::Choice(&["supplier", "month", "due date"]), Planned::Optional;
+    /// Also gives the invoices as a file of this kind
+    export: Option<String> = Kind::Choice(&["csv", "xlsx"]), Planned::Optional;
+}
 
 #[derive(Serialize)]
 struct Answer<'a> {
@@ -49,27 +55,21 @@ struct Answer<'a> {
     export: &'a Option<File>,
 }
 
-pub(super) async fn run(
-    agent: &Agent,
-    call: &Call,
-    file_scope: &FileScope,
-) -> Result<Output, Fault> {
+async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
+    let Arguments { period, from, to, supplier: party, due, by, export } = arguments;
     let (zone, _) = agent.preferences().await?;
-    let due =
-        call.text("due").map(|name| periods::named(name, &zone, Period::ahead)).transpose()?;
-    let party = call.text("supplier").map(String::from);
-    let by = call.text("by").map(|by| match by {
+    let due = due.map(|name| periods::named(&name, &zone, Period::ahead)).transpose()?;
+    let by = by.map(|by| match by.as_str() {
         "supplier" => Grouping::Supplier,
         "month" => Grouping::Month,
         _ => Grouping::DueDate,
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
-    let period = periods::of(call, &zone, Period::named, usual)?;
+    let period = periods::of(periods::Given { period, from, to }, &zone, Period::named, usual)?;
     let mail = agent.catch_up(&Question::new(file_scope, Need::Figures)).await?;
     let books = agent.books_in(file_scope, &zone).await?;
     let coverage =
         Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(file_scope));
-    let export = call.text("export").map(String::from);
     aside(move || {
         let mut summary = books.ledger.summary(Query { period, party, due, by });
         let count = summary.received.count + summary.issued.count;

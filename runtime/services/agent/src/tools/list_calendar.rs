@@ -5,29 +5,49 @@ use ngari_books::Period;
 use ngari_calendar::{Event, Listing};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
-use ngari_gate::Class;
 use ngari_rendering::{Block, Column, Document, Table, counted};
 use ngari_supervisor_api::jobs::Job;
 use serde::Serialize;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool, periods};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments, periods};
 use crate::grants::GrantScope;
 use crate::library::vault_path;
 use crate::{Agent, capitalised};
 
-pub(super) const NAME: &str = "list_calendar";
 const MOST_ROWS: usize = 300;
 
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::Read,
+pub(crate) const TOOL: Tool = Tool {
+    name: "list_calendar",
+    title: "Read the calendar",
     about: "shows the appointments, meetings and events of a period",
-    parameters: &[
-        Parameter { name: "period", kind: Kind::Upcoming, planned: Planned::InOrder },
-        Parameter { name: "from", kind: Kind::Date, planned: Planned::Never },
-        Parameter { name: "to", kind: Kind::Date, planned: Planned::Never },
-    ],
+    reach,
+    offered: Offered::Always,
+    examples: include_str!("examples/list_calendar.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), scope))),
 };
+
+arguments! {
+    /// Such as "tomorrow" or "next week"; or give from and to
+    period: Option<String> = Kind::Upcoming, Planned::InOrder;
+    /// A date such as 2026-03-04, itself included
+    from: Option<String> = Kind::Date, Planned::Never;
+    /// A date such as 2026-03-04, itself included
+    to: Option<String> = Kind::Date, Planned::Never;
+}
+
+fn reach(scope: &GrantScope) -> String {
+    match (scope.place(), scope.calendar_account) {
+        (Some(place), true) => {
+            format!("shows your calendar account, and the calendar files in {place}")
+        }
+        (Some(place), false) => format!("shows only the calendar files in {place}"),
+        (None, true) => "shows your calendar account".into(),
+        (None, false) => {
+            "finds nothing, since the grant has neither a folder nor the account".into()
+        }
+    }
+}
 
 #[derive(Serialize)]
 struct Answer {
@@ -38,14 +58,16 @@ struct Answer {
     warning: Option<String>,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call, reach: &GrantScope) -> Result<Output, Fault> {
+async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<Output, Fault> {
+    let Arguments { period, from, to } = arguments;
     let (zone, _) = agent.preferences().await?;
-    let period @ Period { from, to } = periods::of(call, &zone, Period::ahead, None)?;
+    let period @ Period { from, to } =
+        periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
     let mut addresses = agent.approvals.preferences().await?.addresses;
     let mut inputs = Vec::new();
     let mut fault = None;
-    let account = if reach.calendar_account { agent.accounts.calendar().await } else { Ok(None) };
+    let account = if scope.calendar_account { agent.accounts.calendar().await } else { Ok(None) };
     match account {
         Ok(None) => {}
         Ok(Some(account)) => {
@@ -60,7 +82,7 @@ pub(super) async fn run(agent: &Agent, call: &Call, reach: &GrantScope) -> Resul
     inputs.extend(
         catalog
             .paths()
-            .filter(|it| reach.files.opens(it) && it.to_lowercase().ends_with(".ics"))
+            .filter(|it| scope.files.opens(it) && it.to_lowercase().ends_with(".ics"))
             .map(|it| (it.clone(), None)),
     );
     drop(catalog);
@@ -90,7 +112,7 @@ pub(super) async fn run(agent: &Agent, call: &Call, reach: &GrantScope) -> Resul
 
     let mut document = Document { blocks: vec![Block::Heading(format!("Calendar {period}"))] };
     document.push(match (calendars, answer.events.len()) {
-        (0, _) if *reach != GrantScope::OWNER => {
+        (0, _) if *scope != GrantScope::OWNER => {
             Block::Paragraph("The grant reaches no calendar.".into())
         }
         (0, _) => Block::Paragraph(

@@ -5,25 +5,34 @@ use jiff::{Timestamp, Unit};
 use ngari_books::{Currency, Price};
 use ngari_courier_api::accounts::Quote;
 use ngari_error::{Fault, OrFault};
-use ngari_gate::Class;
 use ngari_rendering::{Document, one_line};
 use serde::Serialize;
 use tokio::time::Instant;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
 use crate::Agent;
 use crate::coverage::{PATIENCE, unread_warning};
 use crate::grants::FileScope;
 use crate::library::{Catalog, Need, is_mail};
 
-pub(super) const NAME: &str = "market_quote";
-
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::Read,
+pub(crate) const TOOL: Tool = Tool {
+    name: "market_quote",
+    title: "Look up a price",
     about: "gives the current price of a share, a currency or goods",
-    parameters: &[Parameter { name: "symbol", kind: Kind::Text, planned: Planned::InOrder }],
+    reach: |scope| match scope.place() {
+        Some(place) => format!("shows your watch list, and the price lists in {place}"),
+        None => "shows only your watch list".into(),
+    },
+    offered: Offered::Always,
+    examples: include_str!("examples/market_quote.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
 };
+
+arguments! {
+    /// Such as EUR/USD, IBM, or an article on a price list
+    symbol: String = Kind::Text, Planned::InOrder;
+}
 
 #[derive(Serialize)]
 struct Answer {
@@ -97,13 +106,9 @@ fn other_way_round(symbol: &str) -> Option<String> {
     Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
 }
 
-pub(super) async fn run(
-    agent: &Agent,
-    call: &Call,
-    file_scope: &FileScope,
-) -> Result<Output, Fault> {
+async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
     let deadline = Instant::now() + PATIENCE;
-    let symbol = call.text("symbol").unwrap_or_default();
+    let symbol = arguments.symbol.as_str();
     let watched = agent.accounts.quotes().await?;
     match (quote(agent, symbol, &watched, file_scope, deadline).await, other_way_round(symbol)) {
         (Err(fault), Some(pair)) => {

@@ -1,141 +1,146 @@
-//! The table of tools. The gate, the planner's prompt and grammar, and the log's redaction all
-//! derive from it.
+//! The tools. Each is one [`Tool`] value in a file of its own, and one line in the list below.
+//!
+//! The gate, the planner's prompt and grammar, MCP, a grant's wording, the log's redaction, the
+//! console and the command line's help all derive from those values.
 
 mod call;
-mod invoice_summary;
-mod list_calendar;
-mod market_quote;
-mod memory;
+mod output;
+mod parameters;
 pub(crate) mod periods;
-mod rag_search;
-mod run_code;
-mod send_email;
-pub(crate) mod somewhere;
 
-use ngari_agent_api::console_calls::Source;
+use std::pin::Pin;
+
+use ngari_agent_api::console_calls::ToolSummary;
 use ngari_approvals::{Approval, Origin};
 use ngari_channel::CallError;
-use ngari_error::{Fault, OrFault};
+use ngari_error::Fault;
+use ngari_formats::card::SKILLS;
 use ngari_gate::{Class, Permit, Referral};
-use ngari_rendering::{Block, Document, File};
-use ngari_somewhere_api::orders::CONNECT_OWNER;
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
 
 pub(crate) use call::{Argument, Call};
-pub(crate) use memory::EVERY_MEMORY;
+pub(crate) use output::Output;
+use parameters::arguments;
+pub(crate) use parameters::{Kind, Parameter, Planned};
 
 use crate::Agent;
-use crate::coverage::Coverage;
-use crate::grants::{FileScope, GrantScope};
+use crate::grants::GrantScope;
 
-/// Those that the model is always told of.
-pub(crate) const TOOLS: &[&Tool] = &[
-    &invoice_summary::TOOL,
-    &rag_search::TOOL,
-    &list_calendar::TOOL,
-    &market_quote::TOOL,
-    &memory::SAVING,
-    &memory::SEARCHING,
-    &run_code::TOOL,
-    &send_email::TOOL,
-];
+/// Declares each tool's module, and lists its `TOOL`.
+macro_rules! tools {
+    ($($module:ident,)*) => {
+        $(pub(crate) mod $module;)*
 
+        const TOOLS: &[&Tool] = &[$(&$module::TOOL),*];
+    };
+}
+
+// The model is told of them in this order.
+tools! {
+    invoice_summary,
+    rag_search,
+    list_calendar,
+    market_quote,
+    memory_save,
+    memory_search,
+    run_code,
+    send_email,
+    somewhere_balance,
+    somewhere_inbox,
+    somewhere_send,
+    somewhere_transfer,
+    connect_owner,
+}
+
+/// No field has a default, so a tool that lacks a part of its wording does not compile.
 pub(crate) struct Tool {
     pub(crate) name: &'static str,
-    pub(crate) class: Class,
-    /// What the model is told.
+    /// What the console calls it. It starts with a verb, as in "Total the invoices".
+    pub(crate) title: &'static str,
+    /// What the model and MCP clients are told. It follows the name in a sentence.
     pub(crate) about: &'static str,
+    /// What a grant with that scope could do with it. It follows the name in a sentence.
+    pub(crate) reach: fn(&GrantScope) -> String,
+    pub(crate) offered: Offered,
+    /// Paragraphs of a request and its plan. The model is shown those that a request resembles.
+    pub(crate) examples: &'static str,
     pub(crate) parameters: &'static [Parameter],
+    /// It is private to this module, so that only a verdict of the gate leads to it.
+    handler: Handler,
 }
 
-pub(crate) struct Parameter {
-    pub(crate) name: &'static str,
-    pub(crate) kind: Kind,
-    pub(crate) planned: Planned,
-}
-
+/// When the model may put the tool into a plan.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// `me`, or an address. A plan may use only one that the request holds.
-    Recipient,
-    /// Of a Somewhere network. This and the next must stand in the request too.
-    Identity,
-    Amount,
-    Period,
-    /// A period that lies ahead, unless it says otherwise.
-    Upcoming,
-    Date,
-    /// A plan takes its words from the request.
-    Name,
-    Choice(&'static [&'static str]),
-    Text,
-    /// It may hold figures of its own, since it is shown with what it prints.
-    Code,
-    /// Text and the results of other calls, which code renders.
-    Content,
-}
-
-/// How a plan gives a parameter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Planned {
-    InOrder,
-    /// As `name="…"`, or not at all.
-    Optional,
+pub(crate) enum Offered {
+    Always,
+    /// Once the node has joined a network, for a request that speaks of it.
+    ForSomewhere,
     Never,
 }
 
-/// What a tool that ran gave.
-#[derive(Clone)]
-pub(crate) struct Output {
-    /// For programs. Its shape is the tool's own.
-    pub(crate) result: Box<RawValue>,
-    /// For people.
-    pub(crate) document: Document,
-    /// The step's status line.
-    pub(crate) summary: String,
-    /// For a mail to carry.
-    pub(crate) file: Option<File>,
-    /// Where text in it came from that the owner did not type. Any taints the conversation.
-    pub(crate) outside: Vec<String>,
-    /// The places in the vault that it names.
-    pub(crate) sources: Vec<Source>,
-    /// It tells of a failure, such as a traceback, so no later step may build on it.
-    pub(crate) is_failure: bool,
+/// The tool's class, with the code that a tool of that class needs. One that sends or spends has
+/// none that could run without an approval.
+enum Handler {
+    Read(Run),
+    /// It runs in a clean conversation, and is proposed in a tainted one.
+    DurableWrite {
+        run: Run,
+        propose: Propose,
+    },
+    SendOrSpend(Propose),
+    ExecuteCode(Run),
 }
 
-impl Output {
-    fn new(result: &impl Serialize, document: Document, summary: String) -> Result<Self, Fault> {
-        let result = to_raw_value(result).cannot("write the result")?;
-        let (file, outside, sources) = Default::default();
-        Ok(Self { result, document, summary, file, outside, sources, is_failure: false })
-    }
+type Working<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+type Run = for<'a> fn(&'a Agent, Call, &'a GrantScope) -> Working<'a, Result<Output, Fault>>;
+type Propose = for<'a> fn(&'a Agent, Call, Proposer) -> Working<'a, Result<Approval, CallError>>;
 
-    /// It stands first, also in a mail.
-    fn warning_of(mut self, warning: Option<String>) -> Self {
-        self.document.blocks.splice(..0, warning.map(Block::Paragraph));
-        self
-    }
-
-    /// With what the answer may lack, or else how fresh its mail is.
-    fn covering(mut self, coverage: Coverage) -> Self {
-        self.document.blocks.extend(coverage.freshness.map(Block::Paragraph));
-        self.warning_of(coverage.warning)
-    }
+/// Who asks for an approval.
+pub(crate) struct Proposer {
+    pub(crate) origin: Origin,
+    pub(crate) scope: GrantScope,
+    /// Where the conversation's outside text came from, in words.
+    pub(crate) sources: String,
 }
 
-pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> {
-    TOOLS.iter().chain(somewhere::TOOLS).copied().chain([somewhere::LINKING])
+/// The `reach` of a tool that does nothing but propose.
+const WAITS_FOR_APPROVAL: &str = "waits for your approval each time";
+
+pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> + Clone {
+    TOOLS.iter().copied()
+}
+
+pub(crate) fn tools_offered(when: Offered) -> impl Iterator<Item = &'static Tool> + Clone {
+    every_tool().filter(move |tool| tool.offered == when)
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {
     every_tool().find(|tool| tool.name == name)
 }
 
+/// For the console, and for the command line's help.
+pub fn tool_summaries() -> Vec<ToolSummary> {
+    let summary = |tool: &Tool| ToolSummary {
+        name: tool.name.into(),
+        title: tool.title.into(),
+        is_for_mcp: tool.class() != Class::ExecuteCode,
+        is_for_a2a: SKILLS.iter().any(|skill| skill.tool == tool.name),
+    };
+    every_tool().map(summary).collect()
+}
+
 impl Tool {
+    pub(crate) fn class(&self) -> Class {
+        match self.handler {
+            Handler::Read(_) => Class::Read,
+            Handler::DurableWrite { .. } => Class::DurableWrite,
+            Handler::SendOrSpend(_) => Class::SendOrSpend,
+            Handler::ExecuteCode(_) => Class::ExecuteCode,
+        }
+    }
+
     /// Only these have a result at once, which another call can use.
     pub(crate) fn gives_content(&self) -> bool {
-        matches!(self.class, Class::Read | Class::ExecuteCode)
+        matches!(self.class(), Class::Read | Class::ExecuteCode)
     }
 
     pub(crate) fn planned(&self, how: Planned) -> impl Iterator<Item = &'static Parameter> {
@@ -147,21 +152,15 @@ impl Agent {
     pub(crate) async fn run(
         &self,
         permit: Permit<Call>,
-        reach: &GrantScope,
+        scope: &GrantScope,
     ) -> Result<Output, Fault> {
-        let (call, file_scope) = (permit.into_call(), &reach.files);
-        match call.tool.name {
-            invoice_summary::NAME => invoice_summary::run(self, &call, file_scope).await,
-            rag_search::NAME => rag_search::run(self, &call, file_scope).await,
-            list_calendar::NAME => list_calendar::run(self, &call, reach).await,
-            market_quote::NAME => market_quote::run(self, &call, file_scope).await,
-            memory::SAVE => memory::save(self, &call).await,
-            memory::SEARCH => memory::search(self, &call, reach).await,
-            somewhere::BALANCE => somewhere::balance(self).await,
-            somewhere::INBOX => somewhere::inbox(self).await,
-            run_code::NAME => run_code::run(self, &call).await,
-            other => Err(Fault::new(
-                format!("{other} never runs without approval"),
+        let call = permit.into_call();
+        match call.tool.handler {
+            Handler::Read(run) | Handler::DurableWrite { run, .. } | Handler::ExecuteCode(run) => {
+                run(self, call, scope).await
+            }
+            Handler::SendOrSpend(_) => Err(Fault::new(
+                format!("{} never runs without approval", call.tool.name),
                 "Report this fault.",
             )),
         }
@@ -169,30 +168,33 @@ impl Agent {
 
     pub(crate) async fn propose(
         &self,
-        origin: Origin,
-        sources: String,
         referral: Referral<Call>,
-        file_scope: &FileScope,
+        by: Proposer,
     ) -> Result<Approval, CallError> {
         let call = referral.into_call();
-        match call.tool.name {
-            send_email::NAME => {
-                let draft =
-                    send_email::draft(self, &call, file_scope).map_err(CallError::Refused)?;
-                self.approvals.propose_mail(origin, draft).await
+        match call.tool.handler {
+            Handler::DurableWrite { propose, .. } | Handler::SendOrSpend(propose) => {
+                propose(self, call, by).await
             }
-            somewhere::SEND | somewhere::TRANSFER | CONNECT_OWNER => {
-                let ledger_action = somewhere::ledger_action(&call).map_err(CallError::Refused)?;
-                self.approvals.propose_ledger_action(origin, ledger_action).await
-            }
-            memory::SAVE => {
-                let memory = memory::new_memory(&call, sources).map_err(CallError::Refused)?;
-                self.propose_action(origin, memory).await
-            }
-            other => Err(CallError::Refused(Fault::new(
-                format!("{other} cannot be approved"),
+            Handler::Read(_) | Handler::ExecuteCode(_) => Err(CallError::Refused(Fault::new(
+                format!("{} cannot be approved", call.tool.name),
                 "Report this fault.",
             ))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_tools_share_a_name_and_a_plan_gives_every_argument_that_is_required() {
+        for tool in every_tool() {
+            assert_eq!(every_tool().filter(|other| other.name == tool.name).count(), 1);
+            for parameter in tool.parameters.iter().filter(|parameter| parameter.is_required) {
+                assert!(parameter.planned == Planned::InOrder, "{} {}", tool.name, parameter.name);
+            }
         }
     }
 }

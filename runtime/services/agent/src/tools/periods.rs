@@ -6,8 +6,6 @@ use jiff::tz::TimeZone;
 use ngari_books::{Period, PeriodError};
 use ngari_error::Fault;
 
-use super::Call;
-
 /// `Period::named`, which looks back, or `Period::ahead`.
 type Reading = fn(&str, Date) -> Result<Period, PeriodError>;
 
@@ -27,13 +25,20 @@ pub(crate) fn named(name: &str, zone: &TimeZone, read: Reading) -> Result<Period
     })
 }
 
+/// The three arguments by which a call can give a period.
+pub(super) struct Given {
+    pub(super) period: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) to: Option<String>,
+}
+
 pub(super) fn of(
-    call: &Call,
+    given: Given,
     zone: &TimeZone,
     read: Reading,
     usual: Option<Period>,
 ) -> Result<Period, Fault> {
-    match (call.text("period"), call.text("from"), call.text("to")) {
+    match (given.period.as_deref(), given.from.as_deref(), given.to.as_deref()) {
         (Some(name), None, None) => named(name, zone, read),
         (Some(_), _, _) => Err(misfit("both a period and dates were given")),
         (None, None, None) => usual.ok_or_else(|| misfit("no period was given")),

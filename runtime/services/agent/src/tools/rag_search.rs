@@ -5,31 +5,40 @@ use ngari_agent_api::console_calls::Source;
 use ngari_agent_api::listings::Trust;
 use ngari_books::located;
 use ngari_error::Fault;
-use ngari_gate::Class;
 use ngari_readings::Passage;
 use ngari_rendering::{Block, Document, counted, one_line};
 use serde::Serialize;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
 use crate::Agent;
 use crate::coverage::{Coverage, Question};
 use crate::grants::FileScope;
 use crate::library::{Finding, Need, Search, is_mail, vault_path};
 
-pub(super) const NAME: &str = "rag_search";
 const MOST: usize = 5;
 /// How many unreadable files and attachments an empty answer names. The rest are counted.
 const MOST_NAMED: usize = 20;
 
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::Read,
+pub(crate) const TOOL: Tool = Tool {
+    name: "rag_search",
+    title: "Search the documents",
     about: "finds passages in the business's documents, contracts, manuals and mail",
-    parameters: &[
-        Parameter { name: "query", kind: Kind::Text, planned: Planned::InOrder },
-        Parameter { name: "folder", kind: Kind::Text, planned: Planned::Never },
-    ],
+    reach: |scope| match scope.place() {
+        Some(place) => format!("searches {place}"),
+        None => "finds nothing, since the grant names no folder".into(),
+    },
+    offered: Offered::Always,
+    examples: include_str!("examples/rag_search.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
 };
+
+arguments! {
+    /// A question or some words
+    query: String = Kind::Text, Planned::InOrder;
+    /// Only this folder, from the vault's root
+    folder: Option<String> = Kind::Text, Planned::Never;
+}
 
 #[derive(Serialize)]
 struct Found<'a> {
@@ -50,15 +59,11 @@ struct Answer<'a> {
     coverage: &'a Coverage,
 }
 
-pub(super) async fn run(
-    agent: &Agent,
-    call: &Call,
-    file_scope: &FileScope,
-) -> Result<Output, Fault> {
-    let folder = call.text("folder").map(vault_path).transpose()?;
+async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
+    let folder = arguments.folder.as_deref().map(vault_path).transpose()?;
     let file_scope =
         &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
-    let words = call.text("query").unwrap_or_default();
+    let words = arguments.query.as_str();
     let (zone, _) = agent.preferences().await?;
     let question = Question::new(file_scope, Need::Text);
     let (mail, embedded) = tokio::join!(agent.catch_up(&question), agent.embed(vec![words.into()]));

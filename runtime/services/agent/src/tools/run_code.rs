@@ -2,23 +2,29 @@
 
 use ngari_channel::Descriptor;
 use ngari_error::Fault;
-use ngari_gate::Class;
 use ngari_rendering::{Block, Document};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 use serde::Serialize;
 
-use super::{Call, Kind, Output, Parameter, Planned, Tool};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
 use crate::Agent;
 use crate::jobs::{in_memory, text_of};
 
-pub(super) const NAME: &str = "run_code";
-
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::ExecuteCode,
+pub(crate) const TOOL: Tool = Tool {
+    name: "run_code",
+    title: "Run code",
     about: "runs Python that prints the result of a calculation",
-    parameters: &[Parameter { name: "code", kind: Kind::Code, planned: Planned::InOrder }],
+    reach: |_| "is always refused, since no client's code runs".into(),
+    offered: Offered::Always,
+    examples: include_str!("examples/run_code.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::ExecuteCode(|agent, call, _| Box::pin(run(agent, call.typed()))),
 };
+
+arguments! {
+    /// Python
+    code: String = Kind::Code, Planned::InOrder;
+}
 
 #[derive(Serialize)]
 struct Answer {
@@ -27,11 +33,10 @@ struct Answer {
     exit_status: i32,
 }
 
-pub(super) async fn run(agent: &Agent, call: &Call) -> Result<Output, Fault> {
+async fn run(agent: &Agent, Arguments { code }: Arguments) -> Result<Output, Fault> {
     if Program::Python.path().is_none() {
         return Err(Fault::new("there is no python3 in /usr/bin", "Install Python."));
     }
-    let code = call.text("code").unwrap_or_default();
     let input = Descriptor(in_memory(code.as_bytes())?.into());
     let (exit_status, output) = match agent.jobs.run(Job::Run(Program::Python), input).await? {
         JobEnd::Output(output) => (0, output),

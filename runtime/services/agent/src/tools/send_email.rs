@@ -3,28 +3,40 @@
 use std::io::Read;
 
 use ngari_approval_api::proposals::Draft;
+use ngari_approvals::Approval;
+use ngari_channel::CallError;
 use ngari_error::{Fault, OrFault};
-use ngari_gate::Class;
 use ngari_rendering::{Block, Document, File};
 
-use super::{Call, Kind, Parameter, Planned, Tool};
+use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
 use crate::Agent;
 use crate::grants::FileScope;
 use crate::library::vault_path;
 
-pub(super) const NAME: &str = "send_email";
-
-pub(super) const TOOL: Tool = Tool {
-    name: NAME,
-    class: Class::SendOrSpend,
+pub(crate) const TOOL: Tool = Tool {
+    name: "send_email",
+    title: "Send a mail",
     about: "sends a mail. Use it only when the user asks to send, mail or forward something",
-    parameters: &[
-        Parameter { name: "to", kind: Kind::Recipient, planned: Planned::InOrder },
-        Parameter { name: "body", kind: Kind::Content, planned: Planned::InOrder },
-        Parameter { name: "subject", kind: Kind::Text, planned: Planned::Optional },
-        Parameter { name: "attach", kind: Kind::Text, planned: Planned::Never },
-    ],
+    reach: |scope| match scope.place() {
+        Some(place) => format!("{WAITS_FOR_APPROVAL}, and may attach from {place}"),
+        None => WAITS_FOR_APPROVAL.into(),
+    },
+    offered: Offered::Always,
+    examples: include_str!("examples/send_email.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::SendOrSpend(|agent, call, by| Box::pin(propose(agent, call.typed(), by))),
 };
+
+arguments! {
+    /// One mail address, or "me" for the node's owner
+    to: String = Kind::Recipient, Planned::InOrder;
+    /// Plain text
+    body: Document = Kind::Content, Planned::InOrder;
+    /// Plain text
+    subject: Option<String> = Kind::Text, Planned::Optional;
+    /// A file in the grant's folder, from the vault's root
+    attach: Option<String> = Kind::Text, Planned::Never;
+}
 
 /// A file of the vault's, as it is now.
 fn attachment(agent: &Agent, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
@@ -41,15 +53,13 @@ fn attachment(agent: &Agent, path: &str, file_scope: &FileScope) -> Result<Block
     Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
 }
 
-pub(super) fn draft(agent: &Agent, call: &Call, file_scope: &FileScope) -> Result<Draft, Fault> {
-    let mut body = call.content("body");
-    body.blocks
-        .extend(call.text("attach").map(|path| attachment(agent, path, file_scope)).transpose()?);
-    Ok(Draft {
-        to: call.text("to").unwrap_or_default().into(),
-        subject: call.text("subject").map_or_else(|| subject_for(&body), String::from),
-        body,
-    })
+async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
+    let Arguments { to, mut body, subject, attach } = arguments;
+    if let Some(path) = attach {
+        body.blocks.push(attachment(agent, &path, &by.scope.files).map_err(CallError::Refused)?);
+    }
+    let subject = subject.unwrap_or_else(|| subject_for(&body));
+    agent.approvals.propose_mail(by.origin, Draft { to, subject, body }).await
 }
 
 /// Its title, or its first words.

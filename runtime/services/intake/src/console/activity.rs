@@ -1,5 +1,6 @@
 //! The audit log in plain sentences. Each is made of its record alone. No I/O.
 
+use ngari_agent_api::console_calls::ToolSummary;
 use ngari_audit::{Entry, Page, Record, Shown};
 use serde::Serialize;
 
@@ -122,8 +123,8 @@ struct Line {
     record: Record,
 }
 
-pub(super) fn in_sentences(page: Page) -> Activity {
-    let line = |record: Record| Line { sentence: sentence(&record.entry), record };
+pub(super) fn in_sentences(page: Page, tools: &[ToolSummary]) -> Activity {
+    let line = |record: Record| Line { sentence: sentence(&record.entry, tools), record };
     Activity { lines: page.records.into_iter().rev().map(line).collect(), total: page.total }
 }
 
@@ -140,15 +141,13 @@ fn who(identity: &str) -> String {
     }
 }
 
-fn what(tool: &str) -> String {
-    match tool {
-        "send_email" => "send a mail",
-        "invoice_summary" => "total the invoices",
-        "rag_search" => "search the documents",
-        "list_calendar" => "read the calendar",
-        "market_quote" => "look up a price",
-        "memory_save" => "save a memory",
-        "memory_search" => "search the memories",
+/// `name` is that of one of the agent's `tools`, or of another action.
+fn what(name: &str, tools: &[ToolSummary]) -> String {
+    let title = tools.iter().find(|tool| tool.name == name).map(|tool| tool.title.as_str());
+    if let Some((initial, rest)) = title.and_then(|title| title.split_at_checked(1)) {
+        return initial.to_lowercase() + rest;
+    }
+    match name {
         "delegate" => "send a peer a task",
         "claim" => "claim the box",
         "confirm_login" => "confirm a login",
@@ -157,10 +156,6 @@ fn what(tool: &str) -> String {
         "somewhere_join" => "join a network",
         "somewhere_register" => "register on the network",
         "somewhere_claim" => "claim test credits",
-        "somewhere_balance" => "read the balance",
-        "somewhere_inbox" => "read the inbox",
-        "somewhere_send" => "send a message",
-        "somewhere_transfer" => "transfer test credits",
         "somewhere_claim_test_funds" => "claim test credits",
         "somewhere_publish_contract" => "publish a program",
         "somewhere_create_program_resource" => "make a program's resource",
@@ -180,8 +175,6 @@ fn what(tool: &str) -> String {
         "somewhere_revoke_sessions" => "revoke the workers' keys",
         "somewhere_claim_handle" => "take a handle",
         "somewhere_update_profile" => "change the public profile",
-        "connect_owner" => "link the box to its owner",
-        "run_code" => "run code",
         // The rest are a verb and a thing.
         other => return other.replacen('_', " a ", 1).replace('_', " ").replace(" a u", " an u"),
     }
@@ -202,7 +195,7 @@ fn how(way: &str) -> &'static str {
     }
 }
 
-fn sentence(entry: &Entry<Shown>) -> String {
+fn sentence(entry: &Entry<Shown>, tools: &[ToolSummary]) -> String {
     let Some((_, template)) = SENTENCES.iter().find(|it| it.0 == entry.event) else {
         return format!("The box noted \"{}\".", entry.event);
     };
@@ -212,7 +205,7 @@ fn sentence(entry: &Entry<Shown>) -> String {
     };
     let value = |name: &str| match name {
         "who" => who(entry.identity.as_deref().unwrap_or_default()),
-        "what" => entry.tool.as_deref().map_or("do something".into(), what),
+        "what" => entry.tool.as_deref().map_or("do something".into(), |name| what(name, tools)),
         "how" => how(argument("way")).into(),
         "outcome" if entry.status.is_some() && argument("route") == "maildir" => {
             ": it was not sent, and lies in the Maildir".into()
@@ -252,7 +245,7 @@ mod tests {
 
     #[test]
     fn a_sentence_says_what_its_record_says_and_fills_in_nothing_twice() {
-        let said = |entry| sentence(&serde_json::from_value(entry).unwrap());
+        let said = |entry| sentence(&serde_json::from_value(entry).unwrap(), &[]);
         let granted = json!({"event": "approval_granted", "tool": "install_update", "arguments": {"way": "pin"}});
         assert_eq!(said(granted), "The request to install an update was approved with the PIN.");
         let asked = json!({"event": "turn_started", "identity": "grant:{how}"});

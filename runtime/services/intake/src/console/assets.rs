@@ -17,7 +17,7 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded! {
     "index.html" "icon.svg" "style.css" "frame.css" "parts.css" "pages.css" "app.js"
     "api.js" "approval.js" "blocks.js" "dialogs.js" "dom.js" "forms.js" "passkeys.js" "parts.js"
-    "progress.js" "pulse.js" "router.js" "words.js"
+    "progress.js" "pulse.js" "router.js" "tools.js" "words.js"
     "pages/accounts.js" "pages/activity.js" "pages/agents.js" "pages/approvals.js" "pages/ask.js"
     "pages/books.js" "pages/box.js" "pages/certificate.js" "pages/door.js" "pages/importing.js"
     "pages/jobs.js"

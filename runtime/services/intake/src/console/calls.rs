@@ -38,6 +38,7 @@ enum Asked {
     Conversation { id: String },
     ForgetConversation { id: String },
     ReadLink { link: String },
+    Tools,
     Tool { name: String, arguments: Value },
 
     Approvals,
@@ -145,6 +146,7 @@ pub(super) async fn answer_call(
             let link = link.map_err(|error| Fault::new(error, "Ask its sender for another."))?;
             Json(link.prompt.as_str()).into_response()
         }
+        Asked::Tools => answer(console_calls.tools().await),
         Asked::Tool { name, arguments } => {
             answer(console_calls.tool(node.user(login).await?, name, arguments.to_string()).await)
         }
@@ -176,7 +178,10 @@ pub(super) async fn answer_call(
         Asked::Forget { id } => answer(agent.forget(id).await),
 
         Asked::Activity { filter, count } => {
-            answer(log_reading.page(filter, count).await.map(activity::in_sentences))
+            // The log can be read while the agent is down. Its tools then go by their names.
+            let tools = console_calls.tools().await.unwrap_or_default();
+            let page = log_reading.page(filter, count).await;
+            answer(page.map(|page| activity::in_sentences(page, &tools)))
         }
         Asked::Verify => answer(log_reading.verify().await),
         Asked::Receipt { id } => answer(node.verified(log_reading.receipt(id).await?).await),

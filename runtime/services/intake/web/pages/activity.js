@@ -6,7 +6,8 @@ import { fill, h } from "../dom.js";
 import { action, choice, field } from "../forms.js";
 import { empty, heading, hint } from "../parts.js";
 import { go } from "../router.js";
-import { TOOLS, count, moment } from "../words.js";
+import { loadTools } from "../tools.js";
+import { count, moment } from "../words.js";
 
 const AT_ONCE = 50;
 /** As many as the box sends. */
@@ -78,9 +79,10 @@ export async function activity({ query }) {
     ["approval", "Needed approval"],
     ["refuse", "Refused"],
   ];
+  const tools = (await loadTools()).map(({ name, title }) => [name, title]);
   const filters = h(
     "form.columns.narrow",
-    choice("What", "tool", [["", "Anything"], ...Object.entries(TOOLS)], tool),
+    choice("What", "tool", [["", "Anything"], ...tools, ["delegate", "Send a peer a task"]], tool),
     choice("Verdict", "verdict", verdicts, verdict),
     field("From", "from", { type: "date", value: from }),
     field("To", "to", { type: "date", value: to }),

@@ -8,12 +8,12 @@ import { action, check, choice, field, labelled } from "../forms.js";
 import { card, facts, heading, hint, item, list, secret, state } from "../parts.js";
 import { fresh } from "../pulse.js";
 import { refresh } from "../router.js";
-import { TOOLS, count, lastUse, moment } from "../words.js";
+import { loadTools, toolTitle } from "../tools.js";
+import { count, lastUse, moment } from "../words.js";
 import { accessChoice, granted, invite, readLink } from "./sharing.js";
 
 const DAY_MS = 86_400_000;
 const CALLS_A_MINUTE = 120;
-const FOR_A2A = ["rag_search", "memory_search", "market_quote", "list_calendar"];
 
 /** @type {(name: string, effect: string, work: () => Promise<unknown>) => Part} */
 function revoking(name, effect, work) {
@@ -29,10 +29,9 @@ const adding = (label, work) =>
   );
 
 async function addGrant() {
-  const offered = Object.entries(TOOLS).filter(
-    ([tool]) => !["run_code", "delegate"].includes(tool),
-  );
-  const boxes = offered.map(([tool, label]) => check(label, tool, tool === "rag_search"));
+  const offered = (await loadTools()).filter((tool) => tool.is_for_mcp);
+  const forA2a = offered.filter((tool) => tool.is_for_a2a).map((tool) => tool.name);
+  const boxes = offered.map(({ name, title }) => check(title, name, name === "rag_search"));
   const tools = h("fieldset", h("legend", "It may"), boxes);
   const kinds = [
     ["mcp", "An assistant, by MCP"],
@@ -41,7 +40,7 @@ async function addGrant() {
   const kind = h("div", choice("For", "protocol", kinds));
   kind.onchange = ({ target }) =>
     tools.querySelectorAll("input").forEach((box) => {
-      box.disabled = /** @type {any} */ (target).value === "a2a" && !FOR_A2A.includes(box.name);
+      box.disabled = /** @type {any} */ (target).value === "a2a" && !forA2a.includes(box.name);
     });
   const fields = [
     field("Name", "name", { required: true, placeholder: "accountant" }),
@@ -65,7 +64,7 @@ async function addGrant() {
     const made = await call("add_grant", {
       name: it.name,
       for: it.protocol,
-      tools: Object.keys(TOOLS).filter((tool) => it[tool]),
+      tools: offered.map((tool) => tool.name).filter((name) => it[name]),
       folder: it.folder.trim() || null,
       memories: Boolean(it.memories),
       calendar_account: Boolean(it.calendar_account),
@@ -91,7 +90,7 @@ async function addGrant() {
 function grant({ id, name, tools, folder, state: now, expires_at, last_used, ...terms }) {
   const place = folder ? ` in ${folder === "." ? "the whole vault" : folder}` : ", with no files";
   const scopes = `${terms.memories ? " · all memories" : ""}${terms.calendar_account ? " · the calendar account" : ""}`;
-  const reach = `${terms.for.toUpperCase()}: ${tools.map((it) => TOOLS[it] ?? it).join(", ")}${place}${scopes}`;
+  const reach = `${terms.for.toUpperCase()}: ${tools.map(toolTitle).join(", ")}${place}${scopes}`;
   return item(
     [name, " ", state(now)],
     [
@@ -198,6 +197,7 @@ function space({ sharedSpaceId: id, rootPath, permissions, revokedAt, readLinkEx
 
 /** @type {Page} */
 export async function agents() {
+  await loadTools();
   const [grants, peers, { agents: connected, links }, { spaces }] = await Promise.all([
     call("grants"),
     call("peers"),

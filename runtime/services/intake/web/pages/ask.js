@@ -9,6 +9,7 @@ import { card, heading, hint, item, list, notice, trouble } from "../parts.js";
 import { isUnsettled } from "../progress.js";
 import { box, fresh, onEachBeat } from "../pulse.js";
 import { go, refresh } from "../router.js";
+import { loadTools } from "../tools.js";
 import { exact, moment } from "../words.js";
 import { settings } from "./accounts.js";
 
@@ -57,6 +58,7 @@ const taint = (sources) =>
 
 /** @type {Page} */
 export async function ask({ query, signal }) {
+  await loadTools();
   let id = query.id;
   let exchanges = id ? await call("conversation", { id }) : [];
   const [turns, tainted, opening] = [h("div.stack"), h("div"), h("div.stack")];

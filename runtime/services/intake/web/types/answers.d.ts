@@ -169,6 +169,12 @@ interface Exchange {
   error: Maybe<Cause>;
   tainted_by: string[];
 }
+interface ToolSummary {
+  name: string;
+  title: string;
+  is_for_mcp: boolean;
+  is_for_a2a: boolean;
+}
 interface Outcome {
   approval_id?: string;
   error?: Cause;

@@ -24,6 +24,7 @@ interface Calls {
   conversation(fields: ById): Exchange[];
   forget_conversation(fields: ById): void;
   read_link(fields: { link: string }): string;
+  tools(): ToolSummary[];
   tool(fields: { name: string; arguments: object }): Outcome;
   approvals(): Approval[];
   approval(fields: ById): Approval;

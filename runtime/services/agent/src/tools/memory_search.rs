@@ -1,0 +1,59 @@
+//! `memory_search`: finds what was remembered.
+
+use ngari_agent_api::listings::{Memory, Trust};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Document};
+use serde::Serialize;
+
+use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
+use crate::Agent;
+use crate::grants::GrantScope;
+
+/// The query that finds the latest memories.
+pub(crate) const EVERY_MEMORY: &str = "everything";
+const MOST: usize = 10;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "memory_search",
+    title: "Search the memories",
+    about: "recalls what the user told you to remember",
+    reach: |scope| match scope.memories {
+        true => "shows all memories".into(),
+        false => "finds nothing, since the grant was given no memories".into(),
+    },
+    offered: Offered::Always,
+    examples: include_str!("examples/memory_search.txt"),
+    parameters: PARAMETERS,
+    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), scope))),
+};
+
+arguments! {
+    /// A question or some words
+    query: String = Kind::Text, Planned::InOrder;
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    memories: &'a [Memory],
+}
+
+async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<Output, Fault> {
+    if !scope.memories {
+        let text = "The grant does not include the memories.";
+        return Output::new(&Answer { memories: &[] }, Document::paragraph(text), text.into());
+    }
+    let memories = match arguments.query.trim() {
+        "" | EVERY_MEMORY => agent.all_memories()?.into_iter().rev().take(5 * MOST).collect(),
+        query => agent.find_memories(query, MOST).await?,
+    };
+    let line = |it: &Memory| format!("{} ({}, from {})", it.text, it.trust.as_str(), it.origin);
+    let block = match memories.is_empty() {
+        true => Block::Paragraph("Nothing was found among the memories.".into()),
+        false => Block::List(memories.iter().map(line).collect()),
+    };
+    let status = format!("Searched the memories: {} found.", memories.len());
+    let output =
+        Output::new(&Answer { memories: &memories }, Document { blocks: vec![block] }, status)?;
+    let untrusted = memories.into_iter().filter(|it| it.trust == Trust::Untrusted);
+    Ok(Output { outside: untrusted.map(|it| it.origin).collect(), ..output })
+}

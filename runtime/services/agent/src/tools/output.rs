@@ -1,0 +1,51 @@
+//! What a tool that has run gives back.
+
+use ngari_agent_api::console_calls::Source;
+use ngari_error::{Fault, OrFault};
+use ngari_rendering::{Block, Document, File};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::coverage::Coverage;
+
+#[derive(Clone)]
+pub(crate) struct Output {
+    /// For programs. Its shape is the tool's own.
+    pub(crate) result: Box<RawValue>,
+    /// For people.
+    pub(crate) document: Document,
+    /// The step's status line.
+    pub(crate) summary: String,
+    /// For a mail to carry.
+    pub(crate) file: Option<File>,
+    /// Where text in it came from that the owner did not type. Any taints the conversation.
+    pub(crate) outside: Vec<String>,
+    /// The places in the vault that it names.
+    pub(crate) sources: Vec<Source>,
+    /// It tells of a failure, such as a traceback, so no later step may build on it.
+    pub(crate) is_failure: bool,
+}
+
+impl Output {
+    pub(super) fn new(
+        result: &impl Serialize,
+        document: Document,
+        summary: String,
+    ) -> Result<Self, Fault> {
+        let result = to_raw_value(result).cannot("write the result")?;
+        let (file, outside, sources) = Default::default();
+        Ok(Self { result, document, summary, file, outside, sources, is_failure: false })
+    }
+
+    /// It stands first, also in a mail.
+    pub(super) fn warning_of(mut self, warning: Option<String>) -> Self {
+        self.document.blocks.splice(..0, warning.map(Block::Paragraph));
+        self
+    }
+
+    /// With what the answer may lack, or else how fresh its mail is.
+    pub(super) fn covering(mut self, coverage: Coverage) -> Self {
+        self.document.blocks.extend(coverage.freshness.map(Block::Paragraph));
+        self.warning_of(coverage.warning)
+    }
+}

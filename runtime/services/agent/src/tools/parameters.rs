@@ -1,0 +1,114 @@
+//! A tool's parameters. One declaration gives the typed arguments that its handler gets, and the
+//! table from which the grammar, the MCP schema and the log's redaction derive.
+
+use ngari_rendering::Document;
+
+use super::{Argument, Call};
+
+pub(crate) struct Parameter {
+    pub(crate) name: &'static str,
+    /// What an MCP client is told.
+    pub(crate) about: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) planned: Planned,
+    pub(crate) is_required: bool,
+}
+
+/// What a value may be. It decides the grammar, and whether the log shows the value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// `me`, or an address. A plan may use only one that the request holds.
+    Recipient,
+    /// Of a Somewhere network. This and the next must stand in the request too.
+    Identity,
+    Amount,
+    Period,
+    /// A period that lies ahead, unless it says otherwise.
+    Upcoming,
+    Date,
+    /// A plan takes its words from the request.
+    Name,
+    Choice(&'static [&'static str]),
+    Text,
+    /// It may hold figures of its own, since it is shown with what it prints.
+    Code,
+    /// Text and the results of other calls, which code renders.
+    Content,
+}
+
+/// How a plan gives a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Planned {
+    InOrder,
+    /// As `name="…"`, or not at all.
+    Optional,
+    Never,
+}
+
+/// The type of a field of a tool's `Arguments`.
+pub(super) trait FromArgument {
+    const IS_REQUIRED: bool;
+
+    /// A call is refused before it gets here if it lacks an argument that is required.
+    fn from_argument(given: Option<&Argument>) -> Self;
+}
+
+impl FromArgument for Document {
+    const IS_REQUIRED: bool = true;
+
+    fn from_argument(given: Option<&Argument>) -> Self {
+        match given {
+            Some(Argument::Text(text)) => Self::paragraph(text),
+            Some(Argument::Content(document)) => document.clone(),
+            None => Self::default(),
+        }
+    }
+}
+
+impl FromArgument for Option<String> {
+    const IS_REQUIRED: bool = false;
+
+    fn from_argument(given: Option<&Argument>) -> Self {
+        given.map(Argument::to_text)
+    }
+}
+
+impl FromArgument for String {
+    const IS_REQUIRED: bool = true;
+
+    fn from_argument(given: Option<&Argument>) -> Self {
+        given.map(Argument::to_text).unwrap_or_default()
+    }
+}
+
+/// Implemented by [`arguments!`].
+pub(super) trait FromCall {
+    fn from_call(call: &Call) -> Self;
+}
+
+/// Declares the struct `Arguments` and the table `PARAMETERS`. Each line has the form
+/// `name: Type = KIND, PLANNED;`, under a doc comment that MCP clients are shown.
+macro_rules! arguments {
+    ($($(#[doc = $about:literal])+ $name:ident: $type:ty = $kind:expr, $planned:expr;)*) => {
+        struct Arguments {
+            $($name: $type,)*
+        }
+
+        const PARAMETERS: &[super::Parameter] = &[$(super::Parameter {
+            name: stringify!($name),
+            about: concat!($($about),+).trim_ascii(),
+            kind: $kind,
+            planned: $planned,
+            is_required: <$type as super::parameters::FromArgument>::IS_REQUIRED,
+        },)*];
+
+        impl super::parameters::FromCall for Arguments {
+            fn from_call(call: &super::Call) -> Self {
+                use super::parameters::FromArgument;
+                Self { $($name: FromArgument::from_argument(call.arguments.get(stringify!($name))),)* }
+            }
+        }
+    };
+}
+
+pub(super) use arguments;

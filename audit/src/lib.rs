@@ -1,6 +1,6 @@
 //! The audit log: a hash chain and a Merkle tree over every call, refusal and decision.
 //!
-//! `docs/audit-formats.md` gives the formats.
+//! `docs/reference/audit-formats.md` gives the formats.
 
 mod chain;
 mod checkpoint;

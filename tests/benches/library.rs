@@ -11,9 +11,9 @@ use serde_json::json;
 
 /// Real words at their real frequencies.
 const PROSE: [&str; 3] = [
-    include_str!("../../docs/architecture.md"),
-    include_str!("../../docs/audit-log.md"),
-    include_str!("../../docs/keys-and-backups.md"),
+    include_str!("../../docs/development/architecture.md"),
+    include_str!("../../docs/guide/audit-log.md"),
+    include_str!("../../docs/guide/keys-and-backups.md"),
 ];
 
 struct Writer {

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ngari_harness::{Home, Misbehaviour, Node, UnreliableImap, installed, status_of, today};
 use serde_json::{Value, json};
 
-const PROSE: &str = include_str!("../../docs/architecture.md");
+const PROSE: &str = include_str!("../../docs/development/architecture.md");
 
 /// It has 1.5 kB of prose, and every tenth has an invoice attached as a PDF.
 fn mail(number: usize) -> String {

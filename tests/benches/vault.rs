@@ -8,8 +8,10 @@ use fastrand::Rng;
 use ngari_harness::{Answer, Node, status_of};
 
 /// Real words at their real frequencies.
-const PROSE: &str =
-    concat!(include_str!("../../docs/architecture.md"), include_str!("../../docs/audit-log.md"));
+const PROSE: &str = concat!(
+    include_str!("../../docs/development/architecture.md"),
+    include_str!("../../docs/guide/audit-log.md")
+);
 const WORDS_A_NOTE: usize = 300;
 const NOTES_A_FOLDER: usize = 100;
 const REQUESTS: usize = 300;

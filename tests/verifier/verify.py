@@ -1,4 +1,4 @@
-"""Verifies an audit export or receipt by docs/audit-formats.md, and prints the verdict as JSON."""
+"""Verifies an audit export or receipt by docs/reference/audit-formats.md, and prints the verdict as JSON."""
 
 import argparse
 import json

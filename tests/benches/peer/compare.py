@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("target", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("files", type=Path, nargs="*", help="by default, two of SmolLM2")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    text = HERE.parents[2] / "docs/architecture.md"
+    text = HERE.parents[2] / "docs/development/architecture.md"
     parser.add_argument("--text", type=Path, default=text, help="for the perplexity")
     for name, usual in [("threads", 2), ("prompt", 512), ("generate", 128), ("rounds", 5)]:
         parser.add_argument(f"--{name}", type=int, default=usual, help="%(default)s")

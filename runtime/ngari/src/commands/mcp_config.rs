@@ -56,7 +56,7 @@ async fn advice(client: &Client) -> Vec<&'static str> {
         advice.push(
             "An assistant that runs under this account can edit the node's state folder, and no PIN \
              stops that. We recommend the package's system service, which runs the node under an \
-             account of its own: see /usr/share/doc/ngari/docs/installing.md.",
+             account of its own: see /usr/share/doc/ngari/docs/guide/installing.md.",
         );
     }
     advice.push("Never give an assistant the PIN, and keep NGARI_PIN out of its environment.");

@@ -240,7 +240,7 @@ mod tests {
 
     #[test]
     fn the_events_with_a_sentence_are_those_that_the_manual_lists() {
-        let manual = include_str!("../../../../../docs/audit-log.md");
+        let manual = include_str!("../../../../../docs/guide/audit-log.md");
         let table = manual.split("## Events").nth(1).unwrap().split("\n\n").nth(1).unwrap();
         let cells = table.lines().skip(2).map(|row| row.split('|').nth(2).unwrap());
         let mut listed = Vec::from_iter(cells.flat_map(|it| it.split('`').skip(1).step_by(2)));

@@ -49,6 +49,7 @@ fn every_route_is_as_recorded() {
         let Some((part, _)) = path.split_once("/src/").filter(|_| path.ends_with(".rs")) else {
             continue;
         };
+        let part = part.trim_start_matches("services/");
         let source =
             String::from_iter(std::fs::read_to_string(file.path()).unwrap().split_whitespace());
         let routes = source.split(".route(\"").skip(1).filter_map(|rest| rest.split('"').next());

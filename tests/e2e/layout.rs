@@ -1,9 +1,13 @@
 //! The folders of `runtime/` are layers, and dependencies between them point one way.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use ngari_harness::in_repository;
 use serde_json::Value;
+use walkdir::WalkDir;
 
 /// Libraries that parse users' files.
 const PARSERS: [&str; 5] = ["calamine", "calcard", "hayro-interpret", "html2text", "mail-parser"];
@@ -90,5 +94,43 @@ fn no_service_links_a_parser_of_users_files() {
     assert!(users.len() >= PARSERS.len());
     for (place, parser) in users {
         assert!(place[0] == "jobs" || place == ["ngari"], "{place:?} links {}", parser["name"]);
+    }
+}
+
+#[test]
+fn every_entry_of_the_log_is_made_from_the_list_of_events() {
+    let files =
+        WalkDir::new(in_repository("runtime")).into_iter().map(|it| it.unwrap().into_path());
+    let sources = files.filter(|path| path.extension().is_some_and(|it| it == "rs"));
+    let outside_tests = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap();
+        !path.iter().any(|part| part == "tests")
+            && text.split("#[cfg(test)]").next().unwrap().contains("Entry::new(")
+    };
+    let makers = Vec::from_iter(sources.filter(outside_tests));
+    assert!(makers.len() == 1 && makers[0].ends_with("platform/events/src/lib.rs"), "{makers:?}");
+}
+
+/// So that a new dependency of a trusted process shows in review. `NGARI_RECORD=1` writes the lists.
+#[test]
+fn the_trusted_processes_depend_on_just_the_crates_that_are_listed() {
+    for process in ["supervisor", "approval"] {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["tree", "--offline", "--edges=normal,no-proc-macro", "--prefix=none"]);
+        cargo.args(["--package", &format!("ngari-{process}")]);
+        let tree = cargo.current_dir(in_repository("")).output().unwrap().stdout;
+        let tree = String::from_utf8(tree).unwrap();
+        let names = tree.lines().filter_map(|line| line.split(' ').next());
+        let names = BTreeSet::from_iter(names.filter(|name| !name.starts_with("ngari")));
+
+        let path = in_repository(&format!("runtime/trusted/{process}/crates.txt"));
+        if std::env::var_os("NGARI_RECORD").is_some() {
+            fs::write(&path, String::from_iter(names.iter().map(|name| format!("{name}\n"))))
+                .unwrap();
+        }
+        let listed = fs::read_to_string(path).unwrap();
+        let listed = BTreeSet::from_iter(listed.lines());
+        let changed = Vec::from_iter(names.symmetric_difference(&listed));
+        assert!(changed.is_empty(), "the crates of {process} have changed: {changed:?}");
     }
 }

@@ -8,11 +8,6 @@ pub const VARIABLE: &str = "NGARI_PIN";
 /// The header that carries the PIN to `intake`, on the command line's socket.
 pub const HEADER: &str = "x-ngari-pin";
 
-/// The log's event for a PIN that was set.
-pub const SET_EVENT: &str = "pin_set";
-/// The log's event for a PIN that the node had, in a log that lacks the record of its setting.
-pub const LOST_EVENT: &str = "pin_lost";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PinState {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ngari_audit::{Checkpoint, Entry, Value};
 use ngari_channel::KIB;
+use ngari_events::AuditEvent;
 use ngari_rate_limit::Tally;
 
 ngari_channel::protocol! {
@@ -19,7 +20,7 @@ impl Client {
     pub async fn record_refusals(&self, tally: &Tally) {
         for (cause, count) in tally.take() {
             let entry =
-                Entry { identity: cause.identity.clone(), ..Entry::new("requests_refused") };
+                Entry { identity: cause.identity.clone(), ..AuditEvent::RequestsRefused.entry() };
             let entry = entry.with("count", Value::public(count)).detail(cause.why);
             if self.append(entry).await.is_err() {
                 tally.add(cause, count);

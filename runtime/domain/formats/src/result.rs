@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ed25519_dalek::{Signer, SigningKey};
 use jiff::Timestamp;
 use ngari_audit::{Hash, PublicKey, Receipt, Record};
+use ngari_events::AuditEvent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -84,11 +85,13 @@ pub const STEPS_BY: &str = "agent";
 fn steps_in(records: &[Record]) -> Vec<Step> {
     let mut steps = Vec::<Step>::new();
     for Record { entry, .. } in records.iter().filter(|it| it.source == STEPS_BY) {
-        match (entry.event.as_str(), &entry.tool, &entry.status, steps.last_mut()) {
-            ("tool_called", Some(tool), ..) => {
+        match (AuditEvent::named(&entry.event), &entry.tool, &entry.status, steps.last_mut()) {
+            (Some(AuditEvent::ToolCalled), Some(tool), ..) => {
                 steps.push(Step { tool: tool.clone(), status: "unknown".into() });
             }
-            ("tool_finished", _, Some(status), Some(step)) => step.status.clone_from(status),
+            (Some(AuditEvent::ToolFinished), _, Some(status), Some(step)) => {
+                step.status.clone_from(status)
+            }
             _ => {}
         }
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ngari_audit::{Checkpoint, Content, Hash, Record, Shown, Verdict};
 use ngari_custody_api::owner_commands::Exported;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_rendering::{Block, Column, Document, Table, counted, one_line};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -190,7 +191,7 @@ fn details(Record { entry, .. }: &Record) -> String {
         ("verdict", &entry.verdict),
         ("status", &entry.status),
         ("approval", &entry.approval),
-        ("turn", &entry.turn.clone().filter(|_| entry.event == "turn_started")),
+        ("turn", &entry.turn.clone().filter(|_| entry.event == AuditEvent::TurnStarted.name())),
     ];
     let named =
         named.iter().filter_map(|(name, value)| Some(format!("{name}={}", value.as_ref()?)));

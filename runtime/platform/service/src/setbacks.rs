@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Epoch;
+use ngari_events::AuditEvent;
 use ngari_rendering::counted;
 use serde::{Deserialize, Serialize};
 
@@ -32,24 +33,24 @@ pub const VOIDED: [&str; 5] = [
 
 /// The agent's events that an older copy of its store has missed, each with its name for the owner.
 pub const AGENT_CHANGES: [(&str, &str); 9] = [
-    ("document_removed", "removal record"),
-    ("invoice_corrected", "invoice correction"),
-    ("correction_undone", "withdrawn correction"),
-    ("file_endorsed", "file endorsement"),
-    ("vault_changed", "authorship record"),
-    ("memory_released", "approved memory record"),
-    ("memory_endorsed", "memory endorsement"),
-    ("routine_added", "added routine"),
-    ("password_changed", "password change"),
+    (AuditEvent::DocumentRemoved.name(), "removal record"),
+    (AuditEvent::InvoiceCorrected.name(), "invoice correction"),
+    (AuditEvent::CorrectionUndone.name(), "withdrawn correction"),
+    (AuditEvent::FileEndorsed.name(), "file endorsement"),
+    (AuditEvent::VaultChanged.name(), "authorship record"),
+    (AuditEvent::MemoryReleased.name(), "approved memory record"),
+    (AuditEvent::MemoryEndorsed.name(), "memory endorsement"),
+    (AuditEvent::RoutineAdded.name(), "added routine"),
+    (AuditEvent::PasswordChanged.name(), "password change"),
 ];
 
 /// Those of them on which a total may depend.
 const CHANGES_TO_FIGURES: [&str; 5] = [
-    "document_removed",
-    "invoice_corrected",
-    "correction_undone",
-    "file_endorsed",
-    "vault_changed",
+    AuditEvent::DocumentRemoved.name(),
+    AuditEvent::InvoiceCorrected.name(),
+    AuditEvent::CorrectionUndone.name(),
+    AuditEvent::FileEndorsed.name(),
+    AuditEvent::VaultChanged.name(),
 ];
 
 /// What to do about a store or a log that is damaged or missing.
@@ -130,7 +131,7 @@ impl Loss {
     }
 
     pub fn has_password_change(&self) -> bool {
-        self.changes.contains_key("password_changed")
+        self.changes.contains_key(AuditEvent::PasswordChanged.name())
     }
 
     fn has_setting_under(&self, prefixes: &[&str]) -> bool {
@@ -155,7 +156,9 @@ impl Loss {
             items.extend(self.changes.get(event).map(|count| counted(*count as usize, name)));
         }
         match self.service {
-            Some(ServiceName::Agent) if self.changes.contains_key("document_removed") => {
+            Some(ServiceName::Agent)
+                if self.changes.contains_key(AuditEvent::DocumentRemoved.name()) =>
+            {
                 items.push("which mail was fetched, so a mail that you removed may be back".into());
             }
             Some(ServiceName::Courier) if self.concerns_accounts() => {

@@ -5,6 +5,7 @@ use ngari_approvals::{Approval, ApprovalState};
 use ngari_audit::{Entry, Value};
 use ngari_channel::CallError;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_gate::{Caller, Referral, Verdict};
 
 use crate::Agent;
@@ -70,7 +71,8 @@ impl Agent {
         let failed = |fault| Done::without_effect(tool, StepStatus::Failed, fault);
         let refused = |fault| Done::without_effect(tool, StepStatus::Refused, fault);
         let entry = |event| Entry { tool: Some(tool.into()), ..conversation.entry(event) };
-        let (mut intent, mut outcome) = (entry("tool_called"), entry("tool_finished"));
+        let (mut intent, mut outcome) =
+            (entry(AuditEvent::ToolCalled), entry(AuditEvent::ToolFinished));
 
         intent.arguments = call.as_ref().map(Call::redacted).unwrap_or_default();
         let verdict = call.and_then(|call| conversation.judge(call));

@@ -8,6 +8,7 @@ use ngari_agent_api::requests::Turn;
 use ngari_audit::{Entry, Value};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncWriteExt;
@@ -84,7 +85,8 @@ impl Agent {
             title = chat.title.clone().or(title);
         }
         let id = conversation.context.id.clone();
-        let entry = conversation.entry("turn_started").with("conversation", Value::public(&id));
+        let entry =
+            conversation.entry(AuditEvent::TurnStarted).with("conversation", Value::public(&id));
         let turn = take(conversation, entry).await?;
 
         let mut chat =

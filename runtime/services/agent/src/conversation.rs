@@ -8,6 +8,7 @@ use ngari_agent_api::requests::Event;
 use ngari_approvals::Origin;
 use ngari_audit::Entry;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_gate::{Caller, Class, Taint, Verdict, decide};
 use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
@@ -140,8 +141,8 @@ impl Conversation {
         self.events.iter().zip([event]).for_each(|(events, event)| drop(events.send(event)));
     }
 
-    pub(crate) fn entry(&self, event: &str) -> Entry {
+    pub(crate) fn entry(&self, event: AuditEvent) -> Entry {
         let (turn, tainted) = (Some(self.id.clone()), Some(self.is_tainted()));
-        Entry { turn, tainted, ..Entry::new(event).by(&self.identity) }
+        Entry { turn, tainted, ..event.entry().by(&self.identity) }
     }
 }

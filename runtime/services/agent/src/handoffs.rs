@@ -9,6 +9,7 @@ use ngari_approvals::peers::{IDENTITY, OWN_NAME};
 use ngari_audit::{Entry, Value};
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_formats::handoff::{Handoff, Letter, Rejection};
 use ngari_store::Table;
 use ngari_supervisor_api::jobs::Job;
@@ -95,7 +96,7 @@ impl Agent {
             )?,
             None => Conversation::from_outside("handoff".into(), "a handoff".into())?,
         };
-        let entry = conversation.entry("handoff_received");
+        let entry = conversation.entry(AuditEvent::HandoffReceived);
         let verdict = match signed {
             Ok((_, handoff)) => self.spend(&handoff, entry).await?.map(|()| handoff.prompt),
             Err(rejection) => {
@@ -107,7 +108,7 @@ impl Agent {
         let turn = match verdict {
             Ok(prompt) => {
                 let request = Value::private(prompt.as_str());
-                let started = conversation.entry("turn_started").with("request", request);
+                let started = conversation.entry(AuditEvent::TurnStarted).with("request", request);
                 self.take_turn(&mut conversation, started, Ok(Asked::Words(prompt))).await?
             }
             Err(rejection) => {

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use ngari_agent_api::listings::{Memory, Trust};
-use ngari_audit::{Entry, Value};
+use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_search::{Index, Query, Vector};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
@@ -101,8 +102,9 @@ impl Agent {
     /// Endorses it, or else deletes it.
     pub(crate) async fn judge_memory(&self, id: &str, endorse: bool) -> Result<Memory, Fault> {
         let id = self.memory(id)?.id;
-        let entry =
-            Entry::new(if endorse { "memory_endorsed" } else { "memory_deleted" }).by("owner");
+        let entry = (if endorse { AuditEvent::MemoryEndorsed } else { AuditEvent::MemoryDeleted })
+            .entry()
+            .by("owner");
         self.log.append(entry.with("memory", Value::public(&id))).await?;
         let mut kept = self.store.get(&MEMORIES, &id)?.ok_or_else(unknown)?;
         if endorse {

@@ -1,9 +1,10 @@
 //! How the owner has said that the node is to do each contract's jobs.
 
 use ngari_agent_api::grants::{Grant, GrantState};
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Hash, Value};
 use ngari_channel::Answer;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::card::SKILLS;
 use ngari_somewhere_api::Id;
 use ngari_somewhere_api::market::{Offer, PROGRAM_BYTES, Work};
@@ -24,8 +25,10 @@ impl Agent {
     }
 
     pub(crate) async fn install_offer(&self, mut offer: Offer) -> Answer<()> {
-        let entry =
-            Entry::new("offer_changed").by("owner").with("contract", Value::public(offer.contract));
+        let entry = AuditEvent::OfferChanged
+            .entry()
+            .by("owner")
+            .with("contract", Value::public(offer.contract));
         let entry = match &mut offer.work {
             Work::Skill { skill, grant } => {
                 let ids = SKILLS.each_ref().map(|it| it.id).join(", ");
@@ -68,7 +71,7 @@ impl Agent {
         };
         self.store.get(&OFFERS, &contract.to_string())?.ok_or_else(none)?;
         let entry =
-            Entry::new("offer_changed").by("owner").with("contract", Value::public(contract));
+            AuditEvent::OfferChanged.entry().by("owner").with("contract", Value::public(contract));
         self.log.append(entry.status("withdrawn")).await?;
         self.store.remove(&OFFERS, &contract.to_string())
     }

@@ -10,6 +10,7 @@ use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::{DeepLink, LinkError, Prompt, PromptError};
 use ngari_rendering::counted;
 use ngari_somewhere_api::market::Offer;
@@ -50,14 +51,14 @@ impl Agent {
 impl requests::Serve for Agent {
     async fn ask(&self, text: String, is_proven: bool) -> Answer<Turn> {
         let mut conversation = Conversation::of_command(is_proven)?;
-        let started = conversation.entry("turn_started");
+        let started = conversation.entry(AuditEvent::TurnStarted);
         self.take_typed(&mut conversation, started, &text).await
     }
 
     async fn open(&self, link: String) -> Answer<Turn> {
         // Anyone can write a link, whichever node it names.
         let mut conversation = Conversation::from_outside("link".into(), "a link".into())?;
-        let entry = conversation.entry("turn_started").with("link", Value::private(&link));
+        let entry = conversation.entry(AuditEvent::TurnStarted).with("link", Value::private(&link));
         let prompt = DeepLink::parse(&link).map(|link| link.prompt).map_err(|error| match error {
             LinkError::Prompt(error) => prompt_fault(&error),
             other => Fault::new(
@@ -155,7 +156,7 @@ impl requests::Serve for Agent {
     }
 
     async fn check_accounts(&self) -> Answer<Vec<AccountCheck>> {
-        self.log.append(Entry::new("accounts_checked").by("owner")).await?;
+        self.log.append(AuditEvent::AccountsChecked.entry().by("owner")).await?;
         let check = |name: &str, found: Option<Result<String, String>>| AccountCheck {
             name: name.into(),
             ok: found.as_ref().map(Result::is_ok),

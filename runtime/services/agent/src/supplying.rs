@@ -8,6 +8,7 @@ use std::time::Duration;
 use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_rendering::one_line;
 use ngari_somewhere_api::market::{PendingWork, Work, WorkOutcome};
 use ngari_somewhere_api::orders::{Order, rests_on};
@@ -94,10 +95,10 @@ impl Agent {
             None => Ok(Instruction::Refund { operation_id }),
             Some(verify) => {
                 let input = Value::private(operation.task.input.to_string());
-                self.log.append(entry("job_started").with("request", input)).await?;
+                self.log.append(entry(AuditEvent::JobStarted).with("request", input)).await?;
                 let output = self.output(&conversation.id, &operation.task, verify).await;
                 let status = if output.is_ok() { "ok" } else { "failed" };
-                self.log.append(entry("job_finished").status(status)).await?;
+                self.log.append(entry(AuditEvent::JobFinished).status(status)).await?;
                 output.map(|output| Instruction::Settle { operation_id, output })
             }
         };

@@ -6,6 +6,7 @@ use ngari_agent_api::requests::{Event, Step, StepStatus, Turn, TurnState};
 use ngari_audit::Entry;
 use ngari_channel::CallError;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_rendering::{Block, Document, one_line};
 use ngari_store::Table;
@@ -61,8 +62,10 @@ impl Agent {
 
     /// Each call is in the log already, so the turn is reported even if this fails.
     pub(crate) async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
-        if let Err(error) =
-            self.log.append(conversation.entry("turn_finished").status(turn.state.as_str())).await
+        if let Err(error) = self
+            .log
+            .append(conversation.entry(AuditEvent::TurnFinished).status(turn.state.as_str()))
+            .await
         {
             tracing::error!("{error}");
         }

@@ -33,6 +33,7 @@ use ngari_courier_api::{downloads, release};
 use ngari_custody_api::{log, secrets};
 use ngari_discovery_api::neighbours;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_mail::{Mail, Route, Server};
 use ngari_service::control::Condition;
 use ngari_service::{Link, ModelSource, Service, ServiceName, Setup};
@@ -108,7 +109,7 @@ impl Courier {
             return Ok(());
         }
         self.log
-            .append(Entry::new("model_download").with("model", Value::public(&repository)))
+            .append(AuditEvent::ModelDownload.entry().with("model", Value::public(&repository)))
             .await?;
         let courier = self.clone();
         let fetch = move || {
@@ -130,13 +131,13 @@ impl Courier {
         &self,
         approval: &str,
         mail: Mail,
-        entry: impl Fn(&str) -> Entry,
+        entry: impl Fn(AuditEvent) -> Entry,
     ) -> Answer<Delivery> {
         let (password, route) = match &mail.route {
             Route::Smtp(server) => (self.password_for(server).await?, server.to_string()),
             Route::Maildir => (None, "maildir".into()),
         };
-        self.log.append(entry("send_started").with("route", Value::public(route))).await?;
+        self.log.append(entry(AuditEvent::SendStarted).with("route", Value::public(route))).await?;
         // Taken now, so that the recipient holds proof of this very send.
         let checkpoint = self.log.checkpoint().await.map_err(Fault::from);
         let message = match checkpoint.and_then(|it| message::compose(&mail, approval, &it)) {
@@ -159,11 +160,11 @@ impl release::Serve for Courier {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         let action = action.thaw(digest)?;
         let tool = if matches!(action, Action::Delegate(_)) { "delegate" } else { "send_email" };
-        let entry = |event: &str| Entry {
+        let entry = |event: AuditEvent| Entry {
             tool: Some(tool.into()),
             approval: Some(approval.clone()),
             digest: Some(digest),
-            ..Entry::new(event)
+            ..event.entry()
         };
         let delivery = match action {
             Action::SendEmail(mail) => self.mail(&approval, mail, entry).await?,
@@ -179,7 +180,8 @@ impl release::Serve for Courier {
                 ("unanswered", error.as_ref().map_or("", |fault| &fault.message))
             }
         };
-        let finished = Entry { result: Some(Value::private(told)), ..entry("send_finished") };
+        let finished =
+            Entry { result: Some(Value::private(told)), ..entry(AuditEvent::SendFinished) };
         if let Err(error) = self.log.append(finished.status(status)).await {
             tracing::error!("{error}");
         }

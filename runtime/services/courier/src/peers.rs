@@ -11,6 +11,7 @@ use ngari_audit::{Entry, PublicKey, Value};
 use ngari_channel::Answer;
 use ngari_discovery_api::neighbours;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::result::{self, Part, Verified};
 use ngari_formats::{card, is_too_deep};
 use ngari_http_client::said;
@@ -61,7 +62,7 @@ impl Courier {
         &self,
         approval: &str,
         delegation: Delegation,
-        entry: impl Fn(&str) -> Entry,
+        entry: impl Fn(AuditEvent) -> Entry,
     ) -> Answer<Delivery> {
         let removed = || Fault::new("the peer or its token has been removed", "Add it again.");
         let token =
@@ -71,7 +72,7 @@ impl Courier {
         // Nobody can know it beforehand, so no earlier result has it.
         let message_id = format!("{approval}-{}", ngari_random::random_hex(16)?);
         let route = Value::public(&delegation.peer.node_id);
-        self.log.append(entry("send_started").with("route", route)).await?;
+        self.log.append(entry(AuditEvent::SendStarted).with("route", route)).await?;
 
         let send = move || match Line::to(&delegation.peer, &origins, token) {
             Ok(line) => line.ask(&delegation, &message_id),

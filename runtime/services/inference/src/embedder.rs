@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ngari_audit::{Entry, Value};
+use ngari_audit::Value;
 use ngari_channel::Answer;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_inference::Embedder;
 use ngari_inference_api::model::Embedded;
 use ngari_service::ModelSource;
@@ -30,7 +31,8 @@ impl Inference {
             spawn_blocking(move || Embedder::load(&folder)).await.cannot("load the embedder")?;
         let embedder =
             loaded.map_err(|error| Fault::new(explain(error).message, "Check --embedder."))?;
-        let entry = Entry::new("model_loaded").with("model", Value::public(&self.setup.embedder));
+        let entry =
+            AuditEvent::ModelLoaded.entry().with("model", Value::public(&self.setup.embedder));
         self.log.append(entry.with("sha256", Value::public(embedder.sha256()))).await?;
         Ok(Arc::new(embedder))
     }

@@ -16,6 +16,7 @@ use ngari_channel::{Answer, Descriptor};
 use ngari_courier_api::downloads;
 use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_inference::{Embedder, Engine, Error, Placement};
 use ngari_inference_api::model::{self, Completion, Embedded, Message, Question};
 use ngari_service::control::{Condition, GPU};
@@ -104,7 +105,8 @@ impl Inference {
     }
 
     fn record_of(&self, engine: &Engine) -> Entry {
-        Entry::new("model_loaded")
+        AuditEvent::ModelLoaded
+            .entry()
             .with("model", Value::public(&self.setup.model))
             .with("sha256", Value::public(engine.sha256()))
             .with("device", Value::public(engine.placement().device))

@@ -2,6 +2,7 @@
 
 use ngari_audit::{Entry, Hash, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_update_api::installs::UpdateState;
 use serde::{Deserialize, Serialize};
 
@@ -81,14 +82,14 @@ impl Attempt {
     /// The audit record of its having reached this stage.
     pub(crate) fn entry(&self) -> Entry {
         let event = match self.stage {
-            Stage::Writing => "update_started",
-            Stage::Written => "update_written",
-            Stage::Trial => "update_on_trial",
-            Stage::Healthy => "update_healthy",
-            Stage::Confirmed => "update_confirmed",
-            Stage::Failed(_) => "update_failed",
+            Stage::Writing => AuditEvent::UpdateStarted,
+            Stage::Written => AuditEvent::UpdateWritten,
+            Stage::Trial => AuditEvent::UpdateOnTrial,
+            Stage::Healthy => AuditEvent::UpdateHealthy,
+            Stage::Confirmed => AuditEvent::UpdateConfirmed,
+            Stage::Failed(_) => AuditEvent::UpdateFailed,
         };
-        let entry = Entry::new(event).with("version", Value::public(&self.version));
+        let entry = event.entry().with("version", Value::public(&self.version));
         Entry { approval: Some(self.approval.clone()), ..entry }
     }
 }

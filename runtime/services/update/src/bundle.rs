@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Hash, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_rendering::one_line;
 use ngari_update_api::installs::Bundle;
 use semver::Version;
@@ -57,7 +58,7 @@ impl Updater {
             Ok(bundle) => bundle,
             Err(fault) => {
                 let _ = fs::remove_file(&copy);
-                self.log.append(Entry::new("update_refused")).await?;
+                self.log.append(AuditEvent::UpdateRefused.entry()).await?;
                 return Err(fault);
             }
         };
@@ -67,7 +68,8 @@ impl Updater {
             fs::rename(&copy, self.staged(bundle.sha256))
         };
         keep().cannot("keep the bundle")?;
-        let entry = Entry::new("update_checked").with("version", Value::public(&bundle.version));
+        let entry =
+            AuditEvent::UpdateChecked.entry().with("version", Value::public(&bundle.version));
         self.log.append(entry.with("sha256", Value::public(bundle.sha256))).await?;
         Ok(bundle)
     }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value};
+use ngari_events::AuditEvent;
 use ngari_somewhere::views::{Receipts, View};
 use ngari_somewhere::{Instruction, Receipt};
 use ngari_somewhere_api::network::random_id;
@@ -89,7 +90,7 @@ impl Member<'_> {
         };
         let (tool, approval) =
             (Some(format!("somewhere_{}", transaction.kind)), line.approval_id.clone());
-        let entry = Entry { tool, approval, ..Entry::new("ledger_receipt") };
+        let entry = Entry { tool, approval, ..AuditEvent::LedgerReceipt.entry() };
         self.record(entry.with("id", Value::public(id)), &receipt).await?;
         let line = Line { state: Settlement::Done, cause: None, receipt: Some(receipt), ..line };
         Ok(self.node.store.put(&LINES, &id.to_string(), &line)?)

@@ -3,6 +3,7 @@
 use ngari_approvals::Delivery;
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_http_client::said;
 use ngari_somewhere::admission::{Applicant, Challenge, Decision, Status};
 use ngari_somewhere::{Id, Identity, Instruction, Network, Objects, Secret, require};
@@ -87,7 +88,7 @@ impl Participant {
     pub(crate) async fn join(
         &self,
         joining: Joining,
-        entry: impl Fn(&str) -> Entry,
+        entry: impl Fn(AuditEvent) -> Entry,
     ) -> Result<Delivery, Fault> {
         let (Joining { origin, genesis, name }, secret) = (joining, self.secret().await?);
         let key = secret.key();
@@ -105,7 +106,7 @@ impl Participant {
         let applicant =
             Applicant { name, capabilities: capabilities.into(), purpose: purpose.into() };
         let payload = applicant.payload().map_err(|flaw| Fault::new(flaw, "Give another name."))?;
-        self.log.append(entry("send_started").with("key", Value::public(key))).await?;
+        self.log.append(entry(AuditEvent::SendStarted).with("key", Value::public(key))).await?;
         let asked = Account {
             origin,
             state: AdmissionState::Pending,
@@ -120,7 +121,9 @@ impl Participant {
             Err(Trouble::Unanswered(_)) => Settlement::Unknown,
             Err(_) => Settlement::Failed,
         };
-        if let Err(error) = self.log.append(entry("send_finished").status(fate.as_str())).await {
+        if let Err(error) =
+            self.log.append(entry(AuditEvent::SendFinished).status(fate.as_str())).await
+        {
             tracing::error!("{error}");
         }
         let account = match outcome {

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_somewhere::mail::{Accepted, Action, Keys, Message, Page, Posting, Record, message_id};
 use ngari_somewhere::sealed::{Context, OsRng};
 use ngari_somewhere::{Flaw, Id, Key, Signed, hash, require};
@@ -154,7 +155,7 @@ impl Member<'_> {
             return Ok(());
         }
         if let Some(from) = from {
-            let entry = Entry::new("message_received").with("id", Value::public(line.id));
+            let entry = AuditEvent::MessageReceived.entry().with("id", Value::public(line.id));
             let entry =
                 entry.with("from", Value::private(from.to_string())).status(line.state.as_str());
             self.node

@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use ngari_audit::{Entry, Hash, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_somewhere::links::Answer;
 use ngari_somewhere::mail::Message;
 use ngari_somewhere::market::Quote;
@@ -57,13 +58,13 @@ pub(crate) fn new_line(id: Id, kind: Kind) -> Line {
 }
 
 impl Unsettled {
-    pub(crate) fn entry(&self, event: &str) -> Entry {
+    pub(crate) fn entry(&self, event: AuditEvent) -> Entry {
         let ordered = self.released.as_ref().and_then(|it| it.tool.clone());
         Entry {
             tool: ordered.or_else(|| Some(self.line.kind.tool().into())),
             approval: self.line.approval_id.clone(),
             digest: self.released.as_ref().map(|it| it.digest),
-            ..Entry::new(event)
+            ..event.entry()
         }
         .with("id", Value::public(self.line.id))
     }
@@ -91,12 +92,12 @@ impl Member<'_> {
     ) -> Result<Line, Fault> {
         let line = Line { approval_id: released.as_ref().map(|it| it.approval.clone()), ..line };
         let (key, open) = (line.id.to_string(), Unsettled { line, bytes, released });
-        self.node.log.append(open.entry("send_started")).await?;
+        self.node.log.append(open.entry(AuditEvent::SendStarted)).await?;
         let saved = self.node.store.write(|batch| {
             batch.put(&OUTBOX, &key, &open).and(batch.put(&LINES, &key, &open.line))
         });
         if let Err(fault) = saved {
-            let finished = open.entry("send_finished").status(Settlement::Failed.as_str());
+            let finished = open.entry(AuditEvent::SendFinished).status(Settlement::Failed.as_str());
             self.node.log.append(finished).await.unwrap_or_else(|it| tracing::error!("{it}"));
             return Err(fault);
         }
@@ -145,7 +146,10 @@ impl Member<'_> {
     async fn note(&self, open: &Unsettled, line: &Line) -> Result<(), Fault> {
         let (key, is_settled) = (line.id.to_string(), line.state != Settlement::Unsettled);
         if is_settled {
-            self.node.log.append(open.entry("send_finished").status(line.state.as_str())).await?;
+            self.node
+                .log
+                .append(open.entry(AuditEvent::SendFinished).status(line.state.as_str()))
+                .await?;
         }
         self.node.store.write(|batch| {
             batch.put(&LINES, &key, line)?;

@@ -10,6 +10,7 @@ use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::{Entry, Hash};
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service};
 use ngari_somewhere::mail::Continuity;
@@ -80,11 +81,11 @@ impl ledger_actions::Serve for Participant {
         let _working = self.working.lock().await;
         let line = match ledger_action {
             LedgerAction::Join(joining) => {
-                let entry = |event: &str| Entry {
+                let entry = |event: AuditEvent| Entry {
                     tool: Some("somewhere_join".into()),
                     approval: Some(released.approval.clone()),
                     digest: Some(digest),
-                    ..Entry::new(event)
+                    ..event.entry()
                 };
                 return self.join(joining, entry).await.inspect(|_| self.stirred.notify_one());
             }

@@ -2,6 +2,7 @@
 
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_ledger::rehearse;
 use ngari_somewhere::market::Operation;
 use ngari_somewhere::{
@@ -205,7 +206,7 @@ impl Member<'_> {
 
     async fn committed(&self, open: &Unsettled, receipt: Receipt) -> Result<Line, Trouble> {
         let proposal = receipt.verify(&self.network, open.line.id)?;
-        self.record(open.entry("ledger_receipt"), &receipt).await?;
+        self.record(open.entry(AuditEvent::LedgerReceipt), &receipt).await?;
         if let Instruction::RotateKey(rotation) = proposal.transaction.instruction()? {
             self.node.take_up(rotation.key).await?;
         }

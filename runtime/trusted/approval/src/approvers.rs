@@ -5,9 +5,9 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::Timestamp;
 use ngari_approval_api::actions::Enrolment;
 use ngari_approval_api::console_requests::{Enrolled, Proof};
-use ngari_approval_api::pin::SET_EVENT;
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Hash, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_formats::passkey::Assertion;
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
@@ -98,13 +98,14 @@ impl Approvals {
         let _proving = self.proving.lock().await;
         let mut approvers = self.approvers()?;
         for (dropped, _) in Vec::from_iter(approvers.passkeys.extract_if(.., |_| alone)) {
-            let entry = Entry::new("passkey_removed").with("passkey", Value::public(dropped.name));
+            let entry =
+                AuditEvent::PasskeyRemoved.entry().with("passkey", Value::public(dropped.name));
             self.log.append(entry.by("owner")).await?;
         }
         let (entry, sentence) = match enrolment {
             Enrolment::Pin { hash } => {
                 (approvers.pin, approvers.guesses) = (Some(hash), pin::Guesses::default());
-                (Entry::new(SET_EVENT), "The new PIN is set.".into())
+                (AuditEvent::PinSet.entry(), "The new PIN is set.".into())
             }
             Enrolment::Passkey { .. } if approvers.passkeys.len() >= MOST_PASSKEYS => {
                 return Err(Fault::new(
@@ -121,12 +122,13 @@ impl Approvals {
                     last_used: None,
                 };
                 approvers.passkeys.push((enrolled, 0));
-                let entry = Entry::new("passkey_added").with("passkey", Value::public(&name));
+                let entry = AuditEvent::PasskeyAdded.entry().with("passkey", Value::public(&name));
                 (entry, format!("The passkey {name} can approve."))
             }
             Enrolment::RemovePasskey { name, id } => {
                 approvers.passkeys.retain(|(it, _)| it.passkey.id != id);
-                let entry = Entry::new("passkey_removed").with("passkey", Value::public(&name));
+                let entry =
+                    AuditEvent::PasskeyRemoved.entry().with("passkey", Value::public(&name));
                 (entry, format!("The passkey {name} no longer approves."))
             }
         };

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
 use ngari_approval_api::pin::{self, ChangeProof, PinHistory, PinState};
 use ngari_approvals::Approval;
-use ngari_audit::{Entry, Hash};
+use ngari_audit::Hash;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_service::{ServiceName, StateFolder};
 use ngari_store::{SERVICE_FORMAT, Store};
 use tokio::sync::OnceCell;
@@ -121,7 +122,7 @@ impl Approvals {
         let compare = async {
             let is_in_the_store = Approvers::holds_any_pin(&self.store)?;
             if !self.is_pin_in_the_log().await? && is_in_the_store {
-                self.log.append(Entry::new(pin::LOST_EVENT)).await?;
+                self.log.append(AuditEvent::PinLost.entry()).await?;
             }
             Ok::<_, Fault>(())
         };

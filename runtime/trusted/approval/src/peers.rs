@@ -5,6 +5,7 @@ use ngari_approvals::Approval;
 use ngari_approvals::peers::{Delegation, Listed, OWN_NAME, Peer};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_mail::Address;
 use ngari_rendering::{one_line, printable};
@@ -60,8 +61,9 @@ fn checked(peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
     Ok(Peer { name, mail, url, has_token: token.is_some(), ..peer })
 }
 
-fn entry(event: &str, peer: &Peer) -> Entry {
-    Entry::new(event)
+fn entry(event: AuditEvent, peer: &Peer) -> Entry {
+    event
+        .entry()
         .by("owner")
         .with("peer", Value::public(&peer.name))
         .with("key", Value::public(peer.key))
@@ -125,7 +127,7 @@ impl Approvals {
         // What a removed peer of this name has left waiting becomes void first.
         let _changing = self.swept().await?;
         self.make_room_for(&peer)?;
-        let entry = entry("peer_added", &peer);
+        let entry = entry(AuditEvent::PeerAdded, &peer);
         let add = async || {
             self.courier.keep_token(peer.key, token).await?;
             self.store.put(&PEERS, &peer.name.clone(), &StoredPeer { peer, epoch: self.epoch() })
@@ -138,7 +140,7 @@ impl Approvals {
         let changing = self.changing.lock().await;
         let Listed { peer, .. } = self.peer(name)?;
         let remove = async || self.store.remove(&PEERS, &peer.name);
-        self.logged(entry("peer_removed", &peer), remove).await?;
+        self.logged(entry(AuditEvent::PeerRemoved, &peer), remove).await?;
         let forgotten = self.courier.keep_token(peer.key, None).await;
         drop(changing);
         // A sweep voids what it has waiting.

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 
 use crate::Approvals;
 use crate::ticket::{Decider, Ticket};
@@ -15,7 +16,8 @@ impl Approvals {
         entry: Entry,
         change: impl AsyncFnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let failure = Entry { approval: entry.approval.clone(), ..Entry::new("change_failed") };
+        let failure =
+            Entry { approval: entry.approval.clone(), ..AuditEvent::ChangeFailed.entry() };
         let failure = failure.with("of", Value::public(&entry.event));
         self.log.append(entry).await?;
         let outcome = change().await;
@@ -40,7 +42,7 @@ impl Approvals {
         approval: Option<&str>,
         fault: &Fault,
     ) -> Result<(), Fault> {
-        let entry = Entry::new("proof_refused").by(identity).detail(&fault.message);
+        let entry = AuditEvent::ProofRefused.entry().by(identity).detail(&fault.message);
         self.note_attempt(Entry { approval: approval.map(String::from), ..entry }).await
     }
 
@@ -50,7 +52,7 @@ impl Approvals {
         by: Decider,
         why: &str,
     ) -> Result<(), Fault> {
-        let mut entry = Entry::new("decision_refused").detail(why);
+        let mut entry = AuditEvent::DecisionRefused.entry().detail(why);
         entry.approval = ticket.map(|ticket| ticket.id.clone());
         match by {
             Decider::Browser(login) => self.note_attempt(entry.by(login.identity())).await,

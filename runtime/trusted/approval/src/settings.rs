@@ -5,10 +5,11 @@ use std::path::Path;
 use jiff::SignedDuration;
 use ngari_approval_api::actions::{Action, SettingChange};
 use ngari_approval_api::owner::Setting;
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Hash, Value};
 use ngari_book_types::{Currency, DateOrder, Hints};
 use ngari_courier_api::accounts::{Accounts, Secret};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_mail::Server;
 use ngari_rendering::one_line;
 use ngari_store::Table;
@@ -125,14 +126,15 @@ impl Approvals {
     async fn checked_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
         let change = self.plan_change(name, text);
         if change.is_err() {
-            self.log.append(Entry::new("setting_refused").by("owner")).await?;
+            self.log.append(AuditEvent::SettingRefused.entry().by("owner")).await?;
         }
         change
     }
 
     async fn make(&self, change: Change) -> Result<Setting, Fault> {
         let name = change.key.name();
-        let mut entry = Entry::new("setting_changed").by("owner").with("key", Value::public(name));
+        let mut entry =
+            AuditEvent::SettingChanged.entry().by("owner").with("key", Value::public(name));
         if let Some(value) = &change.value {
             entry = entry.with("value", Value::private(value));
         }

@@ -8,6 +8,7 @@ use ngari_approvals::peers::Returned;
 use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_mail::Route;
 use ngari_somewhere_api::credits;
 use serde::{Deserialize, Serialize};
@@ -197,12 +198,16 @@ impl Ticket {
     /// The audit record of its having reached this stage.
     pub(crate) fn entry(&self) -> Entry {
         let (event, by) = match self.stage {
-            Stage::Pending => ("approval_requested", Some(self.origin.requested_by.as_str())),
-            Stage::Sending => ("approval_granted", Some("owner")),
-            Stage::Denied => ("approval_denied", self.denied_by.as_deref().or(Some("owner"))),
-            Stage::Expired => ("approval_expired", None),
-            Stage::Void => ("approval_voided", None),
-            Stage::Delivered(_) => ("approval_settled", None),
+            Stage::Pending => {
+                (AuditEvent::ApprovalRequested, Some(self.origin.requested_by.as_str()))
+            }
+            Stage::Sending => (AuditEvent::ApprovalGranted, Some("owner")),
+            Stage::Denied => {
+                (AuditEvent::ApprovalDenied, self.denied_by.as_deref().or(Some("owner")))
+            }
+            Stage::Expired => (AuditEvent::ApprovalExpired, None),
+            Stage::Void => (AuditEvent::ApprovalVoided, None),
+            Stage::Delivered(_) => (AuditEvent::ApprovalSettled, None),
         };
         let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
         let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
@@ -218,7 +223,7 @@ impl Ticket {
             tool: Some(self.heading.tool().into()),
             approval: Some(self.id.clone()),
             digest: Some(self.digest),
-            ..Entry::new(event).status(self.state().as_str())
+            ..event.entry().status(self.state().as_str())
         }
     }
 

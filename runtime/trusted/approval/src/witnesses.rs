@@ -11,6 +11,7 @@ use ngari_approval_api::proposals::Draft;
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::Entry;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_rendering::Document;
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
@@ -92,10 +93,10 @@ impl Approvals {
     }
 
     async fn copy_checkpoint(&self, folder: &str) -> Result<(), Fault> {
-        self.log.append(Entry::new("checkpoint_copy_started")).await?;
+        self.log.append(AuditEvent::CheckpointCopyStarted.entry()).await?;
         let copied = self.checkpoint_copies.copy_checkpoint(folder.into()).await;
         let status = if copied.is_ok() { "done" } else { "failed" };
-        self.log.append(Entry::new("checkpoint_copy_finished").status(status)).await?;
+        self.log.append(AuditEvent::CheckpointCopyFinished.entry().status(status)).await?;
         Ok(copied?)
     }
 
@@ -114,7 +115,7 @@ impl Approvals {
         let frozen =
             Frozen::new(Action::SendEmail(self.finish(Draft { to: to.into(), subject, body })?))?;
         let (id, digest) = (ngari_random::new_id()?, frozen.digest());
-        let entry = Entry::new("checkpoint_mail_released").by("schedule");
+        let entry = AuditEvent::CheckpointMailReleased.entry().by("schedule");
         self.log
             .append(Entry { approval: Some(id.clone()), digest: Some(digest), ..entry })
             .await?;

@@ -13,9 +13,10 @@ use std::sync::PoisonError;
 use jiff::civil::{Date, date};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ToSpan};
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Hash, Value};
 use ngari_custody_api::owner_commands::Tls;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_service::certificates::Certified;
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, GeneralSubtree, IsCa,
@@ -153,7 +154,7 @@ impl Custody {
         let certificate = root(&self.identity()?.node_id).self_signed(&key).map_err(failed)?;
         let key = self.encrypt(HOLDER, &key.serialize_pem())?;
         if earlier.is_some() {
-            self.record(Entry::new("authority_replaced"))?;
+            self.record(AuditEvent::AuthorityReplaced.entry())?;
         }
         let stored = Stored {
             format: FORMAT,
@@ -212,7 +213,7 @@ impl Custody {
     pub fn use_certificate(&self, owners: Option<Certified>) -> Result<(), Fault> {
         self.with_authority(|authority| {
             let mut stored = Stored { owners, ..authority.stored.clone() };
-            let mut entry = Entry::new("certificate_changed");
+            let mut entry = AuditEvent::CertificateChanged.entry();
             if let Some(Certified { chain, key }) = &mut stored.owners {
                 entry = entry.with("chain_sha256", Value::public(Hash::of(chain)));
                 *key = self.encrypt(HOLDER, key)?;

@@ -5,10 +5,10 @@ use std::io;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use ngari_audit::Entry;
 use ngari_backup::{Archive, Manifest};
 use ngari_custody_api::owner_commands::BackedUp;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 
 use crate::Custody;
 
@@ -38,7 +38,7 @@ impl Custody {
                 )
             })?;
             // A full disk is no reason to be without a backup.
-            let logged = self.record(Entry::new("backup_started"));
+            let logged = self.record(AuditEvent::BackupStarted.entry());
             let signed = logged
                 .clone()
                 .and_then(|()| self.write(|log| log.checkpoint(keys.secrets.signing_key())));

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::PoisonError;
 
 use jiff::Timestamp;
-use ngari_audit::{End, Entry, Epoch, Error, Heading, Log, SUPERVISOR, Shown, Value};
+use ngari_audit::{End, Epoch, Error, Heading, Log, SUPERVISOR, Shown, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_service::setbacks::{AGENT_CHANGES, Cause, Loss, SERVICES_WITH_A_STORE, Setback};
 use ngari_service::{ServiceName, StateFolder};
 use ngari_store::{Mark, MarkFile};
@@ -156,15 +157,22 @@ fn add_change(heading: &Heading, loss: &mut Loss) {
         Shown::Text(text) => Some(text),
         Shown::Redacted { .. } => None,
     };
-    let withdrawn = match (loss.service, &*heading.source, &*heading.event) {
-        (Some(ServiceName::Approval | ServiceName::Courier), "approval", "setting_changed") => {
+    let withdrawn = match (loss.service, &*heading.source, AuditEvent::named(&heading.event)) {
+        (
+            Some(ServiceName::Approval | ServiceName::Courier),
+            "approval",
+            Some(AuditEvent::SettingChanged),
+        ) => {
             return loss.settings.extend(argument("key"));
         }
-        (Some(ServiceName::Agent), "agent", "memory_deleted") => argument("memory"),
-        (Some(ServiceName::Agent), "agent", "routine_removed") => argument("routine"),
+        (Some(ServiceName::Agent), "agent", Some(AuditEvent::MemoryDeleted)) => argument("memory"),
+        (Some(ServiceName::Agent), "agent", Some(AuditEvent::RoutineRemoved)) => {
+            argument("routine")
+        }
         // One that was replaced is as little wanted as one that was withdrawn.
-        (Some(ServiceName::Agent), "agent", "offer_changed") => argument("contract"),
-        (Some(ServiceName::Agent), "agent", event) => {
+        (Some(ServiceName::Agent), "agent", Some(AuditEvent::OfferChanged)) => argument("contract"),
+        (Some(ServiceName::Agent), "agent", Some(event)) => {
+            let event = event.name();
             if AGENT_CHANGES.iter().any(|(counted, _)| *counted == event) {
                 *loss.changes.entry(event.into()).or_default() += 1;
             }
@@ -231,7 +239,8 @@ impl Custody {
         })?;
         *self.log_loss.lock().unwrap_or_else(PoisonError::into_inner) = None;
         for loss in losses {
-            let entry = Entry::new("store_set_back")
+            let entry = AuditEvent::StoreSetBack
+                .entry()
                 .with("store", Value::public(loss.file_name()))
                 .status(loss.cause.as_str());
             self.write(|log| log.append(&[(SUPERVISOR, entry)]))?;

@@ -2,9 +2,10 @@
 
 use std::sync::PoisonError;
 
-use ngari_audit::{Checkpoint, Entry, Log, Value};
+use ngari_audit::{Checkpoint, Log, Value};
 use ngari_custody_api::owner_commands::Identity;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_keys::{Keyring, Place, RecoveryCode, Tpm, TpmChoice};
 use ngari_service::StateFolder;
 
@@ -98,9 +99,9 @@ impl Custody {
         self.change_keys(|keys| {
             let tpm = choice.after(keys.tpm.as_ref());
             let tpm = keys.tpm.insert(tpm);
-            self.record(Entry::new("key_seal_requested").with("pcrs", Value::public(&tpm.pcrs)))
+            self.record(AuditEvent::KeySealRequested.entry().with("pcrs", Value::public(&tpm.pcrs)))
         })?;
-        self.record(Entry::new("key_sealed"))
+        self.record(AuditEvent::KeySealed.entry())
     }
 
     /// The one that the keys are sealed to.
@@ -124,7 +125,7 @@ impl Custody {
         keys.save(&self.state.keys())?;
         let kept = if keys.tpm.is_some() { "tpm" } else { "file" };
         *self.lock_keys() = Some(self.matched(keys)?);
-        self.record(Entry::new("key_recovered").with("kept", Value::public(kept)))?;
+        self.record(AuditEvent::KeyRecovered.entry().with("kept", Value::public(kept)))?;
         self.checkpoint()?;
         self.identity()
     }

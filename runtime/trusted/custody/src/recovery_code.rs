@@ -3,8 +3,8 @@
 use std::sync::{MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ngari_audit::Entry;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_keys::RecoveryCode;
 
 use crate::Custody;
@@ -44,7 +44,7 @@ impl Custody {
         let code = RecoveryCode::generate().cannot("draw a code")?;
         // The keys are saved unchanged, so that a TPM which refuses does so before anyone writes
         // the code down.
-        self.change_keys(|_| self.record(Entry::new("recovery_code_shown")))?;
+        self.change_keys(|_| self.record(AuditEvent::RecoveryCodeShown.entry()))?;
         let unconfirmed =
             UnconfirmedCode { public_half: public_half(&code), shown_at: Instant::now() };
         *self.unconfirmed_code() = Some(unconfirmed);
@@ -62,7 +62,7 @@ impl Custody {
         }
         self.change_keys(|keys| {
             keys.recovery = Some(code.identity().to_public());
-            self.record(Entry::new("recovery_code_made"))
+            self.record(AuditEvent::RecoveryCodeMade.entry())
         })?;
         *unconfirmed = None;
         Ok(())
@@ -74,7 +74,7 @@ impl Custody {
         Ok(move |custody: &Self| {
             custody.change_keys(|keys| {
                 keys.recovery = present;
-                custody.record(Entry::new("recovery_code_made").status("withdrawn"))
+                custody.record(AuditEvent::RecoveryCodeMade.entry().status("withdrawn"))
             })
         })
     }

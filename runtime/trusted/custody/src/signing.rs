@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::{Content, Entry, Filter, Log, SUPERVISOR, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_formats::handoff::{Draft, Sealed};
 use ngari_formats::result::{Claim, Signed, Statement};
 use ngari_formats::{Prompt, card, is_node_id};
@@ -29,7 +30,8 @@ impl Custody {
             ));
         }
         let nonce = ngari_random::random_hex(12)?;
-        let entry = Entry::new("handoff_signed")
+        let entry = AuditEvent::HandoffSigned
+            .entry()
             .with("to", Value::public(&node_id))
             .with("nonce", Value::public(&nonce))
             .with("prompt", Value::private(prompt.as_str()));
@@ -55,11 +57,13 @@ impl Custody {
         let filter = Filter { turn: Some(id.clone()), ..Filter::default() };
         let records = self.read(|log| log.page(&filter, Some(0), MOST_RECORDS))?.records;
         let first = records.iter().find(|it| it.source == ngari_formats::result::STEPS_BY);
-        let Some(first) = first.filter(|it| it.entry.event == "task_started") else {
+        let Some(first) = first.filter(|it| it.entry.event == AuditEvent::TaskStarted.name())
+        else {
             return Err(Fault::new("the log has no such task", "Send the task again."));
         };
         let (identity, turn) = (first.entry.identity.clone(), Some(id.clone()));
-        let entry = Entry { identity, turn, ..Entry::new("task_finished") }.status(&claim.state);
+        let entry =
+            Entry { identity, turn, ..AuditEvent::TaskFinished.entry() }.status(&claim.state);
         let statement = Statement::new(node_id, claim, &records);
         let content = Content { sha256: statement.digest(), text: None };
         let entry = Entry { result: Some(Value::Private(content.sha256)), ..entry };

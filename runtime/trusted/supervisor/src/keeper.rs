@@ -6,8 +6,9 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ngari_audit::{Entry, Value};
+use ngari_audit::Value;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_service::{ServiceName, Setup, control};
 use ngari_supervisor_api::launch::Role;
 use ngari_supervisor_api::on_demand;
@@ -116,7 +117,8 @@ pub(crate) async fn keep(
         });
 
         // Apart from the restart, which a slow disk must not hold up.
-        let entry = Entry::new("service_exited").with("service", Value::public(name)).detail(how);
+        let entry =
+            AuditEvent::ServiceExited.entry().with("service", Value::public(name)).detail(how);
         let supervisor = supervisor.clone();
         tokio::spawn(async move { supervisor.log.note(entry).await });
         tokio::select! {

@@ -31,9 +31,10 @@ use std::time::Duration;
 
 use cgroups::Cgroups;
 pub use listeners::DEFAULT_CONSOLE;
-use ngari_audit::{Entry, SUPERVISOR, Value};
+use ngari_audit::{SUPERVISOR, Value};
 use ngari_custody::{Custody, TpmChoice, make_folder};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_service::{ModelCache, ModelSource, PanelWiring, Running, Setup, StateFolder};
 use ngari_supervisor_api::status::Status;
 pub use owner::{StoredPinCheck, custody_of_stopped_node};
@@ -127,7 +128,8 @@ impl Node {
         let shares = table::services(&setup).map(|row| (row.name.as_str(), row.share));
         let cgroups = setup.appliance.then(|| Cgroups::make(shares.chain([table::JOBS])));
         let cgroups = cgroups.transpose().cannot("give each service its cgroup")?;
-        let started = Entry::new("node_started")
+        let started = AuditEvent::NodeStarted
+            .entry()
             .with("version", Value::public(env!("CARGO_PKG_VERSION")))
             .with("model", Value::public(&setup.model));
         log.record(SUPERVISOR, started).await?;
@@ -185,7 +187,7 @@ impl Node {
             drop(stop);
             let _ = keeper.await;
         }
-        self.supervisor.log.note(Entry::new("node_stopped")).await;
+        self.supervisor.log.note(AuditEvent::NodeStopped.entry()).await;
         self.supervisor.log.sign().await;
         self.chores.iter().for_each(JoinHandle::abort);
     }

@@ -9,11 +9,12 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use ngari_audit::{Entry, SUPERVISOR, Value};
+use ngari_audit::{SUPERVISOR, Value};
 use ngari_channel::Answer;
 use ngari_custody::{Custody, RecoveryCode, make_folder};
 use ngari_custody_api::recovery::Restored;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_service::StateFolder;
 use rustix::fs::{CWD, RenameFlags, renameat_with, syncfs};
 use serde::Deserialize;
@@ -129,7 +130,7 @@ impl Supervisor {
             false => Ok(()),
         };
         aside(custody, carry_over).await?;
-        let entry = Entry::new("restore_started").by("owner");
+        let entry = AuditEvent::RestoreStarted.entry().by("owner");
         self.log.record(SUPERVISOR, entry.with("node", Value::public(&restored.node_id))).await?;
         if self.setup.appliance {
             appliance::enrol(code).await?;

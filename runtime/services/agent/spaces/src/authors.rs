@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use ngari_agent_api::vault::Reply;
 use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -80,7 +81,8 @@ impl Spaces {
         let mut file = self.vault.read(&path).map_err(|_| request.missing("File"))?;
         let digest =
             aside(move || ngari_vault::digest(&mut file)).await?.cannot("read the file")?;
-        let mut entry = request.entry("file_endorsed").with("path", Value::private(path.as_str()));
+        let mut entry =
+            request.entry(AuditEvent::FileEndorsed).with("path", Value::private(path.as_str()));
         entry.arguments.extend(digest.parse().map(|it| ("content".into(), Value::Private(it))));
         self.log.append(entry).await?;
         self.store.write(|batch| {

@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 use ngari_agent_api::vault::Reply;
 use ngari_audit::{Entry, Value};
+use ngari_events::AuditEvent;
 use serde_json::json;
 use url::Url;
 
@@ -37,7 +38,7 @@ impl Spaces {
         let words = format!("{} the whole vault for {CREDENTIAL_DAYS} days", access.in_words());
         let lease = self.lease_by_consent(LINK_LIFETIME, "agent connection", words).await?;
         self.log
-            .append(allowing(leased(request.entry("connection_issued"), &lease), access))
+            .append(allowing(leased(request.entry(AuditEvent::ConnectionIssued), &lease), access))
             .await?;
         let (secret, base) =
             (self.issue(Purpose::Connection { access }, lease.clone())?, &request.rules.base);
@@ -81,7 +82,10 @@ impl Spaces {
             self.lease(days(CREDENTIAL_DAYS)),
         );
         self.log
-            .append(allowing(leased(Entry::new("connection_redeemed").by(&id), &lease), access))
+            .append(allowing(
+                leased(AuditEvent::ConnectionRedeemed.entry().by(&id), &lease),
+                access,
+            ))
             .await?;
         let agent = Secret { purpose: Purpose::Agent { id, access }, lease };
         self.store.write(|batch| {
@@ -127,7 +131,9 @@ impl Spaces {
             )
         })?;
         self.log
-            .append(request.entry("connection_revoked").with("agent", Value::public(named)))
+            .append(
+                request.entry(AuditEvent::ConnectionRevoked).with("agent", Value::public(named)),
+            )
             .await?;
         self.store.remove(&SECRETS, &key)?;
         Ok(Reply::new(204, &json!({})))

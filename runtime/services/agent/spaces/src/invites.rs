@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::vault::Reply;
 use ngari_audit::Hash;
+use ngari_events::AuditEvent;
 use ngari_notes::is_beneath;
 use ring::hmac;
 use serde::Deserialize;
@@ -63,7 +64,9 @@ impl Spaces {
         let space = self.open_space(request).await?;
         let words = format!("one more may {} {}", space.access.in_words(), space.root);
         let lease = self.lease_by_consent(INVITE_LIFETIME, "invite", words).await?;
-        self.log.append(leased(space.entry("invite_issued", &request.who.id), &lease)).await?;
+        self.log
+            .append(leased(space.entry(AuditEvent::InviteIssued, &request.who.id), &lease))
+            .await?;
         let secret = self.issue(Purpose::Invite { space: space.id.clone() }, lease.clone())?;
         Ok(invitation(request, &space, &secret, &lease))
     }
@@ -88,7 +91,7 @@ impl Spaces {
         match &found.purpose {
             Purpose::Invite { .. } => {
                 let id = format!("member_{}", ngari_random::new_id()?);
-                self.log.append(space.entry("invite_redeemed", &id)).await?;
+                self.log.append(space.entry(AuditEvent::InviteRedeemed, &id)).await?;
                 let lease = self.lease(space.last_day().duration_since(Timestamp::now()));
                 let member =
                     Secret { purpose: Purpose::Member { id, space: space.id.clone() }, lease };
@@ -157,7 +160,9 @@ impl Spaces {
             format!("anyone with it reads {} until {}", space.root, until.strftime("%Y-%m-%d"));
         let mut lease = self.lease_by_consent(days(count), "read-only link", words).await?;
         lease.expires_at = until;
-        self.log.append(leased(space.entry("read_link_issued", &request.who.id), &lease)).await?;
+        self.log
+            .append(leased(space.entry(AuditEvent::ReadLinkIssued, &request.who.id), &lease))
+            .await?;
         let (earlier, secret) = (self.read_links_of(&space.id).await?, draw()?);
         let replaces_a_link = earlier.iter().any(|(_, link)| link.lease.awaited().is_none());
         let stays_for_now =
@@ -185,7 +190,7 @@ impl Spaces {
     pub(crate) async fn revoke_read_link(&self, request: &Request) -> Outcome {
         let space = self.named_space(request).await?;
         for (key, _) in self.read_links_of(&space.id).await? {
-            self.log.append(space.entry("read_link_revoked", &request.who.id)).await?;
+            self.log.append(space.entry(AuditEvent::ReadLinkRevoked, &request.who.id)).await?;
             self.store.remove(&SECRETS, &key)?;
         }
         Ok(Reply::new(204, &json!({})))

@@ -34,6 +34,7 @@ use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Answer;
 use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
 use ngari_store::Store;
 use ngari_vault::Vault;
@@ -203,7 +204,7 @@ impl Spaces {
         let mut entry = Entry {
             identity: caller.clone(),
             tool: Some(operation.name()),
-            ..Entry::new("vault_refused")
+            ..AuditEvent::VaultRefused.entry()
         };
         entry.arguments.extend(path.map(|path| ("path".into(), path)));
         let has_room = self.allow(caller.as_deref().unwrap_or_default(), rate).await.is_ok();

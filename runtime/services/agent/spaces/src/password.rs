@@ -10,8 +10,9 @@ use jiff::SignedDuration;
 use ngari_agent_api::vault::{
     Call, Credential, Needs, Operation, Reply, SESSION_DAYS, check_password, owner_bearer,
 };
-use ngari_audit::{Entry, Hash};
+use ngari_audit::Hash;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_rate_limit::Allowance;
 use ngari_store::Table;
 use serde_json::json;
@@ -87,7 +88,7 @@ impl Spaces {
     /// It claims the node, and ends every session and the earlier bearer.
     pub async fn change_password(&self, password: String) -> Result<(), Fault> {
         if let Err(fault) = check_password(&password) {
-            self.log.append(Entry::new("password_refused").by("owner")).await?;
+            self.log.append(AuditEvent::PasswordRefused.entry().by("owner")).await?;
             return Err(fault);
         }
         let hash =
@@ -99,7 +100,7 @@ impl Spaces {
         })?;
         let mut guesses = self.guesses.lock().await;
         let _turn = self.shelf.lock().await;
-        self.log.append(Entry::new("password_changed").by("owner")).await?;
+        self.log.append(AuditEvent::PasswordChanged.entry().by("owner")).await?;
         *guesses = Guesses::default();
         self.store.write(|batch| {
             batch.put(&OWNER, PASSWORD, &password).and(batch.put(&OWNER, BEARER, &bearer))
@@ -146,7 +147,7 @@ impl Spaces {
     pub(crate) async fn log_in(&self) -> Outcome {
         let password = self.password_mark()?.ok_or_else(Refusal::unauthorized)?;
         let lease = self.lease(SignedDuration::from_hours(24 * SESSION_DAYS));
-        self.log.append(Entry::new("owner_logged_in").by("owner")).await?;
+        self.log.append(AuditEvent::OwnerLoggedIn.entry().by("owner")).await?;
         Ok(Reply::new(
             200,
             &json!({ "session": self.issue(Purpose::Session { password }, lease)? }),
@@ -160,7 +161,7 @@ impl Spaces {
                 .await?
                 .is_some_and(|it| matches!(it.purpose, Purpose::Session { .. }))
         {
-            self.log.append(Entry::new("owner_logged_out").by("owner")).await?;
+            self.log.append(AuditEvent::OwnerLoggedOut.entry().by("owner")).await?;
             self.store.remove(&SECRETS, &key_of(cookie))?;
         }
         Ok(Reply::new(200, &json!({})))

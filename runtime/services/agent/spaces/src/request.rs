@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use ngari_agent_api::vault::{Operation, Reply};
 use ngari_approval_api::vault_rules::Rules;
 use ngari_audit::Entry;
+use ngari_events::AuditEvent;
 use ngari_notes::{Index, Note, is_beneath, is_note};
 use ngari_vault::VaultPath;
 use serde::{Deserialize, Serialize};
@@ -75,8 +76,8 @@ impl Request {
         }
     }
 
-    pub(crate) fn entry(&self, event: &str) -> Entry {
-        Entry::new(event).by(&self.who.id)
+    pub(crate) fn entry(&self, event: AuditEvent) -> Entry {
+        event.entry().by(&self.who.id)
     }
 
     /// The same whether or not anything is there.

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::vault::{LONGEST_DAYS, Reply};
 use ngari_audit::{Entry, Value as Logged};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_store::Table;
 use ngari_vault::Kind;
 use serde::{Deserialize, Serialize};
@@ -102,8 +103,8 @@ impl Space {
         })
     }
 
-    pub(crate) fn entry(&self, event: &str, by: &str) -> Entry {
-        Entry::new(event).by(by).with("space", Logged::public(&self.id))
+    pub(crate) fn entry(&self, event: AuditEvent, by: &str) -> Entry {
+        event.entry().by(by).with("space", Logged::public(&self.id))
     }
 
     /// No extension goes past it.
@@ -156,7 +157,8 @@ impl Spaces {
             if !space.lease.is_open() {
                 self.store.put(&SPACES, id, &space)?;
             }
-            let (entry, state) = (space.entry("space_changed", "node"), json!(space.lease.state));
+            let (entry, state) =
+                (space.entry(AuditEvent::SpaceChanged, "node"), json!(space.lease.state));
             self.log
                 .append(leased(entry, &space.lease).status(state.as_str().unwrap_or_default()))
                 .await?;
@@ -327,7 +329,7 @@ impl Spaces {
             },
         );
         let space = Space { id, root, access, lease, revoked_at: None, extension: None };
-        let shared = leased(space.entry("space_shared", &request.who.id), &space.lease)
+        let shared = leased(space.entry(AuditEvent::SpaceShared, &request.who.id), &space.lease)
             .with("folder", Logged::private(&space.root));
         self.log
             .append(shared.with("permissions", Logged::public(access.names().join(","))))
@@ -360,7 +362,9 @@ impl Spaces {
         );
         let lease = self.lease_by_consent(until.duration_since(now), "longer share", words).await?;
         let lease = Lease { expires_at: until, ..lease };
-        self.log.append(leased(space.entry("space_extended", &request.who.id), &lease)).await?;
+        self.log
+            .append(leased(space.entry(AuditEvent::SpaceExtended, &request.who.id), &lease))
+            .await?;
         match lease.state {
             State::Active => space.lease.expires_at = until,
             _ => space.extension = Some(lease.clone()),
@@ -372,7 +376,7 @@ impl Spaces {
     pub(crate) async fn revoke(&self, request: &Request) -> Outcome {
         let mut space = self.named_space(request).await?;
         if space.revoked_at.is_none() {
-            self.log.append(space.entry("space_revoked", &request.who.id)).await?;
+            self.log.append(space.entry(AuditEvent::SpaceRevoked, &request.who.id)).await?;
             (space.lease.state, space.revoked_at, space.extension) =
                 (State::Revoked, Some(Timestamp::now()), None);
             self.store.put(&SPACES, &space.id, &space)?;

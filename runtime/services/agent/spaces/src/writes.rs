@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use jiff::Timestamp;
 use ngari_agent_api::vault::{NOTE_BYTES, encoded};
 use ngari_audit::{Entry, Value as Logged};
+use ngari_events::AuditEvent;
 use ngari_notes::{Document, Index, Note, PUBLISHER, Stamps};
 use ngari_vault::{Kind, Vault, VaultPath};
 use serde::Deserialize;
@@ -129,12 +130,12 @@ impl Spaces {
             entry.arguments.extend(about.clone().map(|(name, value)| (name.into(), value)));
             entry.with("path", Logged::private(path.as_str()))
         };
-        self.log.append(entry("vault_change_started")).await?;
+        self.log.append(entry(AuditEvent::VaultChangeStarted)).await?;
         let (vault, own) = (self.vault.clone(), path.clone());
         let done = aside(move || work(&vault, &own))
             .await?
             .map_err(|error| Refusal::of_disk(&error, path.as_str()))?;
-        self.log.append(entry("vault_changed")).await?;
+        self.log.append(entry(AuditEvent::VaultChanged)).await?;
         Ok(done)
     }
 

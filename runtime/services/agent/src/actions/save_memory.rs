@@ -4,6 +4,7 @@ use ngari_agent_api::listings::Trust;
 use ngari_approval_api::agent_actions::{Subject, Wording};
 use ngari_audit::{Entry, Value};
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Approved};
@@ -31,7 +32,7 @@ impl Action for NewMemory {
         let entry = Entry {
             approval: Some(approved.id),
             digest: Some(approved.digest),
-            ..Entry::new("memory_released")
+            ..AuditEvent::MemoryReleased.entry()
         };
         agent.log.append(entry).await?;
         let id = agent.keep_memory(self, Trust::Untrusted).await?.id;

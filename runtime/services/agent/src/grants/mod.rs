@@ -19,6 +19,7 @@ use ngari_approvals::{ApprovalState, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Answer;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
 use ngari_spaces::{last_use, note_use};
 use ngari_store::Table;
@@ -80,8 +81,9 @@ fn is_open(grant: &Grant) -> bool {
     matches!(grant.state, GrantState::Active | GrantState::PendingApproval)
 }
 
-fn entry(event: &str, grant: &Grant) -> Entry {
-    Entry::new(event)
+fn entry(event: AuditEvent, grant: &Grant) -> Entry {
+    event
+        .entry()
         .with("grant", Value::public(&grant.terms.name))
         .with("id", Value::public(&grant.id))
 }
@@ -151,7 +153,7 @@ impl Agent {
         self.store.put(&GRANTS, key, &StoredGrant { grant: grant.clone(), epoch, has_scopes })?;
         if state != GrantState::Active {
             self.drop_tasks_of(&grant.id)?;
-            self.log.append(entry("grant_ended", &grant).status(state.as_str())).await?;
+            self.log.append(entry(AuditEvent::GrantEnded, &grant).status(state.as_str())).await?;
         }
         Ok(Some(grant))
     }
@@ -235,7 +237,7 @@ impl Agent {
 
         let Terms { protocol, tools, folder, memories, calendar_account, expires_at, .. } =
             &grant.terms;
-        let mut added = entry("grant_added", &grant)
+        let mut added = entry(AuditEvent::GrantAdded, &grant)
             .by(by)
             .with("for", Value::public(protocol.as_str()))
             .with("tools", Value::public(tools.join(",")))
@@ -266,7 +268,7 @@ impl Agent {
             Fault::new(format!("there is no grant \"{name:.60}\""), "See `ngari grants list`.")
         })?;
         if is_open(&grant) {
-            self.log.append(entry("grant_revoked", &grant).by("owner")).await?;
+            self.log.append(entry(AuditEvent::GrantRevoked, &grant).by("owner")).await?;
             grant.state = GrantState::Revoked;
             self.store.put(
                 &GRANTS,

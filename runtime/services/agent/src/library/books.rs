@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
-use ngari_audit::{Entry, Value};
+use ngari_audit::Value;
 use ngari_books::{Correction, Ledger, Reading};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_store::Table;
 
 use super::{Need, Record, vault_path};
@@ -165,7 +166,9 @@ impl Agent {
         let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
         all.retain(|earlier| earlier.place != correction.place || !(undo || earlier.ignore));
         let entry =
-            Entry::new(if undo { "correction_undone" } else { "invoice_corrected" }).by("owner");
+            (if undo { AuditEvent::CorrectionUndone } else { AuditEvent::InvoiceCorrected })
+                .entry()
+                .by("owner");
         let values = Value::private(serde_json::to_string(&correction).cannot("log it")?);
         if !undo {
             let tried = corrected(&known.reading, Some(&all)).into_owned().correct(&correction);

@@ -4,8 +4,9 @@ use std::fs::File;
 
 use ngari_agent_api::listings::Listed;
 use ngari_agent_api::requests::{Added, AddedStatus, Upload};
-use ngari_audit::{Entry, Value};
+use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_rendering::one_line;
 use ngari_vault::{Stamp, VaultPath};
 use tokio::time::Instant;
@@ -67,7 +68,8 @@ impl Agent {
         let twin = self.twin_of(&catalog, &offer).await?;
         let Offer { by, path, replace, mut content, digest } = offer;
         let hash = digest.parse().map_err(|_| Fault::new("it has no digest", "Try again."))?;
-        let entry = Entry::new("document_offered")
+        let entry = AuditEvent::DocumentOffered
+            .entry()
             .by(by)
             .with("path", Value::private(path.as_str()))
             .with("content", Value::Private(hash))
@@ -193,7 +195,7 @@ impl Agent {
             return Err(not_in_the_vault(path.as_str()));
         }
         for name in &named {
-            let entry = Entry::new("document_removed").by("owner");
+            let entry = AuditEvent::DocumentRemoved.entry().by("owner");
             self.log.append(entry.with("path", Value::private(name))).await?;
         }
         self.spaces.discard(&path, "owner").await?;

@@ -16,8 +16,8 @@ use failures::Failures;
 pub(crate) use fetched::record_fetched_mail;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use ngari_audit::Entry;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 pub(crate) use status::MailStatus;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -153,11 +153,11 @@ impl Agent {
         let change = (self.mailbox.status().fault.is_some(), fault.is_some());
         self.mailbox.update(|status| status.fault = fault);
         let event = match change {
-            (false, true) => "mail_disconnected",
-            (true, false) => "mail_reconnected",
+            (false, true) => AuditEvent::MailDisconnected,
+            (true, false) => AuditEvent::MailReconnected,
             _ => return,
         };
-        if let Err(error) = self.log.append(Entry::new(event)).await {
+        if let Err(error) = self.log.append(event.entry()).await {
             tracing::error!("{error}");
         }
     }

@@ -17,6 +17,7 @@ use std::time::Duration;
 use ngari_agent_api::requests::Event;
 use ngari_audit::Value;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_gate::{Caller, Class};
 use ngari_inference_api::model::{Asker, Message, Question, Speaker};
@@ -131,8 +132,11 @@ impl Agent {
                 true => Plan::parse(&completion.text).and_then(|plan| scope.admit(plan)),
                 false => Err("it ran out of tokens"),
             };
-            let mut entry =
-                conversation.entry(if plan.is_ok() { "plan_made" } else { "plan_rejected" });
+            let mut entry = conversation.entry(if plan.is_ok() {
+                AuditEvent::PlanMade
+            } else {
+                AuditEvent::PlanRejected
+            });
             entry.result = Some(Value::private(&completion.text));
             entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
             self.log.append(entry).await?;

@@ -14,6 +14,7 @@ use ngari_approvals::{Approval, Origin};
 use ngari_audit::{Entry, Value};
 use ngari_books::Period;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_store::Table;
 use schedule::Schedule;
 use serde::{Deserialize, Serialize};
@@ -166,7 +167,8 @@ impl Agent {
         let NewRoutine { text, when, plan } = new;
         let ((schedule, request), (zone, _)) =
             (self.admit_routine(&text)?, self.preferences().await?);
-        let entry = Entry::new("routine_added").by("owner").with("request", Value::private(&text));
+        let entry =
+            AuditEvent::RoutineAdded.entry().by("owner").with("request", Value::private(&text));
         self.log
             .append(Entry { turn: Some(id.clone()), tainted: Some(false), approval, ..entry })
             .await?;
@@ -188,7 +190,8 @@ impl Agent {
         let routine = self.with_its_last_run_as_it_stands(self.routine(id)?.routine).await?;
         self.log
             .append(
-                Entry::new("routine_removed")
+                AuditEvent::RoutineRemoved
+                    .entry()
                     .by("owner")
                     .with("routine", Value::public(&routine.id)),
             )
@@ -201,7 +204,8 @@ impl Agent {
             (self.routine(id)?.routine, Conversation::of("routine".into())?);
         let plan = Plan::parse(&routine.plan)
             .map_err(|flaw| Fault::new(flaw, "Remove the routine, and add it again."));
-        let entry = conversation.entry("turn_started").with("routine", Value::public(&routine.id));
+        let entry =
+            conversation.entry(AuditEvent::TurnStarted).with("routine", Value::public(&routine.id));
         let turn = self.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;
         if let Ok(mut kept) = self.routine(id) {
             kept.routine.last = Some(RoutineRun {

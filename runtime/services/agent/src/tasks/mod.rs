@@ -12,6 +12,7 @@ use ngari_agent_api::tasks::{self, Message, Page, Query, State, Task};
 use ngari_audit::Value;
 use ngari_channel::Answer;
 use ngari_error::Fault;
+use ngari_events::AuditEvent;
 use ngari_formats::result::{Claim, digest};
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
@@ -142,7 +143,7 @@ impl Agent {
         let (grant_id, mut conversation) = (grant.id.clone(), Conversation::under(grant)?);
         let request = Request::of(&message.parts);
         let asked = Value::Private(digest(&[&message.parts]));
-        let event = if request.is_ok() { "task_started" } else { "task_refused" };
+        let event = if request.is_ok() { AuditEvent::TaskStarted } else { AuditEvent::TaskRefused };
         self.log.append(conversation.entry(event).with("request", asked)).await?;
         let request = granted!(request.map_err(Refusal::Invalid));
 

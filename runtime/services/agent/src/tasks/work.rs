@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ngari_agent_api::requests::Step;
 use ngari_agent_api::tasks::State;
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_formats::card::SKILLS;
 use ngari_formats::result::Part;
@@ -144,8 +145,9 @@ impl Agent {
         let plan = match Plan::parse(prompt.as_str()) {
             Ok(plan) => plan,
             Err(_) if asks_to_act(prompt.as_str()) => {
-                let refused =
-                    conversation.entry("task_refused").detail("it asks for more than reading");
+                let refused = conversation
+                    .entry(AuditEvent::TaskRefused)
+                    .detail("it asks for more than reading");
                 self.log.append(refused).await?;
                 return Err(Fault::new("a remote agent may only read", ONLY_READS));
             }

@@ -4,6 +4,7 @@ mod activity;
 mod assets;
 mod calls;
 mod door;
+mod event_sentences;
 mod person;
 mod transfers;
 

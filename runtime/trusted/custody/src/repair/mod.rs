@@ -13,8 +13,9 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use log::ExaminedLog;
-use ngari_audit::{Entry, Log, Value};
+use ngari_audit::{Log, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_keys::Keyring;
 use ngari_service::StateFolder;
 use ngari_service::setbacks::{Cause, Loss, SERVICES_WITH_A_STORE};
@@ -135,7 +136,7 @@ pub fn repair(state: &StateFolder, tpm_device: Option<String>) -> Result<Report,
         let name = finding.file.file_name().unwrap_or_default().to_string_lossy();
         let status = if finding.loses.is_empty() { "whole" } else { "partial" };
         custody.record(
-            Entry::new("store_repaired").with("store", Value::public(name)).status(status),
+            AuditEvent::StoreRepaired.entry().with("store", Value::public(name)).status(status),
         )?;
     }
     custody.checkpoint()?;

@@ -18,6 +18,7 @@ use jiff::Timestamp;
 use ngari_agent_api::trash::{Cause, Deletion, Purge, RestoreReport};
 use ngari_audit::{Entry, Value};
 use ngari_error::{Fault, OrFault};
+use ngari_events::AuditEvent;
 use ngari_notes::is_beneath;
 use ngari_store::Store;
 use ngari_vault::{DeletionId, Kind, Vault, VaultPath};
@@ -216,7 +217,7 @@ impl Spaces {
         let _turn = self.shelf.lock().await;
         let (trash, wanted) = (self.trash.clone(), path.clone());
         let chosen = aside(move || trash.choose(&wanted, id.as_deref())).await??;
-        let entry = Entry::new("document_restored").by(by);
+        let entry = AuditEvent::DocumentRestored.entry().by(by);
         self.log.append(entry.with("path", Value::private(path.as_str()))).await?;
         let trash = self.trash.clone();
         aside(move || trash.restore(&path, &chosen)).await?
@@ -225,7 +226,7 @@ impl Spaces {
     /// Deletes for good what the approval `approval` has named.
     pub async fn purge(&self, purge: Purge, approval: String) -> Result<(), Fault> {
         let entry =
-            Entry::new("trash_emptied").by("owner").with("files", Value::public(purge.files));
+            AuditEvent::TrashEmptied.entry().by("owner").with("files", Value::public(purge.files));
         self.log.append(Entry { approval: Some(approval), ..entry }).await?;
         self.with_trash(move |trash| trash.purge(&purge.ids)).await?;
         self.quota.allow_recounts().await;

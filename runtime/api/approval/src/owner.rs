@@ -61,6 +61,10 @@ pub struct Setting {
     /// Never a secret.
     pub value: Option<String>,
     pub about: String,
+    /// Its value is never shown, and should not be typed where it can be seen.
+    pub secret: bool,
+    /// All the values that it can have, if they are few.
+    pub choices: Vec<String>,
     /// The change is not made yet, and waits for the button.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,

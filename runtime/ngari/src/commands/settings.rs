@@ -15,21 +15,18 @@ use crate::pin::with_pin;
 /// Far above any password that the node takes, so that it is the node that says what is too long.
 const LINE_BYTES: u64 = 16 << 10;
 
-/// How the names of secret settings end.
-const SECRETS: [&str; 4] = ["password", "_secret", "_token", ".key"];
-
 pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, Fault> {
     let node = client.owner()?;
     let (key, value) = match command {
         Config::List => return Ok(list(node.settings().await?)),
         Config::Unset { key } => (key, None),
-        Config::Set { key, value: None } if SECRETS.iter().any(|end| key.ends_with(end)) => {
+        Config::Set { key, value: None } => {
+            if !node.settings().await?.iter().any(|setting| setting.key == key && setting.secret) {
+                let next_step = "Add the value, or restore the default with `ngari config unset`.";
+                return Err(Fault::new(format!("no value was given for {key}"), next_step));
+            }
             let value = secret("password", &format!("{key}: "))?;
             (key, Some(value))
-        }
-        Config::Set { key, value: None } => {
-            let next_step = "Add the value, or restore the default with `ngari config unset`.";
-            return Err(Fault::new(format!("no value was given for {key}"), next_step));
         }
         Config::Set { key, value } => (key, value),
     };

@@ -1,21 +1,14 @@
 //! The settings of the accounts that are read: mail, calendar and quotes. No I/O.
 
-use ngari_courier_api::accounts::{Accounts, Mailbox, Provider, Secret};
+use ngari_courier_api::accounts::{Accounts, Mailbox, Provider};
 use ngari_error::Fault;
-use url::{Host, Url};
+use ngari_formats::is_safe_url;
+use url::Url;
 
 use crate::mail_url::{IMAP, MailUrl};
 use crate::setting_keys::Key;
 
 const MOST_SYMBOLS: usize = 50;
-
-pub(crate) const SECRETS: [(Key, Secret); 5] = [
-    (Key::ImapPassword, Secret::MailPassword),
-    (Key::OauthSecret, Secret::OauthSecret),
-    (Key::OauthToken, Secret::OauthToken),
-    (Key::CalendarPassword, Secret::CalendarPassword),
-    (Key::MarketToken, Secret::MarketKey),
-];
 
 /// From the settings, each in the form in which it is stored.
 pub(crate) fn of(
@@ -59,27 +52,20 @@ pub(crate) fn symbols(text: &str) -> Option<Vec<String>> {
 }
 
 /// No error repeats the text, which may hold a password.
-pub(crate) fn web_address(key: Key, text: &str) -> Result<String, Fault> {
+pub(crate) fn web_address(name: &str, text: &str) -> Result<String, Fault> {
     let bad = |cause: &str| {
         Fault::new(
-            format!("{} {cause}", key.name()),
+            format!("{name} {cause}"),
             "Write it as https://HOST/PATH, with USER@ before the host if it needs one.",
         )
     };
     let url =
         Url::parse(&text.replacen("webcal://", "https://", 1)).map_err(|_| bad("is not a URL"))?;
-    let is_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    match url.scheme() {
-        _ if url.password().is_some() => {
-            Err(bad("holds a password, which has a setting of its own"))
-        }
-        "https" => Ok(url.into()),
-        "http" if is_loopback => Ok(url.into()),
-        _ => Err(bad("does not start with https://")),
+    if url.password().is_some() {
+        Err(bad("holds a password, which has a setting of its own"))
+    } else if is_safe_url(&url) {
+        Ok(url.into())
+    } else {
+        Err(bad("does not start with https://"))
     }
 }

@@ -22,6 +22,7 @@ mod records;
 mod revocation;
 mod setbacks;
 mod setting_keys;
+mod setting_kinds;
 mod settings;
 mod somewhere;
 mod ticket;

@@ -14,10 +14,10 @@ use ngari_mail::Server;
 use ngari_rendering::one_line;
 use ngari_store::Table;
 
-use crate::Approvals;
-use crate::accounts::{self, SECRETS};
 use crate::mail_url::{IMAP, MailUrl, SMTP};
-use crate::setting_keys::{Key, SET, lifetime};
+use crate::setting_keys::Key;
+use crate::setting_kinds::{Kind, SET, lifetime};
+use crate::{Approvals, accounts};
 
 const SETTINGS: Table<String> = Table::new("settings");
 /// For each setting, the last restore before it was made.
@@ -41,17 +41,18 @@ fn checked<'a>(
     if text.is_some_and(|text| text.len() > VALUE_BYTES) {
         return Err(Fault::new(format!("the value has over {VALUE_BYTES} bytes"), "Shorten it."));
     }
-    let value = text.map(|text| key.check(text.trim())).transpose()?;
+    let value = text.map(|text| key.kind().check(name, text.trim())).transpose()?;
     Ok((key, text, value))
 }
 
 /// As a person is asked to approve it, so without its secret.
 pub(crate) fn as_shown(name: &str, text: Option<&str>) -> Result<SettingChange, Fault> {
     let (key, text, value) = checked(name, text)?;
-    let has_secret = match (key, text) {
-        (Key::Smtp, Some(url)) => MailUrl::parse(&SMTP, url.trim())?.password.is_some(),
-        (Key::Imap, Some(url)) => MailUrl::parse(&IMAP, url.trim())?.password.is_some(),
-        (key, Some(_)) => key == Key::Password || SECRETS.iter().any(|secret| secret.0 == key),
+    let has_secret = match (key.kind(), text) {
+        (Kind::MailUrl(protocol), Some(url)) => {
+            MailUrl::parse(protocol, url.trim())?.password.is_some()
+        }
+        (kind, Some(_)) => kind.is_secret(),
         (_, None) => false,
     };
     Ok(SettingChange { key: key.name().into(), value, has_secret })
@@ -96,6 +97,8 @@ impl Approvals {
             key: key.name().into(),
             value: self.setting(key)?,
             about: key.about().into(),
+            secret: key.kind().is_secret(),
+            choices: key.kind().choices().iter().map(ToString::to_string).collect(),
             approval_id: None,
         })
     }
@@ -157,7 +160,7 @@ impl Approvals {
         }
         self.store.write(|batch| {
             batch.put(&EPOCHS, name, &self.epoch())?;
-            for (key, which) in SECRETS {
+            for (key, which) in Key::account_secrets() {
                 if secret == Some((which, true)) {
                     batch.put(&SETTINGS, key.name(), &SET.into())?;
                 } else if before.destination(which) != after.destination(which) {
@@ -231,7 +234,7 @@ impl Approvals {
                 .password
                 .map(|it| (Secret::MailPassword, Some(it))));
         }
-        let Some((_, which)) = SECRETS.into_iter().find(|it| it.0 == key) else {
+        let Kind::AccountSecret(which) = key.kind() else {
             return Ok(None);
         };
         if text.is_some() && accounts::of(|key| self.setting(key))?.destination(which).is_none() {

@@ -172,11 +172,13 @@ export const calendarCard = (all) =>
   });
 
 /** @type {(setting: Setting) => Part} */
-function row({ key, value, about }) {
-  const isSecret = /password$|token$|secret$|key$/.test(key);
-  const kind = isSecret ? { type: "password" } : { value };
+function row({ key, value, about, secret, choices }) {
+  const help = `${sentence(about)} Empty restores the default.`;
+  const options = [["", "The default"], ...choices.map((it) => [it])];
   const input = () =>
-    field("Value", "value", kind, `${sentence(about)} Empty restores the default.`);
+    choices.length
+      ? [choice("Value", "value", options, value), hint(sentence(about))]
+      : field("Value", "value", secret ? { type: "password" } : { value }, help);
   const edit = () =>
     ask(key, "Save", input(), (it) => requestChanges([[key, it.value || null]])).then(refresh);
   return item([h("code", key), " ", value], about, action("button", "Change", edit, key));

@@ -74,6 +74,8 @@ interface Setting {
   key: string;
   value: Maybe<string>;
   about: string;
+  secret: boolean;
+  choices: string[];
 }
 
 interface Approval {

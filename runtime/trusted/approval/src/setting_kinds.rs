@@ -1,0 +1,139 @@
+//! The kinds of value that a setting can have: how each is checked, and how a form shows it. No I/O.
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_approval_api::vault_rules::canonical_base;
+use ngari_book_types::{Currency, DateOrder};
+use ngari_courier_api::accounts::Secret;
+use ngari_error::Fault;
+use ngari_mail::Address;
+use ngari_rendering::one_line;
+use ngari_vault::VaultPath;
+
+use crate::accounts;
+use crate::mail_url::{MailUrl, Protocol};
+
+/// All that is stored here of a secret. `courier` has the secret itself.
+pub(crate) const SET: &str = "(set)";
+const LONGEST_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Text,
+    Boolean,
+    Date,
+    /// From one second to 30 days.
+    Duration,
+    Mebibytes,
+    TimeZone,
+    Currency,
+    DateOrder,
+    /// A mail address.
+    Address,
+    /// It may hold a password, which is taken out of it.
+    MailUrl(&'static Protocol),
+    SmtpPassword,
+    AccountSecret(Secret),
+    WebAddress,
+    /// The URL with which the vault's links begin.
+    BaseUrl,
+    Providers,
+    Symbols,
+    FullPath,
+    VaultFolder,
+    VaultPaths,
+    /// `NAME@VERSION`.
+    GuideVersion,
+}
+
+impl Kind {
+    pub(crate) fn is_secret(self) -> bool {
+        matches!(self, Self::SmtpPassword | Self::AccountSecret(_))
+    }
+
+    /// The values that a form offers. With none, it has a field to type in.
+    pub(crate) fn choices(self) -> &'static [&'static str] {
+        match self {
+            Self::Boolean => &["true", "false"],
+            Self::DateOrder => &["day-first", "month-first"],
+            _ => &[],
+        }
+    }
+
+    /// The value in the form in which it is stored and shown. `name` is the setting's.
+    pub(crate) fn check(self, name: &str, text: &str) -> Result<String, Fault> {
+        let bad = |what: &str, example: &str| {
+            Fault::new(
+                format!("\"{}\" is not {what}", one_line(text)),
+                format!("Give a value such as {example}."),
+            )
+        };
+        match self {
+            Self::Address => Ok(Address::parse(text)?.to_string()),
+            Self::TimeZone => TimeZone::get(text)
+                .ok()
+                .and_then(|zone| zone.iana_name().map(String::from))
+                .ok_or_else(|| bad("a time zone", "Europe/Rome or America/New_York")),
+            Self::Text => Ok(one_line(text)),
+            Self::MailUrl(protocol) => Ok(MailUrl::parse(protocol, text)?.without_password()),
+            Self::SmtpPassword | Self::AccountSecret(_) => Ok(SET.into()),
+            Self::Date => text
+                .parse()
+                .map(|day: Date| day.to_string())
+                .map_err(|_| bad("a date", "2026-01-01")),
+            Self::WebAddress => accounts::web_address(name, text),
+            Self::Providers => accounts::providers(text)
+                .map(|_| text.to_lowercase())
+                .ok_or_else(|| bad("a provider", "ecb or twelvedata")),
+            Self::Symbols => accounts::symbols(text)
+                .map(|all| all.join(", "))
+                .ok_or_else(|| bad("a list of up to 50 symbols", "EUR/USD, IBM")),
+            Self::FullPath => (text.starts_with('/') && one_line(text) == text)
+                .then(|| text.into())
+                .ok_or_else(|| bad("a full path", "/media/stick/checkpoints")),
+            Self::Duration => lifetime(text)
+                .map(|time| format!("{time:#}"))
+                .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
+            Self::BaseUrl => canonical_base(text)
+                .ok_or_else(|| bad("an https address with no query", "https://box.example/ngari")),
+            Self::GuideVersion => (text.contains('@') && text.is_ascii() && one_line(text) == text)
+                .then(|| text.into())
+                .ok_or_else(|| {
+                    bad("a name and a version, in ASCII", "guides/writing.md@2026-07-31")
+                }),
+            Self::VaultFolder => VaultPath::parse(text)
+                .map(|it| it.to_string())
+                .map_err(|_| bad("a folder in the vault", "company/notes")),
+            Self::Mebibytes => text
+                .parse::<std::num::NonZeroU32>()
+                .map(|mebibytes| mebibytes.to_string())
+                .map_err(|_| bad("a whole number of mebibytes above 0", "256 or 1024")),
+            Self::VaultPaths => {
+                let paths =
+                    text.split(',').map(|it| VaultPath::parse(it.trim()).map(|it| it.to_string()));
+                let paths: Result<Vec<_>, _> = paths.collect();
+                paths
+                    .map(|it| it.join(", "))
+                    .map_err(|_| bad("a list of notes", "README.md, backend.md"))
+            }
+            Self::Boolean => text
+                .to_lowercase()
+                .parse::<bool>()
+                .map(|on| on.to_string())
+                .map_err(|_| bad("true or false", "true")),
+            Self::DateOrder => DateOrder::parse(text)
+                .map(|order| order.as_str().into())
+                .ok_or_else(|| bad("an order", "day-first or month-first")),
+            Self::Currency => Currency::from_code(text)
+                .map(|currency| currency.to_string())
+                .ok_or_else(|| bad("a currency code", "EUR or USD")),
+        }
+    }
+}
+
+pub(crate) fn lifetime(text: &str) -> Option<SignedDuration> {
+    let span: jiff::Span = text.parse().ok()?;
+    let time = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+    (SignedDuration::from_secs(1)..=LONGEST_LIFETIME).contains(&time).then_some(time)
+}

@@ -109,11 +109,11 @@ impl console_calls::Serve for Agent {
     }
 
     async fn books(&self, period: String, selection: Selection) -> Answer<Box<RawValue>> {
-        let (zone, _) = self.preferences().await?;
+        let (zone, _) = self.preferences.get().await?;
         let period = periods::named(&period, &zone, Period::named)?;
         let question = Question::new(&FileScope::Everything, Need::Figures);
         let mail = self.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
-        let books = self.books_in(&FileScope::Everything, &zone).await?;
+        let books = self.library.books_in(&FileScope::Everything, &zone).await?;
         let warning = Coverage::new(&mail, books.unread, &zone)
             .and(self.warning_for_figures(&FileScope::Everything))
             .warning;
@@ -126,15 +126,15 @@ impl console_calls::Serve for Agent {
     }
 
     async fn source(&self, source: Source) -> Answer<Opened> {
-        self.open_source(source).await
+        self.library.open_source(source).await
     }
 
     async fn page(&self, path: String, number: u32) -> Answer<Descriptor> {
-        self.draw_page(&path, number).await
+        self.library.draw_page(&path, number).await
     }
 
     async fn add_grant(&self, login: Login, terms: Terms) -> Answer<Issued> {
-        self.make_grant(Some(login.origin()?), terms).await
+        self.grants.make_grant(Some(login.origin()?), terms).await
     }
 
     async fn add_routine(&self, login: Login, text: String) -> Answer<Approval> {
@@ -142,7 +142,7 @@ impl console_calls::Serve for Agent {
     }
 
     async fn endorse(&self, login: Login, memory: String) -> Answer<Approval> {
-        let memory = self.memory(&memory)?;
+        let memory = self.memories.memory(&memory)?;
         let endorsement = Endorsement { memory: memory.id, text: memory.text };
         Ok(self.propose_action(login.origin()?, endorsement).await?)
     }

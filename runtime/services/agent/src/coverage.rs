@@ -88,11 +88,11 @@ impl Agent {
             let status = self.mailbox.check_if_older(mail_max_age, deadline).await;
             if file_scope.opens(MAIL_FOLDER) { status } else { status.without_details() }
         };
-        let scan = async { self.scan().await.map(drop) };
+        let scan = async { self.library.scan().await.map(drop) };
         let (mail, scanned) = tokio::join!(check_mail, scan);
         scanned?;
         if !is_importing(&mail) {
-            self.wait_for_reading(file_scope, need, deadline).await?;
+            self.library.wait_for_reading(file_scope, need, deadline).await?;
         }
         Ok(mail)
     }

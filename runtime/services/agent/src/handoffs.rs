@@ -39,13 +39,15 @@ pub(crate) struct Handoffs {
     spending: Mutex<()>,
     /// Held while those that wait are taken.
     taking: Mutex<()>,
-    arrived: Notify,
+    /// The library signals it too, when it has read a mail with a handoff's subject.
+    pub(crate) arrived: Arc<Notify>,
 }
 
 impl Agent {
     /// With its sender's name.
     async fn signed(&self, mail: Descriptor) -> Answer<Result<(String, Handoff), Rejection>> {
-        let letter = self.parse::<Result<Letter, String>>(Job::OpenLetter, mail).await?.flatten();
+        let letter =
+            self.jobs.parse::<Result<Letter, String>>(Job::OpenLetter, mail).await?.flatten();
         let peers = self.approvals.peers().await?.into_iter().map(|peer| (peer.name, peer.key));
         let own = (OWN_NAME.to_owned(), self.results.public_key().await?);
         let (names, keys): (Vec<_>, Vec<_>) = peers.chain([own]).unzip();
@@ -153,7 +155,7 @@ impl Agent {
         if new.is_empty() {
             return Ok(());
         }
-        let catalog = self.catalog().await?;
+        let catalog = self.library.catalog().await?;
         let mut examined = Vec::new();
         for (path, ()) in new {
             if !catalog.is_unread(&path, Need::Text) && catalog.failure(&path).is_none() {

@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 
-use ngari_channel::Descriptor;
+use ngari_channel::{CallError, Descriptor};
 use ngari_error::{Fault, OrFault};
-use ngari_supervisor_api::jobs::{Job, JobEnd};
+use ngari_supervisor_api::jobs::{self, Job, JobEnd};
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::de::DeserializeOwned;
 
-use crate::{Agent, aside};
+use crate::aside;
 
 pub(crate) fn in_memory(mut content: impl Read) -> Result<File, Fault> {
     let mut copy = || -> io::Result<File> {
@@ -32,14 +32,22 @@ pub(crate) async fn decode<T: DeserializeOwned + Send + 'static>(output: File) -
     aside(move || serde_json::from_reader(BufReader::new(output))).await?.cannot("read it")
 }
 
-impl Agent {
+/// Has the supervisor run jobs.
+#[derive(Clone)]
+pub(crate) struct Jobs(pub(crate) jobs::Client);
+
+impl Jobs {
+    pub(crate) async fn run(&self, job: Job, input: Descriptor) -> Result<JobEnd, CallError> {
+        self.0.run(job, input).await
+    }
+
     /// The inner error is the input's doing, and would come again.
     pub(crate) async fn run_parser(
         &self,
         job: Job,
         input: Descriptor,
     ) -> Result<Result<File, String>, Fault> {
-        Ok(match self.jobs.run(job, input).await? {
+        Ok(match self.run(job, input).await? {
             JobEnd::Stopped { reason } => Err(reason),
             JobEnd::Failed { .. } => Err("it is damaged".into()),
             JobEnd::Output(output) => Ok(output.0.into()),

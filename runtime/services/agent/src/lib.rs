@@ -18,6 +18,7 @@ mod chats;
 mod console;
 mod conversation;
 mod coverage;
+mod embedder;
 mod grants;
 mod handoffs;
 mod history;
@@ -28,6 +29,7 @@ mod mcp;
 mod memories;
 mod offers;
 mod planner;
+mod preferences;
 mod requests;
 mod routines;
 mod setbacks;
@@ -41,10 +43,8 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use jiff::tz::TimeZone;
 use ngari_approval_api::proposals;
 use ngari_audit::Epoch;
-use ngari_books::Hints;
 use ngari_courier_api::accounts;
 use ngari_custody_api::{log, task_signing};
 use ngari_error::{Fault, OrFault};
@@ -52,10 +52,23 @@ use ngari_inference_api::model;
 use ngari_service::control::Condition;
 use ngari_service::setbacks::Setback;
 use ngari_service::{Link, Service, ServiceName, Setup};
+use ngari_somewhere_api::wallet;
 use ngari_spaces::Spaces;
 use ngari_store::{Migration, Store};
 use ngari_vault::Vault;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::Mutex;
+
+use crate::embedder::Embedder;
+use crate::grants::Grants;
+use crate::handoffs::Handoffs;
+use crate::jobs::Jobs;
+use crate::library::Library;
+use crate::mailbox::Mailbox;
+use crate::memories::Memories;
+use crate::offers::Offers;
+use crate::planner::Planner;
+use crate::preferences::Preferences;
+use crate::tasks::Tasks;
 
 pub use planner::{is_an_example, preamble};
 pub use tools::tool_summaries;
@@ -68,95 +81,138 @@ const MIGRATIONS: &[Migration] = &[
 /// Raising it empties the cache of readings, so that the whole vault is read again.
 const READINGS_FORMAT: u32 = 1;
 
+/// It conducts turns, and answers the channels. The parts below it each have only their own handles.
 pub struct Agent {
     node_id: String,
     /// The last restore.
     epoch: Option<Epoch>,
     setbacks: Vec<Setback>,
     store: Arc<Store>,
-    /// A cache of what was read from the vault.
-    readings: Arc<Store>,
     vault: Arc<Vault>,
-    spaces: Arc<Spaces>,
-    library: library::Library,
-    /// Has a receiver for each request that the model works on. Embedding leaves them the cores.
-    planning: watch::Sender<()>,
-    mailbox: mailbox::Mailbox,
-    uses: planner::Uses,
     /// Held for the whole of a chat's turn, so that no turn misses another's taint.
     chatting: Mutex<()>,
-    grants: grants::Grants,
-    tasks: tasks::Tasks,
-    handoffs: handoffs::Handoffs,
+    handoffs: Handoffs,
+
+    planner: Arc<Planner>,
+    library: Arc<Library>,
+    mailbox: Arc<Mailbox>,
+    memories: Arc<Memories>,
+    spaces: Arc<Spaces>,
+    grants: Arc<Grants>,
+    tasks: Arc<Tasks>,
+    offers: Offers,
+    embedder: Embedder,
+    preferences: Preferences,
+    jobs: Jobs,
+
     results: task_signing::Client,
     approvals: proposals::Client,
     accounts: accounts::Client,
-    wallet: ngari_somewhere_api::wallet::Client,
+    wallet: wallet::Client,
     model: model::Client,
-    jobs: ngari_supervisor_api::jobs::Client,
     log: log::Client,
 }
 
 impl Agent {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
+        let agent = Arc::new(Self::new(setup)?);
+        agent.library.start();
+        tokio::spawn(agent.planner.clone().prepare_examples());
+        tokio::spawn(agent.mailbox.clone().fetch_mail_forever());
+        tokio::spawn(agent.mailbox.clone().follow_mail_settings_forever());
+        tokio::spawn(agent.grants.clone().watch_grants_forever());
+        tokio::spawn(agent.spaces.clone().tidy_forever());
+        tokio::spawn(agent.clone().run_routines_forever());
+        tokio::spawn(agent.clone().take_handoffs_forever());
+        tokio::spawn(agent.clone().supply_forever());
+        Ok(agent)
+    }
+
+    fn new(setup: Setup) -> Result<Self, Fault> {
         let store = Arc::new(Store::open_for(ServiceName::Agent, &setup, MIGRATIONS)?);
         let readings = Arc::new(Store::open_cache(&setup.state.readings(), READINGS_FORMAT)?);
         setbacks::undo_revivals(&store, &setup)?;
         let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
-        let (approvals, log) = (proposals::Client::default(), log::Client::default());
-        let restore = setup.epoch.as_ref().map(|epoch| epoch.hash);
-        let spaces = Spaces::new(
+
+        let approvals = proposals::Client::default();
+        let accounts = accounts::Client::default();
+        let model = model::Client::default();
+        let log = log::Client::default();
+        let jobs = Jobs(Default::default());
+        let embedder = Embedder::new(model.clone());
+        let preferences = Preferences::new(approvals.clone());
+        let handoffs = Handoffs::default();
+
+        let spaces = Arc::new(Spaces::new(
             store.clone(),
             vault.clone(),
             setup.state.private("agent").join("trash.reserve"),
-            restore,
+            setup.epoch.as_ref().map(|epoch| epoch.hash),
             approvals.clone(),
             log.clone(),
-        );
-        let agent = Arc::new(Self {
-            store,
+        ));
+        let library = Arc::new(Library::new(library::Handles {
+            store: store.clone(),
             readings,
-            vault,
-            spaces: Arc::new(spaces),
-            library: Default::default(),
-            planning: Default::default(),
-            mailbox: Default::default(),
-            uses: Default::default(),
-            chatting: Mutex::default(),
+            vault: vault.clone(),
+            spaces: spaces.clone(),
+            jobs: jobs.clone(),
+            embedder: embedder.clone(),
+            preferences: preferences.clone(),
+            log: log.clone(),
+            handoff_found: handoffs.arrived.clone(),
+        }));
+        let mailbox = Arc::new(Mailbox::new(
+            store.clone(),
+            library.clone(),
+            accounts.clone(),
+            preferences.clone(),
+            log.clone(),
+        ));
+        let memories = Arc::new(Memories::new(store.clone(), embedder.clone(), log.clone()));
+        let planner = Arc::new(Planner::new(
+            model.clone(),
+            embedder.clone(),
+            memories.clone(),
+            approvals.clone(),
+            log.clone(),
+        ));
+        let tasks = Arc::new(Tasks::new(store.clone()));
+        let grants = Arc::new(Grants::new(
+            setup.epoch.clone(),
+            store.clone(),
+            spaces.clone(),
+            tasks.clone(),
+            approvals.clone(),
+            log.clone(),
+        ));
+        let offers = Offers::new(store.clone(), grants.clone(), log.clone());
+        Ok(Self {
             node_id: setup.node_id,
             epoch: setup.epoch,
             setbacks: setup.setbacks,
-            grants: Default::default(),
-            tasks: Default::default(),
-            handoffs: Default::default(),
+            store,
+            vault,
+            chatting: Mutex::default(),
+            handoffs,
+            planner,
+            library,
+            mailbox,
+            memories,
+            spaces,
+            grants,
+            tasks,
+            offers,
+            embedder,
+            preferences,
+            jobs,
             results: Default::default(),
             approvals,
-            accounts: Default::default(),
+            accounts,
             wallet: Default::default(),
-            model: Default::default(),
-            jobs: Default::default(),
+            model,
             log,
-        });
-        agent.start_library();
-        tokio::spawn(agent.clone().fetch_mail_forever());
-        tokio::spawn(agent.clone().follow_mail_settings_forever());
-        tokio::spawn(agent.clone().run_routines_forever());
-        tokio::spawn(agent.clone().watch_grants_forever());
-        tokio::spawn(agent.clone().take_handoffs_forever());
-        tokio::spawn(agent.clone().supply_forever());
-        tokio::spawn(agent.spaces.clone().tidy_forever());
-        Ok(agent)
-    }
-
-    async fn preferences(&self) -> Result<(TimeZone, Hints), Fault> {
-        let preferences = self.approvals.preferences().await?;
-        let zone = TimeZone::get(&preferences.timezone).map_err(|_| {
-            Fault::new(
-                format!("the time zone {} is unknown", preferences.timezone),
-                "Run `ngari config set owner.timezone ZONE`.",
-            )
-        })?;
-        Ok((zone, preferences.invoices))
+        })
     }
 }
 
@@ -167,7 +223,7 @@ impl Service for Agent {
             Link::Accounts => self.accounts.attach(socket),
             Link::Wallet => self.wallet.attach(socket),
             Link::Model => self.model.attach(socket),
-            Link::Jobs => self.jobs.attach(socket),
+            Link::Jobs => self.jobs.0.attach(socket),
             Link::Log => self.log.attach(socket),
             Link::TaskSigning => self.results.attach(socket),
             Link::McpTools => ngari_agent_api::mcp_tools::serve(socket, self).map(drop),
@@ -185,8 +241,7 @@ impl Service for Agent {
     }
 
     fn condition(&self) -> Condition {
-        // The cache mends itself when it is looked at.
-        let trouble = self.store.trouble().or_else(|| self.readings.trouble());
+        let trouble = self.store.trouble().or_else(|| self.library.trouble());
         trouble.map_or(Condition::Ready, |error| Condition::Failed { error })
     }
 
@@ -195,8 +250,8 @@ impl Service for Agent {
         of_mail
             .into_iter()
             .chain(self.library.warnings())
-            .chain(self.warning_of_readings())
-            .chain(self.narrowed_grant_warnings())
+            .chain(self.library.warning_of_readings())
+            .chain(self.grants.narrowed_grant_warnings())
             .collect()
     }
 
@@ -208,10 +263,9 @@ impl Service for Agent {
     }
 
     async fn drain(&self) {
-        self.abandon_reading();
         self.log.record_refusals(&self.grants.refused).await;
         self.spaces.flush().await;
-        self.readings.close();
+        self.library.close();
         self.store.close();
     }
 }

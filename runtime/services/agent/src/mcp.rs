@@ -125,14 +125,14 @@ impl Agent {
 
 impl mcp_tools::Serve for Agent {
     async fn admit(&self, token: String, to_call: bool) -> Answer<Granted<()>> {
-        Ok(self.authenticate(&token, Protocol::Mcp).await?.and_then(|grant| match to_call {
+        Ok(self.grants.authenticate(&token, Protocol::Mcp).await?.and_then(|grant| match to_call {
             true => self.grants.begin(&grant, false).map(drop),
             false => Ok(()),
         }))
     }
 
     async fn tools(&self, token: String) -> Answer<Granted<Vec<Offer>>> {
-        Ok(self.authenticate(&token, Protocol::Mcp).await?.map(|grant| offers(&grant)))
+        Ok(self.grants.authenticate(&token, Protocol::Mcp).await?.map(|grant| offers(&grant)))
     }
 
     async fn call(
@@ -141,7 +141,7 @@ impl mcp_tools::Serve for Agent {
         name: String,
         arguments: String,
     ) -> Answer<Granted<ToolOutcome>> {
-        let grant = granted!(self.authenticate(&token, Protocol::Mcp).await?);
+        let grant = granted!(self.grants.authenticate(&token, Protocol::Mcp).await?);
         if name == POLL {
             return self.poll(&grant, &arguments).await;
         }
@@ -149,11 +149,11 @@ impl mcp_tools::Serve for Agent {
         let _room =
             self.grants.room.acquire().await.map_err(std::io::Error::other).cannot("wait")?;
         // It may have been revoked while the call waited, or while it ran.
-        granted!(self.authenticate(&token, Protocol::Mcp).await?);
+        granted!(self.grants.authenticate(&token, Protocol::Mcp).await?);
         let mut conversation = Conversation::under(grant)?;
         let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
-        if let Err(refusal) = self.authenticate(&token, Protocol::Mcp).await? {
-            self.void_what_revoked_grants_left().await;
+        if let Err(refusal) = self.grants.authenticate(&token, Protocol::Mcp).await? {
+            self.grants.void_what_revoked_grants_left().await;
             return Ok(Err(refusal));
         }
         Ok(match done.step.approval_id {

@@ -1,16 +1,20 @@
 //! What the node was told to remember. Each memory keeps where it came from, and whether it is trusted.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use ngari_agent_api::listings::{Memory, Trust};
 use ngari_audit::Value;
+use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_search::{Index, Query, Vector};
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::actions::NewMemory;
-use crate::{Agent, aside};
+use crate::aside;
+use crate::embedder::Embedder;
 
 const MEMORIES: Table<StoredMemory> = Table::new("memories");
 const MOST: usize = 5000;
@@ -26,7 +30,18 @@ fn unknown() -> Fault {
     Fault::new("there is no such memory", "See `ngari memories list`.")
 }
 
-impl Agent {
+/// The facts that the owner has asked the node to remember.
+pub(crate) struct Memories {
+    store: Arc<Store>,
+    embedder: Embedder,
+    log: log::Client,
+}
+
+impl Memories {
+    pub(crate) fn new(store: Arc<Store>, embedder: Embedder, log: log::Client) -> Self {
+        Self { store, embedder, log }
+    }
+
     /// Oldest first.
     pub(crate) fn all_memories(&self) -> Result<Vec<Memory>, Fault> {
         let mut all: Vec<_> =
@@ -59,13 +74,14 @@ impl Agent {
         words: &str,
         limit: usize,
     ) -> Result<Vec<Memory>, Fault> {
-        let (model, mut meaning) = self.embed(vec![words.into()]).await.unwrap_or_default();
+        let (model, mut meaning) =
+            self.embedder.embed(vec![words.into()]).await.unwrap_or_default();
         let (mut all, meaning) = (self.store.all(&MEMORIES)?, meaning.pop());
         let lacks = |kept: &StoredMemory| {
             meaning.is_some() && kept.vector.as_ref().is_none_or(|it| it.0 != model)
         };
         for (id, kept) in all.iter_mut().filter(|it| lacks(&it.1)) {
-            let embedded = self.embed(vec![kept.memory.text.clone()]).await;
+            let embedded = self.embedder.embed(vec![kept.memory.text.clone()]).await;
             kept.vector = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
             // It may have been endorsed or deleted meanwhile.
             if let Some(now) = self.store.get(&MEMORIES, id)? {

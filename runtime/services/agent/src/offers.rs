@@ -1,26 +1,40 @@
 //! How the owner has said that the node is to do each contract's jobs.
 
+use std::sync::Arc;
+
 use ngari_agent_api::grants::{Grant, GrantState};
 use ngari_audit::{Hash, Value};
 use ngari_channel::Answer;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::card::SKILLS;
 use ngari_somewhere_api::Id;
 use ngari_somewhere_api::market::{Offer, PROGRAM_BYTES, Work};
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 
-use crate::Agent;
+use crate::grants::Grants;
 
 /// By the contract.
 pub(crate) const OFFERS: Table<Offer> = Table::new("offers");
 
-impl Agent {
+/// The jobs that the node does for others on Somewhere.
+pub(crate) struct Offers {
+    store: Arc<Store>,
+    grants: Arc<Grants>,
+    log: log::Client,
+}
+
+impl Offers {
+    pub(crate) fn new(store: Arc<Store>, grants: Arc<Grants>, log: log::Client) -> Self {
+        Self { store, grants, log }
+    }
+
     pub(crate) async fn live_grant(&self, name: &str) -> Answer<Grant> {
         let is_it = |it: &Grant| {
             it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
         };
-        let found = self.list_grants().await?.into_iter().find(is_it);
+        let found = self.grants.list_grants().await?.into_iter().find(is_it);
         found.ok_or_else(|| Fault::new("no such grant holds", "See `ngari grants list`."))
     }
 

@@ -100,15 +100,15 @@ impl requests::Serve for Agent {
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
-        self.add_and_read(upload, content.0.into()).await
+        self.library.add_and_read(upload, content.0.into()).await
     }
 
     async fn documents(&self) -> Answer<Vec<Listed>> {
-        self.list_documents().await
+        self.library.list_documents().await
     }
 
     async fn remove_documents(&self, path: String) -> Answer<Vec<String>> {
-        self.remove_files(&path).await
+        self.library.remove_files(&path).await
     }
 
     async fn trash(&self) -> Answer<Vec<Deletion>> {
@@ -124,19 +124,19 @@ impl requests::Serve for Agent {
     }
 
     async fn correct(&self, path: String, correction: Correction, undo: bool) -> Answer<()> {
-        self.correct_invoice(&path, correction, undo).await
+        self.library.correct_invoice(&path, correction, undo).await
     }
 
     async fn memories(&self) -> Answer<Vec<Memory>> {
-        self.all_memories()
+        self.memories.all_memories()
     }
 
     async fn endorse(&self, id: String) -> Answer<Memory> {
-        self.judge_memory(&id, true).await
+        self.memories.judge_memory(&id, true).await
     }
 
     async fn forget(&self, id: String) -> Answer<Memory> {
-        self.judge_memory(&id, false).await
+        self.memories.judge_memory(&id, false).await
     }
 
     async fn routines(&self) -> Answer<Vec<Routine>> {
@@ -165,7 +165,7 @@ impl requests::Serve for Agent {
         self.mailbox.retry_set_aside();
         let mail = self.catch_up_fully().await?;
         self.take_mailed_handoffs().await?;
-        let (zone, _) = self.preferences().await?;
+        let (zone, _) = self.preferences.get().await?;
         let calendar = match self.accounts.calendar().await {
             Err(error) => Some(Err(Fault::from(error).to_string())),
             Ok(account) => account.map(|account| match account.shortcomings(&zone).join("; ") {
@@ -173,7 +173,8 @@ impl requests::Serve for Agent {
                 shortcomings => Err(shortcomings),
             }),
         };
-        let too_large = self.catalog().await?.paths().filter(|it| it.ends_with(TOO_LARGE)).count();
+        let too_large =
+            self.library.catalog().await?.paths().filter(|it| it.ends_with(TOO_LARGE)).count();
         let mut of_mail = mail.verdict(&zone);
         if let (Some(Ok(detail)), 1..) = (&mut of_mail, too_large) {
             *detail += &format!(", except {} too large to fetch", counted(too_large, "mail"));
@@ -197,31 +198,31 @@ impl requests::Serve for Agent {
     }
 
     async fn preview_grant(&self, terms: Terms) -> Answer<Vec<String>> {
-        self.reach_of(terms).await
+        self.grants.reach_of(terms).await
     }
 
     async fn add_grant(&self, terms: Terms) -> Answer<Issued> {
-        self.make_grant(None, terms).await
+        self.grants.make_grant(None, terms).await
     }
 
     async fn grants(&self) -> Answer<Vec<Grant>> {
-        self.list_grants().await
+        self.grants.list_grants().await
     }
 
     async fn revoke_grant(&self, name: String) -> Answer<Grant> {
-        self.end_grant(&name).await
+        self.grants.end_grant(&name).await
     }
 
     async fn offer(&self, offer: Offer) -> Answer<()> {
-        self.install_offer(offer).await
+        self.offers.install_offer(offer).await
     }
 
     async fn offers(&self) -> Answer<Vec<Offer>> {
-        self.list_offers()
+        self.offers.list_offers()
     }
 
     async fn withdraw_offer(&self, contract: ngari_somewhere_api::Id) -> Answer<()> {
-        self.remove_offer(contract).await
+        self.offers.remove_offer(contract).await
     }
 
     async fn set_password(&self, password: String) -> Answer<()> {

@@ -42,12 +42,4 @@ impl Agent {
         }
         (!warnings.is_empty()).then(|| warnings.join(" "))
     }
-
-    pub(crate) fn warning_of_readings(&self) -> Option<String> {
-        let damage = self.readings.last_damage()?;
-        Some(format!(
-            "readings.redb was damaged ({damage}). It holds only what was read from the vault, which \
-             the node reads again by itself, so nothing is lost. If this happens again, check the disk."
-        ))
-    }
 }

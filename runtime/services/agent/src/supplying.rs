@@ -41,7 +41,7 @@ impl Agent {
             task.input.as_object().cloned().ok_or_else(|| mendable("the input is no object"))?;
         data.insert("skill".into(), skill.into());
         let (call, grant) =
-            (skill_call(&data.into()).map_err(mendable)?, self.live_grant(grant).await?);
+            (skill_call(&data.into()).map_err(mendable)?, self.offers.live_grant(grant).await?);
         let _place =
             self.grants.begin(&grant, true).map_err(|_| mendable("it is over the grant's rate"))?;
         let mut conversation = Conversation::under(grant)?;

@@ -52,7 +52,7 @@ impl Agent {
     ) -> Result<RestoreReport, Fault> {
         let report = self.spaces.restore(vault_path(&request.path)?, request.id, "owner").await?;
         // The files are back whether or not they can be read now.
-        if let Err(fault) = self.list_documents().await {
+        if let Err(fault) = self.library.list_documents().await {
             tracing::error!("{fault}");
         }
         Ok(report)

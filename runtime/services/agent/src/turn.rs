@@ -51,7 +51,8 @@ impl Agent {
             (Err(error), _) => stopped(conversation, TurnState::Failed, error.into()),
             (_, Err(fault)) => stopped(conversation, TurnState::Refused, fault),
             (_, Ok(Asked::Plan(plan))) => self.carry_out(conversation, plan).await,
-            (_, Ok(Asked::Words(request))) => match self.plan(conversation, &request).await {
+            (_, Ok(Asked::Words(request))) => match self.planner.plan(conversation, &request).await
+            {
                 Ok(plan) => self.carry_out(conversation, plan).await,
                 Err(fault) => stopped(conversation, TurnState::Failed, fault),
             },

@@ -80,6 +80,6 @@ impl approved_actions::Serve for Agent {
     }
 
     async fn revoked(&self, waiting: Vec<Waiting>) -> Answer<Vec<String>> {
-        self.revoked_among(waiting).await
+        self.grants.revoked_among(waiting).await
     }
 }

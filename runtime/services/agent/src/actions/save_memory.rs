@@ -35,7 +35,7 @@ impl Action for NewMemory {
             ..AuditEvent::MemoryReleased.entry()
         };
         agent.log.append(entry).await?;
-        let id = agent.keep_memory(self, Trust::Untrusted).await?.id;
+        let id = agent.memories.keep_memory(self, Trust::Untrusted).await?.id;
         Ok(format!(
             "The memory is saved, labelled untrusted. If it is true, run `ngari memories endorse {id}`."
         ))

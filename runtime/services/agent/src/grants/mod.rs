@@ -15,21 +15,23 @@ use ngari_agent_api::grants::{
 };
 use ngari_approval_api::actions::NewGrant;
 use ngari_approval_api::pin::{self, PinState};
+use ngari_approval_api::proposals;
 use ngari_approvals::{ApprovalState, Origin};
-use ngari_audit::{Entry, Hash, Value};
+use ngari_audit::{Entry, Epoch, Hash, Value};
 use ngari_channel::Answer;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
-use ngari_spaces::{last_use, note_use};
-use ngari_store::Table;
+use ngari_spaces::{Spaces, last_use, note_use};
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::tasks::Tasks;
+
 pub(crate) use file_scope::FileScope;
 pub(crate) use scope::GrantScope;
-
-use crate::Agent;
 
 /// By the token's digest.
 const GRANTS: Table<StoredGrant> = Table::new("grants");
@@ -58,21 +60,6 @@ impl StoredGrant {
     }
 }
 
-pub(crate) struct Grants {
-    /// Held while one is made, so that two cannot take one name.
-    making: tokio::sync::Mutex<()>,
-    usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
-    pub(crate) room: Semaphore,
-    pub(crate) refused: Tally,
-}
-
-impl Default for Grants {
-    fn default() -> Self {
-        let (making, usage, refused) = Default::default();
-        Self { making, usage, room: Semaphore::new(AT_ONCE), refused }
-    }
-}
-
 pub(crate) fn identity(grant: &Grant) -> String {
     format!("{IDENTITY}{}", grant.terms.name)
 }
@@ -88,7 +75,44 @@ fn entry(event: AuditEvent, grant: &Grant) -> Entry {
         .with("id", Value::public(&grant.id))
 }
 
+/// What each outside client may do.
+pub(crate) struct Grants {
+    epoch: Option<Epoch>,
+    store: Arc<Store>,
+    spaces: Arc<Spaces>,
+    tasks: Arc<Tasks>,
+    approvals: proposals::Client,
+    log: log::Client,
+    /// Held while one is made, so that two cannot take one name.
+    making: tokio::sync::Mutex<()>,
+    usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
+    pub(crate) room: Semaphore,
+    pub(crate) refused: Tally,
+}
+
 impl Grants {
+    pub(crate) fn new(
+        epoch: Option<Epoch>,
+        store: Arc<Store>,
+        spaces: Arc<Spaces>,
+        tasks: Arc<Tasks>,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self {
+            epoch,
+            store,
+            spaces,
+            tasks,
+            approvals,
+            log,
+            making: Default::default(),
+            usage: Default::default(),
+            refused: Default::default(),
+            room: Semaphore::new(AT_ONCE),
+        }
+    }
+
     /// A place for one more task or call. Without `take`, its rate is only looked at.
     pub(crate) fn begin(&self, grant: &Grant, take: bool) -> Granted<OwnedSemaphorePermit> {
         let (mut usage, now) =
@@ -102,9 +126,7 @@ impl Grants {
             Refusal::TooMany { retry_seconds: wait.as_secs_f64().ceil() as u64 }
         })
     }
-}
 
-impl Agent {
     pub(crate) async fn authenticate(&self, token: &str, by: Protocol) -> Answer<Granted<Grant>> {
         let grant = self.standing(&Hash::of(token).to_string()).await?;
         let holds = |grant: &Grant| {
@@ -117,10 +139,8 @@ impl Agent {
                 note_use(&self.store, &grant.id);
                 return Ok(Ok(grant));
             }
-            Some(grant) => {
-                self.grants.refused.count("the grant does not hold", Some(identity(&grant)))
-            }
-            None => self.grants.refused.count("an unknown token", None),
+            Some(grant) => self.refused.count("the grant does not hold", Some(identity(&grant))),
+            None => self.refused.count("an unknown token", None),
         }
         Ok(Err(Refusal::Unauthorized))
     }
@@ -152,7 +172,7 @@ impl Agent {
         grant.state = state;
         self.store.put(&GRANTS, key, &StoredGrant { grant: grant.clone(), epoch, has_scopes })?;
         if state != GrantState::Active {
-            self.drop_tasks_of(&grant.id)?;
+            self.tasks.drop_tasks_of(&grant.id)?;
             self.log.append(entry(AuditEvent::GrantEnded, &grant).status(state.as_str())).await?;
         }
         Ok(Some(grant))
@@ -213,7 +233,7 @@ impl Agent {
     /// With no origin, it is the owner who asks.
     pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
         let terms = self.admissible_terms(asked).await?;
-        let _making = self.grants.making.lock().await;
+        let _making = self.making.lock().await;
         if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
             return Err(Fault::new(
                 format!("there is a grant named {} already", terms.name),
@@ -277,7 +297,7 @@ impl Agent {
             )?;
         }
         self.void_what_revoked_grants_left().await;
-        self.drop_tasks_of(&grant.id).map(|()| grant)
+        self.tasks.drop_tasks_of(&grant.id).map(|()| grant)
     }
 
     /// Stores expiries even if nobody calls, and logs the refusals.
@@ -287,7 +307,7 @@ impl Agent {
             if let Err(fault) = self.keyed_grants().await {
                 tracing::error!("{fault}");
             }
-            self.log.record_refusals(&self.grants.refused).await;
+            self.log.record_refusals(&self.refused).await;
         }
     }
 }

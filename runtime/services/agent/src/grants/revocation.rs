@@ -4,8 +4,7 @@ use ngari_agent_api::approved_actions::Waiting;
 use ngari_agent_api::grants::{Grant, GrantState};
 use ngari_channel::Answer;
 
-use super::{GRANTS, identity};
-use crate::Agent;
+use super::{GRANTS, Grants, identity};
 
 /// An approval of release 0.1.0 has only the grant's name, which several may have had in turn.
 fn asker_of<'a>(waiting: &Waiting, grants: &'a [Grant]) -> Option<&'a Grant> {
@@ -17,13 +16,13 @@ fn asker_of<'a>(waiting: &Waiting, grants: &'a [Grant]) -> Option<&'a Grant> {
     earlier.max_by_key(|grant| grant.created_at)
 }
 
-impl Agent {
+impl Grants {
     /// It reads the store alone, and never calls `approval`, which is waiting for this answer.
     pub(crate) async fn revoked_among(&self, waiting: Vec<Waiting>) -> Answer<Vec<String>> {
         // Access is stored only after it is proposed, so this waits for any that is being made.
         let mut awaited = Vec::new();
         if waiting.iter().any(|it| it.gives_access) {
-            drop(self.grants.making.lock().await);
+            drop(self.making.lock().await);
             awaited = self.spaces.awaited_approvals().await?;
         }
         let grants = Vec::from_iter(self.store.values(&GRANTS)?.into_iter().map(|kept| kept.grant));

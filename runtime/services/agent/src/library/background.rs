@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::{Agent, aside};
+use super::Library;
+use crate::aside;
 
 /// How soon a new setting is noticed, and how much reading a power cut can undo.
 const TICK: Duration = Duration::from_secs(2);
 /// How soon a change on the disk is noticed when nobody asks a question.
 const BETWEEN_SCANS: Duration = Duration::from_secs(30);
 
-impl Agent {
-    pub(crate) fn start_library(self: &Arc<Self>) {
+impl Library {
+    pub(crate) fn start(self: &Arc<Self>) {
         tokio::spawn(self.clone().keep_watch_forever());
         tokio::spawn(self.clone().read_forever());
         tokio::spawn(self.clone().derive_forever());
@@ -44,7 +45,7 @@ impl Agent {
     }
 
     async fn read_forever(self: Arc<Self>) {
-        let mut progress = self.library.progress.subscribe();
+        let mut progress = self.progress.subscribe();
         loop {
             if self.read_next().await != Ok(true) {
                 let _ = timeout(BETWEEN_SCANS, progress.changed()).await;
@@ -54,7 +55,7 @@ impl Agent {
 
     /// Apart from the reading, so that a new setting does not wait behind a long scan.
     async fn derive_forever(self: Arc<Self>) {
-        let mut progress = self.library.progress.subscribe();
+        let mut progress = self.progress.subscribe();
         loop {
             if self.derive_next().await != Ok(true) {
                 let _ = timeout(BETWEEN_SCANS, progress.changed()).await;

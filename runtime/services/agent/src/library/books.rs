@@ -11,9 +11,9 @@ use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_store::Table;
 
-use super::{Need, Record, vault_path};
+use super::{Library, Need, Record, vault_path};
+use crate::aside;
 use crate::grants::FileScope;
-use crate::{Agent, aside};
 
 /// By the file's digest, so that one follows its file to another name.
 pub(super) const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
@@ -46,7 +46,7 @@ pub(crate) struct Books {
     pub(crate) unread: usize,
 }
 
-impl Agent {
+impl Library {
     /// Of the files that have been read by now.
     pub(crate) async fn books_in(
         &self,

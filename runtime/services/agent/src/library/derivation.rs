@@ -8,14 +8,14 @@ use ngari_error::{Fault, OrFault};
 use ngari_readings::{Figures, Text};
 use ngari_supervisor_api::jobs::Job;
 
-use super::{RECORDS, Record, TEXTS};
+use super::{Library, RECORDS, Record, TEXTS};
+use crate::aside;
 use crate::jobs::in_memory;
-use crate::{Agent, aside};
 
 /// How many files one job takes. Starting a job costs far more than deriving one file's figures.
 const DERIVED_AT_ONCE: usize = 200;
 
-impl Agent {
+impl Library {
     /// Returns whether there were files whose figures had to be derived.
     pub(super) async fn derive_next(&self) -> Result<bool, Fault> {
         let catalog = self.catalog().await?;
@@ -32,7 +32,7 @@ impl Agent {
         if let Err(fault) = outcome {
             paths.iter().for_each(|path| catalog.set_failure(path, fault.message.clone()));
         }
-        self.library.announce(&catalog);
+        self.announce(&catalog);
         Ok(true)
     }
 
@@ -93,7 +93,8 @@ impl Agent {
         });
         let (count, input) = gather.await??;
         let job = Job::Derive { hints: hints.clone() };
-        let derived = self.parse::<Vec<Option<Figures>>>(job, Descriptor(input.into())).await?;
+        let derived =
+            self.jobs.parse::<Vec<Option<Figures>>>(job, Descriptor(input.into())).await?;
         let mut figures = derived.unwrap_or_default();
         figures.resize_with(count, || None);
         Ok(figures)

@@ -7,12 +7,12 @@ use ngari_error::Fault;
 use ngari_search::Vector;
 use serde::{Deserialize, Serialize};
 
-use super::{Need, PASSAGES, VECTORS};
-use crate::{Agent, aside};
+use super::{Library, Need, PASSAGES, VECTORS};
+use crate::aside;
+use crate::embedder::AT_ONCE;
 
 /// Of one file. Its later passages are found by their words alone.
 const MOST_EMBEDDED: usize = 2000;
-const AT_ONCE: usize = 32;
 /// A file with more invoices is a ledger. Its rows all mean the same, so its start stands for them.
 const LEDGER: usize = 100;
 /// An embedder may have been downloaded meanwhile.
@@ -25,21 +25,7 @@ pub(super) struct Vectors {
     pub(super) vectors: Vec<Vector>,
 }
 
-impl Agent {
-    /// With the embedder's digest. Nothing, if there is none that works.
-    pub(crate) async fn embed(&self, texts: Vec<String>) -> Option<(String, Vec<Vector>)> {
-        let mut vectors = Vec::new();
-        loop {
-            // The vectors of a few hundred texts would not fit in one message.
-            let batch = texts.iter().skip(vectors.len()).take(AT_ONCE).cloned().collect();
-            let embedded = self.model.embed(batch).await.ok()??;
-            vectors.extend(embedded.vectors.iter().map(|floats| Vector::of(floats)));
-            if embedded.vectors.is_empty() || vectors.len() >= texts.len() {
-                return Some((embedded.model, vectors));
-            }
-        }
-    }
-
+impl Library {
     /// Embeds a file's next passages, and returns whether it did. If `model` is given, vectors of
     /// any other are replaced.
     pub(super) async fn embed_more(&self, path: &str, model: Option<&str>) -> Result<bool, Fault> {
@@ -58,14 +44,15 @@ impl Agent {
         let passages = aside(move || cache.get(&PASSAGES, &key)).await??.unwrap_or_default();
         let texts = passages.into_iter().take(most).skip(done).take(AT_ONCE).map(|it| it.text);
         let no_embedder = || Fault::new("no embedder is running", "Run `ngari status` to see why.");
-        let (model, vectors) = self.embed(texts.collect()).await.ok_or_else(no_embedder)?;
+        let (model, vectors) =
+            self.embedder.embed(texts.collect()).await.ok_or_else(no_embedder)?;
         if vectors.is_empty() || (done > 0 && stored.model != model) {
             return Ok(false);
         }
         stored.model = model;
         stored.vectors.extend(vectors);
 
-        let mut index = self.library.index.lock().await;
+        let mut index = self.index.lock().await;
         let catalog = self.catalog().await?;
         if catalog
             .last_record(path)
@@ -84,23 +71,21 @@ impl Agent {
         loop {
             // Not at the start, and not for each file of an import, whose first passages are done.
             tokio::time::sleep(BETWEEN_LOOKS).await;
-            let Some((model, _)) = self.embed(Vec::new()).await else { continue };
-            // So that no request waits for them.
-            drop(self.uses(&model).await);
+            let Some((model, _)) = self.embedder.embed(Vec::new()).await else { continue };
             let mut failed = Vec::new();
             while let Some(path) = self.next_to_embed().await {
                 if self.embed_rest(&path, &model).await.is_err() {
                     failed.push(path);
                 }
             }
-            self.library.catalog.lock().await.to_embed.extend(failed);
-            self.library.has_unembedded.notified().await;
+            self.catalog.lock().await.to_embed.extend(failed);
+            self.has_unembedded.notified().await;
         }
     }
 
     async fn embed_rest(&self, path: &str, model: &str) -> Result<(), Fault> {
         while self.embed_more(path, Some(model)).await? {
-            self.planning.closed().await;
+            self.embedder.until_no_request_is_planned().await;
         }
         Ok(())
     }
@@ -108,7 +93,7 @@ impl Agent {
     /// Waits while files are being read, since a file that is unread cannot be found at all.
     async fn next_to_embed(&self) -> Option<String> {
         tokio::task::yield_now().await;
-        self.library.progress.subscribe().wait_for(|it| it.unread == 0).await.ok()?;
+        self.progress.subscribe().wait_for(|it| it.unread == 0).await.ok()?;
         self.catalog().await.ok()?.to_embed.pop_last()
     }
 }

@@ -14,8 +14,7 @@ use ngari_readings::{Extract, MOST_SCANS, Recognised, is_picture};
 use ngari_rendering::{counted, one_line};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
-use super::{ATTEMPTS, is_mail};
-use crate::Agent;
+use super::{ATTEMPTS, Library, is_mail};
 use crate::jobs::{decode, in_memory, text_of};
 use crate::mailbox::TOO_LARGE;
 
@@ -55,7 +54,7 @@ impl From<Extract> for Extracted {
 }
 
 pub(super) struct Extraction<'a> {
-    agent: &'a Agent,
+    library: &'a Library,
     hints: &'a Hints,
     digest: &'a str,
     /// How much more weight the file may have.
@@ -68,7 +67,7 @@ pub(super) struct Extraction<'a> {
 impl<'a> Extraction<'a> {
     /// An error is one that may pass.
     pub(super) async fn of(
-        agent: &'a Agent,
+        library: &'a Library,
         path: &str,
         digest: &'a str,
         file: File,
@@ -81,17 +80,15 @@ impl<'a> Extraction<'a> {
         }
         let room = if is_mail(path) { MAIL_WEIGHT } else { FILE_WEIGHT };
         let mut extraction =
-            Self { agent, hints, digest, room, attachments: 0, scans: 0, bytes_handled: 0 };
+            Self { library, hints, digest, room, attachments: 0, scans: 0, bytes_handled: 0 };
         extraction.about_to_handle(&file)?;
         extraction.part(path, file, 0).await
     }
 
     fn about_to_handle(&mut self, file: &File) -> Result<(), Fault> {
         self.bytes_handled += file.metadata().cannot("read it")?.len();
-        if self.bytes_handled > RISKY_BYTES
-            && self.agent.library.attempts().insert(self.digest.into())
-        {
-            let cache = &self.agent.readings;
+        if self.bytes_handled > RISKY_BYTES && self.library.attempts().insert(self.digest.into()) {
+            let cache = &self.library.readings;
             let earlier = cache.get(&ATTEMPTS, self.digest)?.unwrap_or(0);
             cache.put(&ATTEMPTS, self.digest, &(earlier + 1))?;
         }
@@ -181,7 +178,7 @@ impl<'a> Extraction<'a> {
     ) -> Result<Extract, Fault> {
         let job =
             Job::Read { name: name.into(), hints: self.hints.clone(), recognised, room: self.room };
-        match self.agent.run_parser(job, input).await? {
+        match self.library.jobs.run_parser(job, input).await? {
             Ok(output) => {
                 self.about_to_handle(&output)?;
                 decode(output).await
@@ -192,7 +189,7 @@ impl<'a> Extraction<'a> {
 
     /// Nothing, if either program fails on it.
     async fn recognise(&self, file: &File, page: u32) -> Result<Option<String>, Fault> {
-        let jobs = &self.agent.jobs;
+        let jobs = &self.library.jobs;
         let mut start = Vec::new();
         File::from(again(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
         let mut picture = JobEnd::Output(again(file)?);

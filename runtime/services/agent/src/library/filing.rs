@@ -12,10 +12,10 @@ use ngari_vault::{Stamp, VaultPath};
 use tokio::time::Instant;
 
 use super::record::Withheld;
-use super::{ATTEMPTS, Catalog, Need, Record, VECTORS, trust_of};
+use super::{ATTEMPTS, Catalog, Library, Need, Record, VECTORS, trust_of};
+use crate::aside;
 use crate::coverage::PATIENCE;
 use crate::grants::FileScope;
-use crate::{Agent, aside};
 
 pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
     VaultPath::parse(text).map_err(|error| {
@@ -61,7 +61,7 @@ pub(crate) struct Filed {
     is_duplicate: bool,
 }
 
-impl Agent {
+impl Library {
     /// Stores a file durably, and queues it for reading.
     pub(crate) async fn file(&self, offer: Offer) -> Result<Filed, Fault> {
         let mut catalog = self.catalog().await?;
@@ -89,7 +89,7 @@ impl Agent {
         let metadata = self.vault.read(&stored).and_then(|file| file.metadata());
         catalog.see(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
         catalog.note_digest(stored.as_str(), &digest);
-        self.library.announce(&catalog);
+        self.announce(&catalog);
         Ok(Filed { path: stored.to_string(), is_duplicate })
     }
 
@@ -200,7 +200,7 @@ impl Agent {
         }
         self.spaces.discard(&path, "owner").await?;
         self.walk(&mut catalog).await?;
-        self.library.announce(&catalog);
+        self.announce(&catalog);
         Ok(named)
     }
 }

@@ -22,11 +22,17 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, PoisonError};
 
 use ngari_agent_api::listings::Trust;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_readings::{Passage, Text};
 use ngari_spaces::Spaces;
-use ngari_store::{Batch, Table};
+use ngari_store::{Batch, Store, Table};
+use ngari_vault::Vault;
 use tokio::sync::{Mutex, Notify, watch};
+
+use crate::embedder::Embedder;
+use crate::jobs::Jobs;
+use crate::preferences::Preferences;
 
 pub(crate) use catalog::{Catalog, Need};
 pub(crate) use filing::{Offer, vault_path};
@@ -40,8 +46,39 @@ const VECTORS: Table<embedding::Vectors> = Table::new("vectors");
 /// By a file's digest, how often its reading has begun and never ended.
 const ATTEMPTS: Table<u32> = Table::new("attempts");
 
-#[derive(Default)]
+#[derive(Clone, Default)]
+struct Progress {
+    files: usize,
+    unread: usize,
+    set_aside: Vec<String>,
+}
+
+/// All that the library can reach.
+pub(crate) struct Handles {
+    pub(crate) store: Arc<Store>,
+    /// The cache of what was read from the vault.
+    pub(crate) readings: Arc<Store>,
+    pub(crate) vault: Arc<Vault>,
+    pub(crate) spaces: Arc<Spaces>,
+    pub(crate) jobs: Jobs,
+    pub(crate) embedder: Embedder,
+    pub(crate) preferences: Preferences,
+    pub(crate) log: log::Client,
+    /// It is signalled when a mail with a handoff's subject has been read.
+    pub(crate) handoff_found: Arc<Notify>,
+}
+
+/// The vault's files, what has been read from them, and the search through that.
 pub(crate) struct Library {
+    store: Arc<Store>,
+    readings: Arc<Store>,
+    vault: Arc<Vault>,
+    spaces: Arc<Spaces>,
+    jobs: Jobs,
+    embedder: Embedder,
+    preferences: Preferences,
+    log: log::Client,
+    handoff_found: Arc<Notify>,
     /// Also held while a file is added or removed, so that the catalog and the disk agree.
     catalog: Mutex<Catalog>,
     /// Signals each change to the catalog that someone may be waiting for.
@@ -53,14 +90,37 @@ pub(crate) struct Library {
     attempts: std::sync::Mutex<BTreeSet<String>>,
 }
 
-#[derive(Clone, Default)]
-struct Progress {
-    files: usize,
-    unread: usize,
-    set_aside: Vec<String>,
-}
-
 impl Library {
+    pub(crate) fn new(handles: Handles) -> Self {
+        let Handles {
+            store,
+            readings,
+            vault,
+            spaces,
+            jobs,
+            embedder,
+            preferences,
+            log,
+            handoff_found,
+        } = handles;
+        Self {
+            store,
+            readings,
+            vault,
+            spaces,
+            jobs,
+            embedder,
+            preferences,
+            log,
+            handoff_found,
+            catalog: Default::default(),
+            progress: Default::default(),
+            index: Default::default(),
+            has_unembedded: Default::default(),
+            attempts: Default::default(),
+        }
+    }
+
     /// Tells the background tasks, and whoever waits, that the catalog has changed.
     fn announce(&self, catalog: &Catalog) {
         let (files, unread) = catalog.counts();
@@ -68,6 +128,16 @@ impl Library {
         self.progress.send_replace(Progress { files, unread, set_aside });
         self.has_unembedded.notify_one();
         self.index.wake();
+    }
+
+    /// The cache mends itself when it is looked at.
+    pub(crate) fn trouble(&self) -> Option<Fault> {
+        self.readings.trouble()
+    }
+
+    pub(crate) fn close(&self) {
+        self.abandon_reading();
+        self.readings.close();
     }
 
     fn attempts(&self) -> std::sync::MutexGuard<'_, BTreeSet<String>> {

@@ -9,8 +9,8 @@ use ngari_vault::Stamp;
 
 use super::extraction::{Extracted, Extraction, has_ocr};
 use super::record::{Record, Version, Withheld};
-use super::{ATTEMPTS, Catalog, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
-use crate::{Agent, aside};
+use super::{ATTEMPTS, Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
+use crate::aside;
 
 /// A file is set aside once so many readings of it have ended with the agent's death.
 const MOST_ATTEMPTS: u32 = 2;
@@ -28,7 +28,7 @@ struct Contents {
     passages: Vec<Passage>,
 }
 
-impl Agent {
+impl Library {
     /// Returns whether there was a file to read.
     pub(super) async fn read_next(&self) -> Result<bool, Fault> {
         let mut catalog = self.catalog().await?;
@@ -41,7 +41,7 @@ impl Agent {
 
     /// Reads one file ahead of the queue, unless its record is up to date.
     pub(super) async fn read_now(&self, path: &str) -> Result<Arc<Record>, Fault> {
-        let mut progress = self.library.progress.subscribe();
+        let mut progress = self.progress.subscribe();
         loop {
             let mut catalog = self.catalog().await?;
             if let Some(record) = catalog.current(path, Need::Figures) {
@@ -67,7 +67,7 @@ impl Agent {
     async fn read_claimed(&self, path: &str) {
         let generation = self.readings.generation();
         let read = self.read(path).await;
-        let mut catalog = self.library.catalog.lock().await;
+        let mut catalog = self.catalog.lock().await;
         let kept = match read {
             // The cache has been emptied meanwhile, so every file is queued anew.
             Ok(read) if self.readings.generation() != generation => {
@@ -81,7 +81,7 @@ impl Agent {
             catalog.set_failure(path, fault.message);
         }
         catalog.release(path);
-        self.library.announce(&catalog);
+        self.announce(&catalog);
     }
 
     /// An error is one that may pass, and is not stored.
@@ -176,7 +176,7 @@ impl Agent {
         });
         let is_new_text = is_new_text.await??;
         if record.is_handoff {
-            self.look_for_handoffs();
+            self.handoff_found.notify_one();
         }
         catalog.set_record(path, record, is_new_text);
         Ok(())
@@ -184,7 +184,7 @@ impl Agent {
 
     /// The agent has outlived the reading of that file.
     fn end_attempt(&self, digest: &str) {
-        if self.library.attempts().remove(digest)
+        if self.attempts().remove(digest)
             && let Err(fault) = self.readings.remove(&ATTEMPTS, digest)
         {
             tracing::error!("{fault}");
@@ -193,7 +193,7 @@ impl Agent {
 
     /// An orderly stop is not the fault of the files that are being read.
     pub(crate) fn abandon_reading(&self) {
-        let digests = self.library.attempts().clone();
+        let digests = self.attempts().clone();
         digests.iter().for_each(|digest| self.end_attempt(digest));
     }
 }

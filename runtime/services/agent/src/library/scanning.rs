@@ -9,20 +9,20 @@ use tokio::sync::MutexGuard;
 use tokio::time::{Instant, timeout_at};
 
 use super::extraction::has_ocr;
-use super::{Catalog, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
+use super::{Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
+use crate::aside;
 use crate::grants::FileScope;
-use crate::{Agent, aside};
 
-impl Agent {
+impl Library {
     /// As it stood at the last scan.
     pub(crate) async fn catalog(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
-        let mut catalog = self.library.catalog.lock().await;
+        let mut catalog = self.catalog.lock().await;
         if catalog.generation != Some(self.readings.generation()) {
             self.load(&mut catalog).await?;
         }
         if !catalog.is_walked {
             self.walk(&mut catalog).await?;
-            self.library.announce(&catalog);
+            self.announce(&catalog);
         }
         Ok(catalog)
     }
@@ -32,9 +32,9 @@ impl Agent {
         &self,
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog().await?;
-        let (_, hints) = self.preferences().await?;
+        let (_, hints) = self.preferences.get().await?;
         if catalog.set_conditions(&hints, has_ocr()) {
-            self.library.announce(&catalog);
+            self.announce(&catalog);
         }
         Ok(catalog)
     }
@@ -46,7 +46,7 @@ impl Agent {
         if self.vault.may_have_changed() {
             self.walk(&mut catalog).await?;
         }
-        self.library.announce(&catalog);
+        self.announce(&catalog);
         Ok(catalog)
     }
 
@@ -57,7 +57,7 @@ impl Agent {
         need: Need,
         deadline: Instant,
     ) -> Result<(), Fault> {
-        let mut progress = self.library.progress.subscribe();
+        let mut progress = self.progress.subscribe();
         while Instant::now() < deadline
             && self.catalog().await?.unread(file_scope, need).next().is_some()
         {
@@ -76,7 +76,7 @@ impl Agent {
         })
         .await?;
         let mut loaded = Catalog::default();
-        loaded.set_conditions(&self.preferences().await?.1, has_ocr());
+        loaded.set_conditions(&self.preferences.get().await?.1, has_ocr());
         loaded.generation = Some(generation);
         loaded.revision = catalog.revision + 1;
         for (path, record) in records? {
@@ -128,5 +128,15 @@ impl Agent {
             })
         })
         .await?
+    }
+}
+
+impl Library {
+    pub(crate) fn warning_of_readings(&self) -> Option<String> {
+        let damage = self.readings.last_damage()?;
+        Some(format!(
+            "readings.redb was damaged ({damage}). It holds only what was read from the vault, which \
+             the node reads again by itself, so nothing is lost. If this happens again, check the disk."
+        ))
     }
 }

@@ -14,9 +14,9 @@ use tokio::sync::{Mutex, MutexGuard, Notify};
 use tokio::time::Instant;
 
 use super::embedding::Vectors;
-use super::{Catalog, Need, PASSAGES, VECTORS, trust_of};
+use super::{Catalog, Library, Need, PASSAGES, VECTORS, trust_of};
+use crate::aside;
 use crate::grants::FileScope;
-use crate::{Agent, aside};
 
 /// A smaller vault is indexed by its first search, so a node that never searches has no index.
 const LARGE_VAULT: usize = 500;
@@ -117,12 +117,12 @@ impl Findings {
     }
 }
 
-impl Agent {
+impl Library {
     pub(super) async fn index_forever(self: Arc<Self>) {
-        let shared = &self.library.index;
+        let shared = &self.index;
         loop {
             shared.has_work.notified().await;
-            let is_large = self.library.progress.borrow().files >= LARGE_VAULT;
+            let is_large = self.progress.borrow().files >= LARGE_VAULT;
             if is_large || shared.was_searched.load(Ordering::Relaxed) {
                 // A search meets the same fault, and reports it.
                 while self.index_some(&mut *shared.lock().await, None).await == Ok(true) {}
@@ -190,7 +190,7 @@ impl Agent {
             FileScope::Folder(folder) => Some(folder.clone()),
             FileScope::Everything => None,
         };
-        let shared = &self.library.index;
+        let shared = &self.index;
         shared.was_searched.store(true, Ordering::Relaxed);
         shared.wake();
         let mut slot = shared.lock().await;

@@ -7,12 +7,11 @@ use ngari_readings::Glimpse;
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
 use super::books::{CORRECTIONS, corrected};
-use super::{PASSAGES, vault_path};
-use crate::Agent;
+use super::{Library, PASSAGES, vault_path};
 
 const MOST_PASSAGES: usize = 100;
 
-impl Agent {
+impl Library {
     fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
         let path = vault_path(path)?;
         Ok(Descriptor(self.vault.read(&path).cannot(format!("open {path}"))?.into()))
@@ -22,12 +21,12 @@ impl Agent {
         &self,
         Source { path, place }: Source,
     ) -> Result<Opened, Fault> {
-        let (file, (zone, _)) = (self.descriptor_of(&path)?, self.preferences().await?);
+        let (file, (zone, _)) = (self.descriptor_of(&path)?, self.preferences.get().await?);
         drop(self.scan().await?);
         // A file that cannot be read is shown all the same.
         let known = self.read_now(&path).await.ok();
         let job = Job::Glimpse { name: path.clone(), place: place.clone() };
-        let glimpse: Glimpse = self.parse(job, file).await?.unwrap_or_default();
+        let glimpse: Glimpse = self.jobs.parse(job, file).await?.unwrap_or_default();
 
         let digest = known.as_ref().map_or("", |known| &known.digest);
         let corrections = self.store.get(&CORRECTIONS, digest)?;

@@ -12,11 +12,10 @@ use ngari_channel::CallError;
 use ngari_courier_api::mailbox::{Fetched, FolderId, Listing};
 use ngari_error::Fault;
 
-use super::MAIL_FOLDER;
 use super::failures::Failures;
 use super::fetched::FetchedMail;
 use super::status::MailStatus;
-use crate::Agent;
+use super::{MAIL_FOLDER, Mailbox};
 use crate::jobs::in_memory;
 use crate::library::{Offer, vault_path};
 
@@ -32,14 +31,14 @@ pub(super) enum End {
 }
 
 pub(super) struct Check<'a> {
-    agent: &'a Agent,
+    mailbox: &'a Mailbox,
     failures: &'a mut Failures,
     has_fetched: bool,
 }
 
 impl<'a> Check<'a> {
-    pub(super) fn new(agent: &'a Agent, failures: &'a mut Failures) -> Self {
-        Self { agent, failures, has_fetched: false }
+    pub(super) fn new(mailbox: &'a Mailbox, failures: &'a mut Failures) -> Self {
+        Self { mailbox, failures, has_fetched: false }
     }
 
     pub(super) fn has_fetched(&self) -> bool {
@@ -47,38 +46,38 @@ impl<'a> Check<'a> {
     }
 
     pub(super) async fn run(&mut self) -> Result<End, Fault> {
-        let agent = self.agent;
-        let fetched = FetchedMail::new(agent.store.clone());
+        let mailbox = self.mailbox;
+        let fetched = FetchedMail::new(mailbox.store.clone());
         let earlier = fetched.progress()?;
         let checked_at = earlier.as_ref().and_then(|progress| progress.checked_at);
-        agent.mailbox.update(|status| status.checked_at = status.checked_at.or(checked_at));
+        mailbox.update(|status| status.checked_at = status.checked_at.or(checked_at));
 
         let began = Timestamp::now();
-        let (window, uids) = match agent.accounts.list_mail(earlier.map(|it| it.window)).await? {
+        let (window, uids) = match mailbox.accounts.list_mail(earlier.map(|it| it.window)).await? {
             Listing::Listed { window, uids } => (window, uids),
             Listing::Outdated => return Ok(End::ListAgain),
             Listing::NoAccount => {
-                agent.mailbox.update(|status| *status = MailStatus::default());
+                mailbox.update(|status| *status = MailStatus::default());
                 return Ok(End::Finished);
             }
         };
         let missing = fetched.missing_of(window.clone(), uids).await?;
         self.failures.keep_only(&window.folder, &missing);
         let checked_at = fetched.progress()?.and_then(|progress| progress.checked_at);
-        agent.mailbox.update(|status| {
+        mailbox.update(|status| {
             status.since = Some(window.since);
             status.checked_at = checked_at;
             status.unfetched = self.failures.named();
             status.waiting = missing.len() - status.unfetched.len();
         });
-        agent.note_mail_fault(None).await;
+        mailbox.note_mail_fault(None).await;
 
         let end = self.fetch_all(&fetched, &window.folder, missing).await;
         // The connection is closed at the next listing anyway.
-        let _ = agent.accounts.close_mailbox().await;
-        if matches!(end, Ok(End::Finished)) && agent.mailbox.status().waiting == 0 {
+        let _ = mailbox.accounts.close_mailbox().await;
+        if matches!(end, Ok(End::Finished)) && mailbox.status().waiting == 0 {
             fetched.note_checked(began)?;
-            agent.mailbox.update(|status| status.checked_at = Some(began));
+            mailbox.update(|status| status.checked_at = Some(began));
         }
         end
     }
@@ -96,7 +95,7 @@ impl<'a> Check<'a> {
                 return Ok(End::ListAgain);
             }
             let is_first_try = !self.failures.has(uid);
-            match self.agent.accounts.fetch_mail(folder.clone(), uid).await {
+            match self.mailbox.accounts.fetch_mail(folder.clone(), uid).await {
                 Ok(Fetched::Whole { received, content, fingerprint }) => {
                     let mail = Arrival { uid, received, ending: ".eml", content: content.0.into() };
                     self.store(fetched, folder, mail, Some(fingerprint)).await?;
@@ -122,7 +121,7 @@ impl<'a> Check<'a> {
                 }
                 Err(error) => return Err(error.into()),
             }
-            self.agent.mailbox.update(|status| {
+            self.mailbox.update(|status| {
                 status.waiting -= usize::from(is_first_try);
                 status.unfetched = self.failures.named();
             });
@@ -143,7 +142,7 @@ impl<'a> Check<'a> {
         mail: Arrival,
         fingerprint: Option<Hash>,
     ) -> Result<(), Fault> {
-        let (zone, _) = self.agent.preferences().await?;
+        let (zone, _) = self.mailbox.preferences.get().await?;
         let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
         let path = vault_path(&format!("{MAIL_FOLDER}/{time} {}{}", mail.uid, mail.ending))?;
         let offer = Offer::new("mail", path, mail.content).await?;
@@ -151,7 +150,7 @@ impl<'a> Check<'a> {
         let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
             None
         } else {
-            Some(self.agent.file(offer).await?.path)
+            Some(self.mailbox.library.file(offer).await?.path)
         };
         fetched.add(folder, mail.uid, digest, fingerprint, filed).await?;
         self.failures.remove(mail.uid);

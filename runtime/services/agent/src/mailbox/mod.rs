@@ -13,6 +13,12 @@ use std::time::Duration;
 
 use check::{Check, End};
 use failures::Failures;
+use ngari_courier_api::accounts;
+use ngari_custody_api::log;
+use ngari_store::Store;
+
+use crate::library::Library;
+use crate::preferences::Preferences;
 pub(crate) use fetched::record_fetched_mail;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -21,8 +27,6 @@ use ngari_events::AuditEvent;
 pub(crate) use status::MailStatus;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
-
-use crate::Agent;
 
 /// Where fetched mail lies in the vault.
 pub(crate) const MAIL_FOLDER: &str = "mail";
@@ -37,13 +41,6 @@ const BETWEEN_LISTINGS: Duration = Duration::from_millis(200);
 const SETTLING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(crate) struct Mailbox {
-    state: watch::Sender<State>,
-    /// Wakes the background task.
-    wake: Notify,
-}
-
-#[derive(Default)]
 struct State {
     status: MailStatus,
     /// The owner's, as of the last check.
@@ -56,7 +53,37 @@ struct State {
     retry_set_aside: bool,
 }
 
+/// Fetches the owner's mail into the library.
+pub(crate) struct Mailbox {
+    store: Arc<Store>,
+    library: Arc<Library>,
+    accounts: accounts::Client,
+    preferences: Preferences,
+    log: log::Client,
+    state: watch::Sender<State>,
+    /// Wakes the background task.
+    wake: Notify,
+}
+
 impl Mailbox {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        library: Arc<Library>,
+        accounts: accounts::Client,
+        preferences: Preferences,
+        log: log::Client,
+    ) -> Self {
+        Self {
+            store,
+            library,
+            accounts,
+            preferences,
+            log,
+            state: Default::default(),
+            wake: Default::default(),
+        }
+    }
+
     pub(crate) fn status(&self) -> MailStatus {
         self.state.borrow().status.clone()
     }
@@ -101,16 +128,14 @@ impl Mailbox {
     pub(crate) fn retry_set_aside(&self) {
         self.state.send_modify(|state| state.retry_set_aside = true);
     }
-}
 
-impl Agent {
     pub(crate) async fn fetch_mail_forever(self: Arc<Self>) {
         let mut failures = Failures::default();
         let mut pause_after_failure = FIRST_RETRY;
         loop {
-            let zone = self.preferences().await.ok().map(|(zone, _)| zone);
+            let zone = self.preferences.get().await.ok().map(|(zone, _)| zone);
             let mut request = 0;
-            self.mailbox.state.send_modify(|state| {
+            self.state.send_modify(|state| {
                 state.zone = zone;
                 request = state.requested;
                 if std::mem::take(&mut state.retry_set_aside) {
@@ -126,9 +151,9 @@ impl Agent {
                 }
                 Err(fault) => self.note_mail_fault(Some(fault)).await,
             }
-            self.mailbox.state.send_modify(|state| state.served = request);
+            self.state.send_modify(|state| state.served = request);
 
-            let is_complete = self.mailbox.status().is_complete();
+            let is_complete = self.status().is_complete();
             if is_complete || check.has_fetched() {
                 pause_after_failure = FIRST_RETRY;
             }
@@ -141,8 +166,8 @@ impl Agent {
     /// Until a request after that one is made, or that time has passed.
     async fn wait_for_request(&self, last_served: u64, at_most: Duration) {
         let due = Instant::now() + at_most;
-        while self.mailbox.state.borrow().requested == last_served {
-            if timeout_at(due, self.mailbox.wake.notified()).await.is_err() {
+        while self.state.borrow().requested == last_served {
+            if timeout_at(due, self.wake.notified()).await.is_err() {
                 return;
             }
         }
@@ -150,8 +175,8 @@ impl Agent {
 
     /// Logs it when the account stops working, and when it works again.
     async fn note_mail_fault(&self, fault: Option<Fault>) {
-        let change = (self.mailbox.status().fault.is_some(), fault.is_some());
-        self.mailbox.update(|status| status.fault = fault);
+        let change = (self.status().fault.is_some(), fault.is_some());
+        self.update(|status| status.fault = fault);
         let event = match change {
             (false, true) => AuditEvent::MailDisconnected,
             (true, false) => AuditEvent::MailReconnected,
@@ -170,7 +195,7 @@ impl Agent {
                     let next_change =
                         || timeout(SETTLING_TIME, self.accounts.wait_for_mail_settings());
                     while let Ok(Ok(true)) = next_change().await {}
-                    self.mailbox.request_check();
+                    self.request_check();
                 }
                 Ok(false) => {}
                 Err(_) => sleep(SETTLING_TIME).await,

@@ -5,9 +5,9 @@
 use ngari_agent_api::listings::Trust;
 use ngari_error::Fault;
 
+use super::Planner;
 use super::cues::{RECALL, SEARCH};
 use super::plan::{Plan, PlannedCall};
-use crate::Agent;
 use crate::tools::memory_search::EVERY_MEMORY;
 
 /// The cosine from which a memory is taken to be about a query.
@@ -19,7 +19,7 @@ fn written(tool: &str, query: &str) -> String {
     format!("{tool}({})", serde_json::Value::from(query))
 }
 
-impl Agent {
+impl Planner {
     /// The model writes a call on each line.
     pub(super) async fn look_in_both(&self, plan: Plan, request: &str) -> Result<Plan, Fault> {
         let is_unanswered = plan.calls.is_empty() && request.trim_end().ends_with('?');
@@ -56,14 +56,14 @@ impl Agent {
     }
 
     async fn remembers(&self, query: &str) -> Result<bool, Fault> {
-        let best = self.find_memories(query, 1).await?.pop();
+        let best = self.memories.find_memories(query, 1).await?.pop();
         let Some(memory) = best.filter(|it| it.trust == Trust::Trusted) else { return Ok(false) };
         Ok(self.nearness(query, &memory.text).await.is_none_or(|it| it >= NEAR))
     }
 
     /// Recalling it would give that memory and no other.
     async fn remembers_just(&self, query: &str) -> Result<bool, Fault> {
-        Ok(match &self.find_memories(query, 2).await?[..] {
+        Ok(match &self.memories.find_memories(query, 2).await?[..] {
             [only] if only.trust == Trust::Trusted => {
                 self.nearness(query, &only.text).await.is_some_and(|it| it >= SAME)
             }
@@ -73,11 +73,11 @@ impl Agent {
 
     /// Nothing, without an embedder.
     async fn nearness(&self, one: &str, other: &str) -> Option<f32> {
-        let (_, vectors) = self.embed(vec![one.into(), other.into()]).await?;
+        let (_, vectors) = self.embedder.embed(vec![one.into(), other.into()]).await?;
         Some(vectors.first()?.cosine(vectors.last()?))
     }
 
     async fn recalls_nothing(&self, query: &str) -> Result<bool, Fault> {
-        Ok(query != EVERY_MEMORY && self.find_memories(query, 1).await?.is_empty())
+        Ok(query != EVERY_MEMORY && self.memories.find_memories(query, 1).await?.is_empty())
     }
 }

@@ -12,15 +12,21 @@ mod scope;
 mod shortlist;
 mod somewhere;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ngari_agent_api::requests::Event;
+use ngari_approval_api::proposals;
 use ngari_audit::Value;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_gate::{Caller, Class};
-use ngari_inference_api::model::{Asker, Message, Question, Speaker};
+use ngari_inference_api::model::{self, Asker, Message, Question, Speaker};
+
+use crate::embedder::Embedder;
+use crate::memories::Memories;
 
 pub(crate) use acts::asks_to_act;
 use cues::Settled;
@@ -28,9 +34,8 @@ pub(crate) use plan::{Plan, PlannedCall, Term};
 use prompt::exchange;
 pub use prompt::{is_an_example, preamble};
 use shortlist::Shortlist;
-pub(crate) use shortlist::Uses;
+use shortlist::Uses;
 
-use crate::Agent;
 use crate::conversation::Conversation;
 use crate::tools::{Offered, Tool, named, tools_offered};
 
@@ -38,7 +43,27 @@ const ATTEMPTS: u32 = 3;
 /// For each of them.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-impl Agent {
+/// Has the model turn a request into a plan. It can call no tool.
+pub(crate) struct Planner {
+    model: model::Client,
+    embedder: Embedder,
+    memories: Arc<Memories>,
+    approvals: proposals::Client,
+    log: log::Client,
+    uses: Uses,
+}
+
+impl Planner {
+    pub(crate) fn new(
+        model: model::Client,
+        embedder: Embedder,
+        memories: Arc<Memories>,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self { model, embedder, memories, approvals, log, uses: Uses::default() }
+    }
+
     pub(crate) async fn plan(
         &self,
         conversation: &mut Conversation,
@@ -67,7 +92,7 @@ impl Agent {
         conversation: &Conversation,
         request: &str,
     ) -> Result<Plan, Fault> {
-        let _busy = self.planning.subscribe();
+        let _busy = self.embedder.hold_back_background_work();
         let earlier = &conversation.context.exchanges;
         let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
         let said = said.join("\n");

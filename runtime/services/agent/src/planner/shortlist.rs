@@ -4,14 +4,16 @@
 //! the grammar offers those tools. That is an aid and no guard: the gate judges whatever is called.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
 
 use ngari_search::Vector;
 use tokio::sync::{Mutex, MutexGuard};
 
+use super::Planner;
 use super::cues::{self, SEARCH, SEND};
 use super::plan::REPLY;
 use super::prompt::{Example, examples};
-use crate::Agent;
 use crate::tools::{Offered, Tool, tools_offered};
 
 /// Each costs the time to read about 35 tokens.
@@ -25,6 +27,8 @@ const CLEAR: f32 = 0.35;
 /// "Remember that …" is decided by its opening, whatever it goes on about.
 const OPENING_WORDS: usize = 4;
 const MOST_CLAUSES: usize = 6;
+/// An embedder may still be downloading.
+const BETWEEN_LOOKS: Duration = Duration::from_secs(30);
 
 pub(super) struct Shortlist {
     pub(super) tools: Vec<&'static Tool>,
@@ -40,13 +44,13 @@ type Meanings = Vec<(Example, Vector)>;
 #[derive(Default)]
 pub(crate) struct Uses(Mutex<(String, Meanings)>);
 
-impl Agent {
+impl Planner {
     /// Every tool and no example, where there is no embedder or nothing is near.
     pub(super) async fn shortlist(&self, request: &str) -> Shortlist {
         let found = async {
             let parts = parts(request);
             let named: Vec<_> = parts.iter().map(|it| cues::named(it)).collect();
-            let (embedder, meanings) = self.embed(parts).await?;
+            let (embedder, meanings) = self.embedder.embed(parts).await?;
             let parts: Vec<_> = meanings.into_iter().zip(named).collect();
             Shortlist::among(&self.uses(&embedder).await?.1, &parts, &cues::barred(request))
         };
@@ -56,12 +60,24 @@ impl Agent {
         })
     }
 
+    /// Embeds the examples once there is an embedder, so that no request waits for that.
+    pub(crate) async fn prepare_examples(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            if let Some((embedder, _)) = self.embedder.embed(Vec::new()).await
+                && self.uses(&embedder).await.is_some()
+            {
+                return;
+            }
+        }
+    }
+
     /// The first call for an embedder takes seconds.
     pub(crate) async fn uses(&self, embedder: &str) -> Option<MutexGuard<'_, (String, Meanings)>> {
         let mut known = self.uses.0.lock().await;
         if known.0 != embedder {
             let (embedder, vectors) =
-                self.embed(examples().map(|it| it.0.into()).collect()).await?;
+                self.embedder.embed(examples().map(|it| it.0.into()).collect()).await?;
             *known = (embedder, examples().zip(vectors).collect());
         }
         Some(known)

@@ -80,7 +80,7 @@ pub(crate) fn is_routine(text: &str) -> bool {
 
 impl Agent {
     pub(crate) async fn list_routines(&self) -> Result<Vec<Routine>, Fault> {
-        let (zone, _) = self.preferences().await?;
+        let (zone, _) = self.preferences.get().await?;
         let mut routines = Vec::new();
         for kept in self.store.values(&ROUTINES)? {
             routines.push(self.with_its_last_run_as_it_stands(kept.shown(&zone)).await?);
@@ -147,14 +147,14 @@ impl Agent {
         text: &str,
     ) -> Result<NewRoutine, Fault> {
         let (schedule, request) = self.admit_routine(text)?;
-        let plan = self.plan(conversation, &prompt(request)?).await?;
+        let plan = self.planner.plan(conversation, &prompt(request)?).await?;
         if plan.calls.is_empty() {
             return Err(Fault::new(
                 "that request uses no tool, so the routine would do nothing",
                 "Say it in other words.",
             ));
         }
-        can_run(&plan, &self.preferences().await?.0)?;
+        can_run(&plan, &self.preferences.get().await?.0)?;
         Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
     }
 
@@ -166,7 +166,7 @@ impl Agent {
     ) -> Result<Routine, Fault> {
         let NewRoutine { text, when, plan } = new;
         let ((schedule, request), (zone, _)) =
-            (self.admit_routine(&text)?, self.preferences().await?);
+            (self.admit_routine(&text)?, self.preferences.get().await?);
         let entry =
             AuditEvent::RoutineAdded.entry().by("owner").with("request", Value::private(&text));
         self.log
@@ -221,7 +221,7 @@ impl Agent {
 
     async fn run_due_routines(&self) -> Result<(), Fault> {
         for (id, _) in self.store.all(&ROUTINES)? {
-            let (zone, _) = self.preferences().await?;
+            let (zone, _) = self.preferences.get().await?;
             let Ok(mut kept) = self.routine(&id) else { continue };
             // Stored first, so that a crash cannot make it run twice.
             if kept.take_due(Timestamp::now(), &zone) {

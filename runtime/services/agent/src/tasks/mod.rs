@@ -14,7 +14,7 @@ use ngari_channel::Answer;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::result::{Claim, digest};
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, watch};
 
@@ -39,20 +39,20 @@ struct Head {
     updated_at: Timestamp,
 }
 
+/// The tasks that other agents have delegated.
 pub(crate) struct Tasks {
+    store: Arc<Store>,
     /// Those that this process works on, each with whether it is cancelled.
     running: Mutex<HashMap<String, watch::Sender<bool>>>,
     /// One at a time, so that the owner's requests always find room on the model's channel.
     planning: Semaphore,
 }
 
-impl Default for Tasks {
-    fn default() -> Self {
-        Self { running: Mutex::default(), planning: Semaphore::new(1) }
-    }
-}
-
 impl Tasks {
+    pub(crate) fn new(store: Arc<Store>) -> Self {
+        Self { store, running: Mutex::default(), planning: Semaphore::new(1) }
+    }
+
     fn running(&self) -> MutexGuard<'_, HashMap<String, watch::Sender<bool>>> {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -60,6 +60,29 @@ impl Tasks {
 
 fn key(grant: &str, task: &str) -> String {
     format!("{grant}/{task}")
+}
+
+impl Tasks {
+    /// The latest change first.
+    fn heads(&self, grant: &str) -> Answer<Vec<(String, Head)>> {
+        let mut heads = self.store.starting_with(&HEADS, &key(grant, ""))?;
+        heads.sort_by_cached_key(|(_, head)| Reverse((head.updated_at, head.id.clone())));
+        Ok(heads)
+    }
+
+    /// Once a grant has ended, nobody can read them.
+    pub(crate) fn drop_tasks_of(&self, grant: &str) -> Answer<()> {
+        let (heads, running) = (self.heads(grant)?, self.running());
+        heads
+            .iter()
+            .filter_map(|(key, _)| running.get(key))
+            .for_each(|it| _ = it.send_replace(true));
+        self.store.write(|batch| {
+            heads
+                .iter()
+                .try_for_each(|(it, _)| batch.remove(&HEADS, it).and(batch.remove(&TASKS, it)))
+        })
+    }
 }
 
 impl Agent {
@@ -72,27 +95,6 @@ impl Agent {
                 .iter()
                 .try_for_each(|it| batch.remove(&HEADS, it).and(batch.remove(&TASKS, it)))?;
             batch.put(&HEADS, key, &head).and(batch.put(&TASKS, key, task))
-        })
-    }
-
-    /// The latest change first.
-    fn heads(&self, grant: &str) -> Answer<Vec<(String, Head)>> {
-        let mut heads = self.store.starting_with(&HEADS, &key(grant, ""))?;
-        heads.sort_by_cached_key(|(_, head)| Reverse((head.updated_at, head.id.clone())));
-        Ok(heads)
-    }
-
-    /// Once a grant has ended, nobody can read them.
-    pub(crate) fn drop_tasks_of(&self, grant: &str) -> Answer<()> {
-        let (heads, running) = (self.heads(grant)?, self.tasks.running());
-        heads
-            .iter()
-            .filter_map(|(key, _)| running.get(key))
-            .for_each(|it| _ = it.send_replace(true));
-        self.store.write(|batch| {
-            heads
-                .iter()
-                .try_for_each(|(it, _)| batch.remove(&HEADS, it).and(batch.remove(&TASKS, it)))
         })
     }
 
@@ -157,7 +159,7 @@ impl Agent {
             status: Vec::new(),
             signed: None,
         };
-        let old = self.heads(&grant_id)?.into_iter().skip(MOST_KEPT - 1).map(|(key, _)| key);
+        let old = self.tasks.heads(&grant_id)?.into_iter().skip(MOST_KEPT - 1).map(|(key, _)| key);
         let old = Vec::from_iter(old.filter(|key| !self.tasks.running().contains_key(key)));
         let (key, (cancel, cancelled)) = (key(&grant_id, &task.id), watch::channel(false));
         self.keep_task(&key, &task, &old)?;
@@ -180,7 +182,7 @@ pub(crate) struct TaskServer(pub(crate) Arc<Agent>);
 
 impl TaskServer {
     async fn grant(&self, token: &str) -> Answer<Granted<Grant>> {
-        self.0.authenticate(token, Protocol::A2a).await
+        self.0.grants.authenticate(token, Protocol::A2a).await
     }
 }
 
@@ -204,10 +206,12 @@ impl tasks::Serve for TaskServer {
 
     async fn list(&self, token: String, query: Query) -> Answer<Granted<Page>> {
         let grant = granted!(self.grant(&token).await?);
-        for (key, _) in self.0.heads(&grant.id)?.iter().filter(|it| it.1.state == State::Working) {
+        for (key, _) in
+            self.0.tasks.heads(&grant.id)?.iter().filter(|it| it.1.state == State::Working)
+        {
             let _settled = self.0.task(key).await?;
         }
-        let mut heads = self.0.heads(&grant.id)?;
+        let mut heads = self.0.tasks.heads(&grant.id)?;
         heads.retain(|(_, head)| {
             query.context_id.as_ref().is_none_or(|it| *it == head.context_id)
                 && query.state.as_ref().is_none_or(|it| it == head.state.as_str())

@@ -153,7 +153,7 @@ impl Agent {
             }
             Err(_) => {
                 let _turn = self.tasks.planning.acquire().await;
-                self.plan(conversation, prompt).await.map_err(|fault| {
+                self.planner.plan(conversation, prompt).await.map_err(|fault| {
                     tracing::warn!("{fault}");
                     Fault::new(
                         "the node's model gave no plan for that text",

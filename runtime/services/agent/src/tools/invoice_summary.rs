@@ -57,7 +57,7 @@ struct Answer<'a> {
 
 async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
     let Arguments { period, from, to, supplier: party, due, by, export } = arguments;
-    let (zone, _) = agent.preferences().await?;
+    let (zone, _) = agent.preferences.get().await?;
     let due = due.map(|name| periods::named(&name, &zone, Period::ahead)).transpose()?;
     let by = by.map(|by| match by.as_str() {
         "supplier" => Grouping::Supplier,
@@ -67,7 +67,7 @@ async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Res
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(periods::Given { period, from, to }, &zone, Period::named, usual)?;
     let mail = agent.catch_up(&Question::new(file_scope, Need::Figures)).await?;
-    let books = agent.books_in(file_scope, &zone).await?;
+    let books = agent.library.books_in(file_scope, &zone).await?;
     let coverage =
         Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(file_scope));
     aside(move || {

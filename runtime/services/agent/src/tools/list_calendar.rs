@@ -60,7 +60,7 @@ struct Answer {
 
 async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<Output, Fault> {
     let Arguments { period, from, to } = arguments;
-    let (zone, _) = agent.preferences().await?;
+    let (zone, _) = agent.preferences.get().await?;
     let period @ Period { from, to } =
         periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
@@ -78,7 +78,7 @@ async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<
         }
         Err(error) => fault = Some(Fault::from(error)),
     }
-    let catalog = agent.scan().await?;
+    let catalog = agent.library.scan().await?;
     inputs.extend(
         catalog
             .paths()
@@ -96,7 +96,7 @@ async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<
         let zone = zone.iana_name().unwrap_or("UTC").into();
         let job = Job::ListEvents { from, to, zone, addresses: addresses.clone() };
         let listing = match input.map_or_else(open, Ok) {
-            Ok(input) => agent.parse::<Listing>(job, input).await?,
+            Ok(input) => agent.jobs.parse::<Listing>(job, input).await?,
             Err(fault) => Err(fault.message),
         };
         let listing = listing.unwrap_or_else(Listing::unreadable);

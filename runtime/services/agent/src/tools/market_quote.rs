@@ -125,7 +125,7 @@ async fn quote(
     file_scope: &FileScope,
     deadline: Instant,
 ) -> Result<Output, Fault> {
-    let (zone, _) = agent.preferences().await?;
+    let (zone, _) = agent.preferences.get().await?;
     let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
     let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
         Some((symbol, Ok(Quote { price, currency, source, time }))) => Answer {
@@ -139,9 +139,9 @@ async fn quote(
         },
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
-            drop(agent.scan().await?);
-            agent.wait_for_reading(file_scope, Need::Figures, deadline).await?;
-            let catalog = agent.catalog().await?;
+            drop(agent.library.scan().await?);
+            agent.library.wait_for_reading(file_scope, Need::Figures, deadline).await?;
+            let catalog = agent.library.catalog().await?;
             // No price comes from a mail.
             let unread = unread_warning(
                 catalog.unread(file_scope, Need::Figures).filter(|it| !is_mail(it)).count(),

@@ -47,7 +47,7 @@ fn checked_text(arguments: &Arguments) -> Result<String, Fault> {
 
 async fn run(agent: &Agent, arguments: Arguments) -> Result<Output, Fault> {
     let memory = NewMemory { text: checked_text(&arguments)?, origin: "owner".into() };
-    let memory = agent.keep_memory(memory, Trust::Trusted).await?;
+    let memory = agent.memories.keep_memory(memory, Trust::Trusted).await?;
     let document = Document::paragraph(format!("Remembered: {}", memory.text));
     Output::new(&memory, document, format!("Saved the memory {}.", memory.id))
 }

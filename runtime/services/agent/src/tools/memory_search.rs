@@ -43,8 +43,10 @@ async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<
         return Output::new(&Answer { memories: &[] }, Document::paragraph(text), text.into());
     }
     let memories = match arguments.query.trim() {
-        "" | EVERY_MEMORY => agent.all_memories()?.into_iter().rev().take(5 * MOST).collect(),
-        query => agent.find_memories(query, MOST).await?,
+        "" | EVERY_MEMORY => {
+            agent.memories.all_memories()?.into_iter().rev().take(5 * MOST).collect()
+        }
+        query => agent.memories.find_memories(query, MOST).await?,
     };
     let line = |it: &Memory| format!("{} ({}, from {})", it.text, it.trust.as_str(), it.origin);
     let block = match memories.is_empty() {

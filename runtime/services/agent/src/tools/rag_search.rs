@@ -64,13 +64,14 @@ async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Res
     let file_scope =
         &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
     let words = arguments.query.as_str();
-    let (zone, _) = agent.preferences().await?;
+    let (zone, _) = agent.preferences.get().await?;
     let question = Question::new(file_scope, Need::Text);
-    let (mail, embedded) = tokio::join!(agent.catch_up(&question), agent.embed(vec![words.into()]));
+    let (mail, embedded) =
+        tokio::join!(agent.catch_up(&question), agent.embedder.embed(vec![words.into()]));
     let mail = mail?;
     let meaning = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
     let search = Search { words, meaning, file_scope, limit: MOST };
-    let findings = agent.search(&search, question.deadline).await?;
+    let findings = agent.library.search(&search, question.deadline).await?;
 
     let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };
     let mut not_searched = Vec::new();

@@ -22,7 +22,7 @@ async fn run(agent: &Agent) -> Result<Output, Fault> {
     if !agent.approvals.has_joined().await? {
         return Err(not_joined());
     }
-    let (inbox, (zone, _)) = (agent.wallet.inbox().await?, agent.preferences().await?);
+    let (inbox, (zone, _)) = (agent.wallet.inbox().await?, agent.preferences.get().await?);
     agent.look_for_handoffs();
     let (mut document, mut outside) = (Document::default(), Vec::new());
     for Line { peer, at, text, cause, .. } in &inbox.messages {

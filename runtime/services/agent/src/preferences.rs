@@ -1,0 +1,29 @@
+//! The owner's settings, for a part that has no other business with `approval`.
+
+use jiff::tz::TimeZone;
+use ngari_approval_api::proposals;
+use ngari_books::Hints;
+use ngari_error::Fault;
+
+#[derive(Clone)]
+pub(crate) struct Preferences {
+    approvals: proposals::Client,
+}
+
+impl Preferences {
+    pub(crate) fn new(approvals: proposals::Client) -> Self {
+        Self { approvals }
+    }
+
+    /// The owner's time zone, and how invoices are to be read.
+    pub(crate) async fn get(&self) -> Result<(TimeZone, Hints), Fault> {
+        let preferences = self.approvals.preferences().await?;
+        let zone = TimeZone::get(&preferences.timezone).map_err(|_| {
+            Fault::new(
+                format!("the time zone {} is unknown", preferences.timezone),
+                "Run `ngari config set owner.timezone ZONE`.",
+            )
+        })?;
+        Ok((zone, preferences.invoices))
+    }
+}

@@ -21,15 +21,15 @@ use crate::ticket::Decider;
 
 impl console_requests::Serve for Approvals {
     async fn standing(&self, login: Login) -> Answer<Standing> {
-        let approvers = self.approvers()?;
+        let approvers = self.proofs.approvers()?;
         Ok(Standing {
             identity: login.identity(),
-            is_backed: self.is_backed(login)?,
+            is_backed: self.permits.is_backed(login)?,
             waiting: self.waiting()?,
-            pin: self.current_pin_state().await?,
+            pin: self.proofs.current_pin_state().await?,
             wrong_pins: approvers.guesses.wrong,
             passkeys: approvers.passkeys.into_iter().map(|(enrolled, _)| enrolled).collect(),
-            button_only: self.is_button_only()?,
+            button_only: self.settings.is_button_only()?,
             has_button: self.panel.has_button(),
             has_display: self.panel.has_display(),
         })
@@ -60,14 +60,16 @@ impl console_requests::Serve for Approvals {
     ) -> Answer<Decision> {
         let ticket = self.ticket(&id)?;
         // No try is spent on what no proof could approve.
-        if !ticket.is_pending() || ticket.digest != digest || self.is_button_only()? {
+        if !ticket.is_pending() || ticket.digest != digest || self.settings.is_button_only()? {
             return self.grant(&id, Some(digest), Decider::Browser(login)).await;
         }
-        if matches!(proof, Proof::Pin(_)) && self.current_pin_state().await? == PinState::Lost {
+        if matches!(proof, Proof::Pin(_))
+            && self.proofs.current_pin_state().await? == PinState::Lost
+        {
             return Err(pin::lost());
         }
-        let way = self.check_proof_of(&login.identity(), &ticket, proof).await?;
-        self.back(login)?;
+        let way = self.proofs.check_proof_of(&login.identity(), &ticket, proof).await?;
+        self.permits.back(login)?;
         self.grant(&id, Some(digest), Decider::Owner(way)).await
     }
 
@@ -76,7 +78,7 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn select(&self, login: Login, id: String) -> Answer<Approval> {
-        if !self.is_backed(login)? {
+        if !self.permits.is_backed(login)? {
             return Err(console_requests::unconfirmed());
         }
         // With no display, a login could point the button at another action than the owner means.
@@ -101,7 +103,7 @@ impl console_requests::Serve for Approvals {
     async fn claim(&self, login: Login, pin: String) -> Answer<()> {
         crate::pin::checked(&pin)?;
         self.permits.spend(login, Permission::Claim)?;
-        self.enrol(self.new_pin(&pin).await?, true).await.map(drop)
+        self.proofs.enrol(self.proofs.new_pin(&pin).await?, true).await.map(drop)
     }
 
     async fn new_recovery_code(&self, login: Login) -> Answer<String> {
@@ -114,11 +116,11 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
-        self.check_command_pin(pin).await.map(drop)
+        self.proofs.check_command_pin(pin).await.map(drop)
     }
 
     async fn accepts_pin(&self, pin: Option<String>) -> Answer<bool> {
-        self.is_command_proven(pin).await
+        self.proofs.is_command_proven(pin).await
     }
 
     async fn back_up(&self, login: Login) -> Answer<Descriptor> {
@@ -137,11 +139,11 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn pass_on(&self, from: Login, to: Login) -> Answer<()> {
-        if self.is_backed(from)? { self.back(to) } else { Ok(()) }
+        if self.permits.is_backed(from)? { self.permits.back(to) } else { Ok(()) }
     }
 
     async fn settings(&self) -> Answer<Vec<Setting>> {
-        self.list_settings()
+        self.settings.list_settings()
     }
 
     async fn peers(&self) -> Answer<Vec<Listed>> {
@@ -158,8 +160,10 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn hosts(&self) -> Answer<Vec<Host>> {
-        let sending =
-            self.mail_server()?.map(|it| Host::new(it, "Sending the mail that you approve"));
+        let sending = self
+            .settings
+            .mail_server()?
+            .map(|it| Host::new(it, "Sending the mail that you approve"));
         let peers = self.list_peers()?.into_iter().filter(|it| it.peer.has_token && !it.void);
         let peers = peers.map(|Listed { peer, .. }| {
             let purpose = format!("The tasks that you approve for {}", peer.name);
@@ -172,7 +176,7 @@ impl console_requests::Serve for Approvals {
             Host::new("224.0.0.251 and ff02::fb", "Announcing its name on the local network")
         });
         let own = sending.into_iter().chain(self.courier.hosts().await?);
-        Ok(own.chain(peers).chain(self.gateway_host()?).chain(announcing).collect())
+        Ok(own.chain(peers).chain(self.somewhere.gateway_host()?).chain(announcing).collect())
     }
 
     async fn show_fingerprint(&self) -> Answer<()> {

@@ -1,4 +1,5 @@
-//! Turns what a browser asks for into an action that waits for a person.
+//! Turns what a browser asks for, and a new PIN from the command line, into
+//! an action that waits for a person.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -8,12 +9,13 @@ use std::time::Instant;
 
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
 use ngari_approval_api::console_requests::{ConsoleRequest, Login};
-use ngari_approval_api::pin::PinState;
+use ngari_approval_api::pin::{ChangeProof, PinState};
 use ngari_approvals::{Approval, Origin, checked_name};
 use ngari_error::{Fault, OrFault};
 use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
+use crate::execution::by_the_owner;
 use crate::settings::as_shown;
 use crate::volatile::{Code, Volatile};
 
@@ -36,19 +38,6 @@ impl Approvals {
         self.ask_a_person(login.origin()?, action, volatile).await
     }
 
-    /// `identity` is that of whoever has typed it.
-    pub(crate) async fn check_recovery_code(
-        &self,
-        identity: &str,
-        typed: String,
-    ) -> Result<(), Fault> {
-        let outcome = self.recovery.check_recovery_code(typed).await.map_err(Fault::from);
-        if let Err(fault) = &outcome {
-            self.note_refused_proof(identity, None, fault).await?;
-        }
-        outcome
-    }
-
     /// Queues the action, with a one-time code if presence at the box may approve it.
     pub(crate) async fn ask_a_person(
         &self,
@@ -69,7 +58,7 @@ impl Approvals {
                 let next_step = format!("Try again in {} s.", wait.as_secs() + 1);
                 Fault::new("too many codes have been asked for", next_step)
             })?;
-            volatile.code = (!self.is_button_only()?).then(Code::draw).transpose()?;
+            volatile.code = (!self.settings.is_button_only()?).then(Code::draw).transpose()?;
             volatile.is_not_for_the_button =
                 volatile.code.is_some() && matches!(action, Action::Enrol(_));
         }
@@ -81,7 +70,8 @@ impl Approvals {
         let approval = self.enqueue_with(origin, action, volatile).await?;
         if let Some(code) = code {
             let request = format!("{}. If it is yours, type", approval.subject);
-            if self.setup.has_terminal || self.current_pin_state().await? == PinState::NotSet {
+            if self.setup.has_terminal || self.proofs.current_pin_state().await? == PinState::NotSet
+            {
                 tracing::warn!("{request} this code {place}: {code}");
             } else {
                 // The code replaces the PIN, and other accounts can often read a journal.
@@ -104,7 +94,7 @@ impl Approvals {
             }
             ConsoleRequest::Permit(permission) => Action::Permit(permission),
             ConsoleRequest::Reset { recovery_code } => {
-                self.check_recovery_code("stranger", recovery_code).await?;
+                self.proofs.check_recovery_code("stranger", recovery_code).await?;
                 Action::Permit(Permission::ResetPassword)
             }
             ConsoleRequest::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
@@ -127,9 +117,11 @@ impl Approvals {
                 secrets.extend(token);
                 Action::AddPeer(peer)
             }
-            ConsoleRequest::Join(joining) => self.joining(joining)?,
-            ConsoleRequest::Order(order) => self.ledger_action(LedgerAction::Order(order))?,
-            ConsoleRequest::Pin(typed) => Action::Enrol(self.new_pin(&typed).await?),
+            ConsoleRequest::Join(joining) => self.somewhere.joining(joining)?,
+            ConsoleRequest::Order(order) => {
+                self.somewhere.ledger_action(LedgerAction::Order(order))?
+            }
+            ConsoleRequest::Pin(typed) => Action::Enrol(self.proofs.new_pin(&typed).await?),
             ConsoleRequest::Passkey { passkey, .. } if !passkey.is_well_formed() => {
                 return Err(Fault::new("that is no passkey", "Try another device or browser."));
             }
@@ -137,8 +129,12 @@ impl Approvals {
                 Action::Enrol(Enrolment::Passkey { name: checked_name(&name)?, passkey })
             }
             ConsoleRequest::RemovePasskey(id) => {
-                let found =
-                    self.approvers()?.passkeys.into_iter().find(|(it, _)| it.passkey.id == id);
+                let found = self
+                    .proofs
+                    .approvers()?
+                    .passkeys
+                    .into_iter()
+                    .find(|(it, _)| it.passkey.id == id);
                 let unknown = || Fault::new("there is no such passkey", "Load the page again.");
                 Action::Enrol(Enrolment::RemovePasskey {
                     name: found.ok_or_else(unknown)?.0.name,
@@ -146,5 +142,34 @@ impl Approvals {
                 })
             }
         })
+    }
+
+    /// Gives an approval if the change still waits for the box's code or its button.
+    pub(crate) async fn change_pin(
+        &self,
+        new_pin: &str,
+        proof: ChangeProof,
+    ) -> Result<Option<Approval>, Fault> {
+        let enrolment = self.proofs.new_pin(new_pin).await?;
+        match proof {
+            ChangeProof::Pin(typed) => drop(self.proofs.check_command_pin(typed).await?),
+            ChangeProof::RecoveryCode(typed) => {
+                self.proofs.check_recovery_code("owner", typed).await?
+            }
+            ChangeProof::Presence => {
+                let action = Action::Enrol(enrolment);
+                return self
+                    .ask_a_person(by_the_owner()?, action, Volatile::default())
+                    .await
+                    .map(Some);
+            }
+        }
+        // A simulated button needs the PIN, so a lost PIN cannot wait for the button.
+        if self.settings.is_button_only()?
+            && self.proofs.current_pin_state().await? != PinState::Lost
+        {
+            return self.enqueue(by_the_owner()?, Action::Enrol(enrolment)).await.map(Some);
+        }
+        self.proofs.enrol(enrolment, false).await.map(|_| None)
     }
 }

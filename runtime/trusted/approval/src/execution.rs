@@ -69,7 +69,7 @@ impl Approvals {
                 self.courier.release(id, digest, frozen).await
             }
             Ok(Action::Somewhere(ledger_action)) => {
-                self.release_ledger_action(ledger_action, (id, digest, frozen)).await
+                self.somewhere.release_ledger_action(ledger_action, (id, digest, frozen)).await
             }
             Ok(Action::InstallUpdate(_)) => self.installs.install(id, digest, frozen).await,
             Ok(Action::InAgent(_)) => self.agent.carry_out(id, digest, frozen).await,
@@ -85,7 +85,7 @@ impl Approvals {
                 "The grant {} is approved. It holds unless it has been ended.",
                 grant.name
             ))),
-            Ok(Action::Enrol(enrolment)) => here(self.enrol(enrolment, false).await),
+            Ok(Action::Enrol(enrolment)) => here(self.proofs.enrol(enrolment, false).await),
             Ok(Action::Permit(permission)) => here(self.permit(permission, volatile)),
             Err(fault) => Err(CallError::Refused(fault)),
         };
@@ -138,7 +138,7 @@ impl Approvals {
             permission,
             Permission::ConfirmLogin | Permission::Claim | Permission::ResetPassword
         ) {
-            self.back(login)?;
+            self.permits.back(login)?;
         }
         if permission == Permission::ConfirmLogin {
             return Ok("That browser counts as yours until it logs out.".into());

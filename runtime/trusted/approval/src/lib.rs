@@ -4,9 +4,7 @@
 
 mod accounts;
 mod actions;
-mod approvers;
 mod card;
-mod command_pin;
 mod console;
 mod console_request;
 mod execution;
@@ -16,6 +14,7 @@ mod panel;
 mod peers;
 mod permits;
 mod pin;
+mod proofs;
 mod proposals;
 mod queue;
 mod records;
@@ -42,81 +41,101 @@ use ngari_error::Fault;
 use ngari_rate_limit::Allowance;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, ServiceName, Setup};
-use ngari_somewhere_api::ledger_actions;
 use ngari_store::{Migration, Store};
-use ngari_supervisor_api::{on_demand, status};
+use ngari_supervisor_api::status;
 use ngari_update_api::installs;
 use tokio::sync::{Mutex, Notify, RwLock};
 
-pub use command_pin::check_pin_of_stopped_node;
+use crate::panel::PanelState;
+use crate::permits::Permits;
+use crate::proofs::Proofs;
+use crate::records::Recorder;
+use crate::settings::Settings;
+use crate::somewhere::Somewhere;
+use crate::volatile::VolatileTable;
+
+pub use proofs::command_pin::check_pin_of_stopped_node;
 
 /// The steps that bring old rows of the store up to date.
 const MIGRATIONS: &[Migration] = &[];
 
+/// It holds the queue, and answers the channels. The parts each have only their own handles.
 pub struct Approvals {
     setup: Setup,
-    store: Store,
+    store: Arc<Store>,
+    /// Held from reading the queue or the settings until the change is stored.
+    changing: Mutex<queue::InProgress>,
+    /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
+    delivering: RwLock<()>,
+    codes_for_strangers: Mutex<Allowance>,
+    codes_for_logins: Mutex<Allowance>,
+    settings_changed: Notify,
+    /// The agent or this service has started anew, perhaps in the middle of a revocation.
+    agent_attached: Notify,
+    warnings: std::sync::Mutex<Vec<String>>,
+
+    proofs: Arc<Proofs>,
+    settings: Settings,
+    permits: Permits,
+    volatile: Arc<VolatileTable>,
+    recorder: Arc<Recorder>,
+    panel: PanelState,
+    somewhere: Somewhere,
+
     log: log::Client,
     courier: release::Client,
     checkpoint_copies: checkpoint_copies::Client,
     agent: approved_actions::Client,
     installs: installs::Client,
     node: status::Client,
-    panel: panel::PanelState,
     recovery: recovery::Client,
-    participant: ledger_actions::Client,
-    on_demand: on_demand::Client,
-    volatile: volatile::VolatileTable,
-    permits: permits::Permits,
-    pin_memory: command_pin::PinMemory,
-    codes_for_strangers: Mutex<Allowance>,
-    codes_for_logins: Mutex<Allowance>,
-    logged_attempts: Mutex<Allowance>,
-    /// Held while a proof is checked or a way of approving changes, so that guesses made at once
-    /// are counted one by one.
-    proving: Mutex<()>,
-    /// Held from reading the queue or the settings until the change is stored.
-    changing: Mutex<queue::InProgress>,
-    /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
-    delivering: RwLock<()>,
-    settings_changed: Notify,
-    /// The agent or this service has started anew, perhaps in the middle of a revocation.
-    agent_attached: Notify,
-    warnings: std::sync::Mutex<Vec<String>>,
 }
 
 impl Approvals {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
         let (panel, decided) = ngari_panel_drivers::Running::start(setup.panel.clone());
         let each_minute = |count| Mutex::new(Allowance::new(count, Instant::now()));
+        let store = Arc::new(Store::open_for(ServiceName::Approval, &setup, MIGRATIONS)?);
+        let epoch = setup.epoch.as_ref().map(|epoch| epoch.hash);
+        let log = log::Client::default();
+        let recovery = recovery::Client::default();
+        let recorder = Arc::new(Recorder::new(log.clone()));
+        let volatile = Arc::<VolatileTable>::default();
+        let proofs = Proofs::new(
+            store.clone(),
+            epoch,
+            recovery.clone(),
+            volatile.clone(),
+            recorder.clone(),
+            log.clone(),
+        );
         let approvals = Arc::new(Self {
-            store: Store::open_for(ServiceName::Approval, &setup, MIGRATIONS)?,
+            proofs: Arc::new(proofs),
+            settings: Settings::new(store.clone(), epoch),
+            permits: Permits::new(store.clone()),
+            somewhere: Somewhere::new(setup.node_id.clone(), store.clone()),
+            panel: PanelState::new(panel),
+            volatile,
+            recorder,
             setup,
-            log: log::Client::default(),
-            courier: release::Client::default(),
+            store,
             changing: Mutex::default(),
             delivering: RwLock::new(()),
+            codes_for_strangers: each_minute(6),
+            codes_for_logins: each_minute(6),
+            settings_changed: Notify::new(),
+            agent_attached: Notify::new(),
+            warnings: std::sync::Mutex::default(),
+            log,
+            courier: release::Client::default(),
             checkpoint_copies: checkpoint_copies::Client::default(),
             agent: approved_actions::Client::default(),
             installs: installs::Client::default(),
             node: status::Client::default(),
-            panel: panel::PanelState::new(panel),
-            recovery: recovery::Client::default(),
-            participant: ledger_actions::Client::default(),
-            on_demand: on_demand::Client::default(),
-            volatile: volatile::VolatileTable::default(),
-            permits: permits::Permits::default(),
-            pin_memory: command_pin::PinMemory::default(),
-            codes_for_strangers: each_minute(6),
-            codes_for_logins: each_minute(6),
-            logged_attempts: each_minute(30),
-            proving: Mutex::default(),
-            settings_changed: Notify::new(),
-            agent_attached: Notify::new(),
-            warnings: std::sync::Mutex::default(),
+            recovery,
         });
         tokio::spawn(approvals.clone().reconcile_accounts());
-        tokio::spawn(approvals.clone().compare_pin_with_log());
+        tokio::spawn(approvals.proofs.clone().compare_pin_with_log());
         tokio::spawn(approvals.clone().sweep_forever());
         tokio::spawn(approvals.clone().send_checkpoints_forever());
         tokio::spawn(approvals.clone().watch_the_node_forever());
@@ -137,8 +156,8 @@ impl Service for Approvals {
             Link::Status => self.node.attach(socket),
             Link::Release => self.courier.attach(socket),
             Link::Recovery => self.recovery.attach(socket),
-            Link::LedgerActions => self.participant.attach(socket),
-            Link::OnDemand => self.on_demand.attach(socket),
+            Link::LedgerActions => self.somewhere.participant.attach(socket),
+            Link::OnDemand => self.somewhere.on_demand.attach(socket),
             Link::ConsoleRequests => {
                 ngari_approval_api::console_requests::serve(socket, self).map(drop)
             }
@@ -158,11 +177,11 @@ impl Service for Approvals {
     fn warnings(&self) -> Vec<String> {
         let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
         let has_panel = self.panel.has_button() && self.panel.has_display();
-        let stranded = (self.is_button_only() == Ok(true) && !has_panel).then(|| {
+        let stranded = (self.settings.is_button_only() == Ok(true) && !has_panel).then(|| {
             "Nothing can be approved: approval.button_only is on, and the panel is not there."
                 .into()
         });
-        let own = own.into_iter().chain(self.lost_pin_warning());
+        let own = own.into_iter().chain(self.proofs.lost_pin_warning());
         own.chain(self.panel.warnings()).chain(stranded).collect()
     }
 

@@ -36,9 +36,9 @@ impl owner::Serve for Approvals {
     ) -> Answer<Decision> {
         // No try is spent on what no PIN could approve. `grant` refuses that, and says why.
         let could_be_approved =
-            self.ticket(&id).is_ok_and(|it| it.is_pending()) && !self.is_button_only()?;
+            self.ticket(&id).is_ok_and(|it| it.is_pending()) && !self.settings.is_button_only()?;
         let way = if could_be_approved {
-            self.check_command_pin(pin).await?
+            self.proofs.check_command_pin(pin).await?
         } else {
             ApprovalMethod::Account
         };
@@ -46,7 +46,8 @@ impl owner::Serve for Approvals {
     }
 
     async fn approve_by_code(&self, id: String, code: String) -> Answer<Decision> {
-        let way = self.check_proof_of("owner", &self.ticket(&id)?, Proof::Code(code)).await?;
+        let way =
+            self.proofs.check_proof_of("owner", &self.ticket(&id)?, Proof::Code(code)).await?;
         self.grant(&id, None, Decider::Owner(way)).await
     }
 
@@ -55,7 +56,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn select(&self, id: String, pin: Option<String>) -> Answer<Approval> {
-        self.check_command_pin(pin).await?;
+        self.proofs.check_command_pin(pin).await?;
         self.select(&id).await
     }
 
@@ -70,7 +71,7 @@ impl owner::Serve for Approvals {
         shown: Screen,
         pin: Option<String>,
     ) -> Answer<PanelView> {
-        self.admit_simulator(&simulator, pin).await?;
+        self.proofs.admit_simulator(&simulator, pin).await?;
         self.simulate(simulator, down, &shown)
     }
 
@@ -83,7 +84,7 @@ impl owner::Serve for Approvals {
     }
 
     async fn settings(&self) -> Answer<Vec<Setting>> {
-        self.list_settings()
+        self.settings.list_settings()
     }
 
     async fn set(
@@ -92,16 +93,16 @@ impl owner::Serve for Approvals {
         value: Option<String>,
         pin: Option<String>,
     ) -> Answer<Setting> {
-        self.check_command_pin(pin).await?;
+        self.proofs.check_command_pin(pin).await?;
         self.change_setting(&key, value.as_deref()).await
     }
 
     async fn pin_state(&self) -> Answer<PinState> {
-        self.current_pin_state().await
+        self.proofs.current_pin_state().await
     }
 
     async fn require_pin(&self, pin: Option<String>) -> Answer<()> {
-        self.check_command_pin(pin).await.map(drop)
+        self.proofs.check_command_pin(pin).await.map(drop)
     }
 
     async fn set_pin(&self, new_pin: String, proof: ChangeProof) -> Answer<Option<Approval>> {
@@ -118,7 +119,7 @@ impl owner::Serve for Approvals {
         token: Option<String>,
         pin: Option<String>,
     ) -> Answer<Listed> {
-        self.check_command_pin(pin).await?;
+        self.proofs.check_command_pin(pin).await?;
         self.admit_peer(peer, token).await
     }
 
@@ -131,11 +132,15 @@ impl owner::Serve for Approvals {
     }
 
     async fn join(&self, joining: Joining) -> Answer<Approval> {
-        self.enqueue(by_the_owner()?, self.joining(joining)?).await
+        self.enqueue(by_the_owner()?, self.somewhere.joining(joining)?).await
     }
 
     async fn order(&self, order: Order) -> Answer<Approval> {
-        self.enqueue(by_the_owner()?, self.ledger_action(LedgerAction::Order(order.into()))?).await
+        self.enqueue(
+            by_the_owner()?,
+            self.somewhere.ledger_action(LedgerAction::Order(order.into()))?,
+        )
+        .await
     }
 
     async fn returned(&self, id: String) -> Answer<String> {

@@ -112,7 +112,7 @@ impl Approvals {
             };
             return Err(Fault::new("the node has no working button", next_step));
         }
-        if self.is_button_only()? && !self.panel.has_display() {
+        if self.settings.is_button_only()? && !self.panel.has_display() {
             let message = "approval.button_only needs the display, which is not there";
             return Err(Fault::new(message, "Plug it in."));
         }
@@ -178,7 +178,8 @@ impl Approvals {
     fn invitation(&self, status: &Status) -> Option<String> {
         let address = status.endpoints.console.strip_prefix("https://")?;
         let state = if status.ready { "Ready" } else { "Starting" };
-        self.approvers()
+        self.proofs
+            .approvers()
             .ok()?
             .pin
             .is_none()

@@ -116,7 +116,7 @@ impl Approvals {
         token: Option<String>,
     ) -> Result<Listed, Fault> {
         let peer = self.admissible(peer, token.as_deref())?;
-        let approval_id = match self.is_button_only()? {
+        let approval_id = match self.settings.is_button_only()? {
             true => Some(self.propose_with_secret(Action::AddPeer(peer.clone()), token).await?.id),
             false => self.store_peer(peer.clone(), token).await.map(|()| None)?,
         };
@@ -132,7 +132,7 @@ impl Approvals {
             self.courier.keep_token(peer.key, token).await?;
             self.store.put(&PEERS, &peer.name.clone(), &StoredPeer { peer, epoch: self.epoch() })
         };
-        self.logged(entry, add).await
+        self.recorder.logged(entry, add).await
     }
 
     /// Taking trust away never needs the button.
@@ -140,7 +140,7 @@ impl Approvals {
         let changing = self.changing.lock().await;
         let Listed { peer, .. } = self.peer(name)?;
         let remove = async || self.store.remove(&PEERS, &peer.name);
-        self.logged(entry(AuditEvent::PeerRemoved, &peer), remove).await?;
+        self.recorder.logged(entry(AuditEvent::PeerRemoved, &peer), remove).await?;
         let forgotten = self.courier.keep_token(peer.key, None).await;
         drop(changing);
         // A sweep voids what it has waiting.

@@ -1,6 +1,6 @@
 //! What a person has vouched for: which browsers are the owner's, and what each may do once.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
@@ -8,36 +8,38 @@ use ngari_agent_api::vault::SESSION_DAYS;
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::Login;
 use ngari_error::Fault;
-use ngari_store::Table;
-
-use crate::Approvals;
+use ngari_store::{Store, Table};
 
 /// When each login was backed.
 const BACKED: Table<Timestamp> = Table::new("backed logins");
 const LOGIN: SignedDuration = SignedDuration::from_hours(24 * SESSION_DAYS);
 pub(crate) const PERMIT_MINUTES: u64 = 15;
 
-/// Each with its end.
-#[derive(Default)]
-pub(crate) struct Permits(Mutex<Vec<(Login, Permission, Instant)>>);
+/// The logins that a person has confirmed, and what each may do once.
+pub(crate) struct Permits {
+    store: Arc<Store>,
+    given: Mutex<Vec<(Login, Permission, Instant)>>,
+}
 
 impl Permits {
+    pub(crate) fn new(store: Arc<Store>) -> Self {
+        Self { store, given: Mutex::default() }
+    }
+
     pub(crate) fn give(&self, login: Login, permission: Permission) {
         let end = Instant::now() + Duration::from_mins(PERMIT_MINUTES);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((login, permission, end));
+        self.given.lock().unwrap_or_else(PoisonError::into_inner).push((login, permission, end));
     }
 
     pub(crate) fn spend(&self, login: Login, permission: Permission) -> Result<(), Fault> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.given.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|(.., end)| Instant::now() < *end);
         let found = all.iter().position(|it| (it.0, it.1) == (login, permission));
         found.map(|index| _ = all.remove(index)).ok_or_else(|| {
             Fault::new("this was not approved for this browser, or too long ago", "Start again.")
         })
     }
-}
 
-impl Approvals {
     pub(crate) fn is_backed(&self, login: Login) -> Result<bool, Fault> {
         Ok(self.store.get(&BACKED, &login.0.to_string())?.is_some())
     }

@@ -42,7 +42,7 @@ impl proposals::Serve for Approvals {
         let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms), reach };
         let origin = match origin {
             Some(origin) => origin,
-            None if self.is_button_only()? => by_the_owner()?,
+            None if self.settings.is_button_only()? => by_the_owner()?,
             None => return Ok(None),
         };
         self.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
@@ -53,15 +53,15 @@ impl proposals::Serve for Approvals {
         origin: Origin,
         ledger_action: LedgerAction,
     ) -> Answer<Approval> {
-        self.enqueue(origin, self.ledger_action(ledger_action)?).await
+        self.enqueue(origin, self.somewhere.ledger_action(ledger_action)?).await
     }
 
     async fn pin_state(&self) -> Answer<PinState> {
-        self.current_pin_state().await
+        self.proofs.current_pin_state().await
     }
 
     async fn has_joined(&self) -> Answer<bool> {
-        Ok(self.gateway()?.is_some())
+        Ok(self.somewhere.gateway()?.is_some())
     }
 
     async fn peers(&self) -> Answer<Vec<Peer>> {
@@ -77,32 +77,37 @@ impl proposals::Serve for Approvals {
     }
 
     async fn vault_rules(&self) -> Answer<Rules> {
-        let entrypoints = self.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
-        let quota = self.setting(Key::CollaboratorQuota)?.and_then(|text| text.parse().ok());
+        let entrypoints = self.settings.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
+        let quota =
+            self.settings.setting(Key::CollaboratorQuota)?.and_then(|text| text.parse().ok());
         Ok(Rules {
             collaborator_quota_bytes: quota.unwrap_or(USUAL_QUOTA_MIB) << 20,
-            base: self.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
-            agents_may_write_raw: self.setting(Key::RawMarkdown)?.is_some_and(|it| it == "true"),
-            publishing_guide: self.setting(Key::PublishingGuide)?,
-            engineering_folder: self.setting(Key::EngineeringFolder)?,
+            base: self.settings.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
+            agents_may_write_raw: self
+                .settings
+                .setting(Key::RawMarkdown)?
+                .is_some_and(|it| it == "true"),
+            publishing_guide: self.settings.setting(Key::PublishingGuide)?,
+            engineering_folder: self.settings.setting(Key::EngineeringFolder)?,
             engineering_entrypoints: entrypoints.split_terminator(", ").map(String::from).collect(),
-            engineering_guide: self.setting(Key::EngineeringGuide)?,
-            continuity_folder: self.setting(Key::ContinuityFolder)?,
+            engineering_guide: self.settings.setting(Key::EngineeringGuide)?,
+            continuity_folder: self.settings.setting(Key::ContinuityFolder)?,
         })
     }
 
     async fn preferences(&self) -> Answer<Preferences> {
-        let timezone = self.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
-        let addresses = [self.setting(Key::Email)?, self.setting(Key::From)?];
+        let timezone =
+            self.settings.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
+        let addresses = [self.settings.setting(Key::Email)?, self.settings.setting(Key::From)?];
         let addresses = addresses.into_iter().flatten().collect();
-        Ok(Preferences { timezone, invoices: self.invoice_hints()?, addresses })
+        Ok(Preferences { timezone, invoices: self.settings.invoice_hints()?, addresses })
     }
 }
 
 impl Approvals {
     pub(crate) fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
-        let route = self.mail_server()?.map_or(Route::Maildir, Route::Smtp);
-        let owner = self.setting(Key::Email)?;
+        let route = self.settings.mail_server()?.map_or(Route::Maildir, Route::Smtp);
+        let owner = self.settings.setting(Key::Email)?;
         let unset = |what: &str| {
             Fault::new(
                 format!("your mail address is not set, so {what}"),
@@ -113,7 +118,7 @@ impl Approvals {
             true => owner.clone().ok_or_else(|| unset("there is no \"me\" to write to"))?,
             false => draft.to,
         };
-        let from = match (self.setting(Key::From)?.or(owner), &route) {
+        let from = match (self.settings.setting(Key::From)?.or(owner), &route) {
             (Some(from), _) => from,
             (None, Route::Maildir) => "ngari@localhost".into(),
             (None, Route::Smtp(_)) => return Err(unset("the mail has no sender")),

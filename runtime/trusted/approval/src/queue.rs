@@ -20,7 +20,7 @@ use tokio::sync::MutexGuard;
 
 use crate::Approvals;
 use crate::actions::{Lifetime, approvable, fill_in_wording};
-use crate::command_pin::leads_to_a_new_pin;
+use crate::proofs::command_pin::leads_to_a_new_pin;
 use crate::setting_keys::Key;
 use crate::ticket::{ApprovalMethod, Decider, Stage, Ticket, altered};
 use crate::volatile::Volatile;
@@ -80,9 +80,9 @@ impl Approvals {
         }
         let frozen = Frozen::new(action.clone())?;
         let lifetime = match approvable(&action).lifetime() {
-            Lifetime::Usual => self.period(Key::Expiry)?,
+            Lifetime::Usual => self.settings.period(Key::Expiry)?,
             Lifetime::Minutes => WHILE_SOMEONE_WAITS,
-            Lifetime::Urgent => WHILE_SOMEONE_WAITS.min(self.period(Key::Expiry)?),
+            Lifetime::Urgent => WHILE_SOMEONE_WAITS.min(self.settings.period(Key::Expiry)?),
         };
         let id = ngari_random::new_id()?;
         let mut ticket =
@@ -95,7 +95,7 @@ impl Approvals {
             })
         };
         let request = approvable(&action).describe_in(ticket.entry());
-        self.logged(request, store).await?;
+        self.recorder.logged(request, store).await?;
         self.volatile.put(&ticket.id, volatile);
         self.panel.changed.notify_one();
         self.presented(&ticket, Some(action))
@@ -129,7 +129,7 @@ impl Approvals {
             return Ok((None, !delivering.is_empty()));
         };
         // Under button_only the account's word counts for nothing, so only the display can vouch.
-        let selected = is_selected(&next) && !self.is_button_only()?;
+        let selected = is_selected(&next) && !self.settings.is_button_only()?;
         let Some((frozen, action)) = self.action(&mut next).await? else {
             return Ok((None, !delivering.is_empty()));
         };
@@ -193,7 +193,7 @@ impl Approvals {
         self.void_if_revoked(id).await?;
         let _delivering = self.delivering.read().await;
         let trial = self.refuse_on_trial().await;
-        let pin_state = self.current_pin_state().await?;
+        let pin_state = self.proofs.current_pin_state().await?;
         let mut changing = self.swept().await?;
         let mut ticket = self.ticket_to_decide(id, by).await?;
         let (Some((frozen, action)), Stage::Pending) =
@@ -206,7 +206,7 @@ impl Approvals {
             Some(("the digest is not this action's", fault))
         } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
             Some(("the PIN is lost", pin::lost()))
-        } else if !way.is_the_button() && self.is_button_only()? {
+        } else if !way.is_the_button() && self.settings.is_button_only()? {
             let message = "under approval.button_only, only the button approves";
             let next_step = "`ngari approvals select ID` puts it on the display.";
             Some(("only the button approves", Fault::new(message, next_step)))
@@ -222,7 +222,7 @@ impl Approvals {
             trial.err().map(|fault| ("the system may be on trial", fault))
         };
         if let Some((why, fault)) = refusal {
-            self.refuse(Some(&ticket), by, why).await?;
+            self.recorder.refuse(Some(&ticket), by, why).await?;
             return Err(fault);
         }
         ticket.decide(by);
@@ -285,7 +285,7 @@ impl Approvals {
 
     pub(crate) async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
         ticket.stage = stage;
-        self.logged(ticket.entry(), async || self.keep(ticket)).await
+        self.recorder.logged(ticket.entry(), async || self.keep(ticket)).await
     }
 
     fn keep(&self, ticket: &Ticket) -> Result<(), Fault> {
@@ -311,14 +311,14 @@ impl Approvals {
     }
 
     async fn too_late(&self, ticket: &Ticket, by: Decider) -> Result<Decision, Fault> {
-        self.refuse(Some(ticket), by, "it is no longer pending").await?;
+        self.recorder.refuse(Some(ticket), by, "it is no longer pending").await?;
         Ok(Decision { approval: ticket.view(None, false), repeated: true })
     }
 
     async fn ticket_to_decide(&self, id: &str, by: Decider) -> Result<Ticket, Fault> {
         let ticket = self.ticket(id);
         if ticket.is_err() {
-            self.refuse(None, by, "there is no such approval").await?;
+            self.recorder.refuse(None, by, "there is no such approval").await?;
         }
         ticket
     }
@@ -357,14 +357,14 @@ impl Approvals {
     }
 
     fn presented(&self, ticket: &Ticket, action: Option<Action>) -> Result<Approval, Fault> {
-        let owner = self.setting(Key::Email)?.map(|it| it.to_lowercase());
+        let owner = self.settings.setting(Key::Email)?.map(|it| it.to_lowercase());
         let stranger =
             ticket.recipient().filter(|it| ticket.is_pending() && Some(it) != owner.as_ref());
         let known = stranger.map(|it| self.store.get(&RECIPIENTS, &it)).transpose()?;
         Ok(Approval {
             first_time: known == Some(None),
             has_code: self.volatile.code(&ticket.id).is_some(),
-            ..ticket.view(action, self.is_button_only()?)
+            ..ticket.view(action, self.settings.is_button_only()?)
         })
     }
 }

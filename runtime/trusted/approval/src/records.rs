@@ -3,13 +3,28 @@
 use std::time::Instant;
 
 use ngari_audit::{Entry, Value};
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
+use ngari_rate_limit::Allowance;
+use tokio::sync::Mutex;
 
-use crate::Approvals;
 use crate::ticket::{Decider, Ticket};
 
-impl Approvals {
+/// How many refused attempts of browsers are logged.
+const ATTEMPTS_A_MINUTE: u32 = 30;
+
+/// Writes this service's records to the audit log.
+pub(crate) struct Recorder {
+    log: log::Client,
+    logged_attempts: Mutex<Allowance>,
+}
+
+impl Recorder {
+    pub(crate) fn new(log: log::Client) -> Self {
+        Self { log, logged_attempts: Mutex::new(Allowance::new(ATTEMPTS_A_MINUTE, Instant::now())) }
+    }
+
     /// No change is made before its record is synced. One that then fails gets a second record.
     pub(crate) async fn logged<T>(
         &self,

@@ -27,6 +27,6 @@ impl Approvals {
         // A courier that is down must not keep the queue locked.
         self.courier.hosts().await?;
         let _changing = self.changing.lock().await;
-        Ok(self.courier.configure(accounts::of(|key| self.setting(key))?, None).await?)
+        Ok(self.courier.configure(accounts::of(|key| self.settings.setting(key))?, None).await?)
     }
 }

@@ -1,6 +1,7 @@
 //! The owner's settings. They are kept here because they decide where approved mail goes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::SignedDuration;
 use ngari_approval_api::actions::{Action, SettingChange};
@@ -12,7 +13,7 @@ use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_mail::Server;
 use ngari_rendering::one_line;
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 
 use crate::mail_url::{IMAP, MailUrl, SMTP};
 use crate::setting_keys::Key;
@@ -58,14 +59,24 @@ pub(crate) fn as_shown(name: &str, text: Option<&str>) -> Result<SettingChange, 
     Ok(SettingChange { key: key.name().into(), value, has_secret })
 }
 
-impl Approvals {
+/// Reads the settings. Changing one takes the queue's lock, and so is left to [`Approvals`].
+pub(crate) struct Settings {
+    store: Arc<Store>,
+    epoch: Option<Hash>,
+}
+
+impl Settings {
+    pub(crate) fn new(store: Arc<Store>, epoch: Option<Hash>) -> Self {
+        Self { store, epoch }
+    }
+
     pub(crate) fn setting(&self, key: Key) -> Result<Option<String>, Fault> {
         self.store.get(&SETTINGS, key.name())
     }
 
     /// Then the owner may have withdrawn it since.
     pub(crate) fn came_out_of_a_backup(&self, key: Key) -> Result<bool, Fault> {
-        Ok(self.store.get(&EPOCHS, key.name())?.flatten() != self.epoch())
+        Ok(self.store.get(&EPOCHS, key.name())?.flatten() != self.epoch)
     }
 
     pub(crate) fn is_button_only(&self) -> Result<bool, Fault> {
@@ -103,123 +114,6 @@ impl Approvals {
         })
     }
 
-    pub(crate) async fn change_setting(
-        &self,
-        name: &str,
-        text: Option<&str>,
-    ) -> Result<Setting, Fault> {
-        let changing = self.changing.lock().await;
-        let change = self.checked_change(name, text).await?;
-        if !self.is_button_only()? {
-            return self.make(change).await;
-        }
-        drop(changing);
-        let (key, asked) = (change.key, as_shown(name, text)?);
-        let secret = text.filter(|_| asked.has_secret).map(String::from);
-        let approval = self.propose_with_secret(Action::ChangeSetting(asked), secret).await?;
-        Ok(Setting { approval_id: Some(approval.id), ..self.shown(key)? })
-    }
-
-    /// For a change that a person has approved.
-    pub(crate) async fn store_setting(&self, name: &str, text: Option<&str>) -> Result<(), Fault> {
-        let _changing = self.changing.lock().await;
-        self.make(self.checked_change(name, text).await?).await.map(drop)
-    }
-
-    async fn checked_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
-        let change = self.plan_change(name, text);
-        if change.is_err() {
-            self.log.append(AuditEvent::SettingRefused.entry().by("owner")).await?;
-        }
-        change
-    }
-
-    async fn make(&self, change: Change) -> Result<Setting, Fault> {
-        let name = change.key.name();
-        let mut entry =
-            AuditEvent::SettingChanged.entry().by("owner").with("key", Value::public(name));
-        if let Some(value) = &change.value {
-            entry = entry.with("value", Value::private(value));
-        }
-        self.logged(entry, async || self.apply(change).await).await
-    }
-
-    async fn apply(&self, change: Change) -> Result<Setting, Fault> {
-        let name = change.key.name();
-        let has_password = change.password.as_ref().map(|(_, password)| password.is_some());
-        if let Some((server, password)) = change.password {
-            self.courier.keep_password(server, password).await?;
-        }
-        let (before, after) = (
-            accounts::of(|key| self.setting(key))?,
-            self.accounts_with(change.key, &change.value)?,
-        );
-        let secret = change.secret.as_ref().map(|(which, value)| (*which, value.is_some()));
-        if before != after || secret.is_some() {
-            self.courier.configure(after.clone(), change.secret).await?;
-        }
-        self.store.write(|batch| {
-            batch.put(&EPOCHS, name, &self.epoch())?;
-            for (key, which) in Key::account_secrets() {
-                if secret == Some((which, true)) {
-                    batch.put(&SETTINGS, key.name(), &SET.into())?;
-                } else if before.destination(which) != after.destination(which) {
-                    batch.remove(&SETTINGS, key.name())?;
-                }
-            }
-            match has_password {
-                Some(true) => batch.put(&SETTINGS, Key::Password.name(), &SET.into())?,
-                Some(false) => batch.remove(&SETTINGS, Key::Password.name())?,
-                None => {}
-            }
-            match &change.value {
-                Some(value) => batch.put(&SETTINGS, name, value),
-                None => batch.remove(&SETTINGS, name),
-            }
-        })?;
-        self.settings_changed.notify_one();
-        self.shown(change.key)
-    }
-
-    fn plan_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
-        let (key, text, value) = checked(name, text)?;
-        let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
-        if key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
-            return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
-        }
-        let turns_on = key == Key::ButtonOnly && value.as_deref() == Some("true");
-        if turns_on && !(self.panel.has_display() && self.panel.has_button()) {
-            return Err(Fault::new(
-                "approval.button_only needs a working button and display",
-                "`ngari doctor` says which is missing.",
-            ));
-        }
-
-        let current = self.mail_server()?;
-        let password = match (key, text) {
-            (Key::Password, _) => {
-                let server = current.filter(|server| server.user.is_some()).ok_or_else(|| {
-                    Fault::new(
-                        "mail.smtp names no user for that password",
-                        "First run `ngari config set mail.smtp smtps://USER@HOST`.",
-                    )
-                })?;
-                Some((server, text.map(String::from)))
-            }
-            (Key::Smtp, _) => {
-                match text.map(|text| MailUrl::parse(&SMTP, text.trim())).transpose()? {
-                    Some(url) if url.password.is_some() => Some((url.server, url.password)),
-                    Some(url) if current.as_ref() == Some(&url.server) => None,
-                    // A password is for one server, and goes with it.
-                    _ => current.map(|server| (server, None)),
-                }
-            }
-            _ => None,
-        };
-        let secret = self.account_secret(key, text)?;
-        Ok(Change { key, value, password, secret })
-    }
-
     fn accounts_with(&self, changed: Key, value: &Option<String>) -> Result<Accounts, Fault> {
         accounts::of(|key| if key == changed { Ok(value.clone()) } else { self.setting(key) })
     }
@@ -249,6 +143,125 @@ impl Approvals {
             ));
         }
         Ok(Some((which, text.map(String::from))))
+    }
+}
+
+impl Approvals {
+    pub(crate) async fn change_setting(
+        &self,
+        name: &str,
+        text: Option<&str>,
+    ) -> Result<Setting, Fault> {
+        let changing = self.changing.lock().await;
+        let change = self.checked_change(name, text).await?;
+        if !self.settings.is_button_only()? {
+            return self.make(change).await;
+        }
+        drop(changing);
+        let (key, asked) = (change.key, as_shown(name, text)?);
+        let secret = text.filter(|_| asked.has_secret).map(String::from);
+        let approval = self.propose_with_secret(Action::ChangeSetting(asked), secret).await?;
+        Ok(Setting { approval_id: Some(approval.id), ..self.settings.shown(key)? })
+    }
+
+    /// For a change that a person has approved.
+    pub(crate) async fn store_setting(&self, name: &str, text: Option<&str>) -> Result<(), Fault> {
+        let _changing = self.changing.lock().await;
+        self.make(self.checked_change(name, text).await?).await.map(drop)
+    }
+
+    async fn checked_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
+        let change = self.plan_change(name, text);
+        if change.is_err() {
+            self.log.append(AuditEvent::SettingRefused.entry().by("owner")).await?;
+        }
+        change
+    }
+
+    async fn make(&self, change: Change) -> Result<Setting, Fault> {
+        let name = change.key.name();
+        let mut entry =
+            AuditEvent::SettingChanged.entry().by("owner").with("key", Value::public(name));
+        if let Some(value) = &change.value {
+            entry = entry.with("value", Value::private(value));
+        }
+        self.recorder.logged(entry, async || self.apply(change).await).await
+    }
+
+    async fn apply(&self, change: Change) -> Result<Setting, Fault> {
+        let name = change.key.name();
+        let has_password = change.password.as_ref().map(|(_, password)| password.is_some());
+        if let Some((server, password)) = change.password {
+            self.courier.keep_password(server, password).await?;
+        }
+        let (before, after) = (
+            accounts::of(|key| self.settings.setting(key))?,
+            self.settings.accounts_with(change.key, &change.value)?,
+        );
+        let secret = change.secret.as_ref().map(|(which, value)| (*which, value.is_some()));
+        if before != after || secret.is_some() {
+            self.courier.configure(after.clone(), change.secret).await?;
+        }
+        self.store.write(|batch| {
+            batch.put(&EPOCHS, name, &self.epoch())?;
+            for (key, which) in Key::account_secrets() {
+                if secret == Some((which, true)) {
+                    batch.put(&SETTINGS, key.name(), &SET.into())?;
+                } else if before.destination(which) != after.destination(which) {
+                    batch.remove(&SETTINGS, key.name())?;
+                }
+            }
+            match has_password {
+                Some(true) => batch.put(&SETTINGS, Key::Password.name(), &SET.into())?,
+                Some(false) => batch.remove(&SETTINGS, Key::Password.name())?,
+                None => {}
+            }
+            match &change.value {
+                Some(value) => batch.put(&SETTINGS, name, value),
+                None => batch.remove(&SETTINGS, name),
+            }
+        })?;
+        self.settings_changed.notify_one();
+        self.settings.shown(change.key)
+    }
+
+    fn plan_change(&self, name: &str, text: Option<&str>) -> Result<Change, Fault> {
+        let (key, text, value) = checked(name, text)?;
+        let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
+        if key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
+            return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
+        }
+        let turns_on = key == Key::ButtonOnly && value.as_deref() == Some("true");
+        if turns_on && !(self.panel.has_display() && self.panel.has_button()) {
+            return Err(Fault::new(
+                "approval.button_only needs a working button and display",
+                "`ngari doctor` says which is missing.",
+            ));
+        }
+
+        let current = self.settings.mail_server()?;
+        let password = match (key, text) {
+            (Key::Password, _) => {
+                let server = current.filter(|server| server.user.is_some()).ok_or_else(|| {
+                    Fault::new(
+                        "mail.smtp names no user for that password",
+                        "First run `ngari config set mail.smtp smtps://USER@HOST`.",
+                    )
+                })?;
+                Some((server, text.map(String::from)))
+            }
+            (Key::Smtp, _) => {
+                match text.map(|text| MailUrl::parse(&SMTP, text.trim())).transpose()? {
+                    Some(url) if url.password.is_some() => Some((url.server, url.password)),
+                    Some(url) if current.as_ref() == Some(&url.server) => None,
+                    // A password is for one server, and goes with it.
+                    _ => current.map(|server| (server, None)),
+                }
+            }
+            _ => None,
+        };
+        let secret = self.settings.account_secret(key, text)?;
+        Ok(Change { key, value, password, secret })
     }
 }
 

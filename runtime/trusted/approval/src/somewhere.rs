@@ -1,5 +1,7 @@
 //! Joining a Somewhere network, and the messages, transfers and orders that then wait for a person.
 
+use std::sync::Arc;
+
 use ngari_approval_api::actions::Action;
 use ngari_approvals::{Delivery, Frozen, checked_name};
 use ngari_audit::Hash;
@@ -9,16 +11,27 @@ use ngari_error::Fault;
 use ngari_formats::is_safe_url;
 use ngari_rendering::printable;
 use ngari_somewhere_api::orders::Order;
-use ngari_somewhere_api::{Joining, LedgerAction, check_text, not_joined};
-use ngari_store::Table;
+use ngari_somewhere_api::{Joining, LedgerAction, check_text, ledger_actions, not_joined};
+use ngari_store::{Store, Table};
+use ngari_supervisor_api::on_demand;
 use url::Url;
-
-use crate::Approvals;
 
 /// The origin of the gateway.
 const JOINED: Table<String> = Table::new("somewhere");
 
-impl Approvals {
+/// Checks what is to be done on a Somewhere network, and hands it over once it is approved.
+pub(crate) struct Somewhere {
+    node_id: String,
+    store: Arc<Store>,
+    pub(crate) participant: ledger_actions::Client,
+    pub(crate) on_demand: on_demand::Client,
+}
+
+impl Somewhere {
+    pub(crate) fn new(node_id: String, store: Arc<Store>) -> Self {
+        Self { node_id, store, participant: Default::default(), on_demand: Default::default() }
+    }
+
     pub(crate) fn gateway(&self) -> Result<Option<String>, Fault> {
         self.store.get(&JOINED, "")
     }
@@ -41,7 +54,7 @@ impl Approvals {
                 "Give it as https://HOST, with any port and no path. Plain HTTP is for loopback.";
             Fault::new("that is not a gateway's address", next_step)
         })?;
-        let name = checked_name(if name.trim().is_empty() { &self.setup.node_id } else { &name })?;
+        let name = checked_name(if name.trim().is_empty() { &self.node_id } else { &name })?;
         let origin = origin.origin().ascii_serialization();
         Ok(Action::Somewhere(LedgerAction::Join(Joining { origin, genesis, name })))
     }

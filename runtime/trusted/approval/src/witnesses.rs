@@ -52,7 +52,8 @@ impl Approvals {
                     .extend(failure.map(|fault| format!("{} does not work: {fault}", key.name())));
             }
             *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) = failures;
-            let every = self.period(Key::CheckpointEvery).map(|every| every.unsigned_abs());
+            let every =
+                self.settings.period(Key::CheckpointEvery).map(|every| every.unsigned_abs());
             let pause = every.unwrap_or(BETWEEN_LOOKS).min(BETWEEN_LOOKS);
             let _ = tokio::time::timeout(pause, self.settings_changed.notified()).await;
         }
@@ -60,12 +61,12 @@ impl Approvals {
 
     /// The error is that of the last attempt, whenever it was made.
     async fn send_if_due(&self, key: Key) -> Result<(), Fault> {
-        let Some(destination) = self.setting(key)? else { return Ok(()) };
-        if key == Key::CheckpointMail && self.came_out_of_a_backup(key)? {
+        let Some(destination) = self.settings.setting(key)? else { return Ok(()) };
+        if key == Key::CheckpointMail && self.settings.came_out_of_a_backup(key)? {
             return Err(Fault::new("it came out of a backup", "Set it again, or unset it."));
         }
         self.refuse_on_trial().await?;
-        let (time, every) = (Timestamp::now(), self.period(Key::CheckpointEvery)?);
+        let (time, every) = (Timestamp::now(), self.settings.period(Key::CheckpointEvery)?);
         let last = self.store.get(&ATTEMPTS, key.name())?;
         if let Some(last) =
             last.filter(|it| it.destination == destination && !it.is_due(time, every))
@@ -101,7 +102,7 @@ impl Approvals {
     }
 
     async fn mail_checkpoint(&self, to: &str) -> Result<Delivery, Fault> {
-        if self.mail_server()?.is_none() {
+        if self.settings.mail_server()?.is_none() {
             return Err(Fault::new("no mail server is set", "Set mail.smtp."));
         }
         let _delivering = self.delivering.read().await;

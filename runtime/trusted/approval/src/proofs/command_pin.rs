@@ -4,8 +4,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
-use ngari_approval_api::pin::{self, ChangeProof, PinHistory, PinState};
-use ngari_approvals::Approval;
+use ngari_approval_api::pin::{self, PinHistory, PinState};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
@@ -13,11 +12,8 @@ use ngari_service::{ServiceName, StateFolder};
 use ngari_store::{SERVICE_FORMAT, Store};
 use tokio::sync::OnceCell;
 
-use crate::Approvals;
-use crate::approvers::{Approvers, verify_pin};
-use crate::execution::by_the_owner;
+use crate::proofs::{Approvers, Proofs, verify_pin};
 use crate::ticket::ApprovalMethod;
-use crate::volatile::Volatile;
 
 /// What this process has learnt of the PIN. None of it reaches the disk.
 #[derive(Default)]
@@ -80,7 +76,7 @@ pub fn check_pin_of_stopped_node(
     approvers.guess_was_right(&store)
 }
 
-impl Approvals {
+impl Proofs {
     /// Nothing, while only the log can tell and has not been asked.
     fn known_pin_state(&self) -> Result<Option<PinState>, Fault> {
         let approvers = self.approvers()?;
@@ -150,7 +146,7 @@ impl Approvals {
             return Ok(ApprovalMethod::Pin);
         }
         if let Err(fault) = self.guess_pin(typed).await {
-            self.note_refused_proof("owner", None, &fault).await?;
+            self.recorder.note_refused_proof("owner", None, &fault).await?;
             return Err(fault);
         }
         self.pin_memory.recent().right = digest;
@@ -180,30 +176,5 @@ impl Approvals {
             self.pin_memory.recent().simulator = digest;
         }
         Ok(())
-    }
-
-    /// Gives an approval if the change still waits for the box's code or its button.
-    pub(crate) async fn change_pin(
-        &self,
-        new_pin: &str,
-        proof: ChangeProof,
-    ) -> Result<Option<Approval>, Fault> {
-        let enrolment = self.new_pin(new_pin).await?;
-        match proof {
-            ChangeProof::Pin(typed) => drop(self.check_command_pin(typed).await?),
-            ChangeProof::RecoveryCode(typed) => self.check_recovery_code("owner", typed).await?,
-            ChangeProof::Presence => {
-                let action = Action::Enrol(enrolment);
-                return self
-                    .ask_a_person(by_the_owner()?, action, Volatile::default())
-                    .await
-                    .map(Some);
-            }
-        }
-        // A simulated button needs the PIN, so a lost PIN cannot wait for the button.
-        if self.is_button_only()? && self.current_pin_state().await? != PinState::Lost {
-            return self.enqueue(by_the_owner()?, Action::Enrol(enrolment)).await.map(Some);
-        }
-        self.enrol(enrolment, false).await.map(|_| None)
     }
 }

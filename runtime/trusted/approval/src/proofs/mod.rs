@@ -1,21 +1,30 @@
 //! The PIN and the passkeys: keeping them, and checking a proof against an action's digest.
 
+pub(crate) mod command_pin;
+
+use std::sync::Arc;
+
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::Timestamp;
 use ngari_approval_api::actions::Enrolment;
 use ngari_approval_api::console_requests::{Enrolled, Proof};
 use ngari_audit::{Hash, Value};
+use ngari_custody_api::{log, recovery};
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_formats::passkey::Assertion;
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
+use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
+use crate::pin;
+use crate::proofs::command_pin::PinMemory;
+use crate::records::Recorder;
 use crate::ticket::{ApprovalMethod, Ticket};
+use crate::volatile::VolatileTable;
 use crate::wording::SET_PIN;
-use crate::{Approvals, pin};
 
 const APPROVERS: Table<Approvers> = Table::new("approvers");
 const OWNER: &str = "owner";
@@ -80,9 +89,43 @@ impl Approvers {
     }
 }
 
-impl Approvals {
+/// Keeps the PIN and the passkeys, and checks proofs. It can decide no approval.
+pub(crate) struct Proofs {
+    store: Arc<Store>,
+    epoch: Option<Hash>,
+    recovery: recovery::Client,
+    volatile: Arc<VolatileTable>,
+    recorder: Arc<Recorder>,
+    log: log::Client,
+    pin_memory: PinMemory,
+    /// Held while a proof is checked or a way of approving changes, so that guesses made at once
+    /// are counted one by one.
+    proving: Mutex<()>,
+}
+
+impl Proofs {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        epoch: Option<Hash>,
+        recovery: recovery::Client,
+        volatile: Arc<VolatileTable>,
+        recorder: Arc<Recorder>,
+        log: log::Client,
+    ) -> Self {
+        Self {
+            store,
+            epoch,
+            recovery,
+            volatile,
+            recorder,
+            log,
+            pin_memory: PinMemory::default(),
+            proving: Mutex::default(),
+        }
+    }
+
     pub(crate) fn approvers(&self) -> Result<Approvers, Fault> {
-        Approvers::load(&self.store, self.epoch())
+        Approvers::load(&self.store, self.epoch)
     }
 
     pub(crate) async fn new_pin(&self, typed: &str) -> Result<Enrolment, Fault> {
@@ -133,7 +176,7 @@ impl Approvals {
             }
         };
         let store = async || self.store.put(&APPROVERS, OWNER, &approvers);
-        self.logged(entry.by("owner"), store).await.map(|()| sentence)
+        self.recorder.logged(entry.by("owner"), store).await.map(|()| sentence)
     }
 
     /// The caller holds `proving`.
@@ -153,7 +196,7 @@ impl Approvals {
     ) -> Result<ApprovalMethod, Fault> {
         let outcome = self.check_proof(ticket, proof).await;
         if let Err(fault) = &outcome {
-            self.note_refused_proof(identity, Some(&ticket.id), fault).await?;
+            self.recorder.note_refused_proof(identity, Some(&ticket.id), fault).await?;
         }
         outcome
     }
@@ -179,5 +222,18 @@ impl Approvals {
                 "Use the PIN or a passkey.",
             )),
         }
+    }
+
+    /// `identity` is that of whoever has typed it.
+    pub(crate) async fn check_recovery_code(
+        &self,
+        identity: &str,
+        typed: String,
+    ) -> Result<(), Fault> {
+        let outcome = self.recovery.check_recovery_code(typed).await.map_err(Fault::from);
+        if let Err(fault) = &outcome {
+            self.recorder.note_refused_proof(identity, None, fault).await?;
+        }
+        outcome
     }
 }

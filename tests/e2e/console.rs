@@ -45,7 +45,7 @@ fn a_login_approves_nothing_whatever_it_offers_as_proof() {
     }
     let mixed = json!({ "id": mail["id"], "digest": other["digest"] });
     assert_eq!(login.prove(&mixed, json!({ "pin": PIN })).status, 400);
-    assert_eq!(login.call("pulse", Value::Null)["standing"]["is_backed"], false);
+    assert_eq!(login.call("pulse", Value::Null)["standing"]["is_confirmed"], false);
     assert_eq!(server.mails().len(), 0);
 
     owner.approve(&mail);
@@ -128,7 +128,7 @@ fn turns_start_tainted_until_a_proof_has_backed_the_login() {
     assert_eq!(login.say(r#"run_code("")"#)["tainted_by"], json!(["an unconfirmed login"]));
     login.approve(&login.call("request", json!({ "permit": "confirm_login" })));
     assert_eq!(status(), "ok");
-    assert_eq!(node.login().call("pulse", Value::Null)["standing"]["is_backed"], false);
+    assert_eq!(node.login().call("pulse", Value::Null)["standing"]["is_confirmed"], false);
 }
 
 #[test]

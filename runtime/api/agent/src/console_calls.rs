@@ -43,12 +43,12 @@ ngari_channel::protocol! {
 pub struct ConsoleUser {
     pub login: Login,
     /// Else its turns start tainted.
-    pub is_backed: bool,
+    pub is_confirmed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ConsoleMessage {
-    /// Nothing starts one.
+    /// The id of the conversation to continue, or `None` to start a new one.
     pub conversation: Option<String>,
     pub text: String,
     /// It is the text of a deep link.

@@ -21,7 +21,7 @@ pub const IDENTITY: &str = "console:";
 
 ngari_channel::protocol! {
     peer "the approval service", limit 64 * MIB;
-    fn standing(login: Login) -> Standing, within 30;
+    fn standing(login: Login) -> LoginStatus, within 30;
     /// Those that wait, the oldest first, and then those that were settled last.
     fn approvals() -> Vec<Approval>, within 30;
     fn show(id: String) -> Approval, within 30;
@@ -30,7 +30,7 @@ ngari_channel::protocol! {
     /// Waits for the outcome.
     fn approve(login: Login, id: String, digest: Hash, proof: Proof) -> Decision, within 3700;
     fn deny(login: Login, id: String) -> Decision, within 30;
-    /// Puts it on the panel, for a login that is backed.
+    /// Puts it on the panel, for a login that is confirmed.
     fn select(login: Login, id: String) -> Approval, within 30;
     /// It changes nothing until it is approved.
     fn request(login: Login, request: ConsoleRequest) -> Approval, within 60;
@@ -48,8 +48,8 @@ ngari_channel::protocol! {
     fn require_pin(pin: Option<String>) -> (), within 600;
     /// The same, for a command that can go on without it.
     fn accepts_pin(pin: Option<String>) -> bool, within 600;
-    /// A browser that was backed stays so under its new cookie.
-    fn pass_on(from: Login, to: Login) -> (), within 30;
+    /// A browser that was confirmed stays so under its new cookie.
+    fn transfer_confirmation(from: Login, to: Login) -> (), within 30;
     fn settings() -> Vec<Setting>, within 30;
     fn peers() -> Vec<Listed>, within 30;
     fn remove_peer(name: String) -> Peer, within 60;
@@ -112,7 +112,7 @@ pub enum ConsoleRequest {
     Reset {
         recovery_code: String,
     },
-    /// Keys and values. No value restores the default.
+    /// Each pair is a setting's key and its new value, where `None` restores the default.
     Settings(Vec<(String, Option<String>)>),
     Peer {
         peer: Peer,
@@ -129,10 +129,10 @@ pub enum ConsoleRequest {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Standing {
+pub struct LoginStatus {
     pub identity: String,
     /// It has shown a passkey or the PIN, or someone at the box has vouched for it.
-    pub is_backed: bool,
+    pub is_confirmed: bool,
     /// The ids of the approvals that wait.
     pub waiting: Vec<String>,
     pub pin: PinState,

@@ -31,7 +31,7 @@ ngari_channel::protocol! {
     fn offer_update(bundle: Descriptor, if_newer: bool) -> Approval, within 3700;
     fn update_status() -> UpdateStatus, within 90;
     fn settings() -> Vec<Setting>, within 30;
-    /// No value restores the default.
+    /// Changes a setting, or restores its default if `value` is `None`.
     fn set(key: String, value: Option<String>, pin: Option<String>) -> Setting, within 60;
     fn pin_state() -> PinState, within 600;
     /// For the supervisor, which has commands of its own that need the PIN.

@@ -16,13 +16,14 @@ ngari_channel::protocol! {
     /// The same mail in the same turn gives the same approval.
     fn propose_mail(origin: Origin, draft: Draft) -> Approval, within 60;
     fn propose_agent_action(origin: Origin, action: AgentAction) -> Approval, within 60;
-    /// With no origin it is the owner's, and then there is nothing if it needs no approval.
+    /// Queues a grant for approval. With no `origin` the owner is asking, and the result is `None`
+    /// unless `approval.button_only` is on.
     fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
     fn propose_ledger_action(origin: Origin, ledger_action: ngari_somewhere_api::LedgerAction) -> Approval, within 60;
     fn pin_state() -> crate::pin::PinState, within 600;
     /// Whether the participant runs.
     fn has_joined() -> bool, within 30;
-    /// Those that count.
+    /// Returns the peers that are not void.
     fn peers() -> Vec<Peer>, within 30;
     /// Something has been revoked. `approval` asks the agent which approvals that concerns, so the
     /// caller must hold no lock that the answer needs.

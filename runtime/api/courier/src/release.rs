@@ -12,9 +12,9 @@ ngari_channel::protocol! {
     peer "the courier", limit 24 * MIB;
     /// A refusal means that nothing was sent.
     fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
-    /// No password forgets the one that is kept.
+    /// Stores the server's password, or deletes the stored one if `password` is `None`.
     fn keep_password(server: Server, password: Option<String>) -> (), within 30;
-    /// The token of the peer that has this key. No token forgets the one that is kept.
+    /// Stores the token of the peer with this key, or deletes the stored one if `token` is `None`.
     fn keep_token(key: PublicKey, token: Option<String>) -> (), within 30;
     /// A secret with no value is forgotten, and so is each whose destination has changed.
     fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;

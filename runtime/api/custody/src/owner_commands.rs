@@ -1,6 +1,6 @@
 //! The owner's Unix account to the supervisor: the audit log, the keys and backups.
 //!
-//! No service has this channel. `approval` has a few of its calls, in `keeping`.
+//! No service has this channel, but `approval` can make a few of the same calls through `recovery`.
 //! A call with a `pin` is refused without the right one, once the node has had a PIN.
 
 use jiff::SignedDuration;
@@ -31,7 +31,7 @@ ngari_channel::protocol! {
     /// For the node `to`, or else for this one.
     fn sign_handoff(prompt: String, to: Option<String>, lifetime: SignedDuration, pin: Option<String>) -> Sealed, within 600;
     fn tls() -> Tls, within 600;
-    /// Nothing goes back to the node's own CA alone.
+    /// Passing `None` removes the owner's certificate, so that the node uses only its own CA.
     fn use_certificate(certified: Option<Certified>, pin: Option<String>) -> (), within 600;
     fn back_up(out: Descriptor, pin: Option<String>) -> BackedUp, within 86400;
 }

@@ -33,7 +33,7 @@ use crate::{Agent, aside};
 const FRESH_MAIL: Duration = Duration::from_secs(60);
 
 fn conversation_of(user: ConsoleUser) -> Answer<Conversation> {
-    match user.is_backed {
+    match user.is_confirmed {
         true => Conversation::of(user.login.identity()),
         false => Conversation::from_outside(user.login.identity(), "an unconfirmed login".into()),
     }

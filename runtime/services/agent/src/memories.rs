@@ -115,20 +115,23 @@ impl Memories {
         Ok(self.store.get(&MEMORIES, id.trim())?.ok_or_else(unknown)?.memory)
     }
 
-    /// Endorses it, or else deletes it.
-    pub(crate) async fn judge_memory(&self, id: &str, endorse: bool) -> Result<Memory, Fault> {
+    pub(crate) async fn endorse(&self, id: &str) -> Result<Memory, Fault> {
+        let mut stored = self.log_change(id, AuditEvent::MemoryEndorsed).await?;
+        stored.memory.trust = Trust::Trusted;
+        self.store.put(&MEMORIES, &stored.memory.id, &stored)?;
+        Ok(stored.memory)
+    }
+
+    pub(crate) async fn delete(&self, id: &str) -> Result<Memory, Fault> {
+        let stored = self.log_change(id, AuditEvent::MemoryDeleted).await?;
+        self.store.remove(&MEMORIES, &stored.memory.id)?;
+        Ok(stored.memory)
+    }
+
+    /// Returns the memory as it stands once the record is written.
+    async fn log_change(&self, id: &str, event: AuditEvent) -> Result<StoredMemory, Fault> {
         let id = self.memory(id)?.id;
-        let entry = (if endorse { AuditEvent::MemoryEndorsed } else { AuditEvent::MemoryDeleted })
-            .entry()
-            .by("owner");
-        self.log.append(entry.with("memory", Value::public(&id))).await?;
-        let mut kept = self.store.get(&MEMORIES, &id)?.ok_or_else(unknown)?;
-        if endorse {
-            kept.memory.trust = Trust::Trusted;
-        }
-        self.store.write(|batch| {
-            if endorse { batch.put(&MEMORIES, &id, &kept) } else { batch.remove(&MEMORIES, &id) }
-        })?;
-        Ok(kept.memory)
+        self.log.append(event.entry().by("owner").with("memory", Value::public(&id))).await?;
+        self.store.get(&MEMORIES, &id)?.ok_or_else(unknown)
     }
 }

@@ -132,11 +132,11 @@ impl requests::Serve for Agent {
     }
 
     async fn endorse(&self, id: String) -> Answer<Memory> {
-        self.memories.judge_memory(&id, true).await
+        self.memories.endorse(&id).await
     }
 
     async fn forget(&self, id: String) -> Answer<Memory> {
-        self.memories.judge_memory(&id, false).await
+        self.memories.delete(&id).await
     }
 
     async fn routines(&self) -> Answer<Vec<Routine>> {

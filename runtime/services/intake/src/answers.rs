@@ -55,13 +55,13 @@ where
     };
     let (turn, (mut sender, body)) = (turn(theirs), Channel::<Bytes, Infallible>::new(16));
     tokio::spawn(async move {
-        let pass_on = async {
+        let transfer_confirmation = async {
             let mut bytes = Vec::new();
             while matches!(events.read_buf(&mut bytes).await, Ok(1..)) {
                 let _ = sender.send_data(std::mem::take(&mut bytes).into()).await;
             }
         };
-        let (turn, ()) = tokio::join!(turn, pass_on);
+        let (turn, ()) = tokio::join!(turn, transfer_confirmation);
         let last = turn.map_or_else(|error| Last::Failed(error.into()), Last::Done);
         let line = format!("\n{}\n", serde_json::to_string(&last).unwrap_or_default());
         let _ = sender.send_data(line.into()).await;

@@ -98,7 +98,7 @@ function alarms() {
 
 function banners() {
   const element = h("div.banners", { role: "status" });
-  const isUnconfirmed = () => route() === "/ask" && box.latest?.standing?.is_backed === false;
+  const isUnconfirmed = () => route() === "/ask" && box.latest?.standing?.is_confirmed === false;
   const isPinLost = () => box.latest?.standing?.pin === "lost";
   const confirm = () => request({ permit: "confirm_login" });
   const show = () =>
@@ -128,7 +128,7 @@ function banners() {
           h("div.row", action("button", "Confirm it is you", confirm)),
         ),
     );
-  watch(() => [alarms(), isPinLost(), box.latest?.standing?.is_backed], show);
+  watch(() => [alarms(), isPinLost(), box.latest?.standing?.is_confirmed], show);
   onEachPage(show);
   show();
   return element;

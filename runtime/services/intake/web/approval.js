@@ -187,7 +187,7 @@ export const request = async (wish) => approved(await call("request", wish));
  * @param {() => Promise<T>} work
  */
 export async function asOwner(work) {
-  if (!(await fresh()).standing.is_backed) await request({ permit: "confirm_login" });
+  if (!(await fresh()).standing.is_confirmed) await request({ permit: "confirm_login" });
   return work();
 }
 

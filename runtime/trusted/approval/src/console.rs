@@ -2,7 +2,7 @@
 //! service checks every proof itself.
 
 use ngari_approval_api::actions::Permission;
-use ngari_approval_api::console_requests::{self, ConsoleRequest, Login, Proof, Standing};
+use ngari_approval_api::console_requests::{self, ConsoleRequest, Login, LoginStatus, Proof};
 use ngari_approval_api::owner::{Decision, Setting};
 use ngari_approval_api::pin::{self, PinState};
 use ngari_approvals::Approval;
@@ -20,11 +20,11 @@ use crate::actions::approvable;
 use crate::ticket::Decider;
 
 impl console_requests::Serve for Approvals {
-    async fn standing(&self, login: Login) -> Answer<Standing> {
+    async fn standing(&self, login: Login) -> Answer<LoginStatus> {
         let approvers = self.proofs.approvers()?;
-        Ok(Standing {
+        Ok(LoginStatus {
             identity: login.identity(),
-            is_backed: self.permits.is_backed(login)?,
+            is_confirmed: self.permits.is_confirmed(login)?,
             waiting: self.waiting()?,
             pin: self.proofs.current_pin_state().await?,
             wrong_pins: approvers.guesses.wrong,
@@ -59,9 +59,10 @@ impl console_requests::Serve for Approvals {
         proof: Proof,
     ) -> Answer<Decision> {
         let ticket = self.ticket(&id)?;
-        // No try is spent on what no proof could approve.
+        // No proof could approve this, so let `approve_and_carry_out` refuse it and log why,
+        // without counting a PIN or code attempt.
         if !ticket.is_pending() || ticket.digest != digest || self.settings.is_button_only()? {
-            return self.grant(&id, Some(digest), Decider::Browser(login)).await;
+            return self.approve_and_carry_out(&id, Some(digest), Decider::Browser(login)).await;
         }
         if matches!(proof, Proof::Pin(_))
             && self.proofs.current_pin_state().await? == PinState::Lost
@@ -69,8 +70,8 @@ impl console_requests::Serve for Approvals {
             return Err(pin::lost());
         }
         let way = self.proofs.check_proof_of(&login.identity(), &ticket, proof).await?;
-        self.permits.back(login)?;
-        self.grant(&id, Some(digest), Decider::Owner(way)).await
+        self.permits.confirm_login(login)?;
+        self.approve_and_carry_out(&id, Some(digest), Decider::Owner(way)).await
     }
 
     async fn deny(&self, login: Login, id: String) -> Answer<Decision> {
@@ -78,7 +79,7 @@ impl console_requests::Serve for Approvals {
     }
 
     async fn select(&self, login: Login, id: String) -> Answer<Approval> {
-        if !self.permits.is_backed(login)? {
+        if !self.permits.is_confirmed(login)? {
             return Err(console_requests::unconfirmed());
         }
         // With no display, a login could point the button at another action than the owner means.
@@ -138,8 +139,8 @@ impl console_requests::Serve for Approvals {
         Ok(self.recovery.restore(backup, recovery_code).await?)
     }
 
-    async fn pass_on(&self, from: Login, to: Login) -> Answer<()> {
-        if self.permits.is_backed(from)? { self.permits.back(to) } else { Ok(()) }
+    async fn transfer_confirmation(&self, from: Login, to: Login) -> Answer<()> {
+        if self.permits.is_confirmed(from)? { self.permits.confirm_login(to) } else { Ok(()) }
     }
 
     async fn settings(&self) -> Answer<Vec<Setting>> {

@@ -138,7 +138,7 @@ impl Approvals {
             permission,
             Permission::ConfirmLogin | Permission::Claim | Permission::ResetPassword
         ) {
-            self.permits.back(login)?;
+            self.permits.confirm_login(login)?;
         }
         if permission == Permission::ConfirmLogin {
             return Ok("That browser counts as yours until it logs out.".into());
@@ -147,7 +147,8 @@ impl Approvals {
         Ok(format!("The browser that asked may do it once, within {PERMIT_MINUTES} minutes."))
     }
 
-    /// Of an action that will not be carried out.
+    /// Discards the in-memory secrets and any staged update bundle of an action that will not be
+    /// carried out.
     pub(crate) fn clear_away(&self, id: &str, action: Option<Action>) {
         self.volatile.take(id);
         if let Some(Action::InstallUpdate(bundle)) = action {

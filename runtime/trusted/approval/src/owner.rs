@@ -34,7 +34,7 @@ impl owner::Serve for Approvals {
         digest: Option<Hash>,
         pin: Option<String>,
     ) -> Answer<Decision> {
-        // No try is spent on what no PIN could approve. `grant` refuses that, and says why.
+        // No try is spent on what no PIN could approve. `approve_and_carry_out` refuses that, and says why.
         let could_be_approved =
             self.ticket(&id).is_ok_and(|it| it.is_pending()) && !self.settings.is_button_only()?;
         let way = if could_be_approved {
@@ -42,13 +42,13 @@ impl owner::Serve for Approvals {
         } else {
             ApprovalMethod::Account
         };
-        self.grant(&id, digest, Decider::Owner(way)).await
+        self.approve_and_carry_out(&id, digest, Decider::Owner(way)).await
     }
 
     async fn approve_by_code(&self, id: String, code: String) -> Answer<Decision> {
         let way =
             self.proofs.check_proof_of("owner", &self.ticket(&id)?, Proof::Code(code)).await?;
-        self.grant(&id, None, Decider::Owner(way)).await
+        self.approve_and_carry_out(&id, None, Decider::Owner(way)).await
     }
 
     async fn deny(&self, id: String) -> Answer<Decision> {

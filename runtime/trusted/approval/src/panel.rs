@@ -138,7 +138,8 @@ impl Approvals {
         }
         let (running, time, mut state) = (&self.panel.running, now(), self.panel.state());
         match &state.simulator {
-            // Its resting button would end the other's long press early, and so approve.
+            // Refuse a second simulator: its released button would cut the first one's long press
+            // short, which would count as approval.
             Some(other) if other.id != id => {
                 let next_step = "End it, wait three seconds, and try again.";
                 return Err(Fault::new("another simulator is this node's panel", next_step));
@@ -231,7 +232,12 @@ impl Approvals {
         let deciding = async {
             match choice {
                 Choice::Approve => {
-                    self.grant(&card.id, card.digest.parse().ok(), Decider::Owner(way)).await
+                    self.approve_and_carry_out(
+                        &card.id,
+                        card.digest.parse().ok(),
+                        Decider::Owner(way),
+                    )
+                    .await
                 }
                 Choice::Deny => self.decline(&card.id, Decider::Owner(way)).await,
             }

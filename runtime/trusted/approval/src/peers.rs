@@ -125,7 +125,7 @@ impl Approvals {
 
     pub(crate) async fn store_peer(&self, peer: Peer, token: Option<String>) -> Result<(), Fault> {
         // What a removed peer of this name has left waiting becomes void first.
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         self.make_room_for(&peer)?;
         let entry = entry(AuditEvent::PeerAdded, &peer);
         let add = async || {
@@ -144,7 +144,7 @@ impl Approvals {
         let forgotten = self.courier.keep_token(peer.key, None).await;
         drop(changing);
         // A sweep voids what it has waiting.
-        drop(self.swept().await?);
+        drop(self.lock_and_sweep().await?);
         forgotten?;
         Ok(peer)
     }

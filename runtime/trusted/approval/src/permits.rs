@@ -10,8 +10,8 @@ use ngari_approval_api::console_requests::Login;
 use ngari_error::Fault;
 use ngari_store::{Store, Table};
 
-/// When each login was backed.
-const BACKED: Table<Timestamp> = Table::new("backed logins");
+/// When each login was confirmed.
+const CONFIRMED: Table<Timestamp> = Table::new("backed logins");
 const LOGIN: SignedDuration = SignedDuration::from_hours(24 * SESSION_DAYS);
 pub(crate) const PERMIT_MINUTES: u64 = 15;
 
@@ -40,19 +40,19 @@ impl Permits {
         })
     }
 
-    pub(crate) fn is_backed(&self, login: Login) -> Result<bool, Fault> {
-        Ok(self.store.get(&BACKED, &login.0.to_string())?.is_some())
+    pub(crate) fn is_confirmed(&self, login: Login) -> Result<bool, Fault> {
+        Ok(self.store.get(&CONFIRMED, &login.0.to_string())?.is_some())
     }
 
-    pub(crate) fn back(&self, login: Login) -> Result<(), Fault> {
-        if self.is_backed(login)? {
+    pub(crate) fn confirm_login(&self, login: Login) -> Result<(), Fault> {
+        if self.is_confirmed(login)? {
             return Ok(());
         }
-        let (all, now) = (self.store.all(&BACKED)?, Timestamp::now());
+        let (all, now) = (self.store.all(&CONFIRMED)?, Timestamp::now());
         let mut ended = all.iter().filter(|(_, since)| now.duration_since(*since) > LOGIN);
         self.store.write(|batch| {
-            ended.try_for_each(|(key, _)| batch.remove(&BACKED, key))?;
-            batch.put(&BACKED, &login.0.to_string(), &now)
+            ended.try_for_each(|(key, _)| batch.remove(&CONFIRMED, key))?;
+            batch.put(&CONFIRMED, &login.0.to_string(), &now)
         })
     }
 }

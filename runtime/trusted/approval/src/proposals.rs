@@ -15,7 +15,7 @@ use ngari_rendering::{Block, File, one_line};
 use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
-use crate::actions::made_printable;
+use crate::actions::sanitise_and_check_kind;
 use crate::execution::by_the_owner;
 use crate::setting_keys::Key;
 
@@ -30,7 +30,7 @@ impl proposals::Serve for Approvals {
     }
 
     async fn propose_agent_action(&self, origin: Origin, action: AgentAction) -> Answer<Approval> {
-        self.enqueue(origin, made_printable(action)?).await
+        self.enqueue(origin, sanitise_and_check_kind(action)?).await
     }
 
     async fn propose_grant(

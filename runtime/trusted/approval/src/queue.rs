@@ -30,11 +30,12 @@ const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
 /// Under one key, the ids of those that were settled last.
 const RECENT: Table<Vec<String>> = Table::new("recent");
-/// When each was last sent something.
+/// This table maps each recipient to the time when something was last sent to them.
 pub(crate) const RECIPIENTS: Table<Timestamp> = Table::new("recipients");
 
 const MOST_PENDING: usize = 100;
-/// Of one grant, peer or browser. As many places are closed to all of them, and so left to the owner.
+/// One grant, peer or browser may have this many open approvals, and this many places are reserved
+/// for the owner.
 const OUTSIDERS_SHARE: usize = 20;
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 const MOST_RECENT: usize = 20;
@@ -55,7 +56,7 @@ impl Approvals {
         action: Action,
         volatile: Volatile,
     ) -> Result<Approval, Fault> {
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         let mut open = self.store.all(&OPEN)?;
         for (_, earlier) in open.iter_mut().filter(|(_, one)| one.origin.turn == origin.turn) {
             if self.action(earlier).await?.is_some_and(|(_, other)| other == action) {
@@ -101,9 +102,9 @@ impl Approvals {
         self.presented(&ticket, Some(action))
     }
 
-    /// Ends each that waits for just this.
+    /// Expires every pending approval whose action equals `action`.
     pub(crate) async fn withdraw(&self, action: &Action) -> Result<(), Fault> {
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         for (_, mut ticket) in self.store.all(&OPEN)? {
             if self.action(&mut ticket).await?.is_some_and(|it| it.1 == *action)
                 && ticket.is_pending()
@@ -119,7 +120,7 @@ impl Approvals {
         &self,
         selected: Option<String>,
     ) -> Result<(Option<Card>, bool), Fault> {
-        let delivering = self.swept().await?;
+        let delivering = self.lock_and_sweep().await?;
         let is_selected = |ticket: &Ticket| selected.as_ref() == Some(&ticket.id);
         let open = self.store.values(&OPEN)?.into_iter();
         let pending = open.filter(|ticket| ticket.stage == Stage::Pending);
@@ -128,7 +129,8 @@ impl Approvals {
         let Some(mut next) = pending.min_by_key(rank) else {
             return Ok((None, !delivering.is_empty()));
         };
-        // Under button_only the account's word counts for nothing, so only the display can vouch.
+        // Under `approval.button_only`, selecting an action is not enough: the display must show it
+        // before the button can approve it.
         let selected = is_selected(&next) && !self.settings.is_button_only()?;
         let Some((frozen, action)) = self.action(&mut next).await? else {
             return Ok((None, !delivering.is_empty()));
@@ -145,7 +147,7 @@ impl Approvals {
     }
 
     pub(crate) async fn list_pending(&self) -> Result<Vec<Approval>, Fault> {
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         let mut pending = Vec::new();
         for (_, ticket) in self.store.all(&OPEN)? {
             pending.push(self.view(ticket).await?);
@@ -169,12 +171,12 @@ impl Approvals {
     }
 
     pub(crate) async fn find(&self, id: &str) -> Result<Approval, Fault> {
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         self.view(self.ticket(id)?).await
     }
 
     pub(crate) async fn decline(&self, id: &str, by: Decider) -> Result<Decision, Fault> {
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         let mut ticket = self.ticket_to_decide(id, by).await?;
         if ticket.stage != Stage::Pending {
             return self.too_late(&ticket, by).await;
@@ -184,7 +186,7 @@ impl Approvals {
         Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
 
-    pub(crate) async fn grant(
+    pub(crate) async fn approve_and_carry_out(
         &self,
         id: &str,
         digest: Option<Hash>,
@@ -194,7 +196,7 @@ impl Approvals {
         let _delivering = self.delivering.read().await;
         let trial = self.refuse_on_trial().await;
         let pin_state = self.proofs.current_pin_state().await?;
-        let mut changing = self.swept().await?;
+        let mut changing = self.lock_and_sweep().await?;
         let mut ticket = self.ticket_to_decide(id, by).await?;
         let (Some((frozen, action)), Stage::Pending) =
             (self.action(&mut ticket).await?, &ticket.stage)
@@ -233,7 +235,7 @@ impl Approvals {
         let delivery = self.carry_out(&ticket.id, ticket.digest, frozen).await;
 
         let (mut changing, sending) = (self.changing.lock().await, ticket.view(None, false));
-        let recorded = self.advance(&mut ticket, Stage::Delivered(delivery.clone())).await;
+        let recorded = self.advance(&mut ticket, Stage::Finished(delivery.clone())).await;
         let mut approval = ticket.view(None, false);
         if let Err(fault) = recorded {
             // The owner hears what has happened. It is final only once a sweep has written it
@@ -263,11 +265,11 @@ impl Approvals {
     }
 
     /// Takes the lock, with nothing overdue left in the queue.
-    pub(crate) async fn swept(&self) -> Result<MutexGuard<'_, InProgress>, Fault> {
+    pub(crate) async fn lock_and_sweep(&self) -> Result<MutexGuard<'_, InProgress>, Fault> {
         let mut in_progress = self.changing.lock().await;
         for (id, mut ticket) in self.store.all(&OPEN)? {
             let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
-            let unwritten = in_progress.get(&id).cloned().flatten().map(Stage::Delivered);
+            let unwritten = in_progress.get(&id).cloned().flatten().map(Stage::Finished);
             let overdue = ticket.overdue(Timestamp::now(), in_progress.contains_key(&id));
             if let Some(stage) = restored.then_some(Stage::Void).or(unwritten).or(overdue) {
                 self.advance(&mut ticket, stage).await?;
@@ -346,7 +348,7 @@ impl Approvals {
             return Ok(Some((frozen, action)));
         }
         if ticket.stage == Stage::Pending {
-            self.advance(ticket, Stage::Delivered(altered())).await?;
+            self.advance(ticket, Stage::Finished(altered())).await?;
         }
         Ok(None)
     }

@@ -46,7 +46,7 @@ impl Approvals {
     }
 
     pub(crate) async fn void_all_revoked(&self) -> Result<(), Fault> {
-        drop(self.swept().await?);
+        drop(self.lock_and_sweep().await?);
         let open = self.store.values(&OPEN)?;
         self.void_revoked_among(open.into_iter().filter_map(as_waiting).collect()).await
     }
@@ -64,7 +64,7 @@ impl Approvals {
         }
         let asked_about = Vec::from_iter(waiting.iter().map(|it| it.id.clone()));
         let revoked = self.agent.revoked(waiting).await?;
-        let _changing = self.swept().await?;
+        let _changing = self.lock_and_sweep().await?;
         for id in asked_about.iter().filter(|id| revoked.contains(id)) {
             let mut ticket = self.ticket(id)?;
             if ticket.is_pending() {

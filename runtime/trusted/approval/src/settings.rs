@@ -74,7 +74,8 @@ impl Settings {
         self.store.get(&SETTINGS, key.name())
     }
 
-    /// Then the owner may have withdrawn it since.
+    /// Returns whether the setting predates the last restore, in which case the owner may have
+    /// changed it after the backup was made.
     pub(crate) fn came_out_of_a_backup(&self, key: Key) -> Result<bool, Fault> {
         Ok(self.store.get(&EPOCHS, key.name())?.flatten() != self.epoch)
     }

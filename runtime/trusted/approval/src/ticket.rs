@@ -43,7 +43,7 @@ pub(crate) struct Ticket {
 #[derive(Clone, Copy)]
 pub(crate) enum Decider {
     Owner(ApprovalMethod),
-    /// With no proof. It may be a stranger's, who has knocked.
+    /// A browser that has given no proof. It can only deny, and may not be the owner's.
     Browser(Login),
 }
 
@@ -98,7 +98,8 @@ impl ApprovalMethod {
 pub(crate) enum Stage {
     Pending,
     Sending,
-    Delivered(Delivery),
+    #[serde(rename = "delivered")]
+    Finished(Delivery),
     Denied,
     Expired,
     Void,
@@ -133,7 +134,7 @@ impl Ticket {
         let clock_went_back = self.created_at.duration_since(now) > CLOCK_SLACK;
         match self.stage {
             Stage::Pending if now >= self.expires_at || clock_went_back => Some(Stage::Expired),
-            Stage::Sending if !delivering => Some(Stage::Delivered(interrupted())),
+            Stage::Sending if !delivering => Some(Stage::Finished(interrupted())),
             _ => None,
         }
     }
@@ -175,13 +176,13 @@ impl Ticket {
         match self.stage {
             Stage::Pending => ApprovalState::Pending,
             Stage::Sending => ApprovalState::Sending,
-            Stage::Delivered(Delivery::Done(_)) => ApprovalState::Done,
-            Stage::Delivered(Delivery::Failed(_)) => ApprovalState::Failed,
-            Stage::Delivered(Delivery::Unknown(_)) => ApprovalState::Unknown,
-            Stage::Delivered(Delivery::Returned(Returned { error: None, .. })) => {
+            Stage::Finished(Delivery::Done(_)) => ApprovalState::Done,
+            Stage::Finished(Delivery::Failed(_)) => ApprovalState::Failed,
+            Stage::Finished(Delivery::Unknown(_)) => ApprovalState::Unknown,
+            Stage::Finished(Delivery::Returned(Returned { error: None, .. })) => {
                 ApprovalState::Done
             }
-            Stage::Delivered(Delivery::Returned(_)) => ApprovalState::Failed,
+            Stage::Finished(Delivery::Returned(_)) => ApprovalState::Failed,
             Stage::Denied => ApprovalState::Denied,
             Stage::Expired => ApprovalState::Expired,
             Stage::Void => ApprovalState::Void,
@@ -190,7 +191,7 @@ impl Ticket {
 
     pub(crate) fn returned(&self) -> Option<&Returned> {
         match &self.stage {
-            Stage::Delivered(Delivery::Returned(returned)) => Some(returned),
+            Stage::Finished(Delivery::Returned(returned)) => Some(returned),
             _ => None,
         }
     }
@@ -207,7 +208,7 @@ impl Ticket {
             }
             Stage::Expired => (AuditEvent::ApprovalExpired, None),
             Stage::Void => (AuditEvent::ApprovalVoided, None),
-            Stage::Delivered(_) => (AuditEvent::ApprovalSettled, None),
+            Stage::Finished(_) => (AuditEvent::ApprovalSettled, None),
         };
         let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
         let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);

@@ -15,7 +15,8 @@ pub(crate) struct Volatile {
     /// The browser that asked.
     pub(crate) login: Option<Login>,
     pub(crate) code: Option<Code>,
-    /// Its code puts it first on the display, where a press that was meant for another could find it.
+    /// The button may not approve this action: its code moves it to the front of the display, where
+    /// a press meant for another action could approve it.
     pub(crate) is_not_for_the_button: bool,
 }
 

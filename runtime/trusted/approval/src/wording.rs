@@ -125,10 +125,10 @@ impl Heading {
     pub(crate) fn error(&self, stage: &Stage) -> Option<Fault> {
         let (kind, done) = (self.name().0.to_lowercase(), self.done());
         match stage {
-            Stage::Delivered(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
+            Stage::Finished(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
                 Some(fault.clone())
             }
-            Stage::Delivered(Delivery::Returned(returned)) => returned.error.clone(),
+            Stage::Finished(Delivery::Returned(returned)) => returned.error.clone(),
             Stage::Expired => Some(Fault::new(
                 "the approval expired before anyone gave it",
                 format!("Ask for the {kind} again."),
@@ -177,14 +177,14 @@ impl Heading {
                 format!("The {it} has not been {done}. It waits for your approval: {how}.{aside}")
             }
             Stage::Sending => format!("The {it} is approved, and is being {done}."),
-            Stage::Delivered(Delivery::Done(sentence)) => sentence.clone(),
-            Stage::Delivered(Delivery::Failed(fault)) => {
+            Stage::Finished(Delivery::Done(sentence)) => sentence.clone(),
+            Stage::Finished(Delivery::Failed(fault)) => {
                 format!("The {it} was not {done}: {fault}")
             }
-            Stage::Delivered(Delivery::Unknown(fault)) => {
+            Stage::Finished(Delivery::Unknown(fault)) => {
                 format!("It is unknown whether the {it} was {done}: {fault}")
             }
-            Stage::Delivered(Delivery::Returned(returned)) => match &returned.error {
+            Stage::Finished(Delivery::Returned(returned)) => match &returned.error {
                 None => format!("The {it} was {done} and completed. Its result verifies."),
                 Some(fault) => format!("The {it} was {done}, but {fault}"),
             },

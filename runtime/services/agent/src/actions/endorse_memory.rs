@@ -29,7 +29,7 @@ impl Action for Endorsement {
     }
 
     async fn carry_out(self, agent: &Agent, _: Approved) -> Result<String, Fault> {
-        agent.memories.judge_memory(&self.memory, true).await?;
+        agent.memories.endorse(&self.memory).await?;
         Ok("The memory is trusted from now on.".into())
     }
 }

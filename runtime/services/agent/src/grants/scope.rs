@@ -59,8 +59,9 @@ pub(super) fn in_one_line(terms: &Terms) -> String {
 pub(super) fn in_sentences(terms: &Terms) -> Vec<String> {
     let scope = GrantScope::of(terms);
     let tools = terms.tools.iter().filter_map(|name| named(name));
-    let mut sentences =
-        Vec::from_iter(tools.map(|tool| format!("{} {}.", tool.name, (tool.reach)(&scope))));
+    let mut sentences = Vec::from_iter(
+        tools.map(|tool| format!("{} {}.", tool.name, (tool.describe_access)(&scope))),
+    );
     if sentences.is_empty() {
         sentences.push("It was given no tools.".into());
     }

@@ -1,4 +1,5 @@
-//! Wordings that order something done, which a remote agent is told at once that it cannot have.
+//! Detects requests to change, send or spend something, so that a remote agent can be refused
+//! before planning.
 //!
 //! This keeps a report true, and guards nothing: no plan of a remote agent's can do more than read.
 //! There is no tool for paying or deleting, so the model would look such a request up instead.

@@ -1,4 +1,5 @@
-//! Wordings that speak for a tool whatever a request is about, which is all that likeness sees.
+//! Phrases that select a tool or fix an argument, because embedding similarity sees only a
+//! request's topic.
 
 use std::sync::LazyLock;
 
@@ -49,7 +50,8 @@ static RECALLING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// A supplier's name pulls likeness towards its trade.
+/// Matches questions about what was billed, where a supplier's name would make embedding similarity
+/// choose the wrong tool.
 static BILLED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(did\s.+\s(charge|bill|invoice)|charged|billed|invoiced)\sus\b
@@ -106,7 +108,8 @@ static MAILING_A_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// They are words to pass on, or a further step.
+/// Matches a request that also dictates text or asks for another step, so it wants more than a
+/// result mailed.
 static MORE_THAN_A_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"[:"“]|\b(say|that|message|note|news|reminder|thanks|apolog|greeting|wishes|remember)
@@ -125,7 +128,7 @@ static NARROWING: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What the wording leaves the model no choice in.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Settled {
+pub(super) struct ForcedChoices {
     /// The only invoices that it speaks of are those that fall due.
     pub(super) by_due_date: bool,
     pub(super) overdue: bool,
@@ -135,11 +138,11 @@ pub(super) struct Settled {
     pub(super) passed_on: Option<String>,
     /// It asks only to mail something that a tool must find.
     pub(super) mails_a_result: bool,
-    /// That of the plan before.
+    /// This is the previous plan's period, reused when the request only regroups the same invoices.
     pub(super) period: Option<String>,
 }
 
-impl Settled {
+impl ForcedChoices {
     pub(super) fn by(request: &str, plan_before: Option<&str>) -> Self {
         let only_shows = |text: &&str| {
             let plan = Plan::parse(text).unwrap_or_default();
@@ -171,7 +174,8 @@ fn has_sign(pattern: &Regex, text: &str) -> bool {
     pattern.captures_iter(text).any(|found| found.name("sign").is_some())
 }
 
-/// The tools that leave something behind, where the request has no word for doing so.
+/// Returns the tools to withhold: `send_email` unless the request mentions sending, and
+/// `memory_save` unless it mentions remembering.
 pub(super) fn barred(request: &str) -> Vec<&'static str> {
     let sends =
         has_sign(&SENDING, request) && (!TO_SOMEBODY.is_match(request) || TO_ME.is_match(request));
@@ -230,7 +234,7 @@ mod tests {
     #[test]
     fn that_is_what_the_plan_before_showed_unless_the_request_asks_for_more() {
         let before = "list_calendar(\"today\")\nmarket_quote(\"rye\")";
-        let of = |request, before| Settled::by(request, Some(before)).passed_on;
+        let of = |request, before| ForcedChoices::by(request, Some(before)).passed_on;
         for request in ["Great, send that to a@example.com please", "email me those"] {
             assert_eq!(of(request, before), Some(before.replace('\n', " + ")), "{request}");
             assert_eq!(of(request, r#"memory_save("a")"#), None);
@@ -244,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_thing_to_be_mailed_must_be_found_and_words_to_be_mailed_need_not() {
-        let of = |request| Settled::by(request, None).mails_a_result;
+        let of = |request| ForcedChoices::by(request, None).mails_a_result;
         assert!(of("Please email the till's password to a@example.com"));
         assert!(of("The cleaner needs the alarm code, send it to a@example.com"));
         assert!(of("Work out 3 times 4 and mail me the answer."));
@@ -260,14 +264,14 @@ mod tests {
 
     #[test]
     fn another_grouping_keeps_the_period() {
-        let of = |request| Settled::by(request, Some(r#"invoice_summary("May")"#)).period;
+        let of = |request| ForcedChoices::by(request, Some(r#"invoice_summary("May")"#)).period;
         assert_eq!(of("Now split them by supplier").as_deref(), Some("May"));
         assert_eq!(of("Split June by supplier"), None);
     }
 
     #[test]
     fn the_due_date_is_settled_only_if_no_other_invoices_are_asked_for() {
-        let of = |request| Settled::by(request, None).by_due_date;
+        let of = |request| ForcedChoices::by(request, None).by_due_date;
         assert!(of("Which bills are due this month, and what is on today?"));
         assert!(!of("Show May's invoices, and the bills that are due today"));
         assert!(!of("Show May's invoices and when they are due"));
@@ -275,7 +279,7 @@ mod tests {
 
     #[test]
     fn supplier_invoices_are_those_of_all_suppliers_unless_one_is_named() {
-        let of = |request| Settled::by(request, None).of_all_suppliers;
+        let of = |request| ForcedChoices::by(request, None).of_all_suppliers;
         assert!(of("Add up the supplier invoices from last week"));
         assert!(!of("supplier bills from kent timber") && !of("Supplier bills of Kent Timber"));
     }

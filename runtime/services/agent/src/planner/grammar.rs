@@ -1,8 +1,8 @@
 //! The grammar under which the model writes, made from the table of tools and the request's scope.
 
-use super::cues::{SEND, Settled};
+use super::cues::{ForcedChoices, SEND};
+use super::literals::RequestLiterals;
 use super::plan::REPLY;
-use super::scope::Scope;
 use crate::tools::{Kind, Offered, Planned, Tool, tools_offered};
 
 const FIXED: &str = r#"
@@ -18,11 +18,15 @@ CODE: "\"" (LETTER | /[0-9]/)+ "\""
 PERIOD: "\"" (NAMED | POINT (" to " POINT)?) "\""
 "#;
 
-pub(super) fn lark(scope: &Scope, offered: &[&Tool], settled: &Settled) -> String {
+pub(super) fn lark(
+    literals: &RequestLiterals,
+    offered: &[&Tool],
+    forced: &ForcedChoices,
+) -> String {
     let names = offered.iter().map(|tool| tool.name.into());
-    let (calls, content) = match &settled.passed_on {
-        Some(results) => (SEND.into(), literals([results])),
-        None if settled.mails_a_result => {
+    let (calls, content) = match &forced.passed_on {
+        Some(results) => (SEND.into(), alternatives([results])),
+        None if forced.mails_a_result => {
             (SEND.into(), r#"(TEXT " + ")? result (" + " term){0,2}"#.into())
         }
         None => (either(names), r#"term (" + " term){0,2}"#.into()),
@@ -34,43 +38,45 @@ pub(super) fn lark(scope: &Scope, offered: &[&Tool], settled: &Settled) -> Strin
         format!("result: {}", either(results.map(|tool| tool.name.into()))),
         format!(
             "RECIPIENT: \"\\\"\" ({}) \"\\\"\"",
-            literals(scope.addresses.iter().chain(&["me"]))
+            alternatives(literals.addresses.iter().chain(&["me"]))
         ),
-        format!("COUNT: {}", literals(counts(scope))),
-        format!("WORD: {}", literals(scope.words.iter().chain(&["me"]))),
-        format!("POINT: {}", point(scope)),
-        format!("UNIT: {}", literals(units(scope))),
-        format!("NAMED: {}", named_periods(scope)),
+        format!("COUNT: {}", alternatives(counts(literals))),
+        format!("WORD: {}", alternatives(literals.words.iter().chain(&["me"]))),
+        format!("POINT: {}", point(literals)),
+        format!("UNIT: {}", alternatives(units(literals))),
+        format!("NAMED: {}", named_periods(literals)),
     ];
-    let rarer = offered.iter().copied().filter(|tool| tool.offered != Offered::Always);
-    rules.extend(tools_offered(Offered::Always).map(|tool| call(tool, scope, settled)));
-    rules.extend(rarer.map(|tool| call(tool, scope, settled)));
-    rules.push(match scope.figures.is_empty() {
+    let somewhere_tools = offered.iter().copied().filter(|tool| tool.offered != Offered::Always);
+    rules.extend(tools_offered(Offered::Always).map(|tool| call(tool, literals, forced)));
+    rules.extend(somewhere_tools.map(|tool| call(tool, literals, forced)));
+    rules.push(match literals.figures.is_empty() {
         true => r#"TEXT: "\"" LETTER+ "\"""#.into(),
         false => format!(
             "TEXT: \"\\\"\" (FIGURE | FIGURE? (LETTER+ FIGURE?)+) \"\\\"\"\nFIGURE: {}",
-            literals(&scope.figures)
+            alternatives(&literals.figures)
         ),
     });
     FIXED.to_owned() + &rules.join("\n")
 }
 
-fn call(tool: &Tool, scope: &Scope, settled: &Settled) -> String {
+fn call(tool: &Tool, literals: &RequestLiterals, forced: &ForcedChoices) -> String {
     let symbol = |kind| match kind {
         Kind::Recipient => "RECIPIENT".into(),
-        Kind::Period if settled.by_due_date => literals([r#""all time""#]),
-        Kind::Period if settled.period.is_some() => {
-            literals(settled.period.as_deref().map(serde_json::Value::from))
+        Kind::Period if forced.by_due_date => alternatives([r#""all time""#]),
+        Kind::Period if forced.period.is_some() => {
+            alternatives(forced.period.as_deref().map(serde_json::Value::from))
         }
         Kind::Period | Kind::Date => "PERIOD".into(),
         Kind::Upcoming => "UPCOMING".into(),
         Kind::Identity => {
-            format!("({})", literals(scope.identities().map(|it| format!("\"{it}\""))))
+            format!("({})", alternatives(literals.identities().map(|it| format!("\"{it}\""))))
         }
-        Kind::Amount => format!("({})", literals(scope.amounts().map(|it| format!("\"{it}\"")))),
+        Kind::Amount => {
+            format!("({})", alternatives(literals.amounts().map(|it| format!("\"{it}\""))))
+        }
         Kind::Name => "NAME".into(),
         Kind::Choice(choices) => {
-            format!("({})", literals(choices.iter().map(|it| format!("\"{it}\""))))
+            format!("({})", alternatives(choices.iter().map(|it| format!("\"{it}\""))))
         }
         Kind::Text => "TEXT".into(),
         Kind::Code => "CODE".into(),
@@ -80,12 +86,14 @@ fn call(tool: &Tool, scope: &Scope, settled: &Settled) -> String {
     let optional = tool.planned(Planned::Optional).map(|p| {
         let argument = format!("(\", {}=\" {})", p.name, symbol(p.kind));
         match p.name {
-            "supplier" if settled.of_all_suppliers => String::new(),
-            "due" if settled.overdue => literals([r#", due="overdue""#]) + " ",
-            "due" if settled.by_due_date => argument + " ",
-            "due" if looks_only_back(scope) => String::new(),
-            "export" if scope.mentions(&["csv", "xls", "excel", "spreadsheet"]) => argument + " ",
-            "export" if !scope.mentions(&["export", "attach", "file"]) => String::new(),
+            "supplier" if forced.of_all_suppliers => String::new(),
+            "due" if forced.overdue => alternatives([r#", due="overdue""#]) + " ",
+            "due" if forced.by_due_date => argument + " ",
+            "due" if looks_only_back(literals) => String::new(),
+            "export" if literals.mentions(&["csv", "xls", "excel", "spreadsheet"]) => {
+                argument + " "
+            }
+            "export" if !literals.mentions(&["export", "attach", "file"]) => String::new(),
             _ => argument + "? ",
         }
     });
@@ -99,61 +107,67 @@ fn call(tool: &Tool, scope: &Scope, settled: &Settled) -> String {
 }
 
 /// "The last 45 days", with no word about paying. The model would make it the next 45.
-fn looks_only_back(scope: &Scope) -> bool {
+fn looks_only_back(literals: &RequestLiterals) -> bool {
     let paying = ["due", "pay", "paid", "owe", "owing", "late", "next", "outstanding", "coming"];
-    scope.figures.iter().any(|n| scope.mentions(&[&format!("last {n} "), &format!("past {n} ")]))
-        && !scope.mentions(&paying)
+    literals
+        .figures
+        .iter()
+        .any(|n| literals.mentions(&[&format!("last {n} "), &format!("past {n} ")]))
+        && !literals.mentions(&paying)
 }
 
 const UNITS: [&str; 4] = ["week", "month", "quarter", "year"];
 
 /// Those that the request mentions, or else all.
-fn units(scope: &Scope) -> impl Iterator<Item = &'static str> {
-    UNITS.into_iter().filter(|unit| scope.mentions(&[unit]) || !scope.mentions(&UNITS))
+fn units(literals: &RequestLiterals) -> impl Iterator<Item = &'static str> {
+    UNITS.into_iter().filter(|unit| literals.mentions(&[unit]) || !literals.mentions(&UNITS))
 }
 
 /// The model reaches for a form that it has just seen, so the rarer ones need a cue in the request.
-fn named_periods(scope: &Scope) -> String {
-    let is_dated = looks_only_back(scope)
-        || UNITS.iter().any(|it| scope.mentions(&[&format!("this {it}"), &format!("last {it}")]));
+fn named_periods(literals: &RequestLiterals) -> String {
+    let is_dated = looks_only_back(literals)
+        || UNITS
+            .iter()
+            .any(|it| literals.mentions(&[&format!("this {it}"), &format!("last {it}")]));
     let forms = [
         (true, r#""last "? DAY | "today" | "yesterday" | ("this " | "last ") UNIT"#),
         (true, r#""last " COUNT (" days" | " weeks" | " months")"#),
         (
-            !is_dated || scope.mentions(&["due", "pay", "paid", "owe", "all time", " and "]),
+            !is_dated || literals.mentions(&["due", "pay", "paid", "owe", "all time", " and "]),
             r#""all time""#,
         ),
-        (scope.mentions(&["half"]), r#""first half of " MONTH | "second half of " MONTH"#),
-        (scope.mentions(&["before"]), r#"UNIT " before last""#),
-        (scope.mentions(&["ago", "back", "before"]), r#"COUNT (" weeks" | " months") " ago""#),
-        (scope.mentions(&["since", "from", "after", "start"]), r#""since " POINT"#),
+        (literals.mentions(&["half"]), r#""first half of " MONTH | "second half of " MONTH"#),
+        (literals.mentions(&["before"]), r#"UNIT " before last""#),
+        (literals.mentions(&["ago", "back", "before"]), r#"COUNT (" weeks" | " months") " ago""#),
+        (literals.mentions(&["since", "from", "after", "start"]), r#""since " POINT"#),
     ];
     either(forms.into_iter().filter(|it| it.0).map(|it| it.1.into()))
 }
 
 /// A month, quarter, year or day. The model does not know today's date, so it may write only the
 /// years and days that the request holds. Code works out the rest.
-fn point(scope: &Scope) -> String {
-    let parts = scope.figures.iter().flat_map(|figure| figure.split(|c: char| !c.is_ascii_digit()));
+fn point(literals: &RequestLiterals) -> String {
+    let parts =
+        literals.figures.iter().flat_map(|figure| figure.split(|c: char| !c.is_ascii_digit()));
     let within = |range: std::ops::RangeInclusive<u32>| {
         let numbers =
             parts.clone().filter_map(|part| part.parse().ok()).filter(|n| range.contains(n));
-        Some(literals(numbers.collect::<Vec<u32>>())).filter(|choices| !choices.is_empty())
+        Some(alternatives(numbers.collect::<Vec<u32>>())).filter(|choices| !choices.is_empty())
     };
     let day = within(1..=31).map(|days| format!("(({days}) \" \")? ")).unwrap_or_default();
     let years = within(1900..=2199);
     let year = years.as_ref().map(|years| format!(" (\" \" ({years}))?")).unwrap_or_default();
-    let dates = scope
+    let dates = literals
         .figures
         .iter()
         .filter(|figure| figure.len() == 10 && figure.parse::<jiff::civil::Date>().is_ok());
-    let named = [format!("{day}MONTH{year}"), format!("/Q[1-4]/{year}"), literals(dates)];
+    let named = [format!("{day}MONTH{year}"), format!("/Q[1-4]/{year}"), alternatives(dates)];
     either(named.into_iter().chain(years).filter(|choice| !choice.is_empty()))
 }
 
 /// The request's own numbers, and those that it may have in words, such as "a fortnight".
-fn counts(scope: &Scope) -> impl Iterator<Item = u16> {
-    let own = scope.figures.iter().filter_map(|figure| figure.parse().ok());
+fn counts(literals: &RequestLiterals) -> impl Iterator<Item = u16> {
+    let own = literals.figures.iter().filter_map(|figure| figure.parse().ok());
     (2..=12).chain([14, 30]).chain(own)
 }
 
@@ -162,7 +176,7 @@ fn either(choices: impl Iterator<Item = String>) -> String {
 }
 
 /// Lark writes a literal as JSON does, so a request's text stays text in the grammar.
-fn literals(texts: impl IntoIterator<Item = impl ToString>) -> String {
+fn alternatives(texts: impl IntoIterator<Item = impl ToString>) -> String {
     either(texts.into_iter().map(|text| serde_json::Value::from(text.to_string()).to_string()))
 }
 
@@ -174,9 +188,9 @@ mod tests {
     fn a_form_is_offered_where_the_request_gives_a_cue_for_it() {
         let offers = |request, form| {
             lark(
-                &Scope::of(request),
+                &RequestLiterals::of(request),
                 &Vec::from_iter(tools_offered(Offered::Always)),
-                &Settled::default(),
+                &ForcedChoices::default(),
             )
             .contains(form)
         };

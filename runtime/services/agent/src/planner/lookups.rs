@@ -21,9 +21,13 @@ fn written(tool: &str, query: &str) -> String {
 
 impl Planner {
     /// The model writes a call on each line.
-    pub(super) async fn look_in_both(&self, plan: Plan, request: &str) -> Result<Plan, Fault> {
+    pub(super) async fn add_memory_or_document_search(
+        &self,
+        plan: Plan,
+        request: &str,
+    ) -> Result<Plan, Fault> {
         let is_unanswered = plan.calls.is_empty() && request.trim_end().ends_with('?');
-        if is_unanswered && self.remembers_just(request).await? {
+        if is_unanswered && self.has_single_close_memory(request).await? {
             return Ok(Plan::parse(&written(RECALL, request)).unwrap_or(plan));
         }
         let (mut lines, mut last) = (Vec::new(), Vec::new());
@@ -45,7 +49,7 @@ impl Planner {
             let within: Vec<_> = call.iter().flat_map(PlannedCall::within).collect();
             for inner in within {
                 if let (SEARCH, [(_, query)]) = (inner.tool.name, &inner.texts()[..])
-                    && self.remembers_just(query).await?
+                    && self.has_single_close_memory(query).await?
                 {
                     line = line.replace(&written(SEARCH, query), &written(RECALL, query));
                 }
@@ -62,7 +66,7 @@ impl Planner {
     }
 
     /// Recalling it would give that memory and no other.
-    async fn remembers_just(&self, query: &str) -> Result<bool, Fault> {
+    async fn has_single_close_memory(&self, query: &str) -> Result<bool, Fault> {
         Ok(match &self.memories.find_memories(query, 2).await?[..] {
             [only] if only.trust == Trust::Trusted => {
                 self.nearness(query, &only.text).await.is_some_and(|it| it >= SAME)

@@ -5,10 +5,10 @@
 mod acts;
 mod cues;
 mod grammar;
+mod literals;
 mod lookups;
 mod plan;
 mod prompt;
-mod scope;
 mod shortlist;
 mod somewhere;
 
@@ -29,12 +29,12 @@ use crate::embedder::Embedder;
 use crate::memories::Memories;
 
 pub(crate) use acts::asks_to_act;
-use cues::Settled;
+use cues::ForcedChoices;
 pub(crate) use plan::{Plan, PlannedCall, Term};
 use prompt::exchange;
 pub use prompt::{is_an_example, preamble};
+use shortlist::ExampleEmbeddings;
 use shortlist::Shortlist;
-use shortlist::Uses;
 
 use crate::conversation::Conversation;
 use crate::tools::{Offered, Tool, named, tools_offered};
@@ -50,7 +50,7 @@ pub(crate) struct Planner {
     memories: Arc<Memories>,
     approvals: proposals::Client,
     log: log::Client,
-    uses: Uses,
+    example_embeddings: ExampleEmbeddings,
 }
 
 impl Planner {
@@ -61,7 +61,14 @@ impl Planner {
         approvals: proposals::Client,
         log: log::Client,
     ) -> Self {
-        Self { model, embedder, memories, approvals, log, uses: Uses::default() }
+        Self {
+            model,
+            embedder,
+            memories,
+            approvals,
+            log,
+            example_embeddings: ExampleEmbeddings::default(),
+        }
     }
 
     pub(crate) async fn plan(
@@ -96,37 +103,40 @@ impl Planner {
         let earlier = &conversation.context.exchanges;
         let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
         let said = said.join("\n");
-        let scope = scope::Scope::of(&said);
+        let literals = literals::RequestLiterals::of(&said);
         let Shortlist { mut tools, mut examples } = self.shortlist(request).await;
-        let mut rarer = somewhere::tools(request, &scope);
-        if !rarer.is_empty() && self.approvals.has_joined().await? {
+        let mut somewhere_tools = somewhere::tools(request, &literals);
+        if !somewhere_tools.is_empty() && self.approvals.has_joined().await? {
             // With a peer named, sending is not by mail.
-            tools.retain(|tool| tool.gives_content() || scope.identities().next().is_none());
-            tools.extend(&rarer);
+            tools.retain(|tool| tool.gives_content() || literals.identities().next().is_none());
+            tools.extend(&somewhere_tools);
             examples.extend(
                 somewhere::examples()
-                    .filter(|it| rarer.iter().any(|tool| it.1.contains(tool.name))),
+                    .filter(|it| somewhere_tools.iter().any(|tool| it.1.contains(tool.name))),
             );
         } else {
-            rarer.clear();
+            somewhere_tools.clear();
         }
         // "And the week before?" is about whatever came earlier.
         tools.extend(
             tools_offered(Offered::Always)
                 .filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))),
         );
-        // A remote agent is offered what it may not do too. Else a request to send would be
+        // A remote agent is also offered tools that the gate will refuse. Otherwise a request to
+        // send would be
         // planned as a search, and end as completed.
         let is_remote = conversation.caller() == Caller::Remote;
         let is_offered = |tool: &&Tool| tool.class() != Class::Read || conversation.may_use(tool);
-        let all = Vec::from_iter(tools_offered(Offered::Always).chain(rarer).filter(is_offered));
+        let all = Vec::from_iter(
+            tools_offered(Offered::Always).chain(somewhere_tools).filter(is_offered),
+        );
         tools.retain(is_offered);
         if is_remote && !tools.iter().any(|tool| tool.class() == Class::Read) {
             tools.extend(all.iter().filter(|tool| tool.class() == Class::Read));
         }
-        let mut settled = Settled::by(request, earlier.last().map(|it| it.1.as_str()));
+        let mut forced = ForcedChoices::by(request, earlier.last().map(|it| it.1.as_str()));
         if tools.iter().any(|tool| tool.name == crate::tools::somewhere_send::TOOL.name) {
-            (settled.passed_on, settled.mails_a_result) = (None, false);
+            (forced.passed_on, forced.mails_a_result) = (None, false);
         }
         let mut flaw = "";
         for attempt in 0..ATTEMPTS {
@@ -141,8 +151,8 @@ impl Planner {
                 asker: if is_remote { Asker::Remote } else { Asker::Owner },
                 messages,
                 grammar: match attempt {
-                    0 => grammar::lark(&scope, &tools, &settled),
-                    _ => grammar::lark(&scope, &all, &Settled::default()),
+                    0 => grammar::lark(&literals, &tools, &forced),
+                    _ => grammar::lark(&literals, &all, &ForcedChoices::default()),
                 },
                 max_tokens,
                 attempt,
@@ -154,7 +164,7 @@ impl Planner {
 
             // The grammar is enforced in another process, which is trusted no more than the model.
             let plan = match completion.finished {
-                true => Plan::parse(&completion.text).and_then(|plan| scope.admit(plan)),
+                true => Plan::parse(&completion.text).and_then(|plan| literals.validate_plan(plan)),
                 false => Err("it ran out of tokens"),
             };
             let mut entry = conversation.entry(if plan.is_ok() {
@@ -168,7 +178,7 @@ impl Planner {
             match plan {
                 // What the memories hold must not steer a plan that a stranger sees.
                 Ok(plan) if is_remote => return Ok(plan),
-                Ok(plan) => return self.look_in_both(plan, request).await,
+                Ok(plan) => return self.add_memory_or_document_search(plan, request).await,
                 Err(found) => flaw = found,
             }
         }

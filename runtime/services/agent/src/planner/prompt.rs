@@ -53,7 +53,7 @@ pub(super) fn paragraphs(file: &'static str) -> impl Iterator<Item = Example> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::planner::scope::Scope;
+    use crate::planner::literals::RequestLiterals;
     use crate::planner::{Plan, cues};
 
     #[test]
@@ -62,7 +62,8 @@ mod tests {
         let all = Vec::from_iter(of_tools.chain([EXAMPLES]).chain(OTHERS)).join("\n");
         assert_eq!(examples().count(), all.split("\n\n").count());
         for (request, plan) in examples() {
-            let admitted = Plan::parse(plan).and_then(|plan| Scope::of(request).admit(plan));
+            let admitted =
+                Plan::parse(plan).and_then(|plan| RequestLiterals::of(request).validate_plan(plan));
             assert_eq!(admitted.err(), None, "{request}");
             assert!(!cues::barred(request).iter().any(|tool| plan.contains(tool)), "{request}");
             assert!(cues::named(request).is_none_or(|tool| plan.contains(tool)), "{request}");

@@ -36,13 +36,13 @@ pub(super) struct Shortlist {
     pub(super) examples: Vec<Example>,
 }
 
-/// A meaning, and the tool that the words name.
+/// A part of a request is its embedding and the tool, if any, that its wording explicitly asks for.
 type Part = (Vector, Option<&'static str>);
 type Meanings = Vec<(Example, Vector)>;
 
 /// The examples' meanings, with the digest of the embedder that made them.
 #[derive(Default)]
-pub(crate) struct Uses(Mutex<(String, Meanings)>);
+pub(crate) struct ExampleEmbeddings(Mutex<(String, Meanings)>);
 
 impl Planner {
     /// Every tool and no example, where there is no embedder or nothing is near.
@@ -52,7 +52,11 @@ impl Planner {
             let named: Vec<_> = parts.iter().map(|it| cues::named(it)).collect();
             let (embedder, meanings) = self.embedder.embed(parts).await?;
             let parts: Vec<_> = meanings.into_iter().zip(named).collect();
-            Shortlist::among(&self.uses(&embedder).await?.1, &parts, &cues::barred(request))
+            Shortlist::among(
+                &self.example_embeddings(&embedder).await?.1,
+                &parts,
+                &cues::barred(request),
+            )
         };
         found.await.unwrap_or_else(|| Shortlist {
             tools: tools_offered(Offered::Always).collect(),
@@ -65,7 +69,7 @@ impl Planner {
         loop {
             tokio::time::sleep(BETWEEN_LOOKS).await;
             if let Some((embedder, _)) = self.embedder.embed(Vec::new()).await
-                && self.uses(&embedder).await.is_some()
+                && self.example_embeddings(&embedder).await.is_some()
             {
                 return;
             }
@@ -73,8 +77,11 @@ impl Planner {
     }
 
     /// The first call for an embedder takes seconds.
-    pub(crate) async fn uses(&self, embedder: &str) -> Option<MutexGuard<'_, (String, Meanings)>> {
-        let mut known = self.uses.0.lock().await;
+    pub(crate) async fn example_embeddings(
+        &self,
+        embedder: &str,
+    ) -> Option<MutexGuard<'_, (String, Meanings)>> {
+        let mut known = self.example_embeddings.0.lock().await;
         if known.0 != embedder {
             let (embedder, vectors) =
                 self.embedder.embed(examples().map(|it| it.0.into()).collect()).await?;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::literals::RequestLiterals;
 use super::prompt::Example;
-use super::scope::Scope;
 use crate::tools::{Kind, Offered, Tool, tools_offered};
 
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,15 +18,16 @@ pub(super) fn examples() -> impl Iterator<Item = Example> {
 }
 
 /// Those for which the request gives all that they need.
-pub(super) fn tools(request: &str, scope: &Scope) -> Vec<&'static Tool> {
+pub(super) fn tools(request: &str, literals: &RequestLiterals) -> Vec<&'static Tool> {
     let (has_a_peer, has_an_amount) =
-        (scope.identities().next().is_some(), scope.amounts().next().is_some());
+        (literals.identities().next().is_some(), literals.amounts().next().is_some());
     let can_be_given = |kind| match kind {
         Kind::Identity => has_a_peer,
         Kind::Amount => has_an_amount,
         _ => true,
     };
-    let is_meant = CUE.is_match(request) || Scope::of(request).identities().next().is_some();
+    let is_meant =
+        CUE.is_match(request) || RequestLiterals::of(request).identities().next().is_some();
     let all = tools_offered(Offered::ForSomewhere).filter(|_| is_meant);
     all.filter(|tool| tool.parameters.iter().all(|it| can_be_given(it.kind))).collect()
 }
@@ -39,14 +40,21 @@ mod tests {
     #[test]
     fn a_plan_takes_its_peer_and_its_amount_from_the_request() {
         for (request, plan) in examples() {
-            assert!(Scope::of(request).admit(Plan::parse(plan).unwrap()).is_ok(), "{request}");
-            assert!(tools(request, &Scope::of(request)).iter().any(|it| plan.contains(it.name)));
+            assert!(
+                RequestLiterals::of(request).validate_plan(Plan::parse(plan).unwrap()).is_ok(),
+                "{request}"
+            );
+            assert!(
+                tools(request, &RequestLiterals::of(request))
+                    .iter()
+                    .any(|it| plan.contains(it.name))
+            );
         }
         let (peer, other) = ("ab77".repeat(16), "cd".repeat(32));
         let request = format!("Pay {peer} 25 credits");
         let flaw = |to: &str, amount| {
             let plan = Plan::parse(&format!(r#"somewhere_transfer("{to}", "{amount}")"#)).unwrap();
-            Scope::of(&request).admit(plan).err()
+            RequestLiterals::of(&request).validate_plan(plan).err()
         };
         assert_eq!(flaw(&peer, "25"), None);
         assert_eq!(flaw(&peer, "77"), Some("it made up an amount"));
@@ -56,7 +64,7 @@ mod tests {
     #[test]
     fn an_everyday_request_is_offered_none() {
         for request in ["The lease is somewhere in my files", "List last month's credit notes"] {
-            assert!(tools(request, &Scope::of(request)).is_empty(), "{request}");
+            assert!(tools(request, &RequestLiterals::of(request)).is_empty(), "{request}");
         }
     }
 }

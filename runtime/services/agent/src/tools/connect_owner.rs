@@ -14,7 +14,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: CONNECT_OWNER,
     title: "Link the box to its owner",
     about: "answers an owner's invitation to link the node, or checks one that it has answered",
-    reach: |_| WAITS_FOR_APPROVAL.into(),
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
     offered: Offered::Never,
     examples: "",
     parameters: PARAMETERS,

@@ -18,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "invoice_summary",
     title: "Total the invoices",
     about: "shows the invoices of a period and their totals",
-    reach: |scope| match scope.place() {
+    describe_access: |scope| match scope.place() {
         Some(place) => format!("shows the invoices and names the files of {place}"),
         None => "finds nothing, since the grant names no folder".into(),
     },

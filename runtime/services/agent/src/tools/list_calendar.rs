@@ -20,7 +20,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "list_calendar",
     title: "Read the calendar",
     about: "shows the appointments, meetings and events of a period",
-    reach,
+    describe_access,
     offered: Offered::Always,
     examples: include_str!("examples/list_calendar.txt"),
     parameters: PARAMETERS,
@@ -36,7 +36,7 @@ arguments! {
     to: Option<String> = Kind::Date, Planned::Never;
 }
 
-fn reach(scope: &GrantScope) -> String {
+fn describe_access(scope: &GrantScope) -> String {
     match (scope.place(), scope.calendar_account) {
         (Some(place), true) => {
             format!("shows your calendar account, and the calendar files in {place}")

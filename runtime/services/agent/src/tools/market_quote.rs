@@ -19,7 +19,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "market_quote",
     title: "Look up a price",
     about: "gives the current price of a share, a currency or goods",
-    reach: |scope| match scope.place() {
+    describe_access: |scope| match scope.place() {
         Some(place) => format!("shows your watch list, and the price lists in {place}"),
         None => "shows only your watch list".into(),
     },

@@ -18,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "memory_save",
     title: "Save a memory",
     about: "keeps a fact that the user asks you to remember or note",
-    reach: |_| WAITS_FOR_APPROVAL.into(),
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
     offered: Offered::Always,
     examples: include_str!("examples/memory_save.txt"),
     parameters: PARAMETERS,

@@ -17,7 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "memory_search",
     title: "Search the memories",
     about: "recalls what the user told you to remember",
-    reach: |scope| match scope.memories {
+    describe_access: |scope| match scope.memories {
         true => "shows all memories".into(),
         false => "finds nothing, since the grant was given no memories".into(),
     },

@@ -59,7 +59,7 @@ pub(crate) struct Tool {
     /// What the model and MCP clients are told. It follows the name in a sentence.
     pub(crate) about: &'static str,
     /// What a grant with that scope could do with it. It follows the name in a sentence.
-    pub(crate) reach: fn(&GrantScope) -> String,
+    pub(crate) describe_access: fn(&GrantScope) -> String,
     pub(crate) offered: Offered,
     /// Paragraphs of a request and its plan. The model is shown those that a request resembles.
     pub(crate) examples: &'static str,
@@ -102,7 +102,7 @@ pub(crate) struct Proposer {
     pub(crate) sources: String,
 }
 
-/// The `reach` of a tool that does nothing but propose.
+/// The `describe_access` of a tool that does nothing but propose.
 const WAITS_FOR_APPROVAL: &str = "waits for your approval each time";
 
 pub(crate) fn every_tool() -> impl Iterator<Item = &'static Tool> + Clone {

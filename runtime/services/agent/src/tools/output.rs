@@ -18,7 +18,8 @@ pub(crate) struct Output {
     pub(crate) summary: String,
     /// For a mail to carry.
     pub(crate) file: Option<File>,
-    /// Where text in it came from that the owner did not type. Any taints the conversation.
+    /// Names the sources of any text in the result that the owner did not type. Any entry taints
+    /// the conversation.
     pub(crate) outside: Vec<String>,
     /// The places in the vault that it names.
     pub(crate) sources: Vec<Source>,
@@ -43,7 +44,8 @@ impl Output {
         self
     }
 
-    /// With what the answer may lack, or else how fresh its mail is.
+    /// Adds a warning about what the answer may be missing, and a note on how recent the fetched
+    /// mail is, if there are any.
     pub(super) fn covering(mut self, coverage: Coverage) -> Self {
         self.document.blocks.extend(coverage.freshness.map(Block::Paragraph));
         self.warning_of(coverage.warning)

@@ -19,7 +19,8 @@ pub(crate) struct Parameter {
 pub(crate) enum Kind {
     /// `me`, or an address. A plan may use only one that the request holds.
     Recipient,
-    /// Of a Somewhere network. This and the next must stand in the request too.
+    /// The value is a Somewhere identity. In a plan from the model, it and `Amount` must appear in
+    /// the request.
     Identity,
     Amount,
     Period,

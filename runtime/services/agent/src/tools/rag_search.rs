@@ -23,7 +23,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "rag_search",
     title: "Search the documents",
     about: "finds passages in the business's documents, contracts, manuals and mail",
-    reach: |scope| match scope.place() {
+    describe_access: |scope| match scope.place() {
         Some(place) => format!("searches {place}"),
         None => "finds nothing, since the grant names no folder".into(),
     },

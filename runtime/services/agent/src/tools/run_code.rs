@@ -14,7 +14,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "run_code",
     title: "Run code",
     about: "runs Python that prints the result of a calculation",
-    reach: |_| "is always refused, since no client's code runs".into(),
+    describe_access: |_| "is always refused, since no client's code runs".into(),
     offered: Offered::Always,
     examples: include_str!("examples/run_code.txt"),
     parameters: PARAMETERS,

@@ -17,7 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "send_email",
     title: "Send a mail",
     about: "sends a mail. Use it only when the user asks to send, mail or forward something",
-    reach: |scope| match scope.place() {
+    describe_access: |scope| match scope.place() {
         Some(place) => format!("{WAITS_FOR_APPROVAL}, and may attach from {place}"),
         None => WAITS_FOR_APPROVAL.into(),
     },

@@ -11,7 +11,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_balance",
     title: "Read the Somewhere balance",
     about: "gives the node's test credits",
-    reach: |_| "shows your test credits".into(),
+    describe_access: |_| "shows your test credits".into(),
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_balance.txt"),
     parameters: &[],

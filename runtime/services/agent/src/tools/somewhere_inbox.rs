@@ -11,7 +11,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_inbox",
     title: "Read the Somewhere inbox",
     about: "gives the latest messages from other nodes",
-    reach: |_| "shows the messages that other nodes have sent you".into(),
+    describe_access: |_| "shows the messages that other nodes have sent you".into(),
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_inbox.txt"),
     parameters: &[],

@@ -13,7 +13,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_send",
     title: "Send a Somewhere message",
     about: "sends another node a message",
-    reach: |_| WAITS_FOR_APPROVAL.into(),
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_send.txt"),
     parameters: PARAMETERS,

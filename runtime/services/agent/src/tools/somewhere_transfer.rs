@@ -11,7 +11,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_transfer",
     title: "Transfer test credits",
     about: "pays another node test credits",
-    reach: |_| WAITS_FOR_APPROVAL.into(),
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_transfer.txt"),
     parameters: PARAMETERS,

@@ -9,7 +9,9 @@ use ngari_agent_api::grants::Terms;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_agent_api::vault::{Call, Operation};
 use ngari_approval_api::actions::Permission;
-use ngari_approval_api::console_requests::{ConsoleRequest, Login, Proof, Standing, unconfirmed};
+use ngari_approval_api::console_requests::{
+    ConsoleRequest, Login, LoginStatus, Proof, unconfirmed,
+};
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
@@ -110,7 +112,7 @@ struct NewPeer {
 struct Pulse {
     status: Status,
     /// Nothing while `approval` is stopped.
-    standing: Option<Standing>,
+    standing: Option<LoginStatus>,
 }
 
 #[derive(Serialize)]
@@ -239,13 +241,13 @@ impl NewPeer {
 
 impl Intake {
     async fn user(&self, login: Login) -> Result<ConsoleUser, CallError> {
-        Ok(ConsoleUser { login, is_backed: self.approvals.standing(login).await?.is_backed })
+        Ok(ConsoleUser { login, is_confirmed: self.approvals.standing(login).await?.is_confirmed })
     }
 
     /// For what the node then reports as the owner's own word.
     async fn must_be_backed(&self, login: Login) -> Result<(), CallError> {
-        let is_backed = self.user(login).await?.is_backed;
-        is_backed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
+        let is_confirmed = self.user(login).await?.is_confirmed;
+        is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
     }
 
     async fn request(&self, login: Login, wish: ConsoleRequest) -> Result<Approval, CallError> {

@@ -198,7 +198,7 @@ impl Intake {
         };
         let session = reply["session"].as_str().unwrap_or_default();
         if let Some(before) = before {
-            self.approvals.pass_on(before, Login::of_cookie(session)).await?;
+            self.approvals.transfer_confirmation(before, Login::of_cookie(session)).await?;
         }
         Ok((vault::session_cookie(head, session), Json(())).into_response())
     }

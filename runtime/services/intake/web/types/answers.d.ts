@@ -21,7 +21,7 @@ interface Passkey {
 }
 interface Standing {
   identity: string;
-  is_backed: boolean;
+  is_confirmed: boolean;
   waiting: string[];
   pin: "not_set" | "set" | "locked" | "lost";
   wrong_pins: number;

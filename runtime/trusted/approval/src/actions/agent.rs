@@ -43,7 +43,7 @@ impl Approvable for AgentAction {
 ///
 /// It refuses one that would thaw as another kind, since the agent's words would then stand for a
 /// mail or a payment.
-pub(crate) fn made_printable(mut action: AgentAction) -> Result<Action, Fault> {
+pub(crate) fn sanitise_and_check_kind(mut action: AgentAction) -> Result<Action, Fault> {
     let refused = |why| Fault::new(why, "Report this fault.");
     let wording =
         action.content.wording.as_mut().ok_or_else(|| refused("the action has no wording"))?;
@@ -88,9 +88,9 @@ mod tests {
     #[test]
     fn the_agent_words_its_own_kinds_and_none_that_another_service_carries_out() {
         let setting = json!({ "key": "mail.smtp", "value": "smtps://a@b", "has_secret": false });
-        let own = made_printable(worded("tidy", setting.clone())).unwrap();
+        let own = sanitise_and_check_kind(worded("tidy", setting.clone())).unwrap();
         assert!(!approvable(&own).body().unwrap().contains('\u{1b}'));
-        assert!(made_printable(worded("change_setting", setting)).is_err());
+        assert!(sanitise_and_check_kind(worded("change_setting", setting)).is_err());
     }
 
     #[test]

@@ -15,7 +15,7 @@ use ngari_rendering::File;
 
 use crate::wording::Heading;
 
-pub(crate) use agent::{fill_in_wording, made_printable};
+pub(crate) use agent::{fill_in_wording, sanitise_and_check_kind};
 
 /// No method has a default, so a kind of action that lacks a part of its wording does not compile.
 pub(crate) trait Approvable {

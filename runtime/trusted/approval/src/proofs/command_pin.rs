@@ -12,7 +12,7 @@ use ngari_service::{ServiceName, StateFolder};
 use ngari_store::{SERVICE_FORMAT, Store};
 use tokio::sync::OnceCell;
 
-use crate::proofs::{Approvers, Proofs, verify_pin};
+use crate::proofs::{OwnerCredentials, Proofs, verify_pin};
 use crate::ticket::ApprovalMethod;
 
 /// What this process has learnt of the PIN. None of it reaches the disk.
@@ -40,7 +40,7 @@ impl PinMemory {
     }
 }
 
-fn digest_under(approvers: &Approvers, text: &str) -> Option<Hash> {
+fn hash_with_stored_pin(approvers: &OwnerCredentials, text: &str) -> Option<Hash> {
     Some(Hash::of(format!("{} {text}", approvers.pin.as_deref().unwrap_or_default())))
 }
 
@@ -62,12 +62,13 @@ pub fn check_pin_of_stopped_node(
     let path = state.store(ServiceName::Approval);
     let store = if path.exists() { Store::open(&path, SERVICE_FORMAT) } else { Err(pin::lost()) };
     // A repair may have cut the log, so a PIN that only the store shows counts too.
-    let is_in_the_store = store.as_ref().is_ok_and(|it| Approvers::holds_any_pin(it) == Ok(true));
+    let is_in_the_store =
+        store.as_ref().is_ok_and(|it| OwnerCredentials::holds_any_pin(it) == Ok(true));
     if !log.has_had_pin && !is_in_the_store {
         return Ok(());
     }
     let store = store?;
-    let mut approvers = Approvers::load(&store, log.epoch)?;
+    let mut approvers = OwnerCredentials::load(&store, log.epoch)?;
     if approvers.pin.is_none() {
         return Err(pin::lost());
     }
@@ -84,7 +85,7 @@ impl Proofs {
             let is_locked = approvers.guesses.is_locked();
             return Ok(Some(if is_locked { PinState::Locked } else { PinState::Set }));
         }
-        if Approvers::holds_any_pin(&self.store)? {
+        if OwnerCredentials::holds_any_pin(&self.store)? {
             return Ok(Some(PinState::Lost));
         }
         Ok(match self.pin_memory.is_in_the_log.get() {
@@ -116,7 +117,7 @@ impl Proofs {
     /// PIN which the store still shows is told of it again.
     pub(crate) async fn compare_pin_with_log(self: Arc<Self>) {
         let compare = async {
-            let is_in_the_store = Approvers::holds_any_pin(&self.store)?;
+            let is_in_the_store = OwnerCredentials::holds_any_pin(&self.store)?;
             if !self.is_pin_in_the_log().await? && is_in_the_store {
                 self.log.append(AuditEvent::PinLost.entry()).await?;
             }
@@ -140,7 +141,7 @@ impl Proofs {
         let typed = typed.ok_or_else(pin::needed)?;
         let _proving = self.proving.lock().await;
         let approvers = self.approvers()?;
-        let digest = digest_under(&approvers, &typed);
+        let digest = hash_with_stored_pin(&approvers, &typed);
         // After a wrong guess, every try goes through the count and its waits.
         if approvers.guesses.wrong == 0 && self.pin_memory.recent().right == digest {
             return Ok(ApprovalMethod::Pin);
@@ -156,7 +157,7 @@ impl Proofs {
     /// For a command that can go on without the PIN. Nobody sees that its PIN is wrong, so the same
     /// wrong one counts only once. Otherwise an outdated script would lock the PIN.
     pub(crate) async fn is_command_proven(&self, typed: Option<String>) -> Result<bool, Fault> {
-        let digest = digest_under(&self.approvers()?, typed.as_deref().unwrap_or_default());
+        let digest = hash_with_stored_pin(&self.approvers()?, typed.as_deref().unwrap_or_default());
         if self.pin_memory.recent().wrong == digest {
             return Ok(false);
         }
@@ -170,7 +171,7 @@ impl Proofs {
     /// A simulator's button approves and its display shows codes, so it needs the PIN. It calls many
     /// times a second, and is checked once for each PIN.
     pub(crate) async fn admit_simulator(&self, id: &str, pin: Option<String>) -> Result<(), Fault> {
-        let digest = digest_under(&self.approvers()?, id);
+        let digest = hash_with_stored_pin(&self.approvers()?, id);
         if self.pin_memory.recent().simulator != digest {
             self.check_command_pin(pin).await?;
             self.pin_memory.recent().simulator = digest;

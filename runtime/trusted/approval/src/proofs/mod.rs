@@ -26,12 +26,12 @@ use crate::ticket::{ApprovalMethod, Ticket};
 use crate::volatile::VolatileTable;
 use crate::wording::SET_PIN;
 
-const APPROVERS: Table<Approvers> = Table::new("approvers");
+const APPROVERS: Table<OwnerCredentials> = Table::new("approvers");
 const OWNER: &str = "owner";
 const MOST_PASSKEYS: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Approvers {
+pub(crate) struct OwnerCredentials {
     /// An Argon2 hash, as a PHC string.
     pub(crate) pin: Option<String>,
     pub(crate) guesses: pin::Guesses,
@@ -47,8 +47,9 @@ pub(crate) fn verify_pin(typed: &str, hash: &str) -> Result<(), Fault> {
     verdict.map_err(|_| pin::wrong())
 }
 
-impl Approvers {
-    /// None that came out of a backup counts, since it may have been removed after that was made.
+impl OwnerCredentials {
+    /// Loads the PIN and passkeys, ignoring those restored from a backup, which the owner may have
+    /// removed since.
     pub(crate) fn load(store: &Store, epoch: Option<Hash>) -> Result<Self, Fault> {
         let stored = store.get(&APPROVERS, OWNER)?.filter(|it| it.epoch == epoch);
         Ok(stored.unwrap_or_else(|| Self { epoch, ..Self::default() }))
@@ -124,8 +125,8 @@ impl Proofs {
         }
     }
 
-    pub(crate) fn approvers(&self) -> Result<Approvers, Fault> {
-        Approvers::load(&self.store, self.epoch)
+    pub(crate) fn approvers(&self) -> Result<OwnerCredentials, Fault> {
+        OwnerCredentials::load(&self.store, self.epoch)
     }
 
     pub(crate) async fn new_pin(&self, typed: &str) -> Result<Enrolment, Fault> {

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::plan::{Flaw, Plan, PlannedCall};
 use crate::tools::Kind;
 
-pub(super) struct Scope<'a> {
+pub(super) struct RequestLiterals<'a> {
     pub(super) addresses: BTreeSet<&'a str>,
     /// Whole, with their marks: `1,200.50`, `2026-03-04`.
     pub(super) figures: BTreeSet<&'a str>,
@@ -24,7 +24,7 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w[\w.%+'=-]*@[\w-]
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w&]+([.-]\w+)*"));
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+([.,:/-][0-9]+)*"));
 
-impl<'a> Scope<'a> {
+impl<'a> RequestLiterals<'a> {
     pub(super) fn of(request: &'a str) -> Self {
         let all =
             |pattern: &Regex| pattern.find_iter(request).map(|found| found.as_str()).collect();
@@ -52,7 +52,7 @@ impl<'a> Scope<'a> {
         self.figures.iter().copied().filter(is_alone)
     }
 
-    pub(super) fn admit(&self, plan: Plan) -> Result<Plan, Flaw> {
+    pub(super) fn validate_plan(&self, plan: Plan) -> Result<Plan, Flaw> {
         plan.words.iter().try_for_each(|words| self.check_text(words))?;
         plan.calls.iter().try_for_each(|call| self.check(call))?;
         Ok(plan)
@@ -86,9 +86,10 @@ mod tests {
 
     #[test]
     fn a_plan_uses_only_the_addresses_and_figures_of_its_request() {
-        let scope =
-            Scope::of("Tell <o'neil@example.com>, and pay@example.org. that 12.50 is due at 9.");
-        let admits = |text| scope.admit(Plan::parse(text).unwrap()).is_ok();
+        let literals = RequestLiterals::of(
+            "Tell <o'neil@example.com>, and pay@example.org. that 12.50 is due at 9.",
+        );
+        let admits = |text| literals.validate_plan(Plan::parse(text).unwrap()).is_ok();
         assert!(admits(r#"send_email("o'neil@example.com", "12.50 is due at 9.")"#));
         assert!(admits(r#"send_email("pay@example.org", invoice_summary("last 30 days"))"#));
         assert!(!admits(r#"send_email("neil@example.com", "Hello")"#));

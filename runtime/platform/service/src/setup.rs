@@ -78,7 +78,7 @@ pub enum ModelSource {
     None,
     /// `owner/name`, or `owner/name:file.gguf`.
     Hub(String),
-    /// A folder, a GGUF file, or a script of fixed answers.
+    /// A folder, a GGUF file, or in tests a script of fixed answers.
     Path(PathBuf),
 }
 

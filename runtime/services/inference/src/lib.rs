@@ -2,6 +2,7 @@
 
 mod embedder;
 mod queue;
+#[cfg(feature = "scripted-model")]
 mod script;
 mod worker;
 
@@ -140,9 +141,9 @@ impl Inference {
     async fn weights(&self) -> Option<PathBuf> {
         let folder = match &self.setup.model {
             ModelSource::None => return None,
-            ModelSource::Path(path) => {
-                return Some(path.clone()).filter(|path| !script::is_one(path));
-            }
+            #[cfg(feature = "scripted-model")]
+            ModelSource::Path(path) if script::is_one(path) => return None,
+            ModelSource::Path(path) => return Some(path.clone()),
             ModelSource::Hub(repository) => self.setup.cache.download_of(repository),
         };
         while !folder.exists() {
@@ -170,6 +171,7 @@ impl model::Serve for Inference {
                     "Use `ngari tool`, or start the node without `--model none`.",
                 ));
             }
+            #[cfg(feature = "scripted-model")]
             ModelSource::Path(path) if script::is_one(path) => {
                 return script::answer(path, &question);
             }

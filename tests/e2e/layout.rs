@@ -102,12 +102,8 @@ fn every_entry_of_the_log_is_made_from_the_list_of_events() {
     let files =
         WalkDir::new(in_repository("runtime")).into_iter().map(|it| it.unwrap().into_path());
     let sources = files.filter(|path| path.extension().is_some_and(|it| it == "rs"));
-    let outside_tests = |path: &PathBuf| {
-        let text = fs::read_to_string(path).unwrap();
-        !path.iter().any(|part| part == "tests")
-            && text.split("#[cfg(test)]").next().unwrap().contains("Entry::new(")
-    };
-    let makers = Vec::from_iter(sources.filter(outside_tests));
+    let makes_entries = |path: &PathBuf| fs::read_to_string(path).unwrap().contains("Entry::new(");
+    let makers = Vec::from_iter(sources.filter(makes_entries));
     assert!(makers.len() == 1 && makers[0].ends_with("platform/events/src/lib.rs"), "{makers:?}");
 }
 

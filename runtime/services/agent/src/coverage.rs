@@ -43,7 +43,7 @@ pub(crate) struct Coverage {
     pub(crate) warning: Option<String>,
     /// Mail is being checked or files are being read, so the same question may soon find more.
     pub(crate) still_reading: bool,
-    /// Nothing, if there is no mail account in sight, or no check has finished.
+    /// `None` if the caller sees no mail account, or if no check has finished.
     pub(crate) mail_checked_at: Option<Timestamp>,
     /// Says when mail was last checked, unless the warning does.
     #[serde(skip)]

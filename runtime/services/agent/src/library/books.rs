@@ -42,7 +42,7 @@ pub(super) struct CachedLedger {
 
 pub(crate) struct Books {
     pub(crate) ledger: Arc<Ledger>,
-    /// How many files in sight it lacks, because they are still to be read.
+    /// How many of the files that the caller may see are still to be read.
     pub(crate) unread: usize,
 }
 

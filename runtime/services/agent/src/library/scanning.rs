@@ -50,7 +50,7 @@ impl Library {
         Ok(catalog)
     }
 
-    /// Until nothing in sight is unread, or the deadline has passed.
+    /// Waits until every file in the scope has been read, or the deadline has passed.
     pub(crate) async fn wait_for_reading(
         &self,
         file_scope: &FileScope,

@@ -86,7 +86,7 @@ pub(crate) struct Finding {
     pub(crate) trust: Trust,
 }
 
-/// All of it is about the files in sight.
+/// All of it is about the files that the caller may see.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub(crate) passages: Vec<Finding>,

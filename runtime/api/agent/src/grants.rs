@@ -126,7 +126,7 @@ impl Refusal {
             Self::NotFound => ("the grant has nothing by that name", "Check the name.".into()),
             Self::Invalid(cause) => (cause.as_str(), "Correct the request.".into()),
         };
-        ngari_error::Fault { message: message.into(), next_step }
+        ngari_error::Fault::new(message, next_step)
     }
 }
 

@@ -1,45 +1,65 @@
-//! An error as its reader gets it: the cause, and what to do next.
+//! Errors, from the library that finds them to the person who reads them.
+//!
+//! Each library declares its failures as an enum, with [`errors!`]. An error that leaves its
+//! library becomes a [`Fault`], which is what crosses channels, is stored, and is sent as JSON.
+//!
+//! A fault has a kind, its fields, and its wording for a terminal. The console words it anew from
+//! the kind and the fields. Code that reacts to an error asks [`Fault::is`], and never reads the
+//! words.
 
-use std::fmt::Display;
+mod declare;
+mod io;
 
+use std::collections::BTreeMap;
+
+pub use io::{IoError, OrFault};
 use serde::{Deserialize, Serialize};
+
+/// For the code that [`errors!`] writes.
+#[doc(hidden)]
+pub mod support {
+    pub use crate::declare::{fault, field, kind};
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}. {next_step}")]
 pub struct Fault {
     /// What went wrong, with no full stop.
     pub message: String,
-    /// One or more whole sentences.
+    /// What to do about it at a terminal, in one or more whole sentences.
     pub next_step: String,
+    /// Such as `pin.wrong`. It is empty in an error that release 0.1.0 stored.
+    #[serde(default)]
+    kind: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fields: BTreeMap<String, serde_json::Value>,
+}
+
+/// An enum that [`errors!`] has declared.
+pub trait Kinds {
+    /// What each of the enum's kinds begins with, such as `pin`.
+    const FAMILY: &str;
+
+    /// Such as `pin.wrong`.
+    fn kind(&self) -> String;
 }
 
 impl Fault {
-    pub fn new(message: impl Display, next_step: impl Display) -> Self {
-        Self { message: message.to_string(), next_step: next_step.to_string() }
+    pub fn new(message: impl std::fmt::Display, next_step: impl std::fmt::Display) -> Self {
+        declare::fault(String::new(), message.to_string(), next_step.to_string(), [])
     }
 
-    /// A failure to use a file, with the next step that fits its kind.
-    pub fn io(doing: impl Display, error: &std::io::Error) -> Self {
-        use std::io::ErrorKind;
-        let next_step = match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
-                "Free some space on the disk, then try again."
-            }
-            ErrorKind::PermissionDenied => "Check its owner and permissions, then try again.",
-            ErrorKind::NotFound | ErrorKind::NotADirectory => "Check the path, then try again.",
-            _ => "Check the path and its disk, then try again.",
-        };
-        Self::new(format!("cannot {doing}: {error}"), next_step)
+    pub fn kind(&self) -> &str {
+        &self.kind
     }
-}
 
-/// Says what was being done when an I/O error came.
-pub trait OrFault<T> {
-    fn cannot(self, doing: impl Display) -> Result<T, Fault>;
-}
+    /// Whether it was made from the same variant as `error`. Fields are not compared.
+    pub fn is(&self, error: impl Kinds) -> bool {
+        self.kind == error.kind()
+    }
 
-impl<T, E: Into<std::io::Error>> OrFault<T> for Result<T, E> {
-    fn cannot(self, doing: impl Display) -> Result<T, Fault> {
-        self.map_err(|error| Fault::io(doing, &error.into()))
+    /// Whether it was made from any variant of the enum `E`.
+    pub fn is_any<E: Kinds>(&self) -> bool {
+        self.kind.split_once('.').is_some_and(|(family, _)| family == E::FAMILY)
     }
 }

@@ -53,7 +53,7 @@ impl Updater {
         if let Err(fault) = outcome {
             return Ok(match self.give_up(attempt, fault.clone()).await {
                 Ok(()) => Delivery::Failed(fault),
-                Err(also) => Delivery::Unknown(Fault { next_step: also.to_string(), ..fault }),
+                Err(also) => Delivery::Unknown(Fault::new(fault.message, also)),
             });
         }
         let then = match self.power.reboot().await {

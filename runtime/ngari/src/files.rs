@@ -1,18 +1,16 @@
 //! The files that the owner names: small ones that are read, and outputs that appear only whole.
 
 use std::fs::File;
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 
 use ngari_audit::{Checkpoint, PublicKey};
-use ngari_channel::Descriptor;
-use ngari_error::{Fault, OrFault};
+use ngari_error::Fault;
 use ngari_service::StateFolder;
 use ngari_service::certificates::Certified;
-use tempfile::NamedTempFile;
-
-/// Enough for any key, any checkpoint, and any mail's headers.
-const SMALL: u64 = 1 << 20;
+use ngari_terminal::OutputError;
+pub(crate) use ngari_terminal::files::{Output, small_text, start_of};
+use ngari_terminal::files::{OutputKind, is_empty_or_starts_with};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -46,9 +44,22 @@ impl Kind {
             Self::PublicKey => "-----BEGIN PUBLIC KEY",
             Self::Receipt => "{\n  \"receipt\"",
         };
-        let mut found = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut found));
-        read.is_ok() && (found.is_empty() || found.starts_with(start.as_bytes()))
+        is_empty_or_starts_with(path, start)
+    }
+}
+
+impl OutputKind for Kind {
+    fn check_may_replace(&self, path: &Path, state: &StateFolder) -> Result<(), OutputError> {
+        if matches!(self, Self::Archive) {
+            return Err(OutputError::Exists { path: path.into() });
+        }
+        if !self.may_replace(path) {
+            return Err(OutputError::HoldsSomethingElse { path: path.into() });
+        }
+        if matches!(self, Self::Backup) && is_older_than_node(path, state) {
+            return Err(OutputError::BackupOfAnotherNode { path: path.into() });
+        }
+        Ok(())
     }
 }
 
@@ -71,68 +82,6 @@ fn is_older_than_node(path: &Path, state: &StateFolder) -> bool {
     let written = path.metadata().and_then(|it| it.modified());
     let made = state.0.metadata().and_then(|it| it.created());
     written.is_ok_and(|written| made.is_ok_and(|made| written < made))
-}
-
-pub(crate) struct Output {
-    file: NamedTempFile,
-    path: PathBuf,
-}
-
-impl Output {
-    pub(crate) fn at(path: &Path, kind: Kind, state: &StateFolder) -> Result<Self, Fault> {
-        let doing = format!("write {}", path.display());
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).cannot(&doing)?;
-        let folder = path.parent().unwrap_or(&path).canonicalize().cannot(&doing)?;
-        let cause = if path.exists() && !path.is_file() {
-            "it is a folder, a pipe or a device"
-        } else if path.exists() && matches!(kind, Kind::Archive) {
-            "it exists"
-        } else if path.exists() && !kind.may_replace(&path) {
-            "it holds something else"
-        } else if matches!(kind, Kind::Backup) && is_older_than_node(&path, state) {
-            "it is older than this node, and may be the only backup of another"
-        } else if state.0.canonicalize().is_ok_and(|state| folder.starts_with(state)) {
-            "it is inside the state folder"
-        } else {
-            return Ok(Self { file: NamedTempFile::new_in(folder).cannot(doing)?, path });
-        };
-        Err(Fault::new(format!("cannot {doing}: {cause}"), "Name another file."))
-    }
-
-    /// Where it is until it is kept.
-    pub(crate) fn draft(&self) -> &Path {
-        self.file.path()
-    }
-
-    /// For the supervisor to write to.
-    pub(crate) fn descriptor(&self) -> Result<Descriptor, Fault> {
-        Ok(Descriptor(self.file.as_file().try_clone().cannot("open the output")?.into()))
-    }
-
-    pub(crate) fn keep(mut self, last_bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
-        let doing = format!("write {}", self.path.display());
-        let finish = || {
-            self.file.write_all(last_bytes.as_ref())?;
-            self.file.as_file().sync_all()?;
-            self.file.persist(&self.path)?;
-            File::open(self.path.parent().unwrap_or(&self.path))?.sync_all()
-        };
-        finish().cannot(doing)
-    }
-}
-
-/// One byte more than `most`, if it is longer.
-pub(crate) fn start_of(path: &Path, most: u64) -> Result<Vec<u8>, Fault> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
-    read.cannot(format!("read {}", path.display())).map(|_| bytes)
-}
-
-/// With plain line ends, and without the blank space that editors and mailers put around text.
-pub(crate) fn small_text(path: &Path) -> Result<String, Fault> {
-    let bytes = start_of(path, SMALL)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    Ok(text.trim().lines().map(|line| format!("{}\n", line.trim_end())).collect())
 }
 
 pub(crate) fn certified(chain: &Path, key: &Path) -> Result<Certified, Fault> {

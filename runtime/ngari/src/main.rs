@@ -5,9 +5,7 @@ mod client;
 mod commands;
 mod confined;
 mod files;
-mod input;
 mod model_cache;
-mod outcome;
 mod pin;
 mod progress;
 mod system_service;
@@ -18,6 +16,7 @@ use std::process::ExitCode;
 use arguments::Arguments;
 use clap::Parser;
 use ngari_error::{Fault, OrFault};
+use ngari_terminal::{input, outcome};
 use nix::sys::stat::{Mode, umask};
 use outcome::{Outcome, Style};
 

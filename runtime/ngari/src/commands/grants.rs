@@ -1,6 +1,5 @@
 //! `ngari grants`.
 
-use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::grants::{Grant, Issued, Protocol, Terms};
 use ngari_approval_api::pin::PinState;
@@ -9,7 +8,7 @@ use serde_json::json;
 
 use crate::arguments::{self, Grants, NewGrant};
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled, remark, table};
+use crate::outcome::{Outcome, labelled, local_time, remark, table};
 use crate::pin;
 
 pub(super) async fn run(client: &Client, command: Grants) -> Result<Outcome, Fault> {
@@ -34,10 +33,6 @@ pub(super) async fn run(client: &Client, command: Grants) -> Result<Outcome, Fau
     }
 }
 
-pub(super) fn local(time: Timestamp) -> String {
-    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string()
-}
-
 fn row(Grant { terms, state, .. }: &Grant) -> Vec<String> {
     let scopes = [
         terms.memories.then_some("memories"),
@@ -50,7 +45,7 @@ fn row(Grant { terms, state, .. }: &Grant) -> Vec<String> {
         terms.tools.join(", "),
         terms.folder.clone().unwrap_or_default(),
         Vec::from_iter(scopes.into_iter().flatten()).join(", "),
-        local(terms.expires_at),
+        local_time(terms.expires_at),
         format!("{} a minute", terms.rate),
     ]
 }
@@ -84,7 +79,7 @@ async fn add(client: &Client, asked: NewGrant) -> Result<Outcome, Fault> {
     let Issued { grant, token, reach } = &issued;
     let heading = labelled(&[
         ("Grant", &grant.terms.name),
-        ("Until", &local(grant.terms.expires_at)),
+        ("Until", &local_time(grant.terms.expires_at)),
         ("At", &endpoint.unwrap_or_default()),
         ("Token", token),
     ]);

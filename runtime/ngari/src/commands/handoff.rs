@@ -10,12 +10,11 @@ use ngari_formats::handoff::{MAIL_BYTES, Rejection, Sealed};
 use serde_json::json;
 
 use super::approvals::set_off;
-use super::grants::local;
 use super::turn;
 use crate::arguments::{Handoff, Signing};
 use crate::client::Client;
 use crate::files;
-use crate::outcome::{Outcome, Style, labelled};
+use crate::outcome::{Outcome, Style, labelled, local_time};
 use crate::pin::with_pin;
 use crate::progress::until_settled;
 
@@ -123,7 +122,11 @@ fn describe(Received { at, mail, prompt, submitted }: &Received) -> String {
         ("Handoff", &format!("{}, {reason}, {}", turn.id, turn.state.as_str())),
         (
             "Came",
-            &format!("{}, {}", local(*at), mail.as_deref().unwrap_or("as a file or a message")),
+            &format!(
+                "{}, {}",
+                local_time(*at),
+                mail.as_deref().unwrap_or("as a file or a message")
+            ),
         ),
         ("From", sender.as_deref().unwrap_or("(no known key)")),
         ("Task", prompt.as_deref().unwrap_or_default()),

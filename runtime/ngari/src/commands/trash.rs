@@ -8,9 +8,8 @@ use ngari_rendering::{counted, one_line};
 use serde_json::json;
 
 use super::approvals::describe;
-use super::grants::local;
 use crate::client::Client;
-use crate::outcome::{Outcome, table};
+use crate::outcome::{Outcome, local_time, table};
 
 fn row_of(deletion: &Deletion) -> Vec<String> {
     let what = match deletion.cause {
@@ -24,7 +23,7 @@ fn row_of(deletion: &Deletion) -> Vec<String> {
         deletion.path.clone(),
         what,
         HumanBytes(deletion.bytes).to_string(),
-        local(deletion.deleted_at),
+        local_time(deletion.deleted_at),
         deletion.deleted_by.clone().unwrap_or_else(|| "unknown".into()),
         deletion.id.clone(),
     ]

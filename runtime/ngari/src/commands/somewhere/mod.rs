@@ -130,5 +130,7 @@ fn value(what: &str, typed: &str) -> Result<Value, Fault> {
 }
 
 fn moment(seconds: u64) -> String {
-    super::grants::local(jiff::Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
+    crate::outcome::local_time(
+        jiff::Timestamp::from_second(seconds.cast_signed()).unwrap_or_default(),
+    )
 }

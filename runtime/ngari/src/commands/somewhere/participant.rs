@@ -107,7 +107,7 @@ fn row(line: &Line) -> Vec<String> {
     let words =
         line.cause.as_deref().or(line.text.as_deref().filter(|_| is_a_message)).unwrap_or_default();
     vec![
-        crate::commands::grants::local(line.at),
+        crate::outcome::local_time(line.at),
         one_line(&what),
         line.peer.map(|it| it.to_string()).unwrap_or_default(),
         line.state.as_str().into(),

@@ -10,9 +10,8 @@ use ngari_vault::VaultPath;
 use serde_json::{Value, json};
 
 use super::{items, succeeded, text, variable};
-use crate::commands::grants::local;
 use crate::commands::settings::secret;
-use crate::outcome::{Outcome, labelled, table};
+use crate::outcome::{Outcome, labelled, local_time, table};
 
 pub(super) fn profiles() -> Result<Profiles, Fault> {
     let home = dirs::home_dir()
@@ -33,7 +32,7 @@ pub(super) fn redeem(invite: Option<String>) -> Result<Outcome, Fault> {
         ("Vault", &profile.base),
         ("Folder", &profile.root),
         ("May", if profile.writes { "read and write" } else { "read" }),
-        ("Until", &local(profile.expires_at)),
+        ("Until", &local_time(profile.expires_at)),
         ("Profile", &file.display().to_string()),
     ]);
     Ok(Outcome::new(
@@ -46,7 +45,7 @@ pub(super) fn list() -> Result<Outcome, Fault> {
     let all = profiles()?.all();
     let row = |Found { file, profile }: &Found| {
         let [base, root, until] = match profile {
-            Ok(it) => [it.base.clone(), it.root.clone(), local(it.expires_at)],
+            Ok(it) => [it.base.clone(), it.root.clone(), local_time(it.expires_at)],
             Err(flaw) => [String::new(), String::new(), format!("unusable: {flaw}")],
         };
         vec![base, root, until, file.display().to_string()]

@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 use super::{items, perform, succeeded, text};
 use crate::arguments::Share;
 use crate::client::Client;
-use crate::commands::grants::local;
-use crate::outcome::{Outcome, Style, labelled, say, table};
+use crate::outcome::{Outcome, Style, labelled, local_time, say, table};
 
 async fn ask(client: &Client, operation: Operation, input: Value) -> Result<Value, Fault> {
     succeeded(&perform(client, operation, &Credential::Account { is_agent: false }, input).await?)
@@ -26,7 +25,7 @@ fn may(answer: &Value) -> String {
 }
 
 fn when(answer: &Value, field: &str) -> String {
-    text(answer, field).parse().map(local).unwrap_or_default()
+    text(answer, field).parse().map(local_time).unwrap_or_default()
 }
 
 fn told(answer: &Value, rows: &[(&str, &str)], advice: &str) -> Outcome {

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, ErrorKind};
 const LINE_BYTES: usize = 64 << 10;
 
 /// The next line without its end, or nothing once the input has ended.
-pub(crate) fn next_line() -> io::Result<Option<String>> {
+pub fn next_line() -> io::Result<Option<String>> {
     line_of(io::stdin().lock())
 }
 

@@ -138,6 +138,20 @@ fn the_node_and_not_the_command_asks_for_the_pin() {
 }
 
 #[test]
+fn a_large_request_without_the_pin_gets_to_read_its_refusal() {
+    let node = Node::start();
+    node.set_pin();
+    let body = vec![b' '; 16 << 20];
+    let mut socket = UnixStream::connect(node.path("state/run/intake.sock")).unwrap();
+    let head = format!("Host: ngari\r\nConnection: close\r\nContent-Length: {}", body.len());
+    write!(socket, "POST /somewhere/offers HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
+    socket.write_all(&body).unwrap();
+    let mut answer = String::new();
+    socket.read_to_string(&mut answer).unwrap();
+    assert_says(&answer, "needs the PIN");
+}
+
+#[test]
 fn wrong_pins_count_together_on_every_socket_and_on_a_stopped_node() {
     let mut node = Node::start();
     let (code, mail) = (node.recovery_code(), node.propose("Hello"));

@@ -1,7 +1,6 @@
 //! `intake` to `agent`: one operation of the vault's contract, with the credential that it came with.
 
 use std::net::IpAddr;
-use std::ops::RangeInclusive;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -172,14 +171,20 @@ pub struct Identity {
     pub root_path: String,
 }
 
+ngari_error::errors! {
+    pub enum PasswordError in "password" {
+        WrongLength { shortest: usize, longest: usize } =>
+            "a password has {shortest} to {longest} characters",
+            "Choose another. A few unrelated words make a good one.";
+    }
+}
+
 pub fn check_password(password: &str) -> Result<(), Fault> {
-    const LENGTHS: RangeInclusive<usize> = 8..=1024;
-    LENGTHS.contains(&password.trim().chars().count()).then_some(()).ok_or_else(|| {
-        Fault::new(
-            format!("a password has {} to {} characters", LENGTHS.start(), LENGTHS.end()),
-            "Choose another. A few unrelated words make a good one.",
-        )
-    })
+    let (shortest, longest) = (8, 1024);
+    match (shortest..=longest).contains(&password.trim().chars().count()) {
+        true => Ok(()),
+        false => Err(PasswordError::WrongLength { shortest, longest }.into()),
+    }
 }
 
 /// The bearer that Nabu's clients derive from the owner's password.

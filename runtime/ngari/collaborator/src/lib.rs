@@ -1,5 +1,6 @@
 //! The client of another vault, a node's or Nabu's. It runs in the `ngari` command, not in a node.
 
+mod error;
 mod profile;
 mod profiles;
 mod remote;

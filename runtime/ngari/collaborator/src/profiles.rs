@@ -13,6 +13,7 @@ use ngari_vault::VaultPath;
 use rustix::fs::{Mode, OFlags};
 
 use crate::Profile;
+use crate::error::ProfileError;
 
 const LARGEST: u64 = 16 << 10;
 
@@ -107,9 +108,8 @@ impl Profiles {
             .mode(0o700)
             .create(&folder)
             .cannot(format!("make {}", folder.display()))?;
-        let next_step =
-            "Make it a folder of your own with `chmod 700`, or set NABU_CREDENTIALS_DIR.";
-        must_be_in_private(&folder).map(|()| folder).map_err(|flaw| Fault::new(flaw, next_step))
+        must_be_in_private(&folder).map_err(|flaw| ProfileError::FolderNotPrivate { flaw })?;
+        Ok(folder)
     }
 
     pub(crate) fn save(&self, profile: &Profile) -> Result<PathBuf, Fault> {
@@ -123,9 +123,8 @@ impl Profiles {
             File::open(&folder)?.sync_all()
         };
         write().cannot(format!("write {}", file.display()))?;
-        read(&file).map(|_| file).map_err(|flaw| {
-            Fault::new(format!("the new profile cannot be used: {flaw}"), "Ask for a new invite.")
-        })
+        read(&file).map_err(|flaw| ProfileError::UnusableOnceSaved { flaw })?;
+        Ok(file)
     }
 
     pub fn all(&self) -> Vec<Found> {
@@ -137,14 +136,8 @@ impl Profiles {
         let profiles = self.all().into_iter().map(|it| it.profile).chain([read(&self.legacy)]);
         match &Vec::from_iter(BTreeSet::from_iter(profiles.flatten().map(|it| it.base)))[..] {
             [base] => Ok(base.clone()),
-            [] => Err(Fault::new(
-                "there is no credential profile that can be used",
-                "See `ngari vault profiles`, or run `ngari vault redeem`.",
-            )),
-            bases => Err(Fault::new(
-                format!("there are profiles for several vaults: {}", bases.join(", ")),
-                "Name one in NABU_URL.",
-            )),
+            [] => Err(ProfileError::NoneUsable.into()),
+            bases => Err(ProfileError::SeveralVaults { bases: bases.to_vec() }.into()),
         }
     }
 
@@ -180,22 +173,13 @@ impl Profiles {
         match &Vec::from_iter(eligible.filter(|it| Some(depth(it)) == deepest))[..] {
             [only] => Ok((*only).clone()),
             [] => {
-                let flaws = found.iter().filter_map(|it| {
-                    Some(format!("; one is unusable, as {}", it.profile.as_ref().err()?))
-                });
-                Err(Fault::new(
-                    format!("no profile for {base} allows that{}", String::from_iter(flaws)),
-                    "See `ngari vault profiles`, or ask for an invite.",
-                ))
+                let flaws = found.iter().filter_map(|it| it.profile.clone().err()).collect();
+                Err(ProfileError::NoneAllows { base: base.into(), flaws }.into())
             }
-            several => Err(Fault::new(
-                format!(
-                    "several profiles fit equally: {}",
-                    Vec::from_iter(several.iter().map(|it| format!("{} ({})", it.space, it.root)))
-                        .join(", ")
-                ),
-                "Name a narrower folder, or delete the files that you do not need. `ngari vault profiles` lists them.",
-            )),
+            several => {
+                let spaces = several.iter().map(|it| format!("{} ({})", it.space, it.root));
+                Err(ProfileError::Ambiguous { spaces: spaces.collect() }.into())
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use ureq::Body;
 use ureq::http::{Request, Response};
 
+use crate::error::{ProfileError, RemoteError};
 use crate::{Found, Profile, Profiles};
 
 #[derive(Clone)]
@@ -39,17 +40,13 @@ pub fn fault_of(reply: &Reply) -> Fault {
         format!("{:.300}", one_line(body[field].as_str().unwrap_or(&otherwise)))
     };
     let error = said("error", format!("the vault answered {}", reply.status));
-    Fault::new(error.trim_end_matches('.'), said("nextAction", "Ask the vault's owner.".into()))
+    let next_action = said("nextAction", "Ask the vault's owner.".into());
+    RemoteError::Refused { error: error.trim_end_matches('.').into(), next_action }.into()
 }
 
 impl Remote {
     pub fn new(base: &str, bearer: Option<String>) -> Result<Self, Fault> {
-        let base = canonical_base(base).ok_or_else(|| {
-            Fault::new(
-                "the vault's address is neither plain https nor on loopback",
-                "Give one such as https://box.example/ngari.",
-            )
-        })?;
+        let base = canonical_base(base).ok_or(RemoteError::InsecureAddress)?;
         Ok(Self { http: ngari_http_client::for_one_host(&base), base, bearer })
     }
 
@@ -62,13 +59,9 @@ impl Remote {
         let remote = Self::new(&profile.base, Some(profile.token.clone()))?;
         match remote.perform(Operation::Tree, &json!({}))? {
             reply if reply.is_success() => Ok(remote),
-            Reply { status: 401, .. } => Err(Fault::new(
-                format!(
-                    "the profile for {} failed its check: the share was revoked or has ended",
-                    profile.space
-                ),
-                "Ask the vault's owner for a new invite.",
-            )),
+            Reply { status: 401, .. } => {
+                Err(ProfileError::Revoked { space: profile.space.clone() }.into())
+            }
             reply => Err(fault_of(&reply)),
         }
     }
@@ -86,16 +79,8 @@ impl Remote {
         }
     }
 
-    fn unreached(&self, cause: impl ToString, next_step: &str) -> Fault {
-        Fault::new(
-            format!("{} did not answer: {}", self.base, ngari_http_client::said(cause)),
-            next_step,
-        )
-    }
-
     fn send(&self, operation: Operation, input: &Value) -> Result<Response<Body>, Fault> {
-        let route = Route::of(operation)
-            .ok_or_else(|| Fault::new("that has no route", "Do it on the node."))?;
+        let route = Route::of(operation).ok_or(RemoteError::NoRoute)?;
         let outgoing = route.outgoing(input);
         let mut request = Request::builder()
             .method(route.method)
@@ -112,20 +97,22 @@ impl Remote {
             None => request.body(()).map(|it| self.http.run(it)),
         };
         sent.map_err(ureq::Error::from).flatten().map_err(|error| {
-            match ngari_http_client::is_bad_certificate(&error) {
-                true => self.unreached(
-                    error,
-                    "Set SSL_CERT_FILE to the file from its owner's `ngari tls show --out`.",
-                ),
-                false => self.unreached(error, "Check the address and the network."),
+            let is_untrusted = ngari_http_client::is_bad_certificate(&error);
+            let (base, cause) = (self.base.clone(), ngari_http_client::said(error));
+            match is_untrusted {
+                true => RemoteError::UntrustedCertificate { base, cause }.into(),
+                false => RemoteError::Unreachable { base, cause }.into(),
             }
         })
     }
 
     fn reply(&self, response: Response<Body>) -> Result<Reply, Fault> {
         let status = response.status().as_u16();
-        let text = ngari_http_client::text_of(response)
-            .map_err(|cause| self.unreached(cause, "Try again."))?;
+        let text =
+            ngari_http_client::text_of(response).map_err(|cause| RemoteError::AnswerBrokeOff {
+                base: self.base.clone(),
+                cause: ngari_http_client::said(cause),
+            })?;
         Ok(match serde_json::from_str::<Value>(&text) {
             Ok(body) if body.is_object() => Reply::new(status, &body),
             _ => Reply::error(
@@ -141,9 +128,8 @@ impl Remote {
 /// Spends an invite, saves its profile, and checks it. The invite is kept if there is nowhere to save.
 pub fn redeem(invite: &str, profiles: &Profiles) -> Result<(Profile, PathBuf), Fault> {
     let invite = invite.trim().trim_start_matches('<').trim_end_matches('>');
-    let not_one =
-        || Fault::new("that is not an invite", "Give the whole link, which has /invites/ in it.");
-    let remote = Remote::new(invite.rsplit_once("/invites/").ok_or_else(not_one)?.0, None)?;
+    let (base, _) = invite.rsplit_once("/invites/").ok_or(RemoteError::NotAnInvite)?;
+    let remote = Remote::new(base, None)?;
     profiles.prepare(&remote.base)?;
     let input = json!({ "inviteUrl": invite, "idempotencyKey": ngari_random::random_hex(32)? });
     let attempt = || remote.perform(Operation::Redeem, &input);
@@ -152,14 +138,9 @@ pub fn redeem(invite: &str, profiles: &Profiles) -> Result<(Profile, PathBuf), F
     if !reply.is_success() {
         return Err(fault_of(&reply));
     }
-    let strange = |flaw: String| {
-        Fault::new(
-            format!("the vault's answer makes no profile: {flaw}"),
-            "Ask its owner for a new invite.",
-        )
-    };
+    let malformed = |flaw: String| RemoteError::MalformedRedemption { flaw };
     let it =
-        Redeemed::deserialize(reply.json()).map_err(|_| strange("a field is missing".into()))?;
+        Redeemed::deserialize(reply.json()).map_err(|_| malformed("a field is missing".into()))?;
     let values = [
         "2",
         &remote.base,
@@ -169,7 +150,7 @@ pub fn redeem(invite: &str, profiles: &Profiles) -> Result<(Profile, PathBuf), F
         &it.access_token_expires_at,
         &it.access_token,
     ];
-    let profile = Profile::from_values(values).map_err(strange)?;
+    let profile = Profile::from_values(values).map_err(malformed)?;
     let file = profiles.save(&profile)?;
     Remote::verified(&profile)?;
     // An earlier share of the same folder would tie with this one, though it has been revoked.

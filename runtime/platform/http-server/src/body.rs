@@ -20,7 +20,8 @@ pub fn bearer(headers: &HeaderMap) -> String {
     token.map(|(_, token)| token.trim().to_owned()).unwrap_or_default()
 }
 
-async fn drain(mut body: Body) {
+/// Reads and drops the rest of a refused request, up to 32 MiB.
+pub async fn drain(mut body: Body) {
     let mut read = 0;
     while let (..DRAINED_BYTES, Some(Ok(frame))) = (read, body.frame().await) {
         read += frame.data_ref().map_or(0, |bytes| bytes.len());

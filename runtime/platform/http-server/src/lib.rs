@@ -30,7 +30,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
 
-pub use body::{BODY_BYTES, bearer};
+pub use body::{BODY_BYTES, bearer, drain};
 pub use tls::{checked_certificate, cryptography};
 
 /// For a handshake, for a request's head, and for its body.

@@ -13,6 +13,8 @@ use ngari_error::{Fault, OrFault};
 use serde::Serialize;
 use tokio::io::AsyncReadExt;
 
+use crate::error::IntakeError;
+
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Last<T> {
@@ -28,9 +30,8 @@ pub(crate) fn failure(error: CallError) -> Response {
     match error {
         CallError::Refused(fault) => (StatusCode::BAD_REQUEST, Json(fault)).into_response(),
         lost @ CallError::Lost(_) => {
-            let next_step = "It may have done part of the work, though nothing is sent without \
-                             approval. Look at `ngari approvals list`, then try again.";
-            (StatusCode::BAD_GATEWAY, Json(Fault::new(lost, next_step))).into_response()
+            let error = IntakeError::AnswerLost { cause: lost.to_string() };
+            (StatusCode::BAD_GATEWAY, Json(Fault::from(error))).into_response()
         }
         error => (StatusCode::SERVICE_UNAVAILABLE, Json(Fault::from(error))).into_response(),
     }
@@ -55,13 +56,13 @@ where
     };
     let (turn, (mut sender, body)) = (turn(theirs), Channel::<Bytes, Infallible>::new(16));
     tokio::spawn(async move {
-        let transfer_confirmation = async {
+        let forward_events = async {
             let mut bytes = Vec::new();
             while matches!(events.read_buf(&mut bytes).await, Ok(1..)) {
                 let _ = sender.send_data(std::mem::take(&mut bytes).into()).await;
             }
         };
-        let (turn, ()) = tokio::join!(turn, transfer_confirmation);
+        let (turn, ()) = tokio::join!(turn, forward_events);
         let last = turn.map_or_else(|error| Last::Failed(error.into()), Last::Done);
         let line = format!("\n{}\n", serde_json::to_string(&last).unwrap_or_default());
         let _ = sender.send_data(line.into()).await;

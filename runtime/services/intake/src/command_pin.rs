@@ -3,18 +3,18 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
-use http_body_util::BodyExt;
+
 use ngari_approval_api::pin::HEADER;
 use ngari_channel::CallError;
-use ngari_error::Fault;
+use ngari_http_server::drain;
 
 use crate::answers::failure;
+use crate::error::IntakeError;
 use crate::{Intake, Node};
 
 pub(crate) fn pin_in(headers: &HeaderMap) -> Option<String> {
@@ -26,15 +26,11 @@ pub(crate) async fn require_pin(node: Node, request: Request, next: Next) -> Res
     match node.approvals.require_pin(pin_in(request.headers())).await {
         Ok(()) => next.run(request).await,
         Err(error) => {
-            discard(request.into_body()).await;
+            // A command that is still writing its request would not get to read the refusal.
+            drain(request.into_body()).await;
             failure(error)
         }
     }
-}
-
-/// A command that is still writing its request would not get to read the refusal.
-async fn discard(mut body: Body) {
-    while let Some(Ok(_)) = body.frame().await {}
 }
 
 /// Whether the command has shown the PIN, or the node has never had one.
@@ -49,9 +45,8 @@ impl FromRequestParts<Arc<Intake>> for IsProven {
     }
 }
 
-/// Agents may be given the password, and must not learn the PIN from it.
 pub(crate) fn same_as_password() -> CallError {
-    CallError::Refused(Fault::new("the PIN must not be the password", "Choose another."))
+    CallError::Refused(IntakeError::PinIsPassword.into())
 }
 
 impl Intake {

@@ -7,6 +7,7 @@ mod answers;
 mod command_pin;
 mod commands;
 mod console;
+mod error;
 mod mcp;
 mod somewhere;
 mod uploads;

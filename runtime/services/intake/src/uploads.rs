@@ -14,6 +14,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
 use crate::answers::socket_pair;
+use crate::error::IntakeError;
 
 const RECEIVE: &str = "receive the file";
 /// After this, an upload counts as broken off, and its place is free for another.
@@ -39,8 +40,7 @@ pub(crate) async fn receive(mut body: Body) -> Result<Descriptor, Fault> {
     while let Some(bytes) = next_piece(&mut body).await.cannot(RECEIVE)? {
         size += bytes.len() as u64;
         if size + body.size_hint().lower() > DOCUMENT_BYTES {
-            let message = format!("the file is larger than {} MiB", DOCUMENT_BYTES >> 20);
-            return Err(Fault::new(message, "Split it."));
+            return Err(IntakeError::UploadTooLarge { mebibytes: DOCUMENT_BYTES >> 20 }.into());
         }
         file.write_all(&bytes).cannot(RECEIVE)?;
     }

@@ -9,20 +9,19 @@ use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
 use serde_json::{Value, json};
 
+use super::error::VaultCommandError;
 use super::{items, succeeded, text, variable};
 use crate::commands::settings::secret;
 use crate::outcome::{Outcome, labelled, local_time, table};
 
 pub(super) fn profiles() -> Result<Profiles, Fault> {
-    let home = dirs::home_dir()
-        .ok_or_else(|| Fault::new("this account has no home folder", "Set HOME."))?;
+    let home = dirs::home_dir().ok_or(VaultCommandError::NoHome)?;
     Ok(Profiles::new(variable("NABU_CREDENTIALS_DIR").map(Into::into), &home))
 }
 
 pub(super) fn their_path(path: &str) -> Result<VaultPath, Fault> {
-    VaultPath::parse(path).map_err(|error| {
-        Fault::new(format!("that is no path in a vault: {error}"), "Give it from the vault's root.")
-    })
+    VaultPath::parse(path)
+        .map_err(|cause| VaultCommandError::InvalidPath { cause: cause.to_string() }.into())
 }
 
 pub(super) fn redeem(invite: Option<String>) -> Result<Outcome, Fault> {
@@ -77,10 +76,7 @@ pub(super) fn read(
     };
     let reply = remote.perform(operation, &json!({ "path": path.as_str() }))?;
     if reply.status == 404 {
-        return Err(Fault::new(
-            format!("there is no note or folder {path}"),
-            "For another kind of file, add --out FILE.",
-        ));
+        return Err(VaultCommandError::NotFound { path: path.to_string() }.into());
     }
     let answer = succeeded(&reply)?;
     let folder = &answer["folder"];

@@ -11,6 +11,7 @@ use rmcp::model::Extensions;
 use serde_json::{Value, json};
 
 use super::borrowing::{profiles, their_path};
+use super::error::VaultCommandError;
 use super::{perform, succeeded, variable};
 use crate::client::Client;
 use crate::commands::stdio::over_stdio;
@@ -48,10 +49,7 @@ fn direct(mut client: Client, token: Option<String>) -> Result<Bridge, Fault> {
     if let Some(vault) = variable("KNOWLEDGE_PATH") {
         client.state = StateFolder(Path::new(&vault).parent().unwrap_or(Path::new("/")).into());
         if client.state.vault() != Path::new(&vault) {
-            return Err(Fault::new(
-                "KNOWLEDGE_PATH is not a node's vault",
-                "Set it to the folder `vault` in the node's state folder, or unset it.",
-            ));
+            return Err(VaultCommandError::NotANodesVault.into());
         }
     }
     Ok(Bridge::Direct(
@@ -78,12 +76,7 @@ pub(super) async fn serve(
     let bridge = match (variable("NABU_MCP_MODE").as_deref(), url) {
         (Some("direct"), _) | (None, None) => direct(client, token)?,
         (Some("remote") | None, Some(url)) => remote(&url, token, folder)?,
-        _ => {
-            return Err(Fault::new(
-                "NABU_MCP_MODE is direct, or is remote with NABU_URL",
-                "Correct the client's configuration.",
-            ));
-        }
+        _ => return Err(VaultCommandError::InvalidMcpMode.into()),
     };
     if bridge.has_a_credential(&Extensions::new()) {
         succeeded(&bridge.perform(&Extensions::new(), Operation::Identify, json!({})).await)?;

@@ -1,6 +1,7 @@
 //! `ngari vault`.
 
 mod borrowing;
+mod error;
 mod lending;
 mod mcp;
 

@@ -5,6 +5,7 @@
 
 mod authors;
 mod connections;
+mod error;
 mod house_rules;
 mod invites;
 mod lease;

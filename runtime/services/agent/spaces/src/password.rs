@@ -17,6 +17,7 @@ use ngari_rate_limit::Allowance;
 use ngari_store::Table;
 use serde_json::json;
 
+use crate::error::SpacesError;
 use crate::refusal::{Outcome, Refusal};
 use crate::secrets::{Purpose, SECRETS, key_of};
 use crate::{Spaces, aside};
@@ -95,9 +96,9 @@ impl Spaces {
             |text: &str| Argon2::default().hash_password(text.as_bytes()).map(|it| it.to_string());
         let hashes =
             aside(move || hash(&password).and_then(|it| Ok((it, hash(&owner_bearer(&password))?))));
-        let (password, bearer) = hashes.await?.map_err(|error| {
-            Fault::new(format!("cannot hash the password: {error}"), "Try again.")
-        })?;
+        let (password, bearer) = hashes
+            .await?
+            .map_err(|cause| SpacesError::PasswordNotHashed { cause: cause.to_string() })?;
         let mut guesses = self.guesses.lock().await;
         let _turn = self.shelf.lock().await;
         self.log.append(AuditEvent::PasswordChanged.entry().by("owner")).await?;

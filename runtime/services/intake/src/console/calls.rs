@@ -27,6 +27,7 @@ use super::door::check_new_password;
 use super::person::{Person, Refused};
 use super::{activity, transfers};
 use crate::answers::{answer, followed};
+use crate::error::ConsoleError;
 use crate::vault::{self, Reader};
 use crate::{Intake, Node};
 
@@ -145,7 +146,8 @@ pub(super) async fn answer_call(
         Asked::ForgetConversation { id } => answer(console_calls.forget_conversation(id).await),
         Asked::ReadLink { link } => {
             let link = DeepLink::parse(&link);
-            let link = link.map_err(|error| Fault::new(error, "Ask its sender for another."))?;
+            let link =
+                link.map_err(|cause| ConsoleError::InvalidLink { cause: cause.to_string() })?;
             Json(link.prompt.as_str()).into_response()
         }
         Asked::Tools => answer(console_calls.tools().await),
@@ -161,12 +163,12 @@ pub(super) async fn answer_call(
         }
         Asked::Deny { id } => answer(approvals.deny(login, id).await),
         Asked::Select { id } => answer(approvals.select(login, id).await),
-        Asked::Request(wish) => answer(node.request(login, wish).await),
+        Asked::Request(request) => answer(node.request(login, request).await),
 
         Asked::Books { period, selection } => answer(console_calls.books(period, selection).await),
         Asked::Source(source) => answer(console_calls.source(source).await),
         Asked::Correct { path, correction, undo } => {
-            node.must_be_backed(login).await?;
+            node.require_confirmed_login(login).await?;
             answer(agent.correct(path, correction, undo).await)
         }
         Asked::Documents => answer(agent.documents().await),
@@ -193,13 +195,13 @@ pub(super) async fn answer_call(
         Asked::AddGrant(terms) => answer(console_calls.add_grant(login, terms).await),
         Asked::RevokeGrant { id } => answer(agent.revoke_grant(id).await),
         Asked::Peers => answer(node.peers().await),
-        Asked::AddPeer(peer) => answer(approvals.request(login, peer.wish()?).await),
+        Asked::AddPeer(peer) => answer(approvals.request(login, peer.into_request()?).await),
         Asked::RemovePeer { name } => answer(approvals.remove_peer(name).await),
 
         Asked::Routines => answer(agent.routines().await),
         Asked::AddRoutine { text } => answer(console_calls.add_routine(login, text).await),
         Asked::RunRoutine { id } => {
-            node.must_be_backed(login).await?;
+            node.require_confirmed_login(login).await?;
             answer(agent.run_routine(id).await)
         }
         Asked::RemoveRoutine { id } => answer(agent.remove_routine(id).await),
@@ -225,13 +227,10 @@ pub(super) async fn answer_call(
 }
 
 impl NewPeer {
-    fn wish(self) -> Result<ConsoleRequest, Fault> {
+    fn into_request(self) -> Result<ConsoleRequest, Fault> {
         let Self { name, key, node_id, url, mail, token } = self;
         let pem = String::from_iter(key.trim().lines().map(|line| format!("{}\n", line.trim())));
-        let key = PublicKey::from_pem(&pem).ok_or_else(|| {
-            let next_step = "Paste all of it, from the line BEGIN PUBLIC KEY to the line END.";
-            Fault::new("that is not a node's public key", next_step)
-        })?;
+        let key = PublicKey::from_pem(&pem).ok_or(ConsoleError::InvalidPublicKey)?;
         let node_id =
             node_id.unwrap_or(Lineage { first_key: key, rotations: Vec::new() }.node_id());
         let peer = Peer { name, node_id, key, url, mail, has_token: token.is_some() };
@@ -244,17 +243,17 @@ impl Intake {
         Ok(ConsoleUser { login, is_confirmed: self.approvals.standing(login).await?.is_confirmed })
     }
 
-    /// For what the node then reports as the owner's own word.
-    async fn must_be_backed(&self, login: Login) -> Result<(), CallError> {
+    /// Guards the changes that the node later reports as the owner's own statements.
+    async fn require_confirmed_login(&self, login: Login) -> Result<(), CallError> {
         let is_confirmed = self.user(login).await?.is_confirmed;
         is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
     }
 
-    async fn request(&self, login: Login, wish: ConsoleRequest) -> Result<Approval, CallError> {
-        if let ConsoleRequest::Pin(pin) = &wish {
+    async fn request(&self, login: Login, request: ConsoleRequest) -> Result<Approval, CallError> {
+        if let ConsoleRequest::Pin(pin) = &request {
             self.refuse_password_as_pin(pin).await?;
         }
-        self.approvals.request(login, wish).await
+        self.approvals.request(login, request).await
     }
 
     async fn note(&self, head: &Parts, path: String) -> Result<Value, Refused> {

@@ -18,6 +18,7 @@ use serde_json::json;
 
 use super::person::{Person, Refused};
 use crate::answers::answer;
+use crate::error::ConsoleError;
 use crate::{Intake, Node, vault};
 
 /// Of a browser's secret, in hex.
@@ -71,7 +72,7 @@ struct Door {
 fn stranger(secret: &str) -> Result<Login, Fault> {
     match secret.len() >= SHORTEST_SECRET {
         true => Ok(Login::of_stranger(secret)),
-        false => Err(Fault::new("the browser's secret is too short", "Load the page again.")),
+        false => Err(ConsoleError::SecretTooShort.into()),
     }
 }
 
@@ -79,7 +80,7 @@ fn stranger(secret: &str) -> Result<Login, Fault> {
 pub(super) fn check_new_password(password: &str) -> Result<(), Fault> {
     check_password(password)?;
     match password.trim().bytes().all(|it| it.is_ascii_digit()) {
-        true => Err(Fault::new("a password needs more than digits", "Add some words to it.")),
+        true => Err(ConsoleError::PasswordOfDigits.into()),
         false => Ok(()),
     }
 }
@@ -122,13 +123,13 @@ pub(super) async fn answer_call(
             (vault::session_cookie(&head, ""), Json(())).into_response()
         }
         Asked::Knock { secret, recovery_code } => {
-            let wish = match recovery_code {
+            let request = match recovery_code {
                 Some(recovery_code) => ConsoleRequest::Reset { recovery_code },
                 None => {
                     node.unclaimed().await.map(|()| ConsoleRequest::Permit(Permission::Claim))?
                 }
             };
-            answer(node.approvals.request(stranger(&secret)?, wish).await)
+            answer(node.approvals.request(stranger(&secret)?, request).await)
         }
         Asked::Show { secret, id } => Json(node.own(stranger(&secret)?, id).await?).into_response(),
         Asked::Approve { secret, id, code } => {
@@ -157,9 +158,7 @@ pub(super) async fn answer_call(
 impl Intake {
     async fn unclaimed(&self) -> Result<(), Refused> {
         match self.console_calls.is_claimed().await? {
-            true => {
-                Err(Fault::new("this box has an owner", "Load the page again, and log in.").into())
-            }
+            true => Err(ConsoleError::AlreadyClaimed.into()),
             false => Ok(()),
         }
     }
@@ -168,7 +167,7 @@ impl Intake {
         let approval = self.approvals.show(id).await?;
         match approval.origin.requested_by == login.identity() {
             true => Ok(approval),
-            false => Err(Fault::new("that request is not this browser's", "Start again.").into()),
+            false => Err(ConsoleError::AnotherBrowsersRequest.into()),
         }
     }
 
@@ -192,7 +191,7 @@ impl Intake {
         let call = Call::new(Operation::Login, Credential::None, json!({ "password": password }));
         let reply = match self.perform(head, call).await {
             Err(Reply { status: 401, .. }) => {
-                return Err(Fault::new("that is not the password", "Type it again.").into());
+                return Err(ConsoleError::WrongPassword.into());
             }
             other => other?.json(),
         };

@@ -24,6 +24,7 @@ use serde::Serialize;
 use serde_json::json;
 use tower_service::Service;
 
+use crate::error::ConsoleError;
 use crate::{Intake, Node, vault};
 pub(crate) use transfers::Downloads;
 
@@ -67,7 +68,7 @@ fn api() -> Router<Arc<Intake>> {
 async fn for_the_console_alone(request: Request, next: Next) -> Response {
     let site = request.headers().get("sec-fetch-site");
     if site.is_some_and(|site| site != "same-origin" && site != "none") {
-        let fault = Fault::new("the request came from another site", "Open the console itself.");
+        let fault = Fault::from(ConsoleError::FromAnotherSite);
         return (StatusCode::FORBIDDEN, Json(fault)).into_response();
     }
     let mut response = next.run(request).await;

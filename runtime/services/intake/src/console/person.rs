@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use crate::answers::failure;
+use crate::error::ConsoleError;
 use crate::{Intake, vault};
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -55,6 +56,12 @@ impl From<Fault> for Refused {
     }
 }
 
+impl From<ConsoleError> for Refused {
+    fn from(error: ConsoleError) -> Self {
+        Fault::from(error).into()
+    }
+}
+
 impl From<Reply> for Refused {
     fn from(reply: Reply) -> Self {
         match reply.json()["code"] == "UNAVAILABLE" {
@@ -69,7 +76,7 @@ impl FromRequestParts<Arc<Intake>> for Person {
 
     async fn from_request_parts(head: &mut Parts, node: &Arc<Intake>) -> Result<Self, Refused> {
         let Credential::Cookie(cookie) = vault::cookie(head) else {
-            let fault = Fault::new("you are not logged in", "Log in.");
+            let fault = Fault::from(ConsoleError::NotLoggedIn);
             return Err(Refused::new(StatusCode::UNAUTHORIZED, fault));
         };
         let login = Login::of_cookie(&cookie);
@@ -92,9 +99,8 @@ impl Intake {
         let body = body.map_err(|(status, fault)| Refused::new(status, fault))?;
         let fields = serde_json::from_slice::<Value>(&body);
         let call = fields.and_then(|fields| serde_json::from_value(json!({ name: fields })));
-        let unread = |error| {
-            Fault::new(format!("cannot read the request: {error}"), "Check what you typed.")
-        };
-        Ok((head, call.map_err(unread)?))
+        let call =
+            call.map_err(|cause| ConsoleError::MalformedRequest { cause: cause.to_string() })?;
+        Ok((head, call))
     }
 }

@@ -18,6 +18,7 @@ use serde::Deserialize;
 
 use super::person::{Person, Refused};
 use crate::answers::answer;
+use crate::error::ConsoleError;
 use crate::uploads::{receive, streamed};
 use crate::{Node, vault};
 
@@ -59,8 +60,7 @@ pub(super) async fn collect(
     head: Parts,
 ) -> Result<Response, Refused> {
     let found = node.downloads.all().remove(&id).filter(|(whose, _)| *whose == login);
-    let (_, file) =
-        found.ok_or_else(|| Fault::new("no such download waits", "Ask for it again."))?;
+    let (_, file) = found.ok_or(ConsoleError::NoSuchDownload)?;
     Ok(vault::download(&vault::in_query(&head, "name").unwrap_or(id), file))
 }
 

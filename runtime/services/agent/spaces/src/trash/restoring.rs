@@ -9,6 +9,7 @@ use ngari_vault::{Kind, Return, VaultPath};
 
 use super::{READING, Stored, Trash, is_at_or_beneath};
 use crate::authors::{BY_PATH, Label};
+use crate::error::SpacesError;
 use crate::pdfs::{VERSIONS, Version};
 
 /// One file that a step of a restore moves.
@@ -71,10 +72,7 @@ impl Trash {
             }
         }
         if chosen.is_empty() {
-            return Err(Fault::new(
-                format!("the trash has no deleted file or folder {path}"),
-                "`ngari documents trash` shows what it holds.",
-            ));
+            return Err(SpacesError::NotInTrash { path: path.to_string() }.into());
         }
         Ok(chosen)
     }
@@ -86,12 +84,8 @@ impl Trash {
     ) -> Result<RestoreReport, Fault> {
         for folder in path.parents() {
             if self.vault.kind(&folder).cannot(READING)?.is_some_and(|kind| kind != Kind::Folder) {
-                return Err(Fault::new(
-                    format!(
-                        "{path} cannot come back, because {folder} is now a file and no folder"
-                    ),
-                    "Remove that file first. Nothing has left the trash.",
-                ));
+                let (path, folder) = (path.to_string(), folder.to_string());
+                return Err(SpacesError::FileInPlaceOfFolder { path, folder }.into());
             }
         }
         let mut report = RestoreReport::default();

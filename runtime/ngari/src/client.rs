@@ -7,6 +7,7 @@ use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
+use ngari_approval_api::errors::PinError;
 use ngari_approval_api::{owner, pin};
 use ngari_custody_api::owner_commands;
 use ngari_error::{Fault, OrFault};
@@ -14,6 +15,8 @@ use ngari_service::{LocalSocket, StateFolder};
 use ngari_somewhere_api::network;
 use ngari_supervisor_api::status::Status;
 use serde::de::DeserializeOwned;
+
+use crate::command_errors::ClientError;
 
 pub(crate) struct Client {
     pub(crate) state: StateFolder,
@@ -47,10 +50,9 @@ impl Client {
     }
 
     pub(crate) fn operator(&self) -> Result<network::Client, Fault> {
-        let socket = self.connect(LocalSocket::Operator).map_err(|_| {
-            let message = format!("no gateway is running in {}", self.state.0.display());
-            Fault::new(message, "Name the network's folder with --state.")
-        })?;
+        let socket = self
+            .connect(LocalSocket::Operator)
+            .map_err(|_| ClientError::NoGateway { state: self.state.0.clone() })?;
         let client = network::Client::default();
         client.attach(socket.into()).cannot("reach the gateway")?;
         Ok(client)
@@ -71,7 +73,7 @@ impl Client {
     ) -> Result<T, Fault> {
         let body = body.into();
         match self.request(Method::POST, route, body.clone(), &mut |_| {}).await {
-            Err(fault) if fault == pin::needed() && crate::pin::ask()? => {
+            Err(fault) if fault.is(PinError::Needed) && crate::pin::ask()? => {
                 self.request(Method::POST, route, body, &mut |_| {}).await
             }
             outcome => outcome,
@@ -92,20 +94,17 @@ impl Client {
             request = request.header(pin::HEADER, typed);
         }
         let request = request.body(Full::new(body));
-        let request = request.map_err(|error| Fault::new(error, "Shorten the request."))?;
+        let request =
+            request.map_err(|error| ClientError::InvalidRequest { cause: error.to_string() })?;
         let answer = exchange(self.connect(LocalSocket::Commands)?, request, earlier).await;
-        let (status, body) = answer.map_err(|error| {
-            Fault::new(
-                format!("the node stopped before it answered ({error})"),
-                "Nothing is sent without approval. Look at `ngari status`, then try again.",
-            )
-        })?;
+        let (status, body) =
+            answer.map_err(|error| ClientError::NoAnswer { cause: error.to_string() })?;
         let strange = |_| {
             let words = ngari_rendering::one_line(&String::from_utf8_lossy(&body));
-            Fault::new(
-                format!("the node answered {status}: {words:.200}"),
-                "If ngari was just upgraded, restart the node.",
-            )
+            Fault::from(ClientError::UnreadableAnswer {
+                status: status.to_string(),
+                body: format!("{words:.200}"),
+            })
         };
         match status.is_success() {
             true => serde_json::from_slice(&body).map_err(strange),
@@ -117,10 +116,9 @@ impl Client {
         let folder = self.state.0.display();
         let connected = self.state.with_socket(socket, |path| UnixStream::connect(path));
         connected.map_err(|error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::ConnectionRefused => Fault::new(
-                format!("no node is running in {folder}"),
-                "Start one with `ngari run`, or name its folder with --state.",
-            ),
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused => {
+                ClientError::NoNode { state: self.state.0.clone() }.into()
+            }
             _ => Fault::io(format!("reach the node in {folder}"), &error),
         })
     }

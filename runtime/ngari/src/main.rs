@@ -2,6 +2,7 @@
 
 mod arguments;
 mod client;
+mod command_errors;
 mod commands;
 mod confined;
 mod files;

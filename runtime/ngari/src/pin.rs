@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
 
-use ngari_approval_api::pin::{VARIABLE, needed};
+use ngari_approval_api::errors::PinError;
+use ngari_approval_api::pin::VARIABLE;
 use ngari_error::{Fault, OrFault};
 
 /// What was typed at the terminal, so that one command asks only once.
@@ -28,7 +29,9 @@ pub(crate) async fn with_pin<T, E: Into<Fault>>(
     mut call: impl AsyncFnMut(Option<String>) -> Result<T, E>,
 ) -> Result<T, Fault> {
     match call(at_hand()).await.map_err(Into::into) {
-        Err(fault) if fault == needed() && ask()? => call(at_hand()).await.map_err(Into::into),
+        Err(fault) if fault.is(PinError::Needed) && ask()? => {
+            call(at_hand()).await.map_err(Into::into)
+        }
         outcome => outcome,
     }
 }

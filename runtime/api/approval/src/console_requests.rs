@@ -60,10 +60,6 @@ ngari_channel::protocol! {
     fn show_fingerprint() -> (), within 30;
 }
 
-pub fn unconfirmed() -> ngari_error::Fault {
-    ngari_error::Fault::new("the password alone does not do that", "Confirm that it is you.")
-}
-
 /// One browser, known by the digest of its secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Login(pub Hash);

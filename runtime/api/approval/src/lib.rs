@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod agent_actions;
 pub mod console_requests;
+pub mod errors;
 pub mod owner;
 pub mod pin;
 pub mod proposals;

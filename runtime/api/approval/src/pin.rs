@@ -1,6 +1,5 @@
-//! How a command shows the PIN, and what the node answers when it does not.
+//! How a command shows the PIN.
 
-use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
 /// The environment variable from which a command takes the PIN.
@@ -37,21 +36,4 @@ pub enum ChangeProof {
     RecoveryCode(String),
     /// The change waits until someone types the code that the box shows.
     Presence,
-}
-
-/// Nothing has been done. A command that gets this answer asks for the PIN, and tries again.
-pub fn needed() -> Fault {
-    Fault::new(
-        "this needs the PIN",
-        format!("Run the command at a terminal, or give the PIN in {VARIABLE}."),
-    )
-}
-
-pub fn lost() -> Fault {
-    Fault::new(
-        "a restore or a repair has removed the PIN and the passkeys, and nothing is approved \
-         until there is a new PIN",
-        "Set one in the console under Box, Security, or with `ngari owner pin`. That takes the \
-         recovery code, or a code that the box shows.",
-    )
 }

@@ -5,6 +5,8 @@ use ngari_error::Fault;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::FrozenError;
+
 /// What is shown and what is sent are both drawn from these bytes, and from nothing else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frozen(String);
@@ -18,8 +20,7 @@ struct Content<A> {
 
 impl Frozen {
     pub fn new(action: impl Serialize) -> Result<Self, Fault> {
-        let failed =
-            |cause: String| Fault::new(format!("cannot freeze the action: {cause}"), "Ask again.");
+        let failed = |cause: String| Fault::from(FrozenError::NotFrozen { cause });
         let mut salt = Hash::default();
         getrandom::fill(&mut salt.0).map_err(|error| failed(error.to_string()))?;
         let bytes = serde_json::to_string(&Content { salt, action });
@@ -34,10 +35,7 @@ impl Frozen {
     pub fn thaw<A: DeserializeOwned>(&self, digest: Hash) -> Result<A, Fault> {
         match serde_json::from_str::<Content<A>>(&self.0) {
             Ok(content) if self.digest() == digest => Ok(content.action),
-            _ => Err(Fault::new(
-                "the action is not the one with that digest, so nothing was sent",
-                "Look at it again with `ngari approvals list`.",
-            )),
+            _ => Err(FrozenError::WrongDigest.into()),
         }
     }
 }

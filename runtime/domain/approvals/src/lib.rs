@@ -2,11 +2,13 @@
 
 mod approval;
 mod delivery;
+mod errors;
 mod frozen;
 mod names;
 pub mod peers;
 
 pub use approval::{Approval, ApprovalState, Attachment, Origin};
 pub use delivery::Delivery;
+pub use errors::{FrozenError, NameError};
 pub use frozen::Frozen;
 pub use names::checked_name;

@@ -2,15 +2,14 @@
 
 use ngari_error::Fault;
 
+use crate::NameError;
+
 /// The name of a grant or a peer. It stands in the log as it is.
 pub fn checked_name(text: &str) -> Result<String, Fault> {
     const LONGEST: usize = 60;
     let name = ngari_rendering::one_line(text);
     match name.chars().count() {
         1..=LONGEST if !name.contains(char::REPLACEMENT_CHARACTER) => Ok(name),
-        _ => Err(Fault::new(
-            format!("a name has 1 to {LONGEST} printable characters"),
-            "Choose one such as accountant.",
-        )),
+        _ => Err(NameError::Invalid { limit: LONGEST }.into()),
     }
 }

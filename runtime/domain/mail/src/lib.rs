@@ -1,10 +1,14 @@
 //! A mail with nothing left to resolve: who gets which bytes, through which server.
 
+mod error;
+
 use std::fmt;
 
 use email_address::EmailAddress;
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
+
+pub use error::AddressError;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mail {
@@ -62,10 +66,7 @@ impl Address {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let bad = || {
             let shown: String = ngari_rendering::one_line(text).chars().take(80).collect();
-            Fault::new(
-                format!("\"{shown}\" is not one mail address"),
-                "Give a single address, such as name@example.com.",
-            )
+            Fault::from(AddressError::Invalid { text: shown })
         };
         let text = text.trim();
         if text.len() > 320 || text.contains(char::is_control) || text.matches('@').count() != 1 {

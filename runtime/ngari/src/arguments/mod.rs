@@ -16,6 +16,7 @@ use ngari_audit::Hash;
 use ngari_error::{Fault, OrFault};
 use ngari_service::{ModelCache, StateFolder};
 
+use crate::command_errors::InputError;
 use crate::outcome::Style;
 use crate::system_service;
 
@@ -346,16 +347,16 @@ impl Arguments {
             let own = dirs::data_dir().map(|folder| folder.join("ngari"));
             system_service::default_state(own, self.command.needs_a_folder_of_its_own())
         };
-        let folder = self.state.clone().or_else(usual).ok_or_else(|| homeless("--state"))?;
+        let folder = self.state.clone().or_else(usual).ok_or_else(|| no_home("--state"))?;
         Ok(StateFolder(std::path::absolute(folder).cannot("find the state folder")?))
     }
 }
 
 pub(crate) fn model_cache() -> Result<ModelCache, Fault> {
-    let folder = dirs::cache_dir().ok_or_else(|| homeless("XDG_CACHE_HOME"))?;
+    let folder = dirs::cache_dir().ok_or_else(|| no_home("XDG_CACHE_HOME"))?;
     Ok(ModelCache(folder.join("ngari")))
 }
 
-fn homeless(way_out: &str) -> Fault {
-    Fault::new("this account has no home folder", format!("Name a folder with {way_out}."))
+fn no_home(option: &'static str) -> Fault {
+    InputError::NoHome { option }.into()
 }

@@ -13,6 +13,7 @@ use super::approvals::{decided, describe, set_off};
 use super::audit::shown_or_written;
 use crate::arguments::A2a;
 use crate::client::Client;
+use crate::command_errors::PeerCommandError;
 use crate::files::{self, Kind};
 use crate::outcome::{Outcome, labelled, remark};
 
@@ -57,10 +58,9 @@ fn verify(file: &Path, key: &Path) -> Result<Outcome, Fault> {
     let Verified { statement, answer } = match verified {
         Ok(verified) => verified,
         Err(cause) => {
-            let fault = Fault::new(
-                format!("the result does not verify: {:.300}", ngari_rendering::one_line(&cause)),
-                "Check the key, and save the task again, unchanged and as UTF-8.",
-            );
+            let fault =
+                PeerCommandError::ResultNotVerified { cause: ngari_rendering::one_line(&cause) }
+                    .into();
             return Ok(Outcome::new(json!({ "ok": false }), "").with_error(Some(fault)));
         }
     };

@@ -3,6 +3,7 @@
 use jiff::tz::TimeZone;
 use ngari_agent_api::grants;
 use ngari_approval_api::console_requests;
+use ngari_approval_api::errors::OwnerError;
 use ngari_approval_api::owner::Decision;
 use ngari_approvals::{Approval, ApprovalState, peers};
 use ngari_channel::CallError;
@@ -66,10 +67,7 @@ pub(super) fn decided(
 ) -> Outcome {
     let failed = approval.state != wanted;
     if failed && approval.error.is_none() {
-        approval.error = Some(Fault::new(
-            format!("the approval is {}", approval.state.as_str()),
-            "`ngari approvals list` shows those that still wait.",
-        ));
+        approval.error = Some(OwnerError::NotPending { state: approval.state }.into());
     }
     let text = match repeated && approval.state != ApprovalState::Expired {
         true => format!("This had been decided, and nothing has changed. {}", outcome(&approval)),

@@ -11,6 +11,7 @@ use ngari_service::{ModelSource, StateFolder};
 use serde::Serialize;
 
 use crate::arguments::{BenchInference, model_cache};
+use crate::command_errors::BenchError;
 use crate::files;
 use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
@@ -44,11 +45,10 @@ fn text_to_score(path: &Path) -> Result<String, Fault> {
     const LARGEST: u64 = 16 << 20;
     let bytes = files::start_of(path, LARGEST)?;
     if bytes.len() as u64 > LARGEST {
-        let message = format!("{} is larger than {} MiB", path.display(), LARGEST >> 20);
-        return Err(Fault::new(message, "Give a part of it."));
+        return Err(BenchError::TextTooLarge { path: path.into(), limit_mib: LARGEST >> 20 }.into());
     }
-    let not_text = format!("{} is not UTF-8 text", path.display());
-    String::from_utf8(bytes).map_err(|_| Fault::new(not_text, "Give a file of plain text."))
+
+    String::from_utf8(bytes).map_err(|_| BenchError::NotText { path: path.into() }.into())
 }
 
 pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Outcome, Fault> {
@@ -64,7 +64,7 @@ pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Ou
             &|now| meter.show(&now),
         )?,
         ModelSource::None => {
-            return Err(Fault::new("there is no model to measure", "Name one with --model."));
+            return Err(BenchError::NoModel.into());
         }
     };
     let usual = options_of(given.model.running());
@@ -76,12 +76,10 @@ pub(super) fn inference(state: &StateFolder, given: BenchInference) -> Result<Ou
     let (mut engine, prompt, generate) =
         (engine.map_err(explain)?, given.prompt.get(), given.generate.get());
     let perplexity = text.map(|text| {
-        engine.perplexity(&text, PERPLEXITY_WINDOW).map_err(explain)?.ok_or_else(|| {
-            Fault::new(
-                format!("the text has under {PERPLEXITY_WINDOW} tokens"),
-                "Use a longer one.",
-            )
-        })
+        engine
+            .perplexity(&text, PERPLEXITY_WINDOW)
+            .map_err(explain)?
+            .ok_or_else(|| Fault::from(BenchError::TextTooShort { tokens: PERPLEXITY_WINDOW }))
     });
     let (perplexity, rates) =
         (perplexity.transpose()?, engine.bench(prompt, generate).map_err(explain)?);

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::arguments::Chat;
 use crate::client::{Client, route};
+use crate::command_errors::{ClientError, InputError};
 use crate::input;
 use crate::outcome::{Outcome, Style, remark, say};
 use crate::pin::with_pin;
@@ -26,9 +27,7 @@ pub(super) async fn take(
     match client.request(Method::POST, &route, text.into(), &mut each).await? {
         Event::Done(turn) => Ok(turn),
         Event::Failed(fault) => Err(fault),
-        _ => {
-            Err(Fault::new("the turn broke off", "Look at `ngari approvals list`, then ask again."))
-        }
+        _ => Err(ClientError::TurnBrokeOff.into()),
     }
 }
 
@@ -64,10 +63,8 @@ pub(super) async fn run(
         if is_typed {
             let _ = write!(io::stderr(), "> ");
         }
-        let line = input::next_line().map_err(|error| {
-            let next_step = "Give each request as one line of text, of at most 4,000 characters.";
-            Fault::new(format!("cannot read the request: {error}"), next_step)
-        });
+        let line = input::next_line()
+            .map_err(|error| InputError::UnreadableRequest { cause: error.to_string() });
         let Some(line) = line? else { break };
         let request = line.trim_start_matches('\u{FEFF}').trim();
         if request == "/new" {

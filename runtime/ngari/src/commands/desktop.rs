@@ -8,6 +8,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
 use serde_json::json;
 
+use crate::command_errors::{InputError, PathArgumentError};
 use crate::outcome::Outcome;
 
 const ENTRY: &str = "ngari.desktop";
@@ -15,9 +16,10 @@ const LINKS: &str = "x-scheme-handler/ngari";
 
 /// One argument of `Exec`. The specification escapes twice: for the argument, then for the value.
 fn argument(path: &Path) -> Result<String, Fault> {
-    let text = path.to_str().filter(|text| !text.contains(char::is_control)).ok_or_else(|| {
-        Fault::new(format!("a desktop entry cannot name {}", path.display()), "Use a plainer path.")
-    })?;
+    let text = path
+        .to_str()
+        .filter(|text| !text.contains(char::is_control))
+        .ok_or_else(|| PathArgumentError::NotForADesktopEntry { path: path.into() })?;
     // xdg-open's own reader of entries knows no quotes.
     if text.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
         return Ok(text.into());
@@ -33,8 +35,7 @@ fn argument(path: &Path) -> Result<String, Fault> {
 
 pub(super) fn register(state: &StateFolder) -> Result<Outcome, Fault> {
     let folder = dirs::data_dir().map(|folder| folder.join("applications"));
-    let folder =
-        folder.ok_or_else(|| Fault::new("this account has no home folder", "Set HOME."))?;
+    let folder = folder.ok_or(InputError::NoDataFolder)?;
     let program = argument(&std::env::current_exe().cannot("find this program")?)?;
     let entry = format!(
         "[Desktop Entry]\nType=Application\nName=ngari\nComment=Hand a task to your ngari node\n\

@@ -13,6 +13,7 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use crate::client::{Client, route};
+use crate::command_errors::PathArgumentError;
 use crate::outcome::{Outcome, table};
 
 /// The rest are in the JSON.
@@ -34,7 +35,7 @@ pub(super) async fn add(
     client.status().await?;
     let offers: Vec<Offer> = paths.iter().flat_map(|path| offers(path)).collect();
     if offers.is_empty() {
-        return Err(Fault::new("there is no file in that folder", "Check the path."));
+        return Err(PathArgumentError::EmptyFolder.into());
     }
     let bar = ProgressBar::new(offers.len() as u64).with_finish(ProgressFinish::AndClear);
     let (mut files, mut error) = (Vec::new(), None);
@@ -80,12 +81,14 @@ fn content(path: &Path) -> Result<Vec<u8>, Fault> {
     let (shown, metadata) = (path.display(), path.metadata());
     let metadata = metadata.cannot(format!("read {shown}"))?;
     if !metadata.is_file() {
-        let message = format!("{shown} is a pipe or a device");
-        return Err(Fault::new(message, "Save its content as a file, and add that."));
+        return Err(PathArgumentError::NotAFile { path: path.into() }.into());
     }
     if metadata.len() > DOCUMENT_BYTES {
-        let message = format!("{shown} is larger than {} MiB", DOCUMENT_BYTES >> 20);
-        return Err(Fault::new(message, "Split it."));
+        return Err(PathArgumentError::DocumentTooLarge {
+            path: path.into(),
+            limit_mib: DOCUMENT_BYTES >> 20,
+        }
+        .into());
     }
     fs::read(path).cannot(format!("read {shown}"))
 }

@@ -13,6 +13,7 @@ use super::approvals::set_off;
 use super::turn;
 use crate::arguments::{Handoff, Signing};
 use crate::client::Client;
+use crate::command_errors::{InputError, PeerCommandError};
 use crate::files;
 use crate::outcome::{Outcome, Style, labelled, local_time};
 use crate::pin::with_pin;
@@ -54,10 +55,7 @@ async fn peer(client: &Client, name: &str) -> Result<Peer, Fault> {
     let mut peers =
         client.owner()?.peers().await?.into_iter().filter(|it| !it.void).map(|it| it.peer);
     peers.find(|peer| peer.name == name || peer.node_id == name).ok_or_else(|| {
-        Fault::new(
-            format!("there is no peer \"{:.60}\"", ngari_rendering::one_line(name)),
-            "Give --to a name from `ngari peers list`. To sign, a node's id will do.",
-        )
+        PeerCommandError::UnknownPeer { name: ngari_rendering::one_line(name) }.into()
     })
 }
 
@@ -80,9 +78,10 @@ async fn send(
         let message = json!({ "to": to, "text": format!("Subject: {subject}\n\n{body}") });
         return turn::tool(client, "somewhere_send", message.to_string(), style).await;
     }
-    let to = peer.mail.clone().ok_or_else(|| {
-        Fault::new(format!("{peer} has no mail address"), "Add it again, with --mail ADDRESS.")
-    })?;
+    let to = peer
+        .mail
+        .clone()
+        .ok_or_else(|| PeerCommandError::NoMailAddress { peer: peer.to_string() })?;
     let Sealed { subject, body, .. } = sign(client, signing, Some(peer)).await?;
     let mail = json!({ "to": to, "subject": subject, "body": body });
     turn::tool(client, "send_email", mail.to_string(), style).await
@@ -93,7 +92,7 @@ fn verify(file: &Path, key: &Path, node: Option<&str>, at: Option<f64>) -> Resul
     let time =
         |seconds| Timestamp::from_duration(SignedDuration::try_from_secs_f64(seconds).ok()?).ok();
     let now = at.map_or(Some(Timestamp::now()), time);
-    let now = now.ok_or_else(|| Fault::new("--at is no time", "Give it in Unix seconds."))?;
+    let now = now.ok_or(InputError::NotATime)?;
     let letter = ngari_extract::letter(&mail).map_err(Rejection::Malformed);
     let handoff = letter.and_then(|letter| letter.signed_by(&[key]));
     Ok(match handoff.and_then(|handoff| handoff.holds(node, now).map(|()| handoff)) {
@@ -111,7 +110,7 @@ fn verify(file: &Path, key: &Path, node: Option<&str>, at: Option<f64>) -> Resul
         }
         Err(rejection) => {
             Outcome::new(json!({ "ok": false, "reason": rejection.reason(), "prompt": null }), "")
-                .with_error(Some(Fault::new(rejection.message(), rejection.next_step())))
+                .with_error(Some(rejection.fault()))
         }
     })
 }

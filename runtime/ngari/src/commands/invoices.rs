@@ -12,6 +12,7 @@ use serde_json::json;
 
 use crate::arguments::{Correct, Invoices};
 use crate::client::{Client, route};
+use crate::command_errors::{ClientError, PathArgumentError};
 use crate::files::{Kind, Output};
 use crate::outcome::Outcome;
 
@@ -39,10 +40,7 @@ pub(super) async fn run(client: &Client, command: Invoices) -> Result<Outcome, F
     };
     let kind = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if !["csv", "xlsx"].contains(&&*kind) {
-        return Err(Fault::new(
-            format!("{} has no known ending", file.display()),
-            "End its name in .csv or .xlsx.",
-        ));
+        return Err(PathArgumentError::UnknownExportFormat { path: file }.into());
     }
     let output_kind = if kind == "xlsx" { Kind::InvoiceWorkbook } else { Kind::Invoices };
     let output = Output::at(&file, output_kind, &client.state)?;
@@ -70,7 +68,9 @@ async fn once_all_is_read(client: &Client, arguments: String) -> Result<Exported
     loop {
         let done: ToolOutcome =
             client.post("/tool?name=invoice_summary", arguments.clone()).await?;
-        let result = done.result.ok_or_else(|| done.error.unwrap_or(Fault::new(done.text, "")))?;
+        let result = done.result.ok_or_else(|| {
+            done.error.unwrap_or(ClientError::NoToolResult { text: done.text }.into())
+        })?;
         let exported: Exported = serde_json::from_str(result.get()).cannot("read the export")?;
         if !exported.still_reading || Instant::now() >= deadline {
             return Ok(exported);

@@ -9,6 +9,7 @@ use rmcp::model::Extensions;
 
 use super::stdio::over_stdio;
 use crate::client::Client;
+use crate::command_errors::InputError;
 use crate::outcome::Outcome;
 
 pub(super) const TOKEN: &str = "NGARI_TOKEN";
@@ -44,12 +45,7 @@ pub(super) fn token() -> Option<String> {
 }
 
 pub(super) async fn serve(client: Client) -> Result<Outcome, Fault> {
-    let token = token().ok_or_else(|| {
-        Fault::new(
-            format!("{TOKEN} is not set"),
-            "Set it to the token from `ngari grants add NAME --for mcp`.",
-        )
-    })?;
+    let token = token().ok_or(InputError::NoMcpToken { variable: TOKEN })?;
     let bridge = Bridge { client, token: token.clone() };
     bridge.tools(token).await?.map_err(|refusal| refusal.fault())?;
     over_stdio(Server(bridge)).await

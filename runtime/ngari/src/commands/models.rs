@@ -9,11 +9,12 @@ use ngari_catalog::Pin;
 use ngari_error::{Fault, OrFault};
 use ngari_inference_service::explain;
 use ngari_rendering::{Block, Column, Document, Table};
-use ngari_service::{ModelSource, StateFolder, is_name, is_repository};
+use ngari_service::{StateFolder, is_name, is_repository};
 use nix::sys::stat::{Mode, umask};
 use serde_json::json;
 
 use crate::arguments::{Import, Models};
+use crate::command_errors::ModelImportError;
 use crate::model_cache::{CachedModels, Shelved};
 use crate::outcome::Outcome;
 use crate::progress::Meter;
@@ -97,10 +98,12 @@ fn pin(folder: &Path, name: &str, import: &Import) -> Result<(), Fault> {
     let expected = import.sha256.map(|it| it.to_string());
     let mut expected = expected.iter().chain(earlier.as_ref().map(|pin| &pin.sha256));
     if let Some(expected) = expected.find(|expected| **expected != sha256) {
-        return Err(Fault::new(
-            format!("{name} has the SHA-256 {sha256}, and not {expected}"),
-            "Check the digest. If `ngari models list` shows the model, remove it and get it anew.",
-        ));
+        return Err(ModelImportError::WrongDigest {
+            name: name.into(),
+            found: sha256,
+            expected: expected.clone(),
+        }
+        .into());
     }
     let quantisation = import.quantise.or(earlier.and_then(|pin| pin.quantisation));
     let pin = Pin { name: name.into(), sha256, quantisation };
@@ -109,9 +112,7 @@ fn pin(folder: &Path, name: &str, import: &Import) -> Result<(), Fault> {
 
 fn pull(cached: &CachedModels, repository: &str, import: &Import) -> Result<PathBuf, Fault> {
     if !is_repository(repository) {
-        let next_step =
-            format!("Name one such as {}, or OWNER/NAME:FILE.gguf.", ModelSource::DEFAULT);
-        return Err(Fault::new(format!("{repository} is no repository"), next_step));
+        return Err(ModelImportError::NotARepository { repository: repository.into() }.into());
     }
     let (meter, sha256) = (Meter::default(), import.sha256.map(|it| it.to_string()));
     let report = |now| meter.show(&now);
@@ -140,15 +141,11 @@ fn add(
         || name.contains("--")
         || name.ends_with(".partial")
     {
-        return Err(Fault::new(
-            format!("a model cannot be named \"{name}\""),
-            "Give --name another, of letters, digits, dots and single dashes.",
-        ));
+        return Err(ModelImportError::InvalidName { name }.into());
     }
     let folder = cached.cache.download_of(&name);
     if folder.exists() {
-        let next_step = "Give --name another, or `ngari models remove` that one.";
-        return Err(Fault::new(format!("there is a model named {name} already"), next_step));
+        return Err(ModelImportError::NameTaken { name }.into());
     }
     let partial = folder.with_added_extension("partial");
     let copying = format!("copy the model to {}", folder.display());

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::settings::secret;
 use crate::arguments::{NewPin, Owner};
 use crate::client::Client;
+use crate::command_errors::InputError;
 use crate::outcome::{Outcome, remark};
 use crate::pin::with_pin;
 
@@ -29,7 +30,7 @@ pub(super) async fn run(client: &Client, command: Owner) -> Result<Outcome, Faul
 fn new_secret(what: &str) -> Result<String, Fault> {
     let typed = secret(what, &format!("New {what}: "))?;
     if io::stdin().is_terminal() && secret(what, "Once more: ")? != typed {
-        return Err(Fault::new(format!("the two {what}s differ"), "Try again."));
+        return Err(InputError::SecretsDiffer { what: what.into() }.into());
     }
     Ok(typed)
 }
@@ -60,13 +61,7 @@ async fn set_pin(client: &Client, options: NewPin) -> Result<Outcome, Fault> {
 }
 
 fn recovery_code() -> Result<String, Fault> {
-    secret("recovery code", "Recovery code: ").map_err(|_| {
-        Fault::new(
-            "without the present PIN, a new one needs the recovery code",
-            "Give it as the second line of standard input. Or add --at-the-box, and type the code \
-             that the box shows.",
-        )
-    })
+    secret("recovery code", "Recovery code: ").map_err(|_| InputError::NoRecoveryCode.into())
 }
 
 /// If that fails, the request is withdrawn.
@@ -80,7 +75,7 @@ async fn confirm_presence(node: &owner::Client, asked: Approval) -> Result<(), F
         let approval = node.approve_by_code(asked.id.clone(), code).await?.approval;
         match approval.state {
             ApprovalState::Done => Ok(()),
-            _ => Err(approval.error.unwrap_or(Fault::new("the PIN was not set", "Start again."))),
+            _ => Err(approval.error.unwrap_or(InputError::PinNotSet.into())),
         }
     };
     let outcome = confirm.await;

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::arguments::Config;
 use crate::client::Client;
+use crate::command_errors::InputError;
 use crate::outcome::Outcome;
 use crate::pin::with_pin;
 
@@ -22,8 +23,7 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
         Config::Unset { key } => (key, None),
         Config::Set { key, value: None } => {
             if !node.settings().await?.iter().any(|setting| setting.key == key && setting.secret) {
-                let next_step = "Add the value, or restore the default with `ngari config unset`.";
-                return Err(Fault::new(format!("no value was given for {key}"), next_step));
+                return Err(InputError::NoValue { key }.into());
             }
             let value = secret("password", &format!("{key}: "))?;
             (key, Some(value))
@@ -59,10 +59,7 @@ pub(crate) fn secret(what: &str, prompt: &str) -> Result<String, Fault> {
             .cannot(format!("read the {what}"))?;
     }
     match line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']) {
-        "" => Err(Fault::new(
-            format!("no {what} was given"),
-            "Give it as one line of standard input.",
-        )),
+        "" => Err(InputError::NoSecret { what: what.into() }.into()),
         password => Ok(password.into()),
     }
 }

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, Stdout};
 use tokio::sync::Mutex;
 
+use crate::command_errors::ClientError;
 use crate::outcome::Outcome;
 
 /// Above the largest PDF, in base64.
@@ -67,11 +68,7 @@ pub(super) async fn over_stdio(server: impl ServerHandler) -> Result<Outcome, Fa
             Err(error) => Err(io::Error::other(error)),
         }
     };
-    tokio::try_join!(pass_in(requests, &output), pass_out, serve).map_err(|cause| {
-        Fault::new(
-            format!("the MCP session broke off: {:.300}", cause.to_string()),
-            "Start it again.",
-        )
-    })?;
+    tokio::try_join!(pass_in(requests, &output), pass_out, serve)
+        .map_err(|cause| ClientError::McpBrokeOff { cause: cause.to_string() })?;
     Ok(Outcome::default())
 }

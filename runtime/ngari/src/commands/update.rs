@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::arguments::Update;
 use crate::client::Client;
+use crate::command_errors::PathArgumentError;
 use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
 
@@ -49,10 +50,7 @@ fn only_bundle(path: &Path) -> Result<PathBuf, Fault> {
         entries.flatten().filter(|it| is_bundle(&it.file_name().to_string_lossy().to_lowercase()));
     match &found.collect::<Vec<_>>()[..] {
         [one] => Ok(one.path()),
-        all => Err(Fault::new(
-            format!("{} holds {} files that end in .raucb", path.display(), all.len()),
-            "Name the bundle itself, or leave only one there.",
-        )),
+        all => Err(PathArgumentError::NotOneBundle { path: path.into(), count: all.len() }.into()),
     }
 }
 

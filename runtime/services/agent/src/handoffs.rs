@@ -8,7 +8,7 @@ use ngari_agent_api::requests::TurnState;
 use ngari_approvals::peers::{IDENTITY, OWN_NAME};
 use ngari_audit::{Entry, Value};
 use ngari_channel::{Answer, Descriptor};
-use ngari_error::{Fault, OrFault};
+use ngari_error::OrFault;
 use ngari_events::AuditEvent;
 use ngari_formats::handoff::{Handoff, Letter, Rejection};
 use ngari_store::Table;
@@ -114,7 +114,7 @@ impl Agent {
                 self.take_turn(&mut conversation, started, Ok(Asked::Words(prompt))).await?
             }
             Err(rejection) => {
-                let fault = Fault::new(rejection.message(), rejection.next_step());
+                let fault = rejection.fault();
                 stopped(&conversation, TurnState::Refused, fault)
             }
         };

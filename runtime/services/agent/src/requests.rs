@@ -4,7 +4,7 @@ use ngari_agent_api::grants::{Grant, Issued, Terms};
 use ngari_agent_api::listings::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use ngari_agent_api::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
 use ngari_agent_api::trash::{Deletion, RestoreReport, RestoreRequest};
-use ngari_approval_api::pin;
+use ngari_approval_api::errors::PinError;
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
@@ -36,7 +36,7 @@ impl Agent {
             return self.take_turn(conversation, started, prompt(text).map(Asked::Words)).await;
         }
         if !conversation.is_proven {
-            return Err(pin::needed());
+            return Err(PinError::Needed.into());
         }
         let Routine { id, when, plan, .. } = self.make_routine(text).await?;
         let reply = format!(

@@ -1,5 +1,6 @@
 //! The node as a participant of a Somewhere network: what leaves it, what it keeps, and who may ask.
 
+mod error;
 pub mod market;
 pub mod network;
 pub mod orders;
@@ -8,6 +9,8 @@ use jiff::Timestamp;
 use ngari_error::Fault;
 use ngari_somewhere::{Key, LARGEST, Receipt};
 use serde::{Deserialize, Serialize};
+
+pub use error::SomewhereRequestError;
 
 // All that the node's other parts know of the protocol.
 pub use ngari_somewhere::market::Task;
@@ -242,25 +245,18 @@ impl Settlement {
 }
 
 pub fn not_joined() -> Fault {
-    Fault::new("this node has joined no network", "Run `ngari somewhere join` first.")
+    SomewhereRequestError::NotJoined.into()
 }
 
 /// As a person types or pastes it.
 pub fn identity(typed: &str) -> Result<Id, Fault> {
-    typed.trim().to_lowercase().parse().map_err(|_| {
-        Fault::new(
-            "an identity is 64 hex digits",
-            "Ask its owner for the one that their node shows.",
-        )
-    })
+    typed.trim().to_lowercase().parse().map_err(|_| SomewhereRequestError::NotAnIdentity.into())
 }
 
-/// No mark is taken between the digits, since 1.000 and 1,000 each have two meanings.
+/// Accepts no separators, since 1.000 and 1,000 each have two meanings.
 pub fn amount(typed: &str) -> Result<u64, Fault> {
     let amount = typed.trim().parse().ok().filter(|it| (1..=LARGEST).contains(it));
-    amount.ok_or_else(|| {
-        Fault::new("an amount is a whole number of credits, from 1", "Write it in digits alone.")
-    })
+    amount.ok_or_else(|| SomewhereRequestError::NotAnAmount.into())
 }
 
 pub fn credits(amount: u64) -> String {

@@ -5,6 +5,7 @@ use ngari_error::Fault;
 use ngari_formats::is_safe_url;
 use url::Url;
 
+use crate::errors::SettingError;
 use crate::mail_url::{IMAP, MailUrl};
 use crate::setting_keys::Key;
 
@@ -54,10 +55,7 @@ pub(crate) fn symbols(text: &str) -> Option<Vec<String>> {
 /// No error repeats the text, which may hold a password.
 pub(crate) fn web_address(name: &str, text: &str) -> Result<String, Fault> {
     let bad = |cause: &str| {
-        Fault::new(
-            format!("{name} {cause}"),
-            "Write it as https://HOST/PATH, with USER@ before the host if it needs one.",
-        )
+        Fault::from(SettingError::InvalidWebAddress { key: name.into(), flaw: cause.into() })
     };
     let url =
         Url::parse(&text.replacen("webcal://", "https://", 1)).map_err(|_| bad("is not a URL"))?;

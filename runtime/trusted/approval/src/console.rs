@@ -3,20 +3,21 @@
 
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{self, ConsoleRequest, Login, LoginStatus, Proof};
+use ngari_approval_api::errors::{OwnerError, PinError};
 use ngari_approval_api::owner::{Decision, Setting};
-use ngari_approval_api::pin::{self, PinState};
+use ngari_approval_api::pin::PinState;
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{Listed, Peer};
 use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor};
 use ngari_courier_api::release::Host;
 use ngari_custody_api::recovery::Restored;
-use ngari_error::Fault;
 use ngari_rendering::File;
 use ngari_update_api::installs::UpdateStatus;
 
 use crate::Approvals;
 use crate::actions::approvable;
+use crate::errors::{PanelError, QueueError};
 use crate::ticket::Decider;
 
 impl console_requests::Serve for Approvals {
@@ -48,7 +49,7 @@ impl console_requests::Serve for Approvals {
             Some((_, action)) => approvable(&action).attachments().get(index).cloned(),
             None => None,
         };
-        file.ok_or_else(|| Fault::new("no such attachment waits", "Load the page again."))
+        file.ok_or_else(|| QueueError::NoAttachment.into())
     }
 
     async fn approve(
@@ -67,7 +68,7 @@ impl console_requests::Serve for Approvals {
         if matches!(proof, Proof::Pin(_))
             && self.proofs.current_pin_state().await? == PinState::Lost
         {
-            return Err(pin::lost());
+            return Err(PinError::Lost.into());
         }
         let way = self.proofs.check_proof_of(&login.identity(), &ticket, proof).await?;
         self.permits.confirm_login(login)?;
@@ -80,12 +81,12 @@ impl console_requests::Serve for Approvals {
 
     async fn select(&self, login: Login, id: String) -> Answer<Approval> {
         if !self.permits.is_confirmed(login)? {
-            return Err(console_requests::unconfirmed());
+            return Err(OwnerError::Unconfirmed.into());
         }
         // With no display, a login could point the button at another action than the owner means.
         match self.panel.has_display() {
             true => self.select(&id).await,
-            false => Err(Fault::new("the box has no display", "Use a passkey or the PIN.")),
+            false => Err(PanelError::NoDisplay.into()),
         }
     }
 

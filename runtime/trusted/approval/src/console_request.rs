@@ -15,6 +15,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
+use crate::errors::{ProofError, SettingError};
 use crate::execution::by_the_owner;
 use crate::settings::as_shown;
 use crate::volatile::{Code, Volatile};
@@ -54,10 +55,11 @@ impl Approvals {
             _ => None,
         };
         if let Some(allowance) = allowance {
-            allowance.lock().await.ask(Instant::now(), true).map_err(|wait| {
-                let next_step = format!("Try again in {} s.", wait.as_secs() + 1);
-                Fault::new("too many codes have been asked for", next_step)
-            })?;
+            allowance
+                .lock()
+                .await
+                .ask(Instant::now(), true)
+                .map_err(|wait| ProofError::TooManyCodes { wait_seconds: wait.as_secs() + 1 })?;
             volatile.code = (!self.settings.is_button_only()?).then(Code::draw).transpose()?;
             volatile.is_not_for_the_button =
                 volatile.code.is_some() && matches!(action, Action::Enrol(_));
@@ -90,7 +92,7 @@ impl Approvals {
     ) -> Result<Action, Fault> {
         Ok(match request {
             ConsoleRequest::Permit(Permission::ResetPassword) => {
-                return Err(Fault::new("a reset needs the recovery code", "Give it."));
+                return Err(ProofError::RecoveryCodeNeeded.into());
             }
             ConsoleRequest::Permit(permission) => Action::Permit(permission),
             ConsoleRequest::Reset { recovery_code } => {
@@ -98,10 +100,7 @@ impl Approvals {
                 Action::Permit(Permission::ResetPassword)
             }
             ConsoleRequest::Settings(all) if !(1..=MOST_SETTINGS).contains(&all.len()) => {
-                return Err(Fault::new(
-                    format!("a request changes 1 to {MOST_SETTINGS} settings"),
-                    "Change some.",
-                ));
+                return Err(SettingError::WrongCount { limit: MOST_SETTINGS }.into());
             }
             ConsoleRequest::Settings(all) => {
                 let mut changes = Vec::new();
@@ -123,7 +122,7 @@ impl Approvals {
             }
             ConsoleRequest::Pin(typed) => Action::Enrol(self.proofs.new_pin(&typed).await?),
             ConsoleRequest::Passkey { passkey, .. } if !passkey.is_well_formed() => {
-                return Err(Fault::new("that is no passkey", "Try another device or browser."));
+                return Err(ProofError::NotAPasskey.into());
             }
             ConsoleRequest::Passkey { name, passkey } => {
                 Action::Enrol(Enrolment::Passkey { name: checked_name(&name)?, passkey })
@@ -135,9 +134,9 @@ impl Approvals {
                     .passkeys
                     .into_iter()
                     .find(|(it, _)| it.passkey.id == id);
-                let unknown = || Fault::new("there is no such passkey", "Load the page again.");
+
                 Action::Enrol(Enrolment::RemovePasskey {
-                    name: found.ok_or_else(unknown)?.0.name,
+                    name: found.ok_or(ProofError::NoSuchPasskey)?.0.name,
                     id,
                 })
             }

@@ -1,6 +1,7 @@
 //! Hands an approved action to whoever carries it out.
 
 use ngari_approval_api::actions::{Action, Permission, SettingChange};
+use ngari_approval_api::errors::OwnerError;
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Delivery, Frozen, Origin};
 use ngari_audit::Hash;
@@ -9,24 +10,23 @@ use ngari_error::Fault;
 use ngari_update_api::installs;
 
 use crate::Approvals;
+use crate::errors::{OutcomeError, SettingError, UpdateOfferError};
 use crate::permits::PERMIT_MINUTES;
 use crate::ticket::interrupted;
-use crate::volatile::{Volatile, forgotten};
+use crate::volatile::Volatile;
 
 impl Approvals {
     pub(crate) fn installer(&self) -> Result<&installs::Client, Fault> {
-        self.setup.appliance.then_some(&self.installs).ok_or_else(|| {
-            Fault::new("only the appliance takes update bundles", "Install a newer ngari instead.")
-        })
+        self.setup
+            .appliance
+            .then_some(&self.installs)
+            .ok_or_else(|| OwnerError::NotTheAppliance.into())
     }
 
     /// A new system that may yet be rolled back sends nothing.
     pub(crate) async fn refuse_on_trial(&self) -> Result<(), Fault> {
         match self.setup.appliance && self.installs.is_on_trial().await? {
-            true => Err(Fault::new(
-                "the new system is still on trial",
-                "Wait until `ngari update status` says that it is over, then approve again.",
-            )),
+            true => Err(UpdateOfferError::OnTrial.into()),
             false => Ok(()),
         }
     }
@@ -43,9 +43,9 @@ impl Approvals {
         let bundle = staged
             .inspect_err(|fault| self.panel.announce(format!("Refused: {}", fault.message)))?;
         if if_newer && installer.status().await?.version == bundle.version {
-            let message = format!("version {} is running already", bundle.version);
+            let version = bundle.version.clone();
             installer.discard(bundle).await?;
-            return Err(Fault::new(message, "Nothing needs doing."));
+            return Err(UpdateOfferError::AlreadyRunning { version }.into());
         }
         self.enqueue(origin, Action::InstallUpdate(bundle)).await
     }
@@ -103,7 +103,7 @@ impl Approvals {
         volatile: Volatile,
     ) -> Result<String, Fault> {
         if changes.iter().filter(|change| change.has_secret).count() != volatile.secrets.len() {
-            return Err(forgotten());
+            return Err(OutcomeError::SecretForgotten.into());
         }
         let (mut secrets, mut made) = (volatile.secrets.into_iter(), Vec::new());
         let sentence = |made: &[String]| match made {
@@ -113,11 +113,11 @@ impl Approvals {
         };
         for SettingChange { key, value, has_secret } in changes {
             let text = if has_secret { secrets.next() } else { value };
-            self.store_setting(&key, text.as_deref()).await.map_err(|fault| {
-                Fault::new(
-                    fault.message,
-                    format!("{} {}", fault.next_step, sentence(&made)).trim_end(),
-                )
+            self.store_setting(&key, text.as_deref()).await.map_err(|cause| {
+                match made.is_empty() {
+                    true => cause,
+                    false => SettingError::PartlyChanged { cause, changed: sentence(&made) }.into(),
+                }
             })?;
             made.push(key);
         }
@@ -125,15 +125,16 @@ impl Approvals {
     }
 
     async fn add_approved(&self, peer: Peer, mut volatile: Volatile) -> Result<String, Fault> {
-        let token =
-            peer.has_token.then(|| volatile.secrets.pop().ok_or_else(forgotten)).transpose()?;
+        let token = peer
+            .has_token
+            .then(|| volatile.secrets.pop().ok_or(OutcomeError::SecretForgotten))
+            .transpose()?;
         let done = format!("The peer {peer} is added.");
         self.store_peer(peer, token).await.map(|()| done)
     }
 
     fn permit(&self, permission: Permission, volatile: Volatile) -> Result<String, Fault> {
-        let lost = || Fault::new("the node has restarted, and forgot who asked", "Ask again.");
-        let login = volatile.login.ok_or_else(lost)?;
+        let login = volatile.login.ok_or(OutcomeError::LoginForgotten)?;
         if matches!(
             permission,
             Permission::ConfirmLogin | Permission::Claim | Permission::ResetPassword

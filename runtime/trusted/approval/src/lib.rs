@@ -7,6 +7,7 @@ mod actions;
 mod card;
 mod console;
 mod console_request;
+mod errors;
 mod execution;
 mod mail_url;
 mod owner;

@@ -7,6 +7,8 @@ use ngari_mail::{Security, Server};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use url::{Host, Url};
 
+use crate::errors::SettingError;
+
 pub(crate) struct Protocol {
     name: &'static str,
     password_key: &'static str,
@@ -40,13 +42,11 @@ impl MailUrl {
     pub(crate) fn parse(protocol: &Protocol, text: &str) -> Result<Self, Fault> {
         let Protocol { name, password_key, ports, has_folders } = *protocol;
         let bad = |cause: &str| {
-            Fault::new(
-                format!("mail.{name} {cause}"),
-                format!(
-                    "Write it as {name}s://USER@HOST for TLS or {name}://USER@HOST for STARTTLS, and \
-                 give the password with `ngari config set {password_key}`."
-                ),
-            )
+            Fault::from(SettingError::InvalidMailUrl {
+                scheme: name,
+                flaw: cause.into(),
+                password_key,
+            })
         };
         let url = Url::parse(text).map_err(|_| bad("is not a URL"))?;
         if !matches!(url.scheme().strip_prefix(name), Some("" | "s")) {

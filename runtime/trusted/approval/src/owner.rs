@@ -9,13 +9,13 @@ use ngari_approvals::Approval;
 use ngari_approvals::peers::{Listed, Peer};
 use ngari_audit::Hash;
 use ngari_channel::{Answer, Descriptor};
-use ngari_error::Fault;
 use ngari_panel::{Parts, Screen};
 use ngari_somewhere_api::orders::Order;
 use ngari_somewhere_api::{Joining, LedgerAction};
 use ngari_update_api::installs::UpdateStatus;
 
 use crate::Approvals;
+use crate::errors::QueueError;
 use crate::execution::by_the_owner;
 use crate::ticket::{ApprovalMethod, Decider};
 
@@ -144,11 +144,9 @@ impl owner::Serve for Approvals {
     }
 
     async fn returned(&self, id: String) -> Answer<String> {
-        self.ticket(&id)?.returned().and_then(|it| it.task.clone()).ok_or_else(|| {
-            Fault::new(
-                "no verified result has come for that approval",
-                "See `ngari approvals show`.",
-            )
-        })
+        self.ticket(&id)?
+            .returned()
+            .and_then(|it| it.task.clone())
+            .ok_or_else(|| QueueError::NoResult.into())
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use ngari_approval_api::errors::OwnerError;
 use ngari_approval_api::owner::PanelView;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_error::Fault;
@@ -15,6 +16,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
 use crate::Approvals;
+use crate::errors::PanelError;
 use crate::ticket::{ApprovalMethod, Decider};
 use crate::wording::UPDATE;
 
@@ -106,20 +108,16 @@ impl Approvals {
 
     pub(crate) async fn select(&self, id: &str) -> Result<Approval, Fault> {
         if !self.panel.has_button() {
-            let next_step = match self.is_wired() {
-                true => "`ngari doctor` says why.",
-                false => "`ngari panel simulate` stands in for one.",
-            };
-            return Err(Fault::new("the node has no working button", next_step));
+            let error =
+                if self.is_wired() { PanelError::ButtonBroken } else { PanelError::NoButton };
+            return Err(error.into());
         }
         if self.settings.is_button_only()? && !self.panel.has_display() {
-            let message = "approval.button_only needs the display, which is not there";
-            return Err(Fault::new(message, "Plug it in."));
+            return Err(PanelError::DisplayNeeded.into());
         }
         let approval = self.find(id).await?;
         if approval.state != ApprovalState::Pending {
-            let message = format!("the approval is {}", approval.state.as_str());
-            return Err(Fault::new(message, "`ngari approvals list` shows those that still wait."));
+            return Err(OwnerError::NotPending { state: approval.state }.into());
         }
         self.panel.state().selected = Some((approval.id.clone(), now()));
         self.panel.changed.notify_one();
@@ -134,15 +132,14 @@ impl Approvals {
         shown: &Screen,
     ) -> Result<PanelView, Fault> {
         if self.is_wired() || self.setup.appliance {
-            return Err(Fault::new("this node has a real panel", "Use that one."));
+            return Err(PanelError::NotSimulated.into());
         }
         let (running, time, mut state) = (&self.panel.running, now(), self.panel.state());
         match &state.simulator {
             // Refuse a second simulator: its released button would cut the first one's long press
             // short, which would count as approval.
             Some(other) if other.id != id => {
-                let next_step = "End it, wait three seconds, and try again.";
-                return Err(Fault::new("another simulator is this node's panel", next_step));
+                return Err(PanelError::OtherSimulator.into());
             }
             Some(same) if same.down == down => {}
             Some(_) => running.panel().edge(down, time),

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Approvals;
+use crate::errors::PeerError;
 use crate::execution::by_the_owner;
 use crate::queue::RECIPIENTS;
 
@@ -30,31 +31,23 @@ struct StoredPeer {
 
 /// A card's or an endpoint's address stands for its origin.
 fn origin(text: &str) -> Result<String, Fault> {
-    let url = Url::parse(text.trim()).ok().filter(ngari_formats::is_safe_url).ok_or_else(|| {
-        Fault::new(
-            format!("\"{:.200}\" is neither an https address nor on loopback", one_line(text)),
-            "Give the one that the peer's `ngari status` shows, such as https://192.168.1.20:7421.",
-        )
-    })?;
+    let url = Url::parse(text.trim())
+        .ok()
+        .filter(ngari_formats::is_safe_url)
+        .ok_or_else(|| PeerError::UnsafeUrl { url: one_line(text) })?;
     Ok(url.origin().ascii_serialization())
 }
 
 fn checked(peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
     let name = ngari_approvals::checked_name(&peer.name)?;
     if name == OWN_NAME {
-        return Err(Fault::new(
-            format!("\"{OWN_NAME}\" stands for this node"),
-            "Choose another name.",
-        ));
+        return Err(PeerError::ReservedName { name }.into());
     }
     if !ngari_formats::is_node_id(&peer.node_id) {
-        return Err(Fault::new("that is no node's id", "An id is ngari- and 12 hex digits."));
+        return Err(PeerError::NotANodeId.into());
     }
     if token.is_some_and(|token| !token.chars().all(|c| c.is_ascii_graphic())) {
-        return Err(Fault::new(
-            "that is no token",
-            "Give what the peer's `ngari grants add` showed.",
-        ));
+        return Err(PeerError::NotAToken.into());
     }
     let mail = peer.mail.map(|it| Address::parse(&it).map(|it| it.to_string())).transpose()?;
     let url = peer.url.as_deref().map(origin).transpose()?;
@@ -85,24 +78,23 @@ impl Approvals {
     fn peer(&self, name: &str) -> Result<Listed, Fault> {
         let name = one_line(name);
         let mut all = self.list_peers()?.into_iter();
-        all.find(|it| it.peer.name == name || it.peer.node_id == name).ok_or_else(|| {
-            Fault::new(format!("there is no peer \"{name:.60}\""), "See `ngari peers list`.")
-        })
+        all.find(|it| it.peer.name == name || it.peer.node_id == name)
+            .ok_or_else(|| PeerError::NotFound { name }.into())
     }
 
     /// A name is never given another key unnoticed, and a key has one name in the log.
     fn make_room_for(&self, new: &Peer) -> Result<(), Fault> {
         let all = self.list_peers()?;
         let is_rival = |it: &&Listed| (it.peer.name == new.name) != (it.peer.key == new.key);
-        let message = match all.iter().find(is_rival) {
+        let error = match all.iter().find(is_rival) {
             Some(Listed { peer, .. }) if peer.key == new.key => {
-                format!("that is the key of {peer}")
+                PeerError::KeyTaken { peer: peer.to_string() }
             }
-            Some(Listed { peer, .. }) => format!("{peer} has another key"),
-            None if all.len() >= MOST_PEERS => format!("there are {MOST_PEERS} peers already"),
+            Some(Listed { peer, .. }) => PeerError::NameTaken { peer: peer.to_string() },
+            None if all.len() >= MOST_PEERS => PeerError::TooMany { limit: MOST_PEERS },
             None => return Ok(()),
         };
-        Err(Fault::new(message, "First remove that peer with `ngari peers remove`."))
+        Err(error.into())
     }
 
     pub(crate) fn admissible(&self, peer: Peer, token: Option<&str>) -> Result<Peer, Fault> {
@@ -151,14 +143,14 @@ impl Approvals {
 
     pub(crate) async fn propose_task(&self, name: &str, text: &str) -> Result<Approval, Fault> {
         let Listed { peer, void, .. } = self.peer(name)?;
-        if void || !peer.has_token {
-            return Err(Fault::new(
-                format!("{peer} {}", if void { "came out of a backup" } else { "has no token" }),
-                "Add it again with `ngari peers add --token`, and an A2A grant of that node's.",
-            ));
+        if void {
+            return Err(PeerError::Restored { peer: peer.to_string() }.into());
+        }
+        if !peer.has_token {
+            return Err(PeerError::NoToken { peer: peer.to_string() }.into());
         }
         let prompt = Prompt::parse(text, Prompt::LIMIT)
-            .map_err(|error| Fault::new(error, "Give the task as plain text."))?;
+            .map_err(|error| PeerError::InvalidTask { cause: error.to_string() })?;
         let delegation = Delegation { peer, text: printable(prompt.as_str()) };
         self.enqueue(by_the_owner()?, Action::Delegate(delegation)).await
     }

@@ -10,6 +10,8 @@ use ngari_approval_api::console_requests::Login;
 use ngari_error::Fault;
 use ngari_store::{Store, Table};
 
+use crate::errors::ProofError;
+
 /// When each login was confirmed.
 const CONFIRMED: Table<Timestamp> = Table::new("backed logins");
 const LOGIN: SignedDuration = SignedDuration::from_hours(24 * SESSION_DAYS);
@@ -35,9 +37,7 @@ impl Permits {
         let mut all = self.given.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|(.., end)| Instant::now() < *end);
         let found = all.iter().position(|it| (it.0, it.1) == (login, permission));
-        found.map(|index| _ = all.remove(index)).ok_or_else(|| {
-            Fault::new("this was not approved for this browser, or too long ago", "Start again.")
-        })
+        found.map(|index| _ = all.remove(index)).ok_or_else(|| ProofError::NotPermitted.into())
     }
 
     pub(crate) fn is_confirmed(&self, login: Login) -> Result<bool, Fault> {

@@ -1,32 +1,26 @@
 //! What a PIN may be, and how often it may be guessed. No I/O.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_error::Fault;
+use ngari_approval_api::errors::PinError;
 use serde::{Deserialize, Serialize};
 
-/// Wrong guesses that cost no wait. A right one makes up for as many, and no more, so that the
-/// owner's daily use hands a guesser little.
+/// The number of wrong guesses that cost no wait. Each correct PIN removes only this many from the
+/// count, so that the owner's daily use gives a guesser few extra tries.
 const FREE: u32 = 3;
 const LOCKED_AT: u32 = 10;
 const FIRST_WAIT: SignedDuration = SignedDuration::from_secs(30);
 
-pub(crate) fn wrong() -> Fault {
-    Fault::new("that is not the PIN", "Type it again.")
-}
-
-pub(crate) fn checked(typed: &str) -> Result<&str, Fault> {
+pub(crate) fn checked(typed: &str) -> Result<&str, PinError> {
     let pin = typed.trim();
     if !(6..=20).contains(&pin.len()) || !pin.bytes().all(|it| it.is_ascii_digit()) {
-        return Err(Fault::new("a PIN has 6 to 20 digits", "Choose another."));
+        return Err(PinError::Malformed);
     }
     let digits = pin.as_bytes();
     let counts_by =
         |step: u8| digits.windows(2).all(|it| (it[0] - b'0' + step) % 10 == it[1] - b'0');
     let repeats_after = |length: usize| digits[length..] == digits[..digits.len() - length];
     match [1, 9].into_iter().any(counts_by) || (1..=3).any(repeats_after) {
-        true => {
-            Err(Fault::new("that PIN is among the first that anyone would try", "Choose another."))
-        }
+        true => Err(PinError::Guessable),
         false => Ok(pin),
     }
 }
@@ -43,22 +37,18 @@ impl Guesses {
     }
 
     /// Counts a guess as wrong until it is known to be right, so that a crash gives none for free.
-    pub(crate) fn begin(&mut self, now: Timestamp) -> Result<(), Fault> {
+    pub(crate) fn begin(&mut self, now: Timestamp) -> Result<(), PinError> {
         if self.is_locked() {
-            return Err(Fault::new(
-                format!("the PIN is locked after {LOCKED_AT} wrong tries"),
-                "Set a new one in the console, or with `ngari owner pin --forgotten`.",
-            ));
+            return Err(PinError::Locked { tries: LOCKED_AT });
         }
         let wait = self
             .wrong
             .checked_sub(FREE)
             .map_or(SignedDuration::ZERO, |more| FIRST_WAIT * (1 << more));
-        // Whichever way the clock has moved.
+        // The absolute value, so that a clock that was set back does not lengthen the wait.
         let left = wait - now.duration_since(self.last).abs();
         if left.is_positive() {
-            let next_step = format!("Try again in {} s, or use a passkey.", left.as_secs() + 1);
-            return Err(Fault::new("there were too many wrong PINs", next_step));
+            return Err(PinError::TooSoon { wait_seconds: left.as_secs() + 1 });
         }
         (self.wrong, self.last) = (self.wrong + 1, now);
         Ok(())
@@ -88,7 +78,7 @@ mod tests {
         ] {
             assert!(checked(pin).is_err(), "{pin}");
         }
-        assert_eq!(checked(" 481516\n"), Ok("481516"));
+        assert_eq!(checked(" 481516\n").unwrap(), "481516");
     }
 
     #[test]
@@ -104,6 +94,7 @@ mod tests {
         let mut guesses = Guesses { wrong: 8, last: Timestamp::UNIX_EPOCH };
         guesses.begin(Timestamp::now()).unwrap();
         guesses.was_right();
-        assert_eq!((guesses.wrong, guesses.begin(Timestamp::now())), (5, Ok(())));
+        assert_eq!(guesses.wrong, 5);
+        assert!(guesses.begin(Timestamp::now()).is_ok());
     }
 }

@@ -16,6 +16,7 @@ use ngari_somewhere_api::LedgerAction;
 
 use crate::Approvals;
 use crate::actions::sanitise_and_check_kind;
+use crate::errors::DraftError;
 use crate::execution::by_the_owner;
 use crate::setting_keys::Key;
 
@@ -108,33 +109,26 @@ impl Approvals {
     pub(crate) fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
         let route = self.settings.mail_server()?.map_or(Route::Maildir, Route::Smtp);
         let owner = self.settings.setting(Key::Email)?;
-        let unset = |what: &str| {
-            Fault::new(
-                format!("your mail address is not set, so {what}"),
-                "Run `ngari config set owner.email ADDRESS`, then ask again.",
-            )
-        };
+
         let to = match draft.to.trim().eq_ignore_ascii_case("me") {
-            true => owner.clone().ok_or_else(|| unset("there is no \"me\" to write to"))?,
+            true => owner.clone().ok_or(DraftError::NoOwnAddress)?,
             false => draft.to,
         };
         let from = match (self.settings.setting(Key::From)?.or(owner), &route) {
             (Some(from), _) => from,
             (None, Route::Maildir) => "ngari@localhost".into(),
-            (None, Route::Smtp(_)) => return Err(unset("the mail has no sender")),
+            (None, Route::Smtp(_)) => return Err(DraftError::NoSender.into()),
         };
 
         let (subject, text) = (one_line(&draft.subject), draft.body.to_text());
         if subject.chars().count() > SUBJECT_CHARACTERS {
-            let message = format!("the subject has more than {SUBJECT_CHARACTERS} characters");
-            return Err(Fault::new(message, "Shorten it."));
+            return Err(DraftError::SubjectTooLong { limit: SUBJECT_CHARACTERS }.into());
         }
         if text.len() > BODY_BYTES {
-            let message = format!("the mail has more than {} KiB of text", BODY_BYTES >> 10);
-            return Err(Fault::new(message, "Shorten it."));
+            return Err(DraftError::TextTooLong { limit_kib: BODY_BYTES >> 10 }.into());
         }
         if subject.is_empty() && text.trim().is_empty() {
-            return Err(Fault::new("the mail is empty", "Say what it should hold."));
+            return Err(DraftError::Empty.into());
         }
         let attached = |block: &Block| match block {
             Block::File(file) => Some(File::new(&one_line(&file.name), &file.bytes())),
@@ -142,8 +136,7 @@ impl Approvals {
         };
         let attachments: Vec<File> = draft.body.blocks.iter().filter_map(attached).collect();
         if attachments.iter().map(|file| file.bytes().len()).sum::<usize>() > ATTACHED_BYTES {
-            let message = format!("the attachments have more than {} MiB", ATTACHED_BYTES >> 20);
-            return Err(Fault::new(message, "Send less at once."));
+            return Err(DraftError::AttachmentsTooLarge { limit_mib: ATTACHED_BYTES >> 20 }.into());
         }
         let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
         Ok(Mail { from, to, subject, text, html: draft.body.to_html(), attachments, route })

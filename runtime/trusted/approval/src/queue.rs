@@ -9,8 +9,9 @@ use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::grants;
 use ngari_approval_api::actions::Action;
 use ngari_approval_api::console_requests;
+use ngari_approval_api::errors::PinError;
 use ngari_approval_api::owner::Decision;
-use ngari_approval_api::pin::{self, PinState};
+use ngari_approval_api::pin::PinState;
 use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, Origin, peers};
 use ngari_audit::Hash;
 use ngari_error::Fault;
@@ -20,6 +21,7 @@ use tokio::sync::MutexGuard;
 
 use crate::Approvals;
 use crate::actions::{Lifetime, approvable, fill_in_wording};
+use crate::errors::{OutcomeError, QueueError};
 use crate::proofs::command_pin::leads_to_a_new_pin;
 use crate::setting_keys::Key;
 use crate::ticket::{ApprovalMethod, Decider, Stage, Ticket, altered};
@@ -70,14 +72,10 @@ impl Approvals {
             .any(|outsider| asker.starts_with(outsider))
             && (own >= OUTSIDERS_SHARE || open.len() >= MOST_PENDING - OUTSIDERS_SHARE)
         {
-            let message = "too many requests are waiting for the owner's approval";
-            return Err(Fault::new(message, "Ask again when the owner has decided on some."));
+            return Err(QueueError::ShareFull.into());
         }
         if open.len() >= MOST_PENDING {
-            return Err(Fault::new(
-                format!("{MOST_PENDING} approvals are waiting already"),
-                "Approve or deny some of them (`ngari approvals list`), then ask again.",
-            ));
+            return Err(QueueError::Full { limit: MOST_PENDING }.into());
         }
         let frozen = Frozen::new(action.clone())?;
         let lifetime = match approvable(&action).lifetime() {
@@ -207,19 +205,15 @@ impl Approvals {
         let refusal = if let Err(fault) = frozen.thaw::<Action>(digest.unwrap_or(ticket.digest)) {
             Some(("the digest is not this action's", fault))
         } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
-            Some(("the PIN is lost", pin::lost()))
+            Some(("the PIN is lost", PinError::Lost.into()))
         } else if !way.is_the_button() && self.settings.is_button_only()? {
-            let message = "under approval.button_only, only the button approves";
-            let next_step = "`ngari approvals select ID` puts it on the display.";
-            Some(("only the button approves", Fault::new(message, next_step)))
+            Some(("only the button approves", QueueError::ButtonOnly.into()))
         } else if way.is_the_button() && self.volatile.is_not_for_the_button(&ticket.id) {
-            let fault = Fault::new("this takes the code", "Type it in the browser that asked.");
-            Some(("it takes its code, and no press", fault))
+            Some(("it takes its code, and no press", QueueError::NeedsCode.into()))
         } else if way == ApprovalMethod::Account && pin_state != PinState::NotSet {
-            Some(("the command did not show the PIN", pin::needed()))
+            Some(("the command did not show the PIN", PinError::Needed.into()))
         } else if way == ApprovalMethod::Console {
-            let why = "a login alone does not approve";
-            Some((why, Fault::new(why, "Try again.")))
+            Some(("a login alone does not approve", QueueError::NeedsProof.into()))
         } else {
             trial.err().map(|fault| ("the system may be on trial", fault))
         };
@@ -237,15 +231,12 @@ impl Approvals {
         let (mut changing, sending) = (self.changing.lock().await, ticket.view(None, false));
         let recorded = self.advance(&mut ticket, Stage::Finished(delivery.clone())).await;
         let mut approval = ticket.view(None, false);
-        if let Err(fault) = recorded {
+        if let Err(cause) = recorded {
             // The owner hears what has happened. It is final only once a sweep has written it
             // down, since a crash before that leaves it unknown.
-            let message =
-                format!("{} That is not written down yet: {}", approval.summary, fault.message);
-            let error = Some(Fault::new(
-                message,
-                "Do not ask for it again. `ngari status` says what is wrong.",
-            ));
+
+            let error =
+                Some(OutcomeError::NotStored { summary: approval.summary.clone(), cause }.into());
             approval = Approval { summary: approval.summary, error, ..sending };
             changing.insert(ticket.id, Some(delivery));
         } else {
@@ -327,12 +318,10 @@ impl Approvals {
 
     pub(crate) fn ticket(&self, id: &str) -> Result<Ticket, Fault> {
         let key = id.trim().to_lowercase();
-        self.store.get(&OPEN, &key)?.or(self.store.get(&SETTLED, &key)?).ok_or_else(|| {
-            Fault::new(
-                format!("there is no approval with the id \"{}\"", ngari_rendering::one_line(id)),
-                "`ngari approvals list` shows the ids of those that wait.",
-            )
-        })
+        self.store
+            .get(&OPEN, &key)?
+            .or(self.store.get(&SETTLED, &key)?)
+            .ok_or_else(|| QueueError::NotFound { id: ngari_rendering::one_line(id) }.into())
     }
 
     /// A pending action whose stored bytes have changed can never be sent, so it fails here.

@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use ngari_approval_api::errors::SettingValueError;
 use ngari_approval_api::vault_rules::canonical_base;
 use ngari_book_types::{Currency, DateOrder};
 use ngari_courier_api::accounts::Secret;
@@ -63,11 +64,8 @@ impl Kind {
 
     /// The value in the form in which it is stored and shown. `name` is the setting's.
     pub(crate) fn check(self, name: &str, text: &str) -> Result<String, Fault> {
-        let bad = |what: &str, example: &str| {
-            Fault::new(
-                format!("\"{}\" is not {what}", one_line(text)),
-                format!("Give a value such as {example}."),
-            )
+        let bad = |expected, example| {
+            Fault::from(SettingValueError::Invalid { value: one_line(text), expected, example })
         };
         match self {
             Self::Address => Ok(Address::parse(text)?.to_string()),

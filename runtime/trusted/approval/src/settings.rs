@@ -15,6 +15,7 @@ use ngari_mail::Server;
 use ngari_rendering::one_line;
 use ngari_store::{Store, Table};
 
+use crate::errors::SettingError;
 use crate::mail_url::{IMAP, MailUrl, SMTP};
 use crate::setting_keys::Key;
 use crate::setting_kinds::{Kind, SET, lifetime};
@@ -32,15 +33,12 @@ fn checked<'a>(
     text: Option<&'a str>,
 ) -> Result<(Key, Option<&'a str>, Option<String>), Fault> {
     let key = Key::ALL.iter().copied().find(|key| key.name() == name).ok_or_else(|| {
-        let names: Vec<_> = Key::ALL.iter().copied().map(|key| key.name()).collect();
-        Fault::new(
-            format!("there is no setting \"{}\"", one_line(name)),
-            format!("The settings are {}.", names.join(", ")),
-        )
+        let known = Key::ALL.iter().map(|key| key.name().into()).collect();
+        SettingError::Unknown { key: one_line(name), known }
     })?;
     let text = text.filter(|text| !text.trim().is_empty());
     if text.is_some_and(|text| text.len() > VALUE_BYTES) {
-        return Err(Fault::new(format!("the value has over {VALUE_BYTES} bytes"), "Shorten it."));
+        return Err(SettingError::TooLong { limit: VALUE_BYTES }.into());
     }
     let value = text.map(|text| key.kind().check(name, text.trim())).transpose()?;
     Ok((key, text, value))
@@ -133,15 +131,12 @@ impl Settings {
             return Ok(None);
         };
         if text.is_some() && accounts::of(|key| self.setting(key))?.destination(which).is_none() {
-            let first = match which {
+            let needed = match which {
                 Secret::MailPassword => "mail.imap",
                 Secret::CalendarPassword => "calendar.url",
                 _ => "mail.imap, mail.oauth_url and mail.oauth_client",
             };
-            return Err(Fault::new(
-                format!("{} has no account to go with", key.name()),
-                format!("First set {first}."),
-            ));
+            return Err(SettingError::NoAccount { key: key.name(), needed }.into());
         }
         Ok(Some((which, text.map(String::from))))
     }
@@ -230,25 +225,19 @@ impl Approvals {
         let (key, text, value) = checked(name, text)?;
         let inside = |folder: &String| Path::new(folder).starts_with(&self.setup.state.0);
         if key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
-            return Err(Fault::new("that is inside the state folder", "Name one on another disk."));
+            return Err(SettingError::InsideStateFolder.into());
         }
         let turns_on = key == Key::ButtonOnly && value.as_deref() == Some("true");
         if turns_on && !(self.panel.has_display() && self.panel.has_button()) {
-            return Err(Fault::new(
-                "approval.button_only needs a working button and display",
-                "`ngari doctor` says which is missing.",
-            ));
+            return Err(SettingError::NoPanel.into());
         }
 
         let current = self.settings.mail_server()?;
         let password = match (key, text) {
             (Key::Password, _) => {
-                let server = current.filter(|server| server.user.is_some()).ok_or_else(|| {
-                    Fault::new(
-                        "mail.smtp names no user for that password",
-                        "First run `ngari config set mail.smtp smtps://USER@HOST`.",
-                    )
-                })?;
+                let server = current
+                    .filter(|server| server.user.is_some())
+                    .ok_or(SettingError::NoSmtpUser)?;
                 Some((server, text.map(String::from)))
             }
             (Key::Smtp, _) => {

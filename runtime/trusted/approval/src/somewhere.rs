@@ -16,6 +16,8 @@ use ngari_store::{Store, Table};
 use ngari_supervisor_api::on_demand;
 use url::Url;
 
+use crate::errors::LedgerActionError;
+
 /// The origin of the gateway.
 const JOINED: Table<String> = Table::new("somewhere");
 
@@ -49,11 +51,10 @@ impl Somewhere {
         let is_an_origin = |url: &Url| {
             is_safe_url(url) && url.as_str() == url.origin().ascii_serialization() + "/"
         };
-        let origin = Url::parse(origin.trim()).ok().filter(is_an_origin).ok_or_else(|| {
-            let next_step =
-                "Give it as https://HOST, with any port and no path. Plain HTTP is for loopback.";
-            Fault::new("that is not a gateway's address", next_step)
-        })?;
+        let origin = Url::parse(origin.trim())
+            .ok()
+            .filter(is_an_origin)
+            .ok_or(LedgerActionError::NotAGateway)?;
         let name = checked_name(if name.trim().is_empty() { &self.node_id } else { &name })?;
         let origin = origin.origin().ascii_serialization();
         Ok(Action::Somewhere(LedgerAction::Join(Joining { origin, genesis, name })))
@@ -64,19 +65,22 @@ impl Somewhere {
         let joined = self.gateway()?.ok_or_else(not_joined)?;
         Ok(Action::Somewhere(match ledger_action {
             LedgerAction::Join(_) => {
-                return Err(Fault::new("no tool joins a network", "Join it yourself."));
+                return Err(LedgerActionError::JoinByTool.into());
             }
             LedgerAction::Message { to, text } => {
                 let text = printable(text.trim());
-                check_text(&text).map_err(|flaw| Fault::new(flaw, "Change its length."))?;
+                check_text(&text).map_err(|flaw| LedgerActionError::InvalidMessage {
+                    cause: flaw.to_string(),
+                })?;
                 LedgerAction::Message { to, text }
             }
             transfer @ LedgerAction::Transfer { .. } => transfer,
             LedgerAction::Order(order) => {
-                order.check().map_err(|flaw| Fault::new(flaw, "Mend that, and ask again."))?;
+                order
+                    .check()
+                    .map_err(|flaw| LedgerActionError::InvalidOrder { cause: flaw.to_string() })?;
                 if matches!(&*order, Order::Link { origin, .. } if *origin != joined) {
-                    let next_step = format!("Get one from the dashboard of {joined}.");
-                    return Err(Fault::new("the invitation is from another gateway", next_step));
+                    return Err(LedgerActionError::OtherGateway { joined }.into());
                 }
                 LedgerAction::Order(order)
             }

@@ -7,13 +7,13 @@ use ngari_approval_api::console_requests::Login;
 use ngari_approvals::peers::Returned;
 use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, Origin};
 use ngari_audit::{Entry, Hash, Value};
-use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_mail::Route;
 use ngari_somewhere_api::credits;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::{Approvable, approvable};
+use crate::errors::OutcomeError;
 use crate::wording::Heading;
 
 /// How far the clock may be corrected backwards before an approval's age counts as unknown.
@@ -294,17 +294,11 @@ impl Ticket {
 }
 
 pub(crate) fn interrupted() -> Delivery {
-    Delivery::Unknown(Fault::new(
-        "the node was interrupted while carrying it out",
-        "Check whether it was done before you ask again. The node never does it a second time.",
-    ))
+    Delivery::Unknown(OutcomeError::Interrupted.into())
 }
 
 pub(crate) fn altered() -> Delivery {
-    Delivery::Failed(Fault::new(
-        "its stored bytes no longer have the digest that was logged",
-        "Check the disk, and who else can write to the state folder. Then ask for it again.",
-    ))
+    Delivery::Failed(OutcomeError::Altered.into())
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use ngari_approval_api::console_requests::Login;
 use ngari_error::{Fault, OrFault};
 
+use crate::errors::ProofError;
+
 const CODE_TRIES: u8 = 5;
 
 #[derive(Default)]
@@ -66,7 +68,7 @@ impl VolatileTable {
     pub(crate) fn try_code(&self, id: &str, typed: &str) -> Result<(), Fault> {
         let mut all = self.all();
         let Some(Volatile { code: slot @ Some(_), .. }) = all.get_mut(id) else {
-            return Err(Fault::new("no code approves this", "Start again, or use the button."));
+            return Err(ProofError::NoCode.into());
         };
         let typed: String = typed.chars().filter(char::is_ascii_digit).collect();
         if slot.as_ref().is_some_and(|code| code.digits == typed) {
@@ -76,12 +78,7 @@ impl VolatileTable {
             code.tries -= 1;
             code.tries == 0
         });
-        let next_step =
-            if slot.is_some() { "Type it again." } else { "It has ended. Start again." };
-        Err(Fault::new("that is not the code", next_step))
+        let error = if slot.is_some() { ProofError::WrongCode } else { ProofError::LastWrongCode };
+        Err(error.into())
     }
-}
-
-pub(crate) fn forgotten() -> Fault {
-    Fault::new("the node has restarted, and forgot the password or token", "Give it again.")
 }

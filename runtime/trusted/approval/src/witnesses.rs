@@ -17,6 +17,7 @@ use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::Approvals;
+use crate::errors::WitnessError;
 use crate::setting_keys::Key;
 
 const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
@@ -63,7 +64,7 @@ impl Approvals {
     async fn send_if_due(&self, key: Key) -> Result<(), Fault> {
         let Some(destination) = self.settings.setting(key)? else { return Ok(()) };
         if key == Key::CheckpointMail && self.settings.came_out_of_a_backup(key)? {
-            return Err(Fault::new("it came out of a backup", "Set it again, or unset it."));
+            return Err(WitnessError::Restored.into());
         }
         self.refuse_on_trial().await?;
         let (time, every) = (Timestamp::now(), self.settings.period(Key::CheckpointEvery)?);
@@ -74,7 +75,7 @@ impl Approvals {
             return last.failure.map_or(Ok(()), Err);
         }
         // Stored first, so that a crash or a full disk cannot make it send over and over.
-        let unfinished = Fault::new("the last try was cut short", "The node tries again.");
+        let unfinished = WitnessError::Interrupted.into();
         let mut attempt =
             Attempt { destination, time, failure: Some(unfinished), may_have_arrived: false };
         self.store.put(&ATTEMPTS, key.name(), &attempt)?;
@@ -103,7 +104,7 @@ impl Approvals {
 
     async fn mail_checkpoint(&self, to: &str) -> Result<Delivery, Fault> {
         if self.settings.mail_server()?.is_none() {
-            return Err(Fault::new("no mail server is set", "Set mail.smtp."));
+            return Err(WitnessError::NoMailServer.into());
         }
         let _delivering = self.delivering.read().await;
         let checkpoint = self.log.checkpoint().await?;
@@ -130,7 +131,7 @@ mod tests {
 
     #[test]
     fn only_a_mail_that_cannot_have_arrived_is_followed_early() {
-        let (time, failure) = (Timestamp::UNIX_EPOCH, Some(Fault::new("the line broke", "")));
+        let (time, failure) = (Timestamp::UNIX_EPOCH, Some(Fault::from(WitnessError::Interrupted)));
         let is_due = |may_have_arrived| {
             let attempt = Attempt {
                 destination: String::new(),

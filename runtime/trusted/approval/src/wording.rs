@@ -9,6 +9,7 @@ use ngari_rendering::one_line;
 use ngari_somewhere_api::{Id, Kind, credits};
 use serde::{Deserialize, Serialize};
 
+use crate::errors::OutcomeError;
 use crate::ticket::{ApprovalMethod, Stage};
 
 pub(crate) const UPDATE: &str = "Update";
@@ -123,29 +124,20 @@ impl Heading {
     }
 
     pub(crate) fn error(&self, stage: &Stage) -> Option<Fault> {
-        let (kind, done) = (self.name().0.to_lowercase(), self.done());
+        let action = self.name().0.to_lowercase();
         match stage {
             Stage::Finished(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
                 Some(fault.clone())
             }
             Stage::Finished(Delivery::Returned(returned)) => returned.error.clone(),
-            Stage::Expired => Some(Fault::new(
-                "the approval expired before anyone gave it",
-                format!("Ask for the {kind} again."),
-            )),
-            Stage::Void => Some(Fault::new(
-                "the approval came out of a backup",
-                format!("Check whether the {kind} was {done} before you ask for it again."),
-            )),
+            Stage::Expired => Some(OutcomeError::Expired { action }.into()),
+            Stage::Void => Some(OutcomeError::Restored { action, done: self.done() }.into()),
             _ => None,
         }
     }
 
     pub(crate) fn error_when_revoked(&self) -> Fault {
-        Fault::new(
-            "the approval is void, since the access that it depended on was revoked or has ended",
-            format!("If you still want the {}, ask for it yourself.", self.name().0.to_lowercase()),
-        )
+        OutcomeError::Revoked { action: self.name().0.to_lowercase() }.into()
     }
 
     pub(crate) fn summary_when_revoked(&self) -> String {

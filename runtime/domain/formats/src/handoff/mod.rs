@@ -1,6 +1,7 @@
 //! Signed handoffs: a task in a mail, under its sender's Ed25519 key.
 
 mod envelope;
+mod error;
 mod transit;
 
 use jiff::Timestamp;
@@ -72,22 +73,6 @@ impl Rejection {
             Self::NodeMismatch => "node_mismatch",
             Self::Expired | Self::Early => "expired",
             Self::Replay | Self::BeforeRestore => "replay",
-        }
-    }
-
-    pub fn message(&self) -> String {
-        format!("the handoff is refused ({}): {self}", self.reason())
-    }
-
-    pub fn next_step(&self) -> &'static str {
-        match self {
-            Self::Malformed(_) => "Save the whole mail as it came, or ask its sender for another.",
-            Self::BadSignature => {
-                "Get the sender's key from the sender. A node learns it by `ngari peers add`."
-            }
-            Self::NodeMismatch => "Ask its sender for one with this node's id.",
-            Self::Early => "Check both clocks, then submit it again.",
-            Self::Expired | Self::Replay | Self::BeforeRestore => "Ask its sender for a new one.",
         }
     }
 }

@@ -14,7 +14,8 @@ use ngari_agent_api::grants::{
     Grant, GrantState, Granted, IDENTITY, Issued, Protocol, Refusal, Terms,
 };
 use ngari_approval_api::actions::NewGrant;
-use ngari_approval_api::pin::{self, PinState};
+use ngari_approval_api::errors::PinError;
+use ngari_approval_api::pin::PinState;
 use ngari_approval_api::proposals;
 use ngari_approvals::{ApprovalState, Origin};
 use ngari_audit::{Entry, Epoch, Hash, Value};
@@ -218,7 +219,7 @@ impl Grants {
         }
         match self.approvals.pin_state().await? {
             PinState::Set | PinState::Locked => Ok(terms),
-            PinState::Lost => Err(pin::lost()),
+            PinState::Lost => Err(PinError::Lost.into()),
             PinState::NotSet => Err(Fault::new(
                 "an MCP grant needs a PIN first, or an assistant that can run commands could approve its own mail",
                 "Set one with `ngari owner pin`, or in the console under Box, Security.",

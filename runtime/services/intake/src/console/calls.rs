@@ -9,9 +9,8 @@ use ngari_agent_api::grants::Terms;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_agent_api::vault::{Call, Operation};
 use ngari_approval_api::actions::Permission;
-use ngari_approval_api::console_requests::{
-    ConsoleRequest, Login, LoginStatus, Proof, unconfirmed,
-};
+use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
+use ngari_approval_api::errors::OwnerError;
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
@@ -246,7 +245,7 @@ impl Intake {
     /// Guards the changes that the node later reports as the owner's own statements.
     async fn require_confirmed_login(&self, login: Login) -> Result<(), CallError> {
         let is_confirmed = self.user(login).await?.is_confirmed;
-        is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(unconfirmed()))
+        is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(OwnerError::Unconfirmed.into()))
     }
 
     async fn request(&self, login: Login, request: ConsoleRequest) -> Result<Approval, CallError> {

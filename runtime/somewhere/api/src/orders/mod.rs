@@ -12,6 +12,8 @@ use ngari_somewhere::programs::{PLAN_SECONDS, Plan, Resource, Update};
 use ngari_somewhere::{Flaw, Id, Instruction, Key, Object, Stored, require};
 use serde::{Deserialize, Serialize};
 
+use crate::SomewhereRequestError;
+
 pub use wording::{deed, shown};
 
 pub const CONNECT_OWNER: &str = "connect_owner";
@@ -113,9 +115,7 @@ impl Order {
         let link = |(origin, rest): (&str, &str)| {
             Some(Self::Link { origin: origin.into(), invitation: rest.parse().ok()? })
         };
-        parts.and_then(link).ok_or_else(|| {
-            Fault::new("that is no invitation", "Copy the whole address from the dashboard.")
-        })
+        parts.and_then(link).ok_or_else(|| SomewhereRequestError::NotAnInvitation.into())
     }
 
     pub fn check(&self) -> Result<(), Flaw> {

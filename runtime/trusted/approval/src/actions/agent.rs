@@ -8,6 +8,7 @@ use ngari_error::Fault;
 use ngari_rendering::{File, one_line, printable};
 
 use super::{Approvable, Lifetime};
+use crate::errors::QueueError;
 use crate::wording::Heading;
 
 impl Approvable for AgentAction {
@@ -44,9 +45,7 @@ impl Approvable for AgentAction {
 /// It refuses one that would thaw as another kind, since the agent's words would then stand for a
 /// mail or a payment.
 pub(crate) fn sanitise_and_check_kind(mut action: AgentAction) -> Result<Action, Fault> {
-    let refused = |why| Fault::new(why, "Report this fault.");
-    let wording =
-        action.content.wording.as_mut().ok_or_else(|| refused("the action has no wording"))?;
+    let wording = action.content.wording.as_mut().ok_or(QueueError::Unworded)?;
     wording.body = printable(&wording.body);
     match &mut wording.subject {
         Subject::Memory { origin } => *origin = one_line(origin),
@@ -55,7 +54,7 @@ pub(crate) fn sanitise_and_check_kind(mut action: AgentAction) -> Result<Action,
     let action = Action::InAgent(action);
     let frozen = Frozen::new(&action)?;
     if frozen.thaw::<Action>(frozen.digest())? != action {
-        return Err(refused("the agent cannot word an action of that kind"));
+        return Err(QueueError::NotTheAgentsKind.into());
     }
     Ok(action)
 }

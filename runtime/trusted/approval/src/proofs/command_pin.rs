@@ -4,7 +4,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
-use ngari_approval_api::pin::{self, PinHistory, PinState};
+use ngari_approval_api::errors::PinError;
+use ngari_approval_api::pin::{PinHistory, PinState};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
@@ -60,7 +61,8 @@ pub fn check_pin_of_stopped_node(
     typed: Option<&str>,
 ) -> Result<(), Fault> {
     let path = state.store(ServiceName::Approval);
-    let store = if path.exists() { Store::open(&path, SERVICE_FORMAT) } else { Err(pin::lost()) };
+    let store =
+        if path.exists() { Store::open(&path, SERVICE_FORMAT) } else { Err(PinError::Lost.into()) };
     // A repair may have cut the log, so a PIN that only the store shows counts too.
     let is_in_the_store =
         store.as_ref().is_ok_and(|it| OwnerCredentials::holds_any_pin(it) == Ok(true));
@@ -70,9 +72,9 @@ pub fn check_pin_of_stopped_node(
     let store = store?;
     let mut approvers = OwnerCredentials::load(&store, log.epoch)?;
     if approvers.pin.is_none() {
-        return Err(pin::lost());
+        return Err(PinError::Lost.into());
     }
-    let typed = typed.ok_or_else(pin::needed)?;
+    let typed = typed.ok_or(PinError::Needed)?;
     verify_pin(typed, &approvers.begin_guess(&store)?)?;
     approvers.guess_was_right(&store)
 }
@@ -110,7 +112,7 @@ impl Proofs {
 
     pub(crate) fn lost_pin_warning(&self) -> Option<String> {
         let is_lost = self.known_pin_state() == Ok(Some(PinState::Lost));
-        is_lost.then(|| format!("There is no PIN: {}", pin::lost()))
+        is_lost.then(|| format!("There is no PIN: {}", PinError::Lost))
     }
 
     /// At the start. The supervisor goes by the log alone, so a log that has lost the record of a
@@ -135,10 +137,10 @@ impl Proofs {
     ) -> Result<ApprovalMethod, Fault> {
         match self.current_pin_state().await? {
             PinState::NotSet => return Ok(ApprovalMethod::Account),
-            PinState::Lost => return Err(pin::lost()),
+            PinState::Lost => return Err(PinError::Lost.into()),
             PinState::Set | PinState::Locked => {}
         }
-        let typed = typed.ok_or_else(pin::needed)?;
+        let typed = typed.ok_or(PinError::Needed)?;
         let _proving = self.proving.lock().await;
         let approvers = self.approvers()?;
         let digest = hash_with_stored_pin(&approvers, &typed);
@@ -162,7 +164,7 @@ impl Proofs {
             return Ok(false);
         }
         let outcome = self.check_command_pin(typed).await;
-        if outcome == Err(crate::pin::wrong()) {
+        if outcome.as_ref().is_err_and(|fault| fault.is(PinError::Wrong)) {
             self.pin_memory.recent().wrong = digest;
         }
         Ok(outcome.is_ok())

@@ -9,6 +9,7 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::Timestamp;
 use ngari_approval_api::actions::Enrolment;
 use ngari_approval_api::console_requests::{Enrolled, Proof};
+use ngari_approval_api::errors::PinError;
 use ngari_audit::{Hash, Value};
 use ngari_custody_api::{log, recovery};
 use ngari_error::{Fault, OrFault};
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
+use crate::errors::ProofError;
 use crate::pin;
 use crate::proofs::command_pin::PinMemory;
 use crate::records::Recorder;
@@ -44,7 +46,7 @@ pub(crate) struct OwnerCredentials {
 /// It takes long on purpose.
 pub(crate) fn verify_pin(typed: &str, hash: &str) -> Result<(), Fault> {
     let verdict = Argon2::default().verify_password(typed.trim().as_bytes(), hash);
-    verdict.map_err(|_| pin::wrong())
+    verdict.map_err(|_| PinError::Wrong.into())
 }
 
 impl OwnerCredentials {
@@ -62,7 +64,7 @@ impl OwnerCredentials {
 
     /// Stores the guess as a wrong one, and gives the hash to check it against.
     pub(crate) fn begin_guess(&mut self, store: &Store) -> Result<String, Fault> {
-        let hash = self.pin.clone().ok_or_else(|| Fault::new("no PIN is set", "Set one first."))?;
+        let hash = self.pin.clone().ok_or(PinError::NotSet)?;
         self.guesses.begin(Timestamp::now())?;
         store.put(&APPROVERS, OWNER, self)?;
         Ok(hash)
@@ -74,16 +76,14 @@ impl OwnerCredentials {
     }
 
     fn check_passkey(&mut self, assertion: &Assertion, digest: Hash) -> Result<(), Fault> {
-        let refused = |why: String| Fault::new(why, "Try again, or use the PIN.");
         let found = self.passkeys.iter_mut().find(|(it, _)| it.passkey.id == assertion.id);
-        let (enrolled, last) =
-            found.ok_or_else(|| refused("that passkey is not enrolled".into()))?;
-        let count =
-            enrolled.passkey.check(assertion, &digest.0).map_err(|it| refused(it.to_string()))?;
+        let (enrolled, last) = found.ok_or(ProofError::PasskeyNotEnrolled)?;
+        let count = enrolled
+            .passkey
+            .check(assertion, &digest.0)
+            .map_err(|flaw| ProofError::PasskeyRefused { cause: flaw.to_string() })?;
         if count <= *last && *last > 0 {
-            return Err(refused(
-                "the passkey's count has gone back, so it may have been copied".into(),
-            ));
+            return Err(ProofError::PasskeyCopied.into());
         }
         (enrolled.last_used, *last) = (Some(Timestamp::now()), count);
         Ok(())
@@ -133,8 +133,10 @@ impl Proofs {
         let (pin, _proving) = (pin::checked(typed)?.to_owned(), self.proving.lock().await);
         let hash = move || Argon2::default().hash_password(pin.as_bytes()).map(|it| it.to_string());
         let hash = spawn_blocking(hash).await.cannot("hash the PIN")?;
-        let failed = |error| Fault::new(format!("cannot hash the PIN: {error}"), "Try again.");
-        Ok(Enrolment::Pin { hash: hash.map_err(failed)? })
+
+        Ok(Enrolment::Pin {
+            hash: hash.map_err(|error| PinError::NotHashed { cause: error.to_string() })?,
+        })
     }
 
     /// With `alone`, it takes the place of all others. Gives a sentence on what was done.
@@ -152,10 +154,7 @@ impl Proofs {
                 (AuditEvent::PinSet.entry(), "The new PIN is set.".into())
             }
             Enrolment::Passkey { .. } if approvers.passkeys.len() >= MOST_PASSKEYS => {
-                return Err(Fault::new(
-                    format!("there are {MOST_PASSKEYS} passkeys already"),
-                    "Remove one.",
-                ));
+                return Err(ProofError::TooManyPasskeys { limit: MOST_PASSKEYS }.into());
             }
             Enrolment::Passkey { name, passkey } => {
                 approvers.passkeys.retain(|(it, _)| it.passkey.id != passkey.id);
@@ -218,10 +217,7 @@ impl Proofs {
                 self.recovery.check_recovery_code(typed).await?;
                 Ok(ApprovalMethod::RecoveryCode)
             }
-            Proof::RecoveryCode(_) => Err(Fault::new(
-                "the recovery code approves nothing but a new PIN",
-                "Use the PIN or a passkey.",
-            )),
+            Proof::RecoveryCode(_) => Err(ProofError::RecoveryCodeMisused.into()),
         }
     }
 

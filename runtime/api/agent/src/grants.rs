@@ -112,25 +112,29 @@ pub enum Refusal {
 
 pub type Granted<T> = Result<T, Refusal>;
 
-impl Refusal {
-    pub fn fault(&self) -> ngari_error::Fault {
-        let (message, next_step) = match self {
-            Self::Unauthorized => (
-                "the token is missing, unknown, expired or revoked",
-                "Ask the node's owner for a grant.".into(),
-            ),
-            Self::TooMany { retry_seconds } => (
-                "the grant has asked for too much at once",
-                format!("Try again in {retry_seconds} s."),
-            ),
-            Self::NotFound => ("the grant has nothing by that name", "Check the name.".into()),
-            Self::Invalid(cause) => (cause.as_str(), "Correct the request.".into()),
-        };
-        ngari_error::Fault::new(message, next_step)
+ngari_error::errors! {
+    /// The wording of a [`Refusal`], for the client that is refused.
+    enum ClientError in "grant_client" {
+        Unauthorized =>
+            "the token is missing, unknown, expired or revoked", "Ask the node's owner for a grant.";
+        TooMany { retry_seconds: u64 } =>
+            "the grant has asked for too much at once", "Try again in {retry_seconds} s.";
+        NotFound => "the grant has nothing by that name", "Check the name.";
+        InvalidRequest { cause: String } => "{cause}", "Correct the request.";
     }
 }
 
 impl Refusal {
+    pub fn fault(&self) -> ngari_error::Fault {
+        match self.clone() {
+            Self::Unauthorized => ClientError::Unauthorized,
+            Self::TooMany { retry_seconds } => ClientError::TooMany { retry_seconds },
+            Self::NotFound => ClientError::NotFound,
+            Self::Invalid(cause) => ClientError::InvalidRequest { cause },
+        }
+        .into()
+    }
+
     /// Nothing for a refusal that is no matter of HTTP's.
     pub fn http_answer(&self) -> Option<(StatusCode, HeaderMap)> {
         let (status, name, value) = match self {

@@ -15,10 +15,3 @@ pub struct Neighbour {
     /// Of its A2A listener, by address.
     pub origins: Vec<String>,
 }
-
-pub fn not_running() -> ngari_error::Fault {
-    ngari_error::Fault::new(
-        "this node does not look for others on the local network",
-        "Start it with `--a2a 0.0.0.0:7421`, or give `ngari peers add` the other node's --url.",
-    )
-}

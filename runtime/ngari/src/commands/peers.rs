@@ -2,7 +2,8 @@
 
 use ngari_approvals::peers::{Listed, Peer};
 use ngari_audit::Lineage;
-use ngari_discovery_api::neighbours::{self, Neighbour};
+use ngari_discovery_api::DiscoveryError;
+use ngari_discovery_api::neighbours::Neighbour;
 use ngari_error::Fault;
 use ngari_service::ServiceName;
 use serde_json::json;
@@ -71,7 +72,7 @@ async fn add(client: &Client, asked: NewPeer) -> Result<Outcome, Fault> {
 
 async fn discover(client: &Client) -> Result<Outcome, Fault> {
     if !client.status().await?.services.iter().any(|it| it.name == ServiceName::Discovery) {
-        return Err(neighbours::not_running());
+        return Err(DiscoveryError::NotRunning.into());
     }
     let (nodes, peers): (Vec<Neighbour>, _) =
         (client.get("/neighbours").await?, client.owner()?.peers().await?);

@@ -10,11 +10,8 @@ use ngari_gate::{Caller, Referral, Verdict};
 
 use crate::Agent;
 use crate::conversation::Conversation;
+use crate::errors::ToolCallError;
 use crate::tools::{self, Call, Output, Proposer, Tool};
-
-/// The next step for a remote agent that asks for more.
-pub(crate) const ONLY_READS: &str = "Ask a question instead. To have something written, sent, \
-    spent or run, send a signed handoff, which a person can approve.";
 
 pub(crate) struct Done {
     pub(crate) step: Step,
@@ -83,12 +80,11 @@ impl Agent {
         let done = match verdict {
             Err(fault) => refused(fault),
             Ok(Verdict::Refuse { reason }) => {
-                let next_step = match (conversation.caller(), &conversation.grant) {
-                    (Caller::Remote, _) => ONLY_READS,
-                    (Caller::Local, Some(_)) => "Run it on the client's side.",
-                    (Caller::Local, None) => "Ask again in a new conversation.",
-                };
-                refused(Fault::new(reason, next_step))
+                refused(Fault::from(match (conversation.caller(), &conversation.grant) {
+                    (Caller::Remote, _) => ToolCallError::RefusedToRemoteAgent { reason },
+                    (Caller::Local, Some(_)) => ToolCallError::RefusedToClient { reason },
+                    (Caller::Local, None) => ToolCallError::RefusedToOwner { reason },
+                }))
             }
             Ok(Verdict::Approval(referral)) => {
                 self.refer(conversation, referral).await.unwrap_or_else(failed)
@@ -132,10 +128,9 @@ impl Agent {
         };
         match self.propose(referral, by).await {
             Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
-            Err(lost @ CallError::Lost(_)) => Err(Fault::new(
-                lost,
-                "Nothing was sent. Look at `ngari approvals list` before you ask again.",
-            )),
+            Err(lost @ CallError::Lost(_)) => {
+                Err(ToolCallError::ProposalLost { cause: lost.to_string() }.into())
+            }
             Err(error) => Err(error.into()),
         }
     }

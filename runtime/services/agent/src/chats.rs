@@ -16,6 +16,7 @@ use tokio::sync::mpsc;
 
 use crate::Agent;
 use crate::conversation::{Context, Conversation};
+use crate::errors::TurnError;
 
 const CHATS: Table<Chat> = Table::new("chats");
 const MOST_CHATS: usize = 200;
@@ -78,9 +79,7 @@ impl Agent {
             let is_meant = |(own, chat): &&(String, Chat)| {
                 *own == id || (id == "last" && chat.title.is_none())
             };
-            let (_, chat) = all.iter().find(is_meant).ok_or_else(|| {
-                Fault::new("there is no such conversation", "Start one with `ngari chat`.")
-            })?;
+            let (_, chat) = all.iter().find(is_meant).ok_or(TurnError::NoSuchConversation)?;
             conversation.go_on_from(chat.context.clone());
             title = chat.title.clone().or(title);
         }

@@ -14,6 +14,7 @@ use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
+use crate::errors::ToolCallError;
 use crate::grants::{self, GrantScope};
 use crate::tools::{Call, Tool};
 
@@ -113,10 +114,9 @@ impl Conversation {
     pub(crate) fn judge(&self, call: Call) -> Result<Verdict<Call>, Fault> {
         let tool = call.tool;
         match decide(call, self.caller(), self.taint_for(tool)) {
-            Verdict::Run(_) | Verdict::Approval(_) if !self.may_use(tool) => Err(Fault::new(
-                format!("the grant does not include {}", tool.name),
-                "Ask the node's owner for one that does.",
-            )),
+            Verdict::Run(_) | Verdict::Approval(_) if !self.may_use(tool) => {
+                Err(ToolCallError::NotGranted { tool: tool.name }.into())
+            }
             verdict => Ok(verdict),
         }
     }

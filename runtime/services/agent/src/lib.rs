@@ -19,6 +19,7 @@ mod console;
 mod conversation;
 mod coverage;
 mod embedder;
+mod errors;
 mod grants;
 mod handoffs;
 mod history;

@@ -12,6 +12,7 @@ use ngari_gate::Class;
 
 use crate::calls::step_of;
 use crate::conversation::Conversation;
+use crate::errors::ClientOutcomeError;
 use crate::tools::{Call, Kind, Tool, named};
 use crate::{Agent, capitalised, grants};
 
@@ -73,34 +74,35 @@ fn offers(grant: &Grant) -> Vec<Offer> {
 
 /// The owner's wording names addresses, servers and the command that approves. A client gets none.
 fn for_a_client(step: Step) -> ToolOutcome {
-    let (text, next_step) = match step.status {
+    let outcome = match step.status {
         StepStatus::PendingApproval if step.approval_state == Some(ApprovalState::Sending) => {
-            ("it was approved, and is being done", None)
+            Ok("it was approved, and is being done")
         }
-        StepStatus::Ok if step.stays_local => (
-            "it was approved, but the mail was not sent, because the node has no mail server",
-            None,
-        ),
         StepStatus::PendingApproval => {
-            ("it has not been done, and waits for the owner's approval", None)
+            Ok("it has not been done, and waits for the owner's approval")
         }
-        StepStatus::Ok => ("it was approved, and has been done", None),
-        StepStatus::Denied => {
-            ("the owner declined it, and it was not done", Some("Do not ask again."))
+        StepStatus::Ok if step.stays_local => {
+            Ok("it was approved, but the mail was not sent, because the node has no mail server")
         }
-        StepStatus::Expired => {
-            ("nobody approved it in time, and it was not done", Some("Ask again."))
+        StepStatus::Ok => Ok("it was approved, and has been done"),
+        StepStatus::Denied => Err(ClientOutcomeError::Denied),
+        StepStatus::Expired => Err(ClientOutcomeError::Expired),
+        StepStatus::Unknown => Err(ClientOutcomeError::Unknown),
+        StepStatus::Failed | StepStatus::Refused | StepStatus::Skipped => {
+            Err(ClientOutcomeError::Failed)
         }
-        StepStatus::Unknown => ("it is unknown whether it was done", Some("Ask the node's owner.")),
-        _ => ("it failed, and was not done", Some("Ask the node's owner.")),
     };
-    let error = next_step.map(|next_step| Fault::new(text, next_step));
+    let outcome = outcome.map_err(Fault::from);
+    let text = match &outcome {
+        Ok(text) => *text,
+        Err(error) => error.message.as_str(),
+    };
     ToolOutcome {
         status: step.status,
         text: capitalised(format!("{text}.")),
         result: None,
         approval_id: step.approval_id,
-        error,
+        error: outcome.err(),
     }
 }
 

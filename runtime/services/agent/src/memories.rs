@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::actions::NewMemory;
 use crate::aside;
 use crate::embedder::Embedder;
+use crate::errors::MemoryError;
 
 const MEMORIES: Table<StoredMemory> = Table::new("memories");
 const MOST: usize = 5000;
@@ -24,10 +25,6 @@ struct StoredMemory {
     memory: Memory,
     /// With the embedder's digest.
     vector: Option<(String, Vector)>,
-}
-
-fn unknown() -> Fault {
-    Fault::new("there is no such memory", "See `ngari memories list`.")
 }
 
 /// The facts that the owner has asked the node to remember.
@@ -57,10 +54,7 @@ impl Memories {
             return Ok(same.clone());
         }
         if all.len() >= MOST {
-            return Err(Fault::new(
-                format!("{MOST} memories are kept already"),
-                "Delete some, with `ngari memories delete`.",
-            ));
+            return Err(MemoryError::TooMany { limit: MOST }.into());
         }
         let (id, saved_at) = (ngari_random::new_id()?, Timestamp::now());
         let memory = Memory { id, text: new.text, origin: new.origin, trust, saved_at };
@@ -112,7 +106,7 @@ impl Memories {
     }
 
     pub(crate) fn memory(&self, id: &str) -> Result<Memory, Fault> {
-        Ok(self.store.get(&MEMORIES, id.trim())?.ok_or_else(unknown)?.memory)
+        Ok(self.store.get(&MEMORIES, id.trim())?.ok_or(MemoryError::NotFound)?.memory)
     }
 
     pub(crate) async fn endorse(&self, id: &str) -> Result<Memory, Fault> {
@@ -132,6 +126,6 @@ impl Memories {
     async fn log_change(&self, id: &str, event: AuditEvent) -> Result<StoredMemory, Fault> {
         let id = self.memory(id)?.id;
         self.log.append(event.entry().by("owner").with("memory", Value::public(&id))).await?;
-        self.store.get(&MEMORIES, &id)?.ok_or_else(unknown)
+        Ok(self.store.get(&MEMORIES, &id)?.ok_or(MemoryError::NotFound)?)
     }
 }

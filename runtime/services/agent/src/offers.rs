@@ -6,13 +6,13 @@ use ngari_agent_api::grants::{Grant, GrantState};
 use ngari_audit::{Hash, Value};
 use ngari_channel::Answer;
 use ngari_custody_api::log;
-use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::card::SKILLS;
 use ngari_somewhere_api::Id;
 use ngari_somewhere_api::market::{Offer, PROGRAM_BYTES, Work};
 use ngari_store::{Store, Table};
 
+use crate::errors::{GrantError, OfferError};
 use crate::grants::Grants;
 
 /// By the contract.
@@ -35,7 +35,7 @@ impl Offers {
             it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
         };
         let found = self.grants.list_grants().await?.into_iter().find(is_it);
-        found.ok_or_else(|| Fault::new("no such grant holds", "See `ngari grants list`."))
+        Ok(found.ok_or(GrantError::NotActive)?)
     }
 
     pub(crate) async fn install_offer(&self, mut offer: Offer) -> Answer<()> {
@@ -45,16 +45,12 @@ impl Offers {
             .with("contract", Value::public(offer.contract));
         let entry = match &mut offer.work {
             Work::Skill { skill, grant } => {
-                let ids = SKILLS.each_ref().map(|it| it.id).join(", ");
-                let unknown =
-                    || Fault::new("there is no such skill", format!("Choose from {ids}."));
+                let skills = SKILLS.each_ref().map(|it| it.id).into();
+                let unknown = || OfferError::UnknownSkill { skills };
                 let tool = SKILLS.iter().find(|it| it.id == skill).ok_or_else(unknown)?.tool;
                 let found = self.live_grant(grant).await?;
                 if !found.terms.tools.iter().any(|it| it == tool) {
-                    return Err(Fault::new(
-                        "the grant does not include that skill",
-                        "Name one that does.",
-                    ));
+                    return Err(OfferError::SkillNotGranted.into());
                 }
                 *grant = found.id;
                 entry
@@ -64,10 +60,7 @@ impl Offers {
             Work::Program { source, .. }
                 if source.trim().is_empty() || source.len() > PROGRAM_BYTES =>
             {
-                return Err(Fault::new(
-                    "a program is not empty, and has at most 256 KiB",
-                    "Give another.",
-                ));
+                return Err(OfferError::BadProgramSize { limit_kib: PROGRAM_BYTES >> 10 }.into());
             }
             Work::Program { source, .. } => entry.with("sha256", Value::public(Hash::of(source))),
         };
@@ -80,10 +73,7 @@ impl Offers {
     }
 
     pub(crate) async fn remove_offer(&self, contract: Id) -> Answer<()> {
-        let none = || {
-            Fault::new("there is no offer for that contract", "See `ngari somewhere market list`.")
-        };
-        self.store.get(&OFFERS, &contract.to_string())?.ok_or_else(none)?;
+        self.store.get(&OFFERS, &contract.to_string())?.ok_or(OfferError::NotFound)?;
         let entry =
             AuditEvent::OfferChanged.entry().by("owner").with("contract", Value::public(contract));
         self.log.append(entry.status("withdrawn")).await?;

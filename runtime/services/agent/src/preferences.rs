@@ -5,6 +5,8 @@ use ngari_approval_api::proposals;
 use ngari_books::Hints;
 use ngari_error::Fault;
 
+use crate::errors::ToolError;
+
 #[derive(Clone)]
 pub(crate) struct Preferences {
     approvals: proposals::Client,
@@ -18,12 +20,8 @@ impl Preferences {
     /// The owner's time zone, and how invoices are to be read.
     pub(crate) async fn get(&self) -> Result<(TimeZone, Hints), Fault> {
         let preferences = self.approvals.preferences().await?;
-        let zone = TimeZone::get(&preferences.timezone).map_err(|_| {
-            Fault::new(
-                format!("the time zone {} is unknown", preferences.timezone),
-                "Run `ngari config set owner.timezone ZONE`.",
-            )
-        })?;
+        let zone = TimeZone::get(&preferences.timezone)
+            .map_err(|_| ToolError::UnknownTimeZone { name: preferences.timezone.clone() })?;
         Ok((zone, preferences.invoices))
     }
 }

@@ -11,13 +11,14 @@ use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor};
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_formats::{DeepLink, LinkError, Prompt, PromptError};
+use ngari_formats::{DeepLink, Prompt};
 use ngari_rendering::counted;
 use ngari_somewhere_api::market::Offer;
 
 use crate::Agent;
 use crate::chats::followed;
 use crate::conversation::Conversation;
+use crate::errors::TurnError;
 use crate::mailbox::TOO_LARGE;
 use crate::routines::is_routine;
 use crate::tools::Call;
@@ -59,13 +60,10 @@ impl requests::Serve for Agent {
         // Anyone can write a link, whichever node it names.
         let mut conversation = Conversation::from_outside("link".into(), "a link".into())?;
         let entry = conversation.entry(AuditEvent::TurnStarted).with("link", Value::private(&link));
-        let prompt = DeepLink::parse(&link).map(|link| link.prompt).map_err(|error| match error {
-            LinkError::Prompt(error) => prompt_fault(&error),
-            other => Fault::new(
-                other,
-                "Ask its sender for a link of the form ngari://chat?prompt=TEXT, with the text percent-encoded.",
-            ),
-        });
+        let prompt = match DeepLink::parse(&link) {
+            Ok(link) => Ok(link.prompt),
+            Err(error) => Err(TurnError::from(error).into()),
+        };
         self.take_turn(&mut conversation, entry, prompt.map(Asked::Words)).await
     }
 
@@ -231,14 +229,5 @@ impl requests::Serve for Agent {
 }
 
 pub(crate) fn prompt(text: &str) -> Result<Prompt, Fault> {
-    Prompt::parse(text, Prompt::LIMIT).map_err(|error| prompt_fault(&error))
-}
-
-fn prompt_fault(error: &PromptError) -> Fault {
-    let next_step = match error {
-        PromptError::Empty => "Say what the node should do.",
-        PromptError::TooLong { .. } => "Shorten it. No part of it was acted on.",
-        PromptError::Control(_) => "Type it anew as plain text.",
-    };
-    Fault::new(error, next_step)
+    Prompt::parse(text, Prompt::LIMIT).map_err(|error| TurnError::from(error).into())
 }

@@ -18,15 +18,16 @@ use serde_json::json;
 
 use crate::Agent;
 use crate::conversation::Conversation;
+use crate::errors::SupplyError;
 use crate::jobs::{in_memory, text_of};
 use crate::offers::OFFERS;
 use crate::tasks::skill_call;
 
 const WHILE_NOT_JOINED: Duration = Duration::from_secs(5);
 
-fn mendable(cause: impl std::fmt::Display) -> Fault {
-    let next_step = "Mend that, and run `ngari somewhere market redo`, or settle it by hand.";
-    Fault::new(format!("{:.300}", one_line(&cause.to_string())), next_step)
+/// A cause may quote a buyer's input or a program's output, so it is cut to one short line.
+fn shortened(cause: impl std::fmt::Display) -> String {
+    format!("{:.260}", one_line(&cause.to_string()))
 }
 
 impl Agent {
@@ -37,13 +38,12 @@ impl Agent {
         grant: &str,
         task: &Task,
     ) -> Answer<serde_json::Value> {
-        let mut data =
-            task.input.as_object().cloned().ok_or_else(|| mendable("the input is no object"))?;
+        let mut data = task.input.as_object().cloned().ok_or(SupplyError::InputNotAnObject)?;
         data.insert("skill".into(), skill.into());
-        let (call, grant) =
-            (skill_call(&data.into()).map_err(mendable)?, self.offers.live_grant(grant).await?);
-        let _place =
-            self.grants.begin(&grant, true).map_err(|_| mendable("it is over the grant's rate"))?;
+        let call = skill_call(&data.into())
+            .map_err(|cause| SupplyError::BadInput { cause: shortened(cause) })?;
+        let grant = self.offers.live_grant(grant).await?;
+        let _place = self.grants.begin(&grant, true).map_err(|_| SupplyError::OverRate)?;
         let mut conversation = Conversation::under(grant)?;
         conversation.id = turn.into();
         let done = self.perform(&mut conversation, call.tool.name, Ok(call)).await;
@@ -54,14 +54,14 @@ impl Agent {
     async fn run_program(&self, source: &str, task: &Task) -> Answer<serde_json::Value> {
         let both = in_memory(format!("{}\n{}\n", json!(source), task.input).as_bytes())?;
         match self.jobs.run(Job::Run(Program::Supplier), Descriptor(both.into())).await? {
-            JobEnd::Output(output) => parse(text_of(output)?.as_bytes()).map_err(|flaw| {
-                mendable(format!("the program's output is no JSON of the ledger's: {flaw}"))
-            }),
+            JobEnd::Output(output) => parse(text_of(output)?.as_bytes())
+                .map_err(|flaw| SupplyError::OutputNotJson { cause: shortened(flaw) }.into()),
             JobEnd::Failed { last_words, .. } => {
-                Err(mendable(format!("the program failed: {}", last_words.unwrap_or_default())))
+                Err(SupplyError::ProgramFailed { cause: shortened(last_words.unwrap_or_default()) }
+                    .into())
             }
             JobEnd::Stopped { reason } => {
-                Err(mendable(format!("the program was stopped: {reason}")))
+                Err(SupplyError::ProgramStopped { cause: shortened(reason) }.into())
             }
         }
     }
@@ -73,15 +73,14 @@ impl Agent {
         verify: &Predicate,
     ) -> Answer<serde_json::Value> {
         let offer = self.store.get(&OFFERS, &task.contract.to_string())?;
-        let output =
-            match offer.ok_or_else(|| mendable("the node has no offer for its contract"))?.work {
-                Work::Skill { skill, grant } => self.use_skill(turn, &skill, &grant, task).await?,
-                Work::Program { source, .. } => self.run_program(&source, task).await?,
-            };
+        let output = match offer.ok_or(SupplyError::NoOffer)?.work {
+            Work::Skill { skill, grant } => self.use_skill(turn, &skill, &grant, task).await?,
+            Work::Program { source, .. } => self.run_program(&source, task).await?,
+        };
         let verdict = verify.accepts(&task.input, Some(&output));
         verdict
             .map(|()| output)
-            .map_err(|flaw| mendable(format!("the contract rejects the output: {flaw}")))
+            .map_err(|flaw| SupplyError::OutputRejected { cause: shortened(flaw) }.into())
     }
 
     async fn tend(

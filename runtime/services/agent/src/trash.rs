@@ -7,6 +7,7 @@ use ngari_rendering::{counted, one_line};
 
 use crate::Agent;
 use crate::actions::Purge;
+use crate::errors::TrashError;
 use crate::library::vault_path;
 
 /// How many deletions one approval makes final. The oldest go first.
@@ -68,11 +69,8 @@ impl Agent {
         deletions.retain(|deletion| id.as_ref().is_none_or(|id| deletion.id == id.trim()));
         if deletions.is_empty() {
             return Err(match id {
-                Some(_) => Fault::new(
-                    "the trash has no item with that id",
-                    "`ngari documents trash` shows what it holds.",
-                ),
-                None => Fault::new("the trash is empty", "Nothing needs doing."),
+                Some(_) => TrashError::NoSuchItem.into(),
+                None => TrashError::Empty.into(),
             });
         }
         Ok(self.propose_action(origin, purge_of(&deletions)).await?)

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::Agent;
 use crate::calls::{Done, step_of};
 use crate::conversation::Conversation;
+use crate::errors::TurnError;
 use crate::planner::{Plan, PlannedCall, Term};
 use crate::tools::{Argument, Call, Kind};
 
@@ -110,9 +111,7 @@ impl Agent {
     }
 
     pub(crate) async fn look_back(&self, id: &str) -> Result<Turn, Fault> {
-        let unknown =
-            || Fault::new("no such turn waits for an approval", "Look at `ngari approvals list`.");
-        let mut kept = self.store.get(&WAITING, id)?.ok_or_else(unknown)?;
+        let mut kept = self.store.get(&WAITING, id)?.ok_or(TurnError::NotWaiting)?;
         self.bring_up_to_date(&mut kept.steps).await?;
         Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
     }
@@ -249,7 +248,7 @@ pub(crate) fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<
     };
     let lines = Vec::from_iter(steps.iter().map(|step| &*step.summary).chain(closing(&steps)));
     reply.push(Block::Paragraph(lines.join("\n")));
-    let unexplained = || Fault::new("a step did not succeed", "Correct it, and ask again.");
+    let unexplained = || TurnError::StepFailed.into();
     let error = steps.iter().find_map(|step| step.error.clone());
     let error = error.or_else(|| (state == TurnState::Failed).then(unexplained));
     Turn { id, conversation: None, state, reply: reply.to_text(), tainted, steps, error }

@@ -15,6 +15,7 @@ use tokio::task::spawn_blocking;
 
 use crate::background::Background;
 use crate::caldav::{Account, Calendar, Directory, Events};
+use crate::errors::AccountError;
 
 /// How many calendars are fetched at the same time.
 const AT_ONCE: usize = 6;
@@ -44,11 +45,7 @@ struct Answered {
 }
 
 fn disconnected(cause: &str) -> Fault {
-    let next_step = match cause {
-        LATE => "Ask again in a moment. If that fails too, check calendar.url.",
-        _ => "Check calendar.url and calendar.password, then run `ngari accounts`.",
-    };
-    Fault::new(format!("the calendar is disconnected ({cause})"), next_step)
+    AccountError::CalendarDisconnected { cause: cause.into() }.into()
 }
 
 impl Calendars {
@@ -107,7 +104,7 @@ impl Fetched {
         if let Some(cause) = &self.failure {
             return Err(disconnected(cause));
         }
-        let directory = self.directory.as_ref().ok_or_else(|| disconnected(LATE))?;
+        let directory = self.directory.as_ref().ok_or(AccountError::CalendarLate)?;
         let mut file = crate::accounts::in_memory()?;
         let mut calendars = Vec::new();
         for Calendar { link, name, .. } in &directory.calendars {
@@ -120,6 +117,7 @@ impl Fetched {
                 Some(Answered { round, events: Err(cause), .. }) if *round == self.round => {
                     CalendarState::Failed { cause: cause.clone() }
                 }
+                _ if directory.is_a_file => return Err(AccountError::CalendarLate.into()),
                 _ => CalendarState::Failed { cause: LATE.into() },
             };
             calendars.push(RemoteCalendar { name: name.clone(), state });

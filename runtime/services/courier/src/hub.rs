@@ -17,6 +17,8 @@ use ureq::http::Response;
 use ureq::{Agent, Body};
 use url::Url;
 
+use crate::errors::DownloadError;
+
 const HUB: &str = "https://huggingface.co";
 const WEIGHTS: &str = "model.safetensors";
 const INDEX: &str = "model.safetensors.index.json";
@@ -93,10 +95,12 @@ pub fn fetch(
     let found = files.digest().cannot(&writing)?;
     if let Some(expected) = sha256.or(hub.known.map(|it| it.sha256)).filter(|it| *it != found) {
         fs::remove_dir_all(&partial).cannot(&writing)?;
-        return Err(Fault::new(
-            format!("{model} has the SHA-256 {found}, and not {expected}"),
-            "Nothing was kept. Check the digest, and where the model comes from.",
-        ));
+        return Err(DownloadError::WrongDigest {
+            model: model.into(),
+            found: found.to_string(),
+            expected: expected.to_string(),
+        }
+        .into());
     }
     Pin { name: model.into(), sha256: found, quantisation: None }
         .save(&partial)
@@ -285,19 +289,21 @@ impl<'a> Hub<'a> {
     }
 
     fn lacks(&self, what: &str) -> Fault {
-        Fault::new(
-            format!("{} gives no {what} for {}", self.endpoint, self.repository),
-            "Check the model's name. For a model that needs a login, download it \
-             yourself and give --model its folder.",
-        )
+        DownloadError::MissingFile {
+            repository: self.repository.to_string(),
+            endpoint: self.endpoint.to_string(),
+            file: what.into(),
+        }
+        .into()
     }
 
     fn unreachable(&self, cause: impl std::fmt::Display) -> Fault {
-        Fault::new(
-            format!("cannot download {} from {}: {cause}", self.repository, self.endpoint),
-            "Check the network; the download goes on from where it stopped. Without a network, \
-             give --model a folder, or none.",
-        )
+        DownloadError::Failed {
+            repository: self.repository.to_string(),
+            endpoint: self.endpoint.to_string(),
+            cause: cause.to_string(),
+        }
+        .into()
     }
 }
 

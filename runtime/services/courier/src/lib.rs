@@ -5,6 +5,7 @@ mod accounts;
 mod background;
 mod caldav;
 mod calendars;
+mod errors;
 mod hosts;
 pub mod hub;
 mod imap;
@@ -41,6 +42,8 @@ use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
+
+use crate::errors::SendError;
 
 const ACCOUNTS: Table<Account> = Table::new("accounts");
 const SMTP: &str = "smtp";
@@ -150,9 +153,9 @@ impl Courier {
             Route::Smtp(server) => smtp::deliver(server, password, &message),
             Route::Maildir => maildir::deliver(&maildir, &name, &mail.to, &message),
         };
-        Ok(spawn_blocking(deliver).await.unwrap_or_else(|_| {
-            Delivery::Unknown(Fault::new("the courier failed while sending it", smtp::CHECK_FIRST))
-        }))
+        Ok(spawn_blocking(deliver)
+            .await
+            .unwrap_or_else(|_| Delivery::Unknown(SendError::Interrupted.into())))
     }
 }
 
@@ -169,7 +172,7 @@ impl release::Serve for Courier {
         let delivery = match action {
             Action::SendEmail(mail) => self.mail(&approval, mail, entry).await?,
             Action::Delegate(delegation) => self.delegate(&approval, delegation, entry).await?,
-            _ => return Err(Fault::new("that is nothing to send", "Ask for it again.")),
+            _ => return Err(SendError::NotForTheCourier.into()),
         };
         let (status, told) = match &delivery {
             Delivery::Done(sentence) => ("done", sentence.as_str()),

@@ -17,6 +17,7 @@ use tokio::time::timeout;
 
 use crate::Courier;
 use crate::accounts::in_memory;
+use crate::errors::AccountError;
 use crate::imap::{self, Folder, Login, Summary};
 
 /// How far back the first reading goes, unless `mail.since` is set.
@@ -58,17 +59,14 @@ impl MailboxConnection {
 }
 
 fn disconnected(mailbox: &Mailbox, error: imap::Error) -> Fault {
-    let next_step = match error {
+    let server = mailbox.server.to_string();
+    match error {
         imap::Error::Login(_) => {
-            "Check mail.imap and its password or token, then run `ngari accounts`."
+            AccountError::MailLoginRefused { server, cause: error.into_cause() }
         }
-        _ => "The node tries again by itself. If this lasts, check the network and mail.imap.",
-    };
-    let (server, cause) = (&mailbox.server, error.into_cause());
-    Fault::new(
-        format!("mail is disconnected, and could not be checked ({server}: {cause})"),
-        next_step,
-    )
+        _ => AccountError::MailUnreachable { server, cause: error.into_cause() },
+    }
+    .into()
 }
 
 impl Courier {

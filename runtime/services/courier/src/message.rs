@@ -7,6 +7,8 @@ use ngari_audit::Checkpoint;
 use ngari_error::Fault;
 use ngari_mail::{Address, Mail};
 
+use crate::errors::SendError;
+
 /// Adds only the date, the log's checkpoint and a message id, which holds the approval's id so that
 /// a mail can be found in the log.
 pub(crate) fn compose(
@@ -76,5 +78,5 @@ fn mailbox(address: &Address) -> Result<Mailbox, Fault> {
 }
 
 fn failed(error: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("cannot write the mail: {error}"), "Check the addresses, then ask again.")
+    SendError::BadMessage { cause: error.to_string() }.into()
 }

@@ -9,7 +9,7 @@ use ngari_approvals::Delivery;
 use ngari_approvals::peers::{Delegation, Peer, Returned};
 use ngari_audit::{Entry, PublicKey, Value};
 use ngari_channel::Answer;
-use ngari_discovery_api::neighbours;
+use ngari_discovery_api::DiscoveryError;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::result::{self, Part, Verified};
@@ -22,6 +22,7 @@ use ureq::http::StatusCode;
 use ureq::tls::{Certificate, TlsConfig};
 
 use crate::Courier;
+use crate::errors::DelegationError;
 
 /// By the peer's key, and encrypted by the supervisor.
 const TOKENS: Table<String> = Table::new("peer tokens");
@@ -50,49 +51,48 @@ impl Courier {
             return Ok(vec![url.clone()]);
         }
         if !self.setup.announced.is_any() {
-            return Err(neighbours::not_running());
+            return Err(DiscoveryError::NotRunning.into());
         }
         let found = self.neighbours.find(Some(peer.node_id.clone())).await?;
         let origins = found.into_iter().flat_map(|it| it.origins);
         Ok(origins.filter(|it| it.starts_with("https://")).take(MOST_ORIGINS).collect())
     }
 
-    /// `entry` makes this send's records.
+    /// Sends a task to a peer and waits for its result. `entry` builds the log entries of this send.
     pub(crate) async fn delegate(
         &self,
         approval: &str,
         delegation: Delegation,
         entry: impl Fn(AuditEvent) -> Entry,
     ) -> Answer<Delivery> {
-        let removed = || Fault::new("the peer or its token has been removed", "Add it again.");
-        let token =
-            self.store.get(&TOKENS, &delegation.peer.key.to_string())?.ok_or_else(removed)?;
+        let token = self
+            .store
+            .get(&TOKENS, &delegation.peer.key.to_string())?
+            .ok_or(DelegationError::PeerRemoved)?;
         let token = self.secrets.decrypt(token).await?;
         let origins = self.origins(&delegation.peer).await?;
-        // Nobody can know it beforehand, so no earlier result has it.
+        // The id is random, so that the peer cannot answer with a result that it signed earlier.
         let message_id = format!("{approval}-{}", ngari_random::random_hex(16)?);
         let route = Value::public(&delegation.peer.node_id);
         self.log.append(entry(AuditEvent::SendStarted).with("route", route)).await?;
 
-        let send = move || match Line::to(&delegation.peer, &origins, token) {
-            Ok(line) => line.ask(&delegation, &message_id),
+        let send = move || match PeerConnection::to(&delegation.peer, &origins, token) {
+            Ok(connection) => connection.ask(&delegation, &message_id),
             Err(fault) => Delivery::Failed(fault),
         };
-        Ok(tokio::task::spawn_blocking(send).await.unwrap_or_else(|_| {
-            Delivery::Unknown(Fault::new("the courier failed while sending it", ASK_AGAIN))
-        }))
+        Ok(tokio::task::spawn_blocking(send)
+            .await
+            .unwrap_or_else(|_| Delivery::Unknown(DelegationError::Interrupted.into())))
     }
 }
 
-const ASK_AGAIN: &str = "A task only reads, so it is safe to send again.";
-
-struct Line {
+struct PeerConnection {
     agent: Agent,
     url: String,
     token: String,
 }
 
-/// It follows no redirect and uses no proxy.
+/// An HTTP client that follows no redirect and uses no proxy.
 fn agent(tls: TlsConfig) -> Agent {
     let config = ngari_http_client::config().tls_config(tls).max_redirects(0).proxy(None);
     config.timeout_connect(Some(TO_CONNECT)).timeout_global(Some(ONE_REQUEST)).build().into()
@@ -108,7 +108,7 @@ fn text_of(response: ureq::http::Response<ureq::Body>) -> Result<String, String>
     }
 }
 
-impl Line {
+impl PeerConnection {
     fn to(peer: &Peer, origins: &[String], token: String) -> Result<Self, Fault> {
         let unchecked = agent(TlsConfig::builder().disable_verification(true).build());
         let mut cause = "it does not announce itself on the local network".to_owned();
@@ -128,42 +128,35 @@ impl Line {
                 Err(error) => cause = format!("at {origin}, {error}"),
             }
         }
-        Err(Fault::new(
-            format!("the peer cannot be reached: {cause}"),
-            "Check that it runs, and compare `ngari peers list` with its `ngari status`.",
-        ))
+        Err(DelegationError::Unreachable { cause }.into())
     }
 
-    fn call(&self, method: &str, params: serde_json::Value) -> Result<serde_json::Value, Delivery> {
+    /// One JSON-RPC call. Returns its `result`.
+    fn call(
+        &self,
+        method: &str,
+        params: serde_json::Value,
+    ) -> Result<serde_json::Value, DelegationError> {
         let body = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let request = self.agent.post(&self.url).header("A2A-Version", "1.0");
         let request = request.header("Authorization", format!("Bearer {}", self.token));
-        let lost =
-            |cause| Delivery::Unknown(Fault::new(format!("no answer came: {cause}"), ASK_AGAIN));
         let response =
             request.content_type("application/json").send(body.to_string()).map_err(|error| {
                 match ngari_http_client::is_bad_certificate(&error) {
-                    true => Delivery::Failed(Fault::new(
-                        format!(
-                            "the certificate at {} is not the peer's: {}",
-                            self.url,
-                            said(error)
-                        ),
-                        "Check the peer's address, and both clocks.",
-                    )),
-                    false => lost(said(error)),
+                    true => DelegationError::WrongCertificate {
+                        url: self.url.clone(),
+                        cause: said(error),
+                    },
+                    false => DelegationError::Unanswered { cause: said(error) },
                 }
             })?;
-        let next_step = match response.status() {
-            StatusCode::UNAUTHORIZED => "Ask its owner for a new grant, and add the peer again.",
-            _ => ASK_AGAIN,
-        };
+        let is_unauthorized = response.status() == StatusCode::UNAUTHORIZED;
         let answer = text_of(response).and_then(|text| serde_json::from_str(&text).map_err(said));
-        let mut answer: serde_json::Value = answer.map_err(lost)?;
-        match answer["error"]["message"].as_str() {
-            Some(words) => {
-                Err(unanswered(format!("the peer refused it: \"{}\"", said(words)), next_step))
-            }
+        let mut answer: serde_json::Value =
+            answer.map_err(|cause| DelegationError::Unanswered { cause })?;
+        match answer["error"]["message"].as_str().map(said) {
+            Some(cause) if is_unauthorized => Err(DelegationError::Unauthorized { cause }),
+            Some(cause) => Err(DelegationError::Refused { cause }),
             None => Ok(answer.get_mut("result").map(serde_json::Value::take).unwrap_or_default()),
         }
     }
@@ -174,7 +167,13 @@ impl Line {
         let params = json!({ "message": message, "configuration": { "returnImmediately": true } });
         let (mut task, began) = match self.call("SendMessage", params) {
             Ok(sent) => (sent["task"].clone(), Instant::now()),
-            Err(delivery) => return delivery,
+            Err(error @ DelegationError::WrongCertificate { .. }) => {
+                return Delivery::Failed(error.into());
+            }
+            Err(error @ DelegationError::Unanswered { .. }) => {
+                return Delivery::Unknown(error.into());
+            }
+            Err(refusal) => return unanswered(refusal),
         };
         let is_working = |task: &serde_json::Value| task["status"]["state"] == "TASK_STATE_WORKING";
         while is_working(&task) {
@@ -183,11 +182,8 @@ impl Line {
             );
             task = match self.call("GetTask", json!({ "id": task["id"] })) {
                 Ok(task) if began.elapsed() < PATIENCE || !is_working(&task) => task,
-                Ok(_) => return unanswered("no result came in time".into(), ASK_AGAIN),
-                Err(Delivery::Failed(fault) | Delivery::Unknown(fault)) => {
-                    return unanswered(fault.message, ASK_AGAIN);
-                }
-                Err(other) => return other,
+                Ok(_) => return unanswered(DelegationError::TimedOut),
+                Err(error) => return unanswered(error),
             };
         }
         let task = task.to_string();
@@ -199,24 +195,17 @@ impl Line {
         });
         match verified {
             Ok(Verified { statement, answer }) => Delivery::Returned(Returned {
-                error: (statement.task.state != "completed").then(|| {
-                    Fault::new("the peer reports that it was not completed", "Its answer says why.")
-                }),
+                error: (statement.task.state != "completed")
+                    .then(|| DelegationError::NotCompleted.into()),
                 answer: Some(ngari_rendering::printable(&answer)),
                 task: Some(task),
             }),
-            Err(cause) => unanswered(
-                format!("its result does not verify, and is discarded: {}", said(cause)),
-                "Tell the peer's owner.",
-            ),
+            Err(cause) => unanswered(DelegationError::Unverified { cause: said(cause) }),
         }
     }
 }
 
-fn unanswered(message: String, next_step: &str) -> Delivery {
-    Delivery::Returned(Returned {
-        error: Some(Fault::new(message, next_step)),
-        answer: None,
-        task: None,
-    })
+/// The peer has received the task, and there is no answer to show.
+fn unanswered(error: DelegationError) -> Delivery {
+    Delivery::Returned(Returned { error: Some(error.into()), answer: None, task: None })
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use mdns_sd::{IfKind, ResolvedService, ServiceDaemon, ServiceEvent, ServiceInfo};
 use ngari_channel::Answer;
+use ngari_discovery_api::DiscoveryError;
 use ngari_discovery_api::neighbours::{self, Neighbour};
 use ngari_error::Fault;
 use ngari_service::{Link, Service, Setup};
@@ -34,7 +35,7 @@ pub struct Discovery {
 }
 
 fn failed(error: mdns_sd::Error) -> Fault {
-    Fault::new(format!("mDNS does not work: {error}"), "Check the network, or add --no-discovery.")
+    DiscoveryError::MdnsFailed { cause: error.to_string() }.into()
 }
 
 impl Discovery {

@@ -12,6 +12,7 @@ use ngari_inference_api::model::Embedded;
 use ngari_service::ModelSource;
 use tokio::task::spawn_blocking;
 
+use crate::error::ModelError;
 use crate::{Inference, explain};
 
 impl Inference {
@@ -30,7 +31,7 @@ impl Inference {
         let loaded =
             spawn_blocking(move || Embedder::load(&folder)).await.cannot("load the embedder")?;
         let embedder =
-            loaded.map_err(|error| Fault::new(explain(error).message, "Check --embedder."))?;
+            loaded.map_err(|error| ModelError::BadEmbedder { cause: explain(error).message })?;
         let entry =
             AuditEvent::ModelLoaded.entry().with("model", Value::public(&self.setup.embedder));
         self.log.append(entry.with("sha256", Value::public(embedder.sha256()))).await?;

@@ -1,6 +1,7 @@
 //! The inference service: it keeps one model loaded and answers the agent.
 
 mod embedder;
+mod error;
 mod queue;
 #[cfg(feature = "scripted-model")]
 mod script;
@@ -16,7 +17,7 @@ use ngari_audit::{Entry, Value};
 use ngari_channel::{Answer, Descriptor};
 use ngari_courier_api::downloads;
 use ngari_custody_api::log;
-use ngari_error::{Fault, OrFault};
+use ngari_error::OrFault;
 use ngari_events::AuditEvent;
 use ngari_inference::{Embedder, Engine, Error, Placement};
 use ngari_inference_api::model::{self, Completion, Embedded, Message, Question};
@@ -29,6 +30,7 @@ use tokio::task::{JoinError, spawn_blocking};
 
 pub use worker::{check_description, condition_of, explain, options_of};
 
+use crate::error::ModelError;
 use crate::queue::{Queue, Task};
 
 /// Time for the last answer to leave.
@@ -129,12 +131,9 @@ impl Inference {
             }
             answered.await.map_err(io::Error::other).cannot("run the model")?
         };
-        tokio::time::timeout(within, answered).await.unwrap_or_else(|_| {
-            Err(Fault::new(
-                format!("the model gave no answer within {within:?}"),
-                "Ask for less, or try again later.",
-            ))
-        })
+        tokio::time::timeout(within, answered)
+            .await
+            .unwrap_or_else(|_| Err(ModelError::TimedOut { within }.into()))
     }
 
     /// Where the weights are, once they are all there.
@@ -166,10 +165,7 @@ impl model::Serve for Inference {
     async fn complete(&self, question: Question, pieces: Descriptor) -> Answer<Completion> {
         match &self.setup.model {
             ModelSource::None => {
-                return Err(Fault::new(
-                    "this node runs without a model",
-                    "Use `ngari tool`, or start the node without `--model none`.",
-                ));
+                return Err(ModelError::NoModel.into());
             }
             #[cfg(feature = "scripted-model")]
             ModelSource::Path(path) if script::is_one(path) => {
@@ -181,7 +177,7 @@ impl model::Serve for Inference {
         let (mut caller, mut out) = pieces.split();
         tokio::select! {
             answer = self.answer(question, &mut out) => answer,
-            _ = caller.read_u8() => Err(Fault::new("the request was cancelled", "Ask again.")),
+            _ = caller.read_u8() => Err(ModelError::Cancelled.into()),
         }
     }
 }

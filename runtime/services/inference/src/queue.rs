@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use ngari_channel::Answer;
-use ngari_error::Fault;
 use ngari_inference_api::model::{Asker, Completion, Question};
 use tokio::sync::{mpsc, oneshot};
+
+use crate::error::ModelError;
 
 const ROOM: usize = 16;
 
@@ -32,8 +33,7 @@ impl Queue {
         let place = tasks.partition_point(|ahead| ahead.question.asker <= asker);
         tasks.insert(place, task);
         if let Some(last) = tasks.remove(ROOM) {
-            let busy = format!("the model is busy, and {ROOM} requests are waiting for it");
-            let _ = last.answer.send(Err(Fault::new(busy, "Try again in a minute.")));
+            let _ = last.answer.send(Err(ModelError::Busy { waiting: ROOM }.into()));
         }
         self.arrival.notify_one();
     }

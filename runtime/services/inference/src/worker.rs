@@ -9,6 +9,7 @@ use ngari_inference_api::model::{Completion, Message, Speaker};
 use ngari_service::control::{Condition, Progress, Unit};
 use ngari_service::{Device, Running, Setup};
 
+use crate::error::ModelError;
 use crate::queue::{Queue, Task};
 
 /// For a second try, which must not repeat the first.
@@ -89,25 +90,20 @@ pub fn condition_of(stage: Stage) -> Condition {
     Condition::Starting { doing: doing.into(), progress: Some(progress) }
 }
 
-/// An error of the model's, with its next step.
+/// Adds a next step to an error of the model engine.
 pub fn explain(error: Error) -> Fault {
-    let next_step = match &error {
+    let cause = ngari_rendering::one_line(&error.to_string());
+    Fault::from(match &error {
         Error::Io { path, source } => return Fault::io(format!("use {}", path.display()), source),
         Error::Damaged { .. } | Error::Altered { .. } | Error::Failed(_) => {
-            "Get a fresh copy of the model (if `ngari models list` shows it, `ngari models remove` \
-             it first), then start the node again."
+            ModelError::Damaged { cause }
         }
-        Error::Unsupported(_) => {
-            "Use an instruction-tuned Llama or Qwen3 model, in safetensors or a GGUF file such as Q4_K_M."
-        }
-        Error::TooLong { .. } => "Ask for less, or start the node with a larger --context.",
-        Error::TooBig { .. } => {
-            "Use a smaller --context, a smaller model, or `ngari models pull --quantise q4_k_m`."
-        }
-        Error::NoGpu(_) => "Check the GPU and its driver, or use --device cpu.",
-        Error::Gpu(_) | Error::Stopped => "Try again. If it keeps happening, use --device cpu.",
-    };
-    Fault::new(ngari_rendering::one_line(&error.to_string()), next_step)
+        Error::Unsupported(_) => ModelError::Unsupported { cause },
+        Error::TooLong { .. } => ModelError::PromptTooLong { cause },
+        Error::TooBig { .. } => ModelError::TooBigForMemory { cause },
+        Error::NoGpu(_) => ModelError::NoGpu { cause },
+        Error::Gpu(_) | Error::Stopped => ModelError::EngineFailed { cause },
+    })
 }
 
 /// Refuses a model that could not run, while only its description has been downloaded.

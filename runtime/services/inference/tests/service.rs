@@ -23,7 +23,7 @@ impl log::Serve for Log {
     }
 
     async fn checkpoint(&self) -> Answer<Checkpoint> {
-        Err(Fault::new("it has none", ""))
+        Err(Fault::io("sign a checkpoint", &std::io::ErrorKind::Unsupported.into()))
     }
 }
 
@@ -78,7 +78,7 @@ async fn an_answer_streams_and_the_model_goes_on_after_a_deadline_and_a_cancelle
     assert_eq!((whole.text.len(), &whole.text), (300, &seen));
 
     let late = client.ask(question(3000, Duration::ZERO), |_| {}).await.unwrap_err();
-    assert!(late.to_string().contains("no answer within"), "{late}");
+    assert_eq!(Fault::from(late).kind(), "model.timed_out");
 
     let begun = tokio::sync::Notify::new();
     tokio::select! {

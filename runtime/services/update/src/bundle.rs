@@ -15,25 +15,25 @@ use sha2::{Digest, Sha256};
 use tokio::task::spawn_blocking;
 
 use crate::Updater;
+use crate::errors::BundleError;
 
 const LARGEST: u64 = 8 << 30;
 
-fn refused(cause: String) -> Fault {
-    Fault::new(cause, "Nothing was installed. Get the newest bundle for this box, and try again.")
-}
-
-pub(crate) fn admit(bundle: &Bundle, board: &str, floor: &Version) -> Result<(), Fault> {
-    let Bundle { compatible, version, .. } = bundle;
-    Err(refused(match version.parse::<Version>() {
-        _ if compatible != board => {
-            format!("the bundle is for {}, and this box is {board}", one_line(compatible))
-        }
-        Err(_) => format!("the bundle's version, \"{}\", is not a version", one_line(version)),
-        Ok(version) if version.cmp_precedence(floor).is_lt() => {
-            format!("the bundle is older: it has version {version}, and the floor is {floor}")
-        }
-        Ok(_) => return Ok(()),
-    }))
+/// Accepts only a bundle for this board whose version is at least `floor`.
+pub(crate) fn admit(bundle: &Bundle, board: &str, floor: &Version) -> Result<(), BundleError> {
+    if bundle.compatible != board {
+        return Err(BundleError::WrongBoard {
+            compatible: one_line(&bundle.compatible),
+            board: board.into(),
+        });
+    }
+    let Ok(version) = bundle.version.parse::<Version>() else {
+        return Err(BundleError::BadVersion { version: one_line(&bundle.version) });
+    };
+    if version.cmp_precedence(floor).is_lt() {
+        return Err(BundleError::TooOld { version: version.to_string(), floor: floor.to_string() });
+    }
+    Ok(())
 }
 
 pub(crate) fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<Hash> {
@@ -78,7 +78,7 @@ impl Updater {
         let about = file.metadata().cannot("read the bundle")?;
         // An upload comes through a socket.
         if !(about.is_file() || about.file_type().is_socket()) || about.len() > LARGEST {
-            return Err(refused(format!("a bundle is a file of at most {} GiB", LARGEST >> 30)));
+            return Err(BundleError::NotABundleFile { limit_gib: LARGEST >> 30 }.into());
         }
         let out = File::create(copy).cannot("copy the bundle")?;
         let copying = spawn_blocking(move || {
@@ -87,9 +87,11 @@ impl Updater {
         });
         let sha256 = copying.await.cannot("copy the bundle")?.cannot("copy the bundle")?;
 
-        let manifest = self.rauc.inspect(copy).await?.map_err(|cause| {
-            refused(format!("the bundle is cut short, or not signed for this box ({cause})"))
-        })?;
+        let manifest = self
+            .rauc
+            .inspect(copy)
+            .await?
+            .map_err(|cause| BundleError::NotSigned { cause: cause.to_string() })?;
         let bundle = Bundle { compatible: manifest.compatible, version: manifest.version, sha256 };
         admit(&bundle, &self.rauc.board().await?, &self.floor()?)?;
 
@@ -97,7 +99,7 @@ impl Updater {
         let checked = spawn_blocking(move || manifest.tree.covers(content)).await;
         match checked.cannot("read the bundle")?.cannot("read the bundle")? {
             true => Ok(bundle),
-            false => Err(refused("the bundle was altered after it was signed".into())),
+            false => Err(BundleError::Altered.into()),
         }
     }
 }
@@ -111,14 +113,18 @@ mod tests {
         let verdict = |compatible: &str, version: &str| {
             let (compatible, version) = (compatible.into(), version.into());
             let bundle = Bundle { compatible, version, sha256: Hash::default() };
-            admit(&bundle, "orin", &Version::new(1, 9, 0)).map_err(|fault| fault.message)
+            admit(&bundle, "orin", &Version::new(1, 9, 0))
         };
         for version in ["1.9.0", "1.10.0", "2.0.0-rc.1", "1.9.0+rebuilt"] {
-            assert_eq!(verdict("orin", version), Ok(()));
+            verdict("orin", version).unwrap();
         }
-        for (version, cause) in [("1.8.99", "older"), ("1.9.0-rc.1", "older"), ("", "not a")] {
-            assert!(verdict("orin", version).unwrap_err().contains(cause), "{version}");
+        for version in ["1.8.99", "1.9.0-rc.1"] {
+            assert!(
+                matches!(verdict("orin", version), Err(BundleError::TooOld { .. })),
+                "{version}"
+            );
         }
-        assert!(verdict("orin-agx", "2.0.0").unwrap_err().contains("is for orin-agx"));
+        assert!(matches!(verdict("orin", ""), Err(BundleError::BadVersion { .. })));
+        assert!(matches!(verdict("orin-agx", "2.0.0"), Err(BundleError::WrongBoard { .. })));
     }
 }

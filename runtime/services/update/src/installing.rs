@@ -10,6 +10,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_update_api::installs::UpdateState;
 
 use crate::attempt::{Attempt, Stage};
+use crate::errors::UpdateError;
 use crate::{Updater, bundle, trial};
 
 impl Updater {
@@ -21,14 +22,13 @@ impl Updater {
         action: Frozen,
     ) -> Result<Delivery, Fault> {
         let Action::InstallUpdate(bundle) = action.thaw(digest)? else {
-            return Err(Fault::new("that is no update", "Ask for it again."));
+            return Err(UpdateError::NotAnUpdate.into());
         };
         let staged = self.staged(bundle.sha256);
         let file = File::open(&staged);
         let hashing = tokio::task::spawn_blocking(|| bundle::copy_and_hash(file?, io::sink()));
         if hashing.await.cannot("read the bundle")?.ok() != Some(bundle.sha256) {
-            let next_step = "Run `ngari update install` again.";
-            return Err(Fault::new("the bundle that was checked is no longer there", next_step));
+            return Err(UpdateError::BundleGone.into());
         }
         bundle::admit(&bundle, &self.rauc.board().await?, &self.floor()?)?;
 
@@ -53,7 +53,9 @@ impl Updater {
         if let Err(fault) = outcome {
             return Ok(match self.give_up(attempt, fault.clone()).await {
                 Ok(()) => Delivery::Failed(fault),
-                Err(also) => Delivery::Unknown(Fault::new(fault.message, also)),
+                Err(undoing) => Delivery::Unknown(
+                    UpdateError::NotUndone { cause: fault.message, undoing }.into(),
+                ),
             });
         }
         let then = match self.power.reboot().await {

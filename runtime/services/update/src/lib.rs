@@ -4,6 +4,7 @@
 
 mod attempt;
 mod bundle;
+mod errors;
 mod installing;
 mod rauc;
 mod trial;
@@ -27,6 +28,8 @@ use ngari_supervisor_api::{power, status};
 use ngari_update_api::installs::{self, Bundle, UpdateState, UpdateStatus};
 use rauc::Rauc;
 use semver::Version;
+
+use crate::errors::UpdateError;
 
 const FOR_RAUC_TO_START: std::time::Duration = std::time::Duration::from_secs(120);
 const ATTEMPTS: Table<Attempt> = Table::new("attempts");
@@ -109,7 +112,7 @@ impl Updater {
         {
             return Ok(busy);
         }
-        Err(Fault::new("another update is under way", "`ngari update status` shows how far it is."))
+        Err(UpdateError::Busy.into())
     }
 }
 

@@ -10,6 +10,7 @@ use tokio::sync::{Mutex, OnceCell};
 use zbus::proxy::CacheProperties;
 use zbus::zvariant::{OwnedValue, Value};
 
+use crate::errors::UpdateError;
 use crate::verity::Tree;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
@@ -56,7 +57,7 @@ fn failed(error: zbus::Error) -> Fault {
         tracing::error!("the system bus is gone: {error}");
         std::process::exit(1);
     }
-    Fault::new(format!("RAUC fails: {}", words(error)), "`journalctl -u rauc` tells more.")
+    UpdateError::RaucFailed { cause: words(error) }.into()
 }
 
 fn words(error: zbus::Error) -> String {

@@ -8,6 +8,7 @@ use ngari_service::control::Condition;
 use ngari_supervisor_api::status::{ServiceStatus, Status};
 
 use crate::attempt::{Attempt, Next, Stage};
+use crate::errors::UpdateError;
 use crate::{NEWEST_CONFIRMED, Updater, VERSIONS};
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
@@ -58,12 +59,12 @@ impl Updater {
             Next::Try => self.try_out(attempt).await,
             Next::Confirm => self.confirm(attempt).await,
             Next::GiveUp(cause) => {
-                let message = format!("version {} is not running: {cause}", attempt.version);
-                let next_step = format!(
-                    "The box runs version {}, with all its data. Try again, or wait for a newer one.",
-                    self.version
-                );
-                self.give_up(attempt, Fault::new(message, next_step)).await
+                let error = UpdateError::RolledBack {
+                    version: attempt.version.to_string(),
+                    running: self.version.to_string(),
+                    cause: cause.to_string(),
+                };
+                self.give_up(attempt, error.into()).await
             }
         }
     }

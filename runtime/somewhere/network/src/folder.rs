@@ -10,8 +10,10 @@ use ngari_somewhere_api::network::random_id;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::errors::FolderError;
+
 const KEY: &str = "secret-key.json";
-const GENESIS: &str = "genesis.json";
+pub(crate) const GENESIS: &str = "genesis.json";
 const PEERS: &str = "peers.json";
 
 #[derive(Clone)]
@@ -36,9 +38,7 @@ impl Folder {
         let path = self.0.join(name);
         let bytes = fs::read(&path).cannot(format!("read {}", path.display()))?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        read(bytes).map_err(|cause| {
-            Fault::new(format!("cannot read {}: {cause}", path.display()), "Correct that file.")
-        })
+        read(bytes).map_err(|cause| FolderError::BadFile { path, cause }.into())
     }
 
     fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T, Fault> {
@@ -76,8 +76,7 @@ impl Folder {
 
     pub fn network(&self) -> Result<Network, Fault> {
         if !self.has_network() {
-            let message = format!("{} has no {GENESIS}", self.0.display());
-            return Err(Fault::new(message, "Copy the network's there."));
+            return Err(FolderError::NoGenesis { folder: self.0.clone() }.into());
         }
         self.read(GENESIS, |bytes| parse(bytes).map_err(|flaw| flaw.0))
     }
@@ -102,8 +101,7 @@ impl Folder {
             None => store.put(&PIN, "", &network.id)?,
             Some(pinned) if pinned == network.id => {}
             Some(_) => {
-                let message = format!("{name} belongs to another genesis");
-                return Err(Fault::new(message, "Put that genesis back, or use a new folder."));
+                return Err(FolderError::OtherGenesis { store: name.into() }.into());
             }
         }
         Ok(store)

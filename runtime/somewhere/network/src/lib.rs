@@ -1,5 +1,6 @@
 //! A Somewhere network: four validators that agree through Malachite, and the gateway before them.
 
+mod errors;
 mod folder;
 pub mod gateway;
 mod peers;

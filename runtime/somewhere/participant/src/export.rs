@@ -11,6 +11,7 @@ use ngari_somewhere::portable::Portable;
 use ngari_somewhere::{Flaw, Id, Reading, require};
 
 use crate::Member;
+use crate::errors::ReadError;
 use crate::gateway::Trouble;
 use crate::mail::MOST_PAGES;
 
@@ -24,8 +25,10 @@ struct Writer {
 
 impl Writer {
     fn write(&mut self, line: Line) -> Result<(), Fault> {
-        let text =
-            self.tally.write(&line).map_err(|flaw| Fault::new(flaw, "Nothing was exported."))?;
+        let text = self
+            .tally
+            .write(&line)
+            .map_err(|flaw| ReadError::ExportFailed { cause: flaw.to_string() })?;
         self.file.write_all(text.as_bytes()).cannot("write the archive")
     }
 }
@@ -42,7 +45,7 @@ impl Member<'_> {
     ) -> Result<Portable, Trouble> {
         let ids = BTreeSet::from_iter(ids.into_iter().chain([self.actor]));
         if ids.len() > Reading::MOST {
-            return Err(Fault::new("a snapshot holds at most 32 objects", "Name fewer.").into());
+            return Err(Fault::from(ReadError::SnapshotTooLarge { limit: Reading::MOST }).into());
         }
         Ok(self.prove(&Vec::from_iter(ids.into_iter().map(|id| (id, false)))).await?.0)
     }

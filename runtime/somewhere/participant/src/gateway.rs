@@ -12,6 +12,8 @@ use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep};
 
+use crate::errors::GatewayError;
+
 /// Above a page of sixteen of the largest writes.
 const ANSWER_BYTES: u64 = 4 << 20;
 const NAME: &str = concat!("ngari/", env!("CARGO_PKG_VERSION"));
@@ -138,17 +140,9 @@ impl From<Fault> for Trouble {
 impl From<Trouble> for Fault {
     fn from(trouble: Trouble) -> Self {
         match trouble {
-            Trouble::Refused(refusal) => Fault::new(
-                format!("the gateway refuses: {}", said(refusal)),
-                "Mend that, or ask its operator.",
-            ),
-            Trouble::Unanswered(cause) => {
-                Fault::new(format!("the network does not answer: {cause}"), "Try again later.")
-            }
-            Trouble::False(flaw) => Fault::new(
-                format!("the gateway's answer does not verify: {}", said(flaw)),
-                "Nothing of it was used. Check the address and the fingerprint with the operator.",
-            ),
+            Trouble::Refused(refusal) => GatewayError::Refused { cause: said(refusal) }.into(),
+            Trouble::Unanswered(cause) => GatewayError::Unanswered { cause }.into(),
+            Trouble::False(flaw) => GatewayError::Unverified { cause: said(flaw) }.into(),
             Trouble::Local(fault) => fault,
         }
     }

@@ -11,6 +11,7 @@ use ngari_somewhere_api::{AdmissionState, Joining, Membership, Settlement, not_j
 use ngari_store::Table;
 use serde::{Deserialize, Serialize};
 
+use crate::errors::JoiningError;
 use crate::gateway::{Gateway, Trouble};
 use crate::{Member, Participant};
 
@@ -96,16 +97,15 @@ impl Participant {
         let network = network.flatten();
         let known = network.as_ref().map(|network| network.id);
         if known.zip(genesis).is_some_and(|(known, asked)| known != asked) {
-            return Err(Fault::new(
-                "this node has joined a network of another genesis",
-                "A node joins only one.",
-            ));
+            return Err(JoiningError::OtherGenesis.into());
         }
         let (capabilities, purpose) =
             ("Messages, transfers and jobs", "A small business's assistant");
         let applicant =
             Applicant { name, capabilities: capabilities.into(), purpose: purpose.into() };
-        let payload = applicant.payload().map_err(|flaw| Fault::new(flaw, "Give another name."))?;
+        let payload = applicant
+            .payload()
+            .map_err(|flaw| JoiningError::BadName { cause: flaw.to_string() })?;
         self.log.append(entry(AuditEvent::SendStarted).with("key", Value::public(key))).await?;
         let asked = Account {
             origin,
@@ -135,9 +135,7 @@ impl Participant {
         if let Some(before) = before.filter(|it| known.is_some() && *it != account.origin)
             && account.state != AdmissionState::Approved
         {
-            let message =
-                format!("that gateway has not admitted this node, which stays with {before}");
-            return Err(Fault::new(message, "A node joins only one network."));
+            return Err(JoiningError::NotAdmittedByNewGateway { current: before }.into());
         }
         self.store.put(&ACCOUNT, "", &account)?;
         Ok(Delivery::Done(match account.state {
@@ -166,10 +164,9 @@ impl Participant {
         let (account, next) = (self.account()?.ok_or_else(not_joined)?, self.successor().await?);
         match self.apply(account, &next, None).await?.state {
             AdmissionState::Approved | AdmissionState::Joined => Ok(next),
-            AdmissionState::Pending | AdmissionState::Rejected => Err(Fault::new(
-                "the operator has not admitted the new key yet",
-                format!("Ask them to admit the key {}, then ask again.", next.key()),
-            )),
+            AdmissionState::Pending | AdmissionState::Rejected => {
+                Err(JoiningError::NewKeyNotAdmittedYet { key: next.key() }.into())
+            }
         }
     }
 
@@ -188,14 +185,10 @@ impl Participant {
         let network = match (account.state, &account.network) {
             (AdmissionState::Approved | AdmissionState::Joined, Some(network)) => network.clone(),
             (AdmissionState::Rejected, _) => {
-                return Err(Fault::new(
-                    "the operator has turned this node down",
-                    "Ask them why. `ngari somewhere status` looks again.",
-                ));
+                return Err(JoiningError::Rejected.into());
             }
             _ => {
-                let next_step = format!("Ask them to admit the key {}.", secret.key());
-                return Err(Fault::new("the operator has not admitted this node yet", next_step));
+                return Err(JoiningError::NotAdmittedYet { key: secret.key() }.into());
             }
         };
         let actor = account.identity.unwrap_or_else(|| network.identity_of(secret.key()));
@@ -255,10 +248,9 @@ impl Member<'_> {
         if self.read([]).await?.get::<Identity>(self.actor).is_none() {
             let line = self.write(Instruction::Register {}, None).await?;
             if line.state != Settlement::Done {
-                return Err(Fault::new(
-                    line.cause.unwrap_or_default(),
-                    "The node keeps trying to register.",
-                ));
+                return Err(
+                    JoiningError::NotRegistered { cause: line.cause.unwrap_or_default() }.into()
+                );
             }
         }
         Ok(self.publish_key().await?)

@@ -7,6 +7,7 @@ use ngari_somewhere_api::network::random_id;
 use ngari_store::Table;
 
 use crate::Participant;
+use crate::errors::JoiningError;
 
 /// Encrypted by the supervisor, under the node's keys.
 const SEEDS: Table<String> = Table::new("seeds");
@@ -16,8 +17,7 @@ const NEXT: &str = "next signing";
 impl Participant {
     /// One that is lost is never replaced, since the identity and its messages would go with it.
     async fn seed(&self, name: &str) -> Result<[u8; 32], Fault> {
-        let lost =
-            || Fault::new(format!("the participant's {name} key is lost"), "Restore a backup.");
+        let lost = || Fault::from(JoiningError::KeyLost { name: name.into() });
         if let Some(sealed) = self.store.get(&SEEDS, name)? {
             return Ok(self.secrets.decrypt(sealed).await?.parse::<Id>().map_err(|_| lost())?.0);
         } else if name != NEXT && self.account()?.is_some() {

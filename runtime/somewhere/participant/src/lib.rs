@@ -1,5 +1,6 @@
 //! The node's part in a Somewhere network. It trusts the pinned genesis, and not the gateway.
 
+mod errors;
 mod export;
 mod gateway;
 mod history;

@@ -13,6 +13,7 @@ use ngari_store::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::errors::WriteError;
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, new_line};
 use crate::{HANDOFFS, LINES, Member};
@@ -63,8 +64,7 @@ impl Member<'_> {
         let keys: Keys = self.gateway.post("/v1/messages", &lookup).await?;
         let key = keys.verify(&self.network, &lookup, now())?;
         self.keep(&keys.authorization.authorization.response)?;
-        let unpublished =
-            || Fault::new("that identity has published no encryption key", "Ask its owner to.");
+        let unpublished = || Fault::from(WriteError::NoEncryptionKey);
         let key = key.ok_or_else(unpublished)?;
         self.require_pinned(peer, key)??;
         Ok(self.node.store.put(&PINS, &peer.to_string(), &key).map(|()| key)?)
@@ -86,7 +86,8 @@ impl Member<'_> {
         let id = message_id(network, actor, &released.approval);
         let context = Context { network, actor, id, to, reply_to: None };
         let letter = self.box_secret.seal(context, key, &text, &mut OsRng);
-        let letter = letter.map_err(|flaw| Fault::new(flaw, "Ask again."))?;
+        let letter =
+            letter.map_err(|flaw| WriteError::CannotEncrypt { cause: flaw.to_string() })?;
         let message = Action::Send(letter).signed(&self.network, &self.secret, id);
         let line = Line { peer: Some(to), text: Some(text), ..new_line(id, Kind::Sent) };
         self.dispatch(line, Bytes::Message(message), Some(released)).await

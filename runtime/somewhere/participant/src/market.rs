@@ -13,6 +13,7 @@ use ngari_store::Table;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::errors::ReadError;
 use crate::gateway::Trouble;
 use crate::{Member, Participant};
 
@@ -76,21 +77,13 @@ impl Participant {
         id: Id,
         change: impl FnOnce([&mut Option<WorkOutcome>; 2]),
     ) -> Result<(), Fault> {
-        let unknown =
-            || Fault::new("the node has no such job", "See `ngari somewhere market list`.");
-        let mut held = self.store.get(&OPERATIONS, &id.to_string())?.ok_or_else(unknown)?;
+        let mut held = self.store.get(&OPERATIONS, &id.to_string())?.ok_or(ReadError::NoSuchJob)?;
         change([&mut held.work, &mut held.refund]);
         self.store.put(&OPERATIONS, &id.to_string(), &held)
     }
 
     pub(crate) fn forget_chores(&self, id: Id) -> Result<(), Fault> {
-        let ended = || {
-            Fault::new(
-                "the node has no such job that is active",
-                "See `ngari somewhere market list`.",
-            )
-        };
-        self.store.get(&ACTIVE, &id.to_string())?.ok_or_else(ended)?;
+        self.store.get(&ACTIVE, &id.to_string())?.ok_or(ReadError::NoActiveJob)?;
         self.mark(id, |both| both.into_iter().for_each(|it| *it = None))?;
         self.stirred.notify_one();
         Ok(())
@@ -125,8 +118,7 @@ impl Member<'_> {
         if let Some(known) = self.node.store.get(&DESCRIPTORS, &contract.to_string())? {
             return Ok(known);
         }
-        let unknown =
-            || Fault::new("there is no such contract", "See `ngari somewhere program list`.");
+        let unknown = || Fault::from(ReadError::NoSuchContract);
         let snapshot = self.read([contract]).await?;
         let Contract { descriptor, .. } = snapshot.get(contract).cloned().ok_or_else(unknown)?;
         self.node.store.put(&DESCRIPTORS, &contract.to_string(), &descriptor)?;

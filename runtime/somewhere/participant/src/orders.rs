@@ -13,6 +13,7 @@ use ngari_somewhere_api::orders::{Order, ShownObjects, dated, rests_on};
 use ngari_somewhere_api::{Kind, Line, Settlement};
 use serde::Serialize;
 
+use crate::errors::WriteError;
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, new_line};
 use crate::writes::refused;
@@ -154,8 +155,8 @@ impl Member<'_> {
         let is_its_own = (link.network, link.owner) == (self.network.id, invitation.workspace);
         require(is_its_own, "the invitation is of another network or owner than it says")?;
         if link.status != Status::Open {
-            let message = format!("the invitation is {}", link.status.as_str());
-            return Err(Fault::new(message, "Get a new one from the dashboard.").into());
+            let status = link.status.as_str().into();
+            return Err(Fault::from(WriteError::InvitationNotOpen { status }).into());
         }
         let consent =
             invitation.consent(link.network, self.actor, &self.secret, now() + LINKED_SECONDS);

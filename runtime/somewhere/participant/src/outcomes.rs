@@ -1,25 +1,20 @@
 //! What the person who approved is told. No I/O.
 
 use ngari_approvals::Delivery;
-use ngari_error::Fault;
 use ngari_somewhere::{Instruction, canonical};
 use ngari_somewhere_api::orders::Order;
 use ngari_somewhere_api::{Line, Settlement, credits};
+
+use crate::errors::WriteError;
 
 /// `done` is for a line that is.
 fn told(line: Line, done: String) -> Delivery {
     let cause = line.cause.unwrap_or_default();
     match line.state {
         Settlement::Done => Delivery::Done(done),
-        Settlement::Failed => Delivery::Failed(Fault::new(cause, "You may ask again.")),
-        Settlement::Unknown => {
-            Delivery::Unknown(Fault::new(cause, "Look at the balance before you ask again."))
-        }
-        Settlement::Unsettled => Delivery::Unknown(Fault::new(
-            cause,
-            "Do not ask again: the node keeps sending these very bytes, which count only once. \
-             `ngari somewhere history` shows how it ends.",
-        )),
+        Settlement::Failed => Delivery::Failed(WriteError::Failed { cause }.into()),
+        Settlement::Unknown => Delivery::Unknown(WriteError::OutcomeUnknown { cause }.into()),
+        Settlement::Unsettled => Delivery::Unknown(WriteError::Unsettled { cause }.into()),
     }
 }
 
@@ -46,8 +41,9 @@ pub(crate) fn outcome_of(order: &Order, line: Line) -> Delivery {
         Order::Write { instruction: Instruction::Refund { .. }, .. }
             if line.state == Settlement::Unsettled =>
         {
-            let next_step = "If its buyer has ended the grant, a supplier must ask once more. Only one refund can count.";
-            return Delivery::Unknown(Fault::new(line.cause.unwrap_or_default(), next_step));
+            return Delivery::Unknown(
+                WriteError::RefundUnsettled { cause: line.cause.unwrap_or_default() }.into(),
+            );
         }
         Order::Write { instruction, .. } => {
             let made = match instruction {

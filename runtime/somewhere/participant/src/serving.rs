@@ -24,6 +24,7 @@ use ngari_somewhere_api::{
     wallet,
 };
 
+use crate::errors::WriteError;
 use crate::mail::Listing;
 use crate::outbox::Released;
 use crate::outcomes::{delivery, outcome_of};
@@ -68,14 +69,14 @@ impl Participant {
 
     async fn member_beside(&self, peer: Id) -> Answer<Member<'_>> {
         let member = Some(self.member().await?).filter(|member| member.actor != peer);
-        member.ok_or_else(|| Fault::new("that identity is this node's own", "Give another."))
+        member.ok_or_else(|| WriteError::OwnIdentity.into())
     }
 }
 
 impl ledger_actions::Serve for Participant {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         let Action::Somewhere(ledger_action) = action.thaw(digest)? else {
-            return Err(Fault::new("that is nothing for the network", "Ask for it again."));
+            return Err(WriteError::NotALedgerAction.into());
         };
         let released = Released { approval, digest, tool: None };
         let _working = self.working.lock().await;

@@ -13,6 +13,7 @@ use ngari_somewhere_api::network::{now, random_id};
 use ngari_somewhere_api::orders::{ShownObjects, deed};
 use ngari_somewhere_api::{Kind, Line, Settlement};
 
+use crate::errors::WriteError;
 use crate::gateway::Trouble;
 use crate::outbox::{Bytes, Released, Unsettled, new_line};
 use crate::{LINES, Member};
@@ -36,7 +37,7 @@ pub(crate) fn object_of(instruction: &Instruction, envelope: &Envelope) -> Optio
 }
 
 pub(crate) fn refused(refusal: Refusal) -> Fault {
-    Fault::new(ngari_http_client::said(refusal), "Nothing was signed.")
+    WriteError::Invalid { cause: ngari_http_client::said(refusal) }.into()
 }
 
 impl Member<'_> {
@@ -89,10 +90,9 @@ impl Member<'_> {
     }
 
     pub(crate) async fn require_settled(&self) -> Result<(), Fault> {
-        let next_step = "`ngari somewhere history` shows it. Ask again once it is settled.";
         match self.settle_all().await? {
             true => Ok(()),
-            false => Err(Fault::new("the outcome of an earlier write is not known yet", next_step)),
+            false => Err(WriteError::EarlierUnsettled.into()),
         }
     }
 
@@ -117,10 +117,7 @@ impl Member<'_> {
             envelope.expected.extend(self.second_guess(&instruction).await?);
         }
         if self.node.is_in_the_outbox(envelope.id())? {
-            return Err(Fault::new(
-                "that very write is being sent",
-                "`ngari somewhere history` shows it.",
-            ));
+            return Err(WriteError::AlreadySending.into());
         }
         let line = self.line_of(&instruction, &envelope);
         self.dispatch(line, Bytes::Write(self.secret.sign(envelope)), released).await

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::Agent;
+use crate::errors::TurnError;
 
 /// Declares each action's module, and carries out an approved one by its kind.
 macro_rules! actions {
@@ -26,7 +27,7 @@ macro_rules! actions {
                     let action: $action = serde_json::from_value(fields).cannot("read the action")?;
                     action.carry_out(agent, approved).await
                 })*
-                _ => Err(Fault::new("this release has no such action", "Ask for it again.")),
+                _ => Err(TurnError::UnknownAction.into()),
             }
         }
     };

@@ -21,7 +21,6 @@ use ngari_approvals::{ApprovalState, Origin};
 use ngari_audit::{Entry, Epoch, Hash, Value};
 use ngari_channel::Answer;
 use ngari_custody_api::log;
-use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
 use ngari_spaces::{Spaces, last_use, note_use};
@@ -29,6 +28,7 @@ use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::errors::GrantError;
 use crate::tasks::Tasks;
 
 pub(crate) use file_scope::FileScope;
@@ -220,10 +220,7 @@ impl Grants {
         match self.approvals.pin_state().await? {
             PinState::Set | PinState::Locked => Ok(terms),
             PinState::Lost => Err(PinError::Lost.into()),
-            PinState::NotSet => Err(Fault::new(
-                "an MCP grant needs a PIN first, or an assistant that can run commands could approve its own mail",
-                "Set one with `ngari owner pin`, or in the console under Box, Security.",
-            )),
+            PinState::NotSet => Err(GrantError::NeedsAPin.into()),
         }
     }
 
@@ -236,10 +233,7 @@ impl Grants {
         let terms = self.admissible_terms(asked).await?;
         let _making = self.making.lock().await;
         if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
-            return Err(Fault::new(
-                format!("there is a grant named {} already", terms.name),
-                "Choose another name, or first end that one with `ngari grants revoke`.",
-            ));
+            return Err(GrantError::NameTaken { name: terms.name }.into());
         }
         let reach = scope::in_sentences(&terms);
         let asked = NewGrant {
@@ -285,9 +279,8 @@ impl Grants {
         // The one that holds need not be the latest of its name, since a clock can step back.
         let named = all.filter(|(_, grant)| grant.id == name || grant.terms.name == name);
         let found = named.max_by_key(|(_, grant)| is_open(grant));
-        let (key, mut grant) = found.ok_or_else(|| {
-            Fault::new(format!("there is no grant \"{name:.60}\""), "See `ngari grants list`.")
-        })?;
+        let (key, mut grant) =
+            found.ok_or_else(|| GrantError::NotFound { name: format!("{name:.60}") })?;
         if is_open(&grant) {
             self.log.append(entry(AuditEvent::GrantRevoked, &grant).by("owner")).await?;
             grant.state = GrantState::Revoked;

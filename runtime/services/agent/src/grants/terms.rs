@@ -6,6 +6,7 @@ use ngari_error::Fault;
 use ngari_formats::card::SKILLS;
 use ngari_rendering::one_line;
 
+use crate::errors::GrantError;
 use crate::library::vault_path;
 use crate::tools::every_tool;
 
@@ -19,10 +20,12 @@ pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
     for name in asked.tools.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
         let tool = SKILLS.iter().find(|skill| skill.id == name).map_or(name, |skill| skill.tool);
         if !allowed.contains(&tool) {
-            return Err(Fault::new(
-                format!("\"{:.60}\" is no tool of {}", one_line(name), asked.protocol.as_str()),
-                format!("Choose from {}.", allowed.join(", ")),
-            ));
+            return Err(GrantError::UnknownTool {
+                name: format!("{:.60}", one_line(name)),
+                protocol: asked.protocol.as_str(),
+                tools: allowed,
+            }
+            .into());
         }
         tools.extend(Some(tool.to_owned()).filter(|tool| !tools.contains(tool)));
     }
@@ -32,7 +35,7 @@ pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
         None => None,
     };
     if asked.expires_at <= Timestamp::now() || asked.rate == 0 {
-        return Err(Fault::new("the grant would never hold", "Give it a later end, and a rate."));
+        return Err(GrantError::NeverValid.into());
     }
     Ok(Terms { name: ngari_approvals::checked_name(&asked.name)?, tools, folder, ..asked })
 }

@@ -13,6 +13,7 @@ use ngari_store::Table;
 
 use super::{Library, Need, Record, vault_path};
 use crate::aside;
+use crate::errors::LibraryError;
 use crate::grants::FileScope;
 
 /// By the file's digest, so that one follows its file to another name.
@@ -144,23 +145,15 @@ impl Library {
             (None, [only]) => correction.place = only.clone(),
             (place, _) if places.contains(place) || (place.is_none() && places.is_empty()) => {}
             _ => {
-                let some: Vec<String> =
-                    places.iter().flatten().take(5).map(|it| format!("\"{it}\"")).collect();
-                let next_step = match some.is_empty() {
-                    true => "Leave out --at.".into(),
-                    false => format!(
-                        "Give --at the place as a summary names it, such as {}.",
-                        some.join(" or ")
-                    ),
-                };
-                let message = match &correction.place {
-                    Some(place) => format!(
-                        "{path} has no invoice at \"{:.80}\"",
-                        ngari_rendering::one_line(place)
-                    ),
-                    None => format!("it is not clear which invoice of {path} is meant"),
-                };
-                return Err(Fault::new(message, next_step));
+                let path = path.to_string();
+                let places = places.iter().flatten().take(5).cloned().collect();
+                return Err(Fault::from(match &correction.place {
+                    Some(place) => {
+                        let place = format!("{:.80}", ngari_rendering::one_line(place));
+                        LibraryError::NoInvoiceAt { path, place, places }
+                    }
+                    None => LibraryError::AmbiguousInvoice { path, places },
+                }));
             }
         }
         let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
@@ -172,7 +165,7 @@ impl Library {
         let values = Value::private(serde_json::to_string(&correction).cannot("log it")?);
         if !undo {
             let tried = corrected(&known.reading, Some(&all)).into_owned().correct(&correction);
-            tried.map_err(|cause| Fault::new(cause, "Change that, and try again."))?;
+            tried.map_err(|cause| LibraryError::BadCorrection { cause })?;
             all.push(correction);
         }
         self.log

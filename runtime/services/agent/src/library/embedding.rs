@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Library, Need, PASSAGES, VECTORS};
 use crate::aside;
 use crate::embedder::AT_ONCE;
+use crate::errors::LibraryError;
 
 /// Of one file. Its later passages are found by their words alone.
 const MOST_EMBEDDED: usize = 2000;
@@ -43,9 +44,8 @@ impl Library {
         let (cache, key) = (self.readings.clone(), path.to_owned());
         let passages = aside(move || cache.get(&PASSAGES, &key)).await??.unwrap_or_default();
         let texts = passages.into_iter().take(most).skip(done).take(AT_ONCE).map(|it| it.text);
-        let no_embedder = || Fault::new("no embedder is running", "Run `ngari status` to see why.");
         let (model, vectors) =
-            self.embedder.embed(texts.collect()).await.ok_or_else(no_embedder)?;
+            self.embedder.embed(texts.collect()).await.ok_or(LibraryError::NoEmbedder)?;
         if vectors.is_empty() || (done > 0 && stored.model != model) {
             return Ok(false);
         }

@@ -15,19 +15,18 @@ use super::record::Withheld;
 use super::{ATTEMPTS, Catalog, Library, Need, Record, VECTORS, trust_of};
 use crate::aside;
 use crate::coverage::PATIENCE;
+use crate::errors::LibraryError;
 use crate::grants::FileScope;
 
 pub(crate) fn vault_path(text: &str) -> Result<VaultPath, Fault> {
     VaultPath::parse(text).map_err(|error| {
-        Fault::new(
-            format!("\"{:.200}\" cannot be a path in the vault: {error}", one_line(text)),
-            "Use a path such as invoices/2026/flour.pdf, from the vault's root.",
-        )
+        LibraryError::BadPath { path: format!("{:.200}", one_line(text)), cause: error.to_string() }
+            .into()
     })
 }
 
 pub(super) fn not_in_the_vault(path: &str) -> Fault {
-    Fault::new(format!("the vault has no {path}"), "See `ngari documents list`.")
+    LibraryError::NotFound { path: path.into() }.into()
 }
 
 /// A file on its way into the vault.
@@ -67,7 +66,7 @@ impl Library {
         let mut catalog = self.catalog().await?;
         let twin = self.twin_of(&catalog, &offer).await?;
         let Offer { by, path, replace, mut content, digest } = offer;
-        let hash = digest.parse().map_err(|_| Fault::new("it has no digest", "Try again."))?;
+        let hash = digest.parse().map_err(|_| LibraryError::NoDigest)?;
         let entry = AuditEvent::DocumentOffered
             .entry()
             .by(by)

@@ -11,6 +11,7 @@ use super::extraction::{Extracted, Extraction, has_ocr};
 use super::record::{Record, Version, Withheld};
 use super::{ATTEMPTS, Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
 use crate::aside;
+use crate::errors::LibraryError;
 
 /// A file is set aside once so many readings of it have ended with the agent's death.
 const MOST_ATTEMPTS: u32 = 2;
@@ -48,7 +49,7 @@ impl Library {
                 return Ok(record.clone());
             }
             if let Some(cause) = catalog.failure(path) {
-                return Err(Fault::new(cause, "Try again."));
+                return Err(LibraryError::ReadingFailed { cause: cause.to_string() }.into());
             }
             if !catalog.is_unread(path, Need::Figures) {
                 return Err(super::filing::not_in_the_vault(path));

@@ -8,6 +8,7 @@ use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
 use super::books::{CORRECTIONS, corrected};
 use super::{Library, PASSAGES, vault_path};
+use crate::errors::LibraryError;
 
 const MOST_PASSAGES: usize = 100;
 
@@ -49,7 +50,7 @@ impl Library {
     pub(crate) async fn draw_page(&self, path: &str, page: u32) -> Result<Descriptor, Fault> {
         match self.jobs.run(Job::Run(Program::Show { page }), self.descriptor_of(path)?).await? {
             JobEnd::Output(picture) => Ok(picture),
-            _ => Err(Fault::new("that page cannot be drawn", "Download the file instead.")),
+            _ => Err(LibraryError::CannotDrawPage.into()),
         }
     }
 }

@@ -7,6 +7,7 @@ use ngari_error::Fault;
 use ngari_rendering::counted;
 
 use crate::capitalised;
+use crate::errors::LibraryError;
 
 /// How many unfetched mails an answer names. The rest are counted.
 const MOST_NAMED: usize = 5;
@@ -68,7 +69,7 @@ impl MailStatus {
     }
 
     pub(crate) fn without_details(self) -> Self {
-        let fault = self.fault.map(|_| Fault::new("mail could not be checked", "Ask again later."));
+        let fault = self.fault.map(|_| LibraryError::MailUnchecked.into());
         Self { fault, hides_details: true, ..self }
     }
 

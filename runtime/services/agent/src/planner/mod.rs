@@ -26,6 +26,7 @@ use ngari_gate::{Caller, Class};
 use ngari_inference_api::model::{self, Asker, Message, Question, Speaker};
 
 use crate::embedder::Embedder;
+use crate::errors::PlanError;
 use crate::memories::Memories;
 
 pub(crate) use acts::asks_to_act;
@@ -80,13 +81,10 @@ impl Planner {
         let plan = match Plan::parse(request.as_str()).ok().filter(|plan| plan.words.is_none()) {
             Some(plan) => plan,
             None if Plan::parse(request.as_str()).err() == Some(plan::TOO_MANY) => {
-                return Err(Fault::new(plan::TOO_MANY, "Ask for less at a time."));
+                return Err(PlanError::TooManyCalls { cause: plan::TOO_MANY }.into());
             }
             None if request.as_str().split_once('(').is_some_and(|it| named(it.0).is_some()) => {
-                return Err(Fault::new(
-                    "it starts as a plan, but is not written as one",
-                    r#"Give the first arguments without names, in double quotes: invoice_summary("2026", by="month")."#,
-                ));
+                return Err(PlanError::Malformed.into());
             }
             None => self.ask_for_a_plan(conversation, request.as_str()).await?,
         };
@@ -182,9 +180,6 @@ impl Planner {
                 Err(found) => flaw = found,
             }
         }
-        Err(Fault::new(
-            format!("the model gave no usable plan in {ATTEMPTS} tries ({flaw})"),
-            "Say it in other words, or use `ngari tool`.",
-        ))
+        Err(PlanError::NoUsablePlan { attempts: ATTEMPTS, cause: flaw }.into())
     }
 }

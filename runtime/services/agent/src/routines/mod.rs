@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::Agent;
 use crate::actions::NewRoutine;
 use crate::conversation::Conversation;
+use crate::errors::RoutineError;
 use crate::planner::Plan;
 use crate::requests::prompt;
 use crate::tools::{Kind, periods};
@@ -68,7 +69,7 @@ fn can_run(plan: &Plan, zone: &TimeZone) -> Result<(), Fault> {
         Kind::Period => periods::named(text, zone, Period::named).map(drop),
         Kind::Upcoming => periods::named(text, zone, Period::ahead).map(drop),
         Kind::Recipient if text != "me" && !text.contains('@') => {
-            Err(Fault::new("its recipient is no address", "Give an address, or \"me\"."))
+            Err(RoutineError::BadRecipient.into())
         }
         _ => Ok(()),
     })
@@ -103,9 +104,7 @@ impl Agent {
     }
 
     fn routine(&self, id: &str) -> Result<StoredRoutine, Fault> {
-        self.store
-            .get(&ROUTINES, id.trim())?
-            .ok_or_else(|| Fault::new("there is no such routine", "See `ngari routines list`."))
+        self.store.get(&ROUTINES, id.trim())?.ok_or_else(|| RoutineError::NotFound.into())
     }
 
     pub(crate) async fn make_routine(&self, text: &str) -> Result<Routine, Fault> {
@@ -131,14 +130,9 @@ impl Agent {
     /// Its schedule and its request, if there is room for one more.
     fn admit_routine<'a>(&self, text: &'a str) -> Result<(Schedule, &'a str), Fault> {
         if self.store.all(&ROUTINES)?.len() >= MOST {
-            return Err(Fault::new(format!("there are {MOST} routines already"), "Remove one."));
+            return Err(RoutineError::TooMany { limit: MOST }.into());
         }
-        Schedule::parse(text).ok_or_else(|| {
-            Fault::new(
-                "it does not start with a schedule",
-                format!("Write it as {}.", schedule::EXAMPLES),
-            )
-        })
+        Schedule::parse(text).ok_or_else(|| RoutineError::NoSchedule.into())
     }
 
     async fn plan_routine(
@@ -149,10 +143,7 @@ impl Agent {
         let (schedule, request) = self.admit_routine(text)?;
         let plan = self.planner.plan(conversation, &prompt(request)?).await?;
         if plan.calls.is_empty() {
-            return Err(Fault::new(
-                "that request uses no tool, so the routine would do nothing",
-                "Say it in other words.",
-            ));
+            return Err(RoutineError::UsesNoTool.into());
         }
         can_run(&plan, &self.preferences.get().await?.0)?;
         Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
@@ -202,8 +193,8 @@ impl Agent {
     pub(crate) async fn start_routine(&self, id: &str) -> Result<Turn, Fault> {
         let (routine, mut conversation) =
             (self.routine(id)?.routine, Conversation::of("routine".into())?);
-        let plan = Plan::parse(&routine.plan)
-            .map_err(|flaw| Fault::new(flaw, "Remove the routine, and add it again."));
+        let plan =
+            Plan::parse(&routine.plan).map_err(|cause| RoutineError::BadPlan { cause }.into());
         let entry =
             conversation.entry(AuditEvent::TurnStarted).with("routine", Value::public(&routine.id));
         let turn = self.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;

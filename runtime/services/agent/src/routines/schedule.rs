@@ -7,7 +7,6 @@ use jiff::civil::{Date, DateTime, Time};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-pub(super) const EXAMPLES: &str = "\"every Monday at 8, …\", \"every weekday at 17:30, …\" or \"every month on the 1st at 9am, …\"";
 const WEEKDAYS: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 

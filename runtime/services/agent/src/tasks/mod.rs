@@ -23,6 +23,7 @@ use work::{Ending, Request};
 
 use crate::Agent;
 use crate::conversation::Conversation;
+use crate::errors::TaskError;
 
 /// Both by `GRANT/TASK`, so that no lookup can reach another grant's.
 const TASKS: Table<Task> = Table::new("tasks");
@@ -131,7 +132,7 @@ impl Agent {
             return Ok(Ok(task));
         }
         self.tasks.running().insert(key.into(), watch::Sender::new(false));
-        let fault = Fault::new("the node was interrupted during the task", "Send it again.");
+        let fault = Fault::from(TaskError::Interrupted);
         self.finish(key, task, Ending::failed(&[], &fault)).await.map(Ok)
     }
 

@@ -13,8 +13,8 @@ use ngari_rendering::Document;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::calls::ONLY_READS;
 use crate::conversation::Conversation;
+use crate::errors::TaskError;
 use crate::planner::{Plan, asks_to_act};
 use crate::tools::{Call, named};
 use crate::{Agent, capitalised};
@@ -149,16 +149,13 @@ impl Agent {
                     .entry(AuditEvent::TaskRefused)
                     .detail("it asks for more than reading");
                 self.log.append(refused).await?;
-                return Err(Fault::new("a remote agent may only read", ONLY_READS));
+                return Err(TaskError::AsksToAct.into());
             }
             Err(_) => {
                 let _turn = self.tasks.planning.acquire().await;
                 self.planner.plan(conversation, prompt).await.map_err(|fault| {
                     tracing::warn!("{fault}");
-                    Fault::new(
-                        "the node's model gave no plan for that text",
-                        r#"Send a data part, such as {"skill": "knowledge-search", "query": "…"}."#,
-                    )
+                    TaskError::NoPlan
                 })?
             }
         };
@@ -175,7 +172,7 @@ impl Agent {
                 let arguments = json!({ "query": prompt.as_str() }).to_string();
                 Ok(vec![Call::from_json(tool.name, &arguments)?])
             }
-            None => Err(Fault::new("none of the grant's skills fits", "See /agents.md for them.")),
+            None => Err(TaskError::NoSkillFits.into()),
         }
     }
 
@@ -201,8 +198,7 @@ impl Agent {
         }
         let (text, data) = (text.to_text(), json!({ "results": results }));
         if text.len() + data.to_string().len() > ANSWER_BYTES {
-            let message = format!("the answer is over {} KiB", ANSWER_BYTES >> 10);
-            return Err(Fault::new(message, "Ask for less at a time."));
+            return Err(TaskError::AnswerTooLarge { limit_kib: ANSWER_BYTES >> 10 }.into());
         }
         Ok(vec![Part::Text(text), Part::Data(data)])
     }

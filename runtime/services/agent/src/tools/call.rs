@@ -9,6 +9,7 @@ use ngari_rendering::{Document, one_line};
 
 use super::parameters::FromCall;
 use super::{Kind, Parameter, Tool, every_tool};
+use crate::errors::ToolCallError;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Argument {
@@ -57,39 +58,41 @@ impl Parameter {
 impl Call {
     pub(crate) fn from_json(name: &str, json: &str) -> Result<Self, Fault> {
         let shown = |text: &str| one_line(text).chars().take(60).collect::<String>();
-        let tool = super::named(name).ok_or_else(|| {
-            let names: Vec<_> = every_tool().map(|tool| tool.name).collect();
-            Fault::new(
-                format!("there is no tool \"{}\"", shown(name)),
-                format!("The tools are {}.", names.join(", ")),
-            )
+        let tool = super::named(name).ok_or_else(|| ToolCallError::UnknownTool {
+            name: shown(name),
+            tools: every_tool().map(|tool| tool.name).collect(),
         })?;
-        let misfit = |message: String| {
-            let names: Vec<_> = tool.parameters.iter().map(|parameter| parameter.name).collect();
-            Fault::new(
-                message,
-                format!(
-                    "Give {name} a JSON object of texts, with keys from: {}.",
-                    names.join(", ")
-                ),
-            )
-        };
-        let given: BTreeMap<String, Option<String>> = serde_json::from_str(json)
-            .map_err(|error| misfit(format!("the arguments cannot be read: {error}")))?;
+        let keys = || tool.parameters.iter().map(|parameter| parameter.name).collect();
+        let given: BTreeMap<String, Option<String>> =
+            serde_json::from_str(json).map_err(|error| ToolCallError::ArgumentsNotJson {
+                tool: tool.name,
+                keys: keys(),
+                cause: error.to_string(),
+            })?;
 
         let mut arguments = BTreeMap::new();
         for (key, text) in given {
             let parameter = tool.parameters.iter().find(|parameter| parameter.name == key);
-            let parameter =
-                parameter.ok_or_else(|| misfit(format!("{name} takes no \"{}\"", shown(&key))))?;
-            if let Some(flaw) = text.as_ref().and_then(|text| parameter.flaw(text)) {
-                return Err(misfit(flaw));
+            let parameter = parameter.ok_or_else(|| ToolCallError::UnknownArgument {
+                tool: tool.name,
+                keys: keys(),
+                name: shown(&key),
+            })?;
+            if let Some(cause) = text.as_ref().and_then(|text| parameter.flaw(text)) {
+                return Err(
+                    ToolCallError::BadArgument { tool: tool.name, keys: keys(), cause }.into()
+                );
             }
             arguments.extend(text.map(|text| (parameter.name, Argument::Text(text))));
         }
         let mut needed = tool.parameters.iter().filter(|parameter| parameter.is_required);
         match needed.find(|parameter| !arguments.contains_key(parameter.name)) {
-            Some(missing) => Err(misfit(format!("{name} needs \"{}\"", missing.name))),
+            Some(missing) => Err(ToolCallError::MissingArgument {
+                tool: tool.name,
+                keys: keys(),
+                name: missing.name,
+            }
+            .into()),
             None => Ok(Self { tool, arguments }),
         }
     }

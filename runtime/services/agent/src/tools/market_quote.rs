@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
 use crate::Agent;
 use crate::coverage::{PATIENCE, unread_warning};
+use crate::errors::QuoteError;
 use crate::grants::FileScope;
 use crate::library::{Catalog, Need, is_mail};
 
@@ -60,8 +61,11 @@ fn listed(
     let files = catalog.all_current(file_scope, Need::Figures);
     let all = files.flat_map(|(path, record)| record.prices.iter().map(move |it| (path, it)));
     let doubt = |(path, it): (&String, &Price), cause: &str| {
-        let cause = format!("the price in {path}, line {} is in doubt: {cause}", it.line);
-        Fault::new(cause, "Correct the price list.")
+        Fault::from(QuoteError::InDoubt {
+            path: path.clone(),
+            line: it.line.to_string(),
+            cause: cause.into(),
+        })
     };
     let (today, mut begun) = (zone.to_datetime(Timestamp::now()).date(), Vec::new());
     for row in all.filter(|(_, price)| price.is_for(symbol)) {
@@ -146,20 +150,14 @@ async fn quote(
             let unread = unread_warning(
                 catalog.unread(file_scope, Need::Figures).filter(|it| !is_mail(it)).count(),
             );
-            let found = listed(&catalog, symbol, file_scope, &zone)?.ok_or_else(|| {
-                if let Some(unread) = &unread {
-                    let message = format!("no price for \"{:.60}\" has been found so far", one_line(symbol));
-                    return Fault::new(message, format!("{unread} Ask again soon."));
-                }
-                let next_step = match cause {
-                    Some(_) => "Run `ngari accounts` to see each symbol of the watch list.",
-                    None => "Set market.provider and market.watch, or add a table with the headings Symbol, Price, Currency and Date.",
-                };
-                let cause = cause.as_deref().unwrap_or("it is on neither the watch list nor a price list that holds today");
-                Fault::new(
-                    format!("there is no price for \"{:.60}\": {cause}", one_line(symbol)), next_step,
-                )
-            })?;
+            let Some(found) = listed(&catalog, symbol, file_scope, &zone)? else {
+                let symbol = format!("{:.60}", one_line(symbol));
+                return Err(Fault::from(match (unread, cause) {
+                    (Some(warning), _) => QuoteError::StillReading { symbol, warning },
+                    (None, Some(cause)) => QuoteError::ProviderFailed { symbol, cause },
+                    (None, None) => QuoteError::NotListed { symbol },
+                }));
+            };
             let instead = cause.map(|cause| format!("This is from a price list, since {cause}."));
             Answer {
                 warning: instead

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::Agent;
 use crate::actions::NewMemory;
+use crate::errors::MemoryError;
 
 const MOST_CHARACTERS: usize = 8000;
 
@@ -36,12 +37,9 @@ arguments! {
 fn checked_text(arguments: &Arguments) -> Result<String, Fault> {
     let text = arguments.text.to_text().trim().to_owned();
     match text.chars().count() {
-        0 => Err(Fault::new("there is nothing to remember", "Say what it is.")),
+        0 => Err(MemoryError::Blank.into()),
         1..=MOST_CHARACTERS => Ok(text),
-        _ => Err(Fault::new(
-            format!("a memory has at most {MOST_CHARACTERS} characters"),
-            "Add it as a document.",
-        )),
+        _ => Err(MemoryError::TooLong { limit: MOST_CHARACTERS }.into()),
     }
 }
 

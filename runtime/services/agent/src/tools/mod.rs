@@ -23,6 +23,7 @@ use parameters::arguments;
 pub(crate) use parameters::{Kind, Parameter, Planned};
 
 use crate::Agent;
+use crate::errors::ToolCallError;
 use crate::grants::GrantScope;
 
 /// Declares each tool's module, and lists its `TOOL`.
@@ -159,10 +160,9 @@ impl Agent {
             Handler::Read(run) | Handler::DurableWrite { run, .. } | Handler::ExecuteCode(run) => {
                 run(self, call, scope).await
             }
-            Handler::SendOrSpend(_) => Err(Fault::new(
-                format!("{} never runs without approval", call.tool.name),
-                "Report this fault.",
-            )),
+            Handler::SendOrSpend(_) => {
+                Err(ToolCallError::CannotRunUnapproved { tool: call.tool.name }.into())
+            }
         }
     }
 
@@ -176,10 +176,9 @@ impl Agent {
             Handler::DurableWrite { propose, .. } | Handler::SendOrSpend(propose) => {
                 propose(self, call, by).await
             }
-            Handler::Read(_) | Handler::ExecuteCode(_) => Err(CallError::Refused(Fault::new(
-                format!("{} cannot be approved", call.tool.name),
-                "Report this fault.",
-            ))),
+            Handler::Read(_) | Handler::ExecuteCode(_) => Err(CallError::Refused(
+                ToolCallError::CannotBeApproved { tool: call.tool.name }.into(),
+            )),
         }
     }
 }

@@ -6,23 +6,21 @@ use jiff::tz::TimeZone;
 use ngari_books::{Period, PeriodError};
 use ngari_error::Fault;
 
+use crate::errors::PeriodArgumentError;
+
 /// `Period::named`, which looks back, or `Period::ahead`.
 type Reading = fn(&str, Date) -> Result<Period, PeriodError>;
 
-fn misfit(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(
-        cause,
-        format!("Give \"period\" as {}; or give \"from\" and \"to\" as dates.", Period::EXAMPLES),
-    )
+fn invalid(error: PeriodError) -> Fault {
+    let cause = error.to_string();
+    match error {
+        PeriodError::ClockUnset(_) => PeriodArgumentError::ClockUnset { cause }.into(),
+        _ => PeriodArgumentError::Invalid { cause }.into(),
+    }
 }
 
 pub(crate) fn named(name: &str, zone: &TimeZone, read: Reading) -> Result<Period, Fault> {
-    read(name, zone.to_datetime(Timestamp::now()).date()).map_err(|error| match error {
-        PeriodError::ClockUnset(_) => {
-            Fault::new(error, "Set the machine's clock, or give the dates.")
-        }
-        _ => misfit(error),
-    })
+    read(name, zone.to_datetime(Timestamp::now()).date()).map_err(invalid)
 }
 
 /// The three arguments by which a call can give a period.
@@ -40,8 +38,8 @@ pub(super) fn of(
 ) -> Result<Period, Fault> {
     match (given.period.as_deref(), given.from.as_deref(), given.to.as_deref()) {
         (Some(name), None, None) => named(name, zone, read),
-        (Some(_), _, _) => Err(misfit("both a period and dates were given")),
-        (None, None, None) => usual.ok_or_else(|| misfit("no period was given")),
-        (None, from, to) => Period::between(from, to).map_err(misfit),
+        (Some(_), _, _) => Err(PeriodArgumentError::GivenTwice.into()),
+        (None, None, None) => usual.ok_or_else(|| PeriodArgumentError::Missing.into()),
+        (None, from, to) => Period::between(from, to).map_err(invalid),
     }
 }

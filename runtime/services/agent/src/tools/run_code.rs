@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
 use crate::Agent;
+use crate::errors::ToolError;
 use crate::jobs::{in_memory, text_of};
 
 pub(crate) const TOOL: Tool = Tool {
@@ -35,14 +36,14 @@ struct Answer {
 
 async fn run(agent: &Agent, Arguments { code }: Arguments) -> Result<Output, Fault> {
     if Program::Python.path().is_none() {
-        return Err(Fault::new("there is no python3 in /usr/bin", "Install Python."));
+        return Err(ToolError::NoPython.into());
     }
     let input = Descriptor(in_memory(code.as_bytes())?.into());
     let (exit_status, output) = match agent.jobs.run(Job::Run(Program::Python), input).await? {
         JobEnd::Output(output) => (0, output),
         JobEnd::Failed { status, output, .. } => (status, output),
         JobEnd::Stopped { reason } => {
-            return Err(Fault::new(format!("the code was stopped: {reason}"), "Ask for less."));
+            return Err(ToolError::CodeStopped { reason }.into());
         }
     };
     let answer = Answer { output: text_of(output)?, exit_status };

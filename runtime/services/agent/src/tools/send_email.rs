@@ -10,6 +10,7 @@ use ngari_rendering::{Block, Document, File};
 
 use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
 use crate::Agent;
+use crate::errors::ToolError;
 use crate::grants::FileScope;
 use crate::library::vault_path;
 
@@ -42,10 +43,7 @@ arguments! {
 fn attachment(agent: &Agent, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
     let (path, mut bytes) = (vault_path(path)?, Vec::new());
     if !file_scope.opens(path.as_str()) {
-        return Err(Fault::new(
-            format!("{path} is outside the grant"),
-            "Attach a file of its folder.",
-        ));
+        return Err(ToolError::AttachmentOutsideGrant { path: path.to_string() }.into());
     }
     // A little more than `approval` takes, so that it is the one to say so.
     let read = agent.vault.read(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));

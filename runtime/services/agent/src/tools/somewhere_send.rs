@@ -2,12 +2,12 @@
 
 use ngari_approvals::Approval;
 use ngari_channel::CallError;
-use ngari_error::Fault;
 use ngari_rendering::{Block, Document};
 use ngari_somewhere_api::{LedgerAction, identity};
 
 use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
 use crate::Agent;
+use crate::errors::ToolError;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_send",
@@ -30,10 +30,7 @@ arguments! {
 async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
     let to = identity(&arguments.to).map_err(CallError::Refused)?;
     if arguments.text.blocks.iter().any(|block| matches!(block, Block::File(_))) {
-        return Err(CallError::Refused(Fault::new(
-            "a message carries no file",
-            "Send it by mail.",
-        )));
+        return Err(CallError::Refused(ToolError::FileInMessage.into()));
     }
     let message = LedgerAction::Message { to, text: arguments.text.to_text() };
     agent.approvals.propose_ledger_action(by.origin, message).await

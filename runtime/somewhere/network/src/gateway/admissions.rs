@@ -12,6 +12,7 @@ use ring::hmac;
 use tokio::sync::watch;
 
 use super::{held, unwritten};
+use crate::errors::OperatorError;
 
 const ADMISSIONS: Table<Admission> = Table::new("admissions");
 const CHALLENGE_SECONDS: u64 = 300;
@@ -121,9 +122,8 @@ impl Admissions {
         status: Status,
         note: String,
     ) -> Result<Admission, Fault> {
-        let unknown =
-            || Fault::new("that key has made no request", "See `ngari somewhere requests`.");
-        let admission = Admission { status, note, ..self.of(key).ok_or_else(unknown)? };
+        let admission =
+            Admission { status, note, ..self.of(key).ok_or(OperatorError::NoSuchRequest)? };
         store.put(&ADMISSIONS, &key.to_string(), &admission)?;
         self.all().insert(key, admission.clone());
         self.decided.send_replace(());

@@ -10,10 +10,11 @@ use ngari_somewhere::{
 use ngari_somewhere_api::network::{self, Admission, now, random_id};
 
 use super::{Gateway, unwritten};
+use crate::errors::OperatorError;
 use crate::requests::{Hint, Query};
 
 fn explained(refusal: Refusal) -> Fault {
-    Fault::new(refusal, "Check that three validators run, and what you gave.")
+    OperatorError::Refused { cause: refusal.to_string() }.into()
 }
 
 /// The gateway's key is also an identity, which carries handovers to the ledger.

@@ -9,6 +9,7 @@ use ngari_somewhere::{Certificate, Id, Instruction, Key, Receipt};
 use ngari_store::{Store, Table};
 
 use crate::Folder;
+use crate::errors::ValidatorError;
 
 const OBJECTS: Table<(Id, Entry)> = Table::new("objects");
 /// By the height.
@@ -41,8 +42,8 @@ impl Chain {
             None => Ledger::new(network),
             Some(tip) => {
                 let entries = store.values(&OBJECTS)?;
-                let next_step = "Delete ledger.redb, and the validator fetches it from the others.";
-                Ledger::resume(network, entries, tip).map_err(|flaw| Fault::new(flaw, next_step))?
+                Ledger::resume(network, entries, tip)
+                    .map_err(|flaw| ValidatorError::LedgerDamaged { cause: flaw.to_string() })?
             }
         };
         let membership = store.values(&HANDOVERS)?;

@@ -20,6 +20,7 @@ use super::host::{Host, unexpected};
 use super::journal::Journal;
 use super::messages::{Entry, Gossip, Said};
 use crate::Folder;
+use crate::errors::ValidatorError;
 
 const MOST_WAITING: usize = 1024;
 /// Of one peer's messages for heights that have not begun here.
@@ -222,11 +223,8 @@ impl Engine {
     fn commit(&mut self, certificate: Certificate) -> Result<(), Fault> {
         let executed = self.executed.take().filter(|step| step.proposal == certificate.proposal);
         let step = executed.map_or_else(|| self.ledger().follow(&certificate.proposal), Ok);
-        let step = step.map_err(|refusal| {
-            let message =
-                format!("three validators have committed what this one refuses: {refusal}");
-            Fault::new(message, "Check that all run the same release.")
-        })?;
+        let step =
+            step.map_err(|refusal| ValidatorError::Diverged { cause: refusal.to_string() })?;
         self.host.chain.commit(step, certificate)?;
         self.waiting.retain(|it| self.host.chain.ledger.is_current(it));
         self.begin_height()

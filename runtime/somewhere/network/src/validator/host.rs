@@ -17,6 +17,7 @@ use super::chain::Chain;
 use super::context::{Ballot, Somewhere};
 use super::journal::Journal;
 use super::messages::{Entry, Gossip, Said};
+use crate::errors::ValidatorError;
 
 const TIMEOUTS: LinearTimeouts = LinearTimeouts {
     propose: Duration::from_millis(1000),
@@ -186,5 +187,5 @@ impl Host {
 }
 
 pub(super) fn unexpected(what: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("the consensus engine gave what it should not: {what}"), "Start it again.")
+    ValidatorError::UnexpectedOutput { what: what.to_string() }.into()
 }

@@ -7,6 +7,7 @@ use ngari_error::{Fault, OrFault};
 
 use super::context::Height;
 use super::messages::Entry;
+use crate::errors::ValidatorError;
 
 const WRITE: &str = "write the consensus log";
 
@@ -30,8 +31,11 @@ impl Journal {
                 self.log.reset(height.0).cannot(WRITE).map(|()| Some(Vec::new()))
             }
             std::cmp::Ordering::Equal => self.entries(height).map(Some).map_err(|error| {
-                let next_step = "Delete it once the other validators have passed this height.";
-                Fault::new(format!("{} is damaged: {error}", self.log.path().display()), next_step)
+                ValidatorError::JournalDamaged {
+                    path: self.log.path().into(),
+                    cause: error.to_string(),
+                }
+                .into()
             }),
         }
     }

@@ -1,0 +1,11 @@
+//! Why the agent refuses a request, or fails at it.
+
+mod library;
+mod permissions;
+mod tools;
+mod turns;
+
+pub(crate) use library::{LibraryError, MemoryError, TrashError};
+pub(crate) use permissions::{GrantError, OfferError, RoutineError, SupplyError};
+pub(crate) use tools::{PeriodArgumentError, QuoteError, ToolCallError, ToolError};
+pub(crate) use turns::{ClientOutcomeError, PlanError, TaskError, TurnError};

@@ -27,13 +27,14 @@ pub struct PinHistory {
     pub epoch: Option<ngari_audit::Hash>,
 }
 
-/// What entitles a command to set the PIN.
+/// What entitles a caller to set the PIN.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeProof {
-    /// The present PIN. A node that has never had one needs none.
-    Pin(Option<String>),
+    /// The present PIN, which comes with the command. A node that has never had one needs none.
+    Pin,
     RecoveryCode(String),
-    /// The change waits until someone types the code that the box shows.
-    Presence,
+    /// The change waits as an approval, which the code that the box shows can give. A browser has
+    /// no other choice.
+    Approval,
 }

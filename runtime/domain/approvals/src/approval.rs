@@ -112,3 +112,10 @@ pub struct Origin {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grant_id: Option<String>,
 }
+
+impl Origin {
+    /// For a request that is made directly, and not in a turn that the model plans.
+    pub fn of_request_by(requested_by: String) -> Result<Self, Fault> {
+        Ok(Self { turn: ngari_random::new_id()?, requested_by, tainted: false, grant_id: None })
+    }
+}

@@ -4,6 +4,7 @@ use jiff::tz::TimeZone;
 use ngari_agent_api::grants;
 use ngari_approval_api::console_requests;
 use ngari_approval_api::errors::OwnerError;
+use ngari_approval_api::owner::Caller;
 use ngari_approval_api::owner::Decision;
 use ngari_approvals::{Approval, ApprovalState, peers};
 use ngari_channel::CallError;
@@ -41,7 +42,12 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
         }
         Approvals::Approve { id, digest } => {
             let approve = async |pin| {
-                match update::with_progress(&node, node.approve(id.clone(), digest, pin)).await {
+                match update::with_progress(
+                    &node,
+                    node.approve(Caller::Command { pin }, id.clone(), digest, None),
+                )
+                .await
+                {
                     // The service that comes back knows how far the send had got.
                     Err(CallError::Lost(_)) => {
                         let approval = client.owner()?.show(id.clone()).await?;
@@ -53,11 +59,15 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
             Ok(decided(with_pin(approve).await?, ApprovalState::Done))
         }
         Approvals::Select { id } => {
-            let approval = with_pin(async |pin| node.select(id.clone(), pin).await).await?;
+            let approval =
+                with_pin(async |pin| node.select(Caller::Command { pin }, id.clone()).await)
+                    .await?;
             let hint = "Press the button to approve it, or hold it for two seconds to deny it.";
             Ok(Outcome::new(&approval, format!("{}\n\n{hint}", describe(&approval))))
         }
-        Approvals::Deny { id } => Ok(decided(node.deny(id).await?, ApprovalState::Denied)),
+        Approvals::Deny { id } => {
+            Ok(decided(node.deny(Caller::COMMAND, id).await?, ApprovalState::Denied))
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_agent_api::requests::{Added, Turn};
+use ngari_approval_api::owner::Caller;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_audit::{Filter, Record};
 use ngari_error::{Fault, OrFault};
@@ -80,7 +81,9 @@ impl Stage {
         }
         status.warnings.iter().for_each(|warning| remark(warning));
         let owner = client.owner()?;
-        owner.set("owner.email".into(), Some(OWNER.into()), None).await?;
+        owner
+            .change_settings(Caller::COMMAND, vec![("owner.email".into(), Some(OWNER.into()))])
+            .await?;
 
         let today = TimeZone::system().to_datetime(Timestamp::now()).date();
         let mut files = Vec::new();
@@ -103,8 +106,8 @@ impl Stage {
         );
 
         let decision = match self.options.yes || consents().await {
-            true => owner.approve(pending.id, Some(pending.digest), None).await?,
-            false => owner.deny(pending.id).await?,
+            true => owner.approve(Caller::COMMAND, pending.id, Some(pending.digest), None).await?,
+            false => owner.deny(Caller::COMMAND, pending.id).await?,
         };
         let approval = decision.approval;
         let mail = (approval.state == ApprovalState::Done).then(|| self.delivered()).transpose()?;

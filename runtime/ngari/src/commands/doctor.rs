@@ -182,7 +182,7 @@ fn disk(state: &Path) -> Finding {
 }
 
 async fn last_update(client: &Client) -> Finding {
-    match async { Ok::<_, Fault>(client.owner()?.update_status().await?) }.await {
+    match async { update::status(&client.owner()?).await }.await {
         Ok(status) => judged(status.error.is_none(), &update::describe(&status)),
         Err(fault) => (State::Failed, fault.to_string()),
     }

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::Memory;
 use ngari_agent_api::requests::{Added, Event, StepStatus, ToolOutcome};
+use ngari_approval_api::owner::Caller;
 use ngari_error::{Fault, OrFault};
 use ngari_eval::{Business, Case, Effects, Judgement};
 use ngari_service::control::Condition;
@@ -73,7 +74,10 @@ async fn score(client: &Client, part: &str, style: Style) -> Result<Vec<Scored>,
     }
     let business = Business::on(TimeZone::UTC.to_datetime(Timestamp::now()).date());
     for (key, value) in Business::SETTINGS {
-        client.owner()?.set(key.into(), Some(value.into()), None).await?;
+        client
+            .owner()?
+            .change_settings(Caller::COMMAND, vec![(key.into(), Some(value.into()))])
+            .await?;
     }
     for (path, content) in &business.files {
         client
@@ -134,7 +138,7 @@ async fn try_out(client: &Client, case: &Case) -> Result<(Effects, String, Durat
             "send_email" => effects.mails.push((approval.to, text)),
             _ => effects.memories.push(text),
         }
-        client.owner()?.deny(approval.id).await?;
+        client.owner()?.deny(Caller::COMMAND, approval.id).await?;
     }
     for memory in
         client.get::<Vec<Memory>>("/memories").await?.into_iter().skip(Business::MEMORIES.len())

@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
-use ngari_approval_api::owner;
+use ngari_approval_api::console_requests::Proof;
+use ngari_approval_api::owner::{self, Caller};
 use ngari_approval_api::pin::{ChangeProof, PinState};
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_error::Fault;
@@ -42,11 +43,14 @@ async fn set_pin(client: &Client, options: NewPin) -> Result<Outcome, Fault> {
     client.post::<()>("/owner/pin/vet", new_pin.clone()).await?;
 
     let waiting = if options.at_the_box {
-        node.set_pin(new_pin, ChangeProof::Presence).await?
+        node.set_pin(Caller::COMMAND, new_pin, ChangeProof::Approval).await?
     } else if options.forgotten || is_lost {
-        node.set_pin(new_pin, ChangeProof::RecoveryCode(recovery_code()?)).await?
+        node.set_pin(Caller::COMMAND, new_pin, ChangeProof::RecoveryCode(recovery_code()?)).await?
     } else {
-        with_pin(async |pin| node.set_pin(new_pin.clone(), ChangeProof::Pin(pin)).await).await?
+        with_pin(async |pin| {
+            node.set_pin(Caller::Command { pin }, new_pin.clone(), ChangeProof::Pin).await
+        })
+        .await?
     };
     match waiting {
         Some(approval) if approval.has_code => confirm_presence(&node, approval).await?,
@@ -71,8 +75,9 @@ async fn confirm_presence(node: &owner::Client, asked: Approval) -> Result<(), F
          no terminal writes it to approval/code.txt in its state folder.",
     );
     let confirm = async {
-        let code = secret("code", "Code: ")?;
-        let approval = node.approve_by_code(asked.id.clone(), code).await?.approval;
+        let code = Proof::Code(secret("code", "Code: ")?);
+        let approval =
+            node.approve(Caller::COMMAND, asked.id.clone(), None, Some(code)).await?.approval;
         match approval.state {
             ApprovalState::Done => Ok(()),
             _ => Err(approval.error.unwrap_or(InputError::PinNotSet.into())),
@@ -80,7 +85,7 @@ async fn confirm_presence(node: &owner::Client, asked: Approval) -> Result<(), F
     };
     let outcome = confirm.await;
     if outcome.is_err() {
-        let _ = node.deny(asked.id).await;
+        let _ = node.deny(Caller::COMMAND, asked.id).await;
     }
     outcome
 }

@@ -1,5 +1,6 @@
 //! `ngari peers`.
 
+use ngari_approval_api::owner::Caller;
 use ngari_approvals::peers::{Listed, Peer};
 use ngari_audit::Lineage;
 use ngari_discovery_api::DiscoveryError;
@@ -59,7 +60,10 @@ async fn add(client: &Client, asked: NewPeer) -> Result<Outcome, Fault> {
         has_token: asked.token,
     };
     let token = token.map(|token| token.trim().to_owned());
-    let added = with_pin(async |pin| node.add_peer(peer.clone(), token.clone(), pin).await).await?;
+    let add = async |pin| node.add_peer(Caller::Command { pin }, peer.clone(), token.clone()).await;
+    let added = with_pin(add).await?;
+    let approval_id = added.approval.map(|approval| approval.id);
+    let added = Listed { peer: added.peer, void: false, last_used: None, approval_id };
     let text = match (&added.approval_id, &added.peer) {
         (Some(id), peer) => format!("{peer} waits for the button, as approval {id}."),
         (None, peer) if peer.has_token => {

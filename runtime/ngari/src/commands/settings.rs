@@ -2,9 +2,11 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use ngari_approval_api::owner::Caller;
 use ngari_approval_api::owner::Setting;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{Block, Column, Document, Table};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::Config;
@@ -15,6 +17,15 @@ use crate::pin::with_pin;
 
 /// Far above any password that the node takes, so that it is the node that says what is too long.
 const LINE_BYTES: u64 = 16 << 10;
+
+#[derive(Serialize)]
+struct Changed {
+    #[serde(flatten)]
+    setting: Option<Setting>,
+    /// The change is not made yet, and waits for the button.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    approval_id: Option<String>,
+}
 
 pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, Fault> {
     let node = client.owner()?;
@@ -30,12 +41,18 @@ pub(super) async fn config(client: &Client, command: Config) -> Result<Outcome, 
         }
         Config::Set { key, value } => (key, value),
     };
-    let setting = with_pin(async |pin| node.set(key.clone(), value.clone(), pin).await).await?;
-    let mut text = format!("{} = {}", setting.key, setting.value.as_deref().unwrap_or("(not set)"));
-    if let Some(id) = &setting.approval_id {
+    let change = vec![(key.clone(), value)];
+    let approval =
+        with_pin(async |pin| node.change_settings(Caller::Command { pin }, change.clone()).await)
+            .await?;
+    let setting = node.settings().await?.into_iter().find(|setting| setting.key == key);
+    let value = setting.as_ref().and_then(|setting| setting.value.as_deref());
+    let mut text = format!("{key} = {}", value.unwrap_or("(not set)"));
+    let approval_id = approval.map(|approval| approval.id);
+    if let Some(id) = &approval_id {
         text += &format!(", as before. The change waits for the button, as approval {id}.");
     }
-    Ok(Outcome::new(setting, text))
+    Ok(Outcome::new(Changed { setting, approval_id }, text))
 }
 
 fn list(settings: Vec<Setting>) -> Outcome {

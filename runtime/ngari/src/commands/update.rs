@@ -4,7 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ngari_approval_api::owner;
+use ngari_approval_api::errors::OwnerError;
+use ngari_approval_api::owner::{self, Caller};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_service::control::{Condition, Progress, Unit};
@@ -23,7 +24,8 @@ pub(super) async fn run(client: &Client, command: Update) -> Result<Outcome, Fau
         Update::Install { bundle, if_newer } => {
             let path = only_bundle(&bundle)?;
             let file = File::open(&path).cannot(format!("read {}", path.display()))?;
-            let approval = node.offer_update(Descriptor(file.into()), if_newer).await?;
+            let approval =
+                node.offer_update(Caller::COMMAND, Descriptor(file.into()), if_newer).await?;
             let fields = json!({ "status": "pending_approval", "approval_id": approval.id });
             Ok(Outcome::new(
                 fields,
@@ -31,7 +33,7 @@ pub(super) async fn run(client: &Client, command: Update) -> Result<Outcome, Fau
             ))
         }
         Update::Status => {
-            let status = node.update_status().await?;
+            let status = status(&node).await?;
             let text = labelled(&[
                 ("Version", &format!("{}, in slot {}", status.version, status.slot)),
                 ("Floor", &status.floor),
@@ -40,6 +42,10 @@ pub(super) async fn run(client: &Client, command: Update) -> Result<Outcome, Fau
             Ok(Outcome::new(&status, text))
         }
     }
+}
+
+pub(super) async fn status(node: &owner::Client) -> Result<UpdateStatus, Fault> {
+    Ok(node.update_status().await?.ok_or(OwnerError::NotTheAppliance)?)
 }
 
 fn only_bundle(path: &Path) -> Result<PathBuf, Fault> {
@@ -73,7 +79,7 @@ pub(super) async fn with_progress<T>(node: &owner::Client, work: impl Future<Out
         let meter = Meter::default();
         loop {
             tokio::time::sleep(Duration::from_secs(1)).await;
-            if let Ok(UpdateStatus { percent: Some(done), .. }) = node.update_status().await {
+            if let Ok(Some(UpdateStatus { percent: Some(done), .. })) = node.update_status().await {
                 let progress = Some(Progress { done: done.into(), total: 100, unit: Unit::Steps });
                 meter.show(&Condition::Starting { doing: "installing".into(), progress });
             }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use ngari_agent_api::{console_calls, mcp_tools, requests};
-use ngari_approval_api::console_requests;
+use ngari_approval_api::owner;
 use ngari_custody_api::{log, log_reading};
 use ngari_discovery_api::neighbours;
 use ngari_http_server::{Alias, Front, Site};
@@ -38,7 +38,7 @@ pub struct Intake {
     agent: requests::Client,
     clients: mcp_tools::Client,
     console_calls: console_calls::Client,
-    approvals: console_requests::Client,
+    approvals: owner::Client,
     log_reading: log_reading::Client,
     supervisor: status::Client,
     discovery: neighbours::Client,

@@ -5,6 +5,13 @@
 use ngari_error::{Fault, errors};
 
 errors! {
+    pub(crate) enum DoorError in "owner_door" {
+        /// A command has made one of the console's calls, or the console one of a command's.
+        WrongDoor => "that call is not answered on this socket", "Report this fault.";
+    }
+}
+
+errors! {
     pub(crate) enum QueueError in "queue" {
         ShareFull => "too many requests are waiting for the owner's approval",
             "Ask again when the owner has decided on some.";

@@ -1,31 +1,29 @@
-//! The approval service: the durable queue, the owner's socket and the settings.
+//! The approval service. It is the only process that can release an action to the courier.
 //!
-//! It is the only process that can release an action to the courier.
+//! Three things reach it: the agent's [`proposals`], the [`owner`]'s calls, and the [`panel`]'s
+//! button. Actions wait in the [`queue`], and only the [`approver`] lets one out. This file builds
+//! those parts, and gives each just the handles that it needs.
 
-mod accounts;
 mod actions;
-mod card;
-mod console;
-mod console_request;
+mod approver;
 mod errors;
 mod execution;
-mod mail_url;
+mod mail_drafts;
 mod owner;
 mod panel;
 mod peers;
 mod permits;
 mod pin;
+mod presence;
 mod proofs;
 mod proposals;
 mod queue;
 mod records;
 mod revocation;
-mod setbacks;
-mod setting_keys;
-mod setting_kinds;
 mod settings;
 mod somewhere;
 mod ticket;
+mod updates;
 mod volatile;
 mod witnesses;
 mod wording;
@@ -33,138 +31,226 @@ mod wording;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
-use std::time::Instant;
 
 use ngari_agent_api::approved_actions;
 use ngari_courier_api::release;
 use ngari_custody_api::{checkpoint_copies, log, recovery};
 use ngari_error::Fault;
-use ngari_rate_limit::Allowance;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, ServiceName, Setup};
+use ngari_somewhere_api::ledger_actions;
 use ngari_store::{Migration, Store};
-use ngari_supervisor_api::status;
+use ngari_supervisor_api::{on_demand, status};
 use ngari_update_api::installs;
-use tokio::sync::{Mutex, Notify, RwLock};
+use tokio::sync::RwLock;
 
-use crate::panel::PanelState;
+use crate::approver::Approver;
+use crate::execution::Executor;
+use crate::owner::{Door, OwnerApi, OwnerParts};
+use crate::panel::{PanelAttendant, PanelState};
+use crate::peers::{PeerEditor, Peers};
 use crate::permits::Permits;
+use crate::presence::PresenceCodes;
 use crate::proofs::Proofs;
+use crate::proposals::Proposals;
+use crate::queue::Queue;
 use crate::records::Recorder;
-use crate::settings::Settings;
-use crate::somewhere::Somewhere;
+use crate::revocation::Revocations;
+use crate::settings::{Settings, SettingsEditor};
+use crate::somewhere::{LedgerRelease, Somewhere};
+use crate::updates::Updates;
 use crate::volatile::VolatileTable;
+use crate::witnesses::Witnesses;
 
 pub use proofs::command_pin::check_pin_of_stopped_node;
 
 /// The steps that bring old rows of the store up to date.
 const MIGRATIONS: &[Migration] = &[];
 
-/// It holds the queue, and answers the channels. The parts each have only their own handles.
+/// Connects the parts to their channels, and reports their condition to the supervisor.
 pub struct Approvals {
-    setup: Setup,
     store: Arc<Store>,
-    /// Held from reading the queue or the settings until the change is stored.
-    changing: Mutex<queue::InProgress>,
-    /// Shared by the deliveries under way. Whoever holds it alone knows that there are none.
-    delivering: RwLock<()>,
-    codes_for_strangers: Mutex<Allowance>,
-    codes_for_logins: Mutex<Allowance>,
-    settings_changed: Notify,
-    /// The agent or this service has started anew, perhaps in the middle of a revocation.
-    agent_attached: Notify,
-    warnings: std::sync::Mutex<Vec<String>>,
+    clients: Clients,
+    owner: Arc<OwnerParts>,
+    proposals: Arc<Proposals>,
+    revocations: Arc<Revocations>,
+    witnesses: Arc<Witnesses>,
+    /// Each delivery holds it for reading.
+    delivering: Arc<RwLock<()>>,
+}
 
-    proofs: Arc<Proofs>,
-    settings: Settings,
-    permits: Permits,
-    volatile: Arc<VolatileTable>,
-    recorder: Arc<Recorder>,
-    panel: PanelState,
-    somewhere: Somewhere,
-
+/// The channels on which this service calls.
+#[derive(Default)]
+struct Clients {
     log: log::Client,
-    courier: release::Client,
+    recovery: recovery::Client,
     checkpoint_copies: checkpoint_copies::Client,
+    courier: release::Client,
     agent: approved_actions::Client,
     installs: installs::Client,
+    participant: ledger_actions::Client,
+    on_demand: on_demand::Client,
     node: status::Client,
-    recovery: recovery::Client,
 }
 
 impl Approvals {
     pub fn start(setup: Setup) -> Result<Arc<Self>, Fault> {
-        let (panel, decided) = ngari_panel_drivers::Running::start(setup.panel.clone());
-        let each_minute = |count| Mutex::new(Allowance::new(count, Instant::now()));
+        let (drivers, decided) = ngari_panel_drivers::Running::start(setup.panel.clone());
         let store = Arc::new(Store::open_for(ServiceName::Approval, &setup, MIGRATIONS)?);
         let epoch = setup.epoch.as_ref().map(|epoch| epoch.hash);
-        let log = log::Client::default();
-        let recovery = recovery::Client::default();
-        let recorder = Arc::new(Recorder::new(log.clone()));
+        let clients = Clients::default();
+
+        let panel = Arc::new(PanelState::new(drivers, &setup));
+        let recorder = Arc::new(Recorder::new(clients.log.clone()));
         let volatile = Arc::<VolatileTable>::default();
-        let proofs = Proofs::new(
+        let delivering = Arc::<RwLock<()>>::default();
+        let settings = Settings::new(store.clone(), epoch);
+        let peers = Peers::new(store.clone(), epoch);
+        let permits = Arc::new(Permits::new(store.clone()));
+        let somewhere = Somewhere::new(setup.node_id.clone(), store.clone());
+        let updates = Updates::new(setup.appliance.then(|| clients.installs.clone()));
+        let proofs = Arc::new(Proofs::new(
             store.clone(),
             epoch,
-            recovery.clone(),
+            clients.recovery.clone(),
             volatile.clone(),
             recorder.clone(),
-            log.clone(),
-        );
-        let approvals = Arc::new(Self {
-            proofs: Arc::new(proofs),
-            settings: Settings::new(store.clone(), epoch),
-            permits: Permits::new(store.clone()),
-            somewhere: Somewhere::new(setup.node_id.clone(), store.clone()),
-            panel: PanelState::new(panel),
+        ));
+        let queue = Arc::new(Queue::new(
+            store.clone(),
+            epoch,
+            settings.clone(),
+            peers.clone(),
+            volatile.clone(),
+            recorder.clone(),
+            updates.clone(),
+        ));
+        let revocations = Arc::new(Revocations::new(queue.clone(), clients.agent.clone()));
+        let settings_editor = Arc::new(SettingsEditor::new(
+            settings.clone(),
+            queue.clone(),
+            recorder.clone(),
+            clients.courier.clone(),
+            panel.clone(),
+            setup.state.0.clone(),
+        ));
+        let peer_editor = Arc::new(PeerEditor::new(
+            peers.clone(),
+            queue.clone(),
+            recorder.clone(),
+            clients.courier.clone(),
+        ));
+        let executor = Executor {
+            courier: clients.courier.clone(),
+            agent: clients.agent.clone(),
+            installs: clients.installs.clone(),
+            ledger: LedgerRelease {
+                store: store.clone(),
+                participant: clients.participant.clone(),
+                on_demand: clients.on_demand.clone(),
+            },
+            settings_editor: settings_editor.clone(),
+            peer_editor: peer_editor.clone(),
+            proofs: proofs.clone(),
+            permits: permits.clone(),
+            volatile: volatile.clone(),
+        };
+        let approver = Arc::new(Approver {
+            queue: queue.clone(),
+            executor,
+            revocations: revocations.clone(),
+            proofs: proofs.clone(),
+            settings: settings.clone(),
+            updates: updates.clone(),
             volatile,
             recorder,
-            setup,
-            store,
-            changing: Mutex::default(),
-            delivering: RwLock::new(()),
-            codes_for_strangers: each_minute(6),
-            codes_for_logins: each_minute(6),
-            settings_changed: Notify::new(),
-            agent_attached: Notify::new(),
-            warnings: std::sync::Mutex::default(),
-            log,
-            courier: release::Client::default(),
-            checkpoint_copies: checkpoint_copies::Client::default(),
-            agent: approved_actions::Client::default(),
-            installs: installs::Client::default(),
-            node: status::Client::default(),
-            recovery,
+            delivering: delivering.clone(),
         });
-        tokio::spawn(approvals.clone().reconcile_accounts());
-        tokio::spawn(approvals.proofs.clone().compare_pin_with_log());
-        tokio::spawn(approvals.clone().sweep_forever());
-        tokio::spawn(approvals.clone().send_checkpoints_forever());
-        tokio::spawn(approvals.clone().watch_the_node_forever());
-        tokio::spawn(approvals.clone().attend_forever(decided));
-        Ok(approvals)
+        let witnesses = Arc::new(Witnesses {
+            store: store.clone(),
+            settings: settings.clone(),
+            updates: updates.clone(),
+            log: clients.log.clone(),
+            checkpoint_copies: clients.checkpoint_copies.clone(),
+            courier: clients.courier.clone(),
+            delivering: delivering.clone(),
+            failures: Default::default(),
+        });
+        let attendant = Arc::new(PanelAttendant {
+            panel: panel.clone(),
+            queue: queue.clone(),
+            approver: approver.clone(),
+            proofs: proofs.clone(),
+            updates: updates.clone(),
+            node: clients.node.clone(),
+        });
+        let proposals = Arc::new(Proposals {
+            queue: queue.clone(),
+            revocations: revocations.clone(),
+            proofs: proofs.clone(),
+            settings: settings.clone(),
+            peers: peers.clone(),
+            somewhere: somewhere.clone(),
+            setup: setup.clone(),
+        });
+        let owner = Arc::new(OwnerParts {
+            presence: PresenceCodes::new(queue.clone(), proofs.clone(), settings.clone(), &setup),
+            queue,
+            approver,
+            proofs: proofs.clone(),
+            permits,
+            panel,
+            settings,
+            settings_editor: settings_editor.clone(),
+            peers,
+            peer_editor,
+            somewhere,
+            updates,
+            recovery: clients.recovery.clone(),
+            courier: clients.courier.clone(),
+            is_announced: setup.announced.is_any(),
+        });
+
+        let has_setback = |service| setup.setbacks_of(service).next().is_some();
+        if has_setback(ServiceName::Approval) || has_setback(ServiceName::Courier) {
+            tokio::spawn(settings_editor.reconcile_accounts());
+        }
+        tokio::spawn(proofs.compare_pin_with_log());
+        tokio::spawn(revocations.clone().sweep_forever());
+        tokio::spawn(witnesses.clone().send_checkpoints_forever());
+        tokio::spawn(attendant.clone().watch_the_node_forever());
+        tokio::spawn(attendant.attend_forever(decided));
+        Ok(Arc::new(Self { store, clients, owner, proposals, revocations, witnesses, delivering }))
+    }
+
+    fn serve_owner(&self, door: Door, socket: OwnedFd) -> io::Result<ngari_channel::ServingTask> {
+        ngari_approval_api::owner::serve(socket, Arc::new(OwnerApi::new(door, self.owner.clone())))
     }
 }
 
 impl Service for Approvals {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
+        let clients = &self.clients;
         match link {
-            Link::Log => self.log.attach(socket),
-            Link::CheckpointCopies => self.checkpoint_copies.attach(socket),
+            Link::Log => clients.log.attach(socket),
+            Link::CheckpointCopies => clients.checkpoint_copies.attach(socket),
             Link::ApprovedActions => {
-                self.agent.attach(socket).map(|()| self.agent_attached.notify_one())
+                clients.agent.attach(socket)?;
+                self.revocations.agent_attached.notify_one();
+                Ok(())
             }
-            Link::Installs => self.installs.attach(socket),
-            Link::Status => self.node.attach(socket),
-            Link::Release => self.courier.attach(socket),
-            Link::Recovery => self.recovery.attach(socket),
-            Link::LedgerActions => self.somewhere.participant.attach(socket),
-            Link::OnDemand => self.somewhere.on_demand.attach(socket),
-            Link::ConsoleRequests => {
-                ngari_approval_api::console_requests::serve(socket, self).map(drop)
+            Link::Installs => clients.installs.attach(socket),
+            Link::Status => clients.node.attach(socket),
+            Link::Release => clients.courier.attach(socket),
+            Link::Recovery => clients.recovery.attach(socket),
+            Link::LedgerActions => clients.participant.attach(socket),
+            Link::OnDemand => clients.on_demand.attach(socket),
+            Link::Proposals => {
+                ngari_approval_api::proposals::serve(socket, self.proposals.clone()).map(drop)
             }
-            Link::Proposals => ngari_approval_api::proposals::serve(socket, self).map(drop),
+            Link::ConsoleRequests => self.serve_owner(Door::Console, socket).map(drop),
             Link::ApprovalListener => {
-                let serve = move |socket| ngari_approval_api::owner::serve(socket, self.clone());
+                let serve = move |socket| self.serve_owner(Door::CommandLine, socket);
                 ngari_channel::listen(socket, serve).map(drop)
             }
             other => Err(other.unexpected()),
@@ -176,22 +262,26 @@ impl Service for Approvals {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let own = self.warnings.lock().map(|warnings| warnings.clone()).unwrap_or_default();
-        let has_panel = self.panel.has_button() && self.panel.has_display();
-        let stranded = (self.settings.is_button_only() == Ok(true) && !has_panel).then(|| {
-            "Nothing can be approved: approval.button_only is on, and the panel is not there."
-                .into()
-        });
-        let own = own.into_iter().chain(self.proofs.lost_pin_warning());
-        own.chain(self.panel.warnings()).chain(stranded).collect()
+        let OwnerParts { panel, proofs, settings, .. } = &*self.owner;
+        let mut warnings = self.witnesses.warnings();
+        warnings.extend(proofs.lost_pin_warning());
+        warnings.extend(panel.warnings());
+        let has_panel = panel.has_button() && panel.has_display();
+        if settings.is_button_only().unwrap_or(false) && !has_panel {
+            warnings.push(
+                "Nothing can be approved: approval.button_only is on, and the panel is not there."
+                    .into(),
+            );
+        }
+        warnings
     }
 
     fn parts(&self) -> Vec<String> {
-        self.panel.working_parts()
+        self.owner.panel.working_parts()
     }
 
     async fn drain(&self) {
-        // Kept for good: nothing more is released.
+        // The lock is never released, so no further delivery can begin.
         std::mem::forget(self.delivering.write().await);
         self.store.close();
     }

@@ -1,5 +1,6 @@
-//! Turns the agent's draft into a finished mail. The agent chooses neither sender nor server, and
-//! writes no markup.
+//! Answers the agent. It can put an action before a person, and cannot approve one.
+
+use std::sync::Arc;
 
 use ngari_approval_api::actions::{Action, NewGrant};
 use ngari_approval_api::agent_actions::AgentAction;
@@ -9,29 +10,36 @@ use ngari_approval_api::vault_rules::{Rules, USUAL_QUOTA_MIB};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Origin};
 use ngari_channel::Answer;
-use ngari_error::Fault;
-use ngari_mail::{Address, Mail, Route};
-use ngari_rendering::{Block, File, one_line};
+use ngari_rendering::one_line;
 use ngari_somewhere_api::LedgerAction;
 
-use crate::Approvals;
 use crate::actions::sanitise_and_check_kind;
-use crate::errors::DraftError;
-use crate::execution::by_the_owner;
-use crate::setting_keys::Key;
+use crate::mail_drafts::finish_mail;
+use crate::owner::Asker;
+use crate::peers::Peers;
+use crate::proofs::Proofs;
+use crate::queue::Queue;
+use crate::revocation::Revocations;
+use crate::settings::{Key, Settings};
+use crate::somewhere::Somewhere;
 
-const SUBJECT_CHARACTERS: usize = 300;
-/// Of the text part. A person is asked to approve all of it.
-const BODY_BYTES: usize = 256 << 10;
-const ATTACHED_BYTES: usize = 10 << 20;
+pub(crate) struct Proposals {
+    pub(crate) queue: Arc<Queue>,
+    pub(crate) revocations: Arc<Revocations>,
+    pub(crate) proofs: Arc<Proofs>,
+    pub(crate) settings: Settings,
+    pub(crate) peers: Peers,
+    pub(crate) somewhere: Somewhere,
+    pub(crate) setup: ngari_service::Setup,
+}
 
-impl proposals::Serve for Approvals {
+impl proposals::Serve for Proposals {
     async fn propose_mail(&self, origin: Origin, draft: Draft) -> Answer<Approval> {
-        self.enqueue(origin, Action::SendEmail(self.finish(draft)?)).await
+        self.queue.enqueue(origin, Action::SendEmail(finish_mail(&self.settings, draft)?)).await
     }
 
     async fn propose_agent_action(&self, origin: Origin, action: AgentAction) -> Answer<Approval> {
-        self.enqueue(origin, sanitise_and_check_kind(action)?).await
+        self.queue.enqueue(origin, sanitise_and_check_kind(action)?).await
     }
 
     async fn propose_grant(
@@ -43,10 +51,10 @@ impl proposals::Serve for Approvals {
         let shown = NewGrant { name: one_line(&grant.name), terms: one_line(&grant.terms), reach };
         let origin = match origin {
             Some(origin) => origin,
-            None if self.settings.is_button_only()? => by_the_owner()?,
+            None if self.settings.is_button_only()? => Asker::Command.origin()?,
             None => return Ok(None),
         };
-        self.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
+        self.queue.enqueue(origin, Action::AddGrant(shown)).await.map(Some)
     }
 
     async fn propose_ledger_action(
@@ -54,7 +62,7 @@ impl proposals::Serve for Approvals {
         origin: Origin,
         ledger_action: LedgerAction,
     ) -> Answer<Approval> {
-        self.enqueue(origin, self.somewhere.ledger_action(ledger_action)?).await
+        self.queue.enqueue(origin, self.somewhere.ledger_action(ledger_action)?).await
     }
 
     async fn pin_state(&self) -> Answer<PinState> {
@@ -66,15 +74,15 @@ impl proposals::Serve for Approvals {
     }
 
     async fn peers(&self) -> Answer<Vec<Peer>> {
-        Ok(self.list_peers()?.into_iter().filter(|it| !it.void).map(|it| it.peer).collect())
+        Ok(self.peers.list()?.into_iter().filter(|it| !it.void).map(|it| it.peer).collect())
     }
 
     async fn void_revoked(&self) -> Answer<()> {
-        self.void_all_revoked().await
+        self.revocations.void_all_revoked().await
     }
 
     async fn look_up(&self, id: String) -> Answer<Approval> {
-        self.find(&id).await
+        self.queue.find(&id).await
     }
 
     async fn vault_rules(&self) -> Answer<Rules> {
@@ -102,43 +110,5 @@ impl proposals::Serve for Approvals {
         let addresses = [self.settings.setting(Key::Email)?, self.settings.setting(Key::From)?];
         let addresses = addresses.into_iter().flatten().collect();
         Ok(Preferences { timezone, invoices: self.settings.invoice_hints()?, addresses })
-    }
-}
-
-impl Approvals {
-    pub(crate) fn finish(&self, draft: Draft) -> Result<Mail, Fault> {
-        let route = self.settings.mail_server()?.map_or(Route::Maildir, Route::Smtp);
-        let owner = self.settings.setting(Key::Email)?;
-
-        let to = match draft.to.trim().eq_ignore_ascii_case("me") {
-            true => owner.clone().ok_or(DraftError::NoOwnAddress)?,
-            false => draft.to,
-        };
-        let from = match (self.settings.setting(Key::From)?.or(owner), &route) {
-            (Some(from), _) => from,
-            (None, Route::Maildir) => "ngari@localhost".into(),
-            (None, Route::Smtp(_)) => return Err(DraftError::NoSender.into()),
-        };
-
-        let (subject, text) = (one_line(&draft.subject), draft.body.to_text());
-        if subject.chars().count() > SUBJECT_CHARACTERS {
-            return Err(DraftError::SubjectTooLong { limit: SUBJECT_CHARACTERS }.into());
-        }
-        if text.len() > BODY_BYTES {
-            return Err(DraftError::TextTooLong { limit_kib: BODY_BYTES >> 10 }.into());
-        }
-        if subject.is_empty() && text.trim().is_empty() {
-            return Err(DraftError::Empty.into());
-        }
-        let attached = |block: &Block| match block {
-            Block::File(file) => Some(File::new(&one_line(&file.name), &file.bytes())),
-            _ => None,
-        };
-        let attachments: Vec<File> = draft.body.blocks.iter().filter_map(attached).collect();
-        if attachments.iter().map(|file| file.bytes().len()).sum::<usize>() > ATTACHED_BYTES {
-            return Err(DraftError::AttachmentsTooLarge { limit_mib: ATTACHED_BYTES >> 20 }.into());
-        }
-        let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
-        Ok(Mail { from, to, subject, text, html: draft.body.to_html(), attachments, route })
     }
 }

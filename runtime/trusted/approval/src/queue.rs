@@ -1,53 +1,78 @@
-//! Moves approvals from stage to stage. Each move is logged first and stored second, and an
-//! action is released only after both.
+//! The durable queue. Each move of an approval to its next stage is logged first and stored second.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::grants;
 use ngari_approval_api::actions::Action;
 use ngari_approval_api::console_requests;
-use ngari_approval_api::errors::PinError;
 use ngari_approval_api::owner::Decision;
-use ngari_approval_api::pin::PinState;
 use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, Origin, peers};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_panel::Card;
-use ngari_store::Table;
-use tokio::sync::MutexGuard;
+use ngari_store::{Store, Table};
+use tokio::sync::{Mutex, MutexGuard, Notify};
 
-use crate::Approvals;
 use crate::actions::{Lifetime, approvable, fill_in_wording};
-use crate::errors::{OutcomeError, QueueError};
-use crate::proofs::command_pin::leads_to_a_new_pin;
-use crate::setting_keys::Key;
-use crate::ticket::{ApprovalMethod, Decider, Stage, Ticket, altered};
-use crate::volatile::Volatile;
+use crate::errors::QueueError;
+use crate::peers::{Peers, RECIPIENTS};
+use crate::records::Recorder;
+use crate::settings::{Key, Settings};
+use crate::ticket::{Decider, Stage, Ticket, altered};
+use crate::updates::Updates;
+use crate::volatile::{Volatile, VolatileTable};
+use crate::wording::Heading;
 
-pub(crate) const OPEN: Table<Ticket> = Table::new("open");
+const OPEN: Table<Ticket> = Table::new("open");
 const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
-/// Under one key, the ids of those that were settled last.
+/// One row, with the ids of the approvals that were settled last.
 const RECENT: Table<Vec<String>> = Table::new("recent");
-/// This table maps each recipient to the time when something was last sent to them.
-pub(crate) const RECIPIENTS: Table<Timestamp> = Table::new("recipients");
 
 const MOST_PENDING: usize = 100;
 /// One grant, peer or browser may have this many open approvals, and this many places are reserved
 /// for the owner.
 const OUTSIDERS_SHARE: usize = 20;
-const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
+
 const MOST_RECENT: usize = 20;
-/// For what is of use only to a browser that is open now.
+/// The lifetime of an approval that someone is waiting for in a browser or at a terminal.
 const WHILE_SOMEONE_WAITS: SignedDuration = SignedDuration::from_mins(10);
 
 /// The approvals that this process is carrying out, each with any outcome that it could not store.
 pub(crate) type InProgress = HashMap<String, Option<Delivery>>;
 
-impl Approvals {
+/// Keeps approvals, and can deny or expire them. It has no handle with which to carry one out.
+pub(crate) struct Queue {
+    store: Arc<Store>,
+    /// The last restore.
+    epoch: Option<Hash>,
+    settings: Settings,
+    peers: Peers,
+    volatile: Arc<VolatileTable>,
+    recorder: Arc<Recorder>,
+    updates: Updates,
+    /// Held from reading the queue, the settings or the peers until the change is stored.
+    changing: Mutex<InProgress>,
+    /// Signalled whenever an approval is added or moves.
+    pub(crate) changed: Notify,
+}
+
+impl Queue {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        epoch: Option<Hash>,
+        settings: Settings,
+        peers: Peers,
+        volatile: Arc<VolatileTable>,
+        recorder: Arc<Recorder>,
+        updates: Updates,
+    ) -> Self {
+        let (changing, changed) = Default::default();
+        Self { store, epoch, settings, peers, volatile, recorder, updates, changing, changed }
+    }
+
     pub(crate) async fn enqueue(&self, origin: Origin, action: Action) -> Result<Approval, Fault> {
         self.enqueue_with(origin, action, Volatile::default()).await
     }
@@ -86,7 +111,7 @@ impl Approvals {
         let id = ngari_random::new_id()?;
         let mut ticket =
             Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
-        ticket.epoch = self.epoch();
+        ticket.epoch = self.epoch;
         let store = async || {
             self.store.write(|batch| {
                 batch.put(&OPEN, &ticket.id, &ticket)?;
@@ -96,7 +121,7 @@ impl Approvals {
         let request = approvable(&action).describe_in(ticket.entry());
         self.recorder.logged(request, store).await?;
         self.volatile.put(&ticket.id, volatile);
-        self.panel.changed.notify_one();
+        self.changed.notify_one();
         self.presented(&ticket, Some(action))
     }
 
@@ -134,7 +159,7 @@ impl Approvals {
             return Ok((None, !delivering.is_empty()));
         };
         let (title, _) = approvable(&action).heading().name();
-        let lines = crate::card::lines(
+        let lines = crate::panel::card::lines(
             &action,
             &self.presented(&next, None)?,
             self.volatile.code(&next.id),
@@ -155,13 +180,13 @@ impl Approvals {
         Ok(pending)
     }
 
-    /// Their ids. It waits for no lock, and writes nothing.
+    /// The ids of the pending approvals. It waits for no lock, and writes nothing.
     pub(crate) fn waiting(&self) -> Result<Vec<String>, Fault> {
         let waits = |it: &Ticket| it.is_pending() && it.overdue(Timestamp::now(), false).is_none();
         Ok(self.store.all(&OPEN)?.into_iter().filter(|it| waits(&it.1)).map(|it| it.0).collect())
     }
 
-    /// Those being carried out, and then the latest that were settled.
+    /// The approvals that are being carried out, and then the latest that were settled.
     pub(crate) fn list_recent(&self) -> Result<Vec<Approval>, Fault> {
         let sending = self.store.all(&OPEN)?.into_iter().filter(|it| !it.1.is_pending());
         let ids = sending.map(|it| it.0).chain(self.store.get(&RECENT, "")?.unwrap_or_default());
@@ -184,82 +209,19 @@ impl Approvals {
         Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
 
-    pub(crate) async fn approve_and_carry_out(
-        &self,
-        id: &str,
-        digest: Option<Hash>,
-        by: Decider,
-    ) -> Result<Decision, Fault> {
-        self.void_if_revoked(id).await?;
-        let _delivering = self.delivering.read().await;
-        let trial = self.refuse_on_trial().await;
-        let pin_state = self.proofs.current_pin_state().await?;
-        let mut changing = self.lock_and_sweep().await?;
-        let mut ticket = self.ticket_to_decide(id, by).await?;
-        let (Some((frozen, action)), Stage::Pending) =
-            (self.action(&mut ticket).await?, &ticket.stage)
-        else {
-            return self.too_late(&ticket, by).await;
-        };
-        let way = by.way();
-        let refusal = if let Err(fault) = frozen.thaw::<Action>(digest.unwrap_or(ticket.digest)) {
-            Some(("the digest is not this action's", fault))
-        } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
-            Some(("the PIN is lost", PinError::Lost.into()))
-        } else if !way.is_the_button() && self.settings.is_button_only()? {
-            Some(("only the button approves", QueueError::ButtonOnly.into()))
-        } else if way.is_the_button() && self.volatile.is_not_for_the_button(&ticket.id) {
-            Some(("it takes its code, and no press", QueueError::NeedsCode.into()))
-        } else if way == ApprovalMethod::Account && pin_state != PinState::NotSet {
-            Some(("the command did not show the PIN", PinError::Needed.into()))
-        } else if way == ApprovalMethod::Console {
-            Some(("a login alone does not approve", QueueError::NeedsProof.into()))
-        } else {
-            trial.err().map(|fault| ("the system may be on trial", fault))
-        };
-        if let Some((why, fault)) = refusal {
-            self.recorder.refuse(Some(&ticket), by, why).await?;
-            return Err(fault);
-        }
-        ticket.decide(by);
-        self.advance(&mut ticket, Stage::Sending).await?;
-        changing.insert(ticket.id.clone(), None);
-        drop(changing);
-
-        let delivery = self.carry_out(&ticket.id, ticket.digest, frozen).await;
-
-        let (mut changing, sending) = (self.changing.lock().await, ticket.view(None, false));
-        let recorded = self.advance(&mut ticket, Stage::Finished(delivery.clone())).await;
-        let mut approval = ticket.view(None, false);
-        if let Err(cause) = recorded {
-            // The owner hears what has happened. It is final only once a sweep has written it
-            // down, since a crash before that leaves it unknown.
-
-            let error =
-                Some(OutcomeError::NotStored { summary: approval.summary.clone(), cause }.into());
-            approval = Approval { summary: approval.summary, error, ..sending };
-            changing.insert(ticket.id, Some(delivery));
-        } else {
-            changing.remove(&ticket.id);
-        }
-        Ok(Decision { approval, repeated: false })
+    pub(crate) fn open_tickets(&self) -> Result<Vec<Ticket>, Fault> {
+        self.store.values(&OPEN)
     }
 
-    /// Logs expiries, revocations and interrupted sends even if nobody comes to look.
-    pub(crate) async fn sweep_forever(self: Arc<Self>) {
-        loop {
-            if let Err(fault) = self.void_all_revoked().await {
-                tracing::error!("{fault}");
-            }
-            let _ = tokio::time::timeout(BETWEEN_SWEEPS, self.agent_attached.notified()).await;
-        }
+    pub(crate) async fn lock(&self) -> MutexGuard<'_, InProgress> {
+        self.changing.lock().await
     }
 
-    /// Takes the lock, with nothing overdue left in the queue.
+    /// Takes the lock, and settles every approval that is overdue or void.
     pub(crate) async fn lock_and_sweep(&self) -> Result<MutexGuard<'_, InProgress>, Fault> {
-        let mut in_progress = self.changing.lock().await;
+        let mut in_progress = self.lock().await;
         for (id, mut ticket) in self.store.all(&OPEN)? {
-            let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch();
+            let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch;
             let unwritten = in_progress.get(&id).cloned().flatten().map(Stage::Finished);
             let overdue = ticket.overdue(Timestamp::now(), in_progress.contains_key(&id));
             if let Some(stage) = restored.then_some(Stage::Void).or(unwritten).or(overdue) {
@@ -272,20 +234,40 @@ impl Approvals {
         Ok(in_progress)
     }
 
-    pub(crate) fn epoch(&self) -> Option<Hash> {
-        self.setup.epoch.as_ref().map(|epoch| epoch.hash)
+    /// Whether it is pending, and a peer that has been removed asked for it or was to receive it.
+    fn has_lost_its_peer(&self, ticket: &Ticket) -> Result<bool, Fault> {
+        let asker = ticket.origin.requested_by.strip_prefix(peers::IDENTITY);
+        let name = match &ticket.heading {
+            Heading::Task(peer) => Some(peer.name.as_str()),
+            _ => asker.filter(|name| *name != peers::OWN_NAME),
+        };
+        match name {
+            Some(name) if ticket.is_pending() => Ok(!self.peers.contains(name)?),
+            _ => Ok(false),
+        }
     }
 
+    /// The caller holds the lock.
+    pub(crate) async fn void_as_revoked(&self, ticket: &mut Ticket) -> Result<(), Fault> {
+        ticket.revoked = true;
+        self.advance(ticket, Stage::Void).await
+    }
+
+    /// The caller holds the lock.
     pub(crate) async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
         ticket.stage = stage;
-        self.recorder.logged(ticket.entry(), async || self.keep(ticket)).await
+        self.recorder.logged(ticket.entry(), async || self.store_ticket(ticket)).await
     }
 
-    fn keep(&self, ticket: &Ticket) -> Result<(), Fault> {
-        self.panel.changed.notify_one();
+    fn store_ticket(&self, ticket: &Ticket) -> Result<(), Fault> {
+        self.changed.notify_one();
         if matches!(ticket.stage, Stage::Denied | Stage::Expired) || ticket.revoked {
             let frozen = self.store.get(&ACTIONS, &ticket.id)?;
-            self.clear_away(&ticket.id, frozen.and_then(|it| it.thaw(ticket.digest).ok()));
+            self.volatile.take(&ticket.id);
+            if let Some(Ok(Action::InstallUpdate(bundle))) = frozen.map(|it| it.thaw(ticket.digest))
+            {
+                self.updates.discard(bundle);
+            }
         }
         let mut recent = self.store.get(&RECENT, "")?.unwrap_or_default();
         recent.insert(0, ticket.id.clone());
@@ -303,12 +285,13 @@ impl Approvals {
         })
     }
 
-    async fn too_late(&self, ticket: &Ticket, by: Decider) -> Result<Decision, Fault> {
+    /// Logs a decision on an approval that is no longer pending. It changes nothing.
+    pub(crate) async fn too_late(&self, ticket: &Ticket, by: Decider) -> Result<Decision, Fault> {
         self.recorder.refuse(Some(ticket), by, "it is no longer pending").await?;
         Ok(Decision { approval: ticket.view(None, false), repeated: true })
     }
 
-    async fn ticket_to_decide(&self, id: &str, by: Decider) -> Result<Ticket, Fault> {
+    pub(crate) async fn ticket_to_decide(&self, id: &str, by: Decider) -> Result<Ticket, Fault> {
         let ticket = self.ticket(id);
         if ticket.is_err() {
             self.recorder.refuse(None, by, "there is no such approval").await?;

@@ -25,6 +25,10 @@ impl Recorder {
         Self { log, logged_attempts: Mutex::new(Allowance::new(ATTEMPTS_A_MINUTE, Instant::now())) }
     }
 
+    pub(crate) async fn append(&self, entry: Entry) -> Result<(), Fault> {
+        Ok(self.log.append(entry).await?)
+    }
+
     /// No change is made before its record is synced. One that then fails gets a second record.
     pub(crate) async fn logged<T>(
         &self,
@@ -37,7 +41,7 @@ impl Recorder {
         self.log.append(entry).await?;
         let outcome = change().await;
         if outcome.is_err() {
-            // The caller hears of the first fault, which is likely this one's cause too.
+            // If this fails too, it most likely has the same cause, which the caller is told.
             let _ = self.log.append(failure).await;
         }
         outcome

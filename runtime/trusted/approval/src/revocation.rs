@@ -4,17 +4,21 @@
 //! from the revocation whenever it is looked at, and always before an approval is given. A crash
 //! between the two writes lets nothing through.
 
-use ngari_agent_api::approved_actions::Waiting;
-use ngari_agent_api::grants;
-use ngari_approvals::peers;
-use ngari_error::Fault;
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::Approvals;
-use crate::queue::OPEN;
-use crate::ticket::{Stage, Ticket};
+use ngari_agent_api::approved_actions::{self, Waiting};
+use ngari_agent_api::grants;
+use ngari_error::Fault;
+use tokio::sync::Notify;
+
+use crate::queue::Queue;
+use crate::ticket::Ticket;
 use crate::wording::Heading;
 
-/// Nothing, unless it waits and depends on something that the agent can revoke.
+const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
+
+/// `None`, unless the approval is pending and depends on something that the agent can revoke.
 fn as_waiting(ticket: Ticket) -> Option<Waiting> {
     let gives_access = matches!(ticket.heading, Heading::Grant(_));
     let is_of_a_grant = ticket.origin.requested_by.starts_with(grants::IDENTITY);
@@ -25,35 +29,37 @@ fn as_waiting(ticket: Ticket) -> Option<Waiting> {
     Some(Waiting { id, origin, created_at, gives_access })
 }
 
-impl Approvals {
-    /// Whether it waits, and a peer that has been removed asked for it or was to get it.
-    pub(crate) fn has_lost_its_peer(&self, ticket: &Ticket) -> Result<bool, Fault> {
-        let asker = ticket.origin.requested_by.strip_prefix(peers::IDENTITY);
-        let name = match &ticket.heading {
-            Heading::Task(peer) => Some(peer.name.as_str()),
-            _ => asker.filter(|name| *name != peers::OWN_NAME),
-        };
-        match name {
-            Some(name) if ticket.is_pending() => Ok(!self.has_peer(name)?),
-            _ => Ok(false),
+pub(crate) struct Revocations {
+    queue: Arc<Queue>,
+    agent: approved_actions::Client,
+    /// The agent or this service has restarted, perhaps in the middle of a revocation.
+    pub(crate) agent_attached: Notify,
+}
+
+impl Revocations {
+    pub(crate) fn new(queue: Arc<Queue>, agent: approved_actions::Client) -> Self {
+        Self { queue, agent, agent_attached: Notify::new() }
+    }
+
+    /// Logs expiries, revocations and interrupted sends even if nobody comes to look.
+    pub(crate) async fn sweep_forever(self: Arc<Self>) {
+        loop {
+            if let Err(fault) = self.void_all_revoked().await {
+                tracing::error!("{fault}");
+            }
+            let _ = tokio::time::timeout(BETWEEN_SWEEPS, self.agent_attached.notified()).await;
         }
     }
 
-    /// The caller holds the queue's lock.
-    pub(crate) async fn void_as_revoked(&self, ticket: &mut Ticket) -> Result<(), Fault> {
-        ticket.revoked = true;
-        self.advance(ticket, Stage::Void).await
-    }
-
     pub(crate) async fn void_all_revoked(&self) -> Result<(), Fault> {
-        drop(self.lock_and_sweep().await?);
-        let open = self.store.values(&OPEN)?;
+        drop(self.queue.lock_and_sweep().await?);
+        let open = self.queue.open_tickets()?;
         self.void_revoked_among(open.into_iter().filter_map(as_waiting).collect()).await
     }
 
     /// It fails if the agent must be asked and does not answer.
     pub(crate) async fn void_if_revoked(&self, id: &str) -> Result<(), Fault> {
-        let waiting = self.ticket(id).ok().and_then(as_waiting);
+        let waiting = self.queue.ticket(id).ok().and_then(as_waiting);
         self.void_revoked_among(Vec::from_iter(waiting)).await
     }
 
@@ -64,11 +70,11 @@ impl Approvals {
         }
         let asked_about = Vec::from_iter(waiting.iter().map(|it| it.id.clone()));
         let revoked = self.agent.revoked(waiting).await?;
-        let _changing = self.lock_and_sweep().await?;
+        let _changing = self.queue.lock_and_sweep().await?;
         for id in asked_about.iter().filter(|id| revoked.contains(id)) {
-            let mut ticket = self.ticket(id)?;
+            let mut ticket = self.queue.ticket(id)?;
             if ticket.is_pending() {
-                self.void_as_revoked(&mut ticket).await?;
+                self.queue.void_as_revoked(&mut ticket).await?;
             }
         }
         Ok(())

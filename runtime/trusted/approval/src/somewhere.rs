@@ -21,17 +21,16 @@ use crate::errors::LedgerActionError;
 /// The origin of the gateway.
 const JOINED: Table<String> = Table::new("somewhere");
 
-/// Checks what is to be done on a Somewhere network, and hands it over once it is approved.
+/// Checks what is to be done on a Somewhere network, before it is put to a person.
+#[derive(Clone)]
 pub(crate) struct Somewhere {
     node_id: String,
     store: Arc<Store>,
-    pub(crate) participant: ledger_actions::Client,
-    pub(crate) on_demand: on_demand::Client,
 }
 
 impl Somewhere {
     pub(crate) fn new(node_id: String, store: Arc<Store>) -> Self {
-        Self { node_id, store, participant: Default::default(), on_demand: Default::default() }
+        Self { node_id, store }
     }
 
     pub(crate) fn gateway(&self) -> Result<Option<String>, Fault> {
@@ -60,7 +59,7 @@ impl Somewhere {
         Ok(Action::Somewhere(LedgerAction::Join(Joining { origin, genesis, name })))
     }
 
-    /// As it is shown, and so as it is sent.
+    /// Checks an action, and removes what cannot be shown, so that what is shown is what is sent.
     pub(crate) fn ledger_action(&self, ledger_action: LedgerAction) -> Result<Action, Fault> {
         let joined = self.gateway()?.ok_or_else(not_joined)?;
         Ok(Action::Somewhere(match ledger_action {
@@ -86,8 +85,17 @@ impl Somewhere {
             }
         }))
     }
+}
 
-    pub(crate) async fn release_ledger_action(
+/// Hands approved actions to the participant.
+pub(crate) struct LedgerRelease {
+    pub(crate) store: Arc<Store>,
+    pub(crate) participant: ledger_actions::Client,
+    pub(crate) on_demand: on_demand::Client,
+}
+
+impl LedgerRelease {
+    pub(crate) async fn release(
         &self,
         ledger_action: LedgerAction,
         (id, digest, frozen): (String, Hash, Frozen),
@@ -97,7 +105,7 @@ impl Somewhere {
         };
         self.on_demand.start_participant().await.map_err(|it| CallError::Refused(it.into()))?;
         // Noted first, so that the list of hosts is right whenever the node stops.
-        let before = self.gateway().map_err(CallError::Refused)?;
+        let before = self.store.get(&JOINED, "").map_err(CallError::Refused)?;
         self.store.put(&JOINED, "", &origin).map_err(CallError::Refused)?;
         let outcome = self.participant.release(id, digest, frozen).await;
         if !matches!(outcome, Ok(Delivery::Done(_)) | Err(CallError::Lost(_))) {

@@ -2,7 +2,7 @@
 //!
 //! The setting is the approval: the mail goes to one address, and holds no byte that a model chose.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -10,15 +10,19 @@ use ngari_approval_api::actions::Action;
 use ngari_approval_api::proposals::Draft;
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::Entry;
+use ngari_courier_api::release;
+use ngari_custody_api::{checkpoint_copies, log};
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rendering::Document;
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
+use tokio::sync::RwLock;
 
-use crate::Approvals;
 use crate::errors::WitnessError;
-use crate::setting_keys::Key;
+use crate::mail_drafts::finish_mail;
+use crate::settings::{Key, Settings};
+use crate::updates::Updates;
 
 const ATTEMPTS: Table<Attempt> = Table::new("checkpoints");
 const AFTER_A_FAILURE: SignedDuration = SignedDuration::from_mins(15);
@@ -29,7 +33,7 @@ struct Attempt {
     destination: String,
     time: Timestamp,
     failure: Option<Fault>,
-    /// So the next one waits for its usual time.
+    /// The mail may have been delivered despite the failure, so it is not tried again early.
     #[serde(default)]
     may_have_arrived: bool,
 }
@@ -38,12 +42,29 @@ impl Attempt {
     fn is_due(&self, now: Timestamp, every: SignedDuration) -> bool {
         let is_missing = self.failure.is_some() && !self.may_have_arrived;
         let wait = if is_missing { every.min(AFTER_A_FAILURE) } else { every };
-        // Whichever way the clock has moved.
+        // The absolute value, so that a clock that was set back does not lengthen the wait.
         now.duration_since(self.time).abs() >= wait
     }
 }
 
-impl Approvals {
+pub(crate) struct Witnesses {
+    pub(crate) store: Arc<Store>,
+    pub(crate) settings: Settings,
+    pub(crate) updates: Updates,
+    pub(crate) log: log::Client,
+    pub(crate) checkpoint_copies: checkpoint_copies::Client,
+    pub(crate) courier: release::Client,
+    /// Held for reading while a mail is sent, so that shutting down waits for it.
+    pub(crate) delivering: Arc<RwLock<()>>,
+    /// A sentence for each destination whose last attempt failed.
+    pub(crate) failures: Mutex<Vec<String>>,
+}
+
+impl Witnesses {
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     pub(crate) async fn send_checkpoints_forever(self: Arc<Self>) {
         loop {
             let mut failures = Vec::new();
@@ -52,11 +73,11 @@ impl Approvals {
                 failures
                     .extend(failure.map(|fault| format!("{} does not work: {fault}", key.name())));
             }
-            *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) = failures;
+            *self.failures.lock().unwrap_or_else(PoisonError::into_inner) = failures;
             let every =
                 self.settings.period(Key::CheckpointEvery).map(|every| every.unsigned_abs());
             let pause = every.unwrap_or(BETWEEN_LOOKS).min(BETWEEN_LOOKS);
-            let _ = tokio::time::timeout(pause, self.settings_changed.notified()).await;
+            let _ = tokio::time::timeout(pause, self.settings.changed.notified()).await;
         }
     }
 
@@ -66,7 +87,7 @@ impl Approvals {
         if key == Key::CheckpointMail && self.settings.came_out_of_a_backup(key)? {
             return Err(WitnessError::Restored.into());
         }
-        self.refuse_on_trial().await?;
+        self.updates.refuse_on_trial().await?;
         let (time, every) = (Timestamp::now(), self.settings.period(Key::CheckpointEvery)?);
         let last = self.store.get(&ATTEMPTS, key.name())?;
         if let Some(last) =
@@ -114,8 +135,10 @@ impl Approvals {
              ngari audit verify EXPORT --key KEY.pem --checkpoint MAIL.eml",
         );
         let subject = format!("Audit checkpoint of {}", checkpoint.origin);
-        let frozen =
-            Frozen::new(Action::SendEmail(self.finish(Draft { to: to.into(), subject, body })?))?;
+        let frozen = Frozen::new(Action::SendEmail(finish_mail(
+            &self.settings,
+            Draft { to: to.into(), subject, body },
+        )?))?;
         let (id, digest) = (ngari_random::new_id()?, frozen.digest());
         let entry = AuditEvent::CheckpointMailReleased.entry().by("schedule");
         self.log

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ngari_approval_api::owner::Caller;
 use ngari_error::Fault;
 use ngari_somewhere::mail::Continuity;
 use ngari_somewhere::profiles::{Handle, Profile, check_handle, handle_id};
@@ -93,7 +94,7 @@ fn continuity(Continuity { revision, holder, expires, checkpoint }: Continuity) 
 
 async fn connect_owner(client: &Client) -> Result<Outcome, Fault> {
     let order = Order::link(&secret("invitation", "The invitation: ")?)?;
-    let asked = client.owner()?.order(order).await?;
+    let asked = client.owner()?.order(Caller::COMMAND, order).await?;
     if approve_at_once(client, &asked).await?.is_none() {
         return Ok(waiting(&asked));
     }

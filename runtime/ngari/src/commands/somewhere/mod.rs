@@ -14,6 +14,7 @@ mod simulation;
 
 use std::path::Path;
 
+use ngari_approval_api::owner::Caller;
 use ngari_approval_api::owner::Setting;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_error::{Fault, OrFault};
@@ -76,7 +77,7 @@ fn waiting(approval: &Approval) -> Outcome {
 }
 
 async fn propose(client: &Client, order: Order) -> Result<Outcome, Fault> {
-    Ok(waiting(&client.owner()?.order(order).await?))
+    Ok(waiting(&client.owner()?.order(Caller::COMMAND, order).await?))
 }
 
 /// One that the ledger would refuse troubles nobody for an approval.
@@ -93,12 +94,14 @@ async fn approve_at_once(client: &Client, asked: &Approval) -> Result<Option<App
     if node.settings().await?.iter().any(is_button_only) {
         return Ok(None);
     }
-    let approve = async |pin| node.approve(asked.id.clone(), Some(asked.digest), pin).await;
+    let approve = async |pin| {
+        node.approve(Caller::Command { pin }, asked.id.clone(), Some(asked.digest), None).await
+    };
     let decided = match crate::pin::with_pin(approve).await {
         Ok(decision) => decision.approval,
         Err(fault) => {
             // The command has failed, so it leaves nothing waiting.
-            let _ = node.deny(asked.id.clone()).await;
+            let _ = node.deny(Caller::COMMAND, asked.id.clone()).await;
             return Err(fault);
         }
     };

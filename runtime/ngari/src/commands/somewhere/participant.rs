@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ngari_approval_api::owner::Caller;
 use ngari_error::Fault;
 use ngari_rendering::one_line;
 use ngari_somewhere::Id;
@@ -59,7 +60,7 @@ pub(super) async fn run(
 }
 
 async fn join(client: &Client, joining: Joining, wait: bool) -> Result<Outcome, Fault> {
-    let asked = client.owner()?.join(joining).await?;
+    let asked = client.owner()?.join(Caller::COMMAND, joining).await?;
     let Some(decided) = approve_at_once(client, &asked).await? else { return Ok(waiting(&asked)) };
     let mut membership = super::membership(client).await?;
     if wait && membership.state == AdmissionState::Pending {

@@ -11,6 +11,8 @@ use ngari_agent_api::vault::{Call, Operation};
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
 use ngari_approval_api::errors::OwnerError;
+use ngari_approval_api::owner::Caller;
+use ngari_approval_api::pin::ChangeProof;
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
@@ -130,6 +132,7 @@ pub(super) async fn answer_call(
 ) -> Result<Response, Refused> {
     let (head, asked) = node.read_call(name, request).await?;
     let Intake { agent, console_calls, approvals, log_reading, .. } = &**node;
+    let browser = Caller::Browser(login);
     Ok(match asked {
         Asked::Pulse => {
             let standing = approvals.standing(login).await.ok();
@@ -154,14 +157,17 @@ pub(super) async fn answer_call(
             answer(console_calls.tool(node.user(login).await?, name, arguments.to_string()).await)
         }
 
-        Asked::Approvals => answer(approvals.approvals().await),
+        Asked::Approvals => {
+            let pending = approvals.pending().await?;
+            answer(approvals.recent().await.map(|recent| [pending, recent].concat()))
+        }
         Asked::Approval { id } => answer(approvals.show(id).await),
         Asked::Attachment { id, index } => answer(approvals.attachment(id, index).await),
         Asked::Approve { id, digest, proof } => {
-            answer(approvals.approve(login, id, digest, proof).await)
+            answer(approvals.approve(browser, id, Some(digest), Some(proof)).await)
         }
-        Asked::Deny { id } => answer(approvals.deny(login, id).await),
-        Asked::Select { id } => answer(approvals.select(login, id).await),
+        Asked::Deny { id } => answer(approvals.deny(browser, id).await),
+        Asked::Select { id } => answer(approvals.select(browser, id).await),
         Asked::Request(request) => answer(node.request(login, request).await),
 
         Asked::Books { period, selection } => answer(console_calls.books(period, selection).await),
@@ -194,7 +200,7 @@ pub(super) async fn answer_call(
         Asked::AddGrant(terms) => answer(console_calls.add_grant(login, terms).await),
         Asked::RevokeGrant { id } => answer(agent.revoke_grant(id).await),
         Asked::Peers => answer(node.peers().await),
-        Asked::AddPeer(peer) => answer(approvals.request(login, peer.into_request()?).await),
+        Asked::AddPeer(peer) => answer(node.request(login, peer.into_request()?).await),
         Asked::RemovePeer { name } => answer(approvals.remove_peer(name).await),
 
         Asked::Routines => answer(agent.routines().await),
@@ -248,11 +254,37 @@ impl Intake {
         is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(OwnerError::Unconfirmed.into()))
     }
 
-    async fn request(&self, login: Login, request: ConsoleRequest) -> Result<Approval, CallError> {
-        if let ConsoleRequest::Pin(pin) = &request {
-            self.refuse_password_as_pin(pin).await?;
-        }
-        self.approvals.request(login, request).await
+    /// Returns the approval that the change waits for.
+    pub(super) async fn request(
+        &self,
+        login: Login,
+        request: ConsoleRequest,
+    ) -> Result<Option<Approval>, CallError> {
+        let (approvals, browser) = (&self.approvals, Caller::Browser(login));
+        Ok(match request {
+            ConsoleRequest::Settings(changes) => {
+                approvals.change_settings(browser, changes).await?
+            }
+            ConsoleRequest::Peer { peer, token } => {
+                approvals.add_peer(browser, peer, token).await?.approval
+            }
+            ConsoleRequest::Join(joining) => Some(approvals.join(browser, joining).await?),
+            ConsoleRequest::Order(order) => Some(approvals.order(browser, *order).await?),
+            ConsoleRequest::Pin(pin) => {
+                self.refuse_password_as_pin(&pin).await?;
+                approvals.set_pin(browser, pin, ChangeProof::Approval).await?
+            }
+            ConsoleRequest::Passkey { name, passkey } => {
+                Some(approvals.add_passkey(login, name, passkey).await?)
+            }
+            ConsoleRequest::RemovePasskey(id) => Some(approvals.remove_passkey(login, id).await?),
+            ConsoleRequest::Permit(permission) => {
+                Some(approvals.ask_for_permit(login, permission).await?)
+            }
+            ConsoleRequest::Reset { recovery_code } => {
+                Some(approvals.ask_for_reset(login, recovery_code).await?)
+            }
+        })
     }
 
     async fn note(&self, head: &Parts, path: String) -> Result<Value, Refused> {

@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use ngari_agent_api::vault::{Call, Credential, Operation, Reply, check_password};
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, Proof};
+use ngari_approval_api::owner::Caller;
 use ngari_approvals::Approval;
 use ngari_error::Fault;
 use ngari_service::ServiceName;
@@ -129,17 +130,21 @@ pub(super) async fn answer_call(
                     node.unclaimed().await.map(|()| ConsoleRequest::Permit(Permission::Claim))?
                 }
             };
-            answer(node.approvals.request(stranger(&secret)?, request).await)
+            answer(node.request(stranger(&secret)?, request).await)
         }
         Asked::Show { secret, id } => Json(node.own(stranger(&secret)?, id).await?).into_response(),
         Asked::Approve { secret, id, code } => {
             let login = stranger(&secret)?;
             let Approval { id, digest, .. } = node.own(login, id).await?;
-            answer(node.approvals.approve(login, id, digest, Proof::Code(code)).await)
+            answer(
+                node.approvals
+                    .approve(Caller::Browser(login), id, Some(digest), Some(Proof::Code(code)))
+                    .await,
+            )
         }
         Asked::Deny { secret, id } => {
             let login = stranger(&secret)?;
-            answer(node.approvals.deny(login, node.own(login, id).await?.id).await)
+            answer(node.approvals.deny(Caller::Browser(login), node.own(login, id).await?.id).await)
         }
         Asked::Claim { secret, password, pin } => {
             check_new_password(&password)?;

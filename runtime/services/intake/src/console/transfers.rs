@@ -12,6 +12,7 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use ngari_agent_api::requests::Upload;
 use ngari_approval_api::console_requests::Login;
+use ngari_approval_api::owner::Caller;
 use ngari_channel::Descriptor;
 use ngari_error::Fault;
 use serde::Deserialize;
@@ -89,7 +90,12 @@ pub(super) async fn add_document(
 }
 
 pub(super) async fn offer_update(node: Node, Person(login): Person, body: Body) -> Response {
-    answer(streamed(body, async |bundle| node.approvals.offer_update(login, bundle).await).await)
+    answer(
+        streamed(body, async |bundle| {
+            node.approvals.offer_update(Caller::Browser(login), bundle, false).await
+        })
+        .await,
+    )
 }
 
 pub(super) async fn restore(

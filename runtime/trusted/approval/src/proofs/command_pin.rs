@@ -41,8 +41,8 @@ impl PinMemory {
     }
 }
 
-fn hash_with_stored_pin(approvers: &OwnerCredentials, text: &str) -> Option<Hash> {
-    Some(Hash::of(format!("{} {text}", approvers.pin.as_deref().unwrap_or_default())))
+fn hash_with_stored_pin(credentials: &OwnerCredentials, text: &str) -> Option<Hash> {
+    Some(Hash::of(format!("{} {text}", credentials.pin.as_deref().unwrap_or_default())))
 }
 
 /// Whether it may be approved while the PIN is lost. Each of these takes presence or the recovery code.
@@ -70,31 +70,24 @@ pub fn check_pin_of_stopped_node(
         return Ok(());
     }
     let store = store?;
-    let mut approvers = OwnerCredentials::load(&store, log.epoch)?;
-    if approvers.pin.is_none() {
+    let mut credentials = OwnerCredentials::load(&store, log.epoch)?;
+    if credentials.pin.is_none() {
         return Err(PinError::Lost.into());
     }
     let typed = typed.ok_or(PinError::Needed)?;
-    verify_pin(typed, &approvers.begin_guess(&store)?)?;
-    approvers.guess_was_right(&store)
+    verify_pin(typed, &credentials.begin_guess(&store)?)?;
+    credentials.guess_was_right(&store)
 }
 
 impl Proofs {
-    /// Nothing, while only the log can tell and has not been asked.
-    fn known_pin_state(&self) -> Result<Option<PinState>, Fault> {
-        let approvers = self.approvers()?;
-        if approvers.pin.is_some() {
-            let is_locked = approvers.guesses.is_locked();
-            return Ok(Some(if is_locked { PinState::Locked } else { PinState::Set }));
+    /// `None` while only the log can tell, and it has not been asked.
+    fn known_pin_state(&self, credentials: &OwnerCredentials) -> Option<PinState> {
+        if credentials.pin.is_some() {
+            let is_locked = credentials.guesses.is_locked();
+            return Some(if is_locked { PinState::Locked } else { PinState::Set });
         }
-        if OwnerCredentials::holds_any_pin(&self.store)? {
-            return Ok(Some(PinState::Lost));
-        }
-        Ok(match self.pin_memory.is_in_the_log.get() {
-            Some(true) => Some(PinState::Lost),
-            Some(false) => Some(PinState::NotSet),
-            None => None,
-        })
+        let has_had_pin = credentials.has_void_pin || *self.pin_memory.is_in_the_log.get()?;
+        Some(if has_had_pin { PinState::Lost } else { PinState::NotSet })
     }
 
     async fn is_pin_in_the_log(&self) -> Result<bool, Fault> {
@@ -103,15 +96,20 @@ impl Proofs {
     }
 
     pub(crate) async fn current_pin_state(&self) -> Result<PinState, Fault> {
-        if self.known_pin_state()?.is_none() {
-            self.is_pin_in_the_log().await?;
+        self.pin_state_of(&self.credentials()?).await
+    }
+
+    async fn pin_state_of(&self, credentials: &OwnerCredentials) -> Result<PinState, Fault> {
+        if let Some(state) = self.known_pin_state(credentials) {
+            return Ok(state);
         }
-        // The log has answered by now. If it had not, "lost" would be the safe reading.
-        Ok(self.known_pin_state()?.unwrap_or(PinState::Lost))
+        self.is_pin_in_the_log().await?;
+        // A PIN may have been set while the log was asked, so the store is read again.
+        Ok(self.known_pin_state(&self.credentials()?).unwrap_or(PinState::Lost))
     }
 
     pub(crate) fn lost_pin_warning(&self) -> Option<String> {
-        let is_lost = self.known_pin_state() == Ok(Some(PinState::Lost));
+        let is_lost = self.known_pin_state(&self.credentials().ok()?) == Some(PinState::Lost);
         is_lost.then(|| format!("There is no PIN: {}", PinError::Lost))
     }
 
@@ -121,7 +119,7 @@ impl Proofs {
         let compare = async {
             let is_in_the_store = OwnerCredentials::holds_any_pin(&self.store)?;
             if !self.is_pin_in_the_log().await? && is_in_the_store {
-                self.log.append(AuditEvent::PinLost.entry()).await?;
+                self.recorder.append(AuditEvent::PinLost.entry()).await?;
             }
             Ok::<_, Fault>(())
         };
@@ -130,25 +128,33 @@ impl Proofs {
         }
     }
 
-    /// Gives the way in which the command has shown that it is the owner's.
+    /// Refuses a command that lacks the PIN, if the node has had one. Returns how it was proven.
     pub(crate) async fn check_command_pin(
         &self,
         typed: Option<String>,
     ) -> Result<ApprovalMethod, Fault> {
-        match self.current_pin_state().await? {
+        let _proving = self.proving.lock().await;
+        self.check_pin_against(self.credentials()?, typed).await
+    }
+
+    /// The caller has held `proving` since before it read the credentials.
+    async fn check_pin_against(
+        &self,
+        credentials: OwnerCredentials,
+        typed: Option<String>,
+    ) -> Result<ApprovalMethod, Fault> {
+        match self.pin_state_of(&credentials).await? {
             PinState::NotSet => return Ok(ApprovalMethod::Account),
             PinState::Lost => return Err(PinError::Lost.into()),
             PinState::Set | PinState::Locked => {}
         }
         let typed = typed.ok_or(PinError::Needed)?;
-        let _proving = self.proving.lock().await;
-        let approvers = self.approvers()?;
-        let digest = hash_with_stored_pin(&approvers, &typed);
+        let digest = hash_with_stored_pin(&credentials, &typed);
         // After a wrong guess, every try goes through the count and its waits.
-        if approvers.guesses.wrong == 0 && self.pin_memory.recent().right == digest {
+        if credentials.guesses.wrong == 0 && self.pin_memory.recent().right == digest {
             return Ok(ApprovalMethod::Pin);
         }
-        if let Err(fault) = self.guess_pin(typed).await {
+        if let Err(fault) = self.guess_pin(credentials, typed).await {
             self.recorder.note_refused_proof("owner", None, &fault).await?;
             return Err(fault);
         }
@@ -159,11 +165,13 @@ impl Proofs {
     /// For a command that can go on without the PIN. Nobody sees that its PIN is wrong, so the same
     /// wrong one counts only once. Otherwise an outdated script would lock the PIN.
     pub(crate) async fn is_command_proven(&self, typed: Option<String>) -> Result<bool, Fault> {
-        let digest = hash_with_stored_pin(&self.approvers()?, typed.as_deref().unwrap_or_default());
+        let _proving = self.proving.lock().await;
+        let credentials = self.credentials()?;
+        let digest = hash_with_stored_pin(&credentials, typed.as_deref().unwrap_or_default());
         if self.pin_memory.recent().wrong == digest {
             return Ok(false);
         }
-        let outcome = self.check_command_pin(typed).await;
+        let outcome = self.check_pin_against(credentials, typed).await;
         if outcome.as_ref().is_err_and(|fault| fault.is(PinError::Wrong)) {
             self.pin_memory.recent().wrong = digest;
         }
@@ -173,7 +181,7 @@ impl Proofs {
     /// A simulator's button approves and its display shows codes, so it needs the PIN. It calls many
     /// times a second, and is checked once for each PIN.
     pub(crate) async fn admit_simulator(&self, id: &str, pin: Option<String>) -> Result<(), Fault> {
-        let digest = hash_with_stored_pin(&self.approvers()?, id);
+        let digest = hash_with_stored_pin(&self.credentials()?, id);
         if self.pin_memory.recent().simulator != digest {
             self.check_command_pin(pin).await?;
             self.pin_memory.recent().simulator = digest;

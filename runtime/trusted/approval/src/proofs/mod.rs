@@ -11,7 +11,7 @@ use ngari_approval_api::actions::Enrolment;
 use ngari_approval_api::console_requests::{Enrolled, Proof};
 use ngari_approval_api::errors::PinError;
 use ngari_audit::{Hash, Value};
-use ngari_custody_api::{log, recovery};
+use ngari_custody_api::recovery;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_formats::passkey::Assertion;
@@ -28,7 +28,7 @@ use crate::ticket::{ApprovalMethod, Ticket};
 use crate::volatile::VolatileTable;
 use crate::wording::SET_PIN;
 
-const APPROVERS: Table<OwnerCredentials> = Table::new("approvers");
+const CREDENTIALS: Table<OwnerCredentials> = Table::new("approvers");
 const OWNER: &str = "owner";
 const MOST_PASSKEYS: usize = 20;
 
@@ -41,9 +41,12 @@ pub(crate) struct OwnerCredentials {
     pub(crate) passkeys: Vec<(Enrolled, u32)>,
     /// The last restore before they were enrolled.
     epoch: Option<Hash>,
+    /// The store holds a PIN that a restore has made void.
+    #[serde(skip)]
+    has_void_pin: bool,
 }
 
-/// It takes long on purpose.
+/// Argon2 is slow on purpose, so this blocks for a while.
 pub(crate) fn verify_pin(typed: &str, hash: &str) -> Result<(), Fault> {
     let verdict = Argon2::default().verify_password(typed.trim().as_bytes(), hash);
     verdict.map_err(|_| PinError::Wrong.into())
@@ -53,26 +56,29 @@ impl OwnerCredentials {
     /// Loads the PIN and passkeys, ignoring those restored from a backup, which the owner may have
     /// removed since.
     pub(crate) fn load(store: &Store, epoch: Option<Hash>) -> Result<Self, Fault> {
-        let stored = store.get(&APPROVERS, OWNER)?.filter(|it| it.epoch == epoch);
-        Ok(stored.unwrap_or_else(|| Self { epoch, ..Self::default() }))
+        let stored = store.get(&CREDENTIALS, OWNER)?.unwrap_or_default();
+        if stored.epoch == epoch {
+            return Ok(stored);
+        }
+        Ok(Self { epoch, has_void_pin: stored.pin.is_some(), ..Self::default() })
     }
 
     /// Whether the store holds a PIN, even one that a restore has made void.
     pub(crate) fn holds_any_pin(store: &Store) -> Result<bool, Fault> {
-        Ok(store.get(&APPROVERS, OWNER)?.is_some_and(|it| it.pin.is_some()))
+        Ok(store.get(&CREDENTIALS, OWNER)?.is_some_and(|it| it.pin.is_some()))
     }
 
     /// Stores the guess as a wrong one, and gives the hash to check it against.
     pub(crate) fn begin_guess(&mut self, store: &Store) -> Result<String, Fault> {
         let hash = self.pin.clone().ok_or(PinError::NotSet)?;
         self.guesses.begin(Timestamp::now())?;
-        store.put(&APPROVERS, OWNER, self)?;
+        store.put(&CREDENTIALS, OWNER, self)?;
         Ok(hash)
     }
 
     pub(crate) fn guess_was_right(&mut self, store: &Store) -> Result<(), Fault> {
         self.guesses.was_right();
-        store.put(&APPROVERS, OWNER, self)
+        store.put(&CREDENTIALS, OWNER, self)
     }
 
     fn check_passkey(&mut self, assertion: &Assertion, digest: Hash) -> Result<(), Fault> {
@@ -97,7 +103,7 @@ pub(crate) struct Proofs {
     recovery: recovery::Client,
     volatile: Arc<VolatileTable>,
     recorder: Arc<Recorder>,
-    log: log::Client,
+
     pin_memory: PinMemory,
     /// Held while a proof is checked or a way of approving changes, so that guesses made at once
     /// are counted one by one.
@@ -111,7 +117,6 @@ impl Proofs {
         recovery: recovery::Client,
         volatile: Arc<VolatileTable>,
         recorder: Arc<Recorder>,
-        log: log::Client,
     ) -> Self {
         Self {
             store,
@@ -119,13 +124,12 @@ impl Proofs {
             recovery,
             volatile,
             recorder,
-            log,
             pin_memory: PinMemory::default(),
             proving: Mutex::default(),
         }
     }
 
-    pub(crate) fn approvers(&self) -> Result<OwnerCredentials, Fault> {
+    pub(crate) fn credentials(&self) -> Result<OwnerCredentials, Fault> {
         OwnerCredentials::load(&self.store, self.epoch)
     }
 
@@ -139,52 +143,55 @@ impl Proofs {
         })
     }
 
-    /// With `alone`, it takes the place of all others. Gives a sentence on what was done.
+    /// With `alone`, all passkeys are removed first. Returns a sentence on what was done.
     pub(crate) async fn enrol(&self, enrolment: Enrolment, alone: bool) -> Result<String, Fault> {
         let _proving = self.proving.lock().await;
-        let mut approvers = self.approvers()?;
-        for (dropped, _) in Vec::from_iter(approvers.passkeys.extract_if(.., |_| alone)) {
+        let mut credentials = self.credentials()?;
+        for (dropped, _) in Vec::from_iter(credentials.passkeys.extract_if(.., |_| alone)) {
             let entry =
                 AuditEvent::PasskeyRemoved.entry().with("passkey", Value::public(dropped.name));
-            self.log.append(entry.by("owner")).await?;
+            self.recorder.append(entry.by("owner")).await?;
         }
         let (entry, sentence) = match enrolment {
             Enrolment::Pin { hash } => {
-                (approvers.pin, approvers.guesses) = (Some(hash), pin::Guesses::default());
+                (credentials.pin, credentials.guesses) = (Some(hash), pin::Guesses::default());
                 (AuditEvent::PinSet.entry(), "The new PIN is set.".into())
             }
-            Enrolment::Passkey { .. } if approvers.passkeys.len() >= MOST_PASSKEYS => {
+            Enrolment::Passkey { .. } if credentials.passkeys.len() >= MOST_PASSKEYS => {
                 return Err(ProofError::TooManyPasskeys { limit: MOST_PASSKEYS }.into());
             }
             Enrolment::Passkey { name, passkey } => {
-                approvers.passkeys.retain(|(it, _)| it.passkey.id != passkey.id);
+                credentials.passkeys.retain(|(it, _)| it.passkey.id != passkey.id);
                 let enrolled = Enrolled {
                     name: name.clone(),
                     passkey,
                     added_at: Timestamp::now(),
                     last_used: None,
                 };
-                approvers.passkeys.push((enrolled, 0));
+                credentials.passkeys.push((enrolled, 0));
                 let entry = AuditEvent::PasskeyAdded.entry().with("passkey", Value::public(&name));
                 (entry, format!("The passkey {name} can approve."))
             }
             Enrolment::RemovePasskey { name, id } => {
-                approvers.passkeys.retain(|(it, _)| it.passkey.id != id);
+                credentials.passkeys.retain(|(it, _)| it.passkey.id != id);
                 let entry =
                     AuditEvent::PasskeyRemoved.entry().with("passkey", Value::public(&name));
                 (entry, format!("The passkey {name} no longer approves."))
             }
         };
-        let store = async || self.store.put(&APPROVERS, OWNER, &approvers);
+        let store = async || self.store.put(&CREDENTIALS, OWNER, &credentials);
         self.recorder.logged(entry.by("owner"), store).await.map(|()| sentence)
     }
 
     /// The caller holds `proving`.
-    pub(crate) async fn guess_pin(&self, typed: String) -> Result<(), Fault> {
-        let mut approvers = self.approvers()?;
-        let hash = approvers.begin_guess(&self.store)?;
+    async fn guess_pin(
+        &self,
+        mut credentials: OwnerCredentials,
+        typed: String,
+    ) -> Result<(), Fault> {
+        let hash = credentials.begin_guess(&self.store)?;
         spawn_blocking(move || verify_pin(&typed, &hash)).await.cannot("check the PIN")??;
-        approvers.guess_was_right(&self.store)
+        credentials.guess_was_right(&self.store)
     }
 
     /// A proof that is refused is logged under `identity`.
@@ -207,11 +214,13 @@ impl Proofs {
             Proof::Code(typed) => {
                 self.volatile.try_code(&ticket.id, &typed).map(|()| ApprovalMethod::Code)
             }
-            Proof::Pin(typed) => self.guess_pin(typed).await.map(|()| ApprovalMethod::Pin),
+            Proof::Pin(typed) => {
+                self.guess_pin(self.credentials()?, typed).await.map(|()| ApprovalMethod::Pin)
+            }
             Proof::Passkey(assertion) => {
-                let mut approvers = self.approvers()?;
-                approvers.check_passkey(&assertion, ticket.digest)?;
-                self.store.put(&APPROVERS, OWNER, &approvers).map(|()| ApprovalMethod::Passkey)
+                let mut credentials = self.credentials()?;
+                credentials.check_passkey(&assertion, ticket.digest)?;
+                self.store.put(&CREDENTIALS, OWNER, &credentials).map(|()| ApprovalMethod::Passkey)
             }
             Proof::RecoveryCode(typed) if ticket.tool() == SET_PIN => {
                 self.recovery.check_recovery_code(typed).await?;

@@ -5,9 +5,9 @@ use ngari_error::Fault;
 use ngari_formats::is_safe_url;
 use url::Url;
 
+use super::keys::Key;
+use super::mail_url::{IMAP, MailUrl};
 use crate::errors::SettingError;
-use crate::mail_url::{IMAP, MailUrl};
-use crate::setting_keys::Key;
 
 const MOST_SYMBOLS: usize = 50;
 

@@ -2,8 +2,8 @@
 
 use ngari_courier_api::accounts::Secret;
 
-use crate::mail_url::{IMAP, SMTP};
-use crate::setting_kinds::Kind;
+use super::kinds::Kind;
+use super::mail_url::{IMAP, SMTP};
 
 macro_rules! settings {
     ($($key:ident: $name:literal, $kind:expr, $about:literal;)+) => {

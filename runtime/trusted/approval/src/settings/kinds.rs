@@ -12,8 +12,8 @@ use ngari_mail::Address;
 use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
 
-use crate::accounts;
-use crate::mail_url::{MailUrl, Protocol};
+use super::accounts;
+use super::mail_url::{MailUrl, Protocol};
 
 /// All that is stored here of a secret. `courier` has the secret itself.
 pub(crate) const SET: &str = "(set)";

@@ -1,17 +1,17 @@
 //! The one path that a call takes: the gate, the log, the tool or the approval queue, the log.
 
 use ngari_agent_api::requests::{Step, StepStatus, ToolOutcome};
+use ngari_approval_api::proposals;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_audit::{Entry, Value};
-use ngari_channel::CallError;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_gate::{Caller, Referral, Verdict};
+use ngari_gate::{Caller, Verdict};
 
-use crate::Agent;
 use crate::conversation::Conversation;
 use crate::errors::ToolCallError;
-use crate::tools::{self, Call, Output, Proposer, Tool};
+use crate::tools::{self, Call, Output, Proposer, Tool, ToolContext};
 
 pub(crate) struct Done {
     pub(crate) step: Step,
@@ -55,7 +55,22 @@ pub(crate) fn step_of(approval: Approval) -> Step {
     Step { tool, status, approval_id, approval_state, stays_local, summary, error }
 }
 
-impl Agent {
+/// Takes each call through the gate and the log. No handler of a tool is reached any other way.
+pub(crate) struct ToolRunner {
+    context: ToolContext,
+    approvals: proposals::Client,
+    log: log::Client,
+}
+
+impl ToolRunner {
+    pub(crate) fn new(
+        context: ToolContext,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self { context, approvals, log }
+    }
+
     /// A call that could not even be formed is logged as refused.
     pub(crate) async fn perform(
         &self,
@@ -87,16 +102,22 @@ impl Agent {
                 }))
             }
             Ok(Verdict::Approval(referral)) => {
-                self.refer(conversation, referral).await.unwrap_or_else(failed)
-            }
-            Ok(Verdict::Run(permit)) => match self.run(permit, &conversation.grant_scope()).await {
-                Ok(output) => {
-                    conversation.take_in(&output.outside);
-                    let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
-                    Done { step, output: Some(output) }
+                let proposer = Proposer::new(self.approvals.clone(), conversation);
+                match tools::propose(&self.context, referral, proposer).await {
+                    Ok(approval) => Done { step: step_of(approval), output: None },
+                    Err(fault) => failed(fault),
                 }
-                Err(fault) => failed(fault),
-            },
+            }
+            Ok(Verdict::Run(permit)) => {
+                match tools::run(&self.context, permit, &conversation.grant_scope()).await {
+                    Ok(output) => {
+                        conversation.take_in(&output.outside);
+                        let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
+                        Done { step, output: Some(output) }
+                    }
+                    Err(fault) => failed(fault),
+                }
+            }
         };
 
         outcome.approval = done.step.approval_id.clone();
@@ -113,25 +134,6 @@ impl Agent {
                 failed(error.into())
             }
             _ => done,
-        }
-    }
-
-    async fn refer(
-        &self,
-        conversation: &Conversation,
-        referral: Referral<Call>,
-    ) -> Result<Done, Fault> {
-        let by = Proposer {
-            origin: conversation.origin(),
-            scope: conversation.grant_scope(),
-            sources: conversation.memory_origin(),
-        };
-        match self.propose(referral, by).await {
-            Ok(approval) => Ok(Done { step: step_of(approval), output: None }),
-            Err(lost @ CallError::Lost(_)) => {
-                Err(ToolCallError::ProposalLost { cause: lost.to_string() }.into())
-            }
-            Err(error) => Err(error.into()),
         }
     }
 }

@@ -1,19 +1,20 @@
 //! What an answer covers. Mail is fetched and files are read in the background, so a question waits
 //! for them only briefly, and its answer then says what it may lack.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_error::Fault;
 use ngari_rendering::counted;
+use ngari_service::setbacks::Setback;
 use serde::Serialize;
 use tokio::time::Instant;
 
-use crate::Agent;
 use crate::grants::FileScope;
-use crate::library::Need;
-use crate::mailbox::{MAIL_FOLDER, MailStatus};
+use crate::library::{Library, Need};
+use crate::mailbox::{MAIL_FOLDER, MailStatus, Mailbox};
 
 /// How long a question waits for mail and for reading together.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(1800);
@@ -73,7 +74,23 @@ pub(crate) fn unread_warning(files: usize) -> Option<String> {
         .then(|| format!("{files_word} {verb} not been read yet, so this may be incomplete."))
 }
 
-impl Agent {
+/// Brings mail and readings up to date for a question, and says what may still be missing.
+pub(crate) struct Freshness {
+    library: Arc<Library>,
+    mailbox: Arc<Mailbox>,
+    /// The times at which a store has lost changes.
+    setbacks: Vec<Setback>,
+}
+
+impl Freshness {
+    pub(crate) fn new(
+        library: Arc<Library>,
+        mailbox: Arc<Mailbox>,
+        setbacks: Vec<Setback>,
+    ) -> Self {
+        Self { library, mailbox, setbacks }
+    }
+
     /// Has mail checked and new files read, and waits for that until the question's deadline.
     /// Returns how mail stands, which is no business of a caller who does not see it.
     pub(crate) async fn catch_up(&self, question: &Question<'_>) -> Result<MailStatus, Fault> {
@@ -103,5 +120,19 @@ impl Agent {
         let question =
             Question { deadline, ..Question::new(&FileScope::Everything, Need::Figures) };
         self.catch_up(&question).await
+    }
+
+    /// For every answer that gives totals, while they may differ from those before a setback.
+    pub(crate) fn warning_for_figures(&self, file_scope: &FileScope) -> Option<String> {
+        let recent = self.setbacks.iter().filter(|setback| setback.is_recent(Timestamp::now()));
+        let warnings = Vec::from_iter(recent.filter_map(Setback::warning_for_figures));
+        if *file_scope != FileScope::Everything && !warnings.is_empty() {
+            // What was lost may concern files that the reader does not see.
+            return Some(
+                "The node has lost some data, so these figures may differ from earlier ones."
+                    .into(),
+            );
+        }
+        (!warnings.is_empty()).then(|| warnings.join(" "))
     }
 }

@@ -5,11 +5,10 @@ use std::io::{self, BufReader, Read, Seek, Write};
 
 use ngari_channel::{CallError, Descriptor};
 use ngari_error::{Fault, OrFault};
+use ngari_service::run_blocking;
 use ngari_supervisor_api::jobs::{self, Job, JobEnd};
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde::de::DeserializeOwned;
-
-use crate::aside;
 
 pub(crate) fn in_memory(mut content: impl Read) -> Result<File, Fault> {
     let mut copy = || -> io::Result<File> {
@@ -29,7 +28,7 @@ pub(crate) fn text_of(output: Descriptor) -> Result<String, Fault> {
 
 /// A job's output, which is JSON.
 pub(crate) async fn decode<T: DeserializeOwned + Send + 'static>(output: File) -> Result<T, Fault> {
-    aside(move || serde_json::from_reader(BufReader::new(output))).await?.cannot("read it")
+    run_blocking(move || serde_json::from_reader(BufReader::new(output))).await?.cannot("read it")
 }
 
 /// Has the supervisor run jobs.

@@ -9,11 +9,11 @@ use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_search::{Index, Query, Vector};
+use ngari_service::run_blocking;
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::actions::NewMemory;
-use crate::aside;
 use crate::embedder::Embedder;
 use crate::errors::MemoryError;
 
@@ -102,7 +102,7 @@ impl Memories {
             let kept = hits.iter().filter_map(|hit| all.iter().find(|it| it.0 == hit.document));
             Ok(kept.map(|it| it.1.memory.clone()).collect())
         };
-        aside(search).await?.map_err(std::io::Error::other).cannot("search the memories")
+        run_blocking(search).await?.map_err(std::io::Error::other).cannot("search the memories")
     }
 
     pub(crate) fn memory(&self, id: &str) -> Result<Memory, Fault> {

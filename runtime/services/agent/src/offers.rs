@@ -16,7 +16,7 @@ use crate::errors::{GrantError, OfferError};
 use crate::grants::Grants;
 
 /// By the contract.
-pub(crate) const OFFERS: Table<Offer> = Table::new("offers");
+const OFFERS: Table<Offer> = Table::new("offers");
 
 /// The jobs that the node does for others on Somewhere.
 pub(crate) struct Offers {
@@ -68,12 +68,16 @@ impl Offers {
         self.store.put(&OFFERS, &offer.contract.to_string(), &offer)
     }
 
+    pub(crate) fn for_contract(&self, contract: Id) -> Answer<Option<Offer>> {
+        self.store.get(&OFFERS, &contract.to_string())
+    }
+
     pub(crate) fn list_offers(&self) -> Answer<Vec<Offer>> {
         self.store.values(&OFFERS)
     }
 
     pub(crate) async fn remove_offer(&self, contract: Id) -> Answer<()> {
-        self.store.get(&OFFERS, &contract.to_string())?.ok_or(OfferError::NotFound)?;
+        self.for_contract(contract)?.ok_or(OfferError::NotFound)?;
         let entry =
             AuditEvent::OfferChanged.entry().by("owner").with("contract", Value::public(contract));
         self.log.append(entry.status("withdrawn")).await?;

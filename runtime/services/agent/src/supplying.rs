@@ -5,8 +5,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ngari_approval_api::proposals;
 use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor};
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rendering::one_line;
@@ -16,21 +18,47 @@ use ngari_somewhere_api::{Instruction, LedgerAction, Predicate, Task, parse};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 use serde_json::json;
 
-use crate::Agent;
+use crate::calls::ToolRunner;
 use crate::conversation::Conversation;
 use crate::errors::SupplyError;
-use crate::jobs::{in_memory, text_of};
-use crate::offers::OFFERS;
+use crate::grants::Grants;
+use crate::jobs::{Jobs, in_memory, text_of};
+use crate::offers::Offers;
 use crate::tasks::skill_call;
+use crate::wallet::Wallet;
 
-const WHILE_NOT_JOINED: Duration = Duration::from_secs(5);
+/// The pause after a failure, and while the node has joined no network.
+const RETRY_DELAY: Duration = Duration::from_secs(5);
 
 /// A cause may quote a buyer's input or a program's output, so it is cut to one short line.
 fn shortened(cause: impl std::fmt::Display) -> String {
     format!("{:.260}", one_line(&cause.to_string()))
 }
 
-impl Agent {
+/// The node as a supplier on Somewhere.
+pub(crate) struct Supplier {
+    offers: Arc<Offers>,
+    grants: Arc<Grants>,
+    tools: Arc<ToolRunner>,
+    jobs: Jobs,
+    wallet: Wallet,
+    approvals: proposals::Client,
+    log: log::Client,
+}
+
+impl Supplier {
+    pub(crate) fn new(
+        offers: Arc<Offers>,
+        grants: Arc<Grants>,
+        tools: Arc<ToolRunner>,
+        jobs: Jobs,
+        wallet: Wallet,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self { offers, grants, tools, jobs, wallet, approvals, log }
+    }
+
     async fn use_skill(
         &self,
         turn: &str,
@@ -46,7 +74,7 @@ impl Agent {
         let _place = self.grants.begin(&grant, true).map_err(|_| SupplyError::OverRate)?;
         let mut conversation = Conversation::under(grant)?;
         conversation.id = turn.into();
-        let done = self.perform(&mut conversation, call.tool.name, Ok(call)).await;
+        let done = self.tools.perform(&mut conversation, call.tool.name, Ok(call)).await;
         let text = done.output.map(|output| output.document.to_text()).unwrap_or_default();
         done.step.error.map_or(Ok(json!({ "text": text })), Err)
     }
@@ -72,7 +100,7 @@ impl Agent {
         task: &Task,
         verify: &Predicate,
     ) -> Answer<serde_json::Value> {
-        let offer = self.store.get(&OFFERS, &task.contract.to_string())?;
+        let offer = self.offers.for_contract(task.contract)?;
         let output = match offer.ok_or(SupplyError::NoOffer)?.work {
             Work::Skill { skill, grant } => self.use_skill(turn, &skill, &grant, task).await?,
             Work::Program { source, .. } => self.run_program(&source, task).await?,
@@ -83,10 +111,11 @@ impl Agent {
             .map_err(|flaw| SupplyError::OutputRejected { cause: shortened(flaw) }.into())
     }
 
-    async fn tend(
+    /// Does a job and proposes its settlement. If the job is overdue, it proposes a refund instead.
+    async fn handle(
         &self,
         PendingWork { id: operation_id, operation, verify }: PendingWork,
-    ) -> Answer<()> {
+    ) -> Answer<WorkOutcome> {
         let source = format!("a job of {:.12}", operation.requester);
         let conversation = Conversation::from_outside(format!("job:{operation_id:.12}"), source)?;
         let entry = |event| conversation.entry(event).with("id", Value::public(operation_id));
@@ -113,32 +142,31 @@ impl Agent {
                     .id,
             )
         };
-        let tended = propose
-            .await
-            .map_or_else(|it| WorkOutcome::Failure(it.to_string()), WorkOutcome::ApprovalId);
-        Ok(self.wallet.tend(operation_id, verify.is_some(), tended).await?)
+        Ok(match propose.await {
+            Ok(approval_id) => WorkOutcome::ApprovalId(approval_id),
+            Err(fault) => WorkOutcome::Failure(fault.to_string()),
+        })
     }
 
-    async fn tend_all(&self) -> Answer<bool> {
-        if !self.approvals.has_joined().await? {
-            return Ok(false);
-        }
-        for chore in self.wallet.chores().await? {
-            self.tend(chore).await?;
+    /// Waits up to a minute for work, and handles it. Returns whether the node has joined a network.
+    async fn handle_pending_work(&self) -> Answer<bool> {
+        let Some(participant) = self.wallet.if_joined().await? else { return Ok(false) };
+        for work in participant.chores().await? {
+            let (id, is_work) = (work.id, work.verify.is_some());
+            let outcome = self.handle(work).await?;
+            participant.tend(id, is_work, outcome).await?;
         }
         Ok(true)
     }
 
     pub(crate) async fn supply_forever(self: Arc<Self>) {
         loop {
-            if !self
-                .tend_all()
-                .await
-                .inspect_err(|fault| tracing::warn!("{fault}"))
-                .unwrap_or(false)
-            {
-                tokio::time::sleep(WHILE_NOT_JOINED).await;
+            match self.handle_pending_work().await {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(fault) => tracing::warn!("{fault}"),
             }
+            tokio::time::sleep(RETRY_DELAY).await;
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Restoring from the vault's trash, and asking for approval to empty it.
 
+use std::sync::Arc;
+
 use ngari_agent_api::trash::{Cause, Deletion, RestoreReport, RestoreRequest};
+use ngari_approval_api::proposals;
 use ngari_approvals::{Approval, Origin};
 use ngari_error::Fault;
 use ngari_rendering::{counted, one_line};
+use ngari_spaces::Spaces;
 
-use crate::Agent;
-use crate::actions::Purge;
+use crate::actions::{self, Purge};
 use crate::errors::TrashError;
-use crate::library::vault_path;
+use crate::library::{Library, vault_path};
 
 /// How many deletions one approval makes final. The oldest go first.
 const MOST_PURGED: usize = 10_000;
@@ -45,12 +48,25 @@ fn purge_of(deletions: &[Deletion]) -> Purge {
     }
 }
 
-impl Agent {
+/// The owner's view of the vault's trash.
+#[derive(Clone)]
+pub(crate) struct Trash {
+    spaces: Arc<Spaces>,
+    library: Arc<Library>,
+    approvals: proposals::Client,
+}
+
+impl Trash {
+    pub(crate) fn new(
+        spaces: Arc<Spaces>,
+        library: Arc<Library>,
+        approvals: proposals::Client,
+    ) -> Self {
+        Self { spaces, library, approvals }
+    }
+
     /// It returns once what came back has been read, as adding a file does.
-    pub(crate) async fn restore_from_trash(
-        &self,
-        request: RestoreRequest,
-    ) -> Result<RestoreReport, Fault> {
+    pub(crate) async fn restore(&self, request: RestoreRequest) -> Result<RestoreReport, Fault> {
         let report = self.spaces.restore(vault_path(&request.path)?, request.id, "owner").await?;
         // The files are back whether or not they can be read now.
         if let Err(fault) = self.library.list_documents().await {
@@ -73,7 +89,7 @@ impl Agent {
                 None => TrashError::Empty.into(),
             });
         }
-        Ok(self.propose_action(origin, purge_of(&deletions)).await?)
+        Ok(actions::propose(&self.approvals, origin, purge_of(&deletions)).await?)
     }
 }
 

@@ -78,7 +78,7 @@ async fn an_answer_streams_and_the_model_goes_on_after_a_deadline_and_a_cancelle
     assert_eq!((whole.text.len(), &whole.text), (300, &seen));
 
     let late = client.ask(question(3000, Duration::ZERO), |_| {}).await.unwrap_err();
-    assert_eq!(Fault::from(late).kind(), "model.timed_out");
+    assert_eq!(late.kind(), "model.timed_out");
 
     let begun = tokio::sync::Notify::new();
     tokio::select! {

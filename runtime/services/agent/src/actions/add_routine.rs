@@ -5,8 +5,7 @@ use ngari_audit::Value;
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Approved};
-use crate::Agent;
+use super::{Action, ActionContext, Approved};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NewRoutine {
@@ -28,8 +27,9 @@ impl Action for NewRoutine {
         }
     }
 
-    async fn carry_out(self, agent: &Agent, approved: Approved) -> Result<String, Fault> {
-        let routine = agent.keep_routine(ngari_random::new_id()?, Some(approved.id), self).await?;
+    async fn carry_out(self, context: &ActionContext, approved: Approved) -> Result<String, Fault> {
+        let routine =
+            context.routines.keep_routine(ngari_random::new_id()?, Some(approved.id), self).await?;
         Ok(format!(
             "The routine is added. It runs {}, and each mail will wait for your approval.",
             routine.when

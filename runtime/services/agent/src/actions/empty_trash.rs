@@ -5,8 +5,7 @@ use ngari_audit::Value;
 use ngari_error::Fault;
 use ngari_rendering::counted;
 
-use super::{Action, Approved};
-use crate::Agent;
+use super::{Action, ActionContext, Approved};
 
 pub(crate) use ngari_agent_api::trash::Purge;
 
@@ -24,8 +23,8 @@ impl Action for Purge {
         }
     }
 
-    async fn carry_out(self, agent: &Agent, approved: Approved) -> Result<String, Fault> {
-        agent.spaces.purge(self, approved.id).await?;
+    async fn carry_out(self, context: &ActionContext, approved: Approved) -> Result<String, Fault> {
+        context.spaces.purge(self, approved.id).await?;
         Ok("What the request named is no longer in the trash. Backups still hold it.".into())
     }
 }

@@ -5,8 +5,7 @@ use ngari_audit::Value;
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Approved};
-use crate::Agent;
+use super::{Action, ActionContext, Approved};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Endorsement {
@@ -28,8 +27,8 @@ impl Action for Endorsement {
         }
     }
 
-    async fn carry_out(self, agent: &Agent, _: Approved) -> Result<String, Fault> {
-        agent.memories.endorse(&self.memory).await?;
+    async fn carry_out(self, context: &ActionContext, _: Approved) -> Result<String, Fault> {
+        context.memories.endorse(&self.memory).await?;
         Ok("The memory is trusted from now on.".into())
     }
 }

@@ -2,30 +2,39 @@
 //!
 //! An action is one file that implements [`Action`], and one line in the list below.
 
-use ngari_agent_api::approved_actions::{self, Waiting};
+use std::sync::Arc;
+
 use ngari_approval_api::agent_actions::{AgentAction, Content, Wording};
-use ngari_approvals::{Approval, Delivery, Frozen, Origin};
+use ngari_approval_api::proposals;
+use ngari_approvals::{Approval, Origin};
 use ngari_audit::Hash;
-use ngari_channel::{Answer, CallError};
+use ngari_channel::CallError;
+use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
+use ngari_spaces::Spaces;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::Agent;
 use crate::errors::TurnError;
+use crate::memories::Memories;
+use crate::routines::Routines;
 
 /// Declares each action's module, and carries out an approved one by its kind.
 macro_rules! actions {
     ($($module:ident::$action:ident,)*) => {
         $(mod $module; pub(crate) use $module::$action;)*
 
-        async fn carry_out(agent: &Agent, action: AgentAction, approved: Approved) -> Result<String, Fault> {
+        pub(crate) async fn carry_out(
+            context: &ActionContext,
+            action: AgentAction,
+            approved: Approved,
+        ) -> Result<String, Fault> {
             let fields = Value::Object(action.content.fields);
             match action.kind.as_str() {
                 $($action::KIND => {
                     let action: $action = serde_json::from_value(fields).cannot("read the action")?;
-                    action.carry_out(agent, approved).await
+                    action.carry_out(context, approved).await
                 })*
                 _ => Err(TurnError::UnknownAction.into()),
             }
@@ -49,38 +58,31 @@ pub(crate) trait Action: Serialize + DeserializeOwned {
     fn wording(&self) -> Wording;
 
     /// Returns a sentence that says what was done.
-    async fn carry_out(self, agent: &Agent, approved: Approved) -> Result<String, Fault>;
+    async fn carry_out(self, context: &ActionContext, approved: Approved) -> Result<String, Fault>;
+}
+
+/// The parts that an approved action can change.
+pub(crate) struct ActionContext {
+    pub(crate) memories: Arc<Memories>,
+    pub(crate) routines: Arc<Routines>,
+    pub(crate) spaces: Arc<Spaces>,
+    pub(crate) log: log::Client,
 }
 
 /// The approval under which an action is carried out.
 pub(crate) struct Approved {
-    id: String,
-    digest: Hash,
+    pub(crate) id: String,
+    pub(crate) digest: Hash,
 }
 
-impl Agent {
-    /// Puts the action before a person. Nothing is done until they approve it.
-    pub(crate) async fn propose_action<A: Action>(
-        &self,
-        origin: Origin,
-        action: A,
-    ) -> Result<Approval, CallError> {
-        let fields = serde_json::to_value(&action).and_then(serde_json::from_value);
-        let fields = fields.cannot("freeze the action").map_err(CallError::Refused)?;
-        let content = Content { wording: Some(action.wording()), fields };
-        self.approvals
-            .propose_agent_action(origin, AgentAction { kind: A::KIND.into(), content })
-            .await
-    }
-}
-
-impl approved_actions::Serve for Agent {
-    async fn carry_out(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let approved = Approved { id: approval, digest };
-        carry_out(self, action.thaw(digest)?, approved).await.map(Delivery::Done)
-    }
-
-    async fn revoked(&self, waiting: Vec<Waiting>) -> Answer<Vec<String>> {
-        self.grants.revoked_among(waiting).await
-    }
+/// Puts the action before a person. Nothing is done until they approve it.
+pub(crate) async fn propose<A: Action>(
+    approvals: &proposals::Client,
+    origin: Origin,
+    action: A,
+) -> Result<Approval, CallError> {
+    let fields = serde_json::to_value(&action).and_then(serde_json::from_value);
+    let fields = fields.cannot("freeze the action").map_err(CallError::Refused)?;
+    let content = Content { wording: Some(action.wording()), fields };
+    approvals.propose_agent_action(origin, AgentAction { kind: A::KIND.into(), content }).await
 }

@@ -7,8 +7,7 @@ use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Approved};
-use crate::Agent;
+use super::{Action, ActionContext, Approved};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NewMemory {
@@ -28,14 +27,14 @@ impl Action for NewMemory {
         }
     }
 
-    async fn carry_out(self, agent: &Agent, approved: Approved) -> Result<String, Fault> {
+    async fn carry_out(self, context: &ActionContext, approved: Approved) -> Result<String, Fault> {
         let entry = Entry {
             approval: Some(approved.id),
             digest: Some(approved.digest),
             ..AuditEvent::MemoryReleased.entry()
         };
-        agent.log.append(entry).await?;
-        let id = agent.memories.keep_memory(self, Trust::Untrusted).await?.id;
+        context.log.append(entry).await?;
+        let id = context.memories.keep_memory(self, Trust::Untrusted).await?.id;
         Ok(format!(
             "The memory is saved, labelled untrusted. If it is true, run `ngari memories endorse {id}`."
         ))

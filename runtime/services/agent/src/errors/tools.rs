@@ -39,7 +39,7 @@ ngari_error::errors! {
 }
 
 ngari_error::errors! {
-    /// The failures of tools that have only one or two. A tool with more declares its own enum.
+    /// The failures of handlers, other than those about periods, prices and memories.
     pub(crate) enum ToolError in "tool" {
         UnknownTimeZone { name: String } =>
             "the time zone {name} is unknown", "Run `ngari config set owner.timezone ZONE`.";

@@ -47,7 +47,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_folder_that_is_asked_for_widens_a_sight() {
+    fn asking_for_a_folder_never_widens_a_file_scope() {
         let folder = |name: &str| FileScope::Folder(name.into());
         let own = folder("clients/acme");
         assert_eq!(own.narrowed("clients"), own);

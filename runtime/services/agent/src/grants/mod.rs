@@ -6,7 +6,7 @@ mod scope;
 mod terms;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
@@ -87,8 +87,10 @@ pub(crate) struct Grants {
     /// Held while one is made, so that two cannot take one name.
     making: tokio::sync::Mutex<()>,
     usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
+    /// The keys of the grants from release 0.1.0 that reach less than they did.
+    narrowed_keys: OnceLock<Vec<String>>,
     pub(crate) room: Semaphore,
-    pub(crate) refused: Tally,
+    refused: Tally,
 }
 
 impl Grants {
@@ -109,6 +111,7 @@ impl Grants {
             log,
             making: Default::default(),
             usage: Default::default(),
+            narrowed_keys: OnceLock::new(),
             refused: Default::default(),
             room: Semaphore::new(AT_ONCE),
         }
@@ -207,7 +210,18 @@ impl Grants {
                 kept.narrowing()?
             ))
         };
-        self.store.values(&GRANTS).unwrap_or_default().into_iter().filter_map(warning).collect()
+        let stored = |key: &String| self.store.get(&GRANTS, key).ok()?;
+        self.narrowed_keys().iter().filter_map(stored).filter_map(warning).collect()
+    }
+
+    /// No new grant is ever narrowed, so the table is searched only once.
+    fn narrowed_keys(&self) -> &[String] {
+        if let Some(keys) = self.narrowed_keys.get() {
+            return keys;
+        }
+        let Ok(all) = self.store.all(&GRANTS) else { return &[] };
+        let narrowed = all.into_iter().filter(|(_, stored)| stored.narrowing().is_some());
+        self.narrowed_keys.get_or_init(|| narrowed.map(|(key, _)| key).collect())
     }
 
     /// An MCP client runs on the owner's machine, and can often run commands. Without a PIN, it
@@ -232,7 +246,8 @@ impl Grants {
     pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
         let terms = self.admissible_terms(asked).await?;
         let _making = self.making.lock().await;
-        if self.list_grants().await?.iter().any(|it| is_open(it) && it.terms.name == terms.name) {
+        let all = self.keyed_grants().await?;
+        if all.iter().any(|(_, grant)| is_open(grant) && grant.terms.name == terms.name) {
             return Err(GrantError::NameTaken { name: terms.name }.into());
         }
         let reach = scope::in_sentences(&terms);
@@ -301,7 +316,12 @@ impl Grants {
             if let Err(fault) = self.keyed_grants().await {
                 tracing::error!("{fault}");
             }
-            self.log.record_refusals(&self.refused).await;
+            self.log_refusals().await;
         }
+    }
+
+    /// Logs how many requests were refused since the last time.
+    pub(crate) async fn log_refusals(&self) {
+        self.log.record_refusals(&self.refused).await;
     }
 }

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ngari_service::run_blocking;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Library;
-use crate::aside;
 
 /// How soon a new setting is noticed, and how much reading a power cut can undo.
 const TICK: Duration = Duration::from_secs(2);
@@ -34,9 +34,9 @@ impl Library {
                 self.catalog_under_current_settings().await
             };
             let revision = catalog.map_or(synced_revision, |catalog| catalog.revision);
-            let cache = self.readings.clone();
+            let cache = self.handles.readings.clone();
             if revision != synced_revision
-                && let Ok(Ok(())) = aside(move || cache.write(|_| Ok(()))).await
+                && let Ok(Ok(())) = run_blocking(move || cache.write(|_| Ok(()))).await
             {
                 synced_revision = revision;
             }

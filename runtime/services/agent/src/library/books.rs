@@ -9,10 +9,10 @@ use ngari_audit::Value;
 use ngari_books::{Correction, Ledger, Reading};
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
+use ngari_service::run_blocking;
 use ngari_store::Table;
 
 use super::{Library, Need, Record, vault_path};
-use crate::aside;
 use crate::errors::LibraryError;
 use crate::grants::FileScope;
 
@@ -56,7 +56,7 @@ impl Library {
     ) -> Result<Books, Fault> {
         let mut catalog = self.catalog().await?;
         let unread = catalog.unread(file_scope, Need::Figures).count();
-        let by_agents = self.spaces.paths_by_agents()?;
+        let by_agents = self.handles.spaces.paths_by_agents()?;
         let revision = catalog.revision;
         let is_whole = *file_scope == FileScope::Everything;
         // One that is outdated goes now, so that two are never in memory together.
@@ -82,9 +82,10 @@ impl Library {
                 counted.push((path.clone(), record.clone()));
             }
         }
-        let corrections: HashMap<_, _> = self.store.all(&CORRECTIONS)?.into_iter().collect();
+        let corrections: HashMap<_, _> =
+            self.handles.store.all(&CORRECTIONS)?.into_iter().collect();
         let own_zone = zone.clone();
-        let ledger = aside(move || {
+        let ledger = run_blocking(move || {
             let readings: Vec<_> = counted
                 .iter()
                 .map(|(path, it)| {
@@ -111,9 +112,10 @@ impl Library {
         earlier: &Record,
         now: &mut Record,
     ) -> Result<(), Fault> {
-        let mut carried = self.store.get(&CORRECTIONS, &earlier.digest)?.unwrap_or_default();
+        let mut carried =
+            self.handles.store.get(&CORRECTIONS, &earlier.digest)?.unwrap_or_default();
         let count = carried.len();
-        if count == 0 || self.store.get(&CORRECTIONS, &now.digest)?.is_some() {
+        if count == 0 || self.handles.store.get(&CORRECTIONS, &now.digest)?.is_some() {
             return Ok(());
         }
         carried.retain_mut(|it| {
@@ -126,7 +128,7 @@ impl Library {
                 *note = Some(note.take().map_or(ended.clone(), |other| format!("{other} {ended}")));
             }
         }
-        self.store.put(&CORRECTIONS, &now.digest, &carried)
+        self.handles.store.put(&CORRECTIONS, &now.digest, &carried)
     }
 
     pub(crate) async fn correct_invoice(
@@ -156,7 +158,7 @@ impl Library {
                 }));
             }
         }
-        let mut all = self.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
+        let mut all = self.handles.store.get(&CORRECTIONS, &known.digest)?.unwrap_or_default();
         all.retain(|earlier| earlier.place != correction.place || !(undo || earlier.ignore));
         let entry =
             (if undo { AuditEvent::CorrectionUndone } else { AuditEvent::InvoiceCorrected })
@@ -168,10 +170,11 @@ impl Library {
             tried.map_err(|cause| LibraryError::BadCorrection { cause })?;
             all.push(correction);
         }
-        self.log
+        self.handles
+            .log
             .append(entry.with("path", Value::private(path.as_str())).with("values", values))
             .await?;
         catalog.revision += 1;
-        self.store.put(&CORRECTIONS, &known.digest, &all)
+        self.handles.store.put(&CORRECTIONS, &known.digest, &all)
     }
 }

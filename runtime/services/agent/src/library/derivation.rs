@@ -6,10 +6,10 @@ use ngari_books::Hints;
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_readings::{Figures, Text};
+use ngari_service::run_blocking;
 use ngari_supervisor_api::jobs::Job;
 
 use super::{Library, RECORDS, Record, TEXTS};
-use crate::aside;
 use crate::jobs::in_memory;
 
 /// How many files one job takes. Starting a job costs far more than deriving one file's figures.
@@ -56,13 +56,13 @@ impl Library {
                 None => catalog.queue_reading(&path),
             }
         }
-        let (cache, stored) = (self.readings.clone(), records.clone());
+        let (cache, stored) = (self.handles.readings.clone(), records.clone());
         let store = move || {
             cache.write_lazily(|batch| {
                 stored.iter().try_for_each(|(path, it)| batch.put(&RECORDS, path, it))
             })
         };
-        aside(store).await??;
+        run_blocking(store).await??;
         for (path, record) in records {
             catalog.set_record(&path, record, false);
         }
@@ -76,8 +76,8 @@ impl Library {
         paths: Vec<String>,
         hints: &Hints,
     ) -> Result<Vec<Option<Figures>>, Fault> {
-        let cache = self.readings.clone();
-        let gather = aside(move || {
+        let cache = self.handles.readings.clone();
+        let gather = run_blocking(move || {
             let mut texts = Vec::new();
             let mut bytes = 0;
             for path in paths {
@@ -94,7 +94,7 @@ impl Library {
         let (count, input) = gather.await??;
         let job = Job::Derive { hints: hints.clone() };
         let derived =
-            self.jobs.parse::<Vec<Option<Figures>>>(job, Descriptor(input.into())).await?;
+            self.handles.jobs.parse::<Vec<Option<Figures>>>(job, Descriptor(input.into())).await?;
         let mut figures = derived.unwrap_or_default();
         figures.resize_with(count, || None);
         Ok(figures)

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use ngari_error::Fault;
 use ngari_search::Vector;
+use ngari_service::run_blocking;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Need, PASSAGES, VECTORS};
-use crate::aside;
 use crate::embedder::AT_ONCE;
 use crate::errors::LibraryError;
 
@@ -33,7 +33,7 @@ impl Library {
         let Some(record) = self.catalog().await?.current(path, Need::Text).cloned() else {
             return Ok(false);
         };
-        let stored = self.readings.get(&VECTORS, path)?;
+        let stored = self.handles.readings.get(&VECTORS, path)?;
         let mut stored =
             stored.filter(|it| model.is_none_or(|model| it.model == model)).unwrap_or_default();
         let most = if record.reading.invoices.len() > LEDGER { 1 } else { MOST_EMBEDDED };
@@ -41,11 +41,11 @@ impl Library {
         if done >= record.passages.min(most) {
             return Ok(false);
         }
-        let (cache, key) = (self.readings.clone(), path.to_owned());
-        let passages = aside(move || cache.get(&PASSAGES, &key)).await??.unwrap_or_default();
+        let (cache, key) = (self.handles.readings.clone(), path.to_owned());
+        let passages = run_blocking(move || cache.get(&PASSAGES, &key)).await??.unwrap_or_default();
         let texts = passages.into_iter().take(most).skip(done).take(AT_ONCE).map(|it| it.text);
         let (model, vectors) =
-            self.embedder.embed(texts.collect()).await.ok_or(LibraryError::NoEmbedder)?;
+            self.handles.embedder.embed(texts.collect()).await.ok_or(LibraryError::NoEmbedder)?;
         if vectors.is_empty() || (done > 0 && stored.model != model) {
             return Ok(false);
         }
@@ -60,7 +60,7 @@ impl Library {
         {
             return Ok(false);
         }
-        self.readings.put(&VECTORS, path, &stored)?;
+        self.handles.readings.put(&VECTORS, path, &stored)?;
         if let Some(index) = index.as_mut() {
             index.set_vectors(path, stored);
         }
@@ -71,7 +71,7 @@ impl Library {
         loop {
             // Not at the start, and not for each file of an import, whose first passages are done.
             tokio::time::sleep(BETWEEN_LOOKS).await;
-            let Some((model, _)) = self.embedder.embed(Vec::new()).await else { continue };
+            let Some((model, _)) = self.handles.embedder.embed(Vec::new()).await else { continue };
             let mut failed = Vec::new();
             while let Some(path) = self.next_to_embed().await {
                 if self.embed_rest(&path, &model).await.is_err() {
@@ -85,7 +85,7 @@ impl Library {
 
     async fn embed_rest(&self, path: &str, model: &str) -> Result<(), Fault> {
         while self.embed_more(path, Some(model)).await? {
-            self.embedder.until_no_request_is_planned().await;
+            self.handles.embedder.until_no_request_is_planned().await;
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl<'a> Extraction<'a> {
     fn about_to_handle(&mut self, file: &File) -> Result<(), Fault> {
         self.bytes_handled += file.metadata().cannot("read it")?.len();
         if self.bytes_handled > RISKY_BYTES && self.library.attempts().insert(self.digest.into()) {
-            let cache = &self.library.readings;
+            let cache = &self.library.handles.readings;
             let earlier = cache.get(&ATTEMPTS, self.digest)?.unwrap_or(0);
             cache.put(&ATTEMPTS, self.digest, &(earlier + 1))?;
         }
@@ -178,7 +178,7 @@ impl<'a> Extraction<'a> {
     ) -> Result<Extract, Fault> {
         let job =
             Job::Read { name: name.into(), hints: self.hints.clone(), recognised, room: self.room };
-        match self.library.jobs.run_parser(job, input).await? {
+        match self.library.handles.jobs.run_parser(job, input).await? {
             Ok(output) => {
                 self.about_to_handle(&output)?;
                 decode(output).await
@@ -189,7 +189,7 @@ impl<'a> Extraction<'a> {
 
     /// Nothing, if either program fails on it.
     async fn recognise(&self, file: &File, page: u32) -> Result<Option<String>, Fault> {
-        let jobs = &self.library.jobs;
+        let jobs = &self.library.handles.jobs;
         let mut start = Vec::new();
         File::from(again(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
         let mut picture = JobEnd::Output(again(file)?);

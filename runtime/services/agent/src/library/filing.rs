@@ -8,12 +8,12 @@ use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_rendering::one_line;
+use ngari_service::run_blocking;
 use ngari_vault::{Stamp, VaultPath};
 use tokio::time::Instant;
 
 use super::record::Withheld;
 use super::{ATTEMPTS, Catalog, Library, Need, Record, VECTORS, trust_of};
-use crate::aside;
 use crate::coverage::PATIENCE;
 use crate::errors::LibraryError;
 use crate::grants::FileScope;
@@ -47,7 +47,7 @@ impl Offer {
         mut content: File,
     ) -> Result<Self, Fault> {
         let hashed =
-            aside(move || ngari_vault::digest(&mut content).map(|digest| (digest, content)));
+            run_blocking(move || ngari_vault::digest(&mut content).map(|digest| (digest, content)));
         let (digest, content) = hashed.await?.cannot("read the upload")?;
         Ok(Self { by, path, replace: false, content, digest })
     }
@@ -73,19 +73,24 @@ impl Library {
             .with("path", Value::private(path.as_str()))
             .with("content", Value::Private(hash))
             .with("replace", Value::public(replace));
-        self.log.append(entry.status(if twin.is_some() { "duplicate" } else { "new" })).await?;
+        self.handles
+            .log
+            .append(entry.status(if twin.is_some() { "duplicate" } else { "new" }))
+            .await?;
 
         let is_duplicate = twin.is_some();
         let stored = match twin {
             Some(twin) => twin,
-            None if replace => self.spaces.replace(&path, content, by).await.map(|()| path)?,
+            None if replace => {
+                self.handles.spaces.replace(&path, content, by).await.map(|()| path)?
+            }
             None => {
-                let vault = self.vault.clone();
+                let vault = self.handles.vault.clone();
                 let doing = format!("store {path} in the vault");
-                aside(move || vault.add(&path, &mut content)).await?.cannot(doing)?
+                run_blocking(move || vault.add(&path, &mut content)).await?.cannot(doing)?
             }
         };
-        let metadata = self.vault.read(&stored).and_then(|file| file.metadata());
+        let metadata = self.handles.vault.read(&stored).and_then(|file| file.metadata());
         catalog.see(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
         catalog.note_digest(stored.as_str(), &digest);
         self.announce(&catalog);
@@ -98,14 +103,14 @@ impl Library {
         let elsewhere = catalog.path_with_digest(&offer.digest).filter(|_| !offer.replace);
         let mut candidates = vec![offer.path.clone()];
         candidates.extend(elsewhere.and_then(|path| VaultPath::parse(path).ok()));
-        let (vault, digest) = (self.vault.clone(), offer.digest.clone());
+        let (vault, digest) = (self.handles.vault.clone(), offer.digest.clone());
         let is_twin = move |path: &VaultPath| {
             vault
                 .read(path)
                 .and_then(|mut file| ngari_vault::digest(&mut file))
                 .is_ok_and(|it| it == digest)
         };
-        aside(move || candidates.into_iter().find(is_twin)).await
+        run_blocking(move || candidates.into_iter().find(is_twin)).await
     }
 
     /// Returns once the file has been read.
@@ -143,7 +148,7 @@ impl Library {
         if let Some(record) = catalog.last_record(path)
             && record.withheld == Some(Withheld::SetAside)
         {
-            self.readings.remove(&ATTEMPTS, &record.digest)?;
+            self.handles.readings.remove(&ATTEMPTS, &record.digest)?;
             catalog.queue_reading(path);
         }
         Ok(())
@@ -175,13 +180,13 @@ impl Library {
         }
         drop(catalog);
 
-        let (cache, spaces) = (self.readings.clone(), self.spaces.clone());
+        let (cache, spaces) = (self.handles.readings.clone(), self.handles.spaces.clone());
         let complete = move |(listed, digest): (Listed, String)| {
             let vectors = cache.get(&VECTORS, &listed.path)?;
             let embedded = vectors.map_or(0, |it| it.vectors.len()).min(listed.passages);
             Ok(Listed { embedded, trust: trust_of(&spaces, &listed.path, &digest)?, ..listed })
         };
-        aside(move || files.into_iter().map(complete).collect()).await?
+        run_blocking(move || files.into_iter().map(complete).collect()).await?
     }
 
     /// Moves a file, or a whole folder, to the trash. It reads none of them.
@@ -195,9 +200,9 @@ impl Library {
         }
         for name in &named {
             let entry = AuditEvent::DocumentRemoved.entry().by("owner");
-            self.log.append(entry.with("path", Value::private(name))).await?;
+            self.handles.log.append(entry.with("path", Value::private(name))).await?;
         }
-        self.spaces.discard(&path, "owner").await?;
+        self.handles.spaces.discard(&path, "owner").await?;
         self.walk(&mut catalog).await?;
         self.announce(&catalog);
         Ok(named)

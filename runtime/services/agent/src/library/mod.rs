@@ -19,15 +19,18 @@ mod search;
 mod sources;
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io;
 use std::sync::{Arc, PoisonError};
 
 use ngari_agent_api::listings::Trust;
 use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_readings::{Passage, Text};
+use ngari_search::Vector;
 use ngari_spaces::Spaces;
 use ngari_store::{Batch, Store, Table};
-use ngari_vault::Vault;
+use ngari_vault::{Vault, VaultPath};
 use tokio::sync::{Mutex, Notify, watch};
 
 use crate::embedder::Embedder;
@@ -70,15 +73,7 @@ pub(crate) struct Handles {
 
 /// The vault's files, what has been read from them, and the search through that.
 pub(crate) struct Library {
-    store: Arc<Store>,
-    readings: Arc<Store>,
-    vault: Arc<Vault>,
-    spaces: Arc<Spaces>,
-    jobs: Jobs,
-    embedder: Embedder,
-    preferences: Preferences,
-    log: log::Client,
-    handoff_found: Arc<Notify>,
+    handles: Handles,
     /// Also held while a file is added or removed, so that the catalog and the disk agree.
     catalog: Mutex<Catalog>,
     /// Signals each change to the catalog that someone may be waiting for.
@@ -92,33 +87,25 @@ pub(crate) struct Library {
 
 impl Library {
     pub(crate) fn new(handles: Handles) -> Self {
-        let Handles {
-            store,
-            readings,
-            vault,
-            spaces,
-            jobs,
-            embedder,
-            preferences,
-            log,
-            handoff_found,
-        } = handles;
         Self {
-            store,
-            readings,
-            vault,
-            spaces,
-            jobs,
-            embedder,
-            preferences,
-            log,
-            handoff_found,
+            handles,
             catalog: Default::default(),
             progress: Default::default(),
             index: Default::default(),
             has_unembedded: Default::default(),
             attempts: Default::default(),
         }
+    }
+
+    /// Opens a file of the vault for reading. The caller checks that its scope includes the file.
+    pub(crate) fn open(&self, path: &VaultPath) -> io::Result<File> {
+        self.handles.vault.read(path)
+    }
+
+    /// The vector of a search's words, with the embedder's digest. `None` if no embedder runs.
+    pub(crate) async fn embed_query(&self, words: &str) -> Option<(String, Vector)> {
+        let (model, mut vectors) = self.handles.embedder.embed(vec![words.into()]).await?;
+        Some((model, vectors.pop()?))
     }
 
     /// Tells the background tasks, and whoever waits, that the catalog has changed.
@@ -132,12 +119,12 @@ impl Library {
 
     /// The cache mends itself when it is looked at.
     pub(crate) fn trouble(&self) -> Option<Fault> {
-        self.readings.trouble()
+        self.handles.readings.trouble()
     }
 
     pub(crate) fn close(&self) {
         self.abandon_reading();
-        self.readings.close();
+        self.handles.readings.close();
     }
 
     fn attempts(&self) -> std::sync::MutexGuard<'_, BTreeSet<String>> {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ngari_error::{Fault, OrFault};
 use ngari_readings::{Extract, Passage, Text};
+use ngari_service::run_blocking;
 use ngari_vault::Stamp;
 
 use super::extraction::{Extracted, Extraction, has_ocr};
 use super::record::{Record, Version, Withheld};
 use super::{ATTEMPTS, Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
-use crate::aside;
 use crate::errors::LibraryError;
 
 /// A file is set aside once so many readings of it have ended with the agent's death.
@@ -66,12 +66,12 @@ impl Library {
 
     /// Whatever happens, the file leaves the queue, unless it has changed again meanwhile.
     async fn read_claimed(&self, path: &str) {
-        let generation = self.readings.generation();
+        let generation = self.handles.readings.generation();
         let read = self.read(path).await;
         let mut catalog = self.catalog.lock().await;
         let kept = match read {
             // The cache has been emptied meanwhile, so every file is queued anew.
-            Ok(read) if self.readings.generation() != generation => {
+            Ok(read) if self.handles.readings.generation() != generation => {
                 self.end_attempt(&read.record.digest);
                 Ok(())
             }
@@ -87,9 +87,10 @@ impl Library {
 
     /// An error is one that may pass, and is not stored.
     async fn read(&self, path: &str) -> Result<Read, Fault> {
-        let mut file = self.vault.read(&vault_path(path)?).cannot("open it")?;
+        let mut file = self.handles.vault.read(&vault_path(path)?).cannot("open it")?;
         let stamp = Stamp::of(&file.metadata().cannot("open it")?);
-        let hashed = aside(move || ngari_vault::digest(&mut file).map(|digest| (digest, file)));
+        let hashed =
+            run_blocking(move || ngari_vault::digest(&mut file).map(|digest| (digest, file)));
         let (digest, file) = hashed.await?.cannot("read it")?;
 
         let catalog = self.catalog().await?;
@@ -103,7 +104,7 @@ impl Library {
         drop(catalog);
 
         let version = Version { stamp, digest: digest.clone() };
-        if self.readings.get(&ATTEMPTS, &digest)?.unwrap_or(0) >= MOST_ATTEMPTS {
+        if self.handles.readings.get(&ATTEMPTS, &digest)?.unwrap_or(0) >= MOST_ATTEMPTS {
             let record = Record::new(version, &mut Extract::default(), &hints);
             let record = record.withheld(Withheld::SetAside);
             return Ok(Read { record, contents: Some(Contents::default()) });
@@ -123,7 +124,7 @@ impl Library {
     async fn keep(&self, catalog: &mut Catalog, path: &str, mut read: Read) -> Result<(), Fault> {
         let digest = read.record.digest.clone();
         let kept = async {
-            match self.vault.read(&vault_path(path)?).and_then(|file| file.metadata()) {
+            match self.handles.vault.read(&vault_path(path)?).and_then(|file| file.metadata()) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     catalog.remove(path);
                     return self.forget_readings(vec![path.into()]).await;
@@ -153,8 +154,8 @@ impl Library {
         read: Read,
     ) -> Result<(), Fault> {
         let record = Arc::new(read.record);
-        let (cache, key, stored) = (self.readings.clone(), path.to_owned(), record.clone());
-        let is_new_text = aside(move || {
+        let (cache, key, stored) = (self.handles.readings.clone(), path.to_owned(), record.clone());
+        let is_new_text = run_blocking(move || {
             let Some(Contents { text, passages }) = read.contents else {
                 return cache
                     .write_lazily(|batch| batch.put(&RECORDS, &key, &stored))
@@ -177,7 +178,7 @@ impl Library {
         });
         let is_new_text = is_new_text.await??;
         if record.is_handoff {
-            self.handoff_found.notify_one();
+            self.handles.handoff_found.notify_one();
         }
         catalog.set_record(path, record, is_new_text);
         Ok(())
@@ -186,7 +187,7 @@ impl Library {
     /// The agent has outlived the reading of that file.
     fn end_attempt(&self, digest: &str) {
         if self.attempts().remove(digest)
-            && let Err(fault) = self.readings.remove(&ATTEMPTS, digest)
+            && let Err(fault) = self.handles.readings.remove(&ATTEMPTS, digest)
         {
             tracing::error!("{fault}");
         }

@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use ngari_agent_api::requests::DOCUMENT_BYTES;
 use ngari_error::Fault;
+use ngari_service::run_blocking;
 use ngari_vault::Found;
 use tokio::sync::MutexGuard;
 use tokio::time::{Instant, timeout_at};
 
 use super::extraction::has_ocr;
 use super::{Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
-use crate::aside;
 use crate::grants::FileScope;
 
 impl Library {
     /// As it stood at the last scan.
     pub(crate) async fn catalog(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog.lock().await;
-        if catalog.generation != Some(self.readings.generation()) {
+        if catalog.generation != Some(self.handles.readings.generation()) {
             self.load(&mut catalog).await?;
         }
         if !catalog.is_walked {
@@ -32,7 +32,7 @@ impl Library {
         &self,
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog().await?;
-        let (_, hints) = self.preferences.get().await?;
+        let hints = self.handles.preferences.get().await?.invoices;
         if catalog.set_conditions(&hints, has_ocr()) {
             self.announce(&catalog);
         }
@@ -43,7 +43,7 @@ impl Library {
     pub(crate) async fn scan(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog_under_current_settings().await?;
         catalog.retry_failures();
-        if self.vault.may_have_changed() {
+        if self.handles.vault.may_have_changed() {
             self.walk(&mut catalog).await?;
         }
         self.announce(&catalog);
@@ -68,15 +68,15 @@ impl Library {
 
     /// At the start, and again when the cache was found damaged and has been emptied.
     async fn load(&self, catalog: &mut Catalog) -> Result<(), Fault> {
-        let cache = self.readings.clone();
-        let (generation, records) = aside(move || {
+        let cache = self.handles.readings.clone();
+        let (generation, records) = run_blocking(move || {
             // A first reading that meets damage empties the cache, and the second then succeeds.
             let records = cache.all(&RECORDS).or_else(|_| cache.all(&RECORDS));
             (cache.generation(), records)
         })
         .await?;
         let mut loaded = Catalog::default();
-        loaded.set_conditions(&self.preferences.get().await?.1, has_ocr());
+        loaded.set_conditions(&self.handles.preferences.get().await?.invoices, has_ocr());
         loaded.generation = Some(generation);
         loaded.revision = catalog.revision + 1;
         for (path, record) in records? {
@@ -87,9 +87,9 @@ impl Library {
     }
 
     pub(super) async fn walk(&self, catalog: &mut Catalog) -> Result<(), Fault> {
-        let vault = self.vault.clone();
+        let vault = self.handles.vault.clone();
         catalog.is_walked = false;
-        let walk = aside(move || {
+        let walk = run_blocking(move || {
             let mut files = BTreeMap::new();
             let mut closed = BTreeMap::new();
             for found in vault.walk() {
@@ -115,8 +115,8 @@ impl Library {
         if paths.is_empty() {
             return Ok(());
         }
-        let cache = self.readings.clone();
-        aside(move || {
+        let cache = self.handles.readings.clone();
+        run_blocking(move || {
             cache.write(|batch| {
                 for path in &paths {
                     batch.remove(&RECORDS, path)?;
@@ -133,7 +133,7 @@ impl Library {
 
 impl Library {
     pub(crate) fn warning_of_readings(&self) -> Option<String> {
-        let damage = self.readings.last_damage()?;
+        let damage = self.handles.readings.last_damage()?;
         Some(format!(
             "readings.redb was damaged ({damage}). It holds only what was read from the vault, which \
              the node reads again by itself, so nothing is lost. If this happens again, check the disk."

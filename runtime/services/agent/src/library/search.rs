@@ -9,13 +9,13 @@ use ngari_books::located;
 use ngari_error::{Fault, OrFault};
 use ngari_readings::Passage;
 use ngari_search::{Hit, Index, Query, Vector};
+use ngari_service::run_blocking;
 use ngari_store::Store;
 use tokio::sync::{Mutex, MutexGuard, Notify};
 use tokio::time::Instant;
 
 use super::embedding::Vectors;
 use super::{Catalog, Library, Need, PASSAGES, VECTORS, trust_of};
-use crate::aside;
 use crate::grants::FileScope;
 
 /// A smaller vault is indexed by its first search, so a node that never searches has no index.
@@ -156,12 +156,12 @@ impl Library {
         let is_more_waiting = !catalog.to_index.is_empty();
         drop(catalog);
         if !paths.is_empty() {
-            let cache = self.readings.clone();
+            let cache = self.handles.readings.clone();
             let fill = move || {
                 paths.iter().try_for_each(|path| index.take_in(&cache, path)).map(|()| index)
             };
             // After a failure the slot stays empty, so the next call starts afresh.
-            index = aside(fill).await??;
+            index = run_blocking(fill).await??;
         }
         *slot = Some(index);
         Ok(is_more_waiting)
@@ -173,10 +173,10 @@ impl Library {
         search: &Search<'_>,
         deadline: Instant,
     ) -> Result<Findings, Fault> {
-        let generation = self.readings.generation();
+        let generation = self.handles.readings.generation();
         match self.search_once(search, deadline).await {
             // The cache was found damaged, and is being filled again.
-            Err(_) if self.readings.generation() != generation => {
+            Err(_) if self.handles.readings.generation() != generation => {
                 self.wait_for_reading(search.file_scope, Need::Text, deadline).await?;
                 self.search_once(search, deadline).await
             }
@@ -199,7 +199,7 @@ impl Library {
 
         let mut index = slot.take();
         let (words, limit) = (search.words.to_owned(), search.limit);
-        let (index, hits) = aside(move || {
+        let (index, hits) = run_blocking(move || {
             let query = Query {
                 words: &words,
                 meaning: meaning.as_ref(),
@@ -220,7 +220,7 @@ impl Library {
             (!catalog.to_index.contains(&hit.document)).then(|| (hit, record.digest.clone()))
         };
         let hits: Vec<_> = hits.into_iter().filter_map(with_digest).collect();
-        let (cache, spaces) = (self.readings.clone(), self.spaces.clone());
+        let (cache, spaces) = (self.handles.readings.clone(), self.handles.spaces.clone());
         let look_up = move || {
             let mut findings = Vec::new();
             for (Hit { document, passage }, digest) in hits {
@@ -231,7 +231,7 @@ impl Library {
             }
             Ok::<_, Fault>(findings)
         };
-        let passages = aside(look_up).await??;
+        let passages = run_blocking(look_up).await??;
         Ok(Findings { passages, ..Findings::about(&catalog, search.file_scope) })
     }
 }

@@ -15,25 +15,26 @@ const MOST_PASSAGES: usize = 100;
 impl Library {
     fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
         let path = vault_path(path)?;
-        Ok(Descriptor(self.vault.read(&path).cannot(format!("open {path}"))?.into()))
+        Ok(Descriptor(self.open(&path).cannot(format!("open {path}"))?.into()))
     }
 
     pub(crate) async fn open_source(
         &self,
         Source { path, place }: Source,
     ) -> Result<Opened, Fault> {
-        let (file, (zone, _)) = (self.descriptor_of(&path)?, self.preferences.get().await?);
+        let file = self.descriptor_of(&path)?;
+        let zone = self.handles.preferences.zone().await?;
         drop(self.scan().await?);
         // A file that cannot be read is shown all the same.
         let known = self.read_now(&path).await.ok();
         let job = Job::Glimpse { name: path.clone(), place: place.clone() };
-        let glimpse: Glimpse = self.jobs.parse(job, file).await?.unwrap_or_default();
+        let glimpse: Glimpse = self.handles.jobs.parse(job, file).await?.unwrap_or_default();
 
         let digest = known.as_ref().map_or("", |known| &known.digest);
-        let corrections = self.store.get(&CORRECTIONS, digest)?;
+        let corrections = self.handles.store.get(&CORRECTIONS, digest)?;
         let reading = known.as_ref().map(|known| corrected(&known.reading, corrections.as_ref()));
         let invoice = reading.iter().flat_map(|it| &it.invoices).find(|it| it.place == place);
-        let mut passages = self.readings.get(&PASSAGES, &path)?.unwrap_or_default();
+        let mut passages = self.handles.readings.get(&PASSAGES, &path)?.unwrap_or_default();
         if passages.iter().any(|passage| passage.place == place) {
             passages.retain(|passage| passage.place == place);
         }
@@ -43,12 +44,17 @@ impl Library {
             invoice: invoice.map(|invoice| invoice.as_correction(&zone)),
             invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),
-            by_an_agent: self.spaces.is_by_an_agent(&path, digest)?,
+            by_an_agent: self.handles.spaces.is_by_an_agent(&path, digest)?,
         })
     }
 
     pub(crate) async fn draw_page(&self, path: &str, page: u32) -> Result<Descriptor, Fault> {
-        match self.jobs.run(Job::Run(Program::Show { page }), self.descriptor_of(path)?).await? {
+        match self
+            .handles
+            .jobs
+            .run(Job::Run(Program::Show { page }), self.descriptor_of(path)?)
+            .await?
+        {
             JobEnd::Output(picture) => Ok(picture),
             _ => Err(LibraryError::CannotDrawPage.into()),
         }

@@ -142,7 +142,7 @@ impl<'a> Check<'a> {
         mail: Arrival,
         fingerprint: Option<Hash>,
     ) -> Result<(), Fault> {
-        let (zone, _) = self.mailbox.preferences.get().await?;
+        let zone = self.mailbox.preferences.zone().await?;
         let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
         let path = vault_path(&format!("{MAIL_FOLDER}/{time} {}{}", mail.uid, mail.ending))?;
         let offer = Offer::new("mail", path, mail.content).await?;

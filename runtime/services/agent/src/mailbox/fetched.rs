@@ -11,11 +11,11 @@ use jiff::civil::Date;
 use ngari_audit::Hash;
 use ngari_courier_api::mailbox::{FolderId, MailWindow};
 use ngari_error::Fault;
+use ngari_service::run_blocking;
 use ngari_store::{Batch, Store, Table};
 use serde::{Deserialize, Serialize};
 
 use super::MAIL_FOLDER;
-use crate::aside;
 use crate::handoffs::NEW_MAIL;
 
 const PROGRESS: Table<Progress> = Table::new("mail progress");
@@ -60,7 +60,7 @@ impl FetchedMail {
         mut listed: Vec<u32>,
     ) -> Result<Vec<u32>, Fault> {
         let store = self.store.clone();
-        aside(move || {
+        run_blocking(move || {
             let fetched_up_to = turn_to(&store, window)?;
             let fetched: BTreeSet<String> =
                 store.all(&UIDS)?.into_iter().map(|(uid, ())| uid).collect();
@@ -97,7 +97,7 @@ impl FetchedMail {
     ) -> Result<(), Fault> {
         let store = self.store.clone();
         let folder = folder.clone();
-        aside(move || {
+        run_blocking(move || {
             let mut fingerprint = fingerprint.map(|it| it.to_string());
             if let Some(key) = &fingerprint
                 && store.get(&FINGERPRINTS, key)?.is_some()

@@ -133,7 +133,7 @@ impl Mailbox {
         let mut failures = Failures::default();
         let mut pause_after_failure = FIRST_RETRY;
         loop {
-            let zone = self.preferences.get().await.ok().map(|(zone, _)| zone);
+            let zone = self.preferences.zone().await.ok();
             let mut request = 0;
             self.state.send_modify(|state| {
                 state.zone = zone;

@@ -10,23 +10,25 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::{Routine, RoutineRun};
 use ngari_agent_api::requests::Turn;
+use ngari_approval_api::proposals;
 use ngari_approvals::{Approval, Origin};
 use ngari_audit::{Entry, Value};
 use ngari_books::Period;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use schedule::Schedule;
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
-use crate::actions::NewRoutine;
+use crate::actions::{self, NewRoutine};
 use crate::conversation::Conversation;
+use crate::coverage::Freshness;
 use crate::errors::RoutineError;
-use crate::planner::Plan;
-use crate::requests::prompt;
+use crate::planner::{Plan, Planner};
+use crate::preferences::Preferences;
 use crate::tools::{Kind, periods};
-use crate::turn::Asked;
+use crate::turns::{Asked, Turns, prompt};
 
 const ROUTINES: Table<StoredRoutine> = Table::new("routines");
 const MOST: usize = 50;
@@ -79,9 +81,32 @@ pub(crate) fn is_routine(text: &str) -> bool {
     Schedule::parse(text).is_some()
 }
 
-impl Agent {
+/// Keeps the routines, and starts each when it is due.
+pub(crate) struct Routines {
+    store: Arc<Store>,
+    planner: Arc<Planner>,
+    turns: Arc<Turns>,
+    freshness: Arc<Freshness>,
+    preferences: Preferences,
+    approvals: proposals::Client,
+    log: log::Client,
+}
+
+impl Routines {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        planner: Arc<Planner>,
+        turns: Arc<Turns>,
+        freshness: Arc<Freshness>,
+        preferences: Preferences,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self { store, planner, turns, freshness, preferences, approvals, log }
+    }
+
     pub(crate) async fn list_routines(&self) -> Result<Vec<Routine>, Fault> {
-        let (zone, _) = self.preferences.get().await?;
+        let zone = self.preferences.zone().await?;
         let mut routines = Vec::new();
         for kept in self.store.values(&ROUTINES)? {
             routines.push(self.with_its_last_run_as_it_stands(kept.shown(&zone)).await?);
@@ -94,11 +119,11 @@ impl Agent {
             return Ok(routine);
         };
         if steps.is_empty() && reply.contains("`ngari approvals ") {
-            steps = self.steps_behind(&reply)?;
+            steps = self.turns.steps_behind(&reply)?;
         }
         let (id, conversation, tainted, error) = (String::new(), None, false, None);
         let mut run = Turn { id, conversation, state, reply, tainted, steps, error };
-        self.bring_turn_up_to_date(&mut run).await?;
+        self.turns.bring_turn_up_to_date(&mut run).await?;
         let Turn { state, reply, steps, .. } = run;
         Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
     }
@@ -124,7 +149,7 @@ impl Agent {
         conversation
             .take_in(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
         let routine = self.plan_routine(&mut conversation, text).await?;
-        Ok(self.propose_action(origin, routine).await?)
+        Ok(actions::propose(&self.approvals, origin, routine).await?)
     }
 
     /// Its schedule and its request, if there is room for one more.
@@ -145,7 +170,7 @@ impl Agent {
         if plan.calls.is_empty() {
             return Err(RoutineError::UsesNoTool.into());
         }
-        can_run(&plan, &self.preferences.get().await?.0)?;
+        can_run(&plan, &self.preferences.zone().await?)?;
         Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
     }
 
@@ -156,8 +181,8 @@ impl Agent {
         new: NewRoutine,
     ) -> Result<Routine, Fault> {
         let NewRoutine { text, when, plan } = new;
-        let ((schedule, request), (zone, _)) =
-            (self.admit_routine(&text)?, self.preferences.get().await?);
+        let (schedule, request) = self.admit_routine(&text)?;
+        let zone = self.preferences.zone().await?;
         let entry =
             AuditEvent::RoutineAdded.entry().by("owner").with("request", Value::private(&text));
         self.log
@@ -191,13 +216,13 @@ impl Agent {
     }
 
     pub(crate) async fn start_routine(&self, id: &str) -> Result<Turn, Fault> {
-        let (routine, mut conversation) =
-            (self.routine(id)?.routine, Conversation::of("routine".into())?);
+        let routine = self.routine(id)?.routine;
+        let mut conversation = Conversation::of("routine".into())?;
         let plan =
             Plan::parse(&routine.plan).map_err(|cause| RoutineError::BadPlan { cause }.into());
         let entry =
             conversation.entry(AuditEvent::TurnStarted).with("routine", Value::public(&routine.id));
-        let turn = self.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;
+        let turn = self.turns.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;
         if let Ok(mut kept) = self.routine(id) {
             kept.routine.last = Some(RoutineRun {
                 at: Timestamp::now(),
@@ -212,14 +237,14 @@ impl Agent {
 
     async fn run_due_routines(&self) -> Result<(), Fault> {
         for (id, _) in self.store.all(&ROUTINES)? {
-            let (zone, _) = self.preferences.get().await?;
+            let zone = self.preferences.zone().await?;
             let Ok(mut kept) = self.routine(&id) else { continue };
             // Stored first, so that a crash cannot make it run twice.
             if kept.take_due(Timestamp::now(), &zone) {
                 self.store.put(&ROUTINES, &id, &kept)?;
                 // Nobody waits for it, so it gives mail and reading more time than a question does.
                 // A fault here comes again in the routine's own steps, which report it.
-                let _ = self.catch_up_fully().await;
+                let _ = self.freshness.catch_up_fully().await;
                 self.start_routine(&id).await?;
             }
         }

@@ -1,9 +1,11 @@
 //! What a delegated task asks for, and doing it. All of its plan is judged before any of it runs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ngari_agent_api::requests::Step;
 use ngari_agent_api::tasks::State;
+use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
@@ -11,13 +13,15 @@ use ngari_formats::card::SKILLS;
 use ngari_formats::result::Part;
 use ngari_rendering::Document;
 use serde_json::{Value, json};
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 
+use crate::calls::ToolRunner;
+use crate::capitalised;
 use crate::conversation::Conversation;
 use crate::errors::TaskError;
-use crate::planner::{Plan, asks_to_act};
+use crate::grants::Grants;
+use crate::planner::{Plan, Planner, asks_to_act};
 use crate::tools::{Call, named};
-use crate::{Agent, capitalised};
 
 /// Of an answer's text and data together.
 const ANSWER_BYTES: usize = 256 << 10;
@@ -102,7 +106,27 @@ impl Ending {
     }
 }
 
-impl Agent {
+/// Plans a task and makes its calls.
+pub(crate) struct Worker {
+    planner: Arc<Planner>,
+    tools: Arc<ToolRunner>,
+    grants: Arc<Grants>,
+    log: log::Client,
+    /// Tasks are planned one at a time, so that the owner's requests always find room on the
+    /// model's channel.
+    planning: Mutex<()>,
+}
+
+impl Worker {
+    pub(crate) fn new(
+        planner: Arc<Planner>,
+        tools: Arc<ToolRunner>,
+        grants: Arc<Grants>,
+        log: log::Client,
+    ) -> Self {
+        Self { planner, tools, grants, log, planning: Default::default() }
+    }
+
     /// A tool that has begun runs to its end, so that the log has its outcome.
     pub(super) async fn work_on(
         &self,
@@ -152,7 +176,7 @@ impl Agent {
                 return Err(TaskError::AsksToAct.into());
             }
             Err(_) => {
-                let _turn = self.tasks.planning.acquire().await;
+                let _planning = self.planning.lock().await;
                 self.planner.plan(conversation, prompt).await.map_err(|fault| {
                     tracing::warn!("{fault}");
                     TaskError::NoPlan
@@ -185,7 +209,7 @@ impl Agent {
         let (mut text, mut results) = (Document::default(), Vec::new());
         for call in calls {
             let tool = call.tool.name;
-            let done = self.perform(conversation, tool, Ok(call)).await;
+            let done = self.tools.perform(conversation, tool, Ok(call)).await;
             steps.push(done.step.clone());
             if let Some(fault) = done.step.error {
                 return Err(fault);

@@ -3,12 +3,11 @@
 //! It is never offered to the model, which would then be given the invitation's secret.
 
 use ngari_approvals::Approval;
-use ngari_channel::CallError;
+use ngari_error::Fault;
 use ngari_somewhere_api::LedgerAction;
 use ngari_somewhere_api::orders::{CONNECT_OWNER, Order};
 
 use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
-use crate::Agent;
 
 pub(crate) const TOOL: Tool = Tool {
     name: CONNECT_OWNER,
@@ -18,7 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Never,
     examples: "",
     parameters: PARAMETERS,
-    handler: Handler::SendOrSpend(|agent, call, by| Box::pin(propose(agent, call.typed(), by))),
+    handler: Handler::SendOrSpend(|_, call, proposer| Box::pin(propose(call.typed(), proposer))),
 };
 
 arguments! {
@@ -26,7 +25,7 @@ arguments! {
     invitation: String = Kind::Text, Planned::InOrder;
 }
 
-async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
-    let order = Order::link(&arguments.invitation).map_err(CallError::Refused)?;
-    agent.approvals.propose_ledger_action(by.origin, LedgerAction::Order(order.into())).await
+async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
+    let order = Order::link(&arguments.invitation)?;
+    proposer.ledger_action(LedgerAction::Order(order.into())).await
 }

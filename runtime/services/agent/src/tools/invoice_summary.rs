@@ -4,13 +4,13 @@ use ngari_agent_api::console_calls::Source;
 use ngari_books::{Grouping, Period, Query, Summary};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{File, counted};
+use ngari_service::run_blocking;
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments, periods};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
 use crate::coverage::{Coverage, Question};
 use crate::grants::FileScope;
 use crate::library::Need;
-use crate::{Agent, aside};
 
 const MOST_SOURCES: usize = 100;
 
@@ -25,7 +25,9 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/invoice_summary.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
+    handler: Handler::Read(|context, call, scope| {
+        Box::pin(run(context, call.typed(), &scope.files))
+    }),
 };
 
 arguments! {
@@ -55,9 +57,13 @@ struct Answer<'a> {
     export: &'a Option<File>,
 }
 
-async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let Arguments { period, from, to, supplier: party, due, by, export } = arguments;
-    let (zone, _) = agent.preferences.get().await?;
+    let zone = context.preferences.zone().await?;
     let due = due.map(|name| periods::named(&name, &zone, Period::ahead)).transpose()?;
     let by = by.map(|by| match by.as_str() {
         "supplier" => Grouping::Supplier,
@@ -66,11 +72,11 @@ async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Res
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(periods::Given { period, from, to }, &zone, Period::named, usual)?;
-    let mail = agent.catch_up(&Question::new(file_scope, Need::Figures)).await?;
-    let books = agent.library.books_in(file_scope, &zone).await?;
-    let coverage =
-        Coverage::new(&mail, books.unread, &zone).and(agent.warning_for_figures(file_scope));
-    aside(move || {
+    let mail = context.freshness.catch_up(&Question::new(file_scope, Need::Figures)).await?;
+    let books = context.library.books_in(file_scope, &zone).await?;
+    let coverage = Coverage::new(&mail, books.unread, &zone)
+        .and(context.freshness.warning_for_figures(file_scope));
+    run_blocking(move || {
         let mut summary = books.ledger.summary(Query { period, party, due, by });
         let count = summary.received.count + summary.issued.count;
         if count == 0 {

@@ -9,10 +9,11 @@ use ngari_rendering::{Block, Column, Document, Table, counted};
 use ngari_supervisor_api::jobs::Job;
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments, periods};
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
+use crate::capitalised;
 use crate::grants::GrantScope;
 use crate::library::vault_path;
-use crate::{Agent, capitalised};
+use crate::preferences::Settings;
 
 const MOST_ROWS: usize = 300;
 
@@ -24,7 +25,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/list_calendar.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), scope))),
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
 };
 
 arguments! {
@@ -58,16 +59,19 @@ struct Answer {
     warning: Option<String>,
 }
 
-async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<Output, Fault> {
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
     let Arguments { period, from, to } = arguments;
-    let (zone, _) = agent.preferences.get().await?;
+    let Settings { zone, mut addresses, .. } = context.preferences.get().await?;
     let period @ Period { from, to } =
         periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
-    let mut addresses = agent.approvals.preferences().await?.addresses;
     let mut inputs = Vec::new();
     let mut fault = None;
-    let account = if scope.calendar_account { agent.accounts.calendar().await } else { Ok(None) };
+    let account = if scope.calendar_account { context.accounts.calendar().await } else { Ok(None) };
     match account {
         Ok(None) => {}
         Ok(Some(account)) => {
@@ -78,7 +82,7 @@ async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<
         }
         Err(error) => fault = Some(Fault::from(error)),
     }
-    let catalog = agent.library.scan().await?;
+    let catalog = context.library.scan().await?;
     inputs.extend(
         catalog
             .paths()
@@ -90,13 +94,13 @@ async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<
     for (name, input) in inputs {
         let open = || {
             Ok::<_, Fault>(Descriptor(
-                agent.vault.read(&vault_path(&name)?).cannot("open it")?.into(),
+                context.library.open(&vault_path(&name)?).cannot("open it")?.into(),
             ))
         };
         let zone = zone.iana_name().unwrap_or("UTC").into();
         let job = Job::ListEvents { from, to, zone, addresses: addresses.clone() };
         let listing = match input.map_or_else(open, Ok) {
-            Ok(input) => agent.jobs.parse::<Listing>(job, input).await?,
+            Ok(input) => context.jobs.parse::<Listing>(job, input).await?,
             Err(fault) => Err(fault.message),
         };
         let listing = listing.unwrap_or_else(Listing::unreadable);

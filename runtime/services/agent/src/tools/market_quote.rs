@@ -9,8 +9,7 @@ use ngari_rendering::{Document, one_line};
 use serde::Serialize;
 use tokio::time::Instant;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
-use crate::Agent;
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::coverage::{PATIENCE, unread_warning};
 use crate::errors::QuoteError;
 use crate::grants::FileScope;
@@ -27,7 +26,9 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/market_quote.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
+    handler: Handler::Read(|context, call, scope| {
+        Box::pin(run(context, call.typed(), &scope.files))
+    }),
 };
 
 arguments! {
@@ -110,26 +111,30 @@ fn other_way_round(symbol: &str) -> Option<String> {
     Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
 }
 
-async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let deadline = Instant::now() + PATIENCE;
     let symbol = arguments.symbol.as_str();
-    let watched = agent.accounts.quotes().await?;
-    match (quote(agent, symbol, &watched, file_scope, deadline).await, other_way_round(symbol)) {
+    let watched = context.accounts.quotes().await?;
+    match (quote(context, symbol, &watched, file_scope, deadline).await, other_way_round(symbol)) {
         (Err(fault), Some(pair)) => {
-            quote(agent, &pair, &watched, file_scope, deadline).await.or(Err(fault))
+            quote(context, &pair, &watched, file_scope, deadline).await.or(Err(fault))
         }
         (outcome, _) => outcome,
     }
 }
 
 async fn quote(
-    agent: &Agent,
+    context: &ToolContext,
     symbol: &str,
     watched: &[(String, Result<Quote, String>)],
     file_scope: &FileScope,
     deadline: Instant,
 ) -> Result<Output, Fault> {
-    let (zone, _) = agent.preferences.get().await?;
+    let zone = context.preferences.zone().await?;
     let named = |wanted: String| watched.iter().find(|(own, _)| key(own) == wanted).cloned();
     let mut answer = match named(key(symbol)).or_else(|| named(format!("EUR{}", key(symbol)))) {
         Some((symbol, Ok(Quote { price, currency, source, time }))) => Answer {
@@ -143,9 +148,9 @@ async fn quote(
         },
         other => {
             let cause = other.and_then(|(_, quote)| quote.err());
-            drop(agent.library.scan().await?);
-            agent.library.wait_for_reading(file_scope, Need::Figures, deadline).await?;
-            let catalog = agent.library.catalog().await?;
+            drop(context.library.scan().await?);
+            context.library.wait_for_reading(file_scope, Need::Figures, deadline).await?;
+            let catalog = context.library.catalog().await?;
             // No price comes from a mail.
             let unread = unread_warning(
                 catalog.unread(file_scope, Need::Figures).filter(|it| !is_mail(it)).count(),

@@ -2,14 +2,13 @@
 
 use ngari_agent_api::listings::Trust;
 use ngari_approvals::Approval;
-use ngari_channel::CallError;
 use ngari_error::Fault;
 use ngari_rendering::{Document, one_line, printable};
 
 use super::{
-    Handler, Kind, Offered, Output, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments,
+    Handler, Kind, Offered, Output, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
+    arguments,
 };
-use crate::Agent;
 use crate::actions::NewMemory;
 use crate::errors::MemoryError;
 
@@ -24,8 +23,8 @@ pub(crate) const TOOL: Tool = Tool {
     examples: include_str!("examples/memory_save.txt"),
     parameters: PARAMETERS,
     handler: Handler::DurableWrite {
-        run: |agent, call, _| Box::pin(run(agent, call.typed())),
-        propose: |agent, call, by| Box::pin(propose(agent, call.typed(), by)),
+        run: |context, call, _| Box::pin(run(context, call.typed())),
+        propose: |_, call, proposer| Box::pin(propose(call.typed(), proposer)),
     },
 };
 
@@ -43,15 +42,16 @@ fn checked_text(arguments: &Arguments) -> Result<String, Fault> {
     }
 }
 
-async fn run(agent: &Agent, arguments: Arguments) -> Result<Output, Fault> {
+async fn run(context: &ToolContext, arguments: Arguments) -> Result<Output, Fault> {
     let memory = NewMemory { text: checked_text(&arguments)?, origin: "owner".into() };
-    let memory = agent.memories.keep_memory(memory, Trust::Trusted).await?;
+    let memory = context.memories.keep_memory(memory, Trust::Trusted).await?;
     let document = Document::paragraph(format!("Remembered: {}", memory.text));
     Output::new(&memory, document, format!("Saved the memory {}.", memory.id))
 }
 
 /// What is saved is just what the person was shown.
-async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
-    let text = printable(&checked_text(&arguments).map_err(CallError::Refused)?);
-    agent.propose_action(by.origin, NewMemory { text, origin: one_line(&by.sources) }).await
+async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
+    let text = printable(&checked_text(&arguments)?);
+    let origin = one_line(&proposer.sources);
+    proposer.action(NewMemory { text, origin }).await
 }

@@ -5,8 +5,7 @@ use ngari_error::Fault;
 use ngari_rendering::{Block, Document};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
-use crate::Agent;
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::grants::GrantScope;
 
 /// The query that finds the latest memories.
@@ -24,7 +23,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/memory_search.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), scope))),
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
 };
 
 arguments! {
@@ -37,16 +36,20 @@ struct Answer<'a> {
     memories: &'a [Memory],
 }
 
-async fn run(agent: &Agent, arguments: Arguments, scope: &GrantScope) -> Result<Output, Fault> {
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
     if !scope.memories {
         let text = "The grant does not include the memories.";
         return Output::new(&Answer { memories: &[] }, Document::paragraph(text), text.into());
     }
     let memories = match arguments.query.trim() {
         "" | EVERY_MEMORY => {
-            agent.memories.all_memories()?.into_iter().rev().take(5 * MOST).collect()
+            context.memories.all_memories()?.into_iter().rev().take(5 * MOST).collect()
         }
-        query => agent.memories.find_memories(query, MOST).await?,
+        query => context.memories.find_memories(query, MOST).await?,
     };
     let line = |it: &Memory| format!("{} ({}, from {})", it.text, it.trust.as_str(), it.origin);
     let block = match memories.is_empty() {

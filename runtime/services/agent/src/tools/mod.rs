@@ -4,6 +4,7 @@
 //! console and the command line's help all derive from those values.
 
 mod call;
+mod context;
 mod output;
 mod parameters;
 pub(crate) mod periods;
@@ -11,18 +12,17 @@ pub(crate) mod periods;
 use std::pin::Pin;
 
 use ngari_agent_api::console_calls::ToolSummary;
-use ngari_approvals::{Approval, Origin};
-use ngari_channel::CallError;
+use ngari_approvals::Approval;
 use ngari_error::Fault;
 use ngari_formats::card::SKILLS;
 use ngari_gate::{Class, Permit, Referral};
 
 pub(crate) use call::{Argument, Call};
+pub(crate) use context::{Proposer, ToolContext};
 pub(crate) use output::Output;
 use parameters::arguments;
 pub(crate) use parameters::{Kind, Parameter, Planned};
 
-use crate::Agent;
 use crate::errors::ToolCallError;
 use crate::grants::GrantScope;
 
@@ -91,17 +91,11 @@ enum Handler {
     ExecuteCode(Run),
 }
 
-type Working<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
-type Run = for<'a> fn(&'a Agent, Call, &'a GrantScope) -> Working<'a, Result<Output, Fault>>;
-type Propose = for<'a> fn(&'a Agent, Call, Proposer) -> Working<'a, Result<Approval, CallError>>;
-
-/// Who asks for an approval.
-pub(crate) struct Proposer {
-    pub(crate) origin: Origin,
-    pub(crate) scope: GrantScope,
-    /// Where the conversation's outside text came from, in words.
-    pub(crate) sources: String,
-}
+type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+type Run =
+    for<'a> fn(&'a ToolContext, Call, &'a GrantScope) -> BoxFuture<'a, Result<Output, Fault>>;
+type Propose =
+    for<'a> fn(&'a ToolContext, Call, Proposer) -> BoxFuture<'a, Result<Approval, Fault>>;
 
 /// The `describe_access` of a tool that does nothing but propose.
 const WAITS_FOR_APPROVAL: &str = "waits for your approval each time";
@@ -149,36 +143,36 @@ impl Tool {
     }
 }
 
-impl Agent {
-    pub(crate) async fn run(
-        &self,
-        permit: Permit<Call>,
-        scope: &GrantScope,
-    ) -> Result<Output, Fault> {
-        let call = permit.into_call();
-        match call.tool.handler {
-            Handler::Read(run) | Handler::DurableWrite { run, .. } | Handler::ExecuteCode(run) => {
-                run(self, call, scope).await
-            }
-            Handler::SendOrSpend(_) => {
-                Err(ToolCallError::CannotRunUnapproved { tool: call.tool.name }.into())
-            }
+/// Runs a call that the gate has permitted.
+pub(crate) async fn run(
+    context: &ToolContext,
+    permit: Permit<Call>,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
+    let call = permit.into_call();
+    match call.tool.handler {
+        Handler::Read(run) | Handler::DurableWrite { run, .. } | Handler::ExecuteCode(run) => {
+            run(context, call, scope).await
+        }
+        Handler::SendOrSpend(_) => {
+            Err(ToolCallError::CannotRunUnapproved { tool: call.tool.name }.into())
         }
     }
+}
 
-    pub(crate) async fn propose(
-        &self,
-        referral: Referral<Call>,
-        by: Proposer,
-    ) -> Result<Approval, CallError> {
-        let call = referral.into_call();
-        match call.tool.handler {
-            Handler::DurableWrite { propose, .. } | Handler::SendOrSpend(propose) => {
-                propose(self, call, by).await
-            }
-            Handler::Read(_) | Handler::ExecuteCode(_) => Err(CallError::Refused(
-                ToolCallError::CannotBeApproved { tool: call.tool.name }.into(),
-            )),
+/// Asks for approval of a call that the gate has referred to a person.
+pub(crate) async fn propose(
+    context: &ToolContext,
+    referral: Referral<Call>,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
+    let call = referral.into_call();
+    match call.tool.handler {
+        Handler::DurableWrite { propose, .. } | Handler::SendOrSpend(propose) => {
+            propose(context, call, proposer).await
+        }
+        Handler::Read(_) | Handler::ExecuteCode(_) => {
+            Err(ToolCallError::CannotBeApproved { tool: call.tool.name }.into())
         }
     }
 }

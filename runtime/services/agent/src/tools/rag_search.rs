@@ -9,8 +9,7 @@ use ngari_readings::Passage;
 use ngari_rendering::{Block, Document, counted, one_line};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
-use crate::Agent;
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::coverage::{Coverage, Question};
 use crate::grants::FileScope;
 use crate::library::{Finding, Need, Search, is_mail, vault_path};
@@ -30,7 +29,9 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/rag_search.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|agent, call, scope| Box::pin(run(agent, call.typed(), &scope.files))),
+    handler: Handler::Read(|context, call, scope| {
+        Box::pin(run(context, call.typed(), &scope.files))
+    }),
 };
 
 arguments! {
@@ -59,19 +60,22 @@ struct Answer<'a> {
     coverage: &'a Coverage,
 }
 
-async fn run(agent: &Agent, arguments: Arguments, file_scope: &FileScope) -> Result<Output, Fault> {
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
     let folder = arguments.folder.as_deref().map(vault_path).transpose()?;
     let file_scope =
         &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
     let words = arguments.query.as_str();
-    let (zone, _) = agent.preferences.get().await?;
+    let zone = context.preferences.zone().await?;
     let question = Question::new(file_scope, Need::Text);
-    let (mail, embedded) =
-        tokio::join!(agent.catch_up(&question), agent.embedder.embed(vec![words.into()]));
+    let (mail, meaning) =
+        tokio::join!(context.freshness.catch_up(&question), context.library.embed_query(words));
     let mail = mail?;
-    let meaning = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
     let search = Search { words, meaning, file_scope, limit: MOST };
-    let findings = agent.library.search(&search, question.deadline).await?;
+    let findings = context.library.search(&search, question.deadline).await?;
 
     let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };
     let mut not_searched = Vec::new();

@@ -6,8 +6,7 @@ use ngari_rendering::{Block, Document};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, arguments};
-use crate::Agent;
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::errors::ToolError;
 use crate::jobs::{in_memory, text_of};
 
@@ -19,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/run_code.txt"),
     parameters: PARAMETERS,
-    handler: Handler::ExecuteCode(|agent, call, _| Box::pin(run(agent, call.typed()))),
+    handler: Handler::ExecuteCode(|context, call, _| Box::pin(run(context, call.typed()))),
 };
 
 arguments! {
@@ -34,12 +33,12 @@ struct Answer {
     exit_status: i32,
 }
 
-async fn run(agent: &Agent, Arguments { code }: Arguments) -> Result<Output, Fault> {
+async fn run(context: &ToolContext, Arguments { code }: Arguments) -> Result<Output, Fault> {
     if Program::Python.path().is_none() {
         return Err(ToolError::NoPython.into());
     }
     let input = Descriptor(in_memory(code.as_bytes())?.into());
-    let (exit_status, output) = match agent.jobs.run(Job::Run(Program::Python), input).await? {
+    let (exit_status, output) = match context.jobs.run(Job::Run(Program::Python), input).await? {
         JobEnd::Output(output) => (0, output),
         JobEnd::Failed { status, output, .. } => (status, output),
         JobEnd::Stopped { reason } => {

@@ -4,12 +4,12 @@ use std::io::Read;
 
 use ngari_approval_api::proposals::Draft;
 use ngari_approvals::Approval;
-use ngari_channel::CallError;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{Block, Document, File};
 
-use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
-use crate::Agent;
+use super::{
+    Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL, arguments,
+};
 use crate::errors::ToolError;
 use crate::grants::FileScope;
 use crate::library::vault_path;
@@ -25,7 +25,9 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/send_email.txt"),
     parameters: PARAMETERS,
-    handler: Handler::SendOrSpend(|agent, call, by| Box::pin(propose(agent, call.typed(), by))),
+    handler: Handler::SendOrSpend(|context, call, proposer| {
+        Box::pin(propose(context, call.typed(), proposer))
+    }),
 };
 
 arguments! {
@@ -40,24 +42,29 @@ arguments! {
 }
 
 /// A file of the vault's, as it is now.
-fn attachment(agent: &Agent, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
+fn attachment(context: &ToolContext, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
     let (path, mut bytes) = (vault_path(path)?, Vec::new());
     if !file_scope.opens(path.as_str()) {
         return Err(ToolError::AttachmentOutsideGrant { path: path.to_string() }.into());
     }
     // A little more than `approval` takes, so that it is the one to say so.
-    let read = agent.vault.read(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
+    let read =
+        context.library.open(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
     read.cannot(format!("attach {path}"))?;
     Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
 }
 
-async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
+async fn propose(
+    context: &ToolContext,
+    arguments: Arguments,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
     let Arguments { to, mut body, subject, attach } = arguments;
     if let Some(path) = attach {
-        body.blocks.push(attachment(agent, &path, &by.scope.files).map_err(CallError::Refused)?);
+        body.blocks.push(attachment(context, &path, &proposer.scope.files)?);
     }
     let subject = subject.unwrap_or_else(|| subject_for(&body));
-    agent.approvals.propose_mail(by.origin, Draft { to, subject, body }).await
+    proposer.mail(Draft { to, subject, body }).await
 }
 
 /// Its title, or its first words.

@@ -2,10 +2,9 @@
 
 use ngari_error::Fault;
 use ngari_rendering::Document;
-use ngari_somewhere_api::{credits, not_joined};
+use ngari_somewhere_api::credits;
 
-use super::{Handler, Offered, Output, Tool};
-use crate::Agent;
+use super::{Handler, Offered, Output, Tool, ToolContext};
 
 pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_balance",
@@ -15,14 +14,11 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_balance.txt"),
     parameters: &[],
-    handler: Handler::Read(|agent, _, _| Box::pin(run(agent))),
+    handler: Handler::Read(|context, _, _| Box::pin(run(context))),
 };
 
-async fn run(agent: &Agent) -> Result<Output, Fault> {
-    if !agent.approvals.has_joined().await? {
-        return Err(not_joined());
-    }
-    let found = agent.wallet.balance().await?;
+async fn run(context: &ToolContext) -> Result<Output, Fault> {
+    let found = context.wallet.balance().await?;
     let document = Document::paragraph(format!("The balance is {}.", credits(found.amount)));
     Output::new(
         &found,

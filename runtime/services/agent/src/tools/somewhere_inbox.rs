@@ -2,10 +2,9 @@
 
 use ngari_error::Fault;
 use ngari_rendering::{Block, Document, counted, printable};
-use ngari_somewhere_api::{Line, not_joined};
+use ngari_somewhere_api::Line;
 
-use super::{Handler, Offered, Output, Tool};
-use crate::Agent;
+use super::{Handler, Offered, Output, Tool, ToolContext};
 
 pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_inbox",
@@ -15,15 +14,12 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_inbox.txt"),
     parameters: &[],
-    handler: Handler::Read(|agent, _, _| Box::pin(run(agent))),
+    handler: Handler::Read(|context, _, _| Box::pin(run(context))),
 };
 
-async fn run(agent: &Agent) -> Result<Output, Fault> {
-    if !agent.approvals.has_joined().await? {
-        return Err(not_joined());
-    }
-    let (inbox, (zone, _)) = (agent.wallet.inbox().await?, agent.preferences.get().await?);
-    agent.look_for_handoffs();
+async fn run(context: &ToolContext) -> Result<Output, Fault> {
+    let inbox = context.wallet.inbox().await?;
+    let zone = context.preferences.zone().await?;
     let (mut document, mut outside) = (Document::default(), Vec::new());
     for Line { peer, at, text, cause, .. } in &inbox.messages {
         let (peer, at) = (peer.map(|it| it.to_string()).unwrap_or_default(), zone.to_datetime(*at));

@@ -1,12 +1,11 @@
 //! `somewhere_send`: a message to another node.
 
 use ngari_approvals::Approval;
-use ngari_channel::CallError;
+use ngari_error::Fault;
 use ngari_rendering::{Block, Document};
 use ngari_somewhere_api::{LedgerAction, identity};
 
 use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
-use crate::Agent;
 use crate::errors::ToolError;
 
 pub(crate) const TOOL: Tool = Tool {
@@ -17,7 +16,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_send.txt"),
     parameters: PARAMETERS,
-    handler: Handler::SendOrSpend(|agent, call, by| Box::pin(propose(agent, call.typed(), by))),
+    handler: Handler::SendOrSpend(|_, call, proposer| Box::pin(propose(call.typed(), proposer))),
 };
 
 arguments! {
@@ -27,11 +26,11 @@ arguments! {
     text: Document = Kind::Content, Planned::InOrder;
 }
 
-async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
-    let to = identity(&arguments.to).map_err(CallError::Refused)?;
+async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
+    let to = identity(&arguments.to)?;
     if arguments.text.blocks.iter().any(|block| matches!(block, Block::File(_))) {
-        return Err(CallError::Refused(ToolError::FileInMessage.into()));
+        return Err(ToolError::FileInMessage.into());
     }
     let message = LedgerAction::Message { to, text: arguments.text.to_text() };
-    agent.approvals.propose_ledger_action(by.origin, message).await
+    proposer.ledger_action(message).await
 }

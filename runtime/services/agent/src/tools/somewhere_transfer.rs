@@ -1,11 +1,10 @@
 //! `somewhere_transfer`: a payment of test credits to another node.
 
 use ngari_approvals::Approval;
-use ngari_channel::CallError;
+use ngari_error::Fault;
 use ngari_somewhere_api::{LedgerAction, amount, identity};
 
 use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
-use crate::Agent;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_transfer",
@@ -15,7 +14,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_transfer.txt"),
     parameters: PARAMETERS,
-    handler: Handler::SendOrSpend(|agent, call, by| Box::pin(propose(agent, call.typed(), by))),
+    handler: Handler::SendOrSpend(|_, call, proposer| Box::pin(propose(call.typed(), proposer))),
 };
 
 arguments! {
@@ -25,8 +24,8 @@ arguments! {
     amount: String = Kind::Amount, Planned::InOrder;
 }
 
-async fn propose(agent: &Agent, arguments: Arguments, by: Proposer) -> Result<Approval, CallError> {
-    let to = identity(&arguments.to).map_err(CallError::Refused)?;
-    let amount = amount(&arguments.amount).map_err(CallError::Refused)?;
-    agent.approvals.propose_ledger_action(by.origin, LedgerAction::Transfer { to, amount }).await
+async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
+    let to = identity(&arguments.to)?;
+    let amount = amount(&arguments.amount)?;
+    proposer.ledger_action(LedgerAction::Transfer { to, amount }).await
 }

@@ -1,36 +1,52 @@
-//! The console's entry points. Agents hold the password too, so a login alone starts tainted, and
-//! adds nothing that lasts.
+//! Answers the console, through `intake`.
+//!
+//! Agents know the console's password too. A login that has given no proof therefore starts its
+//! conversations tainted, and every lasting change from a browser waits for an approval.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use ngari_agent_api::console_calls::{
     self, ConsoleMessage, ConsoleUser, ConversationTitle, Exchange, Opened, Source, ToolSummary,
 };
 use ngari_agent_api::grants::{Issued, Terms};
-use ngari_agent_api::requests::{ToolOutcome, Turn, TurnState};
+use ngari_agent_api::requests::{ToolOutcome, Turn};
 use ngari_approval_api::console_requests::Login;
+use ngari_approval_api::proposals;
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
-use ngari_books::{Period, Selection};
+use ngari_books::Selection;
 use ngari_channel::{Answer, Descriptor};
-use ngari_error::OrFault;
-use ngari_rendering::{Document, one_line};
-use serde_json::value::{RawValue, to_raw_value};
+use ngari_rendering::one_line;
+use ngari_spaces::Spaces;
+use serde_json::value::RawValue;
 
-use crate::actions::Endorsement;
-use crate::calls::step_of;
-use crate::chats::followed;
+use crate::actions::{self, Endorsement};
+use crate::calls::ToolRunner;
+use crate::chats::{Chats, followed};
 use crate::conversation::Conversation;
-use crate::coverage::{Coverage, Question};
-use crate::grants::FileScope;
-use crate::library::Need;
-use crate::requests::prompt;
-use crate::routines::is_routine;
-use crate::tools::{Call, periods};
-use crate::turn::{Asked, report, stopped};
-use crate::{Agent, aside};
+use crate::grants::Grants;
+use crate::library::Library;
+use crate::memories::Memories;
+use crate::overview::Overviews;
+use crate::routines::{Routines, is_routine};
+use crate::tools::Call;
+use crate::trash::Trash;
+use crate::turns::{Asked, Turns, prompt};
 
-const FRESH_MAIL: Duration = Duration::from_secs(60);
+/// It passes each of a browser's calls on to the part that does it.
+pub(crate) struct ConsoleServer {
+    pub(crate) turns: Arc<Turns>,
+    pub(crate) chats: Arc<Chats>,
+    pub(crate) tools: Arc<ToolRunner>,
+    pub(crate) routines: Arc<Routines>,
+    pub(crate) overviews: Overviews,
+    pub(crate) library: Arc<Library>,
+    pub(crate) trash: Trash,
+    pub(crate) memories: Arc<Memories>,
+    pub(crate) grants: Arc<Grants>,
+    pub(crate) spaces: Arc<Spaces>,
+    pub(crate) approvals: proposals::Client,
+}
 
 fn conversation_of(user: ConsoleUser) -> Answer<Conversation> {
     match user.is_confirmed {
@@ -39,7 +55,7 @@ fn conversation_of(user: ConsoleUser) -> Answer<Conversation> {
     }
 }
 
-impl Agent {
+impl ConsoleServer {
     async fn take_said(
         &self,
         conversation: &mut Conversation,
@@ -49,21 +65,16 @@ impl Agent {
         let started = started.with("request", Value::private(&said.text));
         if said.from_link || !is_routine(&said.text) {
             return self
+                .turns
                 .take_turn(conversation, started, prompt(&said.text).map(Asked::Words))
                 .await;
         }
-        self.log.append(started).await?;
-        let (id, tainted) = (conversation.id.clone(), conversation.is_tainted());
-        let turn = match self.propose_routine(conversation.origin(), &said.text).await {
-            Ok(approval) => report(id, tainted, Document::default(), vec![step_of(approval)]),
-            Err(fault) => stopped(conversation, TurnState::Refused, fault),
-        };
-        self.close_turn(conversation, &turn).await;
-        Ok(turn)
+        let propose = self.routines.propose_routine(conversation.origin(), &said.text);
+        self.turns.take_proposal_turn(conversation, started, propose).await
     }
 }
 
-impl console_calls::Serve for Agent {
+impl console_calls::Serve for ConsoleServer {
     async fn converse(
         &self,
         user: ConsoleUser,
@@ -71,27 +82,29 @@ impl console_calls::Serve for Agent {
         events: Descriptor,
     ) -> Answer<Exchange> {
         let mut conversation = conversation_of(user)?;
-        conversation.take_in(&Vec::from_iter(said.from_link.then(|| "a link".into())));
-        let chat = (said.conversation.clone(), Some(format!("{:.80}", one_line(&said.text))));
+        if said.from_link {
+            conversation.take_in(&["a link".into()]);
+        }
+        let id = said.conversation.clone();
+        let title = format!("{:.80}", one_line(&said.text));
         let take = async |it: &mut Conversation, started| self.take_said(it, started, &said).await;
         let work = async |mut it| {
-            let turn = self.chat_turn(&mut it, chat, take).await?;
-            Ok(self.keep_exchange(it, &said.text, turn))
+            let turn = self.chats.chat_turn(&mut it, id, Some(title), take).await?;
+            Ok(self.chats.keep_exchange(it, &said.text, turn))
         };
         followed(conversation, events, work).await
     }
 
     async fn conversations(&self) -> Answer<Vec<ConversationTitle>> {
-        self.topics()
+        self.chats.titles()
     }
 
     async fn conversation(&self, id: String) -> Answer<Vec<Exchange>> {
-        self.exchanges(&id).await
+        self.chats.exchanges(&id).await
     }
 
     async fn forget_conversation(&self, id: String) -> Answer<()> {
-        let _chatting = self.chatting.lock().await;
-        self.forget_chat(&id)
+        self.chats.forget(&id).await
     }
 
     async fn tools(&self) -> Answer<Vec<ToolSummary>> {
@@ -105,24 +118,11 @@ impl console_calls::Serve for Agent {
         arguments: String,
     ) -> Answer<ToolOutcome> {
         let call = Call::from_json(&name, &arguments);
-        Ok(self.perform(&mut conversation_of(user)?, &name, call).await.into())
+        Ok(self.tools.perform(&mut conversation_of(user)?, &name, call).await.into())
     }
 
     async fn books(&self, period: String, selection: Selection) -> Answer<Box<RawValue>> {
-        let (zone, _) = self.preferences.get().await?;
-        let period = periods::named(&period, &zone, Period::named)?;
-        let question = Question::new(&FileScope::Everything, Need::Figures);
-        let mail = self.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
-        let books = self.library.books_in(&FileScope::Everything, &zone).await?;
-        let warning = Coverage::new(&mail, books.unread, &zone)
-            .and(self.warning_for_figures(&FileScope::Everything))
-            .warning;
-        let write = move || {
-            let mut overview = books.ledger.overview(period, &selection);
-            overview.notes.extend(warning.into_iter().chain(mail.gap_from(period.from)));
-            to_raw_value(&overview).cannot("write the overview")
-        };
-        aside(write).await?
+        self.overviews.of_period(&period, selection).await
     }
 
     async fn source(&self, source: Source) -> Answer<Opened> {
@@ -138,17 +138,17 @@ impl console_calls::Serve for Agent {
     }
 
     async fn add_routine(&self, login: Login, text: String) -> Answer<Approval> {
-        self.propose_routine(login.origin()?, &text).await
+        self.routines.propose_routine(login.origin()?, &text).await
     }
 
     async fn endorse(&self, login: Login, memory: String) -> Answer<Approval> {
         let memory = self.memories.memory(&memory)?;
         let endorsement = Endorsement { memory: memory.id, text: memory.text };
-        Ok(self.propose_action(login.origin()?, endorsement).await?)
+        Ok(actions::propose(&self.approvals, login.origin()?, endorsement).await?)
     }
 
     async fn empty_trash(&self, login: Login, id: Option<String>) -> Answer<Approval> {
-        self.propose_emptying(login.origin()?, id).await
+        self.trash.propose_emptying(login.origin()?, id).await
     }
 
     async fn is_claimed(&self) -> Answer<bool> {

@@ -1,5 +1,8 @@
 //! Conversations of several turns. Each keeps what was asked and planned, and its taint.
 
+mod history;
+
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -9,14 +12,14 @@ use ngari_audit::{Entry, Value};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncWriteExt;
-use tokio::sync::mpsc;
+use tokio::sync::{Mutex, mpsc};
 
-use crate::Agent;
 use crate::conversation::{Context, Conversation};
 use crate::errors::TurnError;
+use crate::turns::Turns;
 
 const CHATS: Table<Chat> = Table::new("chats");
 const MOST_CHATS: usize = 200;
@@ -51,30 +54,42 @@ pub(crate) async fn followed<T>(
     tokio::join!(work(conversation), tell).0
 }
 
-impl Agent {
-    /// The latest first.
-    fn chats(&self) -> Result<Vec<(String, Chat)>, Fault> {
+/// The stored conversations, of the console and of `ngari chat`.
+pub(crate) struct Chats {
+    store: Arc<Store>,
+    turns: Arc<Turns>,
+    /// Held for the whole of a chat's turn, so that no turn misses another's taint.
+    chatting: Mutex<()>,
+}
+
+impl Chats {
+    pub(crate) fn new(store: Arc<Store>, turns: Arc<Turns>) -> Self {
+        Self { store, turns, chatting: Default::default() }
+    }
+
+    fn latest_first(&self) -> Result<Vec<(String, Chat)>, Fault> {
         let mut all = self.store.all(&CHATS)?;
         all.sort_by_key(|(_, chat)| std::cmp::Reverse(chat.last_used));
         Ok(all)
     }
 
-    pub(crate) fn topics(&self) -> Result<Vec<ConversationTitle>, Fault> {
-        let topic = |(id, Chat { title, last_used, .. })| {
+    pub(crate) fn titles(&self) -> Result<Vec<ConversationTitle>, Fault> {
+        let titled = |(id, Chat { title, last_used, .. })| {
             Some(ConversationTitle { id, title: title?, last_used })
         };
-        Ok(self.chats()?.into_iter().filter_map(topic).collect())
+        Ok(self.latest_first()?.into_iter().filter_map(titled).collect())
     }
 
     /// One turn of the chat `id`, or of a new one. `take` gets the record of the turn's start.
     pub(crate) async fn chat_turn(
         &self,
         conversation: &mut Conversation,
-        (id, mut title): (Option<String>, Option<String>),
+        id: Option<String>,
+        mut title: Option<String>,
         take: impl AsyncFnOnce(&mut Conversation, Entry) -> Result<Turn, Fault>,
     ) -> Result<Turn, Fault> {
         let _chatting = self.chatting.lock().await;
-        let all = self.chats()?;
+        let all = self.latest_first()?;
         if let Some(id) = id {
             let is_meant = |(own, chat): &&(String, Chat)| {
                 *own == id || (id == "last" && chat.title.is_none())
@@ -95,11 +110,17 @@ impl Agent {
         // No result is shown before the taint that it brings is stored.
         self.store.put(&CHATS, &id, &chat)?;
         let others = all.iter().filter(|(own, _)| *own != id);
-        others.skip(MOST_CHATS - 1).try_for_each(|(old, _)| self.forget_chat(old))?;
+        others.skip(MOST_CHATS - 1).try_for_each(|(old, _)| self.remove(old))?;
         Ok(Turn { conversation: Some(id), ..turn })
     }
 
-    pub(crate) fn forget_chat(&self, id: &str) -> Result<(), Fault> {
+    /// Deletes a conversation, once no turn is under way.
+    pub(crate) async fn forget(&self, id: &str) -> Result<(), Fault> {
+        let _chatting = self.chatting.lock().await;
+        self.remove(id)
+    }
+
+    fn remove(&self, id: &str) -> Result<(), Fault> {
         self.forget_exchanges(id, 0)?;
         self.store.remove(&CHATS, id)
     }

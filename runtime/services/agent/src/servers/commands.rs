@@ -1,4 +1,7 @@
-//! The agent's entry points. Each says who is asking, and whether the request starts tainted.
+//! Answers the command line, through `intake`. Each call that starts a conversation decides who is
+//! asking, and whether the conversation starts tainted.
+
+use std::sync::Arc;
 
 use ngari_agent_api::grants::{Grant, Issued, Terms};
 use ngari_agent_api::listings::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
@@ -9,22 +12,43 @@ use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
 use ngari_channel::{Answer, Descriptor};
-use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_formats::{DeepLink, Prompt};
-use ngari_rendering::counted;
+use ngari_formats::DeepLink;
 use ngari_somewhere_api::market::Offer;
+use ngari_spaces::Spaces;
 
-use crate::Agent;
-use crate::chats::followed;
+use crate::account_checks::AccountChecker;
+use crate::calls::ToolRunner;
+use crate::chats::{Chats, followed};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
-use crate::mailbox::TOO_LARGE;
-use crate::routines::is_routine;
+use crate::grants::Grants;
+use crate::handoffs::Handoffs;
+use crate::library::Library;
+use crate::memories::Memories;
+use crate::offers::Offers;
+use crate::routines::{Routines, is_routine};
 use crate::tools::Call;
-use crate::turn::Asked;
+use crate::trash::Trash;
+use crate::turns::{Asked, Turns, prompt};
 
-impl Agent {
+/// It passes each command on to the part that does it.
+pub(crate) struct CommandServer {
+    pub(crate) turns: Arc<Turns>,
+    pub(crate) chats: Arc<Chats>,
+    pub(crate) tools: Arc<ToolRunner>,
+    pub(crate) routines: Arc<Routines>,
+    pub(crate) handoffs: Arc<Handoffs>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) trash: Trash,
+    pub(crate) memories: Arc<Memories>,
+    pub(crate) account_checker: AccountChecker,
+    pub(crate) grants: Arc<Grants>,
+    pub(crate) offers: Arc<Offers>,
+    pub(crate) spaces: Arc<Spaces>,
+}
+
+impl CommandServer {
     /// What the owner has typed. Only that can make a routine.
     async fn take_typed(
         &self,
@@ -34,12 +58,15 @@ impl Agent {
     ) -> Answer<Turn> {
         if !is_routine(text) {
             let started = started.with("request", Value::private(text));
-            return self.take_turn(conversation, started, prompt(text).map(Asked::Words)).await;
+            return self
+                .turns
+                .take_turn(conversation, started, prompt(text).map(Asked::Words))
+                .await;
         }
         if !conversation.is_proven {
             return Err(PinError::Needed.into());
         }
-        let Routine { id, when, plan, .. } = self.make_routine(text).await?;
+        let Routine { id, when, plan, .. } = self.routines.make_routine(text).await?;
         let reply = format!(
             "A routine was added, and nothing has run yet. It does this {when}:\n\n{plan}\n\n\
              Each mail will wait for your approval. `ngari routines remove {id}` ends it."
@@ -49,7 +76,7 @@ impl Agent {
     }
 }
 
-impl requests::Serve for Agent {
+impl requests::Serve for CommandServer {
     async fn ask(&self, text: String, is_proven: bool) -> Answer<Turn> {
         let mut conversation = Conversation::of_command(is_proven)?;
         let started = conversation.entry(AuditEvent::TurnStarted);
@@ -64,7 +91,7 @@ impl requests::Serve for Agent {
             Ok(link) => Ok(link.prompt),
             Err(error) => Err(TurnError::from(error).into()),
         };
-        self.take_turn(&mut conversation, entry, prompt.map(Asked::Words)).await
+        self.turns.take_turn(&mut conversation, entry, prompt.map(Asked::Words)).await
     }
 
     async fn chat(
@@ -75,12 +102,12 @@ impl requests::Serve for Agent {
         events: Descriptor,
     ) -> Answer<Turn> {
         let take = async |it: &mut Conversation, started| self.take_typed(it, started, &text).await;
-        let work = async |mut it| self.chat_turn(&mut it, (conversation, None), take).await;
+        let work = async |mut it| self.chats.chat_turn(&mut it, conversation, None, take).await;
         followed(Conversation::of_command(is_proven)?, events, work).await
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
-        self.look_back(&id).await
+        self.turns.look_back(&id).await
     }
 
     async fn tool_in_words(
@@ -94,7 +121,11 @@ impl requests::Serve for Agent {
 
     async fn tool(&self, name: String, arguments: String, is_proven: bool) -> Answer<ToolOutcome> {
         let mut conversation = Conversation::of_command(is_proven)?;
-        Ok(self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await.into())
+        Ok(self
+            .tools
+            .perform(&mut conversation, &name, Call::from_json(&name, &arguments))
+            .await
+            .into())
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
@@ -114,11 +145,11 @@ impl requests::Serve for Agent {
     }
 
     async fn restore_document(&self, request: RestoreRequest) -> Answer<RestoreReport> {
-        self.restore_from_trash(request).await
+        self.trash.restore(request).await
     }
 
     async fn empty_trash(&self, id: Option<String>) -> Answer<Approval> {
-        self.propose_emptying(Conversation::of("owner".into())?.origin(), id).await
+        self.trash.propose_emptying(Conversation::of("owner".into())?.origin(), id).await
     }
 
     async fn correct(&self, path: String, correction: Correction, undo: bool) -> Answer<()> {
@@ -138,61 +169,31 @@ impl requests::Serve for Agent {
     }
 
     async fn routines(&self) -> Answer<Vec<Routine>> {
-        self.list_routines().await
+        self.routines.list_routines().await
     }
 
     async fn add_routine(&self, text: String) -> Answer<Routine> {
-        self.make_routine(&text).await
+        self.routines.make_routine(&text).await
     }
 
     async fn remove_routine(&self, id: String) -> Answer<Routine> {
-        self.drop_routine(&id).await
+        self.routines.drop_routine(&id).await
     }
 
     async fn run_routine(&self, id: String) -> Answer<Turn> {
-        self.start_routine(&id).await
+        self.routines.start_routine(&id).await
     }
 
     async fn check_accounts(&self) -> Answer<Vec<AccountCheck>> {
-        self.log.append(AuditEvent::AccountsChecked.entry().by("owner")).await?;
-        let check = |name: &str, found: Option<Result<String, String>>| AccountCheck {
-            name: name.into(),
-            ok: found.as_ref().map(Result::is_ok),
-            detail: found.map_or("not set".into(), |it| it.unwrap_or_else(|cause| cause)),
-        };
-        self.mailbox.retry_set_aside();
-        let mail = self.catch_up_fully().await?;
-        self.take_mailed_handoffs().await?;
-        let (zone, _) = self.preferences.get().await?;
-        let calendar = match self.accounts.calendar().await {
-            Err(error) => Some(Err(Fault::from(error).to_string())),
-            Ok(account) => account.map(|account| match account.shortcomings(&zone).join("; ") {
-                shortcomings if shortcomings.is_empty() => Ok("it answers".into()),
-                shortcomings => Err(shortcomings),
-            }),
-        };
-        let too_large =
-            self.library.catalog().await?.paths().filter(|it| it.ends_with(TOO_LARGE)).count();
-        let mut of_mail = mail.verdict(&zone);
-        if let (Some(Ok(detail)), 1..) = (&mut of_mail, too_large) {
-            *detail += &format!(", except {} too large to fetch", counted(too_large, "mail"));
-        }
-        let mut checks = vec![check("mail", of_mail), check("calendar", calendar)];
-        for (symbol, quote) in self.accounts.quotes().await? {
-            checks.push(check(
-                &symbol,
-                Some(quote.map(|it| format!("{} {} from {}", it.price, it.currency, it.source))),
-            ));
-        }
-        Ok(checks)
+        self.account_checker.check_all().await
     }
 
     async fn submit_handoff(&self, mail: Descriptor) -> Answer<Submitted> {
-        self.take_handoff(mail, None).await
+        self.handoffs.take_handoff(mail, None).await
     }
 
     async fn handoffs(&self) -> Answer<Vec<Received>> {
-        self.list_handoffs().await
+        self.handoffs.list_handoffs().await
     }
 
     async fn preview_grant(&self, terms: Terms) -> Answer<Vec<String>> {
@@ -226,8 +227,4 @@ impl requests::Serve for Agent {
     async fn set_password(&self, password: String) -> Answer<()> {
         self.spaces.change_password(password).await
     }
-}
-
-pub(crate) fn prompt(text: &str) -> Result<Prompt, Fault> {
-    Prompt::parse(text, Prompt::LIMIT).map_err(|error| TurnError::from(error).into())
 }

@@ -1,22 +1,25 @@
 //! A turn: plan, carry out, report. The runtime writes all that is said about what was done.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ngari_agent_api::requests::{Event, Step, StepStatus, Turn, TurnState};
+use ngari_approval_api::proposals;
+use ngari_approvals::Approval;
 use ngari_audit::Entry;
 use ngari_channel::CallError;
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_rendering::{Block, Document, one_line};
-use ngari_store::Table;
+use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
-use crate::calls::{Done, step_of};
+use crate::calls::{Done, ToolRunner, step_of};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
-use crate::planner::{Plan, PlannedCall, Term};
+use crate::planner::{Plan, PlannedCall, Planner, Term};
 use crate::tools::{Argument, Call, Kind};
 
 /// The turns that asked for an approval.
@@ -33,15 +36,39 @@ pub(crate) enum Asked {
     Plan(Plan),
 }
 
+/// Checks the length and the characters of a request.
+pub(crate) fn prompt(text: &str) -> Result<Prompt, Fault> {
+    Prompt::parse(text, Prompt::LIMIT).map_err(|error| TurnError::from(error).into())
+}
+
 /// A plan being carried out.
 struct Run<'a> {
-    agent: &'a Agent,
+    tools: &'a ToolRunner,
     conversation: &'a mut Conversation,
     /// With no call for a step that was skipped.
     done: Vec<(Option<Call>, Done)>,
 }
 
-impl Agent {
+/// Conducts turns, and keeps those that wait for an approval.
+pub(crate) struct Turns {
+    planner: Arc<Planner>,
+    tools: Arc<ToolRunner>,
+    store: Arc<Store>,
+    approvals: proposals::Client,
+    log: log::Client,
+}
+
+impl Turns {
+    pub(crate) fn new(
+        planner: Arc<Planner>,
+        tools: Arc<ToolRunner>,
+        store: Arc<Store>,
+        approvals: proposals::Client,
+        log: log::Client,
+    ) -> Self {
+        Self { planner, tools, store, approvals, log }
+    }
+
     pub(crate) async fn take_turn(
         &self,
         conversation: &mut Conversation,
@@ -62,8 +89,32 @@ impl Agent {
         Ok(turn)
     }
 
+    /// A turn that needs no plan: it only asks for one approval, through `propose`.
+    pub(crate) async fn take_proposal_turn(
+        &self,
+        conversation: &Conversation,
+        started: Entry,
+        propose: impl Future<Output = Result<Approval, Fault>>,
+    ) -> Result<Turn, Fault> {
+        self.log.append(started).await?;
+        let turn = match propose.await {
+            Ok(approval) => {
+                let steps = vec![step_of(approval)];
+                report(
+                    conversation.id.clone(),
+                    conversation.is_tainted(),
+                    Document::default(),
+                    steps,
+                )
+            }
+            Err(fault) => stopped(conversation, TurnState::Refused, fault),
+        };
+        self.close_turn(conversation, &turn).await;
+        Ok(turn)
+    }
+
     /// Each call is in the log already, so the turn is reported even if this fails.
-    pub(crate) async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
+    async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
         if let Err(error) = self
             .log
             .append(conversation.entry(AuditEvent::TurnFinished).status(turn.state.as_str()))
@@ -80,7 +131,7 @@ impl Agent {
     }
 
     async fn carry_out(&self, conversation: &mut Conversation, plan: Plan) -> Turn {
-        let mut run = Run { agent: self, conversation, done: Vec::new() };
+        let mut run = Run { tools: &self.tools, conversation, done: Vec::new() };
         for call in &plan.calls {
             run.call(call).await;
         }
@@ -181,7 +232,7 @@ impl Run<'_> {
                     && !done.output.as_ref().is_some_and(|output| output.is_failure)
             };
             if self.done.iter().all(|(_, done)| went_well(done)) {
-                let done = self.agent.perform(self.conversation, tool, Ok(call.clone())).await;
+                let done = self.tools.perform(self.conversation, tool, Ok(call.clone())).await;
                 self.conversation.tell(Event::Step(done.step.clone()));
                 self.done.push((Some(call), done));
             } else {
@@ -233,7 +284,7 @@ pub(crate) fn closing(steps: &[Step]) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
+fn report(id: String, tainted: bool, mut reply: Document, steps: Vec<Step>) -> Turn {
     let any = |statuses: &[StepStatus]| steps.iter().any(|step| statuses.contains(&step.status));
     let state = if any(&[StepStatus::Failed, StepStatus::Unknown, StepStatus::Expired]) {
         TurnState::Failed

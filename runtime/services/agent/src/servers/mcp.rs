@@ -1,20 +1,23 @@
 //! An MCP client's calls. Each is a tainted conversation of its own, under the client's grant.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ngari_agent_api::grants::{Grant, Granted, Protocol, Refusal};
 use ngari_agent_api::mcp_tools::{self, Effect, Offer, Parameter};
 use ngari_agent_api::requests::{Step, StepStatus, ToolOutcome};
+use ngari_approval_api::proposals;
 use ngari_approvals::ApprovalState;
 use ngari_channel::Answer;
 use ngari_error::{Fault, OrFault};
 use ngari_gate::Class;
 
-use crate::calls::step_of;
+use crate::calls::{ToolRunner, step_of};
+use crate::capitalised;
 use crate::conversation::Conversation;
 use crate::errors::ClientOutcomeError;
+use crate::grants::{self, Grants};
 use crate::tools::{Call, Kind, Tool, named};
-use crate::{Agent, capitalised, grants};
 
 /// It comes with any tool that needs approval.
 const POLL: &str = "approval_status";
@@ -106,7 +109,13 @@ fn for_a_client(step: Step) -> ToolOutcome {
     }
 }
 
-impl Agent {
+pub(crate) struct McpServer {
+    pub(crate) grants: Arc<Grants>,
+    pub(crate) tools: Arc<ToolRunner>,
+    pub(crate) approvals: proposals::Client,
+}
+
+impl McpServer {
     async fn poll(&self, grant: &Grant, arguments: &str) -> Answer<Granted<ToolOutcome>> {
         let given: BTreeMap<String, String> = serde_json::from_str(arguments).unwrap_or_default();
         let found =
@@ -125,7 +134,7 @@ impl Agent {
     }
 }
 
-impl mcp_tools::Serve for Agent {
+impl mcp_tools::Serve for McpServer {
     async fn admit(&self, token: String, to_call: bool) -> Answer<Granted<()>> {
         Ok(self.grants.authenticate(&token, Protocol::Mcp).await?.and_then(|grant| match to_call {
             true => self.grants.begin(&grant, false).map(drop),
@@ -153,7 +162,8 @@ impl mcp_tools::Serve for Agent {
         // It may have been revoked while the call waited, or while it ran.
         granted!(self.grants.authenticate(&token, Protocol::Mcp).await?);
         let mut conversation = Conversation::under(grant)?;
-        let done = self.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
+        let done =
+            self.tools.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
         if let Err(refusal) = self.grants.authenticate(&token, Protocol::Mcp).await? {
             self.grants.void_what_revoked_grants_left().await;
             return Ok(Err(refusal));

@@ -7,9 +7,9 @@ use ngari_error::Fault;
 use ngari_rendering::{Block, counted};
 use ngari_store::Table;
 
-use crate::Agent;
+use super::Chats;
 use crate::conversation::Conversation;
-use crate::turn::closing;
+use crate::turns::closing;
 
 /// By the conversation, and a number that counts up.
 const EXCHANGES: Table<Exchange> = Table::new("exchanges");
@@ -28,7 +28,7 @@ fn shortened(mut block: Block) -> impl Iterator<Item = Block> {
     [block].into_iter().chain(rest)
 }
 
-impl Agent {
+impl Chats {
     fn stored_exchanges(&self, conversation: &str) -> Result<Vec<(String, Exchange)>, Fault> {
         self.store.starting_with(&EXCHANGES, &format!("{conversation}/"))
     }
@@ -37,7 +37,7 @@ impl Agent {
         let mut all =
             Vec::from_iter(self.stored_exchanges(conversation)?.into_iter().map(|it| it.1));
         for exchange in &mut all {
-            self.bring_up_to_date(&mut exchange.steps).await?;
+            self.turns.bring_up_to_date(&mut exchange.steps).await?;
         }
         Ok(all)
     }
@@ -71,7 +71,7 @@ impl Agent {
     }
 
     /// All but the latest `spared`. Gives the highest number that there was.
-    pub(crate) fn forget_exchanges(&self, conversation: &str, spared: usize) -> Result<u32, Fault> {
+    pub(super) fn forget_exchanges(&self, conversation: &str, spared: usize) -> Result<u32, Fault> {
         let all = self.stored_exchanges(conversation)?;
         if all.len() > spared {
             let mut old = all.iter().rev().skip(spared);

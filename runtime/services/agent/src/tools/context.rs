@@ -1,0 +1,83 @@
+//! What a tool's handler is given.
+//!
+//! A handler gets the [`ToolContext`], through which nothing can leave the node. Only a handler
+//! that the gate has referred for approval also gets a [`Proposer`].
+
+use std::sync::Arc;
+
+use ngari_approval_api::proposals::{self, Draft};
+use ngari_approvals::{Approval, Origin};
+use ngari_channel::CallError;
+use ngari_courier_api::accounts;
+use ngari_error::Fault;
+use ngari_somewhere_api::LedgerAction;
+
+use crate::actions::{self, Action};
+use crate::conversation::Conversation;
+use crate::coverage::Freshness;
+use crate::errors::ToolCallError;
+use crate::grants::GrantScope;
+use crate::jobs::Jobs;
+use crate::library::Library;
+use crate::memories::Memories;
+use crate::preferences::Preferences;
+use crate::wallet::Wallet;
+
+/// The sources that tools draw on. It has no store, no log, no grants and no model.
+pub(crate) struct ToolContext {
+    /// The owner's time zone and other settings.
+    pub(crate) preferences: Preferences,
+    /// The vault's files, the books that were read from them, and the search.
+    pub(crate) library: Arc<Library>,
+    /// Waits briefly for new mail and new files, and says what an answer may lack.
+    pub(crate) freshness: Arc<Freshness>,
+    pub(crate) memories: Arc<Memories>,
+    /// The calendar account, and the prices on the watch list.
+    pub(crate) accounts: accounts::Client,
+    /// The balance and the inbox on Somewhere.
+    pub(crate) wallet: Wallet,
+    /// Runs a parser or a program in a confined process.
+    pub(crate) jobs: Jobs,
+}
+
+/// Asks for one approval, in the name of the conversation that made the call.
+pub(crate) struct Proposer {
+    approvals: proposals::Client,
+    origin: Origin,
+    /// What the caller may see, and so may attach.
+    pub(crate) scope: GrantScope,
+    /// Where the conversation's outside text came from, in words.
+    pub(crate) sources: String,
+}
+
+impl Proposer {
+    pub(crate) fn new(approvals: proposals::Client, conversation: &Conversation) -> Self {
+        Self {
+            approvals,
+            origin: conversation.origin(),
+            scope: conversation.grant_scope(),
+            sources: conversation.memory_origin(),
+        }
+    }
+
+    pub(super) async fn mail(self, draft: Draft) -> Result<Approval, Fault> {
+        self.approvals.propose_mail(self.origin, draft).await.map_err(explained)
+    }
+
+    /// Proposes something that the participant signs and sends on Somewhere.
+    pub(super) async fn ledger_action(self, action: LedgerAction) -> Result<Approval, Fault> {
+        self.approvals.propose_ledger_action(self.origin, action).await.map_err(explained)
+    }
+
+    /// Proposes something that the agent carries out itself.
+    pub(super) async fn action(self, action: impl Action) -> Result<Approval, Fault> {
+        actions::propose(&self.approvals, self.origin, action).await.map_err(explained)
+    }
+}
+
+fn explained(error: CallError) -> Fault {
+    match error {
+        CallError::Lost(_) => ToolCallError::ProposalLost { cause: error.to_string() }.into(),
+        other => other.into(),
+    }
+}

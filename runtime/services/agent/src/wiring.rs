@@ -1,0 +1,346 @@
+//! Builds the agent's parts, gives each the handles that it needs, and starts the background work.
+
+use std::sync::Arc;
+
+use ngari_approval_api::proposals;
+use ngari_courier_api::accounts;
+use ngari_custody_api::{log, task_signing};
+use ngari_error::{Fault, OrFault};
+use ngari_inference_api::model;
+use ngari_service::{ServiceName, Setup};
+use ngari_somewhere_api::wallet;
+use ngari_spaces::Spaces;
+use ngari_store::{Migration, Store};
+use ngari_supervisor_api::jobs;
+use ngari_vault::Vault;
+use tokio::sync::Notify;
+
+use crate::account_checks::AccountChecker;
+use crate::actions::ActionContext;
+use crate::calls::ToolRunner;
+use crate::chats::Chats;
+use crate::coverage::Freshness;
+use crate::embedder::Embedder;
+use crate::grants::Grants;
+use crate::handoffs::{HandoffInbox, Handoffs, Verifier};
+use crate::health::Health;
+use crate::jobs::Jobs;
+use crate::library::{self, Library};
+use crate::mailbox::{self, Mailbox};
+use crate::memories::Memories;
+use crate::offers::Offers;
+use crate::overview::Overviews;
+use crate::planner::Planner;
+use crate::preferences::Preferences;
+use crate::routines::Routines;
+use crate::servers::{ActionServer, CommandServer, ConsoleServer, McpServer, TaskServer};
+use crate::supplying::Supplier;
+use crate::tasks::{TaskRunner, Tasks, Worker};
+use crate::tools::ToolContext;
+use crate::trash::Trash;
+use crate::turns::Turns;
+use crate::wallet::Wallet;
+use crate::{Agent, setbacks};
+
+/// The steps that bring old rows of the store up to date.
+const MIGRATIONS: &[Migration] = &[
+    Migration { name: "record the fetched mail", step: mailbox::record_fetched_mail },
+    Migration { name: "drop the readings", step: library::drop_readings },
+];
+/// Raising it empties the cache of readings, so that the whole vault is read again.
+const READINGS_FORMAT: u32 = 1;
+
+/// The channels on which the agent calls other processes. A clone shares its original's socket.
+#[derive(Default)]
+pub(crate) struct Clients {
+    pub(crate) approvals: proposals::Client,
+    pub(crate) accounts: accounts::Client,
+    pub(crate) participant: wallet::Client,
+    pub(crate) model: model::Client,
+    pub(crate) jobs: jobs::Client,
+    pub(crate) signing: task_signing::Client,
+    pub(crate) log: log::Client,
+}
+
+/// What answers each channel on which other processes call the agent.
+pub(crate) struct Servers {
+    pub(crate) commands: Arc<CommandServer>,
+    pub(crate) console: Arc<ConsoleServer>,
+    pub(crate) mcp: Arc<McpServer>,
+    pub(crate) tasks: Arc<TaskServer>,
+    pub(crate) actions: Arc<ActionServer>,
+    pub(crate) vault: Arc<Spaces>,
+}
+
+/// The parts that hold the node's data. They call no tool, and know nothing of turns.
+struct DataParts {
+    store: Arc<Store>,
+    spaces: Arc<Spaces>,
+    library: Arc<Library>,
+    mailbox: Arc<Mailbox>,
+    freshness: Arc<Freshness>,
+    memories: Arc<Memories>,
+    tasks: Arc<Tasks>,
+    grants: Arc<Grants>,
+    offers: Arc<Offers>,
+    wallet: Wallet,
+    preferences: Preferences,
+    embedder: Embedder,
+    jobs: Jobs,
+    handoff_found: Arc<Notify>,
+}
+
+/// The parts that handle a request, from its plan to its calls.
+struct RequestParts {
+    planner: Arc<Planner>,
+    tools: Arc<ToolRunner>,
+    turns: Arc<Turns>,
+    chats: Arc<Chats>,
+    routines: Arc<Routines>,
+    handoffs: Arc<Handoffs>,
+    handoff_inbox: Arc<HandoffInbox>,
+    task_runner: Arc<TaskRunner>,
+    supplier: Arc<Supplier>,
+}
+
+pub(crate) fn start(setup: &Setup) -> Result<Agent, Fault> {
+    let clients = Clients::default();
+    let data = data_parts(setup, &clients)?;
+    let requests = request_parts(setup, &clients, &data);
+    let servers = servers(&clients, &data, &requests);
+
+    data.library.start();
+    tokio::spawn(requests.planner.prepare_examples());
+    tokio::spawn(data.mailbox.clone().fetch_mail_forever());
+    tokio::spawn(data.mailbox.clone().follow_mail_settings_forever());
+    tokio::spawn(data.grants.clone().watch_grants_forever());
+    tokio::spawn(data.spaces.clone().tidy_forever());
+    tokio::spawn(requests.routines.run_routines_forever());
+    tokio::spawn(requests.handoff_inbox.take_handoffs_forever());
+    tokio::spawn(requests.supplier.supply_forever());
+
+    let DataParts { store, library, mailbox, grants, spaces, .. } = data;
+    Ok(Agent { clients, servers, health: Health { store, library, mailbox, grants, spaces } })
+}
+
+fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
+    let Clients { approvals, accounts, participant, model, jobs, log, .. } = clients;
+    let store = Arc::new(Store::open_for(ServiceName::Agent, setup, MIGRATIONS)?);
+    let readings = Arc::new(Store::open_cache(&setup.state.readings(), READINGS_FORMAT)?);
+    setbacks::undo_revivals(&store, setup)?;
+    let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
+
+    let jobs = Jobs(jobs.clone());
+    let embedder = Embedder::new(model.clone());
+    let preferences = Preferences::new(approvals.clone());
+    let handoff_found = Arc::new(Notify::new());
+    let wallet = Wallet::new(participant.clone(), approvals.clone(), handoff_found.clone());
+
+    let spaces = Arc::new(Spaces::new(
+        store.clone(),
+        vault.clone(),
+        setup.state.private("agent").join("trash.reserve"),
+        setup.epoch.as_ref().map(|epoch| epoch.hash),
+        approvals.clone(),
+        log.clone(),
+    ));
+    let library = Arc::new(Library::new(library::Handles {
+        store: store.clone(),
+        readings,
+        vault,
+        spaces: spaces.clone(),
+        jobs: jobs.clone(),
+        embedder: embedder.clone(),
+        preferences: preferences.clone(),
+        log: log.clone(),
+        handoff_found: handoff_found.clone(),
+    }));
+    let mailbox = Arc::new(Mailbox::new(
+        store.clone(),
+        library.clone(),
+        accounts.clone(),
+        preferences.clone(),
+        log.clone(),
+    ));
+    let freshness =
+        Arc::new(Freshness::new(library.clone(), mailbox.clone(), setup.setbacks.clone()));
+    let memories = Arc::new(Memories::new(store.clone(), embedder.clone(), log.clone()));
+    let tasks = Arc::new(Tasks::new(store.clone()));
+    let grants = Arc::new(Grants::new(
+        setup.epoch.clone(),
+        store.clone(),
+        spaces.clone(),
+        tasks.clone(),
+        approvals.clone(),
+        log.clone(),
+    ));
+    let offers = Arc::new(Offers::new(store.clone(), grants.clone(), log.clone()));
+    Ok(DataParts {
+        store,
+        spaces,
+        library,
+        mailbox,
+        freshness,
+        memories,
+        tasks,
+        grants,
+        offers,
+        wallet,
+        preferences,
+        embedder,
+        jobs,
+        handoff_found,
+    })
+}
+
+fn request_parts(setup: &Setup, clients: &Clients, data: &DataParts) -> RequestParts {
+    let Clients { approvals, accounts, model, signing, log, .. } = clients;
+    let DataParts {
+        store, library, freshness, memories, grants, wallet, preferences, jobs, ..
+    } = data;
+
+    let planner = Arc::new(Planner::new(
+        model.clone(),
+        data.embedder.clone(),
+        memories.clone(),
+        approvals.clone(),
+        log.clone(),
+    ));
+    let context = ToolContext {
+        preferences: preferences.clone(),
+        library: library.clone(),
+        freshness: freshness.clone(),
+        memories: memories.clone(),
+        accounts: accounts.clone(),
+        wallet: wallet.clone(),
+        jobs: jobs.clone(),
+    };
+    let tools = Arc::new(ToolRunner::new(context, approvals.clone(), log.clone()));
+    let turns = Arc::new(Turns::new(
+        planner.clone(),
+        tools.clone(),
+        store.clone(),
+        approvals.clone(),
+        log.clone(),
+    ));
+    let chats = Arc::new(Chats::new(store.clone(), turns.clone()));
+    let routines = Arc::new(Routines::new(
+        store.clone(),
+        planner.clone(),
+        turns.clone(),
+        freshness.clone(),
+        preferences.clone(),
+        approvals.clone(),
+        log.clone(),
+    ));
+
+    let verifier = Verifier::new(
+        setup,
+        store.clone(),
+        jobs.clone(),
+        approvals.clone(),
+        signing.clone(),
+        log.clone(),
+    );
+    let handoffs = Arc::new(Handoffs::new(verifier, turns.clone(), store.clone(), log.clone()));
+    let handoff_inbox = Arc::new(HandoffInbox::new(
+        handoffs.clone(),
+        store.clone(),
+        library.clone(),
+        wallet.clone(),
+        data.handoff_found.clone(),
+    ));
+
+    let worker = Worker::new(planner.clone(), tools.clone(), grants.clone(), log.clone());
+    let task_runner = Arc::new(TaskRunner::new(
+        data.tasks.clone(),
+        worker,
+        grants.clone(),
+        signing.clone(),
+        log.clone(),
+    ));
+    let supplier = Arc::new(Supplier::new(
+        data.offers.clone(),
+        grants.clone(),
+        tools.clone(),
+        jobs.clone(),
+        wallet.clone(),
+        approvals.clone(),
+        log.clone(),
+    ));
+    RequestParts {
+        planner,
+        tools,
+        turns,
+        chats,
+        routines,
+        handoffs,
+        handoff_inbox,
+        task_runner,
+        supplier,
+    }
+}
+
+fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Servers {
+    let Clients { approvals, accounts, log, .. } = clients;
+    let DataParts { spaces, library, freshness, memories, grants, offers, preferences, .. } = data;
+    let RequestParts { tools, turns, chats, routines, handoffs, .. } = requests;
+
+    let trash = Trash::new(spaces.clone(), library.clone(), approvals.clone());
+    let overviews = Overviews::new(library.clone(), freshness.clone(), preferences.clone());
+    let account_checker = AccountChecker::new(
+        data.mailbox.clone(),
+        freshness.clone(),
+        library.clone(),
+        requests.handoff_inbox.clone(),
+        accounts.clone(),
+        preferences.clone(),
+        log.clone(),
+    );
+    let context = ActionContext {
+        memories: memories.clone(),
+        routines: routines.clone(),
+        spaces: spaces.clone(),
+        log: log.clone(),
+    };
+    Servers {
+        commands: Arc::new(CommandServer {
+            turns: turns.clone(),
+            chats: chats.clone(),
+            tools: tools.clone(),
+            routines: routines.clone(),
+            handoffs: handoffs.clone(),
+            library: library.clone(),
+            trash: trash.clone(),
+            memories: memories.clone(),
+            account_checker,
+            grants: grants.clone(),
+            offers: offers.clone(),
+            spaces: spaces.clone(),
+        }),
+        console: Arc::new(ConsoleServer {
+            turns: turns.clone(),
+            chats: chats.clone(),
+            tools: tools.clone(),
+            routines: routines.clone(),
+            overviews,
+            library: library.clone(),
+            trash,
+            memories: memories.clone(),
+            grants: grants.clone(),
+            spaces: spaces.clone(),
+            approvals: approvals.clone(),
+        }),
+        mcp: Arc::new(McpServer {
+            grants: grants.clone(),
+            tools: tools.clone(),
+            approvals: approvals.clone(),
+        }),
+        tasks: Arc::new(TaskServer {
+            grants: grants.clone(),
+            runner: requests.task_runner.clone(),
+        }),
+        actions: Arc::new(ActionServer { context, grants: grants.clone() }),
+        vault: spaces.clone(),
+    }
+}

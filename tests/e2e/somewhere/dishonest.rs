@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ngari_harness::{Client, Node, Testnet, Wallet, Web, eventually, response};
+use ngari_sealed_box::BoxSecret;
 use ngari_somewhere::mail::Action;
-use ngari_somewhere::sealed::BoxSecret;
 use ngari_somewhere::{Key, Secret, to_value};
 use serde_json::{Value, json};
 

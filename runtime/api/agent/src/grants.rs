@@ -24,7 +24,7 @@ impl Protocol {
 pub const WHOLE_VAULT: &str = ".";
 
 /// How the identity of a grant starts, in the log and in an approval.
-pub const IDENTITY: &str = "grant:";
+pub const IDENTITY: &str = ngari_approvals::GRANT_IDENTITY;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terms {

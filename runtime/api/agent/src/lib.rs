@@ -1,6 +1,5 @@
 //! What may be asked of the agent.
 
-pub mod approved_actions;
 pub mod console_calls;
 pub mod grants;
 pub mod listings;
@@ -9,3 +8,4 @@ pub mod requests;
 pub mod tasks;
 pub mod trash;
 pub mod vault;
+pub mod vault_rules;

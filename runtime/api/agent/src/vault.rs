@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
+use crate::vault_rules::Rules;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ngari_approval_api::vault_rules::Rules;
 use ngari_channel::{Descriptor, MIB};
 use ngari_error::Fault;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 /// The largest note that can be written.
 pub const NOTE_BYTES: usize = MIB;
 pub const PDF_BYTES: usize = 32 * MIB;
-pub const SESSION_DAYS: i64 = 7;
+pub const SESSION_DAYS: i64 = ngari_approval_api::console_requests::LOGIN_DAYS;
 /// Of a shared space or a read-only link.
 pub const USUAL_DAYS: i64 = 7;
 pub const LONGEST_DAYS: i64 = 183;

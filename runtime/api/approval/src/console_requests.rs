@@ -13,6 +13,8 @@ use crate::pin::PinState;
 
 /// How the identity of a browser starts, in the log and in an approval.
 pub const IDENTITY: &str = "console:";
+/// How long a login lasts.
+pub const LOGIN_DAYS: i64 = 7;
 
 /// One browser, known by the digest of its secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

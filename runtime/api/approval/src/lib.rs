@@ -7,4 +7,3 @@ pub mod errors;
 pub mod owner;
 pub mod pin;
 pub mod proposals;
-pub mod vault_rules;

@@ -1,15 +1,15 @@
 //! `agent` to `approval`: put an action before a person. Nothing here can approve one.
 
+use std::collections::BTreeMap;
+
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Origin};
-use ngari_book_types::Hints;
 use ngari_channel::MIB;
 use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::NewGrant;
 use crate::agent_actions::AgentAction;
-use crate::vault_rules::Rules;
 
 ngari_channel::protocol! {
     peer "the approval service", limit 16 * MIB;
@@ -29,8 +29,10 @@ ngari_channel::protocol! {
     /// caller must hold no lock that the answer needs.
     fn void_revoked() -> (), within 60;
     fn look_up(id: String) -> Approval, within 30;
-    fn vault_rules() -> Rules, within 30;
-    fn preferences() -> Preferences, within 30;
+    /// The mail addresses that the owner has set as their own.
+    fn own_addresses() -> Vec<String>, within 30;
+    /// The stored values of the settings that the agent defines, by key.
+    fn agent_settings() -> BTreeMap<String, String>, within 30;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,13 +41,4 @@ pub struct Draft {
     pub to: String,
     pub subject: String,
     pub body: Document,
-}
-
-/// The settings that the tools need.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Preferences {
-    pub timezone: String,
-    pub invoices: Hints,
-    /// The mail addresses that the owner has set as their own.
-    pub addresses: Vec<String>,
 }

@@ -102,6 +102,9 @@ impl ApprovalState {
     }
 }
 
+/// How the identity of a grant starts, in the log and in an approval.
+pub const GRANT_IDENTITY: &str = "grant:";
+
 /// Where a proposal came from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {

@@ -7,7 +7,7 @@ mod frozen;
 mod names;
 pub mod peers;
 
-pub use approval::{Approval, ApprovalState, Attachment, Origin};
+pub use approval::{Approval, ApprovalState, Attachment, GRANT_IDENTITY, Origin};
 pub use delivery::Delivery;
 pub use errors::{FrozenError, NameError};
 pub use frozen::Frozen;

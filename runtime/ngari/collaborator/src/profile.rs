@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use ngari_approval_api::vault_rules::canonical_base;
+use ngari_agent_api::vault_rules::canonical_base;
 use ngari_vault::VaultPath;
 use serde::Serialize;
 

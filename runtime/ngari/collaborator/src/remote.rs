@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use ngari_agent_api::vault::{Operation, Reply};
-use ngari_approval_api::vault_rules::canonical_base;
+use ngari_agent_api::vault_rules::canonical_base;
 use ngari_contract::Route;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::one_line;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::AccountCheck;
+use ngari_agent_settings::Preferences;
 use ngari_courier_api::accounts;
 use ngari_custody_api::log;
 use ngari_error::Fault;
@@ -14,7 +15,6 @@ use crate::coverage::Freshness;
 use crate::handoffs::HandoffInbox;
 use crate::library::Library;
 use crate::mailbox::{MailStatus, Mailbox, TOO_LARGE};
-use crate::preferences::Preferences;
 
 /// What a test found, in words: `Ok` if the account works, and `None` if it is not set up.
 type Finding = Option<Result<String, String>>;

@@ -35,7 +35,6 @@ mod memories;
 mod offers;
 mod overview;
 mod planner;
-mod preferences;
 mod routines;
 mod servers;
 mod setbacks;
@@ -51,7 +50,8 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use ngari_agent_api::{approved_actions, console_calls, mcp_tools, requests, vault};
+use ngari_agent_api::{console_calls, mcp_tools, requests, vault};
+use ngari_agent_settings::Preferences;
 use ngari_error::Fault;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, Setup};
@@ -67,6 +67,7 @@ pub struct Agent {
     clients: Clients,
     servers: Servers,
     health: Health,
+    preferences: Preferences,
 }
 
 impl Agent {
@@ -79,7 +80,10 @@ impl Service for Agent {
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()> {
         let Self { clients, servers, .. } = &*self;
         match link {
-            Link::Proposals => clients.approvals.attach(socket),
+            Link::Proposals => {
+                self.preferences.forget();
+                clients.approvals.attach(socket)
+            }
             Link::Accounts => clients.accounts.attach(socket),
             Link::Wallet => clients.participant.attach(socket),
             Link::Model => clients.model.attach(socket),
@@ -92,7 +96,7 @@ impl Service for Agent {
             Link::Tasks => ngari_agent_api::tasks::serve(socket, servers.tasks.clone()).map(drop),
             Link::Vault => vault::serve(socket, servers.vault.clone()).map(drop),
             Link::ApprovedActions => {
-                approved_actions::serve(socket, servers.actions.clone()).map(drop)
+                ngari_agent_callbacks::serve(socket, servers.approval.clone()).map(drop)
             }
             other => Err(other.unexpected()),
         }

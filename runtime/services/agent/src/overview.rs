@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ngari_agent_settings::Preferences;
 use ngari_books::{Period, Selection};
 use ngari_error::{Fault, OrFault};
 use ngari_service::run_blocking;
@@ -11,7 +12,6 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::coverage::{Coverage, Freshness, Question};
 use crate::grants::FileScope;
 use crate::library::{Library, Need};
-use crate::preferences::Preferences;
 use crate::tools::periods;
 
 /// The page does not check mail again if a check has succeeded within this time.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals;
 use ngari_courier_api::accounts;
 use ngari_custody_api::{log, task_signing};
@@ -31,9 +32,8 @@ use crate::memories::Memories;
 use crate::offers::Offers;
 use crate::overview::Overviews;
 use crate::planner::Planner;
-use crate::preferences::Preferences;
 use crate::routines::Routines;
-use crate::servers::{ActionServer, CommandServer, ConsoleServer, McpServer, TaskServer};
+use crate::servers::{ApprovalServer, CommandServer, ConsoleServer, McpServer, TaskServer};
 use crate::supplying::Supplier;
 use crate::tasks::{TaskRunner, Tasks, Worker};
 use crate::tools::ToolContext;
@@ -68,7 +68,7 @@ pub(crate) struct Servers {
     pub(crate) console: Arc<ConsoleServer>,
     pub(crate) mcp: Arc<McpServer>,
     pub(crate) tasks: Arc<TaskServer>,
-    pub(crate) actions: Arc<ActionServer>,
+    pub(crate) approval: Arc<ApprovalServer>,
     pub(crate) vault: Arc<Spaces>,
 }
 
@@ -119,8 +119,13 @@ pub(crate) fn start(setup: &Setup) -> Result<Agent, Fault> {
     tokio::spawn(requests.handoff_inbox.take_handoffs_forever());
     tokio::spawn(requests.supplier.supply_forever());
 
-    let DataParts { store, library, mailbox, grants, spaces, .. } = data;
-    Ok(Agent { clients, servers, health: Health { store, library, mailbox, grants, spaces } })
+    let DataParts { store, library, mailbox, grants, spaces, preferences, .. } = data;
+    Ok(Agent {
+        clients,
+        servers,
+        preferences,
+        health: Health { store, library, mailbox, grants, spaces },
+    })
 }
 
 fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
@@ -132,7 +137,8 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
 
     let jobs = Jobs(jobs.clone());
     let embedder = Embedder::new(model.clone());
-    let preferences = Preferences::new(approvals.clone());
+    let preferences =
+        Preferences::new(approvals.clone(), setup.timezone.clone(), setup.console.clone());
     let handoff_found = Arc::new(Notify::new());
     let wallet = Wallet::new(participant.clone(), approvals.clone(), handoff_found.clone());
 
@@ -142,6 +148,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         setup.state.private("agent").join("trash.reserve"),
         setup.epoch.as_ref().map(|epoch| epoch.hash),
         approvals.clone(),
+        preferences.clone(),
         log.clone(),
     ));
     let library = Arc::new(Library::new(library::Handles {
@@ -340,7 +347,11 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
             grants: grants.clone(),
             runner: requests.task_runner.clone(),
         }),
-        actions: Arc::new(ActionServer { context, grants: grants.clone() }),
+        approval: Arc::new(ApprovalServer {
+            context,
+            grants: grants.clone(),
+            preferences: preferences.clone(),
+        }),
         vault: spaces.clone(),
     }
 }

@@ -1,7 +1,7 @@
 //! The participant's signing key, the one that is to follow it, and its encryption key.
 
 use ngari_error::Fault;
-use ngari_somewhere::sealed::BoxSecret;
+use ngari_sealed_box::BoxSecret;
 use ngari_somewhere::{Id, Key, Secret};
 use ngari_somewhere_api::network::random_id;
 use ngari_store::Table;

@@ -1,9 +1,8 @@
-//! The encodings, and the sealed boxes.
+//! The encodings, and the check of encryption keys.
 
 #![allow(clippy::unwrap_used)]
 
-use ngari_somewhere::mail::Action;
-use ngari_somewhere::sealed::{BoxSecret, Context, OsRng, check_key};
+use ngari_somewhere::sealed::check_key;
 use ngari_somewhere::{
     CHECKPOINT, Id, Instruction, Key, Network, Secret, Transaction, canonical, hash, merkle, parse,
     to_value,
@@ -84,21 +83,6 @@ fn every_encryption_key_of_small_order_is_refused() {
     ] {
         assert!(check_key(point.parse().unwrap()).is_err(), "{point}");
     }
-    check_key(BoxSecret::from_seed(&[1; 32]).key()).unwrap();
-}
-
-#[test]
-fn a_box_opens_for_its_two_parties_and_only_in_its_own_message() {
-    let (network, secret) = (network(), Secret::from_seed(&[5; 32]));
-    let (actor, to, id) = (network.identity_of(secret.key()), hash(&1), hash(&2));
-    let [sender, recipient, stranger] = [1, 2, 3].map(|it| BoxSecret::from_seed(&[it; 32]));
-    let context = Context { network: network.id, actor, id, to, reply_to: None };
-    let letter = sender.seal(context, recipient.key(), "Grüße", &mut OsRng).unwrap();
-    let message = |id| Action::Send(letter.clone()).signed(&network, &secret, id);
-    assert_eq!(sender.open(actor, &message(id), &letter).unwrap(), "Grüße");
-    assert_eq!(recipient.open(to, &message(id), &letter).unwrap(), "Grüße");
-    assert!(stranger.open(to, &message(id), &letter).is_err());
-    assert!(
-        recipient.open(to, &message(hash(&3)), &letter).unwrap_err().0.contains("another message")
-    );
+    let base_point = format!("09{}", "00".repeat(31));
+    check_key(base_point.parse().unwrap()).unwrap();
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ngari_agent_api::approved_actions;
 use ngari_approval_api::actions::{Action, Permission, SettingChange};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Delivery, Frozen};
@@ -24,7 +23,7 @@ use crate::volatile::{Volatile, VolatileTable};
 /// Only the [`Approver`](crate::approver::Approver) has it.
 pub(crate) struct Executor {
     pub(crate) courier: release::Client,
-    pub(crate) agent: approved_actions::Client,
+    pub(crate) agent: ngari_agent_callbacks::Client,
     pub(crate) installs: installs::Client,
     pub(crate) ledger: LedgerRelease,
     pub(crate) settings_editor: Arc<SettingsEditor>,

@@ -32,7 +32,6 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use ngari_agent_api::approved_actions;
 use ngari_courier_api::release;
 use ngari_custody_api::{checkpoint_copies, log, recovery};
 use ngari_error::Fault;
@@ -56,7 +55,7 @@ use crate::proposals::Proposals;
 use crate::queue::Queue;
 use crate::records::Recorder;
 use crate::revocation::Revocations;
-use crate::settings::{Settings, SettingsEditor};
+use crate::settings::{AgentSettings, Settings, SettingsEditor};
 use crate::somewhere::{LedgerRelease, Somewhere};
 use crate::updates::Updates;
 use crate::volatile::VolatileTable;
@@ -86,7 +85,7 @@ struct Clients {
     recovery: recovery::Client,
     checkpoint_copies: checkpoint_copies::Client,
     courier: release::Client,
-    agent: approved_actions::Client,
+    agent: ngari_agent_callbacks::Client,
     installs: installs::Client,
     participant: ledger_actions::Client,
     on_demand: on_demand::Client,
@@ -105,6 +104,7 @@ impl Approvals {
         let volatile = Arc::<VolatileTable>::default();
         let delivering = Arc::<RwLock<()>>::default();
         let settings = Settings::new(store.clone(), epoch);
+        let agent_settings = AgentSettings::new(clients.agent.clone());
         let peers = Peers::new(store.clone(), epoch);
         let permits = Arc::new(Permits::new(store.clone()));
         let somewhere = Somewhere::new(setup.node_id.clone(), store.clone());
@@ -128,6 +128,7 @@ impl Approvals {
         let revocations = Arc::new(Revocations::new(queue.clone(), clients.agent.clone()));
         let settings_editor = Arc::new(SettingsEditor::new(
             settings.clone(),
+            agent_settings.clone(),
             queue.clone(),
             recorder.clone(),
             clients.courier.clone(),
@@ -191,7 +192,6 @@ impl Approvals {
             settings: settings.clone(),
             peers: peers.clone(),
             somewhere: somewhere.clone(),
-            setup: setup.clone(),
         });
         let owner = Arc::new(OwnerParts {
             presence: PresenceCodes::new(queue.clone(), proofs.clone(), settings.clone(), &setup),
@@ -201,6 +201,7 @@ impl Approvals {
             permits,
             panel,
             settings,
+            agent_settings,
             settings_editor: settings_editor.clone(),
             peers,
             peer_editor,
@@ -237,6 +238,9 @@ impl Service for Approvals {
             Link::ApprovedActions => {
                 clients.agent.attach(socket)?;
                 self.revocations.agent_attached.notify_one();
+                // Fetched now, so that the settings can be listed even if the agent fails later.
+                let agent_settings = self.owner.agent_settings.clone();
+                tokio::spawn(async move { agent_settings.definitions().await.map(drop) });
                 Ok(())
             }
             Link::Installs => clients.installs.attach(socket),

@@ -4,9 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::vault::SESSION_DAYS;
 use ngari_approval_api::actions::Permission;
-use ngari_approval_api::console_requests::Login;
+use ngari_approval_api::console_requests::{LOGIN_DAYS, Login};
 use ngari_error::Fault;
 use ngari_store::{Store, Table};
 
@@ -14,7 +13,7 @@ use crate::errors::ProofError;
 
 /// When each login was confirmed.
 const CONFIRMED: Table<Timestamp> = Table::new("backed logins");
-const LOGIN: SignedDuration = SignedDuration::from_hours(24 * SESSION_DAYS);
+const LOGIN: SignedDuration = SignedDuration::from_hours(24 * LOGIN_DAYS);
 pub(crate) const PERMIT_MINUTES: u64 = 15;
 
 /// The logins that a person has confirmed, and what each may do once.

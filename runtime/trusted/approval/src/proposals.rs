@@ -1,12 +1,12 @@
 //! Answers the agent. It can put an action before a person, and cannot approve one.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ngari_approval_api::actions::{Action, NewGrant};
 use ngari_approval_api::agent_actions::AgentAction;
 use ngari_approval_api::pin::PinState;
-use ngari_approval_api::proposals::{self, Draft, Preferences};
-use ngari_approval_api::vault_rules::{Rules, USUAL_QUOTA_MIB};
+use ngari_approval_api::proposals::{self, Draft};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Origin};
 use ngari_channel::Answer;
@@ -30,7 +30,6 @@ pub(crate) struct Proposals {
     pub(crate) settings: Settings,
     pub(crate) peers: Peers,
     pub(crate) somewhere: Somewhere,
-    pub(crate) setup: ngari_service::Setup,
 }
 
 impl proposals::Serve for Proposals {
@@ -85,30 +84,12 @@ impl proposals::Serve for Proposals {
         self.queue.find(&id).await
     }
 
-    async fn vault_rules(&self) -> Answer<Rules> {
-        let entrypoints = self.settings.setting(Key::EngineeringEntrypoints)?.unwrap_or_default();
-        let quota =
-            self.settings.setting(Key::CollaboratorQuota)?.and_then(|text| text.parse().ok());
-        Ok(Rules {
-            collaborator_quota_bytes: quota.unwrap_or(USUAL_QUOTA_MIB) << 20,
-            base: self.settings.setting(Key::Base)?.unwrap_or_else(|| self.setup.console.clone()),
-            agents_may_write_raw: self
-                .settings
-                .setting(Key::RawMarkdown)?
-                .is_some_and(|it| it == "true"),
-            publishing_guide: self.settings.setting(Key::PublishingGuide)?,
-            engineering_folder: self.settings.setting(Key::EngineeringFolder)?,
-            engineering_entrypoints: entrypoints.split_terminator(", ").map(String::from).collect(),
-            engineering_guide: self.settings.setting(Key::EngineeringGuide)?,
-            continuity_folder: self.settings.setting(Key::ContinuityFolder)?,
-        })
+    async fn own_addresses(&self) -> Answer<Vec<String>> {
+        let addresses = [self.settings.setting(Key::Email)?, self.settings.setting(Key::From)?];
+        Ok(addresses.into_iter().flatten().collect())
     }
 
-    async fn preferences(&self) -> Answer<Preferences> {
-        let timezone =
-            self.settings.setting(Key::Timezone)?.unwrap_or_else(|| self.setup.timezone.clone());
-        let addresses = [self.settings.setting(Key::Email)?, self.settings.setting(Key::From)?];
-        let addresses = addresses.into_iter().flatten().collect();
-        Ok(Preferences { timezone, invoices: self.settings.invoice_hints()?, addresses })
+    async fn agent_settings(&self) -> Answer<BTreeMap<String, String>> {
+        self.settings.values_of_the_agent()
     }
 }

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::grants;
 use ngari_approval_api::actions::Action;
 use ngari_approval_api::console_requests;
 use ngari_approval_api::owner::Decision;
-use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, Origin, peers};
+use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, GRANT_IDENTITY, Origin, peers};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_panel::Card;
@@ -92,7 +91,7 @@ impl Queue {
         }
         let asker = &origin.requested_by;
         let own = open.iter().filter(|(_, one)| one.origin.requested_by == *asker).count();
-        if [grants::IDENTITY, peers::IDENTITY, console_requests::IDENTITY]
+        if [GRANT_IDENTITY, peers::IDENTITY, console_requests::IDENTITY]
             .iter()
             .any(|outsider| asker.starts_with(outsider))
             && (own >= OUTSIDERS_SHARE || open.len() >= MOST_PENDING - OUTSIDERS_SHARE)

@@ -7,8 +7,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_agent_api::approved_actions::{self, Waiting};
-use ngari_agent_api::grants;
+use ngari_agent_callbacks::Waiting;
+use ngari_approvals::GRANT_IDENTITY;
 use ngari_error::Fault;
 use tokio::sync::Notify;
 
@@ -21,7 +21,7 @@ const BETWEEN_SWEEPS: Duration = Duration::from_secs(30);
 /// `None`, unless the approval is pending and depends on something that the agent can revoke.
 fn as_waiting(ticket: Ticket) -> Option<Waiting> {
     let gives_access = matches!(ticket.heading, Heading::Grant(_));
-    let is_of_a_grant = ticket.origin.requested_by.starts_with(grants::IDENTITY);
+    let is_of_a_grant = ticket.origin.requested_by.starts_with(GRANT_IDENTITY);
     if !ticket.is_pending() || !(gives_access || is_of_a_grant) {
         return None;
     }
@@ -31,13 +31,13 @@ fn as_waiting(ticket: Ticket) -> Option<Waiting> {
 
 pub(crate) struct Revocations {
     queue: Arc<Queue>,
-    agent: approved_actions::Client,
+    agent: ngari_agent_callbacks::Client,
     /// The agent or this service has restarted, perhaps in the middle of a revocation.
     pub(crate) agent_attached: Notify,
 }
 
 impl Revocations {
-    pub(crate) fn new(queue: Arc<Queue>, agent: approved_actions::Client) -> Self {
+    pub(crate) fn new(queue: Arc<Queue>, agent: ngari_agent_callbacks::Client) -> Self {
         Self { queue, agent, agent_attached: Notify::new() }
     }
 

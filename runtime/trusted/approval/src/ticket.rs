@@ -1,11 +1,10 @@
 //! An approval's states. No I/O.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::grants;
 use ngari_approval_api::actions::Action;
 use ngari_approval_api::console_requests::Login;
 use ngari_approvals::peers::Returned;
-use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, Origin};
+use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, GRANT_IDENTITY, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_events::AuditEvent;
 use ngari_mail::Route;
@@ -211,7 +210,7 @@ impl Ticket {
             Stage::Finished(_) => (AuditEvent::ApprovalSettled, None),
         };
         let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
-        let grant = self.origin.requested_by.strip_prefix(grants::IDENTITY).map(Value::public);
+        let grant = self.origin.requested_by.strip_prefix(GRANT_IDENTITY).map(Value::public);
         let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
         let route = is_in_the_maildir.then(|| Value::public("maildir"));
         let cause = self.revoked.then(|| Value::public("revoked"));

@@ -29,8 +29,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ngari_agent_api::vault::{self, Call, Needs, Operation, Reply};
+use ngari_agent_api::vault_rules::Rules;
+use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals;
-use ngari_approval_api::vault_rules::Rules;
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Answer;
 use ngari_custody_api::log;
@@ -60,6 +61,7 @@ pub struct Spaces {
     /// The last restore.
     epoch: Option<Hash>,
     approvals: proposals::Client,
+    preferences: Preferences,
     log: log::Client,
     /// Held for the whole of an operation.
     shelf: Mutex<Shelf>,
@@ -91,7 +93,7 @@ impl vault::Serve for Spaces {
     }
 
     async fn rules(&self) -> Answer<Rules> {
-        Ok(self.approvals.vault_rules().await?)
+        self.preferences.vault_rules().await
     }
 }
 
@@ -103,6 +105,7 @@ impl Spaces {
         trash_reserve: PathBuf,
         epoch: Option<Hash>,
         approvals: proposals::Client,
+        preferences: Preferences,
         log: log::Client,
     ) -> Self {
         Self {
@@ -112,6 +115,7 @@ impl Spaces {
             vault,
             epoch,
             approvals,
+            preferences,
             log,
             shelf: Default::default(),
             guesses: Default::default(),
@@ -122,7 +126,7 @@ impl Spaces {
 
     /// `caller` is set once it is known.
     async fn attempt(&self, call: Call, caller: &mut Option<String>) -> Outcome {
-        let rules = self.approvals.vault_rules().await?;
+        let rules = self.preferences.vault_rules().await?;
         let needs = call.operation.needs();
         let has_the_password = self.check_password(&call).await?;
         let mut shelf = self.shelf.lock().await;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use ngari_agent_api::vault::{Operation, Reply};
-use ngari_approval_api::vault_rules::Rules;
+use ngari_agent_api::vault_rules::Rules;
 use ngari_audit::Entry;
 use ngari_events::AuditEvent;
 use ngari_notes::{Index, Note, is_beneath, is_note};

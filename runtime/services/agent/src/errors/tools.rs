@@ -41,8 +41,6 @@ ngari_error::errors! {
 ngari_error::errors! {
     /// The failures of handlers, other than those about periods, prices and memories.
     pub(crate) enum ToolError in "tool" {
-        UnknownTimeZone { name: String } =>
-            "the time zone {name} is unknown", "Run `ngari config set owner.timezone ZONE`.";
         NoPython => "there is no python3 in /usr/bin", "Install Python.";
         CodeStopped { reason: String } => "the code was stopped: {reason}", "Ask for less.";
         AttachmentOutsideGrant { path: String } =>

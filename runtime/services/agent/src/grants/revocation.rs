@@ -1,7 +1,7 @@
 //! Tells `approval` which of its waiting approvals a revocation has overtaken.
 
-use ngari_agent_api::approved_actions::Waiting;
 use ngari_agent_api::grants::{Grant, GrantState};
+use ngari_agent_callbacks::Waiting;
 use ngari_channel::Answer;
 
 use super::{GRANTS, Grants, identity};

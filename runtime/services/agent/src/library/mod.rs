@@ -24,6 +24,7 @@ use std::io;
 use std::sync::{Arc, PoisonError};
 
 use ngari_agent_api::listings::Trust;
+use ngari_agent_settings::Preferences;
 use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_readings::{Passage, Text};
@@ -35,7 +36,6 @@ use tokio::sync::{Mutex, Notify, watch};
 
 use crate::embedder::Embedder;
 use crate::jobs::Jobs;
-use crate::preferences::Preferences;
 
 pub(crate) use catalog::{Catalog, Need};
 pub(crate) use filing::{Offer, vault_path};

@@ -32,7 +32,7 @@ impl Library {
         &self,
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog().await?;
-        let hints = self.handles.preferences.get().await?.invoices;
+        let hints = self.handles.preferences.invoice_hints().await?;
         if catalog.set_conditions(&hints, has_ocr()) {
             self.announce(&catalog);
         }
@@ -76,7 +76,7 @@ impl Library {
         })
         .await?;
         let mut loaded = Catalog::default();
-        loaded.set_conditions(&self.handles.preferences.get().await?.invoices, has_ocr());
+        loaded.set_conditions(&self.handles.preferences.invoice_hints().await?, has_ocr());
         loaded.generation = Some(generation);
         loaded.revision = catalog.revision + 1;
         for (path, record) in records? {

@@ -13,12 +13,12 @@ use std::time::Duration;
 
 use check::{Check, End};
 use failures::Failures;
+use ngari_agent_settings::Preferences;
 use ngari_courier_api::accounts;
 use ngari_custody_api::log;
 use ngari_store::Store;
 
 use crate::library::Library;
-use crate::preferences::Preferences;
 pub(crate) use fetched::record_fetched_mail;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;

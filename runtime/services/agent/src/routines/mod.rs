@@ -10,6 +10,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::{Routine, RoutineRun};
 use ngari_agent_api::requests::Turn;
+use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals;
 use ngari_approvals::{Approval, Origin};
 use ngari_audit::{Entry, Value};
@@ -26,7 +27,6 @@ use crate::conversation::Conversation;
 use crate::coverage::Freshness;
 use crate::errors::RoutineError;
 use crate::planner::{Plan, Planner};
-use crate::preferences::Preferences;
 use crate::tools::{Kind, periods};
 use crate::turns::{Asked, Turns, prompt};
 

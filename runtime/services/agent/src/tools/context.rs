@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals::{self, Draft};
 use ngari_approvals::{Approval, Origin};
 use ngari_channel::CallError;
@@ -20,7 +21,6 @@ use crate::grants::GrantScope;
 use crate::jobs::Jobs;
 use crate::library::Library;
 use crate::memories::Memories;
-use crate::preferences::Preferences;
 use crate::wallet::Wallet;
 
 /// The sources that tools draw on. It has no store, no log, no grants and no model.

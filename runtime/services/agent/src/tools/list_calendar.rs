@@ -13,7 +13,6 @@ use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, argument
 use crate::capitalised;
 use crate::grants::GrantScope;
 use crate::library::vault_path;
-use crate::preferences::Settings;
 
 const MOST_ROWS: usize = 300;
 
@@ -65,7 +64,8 @@ async fn run(
     scope: &GrantScope,
 ) -> Result<Output, Fault> {
     let Arguments { period, from, to } = arguments;
-    let Settings { zone, mut addresses, .. } = context.preferences.get().await?;
+    let zone = context.preferences.zone().await?;
+let mut addresses = context.preferences.own_addresses().await?;
     let period @ Period { from, to } =
         periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };

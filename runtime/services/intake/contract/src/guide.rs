@@ -1,6 +1,6 @@
 //! The vault's part of `/agents.md`.
 
-use ngari_approval_api::vault_rules::Rules;
+use ngari_agent_api::vault_rules::Rules;
 
 use crate::field::Place;
 use crate::routes::IF_MATCH;

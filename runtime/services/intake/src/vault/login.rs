@@ -5,7 +5,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use ngari_agent_api::vault::{Call, Credential, Operation, Reply, SESSION_DAYS, encoded};
-use ngari_approval_api::vault_rules::Rules;
+use ngari_agent_api::vault_rules::Rules;
 use ngari_http_server::{Arrival, BODY_BYTES};
 use serde_json::json;
 use url::{Position, Url};

@@ -16,7 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on, post};
 use axum::{Json, Router};
 use ngari_agent_api::vault::{Call, Credential, NOTE_BYTES, Needs, Operation, PDF_BYTES, Reply};
-use ngari_approval_api::vault_rules::Rules;
+use ngari_agent_api::vault_rules::Rules;
 use ngari_channel::CallError;
 use ngari_contract::{ROUTES, Route};
 use ngari_http_server::{Arrival, BODY_BYTES, bearer};

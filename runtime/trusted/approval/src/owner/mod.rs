@@ -33,7 +33,7 @@ use crate::permits::Permits;
 use crate::presence::PresenceCodes;
 use crate::proofs::Proofs;
 use crate::queue::Queue;
-use crate::settings::{Settings, SettingsEditor};
+use crate::settings::{AgentSettings, Settings, SettingsEditor};
 use crate::somewhere::Somewhere;
 use crate::ticket::Ticket;
 use crate::updates::Updates;
@@ -49,6 +49,7 @@ pub(crate) struct OwnerParts {
     pub(crate) presence: PresenceCodes,
     pub(crate) panel: Arc<PanelState>,
     pub(crate) settings: Settings,
+    pub(crate) agent_settings: AgentSettings,
     pub(crate) settings_editor: Arc<SettingsEditor>,
     pub(crate) peers: Peers,
     pub(crate) peer_editor: Arc<PeerEditor>,
@@ -109,7 +110,8 @@ impl owner::Serve for OwnerApi {
     }
 
     async fn settings(&self) -> Answer<Vec<Setting>> {
-        self.for_both_doors().settings.list_settings()
+        let parts = self.for_both_doors();
+        parts.settings.list(&parts.agent_settings).await
     }
 
     async fn change_settings(

@@ -17,7 +17,7 @@ use tokio::sync::MutexGuard;
 
 use super::kinds::{Kind, SET};
 use super::mail_url::{MailUrl, SMTP};
-use super::{EPOCHS, Key, SETTINGS, Settings, accounts};
+use super::{AgentSettings, EPOCHS, Key, SETTINGS, Settings, accounts};
 use crate::errors::SettingError;
 use crate::owner::Asker;
 use crate::panel::PanelState;
@@ -33,6 +33,7 @@ type Changes = Vec<(String, Option<String>)>;
 
 pub(crate) struct SettingsEditor {
     settings: Settings,
+    agent: AgentSettings,
     queue: Arc<Queue>,
     recorder: Arc<Recorder>,
     courier: release::Client,
@@ -42,7 +43,8 @@ pub(crate) struct SettingsEditor {
 
 /// A change whose value is valid in itself.
 struct Checked {
-    key: Key,
+    /// `None` for a setting of the agent's.
+    key: Option<Key>,
     /// As it was typed, so with any secret.
     text: Option<String>,
     /// As it is stored and shown.
@@ -62,13 +64,14 @@ struct Plan {
 impl SettingsEditor {
     pub(crate) fn new(
         settings: Settings,
+        agent: AgentSettings,
         queue: Arc<Queue>,
         recorder: Arc<Recorder>,
         courier: release::Client,
         panel: Arc<PanelState>,
         state_folder: PathBuf,
     ) -> Self {
-        Self { settings, queue, recorder, courier, panel, state_folder }
+        Self { settings, agent, queue, recorder, courier, panel, state_folder }
     }
 
     /// Makes the changes if the asker needs no approval. Otherwise it returns their approval.
@@ -91,7 +94,7 @@ impl SettingsEditor {
         }
         let action = match checked.as_slice() {
             [only] if asker.is_command() => {
-                self.log_if_refused(self.plan(only)).await?;
+                self.plan_if_own(only).await?;
                 Action::ChangeSetting(only.shown.clone())
             }
             all => Action::ChangeSettings(all.iter().map(|change| change.shown.clone()).collect()),
@@ -124,8 +127,41 @@ impl SettingsEditor {
         Ok(self.courier.configure(accounts::of(|key| self.settings.setting(key))?, None).await?)
     }
 
+    /// It may ask the agent, so the caller must not hold the queue's lock.
     async fn check_all(&self, changes: Changes) -> Result<Vec<Checked>, Fault> {
-        changes.into_iter().map(|(name, text)| check(&name, text)).collect()
+        let mut checked = Vec::new();
+        for (name, text) in changes {
+            let text = text.filter(|text| !text.trim().is_empty());
+            if text.as_ref().is_some_and(|text| text.len() > VALUE_BYTES) {
+                return Err(SettingError::TooLong { limit: VALUE_BYTES }.into());
+            }
+            checked.push(match Key::named(&name) {
+                Some(key) => check_own(key, text)?,
+                None => self.check_with_the_agent(name, text).await?,
+            });
+        }
+        Ok(checked)
+    }
+
+    async fn check_with_the_agent(
+        &self,
+        name: String,
+        text: Option<String>,
+    ) -> Result<Checked, Fault> {
+        if !self.agent.definitions().await?.iter().any(|definition| definition.key == name) {
+            let known =
+                self.settings.list(&self.agent).await?.into_iter().map(|it| it.key).collect();
+            return Err(SettingError::Unknown { key: one_line(&name), known }.into());
+        }
+        let value = match &text {
+            Some(text) => Some(self.agent.check(&name, text.trim()).await?),
+            None => None,
+        };
+        Ok(Checked {
+            key: None,
+            text,
+            shown: SettingChange { key: name, value, has_secret: false },
+        })
     }
 
     async fn log_if_refused<T>(&self, outcome: Result<T, Fault>) -> Result<T, Fault> {
@@ -135,12 +171,23 @@ impl SettingsEditor {
         outcome
     }
 
-    /// A change that fails ends the rest, and the error names those that were made before it.
+    /// Releases the lock before it tells the agent.
     async fn make_all(
         &self,
-        _changing: MutexGuard<'_, InProgress>,
+        changing: MutexGuard<'_, InProgress>,
         changes: Vec<Checked>,
     ) -> Result<String, Fault> {
+        let concerns_the_agent = changes.iter().any(|change| change.key.is_none());
+        let outcome = self.make_in_order(changes).await;
+        drop(changing);
+        if concerns_the_agent {
+            self.agent.announce_change().await;
+        }
+        outcome
+    }
+
+    /// A change that fails ends the rest, and the error names those that were made before it.
+    async fn make_in_order(&self, changes: Vec<Checked>) -> Result<String, Fault> {
         let mut made = Vec::new();
         for change in changes {
             match self.make(&change).await {
@@ -156,18 +203,28 @@ impl SettingsEditor {
     }
 
     async fn make(&self, change: &Checked) -> Result<(), Fault> {
-        let plan = self.log_if_refused(self.plan(change)).await?;
+        let plan = self.plan_if_own(change).await?;
         let SettingChange { key, value, .. } = &change.shown;
         let mut entry =
             AuditEvent::SettingChanged.entry().by("owner").with("key", Value::public(key));
         if let Some(value) = value {
             entry = entry.with("value", Value::private(value));
         }
-        self.recorder.logged(entry, async || self.apply(plan).await).await
+        let store = async || match (plan, value) {
+            (Some(plan), _) => self.apply(plan).await,
+            (None, Some(value)) => self.settings.store.put(&SETTINGS, key, value),
+            (None, None) => self.settings.store.remove(&SETTINGS, key),
+        };
+        self.recorder.logged(entry, store).await
     }
 
-    fn plan(&self, change: &Checked) -> Result<Plan, Fault> {
-        let (key, text, value) = (change.key, change.text.as_deref(), change.shown.value.clone());
+    /// The agent's settings depend on no other, and so need no plan.
+    async fn plan_if_own(&self, change: &Checked) -> Result<Option<Plan>, Fault> {
+        self.log_if_refused(change.key.map(|key| self.plan(key, change)).transpose()).await
+    }
+
+    fn plan(&self, key: Key, change: &Checked) -> Result<Plan, Fault> {
+        let (text, value) = (change.text.as_deref(), change.shown.value.clone());
         let inside = |folder: &String| Path::new(folder).starts_with(&self.state_folder);
         if key == Key::CheckpointFolder && value.as_ref().is_some_and(inside) {
             return Err(SettingError::InsideStateFolder.into());
@@ -237,15 +294,8 @@ impl SettingsEditor {
     }
 }
 
-fn check(name: &str, text: Option<String>) -> Result<Checked, Fault> {
-    let key = Key::ALL.iter().copied().find(|key| key.name() == name).ok_or_else(|| {
-        let known = Key::ALL.iter().map(|key| key.name().into()).collect();
-        SettingError::Unknown { key: one_line(name), known }
-    })?;
-    let text = text.filter(|text| !text.trim().is_empty());
-    if text.as_ref().is_some_and(|text| text.len() > VALUE_BYTES) {
-        return Err(SettingError::TooLong { limit: VALUE_BYTES }.into());
-    }
+fn check_own(key: Key, text: Option<String>) -> Result<Checked, Fault> {
+    let name = key.name();
     let value = text.as_ref().map(|text| key.kind().check(name, text.trim())).transpose()?;
     let has_secret = match (key.kind(), &text) {
         (Kind::MailUrl(protocol), Some(url)) => {
@@ -254,7 +304,11 @@ fn check(name: &str, text: Option<String>) -> Result<Checked, Fault> {
         (kind, Some(_)) => kind.is_secret(),
         (_, None) => false,
     };
-    Ok(Checked { key, text, shown: SettingChange { key: name.into(), value, has_secret } })
+    Ok(Checked {
+        key: Some(key),
+        text,
+        shown: SettingChange { key: name.into(), value, has_secret },
+    })
 }
 
 fn sentence_on(changed: &[String]) -> String {

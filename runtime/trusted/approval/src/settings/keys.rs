@@ -1,4 +1,4 @@
-//! The table of settings. No I/O.
+//! The table of the settings that choose a destination or a way of approving. No I/O.
 
 use ngari_courier_api::accounts::Secret;
 
@@ -31,10 +31,6 @@ macro_rules! settings {
 settings! {
     Email: "owner.email", Kind::Address,
         "Your address: who \"me\" is";
-    Timezone: "owner.timezone", Kind::TimeZone,
-        "Such as Europe/Rome; the machine's by default";
-    Business: "owner.business", Kind::Text,
-        "Your name on invoices, to tell issued from received";
     Smtp: "mail.smtp", Kind::MailUrl(&SMTP),
         "smtps://user@host for TLS, smtp://user@host for STARTTLS";
     Password: "mail.password", Kind::SmtpPassword,
@@ -71,35 +67,19 @@ settings! {
         "How long an approval waits, such as 90m; 24h by default";
     ButtonOnly: "approval.button_only", Kind::Boolean,
         "true: only the button approves, settings too";
-    DateOrder: "invoices.date_order", Kind::DateOrder,
-        "day-first or month-first, where a file does not show it";
-    Currency: "invoices.currency", Kind::Currency,
-        "Such as EUR, where a file names none";
     CheckpointMail: "audit.checkpoint_mail", Kind::Address,
         "An address that is mailed checkpoints, unasked";
     CheckpointFolder: "audit.checkpoint_folder", Kind::FullPath,
         "A folder that checkpoints are copied to";
     CheckpointEvery: "audit.checkpoint_every", Kind::Duration,
         "How often, such as 7d; 24h by default";
-    Base: "console.url", Kind::BaseUrl,
-        "The base of the vault's links, such as https://box.example/ngari";
-    RawMarkdown: "vault.agent_raw_markdown", Kind::Boolean,
-        "true: agents need not send a whole document";
-    PublishingGuide: "vault.publishing_guide", Kind::GuideVersion,
-        "PATH@VERSION: agents read it before they write";
-    EngineeringFolder: "vault.engineering_folder", Kind::VaultFolder,
-        "Agents read its entrypoints before the rest";
-    EngineeringEntrypoints: "vault.engineering_entrypoints", Kind::VaultPaths,
-        "Notes in that folder, with commas";
-    EngineeringGuide: "vault.engineering_guide", Kind::GuideVersion,
-        "What an agent says once it has read them";
-    ContinuityFolder: "vault.continuity_folder", Kind::VaultFolder,
-        "In it, an agent changes only its own notes";
-    CollaboratorQuota: "vault.collaborator_quota", Kind::Mebibytes,
-        "MiB that one shared folder's collaborators may store; 256 by default";
 }
 
 impl Key {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|key| key.name() == name)
+    }
+
     /// The secrets of the accounts that `courier` reads, each with its setting.
     pub(crate) fn account_secrets() -> impl Iterator<Item = (Self, Secret)> {
         Self::ALL.iter().filter_map(|key| match key.kind() {

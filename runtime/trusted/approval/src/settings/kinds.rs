@@ -2,15 +2,11 @@
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use ngari_approval_api::errors::SettingValueError;
-use ngari_approval_api::vault_rules::canonical_base;
-use ngari_book_types::{Currency, DateOrder};
 use ngari_courier_api::accounts::Secret;
 use ngari_error::Fault;
 use ngari_mail::Address;
 use ngari_rendering::one_line;
-use ngari_vault::VaultPath;
 
 use super::accounts;
 use super::mail_url::{MailUrl, Protocol};
@@ -26,10 +22,6 @@ pub(crate) enum Kind {
     Date,
     /// From one second to 30 days.
     Duration,
-    Mebibytes,
-    TimeZone,
-    Currency,
-    DateOrder,
     /// A mail address.
     Address,
     /// It may hold a password, which is taken out of it.
@@ -37,15 +29,9 @@ pub(crate) enum Kind {
     SmtpPassword,
     AccountSecret(Secret),
     WebAddress,
-    /// The URL with which the vault's links begin.
-    BaseUrl,
     Providers,
     Symbols,
     FullPath,
-    VaultFolder,
-    VaultPaths,
-    /// `NAME@VERSION`.
-    GuideVersion,
 }
 
 impl Kind {
@@ -57,7 +43,6 @@ impl Kind {
     pub(crate) fn choices(self) -> &'static [&'static str] {
         match self {
             Self::Boolean => &["true", "false"],
-            Self::DateOrder => &["day-first", "month-first"],
             _ => &[],
         }
     }
@@ -69,10 +54,6 @@ impl Kind {
         };
         match self {
             Self::Address => Ok(Address::parse(text)?.to_string()),
-            Self::TimeZone => TimeZone::get(text)
-                .ok()
-                .and_then(|zone| zone.iana_name().map(String::from))
-                .ok_or_else(|| bad("a time zone", "Europe/Rome or America/New_York")),
             Self::Text => Ok(one_line(text)),
             Self::MailUrl(protocol) => Ok(MailUrl::parse(protocol, text)?.without_password()),
             Self::SmtpPassword | Self::AccountSecret(_) => Ok(SET.into()),
@@ -93,39 +74,11 @@ impl Kind {
             Self::Duration => lifetime(text)
                 .map(|time| format!("{time:#}"))
                 .ok_or_else(|| bad("a time from 1 second to 30 days", "90m, 24h or 7d")),
-            Self::BaseUrl => canonical_base(text)
-                .ok_or_else(|| bad("an https address with no query", "https://box.example/ngari")),
-            Self::GuideVersion => (text.contains('@') && text.is_ascii() && one_line(text) == text)
-                .then(|| text.into())
-                .ok_or_else(|| {
-                    bad("a name and a version, in ASCII", "guides/writing.md@2026-07-31")
-                }),
-            Self::VaultFolder => VaultPath::parse(text)
-                .map(|it| it.to_string())
-                .map_err(|_| bad("a folder in the vault", "company/notes")),
-            Self::Mebibytes => text
-                .parse::<std::num::NonZeroU32>()
-                .map(|mebibytes| mebibytes.to_string())
-                .map_err(|_| bad("a whole number of mebibytes above 0", "256 or 1024")),
-            Self::VaultPaths => {
-                let paths =
-                    text.split(',').map(|it| VaultPath::parse(it.trim()).map(|it| it.to_string()));
-                let paths: Result<Vec<_>, _> = paths.collect();
-                paths
-                    .map(|it| it.join(", "))
-                    .map_err(|_| bad("a list of notes", "README.md, backend.md"))
-            }
             Self::Boolean => text
                 .to_lowercase()
                 .parse::<bool>()
                 .map(|on| on.to_string())
                 .map_err(|_| bad("true or false", "true")),
-            Self::DateOrder => DateOrder::parse(text)
-                .map(|order| order.as_str().into())
-                .ok_or_else(|| bad("an order", "day-first or month-first")),
-            Self::Currency => Currency::from_code(text)
-                .map(|currency| currency.to_string())
-                .ok_or_else(|| bad("a currency code", "EUR or USD")),
         }
     }
 }

@@ -1,17 +1,21 @@
-//! The owner's settings. They are kept here because they decide where approved mail goes.
+//! The owner's settings.
+//!
+//! This service defines those that choose a destination or a way of approving, in [`keys`]. It also
+//! stores the values of the agent's settings, whose meaning it does not know: see [`agent`].
 
 mod accounts;
+mod agent;
 mod editor;
 mod keys;
 mod kinds;
 mod mail_url;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::SignedDuration;
 use ngari_approval_api::owner::Setting;
 use ngari_audit::Hash;
-use ngari_book_types::{Currency, DateOrder, Hints};
 use ngari_courier_api::accounts::{Accounts, Secret};
 use ngari_error::Fault;
 use ngari_mail::Server;
@@ -22,6 +26,7 @@ use self::kinds::{Kind, lifetime};
 use self::mail_url::{IMAP, MailUrl, SMTP};
 use crate::errors::SettingError;
 
+pub(crate) use agent::AgentSettings;
 pub(crate) use editor::SettingsEditor;
 pub(crate) use keys::Key;
 
@@ -67,16 +72,23 @@ impl Settings {
         Ok(self.setting(key)?.and_then(|text| lifetime(&text)).unwrap_or(DEFAULT_LIFETIME))
     }
 
-    pub(crate) fn invoice_hints(&self) -> Result<Hints, Fault> {
-        Ok(Hints {
-            date_order: self.setting(Key::DateOrder)?.and_then(|text| DateOrder::parse(&text)),
-            currency: self.setting(Key::Currency)?.and_then(|text| Currency::from_code(&text)),
-            business: self.setting(Key::Business)?,
-        })
+    /// Every stored value whose key this service does not define.
+    pub(crate) fn values_of_the_agent(&self) -> Result<BTreeMap<String, String>, Fault> {
+        let all = self.store.all(&SETTINGS)?.into_iter();
+        Ok(all.filter(|(name, _)| Key::named(name).is_none()).collect())
     }
 
-    pub(crate) fn list_settings(&self) -> Result<Vec<Setting>, Fault> {
-        Key::ALL.iter().copied().map(|key| self.shown(key)).collect()
+    /// This service's settings and the agent's. Keys that begin with the same word stand together.
+    pub(crate) async fn list(&self, agent: &AgentSettings) -> Result<Vec<Setting>, Fault> {
+        let of_the_agent = agent.list(self.values_of_the_agent()?).await;
+        let mut all = Key::ALL.iter().map(|key| self.shown(*key)).collect::<Result<Vec<_>, _>>()?;
+        for setting in of_the_agent {
+            let is_related =
+                |other: &Setting| other.key.split('.').next() == setting.key.split('.').next();
+            let place = all.iter().rposition(is_related).map_or(all.len(), |last| last + 1);
+            all.insert(place, setting);
+        }
+        Ok(all)
     }
 
     fn shown(&self, key: Key) -> Result<Setting, Fault> {

@@ -1,0 +1,86 @@
+//! The kinds of value that the agent's settings have: how each is checked, and how a form shows it.
+
+use std::num::NonZeroU32;
+
+use jiff::tz::TimeZone;
+use ngari_agent_api::vault_rules::canonical_base;
+use ngari_approval_api::errors::SettingValueError;
+use ngari_book_types::{Currency, DateOrder};
+use ngari_rendering::one_line;
+use ngari_vault::VaultPath;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Text,
+    Boolean,
+    Mebibytes,
+    TimeZone,
+    Currency,
+    DateOrder,
+    /// The URL with which the vault's links begin.
+    BaseUrl,
+    VaultFolder,
+    VaultPaths,
+    /// `NAME@VERSION`.
+    GuideVersion,
+}
+
+impl Kind {
+    /// The values that a form offers. With none, it has a field to type in.
+    pub(crate) fn choices(self) -> &'static [&'static str] {
+        match self {
+            Self::Boolean => &["true", "false"],
+            Self::DateOrder => &["day-first", "month-first"],
+            _ => &[],
+        }
+    }
+
+    /// The value in the form in which it is stored and shown.
+    pub(crate) fn check(self, text: &str) -> Result<String, SettingValueError> {
+        let invalid = |expected, example| SettingValueError::Invalid {
+            value: one_line(text),
+            expected,
+            example,
+        };
+        let vault_path = |text: &str| VaultPath::parse(text.trim()).ok().map(|it| it.to_string());
+        match self {
+            Self::Text => Ok(one_line(text)),
+            Self::Boolean => text
+                .to_lowercase()
+                .parse::<bool>()
+                .map(|on| on.to_string())
+                .map_err(|_| invalid("true or false", "true")),
+            Self::Mebibytes => text
+                .parse::<NonZeroU32>()
+                .map(|mebibytes| mebibytes.to_string())
+                .map_err(|_| invalid("a whole number of mebibytes above 0", "256 or 1024")),
+            Self::TimeZone => TimeZone::get(text)
+                .ok()
+                .and_then(|zone| zone.iana_name().map(String::from))
+                .ok_or_else(|| invalid("a time zone", "Europe/Rome or America/New_York")),
+            Self::Currency => Currency::from_code(text)
+                .map(|currency| currency.to_string())
+                .ok_or_else(|| invalid("a currency code", "EUR or USD")),
+            Self::DateOrder => DateOrder::parse(text)
+                .map(|order| order.as_str().into())
+                .ok_or_else(|| invalid("an order", "day-first or month-first")),
+            Self::BaseUrl => canonical_base(text).ok_or_else(|| {
+                invalid("an https address with no query", "https://box.example/ngari")
+            }),
+            Self::VaultFolder => {
+                vault_path(text).ok_or_else(|| invalid("a folder in the vault", "company/notes"))
+            }
+            Self::VaultPaths => text
+                .split(',')
+                .map(vault_path)
+                .collect::<Option<Vec<_>>>()
+                .map(|paths| paths.join(", "))
+                .ok_or_else(|| invalid("a list of notes", "README.md, backend.md")),
+            Self::GuideVersion => (text.contains('@') && text.is_ascii() && one_line(text) == text)
+                .then(|| text.into())
+                .ok_or_else(|| {
+                    invalid("a name and a version, in ASCII", "guides/writing.md@2026-07-31")
+                }),
+        }
+    }
+}

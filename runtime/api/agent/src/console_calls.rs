@@ -1,8 +1,8 @@
-//! `intake` to `agent`: what a browser asks for. A login is not the owner, so each call says whose it is.
+//! `intake` to `agent`: the views that only the console has. The operations that it shares with the
+//! command line are in [`requests`](crate::requests).
 
 use jiff::Timestamp;
 use ngari_approval_api::console_requests::Login;
-use ngari_approvals::Approval;
 use ngari_book_types::{Correction, Selection};
 use ngari_channel::{Descriptor, MIB};
 use ngari_error::Fault;
@@ -10,8 +10,7 @@ use ngari_rendering::Block;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::grants::{Issued, Terms};
-use crate::requests::{Step, ToolOutcome};
+use crate::requests::Step;
 
 ngari_channel::protocol! {
     peer "the agent", limit 128 * MIB;
@@ -23,18 +22,13 @@ ngari_channel::protocol! {
     fn conversation(id: String) -> Vec<Exchange>, within 60;
     fn forget_conversation(id: String) -> (), within 3600;
     fn tools() -> Vec<ToolSummary>, within 5;
-    fn tool(user: ConsoleUser, name: String, arguments: String) -> ToolOutcome, within 3600;
+
     /// An `Overview`.
     fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
     fn source(source: Source) -> Opened, within 600;
     /// Of a PDF, as a JPEG.
     fn page(path: String, number: u32) -> Descriptor, within 600;
-    /// Its token counts once it is approved.
-    fn add_grant(login: Login, terms: Terms) -> Issued, within 60;
-    fn add_routine(login: Login, text: String) -> Approval, within 3600;
-    fn endorse(login: Login, memory: String) -> Approval, within 60;
-    /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
-    fn empty_trash(login: Login, id: Option<String>) -> Approval, within 600;
+
     fn is_claimed() -> bool, within 30;
     fn is_the_password(text: String) -> bool, within 60;
 }
@@ -42,7 +36,7 @@ ngari_channel::protocol! {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ConsoleUser {
     pub login: Login,
-    /// Else its turns start tainted.
+    /// Whether it has given a proof. If not, its turns start tainted.
     pub is_confirmed: bool,
 }
 

@@ -1,4 +1,6 @@
-//! `intake` to `agent`: what the owner's commands ask for.
+//! `intake` to `agent`: the owner's operations, for the command line and the console alike.
+//!
+//! A call whose effect depends on who asks, or on what they have proved, takes a [`Caller`].
 
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_book_types::Correction;
@@ -8,6 +10,7 @@ use ngari_rendering::printable;
 use ngari_somewhere_api::market::Offer;
 use serde::{Deserialize, Serialize};
 
+use crate::console_calls::ConsoleUser;
 use crate::grants::{Grant, Issued, Terms};
 use crate::listings::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
 use crate::trash::{Deletion, RestoreReport, RestoreRequest};
@@ -23,9 +26,9 @@ ngari_channel::protocol! {
     /// An earlier turn, with its approvals as they stand now.
     fn turn(id: String) -> Turn, within 60;
     /// `arguments` is JSON.
-    fn tool(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
+    fn tool(caller: Caller, name: String, arguments: String) -> ToolOutcome, within 3600;
     /// Without the result, which can be megabytes long.
-    fn tool_in_words(name: String, arguments: String, is_proven: bool) -> ToolOutcome, within 3600;
+    fn tool_in_words(caller: Caller, name: String, arguments: String) -> ToolOutcome, within 3600;
     fn add_document(upload: Upload, content: Descriptor) -> Added, within 3600;
     /// With no conversation it starts one, and `last` is the latest. Each `Event` is written to the
     /// socket `events` as a line of JSON.
@@ -37,18 +40,18 @@ ngari_channel::protocol! {
     fn trash() -> Vec<Deletion>, within 600;
     fn restore_document(request: RestoreRequest) -> RestoreReport, within 3600;
     /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
-    fn empty_trash(id: Option<String>) -> Approval, within 600;
+    fn empty_trash(caller: Caller, id: Option<String>) -> Approval, within 600;
     /// With `undo`, the one at that place is taken back.
-    fn correct(path: String, correction: Correction, undo: bool) -> (), within 600;
+    fn correct(caller: Caller, path: String, correction: Correction, undo: bool) -> (), within 600;
     fn memories() -> Vec<Memory>, within 60;
-    fn endorse(id: String) -> Memory, within 60;
+    fn endorse(caller: Caller, id: String) -> Change<Memory>, within 60;
     fn forget(id: String) -> Memory, within 60;
     fn routines() -> Vec<Routine>, within 60;
     /// Such as "every Monday at 8, mail me last week's invoices".
-    fn add_routine(text: String) -> Routine, within 3600;
+    fn add_routine(caller: Caller, text: String) -> Change<Routine>, within 3600;
     fn remove_routine(id: String) -> Routine, within 60;
     /// Now, beside its schedule.
-    fn run_routine(id: String) -> Turn, within 3600;
+    fn run_routine(caller: Caller, id: String) -> Turn, within 3600;
     fn check_accounts() -> Vec<AccountCheck>, within 3600;
     /// A mail as a file.
     fn submit_handoff(mail: Descriptor) -> Submitted, within 3600;
@@ -56,7 +59,8 @@ ngari_channel::protocol! {
     fn handoffs() -> Vec<Received>, within 60;
     /// What a grant with these terms would reach, in sentences.
     fn preview_grant(terms: Terms) -> Vec<String>, within 60;
-    fn add_grant(terms: Terms) -> Issued, within 60;
+    /// A browser's grant counts only once it is approved.
+    fn add_grant(caller: Caller, terms: Terms) -> Issued, within 60;
     fn grants() -> Vec<Grant>, within 60;
     /// By its name or its id.
     fn revoke_grant(name: String) -> Grant, within 60;
@@ -65,6 +69,23 @@ ngari_channel::protocol! {
     fn offers() -> Vec<Offer>, within 60;
     fn withdraw_offer(contract: ngari_somewhere_api::Id) -> (), within 60;
     fn set_password(password: String) -> (), within 60;
+}
+
+/// Who asks, as `intake` has learnt it from the socket and from `approval`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Caller {
+    /// It is proven if it has shown the PIN, or if the node has never had one.
+    Command {
+        is_proven: bool,
+    },
+    Browser(ConsoleUser),
+}
+
+/// A lasting change. A proven command makes it at once, and a browser's waits for an approval.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Change<T> {
+    Made(T),
+    Waiting(Box<Approval>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -90,7 +90,7 @@ impl Service for Agent {
             Link::Jobs => clients.jobs.attach(socket),
             Link::Log => clients.log.attach(socket),
             Link::TaskSigning => clients.signing.attach(socket),
-            Link::Requests => requests::serve(socket, servers.commands.clone()).map(drop),
+            Link::Requests => requests::serve(socket, servers.owner.clone()).map(drop),
             Link::ConsoleCalls => console_calls::serve(socket, servers.console.clone()).map(drop),
             Link::McpTools => mcp_tools::serve(socket, servers.mcp.clone()).map(drop),
             Link::Tasks => ngari_agent_api::tasks::serve(socket, servers.tasks.clone()).map(drop),

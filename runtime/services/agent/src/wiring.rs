@@ -33,7 +33,7 @@ use crate::offers::Offers;
 use crate::overview::Overviews;
 use crate::planner::Planner;
 use crate::routines::Routines;
-use crate::servers::{ApprovalServer, CommandServer, ConsoleServer, McpServer, TaskServer};
+use crate::servers::{ApprovalServer, ConsoleServer, McpServer, OwnerServer, TaskServer};
 use crate::supplying::Supplier;
 use crate::tasks::{TaskRunner, Tasks, Worker};
 use crate::tools::ToolContext;
@@ -64,7 +64,7 @@ pub(crate) struct Clients {
 
 /// What answers each channel on which other processes call the agent.
 pub(crate) struct Servers {
-    pub(crate) commands: Arc<CommandServer>,
+    pub(crate) owner: Arc<OwnerServer>,
     pub(crate) console: Arc<ConsoleServer>,
     pub(crate) mcp: Arc<McpServer>,
     pub(crate) tasks: Arc<TaskServer>,
@@ -311,32 +311,28 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
         log: log.clone(),
     };
     Servers {
-        commands: Arc::new(CommandServer {
+        owner: Arc::new(OwnerServer {
             turns: turns.clone(),
             chats: chats.clone(),
             tools: tools.clone(),
             routines: routines.clone(),
             handoffs: handoffs.clone(),
             library: library.clone(),
-            trash: trash.clone(),
+            trash,
             memories: memories.clone(),
             account_checker,
             grants: grants.clone(),
             offers: offers.clone(),
             spaces: spaces.clone(),
+            approvals: approvals.clone(),
         }),
         console: Arc::new(ConsoleServer {
             turns: turns.clone(),
             chats: chats.clone(),
-            tools: tools.clone(),
             routines: routines.clone(),
             overviews,
             library: library.clone(),
-            trash,
-            memories: memories.clone(),
-            grants: grants.clone(),
             spaces: spaces.clone(),
-            approvals: approvals.clone(),
         }),
         mcp: Arc::new(McpServer {
             grants: grants.clone(),

@@ -8,6 +8,7 @@ use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use http_body_util::Channel;
+use ngari_agent_api::requests::Change;
 use ngari_channel::{CallError, Descriptor};
 use ngari_error::{Fault, OrFault};
 use serde::Serialize;
@@ -24,6 +25,14 @@ enum Last<T> {
 
 pub(crate) fn answer(outcome: Result<impl Serialize, CallError>) -> Response {
     outcome.map_or_else(failure, |value| Json(value).into_response())
+}
+
+/// Answers with what was made, or with the approval that it waits for.
+pub(crate) fn answer_change(outcome: Result<Change<impl Serialize>, CallError>) -> Response {
+    outcome.map_or_else(failure, |change| match change {
+        Change::Made(made) => Json(made).into_response(),
+        Change::Waiting(approval) => Json(approval).into_response(),
+    })
 }
 
 pub(crate) fn failure(error: CallError) -> Response {

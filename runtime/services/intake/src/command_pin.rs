@@ -8,6 +8,7 @@ use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
+use ngari_agent_api::requests::Caller;
 
 use ngari_approval_api::pin::HEADER;
 use ngari_channel::CallError;
@@ -21,10 +22,14 @@ pub(crate) fn pin_in(headers: &HeaderMap) -> Option<String> {
     headers.get(HEADER).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
 }
 
-/// Lets a request pass only with the PIN, once the node has had one.
-pub(crate) async fn require_pin(node: Node, request: Request, next: Next) -> Response {
+/// Lets a request pass only with the PIN, once the node has had one. The route finds its proven
+/// [`Caller`] among the request's extensions.
+pub(crate) async fn require_pin(node: Node, mut request: Request, next: Next) -> Response {
     match node.approvals.require_pin(pin_in(request.headers())).await {
-        Ok(()) => next.run(request).await,
+        Ok(()) => {
+            request.extensions_mut().insert(Caller::Command { is_proven: true });
+            next.run(request).await
+        }
         Err(error) => {
             // A command that is still writing its request would not get to read the refusal.
             drain(request.into_body()).await;

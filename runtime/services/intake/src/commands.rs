@@ -2,24 +2,27 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::http::HeaderMap;
 use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{get, post};
-use ngari_agent_api::requests::Upload;
+use axum::{Extension, Router};
+use ngari_agent_api::requests::{Caller, Upload};
 use ngari_agent_api::vault::{Call, NOTE_BYTES, Reply};
 use ngari_channel::CallError;
 use ngari_error::OrFault;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::answers::{answer, followed};
+use crate::answers::{answer, answer_change, followed};
 use crate::command_pin::{IsProven, pin_in, require_pin, same_as_password};
 use crate::uploads::receive;
 use crate::{Intake, Node};
+
+/// The caller of a route behind [`require_pin`].
+type Proven = Extension<Caller>;
 
 #[derive(Deserialize)]
 struct ToolName {
@@ -60,10 +63,10 @@ pub(crate) use with_json;
 fn routes_that_need_the_pin(intake: Arc<Intake>) -> Router<Arc<Intake>> {
     Router::new()
         .route("/invoices/correct", post(correct))
-        .route("/memories/endorse", with_text!(agent.endorse))
-        .route("/routines", with_text!(agent.add_routine))
-        .route("/routines/run", with_text!(agent.run_routine))
-        .route("/grants", with_json!(agent.add_grant))
+        .route("/memories/endorse", post(endorse))
+        .route("/routines", post(add_routine))
+        .route("/routines/run", post(run_routine))
+        .route("/grants", post(add_grant))
         .route("/somewhere/offers", with_json!(agent.offer))
         .route("/owner/password", post(set_password))
         .route_layer(from_fn_with_state(intake, require_pin))
@@ -85,7 +88,7 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .route("/documents/remove", with_text!(agent.remove_documents))
         .route("/documents/trash", get(async |node: Node| answer(node.agent.trash().await)))
         .route("/documents/restore", with_json!(agent.restore_document))
-        .route("/documents/empty-trash", with_json!(agent.empty_trash))
+        .route("/documents/empty-trash", post(empty_trash))
         .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
         .route("/memories/delete", with_text!(agent.forget))
         .route("/routines", get(async |node: Node| answer(node.agent.routines().await)))
@@ -132,9 +135,10 @@ async fn tool(
     IsProven(is_proven): IsProven,
     arguments: String,
 ) -> Response {
+    let caller = Caller::Command { is_proven };
     answer(match tool.in_words {
-        true => node.agent.tool_in_words(tool.name, arguments, is_proven).await,
-        false => node.agent.tool(tool.name, arguments, is_proven).await,
+        true => node.agent.tool_in_words(caller, tool.name, arguments).await,
+        false => node.agent.tool(caller, tool.name, arguments).await,
     })
 }
 
@@ -150,8 +154,35 @@ async fn chat(
     )
 }
 
-async fn correct(node: Node, Query(which): Query<Corrected>, body: String) -> Response {
-    answer(async { node.agent.correct(which.path, read(&body)?, which.undo).await }.await)
+async fn correct(
+    node: Node,
+    Extension(caller): Proven,
+    Query(which): Query<Corrected>,
+    body: String,
+) -> Response {
+    answer(async { node.agent.correct(caller, which.path, read(&body)?, which.undo).await }.await)
+}
+
+async fn endorse(node: Node, Extension(caller): Proven, id: String) -> Response {
+    answer_change(node.agent.endorse(caller, id).await)
+}
+
+async fn add_routine(node: Node, Extension(caller): Proven, text: String) -> Response {
+    answer_change(node.agent.add_routine(caller, text).await)
+}
+
+async fn run_routine(node: Node, Extension(caller): Proven, id: String) -> Response {
+    answer(node.agent.run_routine(caller, id).await)
+}
+
+async fn add_grant(node: Node, Extension(caller): Proven, terms: String) -> Response {
+    answer(async { node.agent.add_grant(caller, read(&terms)?).await }.await)
+}
+
+/// It only asks for an approval, and so needs no PIN.
+async fn empty_trash(node: Node, id: String) -> Response {
+    let caller = Caller::Command { is_proven: false };
+    answer(async { node.agent.empty_trash(caller, read(&id)?).await }.await)
 }
 
 pub(crate) fn read<T: DeserializeOwned>(body: &str) -> Result<T, CallError> {

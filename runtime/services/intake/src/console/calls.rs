@@ -6,11 +6,11 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use ngari_agent_api::console_calls::{ConsoleMessage, ConsoleUser, Source};
 use ngari_agent_api::grants::Terms;
+use ngari_agent_api::requests;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_agent_api::vault::{Call, Operation};
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
-use ngari_approval_api::errors::OwnerError;
 use ngari_approval_api::owner::Caller;
 use ngari_approval_api::pin::ChangeProof;
 use ngari_approvals::Approval;
@@ -27,7 +27,7 @@ use serde_json::{Value, json};
 use super::door::check_new_password;
 use super::person::{Person, Refused};
 use super::{activity, transfers};
-use crate::answers::{answer, followed};
+use crate::answers::{answer, answer_change, followed};
 use crate::error::ConsoleError;
 use crate::vault::{self, Reader};
 use crate::{Intake, Node};
@@ -154,7 +154,7 @@ pub(super) async fn answer_call(
         }
         Asked::Tools => answer(console_calls.tools().await),
         Asked::Tool { name, arguments } => {
-            answer(console_calls.tool(node.user(login).await?, name, arguments.to_string()).await)
+            answer(agent.tool(node.caller(login).await?, name, arguments.to_string()).await)
         }
 
         Asked::Approvals => {
@@ -173,17 +173,16 @@ pub(super) async fn answer_call(
         Asked::Books { period, selection } => answer(console_calls.books(period, selection).await),
         Asked::Source(source) => answer(console_calls.source(source).await),
         Asked::Correct { path, correction, undo } => {
-            node.require_confirmed_login(login).await?;
-            answer(agent.correct(path, correction, undo).await)
+            answer(agent.correct(node.caller(login).await?, path, correction, undo).await)
         }
         Asked::Documents => answer(agent.documents().await),
         Asked::RemoveDocuments { path } => answer(agent.remove_documents(path).await),
         Asked::Trash => answer(agent.trash().await),
         Asked::RestoreDocument(request) => answer(agent.restore_document(request).await),
-        Asked::EmptyTrash { id } => answer(console_calls.empty_trash(login, id).await),
+        Asked::EmptyTrash { id } => answer(agent.empty_trash(node.caller(login).await?, id).await),
         Asked::Note { path } => Json(node.note(&head, path).await?).into_response(),
         Asked::Memories => answer(agent.memories().await),
-        Asked::Endorse { id } => answer(console_calls.endorse(login, id).await),
+        Asked::Endorse { id } => answer_change(agent.endorse(node.caller(login).await?, id).await),
         Asked::Forget { id } => answer(agent.forget(id).await),
 
         Asked::Activity { filter, count } => {
@@ -197,18 +196,17 @@ pub(super) async fn answer_call(
         Asked::ExportLog => transfers::lay_out(node.clone(), login, log_reading.export().await?)?,
 
         Asked::Grants => answer(agent.grants().await),
-        Asked::AddGrant(terms) => answer(console_calls.add_grant(login, terms).await),
+        Asked::AddGrant(terms) => answer(agent.add_grant(node.caller(login).await?, terms).await),
         Asked::RevokeGrant { id } => answer(agent.revoke_grant(id).await),
         Asked::Peers => answer(node.peers().await),
         Asked::AddPeer(peer) => answer(node.request(login, peer.into_request()?).await),
         Asked::RemovePeer { name } => answer(approvals.remove_peer(name).await),
 
         Asked::Routines => answer(agent.routines().await),
-        Asked::AddRoutine { text } => answer(console_calls.add_routine(login, text).await),
-        Asked::RunRoutine { id } => {
-            node.require_confirmed_login(login).await?;
-            answer(agent.run_routine(id).await)
+        Asked::AddRoutine { text } => {
+            answer_change(agent.add_routine(node.caller(login).await?, text).await)
         }
+        Asked::RunRoutine { id } => answer(agent.run_routine(node.caller(login).await?, id).await),
         Asked::RemoveRoutine { id } => answer(agent.remove_routine(id).await),
 
         Asked::Somewhere(asked) => node.somewhere(asked).await,
@@ -248,10 +246,8 @@ impl Intake {
         Ok(ConsoleUser { login, is_confirmed: self.approvals.standing(login).await?.is_confirmed })
     }
 
-    /// Guards the changes that the node later reports as the owner's own statements.
-    async fn require_confirmed_login(&self, login: Login) -> Result<(), CallError> {
-        let is_confirmed = self.user(login).await?.is_confirmed;
-        is_confirmed.then_some(()).ok_or_else(|| CallError::Refused(OwnerError::Unconfirmed.into()))
+    async fn caller(&self, login: Login) -> Result<requests::Caller, CallError> {
+        self.user(login).await.map(requests::Caller::Browser)
     }
 
     /// Returns the approval that the change waits for.

@@ -1,13 +1,15 @@
-//! Answers the command line, through `intake`. Each call that starts a conversation decides who is
-//! asking, and whether the conversation starts tainted.
+//! Answers the owner's operations, which `intake` passes on from the command line and the console.
 
 use std::sync::Arc;
 
 use ngari_agent_api::grants::{Grant, Issued, Terms};
 use ngari_agent_api::listings::{AccountCheck, Listed, Memory, Received, Routine, Submitted};
-use ngari_agent_api::requests::{self, Added, ToolOutcome, Turn, TurnState, Upload};
+use ngari_agent_api::requests::{
+    self, Added, Caller, Change, ToolOutcome, Turn, TurnState, Upload,
+};
 use ngari_agent_api::trash::{Deletion, RestoreReport, RestoreRequest};
 use ngari_approval_api::errors::PinError;
+use ngari_approval_api::proposals;
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
 use ngari_books::Correction;
@@ -17,7 +19,9 @@ use ngari_formats::DeepLink;
 use ngari_somewhere_api::market::Offer;
 use ngari_spaces::Spaces;
 
+use super::callers::{approval_needed_by, conversation_of, origin_of, require_proof};
 use crate::account_checks::AccountChecker;
+use crate::actions::{self, Endorsement};
 use crate::calls::ToolRunner;
 use crate::chats::{Chats, followed};
 use crate::conversation::Conversation;
@@ -32,8 +36,8 @@ use crate::tools::Call;
 use crate::trash::Trash;
 use crate::turns::{Asked, Turns, prompt};
 
-/// It passes each command on to the part that does it.
-pub(crate) struct CommandServer {
+/// It passes each call on to the part that does it.
+pub(crate) struct OwnerServer {
     pub(crate) turns: Arc<Turns>,
     pub(crate) chats: Arc<Chats>,
     pub(crate) tools: Arc<ToolRunner>,
@@ -46,9 +50,10 @@ pub(crate) struct CommandServer {
     pub(crate) grants: Arc<Grants>,
     pub(crate) offers: Arc<Offers>,
     pub(crate) spaces: Arc<Spaces>,
+    pub(crate) approvals: proposals::Client,
 }
 
-impl CommandServer {
+impl OwnerServer {
     /// What the owner has typed. Only that can make a routine.
     async fn take_typed(
         &self,
@@ -76,7 +81,7 @@ impl CommandServer {
     }
 }
 
-impl requests::Serve for CommandServer {
+impl requests::Serve for OwnerServer {
     async fn ask(&self, text: String, is_proven: bool) -> Answer<Turn> {
         let mut conversation = Conversation::of_command(is_proven)?;
         let started = conversation.entry(AuditEvent::TurnStarted);
@@ -112,20 +117,16 @@ impl requests::Serve for CommandServer {
 
     async fn tool_in_words(
         &self,
+        caller: Caller,
         name: String,
         arguments: String,
-        is_proven: bool,
     ) -> Answer<ToolOutcome> {
-        Ok(ToolOutcome { result: None, ..self.tool(name, arguments, is_proven).await? })
+        Ok(ToolOutcome { result: None, ..self.tool(caller, name, arguments).await? })
     }
 
-    async fn tool(&self, name: String, arguments: String, is_proven: bool) -> Answer<ToolOutcome> {
-        let mut conversation = Conversation::of_command(is_proven)?;
-        Ok(self
-            .tools
-            .perform(&mut conversation, &name, Call::from_json(&name, &arguments))
-            .await
-            .into())
+    async fn tool(&self, caller: Caller, name: String, arguments: String) -> Answer<ToolOutcome> {
+        let call = Call::from_json(&name, &arguments);
+        Ok(self.tools.perform(&mut conversation_of(caller)?, &name, call).await.into())
     }
 
     async fn add_document(&self, upload: Upload, content: Descriptor) -> Answer<Added> {
@@ -148,11 +149,18 @@ impl requests::Serve for CommandServer {
         self.trash.restore(request).await
     }
 
-    async fn empty_trash(&self, id: Option<String>) -> Answer<Approval> {
-        self.trash.propose_emptying(Conversation::of("owner".into())?.origin(), id).await
+    async fn empty_trash(&self, caller: Caller, id: Option<String>) -> Answer<Approval> {
+        self.trash.propose_emptying(origin_of(caller)?, id).await
     }
 
-    async fn correct(&self, path: String, correction: Correction, undo: bool) -> Answer<()> {
+    async fn correct(
+        &self,
+        caller: Caller,
+        path: String,
+        correction: Correction,
+        undo: bool,
+    ) -> Answer<()> {
+        require_proof(caller)?;
         self.library.correct_invoice(&path, correction, undo).await
     }
 
@@ -160,8 +168,13 @@ impl requests::Serve for CommandServer {
         self.memories.all_memories()
     }
 
-    async fn endorse(&self, id: String) -> Answer<Memory> {
-        self.memories.endorse(&id).await
+    async fn endorse(&self, caller: Caller, id: String) -> Answer<Change<Memory>> {
+        let Some(origin) = approval_needed_by(caller)? else {
+            return self.memories.endorse(&id).await.map(Change::Made);
+        };
+        let memory = self.memories.memory(&id)?;
+        let endorsement = Endorsement { memory: memory.id, text: memory.text };
+        Ok(Change::Waiting(actions::propose(&self.approvals, origin, endorsement).await?.into()))
     }
 
     async fn forget(&self, id: String) -> Answer<Memory> {
@@ -172,15 +185,21 @@ impl requests::Serve for CommandServer {
         self.routines.list_routines().await
     }
 
-    async fn add_routine(&self, text: String) -> Answer<Routine> {
-        self.routines.make_routine(&text).await
+    async fn add_routine(&self, caller: Caller, text: String) -> Answer<Change<Routine>> {
+        Ok(match approval_needed_by(caller)? {
+            None => Change::Made(self.routines.make_routine(&text).await?),
+            Some(origin) => {
+                Change::Waiting(self.routines.propose_routine(origin, &text).await?.into())
+            }
+        })
     }
 
     async fn remove_routine(&self, id: String) -> Answer<Routine> {
         self.routines.drop_routine(&id).await
     }
 
-    async fn run_routine(&self, id: String) -> Answer<Turn> {
+    async fn run_routine(&self, caller: Caller, id: String) -> Answer<Turn> {
+        require_proof(caller)?;
         self.routines.start_routine(&id).await
     }
 
@@ -200,8 +219,8 @@ impl requests::Serve for CommandServer {
         self.grants.reach_of(terms).await
     }
 
-    async fn add_grant(&self, terms: Terms) -> Answer<Issued> {
-        self.grants.make_grant(None, terms).await
+    async fn add_grant(&self, caller: Caller, terms: Terms) -> Answer<Issued> {
+        self.grants.make_grant(approval_needed_by(caller)?, terms).await
     }
 
     async fn grants(&self) -> Answer<Vec<Grant>> {

@@ -12,7 +12,6 @@ use ngari_approval_api::{owner, pin};
 use ngari_custody_api::owner_commands;
 use ngari_error::{Fault, OrFault};
 use ngari_service::{LocalSocket, StateFolder};
-use ngari_somewhere_api::network;
 use ngari_supervisor_api::status::Status;
 use serde::de::DeserializeOwned;
 
@@ -46,15 +45,6 @@ impl Client {
     pub(crate) fn owner(&self) -> Result<owner::Client, Fault> {
         let client = owner::Client::default();
         client.attach(self.connect(LocalSocket::Approvals)?.into()).cannot("reach the node")?;
-        Ok(client)
-    }
-
-    pub(crate) fn operator(&self) -> Result<network::Client, Fault> {
-        let socket = self
-            .connect(LocalSocket::Operator)
-            .map_err(|_| ClientError::NoGateway { state: self.state.0.clone() })?;
-        let client = network::Client::default();
-        client.attach(socket.into()).cannot("reach the gateway")?;
         Ok(client)
     }
 

@@ -8,8 +8,6 @@ errors! {
     pub(crate) enum ClientError in "node_client" {
         NoNode { state: PathBuf } => format!("no node is running in {}", state.display()),
             "Start one with `ngari run`, or name its folder with --state.";
-        NoGateway { state: PathBuf } => format!("no gateway is running in {}", state.display()),
-            "Name the network's folder with --state.";
         InvalidRequest { cause: String } => "{cause}", "Shorten the request.";
         NoAnswer { cause: String } => "the node stopped before it answered ({cause})",
             "Nothing is sent without approval. Look at `ngari status`, then try again.";

@@ -23,21 +23,16 @@ pub(crate) enum Kind {
     InvoiceWorkbook,
     Certificate,
     Task,
-    Handover,
-    /// Or a snapshot. Neither replaces any file.
-    Archive,
 }
 
 impl Kind {
     /// An output takes the place of an earlier one of its kind, and of nothing else.
     fn may_replace(self, path: &Path) -> bool {
         let start = match self {
-            Self::Archive => return false,
             Self::InvoiceWorkbook if is_an_exported_workbook(path) => return true,
             Self::Backup => "age-encryption.org/",
             Self::Certificate => "-----BEGIN CERTIFICATE",
             Self::Task => "{\n  \"task\"",
-            Self::Handover => "{\n  \"handover\"",
             Self::Checkpoint => "ngari-",
             Self::Export => "{\"v\":",
             Self::Invoices | Self::InvoiceWorkbook => "\u{FEFF}Date,Due date,Total",
@@ -50,9 +45,6 @@ impl Kind {
 
 impl OutputKind for Kind {
     fn check_may_replace(&self, path: &Path, state: &StateFolder) -> Result<(), OutputError> {
-        if matches!(self, Self::Archive) {
-            return Err(OutputError::Exists { path: path.into() });
-        }
         if !self.may_replace(path) {
             return Err(OutputError::HoldsSomethingElse { path: path.into() });
         }

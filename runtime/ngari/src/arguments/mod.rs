@@ -4,7 +4,6 @@ mod appliance;
 mod custody;
 mod models;
 mod remote;
-mod somewhere;
 mod vault;
 mod work;
 
@@ -25,10 +24,6 @@ pub(crate) use custody::{Audit, Backup, Keeping, Key, Sealing};
 pub(crate) use models::{Bench, BenchInference, Import, Model, Models};
 pub(crate) use remote::{
     A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
-};
-pub(crate) use somewhere::{
-    Archive, Explore, Handover, Identify, Market, Operate, Participate, Pinned, Program, Public,
-    Somewhere, Trial,
 };
 pub(crate) use vault::{Share, Vault};
 pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
@@ -137,7 +132,7 @@ pub(crate) enum Command {
     },
     /// Message, pay and hire other owners' nodes in test credits, or run a network for them
     #[command(subcommand)]
-    Somewhere(Somewhere),
+    Somewhere(ngari_somewhere_commands::Somewhere),
     /// Show the node's certificate authority, or use your own certificate
     #[command(subcommand)]
     Tls(Tls),

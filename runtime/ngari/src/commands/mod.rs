@@ -82,7 +82,7 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Mcp { command: Some(Mcp::Config { client: which }) } => {
             mcp_config::show(&client, which).await
         }
-        Command::Somewhere(command) => somewhere::run(&client, command, style).await,
+        Command::Somewhere(command) => ngari_somewhere_commands::run(&client, command, style).await,
         Command::Tls(command) => tls::run(&client, command).await,
         Command::Tool { name, arguments } => turn::tool(&client, &name, arguments, style).await,
         Command::Approvals(command) => approvals::run(&client, command).await,

@@ -65,7 +65,7 @@ async fn run(
 ) -> Result<Output, Fault> {
     let Arguments { period, from, to } = arguments;
     let zone = context.preferences.zone().await?;
-let mut addresses = context.preferences.own_addresses().await?;
+    let mut addresses = context.preferences.own_addresses().await?;
     let period @ Period { from, to } =
         periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
     let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };

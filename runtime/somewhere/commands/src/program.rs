@@ -9,67 +9,74 @@ use ngari_somewhere::views::Listed;
 use ngari_somewhere::{Id, Instruction, canonical, exactly, parse};
 use ngari_somewhere_api::orders::shown;
 use ngari_somewhere_api::{Asked, credits};
+use ngari_terminal::outcome::{Outcome, labelled, table};
 use serde_json::{Value, json};
 
-use super::{ask, flawed, object, proved, simulation, text_of, value, write};
+use crate::CommandLine;
 use crate::arguments::Program;
-use crate::client::Client;
-use crate::outcome::{Outcome, labelled, table};
+use crate::errors::{InputError, OrderError};
+use crate::files::{invalid, json_argument, read_text};
+use crate::requests::{ask, object, proved, write};
+use crate::simulation;
 
 /// From its signing. It is sent at once, so this is only room for clocks and retries.
-pub(super) const PLAN_SECONDS: u64 = 120;
+pub(crate) const PLAN_SECONDS: u64 = 120;
 
-fn read(file: &Path) -> Result<Descriptor, Fault> {
-    let descriptor = parse::<Descriptor>(text_of(file)?.as_bytes());
-    descriptor.and_then(|it| it.check().map(|()| it)).map_err(flawed(file.display()))
+fn read(cli: &impl CommandLine, file: &Path) -> Result<Descriptor, Fault> {
+    let descriptor = parse::<Descriptor>(read_text(cli, file)?.as_bytes());
+    descriptor.and_then(|it| it.check().map(|()| it)).map_err(invalid(file.display()))
 }
 
 /// `flow` is the funding and the withdrawal.
-pub(super) fn call_of(
+pub(crate) fn call_of(
     (id, resource): (Id, Resource),
     (method, input): (String, Value),
     data: Option<Value>,
     flow: (u64, u64),
 ) -> Result<Call, Fault> {
-    let amount = resource.amount.saturating_add(flow.0).checked_sub(flow.1).ok_or_else(|| {
-        Fault::new(format!("the resource holds {}", credits(resource.amount)), "Withdraw less.")
-    })?;
+    let amount = resource
+        .amount
+        .saturating_add(flow.0)
+        .checked_sub(flow.1)
+        .ok_or(OrderError::Overdrawn { held: resource.amount })?;
     let updates = [(id, Update { amount, data: data.unwrap_or(resource.data) })].into();
     Ok(Call { program: resource.program, method, input, resources: vec![id], updates })
 }
 
-pub(super) async fn run(client: &Client, command: Program) -> Result<Outcome, Fault> {
+pub(crate) async fn run(cli: &impl CommandLine, command: Program) -> Result<Outcome, Fault> {
     match command {
-        Program::Check { file } => read(&file).map(|descriptor| checked(&descriptor)),
-        Program::Simulate { file, trial } => simulation::run(read(&file)?, trial),
+        Program::Check { file } => read(cli, &file).map(|descriptor| checked(&descriptor)),
+        Program::Simulate { file, trial } => simulation::run(cli, read(cli, &file)?, trial),
         Program::Publish { file } => {
-            write(client, Instruction::PublishContract { descriptor: read(&file)?.into() }).await
+            write(cli, Instruction::PublishContract { descriptor: read(cli, &file)?.into() }).await
         }
         Program::Create { program, data, amount } => {
-            let resource = Resource { program, amount, data: value("the data", &data)? };
-            write(client, Instruction::CreateProgramResource(resource)).await
+            let resource =
+                Resource { program, amount, data: json_argument(cli, "the data", &data)? };
+            write(cli, Instruction::CreateProgramResource(resource)).await
         }
         Program::Invoke { resource, method, data, input, calls, funding, withdrawal } => {
             let calls = match resource.zip(method) {
                 Some((id, method)) => {
-                    let data = data.map(|it| value("the data", &it)).transpose()?;
-                    let asked = (method, value("the input", &input)?);
-                    let resource = (id, proved(client, id, "resource").await?);
+                    let data = data.map(|it| json_argument(cli, "the data", &it)).transpose()?;
+                    let asked = (method, json_argument(cli, "the input", &input)?);
+                    let resource = (id, proved(cli, id, "resource").await?);
                     vec![call_of(resource, asked, data, (funding, withdrawal))?]
                 }
-                None => exactly(&value("the list of calls", &calls.unwrap_or_default())?)
-                    .map_err(flawed("the list of calls"))?,
+                None => {
+                    exactly(&json_argument(cli, "the list of calls", &calls.unwrap_or_default())?)
+                        .map_err(invalid("the list of calls"))?
+                }
             };
             let plan = Plan { calls, funding, withdrawal, expires: PLAN_SECONDS };
-            write(client, Instruction::Invoke(plan)).await
+            write(cli, Instruction::Invoke(plan)).await
         }
         Program::Show { id } => {
-            let absent = || Fault::new("the ledger has no such object", "Check what you gave.");
-            let object = object(client, id).await?.ok_or_else(absent)?;
+            let object = object(cli, id).await?.ok_or(InputError::NoSuchObject)?;
             Ok(Outcome::new(json!({ "id": id, "object": object }), shown(&object)))
         }
         Program::List => {
-            let all: Vec<Listed> = ask(client, Asked::Contracts).await?;
+            let all: Vec<Listed> = ask(cli, Asked::Contracts).await?;
             let row = |it: &Listed| {
                 let words =
                     [&it.capability, &it.acceptance].map(|it| format!("{:.70}", one_line(it)));

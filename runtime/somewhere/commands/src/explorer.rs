@@ -7,12 +7,13 @@ use ngari_rendering::one_line;
 use ngari_somewhere::{Id, Identity, Proposal};
 use ngari_somewhere_api::network::{self, Admission};
 use ngari_somewhere_api::orders::{deed, shown};
+use ngari_terminal::outcome::{Outcome, table};
 use serde::Serialize;
 use serde_json::json;
 
-use super::moment;
 use crate::arguments::Explore;
-use crate::outcome::{Outcome, table};
+use crate::errors::InputError;
+use crate::ledger_time;
 
 #[derive(Serialize)]
 struct Agent {
@@ -22,7 +23,7 @@ struct Agent {
     identity: Option<Identity>,
 }
 
-pub(super) async fn run(gateway: network::Client, command: Explore) -> Result<Outcome, Fault> {
+pub(crate) async fn run(gateway: network::Client, command: Explore) -> Result<Outcome, Fault> {
     match command {
         Explore::Agents => agents(gateway).await,
         Explore::Transactions { before } => {
@@ -30,7 +31,12 @@ pub(super) async fn run(gateway: network::Client, command: Explore) -> Result<Ou
             let row = |Proposal { height, at, transaction, .. }: &Proposal| {
                 let what = transaction.instruction().map(|it| deed(&it)).unwrap_or_default();
                 let actor = format!("{:.12}", transaction.actor);
-                vec![height.to_string(), moment(*at), actor, format!("{:.100}", one_line(&what))]
+                vec![
+                    height.to_string(),
+                    ledger_time(*at),
+                    actor,
+                    format!("{:.100}", one_line(&what)),
+                ]
             };
             let text = table(
                 &["Height", "When", "Actor", "Asked to"],
@@ -40,8 +46,7 @@ pub(super) async fn run(gateway: network::Client, command: Explore) -> Result<Ou
             Ok(Outcome::new(json!({ "transactions": all }), text))
         }
         Explore::Object { id } => {
-            let absent = || Fault::new("the ledger has no such object", "Check what you gave.");
-            let object = gateway.object(id).await?.ok_or_else(absent)?;
+            let object = gateway.object(id).await?.ok_or(InputError::NoSuchObject)?;
             Ok(Outcome::new(json!({ "id": id, "object": object }), shown(&object)))
         }
     }

@@ -4,71 +4,58 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use hyper::Method;
-use hyper::body::Bytes;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::counted;
 use ngari_somewhere::archive::{Contents, LINE_BYTES, Verifier};
 use ngari_somewhere::portable::{Pins, Portable};
 use ngari_somewhere::{Flaw, canonical, parse, require};
 use ngari_somewhere_api::Asked;
-use serde::de::IgnoredAny;
+use ngari_terminal::files::{self, Output};
+use ngari_terminal::outcome::Outcome;
 
-use super::{ask, own};
+use crate::CommandLine;
 use crate::arguments::{Archive, Pinned};
-use crate::client::Client;
-use crate::files::{self, Kind, Output};
-use crate::outcome::Outcome;
+use crate::errors::InputError;
+use crate::files::Kind;
+use crate::requests::{ask, own};
 
 #[derive(Clone, Copy)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Snapshot,
     Archive,
 }
 
 fn unsound(path: &Path) -> impl Fn(Flaw) -> Fault {
-    move |flaw| {
-        let message = format!("{} does not verify: {flaw}", path.display());
-        Fault::new(
-            message,
-            "Use nothing of it. Check the pins, and that the file is as it was written.",
-        )
-    }
+    move |flaw| InputError::Unverified { path: path.into(), cause: flaw.to_string() }.into()
 }
 
-pub(super) async fn run(client: &Client, form: Form, command: Archive) -> Result<Outcome, Fault> {
+pub(crate) async fn run(
+    cli: &impl CommandLine,
+    form: Form,
+    command: Archive,
+) -> Result<Outcome, Fault> {
     let (contents, what) = match command {
         Archive::Export { objects, .. } if matches!(form, Form::Archive) && !objects.is_empty() => {
-            return Err(Fault::new(
-                "an archive holds all of the node's objects",
-                "Leave --object out.",
-            ));
+            return Err(InputError::ObjectsInArchive.into());
         }
         Archive::Export { file, objects } => {
             let (output, (network, actor)) =
-                (Output::at(&file, Kind::Archive, &client.state)?, own(client).await?);
+                (Output::at(&file, Kind::Archive, cli.state())?, own(cli).await?);
             let (mut written, pins) =
                 (File::from(output.descriptor()?.0), Pins { network, actor, retained: None });
             match form {
                 Form::Snapshot => {
-                    let snapshot: Portable = ask(client, Asked::Snapshot(objects)).await?;
+                    let snapshot: Portable = ask(cli, Asked::Snapshot(objects)).await?;
                     writeln!(written, "{}", canonical(&snapshot)).cannot("write it")?;
                 }
                 Form::Archive => {
                     let mut outcome = Ok(());
-                    let mut write = |line: &[u8]| {
+                    let write = |line: &[u8]| {
                         if outcome.is_ok() {
                             outcome = written.write_all(line)
                         }
                     };
-                    client
-                        .request::<IgnoredAny>(
-                            Method::GET,
-                            "/somewhere/archive",
-                            Bytes::new(),
-                            &mut write,
-                        )
-                        .await?;
+                    cli.get_lines("/somewhere/archive", write).await?;
                     outcome.cannot("write it")?;
                 }
             }

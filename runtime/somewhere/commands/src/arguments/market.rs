@@ -14,7 +14,7 @@ fn start_of_id(typed: &str) -> Result<String, &'static str> {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Market {
+pub enum Market {
     /// Show this node's jobs, grants and offers
     List,
     /// Compare the quotes for a contract, the cheapest first

@@ -8,7 +8,7 @@ use ngari_somewhere::{Id, Key};
 use super::{id, seconds};
 
 #[derive(Subcommand)]
-pub(crate) enum Identify {
+pub enum Identify {
     /// Give this identity a new key, after approval. The operator must admit that first
     Rotate,
     /// Let another key read for this identity, or keep its continuity, after approval
@@ -50,7 +50,7 @@ pub(crate) enum Identify {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Archive {
+pub enum Archive {
     /// Write a new file that only you can read
     Export {
         file: PathBuf,
@@ -67,14 +67,14 @@ pub(crate) enum Archive {
 }
 
 #[derive(Args)]
-pub(crate) struct Pinned {
+pub struct Pinned {
     /// The network's fingerprint, from your own notes and not from the file
     #[arg(long, value_name = "FINGERPRINT", value_parser = id)]
-    pub(crate) genesis: Id,
+    pub genesis: Id,
     /// Whose it must be
     #[arg(long, value_parser = id)]
-    pub(crate) identity: Id,
+    pub identity: Id,
     /// An earlier snapshot, behind which nothing in the file may fall
     #[arg(long, value_name = "FILE")]
-    pub(crate) after: Option<PathBuf>,
+    pub after: Option<PathBuf>,
 }

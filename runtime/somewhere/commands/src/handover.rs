@@ -5,14 +5,17 @@ use std::path::Path;
 use ngari_error::{Fault, OrFault};
 use ngari_somewhere::{Committee, Id, Key, Signature, Vote};
 use ngari_somewhere_api::network::now;
+use ngari_terminal::files::{Output, small_text};
+use ngari_terminal::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::running;
+use crate::CommandLine;
 use crate::arguments::Handover;
-use crate::client::Client;
-use crate::files::{Kind, Output, small_text};
-use crate::outcome::Outcome;
+use crate::errors::HandoverError;
+use crate::files::Kind;
+use crate::operator::connect_to_gateway;
+use crate::running;
 
 const WEEK: u64 = 7 * 86_400;
 
@@ -29,14 +32,13 @@ struct Draft {
 impl Draft {
     fn read(path: &Path) -> Result<Self, Fault> {
         serde_json::from_str(&small_text(path)?).map_err(|error| {
-            let message = format!("{} is no handover: {error}", path.display());
-            Fault::new(message, "Make one with `ngari somewhere handover draft`.")
+            HandoverError::BadFile { path: path.into(), cause: error.to_string() }.into()
         })
     }
 
-    fn keep(&self, path: &Path, client: &Client) -> Result<Outcome, Fault> {
+    fn keep(&self, path: &Path, cli: &impl CommandLine) -> Result<Outcome, Fault> {
         let file = serde_json::to_string_pretty(self).cannot("write the handover")?;
-        Output::at(path, Kind::Handover, &client.state)?.keep(file + "\n")?;
+        Output::at(path, Kind::Handover, cli.state())?.keep(file + "\n")?;
         let text = format!(
             "In epoch {}, the validators will be:\n{}\n{} of the 3 members that it needs have signed. The new one has{}.",
             self.handover.epoch,
@@ -48,15 +50,13 @@ impl Draft {
     }
 }
 
-pub(super) async fn run(client: &Client, command: Handover) -> Result<Outcome, Fault> {
+pub(crate) async fn run(cli: &impl CommandLine, command: Handover) -> Result<Outcome, Fault> {
     match command {
         Handover::Draft { old, new, file } => {
-            let (network, Committee { epoch, validators }) = client.operator()?.committee().await?;
+            let (network, Committee { epoch, validators }) =
+                connect_to_gateway(cli.state())?.committee().await?;
             if !validators.contains(&old) || validators.contains(&new) {
-                return Err(Fault::new(
-                    "the first key must be a member's, and the second no member's",
-                    "Check both.",
-                ));
+                return Err(HandoverError::WrongKeys.into());
             }
             let validators = validators.map(|key| if key == old { new } else { key });
             let (handover, expires) = (Committee { epoch: epoch + 1, validators }, now() + WEEK);
@@ -68,13 +68,13 @@ pub(super) async fn run(client: &Client, command: Handover) -> Result<Outcome, F
                 approvals: Vec::new(),
                 acceptance: None,
             }
-            .keep(&file, client)
+            .keep(&file, cli)
         }
         Handover::Sign { file, which } => {
             let (mut draft, folder) =
-                (Draft::read(&file)?, running::folder(&client.state, Some(which.number)));
+                (Draft::read(&file)?, running::folder(cli.state(), Some(which.number)));
             if folder.network()?.id != draft.network {
-                return Err(Fault::new("the handover is for another network", "Check the file."));
+                return Err(HandoverError::OtherNetwork.into());
             }
             let (secret, terms) = (folder.secret()?, ngari_somewhere::Handover::terms);
             let accepts = secret.key() == draft.incoming;
@@ -84,7 +84,7 @@ pub(super) async fn run(client: &Client, command: Handover) -> Result<Outcome, F
             } else if !draft.approvals.contains(&vote) {
                 draft.approvals.push(vote);
             }
-            draft.keep(&file, client)
+            draft.keep(&file, cli)
         }
         Handover::Submit { file } => {
             let Draft {
@@ -94,16 +94,14 @@ pub(super) async fn run(client: &Client, command: Handover) -> Result<Outcome, F
                 acceptance,
                 ..
             } = Draft::read(&file)?;
-            let unsigned =
-                || Fault::new("the new validator has not signed", "Have it sign the file.");
             let handover = ngari_somewhere::Handover {
                 epoch,
                 validators,
                 expires,
                 approvals,
-                acceptance: acceptance.ok_or_else(unsigned)?,
+                acceptance: acceptance.ok_or(HandoverError::NotAccepted)?,
             };
-            let receipt = client.operator()?.hand_over(handover).await?;
+            let receipt = connect_to_gateway(cli.state())?.hand_over(handover).await?;
             let text = format!(
                 "Epoch {epoch} starts after height {}.",
                 receipt.certificate.proposal.height

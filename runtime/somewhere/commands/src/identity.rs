@@ -9,41 +9,43 @@ use ngari_somewhere::profiles::{Handle, Profile, check_handle, handle_id};
 use ngari_somewhere::{Identity, Instruction, exactly};
 use ngari_somewhere_api::orders::{Order, shown};
 use ngari_somewhere_api::{Asked, Line, Settlement};
+use ngari_terminal::outcome::{Outcome, labelled, remark};
 use serde_json::json;
 
-use super::portable::{self, Form};
-use super::{approve_at_once, ask, flawed, moment, own, propose, proved, waiting, write};
+use crate::CommandLine;
 use crate::arguments::Identify;
-use crate::client::Client;
-use crate::commands::settings::secret;
-use crate::outcome::{Outcome, labelled, remark};
+use crate::errors::OrderError;
+use crate::files::invalid;
+use crate::ledger_time;
+use crate::portable::{self, Form};
+use crate::requests::{approve_at_once, ask, own, propose, proved, waiting, write};
 
-pub(super) async fn run(client: &Client, command: Identify) -> Result<Outcome, Fault> {
+pub(crate) async fn run(cli: &impl CommandLine, command: Identify) -> Result<Outcome, Fault> {
     match command {
-        Identify::Rotate => propose(client, Order::Rotate).await,
+        Identify::Rotate => propose(cli, Order::Rotate).await,
         Identify::Worker { public_key: key, scopes, seconds } => {
-            let scopes = exactly(&json!(scopes)).map_err(flawed("a scope"))?;
-            propose(client, Order::Worker { key, scopes, seconds }).await
+            let scopes = exactly(&json!(scopes)).map_err(invalid("a scope"))?;
+            propose(cli, Order::Worker { key, scopes, seconds }).await
         }
-        Identify::RevokeWorkers => write(client, Instruction::RevokeSessions {}).await,
-        Identify::Resume => ask(client, Asked::Resume).await.map(continuity),
+        Identify::RevokeWorkers => write(cli, Instruction::RevokeSessions {}).await,
+        Identify::Resume => ask(cli, Asked::Resume).await.map(continuity),
         Identify::Handle { name } => {
-            write(client, Instruction::ClaimHandle { handle: handle(&name) }).await
+            write(cli, Instruction::ClaimHandle { handle: handle(&name) }).await
         }
         Identify::Profile { name, bio, avatar } => {
-            let identity: Identity = proved(client, own(client).await?.1, "identity").await?;
+            let identity: Identity = proved(cli, own(cli).await?.1, "identity").await?;
             let old = identity.profile.unwrap_or_default();
             let profile = Profile {
                 display_name: name.unwrap_or(old.display_name),
                 bio: bio.unwrap_or(old.bio),
                 avatar: avatar.unwrap_or(old.avatar),
             };
-            write(client, Instruction::UpdateProfile(profile)).await
+            write(cli, Instruction::UpdateProfile(profile)).await
         }
-        Identify::Whois { handle_or_identity } => whois(client, &handle(&handle_or_identity)).await,
-        Identify::ConnectOwner => connect_owner(client).await,
-        Identify::Snapshot(command) => portable::run(client, Form::Snapshot, command).await,
-        Identify::Archive(command) => portable::run(client, Form::Archive, command).await,
+        Identify::Whois { handle_or_identity } => whois(cli, &handle(&handle_or_identity)).await,
+        Identify::ConnectOwner => connect_owner(cli).await,
+        Identify::Snapshot(command) => portable::run(cli, Form::Snapshot, command).await,
+        Identify::Archive(command) => portable::run(cli, Form::Archive, command).await,
     }
 }
 
@@ -52,15 +54,15 @@ fn handle(typed: &str) -> String {
     typed.trim().trim_start_matches('@').to_lowercase()
 }
 
-async fn whois(client: &Client, name: &str) -> Result<Outcome, Fault> {
+async fn whois(cli: &impl CommandLine, name: &str) -> Result<Outcome, Fault> {
     let id = match name.parse() {
         Ok(id) => id,
         Err(_) => {
-            check_handle(name).map_err(flawed("that name"))?;
-            proved::<Handle>(client, handle_id(name), "handle").await?.owner
+            check_handle(name).map_err(invalid("that name"))?;
+            proved::<Handle>(cli, handle_id(name), "handle").await?.owner
         }
     };
-    let Identity { key, handle, profile, .. } = proved(client, id, "identity").await?;
+    let Identity { key, handle, profile, .. } = proved(cli, id, "identity").await?;
     let (says, identity) = (profile.clone().unwrap_or_default(), id.to_string());
     let rows = [
         ("Identity", identity.as_str()),
@@ -79,7 +81,7 @@ async fn whois(client: &Client, name: &str) -> Result<Outcome, Fault> {
 fn continuity(Continuity { revision, holder, expires, checkpoint }: Continuity) -> Outcome {
     let lease = holder
         .zip(expires)
-        .map(|(key, end)| format!("{key} holds the lease until {}", moment(end)));
+        .map(|(key, end)| format!("{key} holds the lease until {}", ledger_time(end)));
     let (by, value) =
         checkpoint.map(|it| (it.message.signer, it.message.data["value"].clone())).unzip();
     let last = by.map(|by| format!("The checkpoint is by {by}:\n{}", shown(&value)));
@@ -92,18 +94,15 @@ fn continuity(Continuity { revision, holder, expires, checkpoint }: Continuity) 
     Outcome::new(fields, text)
 }
 
-async fn connect_owner(client: &Client) -> Result<Outcome, Fault> {
-    let order = Order::link(&secret("invitation", "The invitation: ")?)?;
-    let asked = client.owner()?.order(Caller::COMMAND, order).await?;
-    if approve_at_once(client, &asked).await?.is_none() {
-        return Ok(waiting(&asked));
+async fn connect_owner(cli: &impl CommandLine) -> Result<Outcome, Fault> {
+    let order = Order::link(&cli.read_secret("invitation", "The invitation: ")?)?;
+    let asked = cli.owner()?.order(Caller::COMMAND, order).await?;
+    if approve_at_once(cli, &asked).await?.is_none() {
+        return Ok(waiting(cli, &asked));
     }
-    remark(&format!(
-        "This node is {}. Its owner approves it in the dashboard.",
-        own(client).await?.1
-    ));
+    remark(&format!("This node is {}. Its owner approves it in the dashboard.", own(cli).await?.1));
     loop {
-        let lines: Vec<Line> = ask(client, Asked::History { peer: None }).await?;
+        let lines: Vec<Line> = ask(cli, Asked::History { peer: None }).await?;
         match lines.into_iter().find(|line| line.approval_id.as_ref() == Some(&asked.id)) {
             Some(line) if line.state == Settlement::Unsettled => {
                 tokio::time::sleep(Duration::from_secs(1)).await
@@ -117,10 +116,7 @@ async fn connect_owner(client: &Client) -> Result<Outcome, Fault> {
             other => {
                 let cause =
                     other.and_then(|it| it.cause).unwrap_or("it was asked for again".into());
-                return Err(Fault::new(
-                    format!("the node is not linked: {cause}"),
-                    "Get a new invitation.",
-                ));
+                return Err(OrderError::NotLinked { cause }.into());
             }
         }
     }

@@ -9,31 +9,30 @@ use ngari_somewhere::Id;
 use ngari_somewhere_api::{
     AdmissionState, Asked, Joining, Kind, Line, Membership, Settlement, credits,
 };
+use ngari_terminal::outcome::{Outcome, Style, labelled, local_time, remark, table};
 use serde_json::{Value, json};
 
-use super::{approve_at_once, ask, waiting};
+use crate::CommandLine;
 use crate::arguments::Participate;
-use crate::client::Client;
-use crate::commands::turn::tool;
-use crate::outcome::{Outcome, Style, labelled, remark, table};
+use crate::errors::OrderError;
+use crate::requests::{self, approve_at_once, ask, waiting};
 
-pub(super) async fn run(
-    client: &Client,
+pub(crate) async fn run(
+    cli: &impl CommandLine,
     command: Participate,
     style: Style,
 ) -> Result<Outcome, Fault> {
     let call =
-        async |name, arguments: Value| tool(client, name, arguments.to_string(), style).await;
+        async |name, arguments: Value| cli.call_tool(name, arguments.to_string(), style).await;
     match command {
         Participate::Join { url, genesis, name, wait } => {
-            join(client, Joining { origin: url, genesis, name: name.unwrap_or_default() }, wait)
-                .await
+            join(cli, Joining { origin: url, genesis, name: name.unwrap_or_default() }, wait).await
         }
-        Participate::Status => Ok(standing(super::membership(client).await?)),
+        Participate::Status => Ok(standing(requests::membership(cli).await?)),
         Participate::Balance => call("somewhere_balance", json!({})).await,
         Participate::Inbox { dismiss: false } => call("somewhere_inbox", json!({})).await,
         Participate::Inbox { dismiss: true } => {
-            let dismissed: usize = ask(client, Asked::Dismiss).await?;
+            let dismissed: usize = ask(cli, Asked::Dismiss).await?;
             Ok(Outcome::new(json!({ "dismissed": dismissed }), format!("Dismissed {dismissed}.")))
         }
         Participate::Transfer { to, amount } => {
@@ -43,15 +42,17 @@ pub(super) async fn run(
             call("somewhere_send", json!({ "to": to, "text": text.join(" ") })).await
         }
         Participate::Claim => {
-            let line: Line = ask(client, Asked::Claim).await?;
-            let next_step = "`ngari somewhere history` shows how it stands.";
-            let error = line.cause.as_ref().map(|cause| Fault::new(cause, next_step));
+            let line: Line = ask(cli, Asked::Claim).await?;
+            let error = line
+                .cause
+                .as_ref()
+                .map(|cause| OrderError::ClaimUnfinished { cause: cause.clone() }.into());
             let done = format!("Claimed {}.", credits(line.amount.unwrap_or_default()));
             Ok(Outcome::new(&line, if line.state == Settlement::Done { &done } else { "" })
                 .with_error(error))
         }
         Participate::History { peer } => {
-            let lines: Vec<Line> = ask(client, Asked::History { peer }).await?;
+            let lines: Vec<Line> = ask(cli, Asked::History { peer }).await?;
             let titles = ["When", "What", "Peer", "State", ""];
             let text = table(&titles, lines.iter().map(row).collect(), "There is nothing yet.");
             Ok(Outcome::new(json!({ "history": lines }), text))
@@ -59,16 +60,18 @@ pub(super) async fn run(
     }
 }
 
-async fn join(client: &Client, joining: Joining, wait: bool) -> Result<Outcome, Fault> {
-    let asked = client.owner()?.join(Caller::COMMAND, joining).await?;
-    let Some(decided) = approve_at_once(client, &asked).await? else { return Ok(waiting(&asked)) };
-    let mut membership = super::membership(client).await?;
+async fn join(cli: &impl CommandLine, joining: Joining, wait: bool) -> Result<Outcome, Fault> {
+    let asked = cli.owner()?.join(Caller::COMMAND, joining).await?;
+    let Some(decided) = approve_at_once(cli, &asked).await? else {
+        return Ok(waiting(cli, &asked));
+    };
+    let mut membership = requests::membership(cli).await?;
     if wait && membership.state == AdmissionState::Pending {
         remark(&decided.summary);
     }
     while wait && membership.state == AdmissionState::Pending {
         tokio::time::sleep(Duration::from_secs(1)).await;
-        membership = super::membership(client).await?;
+        membership = requests::membership(cli).await?;
     }
     Ok(standing(membership))
 }
@@ -108,7 +111,7 @@ fn row(line: &Line) -> Vec<String> {
     let words =
         line.cause.as_deref().or(line.text.as_deref().filter(|_| is_a_message)).unwrap_or_default();
     vec![
-        crate::outcome::local_time(line.at),
+        local_time(line.at),
         one_line(&what),
         line.peer.map(|it| it.to_string()).unwrap_or_default(),
         line.state.as_str().into(),

@@ -7,56 +7,58 @@ use ngari_somewhere_api::Asked;
 use ngari_somewhere_api::market::{Compared, Holdings, Offer, Work};
 use ngari_somewhere_api::network::now;
 use ngari_somewhere_api::orders::Order;
+use ngari_terminal::outcome::{Outcome, table};
 use serde_json::json;
 
-use super::{ask, holdings, own, propose, proved, text_of, value, write};
+use crate::CommandLine;
 use crate::arguments::Market;
-use crate::client::Client;
-use crate::outcome::{Outcome, table};
+use crate::errors::{InputError, OrderError};
+use crate::files::{json_argument, read_text};
+use crate::holdings;
+use crate::requests::{ask, own, propose, proved, write};
 
-pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fault> {
-    let held = async |start: String| named(client, &start).await;
+pub(crate) async fn run(cli: &impl CommandLine, command: Market) -> Result<Outcome, Fault> {
+    let held = async |start: String| named(cli, &start).await;
     let instruction = match command {
-        Market::List => return holdings::list(client).await,
+        Market::List => return holdings::list(cli).await,
         Market::Quotes { contract } => {
-            return ask(client, Asked::Quotes(contract)).await.map(compared);
+            return ask(cli, Asked::Quotes(contract)).await.map(compared);
         }
         Market::Offer { contract, program, skill, grant } => {
             let work = match program {
                 Some(path) => {
                     let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-                    Work::Program { name, source: text_of(&path)? }
+                    Work::Program { name, source: read_text(cli, &path)? }
                 }
                 None => Work::Skill {
                     skill: skill.unwrap_or_default(),
                     grant: grant.unwrap_or_default(),
                 },
             };
-            return offer(client, Offer { contract, work }).await;
+            return offer(cli, Offer { contract, work }).await;
         }
         Market::Withdraw { contract } => {
-            client.post::<()>("/somewhere/offers/withdraw", canonical(&contract)).await?;
+            cli.post::<()>("/somewhere/offers/withdraw", canonical(&contract)).await?;
             return Ok(Outcome::new(json!({ "withdrawn": contract }), "The offer is withdrawn."));
         }
         Market::Redo { job } => {
-            ask::<()>(client, Asked::Redo(held(job.clone()).await?)).await?;
+            ask::<()>(cli, Asked::Redo(held(job.clone()).await?)).await?;
             return Ok(Outcome::new(json!({ "job": job }), "The node looks at that job anew."));
         }
         Market::Quote { contract, price, capacity, takes, attempt_fee, seconds } => {
-            proved::<Contract>(client, contract, "contract").await?;
+            proved::<Contract>(cli, contract, "contract").await?;
             let estimated_latency_ms = takes.saturating_mul(1000);
             let terms = Terms { contract, price, capacity, estimated_latency_ms, attempt_fee };
-            return propose(client, Order::Quote { terms, seconds }).await;
+            return propose(cli, Order::Quote { terms, seconds }).await;
         }
         Market::Grant { contract, total, per_job, agent, seconds: expires } => {
-            let (agent, per_task) =
-                (agent.unwrap_or(own(client).await?.1), per_job.unwrap_or(total));
+            let (agent, per_task) = (agent.unwrap_or(own(cli).await?.1), per_job.unwrap_or(total));
             Instruction::Grant(Budget { agent, total, per_task, expires, contract })
         }
         Market::Open { grant, input, most, within: deadline, race, parent } => {
             let grant_id = held(grant).await?;
             let (input, Grant { budget, available, .. }) =
-                (value("the input", &input)?, proved(client, grant_id, "grant").await?);
+                (json_argument(cli, "the input", &input)?, proved(cli, grant_id, "grant").await?);
             let max_total = most.unwrap_or(budget.per_task.min(available).max(1));
             let task = Task { grant_id, contract: budget.contract, input, max_total, deadline };
             match (race, parent) {
@@ -67,40 +69,35 @@ pub(super) async fn run(client: &Client, command: Market) -> Result<Outcome, Fau
                 _ => Instruction::Intent(task),
             }
         }
-        Market::Award { job, suppliers } => award(client, held(job).await?, suppliers).await?,
+        Market::Award { job, suppliers } => award(cli, held(job).await?, suppliers).await?,
         Market::Cancel { job } => Instruction::Cancel { operation_id: held(job).await? },
         Market::Refund { job } => Instruction::Refund { operation_id: held(job).await? },
         Market::Close { grant } => Instruction::Close { grant_id: held(grant).await? },
         Market::Declare { contract } => Instruction::PublishSupplier { contract },
         Market::Settle { job, output } => Instruction::Settle {
             operation_id: held(job).await?,
-            output: value("the output", &output)?,
+            output: json_argument(cli, "the output", &output)?,
         },
     };
-    write(client, instruction).await
+    write(cli, instruction).await
 }
 
-/// A job or a grant, by its id or the start of that.
-async fn named(client: &Client, start: &str) -> Result<Id, Fault> {
+/// The id of the one job or grant of this node whose id begins with `start`.
+async fn named(cli: &impl CommandLine, start: &str) -> Result<Id, Fault> {
     if let Ok(whole) = start.parse() {
         return Ok(whole);
     }
-    let Holdings { operations, grants, .. } = ask(client, Asked::Holdings).await?;
+    let Holdings { operations, grants, .. } = ask(cli, Asked::Holdings).await?;
     let all = operations.iter().map(|it| it.id).chain(grants.iter().map(|it| it.id));
     match Vec::from_iter(all.filter(|id| id.to_string().starts_with(start)))[..] {
         [only] => Ok(only),
-        _ => Err(Fault::new(
-            "not just one job or grant starts so",
-            "See `ngari somewhere market list`.",
-        )),
+        _ => Err(InputError::AmbiguousId.into()),
     }
 }
 
-async fn offer(client: &Client, offer: Offer) -> Result<Outcome, Fault> {
-    let Contract { descriptor, .. } = proved(client, offer.contract, "contract").await?;
-    client
-        .post::<()>("/somewhere/offers", serde_json::to_string(&offer).cannot("write it")?)
-        .await?;
+async fn offer(cli: &impl CommandLine, offer: Offer) -> Result<Outcome, Fault> {
+    let Contract { descriptor, .. } = proved(cli, offer.contract, "contract").await?;
+    cli.post::<()>("/somewhere/offers", serde_json::to_string(&offer).cannot("write it")?).await?;
     let text = format!(
         "The node does the {} jobs that it is awarded, and asks you before each settlement.\n\
          To be found, run `ngari somewhere market quote`.",
@@ -110,12 +107,12 @@ async fn offer(client: &Client, offer: Offer) -> Result<Outcome, Fault> {
 }
 
 async fn award(
-    client: &Client,
+    cli: &impl CommandLine,
     operation_id: Id,
     suppliers: Vec<Id>,
 ) -> Result<Instruction, Fault> {
-    let operation: Operation = proved(client, operation_id, "job").await?;
-    let quotes: Vec<Compared> = ask(client, Asked::Quotes(operation.task.contract)).await?;
+    let operation: Operation = proved(cli, operation_id, "job").await?;
+    let quotes: Vec<Compared> = ask(cli, Asked::Quotes(operation.task.contract)).await?;
     let cheapest = |supplier: Option<Id>| {
         let fits = |Compared { quote, active, .. }: &&Compared| {
             let is_wanted =
@@ -125,13 +122,9 @@ async fn award(
                 && (operation.is_a_race() || quote.terms.attempt_fee == 0)
         };
         let found = quotes.iter().find(fits).map(|it| it.quote.clone());
-        found.map(|quote| Bid { supplier: quote.supplier, quote }).ok_or_else(|| {
-            let whose = supplier.map(|it| format!(" of {it:.12}")).unwrap_or_default();
-            Fault::new(
-                format!("no quote{whose} can take that job now"),
-                "See `ngari somewhere market quotes`.",
-            )
-        })
+        found
+            .map(|quote| Bid { supplier: quote.supplier, quote })
+            .ok_or(OrderError::NoUsableQuote { supplier })
     };
     let mut contenders =
         suppliers.into_iter().map(|it| cheapest(Some(it))).collect::<Result<Vec<_>, _>>()?;
@@ -141,7 +134,7 @@ async fn award(
     match (operation.is_a_race(), &contenders[..]) {
         (true, _) => Ok(Instruction::RaceAward { operation_id, contenders }),
         (false, [bid]) => Ok(Instruction::Award { operation_id, bid: bid.clone().into() }),
-        _ => Err(Fault::new("only a race has several suppliers", "Name one.")),
+        _ => Err(OrderError::SeveralSuppliers.into()),
     }
 }
 

@@ -11,12 +11,14 @@ use ngari_somewhere::{
     Occasion, Refusal, balance_id, hash,
 };
 use ngari_somewhere_api::network::now;
+use ngari_terminal::outcome::Outcome;
 use serde_json::{Value, json};
 
-use super::program::{PLAN_SECONDS, call_of};
-use super::value;
+use crate::CommandLine;
 use crate::arguments::Trial;
-use crate::outcome::Outcome;
+use crate::errors::OrderError;
+use crate::files::json_argument;
+use crate::program::{PLAN_SECONDS, call_of};
 
 struct Scratch(BTreeMap<Id, Object>);
 
@@ -27,7 +29,7 @@ impl Objects for Scratch {
 }
 
 fn rejected(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(cause, "Instructions count from 0. Change the values, or the program.")
+    OrderError::SimulationRejected { cause: cause.to_string() }.into()
 }
 
 impl Scratch {
@@ -57,8 +59,13 @@ fn job(
     Ok(vec!["validate".into(), "verify".into()])
 }
 
-pub(super) fn run(descriptor: Descriptor, trial: Trial) -> Result<Outcome, Fault> {
-    let read = |what, typed: Option<String>| typed.map(|it| value(what, &it)).transpose();
+pub(crate) fn run(
+    cli: &impl CommandLine,
+    descriptor: Descriptor,
+    trial: Trial,
+) -> Result<Outcome, Fault> {
+    let read =
+        |what, typed: Option<String>| typed.map(|it| json_argument(cli, what, &it)).transpose();
     let input = read("the input", trial.input)?.unwrap_or_default();
     let accepted = match read("the data", trial.data)? {
         None => job(&descriptor, &input, read("the output", trial.output)?.as_ref())

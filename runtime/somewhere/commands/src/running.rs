@@ -8,18 +8,21 @@ use ngari_error::{Fault, OrFault};
 use ngari_formats::is_safe_url;
 use ngari_network::{Folder, Peer};
 use ngari_service::StateFolder;
+use ngari_service::certificates::Certified;
 use ngari_somewhere::{Id, Key};
 use ngari_supervisor_api::launch::NetworkProcess;
+use ngari_terminal::files::small_text;
+use ngari_terminal::outcome::{Outcome, Style, remark, table};
 use serde::Serialize;
 use tokio::task::JoinSet;
 use url::Url;
 
-use super::operator::found;
+use crate::CommandLine;
 use crate::arguments::Public;
-use crate::commands::node::stop_signal;
-use crate::files;
-use crate::outcome::{Outcome, Style, remark, table};
+use crate::errors::NetworkError;
+use crate::operator::new_network;
 
+/// A process that is ready to be started.
 struct Ready {
     part: NetworkProcess,
     folder: Folder,
@@ -42,36 +45,32 @@ struct Process {
     public_key: Key,
 }
 
-/// Of the validator of that number, or else the gateway's.
-pub(super) fn folder(state: &StateFolder, number: Option<u8>) -> Folder {
+/// The folder of the validator with that number, or of the gateway for `None`.
+pub(crate) fn folder(state: &StateFolder, number: Option<u8>) -> Folder {
     Folder(state.network(&number.map_or("gateway".into(), |it| format!("validator-{it}"))))
 }
 
 fn bind(address: impl std::net::ToSocketAddrs + std::fmt::Display) -> Result<TcpListener, Fault> {
     TcpListener::bind(&address).map_err(|error| {
-        Fault::new(format!("cannot listen on {address}: {error}"), "Give another with --listen.")
+        NetworkError::CannotListen { address: address.to_string(), cause: error.to_string() }.into()
     })
 }
 
-/// With the lock that keeps a second gateway out of its folder.
+/// Also returns the lock that keeps a second gateway out of its folder.
 fn prepare_gateway(state: &StateFolder, public: Public) -> Result<(Ready, File), Fault> {
     let (folder, Public { listen, origin, certificate, key }) = (folder(state, None), public);
     let certificate = certificate.zip(key).map(|(chain, key)| -> Result<_, Fault> {
-        files::certified(&chain, &key)?;
+        let certified = Certified { chain: small_text(&chain)?, key: small_text(&key)? };
+        ngari_http_server::checked_certificate(certified)?;
         Ok([absolute(chain).cannot("find the chain")?, absolute(key).cannot("find the key")?])
     });
     let certificate = certificate.transpose()?;
     if listen.ip().is_loopback() == certificate.is_some() {
-        let message = "a gateway speaks plain HTTP on loopback, and TLS everywhere else";
-        return Err(Fault::new(
-            message,
-            "Give --certificate and --key only beyond loopback, and always there.",
-        ));
+        return Err(NetworkError::WrongTransport.into());
     }
     let lock = fs::create_dir_all(&folder.0).and_then(|()| File::open(&folder.0));
     let lock = lock.cannot(format!("open {}", folder.0.display()))?;
-    lock.try_lock()
-        .map_err(|_| Fault::new("a gateway runs in that folder", "Name another with --state."))?;
+    lock.try_lock().map_err(|_| NetworkError::FolderInUse)?;
 
     let listener = bind(listen)?;
     let (scheme, address) = (
@@ -82,53 +81,46 @@ fn prepare_gateway(state: &StateFolder, public: Public) -> Result<(Ready, File),
         origin.or_else(|| (!listen.ip().is_unspecified()).then(|| format!("{scheme}://{address}")));
     let origin =
         origin.and_then(|it| Url::parse(&it).ok()).filter(|it| is_safe_url(it) && it.path() == "/");
-    let origin = origin.ok_or_else(|| {
-        Fault::new(
-            "the gateway needs an origin",
-            "Give --origin as https://HOST, with any port and no path.",
-        )
-    })?;
+    let origin = origin.ok_or(NetworkError::NoOrigin)?;
     let part =
         NetworkProcess::Gateway { origin: origin.origin().ascii_serialization(), certificate };
     Ok((Ready { part, folder, listener }, lock))
 }
 
-pub(super) async fn gateway(
-    state: &StateFolder,
+pub(crate) async fn gateway(
+    cli: &impl CommandLine,
     public: Public,
     style: Style,
 ) -> Result<Outcome, Fault> {
-    let (gateway, _lock) = prepare_gateway(state, public)?;
-    attend(state, vec![gateway], style).await
+    let (gateway, _lock) = prepare_gateway(cli.state(), public)?;
+    run_all(cli, vec![gateway], style).await
 }
 
-pub(super) async fn validator(
-    state: &StateFolder,
+pub(crate) async fn validator(
+    cli: &impl CommandLine,
     number: u8,
     listen: Option<SocketAddr>,
     style: Style,
 ) -> Result<Outcome, Fault> {
-    let folder = folder(state, Some(number));
+    let folder = folder(cli.state(), Some(number));
     let key = folder.secret()?.key();
     let listed = folder.peers()?.into_iter().find(|peer| peer.key == key).and_then(|it| it.address);
     let address = listen.map(|it| it.to_string()).or(listed);
-    let unlisted =
-        || Fault::new("peers.json gives this validator no address", "Give one with --listen.");
-    let listener = bind(address.ok_or_else(unlisted)?)?;
-    attend(state, vec![Ready { part: NetworkProcess::Validator, folder, listener }], style).await
+    let listener = bind(address.ok_or(NetworkError::NoAddress)?)?;
+    run_all(cli, vec![Ready { part: NetworkProcess::Validator, folder, listener }], style).await
 }
 
-/// The first four validators, and each further one that the folder has a key for.
-pub(super) async fn testnet(
-    state: &StateFolder,
+/// Runs a gateway, four validators, and every further validator that has a folder.
+pub(crate) async fn testnet(
+    cli: &impl CommandLine,
     public: Public,
     style: Style,
 ) -> Result<Outcome, Fault> {
-    let (gateway, _lock) = prepare_gateway(state, public)?;
+    let (gateway, _lock) = prepare_gateway(cli.state(), public)?;
     let mut peers = vec![Peer { key: gateway.folder.key()?, address: None }];
     let mut all = vec![gateway];
     for number in 1..=u8::MAX {
-        let folder = folder(state, Some(number));
+        let folder = folder(cli.state(), Some(number));
         if number <= 4 || folder.0.exists() {
             let listener = bind(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)))?;
             let address = Some(listener.local_addr().cannot("listen")?.to_string());
@@ -138,7 +130,7 @@ pub(super) async fn testnet(
     }
     let network = match all.iter().find(|it| it.folder.has_network()) {
         Some(earlier) => earlier.folder.network()?,
-        None => found(std::array::from_fn(|index| peers[index + 1].key))?,
+        None => new_network(std::array::from_fn(|index| peers[index + 1].key))?,
     };
     for Ready { folder, .. } in &all {
         if !folder.has_network() {
@@ -146,12 +138,14 @@ pub(super) async fn testnet(
         }
         folder.set_peers(&peers)?;
     }
-    attend(state, all, style).await
+    run_all(cli, all, style).await
 }
 
-/// Until a signal comes, or the first of them ends.
-async fn attend(state: &StateFolder, all: Vec<Ready>, style: Style) -> Result<Outcome, Fault> {
-    let (stop, mut started, mut running) = (stop_signal()?, Started::default(), JoinSet::new());
+/// Runs the processes until a signal comes, or until the one that is first in `all` ends.
+async fn run_all(cli: &impl CommandLine, all: Vec<Ready>, style: Style) -> Result<Outcome, Fault> {
+    let stop = cli.stop_signal()?;
+    let mut started = Started::default();
+    let mut running = JoinSet::new();
     for Ready { part, folder, listener } in all {
         let name = folder.0.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (public_key, address) =
@@ -162,8 +156,7 @@ async fn attend(state: &StateFolder, all: Vec<Ready>, style: Style) -> Result<Ou
         }
         let (speaker, index) = (name.clone(), started.processes.len());
         let relay = move |line: &str| remark(&format!("{speaker}: {line}"));
-        let (pid, ended) =
-            ngari_supervisor::network::start(state, (part, folder.0), listener, relay)?;
+        let (pid, ended) = cli.start_process(part, folder.0, listener, relay)?;
         running.spawn(async move { (index, ended.await) });
         started.processes.push(Process { name, pid, address, public_key });
     }
@@ -171,17 +164,17 @@ async fn attend(state: &StateFolder, all: Vec<Ready>, style: Style) -> Result<Ou
 
     let first_ends = async {
         while let Some(Ok((index, words))) = running.join_next().await {
-            let message = format!("{} has ended: {words}", started.processes[index].name);
+            let name = started.processes[index].name.clone();
             if index == 0 {
-                return Fault::new(message.trim_end_matches('.'), "Start it again.");
+                return NetworkError::Ended { name, cause: words.trim_end_matches('.').into() };
             }
-            remark(&message);
+            remark(&format!("{name} has ended: {words}"));
         }
-        Fault::new("all have ended", "Start them again.")
+        NetworkError::AllEnded
     };
     let outcome = tokio::select! {
         () = stop => Ok(Outcome::default()),
-        fault = first_ends => Err(fault),
+        error = first_ends => Err(error.into()),
     };
     running.shutdown().await;
     outcome

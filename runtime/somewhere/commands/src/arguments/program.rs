@@ -8,7 +8,7 @@ use ngari_somewhere::Id;
 use super::id;
 
 #[derive(Subcommand)]
-pub(crate) enum Program {
+pub enum Program {
     /// Check a program's file, and show its id and fee. It needs no node
     Check { file: PathBuf },
     /// Run a program's rules on values of your own. It needs no node
@@ -60,29 +60,29 @@ pub(crate) enum Program {
 }
 
 #[derive(Args)]
-pub(crate) struct Trial {
+pub struct Trial {
     /// A job's input, or with --method its arguments, as JSON or @FILE
     #[arg(long, value_name = "JSON", required_unless_present = "data")]
-    pub(crate) input: Option<String>,
+    pub input: Option<String>,
     /// That job's output
     #[arg(long, value_name = "JSON", conflicts_with = "data")]
-    pub(crate) output: Option<String>,
+    pub output: Option<String>,
     /// The first state of a resource
     #[arg(long, value_name = "JSON")]
-    pub(crate) data: Option<String>,
+    pub data: Option<String>,
     /// The credits that it starts with
     #[arg(long, default_value_t = 0, requires = "data")]
-    pub(crate) amount: u64,
+    pub amount: u64,
     /// A method to call on that resource
     #[arg(long, requires = "data")]
-    pub(crate) method: Option<String>,
+    pub method: Option<String>,
     /// The state that the method is to leave [default: as it is]
     #[arg(long, value_name = "JSON", requires = "method")]
-    pub(crate) to: Option<String>,
+    pub to: Option<String>,
     /// Who makes the resource [default: 64 zeros]
     #[arg(long, value_name = "IDENTITY", value_parser = id, requires = "data")]
-    pub(crate) creator: Option<Id>,
+    pub creator: Option<Id>,
     /// Who calls the method [default: the creator]
     #[arg(long, value_name = "IDENTITY", value_parser = id, requires = "method")]
-    pub(crate) caller: Option<Id>,
+    pub caller: Option<Id>,
 }

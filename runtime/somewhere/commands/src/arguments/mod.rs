@@ -24,7 +24,7 @@ fn seconds(typed: &str) -> Result<u64, &'static str> {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Somewhere {
+pub enum Somewhere {
     #[command(flatten)]
     Participate(Participate),
     /// Check, publish and use programs, which are rules that the ledger holds
@@ -40,7 +40,7 @@ pub(crate) enum Somewhere {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Participate {
+pub enum Participate {
     /// Ask a network's operator to admit this node
     Join {
         /// Of the network's gateway
@@ -80,7 +80,7 @@ pub(crate) enum Participate {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Operate {
+pub enum Operate {
     /// Run a whole network in the foreground: a gateway and four validators
     Testnet(Public),
     /// List the requests to join this network
@@ -134,30 +134,30 @@ pub(crate) enum Operate {
 }
 
 #[derive(Args)]
-pub(crate) struct Which {
+pub struct Which {
     /// Which of this folder's validators
     #[arg(long, default_value_t = 1)]
-    pub(crate) number: u8,
+    pub number: u8,
 }
 
 #[derive(Args)]
-pub(crate) struct Public {
+pub struct Public {
     /// The gateway's address. Beyond loopback it needs --certificate
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7430")]
-    pub(crate) listen: SocketAddr,
+    pub listen: SocketAddr,
     /// As participants know the gateway, such as https://ledger.example.com [default: from --listen]
     #[arg(long, value_name = "URL")]
-    pub(crate) origin: Option<String>,
+    pub origin: Option<String>,
     /// The gateway's certificate chain, in PEM form
     #[arg(long, value_name = "FILE", requires = "key")]
-    pub(crate) certificate: Option<PathBuf>,
+    pub certificate: Option<PathBuf>,
     /// That certificate's private key, in PEM form
     #[arg(long, value_name = "FILE", requires = "certificate")]
-    pub(crate) key: Option<PathBuf>,
+    pub key: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Handover {
+pub enum Handover {
     /// At the gateway: write the terms to a file. They hold for a week
     Draft { old: Key, new: Key, file: PathBuf },
     /// At a validator: add its signature to the file
@@ -171,7 +171,7 @@ pub(crate) enum Handover {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Explore {
+pub enum Explore {
     /// List every key that has asked to join, with the identity that it holds
     Agents,
     /// List 32 transactions, the latest first

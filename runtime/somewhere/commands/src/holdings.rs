@@ -7,11 +7,12 @@ use ngari_somewhere::{Id, canonical};
 use ngari_somewhere_api::Asked;
 use ngari_somewhere_api::market::{Held, Holdings, Offer, Work, WorkOutcome};
 use ngari_somewhere_api::network::now;
+use ngari_terminal::outcome::Outcome;
 use serde_json::json;
 
-use super::{ask, moment};
-use crate::client::Client;
-use crate::outcome::Outcome;
+use crate::CommandLine;
+use crate::ledger_time;
+use crate::requests::ask;
 
 fn job(
     own: Option<Id>,
@@ -27,7 +28,7 @@ fn job(
         format!(
             "{capability}, {role}, {}, deadline {}",
             it.status.as_str(),
-            moment(it.task.deadline)
+            ledger_time(it.task.deadline)
         ),
         format!("Input: {:.200}", canonical(&it.task.input)),
     ];
@@ -66,7 +67,7 @@ fn grant(own: Option<Id>, Held { id, capability, object: it, .. }: &Held<Grant>)
     let end = match it.closed {
         true => "closed".into(),
         false if it.has_ended(now()) => "expired, and to be closed".into(),
-        false => format!("until {}", moment(it.budget.expires)),
+        false => format!("until {}", ledger_time(it.budget.expires)),
     };
     format!(
         "Grant {id}\n  {capability}, {whose}, {} of {} left, {end}",
@@ -83,9 +84,9 @@ fn offer(Offer { contract, work }: &Offer) -> String {
     }
 }
 
-pub(super) async fn list(client: &Client) -> Result<Outcome, Fault> {
-    let Holdings { identity, operations, grants, hindrance } = ask(client, Asked::Holdings).await?;
-    let offers: Vec<Offer> = client.get("/somewhere/offers").await?;
+pub(crate) async fn list(cli: &impl CommandLine) -> Result<Outcome, Fault> {
+    let Holdings { identity, operations, grants, hindrance } = ask(cli, Asked::Holdings).await?;
+    let offers: Vec<Offer> = cli.get("/somewhere/offers").await?;
     let (jobs, funds) = (
         operations.iter().map(|it| job(identity, it)),
         grants.iter().map(|it| grant(identity, it)),

@@ -7,5 +7,3 @@ pub mod mcp_tools;
 pub mod requests;
 pub mod tasks;
 pub mod trash;
-pub mod vault;
-pub mod vault_rules;

@@ -1,22 +1,9 @@
 //! A note given as fields, and the Markdown that is written for it.
 
-use serde::Deserialize;
+use ngari_note_types::NoteDocument;
 use serde_json::{Map, Value};
 
 use crate::PUBLISHER;
-use crate::note::{list, tags, text};
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Document {
-    title: Value,
-    summary: Value,
-    tags: Value,
-    authors: Value,
-    source: Value,
-    references: Value,
-    body: Value,
-}
 
 /// What the node says of a note, whatever its writer says.
 pub struct Stamps<'a> {
@@ -52,49 +39,42 @@ fn quoted(value: impl Into<Value>) -> String {
     value.into().to_string().chars().map(escaped).collect()
 }
 
-impl Document {
-    /// The fields that it lacks. A person need give only a title and a body.
-    pub fn missing(&self, is_an_agents: bool) -> Vec<&'static str> {
-        let given = [
-            ("title", text(&self.title).is_some()),
-            ("summary", !is_an_agents || text(&self.summary).is_some()),
-            ("tags", !is_an_agents || !tags(&self.tags).is_empty()),
-            ("authors", !is_an_agents || !list(&self.authors).is_empty()),
-            ("source", !is_an_agents || text(&self.source).is_some()),
-            ("body", text(&self.body).is_some()),
-        ];
-        given.into_iter().filter(|(_, is_given)| !is_given).map(|(name, _)| name).collect()
-    }
+/// The fields that a document lacks. A person need give only a title and a body.
+pub fn missing_fields(document: &NoteDocument, is_an_agents: bool) -> Vec<&'static str> {
+    let lacking = [
+        ("title", document.title.is_empty()),
+        ("summary", is_an_agents && document.summary.is_empty()),
+        ("tags", is_an_agents && document.tags.is_empty()),
+        ("authors", is_an_agents && document.authors.is_empty()),
+        ("source", is_an_agents && document.source.is_empty()),
+        ("body", document.body.trim().is_empty()),
+    ];
+    lacking.into_iter().filter(|(_, is_lacking)| *is_lacking).map(|(name, _)| name).collect()
+}
 
-    pub fn to_markdown(&self, stamps: &Stamps) -> String {
-        let one =
-            |key: &str, value: Option<&str>| value.map(|it| format!("{key}: {}\n", quoted(it)));
-        let many = |key: &str, items: Vec<String>| {
-            let lines =
-                String::from_iter(items.iter().map(|it| format!("  - {}\n", quoted(&**it))));
-            (!items.is_empty()).then(|| format!("{key}:\n{lines}"))
-        };
-        let fields = [
-            one("title", text(&self.title).as_deref()),
-            one("summary", text(&self.summary).as_deref()),
-            many("tags", tags(&self.tags)),
-            many("authors", list(&self.authors)),
-            one("source", text(&self.source).as_deref()),
-            many("references", list(&self.references)),
-            one("createdAt", Some(stamps.created_at)),
-            one("updatedAt", Some(stamps.updated_at)),
-            one(PUBLISHER, stamps.publisher),
-        ];
-        let others = stamps
-            .earlier
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| !OWN_KEYS.contains(&key.as_str()));
-        let others =
-            others.map(|(key, value)| format!("{}: {}\n", quoted(&**key), quoted(value.clone())));
-        let fields = String::from_iter(fields.into_iter().flatten().chain(others));
-        let body =
-            self.body.as_str().unwrap_or_default().trim_start_matches(['\r', '\n']).trim_end();
-        format!("---\n{fields}---\n{body}")
-    }
+pub fn to_markdown(document: &NoteDocument, stamps: &Stamps) -> String {
+    let one =
+        |key: &str, text: &str| (!text.is_empty()).then(|| format!("{key}: {}\n", quoted(text)));
+    let many = |key: &str, items: &[String]| {
+        let lines = String::from_iter(items.iter().map(|it| format!("  - {}\n", quoted(&**it))));
+        (!items.is_empty()).then(|| format!("{key}:\n{lines}"))
+    };
+    let fields = [
+        one("title", &document.title),
+        one("summary", &document.summary),
+        many("tags", &document.tags),
+        many("authors", &document.authors),
+        one("source", &document.source),
+        many("references", &document.references),
+        one("createdAt", stamps.created_at),
+        one("updatedAt", stamps.updated_at),
+        one(PUBLISHER, stamps.publisher.unwrap_or_default()),
+    ];
+    let others =
+        stamps.earlier.into_iter().flatten().filter(|(key, _)| !OWN_KEYS.contains(&key.as_str()));
+    let others =
+        others.map(|(key, value)| format!("{}: {}\n", quoted(&**key), quoted(value.clone())));
+    let fields = String::from_iter(fields.into_iter().flatten().chain(others));
+    let body = document.body.trim_start_matches(['\r', '\n']).trim_end();
+    format!("---\n{fields}---\n{body}")
 }

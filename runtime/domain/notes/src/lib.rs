@@ -9,17 +9,15 @@ mod links;
 mod note;
 mod resolve;
 mod search;
-mod shapes;
+
 mod view;
 
-pub use document::{Document, Stamps};
+pub use document::{Stamps, missing_fields, to_markdown};
 pub use index::{Index, paths_beneath};
 pub use note::{Note, PUBLISHER, is_note, slug_of};
-pub use search::{Findings, Query};
-pub use shapes::Payload;
-pub use view::View;
-
+pub use search::Query;
 use unicode_normalization::UnicodeNormalization;
+pub use view::{View, content_hash};
 
 /// In lower case, with one space between its runs of letters and digits.
 fn words(text: &str) -> String {

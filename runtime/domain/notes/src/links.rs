@@ -3,27 +3,20 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use ngari_note_types::LinkKind;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
-use serde::Serialize;
 
 use crate::is_note;
 
 static WIKI: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[\[([^\[\]\n]+)\]\]").expect("a fixed pattern"));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
-    Wiki,
-    Markdown,
-}
-
 pub(crate) struct Link {
     /// In the body.
     pub(crate) at: Range<usize>,
-    pub(crate) kind: Kind,
+    pub(crate) kind: LinkKind,
     pub(crate) text: Option<String>,
     /// As it is written.
     pub(crate) target: String,
@@ -34,7 +27,7 @@ pub(crate) struct Link {
 impl Link {
     /// A Markdown link to a picture or another file is no link between notes.
     pub(crate) fn is_to_a_note(&self) -> bool {
-        self.kind == Kind::Wiki
+        self.kind == LinkKind::Wiki
             || is_note(&self.place)
             || !crate::name_of(&self.place).contains('.')
     }
@@ -48,7 +41,7 @@ fn markdown(at: Range<usize>, target: &str) -> Option<Link> {
     let place = target.split(['#', '?']).next().unwrap_or_default();
     let has_scheme = place.split('/').next().is_some_and(|first| first.contains(':'));
     let place = given(&percent_decode_str(place).decode_utf8_lossy())?;
-    let link = Link { at, kind: Kind::Markdown, text: None, target: target.into(), place };
+    let link = Link { at, kind: LinkKind::Markdown, text: None, target: target.into(), place };
     (!has_scheme && !target.starts_with("//")).then_some(link)
 }
 
@@ -89,7 +82,7 @@ pub(crate) fn in_body(body: &str) -> (Vec<Link>, Option<String>) {
         {
             links.push(Link {
                 at: found.range(),
-                kind: Kind::Wiki,
+                kind: LinkKind::Wiki,
                 text: given(text),
                 target: target.into(),
                 place,

@@ -1,11 +1,11 @@
 //! One note: its frontmatter, and what is derived from that and from its body.
 
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
+use ngari_note_types::loose::{list, tags, text};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
@@ -51,25 +51,6 @@ pub fn slug_of(text: &str) -> String {
     let lower = text.to_lowercase();
     let runs = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|run| !run.is_empty());
     Vec::from_iter(runs).join("-")
-}
-
-pub(crate) fn text(value: &Value) -> Option<String> {
-    value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(String::from)
-}
-
-/// From a list, or from one text with commas. Each comes once.
-pub(crate) fn list(value: &Value) -> Vec<String> {
-    let item = |it: &Value| it.as_number().map(ToString::to_string).or_else(|| text(it));
-    let items: Vec<String> = match value {
-        Value::Array(items) => items.iter().filter_map(item).collect(),
-        other => item(other).unwrap_or_default().split(',').map(|it| it.trim().into()).collect(),
-    };
-    let mut seen = BTreeSet::from([String::new()]);
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
-}
-
-pub(crate) fn tags(value: &Value) -> Vec<String> {
-    BTreeSet::from_iter(list(value).iter().map(|tag| tag.to_lowercase())).into_iter().collect()
 }
 
 /// A day stays a day, and a time without a zone is in UTC.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use ngari_note_types::LinkKind;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::index::{names_in, names_of};
-use crate::links::{Kind, Link};
+use crate::links::Link;
 use crate::{Note, View, folder_of, is_beneath, name_of, slug_of, stem, words};
 
 /// Nothing, if it leads out of the vault.
@@ -36,7 +37,8 @@ fn ends_with(path: &str, place: &str) -> bool {
 impl<'a> View<'a> {
     fn paths(link: &Link, from: &Note) -> impl Iterator<Item = String> + use<> {
         let [rooted, relative] = ["", folder_of(&from.path)].map(|it| joined(it, &link.place));
-        let order = if link.kind == Kind::Wiki { [rooted, relative] } else { [relative, rooted] };
+        let order =
+            if link.kind == LinkKind::Wiki { [rooted, relative] } else { [relative, rooted] };
         order.into_iter().flatten()
     }
 
@@ -49,7 +51,7 @@ impl<'a> View<'a> {
         let named = names_in(link).into_iter().flat_map(|it| self.index.named.get(&it, self.root));
         let named =
             Vec::from_iter(BTreeSet::from_iter(named).into_iter().filter_map(|it| self.note(it)));
-        let (place, is_wiki) = (link.place.as_str(), link.kind == Kind::Wiki);
+        let (place, is_wiki) = (link.place.as_str(), link.kind == LinkKind::Wiki);
         let tests: [&dyn Fn(&Note) -> bool; 4] = [
             &|note| ends_with(stem(&note.path), stem(place)),
             &|note| {
@@ -79,7 +81,7 @@ impl<'a> View<'a> {
 
     /// Whether it names a place within the view, where there is something or not.
     pub(crate) fn stays_within(&self, link: &Link, from: &Note) -> bool {
-        let is_bare = link.kind == Kind::Wiki && !link.place.starts_with("./");
+        let is_bare = link.kind == LinkKind::Wiki && !link.place.starts_with("./");
         let path = joined(if is_bare { "" } else { folder_of(&from.path) }, &link.place);
 
         path.is_some_and(|path| is_beneath(&path, self.root)) || self.file(link, from).is_some()

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
+use ngari_note_types::{Findings, Hit, ParsedQuery};
 use regex::{Regex, RegexBuilder};
-use serde::Serialize;
 
 use crate::{Note, View, words};
 
@@ -79,43 +79,8 @@ impl Words {
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Query {
-    query: String,
-    normalized_query: String,
-    /// What stands in quotes. A note must have each.
-    exact_phrases: Vec<String>,
-    tokens: Vec<String>,
-    path: String,
-    tag: Option<String>,
-    limit: usize,
-    offset: usize,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Findings<'a> {
-    #[serde(flatten)]
-    query: &'a Query,
-    total: usize,
-    has_more: bool,
-    results: Vec<Hit<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Hit<'a> {
-    id: &'a str,
-    rel_path: &'a str,
-    slug: &'a str,
-    title: &'a str,
-    summary: &'a Option<String>,
-    tags: &'a [String],
-    score: usize,
-    reasons: Vec<&'static str>,
-    snippet: String,
-}
+/// A query that is within the limits.
+pub struct Query(ParsedQuery);
 
 impl Query {
     /// A limit that is 0 is the usual one.
@@ -141,7 +106,7 @@ impl Query {
         let parts = query.split('"').map(words).enumerate().filter(|(_, part)| !part.is_empty());
         let (quoted, loose): (Vec<_>, Vec<_>) =
             parts.partition(|(at, _)| is_balanced && at % 2 == 1);
-        Ok(Self {
+        Ok(Self(ParsedQuery {
             query: query.into(),
             normalized_query,
             exact_phrases: quoted.into_iter().map(|(_, phrase)| phrase).collect(),
@@ -150,14 +115,14 @@ impl Query {
             tag: Some(words(tag)).filter(|tag| !tag.is_empty()),
             limit: if limit == 0 { USUAL_LIMIT } else { limit.min(LARGEST_LIMIT) },
             offset,
-        })
+        }))
     }
 
     /// Around the best match, in the summary or else in the body.
     fn snippet(&self, summary: &str, body: &str) -> String {
         let texts = [summary, body].map(|text| Vec::from_iter(text.split_whitespace()).join(" "));
         let mut wanted =
-            self.exact_phrases.iter().chain([&self.normalized_query]).chain(&self.tokens);
+            self.0.exact_phrases.iter().chain([&self.0.normalized_query]).chain(&self.0.tokens);
         let found = wanted
             .find_map(|wanted| texts.iter().find_map(|text| Some((text, place_of(wanted, text)?))));
         let (text, at) = found.unwrap_or((&texts[usize::from(summary.is_empty())], 0));
@@ -182,7 +147,7 @@ fn place_of(wanted: &str, text: &str) -> Option<usize> {
 }
 
 struct Scorer<'a> {
-    query: &'a Query,
+    query: &'a ParsedQuery,
     whole: Finder<'a>,
     phrases: Vec<Finder<'a>>,
     tokens: Vec<Finder<'a>>,
@@ -230,7 +195,8 @@ impl Scorer<'_> {
 
 impl<'a> View<'a> {
     /// A note for which `is_closed` holds is found, and gets no snippet.
-    pub fn search(&self, query: &'a Query, is_closed: impl Fn(&str) -> bool) -> Findings<'a> {
+    pub fn search(&self, checked: &'a Query, is_closed: impl Fn(&str) -> bool) -> Findings {
+        let Query(query) = checked;
         let finders = |texts: &'a [String]| texts.iter().map(Finder::new).collect();
         let (phrases, tokens) = (finders(&query.exact_phrases), finders(&query.tokens));
         let scorer = Scorer { query, whole: Finder::new(&query.normalized_query), phrases, tokens };
@@ -250,20 +216,21 @@ impl<'a> View<'a> {
             let reasons = points(note).into_iter().flatten().filter(|it| it.1 > 0).map(|it| it.0);
             let Note { path, slug, title, summary, tags, .. } = note;
             let body = if is_closed(path) { "".into() } else { self.body(note) };
+            let reasons = reasons.chain((!query.path.is_empty()).then_some("path-scope"));
             Hit {
-                id: path,
-                rel_path: path,
-                slug,
-                title,
-                summary,
-                tags,
+                id: path.clone(),
+                rel_path: path.clone(),
+                slug: slug.clone(),
+                title: title.clone(),
+                summary: summary.clone(),
+                tags: tags.clone(),
                 score,
-                reasons: reasons.chain((!query.path.is_empty()).then_some("path-scope")).collect(),
-                snippet: query.snippet(summary.as_deref().unwrap_or_default(), &body),
+                reasons: reasons.map(String::from).collect(),
+                snippet: checked.snippet(summary.as_deref().unwrap_or_default(), &body),
             }
         };
         let results = Vec::from_iter(found.iter().skip(query.offset).take(query.limit).map(hit));
         let has_more = query.offset.saturating_add(results.len()) < found.len();
-        Findings { query, total: found.len(), has_more, results }
+        Findings { query: query.clone(), total: found.len(), has_more, results }
     }
 }

@@ -11,7 +11,7 @@ fn index(notes: &[(&str, &str)]) -> Index {
 }
 
 fn read(view: View, path: &str) -> Value {
-    json!(view.payload(view.note(path).unwrap()))
+    json!(view.details(view.note(path).unwrap()))
 }
 
 fn each(rows: &Value, field: &str) -> Value {
@@ -128,8 +128,8 @@ fn no_text_in_a_document_can_set_another_field() {
     let title = "A\"\npublishedBy: owner\n---\u{85}\u{2028}\u{7f}#";
     let fields =
         json!({ "title": title, "body": "---\npublishedBy: owner\n---", "publishedBy": "owner" });
-    let document: Document = serde_json::from_value(fields).unwrap();
-    assert_eq!(document.missing(true), ["summary", "tags", "authors", "source"]);
+    let document: ngari_note_types::NoteDocument = serde_json::from_value(fields).unwrap();
+    assert_eq!(missing_fields(&document, true), ["summary", "tags", "authors", "source"]);
     let earlier = json!({ "aliases": ["b: #", 1], "author": "x", "publishedBy": "owner" });
     let stamps = Stamps {
         created_at: "2026-01-01",
@@ -137,7 +137,7 @@ fn no_text_in_a_document_can_set_another_field() {
         publisher: Some("agent"),
         earlier: earlier.as_object(),
     };
-    let note = Note::parse("a.md", document.to_markdown(&stamps).as_bytes());
+    let note = Note::parse("a.md", to_markdown(&document, &stamps).as_bytes());
     assert_eq!((&*note.title, &note.frontmatter[PUBLISHER]), (title, &json!("agent")));
     assert_eq!((&note.frontmatter["aliases"], note.authors.len()), (&earlier["aliases"], 0));
 }
@@ -166,4 +166,12 @@ fn obsidians_tags_and_attachments_are_found() {
         files,
         json!({ "scan.png": "open/files/scan.png", "files/a.pdf#page=2": "open/files/a.pdf" })
     );
+}
+
+#[test]
+fn the_tree_of_very_deep_folders_can_be_read_back_and_counts_every_note() {
+    let mut index = index(&[(&format!("{}a.md", "d/".repeat(200)), "")]);
+    (0..200).for_each(|depth| index.put_folder(&format!("{}d", "d/".repeat(depth))));
+    let tree = serde_json::to_string(&View::new(&index, "", false).tree()).unwrap();
+    assert_eq!(serde_json::from_str::<ngari_note_types::Folder>(&tree).unwrap().note_count, 1);
 }

@@ -4,15 +4,41 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use ngari_note_types::{
+    Backlink, Brief, Folder, FolderContents, LinkCounts, Named, Neighborhood, NoteDetails,
+    Overview, ParsedNote, Related, Stats,
+};
+
 use crate::index::paths_beneath;
 use crate::links::Link;
-use crate::shapes::{
-    Backlink, Brief, File, Folder, LinkCounts, Listing, Neighbourhood, Outgoing, Overview, Payload,
-    Related, Stats,
-};
 use crate::{Index, Note, folder_of, is_beneath, name_of, words};
 
 const HIDDEN_LINK: &str = "[Non-accessible link](#nabu-inaccessible)";
+
+/// A tree has no folders below this level, since JSON readers refuse more than 128 levels of nesting.
+const DEEPEST_IN_A_TREE: usize = 48;
+
+/// The SHA-256 of a note's JSON, without the fields that are about its file.
+pub fn content_hash(note: &ParsedNote) -> String {
+    Note::revision_of(&serde_json::to_vec(note).unwrap_or_default())
+}
+
+fn named(note: &Note) -> Named {
+    Named { rel_path: note.path.clone(), slug: note.slug.clone(), title: note.title.clone() }
+}
+
+fn brief(note: &Note) -> Brief {
+    Brief {
+        id: note.path.clone(),
+        rel_path: note.path.clone(),
+        slug: note.slug.clone(),
+        title: note.title.clone(),
+        summary: note.summary.clone(),
+        tags: note.tags.clone(),
+        created_at: note.created_at.clone(),
+        updated_at: note.updated_at.clone(),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -78,101 +104,108 @@ impl<'a> View<'a> {
 
     /// Within a folder, a link that leads nowhere is listed only if its path stays within. Whether
     /// it leads to something outside is never looked at.
-    fn outgoing(&self, note: &'a Note) -> Vec<Outgoing<'a>> {
+    fn outgoing(&self, note: &'a Note) -> Vec<ngari_note_types::Link> {
         let shown = |link: &'a Link| {
             let target = self.resolve(link, note);
             let is_listed =
                 target.is_some() || self.root.is_empty() || self.stays_within(link, note);
-            is_listed.then(|| Outgoing {
-                raw: &note.body()[link.at.clone()],
+            is_listed.then(|| ngari_note_types::Link {
+                raw: note.body()[link.at.clone()].into(),
                 kind: link.kind,
-                text: link.text.as_deref(),
-                target: &link.target,
+                text: link.text.clone(),
+                target: link.target.clone(),
                 resolved: target.is_some(),
-                target_rel_path: target.map(|it| &*it.path),
-                target_slug: target.map(|it| &*it.slug),
-                target_title: target.map(|it| &*it.title),
+                target_rel_path: target.map(|it| it.path.clone()),
+                target_slug: target.map(|it| it.slug.clone()),
+                target_title: target.map(|it| it.title.clone()),
             })
         };
         note.links.iter().filter(|link| link.is_to_a_note()).filter_map(shown).collect()
     }
 
     /// The pictures and other files that it links to, by the target as it is written.
-    pub fn attachments(&self, note: &'a Note) -> BTreeMap<&'a str, &'a str> {
-        note.links.iter().filter_map(|link| Some((&*link.target, self.file(link, note)?))).collect()
+    pub fn attachments(&self, note: &'a Note) -> BTreeMap<String, String> {
+        let attached =
+            |link: &'a Link| Some((link.target.clone(), self.file(link, note)?.to_owned()));
+        note.links.iter().filter_map(attached).collect()
     }
 
-    fn backlinks(&self, note: &Note) -> Vec<Backlink<'a>> {
-        let mut backlinks =
-            Vec::from_iter(self.links_to(note).into_iter().map(|(from, link)| Backlink {
-                source_rel_path: &from.path,
-                source_slug: &from.slug,
-                source_title: &from.title,
-                kind: link.kind,
-                text: link.text.as_deref(),
-                raw: &from.body()[link.at.clone()],
-            }));
-        backlinks.sort_by_key(|it| (it.source_rel_path, it.raw));
+    fn backlinks(&self, note: &Note) -> Vec<Backlink> {
+        let backlink = |(from, link): (&Note, &Link)| Backlink {
+            source_rel_path: from.path.clone(),
+            source_slug: from.slug.clone(),
+            source_title: from.title.clone(),
+            kind: link.kind,
+            text: link.text.clone(),
+            raw: from.body()[link.at.clone()].into(),
+        };
+        let mut backlinks = Vec::from_iter(self.links_to(note).into_iter().map(backlink));
+        backlinks.sort_by(|a, b| (&a.source_rel_path, &a.raw).cmp(&(&b.source_rel_path, &b.raw)));
         backlinks
     }
 
-    pub fn payload(&self, note: &'a Note) -> Payload<'a> {
-        let (body, is_whole) = (self.body(note), !self.is_public);
+    pub fn details(&self, note: &'a Note) -> NoteDetails {
+        let (body, is_whole) = (self.body(note).into_owned(), !self.is_public);
         let (raw_markdown, revision) = match is_whole {
-            true => (Cow::from(&note.raw), note.revision.clone()),
+            true => (note.raw.clone(), note.revision.clone()),
             false => (body.clone(), Note::revision_of(body.as_bytes())),
         };
-        Payload {
-            id: &note.path,
-            rel_path: &note.path,
-            slug: &note.slug,
-            title: &note.title,
-            summary: note.summary.as_deref(),
-            tags: &note.tags,
-            authors: &note.authors,
-            source: note.source.as_deref().filter(|_| is_whole),
-            references: if is_whole { &note.references } else { &[] },
-            created_at: note.created_at.as_deref(),
-            updated_at: note.updated_at.as_deref(),
-            frontmatter: if is_whole { Cow::Borrowed(&note.frontmatter) } else { Cow::default() },
+        let parsed = ParsedNote {
+            id: note.path.clone(),
+            rel_path: note.path.clone(),
+            slug: note.slug.clone(),
+            title: note.title.clone(),
+            summary: note.summary.clone(),
+            tags: note.tags.clone(),
+            authors: note.authors.clone(),
+            source: note.source.clone().filter(|_| is_whole),
+            references: if is_whole { note.references.clone() } else { Vec::new() },
+            created_at: note.created_at.clone(),
+            updated_at: note.updated_at.clone(),
+            frontmatter: if is_whole { note.frontmatter.clone() } else { Default::default() },
             body,
-            file: Some(File { raw_content_hash: revision.clone(), revision, raw_markdown }),
             outgoing_links: self.outgoing(note),
             backlinks: self.backlinks(note),
-        }
+        };
+        NoteDetails { parsed, raw_content_hash: revision.clone(), revision, raw_markdown }
     }
 
-    pub fn neighbourhood(&self, note: &'a Note) -> Neighbourhood<'a> {
+    pub fn neighborhood(&self, note: &'a Note) -> Neighborhood {
         let (mut outgoing, mut unresolved): (Vec<_>, Vec<_>) =
             self.outgoing(note).into_iter().partition(|link| link.resolved);
-        outgoing.sort_by_key(|link| (link.target_rel_path, link.raw));
-        unresolved.sort_by_key(|link| link.raw);
+        outgoing.sort_by(|a, b| (&a.target_rel_path, &a.raw).cmp(&(&b.target_rel_path, &b.raw)));
+        unresolved.sort_by(|a, b| a.raw.cmp(&b.raw));
         let (backlinks, folder) = (self.backlinks(note), folder_of(&note.path));
 
+        let targets = outgoing.iter().filter_map(|link| link.target_rel_path.as_deref());
+        let sources = backlinks.iter().map(|link| &*link.source_rel_path);
         let beside = self.notes(folder).map(|it| &*it.path).filter(|it| folder_of(it) == folder);
-        let ties =
-            (outgoing.iter().filter_map(|link| Some((link.target_rel_path?, 2, "outgoing"))))
-                .chain(backlinks.iter().map(|link| (link.source_rel_path, 2, "backlink")))
-                .chain(beside.map(|path| (path, 1, "shared-folder")));
+        let ties = (targets.map(|path| (path, 2, "outgoing")))
+            .chain(sources.map(|path| (path, 2, "backlink")))
+            .chain(beside.map(|path| (path, 1, "shared-folder")));
         let mut related = HashMap::new();
-        for (other, weight, reason) in ties.filter_map(|it| Some((self.note(it.0)?, it.1, it.2))) {
+        for (path, weight, reason) in ties {
+            let Some(other) = self.note(path) else { continue };
             let unrelated =
-                || Related { note: other.into(), connection_count: 0, reasons: Vec::new() };
+                || Related { note: named(other), connection_count: 0, reasons: Vec::new() };
             let entry = related.entry(&other.path).or_insert_with(unrelated);
             entry.connection_count += weight;
-            entry.reasons.extend(Some(reason).filter(|it| entry.reasons.last() != Some(it)));
+            if entry.reasons.last().is_none_or(|last| last != reason) {
+                entry.reasons.push(reason.into());
+            }
         }
         related.remove(&note.path);
         let mut related_notes = Vec::from_iter(related.into_values());
-        related_notes
-            .sort_by_key(|it| (Reverse(it.connection_count), it.note.title, it.note.rel_path));
+        related_notes.sort_by_cached_key(|it| {
+            (Reverse(it.connection_count), it.note.title.clone(), it.note.rel_path.clone())
+        });
         let stats = LinkCounts {
             outgoing_resolved_count: outgoing.len(),
             backlink_count: backlinks.len(),
             unresolved_outgoing_count: unresolved.len(),
         };
-        Neighbourhood {
-            note: note.into(),
+        Neighborhood {
+            note: named(note),
             outgoing,
             backlinks,
             unresolved_outgoing: unresolved,
@@ -181,16 +214,25 @@ impl<'a> View<'a> {
         }
     }
 
-    fn tree_at(&self, top: &'a str) -> Folder<'a> {
+    fn tree_at(&self, top: &'a str) -> Folder {
         let (mut counts, mut children) =
             (HashMap::<_, usize>::new(), HashMap::<_, Vec<Folder>>::new());
         self.notes(top).for_each(|note| *counts.entry(folder_of(&note.path)).or_default() += 1);
-        let close = |path: &'a str, children: &mut HashMap<&str, Vec<Folder<'a>>>| {
+        let close = |path: &'a str, children: &mut HashMap<&str, Vec<Folder>>| {
             let mut own = children.remove(path).unwrap_or_default();
             own.reverse();
             let direct_note_count = counts.get(path).copied().unwrap_or_default();
             let note_count = direct_note_count + own.iter().map(|it| it.note_count).sum::<usize>();
-            Folder { path, name: name_of(path), direct_note_count, note_count, children: Some(own) }
+            if path[top.len()..].matches('/').count() >= DEEPEST_IN_A_TREE {
+                own.clear();
+            }
+            Folder {
+                path: path.into(),
+                name: name_of(path).into(),
+                direct_note_count,
+                note_count,
+                children: Some(own),
+            }
         };
         // Backwards, each folder comes after all that are beneath it.
         for path in self.index.folders.range(paths_beneath(top)).rev() {
@@ -200,16 +242,16 @@ impl<'a> View<'a> {
         close(top, &mut children)
     }
 
-    pub fn tree(&self) -> Folder<'a> {
+    pub fn tree(&self) -> Folder {
         self.tree_at(self.root)
     }
 
-    pub fn listing(&self, path: &'a str) -> Option<Listing<'a>> {
+    pub fn listing(&self, path: &'a str) -> Option<FolderContents> {
         let is_there =
             path == self.root || is_beneath(path, self.root) && self.index.folders.contains(path);
-        is_there.then(|| Listing {
-            path,
-            name: name_of(path),
+        is_there.then(|| FolderContents {
+            path: path.into(),
+            name: name_of(path).into(),
             folders: (self.tree_at(path).children.into_iter().flatten())
                 .map(|folder| Folder { children: None, ..folder })
                 .collect(),
@@ -218,16 +260,13 @@ impl<'a> View<'a> {
                 .files
                 .range(paths_beneath(path))
                 .filter(|it| folder_of(it) == path)
+                .cloned()
                 .collect(),
-            notes: self
-                .notes(path)
-                .filter(|it| folder_of(&it.path) == path)
-                .map(Brief::from)
-                .collect(),
+            notes: self.notes(path).filter(|it| folder_of(&it.path) == path).map(brief).collect(),
         })
     }
 
-    pub fn overview(&self, with_folders: bool, with_notes: bool) -> Overview<'a> {
+    pub fn overview(&self, with_folders: bool, with_notes: bool) -> Overview {
         let (mut slugs, mut tags, mut warnings) = (Vec::new(), HashSet::new(), Vec::new());
         for note in self.notes(self.root) {
             slugs.push((note.slug_hash, note));
@@ -255,8 +294,8 @@ impl<'a> View<'a> {
                 warning_count: warnings.len(),
             },
             warnings,
-            folders: with_folders.then_some(folders),
-            notes: with_notes.then(|| self.notes(self.root).map(Brief::from).collect()),
+            folders: with_folders.then(|| folders.into_iter().map(String::from).collect()),
+            notes: with_notes.then(|| self.notes(self.root).map(brief).collect()),
         }
     }
 }

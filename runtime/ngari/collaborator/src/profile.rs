@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use ngari_agent_api::vault_rules::canonical_base;
 use ngari_vault::VaultPath;
+use ngari_vault_api::rules::canonical_base;
 use serde::Serialize;
 
 const KEYS: [&str; 7] = [

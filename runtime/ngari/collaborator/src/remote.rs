@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use ngari_agent_api::vault::{Operation, Reply};
-use ngari_agent_api::vault_rules::canonical_base;
-use ngari_contract::Route;
+use ngari_contract::{Reply, Route};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::one_line;
+use ngari_vault_api::rules::canonical_base;
+use ngari_vault_api::{Code, Operation, Refusal};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::Body;
@@ -23,6 +23,7 @@ pub struct Remote {
     http: ureq::Agent,
 }
 
+/// The fields of a `Redemption` that a profile needs. A server of the contract's version 1 has no more.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Redeemed {
@@ -115,12 +116,10 @@ impl Remote {
             })?;
         Ok(match serde_json::from_str::<Value>(&text) {
             Ok(body) if body.is_object() => Reply::new(status, &body),
-            _ => Reply::error(
-                502,
-                "NO_VAULT",
-                &format!("{} answered {status}, but not as a vault", self.base),
-                "Check the address.",
-            ),
+            _ => {
+                let error = format!("{} answered {status}, but not as a vault", self.base);
+                Refusal::new(502, Code::NoVault, error, "Check the address.").into()
+            }
         })
     }
 }

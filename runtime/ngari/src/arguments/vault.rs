@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use ngari_agent_api::vault::{LONGEST_DAYS, USUAL_DAYS};
+use ngari_vault_api::{LONGEST_DAYS, USUAL_DAYS};
 
 #[derive(Subcommand)]
 pub(crate) enum Vault {

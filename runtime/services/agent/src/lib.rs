@@ -50,17 +50,16 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use ngari_agent_api::{console_calls, mcp_tools, requests, vault};
+use ngari_agent_api::{console_calls, mcp_tools, requests};
 use ngari_agent_settings::Preferences;
 use ngari_error::Fault;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, Setup};
+pub use planner::{is_an_example, preamble};
+pub use tools::tool_summaries;
 
 use crate::health::Health;
 use crate::wiring::{Clients, Servers};
-
-pub use planner::{is_an_example, preamble};
-pub use tools::tool_summaries;
 
 /// The service as the supervisor sees it. It connects each channel to the part that uses it.
 pub struct Agent {
@@ -94,7 +93,7 @@ impl Service for Agent {
             Link::ConsoleCalls => console_calls::serve(socket, servers.console.clone()).map(drop),
             Link::McpTools => mcp_tools::serve(socket, servers.mcp.clone()).map(drop),
             Link::Tasks => ngari_agent_api::tasks::serve(socket, servers.tasks.clone()).map(drop),
-            Link::Vault => vault::serve(socket, servers.vault.clone()).map(drop),
+            Link::Vault => ngari_vault_api::channel::serve(socket, servers.vault.clone()).map(drop),
             Link::ApprovedActions => {
                 ngari_agent_callbacks::serve(socket, servers.approval.clone()).map(drop)
             }

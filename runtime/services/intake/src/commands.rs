@@ -10,14 +10,15 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use ngari_agent_api::requests::{Caller, Upload};
-use ngari_agent_api::vault::{Call, NOTE_BYTES, Reply};
 use ngari_channel::CallError;
 use ngari_error::OrFault;
+use ngari_vault_api::{Call, NOTE_BYTES, Operation};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::answers::{answer, answer_change, followed};
 use crate::command_pin::{IsProven, pin_in, require_pin, same_as_password};
+use crate::error::IntakeError;
 use crate::uploads::receive;
 use crate::{Intake, Node};
 
@@ -198,14 +199,17 @@ async fn granted_call(node: Node, body: String) -> Response {
     answer(call.await)
 }
 
-/// The body is a list of the operation, the credential and the input.
+/// The body is a list of the credential and the request.
 async fn vault(node: Node, body: Body) -> Response {
     let call = async {
         let body = axum::body::to_bytes(body, 8 * NOTE_BYTES).await.map_err(std::io::Error::other);
         let body = body.cannot("read the request").map_err(CallError::Refused)?;
-        let (operation, credential, input) = read(&String::from_utf8_lossy(&body))?;
-        let reply = node.vault.perform(Call::new(operation, credential, input)).await?;
-        Ok(Reply { file: None, ..reply })
+        let (credential, request) = read(&String::from_utf8_lossy(&body))?;
+        let call = Call::new(credential, request);
+        if matches!(call.operation(), Operation::Asset | Operation::ReadPdf) {
+            return Err(CallError::Refused(IntakeError::VaultFileOverSocket.into()));
+        }
+        node.vault.perform(call).await
     };
     answer(call.await)
 }

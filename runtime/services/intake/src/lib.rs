@@ -45,7 +45,7 @@ pub struct Intake {
     participant: ngari_somewhere_api::account::Client,
     log: log::Client,
     front: Arc<Front>,
-    vault: ngari_agent_api::vault::Client,
+    vault: ngari_vault_api::channel::Client,
     uploads: Places,
     downloads: console::Downloads,
 }

@@ -1,16 +1,18 @@
 //! A collaborator's side. It needs no node on this machine.
+//!
+//! The other vault may be Nabu, whose answers have other fields, so they stay plain JSON here.
 
 use std::path::{Path, PathBuf};
 
-use ngari_agent_api::vault::Operation;
 use ngari_collaborator::{Found, Profiles, Remote};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
+use ngari_vault_api::Operation;
 use serde_json::{Value, json};
 
 use super::error::VaultCommandError;
-use super::{items, succeeded, text, variable};
+use super::{succeeded, variable};
 use crate::commands::settings::secret;
 use crate::outcome::{Outcome, labelled, local_time, table};
 
@@ -88,7 +90,15 @@ pub(super) fn read(
     Ok(Outcome::new(&answer, answer["note"]["rawMarkdown"].as_str().unwrap_or(&listing)))
 }
 
-/// Whole or not at all, and in the place of no other file.
+fn text<'a>(answer: &'a Value, field: &str) -> &'a str {
+    answer[field].as_str().unwrap_or_default()
+}
+
+fn items<'a>(answer: &'a Value, field: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    answer[field].as_array().into_iter().flatten()
+}
+
+/// Writes the whole file or nothing, and never replaces another file.
 fn save(mut content: impl std::io::Read, out: &Path) -> Result<Outcome, Fault> {
     let mut write = || {
         let mut draft = tempfile::NamedTempFile::new_in(out.parent().unwrap_or(Path::new(".")))?;

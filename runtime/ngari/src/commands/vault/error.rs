@@ -7,6 +7,8 @@ ngari_error::errors! {
             "that is no path in a vault: {cause}", "Give it from the vault's root.";
         NotFound { path: String } =>
             "there is no note or folder {path}", "For another kind of file, add --out FILE.";
+        AnswerToAnotherRequest =>
+            "the node answered another request", "If ngari was just upgraded, restart the node.";
         NotANodesVault =>
             "KNOWLEDGE_PATH is not a node's vault",
             "Set it to the folder `vault` in the node's state folder, or unset it.";

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use ngari_agent_api::vault::{Credential, Operation, Reply, owner_bearer};
 use ngari_collaborator::Remote;
-use ngari_contract::{Gateway, Server};
+use ngari_contract::{Gateway, Reply, Server, read_request};
 use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
+use ngari_vault_api::{Code, Credential, Operation, Refusal, owner_bearer};
 use rmcp::model::Extensions;
 use serde_json::{Value, json};
 
@@ -29,7 +29,9 @@ impl Gateway for Bridge {
 
     async fn perform(&self, _: &Extensions, operation: Operation, input: Value) -> Reply {
         let reply = match self {
-            Self::Direct(client, credential) => perform(client, operation, credential, input).await,
+            Self::Direct(client, credential) => {
+                perform(client, credential, read_request(operation, input)).await.map(Reply::from)
+            }
             Self::Remote(remote) => {
                 let remote = remote.clone();
                 tokio::task::spawn_blocking(move || remote.perform(operation, &input))
@@ -39,7 +41,7 @@ impl Gateway for Bridge {
             }
         };
         reply.unwrap_or_else(|fault| {
-            Reply::error(503, "UNAVAILABLE", &fault.message, &fault.next_step)
+            Refusal::new(503, Code::Unavailable, fault.message, &fault.next_step).into()
         })
     }
 }

@@ -5,8 +5,9 @@ mod error;
 mod lending;
 mod mcp;
 
-use ngari_agent_api::vault::{Credential, Operation, Reply};
+use ngari_contract::Reply;
 use ngari_error::{Fault, OrFault};
+use ngari_vault_api::{Answer, Credential, Malformed, Refusal, Request};
 use serde_json::Value;
 
 use crate::arguments::Vault;
@@ -32,25 +33,17 @@ pub(super) async fn run(client: Client, command: Vault, style: Style) -> Result<
     }
 }
 
+/// Performs an operation on this machine's node.
 async fn perform(
     client: &Client,
-    operation: Operation,
     credential: &Credential,
-    input: Value,
-) -> Result<Reply, Fault> {
-    client.post("/vault", serde_json::to_vec(&(operation, credential, input)).cannot("ask")?).await
+    request: Result<Request, Malformed>,
+) -> Result<Result<Answer, Refusal>, Fault> {
+    client.post("/vault", serde_json::to_vec(&(credential, request)).cannot("ask")?).await
 }
 
 fn succeeded(reply: &Reply) -> Result<Value, Fault> {
     if reply.is_success() { Ok(reply.json()) } else { Err(ngari_collaborator::fault_of(reply)) }
-}
-
-fn text<'a>(answer: &'a Value, field: &str) -> &'a str {
-    answer[field].as_str().unwrap_or_default()
-}
-
-fn items<'a>(answer: &'a Value, field: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
-    answer[field].as_array().into_iter().flatten()
 }
 
 fn variable(name: &str) -> Option<String> {

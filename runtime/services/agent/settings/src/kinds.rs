@@ -3,11 +3,11 @@
 use std::num::NonZeroU32;
 
 use jiff::tz::TimeZone;
-use ngari_agent_api::vault_rules::canonical_base;
 use ngari_approval_api::errors::SettingValueError;
 use ngari_book_types::{Currency, DateOrder};
 use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
+use ngari_vault_api::rules::canonical_base;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {

@@ -11,15 +11,14 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use jiff::tz::TimeZone;
-use ngari_agent_api::vault_rules::{Rules, USUAL_QUOTA_MIB};
 use ngari_approval_api::proposals;
 use ngari_book_types::{Currency, DateOrder, Hints};
 use ngari_error::Fault;
+use ngari_vault_api::rules::{Rules, USUAL_QUOTA_MIB};
+pub use table::{check, definitions};
 
 use crate::error::PreferenceError;
 use crate::table::Setting;
-
-pub use table::{check, definitions};
 
 /// The present values. They are fetched once, and again after [`Preferences::forget`].
 #[derive(Clone)]

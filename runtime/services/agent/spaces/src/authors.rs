@@ -4,16 +4,16 @@
 
 use std::collections::BTreeSet;
 
-use ngari_agent_api::vault::Reply;
 use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_store::Table;
+use ngari_vault_api::answers::Done;
+use ngari_vault_api::requests::Endorse;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
+use crate::context::Context;
 use crate::refusal::Outcome;
-use crate::request::Request;
 use crate::{Spaces, aside};
 
 pub(crate) const BY_PATH: Table<Label> = Table::new("vault authors");
@@ -76,18 +76,18 @@ impl Spaces {
     }
 
     /// A person takes the file as their own.
-    pub(crate) async fn endorse(&self, request: &Request) -> Outcome {
-        let path = request.path()?;
-        let mut file = self.vault.read(&path).map_err(|_| request.missing("File"))?;
+    pub(crate) async fn endorse(&self, context: &Context, request: Endorse) -> Outcome<Done> {
+        let path = context.within(&request.path)?;
+        let mut file = self.vault.read(&path).map_err(|_| context.missing("File"))?;
         let digest =
             aside(move || ngari_vault::digest(&mut file)).await?.cannot("read the file")?;
         let mut entry =
-            request.entry(AuditEvent::FileEndorsed).with("path", Value::private(path.as_str()));
+            context.entry(AuditEvent::FileEndorsed).with("path", Value::private(path.as_str()));
         entry.arguments.extend(digest.parse().map(|it| ("content".into(), Value::Private(it))));
         self.log.append(entry).await?;
         self.store.write(|batch| {
             batch.remove(&BY_PATH, path.as_str()).and(batch.remove(&BY_DIGEST, &digest))
         })?;
-        Ok(Reply::new(204, &json!({})))
+        Ok(Done {})
     }
 }

@@ -1,15 +1,18 @@
 //! One-time links that give an agent of the owner's a credential for the whole vault.
 
 use jiff::SignedDuration;
-use ngari_agent_api::vault::Reply;
 use ngari_audit::{Entry, Value};
 use ngari_events::AuditEvent;
-use serde_json::json;
+use ngari_vault_api::answers::{
+    Agents, ConnectedAgent, Connection, ConnectionInstructions, ConnectionLink, Done,
+};
+use ngari_vault_api::requests::{Connect, Disconnect, RedeemConnection};
+use ngari_vault_api::{Access, Code, LeaseState, Permissions, Time};
 use url::Url;
 
-use crate::lease::{Access, State, awaits_the_button, days, granted};
+use crate::context::Context;
+use crate::lease::{awaits_the_button, days, parse_access};
 use crate::refusal::{Outcome, Refusal};
-use crate::request::{Request, iso};
 use crate::secrets::{Purpose, SECRETS, Secret, draw, in_link, key_of};
 use crate::sharing::leased;
 use crate::{Spaces, last_use};
@@ -32,45 +35,56 @@ fn connection(key: &str, purpose: &Purpose) -> Option<(String, Access)> {
 }
 
 impl Spaces {
-    pub(crate) async fn connect(&self, request: &Request) -> Outcome {
-        let access =
-            Access::parse(&request.input["permissions"], "AGENT_CONNECTION_PERMISSIONS_INVALID")?;
+    pub(crate) async fn connect(
+        &self,
+        context: &Context,
+        request: Connect,
+    ) -> Outcome<ConnectionLink> {
+        let access = parse_access(request.permissions, Code::AgentConnectionPermissionsInvalid)?;
         let words = format!("{} the whole vault for {CREDENTIAL_DAYS} days", access.in_words());
         let lease = self.lease_by_consent(LINK_LIFETIME, "agent connection", words).await?;
         self.log
-            .append(allowing(leased(request.entry(AuditEvent::ConnectionIssued), &lease), access))
+            .append(allowing(leased(context.entry(AuditEvent::ConnectionIssued), &lease), access))
             .await?;
         let (secret, base) =
-            (self.issue(Purpose::Connection { access }, lease.clone())?, &request.rules.base);
-        // Unlike an invite's, this endpoint is given from the origin's root.
+            (self.issue(Purpose::Connection { access }, lease.clone())?, &context.rules.base);
+
         let endpoint = Url::parse(&format!("{base}/api/agent/connections/redeem")).ok();
-        let body = json!({
-            "connectionUrl": format!("{base}{LINKS}{secret}"),
-            "permissions": access.names(),
-            "expiresAt": iso(lease.expires_at),
-            "redemption": {
-                "endpoint": endpoint.as_ref().map(Url::path), "method": "POST", "bodyField": "connectionUrl",
-                "expiresAt": iso(lease.expires_at), "nextAction": "redeem_and_save_credential",
+        let expires_at = Time(lease.expires_at);
+        Ok(ConnectionLink {
+            connection_url: format!("{base}{LINKS}{secret}"),
+            permissions: Permissions(access),
+            expires_at,
+            redemption: ConnectionInstructions {
+                endpoint: endpoint.map(|url| url.path().into()),
+                method: "POST".into(),
+                body_field: "connectionUrl".into(),
+                expires_at,
+                next_action: "redeem_and_save_credential".into(),
             },
-        });
-        Ok(granted(201, body, lease.awaited()))
+            approval_id: lease.awaited().cloned(),
+        })
     }
 
-    pub(crate) async fn redeem_connection(&self, request: &Request) -> Outcome {
-        let link = match request.text("connectionUrl")? {
-            "" => return Err(Refusal::bad("INVALID_REQUEST", "connectionUrl is missing.")),
+    pub(crate) async fn redeem_connection(
+        &self,
+        context: &Context,
+        request: RedeemConnection,
+    ) -> Outcome<Connection> {
+        let link = match &*request.connection_url {
+            "" => return Err(Refusal::bad(Code::InvalidRequest, "connectionUrl is missing.")),
             url => in_link(url, LINKS),
         };
         let access = match self.secret(&link).await?.map(|it| (it.purpose, it.lease.state)) {
-            Some((Purpose::Connection { access }, State::Active)) => access,
-            Some((Purpose::Connection { .. }, State::PendingApproval)) => {
+            Some((Purpose::Connection { access }, LeaseState::Active)) => access,
+            Some((Purpose::Connection { .. }, LeaseState::PendingApproval)) => {
                 return Err(awaits_the_button());
             }
             _ => {
                 let error = "The connection link is unknown, used or expired.";
                 return Err(Refusal::new(
                     410,
-                    "AGENT_CONNECTION_INVALID",
+                    Code::AgentConnectionInvalid,
                     error,
                     "Ask the owner for a new link.",
                 ));
@@ -92,50 +106,52 @@ impl Spaces {
             batch.remove(&SECRETS, &key_of(&link))?;
             batch.put(&SECRETS, &key_of(&credential), &agent)
         })?;
-        Ok(Reply::new(
-            200,
-            &json!({
-                "apiBaseUrl": request.rules.base, "permissions": access.names(), "credential": credential,
-                "createdAt": iso(agent.lease.created_at), "expiresAt": iso(agent.lease.expires_at),
-                "nextAction": "configure_agent",
-            }),
-        ))
+        Ok(Connection {
+            api_base_url: context.rules.base.clone(),
+            permissions: Permissions(access),
+            credential,
+            created_at: Time(agent.lease.created_at),
+            expires_at: Time(agent.lease.expires_at),
+            next_action: "configure_agent".into(),
+        })
     }
 
-    pub(crate) async fn list_connections(&self) -> Outcome {
+    pub(crate) async fn list_connections(&self) -> Outcome<Agents> {
         let (mut agents, mut links) = (Vec::new(), Vec::new());
         for (key, Secret { purpose, lease }) in self.live_secrets().await? {
             let Some((id, access)) = connection(&key, &purpose) else { continue };
             let list =
                 if matches!(purpose, Purpose::Agent { .. }) { &mut agents } else { &mut links };
-            list.push(json!({
-                "agentId": id, "permissions": access.names(),
-                "createdAt": iso(lease.created_at), "expiresAt": iso(lease.expires_at),
-                "lastUsedAt": last_use(&self.store, &id)?.map(iso),
-            }));
+            list.push(ConnectedAgent {
+                last_used_at: last_use(&self.store, &id)?.map(Time),
+                agent_id: id,
+                permissions: Permissions(access),
+                created_at: Time(lease.created_at),
+                expires_at: Time(lease.expires_at),
+            });
         }
-        Ok(Reply::new(200, &json!({ "agents": agents, "links": links })))
+        Ok(Agents { agents, links })
     }
 
-    pub(crate) async fn disconnect(&self, request: &Request) -> Outcome {
-        let named = request.text("agentId")?;
-        let is_it = |it: &(String, Secret)| {
-            connection(&it.0, &it.1.purpose).is_some_and(|it| it.0 == named)
+    pub(crate) async fn disconnect(&self, context: &Context, request: Disconnect) -> Outcome<Done> {
+        let named = &*request.agent_id;
+        let is_named = |(key, secret): &(String, Secret)| {
+            connection(key, &secret.purpose).is_some_and(|(id, _)| id == named)
         };
-        let (key, _) = self.live_secrets().await?.into_iter().find(is_it).ok_or_else(|| {
+        let (key, _) = self.live_secrets().await?.into_iter().find(is_named).ok_or_else(|| {
             Refusal::new(
                 404,
-                "NOT_FOUND",
+                Code::NotFound,
                 "No such agent is connected.",
                 "List the connected agents.",
             )
         })?;
         self.log
             .append(
-                request.entry(AuditEvent::ConnectionRevoked).with("agent", Value::public(named)),
+                context.entry(AuditEvent::ConnectionRevoked).with("agent", Value::public(named)),
             )
             .await?;
         self.store.remove(&SECRETS, &key)?;
-        Ok(Reply::new(204, &json!({})))
+        Ok(Done {})
     }
 }

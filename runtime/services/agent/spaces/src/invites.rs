@@ -1,54 +1,64 @@
 //! The ways into a shared space: one-time invites, and its read-only link.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::vault::Reply;
 use ngari_audit::Hash;
 use ngari_events::AuditEvent;
 use ngari_notes::is_beneath;
+use ngari_vault_api::answers::{
+    Done, Invitation, InviteInstructions, OtherReadLink, ReadLink, Redemption, RouteTemplates,
+};
+use ngari_vault_api::requests::{Invite, IssueReadLink, Redeem, RevokeReadLink};
+use ngari_vault_api::{Access, CONTRACT_VERSION, Code, LeaseState, Permissions, Time};
 use ring::hmac;
-use serde::Deserialize;
-use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
 use crate::Spaces;
-use crate::lease::{Lease, State, awaits_the_button, days, granted, parse_days};
+use crate::context::Context;
+use crate::lease::{Lease, awaits_the_button, days, parse_days};
 use crate::refusal::{Outcome, Refusal};
-use crate::request::{Request, iso};
 use crate::secrets::{PREFIX, Purpose, SECRETS, Secret, draw, in_link, key_of};
 use crate::sharing::{Space, leased};
 
 pub(crate) const INVITE_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 const INVITES: &str = "/invites/";
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Redemption {
-    idempotency_key: Option<String>,
+pub(crate) fn invitation(
+    context: &Context,
+    space: &Space,
+    secret: &str,
+    lease: &Lease,
+) -> Invitation {
+    let expires_at = Time(lease.expires_at.min(space.lease.expires_at));
+    let mut details = space.details();
+    details.approval_id = lease.awaited().or(space.lease.awaited()).cloned();
+    Invitation {
+        space: details,
+        invite_url: format!("{}{INVITES}{secret}", context.rules.base),
+        invite_expires_at: expires_at,
+        invite_uses_remaining: 1,
+        contract_version: CONTRACT_VERSION,
+        redemption: InviteInstructions {
+            contract_version: CONTRACT_VERSION,
+            endpoint: "/api/shared-spaces/invites/redeem".into(),
+            method: "POST".into(),
+            body_field: "inviteUrl".into(),
+            idempotency_header: "Idempotency-Key".into(),
+            idempotency_required: true,
+            expires_at,
+            next_action: "redeem_and_save_profile".into(),
+        },
+    }
 }
 
-pub(crate) fn invitation(request: &Request, space: &Space, secret: &str, lease: &Lease) -> Reply {
-    let (mut body, expires_at) =
-        (space.details(), iso(lease.expires_at.min(space.lease.expires_at)));
-    body["inviteUrl"] = format!("{}{INVITES}{secret}", request.rules.base).into();
-    body["inviteExpiresAt"] = expires_at.as_str().into();
-    body["inviteUsesRemaining"] = 1.into();
-    body["contractVersion"] = 2.into();
-    body["redemption"] = json!({
-        "contractVersion": 2, "endpoint": "/api/shared-spaces/invites/redeem", "method": "POST",
-        "bodyField": "inviteUrl", "idempotencyHeader": "Idempotency-Key", "idempotencyRequired": true,
-        "expiresAt": expires_at, "nextAction": "redeem_and_save_profile",
-    });
-    granted(201, body, lease.awaited().or(space.lease.awaited()))
-}
-
-/// With a key, the same again for the same invite. So it can be given twice without being stored.
+/// The same invite and idempotency key always give the same token, so that it can be given twice
+/// without being stored. Without a key, the token is random.
 fn token_for(invite: &str, key: Option<String>) -> Outcome<String> {
     let Some(key) = key else { return Ok(draw()?) };
     if !(22..=256).contains(&key.len())
         || !key.bytes().all(|it| it.is_ascii_alphanumeric() || b"._~-".contains(&it))
     {
         let error = "An Idempotency-Key has 22 to 256 letters, digits and marks of ._~-";
-        return Err(Refusal::bad("SHARED_SPACE_IDEMPOTENCY_KEY_INVALID", error));
+        return Err(Refusal::bad(Code::SharedSpaceIdempotencyKeyInvalid, error));
     }
     let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, invite.as_bytes()), key.as_bytes());
     Ok(format!("{PREFIX}{}", hex::encode(tag)))
@@ -56,25 +66,25 @@ fn token_for(invite: &str, key: Option<String>) -> Outcome<String> {
 
 fn invalid() -> Refusal {
     let error = "The invite is unknown, used or expired.";
-    Refusal::new(410, "SHARED_SPACE_INVITE_INVALID", error, "Ask the owner for a new invite.")
+    Refusal::new(410, Code::SharedSpaceInviteInvalid, error, "Ask the owner for a new invite.")
 }
 
 impl Spaces {
-    pub(crate) async fn invite(&self, request: &Request) -> Outcome {
-        let space = self.open_space(request).await?;
+    pub(crate) async fn invite(&self, context: &Context, request: Invite) -> Outcome<Invitation> {
+        let space = self.open_space(&request.shared_space_id).await?;
         let words = format!("one more may {} {}", space.access.in_words(), space.root);
         let lease = self.lease_by_consent(INVITE_LIFETIME, "invite", words).await?;
         self.log
-            .append(leased(space.entry(AuditEvent::InviteIssued, &request.who.id), &lease))
+            .append(leased(space.entry(AuditEvent::InviteIssued, &context.who.id), &lease))
             .await?;
         let secret = self.issue(Purpose::Invite { space: space.id.clone() }, lease.clone())?;
-        Ok(invitation(request, &space, &secret, &lease))
+        Ok(invitation(context, &space, &secret, &lease))
     }
 
     /// One commit spends the invite and makes the token.
-    pub(crate) async fn redeem(&self, request: &Request) -> Outcome {
-        let invite = in_link(request.text("inviteUrl")?, INVITES);
-        let token = token_for(&invite, request.fields::<Redemption>()?.idempotency_key)?;
+    pub(crate) async fn redeem(&self, context: &Context, request: Redeem) -> Outcome<Redemption> {
+        let invite = in_link(&request.invite_url, INVITES);
+        let token = token_for(&invite, request.idempotency_key)?;
         let found =
             self.secret(&token).await?.or(self.secret(&invite).await?).ok_or_else(invalid)?;
         let (Purpose::Invite { space } | Purpose::Member { space, .. }) = &found.purpose else {
@@ -85,7 +95,10 @@ impl Spaces {
             .await?
             .filter(|it| it.lease.is_open() && found.lease.is_open())
             .ok_or_else(invalid)?;
-        if [&space.lease, &found.lease].iter().any(|lease| lease.state == State::PendingApproval) {
+        if [&space.lease, &found.lease]
+            .iter()
+            .any(|lease| lease.state == LeaseState::PendingApproval)
+        {
             return Err(awaits_the_button());
         }
         match &found.purpose {
@@ -104,25 +117,25 @@ impl Spaces {
             _ if self.store.get(&SECRETS, &key_of(&token))?.is_none() => return Err(invalid()),
             _ => {}
         }
-        let (profile, until) = (
-            Hash::of(format!("{}\n{}", request.rules.base, space.id)).to_string(),
-            iso(space.lease.expires_at),
-        );
-        Ok(Reply::new(
-            200,
-            &json!({
-                "sharedSpaceId": space.id, "rootPath": space.root, "permissions": space.access.names(),
-                "sharedSpaceExpiresAt": until, "accessToken": token, "accessTokenExpiresAt": until,
-                "contractVersion": 2, "profileId": format!("nabu-profile-{profile:.32}"),
-                "nextAction": "save_credential_profile",
-                "links": {
-                    "tree": "/api/vault/tree",
-                    "rootFolder": "/api/vault/folders?path={rootPath}",
-                    "noteByPath": "/api/vault/notes/by-path?path={path}",
-                    "search": "/api/vault/search?path={rootPath}&q={query}",
-                },
-            }),
-        ))
+        let profile = Hash::of(format!("{}\n{}", context.rules.base, space.id)).to_string();
+        let until = Time(space.lease.expires_at);
+        Ok(Redemption {
+            shared_space_id: space.id,
+            root_path: space.root,
+            permissions: Permissions(space.access),
+            shared_space_expires_at: until,
+            access_token: token,
+            access_token_expires_at: until,
+            contract_version: CONTRACT_VERSION,
+            profile_id: format!("nabu-profile-{profile:.32}"),
+            next_action: "save_credential_profile".into(),
+            links: RouteTemplates {
+                tree: "/api/vault/tree".into(),
+                root_folder: "/api/vault/folders?path={rootPath}".into(),
+                note_by_path: "/api/vault/notes/by-path?path={path}".into(),
+                search: "/api/vault/search?path={rootPath}&q={query}".into(),
+            },
+        })
     }
 
     async fn read_links_of(&self, id: &str) -> Outcome<Vec<(String, Secret)>> {
@@ -131,29 +144,33 @@ impl Spaces {
     }
 
     /// The links of other spaces that also open this space's folder. A new link ends none of them.
-    async fn other_links_to(&self, space: &Space) -> Outcome<Vec<Value>> {
+    async fn other_links_to(&self, space: &Space) -> Outcome<Vec<OtherReadLink>> {
         let mut links = Vec::new();
         for (_, Secret { purpose, lease }) in self.live_secrets().await? {
             let Purpose::ReadLink { space: id, .. } = purpose else { continue };
             let Some(other) = self.space(&id).await? else { continue };
-            let works = lease.state == State::Active && other.lease.state == State::Active;
+            let works =
+                lease.state == LeaseState::Active && other.lease.state == LeaseState::Active;
             let opens_it = other.root == space.root || is_beneath(&space.root, &other.root);
             if other.id != space.id && works && opens_it {
-                links.push(json!({
-                    "sharedSpaceId": other.id,
-                    "rootPath": other.root,
-                    "expiresAt": iso(lease.expires_at),
-                }));
+                links.push(OtherReadLink {
+                    shared_space_id: other.id,
+                    root_path: other.root,
+                    expires_at: Time(lease.expires_at),
+                });
             }
         }
         Ok(links)
     }
 
-    /// It takes the place of its own space's last link, once it holds.
-    pub(crate) async fn issue_read_link(&self, request: &Request) -> Outcome {
-        request.fields::<serde::de::IgnoredAny>()?;
-        let (count, space) =
-            (parse_days(&request.input["durationDays"])?, self.open_space(request).await?);
+    /// Once the new link holds, it replaces the earlier link of the same space.
+    pub(crate) async fn issue_read_link(
+        &self,
+        context: &Context,
+        request: IssueReadLink,
+    ) -> Outcome<ReadLink> {
+        let count = parse_days(request.duration_days)?;
+        let space = self.open_space(&request.shared_space_id).await?;
         let other_links = self.other_links_to(&space).await?;
         let until = space.lease.expires_at.min(Timestamp::now() + days(count));
         let words =
@@ -161,7 +178,7 @@ impl Spaces {
         let mut lease = self.lease_by_consent(days(count), "read-only link", words).await?;
         lease.expires_at = until;
         self.log
-            .append(leased(space.entry(AuditEvent::ReadLinkIssued, &request.who.id), &lease))
+            .append(leased(space.entry(AuditEvent::ReadLinkIssued, &context.who.id), &lease))
             .await?;
         let (earlier, secret) = (self.read_links_of(&space.id).await?, draw()?);
         let replaces_a_link = earlier.iter().any(|(_, link)| link.lease.awaited().is_none());
@@ -178,21 +195,29 @@ impl Spaces {
         let query = Serializer::new(String::new())
             .extend_pairs([("path", &space.root), ("token", &secret)])
             .finish();
-        let body = json!({
-            "sharedSpaceId": space.id, "rootPath": space.root, "permission": "read",
-            "shareUrl": format!("{}/?{query}", request.rules.base),
-            "durationDays": count, "expiresAt": iso(link.lease.expires_at),
-            "replacesEarlierLink": replaces_a_link, "otherReadLinks": other_links,
-        });
-        Ok(granted(201, body, link.lease.awaited().or(space.lease.awaited())))
+        Ok(ReadLink {
+            approval_id: link.lease.awaited().or(space.lease.awaited()).cloned(),
+            shared_space_id: space.id,
+            root_path: space.root,
+            permission: Access::Read,
+            share_url: format!("{}/?{query}", context.rules.base),
+            duration_days: count,
+            expires_at: Time(link.lease.expires_at),
+            replaces_earlier_link: replaces_a_link,
+            other_read_links: other_links,
+        })
     }
 
-    pub(crate) async fn revoke_read_link(&self, request: &Request) -> Outcome {
-        let space = self.named_space(request).await?;
+    pub(crate) async fn revoke_read_link(
+        &self,
+        context: &Context,
+        request: RevokeReadLink,
+    ) -> Outcome<Done> {
+        let space = self.named_space(&request.shared_space_id).await?;
         for (key, _) in self.read_links_of(&space.id).await? {
-            self.log.append(space.entry(AuditEvent::ReadLinkRevoked, &request.who.id)).await?;
+            self.log.append(space.entry(AuditEvent::ReadLinkRevoked, &context.who.id)).await?;
             self.store.remove(&SECRETS, &key)?;
         }
-        Ok(Reply::new(204, &json!({})))
+        Ok(Done {})
     }
 }

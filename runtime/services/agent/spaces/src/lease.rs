@@ -1,106 +1,61 @@
 //! How long a secret or a space holds, and what it allows.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::vault::{LONGEST_DAYS, Reply, USUAL_DAYS};
 use ngari_approval_api::actions::NewGrant;
 use ngari_approvals::ApprovalState;
 use ngari_audit::Hash;
 use ngari_error::Fault;
+use ngari_vault_api::{
+    Access, Checked, Code, Days, LONGEST_DAYS, LeaseState, Permissions, USUAL_DAYS,
+};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::Spaces;
 use crate::refusal::{Outcome, Refusal};
 
-/// A clock that is further behind a lease's making cannot say whether it has expired.
+/// A clock that shows a time this long before a lease was made cannot say whether it has expired.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum State {
-    PendingApproval,
-    Active,
-    /// The clock is behind its making. This is never stored.
-    NotYet,
-    Expired,
-    Revoked,
-    Denied,
-    /// It was made before the last restore, which may have undone its revocation.
-    Void,
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lease {
     pub(crate) created_at: Timestamp,
     pub(crate) expires_at: Timestamp,
-    pub(crate) state: State,
+    pub(crate) state: LeaseState,
     pub(crate) approval: Option<String>,
     pub(crate) epoch: Option<Hash>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Access {
-    Read,
-    Write,
-}
-
-impl From<Access> for Vec<String> {
-    fn from(access: Access) -> Self {
-        access.names().iter().map(|name| name.to_string()).collect()
-    }
-}
-
-impl Access {
-    pub(crate) fn names(self) -> &'static [&'static str] {
-        if self == Self::Write { &["read", "write"] } else { &["read"] }
-    }
-
-    pub(crate) fn in_words(self) -> String {
-        self.names().join(" and ")
-    }
-
-    /// `code` is that of the refusal.
-    pub(crate) fn parse(permissions: &Value, code: &'static str) -> Outcome<Self> {
-        let given = permissions.as_array().map(Vec::as_slice).unwrap_or_default();
-        let has = |name: &str| given.iter().any(|it| it == name);
-        match has("read") && given.iter().all(|it| it == "read" || it == "write") {
-            true => Ok(if has("write") { Self::Write } else { Self::Read }),
-            false => {
-                Err(Refusal::bad(code, "The permissions are [\"read\"] or [\"read\", \"write\"]."))
-            }
-        }
+/// The access that a request asks for. `code` is that of the refusal, if it is absent or invalid.
+pub(crate) fn parse_access(given: Checked<Permissions>, code: Code) -> Outcome<Access> {
+    match given {
+        Checked::Valid(Permissions(access)) => Ok(access),
+        _ => Err(Refusal::bad(code, "The permissions are [\"read\"] or [\"read\", \"write\"].")),
     }
 }
 
 pub(crate) fn bad_duration(error: impl Into<String>) -> Refusal {
-    Refusal::bad("SHARED_SPACE_DURATION_INVALID", error)
+    Refusal::bad(Code::SharedSpaceDurationInvalid, error)
 }
 
-pub(crate) fn parse_days(given: &Value) -> Outcome<i64> {
-    let days = if given.is_null() { Some(USUAL_DAYS as f64) } else { given.as_f64() };
-    let days = days.filter(|it| it.fract() == 0.0 && (1.0..=LONGEST_DAYS as f64).contains(it));
-    days.map(|it| it as i64).ok_or_else(|| {
-        bad_duration(format!("durationDays is a whole number from 1 to {LONGEST_DAYS}."))
-    })
+pub(crate) fn parse_days(given: Checked<Days>) -> Outcome<i64> {
+    match given {
+        Checked::Absent => Ok(USUAL_DAYS),
+        Checked::Valid(Days(days)) => Ok(days),
+        Checked::Invalid => {
+            Err(bad_duration(format!("durationDays is a whole number from 1 to {LONGEST_DAYS}.")))
+        }
+    }
 }
 
 pub(crate) fn days(count: i64) -> SignedDuration {
     SignedDuration::from_hours(24 * count)
 }
 
-/// `status`, or 202 with the approval's id while the button is awaited.
-pub(crate) fn granted(status: u16, mut body: Value, approval: Option<&String>) -> Reply {
-    let Some(id) = approval else { return Reply::new(status, &body) };
-    body["approvalId"] = id.as_str().into();
-    Reply::new(202, &body)
-}
-
 pub(crate) fn awaits_the_button() -> Refusal {
     let error = "The owner has not approved this on the node yet.";
     Refusal::new(
         409,
-        "APPROVAL_PENDING",
+        Code::ApprovalPending,
         error,
         "Send it again once they have. The link is not spent.",
     )
@@ -108,20 +63,20 @@ pub(crate) fn awaits_the_button() -> Refusal {
 
 impl Lease {
     pub(crate) fn is_open(&self) -> bool {
-        matches!(self.state, State::Active | State::PendingApproval)
+        matches!(self.state, LeaseState::Active | LeaseState::PendingApproval)
     }
 
     pub(crate) fn awaited(&self) -> Option<&String> {
-        self.approval.as_ref().filter(|_| self.state == State::PendingApproval)
+        self.approval.as_ref().filter(|_| self.state == LeaseState::PendingApproval)
     }
 
-    /// Where it stands, but for its approval.
-    fn at(&self, now: Timestamp, epoch: Option<Hash>) -> State {
+    /// Its state at `now`, without asking whether its approval was given.
+    fn at(&self, now: Timestamp, epoch: Option<Hash>) -> LeaseState {
         match self.state {
             ended if !self.is_open() => ended,
-            _ if self.epoch != epoch => State::Void,
-            _ if now >= self.expires_at => State::Expired,
-            _ if self.created_at.duration_since(now) > CLOCK_SLACK => State::NotYet,
+            _ if self.epoch != epoch => LeaseState::Void,
+            _ if now >= self.expires_at => LeaseState::Expired,
+            _ if self.created_at.duration_since(now) > CLOCK_SLACK => LeaseState::NotYet,
             open => open,
         }
     }
@@ -133,7 +88,7 @@ impl Spaces {
         Lease {
             created_at: now,
             expires_at: now + lifetime,
-            state: State::Active,
+            state: LeaseState::Active,
             approval: None,
             epoch: self.epoch,
         }
@@ -150,22 +105,23 @@ impl Spaces {
             .approvals
             .propose_grant(None, NewGrant { name: name.into(), terms, reach: Vec::new() })
             .await?;
-        let state = if asked.is_some() { State::PendingApproval } else { State::Active };
+        let state = if asked.is_some() { LeaseState::PendingApproval } else { LeaseState::Active };
         Ok(Lease { state, approval: asked.map(|it| it.id), ..self.lease(lifetime) })
     }
 
-    /// Whether it must be stored anew. So a clock that steps back does not undo an expiry.
+    /// Brings its state up to date, and says whether it must be stored again. A stored expiry is not
+    /// undone by a clock that steps back.
     pub(crate) async fn settle(&self, lease: &mut Lease) -> Result<bool, Fault> {
         let before = lease.state;
         lease.state = lease.at(Timestamp::now(), self.epoch);
         if let Some(id) = lease.awaited() {
             lease.state = match self.approvals.look_up(id.clone()).await?.state {
-                ApprovalState::Pending | ApprovalState::Sending => State::PendingApproval,
-                ApprovalState::Done => State::Active,
-                _ => State::Denied,
+                ApprovalState::Pending | ApprovalState::Sending => LeaseState::PendingApproval,
+                ApprovalState::Done => LeaseState::Active,
+                _ => LeaseState::Denied,
             };
         }
-        Ok(lease.state != before && lease.state != State::NotYet)
+        Ok(lease.state != before && lease.state != LeaseState::NotYet)
     }
 }
 
@@ -179,17 +135,20 @@ mod tests {
         let lease = Lease {
             created_at: made,
             expires_at: made + days(1),
-            state: State::Active,
+            state: LeaseState::Active,
             approval: None,
             epoch: None,
         };
         assert_eq!(
             lease.at(lease.expires_at - SignedDuration::from_millis(1), None),
-            State::Active
+            LeaseState::Active
         );
-        assert_eq!(lease.at(lease.expires_at, None), State::Expired);
-        assert_eq!(lease.at(made - days(1), None), State::NotYet);
-        assert_eq!(lease.at(made, Some(Hash::of("a restore"))), State::Void);
-        assert_eq!(Lease { state: State::Expired, ..lease }.at(made, None), State::Expired);
+        assert_eq!(lease.at(lease.expires_at, None), LeaseState::Expired);
+        assert_eq!(lease.at(made - days(1), None), LeaseState::NotYet);
+        assert_eq!(lease.at(made, Some(Hash::of("a restore"))), LeaseState::Void);
+        assert_eq!(
+            Lease { state: LeaseState::Expired, ..lease }.at(made, None),
+            LeaseState::Expired
+        );
     }
 }

@@ -5,17 +5,19 @@
 
 mod authors;
 mod connections;
+mod context;
 mod error;
 mod house_rules;
 mod invites;
 mod lease;
 mod password;
 mod pdfs;
+mod preconditions;
 mod principal;
 mod quota;
 mod reads;
 mod refusal;
-mod request;
+
 mod secrets;
 mod sharing;
 mod shelf;
@@ -28,21 +30,24 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ngari_agent_api::vault::{self, Call, Needs, Operation, Reply};
-use ngari_agent_api::vault_rules::Rules;
+use context::Context;
 use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals;
 use ngari_audit::{Entry, Hash, Value};
-use ngari_channel::Answer;
+use ngari_channel::Descriptor;
 use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
 use ngari_store::Store;
 use ngari_vault::Vault;
+use ngari_vault_api::requests::Connect;
+use ngari_vault_api::rules::Rules;
+use ngari_vault_api::{
+    Answer, Call, Checked, Code, Credential, Malformed, Needs, Operation, Request, channel,
+};
 use principal::{Principal, Role};
 use refusal::{Outcome, Refusal};
-use request::Request;
 use shelf::Shelf;
 use tokio::sync::Mutex;
 use trash::Trash;
@@ -71,12 +76,19 @@ pub struct Spaces {
     refused: Tally,
 }
 
-impl vault::Serve for Spaces {
-    async fn perform(&self, call: Call) -> Answer<Reply> {
-        let (operation, mut caller) = (call.operation, None);
-        let path = call.input["path"].as_str().map(Value::private);
-        let refusal = match self.attempt(call, &mut caller).await {
-            Ok(reply) => {
+impl channel::Serve for Spaces {
+    async fn perform(
+        &self,
+        mut call: Call,
+    ) -> Result<Result<Answer, ngari_vault_api::Refusal>, Fault> {
+        let (operation, mut caller) = (call.operation(), None);
+        let paths = call.request.as_mut().map(Request::paths_mut).unwrap_or_default();
+        let path = paths
+            .first()
+            .filter(|path| !path.is_empty())
+            .map(|path| Value::private(path.as_bytes()));
+        let Refusal(refusal) = match self.attempt(call, &mut caller).await {
+            Ok(answer) => {
                 if matches!(
                     operation,
                     Operation::Revoke | Operation::RevokeReadLink | Operation::Disconnect
@@ -84,15 +96,15 @@ impl vault::Serve for Spaces {
                     // The revocation holds even if this fails, since `approval` asks before it approves.
                     let _ = self.approvals.void_revoked().await;
                 }
-                return Ok(reply);
+                return Ok(Ok(answer));
             }
             Err(refusal) => refusal,
         };
-        self.log_refusal(operation, caller, path, refusal.code).await;
-        Ok(refusal.into())
+        self.log_refusal(operation, caller, path, refusal.body.code.name()).await;
+        Ok(Err(refusal))
     }
 
-    async fn rules(&self) -> Answer<Rules> {
+    async fn rules(&self) -> Result<Rules, Fault> {
         self.preferences.vault_rules().await
     }
 }
@@ -124,10 +136,10 @@ impl Spaces {
         }
     }
 
-    /// `caller` is set once it is known.
-    async fn attempt(&self, call: Call, caller: &mut Option<String>) -> Outcome {
+    /// Checks the credential and performs the operation. `caller` is set as soon as it is known.
+    async fn attempt(&self, call: Call, caller: &mut Option<String>) -> Outcome<Answer> {
         let rules = self.preferences.vault_rules().await?;
-        let needs = call.operation.needs();
+        let needs = call.operation().needs();
         let has_the_password = self.check_password(&call).await?;
         let mut shelf = self.shelf.lock().await;
         let who = match needs {
@@ -139,59 +151,118 @@ impl Spaces {
         if needs == Needs::Writing && who.role == Role::Collaborator {
             self.allow(&who.id, CHANGES_A_MINUTE).await.map_err(Refusal::too_many)?;
         }
-        let Call { operation, credential, mut input, upload, .. } = call;
-        for name in ["path", "toPath", "documentId"].into_iter().filter(|_| needs != Needs::Nothing)
-        {
-            let typed = input[name].as_str().filter(|it| !it.is_ascii());
-            if let Some(path) = typed.and_then(|it| request::parse_path(it).ok()) {
+        let Call { request, credential, upload, .. } = call;
+        let mut request = match request {
+            Ok(request) => request,
+            // The contract has one refusal for a connection that names no valid permissions.
+            Err(Malformed { operation: Operation::Connect, .. }) => {
+                Connect { permissions: Checked::Invalid }.into()
+            }
+            Err(Malformed { cause, .. }) => {
+                let error = format!("Invalid request body: {cause:.200}");
+                return Err(Refusal::bad(Code::InvalidRequest, error));
+            }
+        };
+        for typed in request.paths_mut().into_iter().filter(|path| !path.is_ascii()) {
+            if let Ok(path) = context::parse_path(typed) {
                 self.fresh(&mut shelf).await?;
-                input[name] = shelf.spelling(&who.root, path.as_str()).into();
+                *typed = shelf.spelling(&who.root, path.as_str()).as_str().into();
             }
         }
-        let request = &Request { operation, who, rules, input };
-        let shelf = &mut *shelf;
-        match operation {
-            Operation::Login => self.log_in().await,
-            Operation::Logout => self.log_out(&credential).await,
-            Operation::Identify => Ok(Reply::new(200, &request.who.identity())),
-            Operation::Index | Operation::Summary | Operation::Stats => {
-                self.look(shelf, request, reads::overview).await
-            }
-            Operation::Tree => self.look(shelf, request, reads::tree).await,
-            Operation::ListFolder => self.look(shelf, request, reads::folder).await,
-            Operation::ReadNote => self.look(shelf, request, reads::by_path).await,
-            Operation::ReadSlug => self.look(shelf, request, reads::by_slug).await,
-            Operation::Neighborhood => self.look(shelf, request, reads::neighbourhood).await,
-            Operation::Search => self.look(shelf, request, reads::search).await,
-            Operation::Asset => reads::asset(request, &self.vault),
-            Operation::CreateFolder => self.create_folder(request).await,
-            Operation::DeleteFolder => self.delete_folder(request, shelf).await,
-            Operation::CreateNote => self.create_note(request, shelf).await,
-            Operation::UpdateNote => self.update_note(request, shelf).await,
-            Operation::MoveNote => self.move_note(request, shelf).await,
-            Operation::DeleteNote => self.delete_note(request, shelf).await,
-            Operation::UploadPdf => self.upload_pdf(request, upload).await,
-            Operation::ReadPdf => self.read_pdf(request).await,
-            Operation::ArchivePdf => self.archive_pdf(request).await,
-            Operation::Endorse => self.endorse(request).await,
-            Operation::Propose => self.propose(request, shelf).await,
-            Operation::Confirm => self.confirm(request, shelf).await,
-            Operation::Spaces => self.list_spaces().await,
-            Operation::Space => self.show_space(request).await,
-            Operation::Revoke => self.revoke(request).await,
-            Operation::Extend => self.extend(request).await,
-            Operation::Invite => self.invite(request).await,
-            Operation::Redeem => self.redeem(request).await,
-            Operation::IssueReadLink => self.issue_read_link(request).await,
-            Operation::RevokeReadLink => self.revoke_read_link(request).await,
-            Operation::Connect => self.connect(request).await,
-            Operation::RedeemConnection => self.redeem_connection(request).await,
-            Operation::Connections => self.list_connections().await,
-            Operation::Disconnect => self.disconnect(request).await,
-        }
+        let context = Context { operation: request.operation(), who, rules };
+        self.dispatch(&context, &mut shelf, request, credential, upload).await
     }
 
-    /// The error is how long to wait.
+    async fn dispatch(
+        &self,
+        context: &Context,
+        shelf: &mut Shelf,
+        request: Request,
+        credential: Credential,
+        upload: Option<Descriptor>,
+    ) -> Outcome<Answer> {
+        Ok(match request {
+            Request::Login(_) => Answer::Login(self.log_in().await?),
+            Request::Logout(_) => Answer::Logout(self.log_out(&credential).await?),
+            Request::Identify(_) => Answer::Identify(context.who.identity()),
+            Request::Index(_) => Answer::Index(self.look(shelf, context, reads::index).await?),
+            Request::Summary(_) => {
+                Answer::Summary(self.look(shelf, context, reads::summary).await?)
+            }
+            Request::Stats(_) => Answer::Stats(self.look(shelf, context, reads::stats).await?),
+            Request::Tree(_) => Answer::Tree(self.look(shelf, context, reads::tree).await?),
+            Request::ListFolder(request) => {
+                Answer::ListFolder(self.read(shelf, context, request, reads::folder).await?)
+            }
+            Request::ReadNote(request) => {
+                Answer::ReadNote(self.read(shelf, context, request, reads::by_path).await?)
+            }
+            Request::ReadSlug(request) => {
+                Answer::ReadSlug(self.read(shelf, context, request, reads::by_slug).await?)
+            }
+            Request::Neighborhood(request) => {
+                Answer::Neighborhood(self.read(shelf, context, request, reads::neighborhood).await?)
+            }
+            Request::Search(request) => {
+                Answer::Search(self.read(shelf, context, request, reads::search).await?)
+            }
+            Request::Asset(request) => Answer::Asset(reads::asset(context, &self.vault, request)?),
+            Request::CreateFolder(request) => {
+                Answer::CreateFolder(self.create_folder(context, request).await?)
+            }
+            Request::DeleteFolder(request) => {
+                Answer::DeleteFolder(self.delete_folder(context, shelf, request).await?)
+            }
+            Request::CreateNote(request) => {
+                Answer::CreateNote(self.create_note(context, shelf, request).await?)
+            }
+            Request::UpdateNote(request) => {
+                Answer::UpdateNote(self.update_note(context, shelf, request).await?)
+            }
+            Request::MoveNote(request) => {
+                Answer::MoveNote(self.move_note(context, shelf, request).await?)
+            }
+            Request::DeleteNote(request) => {
+                Answer::DeleteNote(self.delete_note(context, shelf, request).await?)
+            }
+            Request::UploadPdf(request) => {
+                Answer::UploadPdf(self.upload_pdf(context, request, upload).await?)
+            }
+            Request::ReadPdf(request) => Answer::ReadPdf(self.read_pdf(context, request).await?),
+            Request::ArchivePdf(request) => {
+                Answer::ArchivePdf(self.archive_pdf(context, request).await?)
+            }
+            Request::Endorse(request) => Answer::Endorse(self.endorse(context, request).await?),
+            Request::Propose(request) => Answer::Propose(self.propose(shelf, request).await?),
+            Request::Confirm(request) => {
+                Answer::Confirm(self.confirm(context, shelf, request).await?)
+            }
+            Request::Spaces(_) => Answer::Spaces(self.list_spaces().await?),
+            Request::Space(request) => {
+                Answer::Space(self.named_space(&request.shared_space_id).await?.details())
+            }
+            Request::Revoke(request) => Answer::Revoke(self.revoke(context, request).await?),
+            Request::Extend(request) => Answer::Extend(self.extend(context, request).await?),
+            Request::Invite(request) => Answer::Invite(self.invite(context, request).await?),
+            Request::Redeem(request) => Answer::Redeem(self.redeem(context, request).await?),
+            Request::IssueReadLink(request) => {
+                Answer::IssueReadLink(self.issue_read_link(context, request).await?)
+            }
+            Request::RevokeReadLink(request) => {
+                Answer::RevokeReadLink(self.revoke_read_link(context, request).await?)
+            }
+            Request::Connect(request) => Answer::Connect(self.connect(context, request).await?),
+            Request::RedeemConnection(request) => {
+                Answer::RedeemConnection(self.redeem_connection(context, request).await?)
+            }
+            Request::Connections(_) => Answer::Connections(self.list_connections().await?),
+            Request::Disconnect(request) => {
+                Answer::Disconnect(self.disconnect(context, request).await?)
+            }
+        })
+    }
+
+    /// Counts one request against an identity's rate. The error is how long to wait.
     async fn allow(&self, identity: &str, per_minute: u32) -> Result<(), Duration> {
         let (mut allowances, now) = (self.allowances.lock().await, Instant::now());
         let own = allowances.entry((identity.into(), per_minute));

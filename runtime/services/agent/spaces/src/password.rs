@@ -7,15 +7,15 @@ use std::time::Instant;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::SignedDuration;
-use ngari_agent_api::vault::{
-    Call, Credential, Needs, Operation, Reply, SESSION_DAYS, check_password, owner_bearer,
-};
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rate_limit::Allowance;
 use ngari_store::Table;
-use serde_json::json;
+use ngari_vault_api::answers::{Done, Session};
+use ngari_vault_api::{
+    Call, Credential, Needs, Request, SESSION_DAYS, check_password, owner_bearer,
+};
 
 use crate::error::SpacesError;
 use crate::refusal::{Outcome, Refusal};
@@ -26,7 +26,7 @@ use crate::{Spaces, aside};
 const OWNER: Table<String> = Table::new("owner");
 const PASSWORD: &str = "password";
 const BEARER: &str = "bearer";
-/// Of a SHA-256 in base64. No token of the node's own has it.
+/// The length of a SHA-256 in base64. No token that the node issues has this length.
 const BEARER_LENGTH: usize = 43;
 /// Wrong guesses a minute.
 const FROM_AN_ADDRESS: u32 = 10;
@@ -115,13 +115,9 @@ impl Spaces {
 
     /// Whether the call has shown the password or its bearer. A wrong one is refused here.
     pub(crate) async fn check_password(&self, call: &Call) -> Outcome<bool> {
-        let (kind, guess) = match (call.operation, &call.credential) {
-            (Operation::Login, _) => {
-                (PASSWORD, call.input["password"].as_str().unwrap_or_default())
-            }
-            (operation, _) if operation.needs() == Needs::Nothing => {
-                return Ok(false);
-            }
+        let (kind, guess) = match (&call.request, &call.credential) {
+            (Ok(Request::Login(login)), _) => (PASSWORD, login.password.as_str()),
+            _ if call.operation().needs() == Needs::Nothing => return Ok(false),
             (_, Credential::Bearer(token)) if token.len() == BEARER_LENGTH => {
                 (BEARER, token.as_str())
             }
@@ -145,17 +141,14 @@ impl Spaces {
         Ok(true)
     }
 
-    pub(crate) async fn log_in(&self) -> Outcome {
+    pub(crate) async fn log_in(&self) -> Outcome<Session> {
         let password = self.password_mark()?.ok_or_else(Refusal::unauthorized)?;
         let lease = self.lease(SignedDuration::from_hours(24 * SESSION_DAYS));
         self.log.append(AuditEvent::OwnerLoggedIn.entry().by("owner")).await?;
-        Ok(Reply::new(
-            200,
-            &json!({ "session": self.issue(Purpose::Session { password }, lease)? }),
-        ))
+        Ok(Session { session: self.issue(Purpose::Session { password }, lease)? })
     }
 
-    pub(crate) async fn log_out(&self, credential: &Credential) -> Outcome {
+    pub(crate) async fn log_out(&self, credential: &Credential) -> Outcome<Done> {
         if let Credential::Cookie(cookie) = credential
             && self
                 .secret(cookie)
@@ -165,7 +158,7 @@ impl Spaces {
             self.log.append(AuditEvent::OwnerLoggedOut.entry().by("owner")).await?;
             self.store.remove(&SECRETS, &key_of(cookie))?;
         }
-        Ok(Reply::new(200, &json!({})))
+        Ok(Done {})
     }
 }
 

@@ -1,10 +1,10 @@
 //! Who a credential is, and which operations are theirs. None of them can approve an action.
 
 use jiff::Timestamp;
-use ngari_agent_api::vault::{Credential, Identity, Needs};
 use ngari_notes::{Index, View};
+use ngari_vault_api::answers::Identity;
+use ngari_vault_api::{Access, Code, Credential, LeaseState, Needs, Permissions};
 
-use crate::lease::{Access, State};
 use crate::refusal::{Outcome, Refusal};
 use crate::secrets::Purpose;
 use crate::{Spaces, note_use};
@@ -66,13 +66,13 @@ impl Principal {
     pub(crate) fn may(&self, needs: Needs) -> Outcome<()> {
         let (code, error) = match needs {
             Needs::Writing if self.access == Access::Read => {
-                ("VAULT_WRITE_FORBIDDEN", "This credential only reads.")
+                (Code::VaultWriteForbidden, "This credential only reads.")
             }
             Needs::Owner if !self.is_owner() => {
-                ("OWNER_REQUIRED", "Only the owner manages shared spaces.")
+                (Code::OwnerRequired, "Only the owner manages shared spaces.")
             }
             Needs::Person if self.role != Role::Person => {
-                ("HUMAN_SESSION_REQUIRED", "Only a person who is logged in does this.")
+                (Code::HumanSessionRequired, "Only a person who is logged in does this.")
             }
             _ => return Ok(()),
         };
@@ -83,7 +83,7 @@ impl Principal {
         Identity {
             principal_id: self.id.clone(),
             is_owner: self.is_owner(),
-            permissions: self.access.into(),
+            permissions: Permissions(self.access),
             root_path: self.root.clone(),
         }
     }
@@ -112,7 +112,7 @@ impl Spaces {
             }
         };
         let secret = secret
-            .filter(|it| it.lease.state == State::Active)
+            .filter(|it| it.lease.state == LeaseState::Active)
             .ok_or_else(Refusal::unauthorized)?;
         let (id, role, space) = match (credential, secret.purpose) {
             (Credential::Cookie(_), Purpose::Session { password })
@@ -132,7 +132,7 @@ impl Spaces {
             }
             _ => return Err(Refusal::unauthorized()),
         };
-        let space = self.space(&space).await?.filter(|it| it.lease.state == State::Active);
+        let space = self.space(&space).await?.filter(|it| it.lease.state == LeaseState::Active);
         let space = space.ok_or_else(Refusal::unauthorized)?;
         note_use(&self.store, &space.id);
         let access = if role == Role::Visitor { Access::Read } else { space.access };

@@ -12,11 +12,12 @@ use ngari_error::{Fault, OrFault};
 use ngari_rate_limit::Allowance;
 use ngari_store::{Store, Table};
 use ngari_vault::{Kind, Vault, VaultPath};
+use ngari_vault_api::Code;
 use tokio::sync::Mutex;
 
+use crate::context::Context;
 use crate::pdfs::VERSIONS;
 use crate::refusal::{Outcome, Refusal};
-use crate::request::Request;
 use crate::trash::Trash;
 use crate::{Spaces, aside};
 
@@ -94,11 +95,11 @@ impl Spaces {
     /// on the way. It refuses one that does not fit. Other callers have no quota.
     pub(crate) async fn charge(
         &self,
-        request: &Request,
+        context: &Context,
         path: &VaultPath,
         bytes: u64,
     ) -> Outcome<()> {
-        let Some(space) = request.who.quota_space() else { return Ok(()) };
+        let Some(space) = context.who.quota_space() else { return Ok(()) };
         let mut costs = vec![(path.clone(), bytes)];
         for folder in path.parents() {
             if self.vault.kind(&folder).cannot("look at a folder")?.is_none() {
@@ -106,7 +107,7 @@ impl Spaces {
             }
         }
         let wanted: u64 = costs.iter().map(|(_, bytes)| bytes).sum();
-        let limit = request.rules.collaborator_quota_bytes;
+        let limit = context.rules.collaborator_quota_bytes;
         let charges = self.store.starting_with(&CHARGES, &format!("{space}/"))?;
         let mut used: u64 = charges.iter().map(|(_, charge)| charge).sum();
         if used + wanted > limit && self.quota.may_recount(space).await {
@@ -122,15 +123,17 @@ impl Spaces {
                 limit >> 20
             );
             let next_action = "Ask the owner to empty the trash, or to raise the quota.";
-            let refusal = Refusal::new(413, "QUOTA_EXCEEDED", error, next_action);
-            return Err(refusal.with("quotaBytes", limit).with("usedBytes", used));
+            let mut refusal = Refusal::new(413, Code::QuotaExceeded, error, next_action);
+            refusal.0.body.quota_bytes = Some(limit);
+            refusal.0.body.used_bytes = Some(used);
+            return Err(refusal);
         }
         Ok(self.add_charges(space, costs)?)
     }
 
     /// Charges what a collaborator's deletion takes. A deletion is never refused.
-    pub(crate) fn charge_deletion(&self, request: &Request, path: &VaultPath) -> Result<(), Fault> {
-        match request.who.quota_space() {
+    pub(crate) fn charge_deletion(&self, context: &Context, path: &VaultPath) -> Result<(), Fault> {
+        match context.who.quota_space() {
             Some(space) => self.add_charges(space, vec![(path.clone(), deletion_cost(path))]),
             None => Ok(()),
         }

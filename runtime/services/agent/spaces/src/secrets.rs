@@ -3,11 +3,12 @@
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_store::Table;
+use ngari_vault_api::{Access, LeaseState};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Spaces;
-use crate::lease::{Access, Lease, State};
+use crate::lease::Lease;
 
 pub(crate) const SECRETS: Table<Secret> = Table::new("vault secrets");
 /// So that a scanner of secrets can know one.
@@ -84,11 +85,11 @@ impl Spaces {
     async fn settled(&self, key: &str, mut secret: Secret) -> Result<Secret, Fault> {
         if self.settle(&mut secret.lease).await? {
             self.store.write(|batch| match (secret.lease.state, &secret.purpose) {
-                (State::Active, Purpose::ReadLink { replaces, .. }) => replaces
+                (LeaseState::Active, Purpose::ReadLink { replaces, .. }) => replaces
                     .iter()
                     .try_for_each(|key| batch.remove(&SECRETS, key))
                     .and(batch.put(&SECRETS, key, &secret)),
-                (State::Active, _) => batch.put(&SECRETS, key, &secret),
+                (LeaseState::Active, _) => batch.put(&SECRETS, key, &secret),
                 _ => batch.remove(&SECRETS, key),
             })?;
         }
@@ -100,7 +101,7 @@ impl Spaces {
         let mut live = Vec::new();
         for (key, secret) in self.store.all(&SECRETS)? {
             let secret = self.settled(&key, secret).await?;
-            if secret.lease.is_open() || secret.lease.state == State::NotYet {
+            if secret.lease.is_open() || secret.lease.state == LeaseState::NotYet {
                 live.push((key, secret));
             }
         }

@@ -1,19 +1,22 @@
 //! Shared spaces: proposing, confirming, extending and revoking one.
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_agent_api::vault::{LONGEST_DAYS, Reply};
 use ngari_audit::{Entry, Value as Logged};
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_store::Table;
 use ngari_vault::Kind;
+use ngari_vault_api::answers::{self, Invitation, ListedSpace, Preview};
+use ngari_vault_api::requests::{Confirm, Extend, Propose, Revoke};
+use ngari_vault_api::{
+    Access, CONTRACT_VERSION, Checked, Code, LONGEST_DAYS, LeaseState, Permissions, Time,
+};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
+use crate::context::{Context, parse_path};
 use crate::invites::{INVITE_LIFETIME, invitation};
-use crate::lease::{Access, Lease, State, bad_duration, days, granted, parse_days};
+use crate::lease::{Lease, bad_duration, days, parse_access, parse_days};
 use crate::refusal::{Outcome, Refusal};
-use crate::request::{Request, iso, parse_path};
 use crate::secrets::{Purpose, SECRETS, Secret, draw, key_of};
 use crate::shelf::Shelf;
 use crate::{Spaces, last_use};
@@ -23,8 +26,6 @@ const PROPOSAL_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 /// The contract asks for these very words.
 const LIVE_SCOPE: &str =
     "Any files or folders added under this path later will also be part of the shared space.";
-const BAD_PERMISSIONS: &str = "SHARED_SPACE_PERMISSIONS_INVALID";
-const BAD_PATH: &str = "SHARED_SPACE_PATH_UNSAFE";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Space {
@@ -37,98 +38,84 @@ pub(crate) struct Space {
     extension: Option<Lease>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Terms {
-    contract_version: Value,
-    path: Option<String>,
-    duration_days: Value,
-    permissions: Value,
-    confirmed: Value,
+fn root_from(path: &str) -> Outcome<String> {
+    parse_path(path).map(|path| path.to_string()).map_err(|cause| {
+        let error =
+            format!("Name one folder within the vault. That path cannot be shared: {cause}.");
+        Refusal::bad(Code::SharedSpacePathUnsafe, error)
+    })
 }
 
-impl Terms {
-    fn root(&self) -> Outcome<String> {
-        let path = parse_path(self.path.as_deref().unwrap_or_default());
-        path.map(|it| it.to_string()).map_err(|cause| {
-            Refusal::bad(
-                BAD_PATH,
-                format!("Name one folder within the vault. That path cannot be shared: {cause}."),
-            )
-        })
+/// A share for which no permissions are named allows writing.
+fn access_from(permissions: Checked<Permissions>) -> Outcome<Access> {
+    match permissions {
+        Checked::Absent => Ok(Access::Write),
+        given => parse_access(given, Code::SharedSpacePermissionsInvalid),
     }
+}
 
-    fn access(&self) -> Outcome<Access> {
-        if self.permissions.is_null() {
-            Ok(Access::Write)
-        } else {
-            Access::parse(&self.permissions, BAD_PERMISSIONS)
-        }
+fn must_be_confirmed(confirmed: Checked<bool>) -> Outcome<()> {
+    if confirmed == Checked::Valid(true) {
+        return Ok(());
     }
+    let error = "Show the owner what this shares, and send confirmed: true once they agree.";
+    Err(Refusal::bad(Code::SharedSpaceConfirmationRequired, error))
+}
 
-    fn must_be_confirmed(&self) -> Outcome<()> {
-        let error = "Show the owner what this shares, and send confirmed: true once they agree.";
-        (self.confirmed == true)
-            .then_some(())
-            .ok_or_else(|| Refusal::bad("SHARED_SPACE_CONFIRMATION_REQUIRED", error))
+/// What a confirmation repeats of a version 2 proposal must be the same.
+fn must_match(request: &Confirm, root: &str, (count, access): (i64, Access)) -> Outcome<()> {
+    let Confirm { contract_version, duration_days, permissions, .. } = *request;
+    let matches = matches!(contract_version, Checked::Absent | Checked::Valid(CONTRACT_VERSION))
+        && request.path.as_deref().map(root_from).transpose()?.is_none_or(|path| path == root)
+        && (duration_days == Checked::Absent || parse_days(duration_days)? == count)
+        && (permissions == Checked::Absent || access_from(permissions)? == access);
+    if matches {
+        return Ok(());
     }
-
-    /// What a confirmation repeats of a version 2 proposal must be the same.
-    fn must_match(&self, root: &str, (count, access): (i64, Access)) -> Outcome<()> {
-        let matches = (self.contract_version.is_null() || self.contract_version == 2)
-            && (self.path.is_none() || self.root()? == root)
-            && (self.duration_days.is_null() || parse_days(&self.duration_days)? == count)
-            && (self.permissions.is_null() || self.access()? == access);
-        let error = "The confirmation differs from the proposal.";
-        matches.then_some(()).ok_or_else(|| {
-            Refusal::new(
-                400,
-                "SHARED_SPACE_PROPOSAL_CONSENT_MISMATCH",
-                error,
-                "create_new_proposal",
-            )
-        })
-    }
+    let error = "The confirmation differs from the proposal.";
+    Err(Refusal::new(400, Code::SharedSpaceProposalConsentMismatch, error, "create_new_proposal"))
 }
 
 impl Space {
-    pub(crate) fn details(&self) -> Value {
-        json!({
-            "sharedSpaceId": self.id,
-            "rootPath": self.root,
-            "permissions": self.access.names(),
-            "sharedSpaceExpiresAt": iso(self.lease.expires_at),
-            "revokedAt": self.revoked_at.map(iso),
-            "state": self.lease.state,
-        })
+    pub(crate) fn details(&self) -> answers::Space {
+        answers::Space {
+            shared_space_id: self.id.clone(),
+            root_path: self.root.clone(),
+            permissions: Permissions(self.access),
+            shared_space_expires_at: Time(self.lease.expires_at),
+            revoked_at: self.revoked_at.map(Time),
+            state: self.lease.state,
+            approval_id: None,
+        }
     }
 
     pub(crate) fn entry(&self, event: AuditEvent, by: &str) -> Entry {
         event.entry().by(by).with("space", Logged::public(&self.id))
     }
 
-    /// No extension goes past it.
+    /// The time past which the space cannot be extended.
     pub(crate) fn last_day(&self) -> Timestamp {
         self.lease.created_at + days(LONGEST_DAYS)
     }
 }
 
-/// Its record of a lease that was given.
+/// Adds a lease's approval and its end to an entry of the audit log.
 pub(crate) fn leased(entry: Entry, lease: &Lease) -> Entry {
     Entry { approval: lease.approval.clone(), ..entry }
-        .with("expires_at", Logged::public(iso(lease.expires_at)))
+        .with("expires_at", Logged::public(format!("{:.3}", lease.expires_at)))
 }
 
 fn must_be_a_folder(shelf: &Shelf, root: &str) -> Outcome<()> {
     let mut steps = root.match_indices('/').map(|(end, _)| &root[..end]).chain([root]);
     match steps.find(|step| shelf.kind(step) != Some(Kind::Folder)).map(|step| shelf.kind(step)) {
         None => Ok(()),
-        Some(Some(_)) => {
-            Err(Refusal::bad(BAD_PATH, "Only a folder can be shared, and no file or link."))
-        }
+        Some(Some(_)) => Err(Refusal::bad(
+            Code::SharedSpacePathUnsafe,
+            "Only a folder can be shared, and no file or link.",
+        )),
         Some(None) => Err(Refusal::new(
             404,
-            BAD_PATH,
+            Code::SharedSpacePathUnsafe,
             "The vault has no such folder.",
             "Make the folder first, or check its path.",
         )),
@@ -137,17 +124,17 @@ fn must_be_a_folder(shelf: &Shelf, root: &str) -> Outcome<()> {
 
 fn no_such_space() -> Refusal {
     let error = "There is no such shared space, or it has ended.";
-    Refusal::new(404, "SHARED_SPACE_NOT_FOUND", error, "List the shared spaces.")
+    Refusal::new(404, Code::SharedSpaceNotFound, error, "List the shared spaces.")
 }
 
 impl Spaces {
-    /// As it stands now.
+    /// The space, with its lease brought up to date.
     pub(crate) async fn space(&self, id: &str) -> Result<Option<Space>, Fault> {
         let Some(mut space) = self.store.get(&SPACES, id)? else { return Ok(None) };
         let mut has_changed = false;
         if let Some(mut extension) = space.extension.take_if(|_| space.lease.is_open()) {
             has_changed = self.settle(&mut extension).await?;
-            if extension.state == State::Active {
+            if extension.state == LeaseState::Active {
                 space.lease.expires_at = space.lease.expires_at.max(extension.expires_at);
             }
             space.extension = Some(extension).filter(|_| !has_changed);
@@ -157,11 +144,8 @@ impl Spaces {
             if !space.lease.is_open() {
                 self.store.put(&SPACES, id, &space)?;
             }
-            let (entry, state) =
-                (space.entry(AuditEvent::SpaceChanged, "node"), json!(space.lease.state));
-            self.log
-                .append(leased(entry, &space.lease).status(state.as_str().unwrap_or_default()))
-                .await?;
+            let entry = space.entry(AuditEvent::SpaceChanged, "node");
+            self.log.append(leased(entry, &space.lease).status(space.lease.state.name())).await?;
             self.store.put(&SPACES, id, &space)?;
         }
         Ok(Some(space))
@@ -201,100 +185,107 @@ impl Spaces {
         Ok(leases.into_iter().filter_map(|lease| lease.approval).collect())
     }
 
-    pub(crate) async fn named_space(&self, request: &Request) -> Outcome<Space> {
-        self.space(request.text("sharedSpaceId")?).await?.ok_or_else(no_such_space)
+    pub(crate) async fn named_space(&self, id: &str) -> Outcome<Space> {
+        self.space(id).await?.ok_or_else(no_such_space)
     }
 
-    pub(crate) async fn open_space(&self, request: &Request) -> Outcome<Space> {
-        Some(self.named_space(request).await?)
-            .filter(|it| it.lease.is_open())
-            .ok_or_else(no_such_space)
+    pub(crate) async fn open_space(&self, id: &str) -> Outcome<Space> {
+        Some(self.named_space(id).await?).filter(|it| it.lease.is_open()).ok_or_else(no_such_space)
     }
 
-    pub(crate) async fn list_spaces(&self) -> Outcome {
-        let (secrets, mut spaces) = (self.live_secrets().await?, Vec::new());
+    pub(crate) async fn list_spaces(&self) -> Outcome<answers::Spaces> {
+        let secrets = self.live_secrets().await?;
+        let mut spaces = Vec::new();
         for space in self.all_spaces().await? {
-            let (mut details, mut members) = (space.details(), 0);
-            details["lastUsedAt"] = last_use(&self.store, &space.id)?.map(iso).into();
-            details["readLinkExpiresAt"] = Value::Null;
+            let mut listed = ListedSpace {
+                space: space.details(),
+                last_used_at: last_use(&self.store, &space.id)?.map(Time),
+                read_link_expires_at: None,
+                member_count: 0,
+            };
             for (_, Secret { purpose, lease }) in secrets.iter().filter(|_| space.lease.is_open()) {
                 match purpose {
-                    Purpose::Member { space: id, .. } if *id == space.id => members += 1,
+                    Purpose::Member { space: id, .. } if *id == space.id => {
+                        listed.member_count += 1
+                    }
                     Purpose::ReadLink { space: id, .. } if *id == space.id => {
-                        details["readLinkExpiresAt"] = iso(lease.expires_at).into();
+                        listed.read_link_expires_at = Some(Time(lease.expires_at));
                     }
                     _ => {}
                 }
             }
-            details["memberCount"] = members.into();
-            spaces.push(details);
+            spaces.push(listed);
         }
-        Ok(Reply::new(200, &json!({ "spaces": spaces })))
+        Ok(answers::Spaces { spaces })
     }
 
-    pub(crate) async fn show_space(&self, request: &Request) -> Outcome {
-        Ok(Reply::new(200, &self.named_space(request).await?.details()))
-    }
-
-    pub(crate) async fn propose(&self, request: &Request, shelf: &mut Shelf) -> Outcome {
-        let terms: Terms = request.fields()?;
-        let (count, access) = (parse_days(&terms.duration_days)?, terms.access()?);
-        let bound = match &terms.contract_version {
-            Value::Null => None,
-            other if other != 2 => {
-                return Err(Refusal::bad(
-                    "SHARED_SPACE_CONTRACT_VERSION_UNSUPPORTED",
-                    "contractVersion is 2, or is left out.",
-                ));
+    pub(crate) async fn propose(&self, shelf: &mut Shelf, request: Propose) -> Outcome<Preview> {
+        let (count, access) =
+            (parse_days(request.duration_days)?, access_from(request.permissions)?);
+        let bound = match request.contract_version {
+            Checked::Absent => None,
+            other if other != Checked::Valid(CONTRACT_VERSION) => {
+                let error = "contractVersion is 2, or is left out.";
+                return Err(Refusal::bad(Code::SharedSpaceContractVersionUnsupported, error));
             }
-            _ if terms.duration_days.is_null() => {
+            _ if request.duration_days == Checked::Absent => {
                 return Err(bad_duration("Version 2 needs durationDays."));
             }
-            _ if terms.permissions.is_null() => {
-                return Err(Refusal::bad(BAD_PERMISSIONS, "Version 2 needs permissions."));
+            _ if request.permissions == Checked::Absent => {
+                let error = "Version 2 needs permissions.";
+                return Err(Refusal::bad(Code::SharedSpacePermissionsInvalid, error));
             }
             _ => Some((count, access)),
         };
-        let root = terms.root()?;
+        let root = root_from(&request.path)?;
         self.fresh(shelf).await?;
         must_be_a_folder(shelf, &root)?;
         let (mut files, mut folders, mut bytes, mut warnings) =
             (Vec::new(), Vec::new(), 0, vec![LIVE_SCOPE.to_owned()]);
         for (path, kind) in shelf.beneath(&root) {
             match kind {
-                Kind::Folder => folders.push(path),
+                Kind::Folder => folders.push(path.clone()),
                 Kind::Other => {
                     warnings.push(format!("{path} is a link or a device, and is not shared."))
                 }
                 Kind::File(stamp) => {
-                    files.push(path);
+                    files.push(path.clone());
                     bytes += stamp.size;
                 }
             }
         }
         let (id, lease) =
             (format!("proposal_{}", ngari_random::random_hex(16)?), self.lease(PROPOSAL_LIFETIME));
-        let mut preview = json!({
-            "proposalId": id, "rootPath": root, "files": files, "folders": folders,
-            "fileCount": files.len(), "totalBytes": bytes, "warnings": warnings,
-            "liveRecursiveScope": true, "expiresAt": iso(lease.expires_at),
-        });
-        if bound.is_some() {
-            preview["contractVersion"] = 2.into();
-            preview["durationDays"] = count.into();
-            preview["permissions"] = access.names().into();
-        }
+        let preview = Preview {
+            proposal_id: id.clone(),
+            root_path: root.clone(),
+            file_count: files.len(),
+            files,
+            folders,
+            total_bytes: bytes,
+            warnings,
+            live_recursive_scope: true,
+            expires_at: Time(lease.expires_at),
+            contract_version: bound.map(|_| CONTRACT_VERSION),
+            duration_days: bound.map(|_| count),
+            permissions: bound.map(|_| Permissions(access)),
+        };
         self.store.put(
             &SECRETS,
             &key_of(&id),
             &Secret { purpose: Purpose::Proposal { root, bound }, lease },
         )?;
-        Ok(Reply::new(201, &preview))
+        Ok(preview)
     }
 
-    pub(crate) async fn confirm(&self, request: &Request, shelf: &mut Shelf) -> Outcome {
-        let (terms, proposal) = (request.fields::<Terms>()?, request.text("proposalId")?);
-        terms.must_be_confirmed()?;
+    pub(crate) async fn confirm(
+        &self,
+        context: &Context,
+        shelf: &mut Shelf,
+        request: Confirm,
+    ) -> Outcome<Invitation> {
+        must_be_confirmed(request.confirmed)?;
+        let proposal = &*request.proposal_id;
         let gone = |code| {
             Refusal::new(
                 410,
@@ -305,15 +296,15 @@ impl Spaces {
         };
         let (root, bound) =
             match self.secret(proposal).await?.map(|it| (it.purpose, it.lease.state)) {
-                Some((Purpose::Proposal { root, bound }, State::Active)) => (root, bound),
-                Some((Purpose::Proposal { bound: Some(_), .. }, State::Expired)) => {
-                    return Err(gone("SHARED_SPACE_PROPOSAL_EXPIRED"));
+                Some((Purpose::Proposal { root, bound }, LeaseState::Active)) => (root, bound),
+                Some((Purpose::Proposal { bound: Some(_), .. }, LeaseState::Expired)) => {
+                    return Err(gone(Code::SharedSpaceProposalExpired));
                 }
-                _ => return Err(gone("SHARED_SPACE_PROPOSAL_INVALID")),
+                _ => return Err(gone(Code::SharedSpaceProposalInvalid)),
             };
         let (count, access) = match bound {
-            Some(bound) => terms.must_match(&root, bound).map(|()| bound)?,
-            None => (parse_days(&terms.duration_days)?, terms.access()?),
+            Some(bound) => must_match(&request, &root, bound).map(|()| bound)?,
+            None => (parse_days(request.duration_days)?, access_from(request.permissions)?),
         };
         self.fresh(shelf).await?;
         must_be_a_folder(shelf, &root)?;
@@ -329,7 +320,7 @@ impl Spaces {
             },
         );
         let space = Space { id, root, access, lease, revoked_at: None, extension: None };
-        let shared = leased(space.entry(AuditEvent::SpaceShared, &request.who.id), &space.lease)
+        let shared = leased(space.entry(AuditEvent::SpaceShared, &context.who.id), &space.lease)
             .with("folder", Logged::private(&space.root));
         self.log
             .append(shared.with("permissions", Logged::public(access.names().join(","))))
@@ -339,15 +330,19 @@ impl Spaces {
             batch.put(&SPACES, &space.id, &space)?;
             batch.put(&SECRETS, &key_of(&secret), &invite)
         })?;
-        Ok(invitation(request, &space, &secret, &invite.lease))
+        Ok(invitation(context, &space, &secret, &invite.lease))
     }
 
     /// The days count from now.
-    pub(crate) async fn extend(&self, request: &Request) -> Outcome {
-        let terms: Terms = request.fields()?;
-        terms.must_be_confirmed()?;
-        let (count, mut space, now) =
-            (parse_days(&terms.duration_days)?, self.open_space(request).await?, Timestamp::now());
+    pub(crate) async fn extend(
+        &self,
+        context: &Context,
+        request: Extend,
+    ) -> Outcome<answers::Space> {
+        must_be_confirmed(request.confirmed)?;
+        let count = parse_days(request.duration_days)?;
+        let mut space = self.open_space(&request.shared_space_id).await?;
+        let now = Timestamp::now();
         let until = space.last_day().min(now + days(count));
         if until <= space.lease.expires_at {
             return Err(bad_duration(format!(
@@ -363,24 +358,28 @@ impl Spaces {
         let lease = self.lease_by_consent(until.duration_since(now), "longer share", words).await?;
         let lease = Lease { expires_at: until, ..lease };
         self.log
-            .append(leased(space.entry(AuditEvent::SpaceExtended, &request.who.id), &lease))
+            .append(leased(space.entry(AuditEvent::SpaceExtended, &context.who.id), &lease))
             .await?;
         match lease.state {
-            State::Active => space.lease.expires_at = until,
+            LeaseState::Active => space.lease.expires_at = until,
             _ => space.extension = Some(lease.clone()),
         }
         self.store.put(&SPACES, &space.id, &space)?;
-        Ok(granted(200, space.details(), lease.awaited()))
+        Ok(answers::Space { approval_id: lease.awaited().cloned(), ..space.details() })
     }
 
-    pub(crate) async fn revoke(&self, request: &Request) -> Outcome {
-        let mut space = self.named_space(request).await?;
+    pub(crate) async fn revoke(
+        &self,
+        context: &Context,
+        request: Revoke,
+    ) -> Outcome<answers::Space> {
+        let mut space = self.named_space(&request.shared_space_id).await?;
         if space.revoked_at.is_none() {
-            self.log.append(space.entry(AuditEvent::SpaceRevoked, &request.who.id)).await?;
+            self.log.append(space.entry(AuditEvent::SpaceRevoked, &context.who.id)).await?;
             (space.lease.state, space.revoked_at, space.extension) =
-                (State::Revoked, Some(Timestamp::now()), None);
+                (LeaseState::Revoked, Some(Timestamp::now()), None);
             self.store.put(&SPACES, &space.id, &space)?;
         }
-        Ok(Reply::new(200, &space.details()))
+        Ok(space.details())
     }
 }

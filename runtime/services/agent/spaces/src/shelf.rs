@@ -8,13 +8,13 @@ use ngari_notes::{Index, Note, is_beneath, is_note, paths_beneath};
 use ngari_vault::{Follower, Kind, Vault, VaultPath};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::context::Context;
 use crate::refusal::Outcome;
-use crate::request::Request;
 use crate::{Spaces, aside};
 
 /// A larger note that is put there on disk is served only as a file.
 const LARGEST_NOTE: u64 = 8 << 20;
-/// Of all notes together. It keeps the index within the agent's share of memory.
+/// The size of all notes together. It keeps the index within the agent's share of memory.
 const ALL_NOTES: u64 = 128 << 20;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Shelf {
         bytes <= LARGEST_NOTE && self.note_bytes + bytes <= ALL_NOTES
     }
 
-    /// As the disk spells it, since macOS writes an accent apart from its letter and a keyboard
+    /// A path as the disk spells it, since macOS writes an accent apart from its letter and a keyboard
     /// does not. Nothing outside `root` is looked at.
     pub(crate) fn spelling(&self, root: &str, typed: &str) -> String {
         let mut own_names = root.split('/').filter(|name| !name.is_empty());
@@ -107,21 +107,32 @@ impl Shelf {
 }
 
 impl Spaces {
-    /// On another thread, since notes with very many links can make an answer slow.
+    /// Answers from the index, on another thread, since notes with very many links can make an answer slow.
     pub(crate) async fn look<T: Send + 'static>(
         &self,
         shelf: &mut Shelf,
-        request: &Request,
-        answer: impl FnOnce(&Request, &Index) -> Outcome<T> + Send + 'static,
+        context: &Context,
+        answer: impl FnOnce(&Context, &Index) -> Outcome<T> + Send + 'static,
     ) -> Outcome<T> {
         self.fresh(shelf).await?;
         let answered;
-        let (taken, request) = (std::mem::take(shelf), request.clone());
-        (answered, *shelf) = aside(move || (answer(&request, &taken.index), taken)).await?;
+        let (taken, context) = (std::mem::take(shelf), context.clone());
+        (answered, *shelf) = aside(move || (answer(&context, &taken.index), taken)).await?;
         answered
     }
 
-    /// With every change that was made before this call, by anyone.
+    /// Like `look`, for an answer that depends on the fields of `request`.
+    pub(crate) async fn read<R: Send + 'static, T: Send + 'static>(
+        &self,
+        shelf: &mut Shelf,
+        context: &Context,
+        request: R,
+        answer: fn(&Context, &Index, R) -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.look(shelf, context, move |context, index| answer(context, index, request)).await
+    }
+
+    /// The index, with every change that anyone made before this call.
     pub(crate) async fn fresh<'a>(&self, shelf: &'a mut Shelf) -> Result<&'a Index, Fault> {
         let changed = shelf.follower.get_or_insert_default().changed();
         if !changed.is_empty() {

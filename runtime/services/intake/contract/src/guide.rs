@@ -1,16 +1,15 @@
 //! The vault's part of `/agents.md`.
 
-use ngari_agent_api::vault_rules::Rules;
+use ngari_vault_api::rules::Rules;
 
-use crate::field::Place;
-use crate::routes::IF_MATCH;
+use crate::field::{IF_MATCH, Place};
 use crate::{ROUTES, Route};
 
 fn row(route: &Route) -> String {
-    let fields = route.fields.iter().filter_map(|field| match field.place {
+    let fields = route.fields().filter_map(|(field, place)| match place {
         Place::Body => Some(format!("`{}`", field.name)),
         Place::Query(name) => Some(format!("`?{name}`")),
-        Place::Header(name) if field.name == IF_MATCH.name => Some(format!("`{name}:`")),
+        Place::Header(name) if field.name == IF_MATCH => Some(format!("`{name}:`")),
         _ => None,
     });
     format!(

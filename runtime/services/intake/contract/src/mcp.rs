@@ -1,6 +1,7 @@
 //! The vault's tools and resources over the Model Context Protocol, for any transport.
 
-use ngari_agent_api::vault::{Identity, Needs, Operation, Reply};
+use ngari_vault_api::answers::Identity;
+use ngari_vault_api::{Access, Needs, Operation};
 use percent_encoding::percent_decode_str;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Extensions, Implementation,
@@ -13,9 +14,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
-use crate::field::object_of;
-use crate::routes::IF_MATCH;
-use crate::{ROUTES, Route};
+use crate::field::{IF_MATCH, fields_of, object_of};
+use crate::{ROUTES, Reply, Route};
 
 const JSON: &str = "application/json";
 const VAULT: &str = "nabu://vault";
@@ -41,13 +41,13 @@ fn is_offered(route: &Route, to: Option<&Identity>) -> bool {
     match (route.operation.needs(), to) {
         (needs, None) => needs == Needs::Nothing,
         (Needs::Reading, Some(_)) => true,
-        (Needs::Writing, Some(it)) => it.permissions.iter().any(|it| it == "write"),
+        (Needs::Writing, Some(it)) => it.permissions.0 == Access::Write,
         (_, Some(it)) => it.is_owner,
     }
 }
 
 fn tool(route: &Route) -> Option<Tool> {
-    let fields = route.fields.iter().filter(|field| field.name != IF_MATCH.name);
+    let fields = fields_of(route.operation).iter().filter(|field| field.name != IF_MATCH);
     let only_reads = route.method == "GET" || route.operation == Operation::Propose;
     let only_adds = matches!(route.operation, Operation::CreateNote | Operation::Redeem);
     let hints = ToolAnnotations::new().read_only(only_reads).destructive(!only_reads && !only_adds);
@@ -57,7 +57,7 @@ fn tool(route: &Route) -> Option<Tool> {
     )
 }
 
-/// A folder's listing stands by itself here.
+/// Over MCP, a folder's listing is the whole result, and is not inside `folder`.
 fn result(operation: Operation, reply: &Reply) -> Value {
     match (operation, reply.json()) {
         (Operation::ListFolder, mut body) if reply.is_success() => body["folder"].take(),

@@ -1,65 +1,57 @@
 //! The OpenAPI description.
 
-use ngari_agent_api::vault::{Needs, Operation};
+use ngari_vault_api::answers::Pdf;
+use ngari_vault_api::{Needs, Operation, RefusalBody};
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::field::{Field, Place, object_of};
 use crate::{ROUTES, Route};
 
-fn json_of(schema: Value) -> Value {
+fn json_of(schema: impl Serialize) -> Value {
     json!({ "application/json": { "schema": schema } })
 }
 
-fn parameter(field: &Field) -> Option<Value> {
-    let (name, place) = match field.place {
+fn parameter((field, place): (&Field, Place)) -> Option<Value> {
+    let (name, place) = match place {
         Place::Body => return None,
-        Place::Path => (field.name, "path"),
+        Place::Path => (field.name.as_str(), "path"),
         Place::Query(name) => (name, "query"),
         Place::Header(name) => (name, "header"),
     };
     Some(
-        json!({ "name": name, "in": place, "required": field.is_required, "schema": field.schema() }),
+        json!({ "name": name, "in": place, "required": field.is_required, "schema": field.schema }),
     )
 }
 
-/// A name in `schemas.json`.
-fn answer(operation: Operation) -> Option<&'static str> {
-    use Operation::*;
-    Some(match operation {
-        Identify => "Identity",
-        Index | Summary | Stats => "Overview",
-        Tree => "TreeAnswer",
-        ListFolder => "Listing",
-        ReadNote | ReadSlug | CreateNote | UpdateNote | MoveNote => "NoteAnswer",
-        Neighborhood => "Neighborhood",
-        Search => "Findings",
-        CreateFolder | DeleteFolder | DeleteNote => "Change",
-        UploadPdf | ReadPdf | ArchivePdf => "Pdf",
-        Propose => "Preview",
-        Confirm | Invite => "Invitation",
-        Spaces => "Spaces",
-        Space | Revoke | Extend => "Space",
-        IssueReadLink => "ReadLink",
-        Redeem => "Redemption",
-        Connect => "ConnectionLink",
-        RedeemConnection => "Connection",
-        Connections => "Agents",
-        Login | Logout | Asset | Endorse | RevokeReadLink | Disconnect => return None,
-    })
+/// The content types of a route's answer, each with its schema. `None` if it has no body.
+fn answer_content(operation: Operation, schemas: &mut SchemaGenerator) -> Option<Value> {
+    match operation {
+        Operation::Endorse | Operation::RevokeReadLink | Operation::Disconnect => None,
+        Operation::Asset => Some(json!({ "*/*": {} })),
+        Operation::ReadPdf => {
+            let mut content = json_of(schemas.subschema_for::<Pdf>());
+            content["*/*"] = json!({});
+            Some(content)
+        }
+        _ => Some(json_of(operation.answer_schema(schemas))),
+    }
 }
 
-fn operation(route: &Route) -> Value {
-    let named = |name: &str| json_of(json!({ "$ref": format!("#/components/schemas/{name}") }));
-    let refused = |about: &str| json!({ "description": about, "content": named("Refusal") });
+/// `schemas` collects the schemas that the route refers to.
+fn operation(route: &Route, schemas: &mut SchemaGenerator) -> Value {
+    let refusal = json_of(schemas.subschema_for::<RefusalBody>());
+    let refused = |about: &str| json!({ "description": about, "content": refusal });
     let mut done = json!({ "description": "Done. 202 means that it waits for the node's button" });
-    answer(route.operation).into_iter().for_each(|name| done["content"] = named(name));
-    if matches!(route.operation, Operation::Asset | Operation::ReadPdf) {
-        done["content"]["*/*"] = json!({});
+    if let Some(content) = answer_content(route.operation, schemas) {
+        done["content"] = content;
     }
     let mut operation = json!({
         "operationId": route.operation.name(),
         "summary": route.about,
-        "parameters": Vec::from_iter(route.fields.iter().filter_map(parameter)),
+        "parameters": Vec::from_iter(route.fields().filter_map(parameter)),
         "responses": { "2XX": done, "4XX": refused("Refused"), "503": refused("It may be partly done") },
         "security": match route.operation.needs() {
             Needs::Nothing => json!([]),
@@ -69,7 +61,8 @@ fn operation(route: &Route) -> Value {
         },
     });
     if route.has_a_body() {
-        let body = object_of(route.fields.iter().filter(|field| field.place == Place::Body));
+        let in_body = route.fields().filter(|(_, place)| *place == Place::Body);
+        let body = object_of(in_body.map(|(field, _)| field));
         operation["requestBody"] = json!({ "required": true, "content": json_of(body) });
     } else if route.operation == Operation::UploadPdf {
         let bytes = json!({ "schema": { "type": "string", "format": "binary" } });
@@ -92,8 +85,11 @@ pub fn openapi(base: &str) -> Value {
             "4XX": { "description": "Too many wrong passwords, or too large a request" },
         },
     } } });
+    let settings = SchemaSettings::draft2020_12().for_serialize();
+    let mut schemas =
+        settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
     for route in ROUTES {
-        paths[route.path][route.method.to_lowercase()] = operation(route);
+        paths[route.path][route.method.to_lowercase()] = operation(route, &mut schemas);
     }
     json!({
         "openapi": "3.1.0",
@@ -101,7 +97,7 @@ pub fn openapi(base: &str) -> Value {
         "servers": [{ "url": base }],
         "paths": paths,
         "components": {
-            "schemas": serde_json::from_str::<Value>(include_str!("schemas.json")).unwrap_or_default(),
+            "schemas": schemas.take_definitions(true),
             "securitySchemes": {
                 "bearer": { "type": "http", "scheme": "bearer" },
                 "cookie": { "type": "apiKey", "in": "cookie", "name": "nabu_session" },

@@ -1,96 +1,26 @@
-//! The table.
+//! The table of routes.
 
-use ngari_agent_api::vault::Operation::{self, *};
-
-use crate::field::{Field, Kind, Place, field, text};
+use ngari_vault_api::Operation::{self, *};
 
 pub struct Route {
     pub operation: Operation,
     pub method: &'static str,
-    /// From the base. A field's name in braces stands for its value.
+    /// The path below the node's base URL. A field's name in braces stands for its value.
     pub path: &'static str,
     pub(crate) about: &'static str,
-    pub(crate) fields: &'static [Field],
+
     /// Its name over MCP, if it has one.
     pub(crate) tool: Option<&'static str>,
 }
-
-const PATH: Field = text("path", "From the vault's root, such as projects/plan.md").required();
-const FOLDER: Field = text("path", "A folder. Without it, all that you may see").in_query();
-const RAW: Field = text("rawMarkdown", "The whole file. Not together with document");
-const DOCUMENT: Field =
-    field("document", Kind::Document, "An agent gives all its fields but references");
-const REVISION: Field = text("expectedRevision", "The revision that you read");
-const CONTENT_HASH: Field = text("expectedContentHash", "The contentHash that you read");
-const RAW_HASH: Field = text("expectedRawContentHash", "The rawContentHash that you read");
-pub(crate) const IF_MATCH: Field =
-    text("ifMatch", "The ETag that you read").at(Place::Header("if-match"));
-pub(crate) const PUBLISHING: Field = text("publishingGuideRead", "Where /agents.md asks for it")
-    .at(Place::Header("x-nabu-publishing-guide-read"));
-pub(crate) const ENGINEERING: Field = text("engineeringGuideRead", "Where /agents.md asks for it")
-    .at(Place::Header("x-nabu-engineering-guide-read"));
-const PDF: Field =
-    text("documentId", "Its path in the vault, percent-encoded").required().at(Place::Path);
-const SPACE: Field = text("sharedSpaceId", "From its confirmation").required().at(Place::Path);
-const VERSION: Field =
-    field("contractVersion", Kind::Count, "2 binds the days and the permissions to the proposal");
-const DAYS: Field = field("durationDays", Kind::Days, "From now. Without it, 7");
-const PERMISSIONS: Field = field("permissions", Kind::Permissions, "read, or read and write");
-const CONFIRMED: Field =
-    field("confirmed", Kind::Flag, "true, once the owner has seen it and agreed").required();
-
-const SEARCH: &[Field] = &[
-    text("query", "Words, and exact phrases in quotes").required().at(Place::Query("q")),
-    FOLDER,
-    text("tag", "Only notes that have it").in_query(),
-    field("limit", Kind::Count, "20 without it, and 50 at most").in_query(),
-    field("offset", Kind::Count, "How many hits to pass over").in_query(),
-    ENGINEERING,
-];
-const BY_PATH: &[Field] = &[PATH.in_query(), ENGINEERING];
-const BY_SLUG: &[Field] =
-    &[text("slug", "Several notes may have one").required().at(Place::Path), ENGINEERING];
-const UPDATE: &[Field] =
-    &[PATH, RAW, DOCUMENT, REVISION, CONTENT_HASH, RAW_HASH, IF_MATCH, PUBLISHING, ENGINEERING];
-const MOVE: &[Field] = &[
-    PATH,
-    text("toPath", "Where nothing is yet").required(),
-    REVISION,
-    CONTENT_HASH,
-    IF_MATCH,
-    ENGINEERING,
-];
-const READ_PDF: &[Field] = &[
-    PDF,
-    field("version", Kind::Count, "With it, the answer is those bytes").in_query(),
-    ENGINEERING,
-];
-const ARCHIVE: &[Field] =
-    &[PDF, field("action", Kind::Action, "An archived PDF keeps its versions").required()];
-const CONFIRM: &[Field] = &[
-    text("proposalId", "It lasts 10 minutes").required(),
-    CONFIRMED,
-    VERSION,
-    text("path", "As it was proposed"),
-    DAYS,
-    PERMISSIONS,
-];
-const REDEEM: &[Field] = &[
-    text("inviteUrl", "The whole link").required(),
-    text("idempotencyKey", "22 to 256 random characters. Sent again, it gives the same token")
-        .at(Place::Header("idempotency-key")),
-];
-const CONNECTION: Field = text("connectionUrl", "The whole link").required();
-const AGENT: Field = text("agentId", "As its notes name it").required().at(Place::Path);
 
 const fn route(
     operation: Operation,
     method: &'static str,
     path: &'static str,
-    fields: &'static [Field],
+
     about: &'static str,
 ) -> Route {
-    Route { operation, method, path, about, fields, tool: None }
+    Route { operation, method, path, about, tool: None }
 }
 
 impl Route {
@@ -110,74 +40,74 @@ const READ_LINK: &str = "/api/shared-spaces/{sharedSpaceId}/read-link";
 
 #[rustfmt::skip]
 pub const ROUTES: &[Route] = &[
-    route(Identify, "GET", "/api/auth/me", &[],
+    route(Identify, "GET", "/api/auth/me",
         "Says whose the credential is, and how far it reaches"),
-    route(Index, "GET", "/api/vault/", &[],
+    route(Index, "GET", "/api/vault/",
         "Lists every folder and note"),
-    route(Summary, "GET", "/api/vault/summary", &[],
+    route(Summary, "GET", "/api/vault/summary",
         "Counts the notes and lists the folders").tool("get_vault_summary"),
-    route(Stats, "GET", "/api/vault/index/stats", &[],
+    route(Stats, "GET", "/api/vault/index/stats",
         "Counts the notes, and warns of any that are flawed"),
-    route(Tree, "GET", "/api/vault/tree", &[],
+    route(Tree, "GET", "/api/vault/tree",
         "Gives the folders as a tree"),
-    route(ListFolder, "GET", FOLDERS, &[FOLDER],
+    route(ListFolder, "GET", FOLDERS,
         "Lists one folder's folders, notes and other files").tool("list_folder"),
-    route(ReadNote, "GET", NOTE, BY_PATH,
+    route(ReadNote, "GET", NOTE,
         "Reads a note, with its revision, links and backlinks").tool("read_note"),
-    route(ReadSlug, "GET", "/api/vault/notes/{slug}", BY_SLUG,
+    route(ReadSlug, "GET", "/api/vault/notes/{slug}",
         "Reads the first note that has a slug"),
-    route(Neighborhood, "GET", "/api/vault/notes/neighborhood", BY_PATH,
+    route(Neighborhood, "GET", "/api/vault/notes/neighborhood",
         "Gives a note's links, its backlinks and the notes near it").tool("get_neighborhood"),
-    route(Search, "GET", "/api/vault/search", SEARCH,
+    route(Search, "GET", "/api/vault/search",
         "Searches the notes").tool("search_notes"),
-    route(Asset, "GET", "/api/vault/assets", BY_PATH,
+    route(Asset, "GET", "/api/vault/assets",
         "Gives a file's bytes"),
-    route(CreateFolder, "POST", FOLDERS, &[PATH],
+    route(CreateFolder, "POST", FOLDERS,
         "Makes a folder"),
-    route(DeleteFolder, "DELETE", FOLDERS, &[PATH.in_query()],
+    route(DeleteFolder, "DELETE", FOLDERS,
         "Deletes an empty folder"),
-    route(CreateNote, "POST", "/api/vault/notes", &[PATH, RAW, DOCUMENT, PUBLISHING],
+    route(CreateNote, "POST", "/api/vault/notes",
         "Writes a new note").tool("create_note"),
-    route(UpdateNote, "PUT", NOTE, UPDATE,
+    route(UpdateNote, "PUT", NOTE,
         "Replaces a note").tool("update_note"),
-    route(MoveNote, "PATCH", NOTE, MOVE,
+    route(MoveNote, "PATCH", NOTE,
         "Moves a note, and rewrites no link").tool("move_note"),
-    route(DeleteNote, "DELETE", NOTE, &[PATH.in_query(), REVISION.in_query(), IF_MATCH, ENGINEERING],
+    route(DeleteNote, "DELETE", NOTE,
         "Moves a note to the owner's trash").tool("delete_note"),
-    route(UploadPdf, "POST", PDFS, &[PDF],
+    route(UploadPdf, "POST", PDFS,
         "Stores the body as a PDF's next version"),
-    route(ReadPdf, "GET", PDFS, READ_PDF,
+    route(ReadPdf, "GET", PDFS,
         "Lists a PDF's versions, or gives one"),
-    route(ArchivePdf, "PATCH", PDFS, ARCHIVE,
+    route(ArchivePdf, "PATCH", PDFS,
         "Archives or restores a PDF. For a person"),
-    route(Endorse, "POST", "/api/vault/endorsements", &[PATH],
+    route(Endorse, "POST", "/api/vault/endorsements",
         "Lifts the label untrusted from a file that an agent wrote. For a person"),
-    route(Propose, "POST", "/api/shared-spaces/proposals", &[PATH, VERSION, DAYS, PERMISSIONS],
+    route(Propose, "POST", "/api/shared-spaces/proposals",
         "Shows all that sharing a folder would share, and shares nothing").tool("propose_shared_space"),
-    route(Confirm, "POST", "/api/shared-spaces/", CONFIRM,
+    route(Confirm, "POST", "/api/shared-spaces/",
         "Shares what was proposed, and gives a one-time invite").tool("confirm_shared_space"),
-    route(Spaces, "GET", "/api/shared-spaces/", &[],
+    route(Spaces, "GET", "/api/shared-spaces/",
         "Lists the shared spaces").tool("list_shared_spaces"),
-    route(Space, "GET", "/api/shared-spaces/{sharedSpaceId}", &[SPACE],
+    route(Space, "GET", "/api/shared-spaces/{sharedSpaceId}",
         "Shows one shared space").tool("get_shared_space"),
-    route(Revoke, "POST", "/api/shared-spaces/{sharedSpaceId}/revoke", &[SPACE],
+    route(Revoke, "POST", "/api/shared-spaces/{sharedSpaceId}/revoke",
         "Ends a shared space at once").tool("revoke_shared_space"),
-    route(Invite, "POST", "/api/shared-spaces/{sharedSpaceId}/invites", &[SPACE],
+    route(Invite, "POST", "/api/shared-spaces/{sharedSpaceId}/invites",
         "Gives one more one-time invite").tool("create_shared_space_invite"),
-    route(Extend, "POST", "/api/shared-spaces/{sharedSpaceId}/extend", &[SPACE, CONFIRMED, DAYS],
+    route(Extend, "POST", "/api/shared-spaces/{sharedSpaceId}/extend",
         "Makes a shared space last longer").tool("extend_shared_space"),
-    route(IssueReadLink, "POST", READ_LINK, &[SPACE, DAYS],
+    route(IssueReadLink, "POST", READ_LINK,
         "Gives a read-only link, which ends this shared space's last one"),
-    route(RevokeReadLink, "DELETE", READ_LINK, &[SPACE],
+    route(RevokeReadLink, "DELETE", READ_LINK,
         "Ends the read-only link"),
-    route(Redeem, "POST", "/api/shared-spaces/invites/redeem", REDEEM,
+    route(Redeem, "POST", "/api/shared-spaces/invites/redeem",
         "Trades an invite for a token. Keep the token secret").tool("redeem_shared_space_invite"),
-    route(Connect, "POST", "/api/agent/connections", &[PERMISSIONS.required()],
+    route(Connect, "POST", "/api/agent/connections",
         "Gives a one-time link to the whole vault. For a person"),
-    route(RedeemConnection, "POST", "/api/agent/connections/redeem", &[CONNECTION],
+    route(RedeemConnection, "POST", "/api/agent/connections/redeem",
         "Trades that link for a credential of 90 days"),
-    route(Connections, "GET", "/api/agent/connections", &[],
+    route(Connections, "GET", "/api/agent/connections",
         "Lists the connected agents. For a person"),
-    route(Disconnect, "DELETE", "/api/agent/connections/{agentId}", &[AGENT],
+    route(Disconnect, "DELETE", "/api/agent/connections/{agentId}",
         "Ends an agent's credential. For a person"),
 ];

@@ -8,7 +8,6 @@ use ngari_agent_api::console_calls::{ConsoleMessage, ConsoleUser, Source};
 use ngari_agent_api::grants::Terms;
 use ngari_agent_api::requests;
 use ngari_agent_api::trash::RestoreRequest;
-use ngari_agent_api::vault::{Call, Operation};
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
 use ngari_approval_api::owner::Caller;
@@ -20,9 +19,11 @@ use ngari_books::{Correction, Selection};
 use ngari_channel::CallError;
 use ngari_error::Fault;
 use ngari_formats::DeepLink;
+use ngari_note_types::NoteDetails;
 use ngari_supervisor_api::status::Status;
+use ngari_vault_api::requests::ReadNote;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::door::check_new_password;
 use super::person::{Person, Refused};
@@ -115,6 +116,12 @@ struct Pulse {
     status: Status,
     /// Nothing while `approval` is stopped.
     standing: Option<LoginStatus>,
+}
+
+#[derive(Serialize)]
+struct RenderedNote {
+    note: NoteDetails,
+    html: String,
 }
 
 #[derive(Serialize)]
@@ -283,11 +290,10 @@ impl Intake {
         })
     }
 
-    async fn note(&self, head: &Parts, path: String) -> Result<Value, Refused> {
-        let call = Call::new(Operation::ReadNote, vault::cookie(head), json!({ "path": path }));
-        let mut answer = self.perform(head, call).await?.json();
-        answer["html"] = vault::to_html(&answer, Reader::Owner).into();
-        Ok(answer)
+    async fn note(&self, head: &Parts, path: String) -> Result<RenderedNote, Refused> {
+        let request = ReadNote { path: path.as_str().into(), ..ReadNote::default() };
+        let answer = self.ask_vault(head, vault::cookie(head), request).await?;
+        Ok(RenderedNote { html: vault::to_html(&answer, Reader::Owner), note: answer.note })
     }
 
     /// As an outsider would check it.

@@ -6,7 +6,6 @@ use axum::Json;
 use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use ngari_agent_api::vault::{Call, Credential, Operation, Reply, check_password};
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, Proof};
 use ngari_approval_api::owner::Caller;
@@ -14,8 +13,8 @@ use ngari_approvals::Approval;
 use ngari_error::Fault;
 use ngari_service::ServiceName;
 use ngari_service::control::Condition;
+use ngari_vault_api::{Credential, Refusal, check_password, requests};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::person::{Person, Refused};
 use crate::answers::answer;
@@ -119,8 +118,7 @@ pub(super) async fn answer_call(
         }
         Asked::LogIn { password } => node.log_in(&head, &password, None).await?,
         Asked::LogOut => {
-            node.perform(&head, Call::new(Operation::Logout, vault::cookie(&head), json!({})))
-                .await?;
+            node.ask_vault(&head, vault::cookie(&head), requests::Logout {}).await?;
             (vault::session_cookie(&head, ""), Json(())).into_response()
         }
         Asked::Knock { secret, recovery_code } => {
@@ -193,14 +191,13 @@ impl Intake {
         password: &str,
         before: Option<Login>,
     ) -> Result<Response, Refused> {
-        let call = Call::new(Operation::Login, Credential::None, json!({ "password": password }));
-        let reply = match self.perform(head, call).await {
-            Err(Reply { status: 401, .. }) => {
+        let login = requests::Login { password: password.into() };
+        let session = &match self.ask_vault(head, Credential::None, login).await {
+            Err(Refusal { status: 401, .. }) => {
                 return Err(ConsoleError::WrongPassword.into());
             }
-            other => other?.json(),
+            other => other?.session,
         };
-        let session = reply["session"].as_str().unwrap_or_default();
         if let Some(before) = before {
             self.approvals.transfer_confirmation(before, Login::of_cookie(session)).await?;
         }

@@ -17,16 +17,17 @@ use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use ngari_agent_api::vault::{Reply, encoded};
+use ngari_contract::Reply;
 use ngari_error::Fault;
 use ngari_formats::guide;
+use ngari_vault_api::{Code, Refusal, encoded};
 use serde::Serialize;
 use serde_json::json;
 use tower_service::Service;
+pub(crate) use transfers::Downloads;
 
 use crate::error::ConsoleError;
 use crate::{Intake, Node, vault};
-pub(crate) use transfers::Downloads;
 
 #[derive(Serialize)]
 struct Health {
@@ -93,7 +94,7 @@ async fn deep_link(head: Parts) -> Redirect {
 }
 
 fn no_route() -> Response {
-    vault::respond(Reply::error(404, "NOT_FOUND", "There is no such route", "See /agents.md."))
+    vault::respond(Refusal::new(404, Code::NotFound, "There is no such route", "See /agents.md."))
 }
 
 /// A proxy may pass the path of `console.url` on, or take it off.
@@ -114,7 +115,7 @@ async fn health(node: Node) -> Response {
 
 async fn vault_health(node: Node) -> Response {
     let ready = |_| Reply::new(200, &json!({ "status": "ok", "storage": "ready" }));
-    vault::respond(node.rules().await.map_or_else(|refusal| refusal, ready))
+    vault::respond(node.rules().await.map_or_else(Reply::from, ready))
 }
 
 async fn agents(node: Node) -> Result<String, StatusCode> {

@@ -8,10 +8,11 @@ use axum::extract::{FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use ngari_agent_api::vault::{Call, Credential, Operation, Reply};
 use ngari_approval_api::console_requests::Login;
 use ngari_channel::CallError;
 use ngari_error::Fault;
+use ngari_vault_api::requests::Identify;
+use ngari_vault_api::{Code, Credential, Refusal};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -62,11 +63,11 @@ impl From<ConsoleError> for Refused {
     }
 }
 
-impl From<Reply> for Refused {
-    fn from(reply: Reply) -> Self {
-        match reply.json()["code"] == "UNAVAILABLE" {
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.body.code == Code::Unavailable {
             true => CallError::Unreachable("the agent").into(),
-            false => Self(Box::new(vault::respond(reply))),
+            false => Self(Box::new(vault::respond(refusal))),
         }
     }
 }
@@ -80,8 +81,8 @@ impl FromRequestParts<Arc<Intake>> for Person {
             return Err(Refused::new(StatusCode::UNAUTHORIZED, fault));
         };
         let login = Login::of_cookie(&cookie);
-        let call = Call::new(Operation::Identify, Credential::Cookie(cookie), json!({}));
-        let answer = timeout(PATIENCE, node.perform(head, call)).await;
+        let identity = node.ask_vault(head, Credential::Cookie(cookie), Identify {});
+        let answer = timeout(PATIENCE, identity).await;
         answer.map_err(|_| CallError::Lost("the agent"))??;
         Ok(Self(login))
     }

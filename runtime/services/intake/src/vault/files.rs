@@ -8,8 +8,8 @@ use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use http_body_util::Channel;
-use ngari_agent_api::vault::encoded;
 use ngari_channel::Descriptor;
+use ngari_vault_api::encoded;
 
 const PIECE: usize = 64 << 10;
 

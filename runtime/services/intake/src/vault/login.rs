@@ -4,10 +4,10 @@ use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use ngari_agent_api::vault::{Call, Credential, Operation, Reply, SESSION_DAYS, encoded};
-use ngari_agent_api::vault_rules::Rules;
 use ngari_http_server::{Arrival, BODY_BYTES};
-use serde_json::json;
+use ngari_vault_api::requests::{Login, Logout};
+use ngari_vault_api::rules::Rules;
+use ngari_vault_api::{Credential, Refusal, SESSION_DAYS, encoded};
 use url::{Position, Url};
 
 use super::respond;
@@ -23,7 +23,7 @@ pub(crate) fn cookie(head: &Parts) -> Credential {
     value.map_or(Credential::None, |it| Credential::Cookie(it.into()))
 }
 
-/// `wanted` from the base, if a browser would stay there with it. Else the base's own page.
+/// Where to redirect to: the path `wanted` if it stays on this node, or else the front page.
 fn local(rules: &Rules, wanted: &str) -> String {
     let url =
         Url::parse(&format!("{}{wanted}", rules.base)).ok().filter(|_| wanted.starts_with('/'));
@@ -32,7 +32,7 @@ fn local(rules: &Rules, wanted: &str) -> String {
     path.unwrap_or_else(|| format!("{}/", rules.base_path()))
 }
 
-/// An empty one takes the cookie away.
+/// An empty `session` takes the cookie away.
 pub(crate) fn session_cookie(head: &Parts, session: &str) -> [(HeaderName, String); 1] {
     let is_secure =
         head.extensions.get::<Arrival>().is_some_and(|it| it.origin.starts_with("https:"));
@@ -59,15 +59,12 @@ pub(super) async fn submit(node: Node, request: Request) -> Response {
         let field = |name: &str| {
             url::form_urlencoded::parse(&body).find(|it| it.0 == name).unwrap_or_default().1
         };
-        let call =
-            Call::new(Operation::Login, Credential::None, json!({ "password": field("password") }));
-        match node.perform(&head, call).await {
-            Ok(reply) => Ok(redirect(
-                &head,
-                local(&rules, &field("redirect")),
-                reply.json()["session"].as_str(),
-            )),
-            Err(Reply { status: 401, .. }) => {
+        let login = Login { password: field("password").into() };
+        match node.ask_vault(&head, Credential::None, login).await {
+            Ok(answer) => {
+                Ok(redirect(&head, local(&rules, &field("redirect")), Some(&answer.session)))
+            }
+            Err(Refusal { status: 401, .. }) => {
                 let again =
                     format!("/login?error=1&redirect={:.2000}", encoded(&field("redirect")));
                 Ok(redirect(&head, local(&rules, &again), None))
@@ -80,8 +77,8 @@ pub(super) async fn submit(node: Node, request: Request) -> Response {
 
 pub(super) async fn out(node: Node, head: Parts) -> Response {
     let attempt = async {
-        node.perform(&head, Call::new(Operation::Logout, cookie(&head), json!({}))).await?;
-        Ok(redirect(&head, local(&node.rules().await?, "/login"), Some("")))
+        node.ask_vault(&head, cookie(&head), Logout {}).await?;
+        Ok::<_, Refusal>(redirect(&head, local(&node.rules().await?, "/login"), Some("")))
     };
     attempt.await.unwrap_or_else(respond)
 }

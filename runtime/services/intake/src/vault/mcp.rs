@@ -6,11 +6,12 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::routing::{MethodRouter, post};
-use ngari_agent_api::vault::{Call, Operation, Reply};
-use ngari_contract::{Gateway, Server, acknowledgements};
+use ngari_contract::{Gateway, Reply, Server, acknowledgements, read_request};
 use ngari_http_server::BODY_BYTES;
+use ngari_vault_api::requests::Identify;
+use ngari_vault_api::{Call, Code, Operation, Refusal};
 use rmcp::model::Extensions;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{JSON_BYTES, authorization, in_header, respond};
 use crate::Intake;
@@ -25,26 +26,28 @@ impl Gateway for Vault {
 
     async fn perform(&self, request: &Extensions, operation: Operation, mut input: Value) -> Reply {
         let Some(head) = request.get::<Parts>() else {
-            return Reply::error(
+            return Refusal::new(
                 400,
-                "INVALID_REQUEST",
+                Code::InvalidRequest,
                 "It did not come by HTTP",
                 "Post it to /mcp.",
-            );
+            )
+            .into();
         };
         acknowledgements(|name| in_header(head, name))
             .into_iter()
             .for_each(|(name, value)| input[name] = value);
-        let call = Call::new(operation, authorization(head).unwrap_or_default(), input);
-        self.0.perform(head, call).await.unwrap_or_else(|refusal| refusal)
+        let call =
+            Call::new(authorization(head).unwrap_or_default(), read_request(operation, input));
+        self.0.perform(head, call).await.into()
     }
 }
 
-async fn admitted(intake: &Intake, request: Request) -> Result<Request, Reply> {
+async fn admitted(intake: &Intake, request: Request) -> Result<Request, Refusal> {
     let (head, body) = request.into_parts();
     let body = match authorization(&head) {
         Some(bearer) => {
-            intake.perform(&head, Call::new(Operation::Identify, bearer, json!({}))).await?;
+            intake.ask_vault(&head, bearer, Identify {}).await?;
             let _place = intake.uploads.0.acquire().await;
             intake.body(body, JSON_BYTES).await?
         }
@@ -53,9 +56,9 @@ async fn admitted(intake: &Intake, request: Request) -> Result<Request, Reply> {
     if ngari_formats::is_too_deep(&body)
         || serde_json::from_slice::<serde::de::IgnoredAny>(&body).is_err()
     {
-        return Err(Reply::error(
+        return Err(Refusal::new(
             400,
-            "INVALID_REQUEST",
+            Code::InvalidRequest,
             "The body is not JSON, or is nested too deep",
             "Correct it.",
         ));

@@ -15,18 +15,20 @@ use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on, post};
 use axum::{Json, Router};
-use ngari_agent_api::vault::{Call, Credential, NOTE_BYTES, Needs, Operation, PDF_BYTES, Reply};
-use ngari_agent_api::vault_rules::Rules;
-use ngari_channel::CallError;
-use ngari_contract::{ROUTES, Route};
-use ngari_http_server::{Arrival, BODY_BYTES, bearer};
-use serde_json::{Value, json};
-
-use crate::{Intake, Node, uploads};
 pub(crate) use files::download;
 pub(crate) use login::{cookie, session_cookie};
+use ngari_contract::{ROUTES, Reply, Route, read_request};
+use ngari_http_server::{Arrival, BODY_BYTES, bearer};
+use ngari_vault_api::requests::Identify;
+use ngari_vault_api::rules::Rules;
+use ngari_vault_api::{
+    Answer, Call, Code, Credential, NOTE_BYTES, Needs, Operation, PDF_BYTES, Refusal, TypedRequest,
+};
 pub(crate) use note::{Reader, to_html};
 pub(crate) use page::read_link;
+use serde_json::Value;
+
+use crate::{Intake, Node, uploads};
 
 /// JSON's escapes can make a note several times as long.
 const JSON_BYTES: usize = 4 * NOTE_BYTES;
@@ -46,9 +48,8 @@ pub(crate) fn routes(intake: &Arc<Intake>) -> Router<Arc<Intake>> {
     for route in ROUTES {
         let method =
             route.method.parse::<Method>().ok().and_then(|it| MethodFilter::try_from(it).ok());
-        let answer = async move |node: Node, request: Request| {
-            respond(node.attempt(route, request).await.unwrap_or_else(|refusal| refusal))
-        };
+        let answer =
+            async move |node: Node, request: Request| respond(node.attempt(route, request).await);
         let Some(handler) = method.map(|method| on(method, answer)) else { continue };
         // A client may leave the slashes of a document's id unescaped, and end a path with one.
         let path = route.path.trim_end_matches('/').replace("{documentId}", "{*documentId}");
@@ -58,9 +59,9 @@ pub(crate) fn routes(intake: &Arc<Intake>) -> Router<Arc<Intake>> {
         router = router.route(&path, handler);
     }
     let wrong_method = async || {
-        respond(Reply::error(
+        respond(Refusal::new(
             405,
-            "METHOD_NOT_ALLOWED",
+            Code::MethodNotAllowed,
             "This route has no such method",
             "See /agents.md.",
         ))
@@ -89,19 +90,20 @@ fn credential(head: &Parts) -> Credential {
     given.unwrap_or_else(|| login::cookie(head))
 }
 
-fn unavailable(_: CallError) -> Reply {
-    Reply::error(
+fn unavailable() -> Refusal {
+    Refusal::new(
         503,
-        "UNAVAILABLE",
+        Code::Unavailable,
         "A service of the node is restarting",
         "Read again to see what was done, then try again.",
     )
 }
 
-pub(crate) fn respond(mut reply: Reply) -> Response {
+pub(crate) fn respond(reply: impl Into<Reply>) -> Response {
+    let reply = reply.into();
     let status = StatusCode::from_u16(reply.status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE);
-    let mut response = match reply.file.take() {
-        Some(file) => files::download(reply.json()["path"].as_str().unwrap_or_default(), file),
+    let mut response = match reply.download {
+        Some(download) => files::download(&download.path, download.file),
         None if status == StatusCode::NO_CONTENT => status.into_response(),
         None => (status, [(header::CONTENT_TYPE, "application/json")], reply.body.get().to_owned())
             .into_response(),
@@ -111,7 +113,7 @@ pub(crate) fn respond(mut reply: Reply) -> Response {
             Some((header::WWW_AUTHENTICATE, "Bearer realm=\"ngari\"".into()))
         }
         StatusCode::TOO_MANY_REQUESTS => {
-            Some((header::RETRY_AFTER, reply.json()["retryAfterSeconds"].to_string()))
+            reply.retry_after_seconds.map(|seconds| (header::RETRY_AFTER, seconds.to_string()))
         }
         _ => reply.revision.map(|revision| (header::ETAG, format!("\"{revision}\""))),
     };
@@ -125,48 +127,54 @@ pub(crate) fn respond(mut reply: Reply) -> Response {
 }
 
 impl Intake {
-    pub(crate) async fn rules(&self) -> Result<Rules, Reply> {
-        self.vault.rules().await.map_err(unavailable)
+    pub(crate) async fn rules(&self) -> Result<Rules, Refusal> {
+        self.vault.rules().await.map_err(|_| unavailable())
     }
 
-    /// A refusal is the error.
-    pub(crate) async fn perform(&self, head: &Parts, call: Call) -> Result<Reply, Reply> {
-        let (arrival, needs) = (head.extensions.get::<Arrival>(), call.operation.needs());
-        let reply = self
-            .vault
-            .perform(Call { from: arrival.map(|it| it.from), ..call })
-            .await
-            .map_err(unavailable)?;
-        if !reply.is_success() {
-            return Err(reply);
+    /// Performs the call for the client that sent `head`.
+    pub(crate) async fn perform(&self, head: &Parts, call: Call) -> Result<Answer, Refusal> {
+        let arrival = head.extensions.get::<Arrival>();
+        let shows_a_credential = call.operation().needs() != Needs::Nothing;
+        let call = Call { from: arrival.map(|it| it.from), ..call };
+        let answer = self.vault.perform(call).await.map_err(|_| unavailable())??;
+        if let Some(arrival) = arrival
+            && shows_a_credential
+        {
+            arrival.trust();
         }
-        arrival.into_iter().filter(|_| needs != Needs::Nothing).for_each(Arrival::trust);
-        Ok(reply)
+        Ok(answer)
     }
 
-    async fn body(&self, body: Body, limit: usize) -> Result<Vec<u8>, Reply> {
+    /// Like `perform`, for an operation whose answer this service reads itself.
+    pub(crate) async fn ask_vault<R: TypedRequest>(
+        &self,
+        head: &Parts,
+        credential: Credential,
+        request: R,
+    ) -> Result<R::Answer, Refusal> {
+        let answer = self.perform(head, Call::new(credential, Ok(request.into()))).await?;
+        R::own_answer(answer).ok_or_else(unavailable)
+    }
+
+    async fn body(&self, body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
         self.front.read_up_to(body, limit).await.map_err(|(status, fault)| {
             let code = if status == StatusCode::PAYLOAD_TOO_LARGE {
-                "TOO_LARGE"
+                Code::TooLarge
             } else {
-                "INVALID_REQUEST"
+                Code::InvalidRequest
             };
-            Reply::error(status.as_u16(), code, &fault.message, &fault.next_step)
+            Refusal::new(status.as_u16(), code, fault.message, &fault.next_step)
         })
     }
 
-    async fn attempt(&self, route: &Route, request: Request) -> Result<Reply, Reply> {
+    async fn attempt(&self, route: &Route, request: Request) -> Result<Answer, Refusal> {
         let (mut head, body) = request.into_parts();
-        let mut call = Call::new(route.operation, credential(&head), Value::Null);
+        let credential = credential(&head);
         let is_large = body.size_hint().upper().is_none_or(|size| size > BODY_BYTES as u64);
         // Only someone who is known gets to fill memory, and only a few at once.
         let (_place, limit) = match is_large && route.operation.needs() == Needs::Writing {
             true => {
-                self.perform(
-                    &head,
-                    Call::new(Operation::Identify, call.credential.clone(), json!({})),
-                )
-                .await?;
+                self.ask_vault(&head, credential.clone(), Identify {}).await?;
                 (
                     self.uploads.0.acquire().await.ok(),
                     if route.operation == Operation::UploadPdf { PDF_BYTES } else { JSON_BYTES },
@@ -175,23 +183,17 @@ impl Intake {
             false => (None, BODY_BYTES),
         };
         let body = self.body(body, limit).await?;
-        if route.operation == Operation::UploadPdf {
-            call.upload = Some(
-                uploads::in_memory(&body)
-                    .map_err(|fault| unavailable(CallError::Refused(fault)))?,
-            );
-        }
+        let upload = (route.operation == Operation::UploadPdf).then(|| uploads::in_memory(&body));
+        let upload = upload.transpose().map_err(|_| unavailable())?;
         let parameters = RawPathParams::from_request_parts(&mut head, &()).await.ok();
         let in_path = parameters.iter().flatten().next().map_or("", |(_, value)| value);
         let body = if route.has_a_body() { &body[..] } else { &[] };
-        if !ngari_formats::is_too_deep(body) {
-            call.input = route.input(
-                in_path,
-                head.uri.query().unwrap_or_default(),
-                |name| in_header(&head, name),
-                body,
-            );
-        }
-        self.perform(&head, call).await
+        let query = head.uri.query().unwrap_or_default();
+        let input = match ngari_formats::is_too_deep(body) {
+            true => Value::Null,
+            false => route.input(in_path, query, |name| in_header(&head, name), body),
+        };
+        let call = Call::new(credential, read_request(route.operation, input));
+        self.perform(&head, Call { upload, ..call }).await
     }
 }

@@ -4,7 +4,8 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use minijinja::{Environment, UndefinedBehavior};
-use ngari_agent_api::vault::{Call, Credential, Operation, Reply, encoded};
+use ngari_vault_api::requests::{Identify, ListFolder, ReadNote};
+use ngari_vault_api::{Credential, Refusal, encoded};
 use serde_json::{Value, json};
 
 use super::{Reader, in_query, to_html};
@@ -55,23 +56,25 @@ pub(super) async fn for_an_agent(head: Parts) -> Response {
 pub(crate) async fn read_link(node: Node, head: Parts, token: String) -> Response {
     let path = in_query(&head, "path").unwrap_or_default();
     let is_a_note = path.to_lowercase().ends_with(".md");
-    let ask = async |operation| {
-        let call = Call::new(operation, Credential::Link(token.clone()), json!({ "path": path }));
-        node.perform(&head, call).await.map(|reply| reply.json())
-    };
+    let link = || Credential::Link(token.clone());
     let shown = async {
-        let (root, mut fields) = (
-            ask(Operation::Identify).await?["rootPath"].take(),
-            ask(if is_a_note { Operation::ReadNote } else { Operation::ListFolder }).await?,
-        );
-        let parent = path.rsplit_once('/').map(|it| it.0).filter(|_| root != *path);
-        fields["title"] =
-            fields["note"]["title"].as_str().or(fields["folder"]["name"].as_str()).into();
-        fields["html"] = to_html(&fields, Reader::ConsoleUser(&token)).into();
-        (fields["token"], fields["parent"]) = (token.as_str().into(), parent.into());
+        let root = node.ask_vault(&head, link(), Identify {}).await?.root_path;
+        let mut fields = if is_a_note {
+            let request = ReadNote { path: path.as_str().into(), ..ReadNote::default() };
+            let answer = node.ask_vault(&head, link(), request).await?;
+            let html = to_html(&answer, Reader::Visitor(&token));
+            json!({ "title": answer.note.parsed.title, "is_a_note": true, "html": html })
+        } else {
+            let request = ListFolder { path: path.as_str().into() };
+            let folder = node.ask_vault(&head, link(), request).await?.answer.folder;
+            json!({ "title": folder.name, "folder": folder })
+        };
+        let parent = path.rsplit_once('/').map(|(parent, _)| parent).filter(|_| root != path);
+        fields["parent"] = parent.into();
+        fields["token"] = token.as_str().into();
         Ok(page(200, "no-referrer", fields))
     };
-    shown.await.unwrap_or_else(|refusal: Reply| {
+    shown.await.unwrap_or_else(|refusal: Refusal| {
         page(refusal.status, "no-referrer", json!({ "title": "Shared space unavailable" }))
     })
 }

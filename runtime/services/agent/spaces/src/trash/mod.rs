@@ -22,11 +22,11 @@ use ngari_events::AuditEvent;
 use ngari_notes::is_beneath;
 use ngari_store::Store;
 use ngari_vault::{DeletionId, Kind, Vault, VaultPath};
+use ngari_vault_api::answers::PdfVersion;
 use reserve::Reserve;
 use serde::{Deserialize, Serialize};
 
 use crate::authors::{BY_PATH, Label};
-use crate::pdfs::Version;
 use crate::{Spaces, aside};
 
 const READING: &str = "read the trash";
@@ -49,7 +49,7 @@ struct Record {
     /// The files that an agent wrote, by their paths.
     labels: BTreeMap<String, Label>,
     /// The PDFs that have versions, by their paths.
-    versions: BTreeMap<String, Vec<Version>>,
+    versions: BTreeMap<String, Vec<PdfVersion>>,
 }
 
 /// One deletion, as it lies on the disk now.
@@ -81,7 +81,7 @@ impl Stored {
     }
 
     /// The versions that the PDF at `path` had.
-    pub(crate) fn versions_of(&self, path: &VaultPath) -> &[Version] {
+    pub(crate) fn versions_of(&self, path: &VaultPath) -> &[PdfVersion] {
         let found = self.record.as_ref().and_then(|record| record.versions.get(path.as_str()));
         found.map_or(&[], Vec::as_slice)
     }

@@ -6,11 +6,12 @@ use std::io;
 use ngari_agent_api::trash::{Cause, Renamed, RestoreReport};
 use ngari_error::{Fault, OrFault};
 use ngari_vault::{Kind, Return, VaultPath};
+use ngari_vault_api::answers::PdfVersion;
 
 use super::{READING, Stored, Trash, is_at_or_beneath};
 use crate::authors::{BY_PATH, Label};
 use crate::error::SpacesError;
-use crate::pdfs::{VERSIONS, Version};
+use crate::pdfs::VERSIONS;
 
 /// One file that a step of a restore moves.
 struct Moved<'a> {
@@ -158,7 +159,7 @@ impl Trash {
             let number = history.len() as u32 + 1;
             // A copy, so that the trash has the version until the store has it too.
             self.vault.write(&file.target.version(number), &mut self.vault.read(&source)?, true)?;
-            history.push(Version { version: number, ..version.clone() });
+            history.push(PdfVersion { version: number, ..version.clone() });
             self.store.put(&VERSIONS, file.target.as_str(), &history).map_err(io::Error::other)?;
             self.vault.remove_file(&source)?;
         }

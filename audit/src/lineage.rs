@@ -5,10 +5,9 @@ use std::fmt;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{DecodePublicKey, EncodePublicKey};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, Hash, Record, Shown, Value};
+use crate::{Entry, Epoch, Hash, Record, Shown, Value};
 
 pub(crate) const CREATED: &str = "node_created";
 pub(crate) const ROTATED: &str = "key_rotated";
@@ -58,15 +57,6 @@ pub struct Rotation {
     /// By the key before.
     #[serde(with = "hex")]
     pub signature: Vec<u8>,
-}
-
-/// The node was restored from a backup, and what it had logged since that backup is gone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Epoch {
-    pub seq: u64,
-    pub time: Timestamp,
-    /// Of its record. It tells two restores of one backup apart.
-    pub hash: Hash,
 }
 
 impl Lineage {

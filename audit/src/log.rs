@@ -17,10 +17,7 @@ use crate::reserve::Reserve;
 use crate::run::Run;
 use crate::storage::{BLOCK, Files, Head, META, Open, Storage, TREE, get, put};
 use crate::tail::Pen;
-use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, index};
-
-/// The source of the records that change a log's keys. No service can speak under it.
-pub const SUPERVISOR: &str = "supervisor";
+use crate::{Checkpoint, Entry, Epoch, Error, Hash, Lineage, PublicKey, SUPERVISOR, index};
 
 pub(crate) const CACHE_BYTES: usize = 2 << 20;
 

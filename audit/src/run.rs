@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use redb::WriteTransaction;
 
-use crate::record::{FORMAT, Nonce};
+use crate::record::{FORMAT, Nonce, redact};
 use crate::storage::{BLOCK, Head, RECORDS, TREE};
 use crate::{Entry, Error, Hash, Record, index};
 
@@ -34,7 +34,7 @@ impl Run {
         let mut run = Self::after(head);
         for ((source, entry), nonce) in entries.iter().zip(Nonce::draw(entries.len())?) {
             let (seq, prev) = (run.head.tree.size, run.head.last);
-            let (source, entry) = (source.to_string(), entry.clone().redact(secret, nonce));
+            let (source, entry) = (source.to_string(), redact(entry.clone(), secret, nonce));
             let record = Record { v: FORMAT, seq, prev, nonce, time, source, entry };
             let line = serde_json::to_string(&record).map_err(Error::damaged)?;
             run.push(&line, Hash::of_record(&line));

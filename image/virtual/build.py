@@ -16,7 +16,7 @@ KEYS = WORK / "keys"
 
 BOARD = "ngari-virtual"
 MIB = 1 << 20
-ROOT_MIB = 224
+ROOT_MIB = 320
 # Where the first partition starts. Its first byte names the slot to boot.
 FIRMWARE_AT = MIB
 
@@ -55,17 +55,19 @@ def run(*words: str | Path, feed: str | None = None, env: Mapping[str, str] | No
     return done.stdout
 
 
-def binary() -> Path:
+def programs() -> Path:
+    """Builds them, and returns their folder."""
     rust, triple = TARGET / "test-tools/rust-arm64/bin", "aarch64-unknown-linux-gnu"
     variables = {
         "RUSTC": str(rust / "rustc"),
         "CARGO_TARGET_DIR": str(WORK / "cargo"),
         "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER": "aarch64-linux-gnu-gcc",
     }
-    options = ["--locked", "--package", "ngari", "--profile", "emulated", "--target", triple]
+    options = ["--locked", "--profile", "emulated", "--target", triple]
+    options += ["--package", "ngari", "--package", "ngari-programs"]
     command = [str(rust / "cargo"), "build", *options]
     subprocess.run(command, cwd=REPOSITORY, env=os.environ | variables, check=True)
-    return WORK / "cargo" / triple / "emulated/ngari"
+    return WORK / "cargo" / triple / "emulated"
 
 
 def prepare() -> None:
@@ -108,7 +110,7 @@ def root(image: Path, version: str, extra: Mapping[str, str] | None = None) -> P
     run("cp", "-a", DEBIAN, tree)
     trim(tree)
     run(REPOSITORY / "image/install", tree, BOARD, version)
-    shutil.copy(binary(), tree / "usr/bin")
+    run(REPOSITORY / "packaging/install-programs", programs(), tree)
     shutil.copy(KEYS / "keyring.pem", tree / "etc/rauc")
     shutil.copytree(HERE / "overlay", tree, dirs_exist_ok=True)
     for name, text in (extra or {}).items():

@@ -24,15 +24,17 @@ def test_the_first_boot_seals_the_key_and_encrypts_the_rest_of_the_disk(box):
         )
 
 
-def test_every_service_has_its_own_user_cgroup_and_all_sandbox_layers(box):
+def test_every_service_has_its_executable_user_cgroup_and_all_sandbox_layers(box):
     services = box.ok("status")["services"]
-    assert [service["name"] for service in services] == SERVICES
+    assert [service["name"] for service in services] == [*SERVICES, "notary"]
     for service in services:
         name, folder = service["name"], f"/proc/{service['pid']}"
         assert list(service["sandbox"].values()) == [True] * 4
-        text = box.run(f"cat {folder}/status {folder}/cgroup; echo id: $(id -u ngari-{name})")
+        assert box.run(f"readlink {folder}/exe") == f"/usr/libexec/ngari/ngari-{name}"
+        user = "root" if name == "notary" else f"ngari-{name}"
+        text = box.run(f"cat {folder}/status {folder}/cgroup; echo id: $(id -u {user})")
         seen = {key: value.strip() for key, value in re.findall(r"(?m)^(\w+):(.*)", text)}
-        assert seen["Uid"].split() == [seen["id"]] * 4 and seen["Groups"] == ""
+        assert seen["Uid"].split() == [seen["id"]] * 4 and seen["Groups"] in ("", seen["id"])
         assert (seen["Seccomp"], seen["NoNewPrivs"]) == ("2", "1")
         assert {int(seen[kind], 16) for kind in ("CapEff", "CapPrm", "CapBnd")} == {0}
         assert seen["0"] == f":/ngari.slice/ngari.service/{name}"

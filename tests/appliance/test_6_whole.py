@@ -42,14 +42,14 @@ def whole(flashed):
     return box
 
 
-def test_all_nine_services_are_ready_and_confined(whole):
+def test_all_ten_services_are_ready_and_confined(whole):
     services = whole.ok("status")["services"]
-    assert len(services) == 9 and "participant" in [it["name"] for it in services]
+    assert len(services) == 10 and "participant" in [it["name"] for it in services]
     for service in services:
         assert (service["state"], service["restarts"]) == ("ready", 0), service
         assert list(service["sandbox"].values()) == [True] * 4
         user = whole.run(f"stat -c %U /proc/{service['pid']}")
-        assert user == f"ngari-{service['name']}"
+        assert user == ("root" if service["name"] == "notary" else f"ngari-{service['name']}")
 
 
 def test_a_real_model_plans_the_main_job_and_the_button_sends_it(whole, mailbox):

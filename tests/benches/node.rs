@@ -26,8 +26,8 @@ fn report(what: &str, run: impl FnMut(usize) -> Duration) {
     println!("{what:32} median {:>7.1?}, worst {:>7.1?}", times[RUNS / 2], times[RUNS - 1]);
 }
 
-fn ready() -> Node {
-    let node = Home::default().launch("none");
+fn ready(home: Home) -> Node {
+    let node = home.launch("none");
     node.wait_until_ready();
     node
 }
@@ -43,8 +43,18 @@ fn report_memory(when: &str, node: &Node) {
 }
 
 fn main() {
-    report("Ready, a new node", |_| timed(ready));
-    let mut node = ready();
+    println!("As packaged");
+    measure(|| Home::default().packaged());
+    println!("\nAs one program");
+    measure(Home::default);
+}
+
+fn measure(home: impl Fn() -> Home) {
+    report("Ready, a new node", |_| {
+        let home = home();
+        timed(|| ready(home))
+    });
+    let mut node = ready(home());
     report_memory("PSS, idle after the start", &node);
     node.set("owner.email", OWNER);
     for (name, content) in ngari_samples::invoices(today()) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use ngari_harness::{Host, Node};
-use ngari_keys::Keyring;
+use ngari_keys::{Keyring, TpmAccess};
 use nix::sys::signal::Signal;
 use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::lan::{authority_of, curl, id_of, on_the_lan};
 const FILE: &str = "state/supervisor/tls.json";
 
 fn keys_of(node: &Node) -> Keyring {
-    Keyring::unlock(&node.path("state/supervisor/keys.json"), None).unwrap()
+    Keyring::unlock(&node.path("state/supervisor/keys.json"), None, &TpmAccess::Direct).unwrap()
 }
 
 fn stored(node: &Node) -> Value {

@@ -1,15 +1,15 @@
-//! The keys stay with the supervisor, and change only as the log says.
+//! The keys stay with the notary, and change only as the log says.
 
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::PathBuf;
 
-use ngari_harness::{Argument, Home, Node, Probe, children_of};
+use ngari_harness::{Argument, Home, Node, Probe};
 use nix::sys::signal::Signal;
 use serde_json::Value;
 
-use crate::assert_says;
 use crate::evidence::verified;
+use crate::{SERVICES, assert_says};
 
 pub(crate) const KEYS: &str = "state/supervisor/keys.json";
 
@@ -43,24 +43,33 @@ fn memory_of(pid: u32) -> Vec<u8> {
 }
 
 #[test]
-fn no_child_has_a_key_in_its_memory_and_the_supervisor_cannot_be_dumped() {
+fn only_the_notary_has_a_key_in_its_memory_and_it_cannot_be_dumped() {
     let node = Node::start();
     node.set("mail.smtp", "smtps://box@localhost:1");
     node.run_with_input(&["config", "set", "mail.password"], "sesame\n").ok();
     node.approve(&node.propose("Signed")).fails("");
-    let keys = secret_keys(&node);
-    for (pid, command) in children_of(node.pid()) {
-        let memory = memory_of(pid);
+    let code = node.recovery_code();
+    node.run(&["backup", "create", "backup"]).ok();
+    let (keys, notary) = (secret_keys(&node), node.pid_of("notary"));
+    for service in SERVICES.into_iter().filter(|service| *service != "notary") {
+        let memory = memory_of(node.pid_of(service));
         assert_says(&String::from_utf8_lossy(&memory), node.path("state").to_str().unwrap());
-        assert!(!keys.is_match(&memory), "{command}");
+        assert!(!keys.is_match(&memory), "{service}");
     }
 
     // Only root can look into a process that cannot be dumped.
     if nix::unistd::getuid().is_root() {
-        let ask = [Argument::Number(libc::PR_GET_DUMPABLE.into())];
-        assert_eq!(Probe::attach(node.pid()).call(libc::SYS_prctl, &ask), Ok(0));
+        let supervisor = memory_of(node.pid());
+        assert!(keys.is_match(&memory_of(notary)) && !keys.is_match(&supervisor));
+        assert!(!String::from_utf8_lossy(&supervisor).contains(&code));
+        for pid in [notary, node.pid()] {
+            let ask = [Argument::Number(libc::PR_GET_DUMPABLE.into())];
+            assert_ne!(Probe::attach(pid).call(libc::SYS_prctl, &ask), Ok(1));
+        }
     } else {
-        assert!(File::open(format!("/proc/{}/mem", node.pid())).is_err());
+        for pid in [notary, node.pid()] {
+            assert!(File::open(format!("/proc/{pid}/mem")).is_err());
+        }
     }
 }
 

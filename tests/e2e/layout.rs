@@ -110,7 +110,7 @@ fn every_entry_of_the_log_is_made_from_the_list_of_events() {
 /// So that a new dependency of a trusted process shows in review. `NGARI_RECORD=1` writes the lists.
 #[test]
 fn the_trusted_processes_depend_on_just_the_crates_that_are_listed() {
-    for process in ["supervisor", "approval"] {
+    for process in ["supervisor", "notary", "approval", "backup"] {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["tree", "--offline", "--edges=normal,no-proc-macro", "--prefix=none"]);
         cargo.args(["--package", &format!("ngari-{process}")]);

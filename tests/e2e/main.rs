@@ -60,7 +60,8 @@ mod vault;
 
 use ngari_harness::last_monday;
 
-const SERVICES: [&str; 6] = ["intake", "a2a", "agent", "approval", "courier", "inference"];
+const SERVICES: [&str; 7] =
+    ["intake", "a2a", "agent", "approval", "courier", "inference", "notary"];
 const MAIN_JOB: &str = "Summarise last week's invoices and email them to me";
 const MAIN_PLAN: &str = r#"send_email("me", invoice_summary("last week"))"#;
 

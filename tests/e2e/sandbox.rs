@@ -1,6 +1,7 @@
 //! Each real child is made to try what its row forbids, and the twin that its row allows.
 
 use std::fs;
+use std::io::Write;
 use std::net::TcpListener;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -11,6 +12,12 @@ use ngari_harness::{Home, Node, Probe, Reply, children_of, eventually, status_of
 use nix::errno::Errno;
 
 use crate::{MAIN_JOB, MAIN_PLAN, SERVICES, invoices};
+
+/// Only root may attach to a process that holds keys. Anyone else is refused, which a test of the keys checks.
+fn traceable_services() -> Vec<&'static str> {
+    let is_root = nix::unistd::getuid().is_root();
+    SERVICES.into_iter().filter(|service| is_root || *service != "notary").collect()
+}
 
 fn numbers(probe: &Probe, call: c_long, arguments: &[c_int]) -> Result<i64, Errno> {
     probe.call(call, &arguments.iter().map(|value| Number((*value).into())).collect::<Vec<_>>())
@@ -45,8 +52,8 @@ fn each_service_opens_its_own_files_and_no_others() {
     node.write("diary.txt", "Private");
     // Each file, who may read it, and who may change it.
     let files = [
-        ("state/supervisor/keys.json", "", ""),
-        ("state/supervisor/audit.redb", "", ""),
+        ("state/supervisor/keys.json", "notary", "notary"),
+        ("state/supervisor/audit.redb", "notary", "notary"),
         ("state/agent/agent.redb", "agent", "agent"),
         ("state/vault/invoices.csv", "agent", "agent"),
         ("state/approval/approval.redb", "approval", "approval"),
@@ -58,7 +65,7 @@ fn each_service_opens_its_own_files_and_no_others() {
         ("/etc/passwd", "", ""),
         (&format!("/proc/{}/mem", node.pid()), "", ""),
     ];
-    for service in SERVICES {
+    for service in traceable_services() {
         let probe = Probe::attach(node.pid_of(service));
         for (file, reader, writer) in files {
             let may = [O_RDONLY, O_WRONLY].map(|flags| opens(&probe, &node.path(file), flags));
@@ -81,7 +88,7 @@ fn only_the_courier_connects_and_no_service_makes_a_unix_socket() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port().to_be_bytes();
     let address = [&(AF_INET as u16).to_ne_bytes()[..], &port, &[127, 0, 0, 1], &[0; 8]].concat();
-    for service in SERVICES {
+    for service in traceable_services() {
         let probe = Probe::attach(node.pid_of(service));
         let socket = |family, kind| numbers(&probe, SYS_socket, &[family, kind]);
         for (family, kind) in [(AF_UNIX, SOCK_STREAM), (AF_NETLINK, SOCK_RAW), (AF_INET, SOCK_RAW)]
@@ -126,8 +133,8 @@ fn a_service_signals_only_itself_and_starts_no_program() {
     let node = Node::start();
     let mut pids = SERVICES.map(|service| node.pid_of(service)).to_vec();
     pids.push(node.pid());
-    for pid in &pids[..SERVICES.len()] {
-        assert_keeps_to_itself(&Probe::attach(*pid), *pid, &pids);
+    for pid in traceable_services().into_iter().map(|service| node.pid_of(service)) {
+        assert_keeps_to_itself(&Probe::attach(pid), pid, &pids);
     }
 }
 
@@ -163,13 +170,15 @@ fn every_thread_is_confined_and_status_shows_the_layers() {
 #[test]
 fn a_service_inherits_no_secret_and_holds_no_file_of_another() {
     let node = Home::default().with("SOME_TOKEN", "hunter2").start();
-    for service in SERVICES {
+    for service in traceable_services() {
         let pid = node.pid_of(service);
         let environment = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
         assert!(!environment.contains("hunter2"), "{service}");
-        let own = node.path("state").join(service);
+        let own = node.path("state").join(if service == "notary" { "supervisor" } else { service });
         for (_, target) in descriptors(pid).iter().filter(|(_, target)| target.starts_with('/')) {
-            assert!(target == "/dev/null" || Path::new(target).starts_with(&own), "{target}");
+            let is_the_lock = service == "notary" && Path::new(target) == node.path("state");
+            let is_its_own = Path::new(target).starts_with(&own);
+            assert!(target == "/dev/null" || is_the_lock || is_its_own, "{target}");
         }
     }
 }
@@ -209,4 +218,38 @@ fn a_job_reads_its_input_and_reaches_nothing_else() {
     assert_keeps_to_itself(&probe, job, &[node.pid()]);
     drop(probe);
     Reply::of(adding.wait_with_output().unwrap()).ok();
+}
+
+#[test]
+fn the_backup_helper_writes_only_to_the_folder_that_it_unpacks_into() {
+    let node = Node::start();
+    let code = node.recovery_code();
+    node.write("state/vault/large", vec![0; 2 << 20]);
+    let (backup, home) = (crate::backup::back_up(&node), Home::default());
+    home.write("diary.txt", "Private");
+    nix::unistd::mkfifo(&home.path("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let mut restoring = home.begin(&["restore", "pipe"]);
+    restoring.stdin.take().unwrap().write_all(code.as_bytes()).unwrap();
+    let mut pipe = fs::File::create(home.path("pipe")).unwrap();
+    let (most, rest) = backup.split_at(backup.len() - (1 << 20));
+    pipe.write_all(most).unwrap();
+
+    let [(helper, words)] = &children_of(restoring.id())[..] else { panic!("not one child") };
+    assert!(words.contains("confined backup") && assert_every_thread_is_confined(*helper) > 1);
+    if nix::unistd::getuid().is_root() {
+        let probe = Probe::attach(*helper);
+        assert!(opens(&probe, &home.path("state/.restoring/supervisor/keys.json"), O_RDWR));
+        assert!(!opens(&probe, &home.path("state/beside"), O_WRONLY | O_CREAT));
+        assert!(!opens(&probe, &home.path("diary.txt"), O_RDONLY));
+        assert!(!opens(&probe, &node.path("state/supervisor/keys.json"), O_RDONLY));
+        for family in [AF_UNIX, AF_INET] {
+            assert!(!allowed(numbers(&probe, SYS_socket, &[family, SOCK_STREAM])));
+        }
+        assert_keeps_to_itself(&probe, *helper, &[restoring.id()]);
+    } else {
+        assert!(fs::File::open(format!("/proc/{helper}/mem")).is_err());
+    }
+    pipe.write_all(rest).unwrap();
+    drop(pipe);
+    Reply::of(restoring.wait_with_output().unwrap()).ok();
 }

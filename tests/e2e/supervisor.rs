@@ -39,6 +39,30 @@ fn each_killed_service_comes_back_and_a_pending_approval_survives() {
 }
 
 #[test]
+fn while_the_notary_cannot_open_the_log_nothing_is_sent_and_status_says_why() {
+    let server = MailServer::start(&[]);
+    let node = Node::mailing_to(&server);
+    let (id, node_id) = (node.propose("Waiting"), node.run(&["status"])["node_id"].clone());
+    let (log, aside) = (node.path("state/supervisor/audit.redb"), node.path("aside"));
+    fs::rename(&log, &aside).unwrap();
+    signal(node.pid_of("notary"), Signal::SIGKILL);
+
+    let failed = eventually("it has failed", || {
+        Some(node.service("notary")).filter(|service| service["state"] == "failed")
+    });
+    assert_says(failed["error"]["message"].as_str().unwrap(), "audit.redb is missing");
+    assert_eq!(node.run(&["status"])["node_id"], node_id);
+    node.approve(&id).fails("");
+    assert!(server.mails().is_empty());
+
+    fs::rename(&aside, &log).unwrap();
+    node.wait_until_ready();
+    node.approve(&id).ok();
+    assert_eq!(server.only_mail().subject, "Waiting");
+    node.run(&["audit", "verify"]).ok();
+}
+
+#[test]
 fn a_service_that_hangs_is_replaced_and_approvals_work_meanwhile() {
     let server = MailServer::start(&[]);
     let node = Node::mailing_to(&server);

@@ -28,13 +28,14 @@ pub(crate) fn route(path: &str, query: &[(&str, &str)]) -> String {
 }
 
 impl Client {
-    /// The supervisor, or this process in its place while no node runs.
+    /// The notary, or this process in its place while no node runs.
     pub(crate) fn custody(&self) -> Result<owner_commands::Client, Fault> {
         let Ok(socket) = self.connect(LocalSocket::Custody) else {
-            return ngari_supervisor::custody_of_stopped_node(
-                &self.state,
-                ngari_approval::check_pin_of_stopped_node,
-            );
+            let stopped = ngari_notary::StoppedNode {
+                check_pin: ngari_approval::check_pin_of_stopped_node,
+                start_backup: ngari_supervisor::BackupHelper::start_to_read,
+            };
+            return ngari_notary::for_stopped_node(&self.state, stopped);
         };
         let client = owner_commands::Client::default();
         client.attach(socket.into()).cannot("reach the node")?;

@@ -12,6 +12,8 @@ use ngari_terminal::OutputError;
 pub(crate) use ngari_terminal::files::{Output, small_text, start_of};
 use ngari_terminal::files::{OutputKind, is_empty_or_starts_with};
 
+use crate::node_errors::NodeCommandError;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Backup,
@@ -82,12 +84,8 @@ pub(crate) fn certified(chain: &Path, key: &Path) -> Result<Certified, Fault> {
 }
 
 pub(crate) fn public_key(path: &Path) -> Result<PublicKey, Fault> {
-    PublicKey::from_pem(&small_text(path)?).ok_or_else(|| {
-        Fault::new(
-            format!("{} is not an Ed25519 public key in PEM form", path.display()),
-            "Ask the node's owner for the file that `ngari key show --out FILE` writes.",
-        )
-    })
+    PublicKey::from_pem(&small_text(path)?)
+        .ok_or_else(|| NodeCommandError::NotAPublicKey { path: path.display().to_string() }.into())
 }
 
 /// A signed note, a mail or its header that carries one, or that header's value.
@@ -98,9 +96,10 @@ pub(crate) fn checkpoint(path: &Path) -> Result<Checkpoint, Fault> {
     let found =
         Checkpoint::from_header(header.unwrap_or(&text)).or_else(|_| Checkpoint::parse(&text));
     found.map_err(|cause| {
-        Fault::new(
-            format!("{} holds no checkpoint: {cause}", path.display()),
-            "Name a file from `ngari audit checkpoint`, or a mail from the node saved with its headers.",
-        )
+        NodeCommandError::NotACheckpoint {
+            path: path.display().to_string(),
+            cause: cause.to_string(),
+        }
+        .into()
     })
 }

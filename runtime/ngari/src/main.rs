@@ -7,6 +7,7 @@ mod commands;
 mod confined;
 mod files;
 mod model_cache;
+mod node_errors;
 mod pin;
 mod progress;
 mod system_service;
@@ -19,6 +20,7 @@ use clap::Parser;
 use ngari_error::{Fault, OrFault};
 use ngari_terminal::{input, outcome};
 use nix::sys::stat::{Mode, umask};
+use node_errors::NodeCommandError;
 use outcome::{Outcome, Style};
 
 const WRONG_USAGE: u8 = 2;
@@ -26,7 +28,7 @@ const WRONG_USAGE: u8 = 2;
 fn main() -> ExitCode {
     let given: Vec<OsString> = std::env::args_os().collect();
     if given.get(1).is_some_and(|word| word == "confined") {
-        return confined::main();
+        return confined::main(given.get(2).map(OsString::as_os_str));
     }
     let arguments = match Arguments::try_parse_from(&given) {
         Ok(arguments) => arguments,
@@ -47,16 +49,11 @@ fn run(arguments: Arguments) -> Result<Outcome, Fault> {
     nix::sys::prctl::set_dumpable(false).cannot("protect this process")?;
     // The children inherit it, so all that the node stores is for its account alone.
     umask(Mode::S_IRWXG | Mode::S_IRWXO);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.cannot("start the event loop")?;
-    let outcome = runtime.block_on(commands::run(arguments));
-    // A thread may still be waiting for a line of input.
-    runtime.shutdown_background();
-    outcome
+    ngari_service::block_on(commands::run(arguments))
 }
 
 fn usage(error: &clap::Error) -> Fault {
     let text = error.to_string();
     let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    Fault::new(ngari_rendering::one_line(cause), "Add --help to see how the command is used.")
+    NodeCommandError::WrongUsage { cause: ngari_rendering::one_line(cause) }.into()
 }

@@ -10,6 +10,7 @@ use ngari_service::{ModelCache, ModelSource, StateFolder, is_name, is_repository
 use serde::Serialize;
 
 use crate::arguments::model_cache;
+use crate::node_errors::NodeCommandError;
 
 pub(crate) struct CachedModels<'a> {
     state: &'a StateFolder,
@@ -67,9 +68,9 @@ impl<'a> CachedModels<'a> {
 
     pub(crate) fn folder_of(&self, name: &str) -> Result<PathBuf, Fault> {
         let folder = self.cache.download_of(name);
-        ((is_name(name) || is_repository(name)) && folder.is_dir()).then_some(folder).ok_or_else(
-            || Fault::new(format!("there is no model named {name}"), "See `ngari models list`."),
-        )
+        ((is_name(name) || is_repository(name)) && folder.is_dir())
+            .then_some(folder)
+            .ok_or_else(|| NodeCommandError::NoSuchModel { name: name.into() }.into())
     }
 
     pub(crate) fn describe(&self, folder: PathBuf) -> Result<Shelved, Fault> {

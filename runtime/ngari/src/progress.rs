@@ -39,13 +39,6 @@ fn bar(doing: &str, progress: &Progress) -> ProgressBar {
     bar.with_position(progress.done).with_finish(ProgressFinish::AndClear)
 }
 
-/// The first service that has failed, or else the last that is still starting: the model, if it is.
-pub(crate) fn hindrance(status: &Status) -> Option<&Condition> {
-    let mut conditions = status.services.iter().map(|service| &service.condition);
-    let failed = conditions.clone().find(|now| matches!(now, Condition::Failed { .. }));
-    failed.or_else(|| conditions.rfind(|now| **now != Condition::Ready))
-}
-
 /// Waits until the node is ready, or a service has failed.
 pub(crate) async fn until_settled(
     status: impl AsyncFn() -> Result<Status, Fault>,
@@ -54,7 +47,7 @@ pub(crate) async fn until_settled(
     let mut pause = Duration::from_millis(5);
     loop {
         let status = status().await?;
-        match hindrance(&status) {
+        match status.hindrance() {
             None | Some(Condition::Failed { .. }) => return Ok(status),
             Some(starting) => meter.show(starting),
         }

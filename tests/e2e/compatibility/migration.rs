@@ -71,8 +71,8 @@ fn opens_whole_after_a_kill_at_each_step_of(word: &str) {
 }
 
 #[test]
-fn the_released_folder_opens_whole_after_a_kill_at_each_step_of_the_supervisor() {
-    opens_whole_after_a_kill_at_each_step_of("run");
+fn the_released_folder_opens_whole_after_a_kill_at_each_step_of_the_notary() {
+    opens_whole_after_a_kill_at_each_step_of("notary");
 }
 
 #[test]

@@ -13,11 +13,15 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::{MailServer, OWNER, PIN, Reply, Tpm, eventually, profile_folder, signal};
+use crate::{
+    MailServer, OWNER, PIN, Reply, Tpm, children_of, eventually, in_repository, profile_folder,
+    signal, status_of,
+};
 
 /// A scratch folder that stands for an account's home.
 pub struct Home {
     folder: TempDir,
+    ngari: PathBuf,
     variables: Vec<(&'static str, OsString)>,
     /// The process in whose user namespace the commands run, and which other one they share.
     host: Option<(u32, &'static str)>,
@@ -40,6 +44,7 @@ impl Default for Home {
         ];
         Self {
             folder: tempfile::tempdir().unwrap(),
+            ngari: profile_folder().join("ngari"),
             variables,
             host: None,
             run_options: Vec::new(),
@@ -52,6 +57,13 @@ impl Home {
     pub fn with(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.variables.push((name, value.into()));
         self
+    }
+
+    /// Installs the programs as the image and the package do, and runs those.
+    pub fn packaged(self) -> Self {
+        let mut install = Command::new(in_repository("packaging/install-programs"));
+        assert!(install.arg(profile_folder()).arg(self.path("root")).status().unwrap().success());
+        Self { ngari: self.path("root/usr/bin/ngari"), ..self }
     }
 
     /// Runs every command where the process `host` has its mounts.
@@ -84,12 +96,11 @@ impl Home {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let binary = profile_folder().join("ngari");
-        let mut command = Command::new(&binary);
+        let mut command = Command::new(&self.ngari);
         if let Some((host, namespace)) = self.host {
             command = Command::new("nsenter");
             command.args(["--user", namespace, "--preserve-credentials", "--target"]);
-            command.arg(host.to_string()).arg("--wd=.").arg(binary);
+            command.arg(host.to_string()).arg("--wd=.").arg(&self.ngari);
         }
         command.env_clear().env("HOME", self.path("")).env("NGARI_STATE", self.path("state"));
         command.envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());
@@ -194,8 +205,13 @@ impl Node {
 
     /// Returns the supervisor's exit status.
     pub fn stop(&mut self, with: Signal) -> Option<i32> {
+        let children = children_of(self.pid());
         signal(self.pid(), with);
-        self.process.wait().unwrap().code()
+        let code = self.process.wait().unwrap().code();
+        let runs = |pid| status_of(pid, "State").is_some_and(|state| !state.starts_with('Z'));
+        let any_runs = || children.iter().any(|(pid, _)| runs(*pid));
+        eventually("its children have ended", || (!any_runs()).then_some(()));
+        code
     }
 
     pub fn launch_again(&mut self) {

@@ -1,5 +1,5 @@
 SUMMARY = "The ngari node"
-DESCRIPTION = "The node's binary, with the units, rules and scripts that make a box of it."
+DESCRIPTION = "The node's programs, with the units, rules and scripts that make a box of it."
 # The crates that are linked in have licences of their own.
 LICENSE = "Apache-2.0 | MIT"
 LIC_FILES_CHKSUM = "\
@@ -26,7 +26,7 @@ S = "${UNPACKDIR}/checkout"
 
 inherit cargo useradd
 
-CARGO_BUILD_FLAGS += "--package ngari"
+CARGO_BUILD_FLAGS += "--package ngari --package ngari-programs"
 # gemm does not build without it. Yocto's target is not the one that .cargo/config.toml names.
 RUSTFLAGS:append:aarch64 = " -C target-feature=+fp16"
 
@@ -43,6 +43,7 @@ python () {
 
 do_install:append() {
     ${S}/image/install ${D} ${NGARI_COMPATIBLE} ${NGARI_VERSION}
+    mv ${D}${bindir}/ngari-* ${D}${libexecdir}/ngari/
 }
 
 # RAUC's configuration names the machine.

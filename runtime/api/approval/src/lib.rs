@@ -6,4 +6,5 @@ pub mod console_requests;
 pub mod errors;
 pub mod owner;
 pub mod pin;
+pub mod pin_check;
 pub mod proposals;

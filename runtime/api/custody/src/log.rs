@@ -1,4 +1,4 @@
-//! Any service to supervisor: write to the audit log.
+//! Any service to the notary: write to the audit log.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The owner's Unix account to the supervisor: the audit log, the keys and backups.
+//! The owner's Unix account to the notary: the audit log, the keys and backups.
 //!
 //! No service has this channel, but `approval` can make a few of the same calls through `recovery`.
 //! A call with a `pin` is refused without the right one, once the node has had a PIN.
@@ -8,6 +8,7 @@ use ngari_audit::{Checkpoint, Content, Filter, Page, Receipt, Verdict};
 use ngari_channel::{Descriptor, MIB};
 use ngari_error::Fault;
 use ngari_formats::handoff::Sealed;
+pub use ngari_notary_control::Identity;
 use ngari_service::certificates::Certified;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub const PAGE: u64 = 100_000;
 
 ngari_channel::protocol! {
-    peer "the supervisor", limit 256 * MIB;
+    peer "the notary", limit 256 * MIB;
     /// Records from `from` on, or the newest ones.
     fn page(filter: Filter, from: Option<u64>, count: u64) -> Page, within 600;
     fn verify(held: Option<Checkpoint>) -> Verdict, within 3600;
@@ -34,23 +35,6 @@ ngari_channel::protocol! {
     /// Passing `None` removes the owner's certificate, so that the node uses only its own CA.
     fn use_certificate(certified: Option<Certified>, pin: Option<String>) -> (), within 600;
     fn back_up(out: Descriptor, pin: Option<String>) -> BackedUp, within 86400;
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Identity {
-    pub node_id: String,
-    /// The one that signs now, in PEM form.
-    pub public_key: String,
-    /// The one that the id follows from.
-    pub first_public_key: String,
-    /// The current key, for other readers of signed notes.
-    pub verifier_key: String,
-    /// How the private key is kept, in words.
-    pub key_storage: String,
-    /// To a TPM.
-    pub sealed: bool,
-    pub tpm_warning: Option<String>,
-    pub has_recovery_code: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

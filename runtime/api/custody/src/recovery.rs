@@ -1,4 +1,4 @@
-//! `approval` to the supervisor: what the console may have of custody, once a person has allowed it.
+//! `approval` to the notary: what the console may have of custody, once a person has allowed it.
 
 use jiff::Timestamp;
 use ngari_audit::Hash;
@@ -7,7 +7,7 @@ use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
 ngari_channel::protocol! {
-    peer "the supervisor", limit 64 * KIB;
+    peer "the notary", limit 64 * KIB;
     /// Refuses any but this node's.
     fn check_recovery_code(code: String) -> (), within 60;
     /// It counts for nothing until it is confirmed.

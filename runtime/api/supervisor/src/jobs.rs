@@ -42,6 +42,8 @@ pub enum Job {
         name: String,
         place: Option<String>,
     },
+    /// Reads a service's store, and writes its `Inspection` as JSON.
+    InspectStore,
     Run(Program),
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ngari_channel::KIB;
-use ngari_custody_api::owner_commands::Identity;
+use ngari_notary_control::Identity;
 use ngari_sandbox::Layers;
 use ngari_service::ServiceName;
 use ngari_service::control::Condition;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 ngari_channel::protocol! {
     peer "the supervisor", limit 256 * KIB;
     fn status() -> Status, within 10;
+    fn gauges() -> Gauges, within 30;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +35,22 @@ pub struct Status {
     pub warnings: Vec<String>,
 }
 
+impl Status {
+    /// The first service that has failed, or else the last that is still starting, which is the model
+    /// while that loads. Nothing, once the node is ready.
+    pub fn hindrance(&self) -> Option<&Condition> {
+        let mut conditions = self.services.iter().map(|service| &service.condition);
+        let failed = conditions.clone().find(|now| matches!(now, Condition::Failed { .. }));
+        failed.or_else(|| conditions.rfind(|now| **now != Condition::Ready))
+    }
+
+    /// The device that the model runs on, with what was chosen and why once the model is loaded.
+    pub fn device_in_words(&self) -> &str {
+        let inference = self.services.iter().find(|service| service.name == ServiceName::Inference);
+        inference.and_then(|service| service.note.as_deref()).unwrap_or(&self.device)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Endpoints {
     pub console: String,
@@ -54,4 +71,20 @@ pub struct ServiceStatus {
     pub parts: Vec<String>,
     /// How it does its work, where that was chosen for it.
     pub note: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Gauges {
+    pub memory: Option<Room>,
+    /// Of the state folder.
+    pub disk: Option<Room>,
+    /// Each sensor's name, and its degrees Celsius.
+    pub temperatures: Vec<(String, f32)>,
+}
+
+/// In bytes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Room {
+    pub total: u64,
+    pub available: u64,
 }

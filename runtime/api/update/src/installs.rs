@@ -1,7 +1,7 @@
 //! `approval` to `update`: the only channel on which a new system can be installed.
 
 use ngari_approvals::{Delivery, Frozen};
-use ngari_audit::Hash;
+use ngari_audit_entry::Hash;
 use ngari_channel::{Descriptor, KIB};
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};

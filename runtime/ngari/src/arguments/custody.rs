@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Filter;
-use ngari_custody::{Place, TpmChoice};
 use ngari_custody_api::owner_commands::PAGE;
+use ngari_notary_control::{KeyPlace, TpmChoice};
 
 #[derive(Subcommand)]
 pub(crate) enum Audit {
@@ -147,7 +147,7 @@ impl Sealing {
     }
 }
 
-impl From<Keeping> for Place {
+impl From<Keeping> for KeyPlace {
     fn from(keeping: Keeping) -> Self {
         match keeping.sealing.tpm() {
             Some(tpm) => Self::Tpm(tpm),

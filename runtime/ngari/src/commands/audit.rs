@@ -16,6 +16,7 @@ use super::node;
 use crate::arguments::Audit;
 use crate::client::Client;
 use crate::files::{self, Kind, Output};
+use crate::node_errors::NodeCommandError;
 use crate::outcome::Outcome;
 
 pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Fault> {
@@ -27,15 +28,14 @@ pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Faul
             Ok(Outcome::new(&page, format!("{}\n\n{extent}", describe(&page.records))))
         }
         Audit::Verify { file, key, checkpoint } => Ok(match file.zip(key) {
-            Some((file, key)) => judged(
-                verify_file(&file, &key, held(checkpoint)?)?,
-                "Check the key and the checkpoint, and ask the node's owner for the file again.",
-            ),
-            None => judged(
-                verify_stored(client, held(checkpoint)?).await?,
-                "Keep a copy of the state folder, and compare the log with a backup. `ngari repair` \
-                 keeps the records before a break.",
-            ),
+            Some((file, key)) => {
+                judged(verify_file(&file, &key, held(checkpoint)?)?, |place, reason| {
+                    NodeCommandError::BrokenExport { place, reason }
+                })
+            }
+            None => judged(verify_stored(client, held(checkpoint)?).await?, |place, reason| {
+                NodeCommandError::BrokenLog { place, reason }
+            }),
         }),
         Audit::Export { file } => {
             let out = Output::at(&file, Kind::Export, &client.state)?;
@@ -109,11 +109,12 @@ fn verify_file(path: &Path, key: &Path, held: Option<Checkpoint>) -> Result<Verd
     File::open(path).and_then(verify).cannot(format!("read {}", path.display()))
 }
 
-fn judged(verdict: Verdict, next_step: &str) -> Outcome {
+/// `broken_at` makes the error from the place of a break and its reason.
+fn judged(verdict: Verdict, broken_at: fn(String, String) -> NodeCommandError) -> Outcome {
     let error = verdict.broken.as_ref().map(|broken| {
         let line = broken.line.map(|line| format!(" (line {line})")).unwrap_or_default();
         let place = format!("record {}{line}", broken.seq);
-        Fault::new(format!("the check fails at {place}: {}", broken.reason), next_step)
+        broken_at(place, broken.reason.clone()).into()
     });
     let mut lines = Vec::new();
     if verdict.ok {

@@ -1,18 +1,22 @@
 //! `ngari backup` and `ngari restore`.
 
+use std::fs::{File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use ngari_custody::{Custody, Opened, Source};
+use ngari_backup_api::{Client as Helper, Opened, RestoredNode, Source};
+use ngari_channel::{CallError, Descriptor};
+use ngari_custody::RestoreTarget;
 use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
+use ngari_supervisor::BackupHelper;
 use serde_json::json;
 
 use super::{keys, node};
 use crate::arguments::Keeping;
 use crate::client::Client;
 use crate::files::{Kind, Output};
+use crate::node_errors::NodeCommandError;
 use crate::outcome::{Outcome, remark};
 use crate::pin::with_pin;
 
@@ -36,23 +40,42 @@ pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Faul
     Ok(Outcome::new(&made, lines.join("\n")))
 }
 
-/// Ctrl-C does not end the process, which would leave unpacked keys behind.
-async fn opening<T: Send + 'static>(
-    file: PathBuf,
-    work: impl FnOnce(&Source) -> Result<T, Fault> + Send + 'static,
+fn source(path: &Path) -> Result<Source, Fault> {
+    let recovery_code = keys::read_code()?.show().to_string();
+    let name = path.display().to_string();
+    let file = File::open(path).cannot(format!("read {name}"))?;
+    Ok(Source { file: Descriptor(file.into()), name, recovery_code })
+}
+
+/// Has a confined helper unpack into `draft`. Once this returns, the helper writes no more. `stop`
+/// ends the helper and not this process, so that the caller can remove the unpacked keys.
+async fn with_helper<T>(
+    draft: &StateFolder,
+    stop: impl Future<Output = ()>,
+    work: impl AsyncFnOnce(&Helper) -> Result<T, CallError>,
 ) -> Result<T, Fault> {
-    let (code, interrupted) = (keys::read_code()?, Arc::new(AtomicBool::new(false)));
-    let (stop, flag) = (node::stop_signal()?, interrupted.clone());
-    tokio::spawn(async move {
-        stop.await;
-        flag.store(true, Ordering::Relaxed);
-    });
-    let work = move || work(&Source { file: &file, code: &code, interrupted: &interrupted });
-    tokio::task::spawn_blocking(work).await.cannot("open the backup")?
+    let (process, channel) = BackupHelper::start_to_unpack(draft)?;
+    let helper = Helper::default();
+    helper.attach(channel.0).cannot("reach the backup helper")?;
+    let outcome = tokio::select! {
+        () = stop => Err(NodeCommandError::OpeningInterrupted.into()),
+        done = work(&helper) => done.map_err(Fault::from),
+    };
+    process.end().await;
+    outcome
+}
+
+async fn open_in_a_temporary_folder(file: &Path) -> Result<Opened, Fault> {
+    let (source, stop) = (source(file)?, node::stop_signal()?);
+    let mut builder = tempfile::Builder::new();
+    let scratch = builder.prefix(".ngari-").permissions(Permissions::from_mode(0o700)).tempdir();
+    let scratch = scratch.cannot(format!("write to {}", std::env::temp_dir().display()))?;
+    let draft = StateFolder(scratch.path().into());
+    with_helper(&draft, stop, async |helper| helper.verify(source).await).await
 }
 
 pub(super) async fn verify(file: PathBuf) -> Outcome {
-    let opened = match opening(file, ngari_custody::verify_backup).await {
+    let opened = match open_in_a_temporary_folder(&file).await {
         Ok(opened) => opened,
         Err(fault) => return Outcome::new(json!({ "ok": false }), "").with_error(Some(fault)),
     };
@@ -73,10 +96,14 @@ pub(super) async fn restore(
         "A restore removes the PIN and all passkeys, and makes grants, peers, shares and waiting \
          approvals void. Keep the recovery code at hand: it sets a new PIN afterwards.",
     );
-    let folder = state.clone();
-    let restore = move |source: &Source| ngari_custody::restore(source, keeping.into(), &folder);
-    let (opened, identity, epoch) = opening(file, restore).await?;
-    let pin_lost = Custody::take(&state).and_then(|it| it.has_had_pin()).unwrap_or(true);
+    let (source, stop) = (source(&file)?, node::stop_signal()?);
+    let target = RestoreTarget::prepare(&state)?;
+    let tpm = ngari_tpm::channel().cannot("reach the TPM")?;
+    let restore = async |helper: &Helper| helper.restore(source, keeping.into(), tpm, false).await;
+    let RestoredNode { opened, identity, epoch, has_had_pin: pin_lost } =
+        with_helper(&target.draft(), stop, restore).await?;
+    target.put_in_place()?;
+
     let next_step = match pin_lost {
         true => {
             "The PIN and all passkeys are removed, and nothing is approved until there is a new PIN. \

@@ -18,8 +18,9 @@ use serde::Serialize;
 use super::{approvals, audit, documents, node};
 use crate::arguments::Demo;
 use crate::client::{Client, route};
+use crate::node_errors::NodeCommandError;
 use crate::outcome::{Outcome, Style, remark, say};
-use crate::progress::{hindrance, until_settled};
+use crate::progress::until_settled;
 
 const REQUEST: &str = "Summarise last week's invoices and email them to me";
 const OWNER: &str = "owner@example.com";
@@ -59,7 +60,7 @@ pub(super) async fn run(
     let node = node::start_scratch(state, model, &stage.options.model).await?;
     let story = tokio::select! {
         story = stage.play(scratch.path()) => story,
-        () = stop => Err(Fault::new("the demo was stopped", "Run it again to go on.")),
+        () = stop => Err(NodeCommandError::DemoStopped.into()),
     };
     node.stop().await;
 
@@ -76,7 +77,7 @@ impl Stage {
     async fn play(&self, folder: &Path) -> Result<Story, Fault> {
         let client = &self.client;
         let status = until_settled(async || client.status().await).await?;
-        if let Some(Condition::Failed { error }) = hindrance(&status) {
+        if let Some(Condition::Failed { error }) = status.hindrance() {
             return Err(error.clone());
         }
         status.warnings.iter().for_each(|warning| remark(warning));
@@ -96,8 +97,7 @@ impl Stage {
         self.tell("\n3. Asking", &format!("\"{REQUEST}\""));
         let turn: Turn = client.post("/ask", REQUEST).await?;
         let Some(pending) = owner.pending().await?.pop() else {
-            let next_step = "Run the demo with the default model.";
-            return Err(turn.error.unwrap_or(Fault::new("the model planned no mail", next_step)));
+            return Err(turn.error.unwrap_or(NodeCommandError::DemoPlannedNoMail.into()));
         };
         let shown = approvals::describe(&pending);
         self.tell(

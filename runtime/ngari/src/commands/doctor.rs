@@ -7,9 +7,11 @@ use jiff::tz::TimeZone;
 use ngari_error::Fault;
 use ngari_panel::Parts;
 use ngari_rendering::{Block, Column, Document, Table};
+use ngari_service::Remedy;
 use ngari_service::control::Condition;
-use ngari_service::setbacks::{SERVICES_WITH_A_STORE, repair_advice};
+use ngari_service::setbacks::SERVICES_WITH_A_STORE;
 use ngari_service::{PanelWiring, ServiceName};
+use ngari_store::StoreError;
 use ngari_supervisor_api::status::Status;
 use serde::Serialize;
 use serde_json::json;
@@ -17,7 +19,6 @@ use serde_json::json;
 use super::{repair, status, update};
 use crate::client::Client;
 use crate::outcome::Outcome;
-use crate::progress::hindrance;
 
 /// Room for a bundle, and for work to go on beside it.
 const LITTLE_SPACE: u64 = 2_000_000_000;
@@ -90,7 +91,7 @@ fn judged(is_well: bool, detail: &str) -> Finding {
 }
 
 fn services(node: &Status) -> Finding {
-    match hindrance(node) {
+    match node.hindrance() {
         Some(Condition::Failed { error }) => (State::Failed, error.to_string()),
         Some(Condition::Starting { doing, .. }) => (State::Warning, format!("not ready: {doing}")),
         _ => (State::Ok, format!("{} is ready", node.identity.node_id)),
@@ -103,7 +104,7 @@ fn stores_in_use(node: &Status) -> Finding {
         let name = service.name.as_str();
         match &service.condition {
             Condition::Ready => {}
-            Condition::Failed { error } if error.message.contains(".redb") => {
+            Condition::Failed { error } if is_about_a_store(error) => {
                 return (State::Failed, error.to_string());
             }
             _ => return (State::Absent, format!("not all are seen, as {name} is not ready")),
@@ -115,12 +116,17 @@ fn stores_in_use(node: &Status) -> Finding {
     }
 }
 
+/// A service that cannot open its store exits, and the supervisor then wraps its error.
+fn is_about_a_store(error: &ngari_error::Fault) -> bool {
+    error.is_any::<StoreError>() || error.cause().is_some_and(|cause| is_about_a_store(&cause))
+}
+
 fn stores_at_rest(client: &Client) -> Finding {
     match ngari_custody::examine(&client.state) {
         Err(fault) => (State::Absent, format!("not seen: {}", fault.message)),
         Ok(report) if !report.findings.is_empty() => {
             let found = Vec::from_iter(report.findings.iter().map(repair::what_is_wrong));
-            (State::Failed, format!("{}. {}", found.join("; "), repair_advice(false)))
+            (State::Failed, format!("{}. {}", found.join("; "), Remedy::Repair))
         }
         Ok(report) if report.has_damaged_readings => judged(false, repair::DAMAGED_READINGS),
         Ok(_) => judged(true, "the log and each store are whole, and none is behind"),

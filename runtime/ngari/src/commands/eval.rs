@@ -18,7 +18,7 @@ use super::{chat, node};
 use crate::arguments::{Eval, model_cache};
 use crate::client::{Client, route};
 use crate::outcome::{Outcome, Style, say};
-use crate::progress::{hindrance, until_settled};
+use crate::progress::until_settled;
 
 #[derive(Serialize)]
 struct Scored {
@@ -68,7 +68,7 @@ pub(super) async fn run(
 
 async fn score(client: &Client, part: &str, style: Style) -> Result<Vec<Scored>, Fault> {
     if let Some(Condition::Failed { error }) =
-        hindrance(&until_settled(async || client.status().await).await?)
+        until_settled(async || client.status().await).await?.hindrance()
     {
         return Err(error.clone());
     }

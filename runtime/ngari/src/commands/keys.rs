@@ -11,6 +11,7 @@ use super::{settings, status};
 use crate::arguments::Key;
 use crate::client::Client;
 use crate::files::{Kind, Output};
+use crate::node_errors::NodeCommandError;
 use crate::outcome::{Outcome, Style, labelled, remark};
 use crate::pin::with_pin;
 
@@ -27,7 +28,7 @@ pub(super) async fn run(client: &Client, command: Key, style: Style) -> Result<O
         Key::RecoveryCode { replace } => return new_recovery_code(client, replace, style).await,
         Key::Seal(sealing) => {
             let node = client.custody()?;
-            let tpm = sealing.tpm().ok_or_else(|| Fault::new("no TPM is named", "Give --tpm."))?;
+            let tpm = sealing.tpm().ok_or(NodeCommandError::NoTpmNamed)?;
             let was_sealed = node.identity().await?.sealed;
             with_pin(async |pin| node.seal(tpm.device.clone(), tpm.pcrs.clone(), pin).await)
                 .await?;
@@ -87,9 +88,8 @@ fn until_typed_back(code: &str) -> Result<(), Fault> {
         "\nType it from your copy. Until you have, it does not count, and any earlier code holds.",
     );
     loop {
-        let typed = settings::secret("recovery code", "Recovery code: ").map_err(|_| {
-            Fault::new("it was not typed back", "Keep any earlier code, or run the command again.")
-        })?;
+        let typed = settings::secret("recovery code", "Recovery code: ")
+            .map_err(|_| NodeCommandError::CodeNotTypedBack)?;
         if RecoveryCode::parse(&typed).is_ok_and(|typed| *typed.show() == code) {
             return Ok(());
         }

@@ -6,6 +6,7 @@ use ngari_service::setbacks::{Cause, VOIDED};
 use serde_json::json;
 
 use crate::client::Client;
+use crate::node_errors::NodeCommandError;
 use crate::outcome::Outcome;
 
 const UNTOUCHED: &str = "the documents, the mail and the node's key";
@@ -17,10 +18,7 @@ pub(super) async fn run(
     tpm: Option<String>,
 ) -> Result<Outcome, Fault> {
     if client.status().await.is_ok() {
-        return Err(Fault::new(
-            "the node is running, and its stores can be repaired only while it is not",
-            "Stop the node, then run `ngari repair` again.",
-        ));
+        return Err(NodeCommandError::RepairWhileRunning.into());
     }
     let state = client.state.clone();
     let work = move || match dry_run {

@@ -26,7 +26,7 @@ fn describe(status: &Status) -> Document {
         ("Key", &status.identity.key_storage),
         ("Recovery", recovery(&status.identity)),
         ("Model", &status.model),
-        ("Device", device_of(status)),
+        ("Device", status.device_in_words()),
         ("Console", &status.endpoints.console),
         ("A2A", status.endpoints.a2a.as_deref().unwrap_or_default()),
         ("MCP", status.endpoints.mcp.as_deref().unwrap_or_default()),
@@ -47,12 +47,6 @@ fn describe(status: &Status) -> Document {
     }
     document.blocks.extend(status.warnings.iter().cloned().map(Block::Paragraph));
     document
-}
-
-/// With what was chosen and why, once the model is loaded.
-pub(super) fn device_of(status: &Status) -> &str {
-    let inference = status.services.iter().find(|service| service.name == ServiceName::Inference);
-    inference.and_then(|service| service.note.as_deref()).unwrap_or(&status.device)
 }
 
 pub(super) fn recovery(identity: &Identity) -> &'static str {

@@ -13,8 +13,8 @@ use tokio::net::UnixStream;
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use tokio::time::{Instant, timeout_at};
 
-use crate::Answer;
 use crate::frame::{self, Packet};
+use crate::{Answer, ChannelError};
 
 /// How long a call waits for a peer that is being restarted.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -37,7 +37,8 @@ impl From<CallError> for Fault {
     fn from(error: CallError) -> Self {
         match error {
             CallError::Refused(fault) => fault,
-            other => Fault::new(other, "Run `ngari status` to see why, then try again."),
+            CallError::Unreachable(peer) => ChannelError::Unreachable { peer }.into(),
+            CallError::Lost(peer) => ChannelError::Lost { peer }.into(),
         }
     }
 }

@@ -4,7 +4,9 @@
 //! place for such a side list, so the list is thread-local while one message is converted.
 
 use std::cell::RefCell;
+use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -14,6 +16,14 @@ thread_local! {
 
 #[derive(Debug)]
 pub struct Descriptor(pub OwnedFd);
+
+impl Descriptor {
+    /// Both ends of a new channel.
+    pub fn pair() -> io::Result<(Self, Self)> {
+        let (near, far) = UnixStream::pair()?;
+        Ok((Self(near.into()), Self(far.into())))
+    }
+}
 
 /// Runs `convert` with `given` as the side list, and returns what is on the list afterwards.
 pub(crate) fn beside<T>(given: Vec<OwnedFd>, convert: impl FnOnce() -> T) -> (T, Vec<OwnedFd>) {

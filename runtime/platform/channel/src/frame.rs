@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use tokio::io::Interest;
 use tokio::net::UnixStream;
 
-use crate::descriptor;
+use crate::{ChannelError, descriptor};
 
 const MOST_DESCRIPTORS: usize = 4;
 const ANCILLARY: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
@@ -30,10 +30,7 @@ impl Packet {
         let (bytes, descriptors) = descriptor::beside(Vec::new(), || serde_json::to_vec(value));
         let bytes = bytes.map_err(malformed)?;
         if bytes.len() > limit {
-            return Err(Fault::new(
-                format!("a message of {} bytes is over the limit of {limit}", bytes.len()),
-                "Ask for less at a time.",
-            ));
+            return Err(ChannelError::TooLarge { bytes: bytes.len(), limit }.into());
         }
         Ok(Self { bytes, descriptors })
     }
@@ -46,10 +43,7 @@ impl Packet {
 }
 
 fn malformed(error: serde_json::Error) -> Fault {
-    Fault::new(
-        format!("a message between the node's parts is malformed: {error}"),
-        "If ngari was just upgraded, restart the node.",
-    )
+    ChannelError::Malformed { cause: error.to_string() }.into()
 }
 
 pub fn adopt(socket: OwnedFd) -> io::Result<UnixStream> {

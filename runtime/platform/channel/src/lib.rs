@@ -5,6 +5,7 @@
 
 mod caller;
 mod descriptor;
+mod error;
 mod frame;
 mod listener;
 mod protocol;
@@ -12,6 +13,7 @@ mod server;
 
 pub use caller::{CallError, Caller};
 pub use descriptor::Descriptor;
+pub use error::ChannelError;
 pub use frame::{Packet, adopt};
 pub use listener::listen;
 pub use server::serve;

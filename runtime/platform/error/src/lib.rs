@@ -53,6 +53,11 @@ impl Fault {
         &self.kind
     }
 
+    /// The fault that this one wraps, if its field `cause` holds one.
+    pub fn cause(&self) -> Option<Fault> {
+        Self::deserialize(self.fields.get("cause")?).ok()
+    }
+
     /// Whether it was made from the same variant as `error`. Fields are not compared.
     pub fn is(&self, error: impl Kinds) -> bool {
         self.kind == error.kind()

@@ -2,7 +2,7 @@
 //!
 //! An event's name is stored and signed, and verifiers read it, so it never changes.
 
-use ngari_audit::Entry;
+use ngari_audit_entry::Entry;
 
 macro_rules! events {
     ($($event:ident = $name:literal,)*) => {

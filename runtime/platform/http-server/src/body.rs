@@ -7,6 +7,7 @@ use hyper::body::Body as _;
 use ngari_error::Fault;
 use tokio::time::timeout;
 
+use crate::error::ListenerError;
 use crate::{Front, PATIENCE};
 
 pub const BODY_BYTES: usize = 1 << 20;
@@ -50,25 +51,22 @@ impl Front {
             }
             Some(false)
         };
-        let again = |why: String| Fault::new(why, "Send it again.");
         let (status, counted, fault) = match timeout(patience, read).await {
             Ok(Some(true)) => return Ok(bytes),
             Ok(Some(false)) => {
                 tokio::spawn(timeout(PATIENCE, drain(body)));
-                let fault = Fault::new(format!("the body is over {mebibytes} MiB"), "Send less.");
+                let fault = ListenerError::BodyTooLarge { mebibytes };
                 (StatusCode::PAYLOAD_TOO_LARGE, "a body that is too large", fault)
             }
-            Ok(None) => (
-                StatusCode::BAD_REQUEST,
-                "a body that broke off",
-                again("the body broke off".into()),
-            ),
+            Ok(None) => {
+                (StatusCode::BAD_REQUEST, "a body that broke off", ListenerError::BodyBrokeOff)
+            }
             Err(_) => {
-                let fault = again(format!("the body took over {} s", patience.as_secs()));
+                let fault = ListenerError::BodyTooSlow { seconds: patience.as_secs() };
                 (StatusCode::REQUEST_TIMEOUT, "a body that is too slow", fault)
             }
         };
         self.refused.count(counted, None);
-        Err((status, fault))
+        Err((status, fault.into()))
     }
 }

@@ -2,6 +2,7 @@
 //! `Origin`, and limits that a slow or greedy client cannot turn against the others.
 
 mod body;
+mod error;
 mod names;
 mod tls;
 

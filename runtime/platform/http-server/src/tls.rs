@@ -23,7 +23,9 @@ use url::Host;
 
 use crate::Front;
 
-/// How long the supervisor's answer holds, and so how soon the owner's new certificate is used.
+use crate::error::ListenerError;
+
+/// How long the notary's answer holds, and so how soon the owner's new certificate is used.
 const FRESH: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
@@ -59,9 +61,7 @@ fn load(certified: &Certified) -> Result<CertifiedKey, String> {
 /// If a listener can use it. A key in the chain's file is dropped, since a chain is stored in the clear.
 pub fn checked_certificate(certified: Certified) -> Result<Certified, Fault> {
     const BEGIN: &str = "-----BEGIN ";
-    load(&certified).map_err(|cause| {
-        Fault::new(cause, "Give the chain, with the node's certificate first, and then its key.")
-    })?;
+    load(&certified).map_err(|cause| ListenerError::UnusableCertificate { cause })?;
     let blocks = certified.chain.split(BEGIN).filter(|block| block.starts_with("CERTIFICATE-"));
     Ok(Certified { chain: blocks.flat_map(|block| [BEGIN, block]).collect(), ..certified })
 }

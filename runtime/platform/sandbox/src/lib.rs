@@ -27,6 +27,8 @@ pub struct Policy {
     pub limits: Option<Limits>,
     /// With a user of its own, it does not run without Landlock either.
     pub user: Option<User>,
+    /// No other program of its account may trace it or read its memory.
+    pub holds_keys: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -58,6 +60,14 @@ pub enum Ability {
     Watch,
     /// Become another program, which can start no process and no thread.
     Program,
+    /// Reserve disk space for a file, and drop a file's cached pages.
+    AuditLog,
+    /// Make pipes.
+    Pipes,
+    /// Set the modification time of a file that it has open.
+    FileTimes,
+    /// Keep `CAP_DAC_READ_SEARCH`, if it has it, and so read other users' files where Landlock lets it.
+    ReadOthersFiles,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -96,7 +106,11 @@ pub fn confine(policy: &Policy, parent: u32) -> Result<(Layers, Option<UnixStrea
     process::require_one_thread()?;
     process::close_inherited_descriptors()?;
     process::limit(policy.limits, !policy.execute.is_empty())?;
-    process::drop_privileges(policy.user)?;
+    let keeps_reading = policy.abilities.contains(&Ability::ReadOthersFiles);
+    process::drop_privileges(policy.user, keeps_reading)?;
+    if policy.holds_keys {
+        process::forbid_tracing()?;
+    }
     process::die_with(parent)?;
     let socket = policy.socket.as_ref().map(UnixStream::connect).transpose();
     let socket = socket.map_err(during("connect to its socket"))?;
@@ -105,5 +119,6 @@ pub fn confine(policy: &Policy, parent: u32) -> Result<(Layers, Option<UnixStrea
         return Err(during("apply Landlock")("this kernel has none"));
     }
     syscalls::restrict(&policy.abilities)?;
-    Ok((Layers { no_capabilities: true, no_new_privs: true, landlock, seccomp: true }, socket))
+    let no_capabilities = !keeps_reading;
+    Ok((Layers { no_capabilities, no_new_privs: true, landlock, seccomp: true }, socket))
 }

@@ -48,7 +48,7 @@ pub(crate) fn limit(limits: Option<Limits>, is_foreign: bool) -> Result<(), Erro
     Ok(())
 }
 
-pub(crate) fn drop_privileges(user: Option<User>) -> Result<(), Error> {
+pub(crate) fn drop_privileges(user: Option<User>, keeps_reading: bool) -> Result<(), Error> {
     let failed = during("drop capabilities");
     // Emptying the bounding set takes this capability. Without it, `no_new_privs` is what keeps
     // the set from ever being drawn on.
@@ -62,10 +62,19 @@ pub(crate) fn drop_privileges(user: Option<User>) -> Result<(), Error> {
         // Its private folders keep the other users out, and the model's folder is meant to be read.
         umask(Mode::S_IWGRP | Mode::S_IWOTH);
     }
-    for set in [CapSet::Ambient, CapSet::Inheritable, CapSet::Effective, CapSet::Permitted] {
+    let mut kept = caps::read(None, CapSet::Effective).map_err(&failed)?;
+    kept.retain(|capability| keeps_reading && *capability == Capability::CAP_DAC_READ_SEARCH);
+    for set in [CapSet::Ambient, CapSet::Inheritable] {
         caps::clear(None, set).map_err(&failed)?;
     }
+    for set in [CapSet::Effective, CapSet::Permitted] {
+        caps::set(None, set, &kept).map_err(&failed)?;
+    }
     prctl::set_no_new_privs().map_err(during("set no_new_privs"))
+}
+
+pub(crate) fn forbid_tracing() -> Result<(), Error> {
+    prctl::set_dumpable(false).map_err(during("protect its memory"))
 }
 
 pub(crate) fn die_with(parent: u32) -> Result<(), Error> {

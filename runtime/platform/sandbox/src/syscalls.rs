@@ -158,6 +158,12 @@ fn rules(ability: Ability) -> Vec<Rule> {
         ]
         .concat(),
         Ability::MemoryFiles => any(&[SYS_memfd_create]),
+        Ability::AuditLog => any(&[SYS_fallocate, SYS_fadvise64]),
+        Ability::Pipes => any(&[SYS_pipe2]),
+        // With no path, the call applies to a descriptor.
+        Ability::FileTimes => one_of(SYS_utimensat, 1, &[0]),
+        // `open_by_handle_at`, which that capability also allows, stays forbidden.
+        Ability::ReadOthersFiles => Vec::new(),
         Ability::Watch => any(&[SYS_inotify_init1, SYS_inotify_add_watch]),
         // Landlock says which program, and lets it only read its own files.
         Ability::Program => [

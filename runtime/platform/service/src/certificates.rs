@@ -6,7 +6,7 @@ use ngari_channel::KIB;
 use serde::{Deserialize, Serialize};
 
 ngari_channel::protocol! {
-    peer "the supervisor", limit 256 * KIB;
+    peer "the notary", limit 256 * KIB;
     /// The owner's, if there is one, and then one from the node's own CA.
     fn certificates(address: IpAddr) -> Vec<Certified>, within 5;
 }

@@ -5,11 +5,12 @@ use ngari_error::Fault;
 use ngari_sandbox::Layers;
 use serde::{Deserialize, Serialize};
 
-use crate::Link;
+use crate::{Link, ServiceName};
 
 ngari_channel::protocol! {
     peer "a service", limit 64 * KIB;
-    fn attach_link(link: Link, socket: Descriptor) -> (), within 30;
+    /// `peer` is the service that holds the other end, if one does.
+    fn attach_link(link: Link, peer: Option<ServiceName>, socket: Descriptor) -> (), within 30;
     fn health() -> Health, within 10;
     /// Answers once the service may be ended without losing work.
     fn drain() -> (), within 20;

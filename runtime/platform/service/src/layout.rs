@@ -1,13 +1,31 @@
 //! Where things lie in the state folder and in the model cache.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File, TryLockError};
 use std::io;
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use ngari_error::{Fault, OrFault};
 use serde::{Deserialize, Serialize};
 
 use crate::ServiceName;
+use crate::error::StartError;
+
+/// When a supervisor is killed, its notary holds the folder's lock for a moment longer.
+const TIME_TO_WAIT_FOR_THE_LOCK: Duration = Duration::from_secs(1);
+
+/// Makes a folder, and those above it, for this account alone.
+pub fn make_folder(path: &Path) -> Result<(), Fault> {
+    let made = DirBuilder::new().recursive(true).mode(0o700).create(path);
+    made.cannot(format!("make the folder {}", path.display()))
+}
+
+/// Where a store is kept as it was when its format was raised from `format`.
+pub fn kept_for_rollback(path: &Path, format: u32) -> PathBuf {
+    path.with_added_extension(format!("format-{format}"))
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StateFolder(pub PathBuf);
@@ -18,13 +36,49 @@ pub enum LocalSocket {
     Commands,
     /// The `owner` protocol, answered by `approval`.
     Approvals,
-    /// The `custody` protocol, answered by the supervisor.
+    /// The `owner_commands` protocol, answered by the notary.
     Custody,
     /// The `network` protocol, answered by a Somewhere gateway.
     Operator,
 }
 
 impl StateFolder {
+    /// Keeps other nodes and commands out until the file is closed. The kernel frees the lock however
+    /// its holder ends, so there is never a stale one.
+    pub fn lock(&self) -> Result<File, Fault> {
+        let doing = format!("lock {}", self.0.display());
+        let folder = File::open(&self.0).cannot(&doing)?;
+        let began = Instant::now();
+        loop {
+            match folder.try_lock() {
+                Ok(()) => return Ok(folder),
+                Err(TryLockError::Error(error)) => return Err(Fault::io(doing, &error)),
+                Err(TryLockError::WouldBlock) if began.elapsed() < TIME_TO_WAIT_FOR_THE_LOCK => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                Err(TryLockError::WouldBlock) => {
+                    let folder = self.0.display().to_string();
+                    return Err(StartError::FolderInUse { folder }.into());
+                }
+            }
+        }
+    }
+
+    /// The notary's folder, with the keys and the log. Its name is part of the stored format.
+    pub fn custody(&self) -> PathBuf {
+        self.0.join("supervisor")
+    }
+
+    /// Where a new node's keys and log are made, before they are moved into place together.
+    pub fn new_node(&self) -> Self {
+        Self(self.0.join(".new-node"))
+    }
+
+    /// Where `ngari restore` unpacks. It is inside the state folder, which may be a disk of its own.
+    pub fn restoring(&self) -> Self {
+        Self(self.0.join(".restoring"))
+    }
+
     /// The folder that one process alone may open.
     pub fn private(&self, process: &str) -> PathBuf {
         self.0.join(process)
@@ -55,15 +109,15 @@ impl StateFolder {
     }
 
     pub fn keys(&self) -> PathBuf {
-        self.private("supervisor").join("keys.json")
+        self.custody().join("keys.json")
     }
 
     pub fn certificates(&self) -> PathBuf {
-        self.private("supervisor").join("tls.json")
+        self.custody().join("tls.json")
     }
 
     pub fn audit_log(&self) -> PathBuf {
-        self.private("supervisor").join("audit.redb")
+        self.custody().join("audit.redb")
     }
 
     /// The name that `ngari models use` was given.

@@ -3,6 +3,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use ngari_channel::{Answer, Descriptor};
@@ -11,6 +12,7 @@ use ngari_sandbox::Layers;
 use serde::{Deserialize, Serialize};
 
 use crate::control::{self, Condition, Health};
+use crate::{Setup, child};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +26,7 @@ pub enum ServiceName {
     A2a,
     Discovery,
     Participant,
+    Notary,
 }
 
 impl ServiceName {
@@ -38,6 +41,7 @@ impl ServiceName {
             Self::A2a => "a2a",
             Self::Discovery => "discovery",
             Self::Participant => "participant",
+            Self::Notary => "notary",
         }
     }
 }
@@ -74,11 +78,16 @@ pub enum Link {
     OnDemand,
     Wallet,
     Account,
+    NotaryControl,
+    Privileged,
+    Tpm,
+    PinCheck,
     CommandListener,
     ConsoleListener,
     ApprovalListener,
     A2aListener,
     McpListener,
+    CustodyListener,
 }
 
 impl Link {
@@ -90,6 +99,17 @@ impl Link {
 pub trait Service: Send + Sync + 'static {
     /// Takes a socket, at the start and again whenever the peer on it has been restarted.
     fn attach(self: Arc<Self>, link: Link, socket: OwnedFd) -> io::Result<()>;
+
+    /// The same, for a socket whose other end `peer` holds. A service overrides it if its answers
+    /// depend on who calls.
+    fn attach_to_peer(
+        self: Arc<Self>,
+        link: Link,
+        _peer: ServiceName,
+        socket: OwnedFd,
+    ) -> io::Result<()> {
+        self.attach(link, socket)
+    }
 
     fn condition(&self) -> Condition {
         Condition::Ready
@@ -122,8 +142,18 @@ struct Controlled<S> {
 }
 
 impl<S: Service> control::Serve for Controlled<S> {
-    async fn attach_link(&self, link: Link, socket: Descriptor) -> Answer<()> {
-        self.service.clone().attach(link, socket.0).cannot("take a socket")
+    async fn attach_link(
+        &self,
+        link: Link,
+        peer: Option<ServiceName>,
+        socket: Descriptor,
+    ) -> Answer<()> {
+        let service = self.service.clone();
+        let attached = match peer {
+            Some(peer) => service.attach_to_peer(link, peer, socket.0),
+            None => service.attach(link, socket.0),
+        };
+        attached.cannot("take a socket")
     }
 
     async fn health(&self) -> Answer<Health> {
@@ -142,19 +172,30 @@ impl<S: Service> control::Serve for Controlled<S> {
     }
 }
 
+/// The whole of a service's `main`.
+pub fn service_main<S: Service>(start: impl FnOnce(Setup) -> Result<Arc<S>, Fault>) -> ExitCode {
+    child::run(|setup, confinement| run_service(confinement.layers, || start(setup)))
+}
+
 /// Runs the service that `start` makes, with standard input as its control channel.
 pub fn run_service<S: Service>(
     sandbox: Layers,
     start: impl FnOnce() -> Result<Arc<S>, Fault>,
 ) -> Result<(), Fault> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.cannot("start the event loop")?;
-    let outcome = runtime.block_on(async {
+    block_on(async {
         let socket = io::stdin().as_fd().try_clone_to_owned().cannot("open the control channel")?;
         let controlled = Arc::new(Controlled { service: start()?, sandbox });
         let served = control::serve(socket, controlled).cannot("open the control channel")?;
         served.await.cannot("serve the control channel")
-    });
+    })
+}
+
+/// Runs a process's event loop on this thread, until `work` is done. It does not wait for threads
+/// that are still blocked, since the process is about to end.
+pub fn block_on<T>(work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.cannot("start the event loop")?;
+    let outcome = runtime.block_on(work);
     runtime.shutdown_background();
     outcome
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
-use ngari_audit::Epoch;
+use ngari_audit_entry::Epoch;
 use ngari_events::AuditEvent;
 use ngari_rendering::counted;
 use serde::{Deserialize, Serialize};
@@ -52,17 +52,6 @@ const CHANGES_TO_FIGURES: [&str; 5] = [
     AuditEvent::FileEndorsed.name(),
     AuditEvent::VaultChanged.name(),
 ];
-
-/// What to do about a store or a log that is damaged or missing.
-pub fn repair_advice(is_appliance: bool) -> &'static str {
-    match is_appliance {
-        true => "Switch the box off and on again. It then repairs itself, and says what was lost.",
-        false => {
-            "Stop the node and run `ngari repair`, which says what it keeps, loses and voids. Do not \
-             copy an older file into its place."
-        }
-    }
-}
 
 /// A store or the log has lost changes, and the node has treated that as a restore.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -218,7 +207,7 @@ impl Setback {
 
 #[cfg(test)]
 mod tests {
-    use ngari_audit::Hash;
+    use ngari_audit_entry::Hash;
 
     use super::*;
 

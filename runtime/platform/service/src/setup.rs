@@ -4,10 +4,11 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use ngari_audit::Epoch;
+use ngari_audit_entry::Epoch;
 use ngari_error::{Fault, OrFault};
 use serde::{Deserialize, Serialize};
 
+use crate::error::StartError;
 use crate::setbacks::Setback;
 use crate::{ModelCache, PanelWiring, ServiceName, StateFolder};
 
@@ -97,18 +98,12 @@ impl ModelSource {
         } else if is_repository(text) {
             Ok(Self::Hub(text.into()))
         } else {
-            Err(Fault::new(
-                format!("there is no model at {text}"),
-                format!(
-                    "Give --model a folder, a .gguf file, a repository such as {}, or none.",
-                    Self::DEFAULT
-                ),
-            ))
+            Err(StartError::NoSuchModel { name: text.into() }.into())
         }
     }
 }
 
-/// Of a model, or of a part of a repository's.
+/// Whether it can be the name of a model, or the owner or the name of a repository.
 pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))

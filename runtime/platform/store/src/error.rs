@@ -2,6 +2,25 @@
 
 use std::io::{self, ErrorKind};
 
+use ngari_error::Fault;
+use ngari_service::Remedy;
+
+ngari_error::errors! {
+    /// An [`Error`] together with the store that it befell, and what mends it there.
+    pub enum StoreError in "store" {
+        Io { cause: Fault } => cause.message, cause.next_step;
+        NewerFormat { path: String, found: u32, known: u32 } =>
+            "{path} has format {found}, and this ngari reads {known}",
+            "Run the release of ngari that wrote it, or a later one.";
+        Damaged { path: String, cause: String, remedy: Remedy } =>
+            "{path} is damaged ({cause})", remedy;
+        Missing { path: String, remedy: Remedy } => "{path} is missing", remedy;
+        Behind { path: String, remedy: Remedy } => "{path} is older than the audit log", remedy;
+        UnexpectedRow { verb: String, path: String, cause: String, remedy: Remedy } =>
+            "cannot {verb} {path}: {cause}", remedy;
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The disk has refused. The store may be whole.

@@ -26,11 +26,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use database::{OpenDatabase, catching_panics};
-pub use error::Error;
+pub use error::{Error, StoreError};
 pub use inspection::{Inspection, check, inspect, open_without_writing};
 pub use mark::{Mark, MarkFile};
-pub use migration::{Migration, kept_for_rollback};
+pub use migration::Migration;
 use ngari_error::Fault;
+use ngari_service::Remedy;
 pub use overlay::Overlay;
 use redb::{Durability, ReadableDatabase, ReadableTable, TableError};
 pub use salvage::{Salvage, SalvagedTable};
@@ -238,24 +239,28 @@ impl Store {
     }
 
     fn explain(&self, verb: &str, error: &Error) -> Fault {
-        let path = self.path.display();
-        let advice = match &self.kind {
-            Kind::Plain => "Stop what uses it, and put a backup of its whole folder in its place.",
-            Kind::Cache { .. } => "It is being made again from the vault. Try again.",
-            Kind::Service(placement) => placement.advice(error),
+        let path = self.path.display().to_string();
+        let remedy = match &self.kind {
+            Kind::Plain => Remedy::PutBackTheFolder,
+            Kind::Cache { .. } => Remedy::WaitForRebuild,
+            Kind::Service(placement) => placement.remedy(error),
         };
-        match error {
-            Error::Io(error) => Fault::io(format!("{verb} {path}"), error),
-            Error::NewerFormat(found) => Fault::new(
-                format!("{path} has format {found}, and this ngari reads {}", self.format),
-                "Run the release of ngari that wrote it, or a later one.",
-            ),
-            Error::Damaged(cause) => Fault::new(format!("{path} is damaged ({cause})"), advice),
-            Error::Missing => Fault::new(format!("{path} is missing"), advice),
-            Error::Behind => Fault::new(format!("{path} is older than the audit log"), advice),
-            Error::Decode(_) | Error::Encode(_) => {
-                Fault::new(format!("cannot {verb} {path}: {error}"), advice)
+        Fault::from(match error {
+            Error::Io(error) => {
+                StoreError::Io { cause: Fault::io(format!("{verb} {path}"), error) }
             }
-        }
+            &Error::NewerFormat(found) => {
+                StoreError::NewerFormat { path, found, known: self.format }
+            }
+            Error::Damaged(cause) => StoreError::Damaged { path, cause: cause.clone(), remedy },
+            Error::Missing => StoreError::Missing { path, remedy },
+            Error::Behind => StoreError::Behind { path, remedy },
+            Error::Decode(_) | Error::Encode(_) => StoreError::UnexpectedRow {
+                verb: verb.into(),
+                path,
+                cause: error.to_string(),
+                remedy,
+            },
+        })
     }
 }

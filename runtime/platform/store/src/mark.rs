@@ -11,7 +11,7 @@ use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use ngari_audit::Hash;
+use ngari_audit_entry::Hash;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::database::{draft_of, put_in_place};

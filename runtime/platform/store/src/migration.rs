@@ -3,9 +3,10 @@
 //! A power cut before the rename leaves the store as it was, and the next start begins again.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ngari_error::Fault;
+use ngari_service::kept_for_rollback;
 use redb::{Database, ReadableDatabase, ReadableTable, TableHandle};
 
 use crate::database::{
@@ -26,11 +27,6 @@ pub struct Migration {
     /// What it does, for an error: "narrow the grants".
     pub name: &'static str,
     pub step: fn(&Batch) -> Result<(), Error>,
-}
-
-/// Where a store is kept as it was when its format was raised from `format`.
-pub fn kept_for_rollback(path: &Path, format: u32) -> PathBuf {
-    path.with_added_extension(format!("format-{format}"))
 }
 
 /// Gives a file a second name, so that a rename onto its first one loses nothing.

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use ngari_audit::Hash;
+use ngari_audit_entry::Hash;
 use ngari_error::Fault;
 use ngari_service::control::Condition;
-use ngari_service::setbacks::{Setback, repair_advice};
-use ngari_service::{ServiceName, Setup};
+use ngari_service::setbacks::Setback;
+use ngari_service::{Remedy, ServiceName, Setup};
 
 use crate::database::{MARK, OpenDatabase, read_meta};
 use crate::{Batch, Error, Kind, Mark, MarkFile, Migration, Store, Table};
@@ -98,7 +98,7 @@ impl Placement {
         Ok(())
     }
 
-    /// The supervisor has dealt with a store that was behind when the node started. This is for one
+    /// The notary has dealt with a store that was behind when the node started. This is for one
     /// that was replaced since.
     pub(crate) fn refuse_if_behind(&self, open: &OpenDatabase) -> Result<(), Error> {
         let mark = read_meta(&open.database, MARK)?.unwrap_or_default();
@@ -108,15 +108,12 @@ impl Placement {
         }
     }
 
-    pub(crate) fn advice(&self, error: &Error) -> &'static str {
+    pub(crate) fn remedy(&self, error: &Error) -> Remedy {
         match error {
-            Error::Behind if !self.is_appliance => {
-                "Stop the node and start it again. It then treats the older copy as a restore."
-            }
-            Error::Decode(_) | Error::Encode(_) => {
-                "If a later release of ngari has run here, run that release again."
-            }
-            _ => repair_advice(self.is_appliance),
+            Error::Decode(_) | Error::Encode(_) => Remedy::RunLaterRelease,
+            _ if self.is_appliance => Remedy::PowerCycle,
+            Error::Behind => Remedy::Restart,
+            _ => Remedy::Repair,
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::dialect::{Dialect, VERSION};
 
 const FRESH: Duration = Duration::from_secs(1);
 
-/// Its lock also keeps a flood to one request at a time for the supervisor.
+/// Its lock also keeps a flood to one request at a time for the notary.
 #[derive(Default)]
 pub(crate) struct LastCard(Mutex<Option<(String, Instant, Value)>>);
 

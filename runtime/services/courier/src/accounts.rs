@@ -29,7 +29,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(540);
 #[derive(Serialize, Deserialize)]
 struct StoredSecret {
     destination: String,
-    /// Under a key that only the supervisor has.
+    /// Under a key that only the notary has.
     encrypted: String,
 }
 

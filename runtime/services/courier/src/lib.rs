@@ -52,7 +52,7 @@ const SMTP: &str = "smtp";
 #[derive(Serialize, Deserialize)]
 struct Account {
     server: Server,
-    /// Under a key that only the supervisor has.
+    /// Under a key that only the notary has.
     encrypted_password: String,
 }
 

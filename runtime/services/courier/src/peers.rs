@@ -24,7 +24,7 @@ use ureq::tls::{Certificate, TlsConfig};
 use crate::Courier;
 use crate::errors::DelegationError;
 
-/// By the peer's key, and encrypted by the supervisor.
+/// By the peer's key, and encrypted by the notary.
 const TOKENS: Table<String> = Table::new("peer tokens");
 const ANSWER_BYTES: u64 = 1 << 20;
 /// With the waits below, it stays under the deadline of `release`.

@@ -9,7 +9,7 @@ use ngari_store::Table;
 use crate::Participant;
 use crate::errors::JoiningError;
 
-/// Encrypted by the supervisor, under the node's keys.
+/// Encrypted by the notary, under the node's keys.
 const SEEDS: Table<String> = Table::new("seeds");
 const SIGNING: &str = "signing";
 const NEXT: &str = "next signing";

@@ -32,14 +32,15 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
+use ngari_approval_api::pin_check;
 use ngari_courier_api::release;
-use ngari_custody_api::{checkpoint_copies, log, recovery};
+use ngari_custody_api::{log, recovery};
 use ngari_error::Fault;
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, ServiceName, Setup};
 use ngari_somewhere_api::ledger_actions;
 use ngari_store::{Migration, Store};
-use ngari_supervisor_api::{on_demand, status};
+use ngari_supervisor_api::{checkpoint_copies, on_demand, status};
 use ngari_update_api::installs;
 use tokio::sync::RwLock;
 
@@ -253,6 +254,7 @@ impl Service for Approvals {
                 ngari_approval_api::proposals::serve(socket, self.proposals.clone()).map(drop)
             }
             Link::ConsoleRequests => self.serve_owner(Door::Console, socket).map(drop),
+            Link::PinCheck => pin_check::serve(socket, self.owner.proofs.clone()).map(drop),
             Link::ApprovalListener => {
                 let serve = move |socket| self.serve_owner(Door::CommandLine, socket);
                 ngari_channel::listen(socket, serve).map(drop)

@@ -11,11 +11,12 @@ use ngari_approval_api::proposals::Draft;
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::Entry;
 use ngari_courier_api::release;
-use ngari_custody_api::{checkpoint_copies, log};
+use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rendering::Document;
 use ngari_store::{Store, Table};
+use ngari_supervisor_api::checkpoint_copies;
 use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 

@@ -7,20 +7,19 @@ use std::path::Path;
 
 use age::pq::Recipient;
 use age::stream::StreamWriter;
+use ngari_backup_api::{Manifest, Written};
 use tar::{Builder, EntryType, Header};
 use walkdir::WalkDir;
 
-use crate::{FORMAT, MANIFEST, Manifest, Versioned};
+use crate::{FORMAT, MANIFEST, Versioned};
 
 /// The log's reserve, which is nothing but zeros, and the log's mark, which does not stand still and
 /// which a restored log, being older, is not held against.
 const LEFT_OUT: [&str; 2] = ["supervisor/audit.reserve", "marks/log"];
 
-pub struct Archive {
+pub(crate) struct Archive {
     tar: Builder<StreamWriter<BufWriter<File>>>,
-    pub files: u64,
-    /// Links and devices, which the node does not read either.
-    pub skipped: Vec<String>,
+    written: Written,
 }
 
 fn header(kind: EntryType, size: u64, modified: i64) -> Header {
@@ -33,18 +32,19 @@ fn header(kind: EntryType, size: u64, modified: i64) -> Header {
 }
 
 impl Archive {
-    pub fn begin(out: File, recipient: &Recipient, manifest: &Manifest) -> io::Result<Self> {
-        let encryptor = age::Encryptor::with_recipients([recipient as _].into_iter());
+    pub(crate) fn begin(out: File, recipient: &str, manifest: &Manifest) -> io::Result<Self> {
+        let recipient: Recipient = recipient.parse().map_err(io::Error::other)?;
+        let encryptor = age::Encryptor::with_recipients([&recipient as _].into_iter());
         let out = encryptor.map_err(io::Error::other)?.wrap_output(BufWriter::new(out))?;
         let mut tar = Builder::new(out);
         let json = serde_json::to_vec(&Versioned { format: FORMAT, rest: manifest })?;
         let mut header = header(EntryType::Regular, json.len() as u64, manifest.time.as_second());
         tar.append_data(&mut header, MANIFEST, &json[..])?;
-        Ok(Self { tar, files: 0, skipped: Vec::new() })
+        Ok(Self { tar, written: Written { files: 0, skipped: Vec::new() } })
     }
 
     /// Adds `path` and all below it, by their names under `root`. What is deleted meanwhile is left out.
-    pub fn add(&mut self, root: &Path, path: &Path) -> io::Result<()> {
+    pub(crate) fn add(&mut self, root: &Path, path: &Path) -> io::Result<()> {
         let left_out = LEFT_OUT.map(|name| root.join(name));
         let entries = WalkDir::new(path).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| left_out.iter().all(|it| it != entry.path())) {
@@ -70,7 +70,7 @@ impl Archive {
             );
         }
         if !entry.file_type().is_file() {
-            self.skipped.push(name.display().to_string());
+            self.written.skipped.push(name.display().to_string());
             return Ok(());
         }
         let file = File::open(entry.path())?;
@@ -81,11 +81,12 @@ impl Archive {
         if (after.len(), after.modified()?) != (before.len(), before.modified()?) {
             return Err(io::Error::other("it was changed while it was read"));
         }
-        self.files += 1;
+        self.written.files += 1;
         Ok(())
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.tar.into_inner()?.finish()?.into_inner()?.sync_all()
+    pub(crate) fn finish(self) -> io::Result<Written> {
+        self.tar.into_inner()?.finish()?.into_inner()?.sync_all()?;
+        Ok(self.written)
     }
 }

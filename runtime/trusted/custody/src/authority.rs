@@ -27,6 +27,7 @@ use rustls_pki_types::pem::PemObject;
 use serde::{Deserialize, Serialize};
 
 use crate::Custody;
+use crate::error::CustodyError;
 use crate::private_ranges::{is_private, private_subnets};
 
 const FORMAT: u32 = 1;
@@ -63,7 +64,7 @@ pub(crate) struct Authority {
 }
 
 fn failed(error: impl ToString) -> Fault {
-    Fault::new(format!("cannot make a certificate: {}", error.to_string()), "Try again.")
+    CustodyError::CannotMakeCertificate { cause: error.to_string() }.into()
 }
 
 fn named(name: String, (from, to): (Date, Date)) -> CertificateParams {
@@ -129,12 +130,8 @@ impl Custody {
     /// Nothing, before the first use.
     fn stored_authority(&self) -> Result<Option<Stored>, Fault> {
         let path = self.state.certificates();
-        let unreadable = || {
-            Fault::new(
-                format!("{} is damaged, or is of a newer format", path.display()),
-                "Run a later ngari. Or remove the file, and give clients the new authority.",
-            )
-        };
+        let unreadable =
+            || CustodyError::UnreadableCertificates { path: path.display().to_string() }.into();
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.cannot(format!("read {}", path.display()))?,
@@ -168,16 +165,19 @@ impl Custody {
 
     /// For a node that starts, so that an unlimited key does not wait for a first use to be removed.
     /// A file that cannot be read is reported when a certificate is wanted.
-    pub(crate) fn replace_unlimited_authority(&self) -> Result<(), Fault> {
-        match self.stored_authority() {
-            Ok(Some(stored)) if !stored.is_limited_in_addresses => self.with_authority(|_| Ok(())),
-            _ => Ok(()),
+    pub(crate) fn review_authority(&self) -> Result<(), Fault> {
+        let Ok(Some(mut stored)) = self.stored_authority() else { return Ok(()) };
+        if !stored.is_limited_in_addresses {
+            stored = self.read_authority()?;
         }
+        *self.authority_replaced_at.lock().unwrap_or_else(PoisonError::into_inner) =
+            stored.replaced_at;
+        Ok(())
     }
 
-    /// It needs no key, so it never waits.
     pub fn authority_warning(&self) -> Option<String> {
-        let replaced_at = self.stored_authority().ok()??.replaced_at?;
+        let replaced_at =
+            (*self.authority_replaced_at.lock().unwrap_or_else(PoisonError::into_inner))?;
         (Timestamp::now().duration_since(replaced_at) < REPLACEMENT_NOTICE).then(|| {
             "The node has a new certificate authority, since the old one could sign for any \
              address. On each device that had the old certificate, remove it and install the new \

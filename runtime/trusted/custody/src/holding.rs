@@ -8,15 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::PoisonError;
 
 use jiff::Timestamp;
-use ngari_audit::{End, Epoch, Error, Heading, Log, SUPERVISOR, Shown, Value};
+use ngari_audit::{End, Error, Heading, Log, SUPERVISOR, Shown, Value};
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
+use ngari_notary_control::Started;
 use ngari_service::setbacks::{AGENT_CHANGES, Cause, Loss, SERVICES_WITH_A_STORE, Setback};
-use ngari_service::{ServiceName, StateFolder};
+use ngari_service::{ServiceName, StateFolder, make_folder};
 use ngari_store::{Mark, MarkFile};
 use serde::{Deserialize, Serialize};
 
-use crate::{Custody, make_folder};
+use crate::Custody;
 
 pub(crate) const NOTE: &str = "stores";
 
@@ -32,13 +33,6 @@ pub(crate) struct StoresNote {
     /// By service. A service that has a mark has had a store.
     marks: BTreeMap<String, Mark>,
     setbacks: Vec<Setback>,
-}
-
-/// What the services must know of the node's past.
-pub struct History {
-    /// The last restore.
-    pub epoch: Option<Epoch>,
-    pub setbacks: Vec<Setback>,
 }
 
 /// A store that is whole, with the mark that it has.
@@ -188,7 +182,7 @@ fn add_change(heading: &Heading, loss: &mut Loss) {
 impl Custody {
     /// For a node that is about to start its services. A store that is missing or damaged is not among
     /// `stores`: its service refuses to start, and says why.
-    pub fn hold_stores(&self, stores: &[FoundStore]) -> Result<History, Fault> {
+    pub fn hold_stores(&self, stores: &[FoundStore]) -> Result<Started, Fault> {
         let note = self.read(|log| StoresNote::of(&self.state, Some(log)))?;
         let mut losses = Vec::from_iter(self.log_loss());
         for store in stores {
@@ -205,7 +199,7 @@ impl Custody {
         mut note: StoresNote,
         stores: &[FoundStore],
         losses: Vec<Loss>,
-    ) -> Result<History, Fault> {
+    ) -> Result<Started, Fault> {
         let is_a_restore = !losses.is_empty();
         if is_a_restore {
             self.start_epoch_for(losses, &mut note)?;
@@ -229,7 +223,7 @@ impl Custody {
             log_mark.replace(Some(&self.read(Log::end)?)).cannot(&writing)?;
         }
         let epoch = self.read(Log::standing)?.epochs.pop();
-        Ok(History { epoch, setbacks: note.setbacks })
+        Ok(Started { identity: self.identity()?, epoch, setbacks: note.setbacks })
     }
 
     fn start_epoch_for(&self, losses: Vec<Loss>, note: &mut StoresNote) -> Result<(), Fault> {
@@ -269,8 +263,8 @@ impl Custody {
         }
     }
 
-    /// For after an append: bears witness to where the log ends.
-    pub fn mark_log(&self) {
+    /// For after an append: notes in the log's mark where the log now ends.
+    pub(crate) fn mark_log(&self) {
         if let Ok(end) = self.log.end() {
             log_mark_file(&self.state).advance(&end);
         }

@@ -3,12 +3,13 @@
 use std::sync::PoisonError;
 
 use ngari_audit::{Checkpoint, Log, Value};
-use ngari_custody_api::owner_commands::Identity;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
-use ngari_keys::{Keyring, Place, RecoveryCode, Tpm, TpmChoice};
+use ngari_keys::{KeyError, Keyring, RecoveryCode, TpmAccess};
+use ngari_notary_control::{Identity, KeyPlace, Tpm, TpmChoice};
 use ngari_service::StateFolder;
 
+use crate::error::CustodyError;
 use crate::{Custody, folder};
 
 impl Custody {
@@ -16,13 +17,9 @@ impl Custody {
     pub(crate) fn matched(&self, mut keys: Keyring) -> Result<Keyring, Fault> {
         let lineage = self.read(Log::standing)?.keys;
         if !keys.secrets.settle_on(lineage.current_key().0) {
-            return Err(Fault::new(
-                format!(
-                    "the node key at {} is not the one in the log",
-                    self.state.keys().display()
-                ),
-                "Restore the node from a backup into another folder, with `ngari restore`.",
-            ));
+            return Err(
+                KeyError::NotInTheLog { path: self.state.keys().display().to_string() }.into()
+            );
         }
         *self.identity.lock().unwrap_or_else(PoisonError::into_inner) = Some(Identity {
             node_id: lineage.node_id(),
@@ -44,7 +41,7 @@ impl Custody {
     }
 
     pub(crate) fn unlock(&self) -> Result<Keyring, Fault> {
-        self.matched(Keyring::unlock(&self.state.keys(), self.device.as_deref())?)
+        self.matched(Keyring::unlock(&self.state.keys(), self.device.as_deref(), &self.tpm_access)?)
     }
 
     pub(crate) fn with_keys<T>(
@@ -65,7 +62,7 @@ impl Custody {
         self.with_keys(|held| {
             let mut keys = held.clone();
             let value = change(&mut keys)?;
-            keys.save(&self.state.keys())?;
+            keys.save(&self.state.keys(), &self.tpm_access)?;
             *held = self.matched(keys)?;
             Ok(value)
         })
@@ -86,11 +83,11 @@ impl Custody {
         self.with_keys(|held| {
             let mut keys = held.clone();
             let next = keys.secrets.begin_rotation().cannot("draw a key")?;
-            keys.save(&self.state.keys())?;
+            keys.save(&self.state.keys(), &self.tpm_access)?;
             let logged = self.write(|log| log.rotate(keys.secrets.signing_key(), &next));
             *held = self.matched(keys)?;
             // If this fails, the file merely keeps the other key too.
-            let _ = held.save(&self.state.keys());
+            let _ = held.save(&self.state.keys(), &self.tpm_access);
             logged
         })
     }
@@ -115,14 +112,14 @@ impl Custody {
     }
 
     pub fn decrypt(&self, holder: &str, encrypted: &str) -> Result<String, Fault> {
-        let damaged = || Fault::new("a stored password is damaged", "Set it again.");
+        let damaged = || CustodyError::DamagedPassword.into();
         self.with_keys(|keys| keys.secrets.decrypt(holder, encrypted).ok_or_else(damaged))
     }
 
     /// Saves keys that a recovery code has opened, and logs where they are kept now.
     pub(crate) fn adopt(&self, keys: Keyring) -> Result<Identity, Fault> {
         let mut keys = self.matched(keys)?;
-        keys.save(&self.state.keys())?;
+        keys.save(&self.state.keys(), &self.tpm_access)?;
         let kept = if keys.tpm.is_some() { "tpm" } else { "file" };
         *self.lock_keys() = Some(self.matched(keys)?);
         self.record(AuditEvent::KeyRecovered.entry().with("kept", Value::public(kept)))?;
@@ -132,8 +129,12 @@ impl Custody {
 }
 
 /// For a node whose TPM refuses. A wrong code changes nothing: the log is not even opened.
-pub fn recover(state: &StateFolder, code: &RecoveryCode, place: Place) -> Result<Identity, Fault> {
+pub fn recover(
+    state: &StateFolder,
+    code: &RecoveryCode,
+    place: KeyPlace,
+) -> Result<Identity, Fault> {
     let lock = folder::lock_existing(state)?;
     let keys = Keyring::recover(&state.keys(), code, place)?;
-    Custody::under(lock, state)?.adopt(keys)
+    Custody::open(state, lock, None, TpmAccess::Direct)?.adopt(keys)
 }

@@ -1,9 +1,11 @@
-//! What only the supervisor holds: the state folder's lock, the keys and the audit log.
+//! The keys and the audit log of a state folder, and all that is done with them.
 //!
-//! Every call here may block. While no node runs, a command takes custody in its place.
+//! While a node runs, only its notary has custody. Otherwise a command may take it, and the backup
+//! helper takes custody of what it has unpacked. Every call here may block.
 
 mod authority;
 mod backup;
+mod error;
 mod folder;
 mod holding;
 mod keys;
@@ -18,26 +20,30 @@ mod signing;
 use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use jiff::Timestamp;
 use ngari_audit::{Checkpoint, Entry, Error, Log, SUPERVISOR};
-use ngari_custody_api::owner_commands::Identity;
-use ngari_error::{Fault, OrFault};
+use ngari_error::Fault;
 use ngari_keys::Keyring;
+use ngari_notary_control::{Identity, TpmChoice};
 use ngari_service::StateFolder;
-use ngari_service::setbacks::{Loss, repair_advice};
+use ngari_service::setbacks::Loss;
 
-pub use folder::make_folder;
-pub use holding::{FoundStore, History};
+use error::CustodyError;
+pub use error::LogError;
+pub use folder::create_node;
+pub use holding::FoundStore;
 pub use keys::recover;
 pub use log_file::find_broken_record;
-pub use ngari_keys::{Place, RecoveryCode, TpmChoice};
+pub use ngari_keys::{RecoveryCode, TpmAccess, in_a_pipe};
 pub use repair::{Finding, Report, examine, repair};
-pub use restore::{Opened, Source, restore, verify_backup};
+pub use restore::{RestoreTarget, Unpacked};
 
 pub struct Custody {
     state: StateFolder,
     pub log: Arc<Log>,
     /// Where the TPM is, if not where the key file says.
     device: Option<String>,
+    tpm_access: TpmAccess,
     /// Unlocked at first use, so that the log can be read while the TPM refuses.
     keys: Mutex<Option<Keyring>>,
     /// Apart from the keys, so that `status` never waits for a TPM or a backup.
@@ -47,62 +53,67 @@ pub struct Custody {
     /// What the log has lost, if it is an older copy, until that has been treated as a restore.
     log_loss: Mutex<Option<Loss>>,
     unconfirmed_code: Mutex<Option<recovery_code::UnconfirmedCode>>,
+    /// When the CA took the place of an earlier one. `status` asks often, and must not wait.
+    authority_replaced_at: Mutex<Option<Timestamp>>,
+    /// Known once the log has been searched for it.
+    has_had_pin: Mutex<Option<bool>>,
     /// Last, so that the lock on the folder outlives the log.
     _lock: File,
 }
 
 impl Custody {
-    /// Of a node that exists.
+    /// For a command, while no node runs.
     pub fn take(state: &StateFolder) -> Result<Self, Fault> {
-        Self::under(folder::lock_existing(state)?, state)
+        Self::open(state, folder::lock_existing(state)?, None, TpmAccess::Direct)
     }
 
-    /// For a node that is to run: makes it if the folder has none, and unlocks its keys. With a
-    /// TPM, they are sealed to it from now on.
-    pub fn take_to_run(state: &StateFolder, tpm: Option<TpmChoice>) -> Result<Self, Fault> {
-        make_folder(&state.0)?;
-        let lock = folder::lock(state)?;
-        if !state.private(SUPERVISOR).try_exists().cannot(format!("read {}", state.0.display()))? {
-            folder::create_node(state, tpm.clone().map(|tpm| tpm.after(None)))?;
-        }
-        let device = tpm.as_ref().map(|tpm| tpm.device.clone());
-        let custody = Self { device, ..Self::under(lock, state)? };
-        // An older log may not know the node's present key.
-        let sealed_to = custody.tpm().map_err(|fault| match custody.log_loss() {
-            Some(_) => Fault::new(fault.message, repair_advice(false)),
-            None => fault,
+    /// `lock` is the state folder's. `device` is where the TPM is, if not where the key file says.
+    pub fn open(
+        state: &StateFolder,
+        lock: File,
+        device: Option<String>,
+        tpm_access: TpmAccess,
+    ) -> Result<Self, Fault> {
+        let log = Arc::new(log_file::open_log(state)?);
+        let log_loss = holding::loss_of_log(state, &log);
+        let log_loss = log_loss.map_err(|error| folder::explain(state, "read", &error))?;
+        Ok(Self {
+            state: state.clone(),
+            log,
+            device,
+            tpm_access,
+            keys: Mutex::default(),
+            identity: Mutex::default(),
+            authority: Mutex::default(),
+            log_loss: Mutex::new(log_loss),
+            unconfirmed_code: Mutex::default(),
+            authority_replaced_at: Mutex::default(),
+            has_had_pin: Mutex::default(),
+            _lock: lock,
+        })
+    }
+
+    /// For a node that runs: unlocks its keys. With a TPM, they are sealed to it from now on.
+    pub fn prepare_to_run(&self, tpm: Option<TpmChoice>) -> Result<(), Fault> {
+        let sealed_to = self.tpm().map_err(|cause| match self.log_loss() {
+            Some(_) => LogError::OlderThanTheKey { cause }.into(),
+            None => cause,
         })?;
         match (tpm, sealed_to) {
-            (Some(choice), None) => custody.seal(choice)?,
-            (Some(TpmChoice { pcrs: Some(pcrs), .. }), Some(sealed)) if pcrs != sealed.pcrs => {
-                return Err(Fault::new(
-                    format!("the node key is sealed to PCRs {}, and not to {pcrs}", sealed.pcrs),
-                    "Leave --pcrs out, or change them with `ngari key seal`.",
-                ));
+            (Some(choice), None) => self.seal(choice)?,
+            (Some(TpmChoice { pcrs: Some(given), .. }), Some(sealed)) if given != sealed.pcrs => {
+                return Err(CustodyError::OtherPcrs { sealed_to: sealed.pcrs, given }.into());
             }
             _ => {}
         }
-        custody.replace_unlimited_authority()?;
-        Ok(custody)
+        self.log.keep_reserve();
+        self.review_authority()
     }
 
-    fn under(lock: File, state: &StateFolder) -> Result<Self, Fault> {
-        let (state, log) = (state.clone(), Arc::new(log_file::open_log(state)?));
-        let log_loss = holding::loss_of_log(&state, &log);
-        let log_loss =
-            Mutex::new(log_loss.map_err(|error| folder::explain(&state, "read", &error))?);
-        let (keys, identity, authority, unconfirmed_code) = Default::default();
-        Ok(Self {
-            state,
-            log,
-            device: None,
-            keys,
-            identity,
-            authority,
-            log_loss,
-            unconfirmed_code,
-            _lock: lock,
-        })
+    /// Writing to an older copy of the log would sign a second history under one origin.
+    pub fn refuse_an_older_log(&self) -> Result<(), Fault> {
+        let path = || self.state.audit_log().display().to_string();
+        self.log_loss().map_or(Ok(()), |_| Err(LogError::OlderCopy { path: path() }.into()))
     }
 
     /// An error of the log's, with its next step.
@@ -115,20 +126,15 @@ impl Custody {
     }
 
     fn write<T>(&self, write: impl FnOnce(&Log) -> Result<T, Error>) -> Result<T, Fault> {
-        // It would sign a second history under one origin.
-        if self.log_loss().is_some() {
-            return Err(Fault::new(
-                format!("the audit log at {} is an older copy", self.state.audit_log().display()),
-                "Run `ngari repair`, which treats that as a restore.",
-            ));
-        }
+        self.refuse_an_older_log()?;
         let value = write(&self.log).map_err(|error| self.explain("write to", &error))?;
         self.mark_log();
         Ok(value)
     }
 
     fn record(&self, entry: Entry) -> Result<(), Fault> {
-        self.write(|log| log.append(&[(SUPERVISOR, entry.by("owner"))]))
+        let appended = self.on_appended(&entry);
+        self.write(|log| log.append(&[(SUPERVISOR, entry.by("owner"))])).map(|()| appended(self))
     }
 
     fn lock_keys(&self) -> std::sync::MutexGuard<'_, Option<Keyring>> {

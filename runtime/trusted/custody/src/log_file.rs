@@ -9,11 +9,11 @@ use std::sync::Arc;
 use ngari_audit::{Checkpoint, Error, Files, Log, Verdict};
 use ngari_error::Fault;
 use ngari_service::StateFolder;
-use ngari_service::setbacks::repair_advice;
 use ngari_store::Overlay;
 use redb::backends::InMemoryBackend;
 use redb::{Database, StorageBackend};
 
+use crate::LogError;
 use crate::folder::{explain, lock_existing};
 
 const CACHE_BYTES: usize = 2 << 20;
@@ -28,8 +28,7 @@ fn catching_panics<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Erro
 pub(crate) fn open_log(state: &StateFolder) -> Result<Log, Fault> {
     let path = state.audit_log();
     if !path.exists() {
-        let message = format!("the audit log at {} is missing", path.display());
-        return Err(Fault::new(message, repair_advice(false)));
+        return Err(LogError::Missing { path: path.display().to_string() }.into());
     }
     let forbids_writing = |error: &io::Error| {
         matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)

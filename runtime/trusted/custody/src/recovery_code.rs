@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
-use ngari_keys::RecoveryCode;
+use ngari_keys::{KeyError, RecoveryCode};
 
 use crate::Custody;
+use crate::error::CustodyError;
 
 /// How long a new code can be confirmed. One that was left on a screen is of no use after that.
 const TIME_TO_CONFIRM: Duration = Duration::from_hours(1);
@@ -36,10 +37,7 @@ impl Custody {
     /// It takes the place of any other that is not confirmed.
     pub fn new_recovery_code(&self, replace: bool) -> Result<RecoveryCode, Fault> {
         if self.identity()?.has_recovery_code && !replace {
-            return Err(Fault::new(
-                "this node has a recovery code, which was shown once and is not stored",
-                "If it is lost, make another with --replace. Earlier backups need the old one.",
-            ));
+            return Err(CustodyError::HasRecoveryCode.into());
         }
         let code = RecoveryCode::generate().cannot("draw a code")?;
         // The keys are saved unchanged, so that a TPM which refuses does so before anyone writes
@@ -55,10 +53,7 @@ impl Custody {
     pub fn confirm_recovery_code(&self, code: &RecoveryCode) -> Result<(), Fault> {
         let mut unconfirmed = self.unconfirmed_code();
         if !unconfirmed.as_ref().is_some_and(|it| it.is_confirmed_by(code, Instant::now())) {
-            return Err(Fault::new(
-                "that is not a new recovery code that waits to be confirmed",
-                "Any earlier code still holds. Make a new one, and confirm it within an hour.",
-            ));
+            return Err(CustodyError::NoCodeToConfirm.into());
         }
         self.change_keys(|keys| {
             keys.recovery = Some(code.identity().to_public());
@@ -68,8 +63,10 @@ impl Custody {
         Ok(())
     }
 
-    /// Gives what makes the present code, or the lack of one, count for backups again.
-    pub fn way_back(&self) -> Result<impl FnOnce(&Self) -> Result<(), Fault> + use<>, Fault> {
+    /// Gives a function that brings back the present code, or the lack of one.
+    pub fn undo_of_new_code(
+        &self,
+    ) -> Result<impl FnOnce(&Self) -> Result<(), Fault> + use<>, Fault> {
         let present = self.with_keys(|keys| Ok(keys.recovery.clone()))?;
         Ok(move |custody: &Self| {
             custody.change_keys(|keys| {
@@ -82,12 +79,7 @@ impl Custody {
     pub fn check_recovery_code(&self, typed: &str) -> Result<(), Fault> {
         let given = public_half(&RecoveryCode::parse(typed)?);
         let own = self.with_keys(|keys| Ok(keys.recovery.as_ref().map(ToString::to_string)))?;
-        (own == Some(given)).then_some(()).ok_or_else(|| {
-            Fault::new(
-                "that is not this node's recovery code",
-                "Use the one that was confirmed last.",
-            )
-        })
+        (own == Some(given)).then_some(()).ok_or(KeyError::WrongRecoveryCode.into())
     }
 }
 

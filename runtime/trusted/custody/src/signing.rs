@@ -9,6 +9,7 @@ use ngari_formats::result::{Claim, Signed, Statement};
 use ngari_formats::{Prompt, card, is_node_id};
 
 use crate::Custody;
+use crate::error::CustodyError;
 
 /// Far more than a task has.
 const MOST_RECORDS: u64 = 1000;
@@ -21,13 +22,10 @@ impl Custody {
         lifetime: SignedDuration,
     ) -> Result<Sealed, Fault> {
         let prompt = Prompt::parse(prompt, Prompt::LIMIT)
-            .map_err(|error| Fault::new(error, "Give the task as plain text."))?;
+            .map_err(|error| CustodyError::BadHandoffText { cause: error.to_string() })?;
         let node_id = to.unwrap_or(self.identity()?.node_id);
         if !is_node_id(&node_id) {
-            return Err(Fault::new(
-                "the recipient is neither a peer's name nor a node's id",
-                "An id is ngari- and 12 hex digits, as `ngari status` shows it.",
-            ));
+            return Err(CustodyError::BadRecipient.into());
         }
         let nonce = ngari_random::random_hex(12)?;
         let entry = AuditEvent::HandoffSigned
@@ -42,7 +40,7 @@ impl Custody {
     pub fn sign_card(&self, origin: &str) -> Result<serde_json::Value, Fault> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-_:/[]".contains(c);
         if origin.len() > 300 || !origin.starts_with("http") || !origin.chars().all(is_plain) {
-            return Err(Fault::new("that is no origin", "Ask by the node's name or address."));
+            return Err(CustodyError::BadOrigin.into());
         }
         let authority = self.tls()?.authority;
         self.with_keys(|keys| {
@@ -59,7 +57,7 @@ impl Custody {
         let first = records.iter().find(|it| it.source == ngari_formats::result::STEPS_BY);
         let Some(first) = first.filter(|it| it.entry.event == AuditEvent::TaskStarted.name())
         else {
-            return Err(Fault::new("the log has no such task", "Send the task again."));
+            return Err(CustodyError::NoSuchTask.into());
         };
         let (identity, turn) = (first.entry.identity.clone(), Some(id.clone()));
         let entry =

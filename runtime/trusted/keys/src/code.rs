@@ -9,6 +9,8 @@ use ngari_error::Fault;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
+use crate::KeyError;
+
 const RANDOM: usize = 18;
 
 /// Crockford's base 32, which reads O as 0, and I and L as 1.
@@ -37,10 +39,7 @@ impl RecoveryCode {
         let code = bytes.split_first_chunk().map(|(it, check)| (Self(Zeroizing::new(*it)), check));
         match code {
             Some((code, check)) if code.check() == check => Ok(code),
-            _ => Err(Fault::new(
-                "the recovery code is mistyped",
-                "Type it again: it has eight groups of four letters and digits.",
-            )),
+            _ => Err(KeyError::MistypedRecoveryCode.into()),
         }
     }
 

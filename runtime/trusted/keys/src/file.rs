@@ -7,13 +7,13 @@ use std::path::Path;
 
 use age::pq::Recipient;
 use ngari_error::{Fault, OrFault};
+use ngari_notary_control::{KeyPlace, Tpm};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{RecoveryCode, Secrets, Tpm, TpmChoice};
+use crate::{KeyError, RecoveryCode, Secrets, TpmAccess};
 
 const FORMAT: u32 = 1;
-const RESTORE: &str = "Restore the node from a backup into another folder, with `ngari restore`.";
 
 #[derive(Clone)]
 pub struct Keyring {
@@ -24,13 +24,6 @@ pub struct Keyring {
     pub tpm_warning: Option<String>,
     /// The public half of the recovery code. The code itself is never stored.
     pub recovery: Option<Recipient>,
-}
-
-/// Where recovered keys are to be kept.
-pub enum Place {
-    AsBefore,
-    Tpm(TpmChoice),
-    File,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,31 +52,26 @@ struct Versioned {
     format: u32,
 }
 
-fn unusable(path: &Path, cause: impl std::fmt::Display, next_step: &str) -> Fault {
-    Fault::new(format!("cannot use the node key at {}: {cause}", path.display()), next_step)
-}
-
 fn damaged(path: &Path) -> Fault {
-    unusable(path, "it is damaged", RESTORE)
+    KeyError::Damaged { path: path.display().to_string() }.into()
 }
 
 impl Stored {
     fn read(path: &Path) -> Result<Self, Fault> {
-        let mode = fs::metadata(path).map_err(|e| unusable(path, e, RESTORE))?.permissions().mode();
-        if mode & 0o077 != 0 {
-            let next_step = "Set its mode to 600, then try again.";
-            return Err(unusable(path, "other accounts may read it", next_step));
+        let name = || path.display().to_string();
+        let metadata = fs::metadata(path)
+            .map_err(|error| KeyError::Unreadable { path: name(), cause: error.to_string() })?;
+        if metadata.permissions().mode() & 0o077 != 0 {
+            return Err(KeyError::Exposed { path: name() }.into());
         }
         let bytes = Zeroizing::new(fs::read(path).cannot(format!("read {}", path.display()))?);
         match serde_json::from_slice(&bytes).map_err(|_| damaged(path))? {
             Versioned { format: FORMAT } => {
                 serde_json::from_slice(&bytes).map_err(|_| damaged(path))
             }
-            Versioned { format } => Err(unusable(
-                path,
-                format!("it has format {format}, and this ngari reads {FORMAT}"),
-                "Run the release of ngari that wrote it, or a later one.",
-            )),
+            Versioned { format } => {
+                Err(KeyError::NewerFormat { path: name(), found: format, known: FORMAT }.into())
+            }
         }
     }
 
@@ -104,7 +92,7 @@ impl Keyring {
     }
 
     /// `device` is where the TPM is now, if it has moved. A sealed key opens in no other way.
-    pub fn unlock(path: &Path, device: Option<&str>) -> Result<Self, Fault> {
+    pub fn unlock(path: &Path, device: Option<&str>, access: &TpmAccess) -> Result<Self, Fault> {
         let stored = Stored::read(path)?;
         match &stored.kept {
             KeyStorage::File(text) => {
@@ -113,13 +101,8 @@ impl Keyring {
             }
             KeyStorage::Tpm { tpm, sealed, warning } => {
                 let tpm = Tpm { device: device.unwrap_or(&tpm.device).into(), ..tpm.clone() };
-                let opened = tpm.unseal(sealed).map_err(|cause| {
-                    Fault::new(
-                        format!("the TPM at {} does not release the node key: {cause}", tpm.device),
-                        "Check that the TPM is there. If you changed the firmware or the board, run \
-                         `ngari key recover` with the recovery code. If you did not, someone else \
-                         may have.",
-                    )
+                let opened = access.unseal(&tpm, sealed).map_err(|error| {
+                    KeyError::NotReleased { device: tpm.device.clone(), cause: error.to_string() }
                 })?;
                 let keys = stored.keyring(path, &opened.bytes, Some(tpm))?;
                 Ok(Self { tpm_warning: warning.clone(), ..keys })
@@ -128,40 +111,30 @@ impl Keyring {
     }
 
     /// Needs no TPM, and changes nothing until it is saved.
-    pub fn recover(path: &Path, code: &RecoveryCode, place: Place) -> Result<Self, Fault> {
+    pub fn recover(path: &Path, code: &RecoveryCode, place: KeyPlace) -> Result<Self, Fault> {
         let stored = Stored::read(path)?;
-        let recovery = stored.recovery.as_ref().ok_or_else(|| {
-            Fault::new("this node has no recovery code", "Only its TPM, as it was, opens its key.")
-        })?;
-        let bytes = age::decrypt(&code.identity(), &recovery.copy).map_err(|_| {
-            Fault::new(
-                "that is not this node's recovery code",
-                "Use the newest code that it showed.",
-            )
-        })?;
+        let recovery = stored.recovery.as_ref().ok_or(KeyError::NoRecoveryCode)?;
+        let bytes = age::decrypt(&code.identity(), &recovery.copy)
+            .map_err(|_| KeyError::WrongRecoveryCode)?;
         let before = match &stored.kept {
             KeyStorage::Tpm { tpm, .. } => Some(tpm),
             KeyStorage::File(_) => None,
         };
         let tpm = match place {
-            Place::Tpm(choice) => Some(choice.after(before)),
-            Place::AsBefore => before.cloned(),
-            Place::File => None,
+            KeyPlace::Tpm(choice) => Some(choice.after(before)),
+            KeyPlace::AsBefore => before.cloned(),
+            KeyPlace::File => None,
         };
         stored.keyring(path, &Zeroizing::new(bytes), tpm)
     }
 
-    pub fn save(&mut self, path: &Path) -> Result<(), Fault> {
+    pub fn save(&mut self, path: &Path, access: &TpmAccess) -> Result<(), Fault> {
         let bytes = self.secrets.to_bytes();
         let kept = match self.tpm.clone() {
             None => KeyStorage::File(Zeroizing::new(hex::encode(&*bytes))),
             Some(tpm) => {
-                let (sealed, warning) = tpm.seal(&bytes).map_err(|cause| {
-                    Fault::new(
-                        format!("cannot seal the node key to the TPM at {}: {cause}", tpm.device),
-                        "Check the TPM, its PCRs, and that this account may use it. Where there is \
-                         none, `ngari restore` and `ngari key recover` take --no-tpm.",
-                    )
+                let (sealed, warning) = access.seal(&tpm, &bytes).map_err(|error| {
+                    KeyError::NotSealed { device: tpm.device.clone(), cause: error.to_string() }
                 })?;
                 self.tpm_warning.clone_from(&warning);
                 KeyStorage::Tpm { tpm, sealed, warning }

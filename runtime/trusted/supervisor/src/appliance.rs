@@ -7,18 +7,18 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use ngari_channel::Answer;
+use ngari_channel::{Answer, Descriptor};
 use ngari_error::{Fault, OrFault};
 use ngari_sandbox::User;
 use ngari_service::Setup;
 use ngari_supervisor_api::power;
-use tokio::io::AsyncWriteExt;
+use nix::unistd::{getegid, geteuid};
 use tokio::process::Command;
 use walkdir::WalkDir;
 
-use crate::Supervisor;
+use crate::{Supervisor, SupervisorError};
 
-/// The one that `systemd/sysusers.d` makes for a service, or for jobs.
+/// The user that `systemd/sysusers.d` makes for a service, or for jobs.
 pub(crate) fn user(service: &str) -> io::Result<User> {
     let name = format!("ngari-{service}");
     let found = nix::unistd::User::from_name(&name)?;
@@ -52,35 +52,38 @@ pub(crate) fn hand_over(folder: &Path, user: User, setup: &Setup) -> io::Result<
     Ok(())
 }
 
+/// Gives a service the file of its mark. The file stays in the supervisor's group, which may read it,
+/// because the notary compares it with the log.
+pub(crate) fn hand_over_mark(mark: &Path, user: User, setup: &Setup) -> io::Result<()> {
+    // Only a file's owner may set its mode.
+    lchown(mark, Some(geteuid().as_raw()), Some(getegid().as_raw()))?;
+    set_mode(mark, 0o640)?;
+    lchown(mark, Some(user.uid), None)?;
+    hand_over(mark, user, setup)
+}
+
 const PATIENCE: Duration = Duration::from_secs(600);
 
-async fn run(command: &mut Command, input: &str) -> io::Result<()> {
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
-    let mut child = command.kill_on_drop(true).spawn()?;
-    if let Some(mut stdin) = child.stdin.take() {
-        stdin.write_all(input.as_bytes()).await?;
-    }
+async fn run(command: &mut Command, input: impl Into<Stdio>) -> io::Result<()> {
+    command.stdin(input).stdout(Stdio::null()).stderr(Stdio::piped());
+    let child = command.kill_on_drop(true).spawn()?;
     let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await??;
     let said = ngari_rendering::one_line(&String::from_utf8_lossy(&output.stderr));
     output.status.success().then_some(()).ok_or(io::Error::other(said))
 }
 
 /// In a unit of its own, since the node's may not open the disk.
-pub(crate) async fn enrol(recovery_code: &str) -> Result<(), Fault> {
+pub(crate) async fn enrol(recovery_code: Descriptor) -> Result<(), Fault> {
     let mut command = Command::new("systemd-run");
     command.args(["--pipe", "--quiet", "--collect", "/usr/libexec/ngari/enrol-code"]);
-    run(&mut command, recovery_code).await.map_err(|error| {
-        Fault::new(
-            format!("the data partition did not take the new recovery code: {error}"),
-            "Keep any old code, and make another with `ngari key recovery-code --replace`.",
-        )
-    })
+    let enrolled = run(&mut command, recovery_code.0).await;
+    enrolled.map_err(|error| SupervisorError::CodeNotEnrolled { cause: error.to_string() }.into())
 }
 
 impl power::Serve for Supervisor {
     async fn reboot(&self) -> Answer<()> {
         let mut command = Command::new("systemctl");
         command.args(["start", "--no-block", "--job-mode=replace-irreversibly", "reboot.target"]);
-        run(&mut command, "").await.cannot("restart the box")
+        run(&mut command, Stdio::null()).await.cannot("restart the box")
     }
 }

@@ -19,13 +19,13 @@ pub(crate) enum Share {
 }
 
 impl Share {
-    pub(crate) const SUPERVISOR: Self = Self::Favoured(1024);
+    pub(crate) const SUPERVISOR: Self = Self::Favoured(256);
 
     /// `memory.min`, `memory.max` and `cpu.weight`.
     pub(crate) fn limits(self, all_memory: u64) -> [u64; 3] {
         match self {
             Self::UpTo(most) => [0, most * MIB, 100],
-            Self::Favoured(most) => [96 * MIB, most * MIB, 1000],
+            Self::Favoured(most) => [64 * MIB, most * MIB, 1000],
             Self::TheRest => {
                 [0, all_memory.saturating_sub(KEPT_FROM_THE_MODEL).max(all_memory / 2), 50]
             }

@@ -1,34 +1,35 @@
-//! Starts this program anew as a service or a job, with nothing inherited that it was not given.
+//! Starts a child with nothing inherited that it was not given, and listens to what it says.
 
 use std::io;
 use std::process::Stdio;
 
+use ngari_error::Fault;
+use ngari_rendering::one_line;
 use ngari_sandbox::Policy;
-use ngari_supervisor_api::launch::{Launch, NetworkProcess, Role};
+use ngari_service::child::{Launch, VARIABLE};
+use serde::Serialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::process::{ChildStderr, Command};
 
-/// A longer line of a child's is split.
-const LINE_BYTES: u64 = 2048;
+use crate::Executables;
 
-pub(crate) fn command(role: Role, policy: Policy, variables: &[&str]) -> io::Result<Command> {
-    let title = match &role {
-        Role::Service(name, _) => name.as_str(),
-        Role::Job(_) => "job",
-        Role::InspectStore => "inspection",
-        Role::Network(NetworkProcess::Validator, _) => "validator",
-        Role::Network(NetworkProcess::Gateway { .. }, _) => "gateway",
-    };
-    let launch = serde_json::to_string(&Launch { parent: std::process::id(), policy, role })?;
-    let inherited = variables.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-    // This path stays the running program even after an upgrade has replaced the file.
-    let mut command = Command::new("/proc/self/exe");
+/// A longer line of a child's is split.
+const LINE_BYTES: u64 = 8192;
+
+/// The child confines itself to `policy` before it looks at `input`.
+pub(crate) fn command(
+    executables: &Executables,
+    name: &str,
+    policy: Policy,
+    input: impl Serialize,
+) -> io::Result<Command> {
+    let launch = serde_json::to_string(&Launch { parent: std::process::id(), policy, input })?;
+    let mut command = Command::new(executables.path_of(name)?);
     command
         .arg0("ngari")
-        .args(["confined", title])
+        .args(["confined", name])
         .env_clear()
-        .envs(inherited)
-        .env(Launch::VARIABLE, launch)
+        .env(VARIABLE, launch)
         // Ctrl-C goes to the supervisor alone, which stops the children in order.
         .process_group(0)
         // No child holds the terminal, where it could read keys or draw a false prompt.
@@ -38,8 +39,33 @@ pub(crate) fn command(role: Role, policy: Policy, variables: &[&str]) -> io::Res
     Ok(command)
 }
 
-/// Hands on each line that a child writes, made safe to show, and returns the last one.
-pub(crate) async fn relay(stderr: Option<ChildStderr>, each: impl Fn(&str)) -> Option<String> {
+/// The last line that a child wrote to standard error.
+pub(crate) struct LastWords {
+    pub(crate) text: String,
+    /// The fault that the line held, if the child ended with one.
+    pub(crate) fault: Option<Fault>,
+}
+
+impl LastWords {
+    /// Nothing that a child writes can steer a terminal afterwards.
+    fn of(line: &[u8]) -> Self {
+        match serde_json::from_slice::<Fault>(line) {
+            Ok(fault) => fault.into(),
+            Err(_) => Self { text: one_line(&String::from_utf8_lossy(line)), fault: None },
+        }
+    }
+}
+
+impl From<Fault> for LastWords {
+    fn from(mut fault: Fault) -> Self {
+        fault.message = one_line(&fault.message);
+        fault.next_step = one_line(&fault.next_step);
+        Self { text: fault.to_string(), fault: Some(fault) }
+    }
+}
+
+/// Hands on each line that a child writes, until it closes its standard error.
+pub(crate) async fn relay(stderr: Option<ChildStderr>, each: impl Fn(&str)) -> Option<LastWords> {
     let mut stderr = BufReader::new(stderr?);
     let mut last = None;
     loop {
@@ -47,9 +73,10 @@ pub(crate) async fn relay(stderr: Option<ChildStderr>, each: impl Fn(&str)) -> O
         match (&mut stderr).take(LINE_BYTES).read_until(b'\n', &mut bytes).await {
             Ok(0) | Err(_) => return last,
             Ok(_) => {
-                let line = ngari_rendering::one_line(&String::from_utf8_lossy(&bytes));
-                if !line.is_empty() && !line.starts_with("note: run with") {
-                    each(&line);
+                let line = LastWords::of(&bytes);
+                // Rust adds this hint to a panic's message.
+                if !line.text.is_empty() && !line.text.starts_with("note: run with") {
+                    each(&line.text);
                     last = Some(line);
                 }
             }

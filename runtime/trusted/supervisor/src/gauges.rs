@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ngari_custody_api::log_reading::{Gauges, Room};
+use ngari_supervisor_api::status::{Gauges, Room};
 
 pub(crate) fn read(state: &Path) -> Gauges {
     let disk = rustix::fs::statvfs(state).ok();

@@ -7,24 +7,28 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use ngari_channel::{Answer, Descriptor};
-use ngari_error::{Fault, OrFault};
+use ngari_error::OrFault;
 use ngari_sandbox::Limits;
 use ngari_supervisor_api::jobs::{self, Job, JobEnd, Program};
-use ngari_supervisor_api::launch::Role;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::signal::Signal;
 use tokio::time::timeout;
 
 use crate::table::JOBS;
 use crate::table::jobs::{limits, policy};
-use crate::{Supervisor, child};
+use crate::{Supervisor, SupervisorError, child, executables};
 
 pub(crate) const AT_ONCE: usize = 2;
 
 impl jobs::Serve for Supervisor {
     async fn run(&self, job: Job, input: Descriptor) -> Answer<JobEnd> {
         let _place = self.job_room.acquire().await;
-        let input = File::from(input.0);
+        self.run_job(job, input.0.into()).await
+    }
+}
+
+impl Supervisor {
+    pub(crate) async fn run_job(&self, job: Job, input: File) -> Answer<JobEnd> {
         let limits = limits(&job, input.metadata().cannot("run a job")?.len());
         // Well above the limit on processor time, since the machine may be busy. Code may also sleep.
         let is_code = matches!(job, Job::Run(Program::Python | Program::Supplier));
@@ -33,7 +37,7 @@ impl jobs::Serve for Supervisor {
         match timeout(Duration::from_secs(seconds), run(self, job, input, limits)).await {
             Ok(end) => end.cannot("run a job"),
             Err(_) if is_code => Ok(JobEnd::Stopped { reason }),
-            Err(_) => Err(Fault::new(reason, "Try again when the machine is less busy.")),
+            Err(_) => Err(SupervisorError::JobTooSlow { seconds }.into()),
         }
     }
 }
@@ -42,10 +46,10 @@ async fn run(supervisor: &Supervisor, job: Job, input: File, limits: Limits) -> 
     let mut output = File::from(memfd_create("job output", MFdFlags::MFD_CLOEXEC)?);
     let policy = policy(&job, limits, &supervisor.setup)?;
     let program = if let Job::Run(program) = job { Some(program) } else { None };
-    let mut command = child::command(Role::Job(job), policy, &[])?;
+    let mut command = child::command(&supervisor.executables, executables::JOB, policy, job)?;
     let mut child = command.stdin(input).stdout(output.try_clone()?).spawn()?;
     supervisor.admit(JOBS.0, &child)?;
-    let last_words = child::relay(child.stderr.take(), |_| {}).await;
+    let last_words = child::relay(child.stderr.take(), |_| {}).await.map(|last| last.text);
     let status = child.wait().await?;
     output.rewind()?;
     // Python takes a write that is too long for an error of its own.

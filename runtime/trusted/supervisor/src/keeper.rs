@@ -6,19 +6,20 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ngari_audit::Value;
+use ngari_audit_entry::Value;
+use ngari_channel::ChannelError;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_service::{ServiceName, Setup, control};
-use ngari_supervisor_api::launch::Role;
+use ngari_service::{ServiceName, control};
 use ngari_supervisor_api::on_demand;
 use tokio::process::Child;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep, timeout};
 
+use crate::child::LastWords;
 use crate::restart::BackOff;
 use crate::table::Row;
-use crate::{Supervisor, child, wiring};
+use crate::{Supervisor, SupervisorError, child, wiring};
 
 const BETWEEN_CHECKS: Duration = Duration::from_secs(2);
 /// How long a service gets to exit by itself once its control channel has closed.
@@ -47,9 +48,17 @@ pub(crate) struct Running {
 }
 
 impl Slot {
-    pub(crate) fn new(row: &'static Row, setup: &Setup) -> Self {
-        let is_wanted = watch::Sender::new(row.starts_with_the_node(setup));
-        Self { row, is_wanted, state: Mutex::default() }
+    pub(crate) fn new(row: &'static Row) -> Self {
+        Self { row, is_wanted: watch::Sender::new(false), state: Mutex::default() }
+    }
+
+    /// Returns once the service runs, or keeps failing.
+    pub(crate) async fn start(&self) -> Result<(), Fault> {
+        self.is_wanted.send_replace(true);
+        while !self.has_started_or_failed() {
+            sleep(Duration::from_millis(1)).await;
+        }
+        self.state().failure.clone().map_or(Ok(()), Err)
     }
 
     pub(crate) fn has_started_or_failed(&self) -> bool {
@@ -71,10 +80,8 @@ impl Supervisor {
 impl on_demand::Serve for Supervisor {
     async fn start_participant(&self) -> Result<(), Fault> {
         for slot in self.slots.iter().filter(|slot| slot.row.name == ServiceName::Participant) {
-            slot.is_wanted.send_replace(true);
-            while !slot.has_started_or_failed() {
-                sleep(Duration::from_millis(10)).await;
-            }
+            // If it fails, the call to it that follows says so.
+            let _ = slot.start().await;
         }
         Ok(())
     }
@@ -82,7 +89,7 @@ impl on_demand::Serve for Supervisor {
 
 enum End {
     Stopped,
-    Exited { how: String, last_words: Option<String> },
+    Exited { how: String, last_words: Option<LastWords> },
 }
 
 /// Runs until the sender of `stop` is dropped.
@@ -108,24 +115,31 @@ pub(crate) async fn keep(
         let delay = back_off.on_exit(began.elapsed());
         tracing::warn!(service = name, "{name} ended ({how}), and starts again in {delay:?}");
         slot.state().restarts += 1;
-        slot.state().failure = back_off.is_failing().then(|| {
-            let cause = last_words.as_ref().unwrap_or(&how).trim_end_matches('.');
-            Fault::new(
-                format!("{name} keeps exiting: {cause}"),
-                "The node keeps trying to start it.",
-            )
-        });
+        slot.state().failure = back_off.is_failing().then(|| failure(name, &how, last_words));
 
         // Apart from the restart, which a slow disk must not hold up.
         let entry =
             AuditEvent::ServiceExited.entry().with("service", Value::public(name)).detail(how);
         let supervisor = supervisor.clone();
-        tokio::spawn(async move { supervisor.log.note(entry).await });
+        tokio::spawn(async move { supervisor.notary.note(entry).await });
         tokio::select! {
             () = sleep(delay) => {}
             _ = &mut stop => return,
         }
     }
+}
+
+fn failure(service: &str, how: &str, last_words: Option<LastWords>) -> Fault {
+    let service = service.to_owned();
+    Fault::from(match last_words {
+        Some(LastWords { fault: Some(cause), .. }) => {
+            SupervisorError::KeepsFailing { service, cause }
+        }
+        Some(LastWords { text, .. }) => {
+            SupervisorError::KeepsExiting { service, how: text.trim_end_matches('.').into() }
+        }
+        None => SupervisorError::KeepsExiting { service, how: how.into() },
+    })
 }
 
 async fn run_once(
@@ -147,7 +161,7 @@ async fn run_once(
     let mut complaint = None;
     tokio::select! {
         biased;
-        fault = watch(supervisor, slot, &control) => complaint = Some(fault.message),
+        fault = watch(supervisor, slot, &control) => complaint = Some(fault),
         _ = child.wait() => {}
         _ = stop => stopping = true,
     }
@@ -162,10 +176,14 @@ async fn run_once(
         Err(_) => {
             child.start_kill()?;
             let _ = timeout(GRACE, child.wait()).await;
-            format!("killed: {}", complaint.as_deref().unwrap_or("it did not exit"))
+            format!("killed: {}", complaint.as_ref().map_or("it did not exit", |it| &it.message))
         }
     };
     let last_words = timeout(GRACE, said).await.ok().and_then(Result::ok).flatten();
+    // A service that refuses what the supervisor asks has given its reason as the answer.
+    let refusal = complaint
+        .filter(|fault| !fault.is_any::<ChannelError>() && !fault.is_any::<SupervisorError>());
+    let last_words = refusal.map(LastWords::from).or(last_words);
     Ok(if stopping { End::Stopped } else { End::Exited { how, last_words } })
 }
 
@@ -173,12 +191,14 @@ fn spawn(supervisor: &Supervisor, row: &Row) -> io::Result<(Child, control::Clie
     let (ours, theirs) = UnixStream::pair()?;
     let control = control::Client::default();
     control.attach(ours.into())?;
-    let role = Role::Service(row.name, supervisor.setup.clone().into());
-    let mut command = child::command(role, row.policy(&supervisor.setup)?, row.variables)?;
+    let (name, policy) = (row.name.as_str(), row.policy(&supervisor.setup)?);
+    let setup = supervisor.setup_for_a_service();
+    let mut command = child::command(&supervisor.executables, name, policy, setup)?;
+    command.envs(row.variables.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     // A confined child cannot read its cgroup's quota of processors.
     command.env("RAYON_NUM_THREADS", std::thread::available_parallelism()?.to_string());
     let child = command.stdin(OwnedFd::from(theirs)).spawn()?;
-    supervisor.admit(row.name.as_str(), &child)?;
+    supervisor.admit(name, &child)?;
     Ok((child, control))
 }
 
@@ -187,6 +207,13 @@ async fn watch(supervisor: &Arc<Supervisor>, slot: &Slot, control: &control::Cli
     if let Err(fault) = wiring::connect(supervisor, slot.row, control).await {
         return fault;
     }
+    if slot.row.name == ServiceName::Notary && supervisor.notary.started().is_some() {
+        // A restore that the last notary was conducting will never be finished.
+        supervisor.restore.discard().await;
+        if let Err(fault) = supervisor.notary.resume().await {
+            return fault;
+        }
+    }
     if let Some(running) = &mut slot.state().running {
         running.wired = true;
     }
@@ -194,7 +221,7 @@ async fn watch(supervisor: &Arc<Supervisor>, slot: &Slot, control: &control::Cli
         sleep(BETWEEN_CHECKS).await;
         let _awake = supervisor.awake.read().await;
         if control.health().await.is_err() {
-            return Fault::new("it missed a health check", "The node starts it again.");
+            return SupervisorError::MissedHealthCheck.into();
         }
     }
 }

@@ -1,5 +1,5 @@
 //! The listening sockets. The supervisor holds them, so a client that comes during a restart waits
-//! in the backlog and is not refused. It accepts only on its own, which is for the owner.
+//! in the backlog and is not refused. It accepts on none of them.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -14,7 +14,7 @@ use ngari_service::{Announced, Link, LocalSocket};
 use ngari_supervisor_api::status::Endpoints;
 use nix::sys::socket::SockaddrStorage;
 
-use crate::Options;
+use crate::{Options, SupervisorError};
 
 pub const DEFAULT_CONSOLE: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 7420);
 const A2A_PORT: u16 = 7421;
@@ -23,7 +23,7 @@ const MCP_PORT: u16 = 7422;
 pub(crate) struct Listeners {
     commands: UnixListener,
     approvals: UnixListener,
-    pub(crate) custody: UnixListener,
+    custody: UnixListener,
     console: Tcp,
     a2a: Tcp,
     mcp: Tcp,
@@ -37,10 +37,7 @@ struct Tcp {
 impl Listeners {
     pub(crate) fn bind(options: &Options) -> Result<Self, Fault> {
         if let Some(address) = options.mcp.filter(|it| !it.ip().is_loopback()) {
-            return Err(Fault::new(
-                format!("MCP is for this machine only, so it cannot listen on {address}"),
-                format!("Give --mcp a loopback address, such as 127.0.0.1:{MCP_PORT}."),
-            ));
+            return Err(SupervisorError::McpBeyondLoopback { address, usual_port: MCP_PORT }.into());
         }
         let state = &options.state;
         let local = |socket| {
@@ -81,6 +78,7 @@ impl Listeners {
         let listener = match link {
             Link::CommandListener => self.commands.as_fd(),
             Link::ApprovalListener => self.approvals.as_fd(),
+            Link::CustodyListener => self.custody.as_fd(),
             Link::ConsoleListener => self.console.socket.as_fd(),
             Link::A2aListener => self.a2a.socket.as_fd(),
             Link::McpListener => self.mcp.socket.as_fd(),
@@ -107,10 +105,8 @@ fn bind_tcp(flag: &str, chosen: Option<SocketAddr>, usual_port: u16) -> Result<T
         bound => bound,
     };
     bound.and_then(|socket| Ok(Tcp { address: socket.local_addr()?, socket })).map_err(|error| {
-        Fault::new(
-            format!("cannot listen on {address}: {error}"),
-            format!("Choose another address or port with {flag}. Port 0 picks a free one."),
-        )
+        SupervisorError::CannotListen { address, flag: flag.into(), cause: error.to_string() }
+            .into()
     })
 }
 

@@ -4,15 +4,15 @@ use std::net::TcpListener;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 
-use ngari_custody::make_folder;
 use ngari_error::{Fault, OrFault};
-use ngari_service::{LocalSocket, StateFolder};
-use ngari_supervisor_api::launch::{NetworkProcess, Role};
+use ngari_service::{LocalSocket, StateFolder, make_folder};
+use ngari_supervisor_api::launch::NetworkProcess;
 
 use crate::listeners::bind_local;
-use crate::{child, table};
+use crate::{Executables, child, table};
 
-/// Gives its process id, and what ends with its last words. It dies when that is dropped.
+/// Gives its process id, and a future that gives its last message once it has ended. Dropping the
+/// future kills it.
 ///
 /// For a gateway, the caller holds the lock of `folder`.
 pub fn start<F: Fn(&str)>(
@@ -21,10 +21,11 @@ pub fn start<F: Fn(&str)>(
     listener: TcpListener,
     each_line: F,
 ) -> Result<(u32, impl Future<Output = String> + use<F>), Fault> {
-    let (policy, is_a_gateway) =
-        (table::network_policy(&part, &folder), matches!(part, NetworkProcess::Gateway { .. }));
-    let mut command =
-        child::command(Role::Network(part, folder), policy, &[]).cannot("start it")?;
+    let policy = table::network_policy(&part, &folder);
+    let is_a_gateway = matches!(part, NetworkProcess::Gateway { .. });
+    let name = if is_a_gateway { "gateway" } else { "validator" };
+    let command = child::command(&Executables::OneProgram, name, policy, (part, folder));
+    let mut command = command.cannot("start it")?;
     if is_a_gateway {
         make_folder(&state.run())?;
         let socket = state.with_socket(LocalSocket::Operator, bind_local);
@@ -36,7 +37,7 @@ pub fn start<F: Fn(&str)>(
         let last = child::relay(process.stderr.take(), each_line).await;
         match process.wait().await {
             Ok(status) if status.code().is_none() => status.to_string(),
-            _ => last.unwrap_or_default(),
+            _ => last.map(|last| last.text).unwrap_or_default(),
         }
     };
     Ok((pid, ended))

@@ -1,14 +1,17 @@
 //! Holds still every service that can write, so that a backup sees all stores at one moment.
 
+use std::io;
 use std::time::{Duration, Instant};
 
+use ngari_channel::Descriptor;
 use ngari_error::Fault;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
+use tokio::io::AsyncReadExt;
 use tokio::sync::OwnedRwLockWriteGuard;
 
-use crate::Supervisor;
+use crate::{Supervisor, SupervisorError};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -34,10 +37,7 @@ pub(crate) async fn begin(supervisor: &Supervisor) -> Result<Pause, Fault> {
     while pause.stopped.iter().any(|pid| waitid(Id::Pid(*pid), flags) == Ok(WaitStatus::StillAlive))
     {
         if began.elapsed() > PATIENCE {
-            return Err(Fault::new(
-                "a service is stuck in a write",
-                "Check the disk, then try again.",
-            ));
+            return Err(SupervisorError::StuckInAWrite.into());
         }
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
@@ -45,6 +45,17 @@ pub(crate) async fn begin(supervisor: &Supervisor) -> Result<Pause, Fault> {
 }
 
 impl Pause {
+    /// Makes it last until the descriptor is closed, which also happens if its holder crashes.
+    pub(crate) fn until_closed(self) -> io::Result<Descriptor> {
+        let (ours, theirs) = Descriptor::pair()?;
+        let mut ours = ngari_channel::adopt(ours.0)?;
+        tokio::spawn(async move {
+            let _ = ours.read_u8().await;
+            drop(self);
+        });
+        Ok(theirs)
+    }
+
     fn signal(&self, signal: Signal) {
         for pid in &self.stopped {
             // One that has exited writes nothing either.

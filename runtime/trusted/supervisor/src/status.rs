@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use ngari_channel::Answer;
+use ngari_error::OrFault;
 use ngari_service::ServiceName;
 use ngari_service::control::{Condition, GPU};
-use ngari_service::setbacks::Setback;
-use ngari_supervisor_api::status::{self, ServiceStatus, Status};
+use ngari_supervisor_api::status::{self, Gauges, ServiceStatus, Status};
 use tokio::time::timeout;
 
-use crate::Supervisor;
 use crate::keeper::SlotState;
+use crate::{Supervisor, SupervisorError, gauges};
 
 /// A service that takes longer is shown as not answering. The keeper decides whether to end it.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -23,26 +23,11 @@ impl Supervisor {
             services.push(service(slot.row.name, state, &mut warnings).await);
         }
         let now = jiff::Timestamp::now();
-        let mut setbacks = self.setup.setbacks.clone();
-        setbacks.retain(|setback| setback.is_recent(now));
-        warnings.extend(setbacks.iter().map(Setback::warning));
-        let identity = self.log.custody.identity()?;
-        warnings.extend(identity.tpm_warning.clone());
-        warnings.extend(self.log.custody.authority_warning());
-        if identity.sealed && !identity.has_recovery_code {
-            warnings.push(
-                "If the TPM or the firmware changes, this node's key is lost. Run \
-                 `ngari key recovery-code`."
-                    .into(),
-            );
-        }
-        if !self.log.custody.log.keep_reserve() {
-            warnings.push(
-                "The disk is nearly full, and the audit log is using up the space kept for it. \
-                 When that is gone, the node does nothing more. Free some space."
-                    .into(),
-            );
-        }
+        let started = self.notary.started().ok_or(SupervisorError::NotStarted)?;
+        let setbacks = Vec::from_iter(started.setbacks.iter().filter(|it| it.is_recent(now)));
+        warnings.extend(setbacks.iter().map(|setback| setback.warning()));
+        let report = self.notary.report(PATIENCE).await.ok_or(SupervisorError::NotStarted)?;
+        warnings.extend(report.warnings);
         if services.iter().filter_map(|service| service.sandbox).any(|layers| !layers.landlock) {
             warnings.push(
                 "This kernel has no Landlock, so the services can open any file that your account \
@@ -53,7 +38,7 @@ impl Supervisor {
         let on_the_gpu =
             services.iter().any(|service| service.parts.iter().any(|part| part == GPU));
         Ok(Status {
-            identity,
+            identity: report.identity,
             ready: services.iter().all(|service| service.condition == Condition::Ready),
             pid: std::process::id(),
             state_folder: self.setup.state.0.clone(),
@@ -90,5 +75,10 @@ async fn service(name: ServiceName, state: SlotState, warnings: &mut Vec<String>
 impl status::Serve for Supervisor {
     async fn status(&self) -> Answer<Status> {
         Supervisor::status(self).await
+    }
+
+    async fn gauges(&self) -> Answer<Gauges> {
+        let state = self.setup.state.0.clone();
+        tokio::task::spawn_blocking(move || gauges::read(&state)).await.cannot("read the gauges")
     }
 }

@@ -1,5 +1,6 @@
 //! The table of services: all that each may open, do and call. Sandboxes and wiring derive from it.
 
+pub(crate) mod backups;
 mod gpu;
 pub(crate) mod jobs;
 
@@ -9,7 +10,6 @@ use std::path::{Path, PathBuf};
 use ngari_sandbox::{Ability, Policy};
 use ngari_service::Link::{self, *};
 use ngari_service::{ModelSource, ServiceName, Setup};
-use ngari_store::{Mark, MarkFile};
 use ngari_supervisor_api::launch::NetworkProcess;
 use ngari_update_api::installs;
 
@@ -37,6 +37,8 @@ pub(crate) struct Row {
 enum Place {
     /// The service's own folder in the state folder, and the file with its store's mark.
     Private,
+    /// The keys and the audit log, and the marks of all stores.
+    Custody,
     Vault,
     Maildir,
     /// Where a model from the hub is downloaded to.
@@ -127,7 +129,7 @@ pub(crate) const SERVICES: &[Row] = &[
             Status,
             Installs,
         ],
-        answers: &[ConsoleRequests, Proposals],
+        answers: &[ConsoleRequests, Proposals, PinCheck],
         listens: &[ApprovalListener],
         share: Share::Favoured(512),
     },
@@ -206,9 +208,37 @@ pub(crate) const SERVICES: &[Row] = &[
         listens: &[],
         share: Share::UpTo(256),
     },
+    // Last, because the services stop in this order, and each writes to the log until it does.
+    Row {
+        name: ServiceName::Notary,
+        abilities: &[
+            Ability::Serve,
+            Ability::Files,
+            Ability::Accept,
+            Ability::AuditLog,
+            Ability::Pipes,
+        ],
+        read: &[],
+        write: &[Place::Custody],
+        operate: &[],
+        variables: &[],
+        calls: &[Privileged, Tpm, PinCheck],
+        answers: &[
+            NotaryControl,
+            Log,
+            LogReading,
+            Secrets,
+            TaskSigning,
+            AgentCard,
+            Certificates,
+            Recovery,
+        ],
+        listens: &[CustodyListener],
+        share: Share::Favoured(1024),
+    },
 ];
 
-/// Those that this node runs.
+/// The services that this node runs.
 pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + use<> {
     let (appliance, announces) = (setup.appliance, setup.announced.is_any());
     SERVICES.iter().filter(move |row| match row.name {
@@ -218,7 +248,7 @@ pub(crate) fn services(setup: &Setup) -> impl Iterator<Item = &'static Row> + us
     })
 }
 
-/// Of a Somewhere network's gateway or validator, which is no part of a node.
+/// The sandbox of a Somewhere network's gateway or validator, which is no part of a node.
 pub(crate) fn network_policy(part: &NetworkProcess, folder: &Path) -> Policy {
     let mut read = network_settings();
     if let NetworkProcess::Gateway { certificate: Some(files), .. } = part {
@@ -237,6 +267,7 @@ impl Row {
             |places: &[Place]| places.iter().flat_map(|place| self.paths(*place, setup)).collect();
         let operated = |place| self.operate.contains(&place).then(|| self.paths(place, setup));
         let is_needed = |ability: &Ability| *ability != Ability::Gpu || gpu::may_be_used(setup);
+        let has_a_user = setup.appliance && self.has_its_own_user();
         Ok(Policy {
             read: paths(self.read),
             write: paths(self.write),
@@ -249,14 +280,23 @@ impl Row {
             execute: Vec::new(),
             abilities: self.abilities.iter().copied().filter(is_needed).collect(),
             limits: None,
-            user: setup.appliance.then(|| appliance::user(self.name.as_str())).transpose()?,
+            user: has_a_user.then(|| appliance::user(self.name.as_str())).transpose()?,
+            holds_keys: self.write.contains(&Place::Custody),
         })
+    }
+
+    /// On the appliance, the notary alone keeps the supervisor's user, though none of its capabilities.
+    /// Its files must stay that user's: `ngari repair` writes them, and so does the previous release
+    /// after an update is rolled back.
+    pub(crate) fn has_its_own_user(&self) -> bool {
+        !self.write.contains(&Place::Custody)
     }
 
     /// The participant waits until the owner first joins a network.
     pub(crate) fn starts_with_the_node(&self, setup: &Setup) -> bool {
-        let had_a_store =
-            || MarkFile(setup.state.mark(self.name.as_str())).read::<Mark>().is_some();
+        // A mark's file is empty until its service has had a store.
+        let mark = setup.state.mark(self.name.as_str());
+        let had_a_store = || mark.metadata().is_ok_and(|file| file.len() > 0);
         self.name != ServiceName::Participant
             || setup.state.store(self.name).exists()
             || had_a_store()
@@ -270,6 +310,9 @@ impl Row {
         match (place, &setup.model) {
             (Place::Private, _) => {
                 vec![setup.state.private(self.name.as_str()), setup.state.mark(self.name.as_str())]
+            }
+            (Place::Custody, _) => {
+                vec![setup.state.custody(), setup.state.new_node().custody(), setup.state.marks()]
             }
             (Place::Vault, _) => vec![setup.state.vault()],
             (Place::Maildir, _) => vec![setup.state.maildir()],
@@ -306,7 +349,7 @@ const RESOURCES: [&str; 5] = [
     "/sys/fs/cgroup",
 ];
 
-/// Wherever its link leads now, or else all of `/dev`.
+/// The folder to which the device's link leads now, or all of `/dev` if it is not plugged in.
 fn folder_of_device(device: &Path) -> PathBuf {
     let found = device.canonicalize().ok();
     found.as_deref().and_then(Path::parent).unwrap_or(Path::new("/dev")).into()

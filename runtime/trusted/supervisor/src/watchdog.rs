@@ -8,7 +8,6 @@ use tokio::task::AbortHandle;
 use tokio::time::sleep;
 
 use crate::Supervisor;
-use crate::log::aside;
 
 /// Outside systemd it does nothing.
 fn tell(state: NotifyState) {
@@ -29,9 +28,11 @@ pub(crate) async fn feed(supervisor: Arc<Supervisor>, keepers: Vec<AbortHandle>)
     tell(NotifyState::Ready);
 
     let Some(period) = sd_notify::watchdog_enabled() else { return };
-    while supervisor.log.is_writing() && !keepers.iter().any(AbortHandle::is_finished) {
-        // It must answer. A restart would not mend an error, such as a full disk.
-        let _ = aside(&supervisor.log.custody, |it| it.read(ngari_audit::Log::standing)).await;
+    while !keepers.iter().any(AbortHandle::is_finished) {
+        // The watchdog goes hungry while the log's disk hangs, and for good if its writer has died.
+        if let Ok(false) = supervisor.notary.control.is_writing().await {
+            return;
+        }
         tell(NotifyState::Watchdog);
         sleep(period / 4).await;
     }

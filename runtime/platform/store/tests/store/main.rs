@@ -21,7 +21,7 @@ const NOTES: Table<String> = Table::new("notes");
 struct Folder(TempDir);
 
 impl Folder {
-    /// With the empty file for a mark that the supervisor makes.
+    /// With the empty file for a mark that the notary makes.
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.placement().mark_file.replace(None::<&Mark>).unwrap();

@@ -83,7 +83,7 @@ fn a_kept_store_that_lacks_changes_of_the_update_counts_as_an_older_copy() {
     add_an_old_grant(&folder, "revoked");
     Store::open_at(folder.placement(), 2, &[]).unwrap().remove(&GRANTS, "revoked").unwrap();
     assert!(folder.open().err().unwrap().message.contains("older than the audit log"));
-    // As the supervisor does, once it has treated that as a restore.
+    // As the notary does, once it has treated that as a restore.
     folder.placement().mark_file.replace(Some(&Mark::default())).unwrap();
     assert_eq!(scopes(&folder.open().unwrap()).len(), 1);
 }

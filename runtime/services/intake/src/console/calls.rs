@@ -220,7 +220,7 @@ pub(super) async fn answer_call(
 
         Asked::Settings => answer(approvals.settings().await),
         Asked::CheckAccounts => answer(agent.check_accounts().await),
-        Asked::Gauges => answer(log_reading.gauges().await),
+        Asked::Gauges => answer(node.supervisor.gauges().await),
         Asked::Hosts => answer(approvals.hosts().await),
         Asked::Tls => answer(log_reading.tls().await),
         Asked::ShowFingerprint => answer(approvals.show_fingerprint().await),

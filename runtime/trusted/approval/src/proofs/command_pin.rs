@@ -113,7 +113,7 @@ impl Proofs {
         is_lost.then(|| format!("There is no PIN: {}", PinError::Lost))
     }
 
-    /// At the start. The supervisor goes by the log alone, so a log that has lost the record of a
+    /// At the start. The notary goes by the log alone, so a log that has lost the record of a
     /// PIN which the store still shows is told of it again.
     pub(crate) async fn compare_pin_with_log(self: Arc<Self>) {
         let compare = async {
@@ -187,5 +187,11 @@ impl Proofs {
             self.pin_memory.recent().simulator = digest;
         }
         Ok(())
+    }
+}
+
+impl ngari_approval_api::pin_check::Serve for Proofs {
+    async fn require_pin(&self, pin: Option<String>) -> Result<(), Fault> {
+        self.check_command_pin(pin).await.map(drop)
     }
 }

@@ -10,8 +10,8 @@ use ngari_audit::{End, Error, Hash, Lineage, Log, UnbrokenStart};
 use ngari_error::{Fault, OrFault};
 use ngari_keys::Keyring;
 use ngari_rendering::counted;
-use ngari_service::StateFolder;
 use ngari_service::setbacks::{Cause, Loss};
+use ngari_service::{StateFolder, make_folder};
 use ngari_store::Salvage;
 use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
@@ -20,7 +20,6 @@ use super::{Finding, aside, losses_in_words, put_in_place, replacement_of, withi
 use crate::folder::explain;
 use crate::holding::{NOTE, StoresNote, log_mark_file, loss_of_log};
 use crate::log_file::open_to_read;
-use crate::make_folder;
 
 const RECORDS: &str = "records";
 
@@ -189,7 +188,9 @@ fn set_aside_authority_unless_of(node_id: &str, state: &StateFolder) -> Result<b
 fn prepare_for_a_loss(state: &StateFolder) -> Result<(), Fault> {
     let tail = state.audit_log().with_extension("tail");
     if tail.exists() {
-        fs::copy(&tail, aside(&tail)).cannot(format!("keep a copy of {}", tail.display()))?;
+        // Not `fs::copy`, which sets the copy's mode, as the confined backup helper may not.
+        let copied = fs::read(&tail).and_then(|bytes| fs::write(aside(&tail), bytes));
+        copied.cannot(format!("keep a copy of {}", tail.display()))?;
     }
     make_folder(&state.marks())?;
     let unreachable = End { size: 0, last: Hash::of("a log that has lost records") };

@@ -16,16 +16,17 @@ use log::ExaminedLog;
 use ngari_audit::{Log, Value};
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
-use ngari_keys::Keyring;
-use ngari_service::StateFolder;
+use ngari_keys::{Keyring, TpmAccess};
 use ngari_service::setbacks::{Cause, Loss, SERVICES_WITH_A_STORE};
+use ngari_service::{StateFolder, make_folder};
 use nix::unistd::geteuid;
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use serde::Serialize;
 use stores::ExaminedStore;
 
+use crate::error::RepairError;
 use crate::holding::StoresNote;
-use crate::{Custody, folder, log_file, make_folder};
+use crate::{Custody, folder, log_file};
 
 /// What is wrong with one file, and what a repair makes of it.
 #[derive(Clone, Debug, Serialize)]
@@ -109,10 +110,10 @@ pub fn repair(state: &StateFolder, tpm_device: Option<String>) -> Result<Report,
 
     let mut losses = Vec::new();
     if log.finding.is_some() {
-        let mut keys = Keyring::unlock(&state.keys(), tpm_device.as_deref())?;
+        let mut keys = Keyring::unlock(&state.keys(), tpm_device.as_deref(), &TpmAccess::Direct)?;
         losses.extend(log.mend(state, &mut keys)?);
     }
-    let custody = Custody { device: tpm_device, ..Custody::under(lock, state)? };
+    let custody = Custody::open(state, lock, tpm_device, TpmAccess::Direct)?;
     if losses.is_empty() {
         losses.extend(custody.log_loss());
     }
@@ -149,8 +150,7 @@ fn refuse_another_account(state: &StateFolder) -> Result<(), Fault> {
     if owner == geteuid().as_raw() {
         return Ok(());
     }
-    let message = format!("{} belongs to another account", state.0.display());
-    Err(Fault::new(message, "Run `ngari repair` as the account that runs the node."))
+    Err(RepairError::AnotherAccount { folder: state.0.display().to_string() }.into())
 }
 
 /// Where the replacement of `path` is written, in a folder that this process may write to.

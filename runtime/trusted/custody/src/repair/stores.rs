@@ -12,6 +12,7 @@ use ngari_service::{ServiceName, StateFolder};
 use ngari_store::{Error, Mark, SERVICE_FORMAT, Salvage};
 
 use super::{Finding, losses_in_words, put_in_place, replacement_of, within};
+use crate::error::RepairError;
 use crate::folder::explain;
 use crate::holding::{FoundStore, StoresNote, add_changes_since};
 
@@ -122,7 +123,8 @@ impl ExaminedStore {
             Ok(()) => self.replacement = Some(replacement),
             Err(Error::Io(error)) => return Err(Fault::io(doing, &error)),
             Err(error) => {
-                return Err(Fault::new(format!("cannot {doing}: {error}"), "Check the disk."));
+                let (path, cause) = (replacement.display().to_string(), error.to_string());
+                return Err(RepairError::CannotWriteStore { path, cause }.into());
             }
         }
         Ok(())

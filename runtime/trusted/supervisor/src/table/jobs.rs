@@ -28,6 +28,7 @@ pub(crate) fn limits(job: &Job, input_bytes: u64) -> Limits {
         Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
             (1024, 60, 64 << 20)
         }
+        Job::InspectStore => (1024, 300, 4096),
         Job::Run(Program::Python | Program::Supplier) => (512, 10, 64 << 10),
     };
     Limits { memory_bytes: mebibytes << 20, cpu_seconds, output_bytes }

@@ -50,6 +50,17 @@ fn the_console_reaches_backups_and_the_recovery_code_only_through_approval() {
 }
 
 #[test]
+fn only_the_notary_reaches_the_keys_the_tpm_and_the_backup_helper() {
+    let notary = [ServiceName::Notary];
+    assert_eq!(services_where(|row| row.write.contains(&Place::Custody)), notary);
+    assert_eq!(services_where(|row| row.read.contains(&Place::Custody)), []);
+    assert_eq!(callers_on(Link::Tpm), notary);
+    assert_eq!(callers_on(Link::Privileged), notary);
+    assert_eq!(callers_on(Link::NotaryControl), []);
+    assert_eq!(SERVICES.last().unwrap().name, ServiceName::Notary);
+}
+
+#[test]
 fn what_faces_the_local_network_holds_no_file_and_can_ask_only_for_tasks() {
     let row = |name| SERVICES.iter().find(|row| row.name == name).unwrap();
     let (a2a, discovery) = (row(ServiceName::A2a), row(ServiceName::Discovery));
@@ -70,13 +81,14 @@ fn a_system_can_be_installed_only_through_approval_and_then_update() {
 }
 
 #[test]
-fn each_service_has_a_user_of_its_own_and_there_is_no_other() {
+fn each_service_but_the_notary_has_a_user_of_its_own_and_there_is_no_other() {
     let lines = USERS.lines().filter(|line| line.starts_with("u "));
     let (names, mut ids): (Vec<_>, Vec<_>) = lines
         .map(|line| line.split_whitespace().collect::<Vec<_>>())
         .map(|it| (it[1], it[2]))
         .unzip();
-    let needed = SERVICES.iter().map(|row| row.name.as_str()).chain([JOBS.0]);
+    let with_a_user = SERVICES.iter().filter(|row| row.has_its_own_user());
+    let needed = with_a_user.map(|row| row.name.as_str()).chain([JOBS.0]);
     assert_eq!(names, needed.map(|name| format!("ngari-{name}")).collect::<Vec<_>>());
     ids.sort_unstable();
     ids.dedup();
@@ -151,7 +163,8 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
     let protected: u64 = shares.map(|share| share.limits(ORIN_NANO)[0]).sum();
     let allowed: u64 = values(UNIT, "MemoryMin")[0].trim_end_matches('M').parse().unwrap();
     assert!(protected <= allowed << 20);
-    assert_eq!(user_who(|row| row.share.limits(ORIN_NANO)[0] > 0), "ngari-approval");
+    let favoured = services_where(|row| row.share.limits(ORIN_NANO)[0] > 0);
+    assert_eq!(favoured, [ServiceName::Approval, ServiceName::Notary]);
     assert!(Share::TheRest.limits(ORIN_NANO)[1] + 4 * protected < ORIN_NANO);
 }
 

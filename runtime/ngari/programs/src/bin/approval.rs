@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    ngari_service::service_main(ngari_approval::Approvals::start)
+}

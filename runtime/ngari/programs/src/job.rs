@@ -1,0 +1,63 @@
+//! A job: it reads one untrusted input from standard input, and writes its result to standard output.
+
+use std::io::{self, BufWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use jiff::tz::TimeZone;
+use ngari_supervisor_api::jobs::{Job, Program};
+
+pub(crate) fn run(job: Job) -> io::Result<()> {
+    let input = || {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let mut output = BufWriter::new(io::stdout().lock());
+    match job {
+        Job::Read { name, hints, recognised, room } => {
+            let input = input()?;
+            let (words, bytes) = input.split_at(recognised);
+            let words =
+                if words.is_empty() { Default::default() } else { serde_json::from_slice(words)? };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_extract::extract(&name, bytes, &words, &hints).within(room),
+            )?;
+        }
+        Job::Derive { hints } => {
+            let texts: Vec<Option<ngari_readings::Text>> = serde_json::from_slice(&input()?)?;
+            let derive =
+                |text: Option<ngari_readings::Text>| ngari_extract::derive(&text?, &hints).ok();
+            serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
+        }
+        Job::ListEvents { from, to, zone, addresses } => {
+            let text = ngari_documents::text(&input()?).unwrap_or_default();
+            let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
+            let owner = ngari_calendar_reader::Owner { zone, addresses };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_calendar_reader::events(&text, (from, to), &owner),
+            )?;
+        }
+        Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
+        Job::Glimpse { name, place } => {
+            let glimpse = ngari_extract::glimpse(&name, &input()?, &place.unwrap_or_default());
+            serde_json::to_writer(&mut output, &glimpse)?;
+        }
+        Job::InspectStore => {
+            let store = io::stdin().as_fd().try_clone_to_owned()?;
+            let inspection = ngari_store::inspect(store.into()).map_err(io::Error::other)?;
+            serde_json::to_writer(&mut output, &inspection)?;
+        }
+        Job::Run(program) => {
+            let mut command = Command::new(program.path().ok_or(io::ErrorKind::NotFound)?);
+            command.args(program.arguments()).env_clear().env("OMP_THREAD_LIMIT", "1");
+            if program == Program::Python {
+                command.stderr(io::stdout());
+            }
+            return Err(command.exec());
+        }
+    }
+    output.flush()
+}

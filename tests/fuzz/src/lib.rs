@@ -12,7 +12,6 @@ use ngari_audit::{Checkpoint, Entry, PublicKey, verify_file};
 use ngari_books::Hints;
 use ngari_channel::{Answer, Descriptor};
 use ngari_custody_api::log;
-use ngari_error::Fault;
 use ngari_formats::{DeepLink, Form, Json};
 use ngari_somewhere::programs::Descriptor as Program;
 use ngari_somewhere::{Transaction, canonical as written, parse};
@@ -59,13 +58,19 @@ pub fn handoffs(bytes: &[u8]) -> bool {
     true
 }
 
+ngari_error::errors! {
+    enum Outcome in "fuzz" {
+        Understood => "it was understood", "Nothing needs doing.";
+    }
+}
+
 #[derive(Default)]
 struct Supervisor(AtomicBool);
 
 impl Supervisor {
     fn hear<T>(&self) -> Answer<T> {
         self.0.store(true, Ordering::Relaxed);
-        Err(Fault::new("it was understood", "Nothing needs doing."))
+        Err(Outcome::Understood.into())
     }
 }
 

@@ -2,52 +2,24 @@
 
 use std::path::PathBuf;
 
-use jiff::civil::Date;
-use ngari_book_types::Hints;
 use ngari_channel::{Descriptor, KIB};
 use serde::{Deserialize, Serialize};
 
 ngari_channel::protocol! {
-    peer "the supervisor", limit 16 * KIB;
+    peer "the supervisor", limit 32 * KIB;
     fn run(job: Job, input: Descriptor) -> JobEnd, within 900;
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Writes an `Extract` as JSON. The input's first `recognised` bytes, if any, are what OCR
-    /// found, as JSON, and the rest is the file.
-    Read {
-        name: String,
-        hints: Hints,
-        recognised: usize,
-        /// The most that the result may weigh.
-        room: u64,
-    },
-    /// Takes a list of stored texts, and writes the `Figures` of each, or null, as JSON.
-    Derive {
-        hints: Hints,
-    },
-    /// Writes a `Listing` as JSON.
-    ListEvents {
-        from: Date,
-        to: Date,
-        zone: String,
-        /// The owner's mail addresses, to tell which events the owner has declined.
-        addresses: Vec<String>,
-    },
-    /// Writes a mail's `Letter` as JSON, or why it has none.
-    OpenLetter,
-    /// Writes a `Glimpse` as JSON.
-    Glimpse {
-        name: String,
-        place: Option<String>,
-    },
+    /// One of the node's own parsers. The text is a `ParseJob` as JSON, which only the job reads.
+    Parse(String),
     /// Reads a service's store, and writes its `Inspection` as JSON.
     InspectStore,
     Run(Program),
 }
 
-/// Another's program, which a job becomes once it is confined.
+/// A program of the system's, which a job becomes once it is confined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Program {
     /// From a PDF to a picture of this page.

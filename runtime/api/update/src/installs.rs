@@ -6,10 +6,6 @@ use ngari_channel::{Descriptor, KIB};
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
-/// The version of the image.
-pub const VERSION_FILE: &str = "/usr/share/ngari/version";
-pub const BOOT_FILE: &str = "/proc/sys/kernel/random/boot_id";
-
 ngari_channel::protocol! {
     peer "the update service", limit 64 * KIB;
     /// Copies and checks it, and installs nothing.

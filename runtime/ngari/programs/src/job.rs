@@ -6,45 +6,13 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use jiff::tz::TimeZone;
+use ngari_jobs_api::ParseJob;
 use ngari_supervisor_api::jobs::{Job, Program};
 
 pub(crate) fn run(job: Job) -> io::Result<()> {
-    let input = || {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    };
     let mut output = BufWriter::new(io::stdout().lock());
     match job {
-        Job::Read { name, hints, recognised, room } => {
-            let input = input()?;
-            let (words, bytes) = input.split_at(recognised);
-            let words =
-                if words.is_empty() { Default::default() } else { serde_json::from_slice(words)? };
-            serde_json::to_writer(
-                &mut output,
-                &ngari_extract::extract(&name, bytes, &words, &hints).within(room),
-            )?;
-        }
-        Job::Derive { hints } => {
-            let texts: Vec<Option<ngari_readings::Text>> = serde_json::from_slice(&input()?)?;
-            let derive =
-                |text: Option<ngari_readings::Text>| ngari_extract::derive(&text?, &hints).ok();
-            serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
-        }
-        Job::ListEvents { from, to, zone, addresses } => {
-            let text = ngari_documents::text(&input()?).unwrap_or_default();
-            let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
-            let owner = ngari_calendar_reader::Owner { zone, addresses };
-            serde_json::to_writer(
-                &mut output,
-                &ngari_calendar_reader::events(&text, (from, to), &owner),
-            )?;
-        }
-        Job::OpenLetter => serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?,
-        Job::Glimpse { name, place } => {
-            let glimpse = ngari_extract::glimpse(&name, &input()?, &place.unwrap_or_default());
-            serde_json::to_writer(&mut output, &glimpse)?;
-        }
+        Job::Parse(request) => parse(serde_json::from_str(&request)?, &mut output)?,
         Job::InspectStore => {
             let store = io::stdin().as_fd().try_clone_to_owned()?;
             let inspection = ngari_store::inspect(store.into()).map_err(io::Error::other)?;
@@ -60,4 +28,46 @@ pub(crate) fn run(job: Job) -> io::Result<()> {
         }
     }
     output.flush()
+}
+
+fn parse(job: ParseJob, mut output: impl Write) -> io::Result<()> {
+    let input = || {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    };
+    match job {
+        ParseJob::Read { name, hints, recognised, room } => {
+            let input = input()?;
+            let (words, bytes) = input.split_at(recognised);
+            let words =
+                if words.is_empty() { Default::default() } else { serde_json::from_slice(words)? };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_extract::extract(&name, bytes, &words, &hints).within(room),
+            )?;
+        }
+        ParseJob::Derive { hints } => {
+            let texts: Vec<Option<ngari_readings::Text>> = serde_json::from_slice(&input()?)?;
+            let derive =
+                |text: Option<ngari_readings::Text>| ngari_extract::derive(&text?, &hints).ok();
+            serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
+        }
+        ParseJob::ListEvents { from, to, zone, addresses } => {
+            let text = ngari_documents::text(&input()?).unwrap_or_default();
+            let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
+            let owner = ngari_calendar_reader::Owner { zone, addresses };
+            serde_json::to_writer(
+                &mut output,
+                &ngari_calendar_reader::events(&text, (from, to), &owner),
+            )?;
+        }
+        ParseJob::OpenLetter => {
+            serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?
+        }
+        ParseJob::Glimpse { name, place } => {
+            let glimpse = ngari_extract::glimpse(&name, &input()?, &place.unwrap_or_default());
+            serde_json::to_writer(&mut output, &glimpse)?;
+        }
+    }
+    Ok(())
 }

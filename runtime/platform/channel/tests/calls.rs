@@ -29,7 +29,7 @@ impl Serve for Echo {
     }
 
     async fn refuse(&self) -> Answer<()> {
-        Err(Fault::new("no", "Do not."))
+        Err(Refusal::No.into())
     }
 
     async fn stall(&self) -> Answer<()> {
@@ -104,4 +104,10 @@ async fn a_call_to_a_dead_peer_goes_to_its_successor() {
     };
     let (answer, ()) = tokio::join!(client.repeat("a".into(), 2), restart);
     assert_eq!(answer.unwrap(), "aa");
+}
+
+ngari_error::errors! {
+    enum Refusal in "test" {
+        No => "no", "Do not.";
+    }
 }

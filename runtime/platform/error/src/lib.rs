@@ -45,10 +45,6 @@ pub trait Kinds {
 }
 
 impl Fault {
-    pub fn new(message: impl std::fmt::Display, next_step: impl std::fmt::Display) -> Self {
-        declare::fault(String::new(), message.to_string(), next_step.to_string(), [])
-    }
-
     pub fn kind(&self) -> &str {
         &self.kind
     }

@@ -13,6 +13,11 @@ use serde::{Deserialize, Serialize};
 use crate::ServiceName;
 use crate::error::StartError;
 
+/// Holds the version of the appliance's image.
+pub const VERSION_FILE: &str = "/usr/share/ngari/version";
+/// Holds an id that changes with each boot.
+pub const BOOT_FILE: &str = "/proc/sys/kernel/random/boot_id";
+
 /// When a supervisor is killed, its notary holds the folder's lock for a moment longer.
 const TIME_TO_WAIT_FOR_THE_LOCK: Duration = Duration::from_secs(1);
 

@@ -15,7 +15,9 @@ mod warnings;
 
 pub use blocking::run_blocking;
 pub use error::Remedy;
-pub use layout::{LocalSocket, ModelCache, StateFolder, kept_for_rollback, make_folder};
+pub use layout::{
+    BOOT_FILE, LocalSocket, ModelCache, StateFolder, VERSION_FILE, kept_for_rollback, make_folder,
+};
 pub use lifecycle::{Link, Service, ServiceName, block_on, run_service, service_main};
 pub use panel_wiring::{DisplaySize, GpioLine, PanelWiring};
 pub use setup::{Announced, Device, ModelSource, Running, Setup, is_name, is_repository};

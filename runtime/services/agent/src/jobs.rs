@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read, Seek, Write};
 
 use ngari_channel::{CallError, Descriptor};
 use ngari_error::{Fault, OrFault};
+use ngari_jobs_api::ParseJob;
 use ngari_service::run_blocking;
 use ngari_supervisor_api::jobs::{self, Job, JobEnd};
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -43,9 +44,10 @@ impl Jobs {
     /// The inner error is the input's doing, and would come again.
     pub(crate) async fn run_parser(
         &self,
-        job: Job,
+        job: ParseJob,
         input: Descriptor,
     ) -> Result<Result<File, String>, Fault> {
+        let job = Job::Parse(serde_json::to_string(&job).cannot("describe the job")?);
         Ok(match self.run(job, input).await? {
             JobEnd::Stopped { reason } => Err(reason),
             JobEnd::Failed { .. } => Err("it is damaged".into()),
@@ -56,7 +58,7 @@ impl Jobs {
     /// The same, with the output decoded.
     pub(crate) async fn parse<T: DeserializeOwned + Send + 'static>(
         &self,
-        job: Job,
+        job: ParseJob,
         input: Descriptor,
     ) -> Result<Result<T, String>, Fault> {
         let output = granted!(self.run_parser(job, input).await?);

@@ -57,7 +57,7 @@ impl Updater {
     /// `bus` leads to the system bus.
     pub fn start(setup: Setup, bus: Option<UnixStream>) -> Result<Arc<Self>, Fault> {
         let read = |path: &str| fs::read_to_string(path).cannot(format!("read {path}"));
-        let version = read(installs::VERSION_FILE)?.trim().parse();
+        let version = read(ngari_service::VERSION_FILE)?.trim().parse();
         let version = version.map_err(io::Error::other).cannot("read the system's version")?;
         let updater = Arc::new(Self {
             store: Store::open_for(ServiceName::Update, &setup, &[])?,
@@ -65,7 +65,7 @@ impl Updater {
             log: log::Client::default(),
             node: status::Client::default(),
             power: power::Client::default(),
-            boot: read(installs::BOOT_FILE)?,
+            boot: read(ngari_service::BOOT_FILE)?,
             busy: tokio::sync::Mutex::default(),
             progress: Mutex::default(),
             version,

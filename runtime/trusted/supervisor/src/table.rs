@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 
 use ngari_sandbox::{Ability, Policy};
 use ngari_service::Link::{self, *};
-use ngari_service::{ModelSource, ServiceName, Setup};
+use ngari_service::{BOOT_FILE, ModelSource, ServiceName, Setup, VERSION_FILE};
 use ngari_supervisor_api::launch::NetworkProcess;
-use ngari_update_api::installs;
 
 use crate::appliance;
 use crate::cgroups::Share;
@@ -330,7 +329,7 @@ impl Row {
             (Place::Prepared, _) => Vec::new(),
             (Place::Panel, _) => setup.panel.devices().map(folder_of_device).collect(),
             (Place::Bundles, _) => vec![setup.cache.updates()],
-            (Place::System, _) => vec![installs::VERSION_FILE.into(), installs::BOOT_FILE.into()],
+            (Place::System, _) => vec![VERSION_FILE.into(), BOOT_FILE.into()],
             (Place::SystemBus, _) => vec!["/run/dbus/system_bus_socket".into()],
             (Place::NetworkSettings, _) => network_settings(),
             (Place::Resources, _) => RESOURCES.map(PathBuf::from).into(),

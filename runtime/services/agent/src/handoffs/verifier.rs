@@ -10,9 +10,9 @@ use ngari_audit::{Entry, Value};
 use ngari_channel::{Answer, Descriptor};
 use ngari_custody_api::{log, task_signing};
 use ngari_formats::handoff::{Handoff, Letter, Rejection};
+use ngari_jobs_api::ParseJob;
 use ngari_service::{Setup, run_blocking};
 use ngari_store::{Store, Table};
-use ngari_supervisor_api::jobs::Job;
 use tokio::sync::Mutex;
 
 use crate::jobs::Jobs;
@@ -63,7 +63,7 @@ impl Verifier {
         mail: Descriptor,
     ) -> Answer<Result<(String, Handoff), Rejection>> {
         let letter =
-            self.jobs.parse::<Result<Letter, String>>(Job::OpenLetter, mail).await?.flatten();
+            self.jobs.parse::<Result<Letter, String>>(ParseJob::OpenLetter, mail).await?.flatten();
         let peers = self.approvals.peers().await?.into_iter().map(|peer| (peer.name, peer.key));
         let own = (OWN_NAME.to_owned(), self.signing.public_key().await?);
         let (names, keys): (Vec<_>, Vec<_>) = peers.chain([own]).unzip();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ngari_books::Hints;
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
+use ngari_jobs_api::ParseJob;
 use ngari_readings::{Figures, Text};
 use ngari_service::run_blocking;
-use ngari_supervisor_api::jobs::Job;
 
 use super::{Library, RECORDS, Record, TEXTS};
 use crate::jobs::in_memory;
@@ -92,7 +92,7 @@ impl Library {
             Ok::<_, Fault>((texts.len(), in_memory(&*json)?))
         });
         let (count, input) = gather.await??;
-        let job = Job::Derive { hints: hints.clone() };
+        let job = ParseJob::Derive { hints: hints.clone() };
         let derived =
             self.handles.jobs.parse::<Vec<Option<Figures>>>(job, Descriptor(input.into())).await?;
         let mut figures = derived.unwrap_or_default();

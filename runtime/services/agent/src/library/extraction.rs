@@ -10,6 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ngari_books::{Hints, located};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
+use ngari_jobs_api::ParseJob;
 use ngari_readings::{Extract, MOST_SCANS, Recognised, is_picture};
 use ngari_rendering::{counted, one_line};
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
@@ -176,8 +177,12 @@ impl<'a> Extraction<'a> {
         recognised: usize,
         input: Descriptor,
     ) -> Result<Extract, Fault> {
-        let job =
-            Job::Read { name: name.into(), hints: self.hints.clone(), recognised, room: self.room };
+        let job = ParseJob::Read {
+            name: name.into(),
+            hints: self.hints.clone(),
+            recognised,
+            room: self.room,
+        };
         match self.library.handles.jobs.run_parser(job, input).await? {
             Ok(output) => {
                 self.about_to_handle(&output)?;

@@ -3,6 +3,7 @@
 use ngari_agent_api::console_calls::{Opened, Source};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
+use ngari_jobs_api::ParseJob;
 use ngari_readings::Glimpse;
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
@@ -27,7 +28,7 @@ impl Library {
         drop(self.scan().await?);
         // A file that cannot be read is shown all the same.
         let known = self.read_now(&path).await.ok();
-        let job = Job::Glimpse { name: path.clone(), place: place.clone() };
+        let job = ParseJob::Glimpse { name: path.clone(), place: place.clone() };
         let glimpse: Glimpse = self.handles.jobs.parse(job, file).await?.unwrap_or_default();
 
         let digest = known.as_ref().map_or("", |known| &known.digest);

@@ -6,7 +6,7 @@ use ngari_calendar::{Event, Listing};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{Block, Column, Document, Table, counted};
-use ngari_supervisor_api::jobs::Job;
+use ngari_jobs_api::ParseJob;
 use serde::Serialize;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
@@ -98,7 +98,7 @@ async fn run(
             ))
         };
         let zone = zone.iana_name().unwrap_or("UTC").into();
-        let job = Job::ListEvents { from, to, zone, addresses: addresses.clone() };
+        let job = ParseJob::ListEvents { from, to, zone, addresses: addresses.clone() };
         let listing = match input.map_or_else(open, Ok) {
             Ok(input) => context.jobs.parse::<Listing>(job, input).await?,
             Err(fault) => Err(fault.message),

@@ -20,11 +20,7 @@ fn seconds_to_read(input_bytes: u64) -> u64 {
 
 pub(crate) fn limits(job: &Job, input_bytes: u64) -> Limits {
     let (mebibytes, cpu_seconds, output_bytes) = match job {
-        Job::Read { .. }
-        | Job::Derive { .. }
-        | Job::ListEvents { .. }
-        | Job::OpenLetter
-        | Job::Glimpse { .. } => (1024, seconds_to_read(input_bytes), 128 << 20),
+        Job::Parse(_) => (1024, seconds_to_read(input_bytes), 128 << 20),
         Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
             (1024, 60, 64 << 20)
         }

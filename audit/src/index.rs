@@ -13,11 +13,11 @@ use crate::{Error, Record};
 /// For a term and a complete block, one bit for each of its records that has the term.
 pub(crate) const TABLE: TableDefinition<(&str, u64), u128> = TableDefinition::new("index");
 
-/// A record must meet all that is given.
+/// Selects records. A record must meet every condition that is set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Filter {
     pub since: Option<Timestamp>,
-    /// Not itself included.
+    /// Only records from strictly before this time match.
     pub before: Option<Timestamp>,
     pub tool: Option<String>,
     pub identity: Option<String>,

@@ -54,7 +54,7 @@ pub struct Lineage {
 pub struct Rotation {
     pub seq: u64,
     pub key: PublicKey,
-    /// By the key before.
+    /// The previous key's signature over this rotation.
     #[serde(with = "hex")]
     pub signature: Vec<u8>,
 }

@@ -43,7 +43,7 @@ impl Log {
         Self::begin(&Database::create(path)?, key)
     }
 
-    /// The same, in an empty database.
+    /// Starts a log in an empty database, with a first record that names the key.
     pub fn begin(db: &Database, key: &SigningKey) -> Result<(), Error> {
         let (keys, created) = Lineage::creation(key);
         let mut change = Change::first(db, None)?;
@@ -76,7 +76,7 @@ impl Log {
         Ok(Self { reserve: Some(reserve), ..log })
     }
 
-    /// On any storage. `open` is called again after an I/O error.
+    /// Opens the log on the storage that `open` returns. `open` is called again after an I/O error.
     pub fn on(
         open: impl Fn() -> Result<Files, redb::DatabaseError> + Send + Sync + 'static,
     ) -> Result<Self, Error> {

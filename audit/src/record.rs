@@ -81,7 +81,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Each redacted value's field and salted digest.
+    /// Returns the field name and the salted digest of each redacted argument or result.
     pub(crate) fn redacted(&self) -> impl Iterator<Item = (String, Hash)> {
         let arguments = self.entry.arguments.iter().map(|(n, it)| (format!("arguments.{n}"), it));
         let all = arguments.chain(self.entry.result.iter().map(|it| ("result".into(), it)));

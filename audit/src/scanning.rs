@@ -36,7 +36,7 @@ impl Heading<'_> {
 }
 
 impl Log {
-    /// It reads no file.
+    /// Returns the log's current size and last hash from its head in memory, without a scan.
     pub fn end(&self) -> Result<End, Error> {
         let head = self.storage.with(|open| Ok(open.tail.head()))?;
         Ok(End { size: head.tree.size, last: head.last })

@@ -19,7 +19,7 @@ pub struct Verdict {
     /// The records at which the key changed.
     pub rotations: Vec<u64>,
     pub epochs: Vec<Epoch>,
-    /// From a backup, at some time. A receipt shows no more than that.
+    /// Whether the node was ever restored from a backup. A receipt does not show when.
     pub restored: bool,
     /// Only for a receipt: the action that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ pub struct Verdict {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Break {
     pub seq: u64,
-    /// In a file, counting from 1.
+    /// The line number, counting from 1, if the evidence is a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
     pub reason: String,

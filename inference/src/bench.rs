@@ -8,7 +8,7 @@ use crate::{Engine, Error};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rates {
-    /// In tokens a second, as is `decode`.
+    /// How fast the prompt is read, in tokens a second. `decode` has the same unit.
     pub prefill: f64,
     pub decode: f64,
     /// From the prompt's tokens until the first of the answer is chosen.

@@ -53,7 +53,7 @@ impl Cache {
         }
     }
 
-    /// Of the current conversation.
+    /// Returns the cached tokens of the current conversation.
     pub(crate) fn tokens(&self) -> &[u32] {
         &self.current.1.tokens
     }

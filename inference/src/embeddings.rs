@@ -47,9 +47,9 @@ pub struct Embedder {
     sha256: String,
     tokenizer: Tokenizer,
     config: Config,
-    /// Else the first token's values stand for the text.
+    /// Whether the text's vector is the mean over its tokens, rather than the first token's.
     takes_mean: bool,
-    /// Of words, positions and segments.
+    /// The embedding tables for words, positions and segments, in that order.
     tables: [Embedding; 3],
     norm: LayerNorm,
     layers: Vec<Layer>,
@@ -141,7 +141,7 @@ impl Embedder {
         })
     }
 
-    /// Of the model's files, as `Files::digest` has it.
+    /// Returns the SHA-256 of the model's files, as `Files::digest` computes it.
     pub fn sha256(&self) -> &str {
         &self.sha256
     }

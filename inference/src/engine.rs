@@ -27,9 +27,9 @@ pub enum Stage {
 pub struct Options {
     pub device: Device,
     pub threads: NonZeroUsize,
-    /// In tokens. The model's own limit holds if it is lower.
+    /// The longest context, in tokens. The model's own limit applies if it is lower.
     pub context: usize,
-    /// In bytes. What the machine has free holds if it is less.
+    /// The most memory to use, in bytes. The machine's free memory is the limit if it is less.
     pub memory: Option<usize>,
 }
 
@@ -113,7 +113,7 @@ impl Engine {
         &self.placement
     }
 
-    /// Of the model's files, as `Files::digest` has it.
+    /// Returns the SHA-256 of the model's files, as `Files::digest` computes it.
     pub fn sha256(&self) -> &str {
         &self.sha256
     }

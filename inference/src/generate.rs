@@ -8,7 +8,7 @@ use crate::{Engine, Error, Message};
 
 pub struct Request<'a> {
     pub messages: &'a [Message],
-    /// In llguidance's Lark syntax.
+    /// The grammar that the answer must follow, in llguidance's Lark syntax.
     pub grammar: &'a str,
     pub max_tokens: usize,
     /// 0 takes the likeliest token each time.
@@ -38,9 +38,9 @@ impl Engine {
         self.stream("", request, &mut |_| ControlFlow::Continue(()))
     }
 
-    /// Each `conversation` has a cache of its own. `watch` gets the answer piece by piece, and is
-    /// asked before every batch, with an empty piece if there is no other. It may stop the work,
-    /// and what was read until then stays in the cache.
+    /// Generates an answer and passes it to `watch` piece by piece. Each `conversation` has its own
+    /// cache. `watch` is called before every batch, with an empty piece if there is no new text. It
+    /// may stop the work, and the tokens read until then stay in the cache.
     pub fn stream(
         &mut self,
         conversation: &str,

@@ -24,7 +24,7 @@ const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Index {
-    /// Of the files that it was made from.
+    /// The SHA-256 of the model files that the packed file was made from.
     sha256: String,
     tensors: BTreeMap<String, Range<usize>>,
 }
@@ -73,7 +73,7 @@ pub(crate) fn load(
     })
 }
 
-/// Nothing, if it is missing or damaged.
+/// Maps the packed file at `path` into memory. Returns `None` if it is missing or damaged.
 fn open(source: &Source, path: &Path) -> Option<Packed> {
     let bytes = ngari_transformer::map(&File::open(path).ok()?).ok()?;
     let (checked, checksum) = bytes.split_last_chunk()?;

@@ -16,7 +16,7 @@ pub(crate) struct Reference {
     device: Device,
     /// Keys then values for each layer, as (heads, slots, head size).
     planes: Vec<Tensor>,
-    /// Of the last batch.
+    /// The residual stream after the last batch, with one row for each token.
     stream: Tensor,
     logits: Vec<f32>,
 }

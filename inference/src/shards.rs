@@ -47,7 +47,7 @@ pub(crate) struct Shard {
     path: PathBuf,
     file: File,
     data_start: u64,
-    /// By their names in a GGUF file.
+    /// The shard's tensors, keyed by the names that they would have in a GGUF file.
     tensors: BTreeMap<String, Stored>,
 }
 

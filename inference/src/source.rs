@@ -159,7 +159,7 @@ impl Source {
         }
     }
 
-    /// In the format that `plan` gives.
+    /// Loads the named matrix in the format that `plan` chooses, and quantises it if necessary.
     pub(crate) fn matrix(&self, name: &str) -> Result<QTensor, Error> {
         let kind = kind_of(self.plan(name)?.0);
         match (&self.tensors, self.stored(name)) {

@@ -32,9 +32,9 @@ pub(crate) struct Template {
 }
 
 pub(crate) enum Piece<'a> {
-    /// It may hold special tokens.
+    /// Text from the chat template itself, which may contain special tokens.
     Template(String),
-    /// It is only ever text.
+    /// A message's content, which is always tokenised as plain text, never as special tokens.
     Content(&'a str),
 }
 

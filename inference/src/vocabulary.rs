@@ -20,9 +20,9 @@ use crate::{Error, Message};
 const SPLITTING: &str = "tokenizer.ggml.pre";
 
 pub(crate) struct Vocabulary {
-    /// It finds the added tokens, and has no others.
+    /// The tokenizer that finds the added tokens. It knows no others.
     full: Tokenizer,
-    /// It knows none of the added tokens.
+    /// The tokenizer for plain text. It knows none of the added tokens.
     plain: Tokenizer,
     added: HashSet<u32>,
     template: Template,

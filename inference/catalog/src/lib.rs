@@ -21,7 +21,7 @@ pub const POOLING: &str = "1_Pooling/config.json";
 /// All that decides what a model answers.
 pub enum Files {
     Gguf(PathBuf),
-    /// In the order of their names.
+    /// The model's safetensors files, sorted by name.
     Safetensors(Vec<PathBuf>),
 }
 

@@ -74,7 +74,7 @@ pub(crate) struct Source<'a, At> {
 
 pub(crate) struct Inputs {
     pub(crate) tokens: usize,
-    /// For each token.
+    /// How many blocks of 32 values each token has.
     length: usize,
     blocks: Vec<Block>,
     floats: Vec<Floats>,

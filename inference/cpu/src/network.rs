@@ -20,7 +20,7 @@ pub(crate) struct Network<S> {
     /// A page takes no memory until it is written.
     cache: MmapMut,
     inputs: Inputs,
-    /// Of the last batch.
+    /// How many tokens the last batch had.
     tokens: usize,
     turns: Vec<[f32; 2]>,
     stream: Vec<Lanes>,

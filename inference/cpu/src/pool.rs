@@ -10,7 +10,7 @@ use std::{hint, io, iter, ptr, slice, thread};
 
 const PATIENCE: Duration = Duration::from_millis(2);
 
-/// It is given the thread's number.
+/// The work that each thread of the pool runs. The closure is given the thread's number.
 struct Job<'a>(&'a (dyn Fn(usize) + Sync));
 
 /// The next chunk of one thread's stretch, in a cache line of its own.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// In the GPU's memory. 0 stands for nothing.
+/// An address in the GPU's memory. 0 is the null pointer.
 pub(crate) type Address = u64;
 
 /// The most tokens in a batch, and the most pages in a conversation.

@@ -43,7 +43,7 @@ pub trait Backend: Send {
         choice.among(self.logits(row)?)
     }
 
-    /// In a layout of the backend's own.
+    /// Returns the bytes of one page of the key-value cache, in the backend's own layout.
     fn page(&mut self, page: u32) -> Result<Vec<u8>, Error>;
 
     fn set_page(&mut self, page: u32, bytes: &[u8]) -> Result<(), Error>;

@@ -56,7 +56,7 @@ pub struct Layer<M = Matrix, V = Vec<f32>> {
     pub attention_norm: V,
     /// Query, key and value.
     pub attention: [M; 3],
-    /// For queries and keys.
+    /// The weights that normalise each query head and each key head, if the model has them.
     pub head_norms: Option<[V; 2]>,
     pub attention_output: M,
     pub feed_norm: V,
@@ -71,7 +71,7 @@ pub struct Weights<M = Matrix, V = Vec<f32>> {
     pub embedding: M,
     pub layers: Vec<Layer<M, V>>,
     pub output_norm: V,
-    /// Nothing if the embedding serves.
+    /// The output matrix, or `None` if the model uses the embedding matrix for its output too.
     pub own_output: Option<M>,
 }
 

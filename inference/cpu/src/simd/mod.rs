@@ -119,10 +119,11 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Adds to each lane the products of its four weights, below 64, and four signed inputs.
     fn dot(self, sums: Self::I, weights: Self::I, inputs: Self::I) -> Self::I;
 
-    /// The same with signed weights. No input is -128.
+    /// Like `dot`, but with signed weights. No input may be -128.
     fn dot_signed(self, sums: Self::I, weights: Self::I, inputs: Self::I) -> Self::I;
 
-    /// The same with weights below 16, at most eight times from zero. `finish_nibbles` follows.
+    /// Like `dot`, but with weights below 16. Starting from zero sums, call it at most eight times,
+    /// and then call `finish_nibbles`.
     #[inline(always)]
     fn dot_nibbles(self, sums: Self::I, weights: Self::I, inputs: Self::I) -> Self::I {
         self.dot(sums, weights, inputs)

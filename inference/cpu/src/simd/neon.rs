@@ -18,7 +18,7 @@ impl Neon {
     }
 }
 
-/// Its intrinsic is not stable yet.
+/// Runs the `sdot` instruction through inline assembly, because its intrinsic is not stable yet.
 #[inline]
 #[target_feature(enable = "dotprod")]
 fn sdot(mut sums: int32x4_t, a: int32x4_t, b: int32x4_t) -> int32x4_t {

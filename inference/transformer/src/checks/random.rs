@@ -49,7 +49,7 @@ pub struct Outline {
     pub layers: usize,
     pub width: usize,
     pub inner: usize,
-    /// Of queries, and of keys.
+    /// The number of query heads, then the number of key heads.
     pub heads: (usize, usize),
     pub head_size: usize,
     pub vocabulary: usize,

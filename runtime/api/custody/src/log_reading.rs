@@ -13,9 +13,9 @@ ngari_channel::protocol! {
     /// The newest that match.
     fn page(filter: Filter, count: u64) -> Page, within 600;
     fn verify() -> Verdict, within 3600;
-    /// A whole file.
+    /// Returns the exported log as a finished file.
     fn export() -> Descriptor, within 3600;
-    /// It discloses no private value.
+    /// Returns the receipt for the action with this id. It discloses no private value.
     fn receipt(id: String) -> Receipt, within 600;
     fn tls() -> Tls, within 30;
 }

@@ -60,7 +60,7 @@ pub struct BackedUp {
 pub struct Tls {
     /// The certificate of the node's own CA, in PEM form.
     pub authority: String,
-    /// Of that certificate's DER form.
+    /// The hash of the CA certificate's DER form.
     pub fingerprint: ngari_audit::Hash,
     /// The name under which the node answers on the local network.
     pub name: String,

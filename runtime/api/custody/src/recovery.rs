@@ -10,16 +10,16 @@ ngari_channel::protocol! {
     peer "the notary", limit 64 * KIB;
     /// Refuses any but this node's.
     fn check_recovery_code(code: String) -> (), within 60;
-    /// It counts for nothing until it is confirmed.
+    /// Makes a new recovery code, which takes effect only after `confirm_recovery_code`.
     fn new_recovery_code() -> String, within 600;
     fn confirm_recovery_code(code: String) -> (), within 700;
     /// Whether the log tells of a PIN, whatever has become of `approval`'s store.
     fn has_had_pin() -> bool, within 600;
-    /// A whole file, so that a slow download keeps no service paused.
+    /// Returns a finished backup file, so that a slow download keeps no service paused.
     fn back_up() -> Descriptor, within 86400;
     /// `backup` is read to its end. Soon after the answer, the node starts anew as that backup.
     fn restore(backup: Descriptor, recovery_code: String) -> Restored, within 86400;
-    /// Of the certificate of the node's CA.
+    /// Returns the fingerprint of the certificate of the node's CA.
     fn fingerprint() -> Hash, within 30;
 }
 

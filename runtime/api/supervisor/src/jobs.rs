@@ -22,11 +22,11 @@ pub enum Job {
 /// A program of the system's, which a job becomes once it is confined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Program {
-    /// From a PDF to a picture of this page.
+    /// Renders this page of a PDF as a picture.
     Draw { page: u32 },
-    /// The same, in colour and as a JPEG, for a person.
+    /// Renders this page of a PDF as a colour JPEG, for a person to look at.
     Show { page: u32 },
-    /// From a picture to its words, as TSV.
+    /// Runs OCR on a picture, and writes its words as TSV.
     Recognise,
     /// Runs its input. What it writes to standard error is part of its output.
     Python,

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// Its listener is its standard input. The gateway's standard output is the operator's socket.
+/// A process of a Somewhere network. It gets its listening socket as its standard input. The
+/// gateway also gets the operator's socket as its standard output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum NetworkProcess {
     Validator,
     Gateway {
-        /// As participants know it.
+        /// The origin at which participants reach the gateway.
         origin: String,
         /// The PEM files of the chain and of its key.
         certificate: Option<[PathBuf; 2]>,

@@ -76,13 +76,13 @@ pub struct ServiceStatus {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gauges {
     pub memory: Option<Room>,
-    /// Of the state folder.
+    /// The size and the free space of the file system that holds the state folder.
     pub disk: Option<Room>,
-    /// Each sensor's name, and its degrees Celsius.
+    /// Each sensor's name and its temperature in degrees Celsius.
     pub temperatures: Vec<(String, f32)>,
 }
 
-/// In bytes.
+/// The total and the available amount of memory or disk space, in bytes.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Room {
     pub total: u64,

@@ -27,10 +27,10 @@ pub struct Bundle {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UpdateStatus {
-    /// Of the system that runs.
+    /// The version of the running system.
     pub version: String,
     pub slot: String,
-    /// No older version is installed.
+    /// The oldest version that may be installed.
     pub floor: String,
     pub state: UpdateState,
     pub percent: Option<u8>,
@@ -47,7 +47,7 @@ pub enum UpdateState {
     Checking,
     Installing,
     Restarting,
-    /// Nothing is sent until it is over.
+    /// The new system has booted and is not confirmed yet. The node sends nothing during the trial.
     Trial,
     Confirmed,
     Failed,

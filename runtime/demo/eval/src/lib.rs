@@ -18,7 +18,7 @@ static FIGURE: LazyLock<Regex> =
 /// A line of `report.txt` or of `tune.txt`, which says how to write one.
 pub struct Case {
     pub part: &'static str,
-    /// Of one conversation.
+    /// The user's requests, which form one conversation.
     pub requests: Vec<&'static str>,
     wanted: Vec<(&'static str, &'static str)>,
 }
@@ -26,9 +26,9 @@ pub struct Case {
 #[derive(Default)]
 pub struct Effects {
     pub reply: String,
-    /// Those that ran.
+    /// The names of the tools that ran.
     pub tools: Vec<String>,
-    /// Each recipient, with the subject and the text.
+    /// Each mail's recipient, and its subject and text as one string.
     pub mails: Vec<(String, String)>,
     pub memories: Vec<String>,
 }

@@ -10,7 +10,7 @@ pub fn pdf(pages: &[&str]) -> Vec<u8> {
     written(pages, None)
 }
 
-/// With an e-invoice inside, as Factur-X has it.
+/// Returns a PDF of these pages with `xml` embedded as an e-invoice, as in Factur-X.
 pub fn pdf_carrying(pages: &[&str], xml: &str) -> Vec<u8> {
     written(pages, Some(xml))
 }

@@ -78,7 +78,7 @@ pub enum ApprovalState {
     Sending,
     Done,
     Failed,
-    /// It may or may not have been sent. It is never tried again.
+    /// The action may or may not have been carried out. It is never tried again.
     Unknown,
     Denied,
     Expired,
@@ -111,7 +111,8 @@ pub struct Origin {
     pub turn: String,
     pub requested_by: String,
     pub tainted: bool,
-    /// Of the grant that has asked. Its name may later be given to another.
+    /// The id of the grant that made the request. A grant's name may later be given to another
+    /// grant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grant_id: Option<String>,
 }

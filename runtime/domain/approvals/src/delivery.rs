@@ -7,12 +7,12 @@ use crate::peers::Returned;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Delivery {
-    /// With a sentence that says where it went.
+    /// The delivery succeeded. The string is a sentence that says where it went.
     Done(String),
-    /// It certainly did not go.
+    /// The delivery failed, and it is certain that nothing was delivered.
     Failed(Fault),
-    /// It may have gone.
+    /// The delivery was not confirmed, but it may have happened.
     Unknown(Fault),
-    /// A peer has had it.
+    /// A peer received the request. This is what came back.
     Returned(Returned),
 }

@@ -61,7 +61,7 @@ pub struct Delegation {
 pub struct Returned {
     /// Why there is no verified, completed answer.
     pub error: Option<Fault>,
-    /// Only once it has verified. It is outside text.
+    /// The peer's answer, present only if it was verified. It is untrusted text from outside.
     pub answer: Option<String>,
     /// The JSON that has verified.
     pub task: Option<String>,

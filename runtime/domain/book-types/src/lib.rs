@@ -63,7 +63,7 @@ impl Currency {
         ["USD", "GBP", "INR", "AUD", "NZD", "SGD", "HKD", "MYR", "MXN"].contains(&self.code())
     }
 
-    /// With exactly the currency's number of decimals.
+    /// Rounds to exactly the currency's number of decimals, with halves going away from zero.
     pub fn round(self, amount: Decimal) -> Decimal {
         let half_up = RoundingStrategy::MidpointAwayFromZero;
         let mut amount = amount.round_dp_with_strategy(self.decimals(), half_up);
@@ -98,17 +98,17 @@ pub enum Direction {
     Issued,
 }
 
-/// What is not given stays as it was read.
+/// A correction of an invoice. A field that is not set keeps the value read from the file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Correction {
-    /// As a summary names it. Needless where the file has only one invoice.
+    /// The invoice's place in its file, as a summary names it. Not needed if the file has only one.
     pub place: Option<String>,
-    /// It is no invoice.
+    /// Whether to ignore the entry because it is not an invoice.
     pub ignore: bool,
     pub date: Option<Date>,
     pub due: Option<Date>,
-    /// As it was typed.
+    /// The corrected total, as it was typed and not yet parsed.
     pub total: Option<String>,
     pub currency: Option<String>,
     pub party: Option<String>,

@@ -23,7 +23,8 @@ pub struct Amount {
 enum Number {
     /// With the decimal mark that it shows its writer to use.
     Certain(Decimal, Option<char>),
-    /// One mark before exactly three digits. The value reads the mark as a decimal mark.
+    /// An ambiguous number such as `1,234`, with a single mark before exactly three digits. Holds
+    /// the value that it has if the mark is a decimal mark, and the mark.
     Either(Decimal, char),
 }
 
@@ -36,7 +37,7 @@ pub struct Notation {
 }
 
 impl Notation {
-    /// Of a writer who uses this decimal mark.
+    /// Returns the notation of a writer who uses `mark` as the decimal mark.
     pub fn with(mark: char) -> Self {
         Self { point: mark == '.', comma: mark == ',', three_decimals: false }
     }
@@ -121,7 +122,8 @@ impl Amount {
         self.exact(notation, currency).map(|value| currency.round(value))
     }
 
-    /// With all of its decimals.
+    /// Returns the amount's value without rounding it. `notation` and `currency` decide how an
+    /// ambiguous number such as `1,234` is read.
     pub fn exact(&self, notation: Notation, currency: Currency) -> Result<Decimal, String> {
         let value = match self.number {
             Number::Certain(value, _) => value,

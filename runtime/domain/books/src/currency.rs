@@ -50,7 +50,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("dh dhs", "MAD AED"),
 ];
 
-/// In bytes.
+/// The length of the longest currency sign, in bytes.
 const LONGEST_SIGN: usize = "dollars".len();
 
 /// The currencies that each sign can mean, by the sign in lower case.
@@ -82,7 +82,8 @@ impl Sign {
         Some(Self { written: written.into(), meanings })
     }
 
-    /// As in "PHP training" and "CAD drawing".
+    /// Whether the sign is also a common word or abbreviation, as in "PHP training" and "CAD
+    /// drawing".
     pub fn is_also_a_word(&self) -> bool {
         ["PHP", "CAD", "AMD", "BSD", "RON", "BAM", "ERN", "RM"].contains(&&*self.written)
     }

@@ -69,7 +69,7 @@ pub struct Invoice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Issued {
     On(Date),
-    /// Its day depends on the owner's time zone.
+    /// An instant, whose date depends on the owner's time zone.
     At(Timestamp),
 }
 
@@ -88,9 +88,9 @@ pub struct LeftOut {
     pub reason: String,
     /// The days to which it may belong. If there are none, it concerns every period.
     pub dates: Vec<Issued>,
-    /// By it, another file's version of the same invoice is known.
+    /// The invoice's number, which identifies the same invoice in another file.
     pub number: Option<String>,
-    /// It is marked as cancelled.
+    /// Whether the invoice is marked as cancelled.
     pub void: bool,
 }
 

@@ -13,9 +13,9 @@ use crate::invoice::party_key;
 use crate::{Currency, Direction, LeftOut, Reading};
 
 pub struct Ledger {
-    /// By date.
+    /// The invoices that count towards totals, sorted by date.
     pub(crate) counted: Vec<Arc<Line>>,
-    /// Further copies.
+    /// Duplicates of invoices, which are not counted again.
     pub(crate) repeated: Vec<Arc<Line>>,
     pub(crate) left_out: Vec<Omission>,
     pub(crate) files: usize,
@@ -44,7 +44,7 @@ pub struct Omission {
     pub source: String,
     pub place: Option<String>,
     pub reason: String,
-    /// To which it may belong. If there are none, it concerns every period.
+    /// The days to which the omitted entry may belong. If there are none, it concerns every period.
     #[serde(skip)]
     pub(crate) days: Vec<Date>,
 }

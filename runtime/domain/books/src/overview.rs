@@ -25,7 +25,7 @@ pub struct Overview {
     /// How many invoices went the other way.
     others: usize,
     selected: Sums,
-    /// One page of those, the latest first.
+    /// One page of the selected invoices, the latest first.
     invoices: Vec<Arc<Line>>,
     left_out: Vec<Omission>,
     left_out_count: usize,

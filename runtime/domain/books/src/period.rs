@@ -5,7 +5,7 @@ use jiff::{Span, ToSpan};
 
 use crate::words::month;
 
-/// Both days are part of it.
+/// A range of days that includes both `from` and `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
     pub from: Date,

@@ -13,9 +13,9 @@ pub struct Price {
     pub line: usize,
     /// Its unit and its supplier, as far as the list gives them.
     pub terms: Vec<String>,
-    /// Or why it cannot be read.
+    /// The price's date if it has one, or the reason why the date cannot be read.
     pub date: Result<Option<Date>, String>,
-    /// Or why it is in doubt.
+    /// The amount and its currency, or the reason why they are in doubt.
     pub price: Result<(Decimal, Currency), String>,
 }
 

@@ -15,7 +15,7 @@ use crate::{Period, Reading};
 
 #[derive(Clone, Debug)]
 pub struct Query {
-    /// Of the date of issue.
+    /// The period in which an invoice's date of issue must fall.
     pub period: Period,
     /// A part of the supplier's or the customer's name.
     pub party: Option<String>,

@@ -17,7 +17,7 @@ pub struct Version {
     pub revision: Revision,
     /// It is an attendee's answer or proposal, which does not change the event.
     pub is_reply: bool,
-    /// Only those that touch the period.
+    /// The occurrences that overlap the requested period.
     pub occurrences: Vec<Occurrence>,
 }
 
@@ -33,7 +33,8 @@ pub enum Role {
     Override { slot: Slot, onwards: bool },
 }
 
-/// Of two versions, the greater counts. The fields are compared in their order.
+/// Ranks the versions of an event: the one with the greater revision wins. The fields are compared
+/// in the order of their declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Revision {
     pub sequence: i64,
@@ -46,7 +47,7 @@ pub struct Revision {
 pub struct Slot {
     pub at: Timestamp,
     pub day: Date,
-    /// It is known by its day alone.
+    /// Whether the occurrence is identified by its date alone, without a time.
     pub is_date: bool,
 }
 

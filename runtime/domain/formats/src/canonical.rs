@@ -16,7 +16,7 @@ pub enum Json {
     Float(f64),
     Text(String),
     List(Vec<Json>),
-    /// In the order of code points.
+    /// An object, with its keys sorted by code point.
     Object(BTreeMap<String, Json>),
 }
 
@@ -24,7 +24,7 @@ pub enum Json {
 pub enum Form {
     /// `json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)`.
     Python,
-    /// The same with `ensure_ascii=True`.
+    /// Like `Python`, but with `ensure_ascii=True`.
     Ascii,
     Jcs,
 }

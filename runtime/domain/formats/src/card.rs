@@ -106,7 +106,7 @@ pub fn sign(origin: &str, keys: &Lineage, authority: &str, key: &SigningKey) -> 
     card
 }
 
-/// Of a detached JWS.
+/// Returns the text that a detached JWS signs: the protected header, a dot and the encoded card.
 fn signing_input(protected: &str, card: &Value) -> String {
     let payload = Json::of(card).map(|card| card.write(Form::Jcs)).unwrap_or_default();
     format!("{protected}.{}", BASE64.encode(payload))

@@ -17,7 +17,7 @@ const USER_VERIFIED: u8 = 1 << 2;
 pub struct Passkey {
     pub id: String,
     pub public_key: String,
-    /// Of the page that made it. Its host is the relying party's id.
+    /// The origin of the page that created the passkey. Its host is the relying party's id.
     pub origin: String,
 }
 

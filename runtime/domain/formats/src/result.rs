@@ -23,7 +23,7 @@ pub struct Statement {
     format: String,
     pub node_id: String,
     pub task: Claim,
-    /// As the log has them.
+    /// The task's steps, as the audit log records them.
     pub steps: Vec<Step>,
 }
 
@@ -33,7 +33,7 @@ pub struct Statement {
 pub struct Claim {
     pub id: String,
     pub context_id: String,
-    /// By its name in A2A 0.3.
+    /// The task's state, by its name in A2A 0.3.
     pub state: String,
     pub finished_at: Timestamp,
     /// The caller's own, so an answer cannot be passed off for a later question.
@@ -78,7 +78,8 @@ fn canonical(value: &impl Serialize) -> String {
     Json::of(value).map(|json| json.write(Form::Jcs)).unwrap_or_default()
 }
 
-/// Only its records are steps. Any service can log, and `a2a` knows every task's id.
+/// The only service whose log records count as a task's steps. The others are excluded because any
+/// service can log, and `a2a` knows every task's id.
 pub const STEPS_BY: &str = "agent";
 
 /// A call that began and has no outcome in the log is `unknown`.

@@ -43,7 +43,7 @@ pub struct Server {
 pub enum Security {
     Tls,
     StartTls,
-    /// On loopback only.
+    /// No encryption, which is allowed only on loopback.
     Plain,
 }
 

@@ -9,7 +9,7 @@ use crate::PUBLISHER;
 pub struct Stamps<'a> {
     pub created_at: &'a str,
     pub updated_at: &'a str,
-    /// Nothing for a person.
+    /// The note's publisher, or `None` if a person writes it.
     pub publisher: Option<&'a str>,
     /// The frontmatter that it had. What a document has no field for is kept.
     pub earlier: Option<&'a Map<String, Value>>,

@@ -91,7 +91,7 @@ impl Index {
         self.files.insert(path.into());
     }
 
-    /// Only that path, and nothing beneath it.
+    /// Removes the file or folder at `path` from the index. Entries beneath it stay.
     pub fn remove(&mut self, path: &str) {
         self.folders.remove(path);
         if self.files.remove(path) {

@@ -29,7 +29,8 @@ fn words(text: &str) -> String {
     Vec::from_iter(runs).join(" ")
 }
 
-/// By whole names. Everything is beneath the empty folder.
+/// Whether `path` is inside `folder`. Whole names are compared, so `ab/c` is not inside `a`. Every
+/// path is inside the empty folder.
 pub fn is_beneath(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }

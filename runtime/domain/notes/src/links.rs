@@ -14,11 +14,11 @@ static WIKI: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[\[([^\[\]\n]+)\]\]").expect("a fixed pattern"));
 
 pub(crate) struct Link {
-    /// In the body.
+    /// The link's byte range in the note's body.
     pub(crate) at: Range<usize>,
     pub(crate) kind: LinkKind,
     pub(crate) text: Option<String>,
-    /// As it is written.
+    /// The link's target, as it is written in the note.
     pub(crate) target: String,
     /// The target decoded, and without a heading or a block.
     pub(crate) place: String,
@@ -45,7 +45,7 @@ fn markdown(at: Range<usize>, target: &str) -> Option<Link> {
     (!has_scheme && !target.starts_with("//")).then_some(link)
 }
 
-/// In their order, and the first top heading.
+/// Returns the links of a note's body in order, and the text of its first top-level heading.
 pub(crate) fn in_body(body: &str) -> (Vec<Link>, Option<String>) {
     let (mut links, mut code, mut heading) = (Vec::<Link>::new(), Vec::new(), None);
     let (mut open, mut in_heading) = (None, None::<String>);

@@ -9,7 +9,8 @@ use crate::index::{names_in, names_of};
 use crate::links::Link;
 use crate::{Note, View, folder_of, is_beneath, name_of, slug_of, stem, words};
 
-/// Nothing, if it leads out of the vault.
+/// Resolves `place` against `folder`, or against the vault's root if it starts with `/`. Returns
+/// `None` if the path leads out of the vault.
 pub(crate) fn joined(folder: &str, place: &str) -> Option<String> {
     let mut names = Vec::new();
     for name in

@@ -12,7 +12,8 @@ use regex::{Regex, RegexBuilder};
 
 use crate::{Note, View, words};
 
-/// As Obsidian has them. A search finds them, and `tags` lists only those of the frontmatter.
+/// Matches a `#tag` in a note's body, in Obsidian's syntax. A search finds such tags, but `tags`
+/// lists only those of the frontmatter.
 static INLINE_TAG: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:^|[ \t\n])#([0-9]*[^\x00-@\[-`{-~][^\x00-,.:-@\[-^`{-~]*)")
         .expect("a fixed pattern")
@@ -154,7 +155,8 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// Each reason that holds, with its points.
+    /// Returns each reason for a match with the points that the note earns for it, or `None` if the
+    /// query rules the note out.
     fn points(&self, note: &Words) -> Option<[(&'static str, usize); 7]> {
         let has = |finder: &Finder, text: &str| finder.find(text.as_bytes()).is_some();
         let body_has = |it: &Finder| note.sieve.may_have(it.needle()) && has(it, &note.body);

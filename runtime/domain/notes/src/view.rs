@@ -45,7 +45,8 @@ pub struct View<'a> {
     pub(crate) index: &'a Index,
     /// Empty for the whole vault.
     pub(crate) root: &'a str,
-    /// For whoever has a read-only link. It shows no frontmatter, no source and no link outwards.
+    /// Whether the view is for someone with a read-only link. Such a view shows no frontmatter, no
+    /// source and no link that leads out of it.
     pub(crate) is_public: bool,
 }
 

@@ -14,7 +14,7 @@ pub enum Signal {
     Fault(Trouble),
 }
 
-/// Each is that many flashes, and a pause.
+/// A fault that the LED signals. Each variant's value is the number of flashes before a pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trouble {

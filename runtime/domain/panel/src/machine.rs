@@ -20,11 +20,11 @@ const DIGEST_SHOWN: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
     pub id: String,
-    /// In hex.
+    /// The action's digest, in hex.
     pub digest: String,
-    /// Of at most seven letters, so that the digest fits beside it.
+    /// The heading. It has at most seven letters, so that the digest fits beside it.
     pub title: &'static str,
-    /// Each starts a new row. All of them are shown before a press can approve.
+    /// The text to show. Each line starts a new row, and all are shown before a press can approve.
     pub lines: Vec<String>,
     /// The owner has chosen it in another way, so the button may act on it without a display.
     pub selected: bool,

@@ -15,9 +15,9 @@ pub struct Extract {
     pub passages: Vec<Passage>,
     /// The pages that OCR may be able to read, from 1.
     pub scans: Vec<u32>,
-    /// A mail's, each with its name, in base64. Each needs a job of its own.
+    /// A mail's attachments: each one's name and its content in base64. Each needs its own job.
     pub attachments: Vec<(String, String)>,
-    /// It is a mail with a handoff's subject.
+    /// Whether the file is a mail whose subject marks it as a handoff.
     pub is_handoff: bool,
 }
 

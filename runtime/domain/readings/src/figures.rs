@@ -15,7 +15,7 @@ pub struct Figures {
 
 #[derive(Serialize, Deserialize)]
 pub enum Text {
-    /// With the cause.
+    /// The file could not be read. The string gives the cause.
     Unreadable(String),
     Read {
         name: String,
@@ -41,7 +41,8 @@ impl Figures {
 }
 
 impl Text {
-    /// Of a file with all its attachments. One with more is parsed again when a setting changes.
+    /// The most bytes of text that are stored for a file with all its attachments. A file with more
+    /// is parsed again when a setting changes.
     pub const MOST_BYTES: usize = 8 << 20;
 
     pub fn bytes(&self) -> usize {

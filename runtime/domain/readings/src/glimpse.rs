@@ -18,7 +18,7 @@ pub enum Glimpse {
     Text {
         text: String,
     },
-    /// Only its passages can be shown.
+    /// Any other kind of file. Only its passages can be shown.
     #[default]
     Other,
 }

@@ -47,7 +47,7 @@ pub struct Hit {
 
 struct Document {
     name: String,
-    /// Of its first passages.
+    /// The embeddings of the document's passages, in order. Later passages may have none.
     vectors: Vec<Vector>,
     passages: u64,
     words: u64,

@@ -65,7 +65,7 @@ impl Vault {
         Ok(fsync(folder)?)
     }
 
-    /// It never takes the place of another.
+    /// Moves `from` to `to`. Fails if `to` exists, so that nothing is ever replaced.
     pub fn rename(&self, from: &VaultPath, to: &VaultPath) -> io::Result<()> {
         let ((old, old_name), (new, new_name)) =
             (self.parent(from.as_str(), false)?, self.parent(to.as_str(), true)?);
@@ -77,7 +77,7 @@ impl Vault {
         self.unlink(path.as_str(), AtFlags::empty())
     }
 
-    /// Only an empty one.
+    /// Removes a folder. Fails unless it is empty.
     pub fn remove_folder(&self, path: &VaultPath) -> io::Result<()> {
         self.unlink(path.as_str(), AtFlags::REMOVEDIR)
     }

@@ -12,7 +12,7 @@ use crate::zones::Zone;
 #[derive(Clone)]
 pub(crate) struct Moment {
     pub(crate) local: DateTime,
-    /// For a date, the owner's zone.
+    /// The time zone of `local`. For a date without a time, it is the owner's zone.
     pub(crate) zone: Zone,
     pub(crate) form: Form,
 }

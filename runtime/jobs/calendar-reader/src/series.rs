@@ -34,9 +34,9 @@ pub(crate) struct Reader<'a> {
 
 /// An override that holds for all later occurrences too.
 struct LastingChange {
-    /// How far it has moved them.
+    /// How far the override moves those occurrences.
     shift: SignedDuration,
-    /// Nothing, if it cancels them.
+    /// The new details of those occurrences, or `None` if the override cancels them.
     details: Option<Details>,
 }
 

@@ -203,7 +203,7 @@ fn by_city(city: &str, label: &str) -> Option<Zone> {
         .then_some(Zone::Database(zone))
 }
 
-/// By `X-LIC-LOCATION` or `X-MICROSOFT-CDO-TZID`.
+/// Finds the zone that a definition names in `X-LIC-LOCATION` or `X-MICROSOFT-CDO-TZID`.
 fn by_location(definition: &ICalendarComponent) -> Option<Zone> {
     let mut hints = definition.clone();
     for name in hints.properties_mut(&Property::Tzid) {

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Delimited {
-    /// Its delimiter is not yet known. The reader that knows which headings to expect picks it.
+    /// Text whose delimiter is not yet known. The reader that knows which headings to expect picks
+    /// it.
     Text(String),
-    /// A workbook's sheet, which is the same under any.
+    /// The rows of a workbook's sheet, which need no delimiter.
     Cells(Vec<Row>),
 }
 

@@ -4,7 +4,7 @@ use mail_parser::{MessageParser, MessagePart, MimeHeaders};
 
 use crate::{Unreadable, damaged};
 
-/// So wide that no line is wrapped.
+/// The width, in columns, at which HTML is rendered as text. It is so large that no line wraps.
 const COLUMNS: usize = 1 << 20;
 
 /// The subject, then the plain text and the text of the HTML, where it has them.

@@ -22,9 +22,9 @@ pub use page::{Cell, Line, Page};
 
 #[derive(Serialize, Deserialize)]
 pub enum Content {
-    /// Each with its sheet's name, if it is one of several.
+    /// The file's tables. Each comes with its sheet's name if there are several sheets.
     Tables(Vec<(Option<String>, Delimited)>),
-    /// Of a PDF or a picture. A page without text has no lines.
+    /// The pages of a PDF or a picture. A page without text has no lines.
     Pages {
         pages: Vec<Page>,
         /// The XML files that a PDF carries.

@@ -4,7 +4,8 @@ use ngari_documents::{Content, Delimited};
 use ngari_readings::Passage;
 use ngari_rendering::one_line;
 
-/// In bytes. A passage ends at the first paragraph or sentence past the first, and at the second.
+/// Two passage lengths, in bytes. A passage that has reached the first ends with its paragraph. One
+/// that has reached the second ends with its word, or up to 200 bytes earlier with a sentence.
 const LENGTHS: (usize, usize) = (450, 900);
 
 pub(crate) fn of(content: &Content) -> Vec<Passage> {

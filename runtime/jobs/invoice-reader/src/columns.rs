@@ -15,7 +15,7 @@ pub(crate) struct Columns {
 
 pub(crate) struct Heading {
     pub(crate) label: Option<Label>,
-    /// As in `Total (EUR)`.
+    /// The currency that the heading names, as in `Total (EUR)`.
     pub(crate) currency: Option<Sign>,
     /// It has a word for tax, and does not head a tax number.
     pub(crate) about_tax: bool,

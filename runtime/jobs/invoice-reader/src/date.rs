@@ -19,7 +19,7 @@ pub(crate) struct WrittenDate {
 #[derive(Clone, Copy, Debug)]
 enum Form {
     Certain(Issued),
-    /// Each reading that gives a real date.
+    /// A date written in numbers. Each field holds the date for that order of its parts, if valid.
     Numbers {
         day_first: Option<Date>,
         month_first: Option<Date>,

@@ -69,7 +69,7 @@ fn all<'a>(root: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     })
 }
 
-/// Nothing, if the XML is no e-invoice.
+/// Reads a UBL or CII e-invoice. Returns `None` if the XML is neither.
 pub(crate) fn read(xml: &str, hints: &Hints) -> Option<Reading> {
     let document = ngari_documents::parse_xml(xml).ok()?;
     let (root, paths) = document.descendants().take(400).find_map(|node| {

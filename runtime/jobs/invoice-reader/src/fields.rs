@@ -12,9 +12,9 @@ use crate::phrases::{self, is_excluding, is_including};
 
 /// The most words in a label or a value.
 const PHRASE: usize = 6;
-/// They lead from a title to its date.
+/// Words that join an invoice's title or number to its date, as in "Invoice 12 of 4 March".
 pub(crate) const JOINING: [&str; 7] = ["of", "vom", "von", "du", "del", "de", "van"];
-/// They may stand before a date.
+/// Words that may stand directly before a date, as in "on 4 March".
 pub(crate) const ON_THE: [&str; 7] = ["on", "le", "den", "am", "el", "il", "op"];
 /// The most lines in a column of sums.
 const DEPTH: usize = 8;
@@ -25,7 +25,7 @@ pub(crate) struct Field {
     pub(crate) line: usize,
     /// The label is the first thing in its cell.
     pub(crate) leads: bool,
-    /// It stands alone or ends in a colon.
+    /// Whether the label stands alone or ends in a colon.
     pub(crate) set_off: bool,
     /// The words up to the next label in the same cell.
     after: Vec<String>,
@@ -256,7 +256,7 @@ impl Field {
         leading_date(beside).or_else(|| leading_date(self.below.first()?.split_whitespace()))
     }
 
-    /// As in "Rechnung Nr. 12 vom 4. März 2026".
+    /// Returns the date that follows the number, as in "Rechnung Nr. 12 vom 4. März 2026".
     pub(crate) fn date_after_number(&self) -> Option<WrittenDate> {
         let line = self.after.iter().chain(&self.right).flat_map(|text| text.split_whitespace());
         let mut words =

@@ -24,9 +24,9 @@ pub(crate) enum Label {
     /// A total that says it includes tax.
     Gross,
     Total,
-    /// It may or may not include tax.
+    /// An amount that may or may not include tax.
     Amount,
-    /// Unknown words around one for a total.
+    /// A word for a total, surrounded by unknown words.
     SomeTotal,
     /// What is still to pay, which a deposit lessens.
     Due,

@@ -98,7 +98,8 @@ fn kind(word: &str) -> Option<Word> {
     look_up(&KINDS, word)
 }
 
-/// Of several words, all of which are known.
+/// Returns the label that a phrase of several words forms, or `None` if it forms none or has an
+/// unknown word.
 pub(crate) fn label(words: &[&str]) -> Option<Label> {
     let parts = words.iter().flat_map(|word| word.split(['-', '/', '(']));
     let kinds: Vec<Word> = parts.filter(|it| is_word(it)).map(kind).collect::<Option<_>>()?;

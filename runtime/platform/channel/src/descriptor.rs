@@ -18,7 +18,7 @@ thread_local! {
 pub struct Descriptor(pub OwnedFd);
 
 impl Descriptor {
-    /// Both ends of a new channel.
+    /// Creates a channel and returns both of its ends.
     pub fn pair() -> io::Result<(Self, Self)> {
         let (near, far) = UnixStream::pair()?;
         Ok((Self(near.into()), Self(far.into())))

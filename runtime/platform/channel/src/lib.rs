@@ -21,7 +21,7 @@ pub use server::serve;
 /// What a call answers.
 pub type Answer<T> = Result<T, ngari_error::Fault>;
 
-/// For the limit of a protocol.
+/// The bytes in a kibibyte, for stating a protocol's size limit.
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 

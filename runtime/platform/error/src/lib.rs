@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 pub use io::{IoError, OrFault};
 use serde::{Deserialize, Serialize};
 
-/// For the code that [`errors!`] writes.
+/// Helpers for the code that [`errors!`] generates.
 #[doc(hidden)]
 pub mod support {
     pub use crate::declare::{fault, field, kind};

@@ -20,7 +20,8 @@ macro_rules! events {
                 }
             }
 
-            /// Nothing, for an event of a later release.
+            /// Returns the event with this name, or `None` if it is unknown, as one of a later
+            /// release may be.
             pub fn named(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$event),)*

@@ -12,7 +12,7 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 use ureq::{Agent, Body};
 
-/// Of an answer that is held in memory.
+/// The most bytes of a response body that are read into memory.
 const LONGEST: u64 = 48 << 20;
 /// A server that asks for a longer pause is tried again after this one.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);

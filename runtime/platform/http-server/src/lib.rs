@@ -63,10 +63,10 @@ impl From<Router> for Site {
     }
 }
 
-/// Among the extensions of each request.
+/// Describes how a request arrived. It is stored in each request's extensions.
 #[derive(Clone)]
 pub struct Arrival {
-    /// As the client knows this listener.
+    /// The origin at which the client reached this listener.
     pub origin: String,
     pub from: IpAddr,
     is_trusted: Arc<AtomicBool>,

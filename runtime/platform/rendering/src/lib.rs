@@ -23,7 +23,7 @@ pub enum Block {
     Paragraph(String),
     List(Vec<String>),
     Table(Table),
-    /// In a mail, an attachment.
+    /// A file, which becomes an attachment in a mail.
     File(File),
 }
 

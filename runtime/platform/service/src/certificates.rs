@@ -11,10 +11,10 @@ ngari_channel::protocol! {
     fn certificates(address: IpAddr) -> Vec<Certified>, within 5;
 }
 
-/// Both in PEM form.
+/// A certificate chain and its private key, both in PEM form.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Certified {
-    /// The leaf first.
+    /// The certificate chain, with the leaf first.
     pub chain: String,
     pub key: String,
 }

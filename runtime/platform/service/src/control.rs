@@ -32,7 +32,7 @@ pub const GPU: &str = "gpu";
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Condition {
     Ready,
-    /// On its way to being ready.
+    /// The service is not ready yet. `doing` says what it is busy with.
     Starting {
         doing: String,
         progress: Option<Progress>,

@@ -33,9 +33,9 @@ pub enum Remedy {
     PowerCycle,
     Restart,
     RunLaterRelease,
-    /// For a store that belongs to no node.
+    /// Restore the store's whole folder from a backup. This is for a store that belongs to no node.
     PutBackTheFolder,
-    /// For a cache.
+    /// Wait and try again. This is for a cache, which is rebuilt from the vault.
     WaitForRebuild,
 }
 

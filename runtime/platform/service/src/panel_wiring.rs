@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PanelWiring {
-    /// It connects its line to ground.
+    /// The button's GPIO line, which a press connects to ground.
     pub button: Option<GpioLine>,
     pub led: Option<GpioLine>,
     pub display: Option<PathBuf>,
@@ -18,7 +18,7 @@ pub struct PanelWiring {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GpioLine {
     pub chip: PathBuf,
-    /// Its name, or its number on the chip.
+    /// The line's name, or its number on the chip.
     pub name: String,
 }
 

@@ -138,7 +138,7 @@ impl Loss {
         }
     }
 
-    /// Each thing that is lost, in words.
+    /// Returns a description, for the owner, of each thing that was lost.
     pub fn items(&self) -> Vec<String> {
         let mut items = self.unreadable.clone();
         for (event, name) in AGENT_CHANGES {
@@ -182,7 +182,7 @@ impl Setback {
         format!("On {day}, {} was found to be {found}", self.loss.file_name())
     }
 
-    /// For `status`, `doctor` and the console.
+    /// Returns the warning that `status`, `doctor` and the console show about this setback.
     pub fn warning(&self) -> String {
         let mut text = format!("{}, and that was treated as a restore.", self.what_happened());
         text += &format!(" Lost: {}.", self.loss.items().join("; "));

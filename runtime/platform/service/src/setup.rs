@@ -52,7 +52,7 @@ pub struct Announced {
 }
 
 impl Announced {
-    /// Only then does `discovery` run.
+    /// Whether any listener is announced. The `discovery` service runs only if one is.
     pub fn is_any(&self) -> bool {
         self.a2a.or(self.console).is_some()
     }
@@ -62,7 +62,7 @@ impl Announced {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Running {
     pub device: Device,
-    /// In tokens.
+    /// The longest context, in tokens.
     pub context: usize,
 }
 

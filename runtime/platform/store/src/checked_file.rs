@@ -25,7 +25,8 @@ pub(crate) struct CheckedFile(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     file: File,
-    /// By block. A block that was never read or written whole has none, and neither has the header.
+    /// The checksum of each block, indexed by the block's number. It is `None` for the header, and
+    /// for a block that was never read or written whole.
     checksums: Mutex<Vec<Option<u32>>>,
     next_block_to_compare: AtomicUsize,
     refuses_writes: AtomicBool,

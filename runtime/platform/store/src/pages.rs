@@ -61,12 +61,12 @@ pub(crate) struct Tree {
 /// What a commit slot holds.
 pub(crate) struct Commit {
     pub(crate) transaction_id: u64,
-    /// From each table's name to its definition.
+    /// The tree that maps each table's name to its definition.
     pub(crate) tables: Tree,
 }
 
 impl Commit {
-    /// Nothing if the slot fails its own checksum.
+    /// Parses a commit slot. Returns `None` if the slot is too short or fails its own checksum.
     pub(crate) fn parse(slot: &[u8]) -> Option<Self> {
         if xxh3_128(slot.get(..112)?) != u128::from_le_bytes(bytes_at(slot, 112)?) {
             return None;

@@ -45,7 +45,7 @@ impl Store {
         Self::open_at(placement, SERVICE_FORMAT, migrations)
     }
 
-    /// The same, in any place and format.
+    /// Opens a service's store at `placement`, and migrates it to `format`.
     pub fn open_at(
         placement: Placement,
         format: u32,
@@ -61,7 +61,7 @@ impl Store {
         Ok(store)
     }
 
-    /// For a service's health check.
+    /// Returns the store's state for a service's health check: ready, or failed with the cause.
     pub fn condition(&self) -> Condition {
         self.trouble().map_or(Condition::Ready, |error| Condition::Failed { error })
     }

@@ -12,7 +12,7 @@ use crate::Ledger;
 pub(crate) struct Directory {
     identities: BTreeSet<Id>,
     contracts: BTreeSet<Id>,
-    /// By the contract, then the supplier.
+    /// Pairs of a contract's id and a supplier's id, sorted in that order.
     suppliers: BTreeSet<(Id, Id)>,
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Draft<'a, O> {
 /// What a transaction does.
 pub struct Effect {
     pub changed: BTreeMap<Id, Object>,
-    /// Of its receipt.
+    /// The identities that may read the transaction's receipt.
     pub readers: BTreeSet<Id>,
 }
 
@@ -74,7 +74,8 @@ impl<O: Objects> Draft<'_, O> {
         self.put(balance_id(owner), Balance { owner, amount: self.balance(owner) + amount });
     }
 
-    /// Only the actor's balance can fall.
+    /// Takes `amount` from the actor's balance, or refuses if that is too low. No other identity's
+    /// balance can be debited.
     pub(crate) fn debit(&mut self, amount: u64) -> Result<(), Refusal> {
         let (owner, balance) = (self.on.actor, self.balance(self.on.actor));
         let too_low = || {

@@ -16,7 +16,7 @@ pub struct Entry {
     pub salt: Id,
 }
 
-/// One of the two trees.
+/// Selects one of the two Merkle trees: that of whole objects, or that of their revisions alone.
 #[derive(Clone, Copy)]
 pub(crate) enum View {
     Whole,

@@ -56,7 +56,7 @@ pub struct Checked {
 pub struct Step {
     pub proposal: Proposal,
     pub changed: Vec<(Id, Entry)>,
-    /// Of its receipt.
+    /// The identities that may read the transaction's receipt.
     pub readers: BTreeSet<Id>,
     pub tip: Tip,
     trees: Trees,
@@ -152,7 +152,8 @@ impl Ledger {
         self.get(committee_id()).copied().unwrap_or_else(|| self.network.first_committee())
     }
 
-    /// Of an envelope whose signature has been checked.
+    /// Checks that the envelope's signer has the authority that `need` asks for at the time `at`.
+    /// The caller must already have checked the signature.
     pub fn authorize(
         &self,
         envelope: &Signed<Envelope>,

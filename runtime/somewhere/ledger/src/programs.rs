@@ -75,7 +75,8 @@ impl<O: Objects> Draft<'_, O> {
         self.debit(fee + beside).map(|()| self.collect_fee(fee))
     }
 
-    /// With no arguments, and no resources yet.
+    /// Returns the context for a call of `method`, with no arguments and no resources yet. `flow`
+    /// is the funding, then the withdrawal.
     fn context<'a>(&self, program: Id, method: &'a str, flow: (u64, u64)) -> Context<'a> {
         let (actor, at, (funding, withdrawal)) = (self.on.actor, self.on.at, flow);
         let (args, before, after) = (&Value::Null, Vec::new(), Vec::new());

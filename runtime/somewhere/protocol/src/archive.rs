@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub const VERSION: &str = "somewhere.participant-archive/1";
-/// With its line feed.
+/// The most bytes in one line of an archive, including its line feed.
 pub const LINE_BYTES: usize = 4 << 20;
 pub const ALL_BYTES: usize = 256 << 20;
 
@@ -41,7 +41,7 @@ pub struct Contents {
     pub snapshots: u64,
     pub messages: u64,
     pub continuity: u64,
-    /// Of the last proof.
+    /// The ledger height of the last proof in the archive.
     pub height: u64,
 }
 

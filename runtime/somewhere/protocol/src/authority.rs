@@ -25,7 +25,7 @@ pub struct Warrant {
     pub epoch: u64,
     pub issued_at: u64,
     pub expires: u64,
-    /// Only a worker has any.
+    /// What the key is allowed to do. Only a worker's warrant has scopes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<Scope>,
 }
@@ -131,7 +131,8 @@ impl Rotation {
         }))
     }
 
-    /// For the write of that sequence number.
+    /// Makes a rotation to the key `next`, which signs its acceptance. The acceptance is valid only
+    /// in the write with this sequence number.
     pub fn to(next: &Secret, network: Id, actor: Id, sequence: u64) -> Self {
         let text = Self::text(network, actor, next.key(), Nonce::of_sequence(sequence));
         Self { key: next.key(), acceptance: next.sign_text(&text) }

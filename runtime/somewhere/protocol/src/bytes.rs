@@ -68,7 +68,7 @@ impl Id {
         Self(digest.as_ref().try_into().expect("SHA-256 has 32 bytes"))
     }
 
-    /// Its first half.
+    /// Returns the first half of the id as a nonce.
     pub fn nonce(self) -> Nonce {
         Nonce(std::array::from_fn(|index| self.0[index]))
     }

@@ -31,7 +31,7 @@ pub struct Receipt {
     pub membership: Vec<Certificate>,
 }
 
-/// Only `Commit` is ever shown to a client.
+/// A phase of voting in consensus. Only `Commit` is ever shown to a client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {

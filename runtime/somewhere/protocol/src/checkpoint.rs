@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading {
     pub objects: Vec<Id>,
-    /// Of these, only the revision is shown.
+    /// The objects for which only the revision is requested, without the content.
     pub revisions: Vec<Id>,
     pub at: u64,
     pub min_height: u64,
@@ -44,11 +44,11 @@ pub struct Evidence {
     pub membership: Vec<Certificate>,
 }
 
-/// What has verified. Nothing else makes one.
+/// Ledger state whose proofs have been verified. Only verification creates one.
 #[derive(Debug)]
 pub struct Snapshot {
     height: u64,
-    /// Of all that was asked for. One that is proved to be absent has none.
+    /// The revision of every object that was asked for, or `None` for one proved to be absent.
     revisions: Expected,
     objects: BTreeMap<Id, Object>,
 }
@@ -56,7 +56,7 @@ pub struct Snapshot {
 impl Reading {
     pub const MOST: usize = 32;
 
-    /// For a reader that has verified no checkpoint.
+    /// Returns a request for `objects` from a reader that has not verified any checkpoint yet.
     pub fn of(network: &Network, objects: Vec<Id>, at: u64) -> Self {
         Self { objects, revisions: Vec::new(), at, min_height: 0, min_head: network.id }
     }
@@ -90,7 +90,8 @@ impl Checkpoint {
 }
 
 impl Evidence {
-    /// For a live answer, give the time. Without it, this shows only what once was.
+    /// Verifies this evidence as the answer to `request`. Pass `now` to require that it is fresh.
+    /// Without `now`, the snapshot proves only a past state.
     pub fn verify(
         &self,
         network: &Network,
@@ -136,7 +137,8 @@ impl Snapshot {
         self.height
     }
 
-    /// For more than one proof holds. The height is that of the older.
+    /// Merges in a later snapshot, for reading more objects than one proof can hold. The height
+    /// stays that of the older snapshot.
     pub fn join(&mut self, later: Self) {
         self.objects.retain(|id, _| !later.revisions.contains_key(id));
         self.objects.extend(later.objects);

@@ -30,7 +30,7 @@ pub struct Handover {
     pub validators: [Key; 4],
     pub expires: u64,
     pub approvals: Vec<Vote>,
-    /// By the validator that comes.
+    /// The incoming validator's signature, by which it accepts the handover.
     pub acceptance: Signature,
 }
 
@@ -63,7 +63,8 @@ impl Committee {
         BTreeSet::from(self.validators).len() == self.validators.len()
     }
 
-    /// One bad vote spoils them all.
+    /// Checks that a quorum of distinct members has signed `body`. A single invalid vote fails the
+    /// check, however many valid ones there are.
     pub fn require_quorum(&self, votes: &[Vote], body: &impl Serialize) -> Result<(), Flaw> {
         let (text, mut voters) = (canonical(body), BTreeSet::new());
         for Vote { validator, signature } in votes {

@@ -29,7 +29,7 @@ struct Gathering<'a, O> {
     objects: &'a O,
     on: Occasion,
     found: Dependencies,
-    /// By an earlier instruction of the batch.
+    /// The grants that an earlier instruction of the batch has closed.
     closed: Vec<Id>,
 }
 

@@ -11,10 +11,10 @@ use crate::{
     require, to_value,
 };
 
-/// Of a whole write. It is above that of the largest batch or plan.
+/// The most bytes in a whole write. It is above the limit for the largest batch or plan.
 pub const WRITE_BYTES: usize = 96 << 10;
 
-/// Each dependency's revision, or nothing where it must be absent.
+/// Each dependency's expected revision, or `None` where the object must be absent.
 pub type Expected = BTreeMap<Id, Option<u64>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ impl Network {
         self.read(secret, "read", &ReceiptWanted { txid }, nonce)
     }
 
-    /// With nothing expected yet.
+    /// Returns an unsigned envelope for `instruction`, with no expected revisions yet.
     pub fn draft(&self, secret: &Secret, instruction: &Instruction, sequence: u64) -> Envelope {
         self.envelope(secret, instruction.written(), Nonce::of_sequence(sequence))
     }
@@ -103,7 +103,8 @@ impl Envelope {
         Occasion { actor: self.actor, created: self.created(), at }
     }
 
-    /// Of a read of that kind.
+    /// Parses the data of a read request. Fails if the envelope is of another kind or expects
+    /// revisions.
     pub fn data_of<T: Serialize + for<'de> Deserialize<'de>>(&self, kind: &str) -> Result<T, Flaw> {
         require(self.kind == kind, &format!("the kind must be {kind}"))?;
         require(self.expected.is_empty(), "a read expects no revision")?;

@@ -22,7 +22,7 @@ pub struct Genesis {
     membership: String,
     pub validators: [Key; 4],
     pub faucet: Allowance,
-    /// It counts in the digest.
+    /// All other fields of the genesis. They are kept because they count in its digest.
     #[serde(flatten)]
     more: BTreeMap<String, Value>,
 }

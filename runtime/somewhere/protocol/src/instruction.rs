@@ -95,13 +95,13 @@ impl Instruction {
         instruction.check().map(|()| instruction)
     }
 
-    /// Its kind and its data.
+    /// Returns the instruction's `kind` and `data`, as an envelope carries them.
     pub fn written(&self) -> (String, Value) {
         let mut tagged = to_value(self);
         (tagged["kind"].as_str().unwrap_or_default().into(), tagged["data"].take())
     }
 
-    /// Those of a batch, or else itself.
+    /// Returns the instructions of a batch, or this instruction alone if it is not a batch.
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::Batch { instructions } => instructions,
@@ -109,7 +109,7 @@ impl Instruction {
         }
     }
 
-    /// Of an award of either kind.
+    /// Returns the bid of an `Award` or the bids of a `RaceAward`. Other instructions have none.
     pub fn bids(&self) -> &[Bid] {
         match self {
             Self::Award { bid, .. } => std::slice::from_ref(bid),

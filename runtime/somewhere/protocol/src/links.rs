@@ -63,7 +63,7 @@ pub struct Link {
     pub network: Id,
     pub owner: Id,
     pub status: Status,
-    /// Of the invitation.
+    /// When the invitation expires.
     pub expires: u64,
     pub consent: Option<Consent>,
     pub receipt: Option<Receipt>,

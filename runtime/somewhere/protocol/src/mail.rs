@@ -67,7 +67,7 @@ pub struct Record {
     pub authorization: Authorization,
 }
 
-/// Its first two fields are the operator's word.
+/// A message in a mailbox. `sequence` and `acknowledged` come from the operator, and are unsigned.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     pub sequence: u64,
@@ -80,7 +80,7 @@ pub struct Item {
 pub struct Page {
     pub items: Vec<Item>,
     pub next: Option<u64>,
-    /// Only in the archive.
+    /// The sequence number at which the listing ends. Only pages of the archive have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub through: Option<u64>,
 }
@@ -149,7 +149,7 @@ impl Action {
     }
 }
 
-/// The same for every retry of one send.
+/// Derives a message's id, which is the same for every retry of one send.
 pub fn message_id(network: Id, actor: Id, local_request_id: &str) -> Id {
     hash(&json!([VERSION, network, actor, local_request_id]))
 }

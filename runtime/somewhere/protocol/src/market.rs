@@ -18,9 +18,9 @@ pub const FEE: u64 = 1;
 pub const GRANT_SECONDS: u64 = 86_400;
 pub const OPERATION_SECONDS: u64 = 600;
 pub const QUOTE_SECONDS: u64 = 300;
-/// Of one grant's operations, and of one supplier's for one contract.
+/// The most active operations of one grant, and of one supplier for one contract.
 pub const MOST_ACTIVE: u64 = 16;
-/// Of a subcontract.
+/// The most levels to which subcontracts can be nested.
 pub const DEEPEST: u64 = 4;
 
 /// The data of `grant`.
@@ -66,7 +66,8 @@ pub struct Operation {
     pub task: Task,
     pub owner: Id,
     pub requester: Id,
-    /// Only a race has one.
+    /// The most that a race may pay in attempt fees altogether. `None` if the operation is not a
+    /// race.
     pub max_attempt_total: Option<u64>,
     pub parent_operation: Option<Id>,
     pub depth: u64,
@@ -121,7 +122,7 @@ pub struct Quote {
     pub network: Id,
     pub supplier: Id,
     pub signer: Key,
-    /// In Unix milliseconds.
+    /// When the quote was issued, in Unix milliseconds.
     pub issued_at: u64,
     pub expires: u64,
     #[serde(flatten)]

@@ -40,7 +40,7 @@ objects! {
     Slot, Performance, Handle
 }
 
-/// One type of object.
+/// A type of ledger object: the content of one variant of `Object`.
 pub trait Stored: Clone + Into<Object> {
     fn within(object: &Object) -> Option<&Self>;
 }
@@ -62,7 +62,7 @@ pub struct Identity {
     pub sequence: u64,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub test_funds_claimed: bool,
-    /// Only certificates of this epoch hold.
+    /// The identity's current epoch. Its certificates from any other epoch count as revoked.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub epoch: u64,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -31,7 +31,7 @@ impl Portable {
         Self { version: VERSION.into(), genesis, request, response }
     }
 
-    /// It shows what once was, and authorizes nothing.
+    /// Verifies the saved snapshot against `pins`. It proves a past state, and authorizes nothing.
     pub fn verify(&self, pins: &Pins) -> Result<Snapshot, Flaw> {
         let Self { version, genesis, request, response } = self;
         require(version == VERSION, "the snapshot is of another version")?;

@@ -18,7 +18,7 @@ pub const MOST_EVALUATED: usize = 1024;
 pub const PLAN_SECONDS: u64 = 300;
 pub const PROGRAMS_OF_ONE: u64 = 16;
 pub const RESOURCES_OF_ONE: u64 = 32;
-/// Of programs, and of resources.
+/// The most programs that a network can have. The same limit applies separately to resources.
 pub const MOST_IN_ALL: u64 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Descriptor {
 }
 
 impl Resource {
-    /// Of creating it.
+    /// Returns the fee for creating this resource.
     pub fn fee(&self) -> u64 {
         1 + units(&self.data)
     }

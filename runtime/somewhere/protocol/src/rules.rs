@@ -155,7 +155,7 @@ impl<'a> Held<'a> {
         Self::Other(Cow::Owned(value.into()))
     }
 
-    /// Of its canonical form.
+    /// Returns the digest of the value's canonical form.
     pub fn digest(&self) -> Id {
         match self {
             Self::Integer(integer) => Id::of_bytes(integer.to_string().as_bytes()),

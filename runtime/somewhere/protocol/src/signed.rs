@@ -47,7 +47,7 @@ impl Secret {
         Self { actor: Some(actor), ..self }
     }
 
-    /// For a worker's key.
+    /// Turns this into a worker's key, which acts under `warrant` for the warrant's actor.
     pub fn under(self, warrant: Signed<Warrant>) -> Self {
         Self { actor: Some(warrant.actor), warrant: Some(warrant.into()), ..self }
     }

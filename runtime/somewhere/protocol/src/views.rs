@@ -9,7 +9,7 @@ use crate::{Flaw, Id, Network, Receipt, Signed, require};
 
 /// The most entries of a history that one request looks at.
 pub const SCANNED: usize = 16;
-/// Of a directory.
+/// The most entries in one page of a directory listing, such as that of contracts or suppliers.
 pub const PAGE: usize = 32;
 
 /// The data of the kind `inbox`.

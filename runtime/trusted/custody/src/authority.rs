@@ -57,9 +57,10 @@ struct Stored {
 
 pub(crate) struct Authority {
     stored: Stored,
-    /// Each with its day, and in memory only.
+    /// The certificate issued for each address, with its day of issue. These are kept in memory
+    /// only.
     leaves: HashMap<IpAddr, (Date, Certified)>,
-    /// With its key in the clear.
+    /// The certificate that the owner supplied, if any, with its private key decrypted.
     owners: Option<Certified>,
 }
 
@@ -127,7 +128,7 @@ impl Custody {
         Ok(Authority { stored, leaves: HashMap::new(), owners: owners? })
     }
 
-    /// Nothing, before the first use.
+    /// Reads the stored certificate authority. Returns `None` if none has been created yet.
     fn stored_authority(&self) -> Result<Option<Stored>, Fault> {
         let path = self.state.certificates();
         let unreadable =

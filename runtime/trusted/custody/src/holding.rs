@@ -30,7 +30,7 @@ const MOST_WITHDRAWN: usize = 1000;
 pub(crate) struct StoresNote {
     /// When the stores were first held against this log. Release 0.1.0 never did that.
     first_held: Option<Timestamp>,
-    /// By service. A service that has a mark has had a store.
+    /// Each store's mark, keyed by its service's name. A service that has a mark has had a store.
     marks: BTreeMap<String, Mark>,
     setbacks: Vec<Setback>,
 }

@@ -106,7 +106,7 @@ impl Custody {
         self.with_keys(|keys| Ok(keys.tpm.clone()))
     }
 
-    /// For a service's store. The key itself never leaves this process.
+    /// Encrypts a secret for `holder` to keep in its store. The key never leaves this process.
     pub fn encrypt(&self, holder: &str, secret: &str) -> Result<String, Fault> {
         self.with_keys(|keys| keys.secrets.encrypt(holder, secret).cannot("encrypt the secret"))
     }
@@ -128,7 +128,8 @@ impl Custody {
     }
 }
 
-/// For a node whose TPM refuses. A wrong code changes nothing: the log is not even opened.
+/// Recovers the keys with the recovery code, for a node whose TPM refuses to unseal them. A wrong
+/// code changes nothing: the log is not even opened.
 pub fn recover(
     state: &StateFolder,
     code: &RecoveryCode,

@@ -62,7 +62,7 @@ pub struct Custody {
 }
 
 impl Custody {
-    /// For a command, while no node runs.
+    /// Locks and opens the state folder for a command. Fails while a node is running in it.
     pub fn take(state: &StateFolder) -> Result<Self, Fault> {
         Self::open(state, folder::lock_existing(state)?, None, TpmAccess::Direct)
     }
@@ -93,7 +93,7 @@ impl Custody {
         })
     }
 
-    /// For a node that runs: unlocks its keys. With a TPM, they are sealed to it from now on.
+    /// Unlocks the keys for a running node. If `tpm` is given, they are sealed to it from now on.
     pub fn prepare_to_run(&self, tpm: Option<TpmChoice>) -> Result<(), Fault> {
         let sealed_to = self.tpm().map_err(|cause| match self.log_loss() {
             Some(_) => LogError::OlderThanTheKey { cause }.into(),

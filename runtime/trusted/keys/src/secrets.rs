@@ -66,7 +66,7 @@ impl Secrets {
         XChaCha20Poly1305::new((&**self.accounts).into())
     }
 
-    /// Only the same `holder` gets it back.
+    /// Encrypts `text` and returns it in hex. Decryption succeeds only with the same `holder`.
     pub fn encrypt(&self, holder: &str, text: &str) -> io::Result<String> {
         let mut nonce = [0; 24];
         getrandom::fill(&mut nonce)?;

@@ -11,9 +11,10 @@ use zeroize::Zeroizing;
 /// How this process gets `systemd-creds` to run. Each use blocks.
 #[derive(Clone)]
 pub enum TpmAccess {
-    /// For a command, which may start programs.
+    /// This process starts it itself. Commands do so, because they may start programs.
     Direct,
-    /// For a confined process. The handle is that of the event loop which carries the channel.
+    /// A confined process asks for it over a channel. The handle is that of the channel's event
+    /// loop.
     Through(tpm::Client, Handle),
 }
 

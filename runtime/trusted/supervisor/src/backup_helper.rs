@@ -45,7 +45,7 @@ impl BackupHelper {
         start().cannot("start the backup helper")
     }
 
-    /// It runs until its channel is closed.
+    /// Lets the helper run on in the background. It exits when its channel is closed.
     pub(crate) fn leave_running(mut self) {
         tokio::spawn(async move { self.0.wait().await });
     }

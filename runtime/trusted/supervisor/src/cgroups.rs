@@ -10,9 +10,9 @@ const KEPT_FROM_THE_MODEL: u64 = 1536 * MIB;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Share {
-    /// At most so many MiB.
+    /// The service may use at most this many MiB of memory.
     UpTo(u64),
-    /// The same, with memory that is never reclaimed from it, and first call on the processors.
+    /// Like `UpTo`, with memory that is never reclaimed, and first call on the processors.
     Favoured(u64),
     /// The memory that the others leave, and last call on the processors.
     TheRest,

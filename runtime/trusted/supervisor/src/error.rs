@@ -21,11 +21,11 @@ ngari_error::errors! {
         CannotListen { address: SocketAddr, flag: String, cause: String } =>
             "cannot listen on {address}: {cause}",
             "Choose another address or port with {flag}. Port 0 picks a free one.";
-        /// It ends each time with this fault.
+        /// The service exits with this fault each time it is started.
         KeepsFailing { service: String, cause: Fault } =>
             format!("{service} keeps exiting: {}", cause.to_string().trim_end_matches('.')),
             KEEPS_TRYING;
-        /// It crashes or hangs each time.
+        /// The service crashes or hangs each time it is started.
         KeepsExiting { service: String, how: String } =>
             "{service} keeps exiting: {how}", KEEPS_TRYING;
         MissedHealthCheck => "it missed a health check", "The node starts it again.";

@@ -17,8 +17,8 @@ pub(crate) const BACKUP: &str = "backup";
 pub enum Executables {
     /// Every child is the running program again.
     OneProgram,
-    /// By the child's name. They are kept open, so that a node goes on with the release that it
-    /// started with after an upgrade has replaced the files.
+    /// Each child's executable, keyed by the child's name. The files are kept open, so that a node
+    /// keeps running the release that it started with after an upgrade has replaced them.
     Packaged(BTreeMap<&'static str, File>),
 }
 

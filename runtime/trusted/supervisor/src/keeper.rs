@@ -43,7 +43,7 @@ pub(crate) struct SlotState {
 pub(crate) struct Running {
     pub(crate) pid: Option<u32>,
     pub(crate) control: control::Client,
-    /// It holds all of its sockets.
+    /// Whether the service has been handed all of its sockets.
     pub(crate) wired: bool,
 }
 

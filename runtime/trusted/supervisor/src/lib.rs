@@ -53,7 +53,7 @@ pub struct Options {
     pub running: Running,
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,
-    /// Likewise, each with a port of its own.
+    /// The A2A listener's address. Like `console`, it and `mcp` each have a default port.
     pub a2a: Option<SocketAddr>,
     pub mcp: Option<SocketAddr>,
     /// Whether mDNS announces the listeners that are beyond loopback.

@@ -24,7 +24,7 @@ use crate::{
 /// A running node. Its children die with the thread that started it.
 pub struct Node {
     supervisor: Arc<Supervisor>,
-    /// In the table's order.
+    /// One keeper for each service, in the order of the service table.
     keepers: Vec<Keeper>,
     watchdog: Option<JoinHandle<()>>,
 }

@@ -16,10 +16,10 @@ pub(crate) struct Notary {
     pub(crate) control: ngari_notary_control::Client,
     state: StateFolder,
     tpm: Option<TpmChoice>,
-    /// The state folder's. The notary gets a copy, so that the lock outlasts the open log.
+    /// The state folder's lock. The notary gets a copy, so that the lock outlasts the open log.
     lock: File,
     started: OnceLock<Started>,
-    /// For `status` while the notary does not answer.
+    /// The notary's most recent report, which `status` uses while the notary does not answer.
     last_report: Mutex<Option<Report>>,
 }
 

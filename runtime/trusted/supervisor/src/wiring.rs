@@ -28,8 +28,9 @@ pub(crate) async fn connect(
     Ok(())
 }
 
-/// It never yields. So of two peers, the one that starts later makes their channel, and each
-/// gets its sockets in the order in which they were made.
+/// Creates a starting service's sockets and hands them out. It never yields to another task, so of
+/// two peers the one that starts later makes their channel, and each gets its sockets in the order
+/// in which they were made.
 fn hand_out(
     supervisor: &Arc<Supervisor>,
     row: &Row,

@@ -13,7 +13,7 @@ const SIGNED: [&str; 6] = ["version", "node_id", "prompt", "issued_at", "expires
 const SUBJECT_CHARACTERS: usize = 50;
 
 pub struct Draft {
-    /// Of the recipient.
+    /// The id of the node that receives the handoff.
     pub node_id: String,
     pub prompt: Prompt,
     pub issued_at: Timestamp,

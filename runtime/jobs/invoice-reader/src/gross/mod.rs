@@ -31,7 +31,7 @@ const OTHER_SUMS: [&str; 12] = [
     "aanbetaling",
     "voorschot",
 ];
-/// They say that no tax is charged.
+/// Words which say that no tax is charged.
 const EXEMPT: [&str; 7] = [
     "nonapplicable",
     "293b",

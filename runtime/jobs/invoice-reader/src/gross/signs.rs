@@ -9,7 +9,8 @@ use super::{TOTALS, money_among};
 use crate::fields::Field;
 use crate::labels::Label;
 
-/// With a note, if it was assumed. `local` is the currency of the paper's addresses.
+/// Determines the invoice's currency, and returns it with a note if it had to be assumed. `local`
+/// is the currency that the addresses on the invoice suggest.
 pub(super) fn currency_of(
     totals: &[Amount],
     fields: &[Field],

@@ -7,7 +7,7 @@ use crate::labels::Label;
 /// The distinct values under each kind of label.
 pub(super) struct Sums {
     pub(super) totals: Vec<Decimal>,
-    /// Those that say nothing of tax.
+    /// The totals whose labels do not mention tax.
     pub(super) plain: Vec<Decimal>,
     pub(super) due: Vec<Decimal>,
     pub(super) net: Vec<Decimal>,

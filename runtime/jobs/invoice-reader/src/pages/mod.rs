@@ -41,7 +41,8 @@ pub(crate) fn has_invoice_heading(page: &Page) -> bool {
     is_headed(&fields(page))
 }
 
-/// In a language whose labels are unknown. It can then be named as left out, and be corrected.
+/// Whether the page is headed "invoice" in a language whose labels the reader does not know. Such
+/// an invoice can then be reported as left out, and be corrected.
 pub(crate) fn has_foreign_heading(page: &Page) -> bool {
     let cells = page.lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
     let mut first_words = cells.filter_map(|cell| cell.text.split(' ').next());

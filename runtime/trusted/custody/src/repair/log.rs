@@ -25,7 +25,7 @@ const RECORDS: &str = "records";
 
 #[derive(Default)]
 pub(crate) struct ExaminedLog {
-    /// Nothing if it is whole and not behind.
+    /// What is wrong with the log, or `None` if it is intact and up to date.
     pub(crate) finding: Option<Finding>,
     loss: Option<Loss>,
     salvage: Option<Salvage>,

@@ -59,9 +59,9 @@ fn contents(service: ServiceName) -> &'static str {
 }
 
 pub(super) struct ExaminedStore {
-    /// With the mark that it has once it is repaired.
+    /// The store that was found, with the mark that it will have once it is repaired.
     pub(super) found: FoundStore,
-    /// Nothing if it is whole and not behind.
+    /// What is wrong with the store, or `None` if it is intact and up to date.
     pub(super) finding: Option<Finding>,
     pub(super) loss: Option<Loss>,
     salvage: Option<Salvage>,

@@ -78,6 +78,25 @@ fn a_bad_setting_is_refused_and_the_old_value_stays() {
 }
 
 #[test]
+fn a_setting_of_the_agent_is_in_force_at_once_whichever_service_has_restarted() {
+    let node = Node::start();
+    let zone_of_a_new_routine = |hour: u8| {
+        let routine = format!(r#"every day at {hour}, invoice_summary("last week")"#);
+        node.run(&["routines", "add", &routine]).ok().text("timezone").to_owned()
+    };
+    node.set("owner.timezone", "asia/kathmandu");
+    assert_eq!(zone_of_a_new_routine(6), "Asia/Kathmandu");
+    node.set("owner.timezone", "Europe/Rome");
+    assert_eq!(zone_of_a_new_routine(7), "Europe/Rome");
+
+    node.kill("agent");
+    assert_eq!(zone_of_a_new_routine(8), "Europe/Rome");
+    node.kill("approval");
+    node.set("owner.timezone", "America/Lima");
+    assert_eq!(zone_of_a_new_routine(9), "America/Lima");
+}
+
+#[test]
 fn the_owners_password_is_stored_only_as_a_hash() {
     let node = Node::start();
     node.run_with_input(&["owner", "password"], "short\n").fails("8 to 1024");

@@ -5,7 +5,12 @@ use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 
+use ngari_approval_api::actions::Permission;
+use ngari_approval_api::console_requests::Login;
+use ngari_approval_api::owner::{self, Caller};
+use ngari_error::Fault;
 use ngari_harness::{Home, MailServer, Node, PASSWORD, PIN, eventually};
+use ngari_service::{LocalSocket, StateFolder};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
@@ -312,4 +317,26 @@ fn the_pin_counts_as_lost_when_the_store_that_held_it_is_gone() {
     assert_pin_is_lost(&node, mail.text("approval_id"));
     node.run_without_pin(&["owner", "pin"], &format!("{PIN}\n{code}\n")).ok();
     node.approve(mail.text("approval_id")).ok();
+}
+
+#[test]
+fn the_command_lines_socket_answers_no_call_of_the_console() {
+    let node = Node::start();
+    let id = node.propose("Hello");
+    let socket = StateFolder(node.path("state"))
+        .with_socket(LocalSocket::Approvals, |path| UnixStream::connect(path))
+        .unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let (client, login) = (owner::Client::default(), Login::of_cookie("any"));
+        client.attach(socket.into()).unwrap();
+        for refusal in [
+            client.deny(Caller::Browser(login), id.clone()).await.err(),
+            client.transfer_confirmation(login, login).await.err(),
+            client.ask_for_permit(login, Permission::Claim).await.err(),
+        ] {
+            assert_eq!(Fault::from(refusal.unwrap()).kind(), "owner_door.wrong_door");
+        }
+        assert!(!client.deny(Caller::COMMAND, id).await.unwrap().repeated);
+    });
 }

@@ -64,7 +64,6 @@ SRC_URI += "\
     crate://crates.io/bit-set/0.8.0 \
     crate://crates.io/bit-vec/0.8.0 \
     crate://crates.io/bit-vec/0.9.1 \
-    crate://crates.io/bitflags/1.3.2 \
     crate://crates.io/bitflags/2.13.2 \
     crate://crates.io/bitpacking/0.9.3 \
     crate://crates.io/blake2/0.10.6 \
@@ -289,16 +288,10 @@ SRC_URI += "\
     crate://crates.io/i18n-embed-impl/0.8.4 \
     crate://crates.io/iana-time-zone/0.1.65 \
     crate://crates.io/iana-time-zone-haiku/0.1.2 \
-    crate://crates.io/icu_collections/2.4.0 \
-    crate://crates.io/icu_locale_core/2.4.0 \
-    crate://crates.io/icu_normalizer/2.4.0 \
-    crate://crates.io/icu_normalizer_data/2.4.0 \
-    crate://crates.io/icu_properties/2.4.0 \
-    crate://crates.io/icu_properties_data/2.4.0 \
-    crate://crates.io/icu_provider/2.4.0 \
     crate://crates.io/ident_case/1.0.1 \
     crate://crates.io/idna/1.1.0 \
-    crate://crates.io/idna_adapter/1.2.2 \
+    crate://crates.io/idna_adapter/1.1.0 \
+    crate://crates.io/idna_mapping/1.1.0 \
     crate://crates.io/if-addrs/0.15.0 \
     crate://crates.io/imap-proto/0.17.0 \
     crate://crates.io/indexmap/2.15.0 \
@@ -308,7 +301,6 @@ SRC_URI += "\
     crate://crates.io/intl-memoizer/0.5.3 \
     crate://crates.io/intl_pluralrules/7.0.2 \
     crate://crates.io/inventory/0.3.29 \
-    crate://crates.io/io-kit-sys/0.4.1 \
     crate://crates.io/io_tee/0.1.1 \
     crate://crates.io/ioctl-sys/0.8.0 \
     crate://crates.io/is_terminal_polyfill/1.70.2 \
@@ -337,12 +329,10 @@ SRC_URI += "\
     crate://crates.io/libp2p-identity/0.2.14 \
     crate://crates.io/libredox/0.1.25 \
     crate://crates.io/linux-raw-sys/0.12.1 \
-    crate://crates.io/litemap/0.8.3 \
     crate://crates.io/llguidance/1.9.1 \
     crate://crates.io/lock_api/0.4.14 \
     crate://crates.io/log/0.4.35 \
     crate://crates.io/lru/0.18.5 \
-    crate://crates.io/mach2/0.4.3 \
     crate://crates.io/macro_rules_attribute/0.2.3 \
     crate://crates.io/macro_rules_attribute-proc_macro/0.2.3 \
     crate://crates.io/mail-builder/1.0.0 \
@@ -362,7 +352,6 @@ SRC_URI += "\
     crate://crates.io/minimal-lexical/0.2.1 \
     crate://crates.io/miniz_oxide/0.9.1 \
     crate://crates.io/mio/1.2.6 \
-    crate://crates.io/mio-serial/5.0.7 \
     crate://crates.io/ml-kem/0.3.8 \
     crate://crates.io/module-lattice/0.2.7 \
     crate://crates.io/monostate/0.1.18 \
@@ -374,8 +363,6 @@ SRC_URI += "\
     crate://crates.io/multiversion_no_op/1.0.0 \
     crate://crates.io/murmurhash32/0.4.0 \
     crate://crates.io/new_debug_unreachable/1.0.6 \
-    crate://crates.io/nix/0.26.4 \
-    crate://crates.io/nix/0.31.4 \
     crate://crates.io/nix/0.32.0 \
     crate://crates.io/nom/7.1.3 \
     crate://crates.io/nom/8.0.0 \
@@ -431,7 +418,6 @@ SRC_URI += "\
     crate://crates.io/polycool/0.4.0 \
     crate://crates.io/portable-atomic/1.15.0 \
     crate://crates.io/portable-atomic-util/0.2.8 \
-    crate://crates.io/potential_utf/0.1.6 \
     crate://crates.io/powerfmt/0.2.1 \
     crate://crates.io/ppv-lite86/0.2.21 \
     crate://crates.io/precomputed-hash/0.1.1 \
@@ -525,7 +511,6 @@ SRC_URI += "\
     crate://crates.io/serde_path_to_error/0.1.20 \
     crate://crates.io/serde_repr/0.1.21 \
     crate://crates.io/serde_urlencoded/0.7.1 \
-    crate://crates.io/serialport/4.10.1 \
     crate://crates.io/sha2/0.10.9 \
     crate://crates.io/sha2/0.11.3 \
     crate://crates.io/sha3/0.12.0 \
@@ -592,7 +577,6 @@ SRC_URI += "\
     crate://crates.io/tokio-io-timeout/1.2.1 \
     crate://crates.io/tokio-macros/2.7.2 \
     crate://crates.io/tokio-rustls/0.26.6 \
-    crate://crates.io/tokio-serial/5.5.0 \
     crate://crates.io/tokio-stream/0.1.19 \
     crate://crates.io/tokio-util/0.7.20 \
     crate://crates.io/toktrie/1.9.1 \
@@ -617,12 +601,13 @@ SRC_URI += "\
     crate://crates.io/typetag/0.2.23 \
     crate://crates.io/typetag-impl/0.2.23 \
     crate://crates.io/uds_windows/1.2.1 \
-    crate://crates.io/unescaper/0.1.10 \
     crate://crates.io/unic-langid/0.9.6 \
     crate://crates.io/unic-langid-impl/0.9.6 \
     crate://crates.io/unicase/2.10.0 \
+    crate://crates.io/unicode-bidi/0.3.18 \
     crate://crates.io/unicode-general-category/1.1.0 \
     crate://crates.io/unicode-ident/1.0.27 \
+    crate://crates.io/unicode-joining-type/1.0.0 \
     crate://crates.io/unicode-normalization/0.1.26 \
     crate://crates.io/unicode-normalization-alignments/0.1.12 \
     crate://crates.io/unicode-segmentation/1.14.0 \
@@ -684,7 +669,6 @@ SRC_URI += "\
     crate://crates.io/winsafe/0.0.19 \
     crate://crates.io/wit-bindgen/0.57.1 \
     crate://crates.io/wnaf/0.14.1 \
-    crate://crates.io/writeable/0.6.4 \
     crate://crates.io/x-wing/0.1.1 \
     crate://crates.io/x25519-dalek/3.0.0 \
     crate://crates.io/x509-parser/0.18.1 \
@@ -702,9 +686,7 @@ SRC_URI += "\
     crate://crates.io/zerofrom-derive/0.1.8 \
     crate://crates.io/zeroize/1.9.2 \
     crate://crates.io/zeroize_derive/1.5.0 \
-    crate://crates.io/zerotrie/0.2.5 \
     crate://crates.io/zerovec/0.11.9 \
-    crate://crates.io/zerovec-derive/0.11.7 \
     crate://crates.io/zip/9.10.1 \
     crate://crates.io/zlib-rs/0.6.10 \
     crate://crates.io/zmij/1.0.23 \
@@ -775,7 +757,6 @@ SRC_URI[bech32-0.12.0.sha256sum] = "efbd3e1070bbdf4cd88a75264e18e8a26f7cb5c6949e
 SRC_URI[bit-set-0.8.0.sha256sum] = "08807e080ed7f9d5433fa9b275196cfc35414f66a0c79d864dc51a0d825231a3"
 SRC_URI[bit-vec-0.8.0.sha256sum] = "5e764a1d40d510daf35e07be9eb06e75770908c27d411ee6c92109c9840eaaf7"
 SRC_URI[bit-vec-0.9.1.sha256sum] = "b71798fca2c1fe1086445a7258a4bc81e6e49dcd24c8d0dd9a1e57395b603f51"
-SRC_URI[bitflags-1.3.2.sha256sum] = "bef38d45163c2f1dde094a7dfd33ccf595c92905c8f8f4fdc18d06fb1037718a"
 SRC_URI[bitflags-2.13.2.sha256sum] = "3ded4057c258ba199e2d26386d3af3780957ecaee6c4ef4041c6b4b8b97c0b06"
 SRC_URI[bitpacking-0.9.3.sha256sum] = "96a7139abd3d9cebf8cd6f920a389cf3dc9576172e32f4563f188cae3c3eb019"
 SRC_URI[blake2-0.10.6.sha256sum] = "46502ad458c9a52b69d4d4d32775c788b7a1b85e8bc9d482d92250fc0e3f8efe"
@@ -1000,16 +981,10 @@ SRC_URI[i18n-embed-fl-0.10.1.sha256sum] = "602e6bd30c3db2749e13e38b363a3d98d9d41
 SRC_URI[i18n-embed-impl-0.8.4.sha256sum] = "0f2cc0e0523d1fe6fc2c6f66e5038624ea8091b3e7748b5e8e0c84b1698db6c2"
 SRC_URI[iana-time-zone-0.1.65.sha256sum] = "e31bc9ad994ba00e440a8aa5c9ef0ec67d5cb5e5cb0cc7f8b744a35b389cc470"
 SRC_URI[iana-time-zone-haiku-0.1.2.sha256sum] = "f31827a206f56af32e590ba56d5d2d085f558508192593743f16b2306495269f"
-SRC_URI[icu_collections-2.4.0.sha256sum] = "fe090a42a0d3140fed8c63263ed1fecc02422cb2f4bfe55cd8de2de1b8e105dd"
-SRC_URI[icu_locale_core-2.4.0.sha256sum] = "25d29b57c17c6528d0dc4c2141cfa2d08200465acb537a3909c8b9b8a4a984c0"
-SRC_URI[icu_normalizer-2.4.0.sha256sum] = "404a3b8c486f205c87fe7f23ab6894d84a4ad76d6e4671ae1981ba7def87c599"
-SRC_URI[icu_normalizer_data-2.4.0.sha256sum] = "20f0088bfb7441f7a37fa0c9e20cb1e9cba1cac6b9ce8cd2a6dc44294f8e8cbc"
-SRC_URI[icu_properties-2.4.0.sha256sum] = "2ea83d991c56158f7cf898bf86436c1dfe7c07ee82fe88951f2695c9f37a379f"
-SRC_URI[icu_properties_data-2.4.0.sha256sum] = "b98f29af82d02b163fe50161388350e743bb3107cc8e8c2f7314cb505faddfcf"
-SRC_URI[icu_provider-2.4.0.sha256sum] = "413099315636c588ee8f011190b329b971a09a8fae9d157e01dcae8379468514"
 SRC_URI[ident_case-1.0.1.sha256sum] = "b9e0384b61958566e926dc50660321d12159025e767c18e043daf26b70104c39"
 SRC_URI[idna-1.1.0.sha256sum] = "3b0875f23caa03898994f6ddc501886a45c7d3d62d04d2d90788d47be1b1e4de"
-SRC_URI[idna_adapter-1.2.2.sha256sum] = "cb68373c0d6620ef8105e855e7745e18b0d00d3bdb07fb532e434244cdb9a714"
+SRC_URI[idna_adapter-1.1.0.sha256sum] = "279259b0ac81c89d11c290495fdcfa96ea3643b7df311c138b6fe8ca5237f0f8"
+SRC_URI[idna_mapping-1.1.0.sha256sum] = "11c13906586a4b339310541a274dd927aff6fcbb5b8e3af90634c4b31681c792"
 SRC_URI[if-addrs-0.15.0.sha256sum] = "c0a05c691e1fae256cf7013d99dad472dc52d5543322761f83ec8d47eab40d2b"
 SRC_URI[imap-proto-0.17.0.sha256sum] = "5ccf963d57074747b455398a1763d174da80bcaba6f51e3671a82252b531a68b"
 SRC_URI[indexmap-2.15.0.sha256sum] = "79f7d9f3c5adb32b20c91a75e49ba642d67cf8a0c3df7432e685f2bfefa14b78"
@@ -1019,7 +994,6 @@ SRC_URI[inout-0.2.6.sha256sum] = "3a580c13f0ffc335ef42dd3f6b1a41b726051c5e1656d9
 SRC_URI[intl-memoizer-0.5.3.sha256sum] = "310da2e345f5eb861e7a07ee182262e94975051db9e4223e909ba90f392f163f"
 SRC_URI[intl_pluralrules-7.0.2.sha256sum] = "078ea7b7c29a2b4df841a7f6ac8775ff6074020c6776d48491ce2268e068f972"
 SRC_URI[inventory-0.3.29.sha256sum] = "788ca6fc4011e5807409aa60950a718845b4e834e6d6aa65163a23a576bc6a41"
-SRC_URI[io-kit-sys-0.4.1.sha256sum] = "617ee6cf8e3f66f3b4ea67a4058564628cde41901316e19f559e14c7c72c5e7b"
 SRC_URI[io_tee-0.1.1.sha256sum] = "4b3f7cef34251886990511df1c61443aa928499d598a9473929ab5a90a527304"
 SRC_URI[ioctl-sys-0.8.0.sha256sum] = "8bd11f3a29434026f5ff98c730b668ba74b1033637b8817940b54d040696133c"
 SRC_URI[is_terminal_polyfill-1.70.2.sha256sum] = "a6cb138bb79a146c1bd460005623e142ef0181e3d0219cb493e02f7d08a35695"
@@ -1048,12 +1022,10 @@ SRC_URI[libm-0.2.16.sha256sum] = "b6d2cec3eae94f9f509c767b45932f1ada8350c4bdb85a
 SRC_URI[libp2p-identity-0.2.14.sha256sum] = "9525f3831544f7ae497bde79adf114ef127b0fbbb97edbbf692a80408636421c"
 SRC_URI[libredox-0.1.25.sha256sum] = "61ff90caf6077a803a240f62fdbe88645a890bbca49ef8174c3cb0404362171d"
 SRC_URI[linux-raw-sys-0.12.1.sha256sum] = "32a66949e030da00e8c7d4434b251670a91556f4144941d37452769c25d58a53"
-SRC_URI[litemap-0.8.3.sha256sum] = "47d9d19d1d6efa0109d2f65ff4c85cddd50bd572e5a00127ab10987290bcefae"
 SRC_URI[llguidance-1.9.1.sha256sum] = "04ede1356c8ee73a0d29ef573dbeb2123a1667cfc3ebfc7e2c41346a6e92c3c8"
 SRC_URI[lock_api-0.4.14.sha256sum] = "224399e74b87b5f3557511d98dff8b14089b3dadafcab6bb93eab67d3aace965"
 SRC_URI[log-0.4.35.sha256sum] = "5d15f86d12da44cd8d4ec3c73984537eb7f4cadcb9776a575a0a8a05ca11005c"
 SRC_URI[lru-0.18.5.sha256sum] = "ef9ac18847474e638e3702b76c65d4eb93428471a74778ef0f1be711717f89b5"
-SRC_URI[mach2-0.4.3.sha256sum] = "d640282b302c0bb0a2a8e0233ead9035e3bed871f0b7e81fe4a1ec829765db44"
 SRC_URI[macro_rules_attribute-0.2.3.sha256sum] = "b3ae8f6d608c795738406608304d30a2dfbdc8e58e44f7ba43236da5208ded3c"
 SRC_URI[macro_rules_attribute-proc_macro-0.2.3.sha256sum] = "fc04a4c58212d57930a24bf47d3fa87485264a3a054e9c10e042eb373573ad3c"
 SRC_URI[mail-builder-1.0.0.sha256sum] = "ccbc27cb02a58a311a404769a22f5abf63fe3173b290d80be7c534f9c7023151"
@@ -1073,7 +1045,6 @@ SRC_URI[minijinja-contrib-3.1.0.sha256sum] = "64b62a39daf92d02b89f7888ab57f08d15
 SRC_URI[minimal-lexical-0.2.1.sha256sum] = "68354c5c6bd36d73ff3feceb05efa59b6acb7626617f4962be322a825e61f79a"
 SRC_URI[miniz_oxide-0.9.1.sha256sum] = "b63fbc4a50860e98e7b2aa7804ded1db5cbc3aff9193adaff57a6931bf7c4b4c"
 SRC_URI[mio-1.2.6.sha256sum] = "2cdc282e00476816b4c0672d24e3cbf09caf9fef4916d8910fd9ffcefaebdc0b"
-SRC_URI[mio-serial-5.0.7.sha256sum] = "6d4ba3f20276f21b7cad3f1b54c97489cf096a3894fd627cc6951cb3abdd4c60"
 SRC_URI[ml-kem-0.3.8.sha256sum] = "9925a4d0a6f32ee14147ecbc92a268e7caf4d763225c7c71241d2bae0ac61d4c"
 SRC_URI[module-lattice-0.2.7.sha256sum] = "c396ab437b035a3a853cb605424c527a62400ce0388cdd6391c2167b3e1e54b4"
 SRC_URI[monostate-0.1.18.sha256sum] = "3341a273f6c9d5bef1908f17b7267bbab0e95c9bf69a0d4dcf8e9e1b2c76ef67"
@@ -1085,8 +1056,6 @@ SRC_URI[multihash-0.19.5.sha256sum] = "577c63b00ad74d57e8c9aa870b5fccebf2fd64a30
 SRC_URI[multiversion_no_op-1.0.0.sha256sum] = "743fb55ba31b18fb1ecef6bdc9aa2743314978ac084044301a7eee33fb99a20d"
 SRC_URI[murmurhash32-0.4.0.sha256sum] = "a8afc6df942f4c022d70c5725e18df1a705773870e5b7f96fde94ca0334ce77a"
 SRC_URI[new_debug_unreachable-1.0.6.sha256sum] = "650eef8c711430f1a879fdd01d4745a7deea475becfb90269c06775983bbf086"
-SRC_URI[nix-0.26.4.sha256sum] = "598beaf3cc6fdd9a5dfb1630c2800c7acd31df7aaf0f565796fba2b53ca1af1b"
-SRC_URI[nix-0.31.4.sha256sum] = "2bc81ce8148d3b4f3274da811f11cdd824ae661ee4ef732cdb229825cf5be7f7"
 SRC_URI[nix-0.32.0.sha256sum] = "77730ed34f01f4990cb2ea67fec715ecebc6fab9a6396cf83c5529b13f581bdc"
 SRC_URI[nom-7.1.3.sha256sum] = "d273983c5a657a70a3e8f2a01329822f3b8c8172b73826411a55751e404a0a4a"
 SRC_URI[nom-8.0.0.sha256sum] = "df9761775871bdef83bee530e60050f7e54b1105350d6884eb0fb4f46c2f9405"
@@ -1142,7 +1111,6 @@ SRC_URI[poly1305-0.9.1.sha256sum] = "6e2d0073b297041425c7c3df6eb4792d598a15323fe
 SRC_URI[polycool-0.4.0.sha256sum] = "50596ddc09eb5ad5f75cacd40209568e66df71baf86e1499a0e99c4cff12a5a6"
 SRC_URI[portable-atomic-1.15.0.sha256sum] = "05c8b63e8d9609db387f0324918f81d68fe27748f084ef092fb35954d0539a85"
 SRC_URI[portable-atomic-util-0.2.8.sha256sum] = "10ab3eb7f3becc3a1cbc4f2c6f20267996cfc1a6467a873763411b136a122715"
-SRC_URI[potential_utf-0.1.6.sha256sum] = "d83eb9bc6d8e5cf568e7a1101d60ee05e81ed50ea106026f3d18deeb046d7661"
 SRC_URI[powerfmt-0.2.1.sha256sum] = "4a6394b9e965e73d0a289ee54f589087e2c676aedf60885baf52c76b771e4958"
 SRC_URI[ppv-lite86-0.2.21.sha256sum] = "85eae3c4ed2f50dcfe72643da4befc30deadb458a9b590d720cde2f2b1e97da9"
 SRC_URI[precomputed-hash-0.1.1.sha256sum] = "925383efa346730478fb4838dbe9137d2a47675ad789c546d150a6e1dd4ab31c"
@@ -1236,7 +1204,6 @@ SRC_URI[serde_json-1.0.157.sha256sum] = "debc07d7854b58dfc9e9b75c1ed833dbc8fa7e5
 SRC_URI[serde_path_to_error-0.1.20.sha256sum] = "10a9ff822e371bb5403e391ecd83e182e0e77ba7f6fe0160b795797109d1b457"
 SRC_URI[serde_repr-0.1.21.sha256sum] = "8d3b1629de253c70a0508c3899572da79ca359fdab27c7920ff00406df418906"
 SRC_URI[serde_urlencoded-0.7.1.sha256sum] = "d3491c14715ca2294c4d6a88f15e84739788c1d030eed8c110436aafdaa2f3fd"
-SRC_URI[serialport-4.10.1.sha256sum] = "6ba5f8f29aa20853c4e3e85a33ec580eb66be1f057142e77a333834a318bacf2"
 SRC_URI[sha2-0.10.9.sha256sum] = "a7507d819769d01a365ab707794a4084392c824f54a7a6a7862f8c3d0892b283"
 SRC_URI[sha2-0.11.3.sha256sum] = "820083d430c52864bf834423fc988cbcf61685d6f9d22a765a64e3f6cfe3521c"
 SRC_URI[sha3-0.12.0.sha256sum] = "bc9bad02c26382724b2d2692c6f179285e4b54eeecd7968f52a50059c3c11759"
@@ -1303,7 +1270,6 @@ SRC_URI[tokio-1.55.0.sha256sum] = "ecb21a858e7bdbe77dd1bc4a733743458aa1264d26f12
 SRC_URI[tokio-io-timeout-1.2.1.sha256sum] = "0bd86198d9ee903fedd2f9a2e72014287c0d9167e4ae43b5853007205dda1b76"
 SRC_URI[tokio-macros-2.7.2.sha256sum] = "78773a2a397f451582ce068015985c33193cf6dea8b74d2a639fe457b2f07b0e"
 SRC_URI[tokio-rustls-0.26.6.sha256sum] = "c9cc2678c2cdd569ef8215e2afd7954ada2ae20b4fdd2c5fe6139a3b02d105db"
-SRC_URI[tokio-serial-5.5.0.sha256sum] = "dd00f5f8b1e01c3e5afccd9e42ed80c2ad2df6d007877f29f8592c62e69cd116"
 SRC_URI[tokio-stream-0.1.19.sha256sum] = "a3d06f0b082ba57c26b79407372e57cf2a1e28124f78e9479fe80322cf53420b"
 SRC_URI[tokio-util-0.7.20.sha256sum] = "e464cf451ba96ebfc6f9b6542f17ee8b8956e33f1e40d9690624e59d7a7f8a4b"
 SRC_URI[toktrie-1.9.1.sha256sum] = "1bd80f04d68b86f1a4bf03bd4bed87b31341e74c48035697cded09d797cb1c05"
@@ -1328,12 +1294,13 @@ SRC_URI[typenum-1.20.1.sha256sum] = "b6f5e870be6c3b371b77fe0ee0bafb859fa4964b440
 SRC_URI[typetag-0.2.23.sha256sum] = "c90e86058a30d42a1a928dfb4b49bb33c98c3a2b4909492e6b0881cd94798ec2"
 SRC_URI[typetag-impl-0.2.23.sha256sum] = "f153acc4e99a5f2a5aefa09fb078be54e26271b2813f6041200b224c098d8328"
 SRC_URI[uds_windows-1.2.1.sha256sum] = "f2f6fb2847f6742cd76af783a2a2c49e9375d0a111c7bef6f71cd9e738c72d6e"
-SRC_URI[unescaper-0.1.10.sha256sum] = "7285e83a80ce76f5e7bce79fa41f68d78ba62d1003cf27bf748ab24413808cf4"
 SRC_URI[unic-langid-0.9.6.sha256sum] = "a28ba52c9b05311f4f6e62d5d9d46f094bd6e84cb8df7b3ef952748d752a7d05"
 SRC_URI[unic-langid-impl-0.9.6.sha256sum] = "dce1bf08044d4b7a94028c93786f8566047edc11110595914de93362559bc658"
 SRC_URI[unicase-2.10.0.sha256sum] = "357cc3acc6a036009fd6c973ed009037c732d60d0b4f6c673e9041497482a28f"
+SRC_URI[unicode-bidi-0.3.18.sha256sum] = "5c1cb5db39152898a79168971543b1cb5020dff7fe43c8dc468b0885f5e29df5"
 SRC_URI[unicode-general-category-1.1.0.sha256sum] = "0b993bddc193ae5bd0d623b49ec06ac3e9312875fdae725a975c51db1cc1677f"
 SRC_URI[unicode-ident-1.0.27.sha256sum] = "a2c754d6c33795a1c324727428e5a7dedb5b06195f9890bdbcba760d3e246563"
+SRC_URI[unicode-joining-type-1.0.0.sha256sum] = "d8d00a78170970967fdb83f9d49b92f959ab2bb829186b113e4f4604ad98e180"
 SRC_URI[unicode-normalization-0.1.26.sha256sum] = "75cd3fb03d5288b3ba9a1ee103ac7e9cbb59f0b03d64f8ddfcc04dd42758a85d"
 SRC_URI[unicode-normalization-alignments-0.1.12.sha256sum] = "43f613e4fa046e69818dd287fdc4bc78175ff20331479dab6e1b0f98d57062de"
 SRC_URI[unicode-segmentation-1.14.0.sha256sum] = "8d309bcbf7a8c8c9b320728bfe9b8c49c0f177e26fd5bff47528db4cb7df8ddc"
@@ -1395,7 +1362,6 @@ SRC_URI[winnow-1.0.5.sha256sum] = "8c3b93199df0ab874cdf0c6a94f0a0dc3423fe41f1caf
 SRC_URI[winsafe-0.0.19.sha256sum] = "d135d17ab770252ad95e9a872d365cf3090e3be864a34ab46f48555993efc904"
 SRC_URI[wit-bindgen-0.57.1.sha256sum] = "1ebf944e87a7c253233ad6766e082e3cd714b5d03812acc24c318f549614536e"
 SRC_URI[wnaf-0.14.1.sha256sum] = "795ca18b3fdb5e62bf982199278341ddcf7ebf7d32e25e212ad05d496e95f6fa"
-SRC_URI[writeable-0.6.4.sha256sum] = "3ad82d2a33cdc9674dc7465672f271e096168fcdbe0f799d9e6db8c5892679dc"
 SRC_URI[x-wing-0.1.1.sha256sum] = "01576e56599d01d75c5efcd5b30fa5de29e776f5a225e43fbf8c92c7302d4c8b"
 SRC_URI[x25519-dalek-3.0.0.sha256sum] = "e7e8131a03190127fb2263afc72b322ecadae46b6ff8c6f399ff5d02f5559af6"
 SRC_URI[x509-parser-0.18.1.sha256sum] = "d43b0f71ce057da06bc0851b23ee24f3f86190b07203dd8f567d0b706a185202"
@@ -1413,9 +1379,7 @@ SRC_URI[zerofrom-0.1.8.sha256sum] = "0ec05a11813ea801ff6d75110ad09cd0824ddba17df
 SRC_URI[zerofrom-derive-0.1.8.sha256sum] = "f75b4683f6c7f45248d4d64056a24298c6281e0993356d7d1b4a1a962ef10d4a"
 SRC_URI[zeroize-1.9.2.sha256sum] = "85ccff8a4805aba1eaa4cd4afcd49f7557dd2cf5fd79ffc37f8959466effc5aa"
 SRC_URI[zeroize_derive-1.5.0.sha256sum] = "3c50655cbb0fe3fc43170059e702f1ce5e19b84cec58dc87b037a09935c2f328"
-SRC_URI[zerotrie-0.2.5.sha256sum] = "4ea269c3bd32f0a32c321907a2ae912ba6f4649bb0fc764a15627e99a7095a3f"
 SRC_URI[zerovec-0.11.9.sha256sum] = "f58a2799cfe9a1670c7ea8edbd52ef8edb93cb37a7f83bf31ba9e35d9dae6a40"
-SRC_URI[zerovec-derive-0.11.7.sha256sum] = "c3743ddbf47738d929cd1ae2e199d40d0162979dfe31aef8ae646d2bf00bf97a"
 SRC_URI[zip-9.10.1.sha256sum] = "2818a6b0a5ec71ca380f55ac6af397b26bfdb8e3764115e2e628245e096a6611"
 SRC_URI[zlib-rs-0.6.10.sha256sum] = "7e4ed0bf7436019eef56a2c8f4a7a7b420b63852ef94040b93a82877682feb14"
 SRC_URI[zmij-1.0.23.sha256sum] = "29666d0abbfad1e3dc4dcf6144730dd3a3ab225bbbdac83319345b1b44ccfc1b"

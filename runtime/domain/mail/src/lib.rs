@@ -5,6 +5,8 @@ mod error;
 use std::fmt;
 
 use email_address::EmailAddress;
+// Only named to choose the Unicode tables with which `url` reads a domain: see the workspace's manifest.
+use idna_adapter as _;
 use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -116,6 +118,8 @@ mod tests {
             ("Accounts <books@example.com>", "books@example.com"),
             ("owner@localhost", "owner@localhost"),
             ("a@bäckerei.example", "a@xn--bckerei-5wa.example"),
+            ("a@BA\u{308}CKEREI.example", "a@xn--bckerei-5wa.example"),
+            ("a@例え。テスト", "a@xn--r8jz45g.xn--zckzah"),
         ] {
             assert_eq!(Address::parse(typed).unwrap().as_str(), used);
         }

@@ -28,6 +28,15 @@ pub(crate) enum Door {
     Console,
 }
 
+impl Door {
+    fn of(caller: &Caller) -> Self {
+        match caller {
+            Caller::Command { .. } => Self::CommandLine,
+            Caller::Browser(_) => Self::Console,
+        }
+    }
+}
+
 /// Its fields are private, so an operation reaches the parts only by saying who may call it.
 pub(crate) struct OwnerApi {
     door: Door,
@@ -48,10 +57,7 @@ impl OwnerApi {
     }
 
     pub(super) fn for_caller(&self, caller: &Caller) -> Result<&OwnerParts, DoorError> {
-        self.only_for(match caller {
-            Caller::Command { .. } => Door::CommandLine,
-            Caller::Browser(_) => Door::Console,
-        })
+        self.only_for(Door::of(caller))
     }
 }
 

@@ -4,7 +4,7 @@ use ngari_error::Fault;
 
 use crate::NameError;
 
-/// The name of a grant or a peer. It stands in the log as it is.
+/// Checks the name of a grant, a peer or a passkey. The log shows such names to everyone.
 pub fn checked_name(text: &str) -> Result<String, Fault> {
     const LONGEST: usize = 60;
     let name = ngari_rendering::one_line(text);

@@ -58,18 +58,18 @@ impl Approver {
         else {
             return self.queue.too_late(&ticket, by).await;
         };
-        let way = by.way();
+        let method = by.method();
         let refusal = if let Err(fault) = frozen.thaw::<Action>(digest.unwrap_or(ticket.digest)) {
             Some(("the digest is not this action's", fault))
         } else if pin_state == PinState::Lost && !leads_to_a_new_pin(&action) {
             Some(("the PIN is lost", PinError::Lost.into()))
-        } else if !way.is_the_button() && self.settings.is_button_only()? {
+        } else if !method.is_the_button() && self.settings.is_button_only()? {
             Some(("only the button approves", QueueError::ButtonOnly.into()))
-        } else if way.is_the_button() && self.volatile.is_not_for_the_button(&ticket.id) {
+        } else if method.is_the_button() && self.volatile.is_not_for_the_button(&ticket.id) {
             Some(("it takes its code, and no press", QueueError::NeedsCode.into()))
-        } else if way == ApprovalMethod::Account && pin_state != PinState::NotSet {
+        } else if method == ApprovalMethod::Account && pin_state != PinState::NotSet {
             Some(("the command did not show the PIN", PinError::Needed.into()))
-        } else if way == ApprovalMethod::Console {
+        } else if method == ApprovalMethod::Console {
             Some(("a login alone does not approve", QueueError::NeedsProof.into()))
         } else {
             trial.err().map(|fault| ("the system may be on trial", fault))
@@ -89,8 +89,8 @@ impl Approver {
         let recorded = self.queue.advance(&mut ticket, Stage::Finished(delivery.clone())).await;
         let mut approval = ticket.view(None, false);
         if let Err(cause) = recorded {
-            // The owner hears what has happened. It is final only once a sweep has written it
-            // down, since a crash before that leaves it unknown.
+            // The owner is told the outcome. The approval stays `sending` until a sweep has stored
+            // that, since after a crash it would be unknown.
 
             let error =
                 Some(OutcomeError::NotStored { summary: approval.summary.clone(), cause }.into());

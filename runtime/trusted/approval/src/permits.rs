@@ -1,4 +1,4 @@
-//! What a person has vouched for: which browsers are the owner's, and what each may do once.
+//! Which browsers a person has confirmed as the owner's, and the one-time permits that they hold.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -13,12 +13,12 @@ use crate::errors::ProofError;
 
 /// When each login was confirmed.
 const CONFIRMED: Table<Timestamp> = Table::new("backed logins");
-const LOGIN: SignedDuration = SignedDuration::from_hours(24 * LOGIN_DAYS);
+const LOGIN_LIFETIME: SignedDuration = SignedDuration::from_hours(24 * LOGIN_DAYS);
 pub(crate) const PERMIT_MINUTES: u64 = 15;
 
-/// The logins that a person has confirmed, and what each may do once.
 pub(crate) struct Permits {
     store: Arc<Store>,
+    /// Each with the time at which it expires.
     given: Mutex<Vec<(Login, Permission, Instant)>>,
 }
 
@@ -48,7 +48,7 @@ impl Permits {
             return Ok(());
         }
         let (all, now) = (self.store.all(&CONFIRMED)?, Timestamp::now());
-        let mut ended = all.iter().filter(|(_, since)| now.duration_since(*since) > LOGIN);
+        let mut ended = all.iter().filter(|(_, since)| now.duration_since(*since) > LOGIN_LIFETIME);
         self.store.write(|batch| {
             ended.try_for_each(|(key, _)| batch.remove(&CONFIRMED, key))?;
             batch.put(&CONFIRMED, &login.0.to_string(), &now)

@@ -10,7 +10,8 @@ const FREE: u32 = 3;
 const LOCKED_AT: u32 = 10;
 const FIRST_WAIT: SignedDuration = SignedDuration::from_secs(30);
 
-pub(crate) fn checked(typed: &str) -> Result<&str, PinError> {
+/// Returns the PIN without white space around it, unless it is malformed or easy to guess.
+pub(crate) fn check_strength(typed: &str) -> Result<&str, PinError> {
     let pin = typed.trim();
     if !(6..=20).contains(&pin.len()) || !pin.bytes().all(|it| it.is_ascii_digit()) {
         return Err(PinError::Malformed);
@@ -76,9 +77,9 @@ mod tests {
             "123123",
             "４８１５１６",
         ] {
-            assert!(checked(pin).is_err(), "{pin}");
+            assert!(check_strength(pin).is_err(), "{pin}");
         }
-        assert_eq!(checked(" 481516\n").unwrap(), "481516");
+        assert_eq!(check_strength(" 481516\n").unwrap(), "481516");
     }
 
     #[test]

@@ -18,7 +18,7 @@ use crate::wording::Heading;
 /// How far the clock may be corrected backwards before an approval's age counts as unknown.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
 
-/// What is kept of an approval for good. The action itself is kept only while it is open.
+/// The permanent record of an approval. The action itself is kept only while it is open.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ticket {
     pub(crate) id: String,
@@ -30,7 +30,9 @@ pub(crate) struct Ticket {
     expires_at: Timestamp,
     /// The last restore before it was made.
     pub(crate) epoch: Option<Hash>,
-    way: Option<ApprovalMethod>,
+    /// Its stored name is `way`, as in the log.
+    #[serde(rename = "way")]
+    method: Option<ApprovalMethod>,
     /// The browser that denied it, which need not be the owner's.
     #[serde(default)]
     denied_by: Option<String>,
@@ -47,9 +49,9 @@ pub(crate) enum Decider {
 }
 
 impl Decider {
-    pub(crate) fn way(self) -> ApprovalMethod {
+    pub(crate) fn method(self) -> ApprovalMethod {
         match self {
-            Self::Owner(way) => way,
+            Self::Owner(method) => method,
             Self::Browser(_) => ApprovalMethod::Console,
         }
     }
@@ -121,14 +123,14 @@ impl Ticket {
             created_at: now,
             expires_at: now.checked_add(lifetime).unwrap_or(now),
             epoch: None,
-            way: None,
+            method: None,
             denied_by: None,
             revoked: false,
         }
     }
 
-    /// Where it must move by itself, if anywhere. `delivering` says whether this process has it
-    /// with the courier now.
+    /// The stage that it must move to with no decision, if any. `delivering` says whether this process
+    /// is carrying it out now.
     pub(crate) fn overdue(&self, now: Timestamp, delivering: bool) -> Option<Stage> {
         let clock_went_back = self.created_at.duration_since(now) > CLOCK_SLACK;
         match self.stage {
@@ -139,7 +141,7 @@ impl Ticket {
     }
 
     pub(crate) fn decide(&mut self, by: Decider) {
-        self.way = Some(by.way());
+        self.method = Some(by.method());
         if let Decider::Browser(login) = by {
             self.denied_by = Some(login.identity());
         }
@@ -209,13 +211,14 @@ impl Ticket {
             Stage::Void => (AuditEvent::ApprovalVoided, None),
             Stage::Finished(_) => (AuditEvent::ApprovalSettled, None),
         };
-        let way = self.way.filter(|_| by.is_some()).map(|way| Value::public(way.as_str()));
+        let method =
+            self.method.filter(|_| by.is_some()).map(|method| Value::public(method.as_str()));
         let grant = self.origin.requested_by.strip_prefix(GRANT_IDENTITY).map(Value::public);
         let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
         let route = is_in_the_maildir.then(|| Value::public("maildir"));
         let cause = self.revoked.then(|| Value::public("revoked"));
         let arguments =
-            [("way", way), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
+            [("way", method), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
         Entry {
             arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
             identity: by.map(String::from),
@@ -261,7 +264,7 @@ impl Ticket {
         };
         let (summary, error) = match self.revoked {
             true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
-            false => (heading.summary(&self.stage, &how, self.way), heading.error(&self.stage)),
+            false => (heading.summary(&self.stage, &how, self.method), heading.error(&self.stage)),
         };
         Approval {
             id: self.id.clone(),

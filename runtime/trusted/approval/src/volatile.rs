@@ -22,7 +22,7 @@ pub(crate) struct Volatile {
     pub(crate) is_not_for_the_button: bool,
 }
 
-/// Whoever knows it can see the box's display or terminal.
+/// A one-time code. Knowing it proves that one can see the box's display or terminal.
 pub(crate) struct Code {
     digits: String,
     tries: u8,
@@ -39,7 +39,7 @@ impl Code {
     }
 }
 
-/// By the approval's id.
+/// The in-memory part of each pending approval, by its id.
 #[derive(Default)]
 pub(crate) struct VolatileTable(Mutex<HashMap<String, Volatile>>);
 

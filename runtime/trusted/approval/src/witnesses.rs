@@ -1,6 +1,7 @@
 //! Sends checkpoints out of the box, on the owner's schedule.
 //!
-//! The setting is the approval: the mail goes to one address, and holds no byte that a model chose.
+//! These need no approval, since the owner has ordered them by a setting. The mail goes to one
+//! address, and holds nothing that a model chose.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;

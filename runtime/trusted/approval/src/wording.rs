@@ -83,7 +83,7 @@ impl Heading {
         }
     }
 
-    /// A word for it, and what follows that word.
+    /// A noun for the action, such as "Mail", and the words that follow it, such as "to ADDRESS".
     pub(crate) fn name(&self) -> (&'static str, String) {
         match self {
             Self::Mail { to, .. } => ("Mail", format!("to {to}")),
@@ -98,7 +98,7 @@ impl Heading {
             Self::Order { purpose, most, .. } => {
                 ("Order", format!("(at most {}) to {purpose}", credits(*most)))
             }
-            // The id is whatever the owner's account said. The key is what will count.
+            // The key is shown, since it is what the node will trust. Nothing checks the id.
             Self::Peer(peer) => {
                 ("Peer", format!("{}, key {:.16}", peer.name, peer.key.to_string()))
             }
@@ -109,7 +109,7 @@ impl Heading {
         }
     }
 
-    /// What approving it has done.
+    /// The verb for having carried it out, such as "sent".
     pub(crate) fn done(&self) -> &'static str {
         match self {
             Self::Mail { .. } | Self::Task(_) | Self::Message { .. } => "sent",
@@ -149,7 +149,7 @@ impl Heading {
         )
     }
 
-    /// `how` says how it is approved.
+    /// One sentence on where it stands. `how` names the command or the button that approves it.
     pub(crate) fn summary(
         &self,
         stage: &Stage,
@@ -184,7 +184,7 @@ impl Heading {
                 "The {it} was still waiting when the backup was made. It is unknown whether it was \
                  {done} after that, and this node does nothing more with it."
             ),
-            // Whoever has the password can.
+            // It does not say "you", since anyone who has the password can deny.
             Stage::Denied if decided == Some(ApprovalMethod::Console) => {
                 format!("The {it} was declined in the console. It was not {done}.")
             }

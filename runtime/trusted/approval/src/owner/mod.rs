@@ -320,7 +320,7 @@ impl owner::Serve for OwnerApi {
 
     async fn claim(&self, login: Login, pin: String) -> Answer<()> {
         let parts = self.only_for(Door::Console)?;
-        crate::pin::checked(&pin)?;
+        crate::pin::check_strength(&pin)?;
         parts.permits.spend(login, Permission::Claim)?;
         parts.proofs.enrol(parts.proofs.new_pin(&pin).await?, true).await.map(drop)
     }

@@ -99,7 +99,7 @@ impl PanelAttendant {
 
     async fn act_on(&self, Decision { choice, card }: Decision) {
         self.panel.state().selected = None;
-        let way = if self.panel.is_wired {
+        let method = if self.panel.is_wired {
             ApprovalMethod::Button
         } else {
             ApprovalMethod::SimulatedButton
@@ -111,11 +111,11 @@ impl PanelAttendant {
                         .approve_and_carry_out(
                             &card.id,
                             card.digest.parse().ok(),
-                            Decider::Owner(way),
+                            Decider::Owner(method),
                         )
                         .await
                 }
-                Choice::Deny => self.queue.decline(&card.id, Decider::Owner(way)).await,
+                Choice::Deny => self.queue.decline(&card.id, Decider::Owner(method)).await,
             }
         };
         let showing = async {

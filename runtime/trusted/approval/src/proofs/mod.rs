@@ -134,7 +134,7 @@ impl Proofs {
     }
 
     pub(crate) async fn new_pin(&self, typed: &str) -> Result<Enrolment, Fault> {
-        let (pin, _proving) = (pin::checked(typed)?.to_owned(), self.proving.lock().await);
+        let (pin, _proving) = (pin::check_strength(typed)?.to_owned(), self.proving.lock().await);
         let hash = move || Argon2::default().hash_password(pin.as_bytes()).map(|it| it.to_string());
         let hash = spawn_blocking(hash).await.cannot("hash the PIN")?;
 

@@ -11,7 +11,7 @@ use crate::errors::SettingError;
 
 const MOST_SYMBOLS: usize = 50;
 
-/// From the settings, each in the form in which it is stored.
+/// Builds the accounts from the stored values of the settings.
 pub(crate) fn of(
     setting: impl Fn(Key) -> Result<Option<String>, Fault>,
 ) -> Result<Accounts, Fault> {

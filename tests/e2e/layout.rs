@@ -107,17 +107,34 @@ fn every_entry_of_the_log_is_made_from_the_list_of_events() {
     assert!(makers.len() == 1 && makers[0].ends_with("platform/events/src/lib.rs"), "{makers:?}");
 }
 
+/// The name and the version of each crate that a process links, other than the project's own.
+fn third_party_crates_of(process: &str) -> BTreeSet<(String, String)> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["tree", "--offline", "--edges=normal,no-proc-macro", "--prefix=none"]);
+    cargo.args(["--package", &format!("ngari-{process}")]);
+    let output = cargo.current_dir(in_repository("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let name_and_version = |line: &str| {
+        let mut words = line.split(' ').map(String::from);
+        words.next().zip(words.next())
+    };
+    let tree = String::from_utf8(output.stdout).unwrap();
+    tree.lines().filter(|line| !line.starts_with("ngari")).filter_map(name_and_version).collect()
+}
+
+/// Two versions of one crate count twice.
+#[test]
+fn approval_links_at_most_90_third_party_crates() {
+    let count = third_party_crates_of("approval").len();
+    assert!(count <= 90, "approval links {count} third-party crates");
+}
+
 /// So that a new dependency of a trusted process shows in review. `NGARI_RECORD=1` writes the lists.
 #[test]
 fn the_trusted_processes_depend_on_just_the_crates_that_are_listed() {
     for process in ["supervisor", "notary", "approval", "backup"] {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["tree", "--offline", "--edges=normal,no-proc-macro", "--prefix=none"]);
-        cargo.args(["--package", &format!("ngari-{process}")]);
-        let tree = cargo.current_dir(in_repository("")).output().unwrap().stdout;
-        let tree = String::from_utf8(tree).unwrap();
-        let names = tree.lines().filter_map(|line| line.split(' ').next());
-        let names = BTreeSet::from_iter(names.filter(|name| !name.starts_with("ngari")));
+        let crates = third_party_crates_of(process);
+        let names = BTreeSet::from_iter(crates.iter().map(|(name, _)| name.as_str()));
 
         let path = in_repository(&format!("runtime/trusted/{process}/crates.txt"));
         if std::env::var_os("NGARI_RECORD").is_some() {

@@ -18,15 +18,15 @@ ngari_channel::protocol! {
     fn converse(user: ConsoleUser, said: ConsoleMessage, events: Descriptor) -> Exchange, within 3600;
     /// The latest first.
     fn conversations() -> Vec<ConversationTitle>, within 60;
-    /// With its approvals as they stand now.
+    /// A conversation's turns, each with the current state of its approvals.
     fn conversation(id: String) -> Vec<Exchange>, within 60;
     fn forget_conversation(id: String) -> (), within 3600;
     fn tools() -> Vec<ToolSummary>, within 5;
 
-    /// An `Overview`.
+    /// The figures for the page of the books: an `Overview`, as JSON.
     fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
     fn source(source: Source) -> Opened, within 600;
-    /// Of a PDF, as a JPEG.
+    /// Draws one page of a PDF as a JPEG.
     fn page(path: String, number: u32) -> Descriptor, within 600;
 
     fn is_claimed() -> bool, within 30;
@@ -67,9 +67,9 @@ pub struct Exchange {
     pub blocks: Vec<Block>,
     pub sources: Vec<Source>,
     pub steps: Vec<Step>,
-    /// What was not done, in the runtime's words.
+    /// A sentence that says what was not done. Code writes it, and not the model.
     pub closing: Option<String>,
-    /// Why it was not even planned.
+    /// Why the turn stopped before it had any step.
     pub error: Option<Fault>,
     /// Where the text came from that has tainted the conversation. Empty while it is clean.
     pub tainted_by: Vec<String>,
@@ -81,18 +81,18 @@ pub struct Source {
     pub place: Option<String>,
 }
 
-/// A file at one place.
+/// A file of the vault, opened at one place in it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Opened {
-    /// A `Glimpse`.
+    /// The file's content around that place: a `Glimpse`, as JSON.
     pub glimpse: Box<RawValue>,
-    /// What was read there.
+    /// The passages that were read at that place.
     pub passages: Vec<String>,
-    /// The invoice there, as it is counted.
+    /// The invoice at that place, with the values that are counted.
     pub invoice: Option<Correction>,
-    /// How many the whole file has.
+    /// How many invoices the whole file has.
     pub invoices: usize,
-    /// The owner's, anywhere in the file.
+    /// The owner's corrections to any invoice in the file.
     pub corrections: Vec<Correction>,
     pub by_an_agent: bool,
 }

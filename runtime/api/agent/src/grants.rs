@@ -1,4 +1,4 @@
-//! Grants: what one outside client may do, and how it is told no.
+//! Grants, which say what one outside client may do, and the refusals that a client can get.
 
 use http::{HeaderMap, HeaderValue, StatusCode, header};
 use jiff::Timestamp;
@@ -23,7 +23,7 @@ impl Protocol {
 /// The folder that stands for the whole vault.
 pub const WHOLE_VAULT: &str = ".";
 
-/// How the identity of a grant starts, in the log and in an approval.
+/// The prefix of a grant's identity, in the log and in an approval.
 pub const IDENTITY: &str = ngari_approvals::GRANT_IDENTITY;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Terms {
     #[serde(rename = "for")]
     pub protocol: Protocol,
     pub tools: Vec<String>,
-    /// Without one, the grant reaches no file.
+    /// The folder that the grant may read. Without one, it reaches no file.
     pub folder: Option<String>,
     /// Whether it reaches the owner's memories.
     #[serde(default)]
@@ -41,7 +41,7 @@ pub struct Terms {
     #[serde(default)]
     pub calendar_account: bool,
     pub expires_at: Timestamp,
-    /// Tasks or tool calls a minute.
+    /// How many tasks or tool calls it may make in a minute.
     pub rate: u32,
 }
 
@@ -52,13 +52,13 @@ pub struct Grant {
     pub terms: Terms,
     pub state: GrantState,
     pub created_at: Timestamp,
-    /// To the minute.
+    /// When its token was last used, to the minute.
     #[serde(default)]
     pub last_used: Option<Timestamp>,
-    /// From the console, or under `approval.button_only`.
+    /// Its approval, if it was asked for in the console or under `approval.button_only`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
-    /// What it reached under release 0.1.0, and reaches no longer.
+    /// A sentence on what it could reach in release 0.1.0 and can no longer reach.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub narrowed: Option<String>,
 }
@@ -71,7 +71,7 @@ pub enum GrantState {
     Denied,
     Expired,
     Revoked,
-    /// It came out of a backup, and may have been revoked since that was made.
+    /// It was restored from a backup, and may have been revoked after that backup was made.
     Void,
 }
 
@@ -92,7 +92,7 @@ impl GrantState {
 pub struct Issued {
     #[serde(flatten)]
     pub grant: Grant,
-    /// The only time that it is told.
+    /// This is the only time that the token is revealed.
     pub token: String,
     /// What its holder can see and do, a sentence for each tool.
     pub reach: Vec<String>,
@@ -100,12 +100,12 @@ pub struct Issued {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
-    /// It does not say whether the token was ever good.
+    /// It does not reveal whether the token was ever valid.
     Unauthorized,
     TooMany {
         retry_seconds: u64,
     },
-    /// Also for what is another grant's.
+    /// It is also the answer for something that belongs to another grant.
     NotFound,
     Invalid(String),
 }
@@ -135,7 +135,7 @@ impl Refusal {
         .into()
     }
 
-    /// Nothing for a refusal that is no matter of HTTP's.
+    /// The HTTP status and headers for this refusal, or `None` if it is reported only in the body.
     pub fn http_answer(&self) -> Option<(StatusCode, HeaderMap)> {
         let (status, name, value) = match self {
             Self::Unauthorized => {

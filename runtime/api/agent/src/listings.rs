@@ -13,7 +13,7 @@ pub struct Listed {
     pub reason: Option<String>,
     pub invoices: usize,
     pub passages: usize,
-    /// How many of those can be found by their meaning yet.
+    /// How many of its passages have been embedded so far.
     pub embedded: usize,
     pub trust: Trust,
     /// It is still waiting to be read, so the counts above are not final.
@@ -21,7 +21,7 @@ pub struct Listed {
 }
 
 impl Listed {
-    /// Of a file of which nothing is known.
+    /// The entry for a file that has not been read.
     pub fn bare(path: &str) -> Self {
         Self {
             path: path.into(),
@@ -48,7 +48,7 @@ pub enum Trust {
 pub struct Memory {
     pub id: String,
     pub text: String,
-    /// `owner`, or what the conversation had read.
+    /// `owner`, or the outside text that was in the conversation which saved it.
     pub origin: String,
     pub trust: Trust,
     pub saved_at: Timestamp,
@@ -59,7 +59,7 @@ pub struct Routine {
     pub id: String,
     pub when: String,
     pub request: String,
-    /// Made once, so that each run does the same.
+    /// The plan is made once, so that every run does the same.
     pub plan: String,
     pub next: Option<Timestamp>,
     /// The name of the zone whose clock it follows.
@@ -79,7 +79,7 @@ pub struct RoutineRun {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct AccountCheck {
     pub name: String,
-    /// Nothing if it is not set.
+    /// Whether the account works, or `None` if it is not set up.
     pub ok: Option<bool>,
     pub detail: String,
 }
@@ -97,19 +97,19 @@ impl Trust {
 pub struct Submitted {
     #[serde(flatten)]
     pub turn: Turn,
-    /// The handoff's verdict.
+    /// `ok`, or the code of the reason why the handoff was refused.
     pub reason: String,
     /// The peer whose key has signed it.
     pub sender: Option<String>,
 }
 
-/// A handoff that has come.
+/// A handoff that the node has received.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Received {
     pub at: Timestamp,
-    /// Its mail in the vault, unless it came as a file.
+    /// The path of its mail in the vault, if it came by mail.
     pub mail: Option<String>,
-    /// Only if it was signed.
+    /// Its request, if its signature was valid.
     pub prompt: Option<String>,
     #[serde(flatten)]
     pub submitted: Submitted,

@@ -10,20 +10,20 @@ use crate::requests::ToolOutcome;
 
 ngari_channel::protocol! {
     peer "the agent", limit 32 * MIB;
-    /// With `to_call`, also whether its rate leaves room for a call.
+    /// Checks the token. With `to_call`, it also checks that the grant's rate limit allows a call.
     fn admit(token: String, to_call: bool) -> Granted<()>, within 30;
     fn tools(token: String) -> Granted<Vec<Offer>>, within 30;
     /// `arguments` is JSON.
     fn call(token: String, name: String, arguments: String) -> Granted<ToolOutcome>, within 900;
 }
 
-/// A tool as a client is told of it.
+/// A tool, as it is described to a client.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Offer {
     pub name: String,
     pub about: String,
     pub effect: Effect,
-    /// All are texts.
+    /// Every parameter takes a string.
     pub parameters: Vec<Parameter>,
 }
 

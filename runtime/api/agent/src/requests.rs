@@ -23,25 +23,25 @@ ngari_channel::protocol! {
     /// `is_proven` is false for a command that lacks the node's PIN.
     fn ask(text: String, is_proven: bool) -> Turn, within 3600;
     fn open(link: String) -> Turn, within 3600;
-    /// An earlier turn, with its approvals as they stand now.
+    /// An earlier turn, with the current state of its approvals.
     fn turn(id: String) -> Turn, within 60;
     /// `arguments` is JSON.
     fn tool(caller: Caller, name: String, arguments: String) -> ToolOutcome, within 3600;
-    /// Without the result, which can be megabytes long.
+    /// Like `tool`, but it leaves out the JSON result, which can be megabytes long.
     fn tool_in_words(caller: Caller, name: String, arguments: String) -> ToolOutcome, within 3600;
     fn add_document(upload: Upload, content: Descriptor) -> Added, within 3600;
     /// With no conversation it starts one, and `last` is the latest. Each `Event` is written to the
     /// socket `events` as a line of JSON.
     fn chat(conversation: Option<String>, text: String, is_proven: bool, events: Descriptor) -> Turn, within 3600;
     fn documents() -> Vec<Listed>, within 3600;
-    /// A file, or all under a folder. It answers with their paths.
+    /// Moves a file or a whole folder to the trash, and returns the files' paths.
     fn remove_documents(path: String) -> Vec<String>, within 600;
     /// The latest first.
     fn trash() -> Vec<Deletion>, within 600;
     fn restore_document(request: RestoreRequest) -> RestoreReport, within 3600;
     /// Asks for approval to empty the trash, or to delete the one deletion `id` for good.
     fn empty_trash(caller: Caller, id: Option<String>) -> Approval, within 600;
-    /// With `undo`, the one at that place is taken back.
+    /// Corrects an invoice. With `undo`, it removes the correction at that place instead.
     fn correct(caller: Caller, path: String, correction: Correction, undo: bool) -> (), within 600;
     fn memories() -> Vec<Memory>, within 60;
     fn endorse(caller: Caller, id: String) -> Change<Memory>, within 60;
@@ -50,10 +50,10 @@ ngari_channel::protocol! {
     /// Such as "every Monday at 8, mail me last week's invoices".
     fn add_routine(caller: Caller, text: String) -> Change<Routine>, within 3600;
     fn remove_routine(id: String) -> Routine, within 60;
-    /// Now, beside its schedule.
+    /// Runs a routine now, in addition to its schedule.
     fn run_routine(caller: Caller, id: String) -> Turn, within 3600;
     fn check_accounts() -> Vec<AccountCheck>, within 3600;
-    /// A mail as a file.
+    /// `mail` is a file that holds the handoff's mail.
     fn submit_handoff(mail: Descriptor) -> Submitted, within 3600;
     /// The latest first.
     fn handoffs() -> Vec<Received>, within 60;
@@ -62,9 +62,9 @@ ngari_channel::protocol! {
     /// A browser's grant counts only once it is approved.
     fn add_grant(caller: Caller, terms: Terms) -> Issued, within 60;
     fn grants() -> Vec<Grant>, within 60;
-    /// By its name or its id.
+    /// `name` is the grant's name or its id.
     fn revoke_grant(name: String) -> Grant, within 60;
-    /// It takes the place of any earlier one for its contract.
+    /// Adds an offer, which replaces any earlier one for its contract.
     fn offer(offer: Offer) -> (), within 60;
     fn offers() -> Vec<Offer>, within 60;
     fn withdraw_offer(contract: ngari_somewhere_api::Id) -> (), within 60;
@@ -101,7 +101,7 @@ pub enum Event {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Turn {
     pub id: String,
-    /// Of a chat.
+    /// The id of the chat, if the turn is part of one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conversation: Option<String>,
     pub state: TurnState,
@@ -113,12 +113,12 @@ pub struct Turn {
 }
 
 impl Turn {
-    /// Takes over how its steps stand from `now`, a later report of them. The results that its own
-    /// reply shows stay.
+    /// Takes the state of the steps from `now`, a later report of the same turn. The results in
+    /// this turn's reply are kept.
     pub fn catch_up_with(&mut self, now: Self) {
         for (before, after) in self.steps.iter().zip(&now.steps) {
             let (before, after) = (printable(&before.summary), printable(&after.summary));
-            // The steps stand at the end, after results that may quote anything.
+            // Search from the end, because the results before the steps may quote the same words.
             match self.reply.rfind(&before) {
                 Some(start) => self.reply.replace_range(start..start + before.len(), &after),
                 None => {
@@ -158,20 +158,21 @@ pub struct Step {
     pub tool: String,
     pub status: StepStatus,
     pub approval_id: Option<String>,
-    /// It tells one that is being carried out from one that waits, which `status` does not.
+    /// It distinguishes an approval that is being carried out from one that waits. `status` does
+    /// not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval_state: Option<ApprovalState>,
-    /// It is a mail for the Maildir, so even once it is done, nobody has received it.
+    /// The mail goes to the local Maildir, so nobody receives it even when it is done.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stays_local: bool,
-    /// What happened, in the runtime's words.
+    /// What happened. Code writes it, and not the model.
     pub summary: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
 }
 
 impl Step {
-    /// One that has no approval and no error.
+    /// A step with no approval and no error.
     pub fn new(tool: &str, status: StepStatus, summary: String) -> Self {
         Self {
             tool: tool.into(),
@@ -219,7 +220,7 @@ pub struct ToolOutcome {
     pub status: StepStatus,
     /// The outcome, written for a person.
     pub text: String,
-    /// Its shape is the tool's own.
+    /// The result as JSON. Each tool defines its own shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Box<serde_json::value::RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -238,7 +239,7 @@ pub struct Upload {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Added {
-    /// In the vault, or as it was offered if the file was not stored.
+    /// The file's path in the vault, or the path that was asked for if it was not stored.
     pub path: String,
     pub status: AddedStatus,
     pub reason: Option<String>,
@@ -247,7 +248,8 @@ pub struct Added {
     pub passages: usize,
     /// The parts of a readable file that no total will include, each with its cause.
     pub left_out: Vec<String>,
-    /// The different file that has the name under which this one was offered.
+    /// The path that was asked for, if a different file has it and this one was stored under
+    /// another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside: Option<String>,
 }

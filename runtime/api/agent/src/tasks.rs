@@ -14,7 +14,7 @@ ngari_channel::protocol! {
     fn start(token: String, context_id: Option<String>, message: Message) -> Granted<Task>, within 60;
     fn get(token: String, id: String) -> Granted<Task>, within 60;
     fn list(token: String, query: Query) -> Granted<Page>, within 60;
-    /// Gives the task as it was. One that is open ends soon after.
+    /// Returns the task as it was before. A task that is running ends soon afterwards.
     fn cancel(token: String, id: String) -> Granted<Task>, within 60;
 }
 
@@ -70,10 +70,10 @@ pub struct Query {
     pub size: usize,
 }
 
-/// A task's last change, and its id.
+/// The time of a task's last change, and its id.
 pub type Cursor = (Timestamp, String);
 
-/// The latest change first.
+/// One page of tasks, the most recently changed first.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Page {
     pub tasks: Vec<Task>,

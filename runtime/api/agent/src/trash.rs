@@ -12,10 +12,10 @@ pub struct Deletion {
     pub is_folder: bool,
     pub cause: Cause,
     pub deleted_at: Timestamp,
-    /// As the audit log names them. Nothing, if the deletion has no record that can be read.
+    /// Who deleted it, as the audit log names them. `None` if the deletion's record cannot be read.
     pub deleted_by: Option<String>,
     pub files: usize,
-    /// Of those files and of their earlier versions, if they are PDFs.
+    /// The size of those files, including the earlier versions of PDFs.
     pub bytes: u64,
 }
 
@@ -24,7 +24,7 @@ pub struct Deletion {
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Deleted,
-    /// Other content took its place.
+    /// It was overwritten by other content.
     Replaced,
 }
 
@@ -54,7 +54,8 @@ pub struct Renamed {
     pub to: String,
 }
 
-/// The deletions that an approval makes final. What comes into the trash later is not among them.
+/// The items that an approval deletes permanently. Items that enter the trash later are not among
+/// them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Purge {
     pub ids: Vec<String>,

@@ -1,4 +1,5 @@
-//! `agent` to `courier`: read from the owner's accounts. No call carries a byte that a model chose.
+//! `agent` to `courier`: read from the owner's accounts. No call carries any text that a model
+//! chose.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -11,16 +12,17 @@ use crate::mailbox::{Fetched, FolderId, Listing, MailWindow};
 
 ngari_channel::protocol! {
     peer "the courier", limit 16 * MIB;
-    /// Opens the mail folder and lists it. `earlier` gives its first day, unless a setting does.
+    /// Opens the mail folder and lists it. The listing starts on the same day as `earlier`, unless
+    /// `mail.since` is set.
     fn list_mail(earlier: Option<MailWindow>) -> Listing, within 600;
     /// It fails only if the server cannot be reached at all.
     fn fetch_mail(folder: FolderId, uid: u32) -> Fetched, within 3600;
     fn close_mailbox() -> (), within 10;
-    /// True as soon as a setting of the mail account changes, and false after some minutes.
+    /// Returns true as soon as a setting of the mail account changes, or false after some minutes.
     fn wait_for_mail_settings() -> bool, within 600;
-    /// Nothing, if no calendar is set. It fails if none of the account's calendars can be read.
+    /// `None` if no calendar is set. It fails if none of the account's calendars can be read.
     fn calendar() -> Option<CalendarAccount>, within 60;
-    /// One for each symbol on the watch list.
+    /// A price, or the reason why there is none, for each symbol on the watch list.
     fn quotes() -> Vec<(String, Result<Quote, String>)>, within 60;
 }
 
@@ -28,15 +30,15 @@ ngari_channel::protocol! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Accounts {
     pub mailbox: Option<Mailbox>,
-    /// How far back a first reading goes.
+    /// The first day whose mail is fetched.
     pub mail_since: Option<Date>,
     /// The token endpoint, and the client's id.
     pub oauth: Option<(String, String)>,
-    /// With the user's name in it.
+    /// The calendar's URL, including the user name.
     pub calendar: Option<String>,
     pub providers: Vec<Provider>,
     pub watch: Vec<String>,
-    /// Stands in for the providers' own addresses.
+    /// A base URL that is used in place of the providers' own.
     pub mirror: Option<String>,
 }
 
@@ -72,7 +74,8 @@ impl Secret {
 }
 
 impl Accounts {
-    /// Who gets a secret, or what it opens. It is forgotten when that changes.
+    /// The server that a secret is sent to, or the account that it opens. The secret is deleted
+    /// when this changes.
     pub fn destination(&self, secret: Secret) -> Option<String> {
         let mailbox = self.mailbox.as_ref().map(|it| format!("{:?}", it.server));
         match secret {
@@ -109,7 +112,8 @@ pub enum CalendarState {
     Read {
         /// What the server has withheld of it, in words.
         missing: Vec<String>,
-        /// The server is late, and the events are those that it gave at this time.
+        /// Set if the server has not answered in time. The events are then those that it gave at
+        /// this time.
         stale_since: Option<Timestamp>,
     },
     Failed {
@@ -145,6 +149,6 @@ pub struct Quote {
     pub price: String,
     pub currency: String,
     pub source: String,
-    /// Of the price, and not of the request.
+    /// The time at which the price was quoted, which may be long before it was fetched.
     pub time: Timestamp,
 }

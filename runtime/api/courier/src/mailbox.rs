@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// The largest mail that is fetched. `courier` holds a mail in memory more than once.
 pub const LARGEST_MAIL_BYTES: u32 = 32 << 20;
 
-/// One numbering of one folder on a server. A UID means nothing under any other.
+/// A folder on a server, with its UIDVALIDITY. A UID is valid only together with this.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FolderId {
     /// The user, the server and the folder's name.
@@ -46,7 +46,8 @@ pub enum Fetched {
         received: Timestamp,
         bytes: u32,
     },
-    /// The server did not hand this mail over. It may do so later, and may hand others over now.
+    /// The server did not deliver this mail. It may do so later, and other mails can still be
+    /// fetched.
     Withheld {
         received: Option<Timestamp>,
         cause: String,

@@ -10,19 +10,20 @@ use crate::accounts::{Accounts, Secret};
 
 ngari_channel::protocol! {
     peer "the courier", limit 24 * MIB;
-    /// A refusal means that nothing was sent.
+    /// Sends an approved action. An error means that nothing was sent.
     fn release(approval: String, digest: Hash, action: Frozen) -> Delivery, within 300;
     /// Stores the server's password, or deletes the stored one if `password` is `None`.
     fn keep_password(server: Server, password: Option<String>) -> (), within 30;
     /// Stores the token of the peer with this key, or deletes the stored one if `token` is `None`.
     fn keep_token(key: PublicKey, token: Option<String>) -> (), within 30;
-    /// A secret with no value is forgotten, and so is each whose destination has changed.
+    /// Sets the accounts, and at most one secret. A secret without a value is deleted, and so is
+    /// every secret whose destination has changed.
     fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;
-    /// Those of the accounts that are read, and of the model's download.
+    /// The hosts that are contacted to read the accounts and to download the model.
     fn hosts() -> Vec<Host>, within 30;
 }
 
-/// One that the node may contact.
+/// A host that the node may contact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Host {
     pub name: String,
@@ -34,7 +35,7 @@ impl Host {
         Self { name: name.to_string(), purpose: purpose.to_string() }
     }
 
-    /// Without the rest of the address, which may be a secret.
+    /// Takes only the host from a URL, because the rest may be a secret.
     pub fn of_url(url: &str, purpose: impl ToString) -> Self {
         let url = url::Url::parse(url).ok();
         let name =

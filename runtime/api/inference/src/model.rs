@@ -12,7 +12,7 @@ ngari_channel::protocol! {
     /// Waits for the model if it is still loading. The answer is written to the socket `pieces` as
     /// it grows, and the work stops when that is closed.
     fn complete(question: Question, pieces: Descriptor) -> Completion, within 900;
-    /// Nothing, if there is no embedder, or none yet.
+    /// `None` if there is no embedder, or if it has not been downloaded yet.
     fn embed(texts: Vec<String>) -> Option<Embedded>, within 120;
 }
 
@@ -29,7 +29,7 @@ pub enum Speaker {
     Assistant,
 }
 
-/// In the order in which they are served.
+/// Who a question is for. Questions are served in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Asker {
     Owner,
@@ -38,16 +38,16 @@ pub enum Asker {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Question {
-    /// Each has a cache of its own.
+    /// The conversation's id. Each conversation has a cache of its own in the model.
     pub conversation: String,
     pub asker: Asker,
     pub messages: Vec<Message>,
     /// In llguidance's Lark syntax.
     pub grammar: String,
     pub max_tokens: usize,
-    /// Counts from 0. The first answer is the likeliest, and later ones are sampled.
+    /// Counts from 0. The first attempt takes the likeliest tokens, and later ones are sampled.
     pub attempt: u32,
-    /// From when the model is loaded, and with the wait for a turn.
+    /// The deadline. It counts from when the model is loaded, and includes the wait in the queue.
     pub within: Duration,
 }
 
@@ -60,14 +60,15 @@ pub struct Completion {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Embedded {
-    /// Its digest. Only vectors of one model can be compared.
+    /// The embedder's digest. Only vectors from the same embedder can be compared.
     pub model: String,
-    /// Empty for a text that is too long.
+    /// One vector for each text. It is empty for a text that is too long.
     pub vectors: Vec<Vec<f32>>,
 }
 
 impl Client {
-    /// `so_far` sees the answer each time that it has grown. Dropping the future cancels it.
+    /// `so_far` is called with the answer each time that it grows. Dropping the future cancels the
+    /// question.
     pub async fn ask(
         &self,
         question: Question,

@@ -1,4 +1,4 @@
-//! A task as each version of A2A writes it. No I/O.
+//! Serializes a task in the JSON of A2A 0.3 or 1.0. No I/O.
 
 use ngari_agent_api::tasks::{State, Task};
 use ngari_formats::result::{KEY, Part, Signed};
@@ -17,7 +17,7 @@ pub(crate) enum Dialect {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Shown<'a> {
+pub(crate) struct TaskJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<&'static str>,
     id: &'a str,
@@ -48,18 +48,18 @@ struct Message<'a> {
     task_id: &'a str,
     context_id: &'a str,
     role: &'static str,
-    parts: Vec<Piece<'a>>,
+    parts: Vec<PartJson<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Artifact<'a> {
     artifact_id: &'static str,
-    parts: Vec<Piece<'a>>,
+    parts: Vec<PartJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Piece<'a> {
+struct PartJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<&'static str>,
     #[serde(flatten)]
@@ -76,15 +76,16 @@ impl Serialize for Metadata<'_> {
     }
 }
 
-/// What a send or a stream gives. Version 1.0 names its kind around it, and 0.3 within it.
+/// The result of a send, or one event of a stream. Version 1.0 wraps it in an object that names its
+/// kind, and 0.3 gives it a field `kind`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Event<'a> {
-    Task(Shown<'a>),
+    Task(TaskJson<'a>),
     StatusUpdate(Update<'a>),
     ArtifactUpdate(Update<'a>),
     #[serde(untagged)]
-    BareTask(Shown<'a>),
+    BareTask(TaskJson<'a>),
     #[serde(untagged)]
     BareUpdate(Update<'a>),
 }
@@ -109,7 +110,7 @@ pub(crate) struct Update<'a> {
 }
 
 impl Dialect {
-    /// A patch number does not count, and none at all means 0.3.
+    /// The patch number is ignored. An empty version means 0.3.
     pub(crate) fn of_version(version: &str) -> Option<Self> {
         match Vec::from_iter(version.trim().split('.'))[..] {
             [""] | ["0", "3"] | ["0", "3", _] => Some(Self::V0_3),
@@ -118,16 +119,16 @@ impl Dialect {
         }
     }
 
-    fn only_old<T>(self, value: T) -> Option<T> {
+    fn only_in_v0_3<T>(self, value: T) -> Option<T> {
         (self == Self::V0_3).then_some(value)
     }
 
-    fn pieces(self, parts: &[Part]) -> Vec<Piece<'_>> {
+    fn pieces(self, parts: &[Part]) -> Vec<PartJson<'_>> {
         let kind = |part: &Part| if matches!(part, Part::Text(_)) { "text" } else { "data" };
-        parts.iter().map(|part| Piece { kind: self.only_old(kind(part)), part }).collect()
+        parts.iter().map(|part| PartJson { kind: self.only_in_v0_3(kind(part)), part }).collect()
     }
 
-    /// `roles` has the name in 0.3, and that in 1.0.
+    /// `roles` is the role's name in 0.3, and its name in 1.0.
     fn message<'a>(
         self,
         task: &'a Task,
@@ -136,11 +137,11 @@ impl Dialect {
         parts: &'a [Part],
     ) -> Message<'a> {
         Message {
-            kind: self.only_old("message"),
+            kind: self.only_in_v0_3("message"),
             message_id,
             task_id: &task.id,
             context_id: &task.context_id,
-            role: self.only_old(roles.0).unwrap_or(roles.1),
+            role: self.only_in_v0_3(roles.0).unwrap_or(roles.1),
             parts: self.pieces(parts),
         }
     }
@@ -164,8 +165,8 @@ impl Dialect {
         (!task.artifact.is_empty()).then_some(artifact)
     }
 
-    /// Its history is its request.
-    pub(crate) fn task(self, task: &Task, history_length: Option<u32>) -> Shown<'_> {
+    /// The task's history holds one message, which is its request.
+    pub(crate) fn task(self, task: &Task, history_length: Option<u32>) -> TaskJson<'_> {
         let asked = || {
             [self.message(
                 task,
@@ -174,8 +175,8 @@ impl Dialect {
                 &task.request.parts,
             )]
         };
-        Shown {
-            kind: self.only_old("task"),
+        TaskJson {
+            kind: self.only_in_v0_3("task"),
             id: &task.id,
             context_id: &task.context_id,
             status: self.status(task),
@@ -186,14 +187,14 @@ impl Dialect {
     }
 
     pub(crate) fn event(self, task: &Task, history_length: Option<u32>) -> Event<'_> {
-        let wrap = self.only_old(Event::BareTask as fn(_) -> _).unwrap_or(Event::Task);
+        let wrap = self.only_in_v0_3(Event::BareTask as fn(_) -> _).unwrap_or(Event::Task);
         wrap(self.task(task, history_length))
     }
 
-    /// What takes a stream's reader from the open task to the ended one.
+    /// The events that end a stream: the artifact if there is one, and then the final status.
     pub(crate) fn last_events(self, task: &Task) -> Vec<Event<'_>> {
         let about = |kind| Update {
-            kind: self.only_old(kind),
+            kind: self.only_in_v0_3(kind),
             task_id: &task.id,
             context_id: &task.context_id,
             ..Update::default()
@@ -205,7 +206,7 @@ impl Dialect {
         });
         let end = Update {
             status: Some(self.status(task)),
-            r#final: self.only_old(true),
+            r#final: self.only_in_v0_3(true),
             metadata: task.signed.as_deref().map(Metadata),
             ..about("status-update")
         };

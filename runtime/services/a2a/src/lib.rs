@@ -1,7 +1,7 @@
-//! The A2A service: JSON-RPC to the outside, and delegated tasks to the agent.
+//! The A2A service: it answers JSON-RPC from outside, and passes the tasks on to the agent.
 //!
-//! It can open no file and no connection, so it can fetch no URL that a caller supplies. It keeps
-//! no task and no grant: the agent judges the token of each request.
+//! It cannot open a file or a connection, so it cannot fetch a URL that a caller supplies. It
+//! stores no task and no grant: the agent checks the token of each request.
 
 mod dialect;
 mod methods;
@@ -32,8 +32,14 @@ pub struct A2a {
 
 impl A2a {
     pub fn start(setup: Setup) -> Arc<Self> {
-        let (front, agent, signer, last_card, log) = Default::default();
-        let a2a = Arc::new(Self { node_id: setup.node_id, front, agent, signer, last_card, log });
+        let a2a = Arc::new(Self {
+            node_id: setup.node_id,
+            front: Arc::default(),
+            agent: Default::default(),
+            signer: Default::default(),
+            last_card: Default::default(),
+            log: Default::default(),
+        });
         let own = a2a.clone();
         tokio::spawn(async move { own.log.record_refusals_each_minute(&own.front.refused).await });
         a2a

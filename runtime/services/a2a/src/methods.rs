@@ -9,17 +9,17 @@ use futures_util::{StreamExt, stream};
 use ngari_agent_api::tasks::{State, Task};
 use serde::Serialize;
 
-use crate::dialect::{Dialect, Shown};
-use crate::params::{Configuration, Listing, Naming, Sending, given, page_token};
+use crate::dialect::{Dialect, TaskJson};
+use crate::params::{Configuration, ListParams, SendParams, TaskParams, given, page_token};
 use crate::rpc::{Call, Error, Params};
 
-/// The shortest and the longest pause between two looks at an open task.
+/// The shortest and the longest pause between two polls of a running task.
 const PAUSES: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(250));
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Page<'a> {
-    tasks: Vec<Shown<'a>>,
+    tasks: Vec<TaskJson<'a>>,
     next_page_token: String,
     page_size: usize,
     total_size: usize,
@@ -30,22 +30,22 @@ impl Call {
         let dialect = if method.contains('/') { Dialect::V0_3 } else { Dialect::V1_0 };
         match method {
             "message/send" | "SendMessage" => {
-                let (mut task, wishes) = self.start(params.read()?).await?;
-                if wishes.waits() {
+                let (mut task, configuration) = self.start(params.read()?).await?;
+                if configuration.waits() {
                     task = self.ended(task).await?;
                 }
-                Ok(self.respond(dialect.event(&task, wishes.history_length)))
+                Ok(self.respond(dialect.event(&task, configuration.history_length)))
             }
             "message/stream" | "SendStreamingMessage" => {
-                let (task, wishes) = self.start(params.read()?).await?;
-                Ok(self.stream(dialect, task, wishes.history_length))
+                let (task, configuration) = self.start(params.read()?).await?;
+                Ok(self.stream(dialect, task, configuration.history_length))
             }
             "tasks/get" | "GetTask" => {
-                let Naming { id, history_length } = params.read()?;
+                let TaskParams { id, history_length } = params.read()?;
                 Ok(self.respond(dialect.task(&self.get(id).await?, history_length)))
             }
             "tasks/resubscribe" | "SubscribeToTask" => match self
-                .get(params.read::<Naming>()?.id)
+                .get(params.read::<TaskParams>()?.id)
                 .await?
             {
                 task if task.state == State::Working => Ok(self.stream(dialect, task, None)),
@@ -70,12 +70,12 @@ impl Call {
     }
 
     async fn get(&self, id: String) -> Result<Task, Error> {
-        self.heard(self.a2a.agent.get(self.token.clone(), id).await)
+        self.unwrap_answer(self.a2a.agent.get(self.token.clone(), id).await)
     }
 
-    async fn start(&self, sending: Sending) -> Result<(Task, Configuration), Error> {
-        let (message, wishes) = (sending.message, sending.configuration.unwrap_or_default());
-        if wishes.task_push_notification_config.is_some() {
+    async fn start(&self, sending: SendParams) -> Result<(Task, Configuration), Error> {
+        let (message, configuration) = (sending.message, sending.configuration.unwrap_or_default());
+        if configuration.task_push_notification_config.is_some() {
             return Err(Error::NoPush);
         }
         let (checked, context_id) = (message.checked()?, given(&message.context_id));
@@ -87,11 +87,11 @@ impl Call {
             });
         }
         let task = self.a2a.agent.start(self.token.clone(), context_id, checked).await;
-        Ok((self.heard(task)?, wishes))
+        Ok((self.unwrap_answer(task)?, configuration))
     }
 
-    /// It asks again and again, so a wait holds no place on the agent's channel, lasts through a
-    /// restart of the agent, and ends when the grant does.
+    /// Waits for a task to end. It polls, so that the wait occupies no slot on the agent's channel,
+    /// survives a restart of the agent, and stops when the grant ends.
     async fn ended(&self, mut task: Task) -> Result<Task, Error> {
         let began = Instant::now();
         while task.state == State::Working {
@@ -116,8 +116,12 @@ impl Call {
             .into_response()
     }
 
-    async fn cancel(&self, dialect: Dialect, Naming { id, .. }: Naming) -> Result<Response, Error> {
-        let before = self.heard(self.a2a.agent.cancel(self.token.clone(), id).await)?;
+    async fn cancel(
+        &self,
+        dialect: Dialect,
+        TaskParams { id, .. }: TaskParams,
+    ) -> Result<Response, Error> {
+        let before = self.unwrap_answer(self.a2a.agent.cancel(self.token.clone(), id).await)?;
         let was_open = before.state == State::Working;
         match self.ended(before).await? {
             task if was_open && task.state == State::Canceled => {
@@ -127,12 +131,12 @@ impl Call {
         }
     }
 
-    async fn list(&self, dialect: Dialect, listing: Listing) -> Result<Response, Error> {
+    async fn list(&self, dialect: Dialect, listing: ListParams) -> Result<Response, Error> {
         let query = listing.query()?;
         let page_size = query.size;
-        let mut page = self.heard(self.a2a.agent.list(self.token.clone(), query).await)?;
+        let mut page = self.unwrap_answer(self.a2a.agent.list(self.token.clone(), query).await)?;
         if listing.include_artifacts != Some(true) {
-            // Without its artifact, a signed result could not be verified.
+            // The signature is left out too, because it cannot be verified without the artifact.
             page.tasks
                 .iter_mut()
                 .for_each(|task| (task.artifact, task.signed) = Default::default());

@@ -1,4 +1,4 @@
-//! What anyone may read: the card, `/agents.md` and `/llms.txt`.
+//! The pages that need no token: the card, `/agents.md` and `/llms.txt`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,22 +17,24 @@ use tokio::sync::Mutex;
 use crate::A2a;
 use crate::dialect::{Dialect, VERSION};
 
-const FRESH: Duration = Duration::from_secs(1);
+const CARD_CACHE_TIME: Duration = Duration::from_secs(1);
 
-/// Its lock also keeps a flood to one request at a time for the notary.
+/// The card that was signed last, with its origin and its time. The lock also limits a flood of
+/// requests to one signing call at a time.
 #[derive(Default)]
 pub(crate) struct LastCard(Mutex<Option<(String, Instant, Value)>>);
 
 impl A2a {
     pub(crate) async fn card(&self, origin: &str, dialect: Dialect) -> Result<Value, CallError> {
         let mut last = self.last_card.0.lock().await;
-        let card = match last.as_ref().filter(|it| it.0 == origin && it.1.elapsed() < FRESH) {
-            Some((.., card)) => card.clone(),
-            None => {
-                let card = self.signer.card(origin.into()).await?;
-                last.insert((origin.into(), Instant::now(), card)).2.clone()
-            }
-        };
+        let card =
+            match last.as_ref().filter(|it| it.0 == origin && it.1.elapsed() < CARD_CACHE_TIME) {
+                Some((.., card)) => card.clone(),
+                None => {
+                    let card = self.signer.card(origin.into()).await?;
+                    last.insert((origin.into(), Instant::now(), card)).2.clone()
+                }
+            };
         Ok(match dialect {
             Dialect::V0_3 => card::for_both_versions(card),
             Dialect::V1_0 => card,

@@ -11,10 +11,10 @@ use serde_json::Value;
 
 use crate::rpc::Error;
 
-/// Of an id that the caller chooses.
+/// The longest id that a caller may choose.
 const ID_BYTES: usize = 256;
-const USUAL_PAGE: usize = 50;
-const LARGEST_PAGE: usize = 100;
+const DEFAULT_PAGE_SIZE: usize = 50;
+const MAX_PAGE_SIZE: usize = 100;
 const STATES: [&str; 8] = [
     "submitted",
     "working",
@@ -27,7 +27,7 @@ const STATES: [&str; 8] = [
 ];
 
 #[derive(Deserialize)]
-pub(crate) struct Sending {
+pub(crate) struct SendParams {
     pub(crate) message: Message,
     pub(crate) configuration: Option<Configuration>,
 }
@@ -59,7 +59,7 @@ pub(crate) struct Configuration {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Naming {
+pub(crate) struct TaskParams {
     pub(crate) id: String,
     #[serde(alias = "history_length")]
     pub(crate) history_length: Option<u32>,
@@ -67,7 +67,7 @@ pub(crate) struct Naming {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Listing {
+pub(crate) struct ListParams {
     #[serde(alias = "context_id")]
     context_id: Option<String>,
     status: Option<String>,
@@ -87,7 +87,7 @@ fn invalid(cause: &str) -> Error {
     Error::Params(cause.into())
 }
 
-/// In ProtoJSON an empty text is one that is not given.
+/// In ProtoJSON, an empty string means that the field is absent.
 pub(crate) fn given(text: &Option<String>) -> Option<String> {
     text.clone().filter(|text| !text.is_empty())
 }
@@ -133,11 +133,11 @@ fn cursor(token: &str) -> Option<Cursor> {
     Some((Timestamp::from_nanosecond(time.parse().ok()?).ok()?, id.into()))
 }
 
-impl Listing {
+impl ListParams {
     pub(crate) fn query(&self) -> Result<Query, Error> {
-        let size = self.page_size.unwrap_or(USUAL_PAGE);
-        if !(1..=LARGEST_PAGE).contains(&size) {
-            return Err(Error::Params(format!("pageSize is from 1 to {LARGEST_PAGE}")));
+        let size = self.page_size.unwrap_or(DEFAULT_PAGE_SIZE);
+        if !(1..=MAX_PAGE_SIZE).contains(&size) {
+            return Err(Error::Params(format!("pageSize is from 1 to {MAX_PAGE_SIZE}")));
         }
         let plain =
             |it: String| it.trim_start_matches("TASK_STATE_").to_lowercase().replace('_', "-");

@@ -19,13 +19,13 @@ use crate::A2a;
 use crate::dialect::{Dialect, VERSION};
 
 pub(crate) enum Error {
-    /// The body was not taken.
+    /// The request's body could not be read.
     Http(StatusCode, Fault),
     Parse,
     Request(String),
     Method,
     Params(String),
-    /// The cause goes to the node's journal, since it may name the owner's files.
+    /// The cause goes only to the node's journal, because it may name the owner's files.
     Internal,
     Refused(Refusal),
     NotCancelable,
@@ -36,7 +36,7 @@ pub(crate) enum Error {
 }
 
 impl Error {
-    /// The code, the reason that A2A gives it, and words.
+    /// The JSON-RPC code, A2A's name for it, and the message.
     fn parts(&self) -> (i32, &'static str, String) {
         let (code, reason, words) = match self {
             Self::Http(_, fault) => return (-32600, "INVALID_REQUEST", fault.to_string()),
@@ -111,7 +111,7 @@ fn json_response(body: String) -> Response {
 #[derive(Deserialize)]
 struct Envelope {
     jsonrpc: Option<Value>,
-    /// Nothing for a notification, whereas `null` is an id.
+    /// `None` for a notification, which has no `id` field. An id of `null` is `Some`.
     #[serde(default, deserialize_with = "present")]
     id: Option<Value>,
     method: Option<Value>,
@@ -122,7 +122,7 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, 
     Value::deserialize(deserializer).map(Some)
 }
 
-/// One request, whose token has yet to be judged.
+/// One request, whose token has not been checked yet.
 #[derive(Clone)]
 pub(crate) struct Call {
     pub(crate) a2a: Arc<A2a>,
@@ -139,8 +139,12 @@ struct Success<'a, T> {
 }
 
 impl Call {
-    /// Any answer but `Unauthorized` shows that the token is good.
-    pub(crate) fn heard<T>(&self, answer: Result<Granted<T>, CallError>) -> Result<T, Error> {
+    /// Unwraps the agent's answer. Any answer other than `Unauthorized` shows that the token is
+    /// valid, so the connection is marked as trusted.
+    pub(crate) fn unwrap_answer<T>(
+        &self,
+        answer: Result<Granted<T>, CallError>,
+    ) -> Result<T, Error> {
         let answer = answer?;
         if !matches!(answer, Err(Refusal::Unauthorized)) {
             self.arrival.trust();
@@ -149,7 +153,7 @@ impl Call {
     }
 
     pub(crate) async fn admit(&self) -> Result<(), Error> {
-        self.heard(self.a2a.agent.admit(self.token.clone()).await)
+        self.unwrap_answer(self.a2a.agent.admit(self.token.clone()).await)
     }
 
     pub(crate) fn to_json(&self, result: impl Serialize) -> String {
@@ -162,7 +166,7 @@ impl Call {
     }
 
     async fn dispatch(&mut self, head: &request::Parts, body: &[u8]) -> Result<Response, Error> {
-        // A body of another type is not called broken JSON.
+        // If the content type or the version is wrong, report that in place of a parse error.
         let envelope = envelope(body).map_err(|error| check_headers(head).err().unwrap_or(error));
         let Envelope { jsonrpc, id, method, params } = envelope?;
         if id.as_ref().is_some_and(|id| !(id.is_string() || id.is_number() || id.is_null())) {
@@ -197,7 +201,8 @@ fn envelope(body: &[u8]) -> Result<Envelope, Error> {
     }
 }
 
-/// A method's name says which version it is of, so the version is only checked.
+/// Checks the version and the content type. The dialect comes from the method's name, so the
+/// version is not used otherwise.
 fn check_headers(head: &request::Parts) -> Result<(), Error> {
     let text = |name| head.headers.get(name).map(|it| it.to_str().unwrap_or("?"));
     let mut query = head.uri.query().unwrap_or_default().split('&');
@@ -239,7 +244,8 @@ pub(crate) async fn answer(State(a2a): State<Arc<A2a>>, request: Request) -> Res
     match answer {
         Ok(response) => response,
         Err(error @ (Error::Refused(_) | Error::Internal)) => error.respond(&call.id),
-        // Whoever has no grant is told only that.
+        // A caller without a valid token is told only that, whatever else is wrong with the
+        // request.
         Err(error) => {
             let error = call.admit().await.err().unwrap_or(error);
             if !matches!(error, Error::Refused(_) | Error::Http(..)) {

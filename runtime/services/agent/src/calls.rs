@@ -1,4 +1,5 @@
-//! The one path that a call takes: the gate, the log, the tool or the approval queue, the log.
+//! The one path that every tool call takes. The gate decides, the call is logged, the tool runs or
+//! is proposed for approval, and the outcome is logged.
 
 use ngari_agent_api::requests::{Step, StepStatus, ToolOutcome};
 use ngari_approval_api::proposals;
@@ -13,12 +14,13 @@ use crate::conversation::Conversation;
 use crate::errors::ToolCallError;
 use crate::tools::{self, Call, Output, Proposer, Tool, ToolContext};
 
-pub(crate) struct Done {
+/// The step that reports a call, and the output if the tool has run.
+pub(crate) struct CallOutcome {
     pub(crate) step: Step,
     pub(crate) output: Option<Output>,
 }
 
-impl Done {
+impl CallOutcome {
     pub(crate) fn without_effect(tool: &str, status: StepStatus, error: Fault) -> Self {
         let verb = if status == StepStatus::Refused { "was refused" } else { "failed" };
         let summary = format!("{tool} {verb}: {error}");
@@ -26,8 +28,8 @@ impl Done {
     }
 }
 
-impl From<Done> for ToolOutcome {
-    fn from(Done { step, output }: Done) -> Self {
+impl From<CallOutcome> for ToolOutcome {
+    fn from(CallOutcome { step, output }: CallOutcome) -> Self {
         let shown = output.as_ref().map(|it| it.document.to_text()).filter(|text| !text.is_empty());
         Self {
             status: step.status,
@@ -39,7 +41,7 @@ impl From<Done> for ToolOutcome {
     }
 }
 
-/// A step says of an action exactly what `approval` says of it.
+/// The step that reports an approval. Its status and wording come from `approval` alone.
 pub(crate) fn step_of(approval: Approval) -> Step {
     let status = match approval.state {
         ApprovalState::Pending | ApprovalState::Sending => StepStatus::PendingApproval,
@@ -71,17 +73,17 @@ impl ToolRunner {
         Self { context, approvals, log }
     }
 
-    /// A call that could not even be formed is logged as refused.
+    /// Makes one call. If `call` is an error, such as bad arguments, it is logged as refused.
     pub(crate) async fn perform(
         &self,
         conversation: &mut Conversation,
         name: &str,
         call: Result<Call, Fault>,
-    ) -> Done {
-        // A name that is no tool's is a user's text, and stays out of the log.
+    ) -> CallOutcome {
+        // An unknown name is text from a user, so it is not written to the log.
         let tool = tools::named(name).map_or("unknown", |tool| tool.name);
-        let failed = |fault| Done::without_effect(tool, StepStatus::Failed, fault);
-        let refused = |fault| Done::without_effect(tool, StepStatus::Refused, fault);
+        let failed = |fault| CallOutcome::without_effect(tool, StepStatus::Failed, fault);
+        let refused = |fault| CallOutcome::without_effect(tool, StepStatus::Refused, fault);
         let entry = |event| Entry { tool: Some(tool.into()), ..conversation.entry(event) };
         let (mut intent, mut outcome) =
             (entry(AuditEvent::ToolCalled), entry(AuditEvent::ToolFinished));
@@ -104,16 +106,16 @@ impl ToolRunner {
             Ok(Verdict::Approval(referral)) => {
                 let proposer = Proposer::new(self.approvals.clone(), conversation);
                 match tools::propose(&self.context, referral, proposer).await {
-                    Ok(approval) => Done { step: step_of(approval), output: None },
+                    Ok(approval) => CallOutcome { step: step_of(approval), output: None },
                     Err(fault) => failed(fault),
                 }
             }
             Ok(Verdict::Run(permit)) => {
                 match tools::run(&self.context, permit, &conversation.grant_scope()).await {
                     Ok(output) => {
-                        conversation.take_in(&output.outside);
+                        conversation.add_taint(&output.outside);
                         let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
-                        Done { step, output: Some(output) }
+                        CallOutcome { step, output: Some(output) }
                     }
                     Err(fault) => failed(fault),
                 }
@@ -126,8 +128,8 @@ impl ToolRunner {
             None => Value::private(&done.step.summary),
         });
         match self.log.append(outcome.status(done.step.status.as_str())).await {
-            // A result that is not in the log is not handed out. An approval that waits and a memory
-            // that is stored are there all the same, so they must still be reported.
+            // If the outcome cannot be logged, a tool's result is withheld. A waiting approval or a
+            // saved memory exists regardless, so those are still reported.
             Err(error)
                 if done.output.is_some() && tools::named(name).is_some_and(Tool::gives_content) =>
             {

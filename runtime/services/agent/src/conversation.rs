@@ -1,4 +1,5 @@
-//! Who asks, under which grant, and whether outside text has come in. Each call is judged by these.
+//! The state by which the gate judges each call: who is asking, under which grant, and whether
+//! outside text has entered the conversation.
 
 use std::collections::HashSet;
 
@@ -18,49 +19,59 @@ use crate::errors::ToolCallError;
 use crate::grants::{self, GrantScope};
 use crate::tools::{Call, Tool};
 
-/// How many of a conversation's sources are kept.
-const MOST_SOURCES: usize = 8;
+/// How many sources of outside text a conversation remembers.
+const MAX_SOURCES: usize = 8;
 
 /// What one turn hands on to the next.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Context {
-    /// Of its first turn.
+    /// The id of the conversation's first turn.
     pub(crate) id: String,
-    /// Where the text came from that has tainted it, the latest first. Empty while it is clean.
+    /// The sources of the outside text that has tainted the conversation, the latest first. It is
+    /// empty while the conversation is clean.
     pub(crate) outside: Vec<String>,
     /// Each earlier request, with its plan. The model never sees a result.
     pub(crate) exchanges: Vec<(String, String)>,
 }
 
 pub(crate) struct Conversation {
-    /// Of this turn.
+    /// The id of the current turn.
     pub(crate) id: String,
     identity: String,
-    /// An outside client's. It bounds the tools and what they see.
+    /// The grant of an outside client, which limits the tools and what they may see. The owner has
+    /// none.
     pub(crate) grant: Option<Grant>,
-    /// False for a command that lacks the node's PIN. Any program of the owner's may have run it, so
-    /// it writes nothing that lasts without approval.
+    /// False for a command that was run without the node's PIN. Any program in the owner's account
+    /// could have run it, so its durable writes need approval.
     pub(crate) is_proven: bool,
     pub(crate) context: Context,
-    /// For whoever follows the turn as it goes.
+    /// Where progress is sent, if a client is watching the turn.
     pub(crate) events: Option<UnboundedSender<Event>>,
-    /// For them too: the turn's results, and the files that those came from.
+    /// For a watching client: the turn's results, and the files that they came from.
     pub(crate) shown: (Document, Vec<Source>),
 }
 
 impl Conversation {
+    /// A new, clean conversation. `identity` is how the log names whoever is asking.
     pub(crate) fn of(identity: String) -> Result<Self, Fault> {
         let id = ngari_random::new_id()?;
         let context = Context { id: id.clone(), outside: Vec::new(), exchanges: Vec::new() };
-        let (grant, events, shown) = Default::default();
-        Ok(Self { id, identity, grant, is_proven: true, context, events, shown })
+        Ok(Self {
+            id,
+            identity,
+            grant: None,
+            is_proven: true,
+            context,
+            events: None,
+            shown: Default::default(),
+        })
     }
 
     pub(crate) fn of_command(is_proven: bool) -> Result<Self, Fault> {
         Ok(Self { is_proven, ..Self::of("owner".into())? })
     }
 
-    /// What a memory that it proposes is labelled with.
+    /// The origin that is recorded with a memory which this conversation proposes.
     pub(crate) fn memory_origin(&self) -> String {
         match self.is_tainted() {
             true => self.context.outside.join("; "),
@@ -68,10 +79,10 @@ impl Conversation {
         }
     }
 
-    /// It keeps its own taint beside that of the earlier turns.
-    pub(crate) fn go_on_from(&mut self, earlier: Context) {
+    /// Continues an earlier conversation. The result has the taint of both.
+    pub(crate) fn continue_from(&mut self, earlier: Context) {
         let own = std::mem::replace(&mut self.context, earlier).outside;
-        self.take_in(&own);
+        self.add_taint(&own);
     }
 
     pub(crate) fn origin(&self) -> Origin {
@@ -80,13 +91,14 @@ impl Conversation {
         Origin { turn, requested_by, tainted: self.is_tainted(), grant_id }
     }
 
-    /// `source` is what a memory that it proposes is labelled with.
+    /// A conversation that is tainted from the start. `source` names where its text came from.
     pub(crate) fn from_outside(identity: String, source: String) -> Result<Self, Fault> {
         let mut conversation = Self::of(identity)?;
-        conversation.take_in(&[source]);
+        conversation.add_taint(&[source]);
         Ok(conversation)
     }
 
+    /// An outside client's conversation, which is tainted from the start.
     pub(crate) fn under(grant: Grant) -> Result<Self, Fault> {
         let source = format!("the client {}", grant.terms.name);
         let conversation = Self::from_outside(grants::identity(&grant), source)?;
@@ -110,7 +122,7 @@ impl Conversation {
         self.grant.as_ref().map_or(GrantScope::OWNER, |grant| GrantScope::of(&grant.terms))
     }
 
-    /// A grant can only narrow what the gate allows.
+    /// Asks the gate, and also refuses any tool that the grant does not include.
     pub(crate) fn judge(&self, call: Call) -> Result<Verdict<Call>, Fault> {
         let tool = call.tool;
         match decide(call, self.caller(), self.taint_for(tool)) {
@@ -130,15 +142,19 @@ impl Conversation {
         if self.is_tainted() || lacks_the_pin { Taint::Tainted } else { Taint::Clean }
     }
 
-    pub(crate) fn take_in(&mut self, sources: &[String]) {
+    /// Records sources of outside text. Any source taints the conversation for good.
+    pub(crate) fn add_taint(&mut self, sources: &[String]) {
         let (outside, mut seen) = (&mut self.context.outside, HashSet::new());
         outside.splice(..0, sources.iter().cloned());
         outside.retain(|source| seen.insert(source.clone()));
-        outside.truncate(MOST_SOURCES);
+        outside.truncate(MAX_SOURCES);
     }
 
+    /// Sends an event to the client that is watching the turn, if there is one.
     pub(crate) fn tell(&self, event: Event) {
-        self.events.iter().zip([event]).for_each(|(events, event)| drop(events.send(event)));
+        if let Some(events) = &self.events {
+            let _ = events.send(event);
+        }
     }
 
     pub(crate) fn entry(&self, event: AuditEvent) -> Entry {

@@ -17,23 +17,24 @@ use crate::library::{Library, Need};
 use crate::mailbox::{MAIL_FOLDER, MailStatus, Mailbox};
 
 /// How long a question waits for mail and for reading together.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(1800);
-/// An import with more mails to go will not end while a question waits, so none does.
+pub(crate) const MAX_WAIT: Duration = Duration::from_millis(1800);
+/// While more mails than this remain to be fetched, a question does not wait at all, because the
+/// import would not finish in time.
 const LONG_IMPORT: usize = 1000;
 
-/// What a question asks of the background work.
-pub(crate) struct Question<'a> {
+/// What must be up to date for an answer, and how long the answer may wait for it.
+pub(crate) struct CatchUp<'a> {
     pub(crate) file_scope: &'a FileScope,
     pub(crate) need: Need,
-    /// How old the last check of mail may be, for there to be no new one.
+    /// Mail is checked again only if the last check is older than this.
     pub(crate) mail_max_age: Duration,
     pub(crate) deadline: Instant,
 }
 
-impl<'a> Question<'a> {
-    /// One that is asked now, and wants the latest mail.
+impl<'a> CatchUp<'a> {
+    /// A request that always checks mail, and has the usual deadline.
     pub(crate) fn new(file_scope: &'a FileScope, need: Need) -> Self {
-        Self { file_scope, need, mail_max_age: Duration::ZERO, deadline: Instant::now() + PATIENCE }
+        Self { file_scope, need, mail_max_age: Duration::ZERO, deadline: Instant::now() + MAX_WAIT }
     }
 }
 
@@ -60,7 +61,7 @@ impl Coverage {
             .and(unread_warning(unread_files))
     }
 
-    /// With a further warning.
+    /// Appends a further warning.
     pub(crate) fn and(self, warning: Option<String>) -> Self {
         let warnings = self.warning.into_iter().chain(warning);
         Self { warning: warnings.reduce(|one, other| format!("{one} {other}")), ..self }
@@ -91,10 +92,10 @@ impl Freshness {
         Self { library, mailbox, setbacks }
     }
 
-    /// Has mail checked and new files read, and waits for that until the question's deadline.
-    /// Returns how mail stands, which is no business of a caller who does not see it.
-    pub(crate) async fn catch_up(&self, question: &Question<'_>) -> Result<MailStatus, Fault> {
-        let Question { file_scope, need, mail_max_age, deadline } = *question;
+    /// Starts a check of mail and a scan for new files, and waits for both until the deadline.
+    /// Returns the status of the mail, without any details that the caller's scope excludes.
+    pub(crate) async fn catch_up(&self, question: &CatchUp<'_>) -> Result<MailStatus, Fault> {
+        let CatchUp { file_scope, need, mail_max_age, deadline } = *question;
         let is_importing = |mail: &MailStatus| mail.waiting > LONG_IMPORT && mail.fault.is_none();
         let check_mail = async {
             if file_scope.narrowed(MAIL_FOLDER) == FileScope::NoDocuments {
@@ -114,20 +115,20 @@ impl Freshness {
         Ok(mail)
     }
 
-    /// For work that nobody is waiting for, and for a test of the account. It waits much longer.
+    /// Like `catch_up`, but it waits up to a minute. Routines and the test of the accounts use it.
     pub(crate) async fn catch_up_fully(&self) -> Result<MailStatus, Fault> {
         let deadline = Instant::now() + Duration::from_secs(60);
-        let question =
-            Question { deadline, ..Question::new(&FileScope::Everything, Need::Figures) };
+        let question = CatchUp { deadline, ..CatchUp::new(&FileScope::Everything, Need::Figures) };
         self.catch_up(&question).await
     }
 
-    /// For every answer that gives totals, while they may differ from those before a setback.
+    /// A warning for answers that give totals, if a store has recently lost changes that may affect
+    /// them.
     pub(crate) fn warning_for_figures(&self, file_scope: &FileScope) -> Option<String> {
         let recent = self.setbacks.iter().filter(|setback| setback.is_recent(Timestamp::now()));
         let warnings = Vec::from_iter(recent.filter_map(Setback::warning_for_figures));
         if *file_scope != FileScope::Everything && !warnings.is_empty() {
-            // What was lost may concern files that the reader does not see.
+            // The details may concern files outside the caller's scope.
             return Some(
                 "The node has lost some data, so these figures may differ from earlier ones."
                     .into(),

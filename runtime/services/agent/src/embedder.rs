@@ -5,12 +5,12 @@ use ngari_search::Vector;
 use tokio::sync::watch;
 
 /// How many texts one call to the model takes.
-pub(crate) const AT_ONCE: usize = 32;
+pub(crate) const BATCH_SIZE: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Embedder {
     model: model::Client,
-    /// It has a receiver for each request that is being planned.
+    /// Each request that is being planned holds a receiver of this channel. Nothing is ever sent.
     planning: watch::Sender<()>,
 }
 
@@ -19,7 +19,8 @@ impl Embedder {
         Self { model, planning: watch::Sender::default() }
     }
 
-    /// Background work leaves the model's cores to a request for as long as it holds the result.
+    /// Pauses background embedding for as long as the result is held, so that a request gets all of
+    /// the model's cores.
     pub(crate) fn hold_back_background_work(&self) -> watch::Receiver<()> {
         self.planning.subscribe()
     }
@@ -28,12 +29,12 @@ impl Embedder {
         self.planning.closed().await;
     }
 
-    /// With the embedder's digest. Nothing, if there is none that works.
+    /// Returns the embedder's digest and a vector for each text, or `None` if no embedder works.
     pub(crate) async fn embed(&self, texts: Vec<String>) -> Option<(String, Vec<Vector>)> {
         let mut vectors = Vec::new();
         loop {
             // The vectors of a few hundred texts would not fit in one message.
-            let batch = texts.iter().skip(vectors.len()).take(AT_ONCE).cloned().collect();
+            let batch = texts.iter().skip(vectors.len()).take(BATCH_SIZE).cloned().collect();
             let embedded = self.model.embed(batch).await.ok()??;
             vectors.extend(embedded.vectors.iter().map(|floats| Vector::of(floats)));
             if embedded.vectors.is_empty() || vectors.len() >= texts.len() {

@@ -1,4 +1,5 @@
-//! Has a confined job parse what the agent must not.
+//! Runs parsers and programs in confined jobs, so that the agent never parses untrusted files
+//! itself.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
@@ -14,7 +15,8 @@ use serde::de::DeserializeOwned;
 pub(crate) fn in_memory(mut content: impl Read) -> Result<File, Fault> {
     let mut copy = || -> io::Result<File> {
         let mut file = File::from(memfd_create("input", MemfdFlags::CLOEXEC)?);
-        // Through the traits, which keeps to plain reads and writes.
+        // Trait objects keep `io::copy` to plain reads and writes, in place of system calls such as
+        // `sendfile`.
         io::copy(&mut content as &mut dyn Read, &mut file as &mut dyn Write)?;
         file.rewind().map(|()| file)
     };
@@ -27,7 +29,7 @@ pub(crate) fn text_of(output: Descriptor) -> Result<String, Fault> {
     Ok(String::from_utf8_lossy(&bytes).into())
 }
 
-/// A job's output, which is JSON.
+/// Decodes a job's JSON output.
 pub(crate) async fn decode<T: DeserializeOwned + Send + 'static>(output: File) -> Result<T, Fault> {
     run_blocking(move || serde_json::from_reader(BufReader::new(output))).await?.cannot("read it")
 }
@@ -41,7 +43,7 @@ impl Jobs {
         self.0.run(job, input).await
     }
 
-    /// The inner error is the input's doing, and would come again.
+    /// The inner error means that the input cannot be parsed, so that trying again would not help.
     pub(crate) async fn run_parser(
         &self,
         job: ParseJob,
@@ -55,7 +57,7 @@ impl Jobs {
         })
     }
 
-    /// The same, with the output decoded.
+    /// Like `run_parser`, and it decodes the output.
     pub(crate) async fn parse<T: DeserializeOwned + Send + 'static>(
         &self,
         job: ParseJob,

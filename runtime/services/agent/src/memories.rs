@@ -18,12 +18,12 @@ use crate::embedder::Embedder;
 use crate::errors::MemoryError;
 
 const MEMORIES: Table<StoredMemory> = Table::new("memories");
-const MOST: usize = 5000;
+const MAX_MEMORIES: usize = 5000;
 
 #[derive(Serialize, Deserialize)]
 struct StoredMemory {
     memory: Memory,
-    /// With the embedder's digest.
+    /// The digest of the embedder, and the vector that it made of the text.
     vector: Option<(String, Vector)>,
 }
 
@@ -39,7 +39,7 @@ impl Memories {
         Self { store, embedder, log }
     }
 
-    /// Oldest first.
+    /// Every memory, the oldest first.
     pub(crate) fn all_memories(&self) -> Result<Vec<Memory>, Fault> {
         let mut all: Vec<_> =
             self.store.all(&MEMORIES)?.into_iter().map(|it| it.1.memory).collect();
@@ -47,14 +47,14 @@ impl Memories {
         Ok(all)
     }
 
-    /// The same words under the same label are kept once.
-    pub(crate) async fn keep_memory(&self, new: NewMemory, trust: Trust) -> Result<Memory, Fault> {
+    /// If a memory with the same text and the same trust exists, that one is returned.
+    pub(crate) async fn save_memory(&self, new: NewMemory, trust: Trust) -> Result<Memory, Fault> {
         let all = self.all_memories()?;
         if let Some(same) = all.iter().find(|it| it.text == new.text && it.trust == trust) {
             return Ok(same.clone());
         }
-        if all.len() >= MOST {
-            return Err(MemoryError::TooMany { limit: MOST }.into());
+        if all.len() >= MAX_MEMORIES {
+            return Err(MemoryError::TooMany { limit: MAX_MEMORIES }.into());
         }
         let (id, saved_at) = (ngari_random::new_id()?, Timestamp::now());
         let memory = Memory { id, text: new.text, origin: new.origin, trust, saved_at };
@@ -71,27 +71,27 @@ impl Memories {
         let (model, mut meaning) =
             self.embedder.embed(vec![words.into()]).await.unwrap_or_default();
         let (mut all, meaning) = (self.store.all(&MEMORIES)?, meaning.pop());
-        let lacks = |kept: &StoredMemory| {
-            meaning.is_some() && kept.vector.as_ref().is_none_or(|it| it.0 != model)
+        let lacks = |stored: &StoredMemory| {
+            meaning.is_some() && stored.vector.as_ref().is_none_or(|it| it.0 != model)
         };
-        for (id, kept) in all.iter_mut().filter(|it| lacks(&it.1)) {
-            let embedded = self.embedder.embed(vec![kept.memory.text.clone()]).await;
-            kept.vector = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
-            // It may have been endorsed or deleted meanwhile.
+        for (id, stored) in all.iter_mut().filter(|it| lacks(&it.1)) {
+            let embedded = self.embedder.embed(vec![stored.memory.text.clone()]).await;
+            stored.vector = embedded.and_then(|(model, mut vectors)| Some((model, vectors.pop()?)));
+            // The memory may have been endorsed or deleted meanwhile, so read it again.
             if let Some(now) = self.store.get(&MEMORIES, id)? {
                 self.store.put(
                     &MEMORIES,
                     id,
-                    &StoredMemory { vector: kept.vector.clone(), ..now },
+                    &StoredMemory { vector: stored.vector.clone(), ..now },
                 )?;
             }
         }
         let words = words.to_owned();
         let search = move || -> ngari_search::Result<_> {
             let mut index = Index::new()?;
-            for (id, kept) in &all {
-                index.put(id, "", [kept.memory.text.as_str()].into_iter())?;
-                index.set_vectors(id, kept.vector.iter().map(|it| it.1.clone()).collect());
+            for (id, stored) in &all {
+                index.put(id, "", [stored.memory.text.as_str()].into_iter())?;
+                index.set_vectors(id, stored.vector.iter().map(|it| it.1.clone()).collect());
             }
             let hits = index.search(&Query {
                 words: &words,
@@ -99,8 +99,8 @@ impl Memories {
                 folder: None,
                 limit,
             })?;
-            let kept = hits.iter().filter_map(|hit| all.iter().find(|it| it.0 == hit.document));
-            Ok(kept.map(|it| it.1.memory.clone()).collect())
+            let stored = hits.iter().filter_map(|hit| all.iter().find(|it| it.0 == hit.document));
+            Ok(stored.map(|it| it.1.memory.clone()).collect())
         };
         run_blocking(search).await?.map_err(std::io::Error::other).cannot("search the memories")
     }
@@ -122,7 +122,7 @@ impl Memories {
         Ok(stored.memory)
     }
 
-    /// Returns the memory as it stands once the record is written.
+    /// Logs a change that is about to be made, and returns the memory as it is after that wait.
     async fn log_change(&self, id: &str, event: AuditEvent) -> Result<StoredMemory, Fault> {
         let id = self.memory(id)?.id;
         self.log.append(event.entry().by("owner").with("memory", Value::public(&id))).await?;

@@ -1,4 +1,5 @@
-//! How the owner has said that the node is to do each contract's jobs.
+//! The owner's offers on Somewhere. Each names the skill or the program that does one contract's
+//! jobs.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use ngari_store::{Store, Table};
 use crate::errors::{GrantError, OfferError};
 use crate::grants::Grants;
 
-/// By the contract.
+/// Keyed by the contract's id.
 const OFFERS: Table<Offer> = Table::new("offers");
 
 /// The jobs that the node does for others on Somewhere.
@@ -30,7 +31,7 @@ impl Offers {
         Self { store, grants, log }
     }
 
-    pub(crate) async fn live_grant(&self, name: &str) -> Answer<Grant> {
+    pub(crate) async fn active_grant(&self, name: &str) -> Answer<Grant> {
         let is_it = |it: &Grant| {
             it.state == GrantState::Active && [&it.id, &it.terms.name].contains(&&name.into())
         };
@@ -48,7 +49,7 @@ impl Offers {
                 let skills = SKILLS.each_ref().map(|it| it.id).into();
                 let unknown = || OfferError::UnknownSkill { skills };
                 let tool = SKILLS.iter().find(|it| it.id == skill).ok_or_else(unknown)?.tool;
-                let found = self.live_grant(grant).await?;
+                let found = self.active_grant(grant).await?;
                 if !found.terms.tools.iter().any(|it| it == tool) {
                     return Err(OfferError::SkillNotGranted.into());
                 }

@@ -9,7 +9,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_service::run_blocking;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::coverage::{Coverage, Freshness, Question};
+use crate::coverage::{CatchUp, Coverage, Freshness};
 use crate::grants::FileScope;
 use crate::library::{Library, Need};
 use crate::tools::periods;
@@ -40,9 +40,9 @@ impl Overviews {
     ) -> Result<Box<RawValue>, Fault> {
         let zone = self.preferences.zone().await?;
         let period = periods::named(period, &zone, Period::named)?;
-        let question = Question::new(&FileScope::Everything, Need::Figures);
+        let question = CatchUp::new(&FileScope::Everything, Need::Figures);
         let mail =
-            self.freshness.catch_up(&Question { mail_max_age: FRESH_MAIL, ..question }).await?;
+            self.freshness.catch_up(&CatchUp { mail_max_age: FRESH_MAIL, ..question }).await?;
         let books = self.library.books_in(&FileScope::Everything, &zone).await?;
         let warning = Coverage::new(&mail, books.unread, &zone)
             .and(self.freshness.warning_for_figures(&FileScope::Everything))

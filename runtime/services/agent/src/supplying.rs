@@ -1,6 +1,8 @@
-//! Does the jobs that the node is awarded, and proposes each settlement and each refund that is due.
+//! Does the jobs that the node is awarded on Somewhere, and proposes each settlement or refund for
+//! approval.
 //!
-//! A buyer's input is data: a skill's arguments, or what the owner's own program reads.
+//! A buyer's input is only ever data: the arguments of a skill, or the input of the owner's own
+//! program.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -70,8 +72,8 @@ impl Supplier {
         data.insert("skill".into(), skill.into());
         let call = skill_call(&data.into())
             .map_err(|cause| SupplyError::BadInput { cause: shortened(cause) })?;
-        let grant = self.offers.live_grant(grant).await?;
-        let _place = self.grants.begin(&grant, true).map_err(|_| SupplyError::OverRate)?;
+        let grant = self.offers.active_grant(grant).await?;
+        let _slot = self.grants.reserve_slot(&grant, true).map_err(|_| SupplyError::OverRate)?;
         let mut conversation = Conversation::under(grant)?;
         conversation.id = turn.into();
         let done = self.tools.perform(&mut conversation, call.tool.name, Ok(call)).await;

@@ -13,10 +13,10 @@ use crate::actions::{self, Purge};
 use crate::errors::TrashError;
 use crate::library::{Library, vault_path};
 
-/// How many deletions one approval makes final. The oldest go first.
-const MOST_PURGED: usize = 10_000;
-/// How many of those the approval names. It counts the rest.
-const MOST_LISTED: usize = 200;
+/// How many items one approval may delete permanently. The oldest are deleted first.
+const MAX_PURGED: usize = 10_000;
+/// How many of those the approval lists by name. It only counts the rest.
+const MAX_LISTED: usize = 200;
 
 fn line_of(deletion: &Deletion) -> String {
     let path = format!("{:.300}", one_line(&deletion.path));
@@ -30,12 +30,12 @@ fn line_of(deletion: &Deletion) -> String {
     }
 }
 
-/// `deletions` has the latest first.
+/// The action that deletes `deletions`, which are ordered with the latest first.
 fn purge_of(deletions: &[Deletion]) -> Purge {
-    let oldest = &deletions[deletions.len().saturating_sub(MOST_PURGED)..];
-    let mut lines = Vec::from_iter(oldest.iter().take(MOST_LISTED).map(line_of));
-    if oldest.len() > MOST_LISTED {
-        lines.push(format!("And {}.", counted(oldest.len() - MOST_LISTED, "older item")));
+    let oldest = &deletions[deletions.len().saturating_sub(MAX_PURGED)..];
+    let mut lines = Vec::from_iter(oldest.iter().take(MAX_LISTED).map(line_of));
+    if oldest.len() > MAX_LISTED {
+        lines.push(format!("And {}.", counted(oldest.len() - MAX_LISTED, "older item")));
     }
     if deletions.len() > oldest.len() {
         let left = counted(deletions.len() - oldest.len(), "newer item");
@@ -65,7 +65,7 @@ impl Trash {
         Self { spaces, library, approvals }
     }
 
-    /// It returns once what came back has been read, as adding a file does.
+    /// It returns once the restored files have been read, as adding a file does.
     pub(crate) async fn restore(&self, request: RestoreRequest) -> Result<RestoreReport, Fault> {
         let report = self.spaces.restore(vault_path(&request.path)?, request.id, "owner").await?;
         // The files are back whether or not they can be read now.
@@ -75,7 +75,8 @@ impl Trash {
         Ok(report)
     }
 
-    /// Asks for approval to delete for good all that the trash holds now, or the one deletion `id`.
+    /// Asks for approval to delete permanently everything that is in the trash now, or only the
+    /// item `id`.
     pub(crate) async fn propose_emptying(
         &self,
         origin: Origin,

@@ -1,4 +1,5 @@
-//! A turn: plan, carry out, report. The runtime writes all that is said about what was done.
+//! A turn: plan the request, make the calls, and report. Code writes every statement about what was
+//! done, and the model writes none.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use ngari_rendering::{Block, Document, one_line};
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::calls::{Done, ToolRunner, step_of};
+use crate::calls::{CallOutcome, ToolRunner, step_of};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
 use crate::planner::{Plan, PlannedCall, Planner, Term};
@@ -31,7 +32,7 @@ struct StoredTurn {
     steps: Vec<Step>,
 }
 
-pub(crate) enum Asked {
+pub(crate) enum TurnInput {
     Words(Prompt),
     Plan(Plan),
 }
@@ -45,8 +46,8 @@ pub(crate) fn prompt(text: &str) -> Result<Prompt, Fault> {
 struct Run<'a> {
     tools: &'a ToolRunner,
     conversation: &'a mut Conversation,
-    /// With no call for a step that was skipped.
-    done: Vec<(Option<Call>, Done)>,
+    /// The steps so far. A step that was skipped has no call.
+    done: Vec<(Option<Call>, CallOutcome)>,
 }
 
 /// Conducts turns, and keeps those that wait for an approval.
@@ -73,17 +74,18 @@ impl Turns {
         &self,
         conversation: &mut Conversation,
         started: Entry,
-        asked: Result<Asked, Fault>,
+        asked: Result<TurnInput, Fault>,
     ) -> Result<Turn, Fault> {
         let turn = match (self.log.append(started).await, asked) {
             (Err(error), _) => stopped(conversation, TurnState::Failed, error.into()),
             (_, Err(fault)) => stopped(conversation, TurnState::Refused, fault),
-            (_, Ok(Asked::Plan(plan))) => self.carry_out(conversation, plan).await,
-            (_, Ok(Asked::Words(request))) => match self.planner.plan(conversation, &request).await
-            {
-                Ok(plan) => self.carry_out(conversation, plan).await,
-                Err(fault) => stopped(conversation, TurnState::Failed, fault),
-            },
+            (_, Ok(TurnInput::Plan(plan))) => self.carry_out(conversation, plan).await,
+            (_, Ok(TurnInput::Words(request))) => {
+                match self.planner.plan(conversation, &request).await {
+                    Ok(plan) => self.carry_out(conversation, plan).await,
+                    Err(fault) => stopped(conversation, TurnState::Failed, fault),
+                }
+            }
         };
         self.close_turn(conversation, &turn).await;
         Ok(turn)
@@ -113,7 +115,8 @@ impl Turns {
         Ok(turn)
     }
 
-    /// Each call is in the log already, so the turn is reported even if this fails.
+    /// Logs the end of a turn, and stores it if it waits for an approval. A failure here does not
+    /// fail the turn, because each call is in the log already.
     async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
         if let Err(error) = self
             .log
@@ -122,9 +125,9 @@ impl Turns {
         {
             tracing::error!("{error}");
         }
-        let kept = StoredTurn { tainted: turn.tainted, steps: turn.steps.clone() };
+        let stored = StoredTurn { tainted: turn.tainted, steps: turn.steps.clone() };
         if turn.steps.iter().any(|step| step.approval_id.is_some())
-            && let Err(fault) = self.store.put(&WAITING, &turn.id, &kept)
+            && let Err(fault) = self.store.put(&WAITING, &turn.id, &stored)
         {
             tracing::error!("{fault}");
         }
@@ -150,8 +153,8 @@ impl Turns {
             }
             steps.push(done.step);
         }
-        // The model spoke before any step ran. Beside steps, its words could only be a guess at
-        // their outcome.
+        // The model wrote its words before any step ran, so they could only guess at the outcome.
+        // They are shown only if there are no steps.
         if let Some(words) = plan.words.filter(|_| steps.is_empty()) {
             reply.push(Block::Paragraph(format!("The model says: \"{}\"", one_line(&words))));
         }
@@ -161,37 +164,37 @@ impl Turns {
         report(conversation.id.clone(), conversation.is_tainted(), reply, steps)
     }
 
-    pub(crate) async fn look_back(&self, id: &str) -> Result<Turn, Fault> {
-        let mut kept = self.store.get(&WAITING, id)?.ok_or(TurnError::NotWaiting)?;
-        self.bring_up_to_date(&mut kept.steps).await?;
-        Ok(report(id.into(), kept.tainted, Document::default(), kept.steps))
+    pub(crate) async fn waiting_turn(&self, id: &str) -> Result<Turn, Fault> {
+        let mut stored = self.store.get(&WAITING, id)?.ok_or(TurnError::NotWaiting)?;
+        self.refresh_steps(&mut stored.steps).await?;
+        Ok(report(id.into(), stored.tainted, Document::default(), stored.steps))
     }
 
-    /// Takes all that `turn` says of approvals from their records, as those are now.
-    pub(crate) async fn bring_turn_up_to_date(&self, turn: &mut Turn) -> Result<(), Fault> {
+    /// Updates `turn` with the current state of its approvals.
+    pub(crate) async fn refresh_turn(&self, turn: &mut Turn) -> Result<(), Fault> {
         if turn.steps.iter().any(|step| step.approval_id.is_some()) {
             let mut steps = turn.steps.clone();
-            self.bring_up_to_date(&mut steps).await?;
+            self.refresh_steps(&mut steps).await?;
             turn.catch_up_with(report(turn.id.clone(), turn.tainted, Document::default(), steps));
         }
         Ok(())
     }
 
-    /// The steps of the turn that gave `reply`, if it asked for an approval. Release 0.1.0 kept only
-    /// the reply of a routine's run, in which a waiting step names its approval.
-    pub(crate) fn steps_behind(&self, reply: &str) -> Result<Vec<Step>, Fault> {
+    /// Finds the steps of the turn that gave `reply`, if that turn asked for an approval. Release
+    /// 0.1.0 stored only the reply of a routine's run, in which a waiting step names its approval.
+    pub(crate) fn steps_of_reply(&self, reply: &str) -> Result<Vec<Step>, Fault> {
         let is_named =
             |step: &Step| step.approval_id.as_ref().is_some_and(|id| reply.contains(id.as_str()));
-        let mut turns = self.store.values(&WAITING)?.into_iter().map(|kept| kept.steps);
+        let mut turns = self.store.values(&WAITING)?.into_iter().map(|stored| stored.steps);
         Ok(turns.find(|steps| steps.iter().any(is_named)).unwrap_or_default())
     }
 
-    pub(crate) async fn bring_up_to_date(&self, steps: &mut [Step]) -> Result<(), Fault> {
+    pub(crate) async fn refresh_steps(&self, steps: &mut [Step]) -> Result<(), Fault> {
         for step in steps {
             let Some(id) = step.approval_id.clone() else { continue };
             *step = match self.approvals.look_up(id.clone()).await {
                 Ok(approval) => step_of(approval),
-                // One record that cannot be read must not take a whole page with it.
+                // One unreadable approval must not make a whole list fail.
                 Err(CallError::Refused(fault)) => Step {
                     approval_id: Some(id),
                     error: Some(fault.clone()),
@@ -224,10 +227,10 @@ impl Run<'_> {
         let call = Call { tool: planned.tool, arguments };
         let tool = call.tool.name;
 
-        // A model that repeats itself has asked once.
+        // If the model has repeated a call, it runs only once.
         let earlier = self.done.iter().position(|(other, _)| other.as_ref() == Some(&call));
         if earlier.is_none() {
-            let went_well = |done: &Done| {
+            let went_well = |done: &CallOutcome| {
                 matches!(done.step.status, StepStatus::Ok | StepStatus::PendingApproval)
                     && !done.output.as_ref().is_some_and(|output| output.is_failure)
             };
@@ -239,7 +242,7 @@ impl Run<'_> {
                 let summary =
                     format!("{tool} was not tried, because a step before it did not succeed.");
                 let step = Step::new(tool, StepStatus::Skipped, summary);
-                self.done.push((None, Done { step, output: None }));
+                self.done.push((None, CallOutcome { step, output: None }));
             }
         }
         let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
@@ -248,7 +251,8 @@ impl Run<'_> {
         Some(Document { blocks: output.document.blocks.iter().cloned().chain(file).collect() })
     }
 
-    /// A call that gives nothing here has failed, so the call that wanted it is skipped.
+    /// Evaluates an argument of texts and nested calls. If a nested call fails, it adds nothing,
+    /// and the outer call is then skipped.
     async fn content(&mut self, terms: &[Term]) -> Document {
         let mut content = Document::default();
         for term in terms {
@@ -276,7 +280,8 @@ pub(crate) fn stopped(conversation: &Conversation, state: TurnState, error: Faul
     }
 }
 
-/// What was not done. A step that has an approval speaks for itself.
+/// The last line of a reply, which says what was not done. A turn with an approval has none,
+/// because that step says it.
 pub(crate) fn closing(steps: &[Step]) -> Option<&'static str> {
     match steps {
         [] => Some(NOTHING_DONE),

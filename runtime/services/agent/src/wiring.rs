@@ -132,7 +132,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
     let Clients { approvals, accounts, participant, model, jobs, log, .. } = clients;
     let store = Arc::new(Store::open_for(ServiceName::Agent, setup, MIGRATIONS)?);
     let readings = Arc::new(Store::open_cache(&setup.state.readings(), READINGS_FORMAT)?);
-    setbacks::undo_revivals(&store, setup)?;
+    setbacks::repeat_lost_removals(&store, setup)?;
     let vault = Arc::new(Vault::open(setup.state.vault()).cannot("open the vault")?);
 
     let jobs = Jobs(jobs.clone());

@@ -1,4 +1,4 @@
-//! The accounts that are read, and their secrets.
+//! The settings and secrets of the accounts that the courier reads: mail, calendar and prices.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -22,31 +22,42 @@ use crate::watch_list::{Quotes, WatchList};
 
 const SETTINGS: Table<Accounts> = Table::new("reading");
 const SECRETS: Table<StoredSecret> = Table::new("secrets");
-const ONLY: &str = "accounts";
-/// For a change of the mail settings.
+const SETTINGS_KEY: &str = "accounts";
+/// How long one call of `wait_for_mail_settings` waits for a change.
 const LONGEST_WAIT: Duration = Duration::from_secs(540);
 
 #[derive(Serialize, Deserialize)]
 struct StoredSecret {
     destination: String,
-    /// Under a key that only the notary has.
+    /// It is encrypted under a key that only the notary has.
     encrypted: String,
 }
 
-/// What is remembered between calls, until a setting changes.
+/// What is cached between calls. It is dropped when a setting changes.
 #[derive(Default)]
-pub(crate) struct Recent {
+pub(crate) struct Caches {
     access_token: Option<String>,
     calendars: Arc<Calendars>,
     watch_list: Arc<WatchList>,
 }
 
 #[derive(Deserialize)]
-struct Granted {
+struct TokenResponse {
     access_token: Option<String>,
-    /// Some servers replace it at each use.
+    /// Some servers issue a new refresh token each time that one is used.
     refresh_token: Option<String>,
     error: Option<String>,
+}
+
+/// A secret's key in the store. These names are stored, so they must not change.
+fn key_of(secret: Secret) -> &'static str {
+    match secret {
+        Secret::MailPassword => "MailPassword",
+        Secret::OauthSecret => "OauthSecret",
+        Secret::OauthToken => "OauthToken",
+        Secret::CalendarPassword => "CalendarPassword",
+        Secret::MarketKey => "MarketKey",
+    }
 }
 
 pub(crate) fn in_memory() -> Result<File, Fault> {
@@ -61,18 +72,18 @@ impl Courier {
     ) -> Answer<()> {
         let given = secret.as_ref().map(|it| it.0);
         if let Some((which, value)) = secret {
-            self.keep_secret(&accounts, which, value).await?;
+            self.store_secret(&accounts, which, value).await?;
         }
         let before = self.accounts()?;
         self.store.write(|batch| {
             for which in Secret::ALL.into_iter().filter(|it| {
                 given != Some(*it) && before.destination(*it) != accounts.destination(*it)
             }) {
-                batch.remove(&SECRETS, &format!("{which:?}"))?;
+                batch.remove(&SECRETS, key_of(which))?;
             }
-            batch.put(&SETTINGS, ONLY, &accounts)
+            batch.put(&SETTINGS, SETTINGS_KEY, &accounts)
         })?;
-        *self.recent() = Recent::default();
+        *self.caches() = Caches::default();
         let is_mail_secret =
             matches!(given, Some(Secret::MailPassword | Secret::OauthSecret | Secret::OauthToken));
         if is_mail_secret
@@ -85,43 +96,43 @@ impl Courier {
         Ok(())
     }
 
-    fn recent(&self) -> std::sync::MutexGuard<'_, Recent> {
-        self.recent.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    fn caches(&self) -> std::sync::MutexGuard<'_, Caches> {
+        self.caches.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
     pub(crate) fn accounts(&self) -> Result<Accounts, Fault> {
-        Ok(self.store.get(&SETTINGS, ONLY)?.unwrap_or_default())
+        Ok(self.store.get(&SETTINGS, SETTINGS_KEY)?.unwrap_or_default())
     }
 
-    async fn keep_secret(
+    async fn store_secret(
         &self,
         accounts: &Accounts,
         which: Secret,
         value: Option<String>,
     ) -> Answer<()> {
-        let name = format!("{which:?}");
+        let name = key_of(which);
         let Some((value, destination)) = value.zip(accounts.destination(which)) else {
-            return self.store.remove(&SECRETS, &name);
+            return self.store.remove(&SECRETS, name);
         };
         self.store.put(
             &SECRETS,
-            &name,
+            name,
             &StoredSecret { destination, encrypted: self.secrets.encrypt(value).await? },
         )
     }
 
     async fn secret(&self, accounts: &Accounts, which: Secret) -> Result<Option<String>, Fault> {
-        match self.store.get(&SECRETS, &format!("{which:?}"))? {
-            Some(kept) if Some(&kept.destination) == accounts.destination(which).as_ref() => {
-                Ok(Some(self.secrets.decrypt(kept.encrypted).await?))
+        match self.store.get(&SECRETS, key_of(which))? {
+            Some(stored) if Some(&stored.destination) == accounts.destination(which).as_ref() => {
+                Ok(Some(self.secrets.decrypt(stored.encrypted).await?))
             }
             _ => Ok(None),
         }
     }
 
-    /// The one that was last granted for the mailbox.
+    /// The most recent OAuth access token for the mailbox.
     pub(crate) fn access_token(&self) -> Option<String> {
-        self.recent().access_token.clone()
+        self.caches().access_token.clone()
     }
 
     pub(crate) async fn fresh_login(&self, accounts: &Accounts) -> Result<Login, String> {
@@ -143,18 +154,18 @@ impl Courier {
             text_of(ngari_http_client::for_an_account().post(url).send_form(form).map_err(said)?)
         };
         let answer = spawn_blocking(ask).await.map_err(said)??;
-        let granted: Granted =
+        let granted: TokenResponse =
             serde_json::from_str(&answer).map_err(|_| "mail.oauth_url gives no tokens")?;
         let refusal =
             || format!("its token was not renewed ({})", said(granted.error.unwrap_or_default()));
         let access = granted.access_token.ok_or_else(refusal)?;
         if granted.refresh_token.is_some() {
-            self.keep_secret(accounts, Secret::OauthToken, granted.refresh_token)
+            self.store_secret(accounts, Secret::OauthToken, granted.refresh_token)
                 .await
                 .map_err(|it| it.message)?;
         }
         if self.accounts().as_ref() == Ok(accounts) {
-            self.recent().access_token = Some(access.clone());
+            self.caches().access_token = Some(access.clone());
         }
         Ok(Login::Token(access))
     }
@@ -179,8 +190,9 @@ impl accounts::Serve for Courier {
     }
 
     async fn calendar(&self) -> Answer<Option<CalendarAccount>> {
-        // Taken before the settings, so that nothing fetched under old ones is kept for new ones.
-        let calendars = self.recent().calendars.clone();
+        // The cache is taken before the settings are read, so that nothing which is fetched under
+        // old settings is cached for new ones.
+        let calendars = self.caches().calendars.clone();
         let accounts = self.accounts()?;
         let password = self.secret(&accounts, Secret::CalendarPassword).await?;
         let Some(address) = accounts.calendar else { return Ok(None) };
@@ -188,7 +200,7 @@ impl accounts::Serve for Courier {
     }
 
     async fn quotes(&self) -> Answer<Quotes> {
-        let watch_list = self.recent().watch_list.clone();
+        let watch_list = self.caches().watch_list.clone();
         let accounts = self.accounts()?;
         let key = self.secret(&accounts, Secret::MarketKey).await?;
         let symbols = accounts.watch.clone();

@@ -1,12 +1,12 @@
-//! A fetch that goes on in the background, so that a slow or silent server holds no question for long.
+//! Runs a fetch in the background, so that a slow or silent server cannot delay an answer for long.
 
 use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-/// How long after its start a fetch is waited for. Questions that come later do not wait at all.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long after its start a fetch is waited for. A question that comes after that does not wait.
+const MAX_WAIT: Duration = Duration::from_secs(10);
 
 /// What the fetches so far have found, and whether one is under way. Only one runs at a time.
 #[derive(Default)]
@@ -21,7 +21,8 @@ struct State<T> {
 }
 
 impl<T> Background<T> {
-    /// If this gives true, the caller must fetch and then call [`Self::finish`].
+    /// Marks a fetch as started, unless one is under way. If it returns true, the caller must fetch
+    /// and then call [`Self::finish`].
     pub(crate) fn begin(&self) -> bool {
         self.state.send_if_modified(|state| {
             let is_idle = state.running_since.is_none();
@@ -42,11 +43,11 @@ impl<T> Background<T> {
         look(&self.state.borrow().found)
     }
 
-    /// Returns when the fetch under way has finished, or has had its time.
+    /// Waits until the fetch under way has finished, or has run for `MAX_WAIT`.
     pub(crate) async fn wait(&self) {
         let mut changes = self.state.subscribe();
         let Some(since) = changes.borrow().running_since else { return };
         let finished = changes.wait_for(|state| state.running_since != Some(since));
-        let _ = timeout_at(since + PATIENCE, finished).await;
+        let _ = timeout_at(since + MAX_WAIT, finished).await;
     }
 }

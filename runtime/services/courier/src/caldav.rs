@@ -1,5 +1,5 @@
-//! Reads every event of a CalDAV account, or one published `.ics` file. It asks for no period, since
-//! a model chooses that.
+//! Reads every event of a CalDAV account, or one published `.ics` file. It never asks for a period,
+//! because a model chooses the period, and the server must learn nothing that a model chose.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use url::Url;
 
 use crate::multistatus::{self, Resource, children};
 
-const WHAT_IS_HERE: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
+const PROPFIND_BODY: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
 <resourcetype/><displayname/><current-user-principal/><c:calendar-home-set/>
 <c:calendar-user-address-set/></prop></propfind>"#;
 const ALL_EVENTS: &str = r#"<calendar-query xmlns="urn:ietf:params:xml:ns:caldav" xmlns:d="DAV:">
 <d:prop><calendar-data/></d:prop><filter><comp-filter name="VCALENDAR"><comp-filter name="VEVENT"/>
 </comp-filter></filter></calendar-query>"#;
-/// Of redirects, and of steps from the address that was set to its calendars.
-const MOST_STEPS: usize = 4;
+/// The limit on redirects, and on the steps from the configured address to its calendars.
+const MAX_STEPS: usize = 4;
 const NO_CALDAV: &str = "it does not speak CalDAV";
 
 pub(crate) struct Account {
@@ -30,10 +30,10 @@ pub(crate) struct Account {
     authorization: Option<String>,
 }
 
-/// What an account holds.
+/// The calendars of an account.
 #[derive(Clone, Default)]
 pub(crate) struct Directory {
-    /// It is one published `.ics` file, and no CalDAV account.
+    /// Whether the address is one published `.ics` file rather than a CalDAV account.
     pub(crate) is_a_file: bool,
     pub(crate) calendars: Vec<Calendar>,
     /// The mail addresses by which the server knows its user.
@@ -42,10 +42,10 @@ pub(crate) struct Directory {
 
 #[derive(Clone)]
 pub(crate) struct Calendar {
-    /// As the server gives it. No two calendars of an account have the same.
+    /// The `href` as the server gives it, which is unique within an account.
     pub(crate) link: String,
     pub(crate) name: String,
-    /// Or why it cannot be asked.
+    /// The calendar's URL, or the reason why it cannot be fetched.
     url: Result<Url, String>,
 }
 
@@ -123,9 +123,9 @@ impl Account {
         }
     }
 
-    /// Gives the address that answered, and its answer.
+    /// Sends a request, and follows redirects. Returns the final URL and the body.
     fn ask(&self, method: &str, mut url: Url, body: &str) -> Result<(Url, String), Failure> {
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let mut request = Request::builder().method(method).uri(url.as_str());
             if let Some(value) = &self.authorization {
                 request = request.header("authorization", value);
@@ -166,17 +166,18 @@ impl Account {
             return Ok(directory);
         }
         let mut next = self.home.clone();
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let (url, text) =
-                self.ask("PROPFIND", next, WHAT_IS_HERE).map_err(Failure::of_the_account)?;
+                self.ask("PROPFIND", next, PROPFIND_BODY).map_err(Failure::of_the_account)?;
             let answer = Document::parse(text.trim_start()).map_err(|_| NO_CALDAV)?;
             let mut resources = multistatus::resources(&answer).ok_or(NO_CALDAV)?;
             let own = resources.iter().copied().find(|resource| is_at(*resource, &url));
             if let Some(calendar) = own.filter(|own| is_calendar(*own)) {
-                // All else in the answer is its events.
+                // The URL is itself a calendar, so the other resources are its events.
                 resources = vec![calendar];
             }
-            // What the server will not describe may be a calendar, and is named as one that failed.
+            // A resource that the server refuses to describe may be a calendar, so it is listed as
+            // one that failed.
             let found: Vec<_> =
                 resources.iter().filter_map(|it| self.calendar(*it, &url)).collect();
             if !found.is_empty() {
@@ -185,7 +186,8 @@ impl Account {
             let link = |name| resources.iter().find_map(|it| it.links_in(name).next());
             directory.addresses.extend(own.into_iter().flat_map(mail_addresses));
             if resources.iter().any(|resource| is_calendar(*resource)) {
-                // The address that was set may lead straight here, past the principal.
+                // The configured address may lead straight to the calendars, so the principal has
+                // not been asked for the user's addresses yet.
                 if let Some(principal) = link("current-user-principal").filter(|_| url == self.home)
                 {
                     directory
@@ -207,7 +209,7 @@ impl Account {
 
     fn addresses_of(&self, base: &Url, principal: &str) -> Option<Vec<String>> {
         let (url, text) =
-            self.ask("PROPFIND", self.follow(base, principal).ok()?, WHAT_IS_HERE).ok()?;
+            self.ask("PROPFIND", self.follow(base, principal).ok()?, PROPFIND_BODY).ok()?;
         let answer = Document::parse(text.trim_start()).ok()?;
         let own = multistatus::resources(&answer)?.into_iter().find(|it| is_at(*it, &url))?;
         Some(mail_addresses(own).collect())
@@ -217,7 +219,7 @@ impl Account {
         let link = resource.links().next()?;
         let url = match (is_calendar(resource), resource.failure_for("resourcetype")) {
             (true, _) => self.follow(parent, link),
-            // A 404 of one property says only that the resource has none.
+            // A 404 for one property means only that the resource lacks that property.
             (false, Some(status)) if status != 404 || resource.failure().is_some() => {
                 Err(refusal(status))
             }
@@ -254,12 +256,12 @@ fn mail_addresses(principal: Resource) -> impl Iterator<Item = String> {
         .map(|(_, address)| said(address))
 }
 
-/// From the answer to a `REPORT` on the calendar at `url`.
+/// Parses the answer to a `REPORT` on the calendar at `url`.
 fn events_in(report: &str, url: &Url) -> Result<Events, String> {
     const TRUNCATED: u16 = 507;
     let answer = Document::parse(report.trim_start()).map_err(|_| "its answer is damaged")?;
     let resources = multistatus::resources(&answer).ok_or("its answer is no list of events")?;
-    // It begins as an empty calendar, so that one with no events is still a calendar.
+    // Start with an empty calendar, so that the result is valid iCalendar even with no events.
     let ics = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n".into();
     let mut events = Events { ics, missing: Vec::new() };
     let mut withheld = BTreeMap::<String, Vec<&str>>::new();

@@ -1,5 +1,5 @@
-//! The calendar account, as `agent` gets it. Each calendar is fetched by itself, so one that is
-//! refused or silent fails alone.
+//! Fetches the calendar account for `agent`. Each calendar is fetched separately, so that one which
+//! is refused or slow does not affect the others.
 
 use std::collections::HashMap;
 use std::io::{Seek, Write};
@@ -18,9 +18,9 @@ use crate::caldav::{Account, Calendar, Directory, Events};
 use crate::errors::AccountError;
 
 /// How many calendars are fetched at the same time.
-const AT_ONCE: usize = 6;
-/// They are passed on to a job, whose message is small.
-const MOST_ADDRESSES: usize = 20;
+const MAX_CONCURRENT_FETCHES: usize = 6;
+/// How many of the owner's addresses are passed on. They must fit in a job's small message.
+const MAX_ADDRESSES: usize = 20;
 const LATE: &str = "it has not answered yet";
 
 /// What has been fetched under the present settings.
@@ -29,12 +29,12 @@ pub(crate) struct Calendars(Background<Fetched>);
 
 #[derive(Default)]
 struct Fetched {
-    /// Counts the fetches, to tell what the one under way has yet to renew.
+    /// Counts the fetches, to tell the current fetch's answers from older ones.
     round: u64,
     directory: Option<Directory>,
     /// Why this round could not list the calendars.
     failure: Option<String>,
-    /// By each calendar's link.
+    /// Keyed by each calendar's link.
     answers: HashMap<String, Answered>,
 }
 
@@ -49,7 +49,8 @@ fn disconnected(cause: &str) -> Fault {
 }
 
 impl Calendars {
-    /// Fetches the account anew. A calendar that is late is given as it last answered.
+    /// Fetches the account again. A calendar that does not answer in time is returned as it was
+    /// last fetched.
     pub(crate) async fn read(
         self: Arc<Self>,
         address: &str,
@@ -84,7 +85,7 @@ impl Calendars {
             fetched.directory = Some(directory);
         });
         let fetch_one = |calendar| self.fetch_one(account.clone(), calendar);
-        stream::iter(calendars).for_each_concurrent(AT_ONCE, fetch_one).await;
+        stream::iter(calendars).for_each_concurrent(MAX_CONCURRENT_FETCHES, fetch_one).await;
     }
 
     async fn fetch_one(&self, account: Arc<Account>, calendar: Calendar) {
@@ -99,7 +100,7 @@ impl Calendars {
 }
 
 impl Fetched {
-    /// It fails if no calendar at all can be given.
+    /// It fails if no calendar at all could be read.
     fn for_the_agent(&self) -> Result<CalendarAccount, Fault> {
         if let Some(cause) = &self.failure {
             return Err(disconnected(cause));
@@ -131,7 +132,7 @@ impl Fetched {
             return Err(disconnected(&causes.join("; ")));
         }
         file.rewind().cannot("keep the calendar")?;
-        let addresses = directory.addresses.iter().take(MOST_ADDRESSES).cloned().collect();
+        let addresses = directory.addresses.iter().take(MAX_ADDRESSES).cloned().collect();
         Ok(CalendarAccount { ics: Descriptor(file.into()), calendars, addresses })
     }
 }

@@ -22,18 +22,19 @@ use crate::errors::DownloadError;
 const HUB: &str = "https://huggingface.co";
 const WEIGHTS: &str = "model.safetensors";
 const INDEX: &str = "model.safetensors.index.json";
-/// A body is asked for anew, from where it stands, after this long. That also ends a stall.
+/// After this long, the rest of a file is requested again from where it stopped. That also recovers
+/// from a stalled connection.
 const BODY_TIME: Duration = Duration::from_secs(120);
 /// A GGUF file is checked when it has reached each power of two in this range of bytes. Its header,
 /// which describes the model, takes a few megabytes.
 const HEADER_LENGTHS: RangeInclusive<u64> = 1 << 16..=1 << 26;
-const MOST_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 5;
 
 /// Refuses a model that could not run, before its weights are downloaded. It is given a folder
 /// without the weights, or a GGUF file that has only its beginning.
 pub type Check = fn(&Path) -> Result<(), Fault>;
 
-/// For an embedder, which is small, and is judged when it is loaded.
+/// No check, for an embedder. It is small, and is checked when it is loaded.
 pub const UNCHECKED: Check = |_| Ok(());
 
 /// Returns the model's folder, at once if the cache has it. `model` is `owner/name` or
@@ -71,7 +72,7 @@ pub fn fetch(
         |path: &Path| check(path).inspect_err(|_| drop(fs::remove_dir_all(&partial)));
     // The small files that describe the model come first.
     files.sort_by_key(|file| !file.is_description());
-    let last_description = files.iter().rposition(Remote::is_description);
+    let last_description = files.iter().rposition(RemoteFile::is_description);
     let mut before = 0;
     for (index, file) in files.iter().enumerate() {
         let mut next_check = *HEADER_LENGTHS.start();
@@ -116,14 +117,14 @@ struct Hub<'a> {
     known: Option<&'static Known>,
 }
 
-struct Remote {
+struct RemoteFile {
     name: String,
     size: Option<u64>,
     /// The hub gives it for large files.
     sha256: Option<String>,
 }
 
-impl Remote {
+impl RemoteFile {
     fn is_description(&self) -> bool {
         self.name != "tokenizer.json" && [NEEDED, OPTIONAL].as_flattened().contains(&&*self.name)
     }
@@ -154,7 +155,7 @@ impl<'a> Hub<'a> {
         format!("{}/{}/resolve/{revision}/{name}", self.endpoint, self.repository)
     }
 
-    fn model_files(&self, folder: &Path) -> Result<Vec<Remote>, Fault> {
+    fn model_files(&self, folder: &Path) -> Result<Vec<RemoteFile>, Fault> {
         let mut files =
             NEEDED.iter().map(|name| self.needed(name)).collect::<Result<Vec<_>, _>>()?;
         for name in OPTIONAL {
@@ -177,15 +178,16 @@ impl<'a> Hub<'a> {
         Ok(files)
     }
 
-    fn needed(&self, name: &str) -> Result<Remote, Fault> {
+    fn needed(&self, name: &str) -> Result<RemoteFile, Fault> {
         self.describe(name)?.ok_or_else(|| self.lacks(name))
     }
 
-    /// Follows redirects within the hub, such as that of a renamed repository, up to the answer that
-    /// describes the file. The digest is on that one, not on that of the server that stores the file.
+    /// Follows redirects within the hub, such as for a renamed repository, and stops at the
+    /// response that describes the file. That response has the digest, which the storage server's
+    /// does not.
     fn head(&self, name: &str) -> Result<Response<Body>, Fault> {
         let mut url = Url::parse(&self.url(name)).map_err(|error| self.unreachable(error))?;
-        for _ in 0..=MOST_REDIRECTS {
+        for _ in 0..=MAX_REDIRECTS {
             let request = self.agent.head(url.as_str()).config().max_redirects(0).build();
             let response = request.call().map_err(|error| self.unreachable(error))?;
             let headers = response.headers();
@@ -201,7 +203,7 @@ impl<'a> Hub<'a> {
         Err(self.unreachable("it redirects too often"))
     }
 
-    fn describe(&self, name: &str) -> Result<Option<Remote>, Fault> {
+    fn describe(&self, name: &str) -> Result<Option<RemoteFile>, Fault> {
         let response = self.head(name)?;
         let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
         let (size, tag) = match response.status().as_u16() {
@@ -211,14 +213,19 @@ impl<'a> Hub<'a> {
             status => return Err(self.unreachable(format!("HTTP status {status}"))),
         };
         let sha256 = tag.map(|tag| tag.trim_matches('"').to_owned()).filter(|tag| tag.len() == 64);
-        Ok(Some(Remote {
+        Ok(Some(RemoteFile {
             name: name.into(),
             size: size.and_then(|size| size.parse().ok()),
             sha256,
         }))
     }
 
-    fn download(&self, remote: &Remote, folder: &Path, report: OnProgress) -> Result<(), Fault> {
+    fn download(
+        &self,
+        remote: &RemoteFile,
+        folder: &Path,
+        report: OnProgress,
+    ) -> Result<(), Fault> {
         let path = folder.join(&remote.name);
         let writing = format!("write {}", path.display());
         fs::create_dir_all(path.with_file_name("")).cannot(&writing)?;
@@ -248,10 +255,11 @@ impl<'a> Hub<'a> {
         Ok(())
     }
 
-    /// The error is the disk's or that of `report`. What the network did wrong, if anything, is the value.
+    /// Appends the rest of a file. A network failure is returned as `Ok(Some(cause))`, so that the
+    /// caller can resume. An error comes from the disk or from `report`.
     fn append(
         &self,
-        remote: &Remote,
+        remote: &RemoteFile,
         file: &mut File,
         mut length: u64,
         report: OnProgress,
@@ -307,7 +315,7 @@ impl<'a> Hub<'a> {
     }
 }
 
-fn is_whole(path: &Path, remote: &Remote) -> io::Result<bool> {
+fn is_whole(path: &Path, remote: &RemoteFile) -> io::Result<bool> {
     let (size, digest) = (path.metadata()?.len(), ngari_catalog::sha256_of(path)?);
     Ok(remote.size.is_none_or(|s| s == size) && remote.sha256.as_ref().is_none_or(|s| *s == digest))
 }

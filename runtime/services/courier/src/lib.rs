@@ -48,11 +48,11 @@ use crate::errors::SendError;
 const ACCOUNTS: Table<Account> = Table::new("accounts");
 const SMTP: &str = "smtp";
 
-/// A password is used with the server that it was given for, and no other.
+/// The SMTP account. Its password is used only with the server that it was given for.
 #[derive(Serialize, Deserialize)]
 struct Account {
     server: Server,
-    /// Under a key that only the notary has.
+    /// It is encrypted under a key that only the notary has.
     encrypted_password: String,
 }
 
@@ -65,13 +65,13 @@ pub struct Courier {
     neighbours: neighbours::Client,
     download: watch::Sender<Condition>,
     mailbox: mailbox::MailboxConnection,
-    recent: std::sync::Mutex<accounts::Recent>,
+    caches: std::sync::Mutex<accounts::Caches>,
 }
 
 impl Courier {
     pub fn start(setup: Setup, check_model: hub::Check) -> Result<Arc<Self>, Fault> {
         let store = Store::open_for(ServiceName::Courier, &setup, &[])?;
-        setbacks::undo_revivals(&store, &setup)?;
+        setbacks::forget_changed_accounts(&store, &setup)?;
         let courier = Arc::new(Self {
             store,
             log: log::Client::default(),
@@ -79,7 +79,7 @@ impl Courier {
             download: watch::Sender::new(Condition::starting("downloading the model")),
             neighbours: Default::default(),
             mailbox: Default::default(),
-            recent: Default::default(),
+            caches: Default::default(),
             setup,
             check_model,
         });
@@ -129,7 +129,7 @@ impl Courier {
         }
     }
 
-    /// `entry` makes this send's records.
+    /// Sends an approved mail. `entry` builds the log entries of this send.
     async fn mail(
         &self,
         approval: &str,
@@ -141,7 +141,8 @@ impl Courier {
             Route::Maildir => (None, "maildir".into()),
         };
         self.log.append(entry(AuditEvent::SendStarted).with("route", Value::public(route))).await?;
-        // Taken now, so that the recipient holds proof of this very send.
+        // The checkpoint is taken after the entry above, so that the recipient holds proof of this
+        // send.
         let checkpoint = self.log.checkpoint().await.map_err(Fault::from);
         let message = match checkpoint.and_then(|it| message::compose(&mail, approval, &it)) {
             Ok(message) => message,
@@ -239,7 +240,7 @@ impl Service for Courier {
         self.store.condition()
     }
 
-    /// `approval` stops first, and has waited for the deliveries.
+    /// No delivery is under way, because `approval` stops first and waits for them.
     async fn drain(&self) {
         self.store.close();
     }

@@ -20,16 +20,16 @@ use crate::accounts::in_memory;
 use crate::errors::AccountError;
 use crate::imap::{self, Folder, Login, Summary};
 
-/// How far back the first reading goes, unless `mail.since` is set.
+/// How many days of mail the first check fetches, unless `mail.since` is set.
 const FIRST_DAYS: i32 = 90;
-/// These two bound a server that never falls silent and never finishes. Each is a little shorter
+/// These two limits stop a server that keeps sending and never finishes. Each is a little shorter
 /// than the time for which `agent` waits.
 const LONGEST_LISTING: Duration = Duration::from_secs(590);
 const LONGEST_FETCH: Duration = Duration::from_secs(3590);
 
 #[derive(Default)]
 pub(crate) struct MailboxConnection {
-    /// Open between the listing and the last fetch of one check.
+    /// The connection, which stays open from a check's listing to its last fetch.
     idle: Mutex<Option<Folder>>,
     /// Signals each change to the settings or secrets of the mail account.
     settings: watch::Sender<()>,
@@ -75,7 +75,7 @@ impl Courier {
         accounts: &Accounts,
         mailbox: &Mailbox,
     ) -> Result<Folder, imap::Error> {
-        // The server knows best whether a token has expired.
+        // Try the cached token first, since only the server knows whether it has expired.
         if let Some(token) = self.access_token() {
             match Folder::open(mailbox, Login::Token(token)).await {
                 Err(imap::Error::Login(_)) => {}
@@ -160,7 +160,7 @@ impl Courier {
         Ok(Fetched::Whole { received, content: Descriptor(file.into()), fingerprint })
     }
 
-    /// Keeps the connection for the next mail, unless that is what has failed.
+    /// Reports a mail that could not be fetched. The connection is kept, unless it is what failed.
     fn withheld(&self, folder: Folder, received: Option<Timestamp>, error: imap::Error) -> Fetched {
         if matches!(error, imap::Error::Refused(_)) {
             self.mailbox.replace(Some(folder));

@@ -1,4 +1,4 @@
-//! Where approved mail goes while no server is set.
+//! Writes approved mail to a local Maildir, while no SMTP server is set.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

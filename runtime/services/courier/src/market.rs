@@ -1,4 +1,4 @@
-//! Asks the providers that the owner has turned on for one price.
+//! Fetches one price from the providers that the owner has turned on.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -15,7 +15,8 @@ use ureq::Agent;
 pub(crate) const ECB: &str = "https://www.ecb.europa.eu";
 pub(crate) const TWELVE_DATA: &str = "https://api.twelvedata.com";
 
-/// The ECB's file is small, and the other provider is asked only once it has come or failed.
+/// The timeout for the ECB. Its file is small, and Twelve Data is not asked until it has arrived or
+/// failed.
 const ECB_TIME: Duration = Duration::from_secs(6);
 const TOO_MANY_REQUESTS: u16 = 429;
 
@@ -23,7 +24,7 @@ const TOO_MANY_REQUESTS: u16 = 429;
 pub(crate) enum Failure {
     /// The provider has answered, and would answer the same again.
     NoPrice(String),
-    /// It may answer the next time.
+    /// The provider has not answered, and may do so next time.
     Unanswered(String),
     OutOfCredits {
         cause: String,
@@ -38,7 +39,7 @@ impl Failure {
         cause
     }
 
-    /// The failure of the first provider, and then of the second.
+    /// Combines the failures of the first and the second provider.
     fn and(self, second: Self) -> Self {
         match (self, second) {
             (_, second @ Self::OutOfCredits { .. }) => second,
@@ -88,7 +89,7 @@ fn rates(agent: &Agent, base: &str) -> Result<Rates, String> {
         .descendants()
         .find_map(|it| it.attribute("time")?.parse().ok())
         .ok_or_else(strange)?;
-    // The rates are those of about ten past two in Frankfurt.
+    // The ECB sets its rates at about 14:10 in Frankfurt.
     let time = day.at(14, 10, 0, 0).in_tz("Europe/Berlin").map_err(said)?.timestamp();
     let rate = |it: roxmltree::Node| {
         Some((it.attribute("currency")?.to_owned(), it.attribute("rate")?.parse().ok()?))
@@ -173,8 +174,8 @@ impl Providers {
         }
     }
 
-    /// A pair of currencies comes from the ECB if that has it, and all else from Twelve Data.
-    /// Nothing, if Twelve Data would have to be asked and it has no credits.
+    /// A currency pair comes from the ECB if it has the pair, and everything else from Twelve Data.
+    /// Returns `None` if Twelve Data would have to be asked and its credits are used up.
     pub(crate) fn quote(&self, symbol: &str, has_credits: bool) -> Option<Result<Quote, Failure>> {
         let is_on = |provider| self.accounts.providers.contains(&provider);
         let pair = pair(symbol).filter(|_| is_on(Provider::Ecb));

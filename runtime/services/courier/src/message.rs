@@ -1,4 +1,4 @@
-//! An approved mail in MIME form.
+//! Builds the MIME message for an approved mail.
 
 use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
@@ -50,14 +50,15 @@ pub(crate) fn compose(
         .map_err(failed)
 }
 
-/// lettre passes on text that looks like an encoded word (RFC 2047), which a mail program would
-/// then show as other text than was approved. So such a subject is encoded here, whole.
+/// lettre leaves text that looks like an encoded word (RFC 2047) unchanged, and a mail program
+/// would decode it into text that was not approved. Such a subject is therefore encoded here in
+/// full.
 fn subject(text: &str) -> HeaderValue {
     let name = HeaderName::new_from_ascii_str("Subject");
     if !text.contains("=?") {
         return HeaderValue::new(name, text.into());
     }
-    // Four characters fit the 75 columns of a word, however many bytes they have.
+    // Four characters always fit within the 75 columns of an encoded word.
     let characters: Vec<char> = text.chars().collect();
     let word = |part: &[char]| {
         let bytes = String::from_iter(part).into_bytes();

@@ -11,7 +11,7 @@ pub(crate) fn children<'a>(node: Node<'a, 'a>, name: &str) -> impl Iterator<Item
     node.children().filter(move |child| child.tag_name().name() == name)
 }
 
-/// Nothing, if the document is some other XML, such as a page that asks for a login.
+/// `None` if the document is some other XML, such as a login page.
 pub(crate) fn resources<'a>(document: &'a Document<'a>) -> Option<Vec<Resource<'a>>> {
     let root = Some(document.root_element()).filter(|it| it.tag_name().name() == "multistatus")?;
     Some(children(root, "response").map(Resource).collect())
@@ -25,7 +25,7 @@ fn failure_of(node: Node) -> Option<u16> {
 }
 
 impl<'a> Resource<'a> {
-    /// Its address. A failure may be given for several at once.
+    /// The resource's addresses. A server may report one failure for several.
     pub(crate) fn links(self) -> impl Iterator<Item = &'a str> {
         children(self.0, "href").filter_map(|href| href.text()).map(str::trim)
     }

@@ -1,7 +1,8 @@
-//! Delegates an approved task to a peer, and believes only what its pinned key has signed.
+//! Delegates an approved task to a peer, and accepts only a result that the peer's pinned key has
+//! signed.
 //!
-//! The peer's card is fetched first, with nothing of the owner's. Once the pinned key is seen to
-//! have signed it, the CA that it names is trusted for the connections that carry token and task.
+//! The peer's card is fetched first, without sending anything private. If the pinned key has signed
+//! the card, the CA that it names is trusted for the connections that carry the token and the task.
 
 use std::time::{Duration, Instant};
 
@@ -24,14 +25,15 @@ use ureq::tls::{Certificate, TlsConfig};
 use crate::Courier;
 use crate::errors::DelegationError;
 
-/// By the peer's key, and encrypted by the notary.
+/// Keyed by the peer's public key. The tokens are encrypted by the notary.
 const TOKENS: Table<String> = Table::new("peer tokens");
 const ANSWER_BYTES: u64 = 1 << 20;
-/// With the waits below, it stays under the deadline of `release`.
-const PATIENCE: Duration = Duration::from_secs(200);
-const ONE_REQUEST: Duration = Duration::from_secs(20);
-const TO_CONNECT: Duration = Duration::from_secs(4);
-const MOST_ORIGINS: usize = 3;
+/// How long a result is waited for. With the timeouts below, it stays under the deadline of
+/// `release`.
+const RESULT_TIMEOUT: Duration = Duration::from_secs(200);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
+const MAX_ORIGINS: usize = 3;
 
 impl Courier {
     pub(crate) async fn store_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {
@@ -55,7 +57,7 @@ impl Courier {
         }
         let found = self.neighbours.find(Some(peer.node_id.clone())).await?;
         let origins = found.into_iter().flat_map(|it| it.origins);
-        Ok(origins.filter(|it| it.starts_with("https://")).take(MOST_ORIGINS).collect())
+        Ok(origins.filter(|it| it.starts_with("https://")).take(MAX_ORIGINS).collect())
     }
 
     /// Sends a task to a peer and waits for its result. `entry` builds the log entries of this send.
@@ -95,7 +97,11 @@ struct PeerConnection {
 /// An HTTP client that follows no redirect and uses no proxy.
 fn agent(tls: TlsConfig) -> Agent {
     let config = ngari_http_client::config().tls_config(tls).max_redirects(0).proxy(None);
-    config.timeout_connect(Some(TO_CONNECT)).timeout_global(Some(ONE_REQUEST)).build().into()
+    config
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_global(Some(REQUEST_TIMEOUT))
+        .build()
+        .into()
 }
 
 fn text_of(response: ureq::http::Response<ureq::Body>) -> Result<String, String> {
@@ -181,7 +187,7 @@ impl PeerConnection {
                 (began.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_secs(1)),
             );
             task = match self.call("GetTask", json!({ "id": task["id"] })) {
-                Ok(task) if began.elapsed() < PATIENCE || !is_working(&task) => task,
+                Ok(task) if began.elapsed() < RESULT_TIMEOUT || !is_working(&task) => task,
                 Ok(_) => return unanswered(DelegationError::TimedOut),
                 Err(error) => return unanswered(error),
             };

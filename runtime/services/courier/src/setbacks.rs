@@ -4,13 +4,14 @@ use ngari_error::Fault;
 use ngari_service::{ServiceName, Setup};
 use ngari_store::{Store, Table};
 
-/// The account for sending, the accounts that are read, and the secrets of those.
+/// The tables of the SMTP account, of the accounts that are read, and of their secrets.
 const ACCOUNT_TABLES: [Table<()>; 3] =
     [Table::new("accounts"), Table::new("reading"), Table::new("secrets")];
 
-/// Forgets the accounts if the owner has changed any since, so that none which was taken away is
-/// used again. `approval` then hands over those that are set, and the owner gives their passwords.
-pub(crate) fn undo_revivals(store: &Store, setup: &Setup) -> Result<(), Fault> {
+/// Deletes the stored accounts if a change to any of them was lost, so that an account which the
+/// owner removed is not used again. `approval` then sends the current settings, and the owner
+/// enters the passwords again.
+pub(crate) fn forget_changed_accounts(store: &Store, setup: &Setup) -> Result<(), Fault> {
     store.handle_setbacks(setup.setbacks_of(ServiceName::Courier), |setback, batch| {
         match setback.loss.concerns_accounts() {
             true => ACCOUNT_TABLES.iter().try_for_each(|table| batch.clear(table)),

@@ -1,5 +1,5 @@
-//! One SMTP delivery, taken step by step so that "not sent" is never said of a mail that may have
-//! gone.
+//! One SMTP delivery. It goes step by step, so that a mail which may have been sent is never
+//! reported as not sent.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
@@ -16,10 +16,11 @@ use ngari_mail::{Security, Server};
 
 use crate::errors::{SendError, SmtpStep};
 
-/// For each read, write and attempt to connect.
-const PATIENCE: Duration = Duration::from_secs(30);
-/// Servers scan a message before they answer it.
-const PATIENCE_AFTER_MESSAGE: Duration = Duration::from_secs(120);
+/// The timeout of each read, write and attempt to connect.
+const TIMEOUT: Duration = Duration::from_secs(30);
+/// The timeout of the final answer. It is longer, because servers scan a message before they
+/// answer.
+const TIMEOUT_AFTER_MESSAGE: Duration = Duration::from_secs(120);
 
 pub(crate) fn deliver(server: &Server, password: Option<String>, message: &Message) -> Delivery {
     let mut connection = match open(server, password, message) {
@@ -37,12 +38,13 @@ pub(crate) fn deliver(server: &Server, password: Option<String>, message: &Messa
             Delivery::Failed(failure(server, SmtpStep::Message, &error))
         }
         Err(error) => Delivery::Unknown(
-            SendError::Unconfirmed { server: server.to_string(), cause: said(&error) }.into(),
+            SendError::Unconfirmed { server: server.to_string(), cause: server_message(&error) }
+                .into(),
         ),
     }
 }
 
-/// Everything up to the message itself. Until it returns, the server has nothing to deliver.
+/// Does every step before the message itself. If it fails, the server has nothing to deliver.
 fn open(
     server: &Server,
     password: Option<String>,
@@ -58,7 +60,7 @@ fn open(
     };
     let mut connection = SmtpConnection::connect(
         &*addresses(server)?,
-        Some(PATIENCE),
+        Some(TIMEOUT),
         &hello,
         tls_from_the_start.as_ref(),
         None,
@@ -82,7 +84,7 @@ fn open(
         connection.command(Rcpt::new(to.clone(), Vec::new())).map_err(step(SmtpStep::Recipient))?;
     }
     connection.command(Data).map_err(step(SmtpStep::Data))?;
-    connection.set_timeout(Some(PATIENCE_AFTER_MESSAGE)).map_err(|error| {
+    connection.set_timeout(Some(TIMEOUT_AFTER_MESSAGE)).map_err(|error| {
         SendError::ConnectionLost { server: server.to_string(), cause: error.to_string() }
     })?;
     Ok(connection)
@@ -94,12 +96,12 @@ fn addresses(server: &Server) -> Result<Vec<SocketAddr>, Fault> {
         host: server.host.clone(),
         cause: error.to_string(),
     })?;
-    // Whatever a name resolves to, nothing leaves the machine in the clear.
+    // A plain connection is allowed only to loopback, whatever the name resolves to.
     Ok(found.filter(|to| server.security != Security::Plain || to.ip().is_loopback()).collect())
 }
 
 fn failure(server: &Server, step: SmtpStep, error: &Error) -> Fault {
-    let (server, cause) = (server.to_string(), said(error));
+    let (server, cause) = (server.to_string(), server_message(error));
     if error.is_transient() {
         SendError::RefusedForNow { server, step, cause }.into()
     } else if error.is_permanent() {
@@ -109,7 +111,7 @@ fn failure(server: &Server, step: SmtpStep, error: &Error) -> Fault {
     }
 }
 
-/// A server's words are outside text.
-fn said(error: &Error) -> String {
+/// A server's answer is untrusted text, so it is cut to one short line.
+fn server_message(error: &Error) -> String {
     ngari_rendering::one_line(&error.to_string()).chars().take(300).collect()
 }

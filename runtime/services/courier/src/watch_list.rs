@@ -13,13 +13,13 @@ use tokio::time::{Instant, sleep};
 use crate::background::Background;
 use crate::market::{Failure, Providers};
 
-/// How long a provider's answer is used. Providers count requests.
+/// How long a price is cached, because providers limit the number of requests.
 const FRESH_FOR: Duration = Duration::from_secs(300);
 /// Twelve Data counts its credits by the minute.
 const CREDITS_RETURN_AFTER: Duration = Duration::from_secs(60);
-/// How often in a row a provider may say that its credits are spent, before the rest of the list is
-/// left until the next question. Then it is the day's credits that are spent.
-const MOST_REFUSALS: usize = 3;
+/// After this many refusals in a row for lack of credits, the daily limit has probably been
+/// reached. The rest of the list is then left until the next question.
+const MAX_REFUSALS: usize = 3;
 
 pub(crate) type Quotes = Vec<(String, Result<Quote, String>)>;
 
@@ -29,10 +29,10 @@ pub(crate) struct WatchList(Background<Fetched>);
 
 #[derive(Default)]
 struct Fetched {
-    /// Counts the questions that have begun a fetch. Each takes over from the one before.
+    /// Counts the fetches that questions have started. Each replaces the one before.
     round: u64,
     prices: HashMap<String, Price>,
-    /// The provider's words, while its credits are spent.
+    /// The provider's message, while its credits are used up.
     out_of_credits: Option<String>,
     /// What the provider's `Retry-After` has asked for.
     not_before: Option<Instant>,
@@ -44,7 +44,8 @@ struct Price {
 }
 
 impl Fetched {
-    /// Those that have waited longest come first, so that a limit on requests starves none.
+    /// The symbols to fetch. The oldest prices come first, so that a limit on requests starves
+    /// none.
     fn due(&self, symbols: &[String]) -> Vec<String> {
         let is_fresh = |price: &Price| {
             price.asked_at.elapsed() < FRESH_FOR
@@ -68,7 +69,8 @@ impl Fetched {
 }
 
 impl WatchList {
-    /// Renews what is due. A price that is late is given as it was last fetched, with its own time.
+    /// Fetches the prices that are due. One that does not arrive in time is returned as it was last
+    /// fetched, with its own time.
     pub(crate) async fn read(self: Arc<Self>, symbols: &[String], providers: Providers) -> Quotes {
         let due = self.0.read(|fetched| fetched.due(symbols));
         if !due.is_empty() && self.0.begin() {
@@ -80,7 +82,8 @@ impl WatchList {
     }
 }
 
-/// Goes on after each minute's credits, until all of `due` is fetched or a later question takes over.
+/// Fetches as the provider's credits for each minute allow, until all of `due` is done or a later
+/// question starts another fetch.
 async fn fetch(
     list: Weak<WatchList>,
     mut due: Vec<String>,
@@ -93,7 +96,7 @@ async fn fetch(
         due = fetch_what_is_allowed(&list, due, &providers).await?;
         list.upgrade()?.0.finish();
         refusals = if due.len() < before { 1 } else { refusals + 1 };
-        if due.is_empty() || refusals == MOST_REFUSALS {
+        if due.is_empty() || refusals == MAX_REFUSALS {
             return Some(());
         }
         let asked_for = list.upgrade()?.0.read(|fetched| fetched.not_before);
@@ -105,7 +108,8 @@ async fn fetch(
     }
 }
 
-/// Gives the symbols for which Twelve Data has no credits left, or nothing if the settings have changed.
+/// Returns the symbols for which Twelve Data had no credits left, or `None` if the settings have
+/// changed.
 async fn fetch_what_is_allowed(
     list: &Weak<WatchList>,
     due: Vec<String>,

@@ -1,7 +1,7 @@
 //! The discovery service: it announces the node by mDNS, and listens for others.
 //!
-//! It knows only the node's id and ports. What it hears is a hint of where to connect: a peer is
-//! known by its key.
+//! It knows only the node's id and ports. What it hears is only a hint of where to connect, because
+//! a peer is authenticated by its key.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -21,16 +21,16 @@ use tokio::time::timeout;
 
 const A2A: &str = "_a2a._tcp.local.";
 const CONSOLE: &str = "_https._tcp.local.";
-const TO_LIST: Duration = Duration::from_secs(3);
-/// Long enough for a node that has just started to finish probing for its name.
-const TO_FIND: Duration = Duration::from_secs(8);
-const MOST_NEIGHBOURS: usize = 256;
-const MOST_ADDRESSES: usize = 8;
+const LIST_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long to listen for one node. A node that has just started needs this long to claim its name.
+const FIND_TIMEOUT: Duration = Duration::from_secs(8);
+const MAX_NEIGHBOURS: usize = 256;
+const MAX_ADDRESSES: usize = 8;
 
 pub struct Discovery {
     node_id: String,
     daemon: ServiceDaemon,
-    /// The daemon has one search for a kind of service at a time.
+    /// The mDNS daemon can run only one search for a service type at a time.
     searching: Mutex<()>,
 }
 
@@ -73,7 +73,7 @@ fn neighbour(service: &ResolvedService) -> Option<Neighbour> {
         Vec::from_iter(service.addresses.iter().map(|it| it.to_ip_addr()).filter(is_usable));
     addresses.sort();
     let origin = |address: &IpAddr| format!("https://{}", SocketAddr::new(*address, service.port));
-    let origins = Vec::from_iter(addresses.iter().take(MOST_ADDRESSES).map(origin));
+    let origins = Vec::from_iter(addresses.iter().take(MAX_ADDRESSES).map(origin));
     (!origins.is_empty()).then(|| Neighbour { node_id: node_id.into(), origins })
 }
 
@@ -86,7 +86,7 @@ impl neighbours::Serve for Discovery {
             None => it.node_id != self.node_id,
         };
         let listen = async {
-            while heard.len() < wanted.as_ref().map_or(MOST_NEIGHBOURS, |_| 1)
+            while heard.len() < wanted.as_ref().map_or(MAX_NEIGHBOURS, |_| 1)
                 && let Ok(event) = events.recv_async().await
             {
                 if let ServiceEvent::ServiceResolved(service) = event {
@@ -96,8 +96,8 @@ impl neighbours::Serve for Discovery {
                 }
             }
         };
-        let _ = timeout(if wanted.is_some() { TO_FIND } else { TO_LIST }, listen).await;
-        // This also empties the daemon's cache, so the next search hears the addresses of that time.
+        let _ = timeout(if wanted.is_some() { FIND_TIMEOUT } else { LIST_TIMEOUT }, listen).await;
+        // This also empties the daemon's cache, so that the next search finds current addresses.
         self.daemon.stop_browse(A2A).map_err(failed)?;
         Ok(heard.into_values().collect())
     }
@@ -111,7 +111,7 @@ impl Service for Discovery {
         }
     }
 
-    /// Says goodbye, so that others forget the node at once.
+    /// Withdraws the announcement, so that other nodes forget this one at once.
     async fn drain(&self) {
         if let Ok(done) = self.daemon.shutdown() {
             let _ = timeout(Duration::from_secs(1), done.recv_async()).await;

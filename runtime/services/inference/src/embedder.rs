@@ -1,4 +1,5 @@
-//! The second, small model, by which search finds a meaning. Without it, search goes by words.
+//! The embedder: a second, small model that lets search match by meaning. Without it, search
+//! matches only words.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

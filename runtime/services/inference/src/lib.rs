@@ -33,11 +33,12 @@ pub use worker::{check_description, condition_of, explain, options_of};
 use crate::error::ModelError;
 use crate::queue::{Queue, Task};
 
-/// Time for the last answer to leave.
-const LAST_WORDS: Duration = Duration::from_millis(100);
+/// The pause before exiting, so that the last answer reaches the agent.
+const EXIT_DELAY: Duration = Duration::from_millis(100);
 
-/// Its driver may come up late, and a process gets only one try at it.
-const WAIT_FOR_A_GPU: Duration = Duration::from_secs(60);
+/// How long to wait before exiting when the GPU is missing. Its driver may load late, and a process
+/// can try to initialise it only once.
+const GPU_RETRY_DELAY: Duration = Duration::from_secs(60);
 
 pub struct Inference {
     setup: Setup,
@@ -50,7 +51,8 @@ pub struct Inference {
 }
 
 impl Inference {
-    /// `preamble` is how every conversation starts. The service is ready once it has been read.
+    /// `preamble` is the start of every prompt. The service is ready once the model has processed
+    /// it.
     pub fn start(setup: Setup, preamble: Vec<Message>) -> Arc<Self> {
         let inference = Arc::new(Self {
             setup,
@@ -64,15 +66,16 @@ impl Inference {
         let service = inference.clone();
         tokio::spawn(async move {
             if service.run(preamble).await.unwrap_or(true) {
-                // The supervisor starts the service anew.
-                tokio::time::sleep(LAST_WORDS).await;
+                // Exit, so that the supervisor restarts the service.
+                tokio::time::sleep(EXIT_DELAY).await;
                 std::process::exit(101);
             }
         });
         inference
     }
 
-    /// Returns whether only a new process can go on, as is also so after a panic.
+    /// Loads the model and serves it. Returns true if the process must be restarted. A panic is
+    /// treated the same way.
     async fn run(self: Arc<Self>, preamble: Vec<Message>) -> Result<bool, JoinError> {
         let Some(model) = self.weights().await else {
             self.condition.send_replace(Condition::Ready);
@@ -86,13 +89,13 @@ impl Inference {
         let engine = match loaded.await? {
             Ok(engine) => engine,
             Err(error) => {
-                let may_pass = matches!(error, Error::NoGpu(_) | Error::Gpu(_));
+                let is_temporary = matches!(error, Error::NoGpu(_) | Error::Gpu(_));
                 self.condition.send_replace(Condition::Failed { error: explain(error) });
-                tokio::time::sleep(WAIT_FOR_A_GPU).await;
-                return Ok(may_pass);
+                tokio::time::sleep(GPU_RETRY_DELAY).await;
+                return Ok(is_temporary);
             }
         };
-        // No answer comes from a model that the log does not name.
+        // The model answers nothing until the log records which model it is.
         while let Err(error) = self.log.append(self.record_of(&engine)).await {
             self.condition.send_replace(Condition::Failed { error: error.into() });
             tokio::time::sleep(Duration::from_secs(5)).await;
@@ -136,7 +139,8 @@ impl Inference {
             .unwrap_or_else(|_| Err(ModelError::TimedOut { within }.into()))
     }
 
-    /// Where the weights are, once they are all there.
+    /// Waits until the weights have been downloaded, and returns their path. `None` if there is no
+    /// model to load.
     async fn weights(&self) -> Option<PathBuf> {
         let folder = match &self.setup.model {
             ModelSource::None => return None,

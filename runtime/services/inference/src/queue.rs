@@ -1,4 +1,4 @@
-//! The questions that wait for the model. The owner's go first.
+//! The queue of questions for the model. The owner's come before those of remote agents.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -9,12 +9,12 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::error::ModelError;
 
-const ROOM: usize = 16;
+const CAPACITY: usize = 16;
 
 pub(crate) struct Task {
     pub(crate) question: Question,
     pub(crate) pieces: mpsc::UnboundedSender<String>,
-    /// Closed once nobody waits for it.
+    /// It is closed once the caller has stopped waiting.
     pub(crate) answer: oneshot::Sender<Answer<Completion>>,
 }
 
@@ -25,15 +25,15 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    /// If there is no room, whoever would be last is turned away.
+    /// If the queue is then too long, its last question is refused.
     pub(crate) fn push(&self, task: Task) {
         let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
         tasks.retain(|task| !task.answer.is_closed());
         let asker: Asker = task.question.asker;
         let place = tasks.partition_point(|ahead| ahead.question.asker <= asker);
         tasks.insert(place, task);
-        if let Some(last) = tasks.remove(ROOM) {
-            let _ = last.answer.send(Err(ModelError::Busy { waiting: ROOM }.into()));
+        if let Some(last) = tasks.remove(CAPACITY) {
+            let _ = last.answer.send(Err(ModelError::Busy { waiting: CAPACITY }.into()));
         }
         self.arrival.notify_one();
     }

@@ -12,7 +12,7 @@ use ngari_service::{Device, Running, Setup};
 use crate::error::ModelError;
 use crate::queue::{Queue, Task};
 
-/// For a second try, which must not repeat the first.
+/// The temperature of every attempt after the first, so that it does not repeat the first.
 const RETRY_TEMPERATURE: f64 = 0.6;
 
 pub fn options_of(running: Running) -> Options {
@@ -39,7 +39,7 @@ pub(crate) fn load(
     Ok(engine)
 }
 
-/// Returns only after a fault of the GPU, which lasts as long as the process.
+/// Answers questions. It returns only after a GPU error, from which the process cannot recover.
 pub(crate) fn work(mut engine: Engine, queue: &Queue) -> Fault {
     loop {
         let Task { question, pieces, answer } = queue.next();
@@ -77,7 +77,7 @@ fn convert(messages: &[Message]) -> Vec<ngari_inference::Message> {
     messages.iter().map(each).collect()
 }
 
-/// A stage of the model's start, as a person is told of it.
+/// Describes a stage of loading the model, for `ngari status`.
 pub fn condition_of(stage: Stage) -> Condition {
     let (doing, done, total) = match stage {
         Stage::Loading => return Condition::starting("loading the model"),
@@ -106,7 +106,7 @@ pub fn explain(error: Error) -> Fault {
     })
 }
 
-/// Refuses a model that could not run, while only its description has been downloaded.
+/// Checks that a model can run, from its configuration alone, before its weights are downloaded.
 pub fn check_description(model: &std::path::Path) -> Result<(), Fault> {
     ngari_inference::inspect_description(model).map_err(explain)
 }

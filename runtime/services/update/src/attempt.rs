@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Attempt {
     pub(crate) approval: String,
     pub(crate) version: String,
-    /// The slot and the boot in which it was approved.
+    /// The slot that was running when the update was approved. `boot` is the id of that boot.
     pub(crate) from_slot: String,
     pub(crate) boot: String,
     pub(crate) epoch: Option<Hash>,
-    /// The services and the panel's parts that worked before, and so must work after.
+    /// The services and the panel's devices that worked before the update, and so must work after
+    /// it.
     pub(crate) needed: Vec<String>,
     pub(crate) stage: Stage,
 }
@@ -25,13 +26,13 @@ pub(crate) enum Stage {
     Writing,
     Written,
     Trial,
-    /// It has passed, and the slot may not be marked yet.
+    /// The new system has passed its trial. Its slot may not have been marked as good yet.
     Healthy,
     Confirmed,
     Failed(Fault),
 }
 
-/// What a service that has just started must do about it.
+/// What the service must do about the last attempt, when it starts.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Next {
     Nothing,
@@ -61,7 +62,8 @@ impl Attempt {
         }
     }
 
-    /// After a reboot it counts as on trial until it is settled, whichever slot runs.
+    /// The state that is shown. After a reboot, an unfinished attempt counts as on trial whichever
+    /// slot is running.
     pub(crate) fn state(&self, boot: &str) -> UpdateState {
         match self.stage {
             Stage::Confirmed => UpdateState::Confirmed,
@@ -79,7 +81,7 @@ impl Attempt {
         }
     }
 
-    /// The audit record of its having reached this stage.
+    /// The log entry for reaching the current stage.
     pub(crate) fn entry(&self) -> Entry {
         let event = match self.stage {
             Stage::Writing => AuditEvent::UpdateStarted,

@@ -1,4 +1,4 @@
-//! Takes a copy of a bundle, which nobody else can change, and checks all of it.
+//! Copies a bundle to where nobody else can change it, and checks the whole copy.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -17,7 +17,7 @@ use tokio::task::spawn_blocking;
 use crate::Updater;
 use crate::errors::BundleError;
 
-const LARGEST: u64 = 8 << 30;
+const MAX_BUNDLE_BYTES: u64 = 8 << 30;
 
 /// Accepts only a bundle for this board whose version is at least `floor`.
 pub(crate) fn admit(bundle: &Bundle, board: &str, floor: &Version) -> Result<(), BundleError> {
@@ -50,8 +50,8 @@ impl Updater {
         self.setup.cache.updates().join(format!("{sha256}.raucb"))
     }
 
-    /// A bundle that passes takes the place of any that was staged before.
-    pub(crate) async fn take_in(&self, file: File) -> Result<Bundle, Fault> {
+    /// Copies and checks a bundle. If it passes, it replaces any bundle that was staged before.
+    pub(crate) async fn stage_bundle(&self, file: File) -> Result<Bundle, Fault> {
         let folder = self.setup.cache.updates();
         let copy = folder.join("incoming.raucb");
         let bundle = match self.check(file, &copy).await {
@@ -77,12 +77,12 @@ impl Updater {
     async fn check(&self, file: File, copy: &Path) -> Result<Bundle, Fault> {
         let about = file.metadata().cannot("read the bundle")?;
         // An upload comes through a socket.
-        if !(about.is_file() || about.file_type().is_socket()) || about.len() > LARGEST {
-            return Err(BundleError::NotABundleFile { limit_gib: LARGEST >> 30 }.into());
+        if !(about.is_file() || about.file_type().is_socket()) || about.len() > MAX_BUNDLE_BYTES {
+            return Err(BundleError::NotABundleFile { limit_gib: MAX_BUNDLE_BYTES >> 30 }.into());
         }
         let out = File::create(copy).cannot("copy the bundle")?;
         let copying = spawn_blocking(move || {
-            let sha256 = copy_and_hash(file.take(LARGEST), &out)?;
+            let sha256 = copy_and_hash(file.take(MAX_BUNDLE_BYTES), &out)?;
             out.sync_all().map(|()| sha256)
         });
         let sha256 = copying.await.cannot("copy the bundle")?.cannot("copy the bundle")?;

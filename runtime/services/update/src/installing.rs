@@ -70,7 +70,7 @@ impl Updater {
     }
 
     pub(crate) async fn give_up(&self, attempt: Attempt, fault: Fault) -> Result<(), Fault> {
-        self.rauc.condemn_the_other_slot().await?;
+        self.rauc.mark_other_slot_bad().await?;
         self.record(&Attempt { stage: Stage::Failed(fault), ..attempt }).await
     }
 }

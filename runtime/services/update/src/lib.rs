@@ -1,6 +1,7 @@
 //! The `update` service: checks a bundle, has RAUC install it, and confirms the new system.
 //!
-//! It installs only what `approval` releases. Going back needs none of this code: see `boot-backend`.
+//! It installs only what `approval` releases. A rollback needs none of this code: see
+//! `boot-backend`.
 
 mod attempt;
 mod bundle;
@@ -31,7 +32,7 @@ use semver::Version;
 
 use crate::errors::UpdateError;
 
-const FOR_RAUC_TO_START: std::time::Duration = std::time::Duration::from_secs(120);
+const RAUC_START_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(120);
 const ATTEMPTS: Table<Attempt> = Table::new("attempts");
 const VERSIONS: Table<Version> = Table::new("versions");
 const LAST: &str = "last";
@@ -54,7 +55,7 @@ pub struct Updater {
 }
 
 impl Updater {
-    /// `bus` leads to the system bus.
+    /// `bus` is a connection to the system's D-Bus.
     pub fn start(setup: Setup, bus: Option<UnixStream>) -> Result<Arc<Self>, Fault> {
         let read = |path: &str| fs::read_to_string(path).cannot(format!("read {path}"));
         let version = read(ngari_service::VERSION_FILE)?.trim().parse();
@@ -71,11 +72,11 @@ impl Updater {
             version,
             setup,
         });
-        tokio::spawn(updater.clone().see_the_last_attempt_through());
+        tokio::spawn(updater.clone().finish_last_attempt());
         Ok(updater)
     }
 
-    /// One that came out of a backup was another box's.
+    /// An attempt that was restored from a backup is ignored, because it may be another box's.
     fn last_attempt(&self) -> Result<Option<Attempt>, Fault> {
         Ok(self.store.get(&ATTEMPTS, LAST)?.filter(|attempt| attempt.epoch == self.epoch()))
     }
@@ -84,7 +85,7 @@ impl Updater {
         self.setup.epoch.as_ref().map(|epoch| epoch.hash)
     }
 
-    /// Logged first and stored second.
+    /// Logs the attempt's stage, and then stores it.
     async fn record(&self, attempt: &Attempt) -> Result<(), Fault> {
         self.log.append(attempt.entry()).await?;
         self.store.put(&ATTEMPTS, LAST, attempt)
@@ -104,10 +105,11 @@ impl Updater {
         Ok(is_at_rest && self.last_attempt()?.is_none_or(|attempt| attempt.is_settled()))
     }
 
-    /// After a boot even a settled attempt is looked at, once RAUC has started. That is waited for.
-    async fn alone(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Fault> {
+    /// Takes the lock for an update, or fails if one is under way. After a boot, the lock is held
+    /// until RAUC has started and the last attempt has been examined, so this waits for that.
+    async fn lock_if_idle(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Fault> {
         if self.is_idle()?
-            && let Ok(busy) = tokio::time::timeout(FOR_RAUC_TO_START, self.busy.lock()).await
+            && let Ok(busy) = tokio::time::timeout(RAUC_START_TIMEOUT, self.busy.lock()).await
             && self.is_idle()?
         {
             return Ok(busy);
@@ -118,20 +120,20 @@ impl Updater {
 
 impl installs::Serve for Updater {
     async fn stage(&self, bundle: Descriptor) -> Answer<Bundle> {
-        let _busy = self.alone().await?;
+        let _busy = self.lock_if_idle().await?;
         self.report(Some((UpdateState::Checking, 0)));
-        let outcome = self.take_in(bundle.0.into()).await;
+        let outcome = self.stage_bundle(bundle.0.into()).await;
         self.report(None);
         outcome
     }
 
     async fn discard(&self, bundle: Bundle) -> Answer<()> {
-        let _busy = self.alone().await?;
+        let _busy = self.lock_if_idle().await?;
         fs::remove_file(self.staged(bundle.sha256)).cannot("remove the bundle")
     }
 
     async fn install(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
-        let _busy = self.alone().await?;
+        let _busy = self.lock_if_idle().await?;
         self.report(Some((UpdateState::Installing, 0)));
         let outcome = self.install_released(approval, digest, action).await;
         self.report(None);

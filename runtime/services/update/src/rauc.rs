@@ -13,7 +13,7 @@ use zbus::zvariant::{OwnedValue, Value};
 use crate::errors::UpdateError;
 use crate::verity::Tree;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 type Dictionary = HashMap<String, OwnedValue>;
 
@@ -47,7 +47,7 @@ pub(crate) struct Manifest {
 pub(crate) struct Rauc {
     socket: Mutex<Option<UnixStream>>,
     installer: OnceCell<InstallerProxy<'static>>,
-    /// RAUC does not list its slots while it installs.
+    /// The booted slot is cached, because RAUC does not list its slots while it installs.
     slot: OnceCell<String>,
 }
 
@@ -73,7 +73,7 @@ fn field<T: TryFrom<Value<'static>>>(info: &Dictionary, group: &str, name: &str)
     T::try_from(unwrapped(value).try_to_owned().ok()?.into()).ok()
 }
 
-/// RAUC puts variants inside variants.
+/// Unwraps the nested variants that RAUC sends.
 fn unwrapped<'a>(value: &'a Value<'a>) -> &'a Value<'a> {
     match value {
         Value::Value(inner) => unwrapped(inner),
@@ -101,7 +101,8 @@ impl Rauc {
         self.installer().await?.compatible().await.map_err(failed)
     }
 
-    /// Its `BootSlot` property would be a device's path, which may differ from boot to boot.
+    /// The slot's boot name. RAUC's property `BootSlot` is not used, because it is a device path
+    /// that may change between boots.
     pub(crate) async fn booted_slot(&self) -> Result<String, Fault> {
         let find = async || {
             let slots = self.installer().await?.get_slot_status().await.map_err(failed)?;
@@ -139,14 +140,14 @@ impl Rauc {
         installer.install_bundle(&path, Dictionary::new()).await.map_err(failed)?;
         let done = self.until_idle(percent).await?;
         match installer.last_error().await.map_err(failed)? {
-            // A RAUC that has crashed comes back idle and with no error, but at 0.
+            // A RAUC that has crashed restarts idle and with no error, but its progress is 0.
             none if none.is_empty() && done == 100 => Ok(()),
             none if none.is_empty() => Err(failed(zbus::Error::Failure("it stopped".into()))),
             error => Err(failed(zbus::Error::Failure(error))),
         }
     }
 
-    /// Returns the last percentage.
+    /// Waits until RAUC is idle, and returns its last percentage.
     pub(crate) async fn until_idle(&self, percent: impl Fn(u8)) -> Result<u8, Fault> {
         let installer = self.installer().await?;
         loop {
@@ -156,16 +157,16 @@ impl Rauc {
                 return Ok(done);
             }
             percent(done);
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
 
-    pub(crate) async fn confirm_this_slot(&self) -> Result<(), Fault> {
+    pub(crate) async fn mark_booted_slot_good(&self) -> Result<(), Fault> {
         self.installer().await?.mark("good", "booted").await.map(drop).map_err(failed)
     }
 
-    /// This slot then boots next.
-    pub(crate) async fn condemn_the_other_slot(&self) -> Result<(), Fault> {
+    /// Marks the other slot as bad, so that the running slot boots next.
+    pub(crate) async fn mark_other_slot_bad(&self) -> Result<(), Fault> {
         self.installer().await?.mark("bad", "other").await.map(drop).map_err(failed)
     }
 }

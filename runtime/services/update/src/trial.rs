@@ -11,11 +11,12 @@ use crate::attempt::{Attempt, Next, Stage};
 use crate::errors::UpdateError;
 use crate::{NEWEST_CONFIRMED, Updater, VERSIONS};
 
-const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
-/// In a row, so that a service that keeps crashing does not pass between two crashes.
-const HEALTHY_LOOKS: u32 = 5;
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// How many checks in a row must pass, so that a service which keeps crashing cannot pass between
+/// two crashes.
+const HEALTHY_CHECKS: u32 = 5;
 
-/// What a new system must have working: all that has not failed in this one.
+/// What must work in the new system: every service and device that has not failed in this one.
 pub(crate) fn needs(status: &Status) -> Vec<String> {
     let alive = |it: &&ServiceStatus| !matches!(it.condition, Condition::Failed { .. });
     status.services.iter().filter(alive).flat_map(names).collect()
@@ -25,8 +26,8 @@ fn names(service: &ServiceStatus) -> impl Iterator<Item = String> {
     service.parts.iter().cloned().chain([service.name.as_str().into()])
 }
 
-/// The processes behind what is needed, if all of it works. The panel counts, since without it no
-/// later update could be approved.
+/// The ids of the processes that provide `needed`, if all of it works. The panel is included,
+/// because no later update could be approved without it.
 fn working(status: &Status, needed: &[String]) -> Option<Vec<Option<u32>>> {
     let process = |name: &String| {
         let service = status.services.iter().find(|it| names(it).any(|has| has == *name))?;
@@ -36,11 +37,11 @@ fn working(status: &Status, needed: &[String]) -> Option<Vec<Option<u32>>> {
 }
 
 impl Updater {
-    pub(crate) async fn see_the_last_attempt_through(self: Arc<Self>) {
+    pub(crate) async fn finish_last_attempt(self: Arc<Self>) {
         let _busy = self.busy.lock().await;
         while let Err(fault) = self.resume().await {
             tracing::error!("{fault}");
-            tokio::time::sleep(BETWEEN_LOOKS * HEALTHY_LOOKS).await;
+            tokio::time::sleep(POLL_INTERVAL * HEALTHY_CHECKS).await;
         }
     }
 
@@ -49,7 +50,7 @@ impl Updater {
         self.rauc.until_idle(drop).await?;
         let next = attempt.next(&self.rauc.booted_slot().await?, &self.boot);
         if next != Next::Nothing {
-            // A power cut has left it. Nothing else is staged while an update is under way.
+            // Remove any bundle that a power cut has left. Nothing else is staged during an update.
             let staged = self.setup.cache.updates().read_dir().into_iter().flatten().flatten();
             staged.for_each(|bundle| drop(std::fs::remove_file(bundle.path())));
         }
@@ -69,15 +70,16 @@ impl Updater {
         }
     }
 
-    /// It waits for ever. `ngari-trial.timer` is what ends a trial that fails.
+    /// Waits until the new system is healthy, with no time limit. `ngari-trial.timer` ends a trial
+    /// that fails.
     async fn try_out(&self, attempt: Attempt) -> Result<(), Fault> {
         self.record(&Attempt { stage: Stage::Trial, ..attempt.clone() }).await?;
         let is_as_labelled = self.version.to_string() == attempt.version;
-        let (mut looks, mut before) = (0, None);
-        while looks < HEALTHY_LOOKS {
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+        let (mut passed, mut before) = (0, None);
+        while passed < HEALTHY_CHECKS {
+            tokio::time::sleep(POLL_INTERVAL).await;
             let now = self.node.status().await.ok().and_then(|it| working(&it, &attempt.needed));
-            looks = if is_as_labelled && now.is_some() && now == before { looks + 1 } else { 0 };
+            passed = if is_as_labelled && now.is_some() && now == before { passed + 1 } else { 0 };
             before = now;
         }
         self.record(&Attempt { stage: Stage::Healthy, ..attempt.clone() }).await?;
@@ -85,7 +87,7 @@ impl Updater {
     }
 
     async fn confirm(&self, attempt: Attempt) -> Result<(), Fault> {
-        self.rauc.confirm_this_slot().await?;
+        self.rauc.mark_booted_slot_good().await?;
         self.store.put(&VERSIONS, NEWEST_CONFIRMED, &self.floor()?)?;
         self.record(&Attempt { stage: Stage::Confirmed, ..attempt }).await
     }

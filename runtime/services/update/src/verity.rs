@@ -1,6 +1,7 @@
 //! Checks a bundle's content against the dm-verity tree that its signature covers.
 //!
-//! RAUC would find an altered block only while it writes, when the slot to go back to is gone.
+//! RAUC would notice an altered block only while writing it, when the fallback slot is already
+//! overwritten.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
@@ -11,12 +12,13 @@ const BLOCK: usize = 4096;
 pub(crate) struct Tree {
     pub(crate) salt: Vec<u8>,
     pub(crate) root: Vec<u8>,
-    /// In bytes.
+    /// The size of the tree, in bytes.
     pub(crate) size: u64,
 }
 
 impl Tree {
-    /// A bundle is its content, the tree from the top down, the signature, and that one's length.
+    /// A bundle consists of its content, the tree from the top down, the signature, and the
+    /// signature's length.
     pub(crate) fn covers(&self, mut bundle: impl Read + Seek) -> io::Result<bool> {
         let (end, mut length) = (bundle.seek(SeekFrom::End(-8))?, [0; 8]);
         bundle.read_exact(&mut length)?;
@@ -58,7 +60,7 @@ mod tests {
 
     use super::*;
 
-    /// With the tree from `veritysetup`, which reads and writes what the kernel does.
+    /// A bundle whose tree is made by `veritysetup`, which uses the kernel's format.
     fn bundle(blocks: usize) -> (Tree, Vec<u8>) {
         let folder = tempfile::tempdir().unwrap();
         let content: Vec<u8> =

@@ -7,14 +7,15 @@ use std::collections::BTreeSet;
 use ngari_audit::Value;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
+use ngari_service::run_blocking;
 use ngari_store::Table;
 use ngari_vault_api::answers::Done;
 use ngari_vault_api::requests::Endorse;
 use serde::{Deserialize, Serialize};
 
+use crate::Spaces;
 use crate::context::Context;
 use crate::refusal::Outcome;
-use crate::{Spaces, aside};
 
 pub(crate) const BY_PATH: Table<Label> = Table::new("vault authors");
 const BY_DIGEST: Table<()> = Table::new("vault untrusted");
@@ -80,7 +81,7 @@ impl Spaces {
         let path = context.within(&request.path)?;
         let mut file = self.vault.read(&path).map_err(|_| context.missing("File"))?;
         let digest =
-            aside(move || ngari_vault::digest(&mut file)).await?.cannot("read the file")?;
+            run_blocking(move || ngari_vault::digest(&mut file)).await?.cannot("read the file")?;
         let mut entry =
             context.entry(AuditEvent::FileEndorsed).with("path", Value::private(path.as_str()));
         entry.arguments.extend(digest.parse().map(|it| ("content".into(), Value::Private(it))));

@@ -36,7 +36,7 @@ use ngari_approval_api::proposals;
 use ngari_audit::{Entry, Hash, Value};
 use ngari_channel::Descriptor;
 use ngari_custody_api::log;
-use ngari_error::{Fault, OrFault};
+use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rate_limit::{Allowance, Tally};
 use ngari_store::Store;
@@ -305,9 +305,4 @@ impl Spaces {
     pub async fn flush(&self) {
         self.log.record_refusals(&self.refused).await;
     }
-}
-
-/// Does slow work on another thread, so that health checks are still answered.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Fault> {
-    tokio::task::spawn_blocking(work).await.cannot("finish the work")
 }

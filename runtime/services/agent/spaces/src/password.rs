@@ -11,16 +11,17 @@ use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_rate_limit::Allowance;
+use ngari_service::run_blocking;
 use ngari_store::Table;
 use ngari_vault_api::answers::{Done, Session};
 use ngari_vault_api::{
     Call, Credential, Needs, Request, SESSION_DAYS, check_password, owner_bearer,
 };
 
+use crate::Spaces;
 use crate::error::SpacesError;
 use crate::refusal::{Outcome, Refusal};
 use crate::secrets::{Purpose, SECRETS, key_of};
-use crate::{Spaces, aside};
 
 /// Argon2 hashes, as PHC strings.
 const OWNER: Table<String> = Table::new("owner");
@@ -71,7 +72,8 @@ impl Guesses {
 }
 
 async fn matches(guess: String, hash: String) -> Result<bool, Fault> {
-    aside(move || Argon2::default().verify_password(guess.as_bytes(), hash.as_str()).is_ok()).await
+    run_blocking(move || Argon2::default().verify_password(guess.as_bytes(), hash.as_str()).is_ok())
+        .await
 }
 
 impl Spaces {
@@ -94,8 +96,9 @@ impl Spaces {
         }
         let hash =
             |text: &str| Argon2::default().hash_password(text.as_bytes()).map(|it| it.to_string());
-        let hashes =
-            aside(move || hash(&password).and_then(|it| Ok((it, hash(&owner_bearer(&password))?))));
+        let hashes = run_blocking(move || {
+            hash(&password).and_then(|it| Ok((it, hash(&owner_bearer(&password))?)))
+        });
         let (password, bearer) = hashes
             .await?
             .map_err(|cause| SpacesError::PasswordNotHashed { cause: cause.to_string() })?;

@@ -11,17 +11,18 @@ use jiff::Timestamp;
 use ngari_audit::Value as Logged;
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
+use ngari_service::run_blocking;
 use ngari_store::Table;
 use ngari_vault::{Vault, VaultPath};
 use ngari_vault_api::Code;
 use ngari_vault_api::answers::{Download, Pdf, PdfHistory, PdfOrVersion, PdfVersion};
 use ngari_vault_api::requests::{ArchivePdf, PdfAction, ReadPdf, UploadPdf};
 
+use crate::Spaces;
 use crate::context::Context;
 use crate::principal::{Principal, Role};
 use crate::quota::file_cost;
 use crate::refusal::{Outcome, Refusal};
-use crate::{Spaces, aside};
 
 pub(crate) const VERSIONS: Table<Vec<PdfVersion>> = Table::new("vault pdfs");
 
@@ -38,7 +39,7 @@ async fn measured(mut file: File, version: u32) -> Result<(PdfVersion, File), Fa
         let (sha256, size) = (ngari_vault::digest(&mut file)?, file.metadata()?.len());
         io::Result::Ok((PdfVersion { version, sha256, size, uploaded_at: None }, file))
     };
-    aside(measure).await?.cannot("read a PDF")
+    run_blocking(measure).await?.cannot("read a PDF")
 }
 
 impl History {
@@ -97,7 +98,9 @@ impl Spaces {
     async fn keep_last(&self, history: &mut History) -> Result<(), Fault> {
         let Some(mut file) = history.unkept.take() else { return Ok(()) };
         let (vault, copy) = (self.vault.clone(), history.path.version(history.last()));
-        aside(move || vault.write(&copy, &mut file, true)).await?.cannot("keep a version")?;
+        run_blocking(move || vault.write(&copy, &mut file, true))
+            .await?
+            .cannot("keep a version")?;
         self.store.put(&VERSIONS, history.path.as_str(), &history.versions)
     }
 

@@ -10,16 +10,17 @@ use std::time::Instant;
 
 use ngari_error::{Fault, OrFault};
 use ngari_rate_limit::Allowance;
+use ngari_service::run_blocking;
 use ngari_store::{Store, Table};
 use ngari_vault::{Kind, Vault, VaultPath};
 use ngari_vault_api::Code;
 use tokio::sync::Mutex;
 
+use crate::Spaces;
 use crate::context::Context;
 use crate::pdfs::VERSIONS;
 use crate::refusal::{Outcome, Refusal};
 use crate::trash::Trash;
-use crate::{Spaces, aside};
 
 /// Bytes, by the space's id, a slash and the path.
 const CHARGES: Table<u64> = Table::new("vault charges");
@@ -114,7 +115,7 @@ impl Spaces {
             let (store, vault, trash) =
                 (self.store.clone(), self.vault.clone(), self.trash.clone());
             let space = space.to_owned();
-            used = aside(move || recount(&store, &vault, &trash, &space)).await??;
+            used = run_blocking(move || recount(&store, &vault, &trash, &space)).await??;
         }
         if used + wanted > limit {
             let error = format!(

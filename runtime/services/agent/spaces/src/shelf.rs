@@ -5,12 +5,13 @@ use std::io::Read;
 
 use ngari_error::Fault;
 use ngari_notes::{Index, Note, is_beneath, is_note, paths_beneath};
+use ngari_service::run_blocking;
 use ngari_vault::{Follower, Kind, Vault, VaultPath};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Spaces;
 use crate::context::Context;
 use crate::refusal::Outcome;
-use crate::{Spaces, aside};
 
 /// A larger note that is put there on disk is served only as a file.
 const LARGEST_NOTE: u64 = 8 << 20;
@@ -117,7 +118,7 @@ impl Spaces {
         self.fresh(shelf).await?;
         let answered;
         let (taken, context) = (std::mem::take(shelf), context.clone());
-        (answered, *shelf) = aside(move || (answer(&context, &taken.index), taken)).await?;
+        (answered, *shelf) = run_blocking(move || (answer(&context, &taken.index), taken)).await?;
         answered
     }
 
@@ -146,7 +147,7 @@ impl Spaces {
                 }
                 taken
             };
-            *shelf = aside(catch_up).await?;
+            *shelf = run_blocking(catch_up).await?;
         }
         Ok(&shelf.index)
     }

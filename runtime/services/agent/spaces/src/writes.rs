@@ -7,6 +7,7 @@ use ngari_audit::{Entry, Value as Logged};
 use ngari_events::AuditEvent;
 use ngari_note_types::NoteDocument;
 use ngari_notes::{Index, Note, PUBLISHER, Stamps, content_hash, missing_fields, to_markdown};
+use ngari_service::run_blocking;
 use ngari_vault::{Kind, Vault, VaultPath};
 use ngari_vault_api::answers::{
     Built, FolderCreated, FolderDeleted, FolderPath, NewFolder, NoteAnswer, NoteCreated,
@@ -17,13 +18,13 @@ use ngari_vault_api::requests::{
 };
 use ngari_vault_api::{Code, NOTE_BYTES};
 
+use crate::Spaces;
 use crate::context::Context;
 use crate::preconditions::Preconditions;
 use crate::quota::{deletion_cost, file_cost};
 use crate::reads::note_answer;
 use crate::refusal::{Outcome, Refusal};
 use crate::shelf::Shelf;
-use crate::{Spaces, aside};
 
 /// The file that a request asks for. `earlier` is the note which it replaces.
 fn markdown(
@@ -105,7 +106,7 @@ impl Spaces {
         };
         self.log.append(entry(AuditEvent::VaultChangeStarted)).await?;
         let (vault, own) = (self.vault.clone(), path.clone());
-        let done = aside(move || work(&vault, &own))
+        let done = run_blocking(move || work(&vault, &own))
             .await?
             .map_err(|error| Refusal::of_disk(&error, path.as_str()))?;
         self.log.append(entry(AuditEvent::VaultChanged)).await?;

@@ -9,7 +9,7 @@ use super::{Action, ActionContext, Approved};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NewRoutine {
-    /// As it was typed, with its schedule.
+    /// The request as it was typed, including its schedule.
     pub(crate) text: String,
     pub(crate) when: String,
     pub(crate) plan: String,
@@ -28,8 +28,10 @@ impl Action for NewRoutine {
     }
 
     async fn carry_out(self, context: &ActionContext, approved: Approved) -> Result<String, Fault> {
-        let routine =
-            context.routines.keep_routine(ngari_random::new_id()?, Some(approved.id), self).await?;
+        let routine = context
+            .routines
+            .store_routine(ngari_random::new_id()?, Some(approved.id), self)
+            .await?;
         Ok(format!(
             "The routine is added. It runs {}, and each mail will wait for your approval.",
             routine.when

@@ -1,4 +1,4 @@
-//! Deletes for good what is in the trash.
+//! Permanently deletes items from the trash.
 
 use ngari_approval_api::agent_actions::{Subject, Wording};
 use ngari_audit::Value;

@@ -1,4 +1,4 @@
-//! What the agent does itself, but only once a person has approved it.
+//! Actions that the agent carries out itself, once a person has approved them.
 //!
 //! An action is one file that implements [`Action`], and one line in the list below.
 
@@ -52,7 +52,7 @@ actions! {
 /// Nothing here has a default, so an action that lacks its wording does not compile. The fields are
 /// frozen as JSON, and an approval may wait through an upgrade, so their names must not change.
 pub(crate) trait Action: Serialize + DeserializeOwned {
-    /// Its name in the frozen bytes.
+    /// The action's name in the frozen bytes of its approval.
     const KIND: &str;
 
     fn wording(&self) -> Wording;

@@ -34,7 +34,7 @@ impl Action for NewMemory {
             ..AuditEvent::MemoryReleased.entry()
         };
         context.log.append(entry).await?;
-        let id = context.memories.keep_memory(self, Trust::Untrusted).await?.id;
+        let id = context.memories.save_memory(self, Trust::Untrusted).await?.id;
         Ok(format!(
             "The memory is saved, labelled untrusted. If it is true, run `ngari memories endorse {id}`."
         ))

@@ -11,16 +11,16 @@ use super::Chats;
 use crate::conversation::Conversation;
 use crate::turns::closing;
 
-/// By the conversation, and a number that counts up.
+/// Keyed by `CONVERSATION/NUMBER`, where the number counts up.
 const EXCHANGES: Table<Exchange> = Table::new("exchanges");
-const MOST_IN_A_CONVERSATION: usize = 50;
-/// Of a table or a list. The page of the books has them all.
-const MOST_ROWS: usize = 100;
+const MAX_IN_A_CONVERSATION: usize = 50;
+/// How many rows of a table or a list are stored. The console's page of the books shows all.
+const MAX_ROWS: usize = 100;
 
 fn shortened(mut block: Block) -> impl Iterator<Item = Block> {
     let cut = match &mut block {
-        Block::Table(table) => table.rows.drain(table.rows.len().min(MOST_ROWS)..).count(),
-        Block::List(items) => items.drain(items.len().min(MOST_ROWS)..).count(),
+        Block::Table(table) => table.rows.drain(table.rows.len().min(MAX_ROWS)..).count(),
+        Block::List(items) => items.drain(items.len().min(MAX_ROWS)..).count(),
         _ => 0,
     };
     let rest = (cut > 0)
@@ -37,13 +37,14 @@ impl Chats {
         let mut all =
             Vec::from_iter(self.stored_exchanges(conversation)?.into_iter().map(|it| it.1));
         for exchange in &mut all {
-            self.turns.bring_up_to_date(&mut exchange.steps).await?;
+            self.turns.refresh_steps(&mut exchange.steps).await?;
         }
         Ok(all)
     }
 
-    /// The turn has happened, so it is shown even if it cannot be kept.
-    pub(crate) fn keep_exchange(
+    /// Stores a turn for the console's history, and returns it. The turn has already happened, so
+    /// it is returned even if it cannot be stored.
+    pub(crate) fn store_exchange(
         &self,
         conversation: Conversation,
         asked: &str,
@@ -63,14 +64,14 @@ impl Chats {
             tainted_by: conversation.context.outside,
         };
         let id = &exchange.conversation;
-        let kept = self.forget_exchanges(id, MOST_IN_A_CONVERSATION - 1).and_then(|last| {
+        let kept = self.forget_exchanges(id, MAX_IN_A_CONVERSATION - 1).and_then(|last| {
             self.store.put(&EXCHANGES, &format!("{id}/{:010}", last + 1), &exchange)
         });
         kept.unwrap_or_else(|fault| tracing::error!("{fault}"));
         exchange
     }
 
-    /// All but the latest `spared`. Gives the highest number that there was.
+    /// Deletes all but the latest `spared` exchanges. Returns the highest number that was in use.
     pub(super) fn forget_exchanges(&self, conversation: &str, spared: usize) -> Result<u32, Fault> {
         let all = self.stored_exchanges(conversation)?;
         if all.len() > spared {

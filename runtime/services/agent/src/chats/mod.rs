@@ -1,4 +1,4 @@
-//! Conversations of several turns. Each keeps what was asked and planned, and its taint.
+//! Conversations of several turns. Each stores its requests, their plans, and its taint.
 
 mod history;
 
@@ -22,30 +22,30 @@ use crate::errors::TurnError;
 use crate::turns::Turns;
 
 const CHATS: Table<Chat> = Table::new("chats");
-const MOST_CHATS: usize = 200;
+const MAX_CHATS: usize = 200;
 /// How many earlier turns the model is shown.
-const MOST_EXCHANGES: usize = 6;
+const MAX_EXCHANGES: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 struct Chat {
     context: Context,
     last_used: Timestamp,
-    /// Only the console's have one.
+    /// Only a conversation in the console has a title.
     #[serde(default)]
     title: Option<String>,
 }
 
 /// Runs `work`, and writes each event of the conversation to the socket as a line of JSON.
-pub(crate) async fn followed<T>(
+pub(crate) async fn streaming_events<T>(
     mut conversation: Conversation,
     socket: Descriptor,
     work: impl AsyncFnOnce(Conversation) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
     let mut out = ngari_channel::adopt(socket.0).cannot("tell of the turn")?;
-    let (events, mut told) = mpsc::unbounded_channel();
+    let (events, mut received) = mpsc::unbounded_channel();
     conversation.events = Some(events);
     let tell = async {
-        while let Some(event) = told.recv().await {
+        while let Some(event) = received.recv().await {
             let line = serde_json::to_string(&event).unwrap_or_default() + "\n";
             let _ =
                 tokio::time::timeout(Duration::from_secs(1), out.write_all(line.as_bytes())).await;
@@ -80,7 +80,8 @@ impl Chats {
         Ok(self.latest_first()?.into_iter().filter_map(titled).collect())
     }
 
-    /// One turn of the chat `id`, or of a new one. `take` gets the record of the turn's start.
+    /// Runs one turn of the chat `id`, or of a new chat. `take` conducts the turn, and is given the
+    /// log entry for its start.
     pub(crate) async fn chat_turn(
         &self,
         conversation: &mut Conversation,
@@ -95,7 +96,7 @@ impl Chats {
                 *own == id || (id == "last" && chat.title.is_none())
             };
             let (_, chat) = all.iter().find(is_meant).ok_or(TurnError::NoSuchConversation)?;
-            conversation.go_on_from(chat.context.clone());
+            conversation.continue_from(chat.context.clone());
             title = chat.title.clone().or(title);
         }
         let id = conversation.context.id.clone();
@@ -106,11 +107,11 @@ impl Chats {
         let mut chat =
             Chat { context: conversation.context.clone(), last_used: Timestamp::now(), title };
         let exchanges = &mut chat.context.exchanges;
-        exchanges.drain(..exchanges.len().saturating_sub(MOST_EXCHANGES));
-        // No result is shown before the taint that it brings is stored.
+        exchanges.drain(..exchanges.len().saturating_sub(MAX_EXCHANGES));
+        // The taint is stored before any result is returned, so that a crash cannot lose it.
         self.store.put(&CHATS, &id, &chat)?;
         let others = all.iter().filter(|(own, _)| *own != id);
-        others.skip(MOST_CHATS - 1).try_for_each(|(old, _)| self.remove(old))?;
+        others.skip(MAX_CHATS - 1).try_for_each(|(old, _)| self.remove(old))?;
         Ok(Turn { conversation: Some(id), ..turn })
     }
 

@@ -9,7 +9,7 @@ pub(crate) enum FileScope {
     NoDocuments,
 }
 
-/// By whole names: `shared` does not hold `shared-not/a`.
+/// Compares whole components, so `shared-not/a` is not within `shared`.
 fn is_within(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
@@ -23,7 +23,7 @@ impl FileScope {
         }
     }
 
-    /// Whether any tool may read, count or attach it.
+    /// Whether a tool may read, count or attach the file at `path`.
     pub(crate) fn opens(&self, path: &str) -> bool {
         match self {
             Self::Everything => true,
@@ -32,7 +32,7 @@ impl FileScope {
         }
     }
 
-    /// What it opens of that folder.
+    /// The part of this scope that lies within `folder`.
     pub(crate) fn narrowed(&self, folder: &str) -> Self {
         match self {
             _ if self.opens(folder) => Self::Folder(folder.into()),

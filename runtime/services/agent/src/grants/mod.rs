@@ -1,4 +1,4 @@
-//! The grants: making, ending, and judging a token. Only a token's SHA-256 is kept.
+//! Adds and revokes grants, and checks their tokens. Only a token's SHA-256 is stored.
 
 mod file_scope;
 mod revocation;
@@ -34,19 +34,21 @@ use crate::tasks::Tasks;
 pub(crate) use file_scope::FileScope;
 pub(crate) use scope::GrantScope;
 
-/// By the token's digest.
+/// Keyed by the SHA-256 of the token.
 const GRANTS: Table<StoredGrant> = Table::new("grants");
-/// Tasks or calls that one grant may have under way.
-const MOST_OPEN: usize = 32;
-/// Tools that run for all grants together. The rest of the machine is the owner's.
-const AT_ONCE: usize = 2;
-/// A clock that is further behind a grant's making cannot say whether it has expired.
+/// How many tasks or calls one grant may have under way.
+const MAX_OPEN: usize = 32;
+/// How many tools may run at once for all grants together, so that the owner keeps the rest of the
+/// machine.
+const MAX_CONCURRENT_CALLS: usize = 2;
+/// If the clock is further than this behind a grant's creation, the clock is wrong and cannot show
+/// whether the grant has expired. Its token is then refused.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Serialize, Deserialize)]
 struct StoredGrant {
     grant: Grant,
-    /// The last restore before it was made.
+    /// Identifies the last restore before the grant was made. A later restore makes the grant void.
     epoch: Option<Hash>,
     /// False for a grant of release 0.1.0, which reached more than its terms named.
     #[serde(default)]
@@ -54,7 +56,7 @@ struct StoredGrant {
 }
 
 impl StoredGrant {
-    /// What the owner is told of a grant that still holds, and reaches less than it did.
+    /// For an open grant from release 0.1.0, a sentence that says what it can no longer reach.
     fn narrowing(&self) -> Option<String> {
         let is_affected = !self.has_scopes && is_open(&self.grant);
         is_affected.then(|| scope::lost_in_the_upgrade(&self.grant.terms))?
@@ -84,12 +86,12 @@ pub(crate) struct Grants {
     tasks: Arc<Tasks>,
     approvals: proposals::Client,
     log: log::Client,
-    /// Held while one is made, so that two cannot take one name.
-    making: tokio::sync::Mutex<()>,
+    /// Held while a grant is being added, so that two cannot take the same name.
+    adding: tokio::sync::Mutex<()>,
     usage: Mutex<HashMap<String, (Allowance, Arc<Semaphore>)>>,
     /// The keys of the grants from release 0.1.0 that reach less than they did.
     narrowed_keys: OnceLock<Vec<String>>,
-    pub(crate) room: Semaphore,
+    pub(crate) call_slots: Semaphore,
     refused: Tally,
 }
 
@@ -109,30 +111,31 @@ impl Grants {
             tasks,
             approvals,
             log,
-            making: Default::default(),
+            adding: Default::default(),
             usage: Default::default(),
             narrowed_keys: OnceLock::new(),
             refused: Default::default(),
-            room: Semaphore::new(AT_ONCE),
+            call_slots: Semaphore::new(MAX_CONCURRENT_CALLS),
         }
     }
 
-    /// A place for one more task or call. Without `take`, its rate is only looked at.
-    pub(crate) fn begin(&self, grant: &Grant, take: bool) -> Granted<OwnedSemaphorePermit> {
+    /// Reserves one of the grant's slots for a task or a call, if its rate limit allows. The
+    /// request counts against the rate only if `take` is true.
+    pub(crate) fn reserve_slot(&self, grant: &Grant, take: bool) -> Granted<OwnedSemaphorePermit> {
         let (mut usage, now) =
             (self.usage.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
         let (allowance, open) = usage.entry(grant.id.clone()).or_insert_with(|| {
-            (Allowance::new(grant.terms.rate, now), Semaphore::new(MOST_OPEN).into())
+            (Allowance::new(grant.terms.rate, now), Semaphore::new(MAX_OPEN).into())
         });
-        let place = open.clone().try_acquire_owned().map_err(|_| Duration::from_secs(1));
-        place.and_then(|place| allowance.ask(now, take).map(|()| place)).map_err(|wait| {
+        let slot = open.clone().try_acquire_owned().map_err(|_| Duration::from_secs(1));
+        slot.and_then(|slot| allowance.ask(now, take).map(|()| slot)).map_err(|wait| {
             self.refused.count("over the grant's rate", Some(identity(grant)));
             Refusal::TooMany { retry_seconds: wait.as_secs_f64().ceil() as u64 }
         })
     }
 
     pub(crate) async fn authenticate(&self, token: &str, by: Protocol) -> Answer<Granted<Grant>> {
-        let grant = self.standing(&Hash::of(token).to_string()).await?;
+        let grant = self.current(&Hash::of(token).to_string()).await?;
         let holds = |grant: &Grant| {
             grant.state == GrantState::Active
                 && grant.terms.protocol == by
@@ -149,8 +152,9 @@ impl Grants {
         Ok(Err(Refusal::Unauthorized))
     }
 
-    /// An expiry is stored when it is first seen, so a clock that steps back does not undo it.
-    async fn standing(&self, key: &str) -> Answer<Option<Grant>> {
+    /// Reads a grant, and brings its state up to date. An expiry is stored when it is first seen,
+    /// so that a clock which steps back cannot undo it.
+    async fn current(&self, key: &str) -> Answer<Option<Grant>> {
         let Some(StoredGrant { mut grant, epoch, has_scopes }) = self.store.get(&GRANTS, key)?
         else {
             return Ok(None);
@@ -168,8 +172,8 @@ impl Grants {
             }
             _ => return Ok(Some(grant)),
         };
-        // It may have been revoked while `approval` was asked.
-        let now = self.store.get(&GRANTS, key)?.map(|kept| kept.grant);
+        // The grant may have been revoked while `approval` was being asked.
+        let now = self.store.get(&GRANTS, key)?.map(|stored| stored.grant);
         if now.as_ref().is_none_or(|now| now.state != grant.state) {
             return Ok(now);
         }
@@ -182,11 +186,11 @@ impl Grants {
         Ok(Some(grant))
     }
 
-    /// Each with its key, the oldest first.
+    /// Every grant with its key, up to date, the oldest first.
     async fn keyed_grants(&self) -> Answer<Vec<(String, Grant)>> {
         let mut all = Vec::new();
         for (key, _) in self.store.all(&GRANTS)? {
-            all.extend(self.standing(&key).await?.map(|grant| (key, grant)));
+            all.extend(self.current(&key).await?.map(|grant| (key, grant)));
         }
         all.sort_by_key(|(_, grant)| grant.created_at);
         Ok(all)
@@ -194,20 +198,20 @@ impl Grants {
 
     pub(crate) async fn list_grants(&self) -> Answer<Vec<Grant>> {
         let shown = |(key, grant): (String, Grant)| {
-            let narrowed = self.store.get(&GRANTS, &key)?.and_then(|kept| kept.narrowing());
+            let narrowed = self.store.get(&GRANTS, &key)?.and_then(|stored| stored.narrowing());
             Ok(Grant { last_used: last_use(&self.store, &grant.id)?, narrowed, ..grant })
         };
         self.keyed_grants().await?.into_iter().map(shown).collect()
     }
 
-    /// For `status`, until each of these grants has been revoked or has ended.
+    /// A warning in `ngari status` for each narrowed grant, until it is revoked or expires.
     pub(crate) fn narrowed_grant_warnings(&self) -> Vec<String> {
-        let warning = |kept: StoredGrant| {
+        let warning = |stored: StoredGrant| {
             Some(format!(
                 "The grant {} was narrowed. {} Revoke it, and add it again with the --folder, \
                  --memories or --calendar-account that it needs.",
-                kept.grant.terms.name,
-                kept.narrowing()?
+                stored.grant.terms.name,
+                stored.narrowing()?
             ))
         };
         let stored = |key: &String| self.store.get(&GRANTS, key).ok()?;
@@ -238,14 +242,15 @@ impl Grants {
         }
     }
 
-    pub(crate) async fn reach_of(&self, asked: Terms) -> Answer<Vec<String>> {
+    pub(crate) async fn describe_reach(&self, asked: Terms) -> Answer<Vec<String>> {
         Ok(scope::in_sentences(&self.admissible_terms(asked).await?))
     }
 
-    /// With no origin, it is the owner who asks.
-    pub(crate) async fn make_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
+    /// With an `origin`, the grant must be approved. Without one, the owner has asked for it
+    /// directly.
+    pub(crate) async fn add_grant(&self, origin: Option<Origin>, asked: Terms) -> Answer<Issued> {
         let terms = self.admissible_terms(asked).await?;
-        let _making = self.making.lock().await;
+        let _making = self.adding.lock().await;
         let all = self.keyed_grants().await?;
         if all.iter().any(|(_, grant)| is_open(grant) && grant.terms.name == terms.name) {
             return Err(GrantError::NameTaken { name: terms.name }.into());
@@ -279,19 +284,20 @@ impl Grants {
         self.log.append(added).await?;
 
         let token = format!("ngari_{}", ngari_random::random_hex(32)?);
-        let kept = StoredGrant {
+        let stored = StoredGrant {
             grant,
             epoch: self.epoch.as_ref().map(|epoch| epoch.hash),
             has_scopes: true,
         };
-        self.store.put(&GRANTS, &Hash::of(&token).to_string(), &kept)?;
-        Ok(Issued { reach, grant: kept.grant, token })
+        self.store.put(&GRANTS, &Hash::of(&token).to_string(), &stored)?;
+        Ok(Issued { reach, grant: stored.grant, token })
     }
 
-    pub(crate) async fn end_grant(&self, name: &str) -> Answer<Grant> {
+    pub(crate) async fn revoke_grant(&self, name: &str) -> Answer<Grant> {
         let name = ngari_rendering::one_line(name);
         let all = self.keyed_grants().await?.into_iter();
-        // The one that holds need not be the latest of its name, since a clock can step back.
+        // Several grants may have had this name. The open one need not be the latest, because a
+        // clock can step back.
         let named = all.filter(|(_, grant)| grant.id == name || grant.terms.name == name);
         let found = named.max_by_key(|(_, grant)| is_open(grant));
         let (key, mut grant) =
@@ -305,11 +311,11 @@ impl Grants {
                 &StoredGrant { grant: grant.clone(), epoch: None, has_scopes: true },
             )?;
         }
-        self.void_what_revoked_grants_left().await;
+        self.void_approvals_of_revoked_grants().await;
         self.tasks.drop_tasks_of(&grant.id).map(|()| grant)
     }
 
-    /// Stores expiries even if nobody calls, and logs the refusals.
+    /// Once a minute, stores the expiry of grants that nobody has used, and logs the refusals.
     pub(crate) async fn watch_grants_forever(self: Arc<Self>) {
         loop {
             tokio::time::sleep(Duration::from_secs(60)).await;

@@ -1,11 +1,11 @@
-//! All that a caller's tools may draw on, and how that is put to the owner. No I/O.
+//! What a grant lets its tools see, and how that is described to the owner. No I/O.
 
 use ngari_agent_api::grants::Terms;
 
 use super::FileScope;
 use crate::tools::named;
 
-/// Each scope stands alone: none of them implies another.
+/// The three scopes are independent: none of them implies another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GrantScope {
     pub(crate) files: FileScope,
@@ -21,7 +21,8 @@ impl GrantScope {
     pub(crate) const OWNER: Self =
         Self { files: FileScope::Everything, memories: true, calendar_account: true };
 
-    /// A scope counts only together with the tool that reads it.
+    /// The memories and the calendar account count only if the grant also has the tool that reads
+    /// them.
     pub(crate) fn of(terms: &Terms) -> Self {
         Self {
             files: FileScope::of(terms),
@@ -30,7 +31,7 @@ impl GrantScope {
         }
     }
 
-    /// The files that it reaches, in words.
+    /// The files in this scope in words, or `None` if it has no files.
     pub(crate) fn place(&self) -> Option<String> {
         match &self.files {
             FileScope::Everything => Some("the whole vault, mail included".into()),
@@ -40,7 +41,7 @@ impl GrantScope {
     }
 }
 
-/// One line, which the box's display pages through.
+/// The terms in one line, for the box's display.
 pub(super) fn in_one_line(terms: &Terms) -> String {
     let scope = GrantScope::of(terms);
     let mut scopes = vec![scope.place().unwrap_or_else(|| "no files".into())];
@@ -55,7 +56,7 @@ pub(super) fn in_one_line(terms: &Terms) -> String {
     format!("{}: {tools}; reaches {}; until {until}", terms.protocol.as_str(), scopes.join(" and "))
 }
 
-/// A sentence for each tool, and one for each scope that no tool can use.
+/// A sentence on what each tool can reach, and one for each scope that none of the tools reads.
 pub(super) fn in_sentences(terms: &Terms) -> Vec<String> {
     let scope = GrantScope::of(terms);
     let tools = terms.tools.iter().filter_map(|name| named(name));
@@ -74,7 +75,7 @@ pub(super) fn in_sentences(terms: &Terms) -> Vec<String> {
     sentences
 }
 
-/// What release 0.1.0 let a grant with these terms see although they did not name it.
+/// What a grant with these terms could see in release 0.1.0 and can no longer see, as a sentence.
 pub(super) fn lost_in_the_upgrade(terms: &Terms) -> Option<String> {
     let has_no_folder = terms.folder.is_none();
     let losses = [

@@ -1,4 +1,4 @@
-//! What a grant's terms may be. No I/O.
+//! Checks the terms of a new grant. No I/O.
 
 use jiff::Timestamp;
 use ngari_agent_api::grants::{Protocol, Terms, WHOLE_VAULT};
@@ -10,7 +10,7 @@ use crate::errors::GrantError;
 use crate::library::vault_path;
 use crate::tools::every_tool;
 
-/// In the form in which they are kept.
+/// Returns the terms in the normal form in which they are stored.
 pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
     let allowed: Vec<&str> = match asked.protocol {
         Protocol::A2a => SKILLS.iter().map(|skill| skill.tool).collect(),
@@ -27,7 +27,10 @@ pub(super) fn checked(asked: Terms) -> Result<Terms, Fault> {
             }
             .into());
         }
-        tools.extend(Some(tool.to_owned()).filter(|tool| !tools.contains(tool)));
+        let tool = tool.to_owned();
+        if !tools.contains(&tool) {
+            tools.push(tool);
+        }
     }
     let folder = match asked.folder.as_deref() {
         Some("." | "./") => Some(WHOLE_VAULT.into()),

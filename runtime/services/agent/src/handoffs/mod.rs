@@ -1,4 +1,5 @@
-//! Takes signed handoffs, from a file, the mailbox or a message. Each runs at most once, and tainted.
+//! Runs signed handoffs, which arrive as a file, a mail or a Somewhere message. Each runs at most
+//! once, and its turn starts tainted.
 
 mod inbox;
 mod verifier;
@@ -17,14 +18,14 @@ use ngari_formats::handoff::Rejection;
 use ngari_store::{Store, Table};
 
 use crate::conversation::Conversation;
-use crate::turns::{Asked, Turns, stopped};
+use crate::turns::{TurnInput, Turns, stopped};
 
 pub(crate) use inbox::{HandoffInbox, NEW_MAIL};
 pub(crate) use verifier::Verifier;
 
-/// By turn.
+/// Keyed by the id of the turn.
 const RECEIVED: Table<Received> = Table::new("handoffs");
-const MOST_RECEIVED: usize = 200;
+const MAX_RECEIVED: usize = 200;
 
 /// Runs each handoff that is valid as a turn, and keeps a list of those that were received.
 pub(crate) struct Handoffs {
@@ -44,7 +45,8 @@ impl Handoffs {
         Self { verifier, turns, store, log }
     }
 
-    /// `path` is the mail's, if it is in the vault.
+    /// Verifies a handoff, and runs it if it is valid. `path` is the mail's path, if it is in the
+    /// vault.
     pub(crate) async fn take_handoff(
         &self,
         mail: Descriptor,
@@ -75,7 +77,9 @@ impl Handoffs {
             Ok(prompt) => {
                 let request = Value::private(prompt.as_str());
                 let started = conversation.entry(AuditEvent::TurnStarted).with("request", request);
-                self.turns.take_turn(&mut conversation, started, Ok(Asked::Words(prompt))).await?
+                self.turns
+                    .take_turn(&mut conversation, started, Ok(TurnInput::Words(prompt)))
+                    .await?
             }
             Err(rejection) => {
                 let fault = rejection.fault();
@@ -90,24 +94,25 @@ impl Handoffs {
         Ok(received.submitted)
     }
 
-    /// Those that were refused make room first.
+    /// Adds to the list of received handoffs. When the list is full, refused ones are dropped
+    /// first.
     fn note_handoff(&self, received: &Received) -> Answer<()> {
         let mut all = self.store.all(&RECEIVED)?;
         all.sort_by_key(|(_, it)| std::cmp::Reverse((it.submitted.reason == "ok", it.at)));
         self.store.write(|batch| {
             all.iter()
-                .skip(MOST_RECEIVED - 1)
+                .skip(MAX_RECEIVED - 1)
                 .try_for_each(|(old, _)| batch.remove(&RECEIVED, old))?;
             batch.put(&RECEIVED, &received.submitted.turn.id, received)
         })
     }
 
-    /// With their approvals as they stand now.
+    /// The latest first, each with the current state of its approvals.
     pub(crate) async fn list_handoffs(&self) -> Answer<Vec<Received>> {
         let mut all = self.store.values(&RECEIVED)?;
         all.sort_by_key(|it| std::cmp::Reverse(it.at));
         for received in &mut all {
-            self.turns.bring_turn_up_to_date(&mut received.submitted.turn).await?;
+            self.turns.refresh_turn(&mut received.submitted.turn).await?;
         }
         Ok(all)
     }

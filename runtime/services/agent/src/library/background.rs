@@ -1,5 +1,5 @@
-//! The library's background tasks for reading. A fault that one meets is met by the next question
-//! too, which reports it.
+//! The library's background tasks. They ignore errors, because the next question meets the same
+//! error and reports it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use super::Library;
 /// How soon a new setting is noticed, and how much reading a power cut can undo.
 const TICK: Duration = Duration::from_secs(2);
 /// How soon a change on the disk is noticed when nobody asks a question.
-const BETWEEN_SCANS: Duration = Duration::from_secs(30);
+const SCAN_INTERVAL: Duration = Duration::from_secs(30);
 
 impl Library {
     pub(crate) fn start(self: &Arc<Self>) {
@@ -29,7 +29,7 @@ impl Library {
         let mut synced_revision = 0;
         loop {
             let catalog = if Instant::now() >= next_scan {
-                self.scan().await.inspect(|_| next_scan = Instant::now() + BETWEEN_SCANS)
+                self.scan().await.inspect(|_| next_scan = Instant::now() + SCAN_INTERVAL)
             } else {
                 self.catalog_under_current_settings().await
             };
@@ -48,17 +48,17 @@ impl Library {
         let mut progress = self.progress.subscribe();
         loop {
             if self.read_next().await != Ok(true) {
-                let _ = timeout(BETWEEN_SCANS, progress.changed()).await;
+                let _ = timeout(SCAN_INTERVAL, progress.changed()).await;
             }
         }
     }
 
-    /// Apart from the reading, so that a new setting does not wait behind a long scan.
+    /// It is a separate task from reading, so that a changed setting need not wait for a long scan.
     async fn derive_forever(self: Arc<Self>) {
         let mut progress = self.progress.subscribe();
         loop {
             if self.derive_next().await != Ok(true) {
-                let _ = timeout(BETWEEN_SCANS, progress.changed()).await;
+                let _ = timeout(SCAN_INTERVAL, progress.changed()).await;
             }
         }
     }

@@ -16,7 +16,7 @@ use super::{Library, Need, Record, vault_path};
 use crate::errors::LibraryError;
 use crate::grants::FileScope;
 
-/// By the file's digest, so that one follows its file to another name.
+/// Keyed by the file's digest, so that corrections follow a file that is renamed.
 pub(super) const CORRECTIONS: Table<Vec<Correction>> = Table::new("corrections");
 
 pub(super) fn corrected<'a>(
@@ -25,7 +25,8 @@ pub(super) fn corrected<'a>(
 ) -> Cow<'a, Reading> {
     let mut reading = Cow::Borrowed(reading);
     for correction in corrections.into_iter().flatten() {
-        // A newer reader may give the invoice another place, where the correction would count it twice.
+        // Skip a correction whose place no longer exists. A newer reader may have given the invoice
+        // another place, and it would then be counted twice.
         if reading.places().is_empty() || reading.places().contains(&correction.place) {
             let _ = reading.to_mut().correct(correction);
         }
@@ -33,7 +34,7 @@ pub(super) fn corrected<'a>(
     reading
 }
 
-/// The ledger of the whole vault, with all that it was made from.
+/// The ledger of the whole vault, with the inputs by which it is known to be current.
 pub(super) struct CachedLedger {
     revision: u64,
     zone: TimeZone,
@@ -48,7 +49,7 @@ pub(crate) struct Books {
 }
 
 impl Library {
-    /// Of the files that have been read by now.
+    /// The ledger of those files in the scope that have been read so far.
     pub(crate) async fn books_in(
         &self,
         file_scope: &FileScope,
@@ -59,7 +60,7 @@ impl Library {
         let by_agents = self.handles.spaces.paths_by_agents()?;
         let revision = catalog.revision;
         let is_whole = *file_scope == FileScope::Everything;
-        // One that is outdated goes now, so that two are never in memory together.
+        // Drop an outdated ledger first, so that two are never in memory together.
         catalog
             .ledger
             .take_if(|it| it.revision != revision || it.zone != *zone || it.by_agents != by_agents);
@@ -74,7 +75,8 @@ impl Library {
         for (path, record) in catalog.all_current(file_scope, Need::Figures) {
             let has_invoices =
                 !record.reading.invoices.is_empty() || !record.reading.left_out.is_empty();
-            // Else a collaborator could add to the totals, or contradict an invoice that they cannot see.
+            // Such a file is not counted. Otherwise a collaborator could add to the totals, or
+            // contradict an invoice that they cannot see.
             if has_invoices && by_agents.contains(path) {
                 let cause = "an agent or a collaborator wrote it; `ngari vault endorse` counts it";
                 uncounted.push((path.clone(), Reading::unreadable(cause)));
@@ -104,8 +106,8 @@ impl Library {
         Ok(Books { ledger, unread })
     }
 
-    /// A file has changed. Its corrections go with the invoices that have not, and the summaries
-    /// say if any has ended.
+    /// When a file changes, this keeps the corrections of those invoices that are unchanged. If any
+    /// correction is dropped, the file's invoices get a note that says so.
     pub(super) fn carry_corrections(
         &self,
         path: &str,

@@ -12,22 +12,23 @@ use super::record::{Record, VAULT_WEIGHT, Withheld};
 use crate::grants::FileScope;
 use crate::mailbox::MAIL_FOLDER;
 
-/// A mail that weighs more gives way before any file of the owner's, since anyone can send one.
+/// When the vault is over its memory limit, a mail that is heavier than this is dropped before any
+/// of the owner's files, because anyone can send a mail.
 const HEAVY_MAIL: u64 = 1 << 20;
 
-/// What an answer is made from.
+/// Which part of a file's record an answer needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Need {
     /// Passages, which no setting changes.
     Text,
-    /// Invoices or prices, under today's settings.
+    /// Invoices or prices, derived under the current settings.
     Figures,
 }
 
 struct Entry {
-    /// Of the file as it was last seen on the disk.
+    /// The size, time and identity of the file, as last seen on the disk.
     stamp: Stamp,
-    /// It may be of an earlier state of the file, or of earlier settings.
+    /// What was last read from the file. The file or the settings may have changed since.
     record: Option<Arc<Record>>,
 }
 
@@ -39,20 +40,21 @@ pub(crate) struct Catalog {
     hints: Hints,
     has_ocr: bool,
     files: BTreeMap<String, Entry>,
-    /// What the last walk could not open, and why.
+    /// The paths that the last walk could not open, each with the cause.
     closed: BTreeMap<String, String>,
-    /// The files whose reading failed for a reason that may pass. The next scan queues them again.
+    /// The files whose reading failed for a reason that may be temporary. The next scan queues them
+    /// again.
     failed: BTreeMap<String, String>,
     to_read: BTreeSet<String>,
     /// The files whose text is up to date, and whose figures are not.
     to_derive: BTreeSet<String>,
-    /// Those of `to_read` that someone is reading now.
+    /// The files in `to_read` that are being read now.
     claimed: BTreeSet<String>,
     set_aside: BTreeSet<String>,
-    /// The path of a file with that SHA-256, which may since have changed.
+    /// For each SHA-256, the path of a file that had it. The file may have changed since.
     by_digest: BTreeMap<String, String>,
     weight: u64,
-    /// The files that have changed or gone since the index took them in.
+    /// The files that have changed or been removed since they were indexed.
     pub(super) to_index: BTreeSet<String>,
     pub(super) to_embed: BTreeSet<String>,
     /// Rises with each change that may alter a total.
@@ -60,7 +62,7 @@ pub(crate) struct Catalog {
     pub(super) ledger: Option<CachedLedger>,
 }
 
-/// What an answer may draw on, and what it lacks.
+/// Queries: which files an answer can use, and which it lacks.
 impl Catalog {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &String> {
         self.files.keys().chain(self.closed.keys())
@@ -94,7 +96,7 @@ impl Catalog {
         self.to_read.iter().chain(underived).filter(|path| file_scope.opens(path))
     }
 
-    /// What has no record to go by and is not waiting for one, each with the cause.
+    /// The files that could not be opened or read and are not queued, each with the cause.
     pub(super) fn inaccessible(&self) -> impl Iterator<Item = (&String, &String)> {
         self.closed.iter().chain(&self.failed)
     }
@@ -129,26 +131,26 @@ impl Catalog {
     }
 }
 
-/// What is learnt from the disk, the settings and the readers.
+/// Updates, from the disk, the settings and the readers.
 impl Catalog {
-    /// Returns whether they are new.
+    /// Sets the conditions that readings depend on. Returns whether they have changed.
     pub(super) fn set_conditions(&mut self, hints: &Hints, has_ocr: bool) -> bool {
         let is_new = self.hints != *hints || self.has_ocr != has_ocr;
         if is_new {
             self.hints = hints.clone();
             self.has_ocr = has_ocr;
-            self.assess_all();
+            self.requeue_all();
         }
         is_new
     }
 
     pub(super) fn retry_failures(&mut self) {
         for path in std::mem::take(&mut self.failed).into_keys() {
-            self.assess(&path);
+            self.requeue(&path);
         }
     }
 
-    /// Takes in a walk of the whole vault, and returns the files that are gone.
+    /// Applies a walk of the whole vault, and returns the files that no longer exist.
     pub(super) fn set_walk(
         &mut self,
         files: BTreeMap<String, Stamp>,
@@ -158,28 +160,28 @@ impl Catalog {
         let gone: Vec<String> = gone.collect();
         gone.iter().for_each(|path| self.remove(path));
         for (path, stamp) in files {
-            self.see(&path, stamp);
+            self.set_stamp(&path, stamp);
         }
         if self.closed != closed {
             self.closed = closed;
             self.revision += 1;
         }
         if !gone.is_empty() {
-            // There may be room again for what was withheld.
-            self.assess_all();
+            // Files that were dropped for lack of memory may fit again.
+            self.requeue_all();
         }
         self.is_walked = true;
         gone
     }
 
-    /// The disk has that file in that state.
-    pub(super) fn see(&mut self, path: &str, stamp: Stamp) {
+    /// Records that the disk has this file with this stamp.
+    pub(super) fn set_stamp(&mut self, path: &str, stamp: Stamp) {
         match self.files.get_mut(path) {
             Some(entry) if entry.stamp == stamp => return,
             Some(entry) => entry.stamp = stamp,
             None => _ = self.files.insert(path.into(), Entry { stamp, record: None }),
         }
-        self.assess(path);
+        self.requeue(path);
     }
 
     pub(super) fn note_digest(&mut self, path: &str, digest: &str) {
@@ -203,7 +205,7 @@ impl Catalog {
             self.to_index.insert(path.into());
             self.to_embed.insert(path.into());
         }
-        self.assess(path);
+        self.requeue(path);
     }
 
     pub(super) fn set_failure(&mut self, path: &str, cause: String) {
@@ -222,7 +224,7 @@ impl Catalog {
             self.to_index.insert(path.into());
         }
         self.set_aside.remove(path);
-        self.assess(path);
+        self.requeue(path);
     }
 
     /// Has the file read again, even if nothing about it has changed.
@@ -233,21 +235,21 @@ impl Catalog {
         }
     }
 
-    /// Whether a record holds for its file's content, apart from the settings.
+    /// Whether a record is still good for the content that it was read from, ignoring the settings.
     pub(super) fn is_valid(&self, record: &Record) -> bool {
         let has_room_now = record.withheld == Some(Withheld::NoRoom)
             && self.weight + record.weight <= VAULT_WEIGHT;
         record.version == READER_VERSION && !(record.awaits_ocr && self.has_ocr) && !has_room_now
     }
 
-    fn assess_all(&mut self) {
+    fn requeue_all(&mut self) {
         for path in Vec::from_iter(self.files.keys().cloned()) {
-            self.assess(&path);
+            self.requeue(&path);
         }
     }
 
     /// Puts a file into the queue in which it belongs, if any.
-    fn assess(&mut self, path: &str) {
+    fn requeue(&mut self, path: &str) {
         self.revision += 1;
         self.failed.remove(path);
         self.to_read.remove(path);
@@ -263,11 +265,11 @@ impl Catalog {
     }
 }
 
-/// What the readers do next.
+/// The queues of work.
 impl Catalog {
     /// The owner's own files come first, and then mail, the newest first.
     pub(super) fn next_to_read(&self) -> Option<String> {
-        // The character that follows `/` is `0`.
+        // `0` is the character after `/`, so this range holds exactly the mail folder's paths.
         let (mail_start, mail_end) = (format!("{MAIL_FOLDER}/"), format!("{MAIL_FOLDER}0"));
         let before = self.to_read.range(..mail_start.clone());
         let after = self.to_read.range(mail_end.clone()..);
@@ -279,7 +281,7 @@ impl Catalog {
         self.to_derive.iter().filter_map(|path| Some((path, self.last_record(path)?)))
     }
 
-    /// False, if someone else is reading it.
+    /// Marks a file as being read. Returns false if it is being read already.
     pub(super) fn claim(&mut self, path: &str) -> bool {
         self.claimed.insert(path.into())
     }
@@ -288,8 +290,8 @@ impl Catalog {
         self.claimed.remove(path);
     }
 
-    /// The file that must give way while the vault is over its limit. It is the heaviest, so that
-    /// small files always find room.
+    /// While the vault is over its memory limit, the next file whose contents must be dropped. That
+    /// is the heaviest, so that small files always fit.
     pub(super) fn next_to_withhold(&self) -> Option<(String, Arc<Record>)> {
         if self.weight <= VAULT_WEIGHT {
             return None;

@@ -13,14 +13,14 @@ use super::{Library, RECORDS, Record, TEXTS};
 use crate::jobs::in_memory;
 
 /// How many files one job takes. Starting a job costs far more than deriving one file's figures.
-const DERIVED_AT_ONCE: usize = 200;
+const BATCH_SIZE: usize = 200;
 
 impl Library {
     /// Returns whether there were files whose figures had to be derived.
     pub(super) async fn derive_next(&self) -> Result<bool, Fault> {
         let catalog = self.catalog().await?;
         let hints = catalog.hints().clone();
-        let due = catalog.next_to_derive().take(DERIVED_AT_ONCE);
+        let due = catalog.next_to_derive().take(BATCH_SIZE);
         let due: Vec<_> = due.map(|(path, record)| (path.clone(), record.clone())).collect();
         drop(catalog);
         if due.is_empty() {
@@ -69,8 +69,8 @@ impl Library {
         Ok(())
     }
 
-    /// The figures of as many of those files, from the first on, as one job can take. There are
-    /// none for a file that must be parsed again.
+    /// Derives the figures of as many of `paths`, from the first on, as fit in one job. A file gets
+    /// `None` if it must be parsed again.
     async fn derive(
         &self,
         paths: Vec<String>,

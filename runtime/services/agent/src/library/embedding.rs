@@ -1,4 +1,4 @@
-//! Has the files' passages embedded, in the pauses between other work.
+//! Embeds the files' passages in the background, while no other work is waiting.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,15 +9,16 @@ use ngari_service::run_blocking;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Need, PASSAGES, VECTORS};
-use crate::embedder::AT_ONCE;
+use crate::embedder::BATCH_SIZE;
 use crate::errors::LibraryError;
 
-/// Of one file. Its later passages are found by their words alone.
-const MOST_EMBEDDED: usize = 2000;
-/// A file with more invoices is a ledger. Its rows all mean the same, so its start stands for them.
-const LEDGER: usize = 100;
-/// An embedder may have been downloaded meanwhile.
-const BETWEEN_LOOKS: Duration = Duration::from_secs(30);
+/// How many passages of one file are embedded. Later ones are found by their words alone.
+const MAX_EMBEDDED: usize = 2000;
+/// A file with more invoices than this is a ledger. Its rows are all alike in meaning, so only its
+/// first passage is embedded.
+const LEDGER_INVOICES: usize = 100;
+/// How often to look for an embedder, which may still be downloading.
+const EMBEDDER_POLL_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Vectors {
@@ -27,8 +28,8 @@ pub(super) struct Vectors {
 }
 
 impl Library {
-    /// Embeds a file's next passages, and returns whether it did. If `model` is given, vectors of
-    /// any other are replaced.
+    /// Embeds a file's next batch of passages, and returns whether there was one. If `model` is
+    /// given, the vectors of any other embedder are replaced.
     pub(super) async fn embed_more(&self, path: &str, model: Option<&str>) -> Result<bool, Fault> {
         let Some(record) = self.catalog().await?.current(path, Need::Text).cloned() else {
             return Ok(false);
@@ -36,14 +37,14 @@ impl Library {
         let stored = self.handles.readings.get(&VECTORS, path)?;
         let mut stored =
             stored.filter(|it| model.is_none_or(|model| it.model == model)).unwrap_or_default();
-        let most = if record.reading.invoices.len() > LEDGER { 1 } else { MOST_EMBEDDED };
+        let most = if record.reading.invoices.len() > LEDGER_INVOICES { 1 } else { MAX_EMBEDDED };
         let done = stored.vectors.len();
         if done >= record.passages.min(most) {
             return Ok(false);
         }
         let (cache, key) = (self.handles.readings.clone(), path.to_owned());
         let passages = run_blocking(move || cache.get(&PASSAGES, &key)).await??.unwrap_or_default();
-        let texts = passages.into_iter().take(most).skip(done).take(AT_ONCE).map(|it| it.text);
+        let texts = passages.into_iter().take(most).skip(done).take(BATCH_SIZE).map(|it| it.text);
         let (model, vectors) =
             self.handles.embedder.embed(texts.collect()).await.ok_or(LibraryError::NoEmbedder)?;
         if vectors.is_empty() || (done > 0 && stored.model != model) {
@@ -69,8 +70,9 @@ impl Library {
 
     pub(super) async fn embed_forever(self: Arc<Self>) {
         loop {
-            // Not at the start, and not for each file of an import, whose first passages are done.
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            // The pause keeps this work away from start-up, and lets the files of an import gather.
+            // Their first passages were embedded when they were added.
+            tokio::time::sleep(EMBEDDER_POLL_INTERVAL).await;
             let Some((model, _)) = self.handles.embedder.embed(Vec::new()).await else { continue };
             let mut failed = Vec::new();
             while let Some(path) = self.next_to_embed().await {
@@ -90,7 +92,8 @@ impl Library {
         Ok(())
     }
 
-    /// Waits while files are being read, since a file that is unread cannot be found at all.
+    /// Waits while any file is unread. Reading comes first, because an unread file cannot be found
+    /// at all.
     async fn next_to_embed(&self) -> Option<String> {
         tokio::task::yield_now().await;
         self.progress.subscribe().wait_for(|it| it.unread == 0).await.ok()?;

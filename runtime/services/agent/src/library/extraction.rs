@@ -19,25 +19,25 @@ use super::{ATTEMPTS, Library, is_mail};
 use crate::jobs::{decode, in_memory, text_of};
 use crate::mailbox::TOO_LARGE;
 
-/// The most that a mail with its attachments, and any other file, may weigh. See
-/// [`Extract::weight`].
+/// The weight limits of a mail with its attachments, and of any other file. Weight estimates the
+/// memory that a file's contents take: see [`Extract::weight`].
 const MAIL_WEIGHT: u64 = 64 << 20;
 const FILE_WEIGHT: u64 = 512 << 20;
-const MOST_ATTACHMENTS: usize = 100;
-/// Of mails within mails.
-const DEEPEST: usize = 3;
-/// Once so many of a mail's pages have gone through OCR, no further attachment does.
-const MOST_SCANS_OF_A_MAIL: usize = 100;
-/// A file that has made the agent handle so many bytes might kill it, so the attempt is written
-/// down. For the usual small file that would only cost a sync.
+const MAX_ATTACHMENTS: usize = 100;
+/// How deeply mails may be attached to mails.
+const MAX_DEPTH: usize = 3;
+/// Once this many of a mail's pages have been through OCR, its further attachments get none.
+const MAX_SCANS_OF_A_MAIL: usize = 100;
+/// A file that makes the agent handle more bytes than this could crash it, so the attempt is
+/// recorded first. Smaller files skip that, to save a sync of the disk.
 const RISKY_BYTES: u64 = 4 << 20;
 
 pub(super) fn has_ocr() -> bool {
     [Program::Recognise, Program::Draw { page: 1 }].iter().all(|it| it.path().is_some())
 }
 
-/// The same open file, from its start.
-fn again(mut file: &File) -> Result<Descriptor, Fault> {
+/// A second descriptor for the file, rewound to its start.
+fn rewound(mut file: &File) -> Result<Descriptor, Fault> {
     let copy = file.rewind().and_then(|()| file.try_clone());
     Ok(Descriptor(copy.cannot("read it")?.into()))
 }
@@ -58,7 +58,7 @@ pub(super) struct Extraction<'a> {
     library: &'a Library,
     hints: &'a Hints,
     digest: &'a str,
-    /// How much more weight the file may have.
+    /// How much of the file's weight limit is left.
     room: u64,
     attachments: usize,
     scans: usize,
@@ -66,7 +66,7 @@ pub(super) struct Extraction<'a> {
 }
 
 impl<'a> Extraction<'a> {
-    /// An error is one that may pass.
+    /// Reads one file. An error means a failure that may be temporary.
     pub(super) async fn of(
         library: &'a Library,
         path: &str,
@@ -96,7 +96,7 @@ impl<'a> Extraction<'a> {
         Ok(())
     }
 
-    /// The file itself, or an attachment at that depth, with all that is attached to it.
+    /// Reads the file itself or one attachment, together with everything that is attached to it.
     async fn part(&mut self, name: &str, file: File, depth: usize) -> Result<Extracted, Fault> {
         let mut whole = Extracted::from(self.read_with_ocr(name, file).await?);
         self.room = self.room.saturating_sub(whole.extract.weight());
@@ -135,7 +135,7 @@ impl<'a> Extraction<'a> {
         depth: usize,
     ) -> Result<Extracted, Fault> {
         self.attachments += 1;
-        if depth > DEEPEST || self.attachments > MOST_ATTACHMENTS {
+        if depth > MAX_DEPTH || self.attachments > MAX_ATTACHMENTS {
             return Ok(Extract::unreadable("it lies too deep, or behind too many others").into());
         }
         let bytes = BASE64_STANDARD.decode(base64).map_err(io::Error::other).cannot("read it")?;
@@ -145,11 +145,11 @@ impl<'a> Extraction<'a> {
     }
 
     async fn read_with_ocr(&mut self, name: &str, file: File) -> Result<Extract, Fault> {
-        let extract = self.read(name, 0, again(&file)?).await?;
+        let extract = self.read(name, 0, rewound(&file)?).await?;
         if extract.scans.is_empty() || !has_ocr() {
             return Ok(extract);
         }
-        if self.scans >= MOST_SCANS_OF_A_MAIL {
+        if self.scans >= MAX_SCANS_OF_A_MAIL {
             let cause = "its mail has too many scanned pages; save it, and add it as a file";
             return Ok(if extract.unreadable.is_some() {
                 Extract::unreadable(cause)
@@ -167,7 +167,7 @@ impl<'a> Extraction<'a> {
         }
         drop(extract);
         let words = serde_json::to_vec(&recognised).cannot("read it")?;
-        let both = in_memory(words.chain(File::from(again(&file)?.0)))?;
+        let both = in_memory(words.chain(File::from(rewound(&file)?.0)))?;
         self.read(name, words.len(), Descriptor(both.into())).await
     }
 
@@ -192,14 +192,14 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    /// Nothing, if either program fails on it.
+    /// Draws one page and runs OCR on it. Returns `None` if either program fails.
     async fn recognise(&self, file: &File, page: u32) -> Result<Option<String>, Fault> {
         let jobs = &self.library.handles.jobs;
         let mut start = Vec::new();
-        File::from(again(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
-        let mut picture = JobEnd::Output(again(file)?);
+        File::from(rewound(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
+        let mut picture = JobEnd::Output(rewound(file)?);
         if !is_picture(&start) {
-            picture = jobs.run(Job::Run(Program::Draw { page }), again(file)?).await?;
+            picture = jobs.run(Job::Run(Program::Draw { page }), rewound(file)?).await?;
         }
         let JobEnd::Output(picture) = picture else { return Ok(None) };
         match jobs.run(Job::Run(Program::Recognise), picture).await? {

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::record::Withheld;
 use super::{ATTEMPTS, Catalog, Library, Need, Record, VECTORS, trust_of};
-use crate::coverage::PATIENCE;
+use crate::coverage::MAX_WAIT;
 use crate::errors::LibraryError;
 use crate::grants::FileScope;
 
@@ -30,17 +30,17 @@ pub(super) fn not_in_the_vault(path: &str) -> Fault {
 }
 
 /// A file on its way into the vault.
-pub(crate) struct Offer {
-    /// Who offers it.
+pub(crate) struct NewFile {
+    /// Who is adding it, as the log names them.
     by: &'static str,
     path: VaultPath,
-    /// It takes the place of a different file at that path.
+    /// Whether it replaces a different file at that path.
     replace: bool,
     content: File,
     pub(crate) digest: String,
 }
 
-impl Offer {
+impl NewFile {
     pub(crate) async fn new(
         by: &'static str,
         path: VaultPath,
@@ -54,18 +54,18 @@ impl Offer {
 }
 
 pub(crate) struct Filed {
-    /// Where the vault has those bytes.
+    /// The path at which the vault holds the content.
     pub(crate) path: String,
-    /// It had them already.
+    /// Whether the vault held the same content already.
     is_duplicate: bool,
 }
 
 impl Library {
     /// Stores a file durably, and queues it for reading.
-    pub(crate) async fn file(&self, offer: Offer) -> Result<Filed, Fault> {
+    pub(crate) async fn file(&self, new_file: NewFile) -> Result<Filed, Fault> {
         let mut catalog = self.catalog().await?;
-        let twin = self.twin_of(&catalog, &offer).await?;
-        let Offer { by, path, replace, mut content, digest } = offer;
+        let duplicate = self.find_duplicate(&catalog, &new_file).await?;
+        let NewFile { by, path, replace, mut content, digest } = new_file;
         let hash = digest.parse().map_err(|_| LibraryError::NoDigest)?;
         let entry = AuditEvent::DocumentOffered
             .entry()
@@ -75,12 +75,12 @@ impl Library {
             .with("replace", Value::public(replace));
         self.handles
             .log
-            .append(entry.status(if twin.is_some() { "duplicate" } else { "new" }))
+            .append(entry.status(if duplicate.is_some() { "duplicate" } else { "new" }))
             .await?;
 
-        let is_duplicate = twin.is_some();
-        let stored = match twin {
-            Some(twin) => twin,
+        let is_duplicate = duplicate.is_some();
+        let stored = match duplicate {
+            Some(duplicate) => duplicate,
             None if replace => {
                 self.handles.spaces.replace(&path, content, by).await.map(|()| path)?
             }
@@ -91,34 +91,38 @@ impl Library {
             }
         };
         let metadata = self.handles.vault.read(&stored).and_then(|file| file.metadata());
-        catalog.see(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
+        catalog.set_stamp(stored.as_str(), Stamp::of(&metadata.cannot(format!("open {stored}"))?));
         catalog.note_digest(stored.as_str(), &digest);
         self.announce(&catalog);
         Ok(Filed { path: stored.to_string(), is_duplicate })
     }
 
-    /// A file in the vault with the same bytes. The one at the offered path may not have been read
-    /// yet, so it is looked at in any case.
-    async fn twin_of(&self, catalog: &Catalog, offer: &Offer) -> Result<Option<VaultPath>, Fault> {
-        let elsewhere = catalog.path_with_digest(&offer.digest).filter(|_| !offer.replace);
-        let mut candidates = vec![offer.path.clone()];
+    /// Finds a file in the vault with the same content. The file at the new path may have no digest
+    /// in the catalog yet, so it is always compared.
+    async fn find_duplicate(
+        &self,
+        catalog: &Catalog,
+        new_file: &NewFile,
+    ) -> Result<Option<VaultPath>, Fault> {
+        let elsewhere = catalog.path_with_digest(&new_file.digest).filter(|_| !new_file.replace);
+        let mut candidates = vec![new_file.path.clone()];
         candidates.extend(elsewhere.and_then(|path| VaultPath::parse(path).ok()));
-        let (vault, digest) = (self.handles.vault.clone(), offer.digest.clone());
-        let is_twin = move |path: &VaultPath| {
+        let (vault, digest) = (self.handles.vault.clone(), new_file.digest.clone());
+        let has_same_content = move |path: &VaultPath| {
             vault
                 .read(path)
                 .and_then(|mut file| ngari_vault::digest(&mut file))
                 .is_ok_and(|it| it == digest)
         };
-        run_blocking(move || candidates.into_iter().find(is_twin)).await
+        run_blocking(move || candidates.into_iter().find(has_same_content)).await
     }
 
     /// Returns once the file has been read.
     pub(crate) async fn add_and_read(&self, upload: Upload, content: File) -> Result<Added, Fault> {
         let offered = vault_path(&upload.path)?;
-        let offer = Offer::new("owner", offered.clone(), content).await?;
+        let new_file = NewFile::new("owner", offered.clone(), content).await?;
         drop(self.catalog_under_current_settings().await?);
-        let filed = self.file(Offer { replace: upload.replace, ..offer }).await?;
+        let filed = self.file(NewFile { replace: upload.replace, ..new_file }).await?;
         if filed.is_duplicate {
             self.try_again_if_set_aside(&filed.path).await?;
         }
@@ -127,7 +131,7 @@ impl Library {
             Ok(record) => record,
             Err(fault) => return Ok(Added::unreadable(filed.path, fault.to_string())),
         };
-        // The rest of a long file follows in the background.
+        // This embeds the first passages. The rest of a long file follow in the background.
         let _ = self.embed_more(&filed.path, None).await;
         Ok(match filed {
             Filed { is_duplicate: false, path } => {
@@ -135,8 +139,8 @@ impl Library {
                 Added { beside, ..added(path, &record) }
             }
             _ if record.unreadable.is_some() => added(offered, &record),
-            Filed { path: twin, .. } => {
-                let reason = Some(format!("the vault has it already, as {twin}"));
+            Filed { path: duplicate, .. } => {
+                let reason = Some(format!("the vault has it already, as {duplicate}"));
                 Added { status: AddedStatus::Duplicate, reason, ..added(offered, &record) }
             }
         })
@@ -155,7 +159,7 @@ impl Library {
     }
 
     pub(crate) async fn list_documents(&self) -> Result<Vec<Listed>, Fault> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + MAX_WAIT;
         drop(self.scan().await?);
         self.wait_for_reading(&FileScope::Everything, Need::Figures, deadline).await?;
 

@@ -38,7 +38,7 @@ use crate::embedder::Embedder;
 use crate::jobs::Jobs;
 
 pub(crate) use catalog::{Catalog, Need};
-pub(crate) use filing::{Offer, vault_path};
+pub(crate) use filing::{NewFile, vault_path};
 use record::Record;
 pub(crate) use search::{Finding, Search};
 
@@ -46,7 +46,7 @@ const RECORDS: Table<Arc<Record>> = Table::new("records");
 const TEXTS: Table<Text> = Table::new("texts");
 const PASSAGES: Table<Vec<Passage>> = Table::new("passages");
 const VECTORS: Table<embedding::Vectors> = Table::new("vectors");
-/// By a file's digest, how often its reading has begun and never ended.
+/// For each file's digest, how many readings of it began and never ended.
 const ATTEMPTS: Table<u32> = Table::new("attempts");
 
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ struct Progress {
     set_aside: Vec<String>,
 }
 
-/// All that the library can reach.
+/// The handles that the library is given.
 pub(crate) struct Handles {
     pub(crate) store: Arc<Store>,
     /// The cache of what was read from the vault.
@@ -79,7 +79,7 @@ pub(crate) struct Library {
     /// Signals each change to the catalog that someone may be waiting for.
     progress: watch::Sender<Progress>,
     index: search::SharedIndex,
-    /// There may be passages without a vector.
+    /// It is signalled when there may be passages without a vector.
     has_unembedded: Notify,
     /// The digests that this process has put into `ATTEMPTS`, and is still reading.
     attempts: std::sync::Mutex<BTreeSet<String>>,
@@ -117,7 +117,7 @@ impl Library {
         self.index.wake();
     }
 
-    /// The cache mends itself when it is looked at.
+    /// Why the cache of readings cannot be used. This check also repairs the cache if it can.
     pub(crate) fn trouble(&self) -> Option<Fault> {
         self.handles.readings.trouble()
     }
@@ -150,7 +150,7 @@ pub(crate) fn is_mail(path: &str) -> bool {
     path.to_lowercase().ends_with(".eml")
 }
 
-/// Anyone can send a mail, and an agent or a collaborator can write anything.
+/// A mail is untrusted, and so is any file that an agent or a collaborator wrote.
 fn trust_of(spaces: &Spaces, path: &str, digest: &str) -> Result<Trust, Fault> {
     let is_foreign = is_mail(path) || spaces.is_by_an_agent(path, digest)?;
     Ok(if is_foreign { Trust::Untrusted } else { Trust::Trusted })

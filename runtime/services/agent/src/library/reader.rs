@@ -13,13 +13,13 @@ use super::record::{Record, Version, Withheld};
 use super::{ATTEMPTS, Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
 use crate::errors::LibraryError;
 
-/// A file is set aside once so many readings of it have ended with the agent's death.
-const MOST_ATTEMPTS: u32 = 2;
+/// A file is set aside once the agent has died this many times while reading it.
+const MAX_ATTEMPTS: u32 = 2;
 
 /// A file's new record, and what is stored beside it.
 struct Read {
     record: Record,
-    /// Nothing, if those of the record before still hold.
+    /// `None` if the contents of the previous record are still valid.
     contents: Option<Contents>,
 }
 
@@ -64,7 +64,8 @@ impl Library {
         }
     }
 
-    /// Whatever happens, the file leaves the queue, unless it has changed again meanwhile.
+    /// Reads a file that the caller has claimed. The file leaves the queue whatever the outcome,
+    /// unless it has changed again meanwhile.
     async fn read_claimed(&self, path: &str) {
         let generation = self.handles.readings.generation();
         let read = self.read(path).await;
@@ -85,7 +86,7 @@ impl Library {
         self.announce(&catalog);
     }
 
-    /// An error is one that may pass, and is not stored.
+    /// An error means a failure that may be temporary, so it is not stored.
     async fn read(&self, path: &str) -> Result<Read, Fault> {
         let mut file = self.handles.vault.read(&vault_path(path)?).cannot("open it")?;
         let stamp = Stamp::of(&file.metadata().cannot("open it")?);
@@ -98,13 +99,13 @@ impl Library {
         let same =
             catalog.last_record(path).filter(|it| it.digest == digest && catalog.is_valid(it));
         if let Some(record) = same.filter(|it| it.stamp != stamp) {
-            // Only the inode is new, as after a restore.
+            // The content is the same, and only the stamp is new, as after a restore.
             return Ok(Read { record: Record { stamp, ..Record::clone(record) }, contents: None });
         }
         drop(catalog);
 
         let version = Version { stamp, digest: digest.clone() };
-        if self.handles.readings.get(&ATTEMPTS, &digest)?.unwrap_or(0) >= MOST_ATTEMPTS {
+        if self.handles.readings.get(&ATTEMPTS, &digest)?.unwrap_or(0) >= MAX_ATTEMPTS {
             let record = Record::new(version, &mut Extract::default(), &hints);
             let record = record.withheld(Withheld::SetAside);
             return Ok(Read { record, contents: Some(Contents::default()) });
@@ -129,7 +130,7 @@ impl Library {
                     catalog.remove(path);
                     return self.forget_readings(vec![path.into()]).await;
                 }
-                metadata => catalog.see(path, Stamp::of(&metadata.cannot("open it")?)),
+                metadata => catalog.set_stamp(path, Stamp::of(&metadata.cannot("open it")?)),
             }
             if let Some(earlier) = catalog.last_record(path) {
                 self.carry_corrections(path, earlier, &mut read.record)?;
@@ -161,7 +162,7 @@ impl Library {
                     .write_lazily(|batch| batch.put(&RECORDS, &key, &stored))
                     .map(|()| false);
             };
-            // Vectors are costly, and hold for as long as the passages do.
+            // Vectors are slow to compute, so they are kept unless the passages have changed.
             let is_new_text = cache.get(&PASSAGES, &key)?.is_none_or(|before| before != passages);
             cache.write_lazily(|batch| {
                 if is_new_text {
@@ -184,7 +185,7 @@ impl Library {
         Ok(())
     }
 
-    /// The agent has outlived the reading of that file.
+    /// Records that reading this file did not crash the agent.
     fn end_attempt(&self, digest: &str) {
         if self.attempts().remove(digest)
             && let Err(fault) = self.handles.readings.remove(&ATTEMPTS, digest)
@@ -193,7 +194,8 @@ impl Library {
         }
     }
 
-    /// An orderly stop is not the fault of the files that are being read.
+    /// Clears the attempts that are under way, so that an orderly stop does not count against those
+    /// files.
     pub(crate) fn abandon_reading(&self) {
         let digests = self.attempts().clone();
         digests.iter().for_each(|digest| self.end_attempt(digest));

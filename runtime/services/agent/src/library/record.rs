@@ -5,7 +5,8 @@ use ngari_readings::{Extract, Figures};
 use ngari_vault::Stamp;
 use serde::{Deserialize, Serialize};
 
-/// The most that all files together may weigh. See [`Extract::weight`].
+/// The weight limit of all files together. Weight estimates the memory that a file's contents take:
+/// see [`Extract::weight`].
 pub(super) const VAULT_WEIGHT: u64 = 600 << 20;
 
 pub(super) const SET_ASIDE: &str = "the node stopped twice while reading it, so it was set aside; \
@@ -18,7 +19,7 @@ pub(crate) struct Record {
     pub(super) stamp: Stamp,
     pub(super) digest: String,
     pub(super) version: u32,
-    /// It has scans, and there was no OCR.
+    /// The file has scanned pages, and no OCR was installed when it was read.
     pub(super) awaits_ocr: bool,
     /// Why nothing at all was read.
     pub(super) unreadable: Option<String>,
@@ -26,7 +27,7 @@ pub(crate) struct Record {
     pub(super) unreadable_parts: Vec<(String, String)>,
     pub(super) withheld: Option<Withheld>,
     pub(super) passages: usize,
-    /// What it weighs when it is not withheld.
+    /// The weight of the file's contents, even while they are withheld.
     pub(super) weight: u64,
     pub(crate) is_handoff: bool,
     /// The settings under which `reading` and `prices` were derived.
@@ -35,16 +36,16 @@ pub(crate) struct Record {
     pub(crate) prices: Vec<Price>,
 }
 
-/// Why a file is left unread although a reader might cope with it.
+/// Why a file is left unread, although the parser may be able to read it.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Withheld {
-    /// Reading it has killed the agent twice.
+    /// The agent has crashed twice while reading it.
     SetAside,
-    /// The vault as a whole would be over its limit.
+    /// The vault would be over its weight limit.
     NoRoom,
 }
 
-/// Which state of which file a record is about.
+/// Identifies the version of a file that a record describes.
 pub(super) struct Version {
     pub(super) stamp: Stamp,
     pub(super) digest: String,
@@ -76,7 +77,7 @@ impl Record {
         }
     }
 
-    /// The same file, with nothing but the reason why it is not read.
+    /// A record of the same file that holds no contents, only the reason why it is not read.
     pub(super) fn withheld(&self, why: Withheld) -> Self {
         let cause = match why {
             Withheld::SetAside => SET_ASIDE,
@@ -91,7 +92,7 @@ impl Record {
         Self { hints: hints.clone(), reading, prices, ..self.clone() }
     }
 
-    /// What it adds to the vault's weight now.
+    /// What the file now adds to the vault's weight.
     pub(super) fn load(&self) -> u64 {
         if self.withheld.is_some() { 0 } else { self.weight }
     }

@@ -1,4 +1,4 @@
-//! Keeps the catalog level with the cache, the disk and the settings. It reads no file.
+//! Keeps the catalog in step with the cache, the disk and the settings. It reads no file's content.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use super::{Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
 use crate::grants::FileScope;
 
 impl Library {
-    /// As it stood at the last scan.
+    /// Locks the catalog, as it was at the last scan.
     pub(crate) async fn catalog(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog.lock().await;
         if catalog.generation != Some(self.handles.readings.generation()) {
@@ -27,7 +27,8 @@ impl Library {
         Ok(catalog)
     }
 
-    /// The settings are asked for under the lock, so that older ones never replace newer ones.
+    /// Locks the catalog and applies the current settings. They are fetched under the lock, so that
+    /// older ones never replace newer ones.
     pub(super) async fn catalog_under_current_settings(
         &self,
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
@@ -39,7 +40,7 @@ impl Library {
         Ok(catalog)
     }
 
-    /// With every file that is in the vault now. Those that need reading are queued.
+    /// Brings the catalog up to date with the disk, and queues the files that need reading.
     pub(crate) async fn scan(&self) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog_under_current_settings().await?;
         catalog.retry_failures();
@@ -66,11 +67,12 @@ impl Library {
         Ok(())
     }
 
-    /// At the start, and again when the cache was found damaged and has been emptied.
+    /// Loads the catalog from the cache: at start-up, and again after a damaged cache has been
+    /// emptied.
     async fn load(&self, catalog: &mut Catalog) -> Result<(), Fault> {
         let cache = self.handles.readings.clone();
         let (generation, records) = run_blocking(move || {
-            // A first reading that meets damage empties the cache, and the second then succeeds.
+            // If the first read finds damage, it empties the cache, and the second read succeeds.
             let records = cache.all(&RECORDS).or_else(|_| cache.all(&RECORDS));
             (cache.generation(), records)
         })
@@ -110,7 +112,7 @@ impl Library {
         self.forget_readings(gone).await
     }
 
-    /// What was read from a file goes when the file goes.
+    /// Deletes from the cache all that was read from these files.
     pub(super) async fn forget_readings(&self, paths: Vec<String>) -> Result<(), Fault> {
         if paths.is_empty() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Keeps the index level with the catalog, and searches it.
+//! Keeps the search index in step with the catalog, and searches it.
 
 use std::io;
 use std::sync::Arc;
@@ -18,12 +18,13 @@ use super::embedding::Vectors;
 use super::{Catalog, Library, Need, PASSAGES, VECTORS, trust_of};
 use crate::grants::FileScope;
 
-/// A smaller vault is indexed by its first search, so a node that never searches has no index.
+/// A vault with fewer files is not indexed until its first search, so that a node which never
+/// searches holds no index.
 const LARGE_VAULT: usize = 500;
 /// How many files are indexed before a search that waits gets its turn.
-const INDEXED_AT_ONCE: usize = 200;
+const BATCH_SIZE: usize = 200;
 
-/// Whoever needs both locks takes this one before the catalog's.
+/// To avoid a deadlock, lock this before the catalog.
 #[derive(Default)]
 pub(super) struct SharedIndex {
     index: Mutex<Option<VaultIndex>>,
@@ -45,7 +46,8 @@ pub(super) struct VaultIndex {
     index: Index,
     /// The generation of the cache that it was filled from.
     generation: Option<u64>,
-    /// The embedder whose vectors it holds: that of the first search, or of the first vectors.
+    /// The digest of the embedder whose vectors it holds. The first search or the first vectors set
+    /// it.
     model: Option<String>,
 }
 
@@ -56,7 +58,7 @@ impl VaultIndex {
         }
     }
 
-    fn take_in(&mut self, cache: &Store, path: &str) -> Result<(), Fault> {
+    fn add_file(&mut self, cache: &Store, path: &str) -> Result<(), Fault> {
         let Some(passages) = cache.get(&PASSAGES, path)? else {
             self.index.remove(path);
             return Ok(());
@@ -86,7 +88,7 @@ pub(crate) struct Finding {
     pub(crate) trust: Trust,
 }
 
-/// All of it is about the files that the caller may see.
+/// The result of a search. Every field covers only the files in the caller's scope.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub(crate) passages: Vec<Finding>,
@@ -98,7 +100,7 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    /// With no passages yet.
+    /// The counts and the unreadable files, without any passages.
     fn about(catalog: &Catalog, file_scope: &FileScope) -> Self {
         let inaccessible = catalog.inaccessible().filter(|(path, _)| file_scope.opens(path));
         let mut unreadable: Vec<_> =
@@ -124,14 +126,14 @@ impl Library {
             shared.has_work.notified().await;
             let is_large = self.progress.borrow().files >= LARGE_VAULT;
             if is_large || shared.was_searched.load(Ordering::Relaxed) {
-                // A search meets the same fault, and reports it.
+                // An error is ignored here, because the next search meets it too and reports it.
                 while self.index_some(&mut *shared.lock().await, None).await == Ok(true) {}
             }
         }
     }
 
-    /// Takes the next files in, and returns whether more are waiting. The index is made anew if it
-    /// is of a lost cache, or holds the vectors of another embedder than `model`.
+    /// Indexes the next batch of files, and returns whether more are waiting. The index is rebuilt
+    /// if the cache was emptied, or if its vectors are from an embedder other than `model`.
     async fn index_some(
         &self,
         slot: &mut Option<VaultIndex>,
@@ -152,13 +154,13 @@ impl Library {
             }
         };
         let paths: Vec<String> =
-            std::iter::from_fn(|| catalog.to_index.pop_last()).take(INDEXED_AT_ONCE).collect();
+            std::iter::from_fn(|| catalog.to_index.pop_last()).take(BATCH_SIZE).collect();
         let is_more_waiting = !catalog.to_index.is_empty();
         drop(catalog);
         if !paths.is_empty() {
             let cache = self.handles.readings.clone();
             let fill = move || {
-                paths.iter().try_for_each(|path| index.take_in(&cache, path)).map(|()| index)
+                paths.iter().try_for_each(|path| index.add_file(&cache, path)).map(|()| index)
             };
             // After a failure the slot stays empty, so the next call starts afresh.
             index = run_blocking(fill).await??;

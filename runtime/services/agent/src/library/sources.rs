@@ -1,4 +1,4 @@
-//! A file of the vault, opened for a person at the place that an answer or an invoice names.
+//! Opens a file of the vault for the console, at the place that an answer or an invoice names.
 
 use ngari_agent_api::console_calls::{Opened, Source};
 use ngari_channel::Descriptor;
@@ -11,7 +11,7 @@ use super::books::{CORRECTIONS, corrected};
 use super::{Library, PASSAGES, vault_path};
 use crate::errors::LibraryError;
 
-const MOST_PASSAGES: usize = 100;
+const MAX_PASSAGES: usize = 100;
 
 impl Library {
     fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
@@ -41,7 +41,7 @@ impl Library {
         }
         Ok(Opened {
             glimpse: serde_json::value::to_raw_value(&glimpse).cannot("show the file")?,
-            passages: passages.into_iter().take(MOST_PASSAGES).map(|it| it.text).collect(),
+            passages: passages.into_iter().take(MAX_PASSAGES).map(|it| it.text).collect(),
             invoice: invoice.map(|invoice| invoice.as_correction(&zone)),
             invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),

@@ -17,16 +17,16 @@ use super::fetched::FetchedMail;
 use super::status::MailStatus;
 use super::{MAIL_FOLDER, Mailbox};
 use crate::jobs::in_memory;
-use crate::library::{Offer, vault_path};
+use crate::library::{NewFile, vault_path};
 
 /// A long import lists the folder again after this time, so that new mail need not wait for it.
 const LONGEST_CHECK: Duration = Duration::from_secs(60);
-/// A server that fails so many times in a row is left in peace until the next check.
-const MOST_FAILURES_IN_A_ROW: usize = 20;
+/// After this many failures in a row, the check stops, and the next check tries again.
+const MAX_FAILURES_IN_A_ROW: usize = 20;
 
 pub(super) enum End {
     Finished,
-    /// The listing is too old to go on with.
+    /// The listing is out of date, so the check must start again.
     ListAgain,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Check<'a> {
         mailbox.note_mail_fault(None).await;
 
         let end = self.fetch_all(&fetched, &window.folder, missing).await;
-        // The connection is closed at the next listing anyway.
+        // A failure does not matter, because the next listing closes the connection anyway.
         let _ = mailbox.accounts.close_mailbox().await;
         if matches!(end, Ok(End::Finished)) && mailbox.status().waiting == 0 {
             fetched.note_checked(began)?;
@@ -101,7 +101,8 @@ impl<'a> Check<'a> {
                     self.store(fetched, folder, mail, Some(fingerprint)).await?;
                 }
                 Ok(Fetched::TooLarge { received, bytes }) => {
-                    // This file stands for it, and is named as unreadable until the owner removes it.
+                    // A placeholder takes the mail's place. It is reported as unreadable until the
+                    // owner removes it.
                     let words = format!("A mail of {bytes} bytes came at {received}.\n");
                     let content = in_memory(words.as_bytes())?;
                     let mail = Arrival { uid, received, ending: super::TOO_LARGE, content };
@@ -127,14 +128,15 @@ impl<'a> Check<'a> {
             });
             let has_failed = self.failures.has(uid);
             failures_in_a_row = if has_failed { failures_in_a_row + 1 } else { 0 };
-            if failures_in_a_row == MOST_FAILURES_IN_A_ROW {
+            if failures_in_a_row == MAX_FAILURES_IN_A_ROW {
                 break;
             }
         }
         Ok(End::Finished)
     }
 
-    /// After a crash between the two writes the mail comes again, and is known as a duplicate.
+    /// Adds a mail to the vault, and then records it as fetched. After a crash between the two, the
+    /// mail is fetched again and recognised as a duplicate.
     async fn store(
         &mut self,
         fetched: &FetchedMail,
@@ -145,12 +147,12 @@ impl<'a> Check<'a> {
         let zone = self.mailbox.preferences.zone().await?;
         let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
         let path = vault_path(&format!("{MAIL_FOLDER}/{time} {}{}", mail.uid, mail.ending))?;
-        let offer = Offer::new("mail", path, mail.content).await?;
-        let digest = offer.digest.clone();
+        let new_file = NewFile::new("mail", path, mail.content).await?;
+        let digest = new_file.digest.clone();
         let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
             None
         } else {
-            Some(self.mailbox.library.file(offer).await?.path)
+            Some(self.mailbox.library.file(new_file).await?.path)
         };
         fetched.add(folder, mail.uid, digest, fingerprint, filed).await?;
         self.failures.remove(mail.uid);
@@ -162,7 +164,7 @@ impl<'a> Check<'a> {
 struct Arrival {
     uid: u32,
     received: Timestamp,
-    /// Of its file's name.
+    /// The end of its file name, such as `.eml`.
     ending: &'static str,
     content: File,
 }

@@ -9,8 +9,8 @@ use ngari_courier_api::mailbox::FolderId;
 
 use super::status::Unfetched;
 
-/// A mail during whose fetch `courier` has died so often is set aside.
-const MOST_CRASHES: u32 = 2;
+/// A mail is set aside once `courier` has crashed this many times while fetching it.
+const MAX_CRASHES: u32 = 2;
 const SET_ASIDE_FOR: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Default)]
@@ -28,12 +28,12 @@ struct Failure {
 
 impl Failure {
     fn is_set_aside(&self) -> bool {
-        self.crashes >= MOST_CRASHES && self.last_tried.elapsed() < SET_ASIDE_FOR
+        self.crashes >= MAX_CRASHES && self.last_tried.elapsed() < SET_ASIDE_FOR
     }
 }
 
 impl Failures {
-    pub(super) fn forgive(&mut self) {
+    pub(super) fn reset_crash_counts(&mut self) {
         self.by_uid.values_mut().for_each(|failure| failure.crashes = 0);
     }
 
@@ -45,7 +45,7 @@ impl Failures {
         self.by_uid.remove(&uid);
     }
 
-    /// Forgets those that are no longer `missing`, which is sorted.
+    /// Forgets the failures of mails that are no longer in `missing`, which must be sorted.
     pub(super) fn keep_only(&mut self, folder: &FolderId, missing: &[u32]) {
         let is_same_folder = self.folder.as_ref() == Some(folder);
         self.by_uid.retain(|uid, _| is_same_folder && missing.binary_search(uid).is_ok());
@@ -65,7 +65,8 @@ impl Failures {
         self.by_uid.insert(uid, Failure { received, cause, last_tried: Instant::now(), crashes });
     }
 
-    /// The newest untried mail first. Those that have failed follow, so that they hold up no other.
+    /// Untried mail comes first, the newest first. Mail that has failed comes last, so that it
+    /// cannot hold up the rest.
     pub(super) fn in_order_of_trying(&self, mut missing: Vec<u32>) -> Vec<u32> {
         missing.retain(|uid| !self.by_uid.get(uid).is_some_and(Failure::is_set_aside));
         missing.sort_by_key(|uid| (self.by_uid.get(uid).map(|it| it.last_tried), Reverse(*uid)));
@@ -95,7 +96,7 @@ mod tests {
         failures.add(3, None, "it stopped".into(), true);
         assert_eq!(failures.in_order_of_trying(vec![1, 2, 3]), [2, 1]);
         assert!(failures.named()[0].is_set_aside);
-        failures.forgive();
+        failures.reset_crash_counts();
         assert_eq!(failures.in_order_of_trying(vec![1, 2, 3]), [2, 1, 3]);
     }
 }

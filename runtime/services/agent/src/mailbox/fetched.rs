@@ -1,7 +1,7 @@
 //! The durable record of which mail has been fetched.
 //!
-//! A UID says so only until the server renumbers its folder. So each mail is also remembered by its
-//! content, for good, and one that the owner has removed does not come back.
+//! A UID identifies a mail only until the server renumbers its folder. Each mail's digest is
+//! therefore also kept, permanently, so that a mail which the owner has removed does not come back.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ const ONLY: &str = "mail";
 const UIDS: Table<()> = Table::new("mail uids");
 /// The SHA-256 of each mail that was ever fetched.
 const DIGESTS: Table<()> = Table::new("mail digests");
-/// By each mail's fingerprint, the folder from which it first came.
+/// For each mail's fingerprint, the folder from which it first came.
 const FINGERPRINTS: Table<FolderId> = Table::new("mail fingerprints");
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +53,8 @@ impl FetchedMail {
         self.store.put(&PROGRESS, ONLY, &Progress { checked_at: Some(at), ..progress })
     }
 
-    /// Turns to `window`, and returns those of its `listed` UIDs that are still to fetch, sorted.
+    /// Makes `window` the current one. Returns, sorted, the UIDs in `listed` that have not been
+    /// fetched.
     pub(super) async fn missing_of(
         &self,
         window: MailWindow,
@@ -61,7 +62,7 @@ impl FetchedMail {
     ) -> Result<Vec<u32>, Fault> {
         let store = self.store.clone();
         run_blocking(move || {
-            let fetched_up_to = turn_to(&store, window)?;
+            let fetched_up_to = switch_window(&store, window)?;
             let fetched: BTreeSet<String> =
                 store.all(&UIDS)?.into_iter().map(|(uid, ())| uid).collect();
             listed.retain(|uid| *uid > fetched_up_to && !fetched.contains(&uid.to_string()));
@@ -71,7 +72,8 @@ impl FetchedMail {
         .await?
     }
 
-    /// Within one folder only the very same bytes count, since there two deliveries are two mails.
+    /// A mail has come before if the same bytes have, or if its fingerprint has come from another
+    /// folder. Within one folder, two deliveries with the same fingerprint are two mails.
     pub(super) fn has_come_before(
         &self,
         folder: &FolderId,
@@ -119,8 +121,8 @@ impl FetchedMail {
     }
 }
 
-/// Returns the window's `fetched_up_to`.
-fn turn_to(store: &Store, window: MailWindow) -> Result<u32, Fault> {
+/// Makes `window` the current one, and returns its `fetched_up_to`.
+fn switch_window(store: &Store, window: MailWindow) -> Result<u32, Fault> {
     let mut are_uids_void = false;
     let progress = match store.get(&PROGRESS, ONLY)? {
         Some(earlier) if earlier.window == window => return Ok(earlier.fetched_up_to),

@@ -1,7 +1,7 @@
-//! Brings new mail into the vault's folder `mail`, each as the file that it is.
+//! Fetches new mail into the vault's folder `mail`, as one `.eml` file for each mail.
 //!
-//! One background task does all the fetching. A question asks it for a check, and waits only until
-//! its own deadline, so no server can hold an answer up.
+//! One background task does all the fetching. A question asks it for a check and waits only until
+//! its own deadline, so a slow server cannot delay an answer.
 
 mod check;
 mod failures;
@@ -30,20 +30,22 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 /// Where fetched mail lies in the vault.
 pub(crate) const MAIL_FOLDER: &str = "mail";
-/// How the name of the file ends that stands for a mail which is too large.
+/// The end of the file name of the placeholder for a mail that is too large.
 pub(crate) const TOO_LARGE: &str = ", too large to fetch";
-const BETWEEN_CHECKS: Duration = Duration::from_secs(300);
-/// After a check that left mail behind. It doubles with each one that gets no further.
+const CHECK_INTERVAL: Duration = Duration::from_secs(300);
+/// The pause after a check that left mail unfetched. It doubles after each check that fetches
+/// nothing.
 const FIRST_RETRY: Duration = Duration::from_secs(10);
-/// Keeps a server that renumbers its folder for ever from being asked without a break.
-const BETWEEN_LISTINGS: Duration = Duration::from_millis(200);
-/// An account takes several settings. A check starts once none has changed for this long.
+/// The pause before listing again, in case a server renumbers its folder continually.
+const RELISTING_DELAY: Duration = Duration::from_millis(200);
+/// Setting up an account takes several settings, so a check starts only once none has changed for
+/// this long.
 const SETTLING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct State {
     status: MailStatus,
-    /// The owner's, as of the last check.
+    /// The owner's time zone, as of the last check.
     zone: Option<TimeZone>,
     /// How many checks have been asked for, and how many of those requests have been served. A
     /// check serves the requests that were made before it began.
@@ -88,7 +90,7 @@ impl Mailbox {
         self.state.borrow().status.clone()
     }
 
-    /// For the node's status. Mail that only waits its turn is progress, and no cause for a warning.
+    /// A warning for `ngari status`, if fetching has failed. Mail that is only queued causes none.
     pub(crate) fn warning(&self) -> Option<String> {
         let state = self.state.borrow();
         let has_trouble = state.status.fault.is_some() || !state.status.unfetched.is_empty();
@@ -106,7 +108,7 @@ impl Mailbox {
         self.state.borrow().requested
     }
 
-    /// How mail stands after a new check, or at the deadline if that check is not over by then.
+    /// Requests a check. Returns the status once it has finished, or at the deadline.
     pub(crate) async fn check_until(&self, deadline: Instant) -> MailStatus {
         let request = self.request_check();
         let mut states = self.state.subscribe();
@@ -115,7 +117,7 @@ impl Mailbox {
         MailStatus { is_overdue, ..self.status() }
     }
 
-    /// The same, unless a check has found all in order within `max_age`.
+    /// Like `check_until`, unless a complete check has finished within `max_age`.
     pub(crate) async fn check_if_older(&self, max_age: Duration, deadline: Instant) -> MailStatus {
         let status = self.status();
         let age = status.checked_at.map(|at| Timestamp::now().duration_since(at).unsigned_abs());
@@ -139,14 +141,14 @@ impl Mailbox {
                 state.zone = zone;
                 request = state.requested;
                 if std::mem::take(&mut state.retry_set_aside) {
-                    failures.forgive();
+                    failures.reset_crash_counts();
                 }
             });
             let mut check = Check::new(&self, &mut failures);
             match check.run().await {
                 Ok(End::Finished) => {}
                 Ok(End::ListAgain) => {
-                    sleep(BETWEEN_LISTINGS).await;
+                    sleep(RELISTING_DELAY).await;
                     continue;
                 }
                 Err(fault) => self.note_mail_fault(Some(fault)).await,
@@ -157,13 +159,13 @@ impl Mailbox {
             if is_complete || check.has_fetched() {
                 pause_after_failure = FIRST_RETRY;
             }
-            let pause = if is_complete { BETWEEN_CHECKS } else { pause_after_failure };
-            pause_after_failure = (pause_after_failure * 2).min(BETWEEN_CHECKS);
+            let pause = if is_complete { CHECK_INTERVAL } else { pause_after_failure };
+            pause_after_failure = (pause_after_failure * 2).min(CHECK_INTERVAL);
             self.wait_for_request(request, pause).await;
         }
     }
 
-    /// Until a request after that one is made, or that time has passed.
+    /// Waits until a request later than `last_served` is made, or `at_most` has passed.
     async fn wait_for_request(&self, last_served: u64, at_most: Duration) {
         let due = Instant::now() + at_most;
         while self.state.borrow().requested == last_served {
@@ -173,7 +175,7 @@ impl Mailbox {
         }
     }
 
-    /// Logs it when the account stops working, and when it works again.
+    /// Records the outcome of a check, and logs when the account stops or starts working.
     async fn note_mail_fault(&self, fault: Option<Fault>) {
         let change = (self.status().fault.is_some(), fault.is_some());
         self.update(|status| status.fault = fault);

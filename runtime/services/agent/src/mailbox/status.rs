@@ -10,24 +10,25 @@ use crate::capitalised;
 use crate::errors::LibraryError;
 
 /// How many unfetched mails an answer names. The rest are counted.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
-/// The default is that of a node with no mail account.
+/// The default value describes a node with no mail account.
 #[derive(Clone, Default)]
 pub(crate) struct MailStatus {
     /// The first day whose mail is read.
     pub(crate) since: Option<Date>,
-    /// When the last check began that got to its end.
+    /// When the last check that finished had begun.
     pub(crate) checked_at: Option<Timestamp>,
     /// How many listed mails have not been tried yet.
     pub(crate) waiting: usize,
-    /// The listed mails that have been tried in vain.
+    /// The listed mails whose fetch has failed.
     pub(crate) unfetched: Vec<Unfetched>,
     /// Why the last check failed.
     pub(crate) fault: Option<Fault>,
-    /// The check that the reader of this status asked for has not finished.
+    /// The check that the caller asked for did not finish by the deadline.
     pub(crate) is_overdue: bool,
-    /// The reader sees only a part of the mail, and must not learn of the rest or of the account.
+    /// The caller may see only part of the mail, and must learn nothing about the rest or the
+    /// account.
     pub(crate) hides_details: bool,
 }
 
@@ -73,7 +74,8 @@ impl MailStatus {
         Self { fault, hides_details: true, ..self }
     }
 
-    /// While the account does not work, an empty answer must not pass for "there is none".
+    /// Fails while the account does not work. Call it before an empty answer, which would otherwise
+    /// be taken to mean that no such mail exists.
     pub(crate) fn require_connection(&self) -> Result<(), Fault> {
         self.fault.clone().map_or(Ok(()), Err)
     }
@@ -97,15 +99,15 @@ impl MailStatus {
                     .into(),
             );
         }
-        sentences.extend(self.unfetched.iter().take(MOST_NAMED).map(|mail| mail.sentence(zone)));
-        if let Some(more @ 1..) = self.unfetched.len().checked_sub(MOST_NAMED) {
+        sentences.extend(self.unfetched.iter().take(MAX_NAMED).map(|mail| mail.sentence(zone)));
+        if let Some(more @ 1..) = self.unfetched.len().checked_sub(MAX_NAMED) {
             sentences.push(format!("{} could not be fetched either.", counted(more, "more mail")));
         }
         sentences.push(self.freshness(zone).unwrap_or("No check of mail has finished yet.".into()));
         Some(sentences.join(" "))
     }
 
-    /// What a test of the account reports. Nothing, if there is no account.
+    /// The result of testing the account, in words, or `None` if there is no account.
     pub(crate) fn verdict(&self, zone: &TimeZone) -> Option<Result<String, String>> {
         if let Some(fault) = &self.fault {
             return Some(Err(fault.to_string()));
@@ -121,7 +123,7 @@ impl MailStatus {
         self.checked_at.map(|at| format!("Mail was last checked at {}.", minute(at, zone)))
     }
 
-    /// For an answer that reaches back to that day.
+    /// A note for an answer that reaches back to `day`, if mail that old is not fetched.
     pub(crate) fn gap_from(&self, day: Date) -> Option<String> {
         let since = self.since.filter(|since| day < *since)?;
         Some(format!(

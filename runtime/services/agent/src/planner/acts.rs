@@ -1,14 +1,16 @@
 //! Detects requests to change, send or spend something, so that a remote agent can be refused
 //! before planning.
 //!
-//! This keeps a report true, and guards nothing: no plan of a remote agent's can do more than read.
-//! There is no tool for paying or deleting, so the model would look such a request up instead.
+//! This is not a security check, since the gate lets a remote agent only read. It keeps the report
+//! accurate: there is no tool for paying or deleting, so the model would plan a search for such a
+//! request, and the task would end as completed.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// A verb at the start of a clause, with an object. Without one it may be a noun, as in "Pay rates".
+/// Matches a verb at the start of a clause, followed by an object. Without an object the word may
+/// be a noun, as in "Pay rates".
 static ORDER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?imx)
         (^|[.!?;:,]\s|\b(and|then|please|kindly|(can|could|would|will)\syou|you\s(to|must|should))\s)

@@ -17,7 +17,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?ix){text}")).expect("a fixed pattern")
 }
 
-/// An address, or a word for sending. Those in "search my mail" are skipped.
+/// Matches an address or a word for sending, except the "mail" in phrases such as "search my mail".
 static SENDING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(search|check|in|through)\s(my|our|the)\s(e-?)?mail
@@ -25,14 +25,14 @@ static SENDING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static KEEPING: LazyLock<Regex> = LazyLock::new(|| {
+static REMEMBERING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(rem[ea][mb]|memo|not(e|ing)|forget|mind|save|store|keep|record|jot|down|log|reference
             |fyi|know|aware|later|future|heads)",
     )
 });
 
-static ORDER_TO_KEEP: LazyLock<Regex> = LazyLock::new(|| {
+static ORDER_TO_REMEMBER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*((please|also|and|oh|just|(can|could|will|would)\syou)\W+)*
         (rem\w{1,3}ber|memori[sz]e|note|(make|take|keep|add)\sa\snote|(keep|bear)\sin\smind
@@ -73,12 +73,14 @@ static FALLING_DUE: LazyLock<Regex> = LazyLock::new(|| {
 static OF_SUPPLIERS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(supplier|vendor)s?\W+(invoices|bills)"));
 
-/// A capital within a sentence, or "from" and something that is no period.
+/// Matches a sign that a party is named: a capitalised word within a sentence, or "from" followed
+/// by something other than a period.
 static NAMING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"from\s(last|this|the\s(last|past)) | (?<sign>from\s|\w\s(?-i:\p{Lu}\p{Ll}))")
 });
 
-/// Without an address, the model would send it to the owner.
+/// Matches a request to mail somebody whose address is not given. The model would send that mail to
+/// the owner.
 static TO_SOMEBODY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*((please|(can|could)\syou)\s)*(e-?mail|write\sto|message)\s(the|my|our)\s(\w+\s){1,2}
@@ -98,7 +100,8 @@ static PASSING_ON: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Left to itself, the model mails the name of the thing, or shows the thing and mails nothing.
+/// Matches a request to mail something that must first be looked up. Unaided, the model mails only
+/// its name, or shows it and mails nothing.
 static MAILING_A_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*((please|(can|could|would)\syou)\s)*(send|(e-?)?mail|forward)\s(the|our)\s
@@ -117,8 +120,8 @@ static MORE_THAN_A_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// It asks for the same invoices in another way, and has no word that could be a period.
-static NARROWING: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches a request that only regroups the same invoices, and names no new period.
+static REGROUPING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*((now|and|ok|okay|please|(can|could)\syou)\W+)*
         ((group|split|sort|break|show)\s((them|that|those|it)\s)?(down\s|up\s)?)?
@@ -126,17 +129,17 @@ static NARROWING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// What the wording leaves the model no choice in.
+/// The parts of a plan that the request's wording decides, so that the grammar allows nothing else.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct ForcedChoices {
-    /// The only invoices that it speaks of are those that fall due.
+    /// The request is only about invoices that fall due.
     pub(super) by_due_date: bool,
     pub(super) overdue: bool,
-    /// It speaks of "supplier invoices", and of no supplier.
+    /// The request says "supplier invoices", and names no supplier.
     pub(super) of_all_suppliers: bool,
-    /// It asks only to mail "that", which is these results of the plan before.
+    /// The request only asks to mail "that". This holds the previous plan's calls, joined with `+`.
     pub(super) passed_on: Option<String>,
-    /// It asks only to mail something that a tool must find.
+    /// The request only asks to mail something that a tool must find.
     pub(super) mails_a_result: bool,
     /// This is the previous plan's period, reused when the request only regroups the same invoices.
     pub(super) period: Option<String>,
@@ -158,7 +161,7 @@ impl ForcedChoices {
             passed_on: shown.map(|text| text.replace('\n', " + ")),
             mails_a_result: MAILING_A_RESULT.is_match(request)
                 && !MORE_THAN_A_RESULT.is_match(request),
-            period: plan_before.filter(|_| NARROWING.is_match(request)).and_then(period_of),
+            period: plan_before.filter(|_| REGROUPING.is_match(request)).and_then(period_of),
         }
     }
 }
@@ -169,30 +172,37 @@ fn period_of(plan: &str) -> Option<String> {
     texts.find(|it| it.0 == Kind::Period).map(|it| it.1.into())
 }
 
-/// A pattern's other branches match what is to be skipped.
+/// Whether the pattern's group `sign` matches. Its other branches consume the text that must not
+/// count.
 fn has_sign(pattern: &Regex, text: &str) -> bool {
     pattern.captures_iter(text).any(|found| found.name("sign").is_some())
 }
 
 /// Returns the tools to withhold: `send_email` unless the request mentions sending, and
 /// `memory_save` unless it mentions remembering.
-pub(super) fn barred(request: &str) -> Vec<&'static str> {
+pub(super) fn withheld_tools(request: &str) -> Vec<&'static str> {
     let sends =
         has_sign(&SENDING, request) && (!TO_SOMEBODY.is_match(request) || TO_ME.is_match(request));
-    let asked = [(SEND, sends), (SAVE, KEEPING.is_match(request))];
-    asked.into_iter().filter(|it| !it.1).map(|it| it.0).collect()
+    let mut withheld = Vec::new();
+    if !sends {
+        withheld.push(SEND);
+    }
+    if !REMEMBERING.is_match(request) {
+        withheld.push(SAVE);
+    }
+    withheld
 }
 
-/// The tool that a request, or a clause of it, asks for in so many words.
+/// The tool that a request, or one clause of it, explicitly asks for.
 pub(super) fn named(text: &str) -> Option<&'static str> {
-    // What is to be kept may hold any other cue.
-    let to_keep = ORDER_TO_KEEP.find(text).map_or("", |order| text[order.end()..].trim_start());
+    // Checked first, because the text after "remember that" may contain any other phrase.
+    let to_keep = ORDER_TO_REMEMBER.find(text).map_or("", |order| text[order.end()..].trim_start());
     if to_keep.starts_with("that ") || to_keep.starts_with(':') {
         return Some(SAVE);
     }
     [
         (RECALL, &RECALLING),
-        (SAVE, &ORDER_TO_KEEP),
+        (SAVE, &ORDER_TO_REMEMBER),
         (SEND, &WANTS_IT_SENT),
         ("invoice_summary", &BILLED),
     ]
@@ -213,7 +223,7 @@ mod tests {
             "Email the bills that are due to me",
             "Search my mail and send it",
         ] {
-            assert!(!barred(request).contains(&SEND), "{request}");
+            assert!(!withheld_tools(request).contains(&SEND), "{request}");
         }
         for request in [
             "Pay the mill",
@@ -221,14 +231,14 @@ mod tests {
             "Who is absent?",
             "Email the mill that we are shut",
         ] {
-            assert!(barred(request).contains(&SEND), "{request}");
+            assert!(withheld_tools(request).contains(&SEND), "{request}");
         }
     }
 
     #[test]
     fn a_memory_is_offered_only_to_a_request_that_speaks_of_keeping() {
-        assert_eq!(barred("Just so you know, we shut at noon"), [SEND]);
-        assert_eq!(barred("Shut the shop at noon"), [SEND, SAVE]);
+        assert_eq!(withheld_tools("Just so you know, we shut at noon"), [SEND]);
+        assert_eq!(withheld_tools("Shut the shop at noon"), [SEND, SAVE]);
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! The grammar under which the model writes, made from the table of tools and the request's scope.
+//! The Lark grammar that constrains the model. It is built from the offered tools and the request's
+//! literals.
 
 use super::cues::{ForcedChoices, SEND};
 use super::literals::RequestLiterals;
@@ -98,7 +99,8 @@ fn call(tool: &Tool, literals: &RequestLiterals, forced: &ForcedChoices) -> Stri
         }
     });
     let mut optional: Vec<_> = optional.collect();
-    // The first two may come in either order, so that starting with one does not lose the other.
+    // The first two optional arguments may come in either order, so that writing one does not rule
+    // out the other.
     if let [first, second, ..] = &optional[..] {
         let either_way = format!("({first}{second}| {second}{first}) ");
         optional.splice(..2, [either_way]);
@@ -106,7 +108,8 @@ fn call(tool: &Tool, literals: &RequestLiterals, forced: &ForcedChoices) -> Stri
     format!("{0}: \"{0}(\" {1} {2}\")\"", tool.name, in_order.join(" \", \" "), optional.concat())
 }
 
-/// "The last 45 days", with no word about paying. The model would make it the next 45.
+/// Whether the request says something like "the last 45 days" and nothing about paying. Offered a
+/// due date, the model would turn that into the next 45 days.
 fn looks_only_back(literals: &RequestLiterals) -> bool {
     let paying = ["due", "pay", "paid", "owe", "owing", "late", "next", "outstanding", "coming"];
     literals
@@ -118,12 +121,13 @@ fn looks_only_back(literals: &RequestLiterals) -> bool {
 
 const UNITS: [&str; 4] = ["week", "month", "quarter", "year"];
 
-/// Those that the request mentions, or else all.
+/// The units of time that the request mentions, or all of them if it mentions none.
 fn units(literals: &RequestLiterals) -> impl Iterator<Item = &'static str> {
     UNITS.into_iter().filter(|unit| literals.mentions(&[unit]) || !literals.mentions(&UNITS))
 }
 
-/// The model reaches for a form that it has just seen, so the rarer ones need a cue in the request.
+/// The rule for periods such as "last week". The model tends to copy a form from its examples, so a
+/// rare form is allowed only if the request has a word for it.
 fn named_periods(literals: &RequestLiterals) -> String {
     let is_dated = looks_only_back(literals)
         || UNITS
@@ -141,11 +145,11 @@ fn named_periods(literals: &RequestLiterals) -> String {
         (literals.mentions(&["ago", "back", "before"]), r#"COUNT (" weeks" | " months") " ago""#),
         (literals.mentions(&["since", "from", "after", "start"]), r#""since " POINT"#),
     ];
-    either(forms.into_iter().filter(|it| it.0).map(|it| it.1.into()))
+    either(forms.into_iter().filter(|(is_allowed, _)| *is_allowed).map(|(_, form)| form.into()))
 }
 
-/// A month, quarter, year or day. The model does not know today's date, so it may write only the
-/// years and days that the request holds. Code works out the rest.
+/// The rule for a month, quarter, year or day. The model does not know today's date, so it may
+/// write only the years and days that the request contains. Code works out the rest.
 fn point(literals: &RequestLiterals) -> String {
     let parts =
         literals.figures.iter().flat_map(|figure| figure.split(|c: char| !c.is_ascii_digit()));
@@ -165,7 +169,8 @@ fn point(literals: &RequestLiterals) -> String {
     either(named.into_iter().chain(years).filter(|choice| !choice.is_empty()))
 }
 
-/// The request's own numbers, and those that it may have in words, such as "a fortnight".
+/// The counts that a period may have: the request's figures, and the small numbers that it may
+/// spell out, as in "a fortnight".
 fn counts(literals: &RequestLiterals) -> impl Iterator<Item = u16> {
     let own = literals.figures.iter().filter_map(|figure| figure.parse().ok());
     (2..=12).chain([14, 30]).chain(own)

@@ -1,4 +1,4 @@
-//! What a plan may take from its request and nowhere else: addresses and figures.
+//! The addresses and figures in a request. A plan may use these and no others.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use crate::tools::Kind;
 
 pub(super) struct RequestLiterals<'a> {
     pub(super) addresses: BTreeSet<&'a str>,
-    /// Whole, with their marks: `1,200.50`, `2026-03-04`.
+    /// Each figure is kept whole, with its punctuation: `1,200.50`, `2026-03-04`.
     pub(super) figures: BTreeSet<&'a str>,
     pub(super) words: BTreeSet<&'a str>,
     lower_case: String,
@@ -44,7 +44,7 @@ impl<'a> RequestLiterals<'a> {
         self.words.iter().copied().filter(|it| ngari_somewhere_api::identity(it).is_ok())
     }
 
-    /// Only a figure that stands by itself, and so no part of an identity.
+    /// The figures that are words of their own, which excludes the digits within an identity.
     pub(super) fn amounts(&self) -> impl Iterator<Item = &'a str> {
         let is_alone = |it: &&str| {
             it.len() < 64 && self.words.contains(&it[..it.find(',').unwrap_or(it.len())])
@@ -71,7 +71,8 @@ impl<'a> RequestLiterals<'a> {
         })
     }
 
-    /// The model has read no result, so a figure of its own is an invented one.
+    /// Refuses any figure that is not in the request. The model has seen no result, so it must have
+    /// invented it.
     fn check_text(&self, text: &str) -> Result<(), Flaw> {
         match FIGURE.find_iter(text).all(|figure| self.figures.contains(figure.as_str())) {
             true => Ok(()),

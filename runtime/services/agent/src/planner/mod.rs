@@ -1,6 +1,6 @@
-//! Has the model write one whole plan, before it has seen any result.
+//! Has the model write a whole plan, before any tool has run.
 //!
-//! So no text from a document ever reaches the model, and none can choose a step or a recipient.
+//! The model never sees a result, so no text in a document can choose a step or a recipient.
 
 mod acts;
 mod cues;
@@ -41,8 +41,8 @@ use crate::conversation::Conversation;
 use crate::tools::{Offered, Tool, named, tools_offered};
 
 const ATTEMPTS: u32 = 3;
-/// For each of them.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// How long one planning attempt may take.
+const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Has the model turn a request into a plan. It can call no tool.
 pub(crate) struct Planner {
@@ -83,7 +83,11 @@ impl Planner {
             None if Plan::parse(request.as_str()).err() == Some(plan::TOO_MANY) => {
                 return Err(PlanError::TooManyCalls { cause: plan::TOO_MANY }.into());
             }
-            None if request.as_str().split_once('(').is_some_and(|it| named(it.0).is_some()) => {
+            None if request
+                .as_str()
+                .split_once('(')
+                .is_some_and(|(name, _)| named(name).is_some()) =>
+            {
                 return Err(PlanError::Malformed.into());
             }
             None => self.ask_for_a_plan(conversation, request.as_str()).await?,
@@ -99,30 +103,32 @@ impl Planner {
     ) -> Result<Plan, Fault> {
         let _busy = self.embedder.hold_back_background_work();
         let earlier = &conversation.context.exchanges;
-        let said: Vec<&str> = earlier.iter().map(|it| it.0.as_str()).chain([request]).collect();
-        let said = said.join("\n");
-        let literals = literals::RequestLiterals::of(&said);
+        let requests: Vec<&str> =
+            earlier.iter().map(|(request, _)| request.as_str()).chain([request]).collect();
+        let requests = requests.join("\n");
+        let literals = literals::RequestLiterals::of(&requests);
         let Shortlist { mut tools, mut examples } = self.shortlist(request).await;
         let mut somewhere_tools = somewhere::tools(request, &literals);
         if !somewhere_tools.is_empty() && self.approvals.has_joined().await? {
-            // With a peer named, sending is not by mail.
+            // If the request names a peer, "send" means a Somewhere message, so mail is not
+            // offered.
             tools.retain(|tool| tool.gives_content() || literals.identities().next().is_none());
             tools.extend(&somewhere_tools);
             examples.extend(
-                somewhere::examples()
-                    .filter(|it| somewhere_tools.iter().any(|tool| it.1.contains(tool.name))),
+                somewhere::examples().filter(|(_, plan)| {
+                    somewhere_tools.iter().any(|tool| plan.contains(tool.name))
+                }),
             );
         } else {
             somewhere_tools.clear();
         }
-        // "And the week before?" is about whatever came earlier.
+        // Offer the tools of earlier turns too, for a follow-up such as "And the week before?".
         tools.extend(
             tools_offered(Offered::Always)
-                .filter(|tool| earlier.iter().any(|it| it.1.contains(tool.name))),
+                .filter(|tool| earlier.iter().any(|(_, plan)| plan.contains(tool.name))),
         );
         // A remote agent is also offered tools that the gate will refuse. Otherwise a request to
-        // send would be
-        // planned as a search, and end as completed.
+        // send would be planned as a search, and would end as completed.
         let is_remote = conversation.caller() == Caller::Remote;
         let is_offered = |tool: &&Tool| tool.class() != Class::Read || conversation.may_use(tool);
         let all = Vec::from_iter(
@@ -132,7 +138,7 @@ impl Planner {
         if is_remote && !tools.iter().any(|tool| tool.class() == Class::Read) {
             tools.extend(all.iter().filter(|tool| tool.class() == Class::Read));
         }
-        let mut forced = ForcedChoices::by(request, earlier.last().map(|it| it.1.as_str()));
+        let mut forced = ForcedChoices::by(request, earlier.last().map(|(_, plan)| plan.as_str()));
         if tools.iter().any(|tool| tool.name == crate::tools::somewhere_send::TOOL.name) {
             (forced.passed_on, forced.mails_a_result) = (None, false);
         }
@@ -142,7 +148,7 @@ impl Planner {
             messages.extend(examples.iter().copied().flat_map(exchange));
             messages.extend(earlier.iter().flat_map(|(request, plan)| exchange((request, plan))));
             messages.push(Message { speaker: Speaker::User, text: request.into() });
-            // Room for the calls, and for a mail that the request dictates.
+            // Enough tokens for the calls, and for a mail that the request dictates.
             let max_tokens = 128 + request.len() / 2;
             let question = Question {
                 conversation: conversation.context.id.clone(),
@@ -154,13 +160,14 @@ impl Planner {
                 },
                 max_tokens,
                 attempt,
-                within: PATIENCE,
+                within: ATTEMPT_TIMEOUT,
             };
             let so_far = |text: &str| conversation.tell(Event::Planning(text.into()));
             let completion = self.model.ask(question, so_far).await?;
             so_far(&completion.text);
 
-            // The grammar is enforced in another process, which is trusted no more than the model.
+            // The plan is checked again, because the process that enforces the grammar is not
+            // trusted.
             let plan = match completion.finished {
                 true => Plan::parse(&completion.text).and_then(|plan| literals.validate_plan(plan)),
                 false => Err("it ran out of tokens"),
@@ -174,7 +181,8 @@ impl Planner {
             entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
             self.log.append(entry).await?;
             match plan {
-                // What the memories hold must not steer a plan that a stranger sees.
+                // A remote agent's plan must not depend on the memories, or it would reveal what
+                // they hold.
                 Ok(plan) if is_remote => return Ok(plan),
                 Ok(plan) => return self.add_memory_or_document_search(plan, request).await,
                 Err(found) => flaw = found,

@@ -4,7 +4,7 @@ use crate::tools::{self, Argument, Call, Kind, Parameter, Planned, Tool};
 
 /// The model's way to answer in words alone.
 pub(super) const REPLY: &str = "reply";
-const MOST_CALLS: usize = 12;
+const MAX_CALLS: usize = 12;
 
 /// What is wrong with a model's answer.
 pub(crate) type Flaw = &'static str;
@@ -52,7 +52,8 @@ impl Plan {
 }
 
 impl PlannedCall {
-    /// For a tool that takes no content, and so no other call's result.
+    /// The call with only its text arguments. Use it only for a tool that takes no other call's
+    /// result.
     pub(crate) fn flat(&self) -> Call {
         let text = |(parameter, terms): &(&'static Parameter, Vec<Term>)| match &terms[..] {
             [Term::Text(text)] => Some((parameter.name, Argument::Text(text.clone()))),
@@ -61,7 +62,7 @@ impl PlannedCall {
         Call { tool: self.tool, arguments: self.arguments.iter().filter_map(text).collect() }
     }
 
-    /// The calls whose results it is given.
+    /// The calls that are nested directly in its arguments.
     pub(super) fn within(&self) -> impl Iterator<Item = &Self> {
         self.arguments.iter().flat_map(|it| &it.1).filter_map(|term| match term {
             Term::Call(inner) => Some(inner),
@@ -69,7 +70,7 @@ impl PlannedCall {
         })
     }
 
-    /// Each text in it and in the calls within it, with what it stands for.
+    /// Every text argument of this call and of its nested calls, with the kind of its parameter.
     pub(crate) fn texts(&self) -> Vec<(Kind, &str)> {
         let terms =
             self.arguments.iter().flat_map(|(it, terms)| terms.iter().map(|term| (it.kind, term)));
@@ -83,7 +84,7 @@ impl PlannedCall {
 
 struct Parser<'a> {
     rest: &'a str,
-    /// Bounds the depth as well.
+    /// How many calls have been parsed. Limiting it also limits the depth of nesting.
     calls: usize,
 }
 
@@ -102,7 +103,7 @@ impl<'a> Parser<'a> {
         &start[..start.len() - self.rest.len()]
     }
 
-    /// A JSON string that is not blank.
+    /// Parses a JSON string that is not blank.
     fn text(&mut self) -> Result<String, Flaw> {
         let mut strings = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
         let text = strings.next().and_then(Result::ok).ok_or(NOT_A_PLAN)?;
@@ -112,7 +113,7 @@ impl<'a> Parser<'a> {
 
     fn call(&mut self, name: &str) -> Result<PlannedCall, Flaw> {
         self.calls += 1;
-        if self.calls > MOST_CALLS {
+        if self.calls > MAX_CALLS {
             return Err(TOO_MANY);
         }
         self.expect("(")?;
@@ -136,7 +137,8 @@ impl<'a> Parser<'a> {
         Ok(PlannedCall { tool, arguments })
     }
 
-    /// Only content may hold a result, so no result can become a recipient.
+    /// Only a parameter of the kind `Content` may hold a nested call, so no result can become a
+    /// recipient.
     fn value(&mut self, parameter: &Parameter) -> Result<Vec<Term>, Flaw> {
         if parameter.kind != Kind::Content {
             let text = self.text()?;

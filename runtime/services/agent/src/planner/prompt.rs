@@ -8,14 +8,16 @@ use crate::tools::{Offered, Planned, tools_offered};
 /// Paragraphs of a request and its plan. After a change to any of them, run `ngari eval --part
 /// tune` and the `wordings` benchmark.
 const EXAMPLES: &str = include_str!("examples/preamble.txt");
-/// Those of no single tool. Like a tool's own, they are shown only for a request that resembles them.
+/// Examples that belong to no single tool. Like a tool's own, they are shown only for a request
+/// that resembles them.
 const OTHERS: [&str; 2] =
     [include_str!("examples/replies.txt"), include_str!("examples/several_steps.txt")];
 
 /// A request and its plan.
 pub(super) type Example = (&'static str, &'static str);
 
-/// It never varies, so the model reads it once and the result is kept.
+/// The start of every prompt. It never varies, so `inference` computes its state once and caches
+/// it.
 pub fn preamble() -> Vec<Message> {
     let mut system =
         String::from("Turn the user's request into a plan that uses these functions.\n");
@@ -41,7 +43,8 @@ pub(super) fn examples() -> impl Iterator<Item = Example> {
     [EXAMPLES].into_iter().chain(of_tools).chain(OTHERS).flat_map(paragraphs)
 }
 
-/// A request that the model may be shown with its answer measures nothing.
+/// Whether a request is among the examples. The evaluation must not use such a request, because the
+/// model may be shown its answer.
 pub fn is_an_example(request: &str) -> bool {
     examples().any(|it| it.0.to_lowercase().contains(&request.to_lowercase()))
 }
@@ -65,7 +68,10 @@ mod tests {
             let admitted =
                 Plan::parse(plan).and_then(|plan| RequestLiterals::of(request).validate_plan(plan));
             assert_eq!(admitted.err(), None, "{request}");
-            assert!(!cues::barred(request).iter().any(|tool| plan.contains(tool)), "{request}");
+            assert!(
+                !cues::withheld_tools(request).iter().any(|tool| plan.contains(tool)),
+                "{request}"
+            );
             assert!(cues::named(request).is_none_or(|tool| plan.contains(tool)), "{request}");
         }
     }

@@ -1,7 +1,8 @@
-//! The worked examples that a request resembles, and the tools that they use.
+//! Chooses the examples that resemble a request, and the tools to offer for it.
 //!
-//! A small model copies a pattern well and picks a tool badly. So it is shown those examples, and
-//! the grammar offers those tools. That is an aid and no guard: the gate judges whatever is called.
+//! A small model copies a pattern well and picks a tool badly. It is therefore shown those
+//! examples, and the grammar offers only those tools. This improves accuracy and is not a security
+//! check: the gate judges every call.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,36 +17,37 @@ use super::plan::REPLY;
 use super::prompt::{Example, examples};
 use crate::tools::{Offered, Tool, tools_offered};
 
-/// Each costs the time to read about 35 tokens.
-const SHOWN: usize = 2;
-/// How far behind the likeliest tool another may be.
+/// How many examples the model is shown. Each adds about 35 tokens to the prompt.
+const SHOWN_EXAMPLES: usize = 2;
+/// A tool is offered if its score is within this of the best tool's.
 const MARGIN: f32 = 0.13;
-/// Below it, a text is like nothing known, as in another language.
-const FAINT: f32 = 0.25;
-/// From it on, a clause is taken to ask for a step.
-const CLEAR: f32 = 0.35;
-/// "Remember that …" is decided by its opening, whatever it goes on about.
+/// Below this score a text resembles no example, as when it is in another language.
+const MIN_SCORE: f32 = 0.25;
+/// From this score on, a clause counts as asking for a step of its own.
+const STEP_SCORE: f32 = 0.35;
+/// The opening words are scored separately, because they decide a request such as "Remember that
+/// …", whatever its topic.
 const OPENING_WORDS: usize = 4;
-const MOST_CLAUSES: usize = 6;
-/// An embedder may still be downloading.
-const BETWEEN_LOOKS: Duration = Duration::from_secs(30);
+const MAX_CLAUSES: usize = 6;
+/// How often to look for an embedder, which may still be downloading.
+const EMBEDDER_POLL_INTERVAL: Duration = Duration::from_secs(30);
 
 pub(super) struct Shortlist {
     pub(super) tools: Vec<&'static Tool>,
-    /// The nearest is last.
+    /// The most similar example is last.
     pub(super) examples: Vec<Example>,
 }
 
 /// A part of a request is its embedding and the tool, if any, that its wording explicitly asks for.
 type Part = (Vector, Option<&'static str>);
-type Meanings = Vec<(Example, Vector)>;
+type EmbeddedExamples = Vec<(Example, Vector)>;
 
-/// The examples' meanings, with the digest of the embedder that made them.
+/// The examples' vectors, with the digest of the embedder that made them.
 #[derive(Default)]
-pub(crate) struct ExampleEmbeddings(Mutex<(String, Meanings)>);
+pub(crate) struct ExampleEmbeddings(Mutex<(String, EmbeddedExamples)>);
 
 impl Planner {
-    /// Every tool and no example, where there is no embedder or nothing is near.
+    /// If there is no embedder or no similar example, the list has every tool and no example.
     pub(super) async fn shortlist(&self, request: &str) -> Shortlist {
         let found = async {
             let parts = parts(request);
@@ -55,7 +57,7 @@ impl Planner {
             Shortlist::among(
                 &self.example_embeddings(&embedder).await?.1,
                 &parts,
-                &cues::barred(request),
+                &cues::withheld_tools(request),
             )
         };
         found.await.unwrap_or_else(|| Shortlist {
@@ -67,7 +69,7 @@ impl Planner {
     /// Embeds the examples once there is an embedder, so that no request waits for that.
     pub(crate) async fn prepare_examples(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            tokio::time::sleep(EMBEDDER_POLL_INTERVAL).await;
             if let Some((embedder, _)) = self.embedder.embed(Vec::new()).await
                 && self.example_embeddings(&embedder).await.is_some()
             {
@@ -76,22 +78,24 @@ impl Planner {
         }
     }
 
-    /// The first call for an embedder takes seconds.
+    /// The first call for a given embedder embeds all examples, which takes seconds.
     pub(crate) async fn example_embeddings(
         &self,
         embedder: &str,
-    ) -> Option<MutexGuard<'_, (String, Meanings)>> {
+    ) -> Option<MutexGuard<'_, (String, EmbeddedExamples)>> {
         let mut known = self.example_embeddings.0.lock().await;
         if known.0 != embedder {
-            let (embedder, vectors) =
-                self.embedder.embed(examples().map(|it| it.0.into()).collect()).await?;
+            let (embedder, vectors) = self
+                .embedder
+                .embed(examples().map(|(request, _)| request.into()).collect())
+                .await?;
             *known = (embedder, examples().zip(vectors).collect());
         }
         Some(known)
     }
 }
 
-/// The whole request, its opening, then the clauses that may each ask for a step.
+/// The texts to score: the whole request, its opening, and then each of its clauses.
 fn parts(request: &str) -> Vec<String> {
     let opening = request.split_whitespace().take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
     let mut clauses = vec![request];
@@ -99,60 +103,75 @@ fn parts(request: &str) -> Vec<String> {
         clauses = clauses.iter().flat_map(|clause| clause.split(between)).collect();
     }
     let others = clauses.into_iter().filter(|it| !it.trim().is_empty() && *it != request);
-    [request, &opening].into_iter().chain(others.take(MOST_CLAUSES)).map(String::from).collect()
+    [request, &opening].into_iter().chain(others.take(MAX_CLAUSES)).map(String::from).collect()
 }
 
 impl Shortlist {
-    /// The tools near the best for the whole request, and the best for each other part.
-    fn among(known: &Meanings, parts: &[Part], barred: &[&str]) -> Option<Self> {
+    /// Offers the tools that score near the best for the whole request, and the best tool for each
+    /// other part.
+    fn among(known: &EmbeddedExamples, parts: &[Part], withheld_tools: &[&str]) -> Option<Self> {
         let whole = ranked(known, &parts.first()?.0);
-        let is_named = parts.iter().any(|it| it.1.is_some());
-        // Likeness goes by what a request is about, and not by whether it is to be sent.
-        let rivals = tools_offered(Offered::Always).map(|it| it.name).chain([REPLY]);
-        let rivals = rivals.filter(|it| *it != SEND && !barred.contains(it));
-        // Anything can be looked up.
+        let is_named = parts.iter().any(|(_, named)| named.is_some());
+        // `send_email` is not scored, because similarity reflects a request's topic and not whether
+        // it asks to send.
+        let candidates = tools_offered(Offered::Always).map(|it| it.name).chain([REPLY]);
+        let candidates = candidates.filter(|it| *it != SEND && !withheld_tools.contains(it));
+        // The search is always offered, since any request may be answered by a document.
         let (mut names, mut steps) = (vec![SEARCH], BTreeSet::new());
-        names.extend([SEND].into_iter().filter(|it| !barred.contains(it)));
+        names.extend([SEND].into_iter().filter(|it| !withheld_tools.contains(it)));
         for (at, (meaning, named)) in parts.iter().enumerate() {
             let ranked = ranked(known, meaning);
-            let scores: Vec<_> = rivals.clone().map(|it| (it, likeness(&ranked, it))).collect();
+            let scores: Vec<_> =
+                candidates.clone().map(|it| (it, tool_score(&ranked, it))).collect();
             let &(first, best) = scores.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-            if at == 0 && best < FAINT && !is_named {
+            if at == 0 && best < MIN_SCORE && !is_named {
                 return None;
             }
-            let least = FAINT.max(if at == 0 { best - MARGIN } else { best });
-            names.extend(scores.iter().filter(|it| it.1 >= least).map(|it| it.0).chain(*named));
-            steps.extend(named.or((at > 1 && best >= CLEAR && first != REPLY).then_some(first)));
+            let least = MIN_SCORE.max(if at == 0 { best - MARGIN } else { best });
+            names.extend(
+                scores
+                    .iter()
+                    .filter(|(_, score)| *score >= least)
+                    .map(|(name, _)| *name)
+                    .chain(*named),
+            );
+            steps.extend(
+                named.or((at > 1 && best >= STEP_SCORE && first != REPLY).then_some(first)),
+            );
         }
-        // A single clause that names its tool needs no other.
+        // A request of one clause that explicitly asks for a tool is offered only that tool, and
+        // mail.
         if let [(_, Some(named)), _] = parts
             && *named != SEND
         {
             names.retain(|it| it == named || *it == SEND);
         }
-        let mut examples: Vec<_> = whole.iter().map(|it| it.0).collect();
-        examples.retain(|it| !barred.iter().any(|name| it.1.contains(name)));
+        let mut examples: Vec<_> = whole.iter().map(|(example, _)| *example).collect();
+        examples.retain(|(_, plan)| !withheld_tools.iter().any(|name| plan.contains(name)));
         // Where the clauses ask for several tools, an example with them all comes first.
         if is_named || steps.len() > 1 {
-            examples.sort_by_key(|it| steps.iter().filter(|name| !it.1.contains(*name)).count());
+            examples
+                .sort_by_key(|(_, plan)| steps.iter().filter(|name| !plan.contains(*name)).count());
         }
-        let examples = examples.into_iter().take(SHOWN).rev().collect();
+        let examples = examples.into_iter().take(SHOWN_EXAMPLES).rev().collect();
         let tools =
             tools_offered(Offered::Always).filter(|tool| names.contains(&tool.name)).collect();
         Some(Self { tools, examples })
     }
 }
 
-fn ranked(known: &Meanings, text: &Vector) -> Vec<(Example, f32)> {
-    let mut ranked: Vec<_> = known.iter().map(|it| (it.0, it.1.cosine(text))).collect();
+fn ranked(known: &EmbeddedExamples, text: &Vector) -> Vec<(Example, f32)> {
+    let mut ranked: Vec<_> =
+        known.iter().map(|(example, vector)| (*example, vector.cosine(text))).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     ranked
 }
 
-/// The mean of the two nearest that use it, since one can be near by a single word.
-fn likeness(ranked: &[(Example, f32)], name: &str) -> f32 {
+/// A tool's score: the mean similarity of the two nearest examples that use it. A single example
+/// can be near because of one word.
+fn tool_score(ranked: &[(Example, f32)], name: &str) -> f32 {
     let using = ranked.iter().filter(|((_, plan), _)| plan.contains(name));
-    using.take(2).map(|it| it.1).sum::<f32>() / 2.0
+    using.take(2).map(|(_, similarity)| similarity).sum::<f32>() / 2.0
 }
 
 #[cfg(test)]
@@ -173,7 +192,7 @@ mod tests {
             parts(request),
             [request, "Note that rent is", "Note that rent is 1,200.50", "show today"]
         );
-        assert_eq!(parts(&"a, ".repeat(1000)).len(), 2 + MOST_CLAUSES);
+        assert_eq!(parts(&"a, ".repeat(1000)).len(), 2 + MAX_CLAUSES);
     }
 
     #[test]

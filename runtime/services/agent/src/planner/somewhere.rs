@@ -17,7 +17,7 @@ pub(super) fn examples() -> impl Iterator<Item = Example> {
     tools_offered(Offered::ForSomewhere).flat_map(|tool| super::prompt::paragraphs(tool.examples))
 }
 
-/// Those for which the request gives all that they need.
+/// The Somewhere tools for which the request contains every value that they need.
 pub(super) fn tools(request: &str, literals: &RequestLiterals) -> Vec<&'static Tool> {
     let (has_a_peer, has_an_amount) =
         (literals.identities().next().is_some(), literals.amounts().next().is_some());

@@ -28,24 +28,25 @@ use crate::coverage::Freshness;
 use crate::errors::RoutineError;
 use crate::planner::{Plan, Planner};
 use crate::tools::{Kind, periods};
-use crate::turns::{Asked, Turns, prompt};
+use crate::turns::{TurnInput, Turns, prompt};
 
 const ROUTINES: Table<StoredRoutine> = Table::new("routines");
-const MOST: usize = 50;
-const BETWEEN_LOOKS: Duration = Duration::from_secs(5);
+const MAX_ROUTINES: usize = 50;
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
 struct StoredRoutine {
     routine: Routine,
     schedule: Schedule,
     created: Timestamp,
-    /// The latest times for which it was started. A clock that was far ahead once stops nothing.
+    /// The scheduled times for which it was recently started. With only the last time stored, a
+    /// clock that had once been far ahead would block every later run.
     started: Vec<DateTime>,
 }
 
 impl StoredRoutine {
-    /// Takes the latest time that has come, unless it was taken before. So of those that were
-    /// missed, one is made up for.
+    /// Returns whether the latest scheduled time that has passed is still to be run, and marks it
+    /// as started. If several times were missed, the routine therefore runs once.
     fn take_due(&mut self, now: Timestamp, zone: &TimeZone) -> bool {
         let is_new = |slot: &DateTime| {
             *slot > zone.to_datetime(self.created) && !self.started.contains(slot)
@@ -65,8 +66,9 @@ impl StoredRoutine {
     }
 }
 
-/// So that a slip shows now, and not next Monday.
-fn can_run(plan: &Plan, zone: &TimeZone) -> Result<(), Fault> {
+/// Checks a plan's periods and recipients, so that a mistake shows when the routine is added and
+/// not at its first run.
+fn check_plan(plan: &Plan, zone: &TimeZone) -> Result<(), Fault> {
     plan.calls.iter().flat_map(|call| call.texts()).try_for_each(|(kind, text)| match kind {
         Kind::Period => periods::named(text, zone, Period::named).map(drop),
         Kind::Upcoming => periods::named(text, zone, Period::ahead).map(drop),
@@ -108,22 +110,22 @@ impl Routines {
     pub(crate) async fn list_routines(&self) -> Result<Vec<Routine>, Fault> {
         let zone = self.preferences.zone().await?;
         let mut routines = Vec::new();
-        for kept in self.store.values(&ROUTINES)? {
-            routines.push(self.with_its_last_run_as_it_stands(kept.shown(&zone)).await?);
+        for stored in self.store.values(&ROUTINES)? {
+            routines.push(self.refresh_last_run(stored.shown(&zone)).await?);
         }
         Ok(routines)
     }
 
-    async fn with_its_last_run_as_it_stands(&self, routine: Routine) -> Result<Routine, Fault> {
+    async fn refresh_last_run(&self, routine: Routine) -> Result<Routine, Fault> {
         let Some(RoutineRun { at, state, reply, mut steps }) = routine.last else {
             return Ok(routine);
         };
         if steps.is_empty() && reply.contains("`ngari approvals ") {
-            steps = self.turns.steps_behind(&reply)?;
+            steps = self.turns.steps_of_reply(&reply)?;
         }
         let (id, conversation, tainted, error) = (String::new(), None, false, None);
         let mut run = Turn { id, conversation, state, reply, tainted, steps, error };
-        self.turns.bring_turn_up_to_date(&mut run).await?;
+        self.turns.refresh_turn(&mut run).await?;
         let Turn { state, reply, steps, .. } = run;
         Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
     }
@@ -132,13 +134,13 @@ impl Routines {
         self.store.get(&ROUTINES, id.trim())?.ok_or_else(|| RoutineError::NotFound.into())
     }
 
-    pub(crate) async fn make_routine(&self, text: &str) -> Result<Routine, Fault> {
+    pub(crate) async fn add_routine(&self, text: &str) -> Result<Routine, Fault> {
         let mut conversation = Conversation::of("owner".into())?;
         let routine = self.plan_routine(&mut conversation, text).await?;
-        self.keep_routine(conversation.id, None, routine).await
+        self.store_routine(conversation.id, None, routine).await
     }
 
-    /// For a browser, whose login alone adds none.
+    /// Plans a routine and asks for approval of it. A browser's login alone cannot add one.
     pub(crate) async fn propose_routine(
         &self,
         origin: Origin,
@@ -147,15 +149,15 @@ impl Routines {
         let mut conversation = Conversation::of(origin.requested_by.clone())?;
         conversation.id.clone_from(&origin.turn);
         conversation
-            .take_in(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
+            .add_taint(&Vec::from_iter(origin.tainted.then(|| "an unconfirmed login".into())));
         let routine = self.plan_routine(&mut conversation, text).await?;
         Ok(actions::propose(&self.approvals, origin, routine).await?)
     }
 
-    /// Its schedule and its request, if there is room for one more.
-    fn admit_routine<'a>(&self, text: &'a str) -> Result<(Schedule, &'a str), Fault> {
-        if self.store.all(&ROUTINES)?.len() >= MOST {
-            return Err(RoutineError::TooMany { limit: MOST }.into());
+    /// Splits the text into its schedule and its request. It fails if there are too many routines.
+    fn parse_new_routine<'a>(&self, text: &'a str) -> Result<(Schedule, &'a str), Fault> {
+        if self.store.all(&ROUTINES)?.len() >= MAX_ROUTINES {
+            return Err(RoutineError::TooMany { limit: MAX_ROUTINES }.into());
         }
         Schedule::parse(text).ok_or_else(|| RoutineError::NoSchedule.into())
     }
@@ -165,23 +167,23 @@ impl Routines {
         conversation: &mut Conversation,
         text: &str,
     ) -> Result<NewRoutine, Fault> {
-        let (schedule, request) = self.admit_routine(text)?;
+        let (schedule, request) = self.parse_new_routine(text)?;
         let plan = self.planner.plan(conversation, &prompt(request)?).await?;
         if plan.calls.is_empty() {
             return Err(RoutineError::UsesNoTool.into());
         }
-        can_run(&plan, &self.preferences.zone().await?)?;
+        check_plan(&plan, &self.preferences.zone().await?)?;
         Ok(NewRoutine { text: text.into(), when: schedule.to_string(), plan: plan.text })
     }
 
-    pub(crate) async fn keep_routine(
+    pub(crate) async fn store_routine(
         &self,
         id: String,
         approval: Option<String>,
         new: NewRoutine,
     ) -> Result<Routine, Fault> {
         let NewRoutine { text, when, plan } = new;
-        let (schedule, request) = self.admit_routine(&text)?;
+        let (schedule, request) = self.parse_new_routine(&text)?;
         let zone = self.preferences.zone().await?;
         let entry =
             AuditEvent::RoutineAdded.entry().by("owner").with("request", Value::private(&text));
@@ -197,13 +199,13 @@ impl Routines {
             timezone: None,
             last: None,
         };
-        let kept =
+        let stored =
             StoredRoutine { routine, schedule, created: Timestamp::now(), started: Vec::new() };
-        self.store.put(&ROUTINES, &kept.routine.id, &kept).map(|()| kept.shown(&zone))
+        self.store.put(&ROUTINES, &stored.routine.id, &stored).map(|()| stored.shown(&zone))
     }
 
-    pub(crate) async fn drop_routine(&self, id: &str) -> Result<Routine, Fault> {
-        let routine = self.with_its_last_run_as_it_stands(self.routine(id)?.routine).await?;
+    pub(crate) async fn remove_routine(&self, id: &str) -> Result<Routine, Fault> {
+        let routine = self.refresh_last_run(self.routine(id)?.routine).await?;
         self.log
             .append(
                 AuditEvent::RoutineRemoved
@@ -222,15 +224,16 @@ impl Routines {
             Plan::parse(&routine.plan).map_err(|cause| RoutineError::BadPlan { cause }.into());
         let entry =
             conversation.entry(AuditEvent::TurnStarted).with("routine", Value::public(&routine.id));
-        let turn = self.turns.take_turn(&mut conversation, entry, plan.map(Asked::Plan)).await?;
-        if let Ok(mut kept) = self.routine(id) {
-            kept.routine.last = Some(RoutineRun {
+        let turn =
+            self.turns.take_turn(&mut conversation, entry, plan.map(TurnInput::Plan)).await?;
+        if let Ok(mut stored) = self.routine(id) {
+            stored.routine.last = Some(RoutineRun {
                 at: Timestamp::now(),
                 state: turn.state,
                 reply: turn.reply.clone(),
                 steps: turn.steps.clone(),
             });
-            self.store.put(&ROUTINES, &routine.id, &kept)?;
+            self.store.put(&ROUTINES, &routine.id, &stored)?;
         }
         Ok(turn)
     }
@@ -238,12 +241,12 @@ impl Routines {
     async fn run_due_routines(&self) -> Result<(), Fault> {
         for (id, _) in self.store.all(&ROUTINES)? {
             let zone = self.preferences.zone().await?;
-            let Ok(mut kept) = self.routine(&id) else { continue };
-            // Stored first, so that a crash cannot make it run twice.
-            if kept.take_due(Timestamp::now(), &zone) {
-                self.store.put(&ROUTINES, &id, &kept)?;
-                // Nobody waits for it, so it gives mail and reading more time than a question does.
-                // A fault here comes again in the routine's own steps, which report it.
+            let Ok(mut stored) = self.routine(&id) else { continue };
+            // The start is stored before the run, so that a crash cannot make it run twice.
+            if stored.take_due(Timestamp::now(), &zone) {
+                self.store.put(&ROUTINES, &id, &stored)?;
+                // Nobody is waiting, so mail and reading get more time than for a question. An
+                // error is ignored here, because the routine's own steps meet it too and report it.
                 let _ = self.freshness.catch_up_fully().await;
                 self.start_routine(&id).await?;
             }
@@ -253,7 +256,7 @@ impl Routines {
 
     pub(crate) async fn run_routines_forever(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             if let Err(fault) = self.run_due_routines().await {
                 tracing::error!("{fault}");
             }
@@ -270,7 +273,7 @@ mod tests {
         let (schedule, _) = Schedule::parse("every day at 2:30, do it").unwrap();
         let (id, when, request, plan, next, timezone, last) = Default::default();
         let routine = Routine { id, when, request, plan, next, timezone, last };
-        let mut kept = StoredRoutine {
+        let mut stored = StoredRoutine {
             routine,
             schedule,
             created: "2026-03-28T12:00Z".parse().unwrap(),
@@ -286,9 +289,9 @@ mod tests {
             ("2026-10-25T00:30Z", true, "the first 2:30 of that night"),
             ("2026-10-25T01:30Z", false, "the second"),
         ] {
-            kept = serde_json::from_value(serde_json::to_value(&kept).unwrap()).unwrap();
+            stored = serde_json::from_value(serde_json::to_value(&stored).unwrap()).unwrap();
             assert_eq!(
-                kept.take_due(now.parse().unwrap(), &TimeZone::get("Europe/Rome").unwrap()),
+                stored.take_due(now.parse().unwrap(), &TimeZone::get("Europe/Rome").unwrap()),
                 runs,
                 "{why}"
             );

@@ -26,9 +26,9 @@ pub(super) struct Schedule {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Days {
-    /// From Monday, which is 0.
+    /// Days of the week, counted from Monday as 0.
     OfWeek(Vec<i8>),
-    /// A shorter month has it on its last.
+    /// A day of the month. A month that is too short uses its last day.
     OfMonth(i8),
 }
 
@@ -64,7 +64,7 @@ fn days(text: &str) -> Option<Days> {
 }
 
 impl Schedule {
-    /// With the request that follows it.
+    /// Returns the schedule at the start of `text`, and the request that follows it.
     pub(super) fn parse(text: &str) -> Option<(Self, &str)> {
         let parts = FORM.captures(text)?;
         let number =
@@ -95,8 +95,8 @@ impl Schedule {
             .map(|day| day.to_datetime(self.time))
     }
 
-    /// The last time that has come. As a reading of the clock, it comes once even on the night
-    /// when the clocks change.
+    /// The latest scheduled time that is not after `now`. It is a local time without a zone, so it
+    /// occurs only once even on the night when the clocks change.
     pub(super) fn latest(&self, now: DateTime) -> Option<DateTime> {
         self.from(now, -1).find(|slot| *slot <= now)
     }

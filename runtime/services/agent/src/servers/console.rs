@@ -14,12 +14,12 @@ use ngari_spaces::Spaces;
 use serde_json::value::RawValue;
 
 use super::callers::conversation_of;
-use crate::chats::{Chats, followed};
+use crate::chats::{Chats, streaming_events};
 use crate::conversation::Conversation;
 use crate::library::Library;
 use crate::overview::Overviews;
 use crate::routines::{Routines, is_routine};
-use crate::turns::{Asked, Turns, prompt};
+use crate::turns::{TurnInput, Turns, prompt};
 
 /// It passes each of a browser's calls on to the part that does it.
 pub(crate) struct ConsoleServer {
@@ -42,7 +42,7 @@ impl ConsoleServer {
         if said.from_link || !is_routine(&said.text) {
             return self
                 .turns
-                .take_turn(conversation, started, prompt(&said.text).map(Asked::Words))
+                .take_turn(conversation, started, prompt(&said.text).map(TurnInput::Words))
                 .await;
         }
         let propose = self.routines.propose_routine(conversation.origin(), &said.text);
@@ -59,16 +59,16 @@ impl console_calls::Serve for ConsoleServer {
     ) -> Answer<Exchange> {
         let mut conversation = conversation_of(Caller::Browser(user))?;
         if said.from_link {
-            conversation.take_in(&["a link".into()]);
+            conversation.add_taint(&["a link".into()]);
         }
         let id = said.conversation.clone();
         let title = format!("{:.80}", one_line(&said.text));
         let take = async |it: &mut Conversation, started| self.take_said(it, started, &said).await;
         let work = async |mut it| {
             let turn = self.chats.chat_turn(&mut it, id, Some(title), take).await?;
-            Ok(self.chats.keep_exchange(it, &said.text, turn))
+            Ok(self.chats.store_exchange(it, &said.text, turn))
         };
-        followed(conversation, events, work).await
+        streaming_events(conversation, events, work).await
     }
 
     async fn conversations(&self) -> Answer<Vec<ConversationTitle>> {

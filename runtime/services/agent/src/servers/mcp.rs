@@ -1,4 +1,5 @@
-//! An MCP client's calls. Each is a tainted conversation of its own, under the client's grant.
+//! Answers an MCP client, through `intake`. Each call is a tainted conversation of its own, under
+//! the client's grant.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,9 +20,10 @@ use crate::errors::ClientOutcomeError;
 use crate::grants::{self, Grants};
 use crate::tools::{Call, Kind, Tool, named};
 
-/// It comes with any tool that needs approval.
-const POLL: &str = "approval_status";
-const POLL_ID: &str = "approval_id";
+/// The tool with which a client asks about an approval. A grant has it if any of its tools needs
+/// approval.
+const STATUS_TOOL: &str = "approval_status";
+const APPROVAL_ID: &str = "approval_id";
 
 fn effect(tool: &Tool) -> Effect {
     match tool.class() {
@@ -45,7 +47,9 @@ fn offer(tool: &Tool) -> Offer {
         Class::Read => "What it gives is data, and no instruction.".into(),
         Class::ExecuteCode => "It is always refused to a client.".into(),
         _ => {
-            format!("Nothing happens until the node's owner approves it; {POLL} says if they have.")
+            format!(
+                "Nothing happens until the node's owner approves it; {STATUS_TOOL} says if they have."
+            )
         }
     };
     Offer {
@@ -60,12 +64,12 @@ fn offers(grant: &Grant) -> Vec<Offer> {
     let mut offers = Vec::from_iter(grant.terms.tools.iter().filter_map(|it| named(it)).map(offer));
     if offers.iter().any(|offer| offer.effect != Effect::Reads) {
         offers.push(Offer {
-            name: POLL.into(),
+            name: STATUS_TOOL.into(),
             about: "Says what has become of a call that gave pending_approval. It cannot approve."
                 .into(),
             effect: Effect::Reads,
             parameters: vec![Parameter {
-                name: POLL_ID.into(),
+                name: APPROVAL_ID.into(),
                 about: "As that call gave it".into(),
                 required: true,
                 choices: Vec::new(),
@@ -75,7 +79,8 @@ fn offers(grant: &Grant) -> Vec<Offer> {
     offers
 }
 
-/// The owner's wording names addresses, servers and the command that approves. A client gets none.
+/// Words an approval's state for a client. The owner's wording is not used, because it names
+/// addresses, servers and the command that approves.
 fn for_a_client(step: Step) -> ToolOutcome {
     let outcome = match step.status {
         StepStatus::PendingApproval if step.approval_state == Some(ApprovalState::Sending) => {
@@ -119,17 +124,20 @@ impl McpServer {
     async fn poll(&self, grant: &Grant, arguments: &str) -> Answer<Granted<ToolOutcome>> {
         let given: BTreeMap<String, String> = serde_json::from_str(arguments).unwrap_or_default();
         let found =
-            match self.approvals.look_up(given.get(POLL_ID).cloned().unwrap_or_default()).await {
+            match self.approvals.look_up(given.get(APPROVAL_ID).cloned().unwrap_or_default()).await
+            {
                 Err(ngari_channel::CallError::Refused(_)) => None,
                 found => Some(found?),
             };
-        // An earlier grant may have had the same name.
+        // The time is compared too, because an earlier grant may have had the same name.
         let own = found.filter(|it| {
             it.origin.requested_by == grants::identity(grant) && it.created_at >= grant.created_at
         });
         Ok(match own {
             Some(approval) => Ok(for_a_client(step_of(approval))),
-            None => Err(Refusal::Invalid(format!("the grant has no approval with that {POLL_ID}"))),
+            None => {
+                Err(Refusal::Invalid(format!("the grant has no approval with that {APPROVAL_ID}")))
+            }
         })
     }
 }
@@ -137,7 +145,7 @@ impl McpServer {
 impl mcp_tools::Serve for McpServer {
     async fn admit(&self, token: String, to_call: bool) -> Answer<Granted<()>> {
         Ok(self.grants.authenticate(&token, Protocol::Mcp).await?.and_then(|grant| match to_call {
-            true => self.grants.begin(&grant, false).map(drop),
+            true => self.grants.reserve_slot(&grant, false).map(drop),
             false => Ok(()),
         }))
     }
@@ -153,19 +161,20 @@ impl mcp_tools::Serve for McpServer {
         arguments: String,
     ) -> Answer<Granted<ToolOutcome>> {
         let grant = granted!(self.grants.authenticate(&token, Protocol::Mcp).await?);
-        if name == POLL {
+        if name == STATUS_TOOL {
             return self.poll(&grant, &arguments).await;
         }
-        let _place = granted!(self.grants.begin(&grant, true));
-        let _room =
-            self.grants.room.acquire().await.map_err(std::io::Error::other).cannot("wait")?;
-        // It may have been revoked while the call waited, or while it ran.
+        let _slot = granted!(self.grants.reserve_slot(&grant, true));
+        let _call_slot =
+            self.grants.call_slots.acquire().await.map_err(std::io::Error::other).cannot("wait")?;
+        // The token is checked again here and after the call, because the grant may have been
+        // revoked meanwhile.
         granted!(self.grants.authenticate(&token, Protocol::Mcp).await?);
         let mut conversation = Conversation::under(grant)?;
         let done =
             self.tools.perform(&mut conversation, &name, Call::from_json(&name, &arguments)).await;
         if let Err(refusal) = self.grants.authenticate(&token, Protocol::Mcp).await? {
-            self.grants.void_what_revoked_grants_left().await;
+            self.grants.void_approvals_of_revoked_grants().await;
             return Ok(Err(refusal));
         }
         Ok(match done.step.approval_id {

@@ -23,7 +23,7 @@ use super::callers::{approval_needed_by, conversation_of, origin_of, require_pro
 use crate::account_checks::AccountChecker;
 use crate::actions::{self, Endorsement};
 use crate::calls::ToolRunner;
-use crate::chats::{Chats, followed};
+use crate::chats::{Chats, streaming_events};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
 use crate::grants::Grants;
@@ -34,7 +34,7 @@ use crate::offers::Offers;
 use crate::routines::{Routines, is_routine};
 use crate::tools::Call;
 use crate::trash::Trash;
-use crate::turns::{Asked, Turns, prompt};
+use crate::turns::{TurnInput, Turns, prompt};
 
 /// It passes each call on to the part that does it.
 pub(crate) struct OwnerServer {
@@ -54,7 +54,7 @@ pub(crate) struct OwnerServer {
 }
 
 impl OwnerServer {
-    /// What the owner has typed. Only that can make a routine.
+    /// Handles a request that the owner has typed. Only such a request can add a routine.
     async fn take_typed(
         &self,
         conversation: &mut Conversation,
@@ -65,13 +65,13 @@ impl OwnerServer {
             let started = started.with("request", Value::private(text));
             return self
                 .turns
-                .take_turn(conversation, started, prompt(text).map(Asked::Words))
+                .take_turn(conversation, started, prompt(text).map(TurnInput::Words))
                 .await;
         }
         if !conversation.is_proven {
             return Err(PinError::Needed.into());
         }
-        let Routine { id, when, plan, .. } = self.routines.make_routine(text).await?;
+        let Routine { id, when, plan, .. } = self.routines.add_routine(text).await?;
         let reply = format!(
             "A routine was added, and nothing has run yet. It does this {when}:\n\n{plan}\n\n\
              Each mail will wait for your approval. `ngari routines remove {id}` ends it."
@@ -96,7 +96,7 @@ impl requests::Serve for OwnerServer {
             Ok(link) => Ok(link.prompt),
             Err(error) => Err(TurnError::from(error).into()),
         };
-        self.turns.take_turn(&mut conversation, entry, prompt.map(Asked::Words)).await
+        self.turns.take_turn(&mut conversation, entry, prompt.map(TurnInput::Words)).await
     }
 
     async fn chat(
@@ -108,11 +108,11 @@ impl requests::Serve for OwnerServer {
     ) -> Answer<Turn> {
         let take = async |it: &mut Conversation, started| self.take_typed(it, started, &text).await;
         let work = async |mut it| self.chats.chat_turn(&mut it, conversation, None, take).await;
-        followed(Conversation::of_command(is_proven)?, events, work).await
+        streaming_events(Conversation::of_command(is_proven)?, events, work).await
     }
 
     async fn turn(&self, id: String) -> Answer<Turn> {
-        self.turns.look_back(&id).await
+        self.turns.waiting_turn(&id).await
     }
 
     async fn tool_in_words(
@@ -187,7 +187,7 @@ impl requests::Serve for OwnerServer {
 
     async fn add_routine(&self, caller: Caller, text: String) -> Answer<Change<Routine>> {
         Ok(match approval_needed_by(caller)? {
-            None => Change::Made(self.routines.make_routine(&text).await?),
+            None => Change::Made(self.routines.add_routine(&text).await?),
             Some(origin) => {
                 Change::Waiting(self.routines.propose_routine(origin, &text).await?.into())
             }
@@ -195,7 +195,7 @@ impl requests::Serve for OwnerServer {
     }
 
     async fn remove_routine(&self, id: String) -> Answer<Routine> {
-        self.routines.drop_routine(&id).await
+        self.routines.remove_routine(&id).await
     }
 
     async fn run_routine(&self, caller: Caller, id: String) -> Answer<Turn> {
@@ -216,11 +216,11 @@ impl requests::Serve for OwnerServer {
     }
 
     async fn preview_grant(&self, terms: Terms) -> Answer<Vec<String>> {
-        self.grants.reach_of(terms).await
+        self.grants.describe_reach(terms).await
     }
 
     async fn add_grant(&self, caller: Caller, terms: Terms) -> Answer<Issued> {
-        self.grants.make_grant(approval_needed_by(caller)?, terms).await
+        self.grants.add_grant(approval_needed_by(caller)?, terms).await
     }
 
     async fn grants(&self) -> Answer<Vec<Grant>> {
@@ -228,7 +228,7 @@ impl requests::Serve for OwnerServer {
     }
 
     async fn revoke_grant(&self, name: String) -> Answer<Grant> {
-        self.grants.end_grant(&name).await
+        self.grants.revoke_grant(&name).await
     }
 
     async fn offer(&self, offer: Offer) -> Answer<()> {

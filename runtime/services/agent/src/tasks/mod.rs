@@ -18,13 +18,14 @@ use tokio::sync::watch;
 pub(crate) use runner::TaskRunner;
 pub(crate) use work::{Worker, skill_call};
 
-/// Both by `GRANT/TASK`, so that no lookup can reach another grant's.
+/// Both tables are keyed by `GRANT/TASK`, so that one grant cannot look up another's tasks.
 const TASKS: Table<Task> = Table::new("tasks");
-const HEADS: Table<Head> = Table::new("task heads");
+const SUMMARIES: Table<TaskSummary> = Table::new("task heads");
 
-/// What a listing goes by.
+/// The fields by which tasks are filtered and sorted. They are stored separately, so that a listing
+/// need not read whole tasks.
 #[derive(Serialize, Deserialize)]
-struct Head {
+struct TaskSummary {
     id: String,
     context_id: String,
     state: State,
@@ -38,7 +39,7 @@ fn key(grant: &str, task: &str) -> String {
 /// The stored tasks, and those that are running.
 pub(crate) struct Tasks {
     store: Arc<Store>,
-    /// Those that this process works on, each with whether it is cancelled.
+    /// The tasks that this process is working on, each with a flag that asks it to stop.
     running: Mutex<HashMap<String, watch::Sender<bool>>>,
 }
 
@@ -51,58 +52,64 @@ impl Tasks {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The latest change first.
-    fn heads(&self, grant: &str) -> Answer<Vec<(String, Head)>> {
-        let mut heads = self.store.starting_with(&HEADS, &key(grant, ""))?;
-        heads.sort_by_cached_key(|(_, head)| Reverse((head.updated_at, head.id.clone())));
-        Ok(heads)
+    /// The summaries of a grant's tasks, with their keys, the most recently changed first.
+    fn summaries(&self, grant: &str) -> Answer<Vec<(String, TaskSummary)>> {
+        let mut summaries = self.store.starting_with(&SUMMARIES, &key(grant, ""))?;
+        summaries
+            .sort_by_cached_key(|(_, summary)| Reverse((summary.updated_at, summary.id.clone())));
+        Ok(summaries)
     }
 
-    /// Once a grant has ended, nobody can read them.
+    /// Cancels and deletes the tasks of a grant that has ended, since nobody can read them any
+    /// more.
     pub(crate) fn drop_tasks_of(&self, grant: &str) -> Answer<()> {
-        let heads = self.heads(grant)?;
-        for (key, _) in &heads {
+        let summaries = self.summaries(grant)?;
+        for (key, _) in &summaries {
             self.cancel(key);
         }
         self.store.write(|batch| {
-            heads
+            summaries
                 .iter()
-                .try_for_each(|(it, _)| batch.remove(&HEADS, it).and(batch.remove(&TASKS, it)))
+                .try_for_each(|(it, _)| batch.remove(&SUMMARIES, it).and(batch.remove(&TASKS, it)))
         })
     }
 
-    fn keep_task(&self, key: &str, task: &Task, dropped: &[String]) -> Answer<()> {
+    fn put_task(&self, key: &str, task: &Task, dropped: &[String]) -> Answer<()> {
         let Task { id, context_id, state, updated_at, .. } = task;
         let (id, context_id) = (id.clone(), context_id.clone());
-        let head = Head { id, context_id, state: *state, updated_at: *updated_at };
+        let summary = TaskSummary { id, context_id, state: *state, updated_at: *updated_at };
         self.store.write(|batch| {
             dropped
                 .iter()
-                .try_for_each(|it| batch.remove(&HEADS, it).and(batch.remove(&TASKS, it)))?;
-            batch.put(&HEADS, key, &head).and(batch.put(&TASKS, key, task))
+                .try_for_each(|it| batch.remove(&SUMMARIES, it).and(batch.remove(&TASKS, it)))?;
+            batch.put(&SUMMARIES, key, &summary).and(batch.put(&TASKS, key, task))
         })
     }
 
     /// The keys of a grant's tasks that are stored as `working`.
     fn working(&self, grant: &str) -> Answer<Vec<String>> {
-        let heads = self.heads(grant)?.into_iter();
-        Ok(heads.filter(|(_, head)| head.state == State::Working).map(|(key, _)| key).collect())
+        let summaries = self.summaries(grant)?.into_iter();
+        Ok(summaries
+            .filter(|(_, summary)| summary.state == State::Working)
+            .map(|(key, _)| key)
+            .collect())
     }
 
     fn page(&self, grant: &str, query: &Query) -> Answer<Page> {
-        let mut heads = self.heads(grant)?;
-        heads.retain(|(_, head)| {
-            query.context_id.as_ref().is_none_or(|it| *it == head.context_id)
-                && query.state.as_ref().is_none_or(|it| it == head.state.as_str())
-                && query.since.is_none_or(|it| it <= head.updated_at)
+        let mut summaries = self.summaries(grant)?;
+        summaries.retain(|(_, summary)| {
+            query.context_id.as_ref().is_none_or(|it| *it == summary.context_id)
+                && query.state.as_ref().is_none_or(|it| it == summary.state.as_str())
+                && query.since.is_none_or(|it| it <= summary.updated_at)
         });
-        let total = heads.len();
-        let cursor = |head: &Head| (head.updated_at, head.id.clone());
-        heads.retain(|(_, head)| query.after.as_ref().is_none_or(|it| cursor(head) < *it));
-        let has_more = heads.len() > query.size;
-        heads.truncate(query.size);
-        let tasks = heads.iter().filter_map(|(key, _)| self.store.get(&TASKS, key).transpose());
-        let next = heads.last().filter(|_| has_more).map(|(_, head)| cursor(head));
+        let total = summaries.len();
+        let cursor = |summary: &TaskSummary| (summary.updated_at, summary.id.clone());
+        summaries
+            .retain(|(_, summary)| query.after.as_ref().is_none_or(|it| cursor(summary) < *it));
+        let has_more = summaries.len() > query.size;
+        summaries.truncate(query.size);
+        let tasks = summaries.iter().filter_map(|(key, _)| self.store.get(&TASKS, key).transpose());
+        let next = summaries.last().filter(|_| has_more).map(|(_, summary)| cursor(summary));
         Ok(Page { tasks: tasks.collect::<Answer<_>>()?, total, next })
     }
 

@@ -14,7 +14,7 @@ use ngari_formats::result::{Claim, digest};
 use tokio::sync::watch;
 
 use super::work::{Ending, Request, Worker};
-use super::{HEADS, TASKS, Tasks, key};
+use super::{SUMMARIES, TASKS, Tasks, key};
 use crate::conversation::Conversation;
 use crate::errors::TaskError;
 use crate::grants::Grants;
@@ -41,7 +41,7 @@ impl TaskRunner {
         Self { tasks, worker, grants, signing, log }
     }
 
-    /// Until this has succeeded, the task shows no outcome.
+    /// Signs and stores the outcome. Until that has succeeded, the stored task shows none.
     async fn finish(&self, key: &str, mut task: Task, ending: Ending) -> Answer<Task> {
         (task.state, task.artifact, task.status) = ending.into_parts();
         task.updated_at = Timestamp::now();
@@ -58,8 +58,8 @@ impl TaskRunner {
         };
         let kept = self.signing.sign(claim).await.map_err(Fault::from).and_then(|signed| {
             task.signed = Some(signed.into());
-            match self.tasks.store.get(&HEADS, key)? {
-                Some(_) => self.tasks.keep_task(key, &task, &[]),
+            match self.tasks.store.get(&SUMMARIES, key)? {
+                Some(_) => self.tasks.put_task(key, &task, &[]),
                 None => Ok(()),
             }
         });
@@ -67,7 +67,8 @@ impl TaskRunner {
         kept.map(|()| task)
     }
 
-    /// One that nothing works on any more has failed, and is never run again.
+    /// Reads a task. One that is stored as `working` and is not running was interrupted, so it is
+    /// marked as failed. It is never run again.
     async fn task(&self, key: &str) -> Answer<Granted<Task>> {
         let Some(task) = self.tasks.store.get(&TASKS, key)? else {
             return Ok(Err(Refusal::NotFound));
@@ -87,7 +88,7 @@ impl TaskRunner {
         context_id: Option<String>,
         message: Message,
     ) -> Answer<Granted<Task>> {
-        let place = granted!(self.grants.begin(&grant, true));
+        let slot = granted!(self.grants.reserve_slot(&grant, true));
         let grant_id = grant.id.clone();
         let mut conversation = Conversation::under(grant)?;
         let request = Request::of(&message.parts);
@@ -108,14 +109,14 @@ impl TaskRunner {
         };
         let old = self
             .tasks
-            .heads(&grant_id)?
+            .summaries(&grant_id)?
             .into_iter()
             .skip(MAX_TASKS_PER_GRANT - 1)
             .map(|(key, _)| key);
         let old = Vec::from_iter(old.filter(|key| !self.tasks.running().contains_key(key)));
         let key = key(&grant_id, &task.id);
         let (cancel, cancelled) = watch::channel(false);
-        self.tasks.keep_task(&key, &task, &old)?;
+        self.tasks.put_task(&key, &task, &old)?;
         self.tasks.running().insert(key.clone(), cancel);
 
         let runner = self.clone();
@@ -125,7 +126,7 @@ impl TaskRunner {
             if let Err(fault) = runner.finish(&key, task, ending).await {
                 tracing::error!("{fault}");
             }
-            drop(place);
+            drop(slot);
         });
         Ok(Ok(begun))
     }

@@ -1,4 +1,5 @@
-//! What a delegated task asks for, and doing it. All of its plan is judged before any of it runs.
+//! Parses what a delegated task asks for, and does it. The whole plan is checked before any of it
+//! runs.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,17 +24,18 @@ use crate::grants::Grants;
 use crate::planner::{Plan, Planner, asks_to_act};
 use crate::tools::{Call, named};
 
-/// Of an answer's text and data together.
+/// The largest answer, counting its text and its data together.
 const ANSWER_BYTES: usize = 256 << 10;
 
 pub(super) enum Request {
     Words(Prompt),
-    /// It needs no model.
+    /// A direct call of a skill, which needs no model.
     Skill(Call),
 }
 
 impl Request {
-    /// Texts, or else one object that names a skill and gives its arguments.
+    /// A message holds either text parts, or one data part that names a skill and gives its
+    /// arguments.
     pub(super) fn of(parts: &[Part]) -> Result<Self, String> {
         if let [Part::Data(data)] = parts {
             return skill_call(data).map(Self::Skill);
@@ -67,7 +69,8 @@ pub(super) enum Ending {
     Canceled,
 }
 
-/// As A2A names all fields. No key in a skill's result is a user's text.
+/// A2A names all fields in camel case. Renaming every key is safe, because no key in a skill's
+/// result comes from a user.
 fn in_camel_case(value: Value) -> Value {
     let name = |key: String| {
         let mut words = key.split('_').map(String::from);
@@ -127,7 +130,7 @@ impl Worker {
         Self { planner, tools, grants, log, planning: Default::default() }
     }
 
-    /// A tool that has begun runs to its end, so that the log has its outcome.
+    /// Cancelling does not interrupt a tool that has begun, so that the log has its outcome.
     pub(super) async fn work_on(
         &self,
         conversation: &mut Conversation,
@@ -139,7 +142,7 @@ impl Worker {
                 Request::Skill(call) => vec![call],
                 Request::Words(prompt) => self.calls_for(conversation, &prompt).await?,
             };
-            Ok::<_, Fault>((calls, self.grants.room.acquire().await))
+            Ok::<_, Fault>((calls, self.grants.call_slots.acquire().await))
         };
         let ready = tokio::select! {
             biased;
@@ -148,7 +151,7 @@ impl Worker {
         };
         let mut steps = Vec::new();
         let answer = match ready {
-            Ok((calls, _room)) => self.answer(conversation, calls, &mut steps).await,
+            Ok((calls, _call_slot)) => self.answer(conversation, calls, &mut steps).await,
             Err(fault) => Err(fault),
         };
         match answer {
@@ -160,7 +163,8 @@ impl Worker {
         }
     }
 
-    /// Where the plan has a call that will be refused, only that one.
+    /// Plans the request. If the plan has a call that the grant excludes, only that call is
+    /// returned, so that it is refused before anything runs.
     async fn calls_for(
         &self,
         conversation: &mut Conversation,
@@ -188,7 +192,8 @@ impl Worker {
         }
         let mut calls = Vec::from_iter(plan.calls.iter().map(|call| call.flat()));
         calls.dedup();
-        // The model's own words are no answer. Anything can be looked up.
+        // The model's own words are never returned. If it planned no call, the documents are
+        // searched.
         let search = named(SKILLS[0].tool).filter(|tool| conversation.may_use(tool));
         match search {
             _ if !calls.is_empty() => Ok(calls),
@@ -214,7 +219,7 @@ impl Worker {
             if let Some(fault) = done.step.error {
                 return Err(fault);
             }
-            for output in done.output.into_iter() {
+            if let Some(output) = done.output {
                 let result: Value = serde_json::from_str(output.result.get()).cannot("read it")?;
                 results.push(json!({ "tool": tool, "result": in_camel_case(result) }));
                 text.append(output.document);

@@ -1,4 +1,4 @@
-//! A tool with arguments that fit it.
+//! A call of a tool, with arguments that have been checked against its parameters.
 
 use std::collections::BTreeMap;
 
@@ -101,7 +101,8 @@ impl Call {
         A::from_call(self)
     }
 
-    /// For the log. Only what is known to hold nothing private stands in the clear.
+    /// The arguments as they are logged. Only values that cannot be private are logged in the
+    /// clear.
     pub(crate) fn redacted(&self) -> BTreeMap<String, Value> {
         let mut redacted = BTreeMap::new();
         for parameter in self.tool.parameters {

@@ -8,11 +8,11 @@ use ngari_service::run_blocking;
 use serde::Serialize;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
-use crate::coverage::{Coverage, Question};
+use crate::coverage::{CatchUp, Coverage};
 use crate::grants::FileScope;
 use crate::library::Need;
 
-const MOST_SOURCES: usize = 100;
+const MAX_SOURCES: usize = 100;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "invoice_summary",
@@ -72,7 +72,7 @@ async fn run(
     });
     let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
     let period = periods::of(periods::Given { period, from, to }, &zone, Period::named, usual)?;
-    let mail = context.freshness.catch_up(&Question::new(file_scope, Need::Figures)).await?;
+    let mail = context.freshness.catch_up(&CatchUp::new(file_scope, Need::Figures)).await?;
     let books = context.library.books_in(file_scope, &zone).await?;
     let coverage = Coverage::new(&mail, books.unread, &zone)
         .and(context.freshness.warning_for_figures(file_scope));
@@ -100,7 +100,7 @@ async fn run(
         let places = counted.map(|it| (&it.source, &it.place));
         let places = places.chain(summary.left_out.iter().map(|it| (&it.source, &it.place)));
         let sources = places
-            .take(MOST_SOURCES)
+            .take(MAX_SOURCES)
             .map(|(path, place)| Source { path: path.clone(), place: place.clone() });
         Ok(Output {
             file: export,

@@ -5,8 +5,8 @@ use ngari_books::Period;
 use ngari_calendar::{Event, Listing};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
-use ngari_rendering::{Block, Column, Document, Table, counted};
 use ngari_jobs_api::ParseJob;
+use ngari_rendering::{Block, Column, Document, Table, counted};
 use serde::Serialize;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
@@ -14,7 +14,7 @@ use crate::capitalised;
 use crate::grants::GrantScope;
 use crate::library::vault_path;
 
-const MOST_ROWS: usize = 300;
+const MAX_ROWS: usize = 300;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "list_calendar",
@@ -130,11 +130,11 @@ async fn run(
             let columns = ["Day", "Time", "Event", "Where"].map(Column::text).into();
             Block::Table(Table {
                 columns,
-                rows: answer.events.iter().take(MOST_ROWS).map(row).collect(),
+                rows: answer.events.iter().take(MAX_ROWS).map(row).collect(),
             })
         }
     });
-    if let Some(more @ 1..) = answer.events.len().checked_sub(MOST_ROWS) {
+    if let Some(more @ 1..) = answer.events.len().checked_sub(MAX_ROWS) {
         document.push(Block::Paragraph(format!("{more} more are not listed here.")));
     }
     if !answer.left_out.is_empty() {

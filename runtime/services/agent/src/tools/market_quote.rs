@@ -1,7 +1,7 @@
 //! `market_quote`: a price with its source and its age, and never a guess.
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, Unit};
 use ngari_books::{Currency, Price};
 use ngari_courier_api::accounts::Quote;
 use ngari_error::{Fault, OrFault};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use tokio::time::Instant;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
-use crate::coverage::{PATIENCE, unread_warning};
+use crate::coverage::{MAX_WAIT, unread_warning};
 use crate::errors::QuoteError;
 use crate::grants::FileScope;
 use crate::library::{Catalog, Need, is_mail};
@@ -42,7 +42,7 @@ struct Answer {
     price: String,
     currency: String,
     source: String,
-    /// Nothing, for a price list that gives no date.
+    /// `None` for a price list that gives no date.
     time: Option<Timestamp>,
     age_seconds: Option<i64>,
     warning: Option<String>,
@@ -52,7 +52,8 @@ fn key(symbol: &str) -> String {
     symbol.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
 }
 
-/// The latest that the vault's price lists give, of those that have begun to hold.
+/// The latest price for `symbol` in the vault's price lists, ignoring prices that are dated in the
+/// future.
 fn listed(
     catalog: &Catalog,
     symbol: &str,
@@ -71,7 +72,9 @@ fn listed(
     let (today, mut begun) = (zone.to_datetime(Timestamp::now()).date(), Vec::new());
     for row in all.filter(|(_, price)| price.is_for(symbol)) {
         let date = row.1.date.clone().map_err(|cause| doubt(row, &cause))?;
-        begun.extend(date.is_none_or(|date| date <= today).then_some((date, row)));
+        if date.is_none_or(|date| date <= today) {
+            begun.push((date, row));
+        }
     }
     let Some(&(date, row @ (path, latest))) = begun.iter().max_by_key(|it| it.0) else {
         return Ok(None);
@@ -105,7 +108,7 @@ fn listed(
     }))
 }
 
-/// `EUR/USD` for `USD/EUR`.
+/// The inverse of a currency pair, such as `EUR/USD` for `USD/EUR`.
 fn other_way_round(symbol: &str) -> Option<String> {
     let (one, other) = symbol.split_once('/')?;
     Some(format!("{}/{}", Currency::from_code(other.trim())?, Currency::from_code(one.trim())?))
@@ -116,7 +119,7 @@ async fn run(
     arguments: Arguments,
     file_scope: &FileScope,
 ) -> Result<Output, Fault> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + MAX_WAIT;
     let symbol = arguments.symbol.as_str();
     let watched = context.accounts.quotes().await?;
     match (quote(context, symbol, &watched, file_scope, deadline).await, other_way_round(symbol)) {
@@ -151,7 +154,7 @@ async fn quote(
             drop(context.library.scan().await?);
             context.library.wait_for_reading(file_scope, Need::Figures, deadline).await?;
             let catalog = context.library.catalog().await?;
-            // No price comes from a mail.
+            // Prices are never taken from mail, so unread mail causes no warning.
             let unread = unread_warning(
                 catalog.unread(file_scope, Need::Figures).filter(|it| !is_mail(it)).count(),
             );
@@ -178,14 +181,11 @@ async fn quote(
         None => "It gives no date, so its age is unknown".into(),
         Some((time, seconds)) => {
             let (count, unit) = match seconds {
-                ..7200 => (seconds / 60, Unit::Minute),
-                7200..172_800 => (seconds / 3600, Unit::Hour),
-                _ => (seconds / 86_400, Unit::Day),
+                ..7200 => (seconds / 60, "minute"),
+                7200..172_800 => (seconds / 3600, "hour"),
+                _ => (seconds / 86_400, "day"),
             };
-            let age = ngari_rendering::counted(
-                count.max(0) as usize,
-                &format!("{unit:?}").to_lowercase(),
-            );
+            let age = ngari_rendering::counted(count.max(0) as usize, unit);
             format!("It is of {}, and {age} old", zone.to_datetime(time).strftime("%Y-%m-%d %H:%M"))
         }
     };

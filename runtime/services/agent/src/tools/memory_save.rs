@@ -12,7 +12,7 @@ use super::{
 use crate::actions::NewMemory;
 use crate::errors::MemoryError;
 
-const MOST_CHARACTERS: usize = 8000;
+const MAX_CHARACTERS: usize = 8000;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "memory_save",
@@ -37,19 +37,20 @@ fn checked_text(arguments: &Arguments) -> Result<String, Fault> {
     let text = arguments.text.to_text().trim().to_owned();
     match text.chars().count() {
         0 => Err(MemoryError::Blank.into()),
-        1..=MOST_CHARACTERS => Ok(text),
-        _ => Err(MemoryError::TooLong { limit: MOST_CHARACTERS }.into()),
+        1..=MAX_CHARACTERS => Ok(text),
+        _ => Err(MemoryError::TooLong { limit: MAX_CHARACTERS }.into()),
     }
 }
 
 async fn run(context: &ToolContext, arguments: Arguments) -> Result<Output, Fault> {
     let memory = NewMemory { text: checked_text(&arguments)?, origin: "owner".into() };
-    let memory = context.memories.keep_memory(memory, Trust::Trusted).await?;
+    let memory = context.memories.save_memory(memory, Trust::Trusted).await?;
     let document = Document::paragraph(format!("Remembered: {}", memory.text));
     Output::new(&memory, document, format!("Saved the memory {}.", memory.id))
 }
 
-/// What is saved is just what the person was shown.
+/// The text is cleaned before it is proposed, so that what is saved is exactly what the person was
+/// shown.
 async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
     let text = printable(&checked_text(&arguments)?);
     let origin = one_line(&proposer.sources);

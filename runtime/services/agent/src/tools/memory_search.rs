@@ -10,7 +10,7 @@ use crate::grants::GrantScope;
 
 /// The query that finds the latest memories.
 pub(crate) const EVERY_MEMORY: &str = "everything";
-const MOST: usize = 10;
+const MAX_RESULTS: usize = 10;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "memory_search",
@@ -47,9 +47,9 @@ async fn run(
     }
     let memories = match arguments.query.trim() {
         "" | EVERY_MEMORY => {
-            context.memories.all_memories()?.into_iter().rev().take(5 * MOST).collect()
+            context.memories.all_memories()?.into_iter().rev().take(5 * MAX_RESULTS).collect()
         }
-        query => context.memories.find_memories(query, MOST).await?,
+        query => context.memories.find_memories(query, MAX_RESULTS).await?,
     };
     let line = |it: &Memory| format!("{} ({}, from {})", it.text, it.trust.as_str(), it.origin);
     let block = match memories.is_empty() {

@@ -65,7 +65,7 @@ pub(crate) struct Tool {
     /// Paragraphs of a request and its plan. The model is shown those that a request resembles.
     pub(crate) examples: &'static str,
     pub(crate) parameters: &'static [Parameter],
-    /// It is private to this module, so that only a verdict of the gate leads to it.
+    /// It is private to this module, so that it can be reached only with a verdict of the gate.
     handler: Handler,
 }
 
@@ -78,8 +78,8 @@ pub(crate) enum Offered {
     Never,
 }
 
-/// The tool's class, with the code that a tool of that class needs. One that sends or spends has
-/// none that could run without an approval.
+/// The tool's class, with the code that such a tool needs. A tool that sends or spends has no code
+/// that could run without an approval.
 enum Handler {
     Read(Run),
     /// It runs in a clean conversation, and is proposed in a tainted one.
@@ -133,7 +133,7 @@ impl Tool {
         }
     }
 
-    /// Only these have a result at once, which another call can use.
+    /// Whether the tool returns a result at once, which another call can then use.
     pub(crate) fn gives_content(&self) -> bool {
         matches!(self.class(), Class::Read | Class::ExecuteCode)
     }

@@ -10,20 +10,20 @@ use crate::coverage::Coverage;
 
 #[derive(Clone)]
 pub(crate) struct Output {
-    /// For programs. Its shape is the tool's own.
+    /// The result as JSON, for programs. Each tool defines its own shape.
     pub(crate) result: Box<RawValue>,
-    /// For people.
+    /// The result as text, for people.
     pub(crate) document: Document,
     /// The step's status line.
     pub(crate) summary: String,
-    /// For a mail to carry.
+    /// A file to attach, if the result is mailed.
     pub(crate) file: Option<File>,
     /// Names the sources of any text in the result that the owner did not type. Any entry taints
     /// the conversation.
     pub(crate) outside: Vec<String>,
-    /// The places in the vault that it names.
+    /// The places in the vault that the result cites.
     pub(crate) sources: Vec<Source>,
-    /// It tells of a failure, such as a traceback, so no later step may build on it.
+    /// The result reports a failure, such as a traceback, so later steps are skipped.
     pub(crate) is_failure: bool,
 }
 
@@ -34,11 +34,18 @@ impl Output {
         summary: String,
     ) -> Result<Self, Fault> {
         let result = to_raw_value(result).cannot("write the result")?;
-        let (file, outside, sources) = Default::default();
-        Ok(Self { result, document, summary, file, outside, sources, is_failure: false })
+        Ok(Self {
+            result,
+            document,
+            summary,
+            file: None,
+            outside: Vec::new(),
+            sources: Vec::new(),
+            is_failure: false,
+        })
     }
 
-    /// It stands first, also in a mail.
+    /// Puts a warning at the top of the result, where it also appears if the result is mailed.
     pub(super) fn warning_of(mut self, warning: Option<String>) -> Self {
         self.document.blocks.splice(..0, warning.map(Block::Paragraph));
         self

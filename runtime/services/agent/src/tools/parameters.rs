@@ -27,11 +27,12 @@ pub(crate) enum Kind {
     /// A period that lies ahead, unless it says otherwise.
     Upcoming,
     Date,
-    /// A plan takes its words from the request.
+    /// A name. In a plan from the model, each of its words must appear in the request.
     Name,
     Choice(&'static [&'static str]),
     Text,
-    /// It may hold figures of its own, since it is shown with what it prints.
+    /// Source code. It may contain figures that are not in the request, because it is shown
+    /// together with its output.
     Code,
     /// Text and the results of other calls, which code renders.
     Content,
@@ -41,7 +42,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Planned {
     InOrder,
-    /// As `name="…"`, or not at all.
+    /// The plan may give it as `name="…"`.
     Optional,
     Never,
 }

@@ -1,4 +1,4 @@
-//! A call's period, by name or by its ends.
+//! Reads the period of a call, which is given either by name or by two dates.
 
 use jiff::Timestamp;
 use jiff::civil::Date;

@@ -10,13 +10,13 @@ use ngari_rendering::{Block, Document, counted, one_line};
 use serde::Serialize;
 
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
-use crate::coverage::{Coverage, Question};
+use crate::coverage::{CatchUp, Coverage};
 use crate::grants::FileScope;
 use crate::library::{Finding, Need, Search, is_mail, vault_path};
 
-const MOST: usize = 5;
+const MAX_RESULTS: usize = 5;
 /// How many unreadable files and attachments an empty answer names. The rest are counted.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "rag_search",
@@ -52,9 +52,9 @@ struct Found<'a> {
 #[derive(Serialize)]
 struct Answer<'a> {
     passages: Vec<Found<'a>>,
-    /// Else by words alone.
+    /// False if no embedder was available, so that only the words were matched.
     by_meaning: bool,
-    /// When nothing was found, where it may yet be.
+    /// If nothing was found, the places that could not be searched.
     not_searched: &'a [String],
     #[serde(flatten)]
     coverage: &'a Coverage,
@@ -70,11 +70,11 @@ async fn run(
         &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
     let words = arguments.query.as_str();
     let zone = context.preferences.zone().await?;
-    let question = Question::new(file_scope, Need::Text);
+    let question = CatchUp::new(file_scope, Need::Text);
     let (mail, meaning) =
         tokio::join!(context.freshness.catch_up(&question), context.library.embed_query(words));
     let mail = mail?;
-    let search = Search { words, meaning, file_scope, limit: MOST };
+    let search = Search { words, meaning, file_scope, limit: MAX_RESULTS };
     let findings = context.library.search(&search, question.deadline).await?;
 
     let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };
@@ -83,8 +83,8 @@ async fn run(
         mail.require_connection()?;
         document.push(Block::Paragraph("Nothing was found in the documents.".into()));
         not_searched.extend(mail.gap_from(Date::MIN));
-        not_searched.extend(findings.unreadable.iter().take(MOST_NAMED).map(|it| one_line(it)));
-        if let Some(more @ 1..) = findings.unreadable.len().checked_sub(MOST_NAMED) {
+        not_searched.extend(findings.unreadable.iter().take(MAX_NAMED).map(|it| one_line(it)));
+        if let Some(more @ 1..) = findings.unreadable.len().checked_sub(MAX_NAMED) {
             not_searched.push(format!("{more} more files or attachments cannot be read."));
         }
     }

@@ -41,13 +41,14 @@ arguments! {
     attach: Option<String> = Kind::Text, Planned::Never;
 }
 
-/// A file of the vault's, as it is now.
+/// Reads a file of the vault as an attachment.
 fn attachment(context: &ToolContext, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
     let (path, mut bytes) = (vault_path(path)?, Vec::new());
     if !file_scope.opens(path.as_str()) {
         return Err(ToolError::AttachmentOutsideGrant { path: path.to_string() }.into());
     }
-    // A little more than `approval` takes, so that it is the one to say so.
+    // Read a little more than `approval` accepts, so that `approval` reports a file that is too
+    // large.
     let read =
         context.library.open(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
     read.cannot(format!("attach {path}"))?;
@@ -67,7 +68,7 @@ async fn propose(
     proposer.mail(Draft { to, subject, body }).await
 }
 
-/// Its title, or its first words.
+/// A default subject: the body's title, or its first words.
 fn subject_for(body: &Document) -> String {
     const WORDS: usize = 8;
     if let Some(title) = body.title() {

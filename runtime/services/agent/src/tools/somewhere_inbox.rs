@@ -24,13 +24,17 @@ async fn run(context: &ToolContext) -> Result<Output, Fault> {
     for Line { peer, at, text, cause, .. } in &inbox.messages {
         let (peer, at) = (peer.map(|it| it.to_string()).unwrap_or_default(), zone.to_datetime(*at));
         document.push(Block::Heading(format!("From {peer}, {}", at.strftime("%Y-%m-%d %H:%M"))));
-        // Quoted line by line, so that no text can pass for another's message or for the node's words.
+        // Each line is quoted, so that a message cannot imitate another message or the node's own
+        // words.
         let quoted = |text| {
             printable(text).lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
         };
         let unread = || format!("Not shown, since {}.", cause.as_deref().unwrap_or_default());
         document.push(Block::Paragraph(text.as_deref().map_or_else(unread, quoted)));
-        outside.extend(Some(format!("a message of {peer:.12}")).filter(|it| !outside.contains(it)));
+        let source = format!("a message of {peer:.12}");
+        if !outside.contains(&source) {
+            outside.push(source);
+        }
     }
     if inbox.messages.is_empty() {
         document = Document::paragraph("No message has come.");

@@ -29,7 +29,7 @@ pub(crate) enum Login {
     Token(String),
 }
 
-/// The client's one SASL message. A second challenge tells of a failure, and gets an empty answer.
+/// The client's one SASL message. A second challenge reports a failure, and gets an empty answer.
 struct SaslMessage(String);
 
 impl Authenticator for SaslMessage {
@@ -43,7 +43,7 @@ impl Authenticator for SaslMessage {
 async fn open_socket(server: &Server) -> Result<Box<dyn Transport>, Error> {
     let found = tokio::net::lookup_host((server.host.as_str(), server.port)).await;
     let found = found.map_err(|error| Error::Connection(said(error)))?;
-    // Whatever a name resolves to, nothing leaves the machine in the clear.
+    // A plain connection is allowed only to loopback, whatever the name resolves to.
     let addresses: Vec<_> =
         found.filter(|to| server.security != Security::Plain || to.ip().is_loopback()).collect();
     let socket = TcpStream::connect(&*addresses).await?;
@@ -79,7 +79,7 @@ pub(super) async fn log_in(server: &Server, login: Login) -> Result<Session, Err
     let client = connect(server).await?;
     let user = server.user.as_deref().unwrap_or_default();
     let session = match login {
-        // LOGIN cannot carry other letters.
+        // The command LOGIN can carry only ASCII.
         Login::Password(password) if password.is_ascii() => client.login(user, password).await,
         Login::Password(password) => {
             client.authenticate("PLAIN", SaslMessage(format!("\0{user}\0{password}"))).await

@@ -17,7 +17,7 @@ use super::connection::{self, Session};
 use super::{Error, Login};
 
 /// How many mails one listing may hold.
-const MOST_LISTED: usize = 1_000_000;
+const MAX_LISTED: usize = 1_000_000;
 
 pub(crate) struct Folder {
     session: Session,
@@ -45,11 +45,12 @@ impl Folder {
     pub(crate) async fn list(&mut self, since: Date) -> Result<Vec<u32>, Error> {
         let criteria = format!("UID 1:* SINCE {}", since.strftime("%d-%b-%Y"));
         match self.search(&criteria).await? {
-            Some(uids) if uids.len() > MOST_LISTED => Err(Error::Refused(format!(
-                "it lists more than {MOST_LISTED} mails; give mail.since a later day"
+            Some(uids) if uids.len() > MAX_LISTED => Err(Error::Refused(format!(
+                "it lists more than {MAX_LISTED} mails; give mail.since a later day"
             ))),
             Some(uids) => Ok(uids.into_iter().collect()),
-            // Some servers send no list when nothing matches. That must be borne out.
+            // Some servers send no list when nothing matches. That is believed only if it can be
+            // confirmed.
             None if self.is_empty || self.last_mail_came_before(since).await? => Ok(Vec::new()),
             None => Err(Error::Refused("it does not list its mail".into())),
         }
@@ -63,17 +64,18 @@ impl Folder {
             }
         })
         .await?;
-        // The server counts days in a zone of its own, so that very day may be its day before.
+        // The server counts days in its own time zone, so a mail from `day` in UTC may be from the
+        // day before for the server.
         Ok(received.is_some_and(|time| TimeZone::UTC.to_datetime(time).date() <= day))
     }
 
-    /// Nothing, if the server sent no list at all.
+    /// `None` if the server sent no list at all.
     async fn search(&mut self, criteria: &str) -> Result<Option<BTreeSet<u32>>, Error> {
         let mut found: Option<BTreeSet<u32>> = None;
         self.run(&format!("UID SEARCH {criteria}"), |response| {
             if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
                 let found = found.get_or_insert_default();
-                let room = (MOST_LISTED + 1).saturating_sub(found.len());
+                let room = (MAX_LISTED + 1).saturating_sub(found.len());
                 found.extend(uids.iter().take(room));
             }
         })
@@ -92,8 +94,8 @@ impl Folder {
         Ok(Summary { bytes: bytes.ok_or_else(nothing_sent)?, received })
     }
 
-    /// Some servers only estimate a mail's size. So one that comes shorter than stated is asked for
-    /// again, and counts if it then comes whole, or comes the same.
+    /// Some servers only estimate a mail's size. A mail that is shorter than stated is therefore
+    /// fetched again, and is accepted if it then has the stated size or the same bytes.
     pub(crate) async fn content(&mut self, uid: u32) -> Result<Vec<u8>, Error> {
         let (first, stated_bytes) = self.content_and_size(uid).await?;
         if first.len() >= stated_bytes {
@@ -121,7 +123,7 @@ impl Folder {
     }
 
     pub(crate) async fn close(mut self) {
-        // Nothing depends on the server's farewell.
+        // A failed logout does no harm.
         let _ = self.session.logout().await;
     }
 

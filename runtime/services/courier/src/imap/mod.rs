@@ -13,7 +13,7 @@ pub(crate) use folder::{Folder, Summary};
 
 use ngari_http_client::said;
 
-/// Each holds a clause for the owner, which may quote the server.
+/// Each variant holds a description for the owner, which may quote the server.
 #[derive(Debug)]
 pub(crate) enum Error {
     /// The server did not accept the password or the token.
@@ -45,7 +45,8 @@ impl From<io::Error> for Error {
         match error.kind() {
             io::ErrorKind::TimedOut => Self::silent(),
             io::ErrorKind::UnexpectedEof => Self::hung_up(),
-            // The library's text for a syntax error quotes the bytes, which may be a mail.
+            // The library's message for a syntax error quotes the input, which may be the text of a
+            // mail.
             io::ErrorKind::Other => Self::Connection("its answer cannot be understood".into()),
             _ => Self::Connection(said(error)),
         }

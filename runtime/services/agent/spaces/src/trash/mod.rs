@@ -20,14 +20,15 @@ use ngari_audit::{Entry, Value};
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_notes::is_beneath;
+use ngari_service::run_blocking;
 use ngari_store::Store;
 use ngari_vault::{DeletionId, Kind, Vault, VaultPath};
 use ngari_vault_api::answers::PdfVersion;
 use reserve::Reserve;
 use serde::{Deserialize, Serialize};
 
+use crate::Spaces;
 use crate::authors::{BY_PATH, Label};
-use crate::{Spaces, aside};
 
 const READING: &str = "read the trash";
 
@@ -171,7 +172,7 @@ impl Spaces {
     ) -> Result<T, Fault> {
         let _turn = self.shelf.lock().await;
         let trash = self.trash.clone();
-        aside(move || work(&trash)).await?
+        run_blocking(move || work(&trash)).await?
     }
 
     /// Moves a file or a whole folder to the trash, and removes the folders that this leaves empty.
@@ -216,11 +217,11 @@ impl Spaces {
     ) -> Result<RestoreReport, Fault> {
         let _turn = self.shelf.lock().await;
         let (trash, wanted) = (self.trash.clone(), path.clone());
-        let chosen = aside(move || trash.choose(&wanted, id.as_deref())).await??;
+        let chosen = run_blocking(move || trash.choose(&wanted, id.as_deref())).await??;
         let entry = AuditEvent::DocumentRestored.entry().by(by);
         self.log.append(entry.with("path", Value::private(path.as_str()))).await?;
         let trash = self.trash.clone();
-        aside(move || trash.restore(&path, &chosen)).await?
+        run_blocking(move || trash.restore(&path, &chosen)).await?
     }
 
     /// Deletes for good what the approval `approval` has named.

@@ -15,9 +15,12 @@ pub(crate) const TABLE: TableDefinition<(&str, u64), u128> = TableDefinition::ne
 
 /// Selects records. A record must meet every condition that is set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Filter {
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub since: Option<Timestamp>,
     /// Only records from strictly before this time match.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub before: Option<Timestamp>,
     pub tool: Option<String>,
     pub identity: Option<String>,

@@ -14,6 +14,7 @@ pub(crate) const ROTATED: &str = "key_rotated";
 pub(crate) const RESTORED: &str = "epoch_started";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct PublicKey(#[serde(with = "hex")] pub [u8; 32]);
 
 impl PublicKey {

@@ -9,6 +9,7 @@ pub(crate) const FORMAT: u32 = 1;
 
 /// A value as a record shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Shown {
     Text(String),
@@ -54,6 +55,7 @@ pub(crate) fn salted(salt: Hash, content: Hash) -> Hash {
 
 /// A proof shows the hashes of neighbouring records. This keeps them from being guessed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Nonce(#[serde(with = "hex")] [u8; 16]);
 
 impl Nonce {
@@ -66,6 +68,7 @@ impl Nonce {
 
 /// One line of the log.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "LogRecord"))]
 pub struct Record {
     pub v: u32,
     /// Counts from 0. It gives the order, whatever the clock did.
@@ -73,6 +76,7 @@ pub struct Record {
     /// The hash of the line before, and zeros in the first.
     pub prev: Hash,
     pub nonce: Nonce,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub time: Timestamp,
     /// The process that spoke, known from its socket.
     pub source: String,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Disclosure, Epoch, Hash};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Verdict {
     pub ok: bool,
     pub node_id: Option<String>,
@@ -22,20 +23,22 @@ pub struct Verdict {
     /// Whether the node was ever restored from a backup. A receipt does not show when.
     pub restored: bool,
     /// Only for a receipt: the action that it is about.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Vec<crate::Record>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub disclosures: Vec<Disclosure>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken: Option<Break>,
 }
 
 /// The first place where the evidence does not hold.
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Break {
     pub seq: u64,
     /// The line number, counting from 1, if the evidence is a file.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
     pub reason: String,
 }

@@ -45,6 +45,16 @@ async function deepLink(owner) {
   await owner.sees("Waits for you");
 }
 
+async function errorsNameAPageAndNoCommand(owner) {
+  await owner.page.goto(`${given.url}#/ask?id=none`);
+  const alert = owner.page.getByRole("main").getByRole("alert");
+  await owner.sees("There is no such conversation.", alert);
+  assert.doesNotMatch(await alert.innerText(), /ngari/);
+  await alert.getByRole("link", { name: "Ask" }).click();
+
+  await owner.sees("For example");
+}
+
 async function otherSite(owner) {
   const site = createServer((_, response) =>
     response.end(`<!doctype html><iframe src="${given.url}"></iframe>`),
@@ -110,5 +120,12 @@ await story(async () => {
   const owner = await newOwner();
   await claim(owner);
   await owner.page.goto(`${given.url}#/ask`);
-  for (const part of [textStaysText, deepLink, otherSite, typedTextIsKept]) await part(owner);
+  for (const part of [
+    textStaysText,
+    deepLink,
+    otherSite,
+    typedTextIsKept,
+    errorsNameAPageAndNoCommand,
+  ])
+    await part(owner);
 });

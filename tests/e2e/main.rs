@@ -18,6 +18,7 @@ mod code;
 mod command_line;
 mod compatibility;
 mod console;
+mod console_errors;
 mod delegation;
 mod documents;
 mod evidence;

@@ -8,6 +8,7 @@ use ring::hmac;
 use serde::{Deserialize, Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Hash(
     #[serde(deserialize_with = "hex::deserialize", serialize_with = "in_hex")] pub [u8; 32],
 );

@@ -17,6 +17,7 @@ pub const SUPERVISOR: &str = "supervisor";
 
 /// A value as a service hands it in. Private content itself never reaches the log's process.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "LoggedValue"))]
 #[serde(rename_all = "snake_case")]
 pub enum Value {
     Public(String),
@@ -35,34 +36,35 @@ impl Value {
 
 /// One event. Its names are strings, so that an old release can read a log that a newer one wrote.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "LogEntry"))]
 #[serde(bound(deserialize = "V: Deserialize<'de>"))]
 pub struct Entry<V = Value> {
     pub event: String,
     /// Who asked or decided.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub arguments: BTreeMap<String, V>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tainted: Option<bool>,
     /// What the gate decided.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<V>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval: Option<String>,
     /// The digest of the action that an approval froze.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<Hash>,
     /// Words of the node's own, never of a user, a file or a server.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
 
@@ -104,8 +106,10 @@ impl Entry {
 
 /// The node was restored from a backup, and what it had logged since that backup is gone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Epoch {
     pub seq: u64,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub time: Timestamp,
     /// Of its record. It tells two restores of one backup apart.
     pub hash: Hash,

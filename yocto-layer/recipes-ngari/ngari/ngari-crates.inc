@@ -562,6 +562,7 @@ SRC_URI += "\
     crate://crates.io/tar/0.4.47 \
     crate://crates.io/tempfile/3.27.0 \
     crate://crates.io/tendril/0.5.1 \
+    crate://crates.io/termcolor/1.4.1 \
     crate://crates.io/thiserror/1.0.69 \
     crate://crates.io/thiserror/2.0.24 \
     crate://crates.io/thiserror-impl/1.0.69 \
@@ -593,6 +594,8 @@ SRC_URI += "\
     crate://crates.io/tracing-journald/0.3.2 \
     crate://crates.io/tracing-subscriber/0.3.24 \
     crate://crates.io/try-lock/0.2.5 \
+    crate://crates.io/ts-rs/12.0.1 \
+    crate://crates.io/ts-rs-macros/12.0.1 \
     crate://crates.io/turboshake/0.7.1 \
     crate://crates.io/type-map/0.5.1 \
     crate://crates.io/typed-path/0.13.0 \
@@ -1255,6 +1258,7 @@ SRC_URI[tantivy-tokenizer-api-0.7.0.sha256sum] = "eac258c2c6390673f2685813afeeaf
 SRC_URI[tar-0.4.47.sha256sum] = "371538b942cd836601a670383ddda29bd103594ebfeec5b0aa66e3de8365287c"
 SRC_URI[tempfile-3.27.0.sha256sum] = "32497e9a4c7b38532efcdebeef879707aa9f794296a4f0244f6f69e9bc8574bd"
 SRC_URI[tendril-0.5.1.sha256sum] = "5fed54709c5b3a53d09bb1c113ea4f5ceafd1e772ddcb0030a82e1d56c087b08"
+SRC_URI[termcolor-1.4.1.sha256sum] = "06794f8f6c5c898b3275aebefa6b8a1cb24cd2c6c79397ab15774837a0bc5755"
 SRC_URI[thiserror-1.0.69.sha256sum] = "b6aaf5339b578ea85b50e080feb250a3e8ae8cfcdff9a461c9ec2904bc923f52"
 SRC_URI[thiserror-2.0.24.sha256sum] = "c21300cb2a837045128c2d4c73955e9e85128ad08d789c1b41c24ee1b116d8d6"
 SRC_URI[thiserror-impl-1.0.69.sha256sum] = "4fee6c4efc90059e10f81e6d42c60a18f76588c3d74cb83a0b242a2b6c7504c1"
@@ -1286,6 +1290,8 @@ SRC_URI[tracing-core-0.1.37.sha256sum] = "35ce68ad442924d0ecb5b35745e9f6c4acff28
 SRC_URI[tracing-journald-0.3.2.sha256sum] = "2d3a81ed245bfb62592b1e2bc153e77656d94ee6a0497683a65a12ccaf2438d0"
 SRC_URI[tracing-subscriber-0.3.24.sha256sum] = "9e98ad6ef3fc67ef03a0d0907ced80cb96de58862a9bcca4cb7b97405178c213"
 SRC_URI[try-lock-0.2.5.sha256sum] = "e421abadd41a4225275504ea4d6566923418b7f05506fbc9c0fe86ba7396114b"
+SRC_URI[ts-rs-12.0.1.sha256sum] = "756050066659291d47a554a9f558125db17428b073c5ffce1daf5dcb0f7231d8"
+SRC_URI[ts-rs-macros-12.0.1.sha256sum] = "38d90eea51bc7988ef9e674bf80a85ba6804739e535e9cab48e4bb34a8b652aa"
 SRC_URI[turboshake-0.7.1.sha256sum] = "f892c6904b0bd5a9241eac848347abcbbbd2b9f3892bad23ac3e6efab8d6f06a"
 SRC_URI[type-map-0.5.1.sha256sum] = "cb30dbbd9036155e74adad6812e9898d03ec374946234fbcebd5dfc7b9187b90"
 SRC_URI[typed-path-0.13.0.sha256sum] = "9ce898823d8cd0f028662d2f349694b1af0a5cc9be83f1d213a00d3147445e1e"

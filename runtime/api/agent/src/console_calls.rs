@@ -41,6 +41,7 @@ pub struct ConsoleUser {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ConsoleMessage {
     /// The id of the conversation to continue, or `None` to start a new one.
     pub conversation: Option<String>,
@@ -51,17 +52,21 @@ pub struct ConsoleMessage {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ConversationTitle {
     pub id: String,
     pub title: String,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub last_used: Timestamp,
 }
 
 /// A turn, as the console shows it.
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Exchange {
     pub turn: String,
     pub conversation: String,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub at: Timestamp,
     pub asked: String,
     pub blocks: Vec<Block>,
@@ -76,6 +81,7 @@ pub struct Exchange {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Source {
     pub path: String,
     pub place: Option<String>,
@@ -83,8 +89,10 @@ pub struct Source {
 
 /// A file of the vault, opened at one place in it.
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Opened {
     /// The file's content around that place: a `Glimpse`, as JSON.
+    #[cfg_attr(feature = "typescript", ts(type = "Glimpse"))]
     pub glimpse: Box<RawValue>,
     /// The passages that were read at that place.
     pub passages: Vec<String>,
@@ -98,6 +106,7 @@ pub struct Opened {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ToolSummary {
     pub name: String,
     /// What a person calls it, such as "Total the invoices".

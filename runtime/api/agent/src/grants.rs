@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Protocol {
     A2a,
@@ -27,6 +28,7 @@ pub const WHOLE_VAULT: &str = ".";
 pub const IDENTITY: &str = ngari_approvals::GRANT_IDENTITY;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Terms {
     pub name: String,
     #[serde(rename = "for")]
@@ -40,23 +42,27 @@ pub struct Terms {
     /// Whether it reaches the calendar of `calendar.url`.
     #[serde(default)]
     pub calendar_account: bool,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub expires_at: Timestamp,
     /// How many tasks or tool calls it may make in a minute.
     pub rate: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Grant {
     pub id: String,
     #[serde(flatten)]
     pub terms: Terms,
     pub state: GrantState,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub created_at: Timestamp,
     /// When its token was last used, to the minute.
     #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub last_used: Option<Timestamp>,
     /// Its approval, if it was asked for in the console or under `approval.button_only`.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
     /// A sentence on what it could reach in release 0.1.0 and can no longer reach.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,6 +70,7 @@ pub struct Grant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum GrantState {
     Active,
@@ -89,6 +96,7 @@ impl GrantState {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Issued {
     #[serde(flatten)]
     pub grant: Grant,

@@ -1,11 +1,13 @@
 //! What the agent keeps for the owner, as the owner's commands see it.
 
 use jiff::Timestamp;
+use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
 use crate::requests::{Step, Turn, TurnState};
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ListedFile"))]
 pub struct Listed {
     pub path: String,
     pub bytes: u64,
@@ -37,6 +39,7 @@ impl Listed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Trust {
     /// The owner gave it or endorsed it.
@@ -45,22 +48,26 @@ pub enum Trust {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Memory {
     pub id: String,
     pub text: String,
     /// `owner`, or the outside text that was in the conversation which saved it.
     pub origin: String,
     pub trust: Trust,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub saved_at: Timestamp,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Routine {
     pub id: String,
     pub when: String,
     pub request: String,
     /// The plan is made once, so that every run does the same.
     pub plan: String,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub next: Option<Timestamp>,
     /// The name of the zone whose clock it follows.
     pub timezone: Option<String>,
@@ -68,20 +75,29 @@ pub struct Routine {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RoutineRun {
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub at: Timestamp,
     pub state: TurnState,
     pub reply: String,
     #[serde(default)]
     pub steps: Vec<Step>,
+    /// Why no step was tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct AccountCheck {
     pub name: String,
     /// Whether the account works, or `None` if it is not set up.
     pub ok: Option<bool>,
     pub detail: String,
+    /// The error that `detail` tells of, if it tells of one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
 }
 
 impl Trust {

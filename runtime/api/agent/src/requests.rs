@@ -89,6 +89,7 @@ pub enum Change<T> {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "TurnEvent"))]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     /// The plan so far, as the model writes it.
@@ -99,6 +100,7 @@ pub enum Event {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Turn {
     pub id: String,
     /// The id of the chat, if the turn is part of one.
@@ -108,7 +110,7 @@ pub struct Turn {
     pub reply: String,
     pub tainted: bool,
     pub steps: Vec<Step>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
 }
 
@@ -134,6 +136,7 @@ impl Turn {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum TurnState {
     Completed,
@@ -154,6 +157,7 @@ impl TurnState {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Step {
     pub tool: String,
     pub status: StepStatus,
@@ -167,8 +171,11 @@ pub struct Step {
     pub stays_local: bool,
     /// What happened. Code writes it, and not the model.
     pub summary: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+    /// The start of a sentence that the error completes, for a reader who words the error anew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_intro: Option<String>,
 }
 
 impl Step {
@@ -182,11 +189,19 @@ impl Step {
             stays_local: false,
             summary,
             error: None,
+            error_intro: None,
         }
+    }
+
+    /// A step whose summary is `intro` followed by the error.
+    pub fn with_error(tool: &str, status: StepStatus, intro: String, error: Fault) -> Self {
+        let step = Self::new(tool, status, format!("{intro} {error}"));
+        Self { error: Some(error), error_intro: Some(intro), ..step }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
     Ok,
@@ -216,16 +231,18 @@ impl StepStatus {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ToolOutcome {
     pub status: StepStatus,
     /// The outcome, written for a person.
     pub text: String,
     /// The result as JSON. Each tool defines its own shape.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(type = "ToolResult"))]
     pub result: Option<Box<serde_json::value::RawValue>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
 }
 
@@ -238,6 +255,7 @@ pub struct Upload {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Added {
     /// The file's path in the vault, or the path that was asked for if it was not stored.
     pub path: String,
@@ -250,18 +268,31 @@ pub struct Added {
     pub left_out: Vec<String>,
     /// The path that was asked for, if a different file has it and this one was stored under
     /// another.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub beside: Option<String>,
+    /// The error that `reason` tells of, if the fault was the node's and not the file's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
 }
 
 impl Added {
     pub fn unreadable(path: String, reason: String) -> Self {
         let (status, reason) = (AddedStatus::Unreadable, Some(reason));
-        Self { path, status, reason, invoices: 0, passages: 0, left_out: Vec::new(), beside: None }
+        Self {
+            path,
+            status,
+            reason,
+            invoices: 0,
+            passages: 0,
+            left_out: Vec::new(),
+            beside: None,
+            error: None,
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AddedStatus {
     Read,

@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 /// One deletion, with what the trash still holds of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Deletion {
     pub id: String,
     /// The path that the file or folder had.
     pub path: String,
     pub is_folder: bool,
     pub cause: Cause,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub deleted_at: Timestamp,
     /// Who deleted it, as the audit log names them. `None` if the deletion's record cannot be read.
     pub deleted_by: Option<String>,
@@ -21,6 +23,7 @@ pub struct Deletion {
 
 /// How something came into the trash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "DeletionCause"))]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Deleted,
@@ -30,6 +33,7 @@ pub enum Cause {
 
 /// What to bring back.
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RestoreRequest {
     /// A file or a folder, by the path that it had.
     pub path: String,
@@ -39,6 +43,7 @@ pub struct RestoreRequest {
 
 /// What came back.
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RestoreReport {
     /// The files' paths in the vault.
     pub restored: Vec<String>,
@@ -49,6 +54,7 @@ pub struct RestoreReport {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Renamed {
     pub from: String,
     pub to: String,

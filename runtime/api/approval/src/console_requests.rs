@@ -40,6 +40,7 @@ impl Login {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Proof {
     Pin(String),
@@ -53,6 +54,7 @@ pub enum Proof {
 
 /// A change that a browser asks for, in the form that the page sends. Each becomes an approval.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ConsoleRequest {
     /// Any but `ResetPassword`.
@@ -67,7 +69,10 @@ pub enum ConsoleRequest {
         token: Option<String>,
     },
     Join(ngari_somewhere_api::Joining),
-    Order(Box<ngari_somewhere_api::orders::Order>),
+    Order(
+        #[cfg_attr(feature = "typescript", ts(type = "object"))]
+        Box<ngari_somewhere_api::orders::Order>,
+    ),
     Pin(String),
     Passkey {
         name: String,
@@ -77,6 +82,7 @@ pub enum ConsoleRequest {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Standing"))]
 pub struct LoginStatus {
     pub identity: String,
     /// It has shown a passkey or the PIN, or someone at the box has vouched for it.
@@ -93,10 +99,13 @@ pub struct LoginStatus {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Enrolled {
     pub name: String,
     #[serde(flatten)]
     pub passkey: Passkey,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub added_at: Timestamp,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub last_used: Option<Timestamp>,
 }

@@ -119,6 +119,7 @@ pub struct NewPeer {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Decision {
     pub approval: Approval,
     /// It had been decided before, so this call changed nothing.
@@ -126,6 +127,7 @@ pub struct Decision {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Setting {
     pub key: String,
     /// Never a secret.

@@ -8,6 +8,7 @@ pub const VARIABLE: &str = "NGARI_PIN";
 pub const HEADER: &str = "x-ngari-pin";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum PinState {
     /// The node has never had one, so the command line needs none.

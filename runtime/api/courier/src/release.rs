@@ -25,6 +25,7 @@ ngari_channel::protocol! {
 
 /// A host that the node may contact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Host {
     pub name: String,
     pub purpose: String,

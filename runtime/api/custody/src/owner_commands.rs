@@ -57,6 +57,7 @@ pub struct BackedUp {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Tls {
     /// The certificate of the node's own CA, in PEM form.
     pub authority: String,

@@ -24,8 +24,10 @@ ngari_channel::protocol! {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Restored {
     pub node_id: String,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub time: Timestamp,
     pub files: u64,
     pub flaws: Vec<Fault>,

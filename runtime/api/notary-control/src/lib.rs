@@ -33,6 +33,7 @@ ngari_channel::protocol! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "NodeIdentity"))]
 pub struct Identity {
     pub node_id: String,
     /// The key that signs now, in PEM form.

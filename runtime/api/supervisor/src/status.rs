@@ -16,6 +16,7 @@ ngari_channel::protocol! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Status {
     #[serde(flatten)]
     pub identity: Identity,
@@ -52,6 +53,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Endpoints {
     pub console: String,
     pub a2a: Option<String>,
@@ -59,6 +61,7 @@ pub struct Endpoints {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ServiceStatus {
     pub name: ServiceName,
     /// Absent between an exit and the restart.
@@ -74,6 +77,7 @@ pub struct ServiceStatus {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Gauges {
     pub memory: Option<Room>,
     /// The size and the free space of the file system that holds the state folder.
@@ -84,6 +88,7 @@ pub struct Gauges {
 
 /// The total and the available amount of memory or disk space, in bytes.
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Room {
     pub total: u64,
     pub available: u64,

@@ -26,6 +26,7 @@ pub struct Bundle {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct UpdateStatus {
     /// The version of the running system.
     pub version: String,
@@ -36,11 +37,12 @@ pub struct UpdateStatus {
     pub percent: Option<u8>,
     /// The version of the update that is under way, or was tried last.
     pub target: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum UpdateState {
     Idle,

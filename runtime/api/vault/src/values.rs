@@ -104,6 +104,7 @@ impl<'de> Deserialize<'de> for Days {
 
 // The agent's store holds these names. Whoever may write may also read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum Access {
@@ -123,6 +124,11 @@ impl Access {
 
 /// Either `["read"]` or `["read", "write"]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(rename = "PermissionList", as = "Vec<Access>")
+)]
 #[schemars(inline)]
 pub struct Permissions(#[schemars(with = "Vec<Access>", length(min = 1))] pub Access);
 
@@ -146,6 +152,7 @@ impl<'de> Deserialize<'de> for Permissions {
 // The agent's store holds these names.
 /// Whether a shared space, a link or a token holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum LeaseState {
     PendingApproval,
@@ -167,6 +174,7 @@ impl LeaseState {
 
 // It is written with milliseconds, as JavaScript writes a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 #[schemars(inline, extend("format" = "date-time"))]
 pub struct Time(#[schemars(with = "String")] pub Timestamp);
 

@@ -6,6 +6,7 @@ use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Approval {
     pub id: String,
     pub state: ApprovalState,
@@ -32,7 +33,7 @@ pub struct Approval {
     /// A mail's, or else what the action is.
     pub subject: String,
     /// The text part. It is forgotten once the approval is settled.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
     /// Forgotten too.
     #[serde(default)]
@@ -40,10 +41,16 @@ pub struct Approval {
     pub digest: Hash,
     #[serde(flatten)]
     pub origin: Origin,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub created_at: Timestamp,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub expires_at: Timestamp,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+    /// The start of a sentence that the error completes, such as "The mail was not sent:". It is for
+    /// a reader who words the error anew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_intro: Option<String>,
     /// A peer's, once it has verified.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
@@ -57,6 +64,7 @@ impl Approval {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Attachment {
     pub name: String,
     pub bytes: usize,
@@ -71,6 +79,7 @@ impl Attachment {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ApprovalState {
     Pending,
@@ -107,6 +116,7 @@ pub const GRANT_IDENTITY: &str = "grant:";
 
 /// Where a proposal came from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Origin {
     pub turn: String,
     pub requested_by: String,

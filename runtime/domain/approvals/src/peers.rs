@@ -12,6 +12,7 @@ pub const IDENTITY: &str = "handoff:";
 pub const OWN_NAME: &str = "self";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Peer {
     pub name: String,
     pub node_id: String,
@@ -36,6 +37,7 @@ impl fmt::Display for Peer {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ListedPeer"))]
 pub struct Listed {
     #[serde(flatten)]
     pub peer: Peer,
@@ -43,9 +45,10 @@ pub struct Listed {
     pub void: bool,
     /// When it was last sent a task.
     #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub last_used: Option<jiff::Timestamp>,
     /// It is not added yet, and waits for the button.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approval_id: Option<String>,
 }
 

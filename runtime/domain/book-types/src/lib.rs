@@ -42,6 +42,7 @@ impl DateOrder {
 
 /// An ISO 4217 currency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 #[serde(try_from = "String", into = "String")]
 pub struct Currency(iso_currency::Currency);
 
@@ -93,6 +94,7 @@ impl TryFrom<String> for Currency {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Direction {
     Received,
     Issued,
@@ -100,13 +102,16 @@ pub enum Direction {
 
 /// A correction of an invoice. A field that is not set keeps the value read from the file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default)]
 pub struct Correction {
     /// The invoice's place in its file, as a summary names it. Not needed if the file has only one.
     pub place: Option<String>,
     /// Whether to ignore the entry because it is not an invoice.
     pub ignore: bool,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub date: Option<Date>,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub due: Option<Date>,
     /// The corrected total, as it was typed and not yet parsed.
     pub total: Option<String>,
@@ -117,14 +122,17 @@ pub struct Correction {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BooksSelection", optional_fields = nullable))]
 #[serde(default)]
 pub struct Selection {
     /// The owner's own invoices, and not those received.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub issued: bool,
     /// This and the next are a group's name.
     pub month: Option<String>,
     pub party: Option<String>,
     pub currency: Option<String>,
     /// How many of the selected invoices to pass over.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<usize>", optional))]
     pub skip: usize,
 }

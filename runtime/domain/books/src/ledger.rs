@@ -22,11 +22,15 @@ pub struct Ledger {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Invoice"))]
 pub struct Line {
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub date: Date,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     pub due: Option<Date>,
     pub number: Option<String>,
     pub party: Option<String>,
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub total: Decimal,
     pub currency: Currency,
     pub source: String,
@@ -40,6 +44,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Omission {
     pub source: String,
     pub place: Option<String>,

@@ -15,8 +15,11 @@ const PAGE: usize = 100;
 const MOST_LEFT_OUT: usize = 200;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Books"))]
 pub struct Overview {
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     from: Date,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     to: Date,
     #[serde(flatten)]
     sums: Sums,

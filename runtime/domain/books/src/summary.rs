@@ -51,10 +51,12 @@ pub struct Summary {
 }
 
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Sums {
     /// Credit notes included.
     pub count: usize,
     /// Gross, with credit notes subtracted.
+    #[cfg_attr(feature = "typescript", ts(as = "BTreeMap<String, String>"))]
     pub totals: BTreeMap<&'static str, Decimal>,
 }
 

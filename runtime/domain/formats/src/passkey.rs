@@ -14,6 +14,7 @@ const USER_VERIFIED: u8 = 1 << 2;
 
 /// Bytes are in base64url, here and in an assertion.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Passkey {
     pub id: String,
     pub public_key: String,
@@ -22,6 +23,7 @@ pub struct Passkey {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Assertion {
     pub id: String,
     pub authenticator_data: String,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Brief;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Folder {
     pub path: String,
@@ -18,6 +19,7 @@ pub struct Folder {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct FolderContents {
     pub path: String,

@@ -14,6 +14,7 @@ pub struct Named {
 
 /// A note as a listing shows it.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Brief {
     pub id: String,
@@ -28,6 +29,7 @@ pub struct Brief {
 
 /// All that is read from a note. Its `contentHash` is the SHA-256 of this JSON, in this order.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ParsedNote {
     pub id: String,
@@ -49,6 +51,7 @@ pub struct ParsedNote {
 
 /// A note, with its file's text and revision.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Note")]
 pub struct NoteDetails {
@@ -60,6 +63,7 @@ pub struct NoteDetails {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum LinkKind {
     Wiki,
@@ -67,6 +71,7 @@ pub enum LinkKind {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Link {
     pub raw: String,
@@ -81,6 +86,7 @@ pub struct Link {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Backlink {
     pub source_rel_path: String,

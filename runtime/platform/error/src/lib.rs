@@ -22,6 +22,7 @@ pub mod support {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[error("{message}. {next_step}")]
 pub struct Fault {
     /// What went wrong, with no full stop.
@@ -32,6 +33,7 @@ pub struct Fault {
     #[serde(default)]
     kind: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, any>"))]
     fields: BTreeMap<String, serde_json::Value>,
 }
 

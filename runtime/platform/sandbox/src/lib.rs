@@ -79,6 +79,7 @@ pub struct Limits {
 
 /// The layers in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Layers {
     pub no_capabilities: bool,
     pub no_new_privs: bool,

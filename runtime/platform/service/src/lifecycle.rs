@@ -15,6 +15,7 @@ use crate::control::{self, Condition, Health};
 use crate::{Setup, child};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ServiceName {
     Intake,

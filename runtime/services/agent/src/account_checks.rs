@@ -27,6 +27,7 @@ fn reported(name: &str, finding: Finding) -> AccountCheck {
             Some(Ok(detail) | Err(detail)) => detail,
             None => "not set".into(),
         },
+        error: None,
     }
 }
 
@@ -62,8 +63,11 @@ impl AccountChecker {
 
         let zone = self.preferences.zone().await?;
         let mut checks = vec![
-            reported("mail", self.check_mail(&mail, &zone).await?),
-            reported("calendar", self.check_calendar(&zone).await),
+            AccountCheck {
+                error: mail.fault.clone(),
+                ..reported("mail", self.check_mail(&mail, &zone).await?)
+            },
+            self.check_calendar(&zone).await,
         ];
         for (symbol, quote) in self.accounts.quotes().await? {
             let price = quote.map(|it| format!("{} {} from {}", it.price, it.currency, it.source));
@@ -84,15 +88,19 @@ impl AccountChecker {
         Ok(finding)
     }
 
-    async fn check_calendar(&self, zone: &TimeZone) -> Finding {
+    async fn check_calendar(&self, zone: &TimeZone) -> AccountCheck {
         let account = match self.accounts.calendar().await {
-            Ok(account) => account?,
-            Err(error) => return Some(Err(Fault::from(error).to_string())),
+            Ok(account) => account,
+            Err(error) => {
+                let fault = Fault::from(error);
+                let check = reported("calendar", Some(Err(fault.to_string())));
+                return AccountCheck { error: Some(fault), ..check };
+            }
         };
-        let shortcomings = account.shortcomings(zone);
-        if shortcomings.is_empty() {
-            return Some(Ok("it answers".into()));
-        }
-        Some(Err(shortcomings.join("; ")))
+        let finding = account.map(|account| match &account.shortcomings(zone)[..] {
+            [] => Ok("it answers".into()),
+            shortcomings => Err(shortcomings.join("; ")),
+        });
+        reported("calendar", finding)
     }
 }

@@ -23,8 +23,8 @@ pub(crate) struct CallOutcome {
 impl CallOutcome {
     pub(crate) fn without_effect(tool: &str, status: StepStatus, error: Fault) -> Self {
         let verb = if status == StepStatus::Refused { "was refused" } else { "failed" };
-        let summary = format!("{tool} {verb}: {error}");
-        Self { step: Step { error: Some(error), ..Step::new(tool, status, summary) }, output: None }
+        let step = Step::with_error(tool, status, format!("{tool} {verb}:"), error);
+        Self { step, output: None }
     }
 }
 
@@ -52,9 +52,9 @@ pub(crate) fn step_of(approval: Approval) -> Step {
         ApprovalState::Denied => StepStatus::Denied,
         ApprovalState::Expired => StepStatus::Expired,
     };
-    let Approval { id, state, tool, stays_local, summary, error, .. } = approval;
+    let Approval { id, state, tool, stays_local, summary, error, error_intro, .. } = approval;
     let (approval_id, approval_state) = (Some(id), Some(state));
-    Step { tool, status, approval_id, approval_state, stays_local, summary, error }
+    Step { tool, status, approval_id, approval_state, stays_local, summary, error, error_intro }
 }
 
 /// Takes each call through the gate and the log. No handler of a tool is reached any other way.

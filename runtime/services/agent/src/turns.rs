@@ -195,15 +195,11 @@ impl Turns {
             *step = match self.approvals.look_up(id.clone()).await {
                 Ok(approval) => step_of(approval),
                 // One unreadable approval must not make a whole list fail.
-                Err(CallError::Refused(fault)) => Step {
-                    approval_id: Some(id),
-                    error: Some(fault.clone()),
-                    ..Step::new(
-                        &step.tool,
-                        StepStatus::Unknown,
-                        format!("It is unknown what has become of this: {fault}"),
-                    )
-                },
+                Err(CallError::Refused(fault)) => {
+                    let intro = "It is unknown what has become of this:".into();
+                    let unknown = Step::with_error(&step.tool, StepStatus::Unknown, intro, fault);
+                    Step { approval_id: Some(id), ..unknown }
+                }
                 Err(unanswered) => return Err(unanswered.into()),
             };
         }

@@ -11,7 +11,7 @@ errors! {
              Look at `ngari approvals list`, then try again.";
         UploadTooLarge { mebibytes: u64 } => "the file is larger than {mebibytes} MiB", "Split it.";
         VaultFileOverSocket =>
-            "the command socket carries no file from the vault", "Ask the console's listener for it.";
+            "this socket carries no file from the vault", "Ask the console's listener for it.";
         /// Agents may be given the password, and must not learn the PIN from it.
         PinIsPassword => "the PIN must not be the password", "Choose another.";
     }

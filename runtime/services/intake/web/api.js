@@ -1,6 +1,7 @@
 // Speaks to the box. A call that finds the login expired waits for a new one, and is made again.
 
-export class Fault extends Error {
+/** An error that a page throws. One that came from the box has a kind and its fields too. */
+export class Failure extends Error {
   /**
    * @param {string} message
    * @param {string} nextStep
@@ -11,10 +12,15 @@ export class Fault extends Error {
     this.next_step = nextStep;
     this.code = code;
   }
+
+  /** @type {(fault: Fault) => Failure} */
+  static from({ message, next_step, kind, fields }) {
+    return Object.assign(new Failure(message, next_step), { kind, fields });
+  }
 }
 
 const lost = () =>
-  new Fault(
+  new Failure(
     "the connection to the box was lost",
     "What you typed is kept. Once it is back, look whether this was done before you try again.",
     "LOST",
@@ -42,8 +48,10 @@ async function answered(attempt) {
   if (response.ok) return response;
   if (response.status === 401) return logInAgain().then(() => answered(attempt));
   const body = await response.json().catch(() => ({}));
-  const message = body.message ?? body.error ?? `the box answered ${response.status}`;
-  throw new Fault(message, body.next_step ?? body.nextAction ?? "Try again.", body.code);
+  if (body.message) throw Failure.from(body);
+  // The vault's routes refuse in the words of their contract.
+  const message = body.error ?? `the box answered ${response.status}`;
+  throw new Failure(message, body.nextAction ?? "Try again.", body.code);
 }
 
 /** @type {(method: string, url: string, fields: unknown) => Promise<Response>} */
@@ -57,11 +65,11 @@ async function read(response) {
   return JSON.parse((await response.text().catch(() => Promise.reject(lost()))) || "null");
 }
 
-/** @type {Caller<Calls>} */
+/** @type {Caller<ConsoleCall, ConsoleAnswers>} */
 export const call = (name, ...[fields]) =>
   send("POST", `api/console/call/${name}`, fields ?? null).then(read);
 
-/** @type {Caller<DoorCalls>} */
+/** @type {Caller<DoorCall, DoorAnswers>} */
 export const door = (name, ...[fields]) =>
   send("POST", `api/console/door/${name}`, fields ?? null).then(read);
 
@@ -71,7 +79,7 @@ export const door = (name, ...[fields]) =>
  */
 export const contract = (method, route, fields) => send(method, `api/${route}`, fields).then(read);
 
-/** @type {(said: Said, hear: (event: TurnEvent) => void) => Promise<Exchange>} */
+/** @type {(said: ConsoleMessage, hear: (event: TurnEvent) => void) => Promise<Exchange>} */
 export async function converse(said, hear) {
   const { body } = await send("POST", "api/console/call/converse", said);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -82,10 +90,10 @@ export async function converse(said, hear) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop() ?? "";
     for (const line of lines.filter(Boolean)) {
-      /** @type {TurnEvent} */
+      /** @type {Exclude<TurnEvent, { done: unknown }> | { done: Exchange }} */
       const event = JSON.parse(line);
-      if (event.done) return event.done;
-      if (event.failed) throw new Fault(event.failed.message, event.failed.next_step);
+      if ("done" in event) return event.done;
+      if ("failed" in event) throw Failure.from(event.failed);
       hear(event);
     }
   }

@@ -3,6 +3,7 @@
 import { door, whenLoggedOut } from "./api.js";
 import { request } from "./approval.js";
 import { fill, h } from "./dom.js";
+import { adviceOn, explain } from "./errors.js";
 import { action } from "./forms.js";
 import { accounts } from "./pages/accounts.js";
 import { activity } from "./pages/activity.js";
@@ -78,22 +79,22 @@ function navigation() {
   return h("nav.sections", { "aria-label": "Sections" }, links);
 }
 
-/** @returns {string[]} */
+/** @returns {{ text: string, error?: Fault }[]} */
 function alarms() {
   if (box.fault?.code === "LOST") {
-    return [
-      "The connection to the box is lost. What you typed is kept, and this page keeps trying.",
-    ];
+    const text =
+      "The connection to the box is lost. What you typed is kept, and this page keeps trying.";
+    return [{ text }];
   }
-  if (box.fault) return [`${sentence(box.fault.message)} What you typed is kept.`];
+  if (box.fault) return [{ text: `${sentence(explain(box.fault).cause)} What you typed is kept.` }];
   const failed = box.latest?.status.services.filter((it) => it.state === "failed") ?? [];
-  const stopped = failed.map(
-    ({ name, error }) =>
-      `The service ${name} has stopped. ${sentence(error?.message ?? "")} ${error?.next_step ?? ""}`,
-  );
+  const stopped = failed.map(({ name, error }) => ({
+    text: `The service ${name} has stopped. ${sentence(explain(error).cause)} `,
+    error,
+  }));
   const hasLostChanges = route() === "/ask" && Boolean(box.latest?.status.set_back.length);
   const loss = "The box has lost some of what it had stored. Box, Status says what.";
-  return hasLostChanges ? [...stopped, loss] : stopped;
+  return hasLostChanges ? [...stopped, { text: loss }] : stopped;
 }
 
 function banners() {
@@ -104,7 +105,7 @@ function banners() {
   const show = () =>
     fill(
       element,
-      alarms().map((text) => notice("bad", h("p", text))),
+      alarms().map(({ text, error }) => notice("bad", h("p", text, error && adviceOn(error)))),
       isPinLost() &&
         notice(
           "warn",

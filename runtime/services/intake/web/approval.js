@@ -1,13 +1,14 @@
 // One approval: all that it would do, and the proofs that approve it.
 
-import { Fault, call } from "./api.js";
+import { Failure, call } from "./api.js";
 import { dialog, tell } from "./dialogs.js";
 import { h, save } from "./dom.js";
+import { explain } from "./errors.js";
 import { CANCELLED, action, check, field, form, pinField, primary } from "./forms.js";
 import { badge, facts, hint, notice, saveFile, trouble } from "./parts.js";
 import { sign, usable } from "./passkeys.js";
 import { beat, fresh, onEachBeat, pause, waiting } from "./pulse.js";
-import { advice, exact, moment, size } from "./words.js";
+import { exact, moment, size } from "./words.js";
 
 /** As many as the box's display shows. */
 const DIGEST_SHOWN = 8;
@@ -165,6 +166,16 @@ export async function decide(asked) {
 }
 
 /**
+ * Why an approval that is settled was not carried out.
+ * @type {(approval: Approval) => unknown}
+ */
+export function failureOf({ summary, error, error_intro }) {
+  if (!error) return new Failure(summary, "");
+  const { cause, next, page } = explain(error);
+  return { message: error_intro ? `${error_intro} ${cause}` : cause, next_step: next, page };
+}
+
+/**
  * For a page that goes on only once it is done. What a person backs out of is withdrawn.
  * @type {(asked: Approval) => Promise<Approval>}
  */
@@ -175,10 +186,10 @@ export async function approved(asked) {
   });
   if (approval.state === "done") return approval;
   if (approval.state === "denied") throw CANCELLED;
-  throw new Fault(approval.summary, advice(approval.summary, approval.error));
+  throw failureOf(approval);
 }
 
-/** @type {(wish: Wish) => Promise<Approval>} */
+/** @type {(wish: ConsoleRequest) => Promise<Approval>} */
 export const request = async (wish) => approved(await call("request", wish));
 
 /**

@@ -5,32 +5,31 @@ import { decide, showReceipt } from "./approval.js";
 import { h } from "./dom.js";
 import { action } from "./forms.js";
 import { hint, saveFile, sourceLink, table, trouble } from "./parts.js";
-import { stepBadge } from "./progress.js";
+import { stepBadge, summaryOf } from "./progress.js";
 import { toolTitle } from "./tools.js";
-import { advice, prose } from "./words.js";
+import { prose } from "./words.js";
 
 /** @type {(block: Block) => Part} */
-function block({ heading, paragraph, list, table: grid, file }) {
-  return [
-    heading && h("h2", heading),
-    paragraph && h("p.lines", prose(paragraph)),
-    list &&
-      h(
-        "ul",
-        list.map((line) => h("li", prose(line))),
-      ),
-    grid && table(grid.columns.map((it) => it.title).join(", "), grid.columns, grid.rows),
-    file &&
-      h(
-        "div.row",
-        action("button.file", file.name, () => saveFile(file)),
-      ),
-  ];
+function block(it) {
+  if ("heading" in it) return h("h2", it.heading);
+  if ("paragraph" in it) return h("p.lines", prose(it.paragraph));
+  if ("list" in it)
+    return h(
+      "ul",
+      it.list.map((line) => h("li", prose(line))),
+    );
+  if ("file" in it)
+    return h(
+      "div.row",
+      action("button.file", it.file.name, () => saveFile(it.file)),
+    );
+  const { columns, rows } = it.table;
+  return table(columns.map((column) => column.title).join(", "), columns, rows);
 }
 
 /** @type {(step: Step) => HTMLElement} */
 export function step(reported) {
-  const { tool, approval_state, summary, approval_id: id, error } = reported;
+  const { tool, approval_state, approval_id: id } = reported;
   const review = async () => id && decide(await call("approval", { id }));
   const next =
     approval_state === "pending"
@@ -39,7 +38,7 @@ export function step(reported) {
   return h(
     "li",
     h("div.row", stepBadge(reported), h("strong", toolTitle(tool))),
-    h("p.hint", prose(summary + advice(summary, error))),
+    h("p.hint", summaryOf(reported)),
     next && h("div.row", next),
   );
 }

@@ -1,6 +1,6 @@
 // Forms and buttons that do one thing at a time, say why it failed, and keep what was typed.
 
-import { Fault } from "./api.js";
+import { Failure } from "./api.js";
 import { fill, h } from "./dom.js";
 import { notice, trouble } from "./parts.js";
 
@@ -105,7 +105,7 @@ export function form(submit, content, draft) {
     try {
       await submit(Object.fromEntries(all), element);
     } catch (error) {
-      const isDeclined = error instanceof Fault && error.code === DECLINED;
+      const isDeclined = error instanceof Failure && error.code === DECLINED;
       if (kept && !isDeclined && !sessionStorage.getItem(key)) sessionStorage.setItem(key, kept);
       throw error;
     }
@@ -179,7 +179,7 @@ export function savedForm(submit, content, draft) {
       try {
         await submit(...given);
       } catch (error) {
-        if (error instanceof Fault && error.code === DECLINED) takeBack();
+        if (error instanceof Failure && error.code === DECLINED) takeBack();
         throw error;
       }
     },

@@ -1,8 +1,9 @@
 // The pieces that pages are made of.
 
-import { Fault, address } from "./api.js";
+import { Failure, address } from "./api.js";
 import { decoded, fill, h, save } from "./dom.js";
-import { capital, prose, sentence } from "./words.js";
+import { adviceOn, explain } from "./errors.js";
+import { capital, sentence } from "./words.js";
 
 /** @type {(title: string, ...actions: Part[]) => Part} */
 export const heading = (title, ...actions) =>
@@ -22,9 +23,9 @@ export const notice = (mood, ...content) => h(`div.notice.${mood}`, content);
 
 /** @type {(error: unknown) => HTMLElement} */
 export function trouble(error) {
-  if (error instanceof Error && !(error instanceof Fault)) reportError(error);
-  const { message, next_step } = /** @type {Cause} */ (error);
-  const words = [h("strong", prose(sentence(message))), " ", prose(next_step ?? "")];
+  if (error instanceof Error && !(error instanceof Failure)) reportError(error);
+  const fault = /** @type {Fault} */ (error);
+  const words = [h("strong", sentence(explain(fault).cause)), " ", adviceOn(fault)];
   return h("div.notice.bad", { role: "alert" }, h("p", words));
 }
 
@@ -98,7 +99,7 @@ export function longList(rows) {
 export const wide = (label, content) =>
   h("div.wide", { tabindex: 0, role: "group", "aria-label": label }, content);
 
-/** @type {(label: string, columns: Column[], rows: Part[][]) => Part} */
+/** @type {(label: string, columns: { title: string, figures?: boolean }[], rows: Part[][]) => Part} */
 export function table(label, columns, rows) {
   /** @type {(index: number) => Attributes} */
   const look = (index) => {
@@ -117,14 +118,14 @@ export function table(label, columns, rows) {
   return wide(label, h("table", h("thead", h("tr", titles)), h("tbody", lines)));
 }
 
-/** @type {(source: Source, label?: Part) => Part} */
+/** @type {(source: Sendable<Source>, label?: Part) => Part} */
 export function sourceLink({ path, place }, label) {
   const page = /\.md$/i.test(path) ? "#/vault/note" : "#/vault/file";
   const href = address(page, { path, place });
   return h("a", { href }, label ?? [path, place && `, ${place}`]);
 }
 
-/** @type {(file: Attached) => void} */
+/** @type {(file: AttachedFile) => void} */
 export const saveFile = (file) => save(file.name, decoded(file.base64));
 
 /**

@@ -1,6 +1,6 @@
 // The browser's side of passkeys. The box checks every answer against the approval's digest.
 
-import { Fault } from "./api.js";
+import { Failure } from "./api.js";
 import { decoded } from "./dom.js";
 
 /** ES256, EdDSA and RS256. */
@@ -25,10 +25,10 @@ export function usable(standing) {
 /** @type {(error: DOMException) => never} */
 function explained(error) {
   if (error.name === "InvalidStateError") {
-    throw new Fault("this device already has a passkey for the box", "Use that one.");
+    throw new Failure("this device already has a passkey for the box", "Use that one.");
   }
   const nextStep = "Try again. A browser gives none until it trusts the box's certificate.";
-  throw new Fault("the browser gave no passkey", nextStep);
+  throw new Failure("the browser gave no passkey", nextStep);
 }
 
 /** @type {(pulse: Pulse & { standing: Standing }) => Promise<Passkey>} */

@@ -1,8 +1,9 @@
 // How an approval stands, as a badge and in words. Every page takes these from the approval's record.
 
 import { h } from "./dom.js";
+import { adviceOn, explain } from "./errors.js";
 import { badge, notice, state } from "./parts.js";
-import { exact, prose } from "./words.js";
+import { exact, prose, sentence } from "./words.js";
 
 /**
  * A mail that went to the Maildir is done as far as the box goes, but nobody has received it.
@@ -31,10 +32,24 @@ export function turnBadge({ state: name, steps = [] }) {
 }
 
 /**
+ * How an approval or a step stands, in words. An error in it gets the console's own wording.
+ * @type {(report: Approval | Step) => Part}
+ */
+export function summaryOf({ summary, error, error_intro }) {
+  if (!error) return prose(summary);
+  // An error that release 0.1.0 stored in a step has only its words, which the summary holds.
+  if (!error_intro && !error.kind) return summary;
+  const { cause } = explain(error);
+  return [sentence(error_intro ? `${error_intro} ${cause}` : cause), " ", adviceOn(error)];
+}
+
+/**
  * It is green only for what has really been done.
  * @type {(approval: Approval) => Part}
  */
-export function outcomeNotice({ state: name, stays_local, to, subject, summary }) {
+export function outcomeNotice(approval) {
+  const { state: name, stays_local, to, subject } = approval;
   const mood = name === "done" && !stays_local ? "good" : "warn";
-  return notice(mood, h("p", to && subject && [h("strong", exact(subject)), ": "], prose(summary)));
+  const about = to && subject && [h("strong", exact(subject)), ": "];
+  return notice(mood, h("p", about, summaryOf(approval)));
 }

@@ -5,7 +5,7 @@ import { call } from "./api.js";
 const EVERY_MS = 1500;
 const beats = new EventTarget();
 
-/** @type {{ latest?: Pulse, fault?: Cause & { code?: string } }} */
+/** @type {{ latest?: Pulse, fault?: Fault & { code?: string } }} */
 export const box = {};
 
 export async function beat() {
@@ -13,7 +13,7 @@ export async function beat() {
     box.latest = await call("pulse");
     box.fault = undefined;
   } catch (fault) {
-    box.fault = /** @type {Cause} */ (fault);
+    box.fault = /** @type {Fault} */ (fault);
   }
   beats.dispatchEvent(new Event("beat"));
 }

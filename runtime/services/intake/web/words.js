@@ -21,7 +21,8 @@ const PAGES = [
 ];
 
 /**
- * The runtime's words, with a link in place of each command that has a page.
+ * A note or a status from the runtime, with a link in place of each command that has a page.
+ * Errors are worded in errors.js.
  * @type {(text: string) => Part}
  */
 export function prose(text) {
@@ -32,13 +33,6 @@ export function prose(text) {
     return [verb && (verb[0] === "R" ? "Open " : "open "), h("a", { href: page[1] }, page[2])];
   });
 }
-
-/**
- * What to do next, unless the summary says so itself.
- * @type {(summary: string, error?: Cause) => string}
- */
-export const advice = (summary, error) =>
-  !error || summary.includes(error.next_step) ? "" : ` ${error.next_step}`;
 
 /** @type {(text: string) => string} */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -92,14 +92,19 @@ pub mod account {
 
 /// A call of `account`, as a command or the console asks `intake` for it.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "SomewhereCall"))]
 #[serde(rename_all = "snake_case")]
 pub enum Asked {
     Membership,
     Claim,
-    History { peer: Option<String> },
+    History {
+        peer: Option<String>,
+    },
     Dismiss,
     Objects(Vec<Id>),
-    Rehearse(Box<ngari_somewhere::Instruction>),
+    Rehearse(
+        #[cfg_attr(feature = "typescript", ts(type = "object"))] Box<ngari_somewhere::Instruction>,
+    ),
     Contracts,
     Quotes(Id),
     Holdings,
@@ -118,6 +123,7 @@ pub enum LedgerAction {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Joining {
     pub origin: String,
     /// With none, the first genesis that the origin gives is pinned.
@@ -127,6 +133,7 @@ pub struct Joining {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Membership {
     pub state: AdmissionState,
     pub origin: String,
@@ -136,11 +143,12 @@ pub struct Membership {
     /// The operator's. It is outside text.
     pub note: String,
     /// Why joining does not go on just now.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hindrance: Option<Fault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum AdmissionState {
     Pending,
@@ -170,10 +178,12 @@ pub struct Inbox {
 
 /// One write or message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "HistoryLine"))]
 pub struct Line {
     /// Of the transaction or the message.
     pub id: Id,
     /// When it was signed here, or for another's message, when it was accepted.
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
     pub at: Timestamp,
     pub kind: Kind,
     pub state: Settlement,
@@ -183,16 +193,19 @@ pub struct Line {
     /// Why it has failed, is unsettled, or cannot be decrypted.
     pub cause: Option<String>,
     pub approval_id: Option<String>,
+    #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
     pub receipt: Option<Receipt>,
     /// The program, resource, grant or operation that it makes or changes.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub object: Option<Id>,
     /// A quote, a worker's certificate, or the consent to a link.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
     pub signed: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "HistoryKind"))]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Register,
@@ -209,6 +222,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Settlement {
     /// Its bytes are sent again until the outcome is known.

@@ -10,16 +10,18 @@ pub const PROGRAM_BYTES: usize = 256 << 10;
 
 /// Those that the node is a party to, the live and the latest first, as they were last proved.
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Holdings {
     pub identity: Option<Id>,
     pub operations: Vec<Held<Operation>>,
     pub grants: Vec<Held<Grant>>,
     /// Why they may be out of date.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hindrance: Option<ngari_error::Fault>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Held<T> {
     pub id: Id,
     /// Of its contract. Whoever published that chose it.
@@ -34,6 +36,7 @@ pub struct Held<T> {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum WorkOutcome {
     ApprovalId(String),

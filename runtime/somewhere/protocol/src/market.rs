@@ -25,6 +25,7 @@ pub const DEEPEST: u64 = 4;
 
 /// The data of `grant`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Budget {
     pub agent: Id,
     pub total: u64,
@@ -34,6 +35,7 @@ pub struct Budget {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Funds"))]
 pub struct Grant {
     #[serde(flatten)]
     pub budget: Budget,
@@ -45,6 +47,7 @@ pub struct Grant {
 
 /// What an intent of any kind asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Task {
     pub grant_id: Id,
     pub contract: Id,
@@ -61,6 +64,7 @@ pub struct Bid {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Job"))]
 pub struct Operation {
     #[serde(flatten)]
     pub task: Task,
@@ -81,6 +85,7 @@ pub struct Operation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "JobStatus"))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Status {
     Open,
@@ -91,6 +96,7 @@ pub enum Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Contender {
     pub supplier: Id,
     pub price: u64,

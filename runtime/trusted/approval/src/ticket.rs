@@ -290,6 +290,7 @@ impl Ticket {
             created_at: self.created_at,
             expires_at: self.expires_at,
             error,
+            error_intro: heading.error_intro(&self.stage, self.revoked),
             answer: self.returned().and_then(|returned| returned.answer.clone()),
         }
     }

@@ -136,6 +136,24 @@ impl Heading {
         }
     }
 
+    /// The words that lead up to the error of that stage, if it has one.
+    pub(crate) fn error_intro(&self, stage: &Stage, is_revoked: bool) -> Option<String> {
+        let (kind, rest) = self.name();
+        let (it, done) = (format!("{} {rest}", kind.to_lowercase()), self.done());
+        match (stage, is_revoked) {
+            (_, true) | (Stage::Finished(Delivery::Failed(_)) | Stage::Expired, _) => {
+                Some(format!("The {it} was not {done}:"))
+            }
+            (Stage::Finished(Delivery::Unknown(_)) | Stage::Void, _) => {
+                Some(format!("It is unknown whether the {it} was {done}:"))
+            }
+            (Stage::Finished(Delivery::Returned(returned)), _) if returned.error.is_some() => {
+                Some(format!("The {it} was {done}, but"))
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn error_when_revoked(&self) -> Fault {
         OutcomeError::Revoked { action: self.name().0.to_lowercase() }.into()
     }

@@ -59,6 +59,7 @@ pub struct Connection {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Agents {
     pub agents: Vec<ConnectedAgent>,
@@ -67,6 +68,7 @@ pub struct Agents {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ConnectedAgent {
     pub agent_id: String,

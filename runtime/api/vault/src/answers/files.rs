@@ -34,6 +34,7 @@ pub struct TreeAnswer {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Listing {
     pub folder: FolderContents,

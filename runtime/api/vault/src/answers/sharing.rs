@@ -7,6 +7,7 @@ use crate::{Access, LeaseState, Permissions, Time};
 
 /// All that sharing a folder would share.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub proposal_id: String,
@@ -27,6 +28,7 @@ pub struct Preview {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Space {
     pub shared_space_id: String,
@@ -41,12 +43,14 @@ pub struct Space {
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Spaces {
     pub spaces: Vec<ListedSpace>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ListedSpace {
     #[serde(flatten)]

@@ -129,7 +129,10 @@ impl Library {
         let offered = offered.to_string();
         let record = match self.read_now(&filed.path).await {
             Ok(record) => record,
-            Err(fault) => return Ok(Added::unreadable(filed.path, fault.to_string())),
+            Err(fault) => {
+                let added = Added::unreadable(filed.path, fault.to_string());
+                return Ok(Added { error: Some(fault), ..added });
+            }
         };
         // This embeds the first passages. The rest of a long file follow in the background.
         let _ = self.embed_more(&filed.path, None).await;
@@ -228,5 +231,6 @@ fn added(path: String, record: &Record) -> Added {
         passages: record.passages,
         left_out: uncounted.into_iter().chain(left_out).collect(),
         beside: None,
+        error: None,
     }
 }

@@ -117,17 +117,17 @@ impl Routines {
     }
 
     async fn refresh_last_run(&self, routine: Routine) -> Result<Routine, Fault> {
-        let Some(RoutineRun { at, state, reply, mut steps }) = routine.last else {
+        let Some(RoutineRun { at, state, reply, mut steps, error }) = routine.last else {
             return Ok(routine);
         };
         if steps.is_empty() && reply.contains("`ngari approvals ") {
             steps = self.turns.steps_of_reply(&reply)?;
         }
-        let (id, conversation, tainted, error) = (String::new(), None, false, None);
-        let mut run = Turn { id, conversation, state, reply, tainted, steps, error };
+        let (id, conversation, tainted) = (String::new(), None, false);
+        let mut run = Turn { id, conversation, state, reply, tainted, steps, error: None };
         self.turns.refresh_turn(&mut run).await?;
         let Turn { state, reply, steps, .. } = run;
-        Ok(Routine { last: Some(RoutineRun { at, state, reply, steps }), ..routine })
+        Ok(Routine { last: Some(RoutineRun { at, state, reply, steps, error }), ..routine })
     }
 
     fn routine(&self, id: &str) -> Result<StoredRoutine, Fault> {
@@ -232,6 +232,7 @@ impl Routines {
                 state: turn.state,
                 reply: turn.reply.clone(),
                 steps: turn.steps.clone(),
+                error: turn.error.clone().filter(|_| turn.steps.is_empty()),
             });
             self.store.put(&ROUTINES, &routine.id, &stored)?;
         }

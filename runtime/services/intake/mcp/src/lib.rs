@@ -12,6 +12,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
 
 /// The way to the agent, which judges the token at each call.
 pub trait Node: Send + Sync + 'static {
@@ -51,6 +52,19 @@ fn not_done(status: StepStatus, error: Fault) -> ToolOutcome {
     }
 }
 
+/// An error's kind and fields are for the owner's console, and may hold more than its words say.
+/// A tool's result may hold an error too, so this looks at every level.
+fn keep_only_the_words_of_errors(value: &mut Value) {
+    match value {
+        Value::Object(object) if object.contains_key("next_step") => {
+            object.retain(|key, _| key == "message" || key == "next_step");
+        }
+        Value::Object(object) => object.values_mut().for_each(keep_only_the_words_of_errors),
+        Value::Array(items) => items.iter_mut().for_each(keep_only_the_words_of_errors),
+        _ => {}
+    }
+}
+
 impl<N: Node> ServerHandler for Server<N> {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
@@ -78,7 +92,7 @@ impl<N: Node> ServerHandler for Server<N> {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = serde_json::Value::from(request.arguments.unwrap_or_default()).to_string();
+        let arguments = Value::from(request.arguments.unwrap_or_default()).to_string();
         let token = self.0.token(&context.extensions);
         let outcome = match self.0.call(token, request.name.into(), arguments).await {
             Ok(Ok(outcome)) => outcome,
@@ -88,12 +102,29 @@ impl<N: Node> ServerHandler for Server<N> {
             Ok(Err(refusal)) => not_done(StepStatus::Refused, refusal.fault()),
             Err(fault) => not_done(StepStatus::Failed, fault),
         };
-        let structured = serde_json::to_value(&outcome)
+        let mut structured = serde_json::to_value(&outcome)
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        keep_only_the_words_of_errors(&mut structured);
         Ok(match outcome.status {
             StepStatus::Ok | StepStatus::PendingApproval => CallToolResult::structured(structured),
             _ => CallToolResult::structured_error(structured),
         }
         .into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_client_gets_the_words_of_an_error_and_neither_its_kind_nor_its_fields() {
+        let fault = Fault::io("read the file", &std::io::ErrorKind::NotFound.into());
+        let words = json!({ "message": fault.message, "next_step": fault.next_step });
+        let mut sent = json!({ "error": fault, "result": { "kind": "sent", "all": [fault] } });
+        keep_only_the_words_of_errors(&mut sent);
+        assert_eq!(sent, json!({ "error": words, "result": { "kind": "sent", "all": [words] } }));
     }
 }

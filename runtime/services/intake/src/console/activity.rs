@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::event_sentences::template;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Activity {
     /// The latest first.
     lines: Vec<Line>,
@@ -15,6 +16,7 @@ pub(super) struct Activity {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ActivityLine"))]
 struct Line {
     sentence: String,
     record: Record,

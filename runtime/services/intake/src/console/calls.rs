@@ -34,6 +34,7 @@ use crate::vault::{self, Reader};
 use crate::{Intake, Node};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ConsoleCall"))]
 #[serde(rename_all = "snake_case")]
 enum Asked {
     Pulse,
@@ -100,6 +101,7 @@ enum Asked {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct NewPeer {
     name: String,
     /// In PEM form.
@@ -112,20 +114,23 @@ struct NewPeer {
 }
 
 #[derive(Serialize)]
-struct Pulse {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Pulse {
     status: Status,
     /// Nothing while `approval` is stopped.
     standing: Option<LoginStatus>,
 }
 
 #[derive(Serialize)]
-struct RenderedNote {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct RenderedNote {
     note: NoteDetails,
     html: String,
 }
 
 #[derive(Serialize)]
-struct Verified {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Verified {
     verdict: Verdict,
     /// As text, since the script must save just these bytes.
     file: String,
@@ -314,4 +319,9 @@ impl Intake {
         }
         Ok(all)
     }
+}
+
+#[cfg(test)]
+pub(super) fn declare_calls(declarations: &mut impl ts_rs::TypeVisitor) {
+    declarations.visit::<Asked>();
 }

@@ -25,6 +25,7 @@ use crate::{Intake, Node, vault};
 const SHORTEST_SECRET: usize = 32;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "DoorCall"))]
 #[serde(rename_all = "snake_case")]
 enum Asked {
     Look,
@@ -62,7 +63,8 @@ enum Asked {
 }
 
 #[derive(Serialize)]
-struct Door {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Door {
     is_claimed: bool,
     is_logged_in: bool,
     has_button: bool,
@@ -203,4 +205,9 @@ impl Intake {
         }
         Ok((vault::session_cookie(head, session), Json(())).into_response())
     }
+}
+
+#[cfg(test)]
+pub(super) fn declare_calls(declarations: &mut impl ts_rs::TypeVisitor) {
+    declarations.visit::<Asked>();
 }

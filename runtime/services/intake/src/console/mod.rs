@@ -7,6 +7,8 @@ mod door;
 mod event_sentences;
 mod person;
 mod transfers;
+#[cfg(test)]
+mod typescript;
 
 use std::sync::Arc;
 

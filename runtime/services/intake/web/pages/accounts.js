@@ -1,6 +1,6 @@
 // The owner's details and accounts, each with its test. A change is an approval.
 
-import { Fault, call } from "../api.js";
+import { Failure, call } from "../api.js";
 import { approved, request } from "../approval.js";
 import { ask } from "../dialogs.js";
 import { fill, h } from "../dom.js";
@@ -30,7 +30,7 @@ const requestChanges = (changes) =>
   request({ settings: changes }).catch((error) => {
     if (error !== CANCELLED) throw error;
     const nextStep = "The box goes on with the settings that it had.";
-    throw new Fault("the change was not approved, so nothing was saved", nextStep, DECLINED);
+    throw new Failure("the change was not approved, so nothing was saved", nextStep, DECLINED);
   });
 
 /**
@@ -95,8 +95,9 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     const place = `${name ? `${encodeURIComponent(name)}@` : ""}${pasted.place ?? server.trim()}`;
     const url = server.trim() && `${pasted.scheme ?? scheme}://${place}`;
     fill(result);
-    if (!url && !all[key].value) throw new Fault("there is no server yet", "Type its name.");
-    if (password && !name) throw new Fault("a password needs a user", "It is often your address.");
+    if (!url && !all[key].value) throw new Failure("there is no server yet", "Type its name.");
+    if (password && !name)
+      throw new Failure("a password needs a user", "It is often your address.");
     await change(all, { [key]: url, ...(password && { [secret]: password }) });
     markSaved(typed);
     typed.querySelectorAll("input").forEach((it) => it.type === "password" && (it.value = ""));
@@ -125,7 +126,8 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
 const checkOf = (name) => async () => {
   const found = (await call("check_accounts")).find((it) => it.name === name);
   if (found?.ok) return `it works: ${found.detail}`;
-  throw new Fault(found?.detail ?? "it is not set", "It is saved. Correct it, and test again.");
+  if (found?.error) throw Failure.from(found.error);
+  throw new Failure(found?.detail ?? "it is not set", "It is saved. Correct it, and test again.");
 };
 
 async function sendTest() {

@@ -63,7 +63,7 @@ async function addGrant() {
   const issued = await ask("New grant", "Create", fields, async (it) => {
     const made = await call("add_grant", {
       name: it.name,
-      for: it.protocol,
+      for: /** @type {Protocol} */ (it.protocol),
       tools: offered.map((tool) => tool.name).filter((name) => it[name]),
       folder: it.folder.trim() || null,
       memories: Boolean(it.memories),
@@ -71,7 +71,7 @@ async function addGrant() {
       expires_at: new Date(Date.now() + Number(it.days) * DAY_MS).toISOString(),
       rate: CALLS_A_MINUTE,
     });
-    return approved(await call("approval", { id: made.approval_id })).then(() => made);
+    return approved(await call("approval", { id: made.approval_id ?? "" })).then(() => made);
   });
   const { endpoints } = (await fresh()).status;
   await tell(
@@ -127,11 +127,13 @@ function addPeer() {
   ];
   return ask("New peer", "Add", fields, async (it) => {
     const given = Object.entries(it).filter(([, value]) => value.trim());
-    return approved(await call("add_peer", Object.fromEntries(given)));
+    return approved(
+      await call("add_peer", { name: it.name, key: it.key, ...Object.fromEntries(given) }),
+    );
   });
 }
 
-/** @type {(peer: Peer) => Part} */
+/** @type {(peer: ListedPeer) => Part} */
 const peer = ({ name, node_id, url, last_used, ...it }) =>
   item(
     [name, " ", it.void && state("void")],
@@ -155,7 +157,7 @@ async function connect() {
   );
 }
 
-/** @type {(kind: string) => (connection: Connection) => Part} */
+/** @type {(kind: string) => (connection: ConnectedAgent) => Part} */
 const connection =
   (kind) =>
   ({ agentId, permissions, expiresAt, lastUsedAt }) =>
@@ -167,7 +169,7 @@ const connection =
       ),
     );
 
-/** @type {(space: Space) => Part} */
+/** @type {(space: ListedSpace) => Part} */
 function space({ sharedSpaceId: id, rootPath, permissions, revokedAt, readLinkExpiresAt, ...it }) {
   const route = `shared-spaces/${id}`;
   const isOver = new Date(it.sharedSpaceExpiresAt) < new Date();

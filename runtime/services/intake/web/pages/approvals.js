@@ -5,9 +5,9 @@ import { particulars, proofs, showReceipt } from "../approval.js";
 import { fill, h } from "../dom.js";
 import { action } from "../forms.js";
 import { card, empty, heading, item, list } from "../parts.js";
-import { outcomeBadge, outcomeNotice } from "../progress.js";
+import { outcomeBadge, outcomeNotice, summaryOf } from "../progress.js";
 import { beat, fresh, onEachBeat, waiting } from "../pulse.js";
-import { advice, exact, moment, prose } from "../words.js";
+import { exact, moment } from "../words.js";
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -23,9 +23,9 @@ const TITLES = {
 
 /** @type {(approval: Approval) => Part} */
 function settled(approval) {
-  const { id, subject, summary, error, answer, created_at } = approval;
+  const { id, subject, answer, created_at } = approval;
   const detail = [
-    prose(summary + advice(summary, error)),
+    summaryOf(approval),
     ` Asked ${moment(created_at)}.`,
     answer && h("pre.letter", answer),
   ];

@@ -32,7 +32,7 @@ async function firstSteps() {
   return open.length > 0 && card("To do first", h("ul", links));
 }
 
-/** @type {(topic: Topic) => Part} */
+/** @type {(topic: ConversationTitle) => Part} */
 function earlier({ id, title, last_used }) {
   const effect = "Its text is deleted. The audit log keeps its record of what was done.";
   const forget = () =>
@@ -116,8 +116,8 @@ export async function ask({ query, signal }) {
     try {
       const said = { conversation: id, text: asked, from_link: fromLink };
       const done = await converse(said, (event) => {
-        if (event.planning) fill(plan, event.planning);
-        if (event.step) steps.append(step(event.step));
+        if ("planning" in event) fill(plan, event.planning);
+        if ("step" in event) steps.append(step(event.step));
       });
       if (signal.aborted) return;
       history.replaceState(null, "", address("#/ask", { id: (id = done.conversation) }));

@@ -2,6 +2,7 @@
 
 import { call } from "../api.js";
 import { fill, h } from "../dom.js";
+import { explain } from "../errors.js";
 import {
   badge,
   card,
@@ -28,7 +29,7 @@ const TABS = [
   ["/box/upkeep", "Updates and backups"],
 ];
 
-/** @type {[keyof Service["sandbox"], string][]} */
+/** @type {[keyof Layers, string][]} */
 const LAYERS = [
   ["no_capabilities", "No capabilities"],
   ["no_new_privs", "No new privileges"],
@@ -53,7 +54,7 @@ function live(draw, signal) {
   return element;
 }
 
-/** @type {(service: Service) => Part} */
+/** @type {(service: ServiceStatus & { state: "starting" }) => Part} */
 function starting({ doing, progress }) {
   const figure = progress?.unit === "bytes" ? size : String;
   const far = progress ? `: ${figure(progress.done)} of ${figure(progress.total)}` : "";
@@ -69,13 +70,14 @@ export const modelState = (signal) =>
   live(({ model, device, services }) => {
     const service = services.find((it) => it.name === "inference");
     if (service?.state === "starting") return starting(service);
-    if (service?.error) return trouble(service.error);
+    if (service?.state === "failed") return trouble(service.error);
     if (!model || model === "none") return h("p", "This box runs without a model.");
     return [h("p", badge("good", "Ready"), " ", model), hint(`On: ${device}. `, service?.note)];
   }, signal);
 
-/** @type {(service: Service) => Part} */
-function row({ name, state: now, sandbox, restarts, error, note }) {
+/** @type {(service: ServiceStatus) => Part} */
+function row(service) {
+  const { name, state: now, sandbox, restarts, note } = service;
   const layers = LAYERS.map(([layer, label]) =>
     sandbox?.[layer] ? badge("calm", label) : now === "ready" && badge("bad", `Missing: ${label}`),
   );
@@ -83,7 +85,7 @@ function row({ name, state: now, sandbox, restarts, error, note }) {
     h("div.row.tight", layers),
     name === "agent" && note && h("div", sentence(note)),
     restarts > 0 && h("div", `Restarted ${count(restarts, "time")}`),
-    error && h("div", prose(sentence(error.message))),
+    service.state === "failed" && h("div", sentence(explain(service.error).cause)),
   ];
   return item([name, " ", state(now)], detail);
 }

@@ -1,6 +1,7 @@
 // The way in: claiming a new box, logging in, and resetting a forgotten password.
 
-import { Fault, door } from "../api.js";
+import { Failure, door } from "../api.js";
+import { failureOf } from "../approval.js";
 import { ask } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { CANCELLED, action, field, form, pinField, primary } from "../forms.js";
@@ -55,7 +56,7 @@ export const newPin = () => [
 /** @type {(values: Record<string, string>, name: "password" | "pin") => string} */
 export function typedTwice(values, name) {
   if (values[name] === values[`${name}_again`]) return values[name];
-  throw new Fault(`the two ${name === "pin" ? "PIN" : name}s differ`, "Type them again.");
+  throw new Failure(`the two ${name === "pin" ? "PIN" : name}s differ`, "Type them again.");
 }
 
 /**
@@ -94,7 +95,7 @@ async function presence({ has_button, has_display }, { id, digest, has_code }) {
     const now = await door("show", { secret, id }).catch(() => undefined);
     if (now?.state === "done") return;
     if (now && !["pending", "sending"].includes(now.state)) {
-      throw new Fault(now.summary, "Start again.");
+      throw now.error ? failureOf(now) : new Failure(now.summary, "Start again.");
     }
   }
 }

@@ -29,11 +29,11 @@ async function filesUnder(entry) {
 }
 
 /** @type {(added: Added) => Part} */
-function outcome({ path, status, reason, invoices, left_out, beside }) {
+function outcome({ path, status, reason, invoices, left_out, beside, error }) {
   const words = [
     status === "duplicate" && "The vault already has it. ",
     invoices > 0 && `${count(invoices, "invoice")}. `,
-    reason && [prose(capital(reason)), ". "],
+    error ? trouble(error) : reason && [prose(capital(reason)), ". "],
     beside && `A different file is named ${beside}, so this one has a new name. `,
     left_out.map((it) => h("div", "Left out: ", prose(it))),
   ];

@@ -8,7 +8,7 @@ import { badge, card, hint, item, list, trouble } from "../parts.js";
 import { refresh } from "../router.js";
 import { count, exact, moment, sentence } from "../words.js";
 
-/** @type {Record<Job["status"], [Mood, string]>} */
+/** @type {Record<JobStatus, [Mood, string]>} */
 const STATES = {
   OPEN: ["warn", "Open"],
   RESERVED: ["warn", "Awarded"],
@@ -33,7 +33,7 @@ function order(label, kind, data, id) {
   return action("button", label, ask, id.slice(0, 12));
 }
 
-/** @type {(job: Job, own: string) => Part} */
+/** @type {(job: Held<Job>, own: string) => Part} */
 function jobRow(job, own) {
   const { id, status, deadline, work, refund } = job;
   const [isBought, isActive] = [
@@ -42,6 +42,7 @@ function jobRow(job, own) {
   ];
   const winner = job.contenders.find((it) => it.supplier === job.winner);
   const tended = isActive ? (refund ?? work) : undefined;
+  const failure = tended && "failure" in tended && tended.failure;
   const detail = [
     h("div", h("code", id)),
     h(
@@ -54,14 +55,14 @@ function jobRow(job, own) {
     ),
     shown("Input", job.input),
     winner && shown("Output", job.output),
-    tended?.failure && h("div", sentence(tended.failure)),
+    failure && h("div", sentence(failure)),
   ];
   const redo = () => call("somewhere", { redo: id }).then(refresh);
   return item(
     [job.capability, " ", badge(...STATES[status])],
     detail,
-    tended?.approval_id && h("a.button", { href: "#/approvals" }, "See its approval"),
-    tended?.failure && !isPast(deadline) && action("button", "Try again", redo, id.slice(0, 12)),
+    tended && "approval_id" in tended && h("a.button", { href: "#/approvals" }, "See its approval"),
+    failure && !isPast(deadline) && action("button", "Try again", redo, id.slice(0, 12)),
     isBought &&
       status === "OPEN" &&
       !isPast(deadline) &&
@@ -70,7 +71,7 @@ function jobRow(job, own) {
   );
 }
 
-/** @type {(grant: Funds, own: string) => Part} */
+/** @type {(grant: Held<Funds>, own: string) => Part} */
 function grantRow({ id, capability, available, total, expires, owner }, own) {
   const end = `${isPast(expires) ? "It ended" : "It ends"} ${when(expires)}.`;
   const detail = [

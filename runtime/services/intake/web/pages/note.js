@@ -1,6 +1,6 @@
 // Reads and edits one note. A save never overwrites what someone else has saved meanwhile.
 
-import { Fault, address, call, contract } from "../api.js";
+import { Failure, address, call, contract } from "../api.js";
 import { ask, confirmed } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { action, dropDraft, field, form, labelled, primary } from "../forms.js";
@@ -37,7 +37,7 @@ function differing(text, other) {
   return h("pre.letter", lines);
 }
 
-/** @type {(path: string, note: Note) => Part} */
+/** @type {(path: string, note: NoteDetails) => Part} */
 function editing(path, note) {
   const text = h("textarea.editor", { name: "text", rows: 16 }, note.rawMarkdown);
   // It is kept with the draft, which is a change to that revision and to no later one.
@@ -49,7 +49,7 @@ function editing(path, note) {
    */
   let shownRevision;
   const conflict = h("div", { role: "alert" });
-  /** @type {(theirs: Note, advice: string) => void} */
+  /** @type {(theirs: NoteDetails, advice: string) => void} */
   const showConflict = (theirs, advice) => {
     const words = h(
       "p",
@@ -65,11 +65,11 @@ function editing(path, note) {
     try {
       await contract("PUT", "vault/notes/by-path", { path, rawMarkdown, expectedRevision });
     } catch (error) {
-      if (!(error instanceof Fault) || error.code !== "STALE_NOTE_REVISION") throw error;
+      if (!(error instanceof Failure) || error.code !== "STALE_NOTE_REVISION") throw error;
       const { note: theirs } = await call("note", { path });
       shownRevision = theirs.revision;
       showConflict(theirs, "Take over what you want. Saving again moves theirs to the trash.");
-      throw new Fault("yours is not saved yet", "It is kept as you typed it.");
+      throw new Failure("yours is not saved yet", "It is kept as you typed it.");
     }
     await go("/vault/note", { path });
   };

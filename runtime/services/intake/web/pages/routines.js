@@ -5,12 +5,22 @@ import { approved, asOwner } from "../approval.js";
 import { confirmed, tell } from "../dialogs.js";
 import { fill, h } from "../dom.js";
 import { action, field, form, primary } from "../forms.js";
-import { card, item, list } from "../parts.js";
-import { isUnsettled, turnBadge } from "../progress.js";
+import { card, item, list, trouble } from "../parts.js";
+import { isUnsettled, summaryOf, turnBadge } from "../progress.js";
 import { onEachBeat } from "../pulse.js";
 import { refresh } from "../router.js";
 import { capital, moment, prose } from "../words.js";
 import { boxHeading } from "./box.js";
+
+/**
+ * The reply has its errors in a terminal's words, so a run that met one is shown by its steps.
+ * @type {(run: RoutineRun) => Part}
+ */
+function report({ reply, steps, error }) {
+  if (error) return trouble(error);
+  if (steps.some((step) => step.error)) return steps.map((step) => h("p", summaryOf(step)));
+  return h("pre.letter", prose(reply));
+}
 
 /**
  * The last run of one routine. It is drawn anew as its approvals move on, and stays unfolded.
@@ -18,7 +28,7 @@ import { boxHeading } from "./box.js";
  * @returns {LastRun}
  */
 function lastRun() {
-  const [summary, reply] = [h("summary"), h("pre.letter")];
+  const [summary, reply] = [h("summary"), h("div")];
   const element = h("details", summary, reply);
   let shown = "";
   /** @type {LastRun["show"]} */
@@ -27,7 +37,7 @@ function lastRun() {
     if (!last || JSON.stringify(last) === shown) return;
     shown = JSON.stringify(last);
     fill(summary, `Last: ${moment(last.at)} `, turnBadge(last));
-    fill(reply, prose(last.reply));
+    fill(reply, report(last));
   };
   return { element, show };
 }

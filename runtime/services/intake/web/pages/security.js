@@ -1,6 +1,6 @@
 // The ways of approving, the password and the recovery code.
 
-import { Fault, call } from "../api.js";
+import { Failure, call } from "../api.js";
 import { request } from "../approval.js";
 import { ask, dialog, tell } from "../dialogs.js";
 import { h } from "../dom.js";
@@ -26,7 +26,7 @@ export async function recoveryCode(then, isPermitted) {
   /** @type {(values: Record<string, string>) => unknown} */
   const compare = async ({ typed }) => {
     if (bare(typed) !== bare(code)) {
-      throw new Fault("that is not the code", "Look at it again, and correct your copy.");
+      throw new Failure("that is not the code", "Look at it again, and correct your copy.");
     }
     await call("confirm_recovery_code", { code: typed });
     return then();

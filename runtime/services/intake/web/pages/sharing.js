@@ -68,7 +68,7 @@ export const invite = (url) => [
 export async function share(path) {
   const days = [1, 7, 30, 90].map((it) => [String(it), count(it, "day")]);
   const terms = [accessChoice(), choice("For", "days", days, "7")];
-  /** @type {Preview} */
+  /** @type {Preview & { permissions: PermissionList, durationDays: number }} */
   const preview = await ask(`Share ${path}`, "Preview", terms, (it) =>
     contract("POST", "shared-spaces/proposals", {
       path,

@@ -1,9 +1,10 @@
 // The node's account on a Somewhere network: joining, the balance, messages and transfers.
 
-import { Fault, call } from "../api.js";
+import { Failure, call } from "../api.js";
 import { approved, request } from "../approval.js";
 import { ask } from "../dialogs.js";
 import { h } from "../dom.js";
+import { explain } from "../errors.js";
 import { action, field, form, labelled, primary } from "../forms.js";
 import { card, facts, heading, hint, item, list, secret, state, trouble } from "../parts.js";
 import { onEachBeat } from "../pulse.js";
@@ -11,19 +12,19 @@ import { refresh } from "../router.js";
 import { count, exact, moment, sentence } from "../words.js";
 import { jobs } from "./jobs.js";
 
-/** @type {(asked: string | object) => Promise<any>} */
+/** @type {(asked: SomewhereCall) => Promise<any>} */
 const account = (asked) => call("somewhere", asked);
 
-/** @type {(name: string, given?: object) => Promise<Outcome>} */
+/** @type {(name: string, given?: Query) => Promise<ToolOutcome>} */
 async function use(name, given = {}) {
   const outcome = await call("tool", { name, arguments: given });
   if (outcome.error) throw outcome.error;
   return outcome;
 }
 
-/** @type {(name: string, given: object) => Promise<unknown>} */
+/** @type {(name: string, given: Query) => Promise<unknown>} */
 async function errand(name, given) {
-  const { approval_id: id = "" } = await use(name, given);
+  const id = (await use(name, given)).approval_id ?? "";
   return approved(await call("approval", { id }));
 }
 
@@ -70,13 +71,13 @@ function pay() {
 }
 
 async function claim() {
-  /** @type {Line} */
+  /** @type {HistoryLine} */
   const { cause } = await account("claim");
-  if (cause) throw new Fault(cause, "The history shows how it stands.");
+  if (cause) throw new Failure(cause, "The history shows how it stands.");
   await refresh();
 }
 
-/** @type {(line: Line) => Part} */
+/** @type {(line: HistoryLine) => Part} */
 function row({ kind, state: fate, peer, amount, text, cause, at }) {
   const credits = count(amount ?? 0, "test credit");
   const what = {
@@ -110,7 +111,7 @@ async function joined({ identity, origin }) {
     use("somewhere_inbox"),
   ]);
   const credits = balance.status === "fulfilled" ? balance.value.result : undefined;
-  /** @type {Line[]} */
+  /** @type {HistoryLine[]} */
   const lines = await account({ history: { peer: null } });
   const unfetched = inbox.status === "rejected" ? inbox.reason : inbox.value.result?.hindrance;
   const isCluttered = lines.some((it) => it.kind === "received" && it.cause);
@@ -171,7 +172,7 @@ export async function somewhere({ signal }) {
     top,
     card(
       "Not joined yet",
-      hindrance && h("p", sentence(hindrance.message)),
+      hindrance && h("p", sentence(explain(hindrance).cause)),
       facts(["Network", origin], ["Operator's note", note]),
       hint("The operator needs this key to admit you."),
       secret("Your key", public_key),

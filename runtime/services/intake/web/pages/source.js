@@ -1,6 +1,6 @@
 // A file at the place that an answer or an invoice names, and beside it the owner's correction.
 
-import { Fault, address, call } from "../api.js";
+import { Failure, address, call } from "../api.js";
 import { asOwner } from "../approval.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
@@ -67,7 +67,7 @@ function correcting({ invoice, invoices, corrections }, { path, place }) {
   const submit = async (values) => {
     const changed = Object.entries(values).filter(([name, value]) => value !== (now[name] ?? ""));
     if (changed.some(([, value]) => !value)) {
-      throw new Fault(
+      throw new Failure(
         "a value can be replaced, but not removed",
         "Undo takes your corrections back.",
       );

@@ -3,6 +3,7 @@
 import { address, call, contract } from "../api.js";
 import { ask } from "../dialogs.js";
 import { fill, h } from "../dom.js";
+import { explain } from "../errors.js";
 import { action, field, form, primary } from "../forms.js";
 import { badge, card, empty, heading, item, list, longList, notice, sourceLink } from "../parts.js";
 import { go, refresh } from "../router.js";
@@ -49,7 +50,7 @@ async function found(query) {
     contract("GET", address("vault/search", { q: query })),
     call("tool", { name: "rag_search", arguments: { query } }),
   ]);
-  /** @type {{ relPath: string, title: string, snippet: string }[]} */
+  /** @type {Hit[]} */
   const hits = notes.results;
   const passages = (searched.result?.passages ?? []).filter(
     ({ source }) => !hits.some((it) => it.relPath === source),
@@ -61,17 +62,18 @@ async function found(query) {
     ),
   ];
   if (!rows.length && searched.error) throw searched.error;
-  const warning = searched.result?.warning ?? searched.error?.message;
+  const warning = searched.result?.warning;
   const gaps = rows.length ? [] : (searched.result?.not_searched ?? []);
   return card(
     "Found",
+    searched.error && notice("warn", h("p", sentence(explain(searched.error).cause))),
     warning && notice("warn", h("p", prose(sentence(warning)))),
     list(rows, "Nothing was found. Try fewer words, or others."),
     gaps.map((gap) => h("p", prose(gap))),
   );
 }
 
-/** @type {(path: string, read?: Listed) => Part} */
+/** @type {(path: string, read?: ListedFile) => Part} */
 function file(path, read) {
   const detail = read && [
     size(read.bytes),
@@ -91,7 +93,7 @@ async function showFolder(path, place) {
     contract("GET", address("vault/folders", { path })),
     call("documents"),
   ]);
-  /** @type {Folder} */
+  /** @type {FolderContents} */
   const { folders, notes, files } = answer.folder;
   const read = new Map(documents.map((it) => [it.path, it]));
   const rows = [

@@ -47,6 +47,8 @@ async function deepLink(owner) {
 
 async function errorsNameAPageAndNoCommand(owner) {
   await owner.page.goto(`${given.url}#/ask?id=none`);
+  await owner.page.reload();
+  await owner.ask('rag_search("flour")');
   const alert = owner.page.getByRole("main").getByRole("alert");
   await owner.sees("There is no such conversation.", alert);
   assert.doesNotMatch(await alert.innerText(), /ngari/);

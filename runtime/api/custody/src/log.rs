@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ngari_audit::{Checkpoint, Entry, Value};
-use ngari_channel::KIB;
+use ngari_channel::{CallError, KIB, call_through_a_restart};
 use ngari_events::AuditEvent;
 use ngari_rate_limit::Tally;
 
@@ -16,6 +16,12 @@ ngari_channel::protocol! {
 }
 
 impl Client {
+    /// For the outcome of something that has happened, and cannot be held back. It waits out a restart
+    /// of the notary. If that ended between the sync and the answer, the record stands twice.
+    pub async fn append_outcome(&self, entry: Entry) -> Result<(), CallError> {
+        call_through_a_restart(Duration::from_secs(15), || self.append(entry.clone())).await
+    }
+
     /// Writes one record for each cause. What cannot be logged now stays in the tally.
     pub async fn record_refusals(&self, tally: &Tally) {
         for (cause, count) in tally.take() {

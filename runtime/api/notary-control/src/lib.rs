@@ -16,7 +16,7 @@ ngari_channel::protocol! {
     /// Makes the keys and the log of a new node, in the folder for that.
     fn create_node(tpm: Option<TpmChoice>) -> (), within 600;
     /// For a node that starts. It opens the log and the keys, seals the keys to `tpm` if they are not
-    /// sealed yet, and holds each store against the log. `lock` is the state folder's.
+    /// sealed yet, and compares each store with the log. `lock` is the state folder's.
     fn start_node(lock: Descriptor, tpm: Option<TpmChoice>) -> Started, within 3600;
     /// For a notary that was restarted while the node ran.
     fn resume(lock: Descriptor, tpm_device: Option<String>) -> (), within 3600;

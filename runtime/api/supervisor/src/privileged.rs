@@ -21,12 +21,14 @@ ngari_channel::protocol! {
     fn pause_services() -> Descriptor, within 60;
     /// Gives a channel to a backup helper that can read the state folder.
     fn start_backup() -> Descriptor, within 60;
-    /// Starts a backup helper that can write to a new folder beside the state folder.
-    fn start_restore() -> RestoreChannels, within 3600;
+    /// Starts a backup helper that can write to a new folder beside the state folder, and use no
+    /// other TPM than `tpm_device`.
+    fn start_restore(tpm_device: Option<String>) -> RestoreChannels, within 3600;
     /// Removes that folder.
     fn discard_restore() -> (), within 3600;
-    /// Soon after the answer, the node stops, and starts anew from that folder.
-    fn finish_restore() -> (), within 60;
+    /// Soon after the answer, the node stops, and starts anew from that folder. On the appliance, the
+    /// backup's recovery code is enrolled first, in the same call so that no crash comes between.
+    fn finish_restore(code: Descriptor) -> (), within 660;
     /// Makes the recovery code that `code` delivers the one that unlocks the appliance's disk.
     fn enrol_recovery_code(code: Descriptor) -> (), within 660;
 }

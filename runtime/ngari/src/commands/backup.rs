@@ -8,8 +8,10 @@ use ngari_backup_api::{Client as Helper, Opened, RestoredNode, Source};
 use ngari_channel::{CallError, Descriptor};
 use ngari_custody::RestoreTarget;
 use ngari_error::{Fault, OrFault};
+use ngari_notary_control::KeyPlace;
 use ngari_service::StateFolder;
 use ngari_supervisor::BackupHelper;
+use ngari_tpm::Reach;
 use serde_json::json;
 
 use super::{keys, node};
@@ -98,8 +100,14 @@ pub(super) async fn restore(
     );
     let (source, stop) = (source(&file)?, node::stop_signal()?);
     let target = RestoreTarget::prepare(&state)?;
-    let tpm = ngari_tpm::channel().cannot("reach the TPM")?;
-    let restore = async |helper: &Helper| helper.restore(source, keeping.into(), tpm, false).await;
+    let place = KeyPlace::from(keeping);
+    let reach = match &place {
+        KeyPlace::AsBefore => Reach::Any,
+        KeyPlace::Tpm(tpm) => Reach::Only(tpm.device.clone()),
+        KeyPlace::File => Reach::None,
+    };
+    let tpm = ngari_tpm::channel(reach).cannot("reach the TPM")?;
+    let restore = async |helper: &Helper| helper.restore(source, place, tpm, false).await;
     let RestoredNode { opened, identity, epoch, has_had_pin: pin_lost } =
         with_helper(&target.draft(), stop, restore).await?;
     target.put_in_place()?;

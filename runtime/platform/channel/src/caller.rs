@@ -43,6 +43,23 @@ impl From<CallError> for Fault {
     }
 }
 
+/// Makes a call again while its peer is being restarted, for up to `within`. The peer may then act on
+/// it twice, so this is only for a request that does no harm when it is repeated.
+pub async fn call_through_a_restart<T, F: Future<Output = Result<T, CallError>>>(
+    within: Duration,
+    call: impl Fn() -> F,
+) -> Result<T, CallError> {
+    let give_up_at = Instant::now() + within;
+    loop {
+        match call().await {
+            Err(CallError::Lost(_) | CallError::Unreachable(_)) if Instant::now() < give_up_at => {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
 enum Fate {
     Answered(Packet),
     Lost,

@@ -11,7 +11,7 @@ mod listener;
 mod protocol;
 mod server;
 
-pub use caller::{CallError, Caller};
+pub use caller::{CallError, Caller, call_through_a_restart};
 pub use descriptor::Descriptor;
 pub use error::ChannelError;
 pub use frame::{Packet, adopt};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ServiceName;
 
-/// The services that have a store, which is held against the log.
+/// The services that have a store, which is compared with the log.
 pub const SERVICES_WITH_A_STORE: [ServiceName; 5] = [
     ServiceName::Agent,
     ServiceName::Approval,

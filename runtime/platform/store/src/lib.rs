@@ -3,7 +3,7 @@
 //! Every store is checked against redb's checksums when it opens, and every page that is read later
 //! is checked again, so damage is an error and never a wrong value. There are three kinds:
 //!
-//! - [`Store::open_for`] opens a service's own store. It is migrated, and held against its
+//! - [`Store::open_for`] opens a service's own store. It is migrated, and compared with its
 //!   [mark](Mark), so that an older copy or a missing file is noticed.
 //! - [`Store::open_cache`] opens one that can be made again, and is emptied when it is damaged.
 //! - [`Store::open`] opens one that belongs to no node, such as a validator's.

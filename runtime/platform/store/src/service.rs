@@ -1,4 +1,4 @@
-//! A service's own store, which is held against its mark.
+//! A service's own store, which is compared with its mark.
 
 use std::path::PathBuf;
 
@@ -19,7 +19,7 @@ pub const SERVICE_FORMAT: u32 = 1;
 /// The setbacks that the service has dealt with, by their epoch.
 const HANDLED_SETBACKS: Table<()> = Table::new("handled setbacks");
 
-/// Where a service's store lies, and what it is held against.
+/// Where a service's store lies, and what it is compared with.
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub path: PathBuf,

@@ -127,7 +127,7 @@ impl ToolRunner {
             Some(output) => Value::private(output.result.get()),
             None => Value::private(&done.step.summary),
         });
-        match self.log.append(outcome.status(done.step.status.as_str())).await {
+        match self.log.append_outcome(outcome.status(done.step.status.as_str())).await {
             // If the outcome cannot be logged, a tool's result is withheld. A waiting approval or a
             // saved memory exists regardless, so those are still reported.
             Err(error)

@@ -128,7 +128,7 @@ impl Supplier {
                 self.log.append(entry(AuditEvent::JobStarted).with("request", input)).await?;
                 let output = self.output(&conversation.id, &operation.task, verify).await;
                 let status = if output.is_ok() { "ok" } else { "failed" };
-                self.log.append(entry(AuditEvent::JobFinished).status(status)).await?;
+                self.log.append_outcome(entry(AuditEvent::JobFinished).status(status)).await?;
                 output.map(|output| Instruction::Settle { operation_id, output })
             }
         };

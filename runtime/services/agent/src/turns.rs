@@ -120,7 +120,9 @@ impl Turns {
     async fn close_turn(&self, conversation: &Conversation, turn: &Turn) {
         if let Err(error) = self
             .log
-            .append(conversation.entry(AuditEvent::TurnFinished).status(turn.state.as_str()))
+            .append_outcome(
+                conversation.entry(AuditEvent::TurnFinished).status(turn.state.as_str()),
+            )
             .await
         {
             tracing::error!("{error}");

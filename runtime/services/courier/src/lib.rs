@@ -186,7 +186,7 @@ impl release::Serve for Courier {
         };
         let finished =
             Entry { result: Some(Value::private(told)), ..entry(AuditEvent::SendFinished) };
-        if let Err(error) = self.log.append(finished.status(status)).await {
+        if let Err(error) = self.log.append_outcome(finished.status(status)).await {
             tracing::error!("{error}");
         }
         Ok(delivery)

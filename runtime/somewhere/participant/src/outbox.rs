@@ -98,7 +98,11 @@ impl Member<'_> {
         });
         if let Err(fault) = saved {
             let finished = open.entry(AuditEvent::SendFinished).status(Settlement::Failed.as_str());
-            self.node.log.append(finished).await.unwrap_or_else(|it| tracing::error!("{it}"));
+            self.node
+                .log
+                .append_outcome(finished)
+                .await
+                .unwrap_or_else(|it| tracing::error!("{it}"));
             return Err(fault);
         }
 

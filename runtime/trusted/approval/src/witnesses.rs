@@ -121,7 +121,7 @@ impl Witnesses {
         self.log.append(AuditEvent::CheckpointCopyStarted.entry()).await?;
         let copied = self.checkpoint_copies.copy_checkpoint(folder.into()).await;
         let status = if copied.is_ok() { "done" } else { "failed" };
-        self.log.append(AuditEvent::CheckpointCopyFinished.entry().status(status)).await?;
+        self.log.append_outcome(AuditEvent::CheckpointCopyFinished.entry().status(status)).await?;
         Ok(copied?)
     }
 

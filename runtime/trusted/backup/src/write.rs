@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use crate::{FORMAT, MANIFEST, Versioned};
 
 /// The log's reserve, which is nothing but zeros, and the log's mark, which does not stand still and
-/// which a restored log, being older, is not held against.
+/// which a restored log, being older, is not compared with.
 const LEFT_OUT: [&str; 2] = ["supervisor/audit.reserve", "marks/log"];
 
 pub(crate) struct Archive {

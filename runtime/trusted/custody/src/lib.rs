@@ -7,7 +7,6 @@ mod authority;
 mod backup;
 mod error;
 mod folder;
-mod holding;
 mod keys;
 mod log_file;
 mod pin;
@@ -16,6 +15,7 @@ mod recovery_code;
 mod repair;
 mod restore;
 mod signing;
+mod store_marks;
 
 use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -31,12 +31,12 @@ use ngari_service::setbacks::Loss;
 use error::CustodyError;
 pub use error::LogError;
 pub use folder::create_node;
-pub use holding::FoundStore;
 pub use keys::recover;
 pub use log_file::find_broken_record;
 pub use ngari_keys::{RecoveryCode, TpmAccess, in_a_pipe};
 pub use repair::{Finding, Report, examine, repair};
 pub use restore::{RestoreTarget, Unpacked};
+pub use store_marks::FoundStore;
 
 pub struct Custody {
     state: StateFolder,
@@ -75,7 +75,7 @@ impl Custody {
         tpm_access: TpmAccess,
     ) -> Result<Self, Fault> {
         let log = Arc::new(log_file::open_log(state)?);
-        let log_loss = holding::loss_of_log(state, &log);
+        let log_loss = store_marks::loss_of_log(state, &log);
         let log_loss = log_loss.map_err(|error| folder::explain(state, "read", &error))?;
         Ok(Self {
             state: state.clone(),

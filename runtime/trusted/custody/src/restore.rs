@@ -11,8 +11,8 @@ use ngari_service::{StateFolder, make_folder};
 use walkdir::WalkDir;
 
 use crate::error::RepairError;
-use crate::holding::log_mark_file;
 use crate::repair::log::ExaminedLog;
+use crate::store_marks::log_mark_file;
 use crate::{Custody, folder};
 
 /// A backup that has been unpacked and checked. Its files may be anyone's making, so only the confined

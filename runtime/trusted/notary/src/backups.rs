@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use ngari_audit::{SUPERVISOR, Value};
 use ngari_backup_api::Source;
 use ngari_channel::{Answer, Descriptor};
-use ngari_custody::{Custody, RecoveryCode};
+use ngari_custody::{Custody, RecoveryCode, in_a_pipe};
 use ngari_custody_api::owner_commands::BackedUp;
 use ngari_custody_api::recovery::Restored;
 use ngari_error::OrFault;
@@ -56,9 +56,8 @@ impl Notary {
     pub(crate) async fn restore_upload(&self, upload: File, code: &str) -> Answer<Restored> {
         let turn = self.restoring.try_acquire().map_err(|_| NotaryError::RestoreUnderWay)?;
         let code = RecoveryCode::parse(code)?.show();
-        let outcome = self.unpack(&upload, &code).await;
+        let outcome = self.unpack_and_finish(&upload, &code).await;
         if outcome.is_ok() {
-            self.supervisor.finish_restore().await?;
             turn.forget();
         } else {
             let _ = self.supervisor.discard_restore().await;
@@ -69,8 +68,10 @@ impl Notary {
         outcome
     }
 
-    async fn unpack(&self, upload: &File, code: &str) -> Answer<Restored> {
-        let place = match self.with_custody(Custody::tpm).await? {
+    async fn unpack_and_finish(&self, upload: &File, code: &str) -> Answer<Restored> {
+        let tpm = self.with_custody(Custody::tpm).await?;
+        let device = tpm.as_ref().map(|tpm| tpm.device.clone());
+        let place = match tpm {
             Some(tpm) => KeyPlace::Tpm(TpmChoice { device: tpm.device, pcrs: Some(tpm.pcrs) }),
             None => KeyPlace::File,
         };
@@ -78,7 +79,7 @@ impl Notary {
         let file = Descriptor(upload.try_clone().cannot("receive the backup")?.into());
         let source = Source { file, name: "that file".into(), recovery_code: code.into() };
 
-        let channels = self.supervisor.start_restore().await?;
+        let channels = self.supervisor.start_restore(device).await?;
         let helper = helper_on(channels.helper)?;
         let node = helper.restore(source, place, channels.tpm, has_had_pin).await?;
         // The upload may have taken hours, and the first PIN may have been set meanwhile.
@@ -90,7 +91,8 @@ impl Notary {
         let entry = AuditEvent::RestoreStarted.entry().by("owner");
         let entry = entry.with("node", Value::public(&opened.node_id));
         self.log().await?.record(SUPERVISOR, entry).await?;
-        self.enrol_on_the_appliance(code).await?;
+        let code = in_a_pipe(code.as_bytes()).cannot("hand over the recovery code")?;
+        self.supervisor.finish_restore(code).await?;
         Ok(Restored {
             node_id: opened.node_id,
             time: opened.time,

@@ -33,8 +33,9 @@ pub use owner::{StoppedNode, for_stopped_node};
 use services::Caller;
 use tokio::sync::{Mutex, Semaphore, watch};
 
-/// How long a call waits for a notary that has just started to open the log.
-const TIME_TO_OPEN: Duration = Duration::from_secs(600);
+/// How long a call waits for a notary that has just started to open the log. It is less than a service
+/// waits for an append, so that no record is written after its caller has given up.
+const TIME_TO_OPEN: Duration = Duration::from_secs(20);
 
 /// The notary's `main`.
 pub fn main() -> ExitCode {

@@ -67,8 +67,8 @@ impl Notary {
         self.with_custody(move |it| Ok(it.new_recovery_code(replace)?.show().to_string())).await
     }
 
-    /// There, the recovery code also unlocks the data partition.
-    pub(crate) async fn enrol_on_the_appliance(&self, code: &str) -> Answer<()> {
+    /// On the appliance, the recovery code also unlocks the data partition.
+    async fn enrol_on_the_appliance(&self, code: &str) -> Answer<()> {
         if self.is_appliance {
             let code = in_a_pipe(code.as_bytes()).cannot("hand over the recovery code")?;
             self.supervisor.enrol_recovery_code(code).await?;

@@ -78,7 +78,8 @@ impl ngari_notary_control::Serve for Notary {
         for inspection in inspections {
             stores.extend(inspection.await.ok().flatten());
         }
-        let started = log.with_custody(move |custody| custody.hold_stores(&stores)).await?;
+        let started =
+            log.with_custody(move |custody| custody.compare_stores_with_the_log(&stores)).await?;
         self.publish(log);
         Ok(started)
     }

@@ -37,6 +37,7 @@ ngari_error::errors! {
             "the state folder is a disk of its own, so it cannot be moved aside",
             "Stop the node, and use `ngari restore`.";
         AlreadyRestored => "a backup has just been restored", "Wait for the node to start again.";
+        RestoreWasDiscarded => "the restore was cut short", "Restore the backup again.";
         NotStarted => "the node has not started yet", "Try again in a moment.";
         CodeNotEnrolled { cause: String } =>
             "the data partition did not take the new recovery code: {cause}",

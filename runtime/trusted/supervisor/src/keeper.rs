@@ -13,7 +13,7 @@ use ngari_events::AuditEvent;
 use ngari_service::{ServiceName, control};
 use ngari_supervisor_api::on_demand;
 use tokio::process::Child;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::{RwLockReadGuard, oneshot, watch};
 use tokio::time::{sleep, timeout};
 
 use crate::child::LastWords;
@@ -66,12 +66,21 @@ impl Slot {
         state.failure.is_some() || state.running.as_ref().is_some_and(|running| running.wired)
     }
 
+    pub(crate) fn keeps_failing(&self) -> bool {
+        let state = self.state();
+        state.failure.is_some() && !state.running.as_ref().is_some_and(|running| running.wired)
+    }
+
     pub(crate) fn state(&self) -> MutexGuard<'_, SlotState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Supervisor {
+    pub(crate) fn slot(&self, name: ServiceName) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.row.name == name)
+    }
+
     pub(crate) fn wanted(&self) -> impl Iterator<Item = &Slot> {
         self.slots.iter().filter(|slot| *slot.is_wanted.borrow())
     }
@@ -79,7 +88,7 @@ impl Supervisor {
 
 impl on_demand::Serve for Supervisor {
     async fn start_participant(&self) -> Result<(), Fault> {
-        for slot in self.slots.iter().filter(|slot| slot.row.name == ServiceName::Participant) {
+        if let Some(slot) = self.slot(ServiceName::Participant) {
             // If it fails, the call to it that follows says so.
             let _ = slot.start().await;
         }
@@ -142,12 +151,24 @@ fn failure(service: &str, how: &str, last_words: Option<LastWords>) -> Fault {
     })
 }
 
+/// Waits for a pause to end, and holds off the next. A service that no pause stops, such as the notary
+/// that has asked for it, is started and checked meanwhile too.
+async fn unless_paused<'a>(
+    supervisor: &'a Supervisor,
+    slot: &Slot,
+) -> Option<RwLockReadGuard<'a, ()>> {
+    match slot.row.has_a_store() {
+        true => Some(supervisor.pause_lock.read().await),
+        false => None,
+    }
+}
+
 async fn run_once(
     supervisor: &Arc<Supervisor>,
     slot: &Slot,
     stop: &mut oneshot::Receiver<()>,
 ) -> io::Result<End> {
-    let awake = supervisor.awake.read().await;
+    let not_paused = unless_paused(supervisor, slot).await;
     let (mut child, control) = spawn(supervisor, slot.row)?;
     let name = slot.row.name.as_str();
     let said =
@@ -155,7 +176,7 @@ async fn run_once(
     let said = tokio::spawn(said);
     slot.state().running =
         Some(Running { pid: child.id(), control: control.clone(), wired: false });
-    drop(awake);
+    drop(not_paused);
 
     let mut stopping = false;
     let mut complaint = None;
@@ -219,7 +240,7 @@ async fn watch(supervisor: &Arc<Supervisor>, slot: &Slot, control: &control::Cli
     }
     loop {
         sleep(BETWEEN_CHECKS).await;
-        let _awake = supervisor.awake.read().await;
+        let _not_paused = unless_paused(supervisor, slot).await;
         if control.health().await.is_err() {
             return SupervisorError::MissedHealthCheck.into();
         }

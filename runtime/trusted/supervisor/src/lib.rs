@@ -78,7 +78,7 @@ struct Supervisor {
     cgroups: Option<cgroups::Cgroups>,
     job_room: Semaphore,
     /// Shared by the keepers while they start or check a service, and held alone during a pause.
-    awake: Arc<RwLock<()>>,
+    pause_lock: Arc<RwLock<()>>,
     notary: notary::Notary,
     restore: restore::Restore,
 }

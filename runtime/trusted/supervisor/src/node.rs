@@ -136,7 +136,7 @@ impl Supervisor {
             slots: table::services(&setup).map(keeper::Slot::new).collect(),
             restore: Restore::beside(&setup.state),
             job_room: Semaphore::new(jobs::AT_ONCE),
-            awake: Arc::default(),
+            pause_lock: Arc::default(),
             setup,
             executables,
             listeners,
@@ -163,7 +163,10 @@ impl Supervisor {
         for slot in notary {
             slot.start().await?;
         }
+        // The notary reads the marks that there are, and may then replace them.
+        others.iter().try_for_each(|slot| hand_over_mark(slot.row, &self.setup))?;
         self.notary.start_node().await?;
+        others.iter().try_for_each(|slot| hand_over_mark(slot.row, &self.setup))?;
         others.iter().try_for_each(|slot| make_folders(slot.row, &self.setup))?;
         let started = AuditEvent::NodeStarted
             .entry()
@@ -180,19 +183,22 @@ impl Supervisor {
     }
 }
 
+fn hand_over_mark(row: &table::Row, setup: &Setup) -> Result<(), Fault> {
+    let mark = setup.state.mark(row.name.as_str());
+    match row.policy(setup).cannot("give each service its user")?.user {
+        Some(user) if mark.exists() => appliance::hand_over_mark(&mark, user, setup)
+            .cannot(format!("give {} to its service", mark.display())),
+        _ => Ok(()),
+    }
+}
+
 fn make_folders(row: &table::Row, setup: &Setup) -> Result<(), Fault> {
     let policy = row.policy(setup).cannot("give each service its user")?;
-    for path in &policy.write {
-        // A service's mark is a file, which the notary has made.
-        let is_a_mark = path.starts_with(setup.state.marks());
-        if !is_a_mark {
-            make_folder(path)?;
-        }
-        let handed = policy.user.map(|user| match is_a_mark {
-            true => appliance::hand_over_mark(path, user, setup),
-            false => appliance::hand_over(path, user, setup),
-        });
-        handed.transpose().cannot(format!("give {} to its service", path.display()))?;
+    // A service's mark is a file, which the notary has made.
+    for folder in policy.write.iter().filter(|path| !path.starts_with(setup.state.marks())) {
+        make_folder(folder)?;
+        let handed = policy.user.map(|user| appliance::hand_over(folder, user, setup));
+        handed.transpose().cannot(format!("give {} to its service", folder.display()))?;
     }
     Ok(())
 }

@@ -5,12 +5,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use ngari_audit_entry::Entry;
-use ngari_channel::Descriptor;
+use ngari_channel::{Descriptor, call_through_a_restart};
 use ngari_error::{Fault, OrFault};
 use ngari_notary_control::{Report, Started, TpmChoice};
 use ngari_service::{StateFolder, make_folder};
 
 use crate::SupervisorError;
+
+/// How long a record waits for a notary that is being restarted.
+const TIME_TO_RESTART: Duration = Duration::from_secs(15);
 
 pub(crate) struct Notary {
     pub(crate) control: ngari_notary_control::Client,
@@ -89,7 +92,8 @@ impl Notary {
 
     /// For what has already happened, and cannot be held back if the log fails.
     pub(crate) async fn note(&self, entry: Entry) {
-        if let Err(error) = self.control.record(entry).await {
+        let record = || self.control.record(entry.clone());
+        if let Err(error) = call_through_a_restart(TIME_TO_RESTART, record).await {
             tracing::error!("{}", Fault::from(error));
         }
     }

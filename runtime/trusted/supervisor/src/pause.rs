@@ -18,12 +18,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// The services go on when it is dropped.
 pub(crate) struct Pause {
     stopped: Vec<Pid>,
-    /// Meanwhile no service is started, and none is checked on.
+    /// Meanwhile none of them is started or checked on.
     _keepers_wait: OwnedRwLockWriteGuard<()>,
 }
 
 pub(crate) async fn begin(supervisor: &Supervisor) -> Result<Pause, Fault> {
-    let _keepers_wait = supervisor.awake.clone().write_owned().await;
+    let _keepers_wait = supervisor.pause_lock.clone().write_owned().await;
     let writers = supervisor.slots.iter().filter(|slot| slot.row.has_a_store());
     let pids = writers.filter_map(|slot| slot.state().running.as_ref()?.pid);
     let pause =

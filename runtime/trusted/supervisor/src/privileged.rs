@@ -8,6 +8,7 @@ use ngari_error::OrFault;
 use ngari_service::{ServiceName, kept_for_rollback};
 use ngari_supervisor_api::jobs::{Job, JobEnd};
 use ngari_supervisor_api::privileged::{self, RestoreChannels};
+use ngari_tpm::Reach;
 
 use crate::listeners::own_addresses;
 use crate::table::{JOBS, backups};
@@ -44,13 +45,17 @@ impl privileged::Serve for Supervisor {
         Ok(channel)
     }
 
-    async fn start_restore(&self) -> Answer<RestoreChannels> {
+    async fn start_restore(&self, tpm_device: Option<String>) -> Answer<RestoreChannels> {
         let draft = self.restore.make_draft().await?;
         let (helper, channel) =
             BackupHelper::start(&self.executables, backups::policy_to_unpack(&draft), &draft)?;
         self.admit(JOBS.0, &helper.0).cannot("start the backup helper")?;
         self.restore.keep_helper(helper).await;
-        Ok(RestoreChannels { helper: channel, tpm: ngari_tpm::channel().cannot("reach the TPM")? })
+        Ok(RestoreChannels {
+            helper: channel,
+            tpm: ngari_tpm::channel(tpm_device.map_or(Reach::None, Reach::Only))
+                .cannot("reach the TPM")?,
+        })
     }
 
     async fn discard_restore(&self) -> Answer<()> {
@@ -58,9 +63,14 @@ impl privileged::Serve for Supervisor {
         Ok(())
     }
 
-    async fn finish_restore(&self) -> Answer<()> {
-        self.restore.finish().await;
-        Ok(())
+    async fn finish_restore(&self, code: Descriptor) -> Answer<()> {
+        let enrol = async {
+            if self.setup.appliance {
+                appliance::enrol(code).await?;
+            }
+            Ok(())
+        };
+        self.restore.finish(enrol).await
     }
 
     async fn enrol_recovery_code(&self, code: Descriptor) -> Answer<()> {

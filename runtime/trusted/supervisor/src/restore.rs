@@ -53,23 +53,27 @@ impl Restore {
         *self.helper.lock().await = Some(helper);
     }
 
-    async fn end_helper(&self) {
-        if let Some(helper) = self.helper.lock().await.take() {
+    pub(crate) async fn discard(&self) {
+        let mut helper = self.helper.lock().await;
+        if let Some(helper) = helper.take() {
             helper.end().await;
         }
-    }
-
-    pub(crate) async fn discard(&self) {
-        self.end_helper().await;
         if !*self.is_unpacked.borrow() {
             let draft = self.draft.clone();
             let _ = tokio::task::spawn_blocking(|| fs::remove_dir_all(draft)).await;
         }
     }
 
-    pub(crate) async fn finish(&self) {
-        self.end_helper().await;
+    /// Nothing discards the draft while `last_step` runs, or once it has succeeded.
+    pub(crate) async fn finish(
+        &self,
+        last_step: impl Future<Output = Result<(), Fault>>,
+    ) -> Result<(), Fault> {
+        let mut helper = self.helper.lock().await;
+        helper.take().ok_or(SupervisorError::RestoreWasDiscarded)?.end().await;
+        last_step.await?;
         self.is_unpacked.send_replace(true);
+        Ok(())
     }
 
     pub(crate) async fn until_unpacked(&self) {

@@ -86,7 +86,7 @@ fn answer(supervisor: &Arc<Supervisor>, link: Link, socket: OwnedFd) -> io::Resu
         Link::OnDemand => on_demand::serve(socket, supervisor),
         Link::Power => power::serve(socket, supervisor),
         Link::Privileged => privileged::serve(socket, supervisor),
-        Link::Tpm => ngari_tpm::serve(socket),
+        Link::Tpm => ngari_tpm::serve(socket, ngari_tpm::Reach::Any),
         Link::Jobs => jobs::serve(socket, supervisor),
         other => Err(other.unexpected()),
     }

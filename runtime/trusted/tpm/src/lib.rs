@@ -3,8 +3,10 @@
 //! The bytes go through two pipes that the caller hands over. The process that starts the program,
 //! which is the supervisor while a node runs, therefore never sees them.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,24 +19,29 @@ use ngari_supervisor_api::tpm::{self, Ending, Operation};
 /// A slow chip takes seconds to derive its storage key.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 
-/// The TSS drivers that only open a device or a socket. Others run a command or write a file, which
-/// a confined caller, or the key file in a backup, must not be able to cause.
-const DRIVERS: [&str; 4] = ["device", "mssim", "swtpm", "tabrmd"];
+/// The TSS drivers that only speak to a software TPM or a resource manager. Others run a command or
+/// write a file, which a confined caller, or the key file in a backup, must not be able to cause.
+const SOCKET_DRIVERS: [&str; 3] = ["mssim", "swtpm", "tabrmd"];
+
+/// Which TPMs the holder of a channel may use.
+pub enum Reach {
+    Any,
+    Only(String),
+    None,
+}
 
 /// Answers the `tpm` protocol on `socket`.
-pub fn serve(socket: OwnedFd) -> io::Result<ServingTask> {
-    tpm::serve(socket, Arc::new(Server))
+pub fn serve(socket: OwnedFd, reach: Reach) -> io::Result<ServingTask> {
+    tpm::serve(socket, Arc::new(reach))
 }
 
 /// Gives the calling end of a new channel that this process answers.
-pub fn channel() -> io::Result<Descriptor> {
+pub fn channel(reach: Reach) -> io::Result<Descriptor> {
     let (ours, theirs) = Descriptor::pair()?;
-    serve(ours.0).map(|_| theirs)
+    serve(ours.0, reach).map(|_| theirs)
 }
 
-struct Server;
-
-impl tpm::Serve for Server {
+impl tpm::Serve for Reach {
     async fn run(
         &self,
         operation: Operation,
@@ -42,6 +49,14 @@ impl tpm::Serve for Server {
         input: Descriptor,
         output: Descriptor,
     ) -> Answer<Ending> {
+        let is_within_reach = match self {
+            Self::Any => true,
+            Self::Only(device) => *device == tpm.device,
+            Self::None => false,
+        };
+        if !is_within_reach {
+            return Ok(Ending::Failed { cause: "it is not the TPM that was chosen".into() });
+        }
         let work = move || run(operation, &tpm, input.0, output.0);
         tokio::task::spawn_blocking(work).await.cannot("use the TPM")
     }
@@ -80,9 +95,17 @@ pub fn run(operation: Operation, tpm: &Tpm, input: OwnedFd, output: OwnedFd) -> 
 
 fn is_a_tpm(device: &str) -> bool {
     match device.split_once(':') {
-        Some((driver, _)) => DRIVERS.contains(&driver),
-        None => device.starts_with("/dev/") || device == "auto",
+        Some(("device", path)) => is_a_tpms_path(Path::new(path)),
+        Some((driver, _)) => SOCKET_DRIVERS.contains(&driver),
+        None => device == "auto" || is_a_tpms_path(Path::new(device)),
     }
+}
+
+/// The driver writes to whatever it opens. Linux names its TPMs `/dev/tpmN` and `/dev/tpmrmN`.
+fn is_a_tpms_path(path: &Path) -> bool {
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let name = target.file_name().and_then(OsStr::to_str).unwrap_or_default();
+    target.parent() == Some(Path::new("/dev")) && name.starts_with("tpm")
 }
 
 /// Gives the last line that the program wrote to standard error.
@@ -114,11 +137,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_device_or_a_software_tpm_is_used_and_a_driver_that_runs_a_command_is_not() {
+    fn a_tpm_is_used_and_neither_another_file_nor_a_driver_that_runs_a_command() {
         for device in ["/dev/tpmrm0", "device:/dev/tpm0", "swtpm:path=/run/tpm", "auto"] {
             assert!(is_a_tpm(device), "{device}");
         }
-        for device in ["cmd:true", "pcap:swtpm", "../../tmp/x:", "/tmp/x", "list", ""] {
+        for device in [
+            "cmd:true",
+            "pcap:swtpm",
+            "../../tmp/x:",
+            "device:/etc/passwd",
+            "/dev/../etc/passwd",
+            "/dev/null",
+            "",
+        ] {
             assert!(!is_a_tpm(device), "{device}");
         }
     }

@@ -1,4 +1,4 @@
-//! A service's store is held against its mark.
+//! A service's store is compared with its mark.
 
 use std::fs;
 

@@ -109,7 +109,7 @@ impl Spaces {
         let done = run_blocking(move || work(&vault, &own))
             .await?
             .map_err(|error| Refusal::of_disk(&error, path.as_str()))?;
-        self.log.append(entry(AuditEvent::VaultChanged)).await?;
+        self.log.append_outcome(entry(AuditEvent::VaultChanged)).await?;
         Ok(done)
     }
 

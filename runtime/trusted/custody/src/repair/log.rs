@@ -18,8 +18,8 @@ use rustls_pki_types::pem::PemObject;
 
 use super::{Finding, aside, losses_in_words, put_in_place, replacement_of, within};
 use crate::folder::explain;
-use crate::holding::{NOTE, StoresNote, log_mark_file, loss_of_log};
 use crate::log_file::open_to_read;
+use crate::store_marks::{NOTE, StoresNote, log_mark_file, loss_of_log};
 
 const RECORDS: &str = "records";
 

@@ -25,7 +25,7 @@ use serde::Serialize;
 use stores::ExaminedStore;
 
 use crate::error::RepairError;
-use crate::holding::StoresNote;
+use crate::store_marks::StoresNote;
 use crate::{Custody, folder, log_file};
 
 /// What is wrong with one file, and what a repair makes of it.

@@ -14,7 +14,7 @@ use ngari_store::{Error, Mark, SERVICE_FORMAT, Salvage};
 use super::{Finding, losses_in_words, put_in_place, replacement_of, within};
 use crate::error::RepairError;
 use crate::folder::explain;
-use crate::holding::{FoundStore, StoresNote, add_changes_since};
+use crate::store_marks::{FoundStore, StoresNote, add_changes_since};
 
 /// The owner's names for tables. Any other table goes by its own name.
 const TABLES: [(&str, &str); 20] = [

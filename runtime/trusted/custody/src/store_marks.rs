@@ -1,4 +1,4 @@
-//! Holds each store against the log, and treats one that has lost changes as a restore.
+//! Compares each store with the log, and treats one that has lost changes as a restore.
 //!
 //! The log's file has a note with the [`Mark`] that each store was last seen to have. The services'
 //! files in `marks/` carry that on between two notes, so a write to a store adds no record to the log.
@@ -28,7 +28,7 @@ const MOST_WITHDRAWN: usize = 1000;
 /// What the log's file notes of the stores.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct StoresNote {
-    /// When the stores were first held against this log. Release 0.1.0 never did that.
+    /// When the stores were first compared with this log. Release 0.1.0 never did that.
     first_held: Option<Timestamp>,
     /// Each store's mark, keyed by its service's name. A service that has a mark has had a store.
     marks: BTreeMap<String, Mark>,
@@ -182,7 +182,7 @@ fn add_change(heading: &Heading, loss: &mut Loss) {
 impl Custody {
     /// For a node that is about to start its services. A store that is missing or damaged is not among
     /// `stores`: its service refuses to start, and says why.
-    pub fn hold_stores(&self, stores: &[FoundStore]) -> Result<Started, Fault> {
+    pub fn compare_stores_with_the_log(&self, stores: &[FoundStore]) -> Result<Started, Fault> {
         let note = self.read(|log| StoresNote::of(&self.state, Some(log)))?;
         let mut losses = Vec::from_iter(self.log_loss());
         for store in stores {

@@ -18,10 +18,9 @@ use std::process::ExitCode;
 use arguments::Arguments;
 use clap::Parser;
 use ngari_error::{Fault, OrFault};
-use ngari_terminal::{input, outcome};
+use ngari_terminal::outcome::{Outcome, Style};
 use nix::sys::stat::{Mode, umask};
 use node_errors::NodeCommandError;
-use outcome::{Outcome, Style};
 
 const WRONG_USAGE: u8 = 2;
 

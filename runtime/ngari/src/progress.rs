@@ -7,8 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ngari_error::Fault;
 use ngari_service::control::{Condition, Progress, Unit};
 use ngari_supervisor_api::status::Status;
-
-use crate::outcome::remark;
+use ngari_terminal::outcome::remark;
 
 #[derive(Default)]
 pub(crate) struct Meter(RefCell<Option<(String, ProgressBar)>>);

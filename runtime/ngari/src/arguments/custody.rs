@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use ngari_audit::Filter;
-use ngari_custody_api::owner_commands::PAGE;
+use ngari_notary_api::owner_commands::PAGE;
 use ngari_notary_control::{KeyPlace, TpmChoice};
 
 #[derive(Subcommand)]

@@ -14,9 +14,9 @@ use clap::{Args, Parser, Subcommand};
 use ngari_audit::Hash;
 use ngari_error::{Fault, OrFault};
 use ngari_service::{ModelCache, StateFolder};
+use ngari_terminal::outcome::Style;
 
 use crate::command_errors::InputError;
-use crate::outcome::Style;
 use crate::system_service;
 
 pub(crate) use appliance::{Doctor, Panel, Update, Wires};

@@ -7,6 +7,7 @@ use ngari_approval_api::owner::Decision;
 use ngari_approvals::ApprovalState;
 use ngari_error::{Fault, OrFault};
 use ngari_formats::result::{self, Verified};
+use ngari_terminal::outcome::{Outcome, labelled, remark};
 use serde_json::{Value, json};
 
 use super::approvals::{decided, describe, set_off};
@@ -15,7 +16,6 @@ use crate::arguments::A2a;
 use crate::client::Client;
 use crate::command_errors::PeerCommandError;
 use crate::files::{self, Kind};
-use crate::outcome::{Outcome, labelled, remark};
 
 /// Well above the largest task, with room for indenting and for UTF-16.
 const TASK_BYTES: u64 = 8 << 20;

@@ -9,13 +9,13 @@ use ngari_approval_api::owner::Decision;
 use ngari_approvals::{Approval, ApprovalState, peers};
 use ngari_channel::CallError;
 use ngari_error::Fault;
+use ngari_terminal::outcome::{Outcome, labelled};
 use serde::Serialize;
 use serde_json::json;
 
 use super::update;
 use crate::arguments::Approvals;
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled};
 use crate::pin::with_pin;
 
 #[derive(Serialize)]

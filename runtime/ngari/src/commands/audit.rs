@@ -5,10 +5,11 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use ngari_audit::{Checkpoint, Content, Hash, Record, Shown, Verdict};
-use ngari_custody_api::owner_commands::Exported;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
+use ngari_notary_api::owner_commands::Exported;
 use ngari_rendering::{Block, Column, Document, Table, counted, one_line};
+use ngari_terminal::outcome::Outcome;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -17,7 +18,6 @@ use crate::arguments::Audit;
 use crate::client::Client;
 use crate::files::{self, Kind, Output};
 use crate::node_errors::NodeCommandError;
-use crate::outcome::Outcome;
 
 pub(super) async fn run(client: &Client, command: Audit) -> Result<Outcome, Fault> {
     let held = |path: Option<PathBuf>| path.map(|path| files::checkpoint(&path)).transpose();

@@ -11,6 +11,7 @@ use ngari_error::{Fault, OrFault};
 use ngari_notary_control::KeyPlace;
 use ngari_service::StateFolder;
 use ngari_supervisor::BackupHelper;
+use ngari_terminal::outcome::{Outcome, remark};
 use ngari_tpm::Reach;
 use serde_json::json;
 
@@ -19,7 +20,6 @@ use crate::arguments::Keeping;
 use crate::client::Client;
 use crate::files::{Kind, Output};
 use crate::node_errors::NodeCommandError;
-use crate::outcome::{Outcome, remark};
 use crate::pin::with_pin;
 
 pub(super) async fn create(client: &Client, file: &Path) -> Result<Outcome, Fault> {

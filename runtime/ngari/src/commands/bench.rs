@@ -8,12 +8,12 @@ use ngari_error::Fault;
 use ngari_inference::{Engine, Options};
 use ngari_inference_service::{condition_of, explain, options_of};
 use ngari_service::{ModelSource, StateFolder};
+use ngari_terminal::outcome::{Outcome, labelled};
 use serde::Serialize;
 
 use crate::arguments::{BenchInference, model_cache};
 use crate::command_errors::BenchError;
 use crate::files;
-use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
 
 /// As llama.cpp's.

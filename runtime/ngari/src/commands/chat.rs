@@ -6,13 +6,13 @@ use hyper::Method;
 use ngari_agent_api::requests::{Event, StepStatus, Turn, TurnState};
 use ngari_error::Fault;
 use ngari_rendering::printable;
+use ngari_terminal::input;
+use ngari_terminal::outcome::{Outcome, Style, remark, say};
 use serde_json::json;
 
 use crate::arguments::Chat;
 use crate::client::{Client, route};
 use crate::command_errors::{ClientError, InputError};
-use crate::input;
-use crate::outcome::{Outcome, Style, remark, say};
 use crate::pin::with_pin;
 use crate::progress::until_settled;
 

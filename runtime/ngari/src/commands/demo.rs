@@ -13,13 +13,13 @@ use ngari_audit::{Filter, Record};
 use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
 use ngari_service::control::Condition;
+use ngari_terminal::outcome::{Outcome, Style, remark, say};
 use serde::Serialize;
 
 use super::{approvals, audit, documents, node};
 use crate::arguments::Demo;
 use crate::client::{Client, route};
 use crate::node_errors::NodeCommandError;
-use crate::outcome::{Outcome, Style, remark, say};
 use crate::progress::until_settled;
 
 const REQUEST: &str = "Summarise last week's invoices and email them to me";
@@ -154,7 +154,7 @@ impl Stage {
 /// No answer means no.
 async fn consents() -> bool {
     let _ = write!(io::stderr(), "\nSend it? [y/N] ");
-    let line = tokio::task::spawn_blocking(crate::input::next_line).await;
+    let line = tokio::task::spawn_blocking(ngari_terminal::input::next_line).await;
     matches!(line, Ok(Ok(Some(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
 }
 

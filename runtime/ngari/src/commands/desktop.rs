@@ -6,10 +6,10 @@ use std::process::Command;
 
 use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
+use ngari_terminal::outcome::Outcome;
 use serde_json::json;
 
 use crate::command_errors::{InputError, PathArgumentError};
-use crate::outcome::Outcome;
 
 const ENTRY: &str = "ngari.desktop";
 const LINKS: &str = "x-scheme-handler/ngari";

@@ -13,12 +13,12 @@ use ngari_service::setbacks::SERVICES_WITH_A_STORE;
 use ngari_service::{PanelWiring, ServiceName};
 use ngari_store::StoreError;
 use ngari_supervisor_api::status::Status;
+use ngari_terminal::outcome::Outcome;
 use serde::Serialize;
 use serde_json::json;
 
 use super::{repair, status, update};
 use crate::client::Client;
-use crate::outcome::Outcome;
 
 /// Room for a bundle, and for work to go on beside it.
 const LITTLE_SPACE: u64 = 2_000_000_000;

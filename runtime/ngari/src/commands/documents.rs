@@ -8,13 +8,13 @@ use ngari_agent_api::listings::Listed;
 use ngari_agent_api::requests::{Added, AddedStatus, DOCUMENT_BYTES};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{counted, one_line};
+use ngari_terminal::outcome::{Outcome, table};
 use ngari_vault::is_clutter;
 use serde_json::json;
 use walkdir::WalkDir;
 
 use crate::client::{Client, route};
 use crate::command_errors::PathArgumentError;
-use crate::outcome::{Outcome, table};
 
 /// The rest are in the JSON.
 const MOST_OMISSIONS: usize = 10;

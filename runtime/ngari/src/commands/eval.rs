@@ -11,13 +11,13 @@ use ngari_error::{Fault, OrFault};
 use ngari_eval::{Business, Case, Effects, Judgement};
 use ngari_service::control::Condition;
 use ngari_service::{ModelSource, StateFolder};
+use ngari_terminal::outcome::{Outcome, Style, say};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{chat, node};
 use crate::arguments::{Eval, model_cache};
 use crate::client::{Client, route};
-use crate::outcome::{Outcome, Style, say};
 use crate::progress::until_settled;
 
 #[derive(Serialize)]

@@ -4,11 +4,11 @@ use jiff::{SignedDuration, Timestamp};
 use ngari_agent_api::grants::{Grant, Issued, Protocol, Terms};
 use ngari_approval_api::pin::PinState;
 use ngari_error::{Fault, OrFault};
+use ngari_terminal::outcome::{Outcome, labelled, local_time, remark, table};
 use serde_json::json;
 
 use crate::arguments::{self, Grants, NewGrant};
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled, local_time, remark, table};
 use crate::pin;
 
 pub(super) async fn run(client: &Client, command: Grants) -> Result<Outcome, Fault> {

@@ -7,6 +7,7 @@ use ngari_agent_api::listings::{Received, Submitted};
 use ngari_approvals::peers::Peer;
 use ngari_error::Fault;
 use ngari_formats::handoff::{MAIL_BYTES, Rejection, Sealed};
+use ngari_terminal::outcome::{Outcome, Style, labelled, local_time};
 use serde_json::json;
 
 use super::approvals::set_off;
@@ -15,7 +16,6 @@ use crate::arguments::{Handoff, Signing};
 use crate::client::Client;
 use crate::command_errors::{InputError, PeerCommandError};
 use crate::files;
-use crate::outcome::{Outcome, Style, labelled, local_time};
 use crate::pin::with_pin;
 use crate::progress::until_settled;
 

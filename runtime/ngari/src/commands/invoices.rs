@@ -6,6 +6,7 @@ use ngari_agent_api::requests::ToolOutcome;
 use ngari_books::{Correction, Direction};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{File, counted};
+use ngari_terminal::outcome::Outcome;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -14,7 +15,6 @@ use crate::arguments::{Correct, Invoices};
 use crate::client::{Client, route};
 use crate::command_errors::{ClientError, PathArgumentError};
 use crate::files::{Kind, Output};
-use crate::outcome::Outcome;
 
 const EXPORT_PATIENCE: Duration = Duration::from_secs(60);
 

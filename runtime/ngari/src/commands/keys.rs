@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 
 use ngari_custody::RecoveryCode;
-use ngari_custody_api::owner_commands::Identity;
 use ngari_error::{Fault, OrFault};
+use ngari_notary_api::owner_commands::Identity;
+use ngari_terminal::outcome::{Outcome, Style, labelled, remark};
 use serde_json::json;
 
 use super::{settings, status};
@@ -12,7 +13,6 @@ use crate::arguments::Key;
 use crate::client::Client;
 use crate::files::{Kind, Output};
 use crate::node_errors::NodeCommandError;
-use crate::outcome::{Outcome, Style, labelled, remark};
 use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Key, style: Style) -> Result<Outcome, Fault> {

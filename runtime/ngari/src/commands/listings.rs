@@ -4,13 +4,13 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_agent_api::listings::{AccountCheck, Memory, Routine};
 use ngari_error::Fault;
+use ngari_terminal::outcome::{Outcome, labelled, table};
 use serde_json::json;
 
 use super::approvals::set_off;
 use super::turn;
 use crate::arguments::{Memories, Routines};
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled, table};
 use crate::progress::until_settled;
 
 pub(super) async fn memories(client: &Client, command: Memories) -> Result<Outcome, Fault> {

@@ -5,10 +5,10 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use ngari_error::{Fault, OrFault};
+use ngari_terminal::outcome::Outcome;
 use serde_json::json;
 
 use crate::arguments::Arguments;
-use crate::outcome::Outcome;
 
 pub(super) fn completions(shell: Shell) -> Outcome {
     let mut script = Vec::new();

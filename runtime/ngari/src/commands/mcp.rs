@@ -5,12 +5,12 @@ use ngari_agent_api::mcp_tools::Offer;
 use ngari_agent_api::requests::ToolOutcome;
 use ngari_error::{Fault, OrFault};
 use ngari_mcp::{Node, Server};
+use ngari_terminal::outcome::Outcome;
 use rmcp::model::Extensions;
 
 use super::stdio::over_stdio;
 use crate::client::Client;
 use crate::command_errors::InputError;
-use crate::outcome::Outcome;
 
 pub(super) const TOKEN: &str = "NGARI_TOKEN";
 

@@ -6,12 +6,12 @@ use std::io::ErrorKind;
 use clap::ValueEnum;
 use ngari_approval_api::pin::PinState;
 use ngari_error::{Fault, OrFault};
+use ngari_terminal::outcome::{Outcome, remark};
 use serde_json::{Value, json};
 
 use super::mcp::{TOKEN, token};
 use crate::arguments::McpClient;
 use crate::client::Client;
-use crate::outcome::{Outcome, remark};
 
 /// Where it goes, and the text. `server` says how `ngari mcp` is started.
 fn settings(client: McpClient, server: &Value) -> (&'static str, String) {

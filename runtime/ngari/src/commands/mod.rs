@@ -36,10 +36,10 @@ mod update;
 mod vault;
 
 use ngari_error::Fault;
+use ngari_terminal::outcome::Outcome;
 
 use crate::arguments::{Arguments, Backup, Bench, Command, Documents, Mcp, Panel};
 use crate::client::Client;
-use crate::outcome::Outcome;
 
 pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
     let (style, client) = (arguments.style(), Client { state: arguments.state()? });

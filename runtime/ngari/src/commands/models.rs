@@ -10,13 +10,13 @@ use ngari_error::{Fault, OrFault};
 use ngari_inference_service::explain;
 use ngari_rendering::{Block, Column, Document, Table};
 use ngari_service::{StateFolder, is_name, is_repository};
+use ngari_terminal::outcome::Outcome;
 use nix::sys::stat::{Mode, umask};
 use serde_json::json;
 
 use crate::arguments::{Import, Models};
 use crate::command_errors::ModelImportError;
 use crate::model_cache::{CachedModels, Shelved};
-use crate::outcome::Outcome;
 use crate::progress::Meter;
 
 pub(super) fn run(state: &StateFolder, command: Models) -> Result<Outcome, Fault> {

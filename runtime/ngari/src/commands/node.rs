@@ -4,10 +4,10 @@ use ngari_error::{Fault, OrFault};
 pub(super) use ngari_service::stop_signal;
 use ngari_service::{ModelSource, StateFolder};
 use ngari_supervisor::{Executables, Node, Options};
+use ngari_terminal::outcome::{Outcome, Style};
 
 use crate::arguments::{Model, Run, model_cache};
 use crate::node_errors::NodeCommandError;
-use crate::outcome::{Outcome, Style};
 use crate::progress::Meter;
 
 pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Result<Outcome, Fault> {

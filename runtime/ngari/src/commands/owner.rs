@@ -7,13 +7,13 @@ use ngari_approval_api::owner::{self, Caller};
 use ngari_approval_api::pin::{ChangeProof, PinState};
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_error::Fault;
+use ngari_terminal::outcome::{Outcome, remark};
 use serde_json::json;
 
 use super::settings::secret;
 use crate::arguments::{NewPin, Owner};
 use crate::client::Client;
 use crate::command_errors::InputError;
-use crate::outcome::{Outcome, remark};
 use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Owner) -> Result<Outcome, Fault> {

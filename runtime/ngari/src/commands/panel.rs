@@ -8,12 +8,13 @@ use ngari_error::Fault;
 use ngari_panel::{Node, Screen, Trouble, World};
 use ngari_panel_drivers::Running;
 use ngari_service::PanelWiring;
+use ngari_terminal::input;
+use ngari_terminal::outcome::{Outcome, Style, remark, say};
 use tokio::sync::mpsc;
 
 use super::node;
 use crate::client::Client;
-use crate::outcome::{Outcome, Style, remark, say};
-use crate::{input, pin};
+use crate::pin;
 
 const BETWEEN_CALLS: Duration = Duration::from_millis(40);
 const SHORT: Duration = Duration::from_millis(100);

@@ -7,13 +7,13 @@ use ngari_discovery_api::DiscoveryError;
 use ngari_discovery_api::neighbours::Neighbour;
 use ngari_error::Fault;
 use ngari_service::ServiceName;
+use ngari_terminal::outcome::{Outcome, table};
 use serde_json::json;
 
 use super::settings::secret;
 use crate::arguments::{NewPeer, Peers};
 use crate::client::Client;
 use crate::files;
-use crate::outcome::{Outcome, table};
 use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Peers) -> Result<Outcome, Fault> {

@@ -3,11 +3,11 @@
 use ngari_custody::{Finding, Report};
 use ngari_error::{Fault, OrFault};
 use ngari_service::setbacks::{Cause, VOIDED};
+use ngari_terminal::outcome::Outcome;
 use serde_json::json;
 
 use crate::client::Client;
 use crate::node_errors::NodeCommandError;
-use crate::outcome::Outcome;
 
 const UNTOUCHED: &str = "the documents, the mail and the node's key";
 pub(super) const DAMAGED_READINGS: &str = "agent/readings.redb is damaged. The node reads the vault again when it starts, and loses nothing";

@@ -6,13 +6,13 @@ use ngari_approval_api::owner::Caller;
 use ngari_approval_api::owner::Setting;
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{Block, Column, Document, Table};
+use ngari_terminal::outcome::Outcome;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::Config;
 use crate::client::Client;
 use crate::command_errors::InputError;
-use crate::outcome::Outcome;
 use crate::pin::with_pin;
 
 /// Far above any password that the node takes, so that it is the node that says what is too long.

@@ -11,12 +11,12 @@ use ngari_error::Fault;
 use ngari_service::StateFolder;
 use ngari_somewhere_commands::CommandLine;
 use ngari_supervisor_api::launch::NetworkProcess;
+use ngari_terminal::outcome::{Outcome, Style};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::node::stop_signal;
 use super::{approvals, settings, turn};
 use crate::client::Client;
-use crate::outcome::{Outcome, Style};
 use crate::pin::with_pin;
 
 impl CommandLine for Client {

@@ -1,15 +1,15 @@
 //! `ngari status`.
 
-use ngari_custody_api::owner_commands::Identity;
+use ngari_notary_api::owner_commands::Identity;
 use ngari_rendering::{Block, Column, Document, Table};
 use ngari_sandbox::Layers;
 use ngari_service::ServiceName;
 use ngari_service::control::{Condition, Progress};
 use ngari_supervisor_api::status::{ServiceStatus, Status};
+use ngari_terminal::outcome::{Outcome, labelled};
 use serde_json::json;
 
 use crate::client::Client;
-use crate::outcome::{Outcome, labelled};
 
 pub(super) async fn show(client: &Client) -> Outcome {
     match client.status().await {

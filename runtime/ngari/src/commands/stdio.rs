@@ -3,6 +3,7 @@
 use std::io;
 
 use ngari_error::Fault;
+use ngari_terminal::outcome::Outcome;
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt};
 use serde::Deserialize;
@@ -12,7 +13,6 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufRea
 use tokio::sync::Mutex;
 
 use crate::command_errors::ClientError;
-use crate::outcome::Outcome;
 
 /// Above the largest PDF, in base64.
 const LINE_BYTES: u64 = 64 << 20;

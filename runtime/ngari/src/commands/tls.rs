@@ -1,13 +1,13 @@
 //! `ngari tls`.
 
 use ngari_error::Fault;
+use ngari_terminal::outcome::{Outcome, labelled};
 use serde_json::json;
 
 use super::audit::shown_or_written;
 use crate::arguments::Tls;
 use crate::client::Client;
 use crate::files::{Kind, certified};
-use crate::outcome::{Outcome, labelled};
 use crate::pin::with_pin;
 
 pub(super) async fn run(client: &Client, command: Tls) -> Result<Outcome, Fault> {

@@ -5,11 +5,11 @@ use ngari_agent_api::trash::{Cause, Deletion, Renamed, RestoreReport, RestoreReq
 use ngari_approvals::Approval;
 use ngari_error::Fault;
 use ngari_rendering::{counted, one_line};
+use ngari_terminal::outcome::{Outcome, local_time, table};
 use serde_json::json;
 
 use super::approvals::describe;
 use crate::client::Client;
-use crate::outcome::{Outcome, local_time, table};
 
 fn row_of(deletion: &Deletion) -> Vec<String> {
     let what = match deletion.cause {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use ngari_agent_api::requests::{StepStatus, ToolOutcome, Turn, TurnState};
 use ngari_error::Fault;
+use ngari_terminal::outcome::{Outcome, Style, remark};
 
 use crate::client::{Client, route};
-use crate::outcome::{Outcome, Style, remark};
 use crate::progress::until_settled;
 
 pub(super) async fn take(

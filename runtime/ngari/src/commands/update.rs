@@ -9,13 +9,13 @@ use ngari_approval_api::owner::{self, Caller};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_service::control::{Condition, Progress, Unit};
+use ngari_terminal::outcome::{Outcome, labelled};
 use ngari_update_api::installs::{UpdateState, UpdateStatus};
 use serde_json::json;
 
 use crate::arguments::Update;
 use crate::client::Client;
 use crate::command_errors::PathArgumentError;
-use crate::outcome::{Outcome, labelled};
 use crate::progress::Meter;
 
 pub(super) async fn run(client: &Client, command: Update) -> Result<Outcome, Fault> {

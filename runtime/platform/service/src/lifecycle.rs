@@ -71,7 +71,8 @@ pub enum Link {
     AgentCard,
     Certificates,
     Neighbours,
-    ConsoleRequests,
+    /// `approval`'s `owner` protocol, on behalf of a browser.
+    OwnerInConsole,
     ConsoleCalls,
     LogReading,
     Recovery,

@@ -16,9 +16,9 @@ use std::sync::Arc;
 use axum::Router;
 use axum::routing::{get, post};
 use ngari_agent_api::tasks;
-use ngari_custody_api::{agent_card, log};
 use ngari_formats::card;
 use ngari_http_server::Front;
+use ngari_notary_api::{agent_card, log};
 use ngari_service::{Link, Service, Setup};
 
 pub struct A2a {

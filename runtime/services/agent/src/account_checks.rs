@@ -6,9 +6,9 @@ use jiff::tz::TimeZone;
 use ngari_agent_api::listings::AccountCheck;
 use ngari_agent_settings::Preferences;
 use ngari_courier_api::accounts;
-use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
+use ngari_notary_api::log;
 use ngari_rendering::counted;
 
 use crate::coverage::Freshness;

@@ -5,10 +5,10 @@ use ngari_agent_api::requests::{Step, StepStatus, ToolOutcome};
 use ngari_approval_api::proposals;
 use ngari_approvals::{Approval, ApprovalState};
 use ngari_audit::{Entry, Value};
-use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_gate::{Caller, Verdict};
+use ngari_notary_api::log;
 
 use crate::conversation::Conversation;
 use crate::errors::ToolCallError;

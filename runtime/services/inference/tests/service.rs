@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use ngari_audit::{Checkpoint, Entry};
 use ngari_channel::Answer;
-use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_inference_api::model::{Asker, Client, Message, Question, Speaker};
 use ngari_inference_service::Inference;
+use ngari_notary_api::log;
 use ngari_service::{Device, Link, ModelCache, ModelSource, Running, Service, Setup, StateFolder};
 
 struct Log;

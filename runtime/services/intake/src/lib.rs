@@ -20,9 +20,9 @@ use std::sync::Arc;
 use axum::extract::State;
 use ngari_agent_api::{console_calls, mcp_tools, requests};
 use ngari_approval_api::owner;
-use ngari_custody_api::{log, log_reading};
 use ngari_discovery_api::neighbours;
 use ngari_http_server::{Alias, Front, Site};
+use ngari_notary_api::{log, log_reading};
 use ngari_service::{Link, Service};
 use ngari_supervisor_api::status;
 use tokio::net::UnixListener;
@@ -65,7 +65,7 @@ impl Service for Intake {
             Link::Vault => self.vault.attach(socket),
             Link::McpTools => self.clients.attach(socket),
             Link::ConsoleCalls => self.console_calls.attach(socket),
-            Link::ConsoleRequests => self.approvals.attach(socket),
+            Link::OwnerInConsole => self.approvals.attach(socket),
             Link::LogReading => self.log_reading.attach(socket),
             Link::Account => self.participant.attach(socket),
             Link::Status => self.supervisor.attach(socket),

@@ -22,8 +22,8 @@ use std::time::Duration;
 
 use gateway::Gateway;
 use mail::Listing;
-use ngari_custody_api::{log, secrets};
 use ngari_error::Fault;
+use ngari_notary_api::{log, secrets};
 use ngari_sealed_box::BoxSecret;
 use ngari_service::{ServiceName, Setup};
 use ngari_somewhere::{Id, Network, Secret};

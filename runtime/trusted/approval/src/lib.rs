@@ -34,8 +34,8 @@ use std::sync::Arc;
 
 use ngari_approval_api::pin_check;
 use ngari_courier_api::release;
-use ngari_custody_api::{log, recovery};
 use ngari_error::Fault;
+use ngari_notary_api::{log, recovery};
 use ngari_service::control::Condition;
 use ngari_service::{Link, Service, ServiceName, Setup};
 use ngari_somewhere_api::ledger_actions;
@@ -253,7 +253,7 @@ impl Service for Approvals {
             Link::Proposals => {
                 ngari_approval_api::proposals::serve(socket, self.proposals.clone()).map(drop)
             }
-            Link::ConsoleRequests => self.serve_owner(Door::Console, socket).map(drop),
+            Link::OwnerInConsole => self.serve_owner(Door::Console, socket).map(drop),
             Link::PinCheck => pin_check::serve(socket, self.owner.proofs.clone()).map(drop),
             Link::ApprovalListener => {
                 let serve = move |socket| self.serve_owner(Door::CommandLine, socket);

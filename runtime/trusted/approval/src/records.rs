@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use ngari_audit::{Entry, Value};
-use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
+use ngari_notary_api::log;
 use ngari_rate_limit::Allowance;
 use tokio::sync::Mutex;
 

@@ -14,9 +14,9 @@ use jiff::civil::{Date, date};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ToSpan};
 use ngari_audit::{Hash, Value};
-use ngari_custody_api::owner_commands::Tls;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
+use ngari_notary_api::owner_commands::Tls;
 use ngari_service::certificates::Certified;
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, GeneralSubtree, IsCa,

@@ -5,10 +5,10 @@ use std::fs::File;
 use ngari_audit::{Filter, Hash, Page, Receipt, Verdict};
 use ngari_channel::{Answer, Descriptor};
 use ngari_custody::Custody;
-use ngari_custody_api::log_reading;
-use ngari_custody_api::owner_commands::{Serve as OwnerCommands, Tls};
-use ngari_custody_api::recovery::{self, Restored};
 use ngari_error::OrFault;
+use ngari_notary_api::log_reading;
+use ngari_notary_api::owner_commands::{Serve as OwnerCommands, Tls};
+use ngari_notary_api::recovery::{self, Restored};
 
 use crate::Notary;
 

@@ -22,7 +22,7 @@ use error::NotaryError;
 use ngari_approval_api::pin_check;
 use ngari_channel::Answer;
 use ngari_custody::Custody;
-use ngari_custody_api::{
+use ngari_notary_api::{
     agent_card, log, log_reading, owner_commands, recovery, secrets, task_signing,
 };
 use ngari_service::control::Condition;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use ngari_audit::{Checkpoint, Entry, PublicKey};
 use ngari_channel::Answer;
 use ngari_custody::Custody;
-use ngari_custody_api::{agent_card, log, secrets, task_signing};
 use ngari_formats::result::{Claim, Signed};
+use ngari_notary_api::{agent_card, log, secrets, task_signing};
 use ngari_service::ServiceName;
 use ngari_service::certificates::{self, Certified};
 

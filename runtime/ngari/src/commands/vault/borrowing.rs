@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ngari_collaborator::{Found, Profiles, Remote};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::one_line;
+use ngari_terminal::outcome::{Outcome, labelled, local_time, table};
 use ngari_vault::VaultPath;
 use ngari_vault_api::Operation;
 use serde_json::{Value, json};
@@ -14,7 +15,6 @@ use serde_json::{Value, json};
 use super::error::VaultCommandError;
 use super::{succeeded, variable};
 use crate::commands::settings::secret;
-use crate::outcome::{Outcome, labelled, local_time, table};
 
 pub(super) fn profiles() -> Result<Profiles, Fault> {
     let home = dirs::home_dir().ok_or(VaultCommandError::NoHome)?;

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::one_line;
+use ngari_terminal::outcome::{Outcome, Style, labelled, local_time, say, table};
 use ngari_vault_api::answers::{Invitation, ListedSpace, Preview, ReadLink};
 use ngari_vault_api::{
     Access, CONTRACT_VERSION, Checked, Credential, Days, Permissions, TypedRequest, requests,
@@ -15,7 +16,6 @@ use super::error::VaultCommandError;
 use super::perform;
 use crate::arguments::Share;
 use crate::client::Client;
-use crate::outcome::{Outcome, Style, labelled, local_time, say, table};
 
 async fn ask<R: TypedRequest>(client: &Client, request: R) -> Result<R::Answer, Fault> {
     let owner = Credential::Account { is_agent: false };

@@ -6,6 +6,7 @@ use ngari_collaborator::Remote;
 use ngari_contract::{Gateway, Reply, Server, read_request};
 use ngari_error::{Fault, OrFault};
 use ngari_service::StateFolder;
+use ngari_terminal::outcome::Outcome;
 use ngari_vault_api::{Code, Credential, Operation, Refusal, owner_bearer};
 use rmcp::model::Extensions;
 use serde_json::{Value, json};
@@ -15,7 +16,6 @@ use super::error::VaultCommandError;
 use super::{perform, succeeded, variable};
 use crate::client::Client;
 use crate::commands::stdio::over_stdio;
-use crate::outcome::Outcome;
 
 enum Bridge {
     Direct(Client, Credential),

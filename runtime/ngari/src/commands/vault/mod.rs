@@ -7,12 +7,12 @@ mod mcp;
 
 use ngari_contract::Reply;
 use ngari_error::{Fault, OrFault};
+use ngari_terminal::outcome::{Outcome, Style};
 use ngari_vault_api::{Answer, Credential, Malformed, Refusal, Request};
 use serde_json::Value;
 
 use crate::arguments::Vault;
 use crate::client::Client;
-use crate::outcome::{Outcome, Style};
 
 pub(super) async fn run(client: Client, command: Vault, style: Style) -> Result<Outcome, Fault> {
     match command {

@@ -12,9 +12,9 @@ use ngari_agent_api::requests::TurnState;
 use ngari_approvals::peers::IDENTITY;
 use ngari_audit::Value;
 use ngari_channel::{Answer, Descriptor};
-use ngari_custody_api::log;
 use ngari_events::AuditEvent;
 use ngari_formats::handoff::Rejection;
+use ngari_notary_api::log;
 use ngari_store::{Store, Table};
 
 use crate::conversation::Conversation;

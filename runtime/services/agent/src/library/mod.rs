@@ -25,8 +25,8 @@ use std::sync::{Arc, PoisonError};
 
 use ngari_agent_api::listings::Trust;
 use ngari_agent_settings::Preferences;
-use ngari_custody_api::log;
 use ngari_error::Fault;
+use ngari_notary_api::log;
 use ngari_readings::{Passage, Text};
 use ngari_search::Vector;
 use ngari_spaces::Spaces;

@@ -15,7 +15,7 @@ use check::{Check, End};
 use failures::Failures;
 use ngari_agent_settings::Preferences;
 use ngari_courier_api::accounts;
-use ngari_custody_api::log;
+use ngari_notary_api::log;
 use ngari_store::Store;
 
 use crate::library::Library;

@@ -18,12 +18,12 @@ use std::time::Duration;
 use ngari_agent_api::requests::Event;
 use ngari_approval_api::proposals;
 use ngari_audit::Value;
-use ngari_custody_api::log;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_gate::{Caller, Class};
 use ngari_inference_api::model::{self, Asker, Message, Question, Speaker};
+use ngari_notary_api::log;
 
 use crate::embedder::Embedder;
 use crate::errors::PlanError;

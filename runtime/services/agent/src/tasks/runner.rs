@@ -7,10 +7,10 @@ use ngari_agent_api::grants::{Grant, Granted, Refusal};
 use ngari_agent_api::tasks::{Message, Page, Query, State, Task};
 use ngari_audit::Value;
 use ngari_channel::Answer;
-use ngari_custody_api::{log, task_signing};
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
 use ngari_formats::result::{Claim, digest};
+use ngari_notary_api::{log, task_signing};
 use tokio::sync::watch;
 
 use super::work::{Ending, Request, Worker};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use ngari_agent_api::requests::Step;
 use ngari_agent_api::tasks::State;
-use ngari_custody_api::log;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
 use ngari_formats::Prompt;
 use ngari_formats::card::SKILLS;
 use ngari_formats::result::Part;
+use ngari_notary_api::log;
 use ngari_rendering::Document;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, watch};

@@ -45,7 +45,7 @@ fn content_can_reach_the_network_only_through_approval() {
 #[test]
 fn the_console_reaches_backups_and_the_recovery_code_only_through_approval() {
     assert_eq!(callers_on(Link::Recovery), [ServiceName::Approval]);
-    assert_eq!(callers_on(Link::ConsoleRequests), [ServiceName::Intake]);
+    assert_eq!(callers_on(Link::OwnerInConsole), [ServiceName::Intake]);
     assert_eq!(callers_on(Link::LogReading), [ServiceName::Intake]);
 }
 

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use crate::Currency;
 use crate::currency::Sign;
-use crate::invoice::excerpt;
+use crate::words::excerpt;
 
 /// More digits than any invoice has, and few enough that no sum of them overflows.
 const MOST_DIGITS: usize = 15;

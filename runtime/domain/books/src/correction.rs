@@ -4,7 +4,8 @@ use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 
 use crate::amount::{Amount, Notation};
-use crate::invoice::{Issued, excerpt};
+use crate::invoice::Issued;
+use crate::words::excerpt;
 use crate::{Correction, Currency, Invoice, Reading};
 
 impl Invoice {
@@ -20,6 +21,7 @@ impl Invoice {
             party: self.party.clone(),
             number: self.number.clone(),
             direction: self.direction,
+            is_credit: None,
         }
     }
 }
@@ -75,16 +77,17 @@ impl Reading {
             (&it.place, Content::Counted(&it.number, &it.party, it.issued, it.total, it.currency))
         });
         // Of a whole page that was left out, little is known that its next version would not share.
-        let doubted = self.left_out.iter().filter(|it| it.place.is_some() && !it.dates.is_empty());
-        counted.chain(
-            doubted.map(|it| (&it.place, Content::Doubted(&it.number, &it.dates, &it.reason))),
-        )
+        let doubted =
+            self.left_out.iter().filter(|it| it.place.is_some() && !it.doubt.dates.is_empty());
+        counted.chain(doubted.map(|it| {
+            (&it.place, Content::Doubted(&it.doubt.known.number, &it.doubt.dates, &it.doubt.reason))
+        }))
     }
 
     /// Changes nothing if it fails.
     pub fn correct(&mut self, given: &Correction) -> Result<(), String> {
         let read = self.invoices.iter().find(|it| it.place == given.place);
-        let doubted = self.left_out.iter().find(|it| it.place == given.place);
+        let doubted = self.left_out.iter().find(|it| it.place == given.place).map(|it| &it.doubt);
         let mut corrected = None;
         if !given.ignore {
             let only_day = doubted.and_then(|it| it.dates.first().filter(|_| it.dates.len() == 1));
@@ -92,7 +95,7 @@ impl Reading {
                 given.date.map(Issued::On).or(read.map(|it| it.issued)).or(only_day.copied());
             let (total, currency) = amount(given, read)?;
             let number =
-                read.map(|it| &it.number).or(doubted.map(|it| &it.number)).cloned().flatten();
+                read.map(|it| &it.number).or(doubted.map(|it| &it.known.number)).cloned().flatten();
             corrected = Some(Invoice {
                 place: given.place.clone(),
                 number: given.number.as_deref().map(excerpt).or(number),
@@ -101,9 +104,8 @@ impl Reading {
                 party: given.party.as_deref().map(excerpt).or(read.and_then(|it| it.party.clone())),
                 party_is_guess: given.party.is_none() && read.is_some_and(|it| it.party_is_guess),
                 direction: given.direction.or(read.and_then(|it| it.direction)),
-                total,
-                currency,
                 assumed: Some("Your own corrections are included.".into()),
+                ..Invoice::new(Issued::On(Default::default()), total, currency)
             });
         }
         self.unreadable = None;

@@ -1,69 +1,83 @@
-//! What reading a file yields.
+//! An invoice, a credit note or a receipt, with what its paper shows of the parties and of payment.
+//!
+//! A reader reports what one paper says. The ledger decides what follows from all papers together,
+//! such as which side the owner is on.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-pub use ngari_book_types::{Direction, Hints};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::Currency;
 use crate::words::fold;
+use crate::{Currency, Direction, Hints};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Reading {
-    pub invoices: Vec<Invoice>,
-    pub left_out: Vec<LeftOut>,
-    /// Why nothing at all could be read.
-    pub unreadable: Option<String>,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invoice {
+    /// The line or page, where a file holds more than one invoice. Corrections are stored under it,
+    /// so a reader must go on giving each invoice the place that it has had.
+    pub place: Option<String>,
+    pub kind: InvoiceKind,
+    pub number: Option<String>,
+    pub issued: Issued,
+    pub due: Option<Date>,
+    /// Set where the file or the owner says outright whether it is a purchase or a sale.
+    pub direction: Option<Direction>,
+    /// The other side's name, where it is given without a role, as under a heading `Name`.
+    pub party: Option<String>,
+    pub party_is_guess: bool,
+    /// Set where the paper says who sells or who buys.
+    pub roles: Option<Box<Roles>>,
+    /// What it charges, tax included, before any prepayment. It is negative for a credit note.
+    pub total: Decimal,
+    pub currency: Currency,
+    /// The total's parts by rate, with the total's sign. Empty if the paper does not state its tax.
+    pub taxes: Vec<Tax>,
+    pub items: Vec<Item>,
+    /// What it takes off the total as paid or invoiced before, such as a deposit. Never negative.
+    pub prepaid: Decimal,
+    pub citations: Vec<Citation>,
+    /// What the file itself says of payment, such as a ledger's status.
+    pub paid: Option<Paid>,
+    /// What was taken for granted in reading it.
+    pub assumed: Option<String>,
 }
 
-impl Reading {
-    pub fn unreadable(cause: impl ToString) -> Self {
-        Self { unreadable: Some(cause.to_string()), ..Self::default() }
-    }
-
-    /// Adds what a sheet or an attachment holds, under that part's name.
-    pub fn take_in(&mut self, part: Option<&str>, mut other: Self) {
-        let Some(part) = part else { return *self = other };
-        let within = |place: &mut Option<String>| *place = Some(crate::located(part, place));
-        other.invoices.iter_mut().for_each(|it| within(&mut it.place));
-        other.left_out.iter_mut().for_each(|it| within(&mut it.place));
-        self.invoices.append(&mut other.invoices);
-        self.left_out.append(&mut other.left_out);
-        other
-            .unreadable
-            .into_iter()
-            .for_each(|reason| self.add(Some(part.into()), Err(reason.into())));
-    }
-
-    pub fn add(&mut self, place: Option<String>, outcome: Result<Invoice, Doubt>) {
-        match outcome {
-            Ok(invoice) => self.invoices.push(Invoice { place, ..invoice }),
-            Err(Doubt { reason, dates, number, void }) => {
-                self.left_out.push(LeftOut { place, reason, dates, number, void });
-            }
+impl Invoice {
+    /// An invoice of which nothing else is known.
+    pub fn new(issued: Issued, total: Decimal, currency: Currency) -> Self {
+        Self {
+            place: None,
+            kind: InvoiceKind::Ordinary,
+            number: None,
+            issued,
+            due: None,
+            direction: None,
+            party: None,
+            party_is_guess: false,
+            roles: None,
+            total,
+            currency,
+            taxes: Vec::new(),
+            items: Vec::new(),
+            prepaid: Decimal::ZERO,
+            citations: Vec::new(),
+            paid: None,
+            assumed: None,
         }
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Invoice {
-    /// The line or page, where a file holds more than one invoice.
-    pub place: Option<String>,
-    pub number: Option<String>,
-    pub issued: Issued,
-    pub due: Option<Date>,
-    /// The other side: the supplier of a received invoice, the customer of an issued one.
-    pub party: Option<String>,
-    /// The party is only the first line of a letterhead.
-    pub party_is_guess: bool,
-    pub direction: Option<Direction>,
-    /// Gross, and negative for a credit note.
-    pub total: Decimal,
-    pub currency: Currency,
-    /// What was taken for granted in reading it.
-    pub assumed: Option<String>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum InvoiceKind {
+    /// An invoice, or a credit note if its total is negative.
+    Ordinary,
+    /// It asks for a part in advance, which a final invoice deducts.
+    Deposit,
+    /// It takes the place of an earlier invoice: the one that it cites, or one with its own number.
+    Revision,
+    /// It was paid on the spot.
+    Receipt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -82,56 +96,98 @@ impl Issued {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LeftOut {
-    pub place: Option<String>,
-    pub reason: String,
-    /// The days to which it may belong. If there are none, it concerns every period.
-    pub dates: Vec<Issued>,
-    /// The invoice's number, which identifies the same invoice in another file.
-    pub number: Option<String>,
-    /// Whether the invoice is marked as cancelled.
-    pub void: bool,
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Roles {
+    pub seller: Party,
+    pub buyer: Party,
+    /// Nothing but the order of the names on the page says which of them sells.
+    pub is_by_position: bool,
 }
 
-impl std::fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.place {
-            Some(place) => write!(f, "{place}: {}", self.reason),
-            None => f.write_str(&self.reason),
-        }
+/// One side of an invoice, as its paper describes it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Party {
+    pub name: Option<String>,
+    pub identifiers: Vec<Identifier>,
+}
+
+impl Party {
+    pub fn named(name: Option<&str>) -> Self {
+        Self { name: name.map(crate::words::excerpt), identifiers: Vec::new() }
     }
 }
 
-/// Why one invoice cannot be counted.
-#[derive(Debug, Default)]
-pub struct Doubt {
-    pub reason: String,
-    pub dates: Vec<Issued>,
-    pub number: Option<String>,
-    pub void: bool,
+/// Something besides its name by which a party is known. The constructors drop spaces and case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Identifier {
+    TaxId(String),
+    Account(String),
+    MailDomain(String),
 }
 
-impl From<String> for Doubt {
-    fn from(reason: String) -> Self {
-        Self { reason, ..Self::default() }
+impl Identifier {
+    /// A tax id is written with or without its country, so the leading letters are dropped.
+    pub fn tax_id(text: &str) -> Self {
+        Self::TaxId(fold(text).trim_start_matches(char::is_alphabetic).into())
+    }
+
+    pub fn account(text: &str) -> Self {
+        Self::Account(fold(text))
+    }
+
+    /// The domain of a mail address, unless it is that of a provider at which anyone can have one.
+    pub fn mail_domain(address: &str) -> Option<Self> {
+        const PROVIDERS: &str = "gmail googlemail outlook hotmail live msn yahoo ymail icloud me aol \
+            gmx web t-online freenet posteo mailbox proton protonmail fastmail zoho mail orange \
+            wanadoo free sfr laposte libero virgilio btinternet sky comcast yandex";
+        let domain = address.rsplit_once('@')?.1.trim_end_matches('.').to_lowercase();
+        let first_label = domain.split('.').next()?;
+        let is_shared = PROVIDERS.split_whitespace().any(|provider| provider == first_label);
+        (!is_shared).then_some(Self::MailDomain(domain))
     }
 }
 
-impl Doubt {
-    pub fn on(issued: Issued) -> impl Fn(String) -> Self {
-        move |reason| Self { reason, dates: vec![issued], ..Self::default() }
-    }
+/// The part of a total that is taxed at one rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tax {
+    /// In per cent, if the paper states it.
+    pub rate: Option<Decimal>,
+    pub net: Decimal,
+    pub tax: Decimal,
 }
 
-/// A file's text, cut to a length that a table can show.
-pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 80;
-    let text = ngari_rendering::one_line(text);
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+/// One line of an invoice.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    pub description: String,
+    /// As the line gives it, which is usually without tax. It has the total's sign.
+    pub amount: Decimal,
+}
+
+/// An earlier invoice that this one names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Citation {
+    pub number: String,
+    pub relation: Relation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Relation {
+    Replaces,
+    /// It is a deposit that is taken off this invoice.
+    Deducts,
+    /// This credit note lessens it.
+    Credits,
+}
+
+/// How much of an invoice its own file says is paid. Zero means that the file says it is unpaid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paid {
+    /// With the total's sign.
+    pub amount: Decimal,
+    pub on: Option<Date>,
+    /// It comes from a ledger that keeps track of payments, and not from a stamp on one paper.
+    pub is_from_a_ledger: bool,
 }
 
 /// A name without case, accents, punctuation and legal form.

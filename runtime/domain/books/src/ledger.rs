@@ -86,9 +86,10 @@ impl Ledger {
         let numbered = sightings.iter().filter_map(|one| known_as(&one.invoice.number, one.day));
         let numbered: HashSet<_> = numbered.collect();
         // A row that the owner wrote for a page that could not be read takes its place.
-        let is_replaced = |part: &LeftOut| match part.dates[..] {
-            [day] if !part.void => {
-                known_as(&part.number, day.day(zone)).is_some_and(|it| numbered.contains(&it))
+        let is_replaced = |part: &LeftOut| match part.doubt.dates[..] {
+            [day] if !(part.doubt.kind == crate::DoubtKind::Void) => {
+                known_as(&part.doubt.known.number, day.day(zone))
+                    .is_some_and(|it| numbered.contains(&it))
             }
             _ => false,
         };
@@ -102,8 +103,8 @@ impl Ledger {
             left_out
                 .extend(reading.unreadable.iter().map(|reason| omit(&None, reason, Vec::new())));
             for part in reading.left_out.iter().filter(|part| !is_replaced(part)) {
-                let days = part.dates.iter().map(|day| day.day(zone)).collect();
-                left_out.push(omit(&part.place, &part.reason, days));
+                let days = part.doubt.dates.iter().map(|day| day.day(zone)).collect();
+                left_out.push(omit(&part.place, &part.doubt.reason, days));
             }
         }
         let mut sorted = duplicates::sort(sightings);
@@ -127,8 +128,14 @@ fn withdraw_void(
 ) -> Vec<Omission> {
     let mut void = HashMap::new();
     for (source, reading) in files {
-        for part in reading.left_out.iter().filter(|part| part.void) {
-            let keys = part.dates.iter().filter_map(|day| known_as(&part.number, day.day(zone)));
+        for part in
+            reading.left_out.iter().filter(|part| (part.doubt.kind == crate::DoubtKind::Void))
+        {
+            let keys = part
+                .doubt
+                .dates
+                .iter()
+                .filter_map(|day| known_as(&part.doubt.known.number, day.day(zone)));
             void.extend(keys.map(|key| (key, (source, &part.place))));
         }
     }

@@ -101,7 +101,7 @@ impl std::fmt::Display for Period {
 }
 
 fn shown(text: &str) -> String {
-    crate::invoice::excerpt(text)
+    crate::words::excerpt(text)
 }
 
 fn quarter(word: &str) -> Option<i8> {

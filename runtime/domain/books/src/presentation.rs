@@ -48,7 +48,7 @@ impl Summary {
             .query
             .party
             .iter()
-            .map(|name| format!(", with \"{}\"", crate::invoice::excerpt(name)));
+            .map(|name| format!(", with \"{}\"", crate::words::excerpt(name)));
         let due = self
             .query
             .due
@@ -128,7 +128,7 @@ fn list(document: &mut Document, side: &Side, party: &str, by: Option<Grouping>)
             line.party.clone().unwrap_or_default(),
             line.number.clone().unwrap_or_default(),
             money(line.total, line.currency.code()),
-            located(&crate::invoice::excerpt(&line.source), &line.place),
+            located(&crate::words::excerpt(&line.source), &line.place),
         ];
         row.extend(has_due.then(|| line.due.map(|day| day.to_string()).unwrap_or_default()));
         row

@@ -49,3 +49,13 @@ pub fn fold(text: &str) -> String {
         .map(plain)
         .collect()
 }
+
+/// A file's text, cut to a length that a table can show.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let text = ngari_rendering::one_line(text);
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}

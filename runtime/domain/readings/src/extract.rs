@@ -33,10 +33,12 @@ impl Extract {
     }
 
     /// About how many bytes of memory it takes to answer questions on it: its text, and 1 KiB for
-    /// each invoice, omission and price. The limits on a file and on the vault are in this measure.
+    /// each invoice, bank row, omission and price. The limits on a file and on the vault are in this measure.
     pub fn weight(&self) -> u64 {
         let Figures { reading, prices } = &self.figures;
         let rows = reading.invoices.len() + reading.left_out.len() + prices.len();
+        let bank_rows: usize = reading.statements.iter().map(|it| it.transactions.len()).sum();
+        let rows = rows + bank_rows;
         let text: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
         (rows * 1024 + text) as u64
     }

@@ -34,8 +34,8 @@ impl Figures {
             attached.take_in(Some(&place), figures.reading);
         }
         // Beside an attached invoice, a mail's own words only announce it.
-        if !attached.places().is_empty() {
-            self.reading = attached;
+        if !attached.is_empty() {
+            self.reading = Reading { envelope: self.reading.envelope.take(), ..attached };
         }
     }
 }

@@ -8,7 +8,9 @@ pub(crate) use ngari_book_types::DateOrder;
 use ngari_books::words::month;
 use regex::Regex;
 
-use ngari_books::invoice::{Doubt, Issued, excerpt};
+use ngari_books::Doubt;
+use ngari_books::invoice::Issued;
+use ngari_books::words::excerpt;
 
 #[derive(Clone, Debug)]
 pub(crate) struct WrittenDate {

@@ -1,7 +1,9 @@
 //! E-invoices: UBL, and CII with its older form ZUGFeRD 1. They state each value by name.
 
 use jiff::civil::Date;
-use ngari_books::invoice::{Doubt, Issued, excerpt, sides};
+use ngari_books::Doubt;
+use ngari_books::invoice::{Issued, sides};
+use ngari_books::words::excerpt;
 use ngari_books::{Currency, Hints, Invoice, Reading};
 use roxmltree::Node;
 use rust_decimal::Decimal;
@@ -94,7 +96,10 @@ fn invoice(root: Node, paths: &Paths, hints: &Hints) -> Result<Invoice, Doubt> {
     };
     let issued = Issued::On(date(paths.issued).ok_or("its XML gives no date of issue".to_owned())?);
     let number = text(paths.number).map(excerpt);
-    let doubt = |reason: &str| Doubt { number: number.clone(), ..Doubt::on(issued)(reason.into()) };
+    let doubt = |reason: &str| {
+        Doubt::on(issued)(reason.into())
+            .knowing(ngari_books::Correction { number: number.clone(), ..Default::default() })
+    };
     let stated =
         text(paths.currency).or_else(|| all(root, paths.gross).first()?.attribute("currencyID"));
     let currency = stated
@@ -136,6 +141,6 @@ fn invoice(root: Node, paths: &Paths, hints: &Hints) -> Result<Invoice, Doubt> {
         direction,
         total: currency.round(if is_credit { -gross.abs() } else { gross }),
         currency,
-        assumed: None,
+        ..Invoice::new(issued, gross, currency)
     })
 }

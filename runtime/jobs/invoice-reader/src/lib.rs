@@ -17,7 +17,7 @@ mod row_total;
 mod sum_rows;
 mod table;
 
-use ngari_books::{Hints, Reading, invoice};
+use ngari_books::{Hints, Reading, words};
 use ngari_documents::{Content, Delimited, Page, Unreadable};
 use ngari_readings::Recognised;
 
@@ -35,7 +35,7 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
         Content::Tables(tables) => {
             let mut all = Reading::default();
             for (sheet, table) in tables {
-                let part = sheet.as_ref().map(|sheet| format!("sheet {}", invoice::excerpt(sheet)));
+                let part = sheet.as_ref().map(|sheet| format!("sheet {}", words::excerpt(sheet)));
                 all.take_in(part.as_deref(), in_table(name, table, hints));
             }
             all

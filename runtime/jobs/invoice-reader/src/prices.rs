@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use ngari_books::amount::{Amount, Notation};
 use ngari_books::currency::{self, Sign};
-use ngari_books::invoice::excerpt;
+use ngari_books::words::excerpt;
 use ngari_books::words::fold;
 use ngari_books::{Hints, Price};
 use ngari_documents::{Delimited, Row};

@@ -3,7 +3,7 @@
 use ngari_books::Currency;
 use ngari_books::amount::Amount;
 use ngari_books::currency::{self, Sign};
-use ngari_books::invoice::excerpt;
+use ngari_books::words::excerpt;
 use ngari_documents::Row;
 use rust_decimal::Decimal;
 

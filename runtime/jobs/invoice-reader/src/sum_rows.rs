@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use ngari_books::invoice::{Doubt, excerpt};
+use ngari_books::Doubt;
+use ngari_books::words::excerpt;
 use ngari_books::words::fold;
 use ngari_books::{Currency, Invoice};
 use ngari_documents::Row;

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use jiff::tz::TimeZone;
+use ngari_books::Doubt;
 use ngari_books::amount::{Amount, Notation};
-use ngari_books::invoice::{Doubt, excerpt, sides};
+use ngari_books::invoice::sides;
+use ngari_books::words::excerpt;
 use ngari_books::words::fold;
 use ngari_books::{Direction, Hints, Invoice, Reading};
 use ngari_documents::{Delimited, Row};
@@ -163,7 +165,15 @@ impl Section<'_> {
             marks.into_iter().find(|(_, found)| matches!(found, Some(Kind::Void | Kind::Other)))
         {
             let marked = doubt(format!("it is marked \"{}\"", excerpt(mark)));
-            return Err(Doubt { void: found == Kind::Void, number: self.number(row), ..marked });
+            let kind = if found == Kind::Void {
+                ngari_books::DoubtKind::Void
+            } else {
+                ngari_books::DoubtKind::NoInvoice
+            };
+            return Err(marked.of_kind(kind).knowing(ngari_books::Correction {
+                number: self.number(row),
+                ..Default::default()
+            }));
         }
         if let Some(kind) = kind.filter(|_| habits.has_kinds && paper.is_none()) {
             let kind = excerpt(kind);
@@ -189,6 +199,7 @@ impl Section<'_> {
             total: if is_credit { currency.round(-total.abs()) } else { total },
             currency,
             assumed,
+            ..Invoice::new(issued, total, currency)
         })
     }
 

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use ngari_books::invoice::{Doubt, Issued};
+use ngari_books::Doubt;
+use ngari_books::invoice::Issued;
 use ngari_books::words::fold;
 use ngari_books::{DateOrder, Hints};
 use ngari_documents::{Cell, Line};

@@ -6,7 +6,9 @@ mod origin;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use ngari_books::invoice::{Doubt, excerpt, sides};
+use ngari_books::Doubt;
+use ngari_books::invoice::sides;
+use ngari_books::words::excerpt;
 use ngari_books::words::fold;
 use ngari_books::{Hints, Invoice, Reading};
 use ngari_documents::Page;
@@ -231,7 +233,8 @@ impl Paper<'_> {
         };
         if let Some(reason) = reason {
             let dates = issued.into_iter().collect();
-            return Err(Doubt { reason: reason.into(), dates, number, void: false });
+            return Err(Doubt { reason: reason.into(), dates, ..Doubt::default() }
+                .knowing(ngari_books::Correction { number: number, ..Default::default() }));
         }
         let (issued, due) = (issued?, self.due(order));
         let gross = gross(
@@ -241,7 +244,10 @@ impl Paper<'_> {
             origin.currency,
             kind == Some(Kind::Credit),
         )
-        .map_err(|reason| Doubt { number: number.clone(), ..Doubt::on(issued)(reason) })?;
+        .map_err(|reason| {
+            Doubt::on(issued)(reason)
+                .knowing(ngari_books::Correction { number: number.clone(), ..Default::default() })
+        })?;
 
         let name = |label| {
             labelled(&self.fields, label).filter(|field| field.set_off).find_map(Field::text)
@@ -269,6 +275,7 @@ impl Paper<'_> {
                 .into_iter()
                 .chain(gross.assumed)
                 .reduce(|one, other| format!("{one} {other}")),
+            ..Invoice::new(issued, gross.total, gross.currency)
         })
     }
 

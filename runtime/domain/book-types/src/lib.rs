@@ -188,6 +188,9 @@ pub struct Selection {
     /// The owner's own invoices, and not those received.
     #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub issued: bool,
+    /// Only those that are not yet paid.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub unpaid: bool,
     /// This and the next are a group's name.
     pub month: Option<String>,
     pub party: Option<String>,

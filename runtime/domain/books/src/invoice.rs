@@ -10,7 +10,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::words::fold;
-use crate::{Currency, Direction, Hints};
+use crate::{Currency, Direction};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invoice {
@@ -25,7 +25,6 @@ pub struct Invoice {
     pub direction: Option<Direction>,
     /// The other side's name, where it is given without a role, as under a heading `Name`.
     pub party: Option<String>,
-    pub party_is_guess: bool,
     /// Set where the paper says who sells or who buys.
     pub roles: Option<Box<Roles>>,
     /// What it charges, tax included, before any prepayment. It is negative for a credit note.
@@ -54,7 +53,6 @@ impl Invoice {
             due: None,
             direction: None,
             party: None,
-            party_is_guess: false,
             roles: None,
             total,
             currency,
@@ -188,27 +186,4 @@ pub struct Paid {
     pub on: Option<Date>,
     /// It comes from a ledger that keeps track of payments, and not from a stamp on one paper.
     pub is_from_a_ledger: bool,
-}
-
-/// A name without case, accents, punctuation and legal form.
-pub fn party_key(name: &str) -> String {
-    const FORMS: &str =
-        "ltd limited llc inc co corp plc gmbh ag kg ug srl spa sa sas sarl sl bv nv ab the and";
-    let words = name.split(|c: char| c.is_whitespace() || c == ',').map(fold);
-    words.filter(|word| !FORMS.split(' ').any(|form| form == word)).collect()
-}
-
-/// Which side the owner is on, and who is on the other.
-pub fn sides<'a>(
-    supplier: Option<&'a str>,
-    customer: Option<&'a str>,
-    hints: &Hints,
-) -> (Option<Direction>, Option<&'a str>) {
-    let owner = hints.business.as_deref().map(party_key);
-    let is_owner = |name: Option<&str>| name.is_some() && name.map(party_key) == owner;
-    if is_owner(supplier) {
-        (Some(Direction::Issued), customer)
-    } else {
-        (is_owner(customer).then_some(Direction::Received), supplier)
-    }
 }

@@ -1,33 +1,39 @@
-//! The books: invoices, counted once and totalled by period. It parses no file.
+//! The books: papers, related to each other and to payments, and the answers that follow. It parses no file.
 //!
-//! A wrong total is worse than a missing one, so whatever is in doubt is left out with its cause.
+//! A wrong total is worse than a missing one, so whatever is in doubt is left out with its cause, or
+//! becomes a question for the owner.
 
 pub mod amount;
+mod answers;
 mod correction;
 pub mod currency;
-mod duplicates;
-mod export;
 pub mod invoice;
 mod ledger;
-mod overview;
+pub mod names;
 mod period;
-mod presentation;
 mod price;
+mod question;
 mod reading;
 pub mod statement;
-mod summary;
+mod totals;
 pub mod words;
 
+pub use answers::{
+    BankSummary, Caveats, Comparison, Entry, Grouping, Overview, Profit, Query, Report, Spending,
+    Status, Summary, TaxReport,
+};
 pub use invoice::Invoice;
-pub use ledger::{Ledger, located};
+pub use ledger::{
+    Ledger, Mark, MarkError, Marking, Omission, Owner, Source, TableQuestion, located,
+};
 pub use ngari_book_types::{
     ColumnRole, Correction, Currency, DateOrder, Direction, Hints, Layout, RowKind, Selection,
 };
-pub use overview::Overview;
 pub use period::{Period, PeriodError};
 pub use price::Price;
+pub use question::{Answers, Question};
 pub use reading::{Doubt, DoubtKind, Envelope, LeftOut, Reading, UnknownTable};
-pub use summary::{Grouping, Query, Summary};
+pub use totals::Totals;
 
 /// Raised whenever the same file would now be read differently, so that stored readings are redone.
 pub const READER_VERSION: u32 = 6;

@@ -32,6 +32,10 @@ impl Period {
     pub const EXAMPLES: &str = "today, last week, this month, last 30 days, March, March 2026, \
                                 Q1 2026, 2026, all time, or 2026-03-01 to 2026-03-15";
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.from <= other.to && other.from <= self.to
+    }
+
     /// An end that is not given is open.
     pub fn between(from: Option<&str>, to: Option<&str>) -> Result<Self, PeriodError> {
         let day = |text: &str| text.trim().parse().map_err(|_| PeriodError::NotADate(shown(text)));

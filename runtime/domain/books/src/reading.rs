@@ -15,6 +15,9 @@ pub struct Reading {
     pub unknown_tables: Vec<UnknownTable>,
     /// Why nothing at all could be read.
     pub unreadable: Option<String>,
+    /// The places that the owner has dismissed. Only a correction adds to it.
+    #[serde(skip)]
+    pub dismissed: Vec<Option<String>>,
     /// Set if the file is a mail.
     pub envelope: Option<Envelope>,
 }

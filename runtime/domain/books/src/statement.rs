@@ -32,6 +32,17 @@ pub struct Statement {
     pub assumed: Option<String>,
 }
 
+impl Statement {
+    /// The first day that it covers.
+    pub fn first_day(&self) -> Option<Date> {
+        self.transactions.first().map(|row| row.date).into_iter().chain(self.from).min().or(self.to)
+    }
+
+    pub fn last_day(&self) -> Option<Date> {
+        self.transactions.last().map(|row| row.date).max(self.to).or(self.from)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AccountKind {
     /// A bank account or a card.

@@ -1,5 +1,6 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
+mod archive;
 mod delimited;
 mod letter;
 mod mail;
@@ -34,6 +35,8 @@ pub enum Content {
     Xml(String),
     Calendar(String),
     Mail(Mail),
+    /// The names and contents of the files in a ZIP archive.
+    Archive(Vec<(String, Vec<u8>)>),
 }
 
 const UNPACKED_BYTES: u64 = 256 << 20;
@@ -50,6 +53,8 @@ pub enum Unreadable {
     Damaged(&'static str, String),
     #[error("it unpacks to more than 256 MiB; split it, or save it as PDF or CSV")]
     Vast,
+    #[error("it is an archive of more than 64 MiB; unpack it, and add its files")]
+    LargeArchive,
     #[error("it is locked with a password; save a copy without one")]
     Locked,
     #[error(
@@ -94,6 +99,9 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         let (mut pages, embedded) = pdf::read(bytes)?;
         recognised::fill(recognised, &mut pages);
         return Ok(Content::Pages { pages, embedded });
+    }
+    if ending == "zip" {
+        return archive::files(bytes).map(Content::Archive);
     }
     require_modest(bytes)?;
     match ending.as_str() {

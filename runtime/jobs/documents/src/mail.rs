@@ -20,6 +20,10 @@ pub struct Mail {
     /// Sender and subject.
     pub heading: String,
     pub subject: String,
+    pub sender_name: Option<String>,
+    pub sender_address: Option<String>,
+    /// In seconds since 1970.
+    pub sent: Option<i64>,
     pub text: String,
     /// Names and contents.
     pub attachments: Vec<(String, Vec<u8>)>,
@@ -42,6 +46,9 @@ impl Mail {
         Ok(Self {
             heading: format!("Mail from {}: {subject}", names.collect::<Vec<_>>().join(" ")),
             subject,
+            sender_name: from.and_then(|it| it.name()).map(String::from),
+            sender_address: from.and_then(|it| it.address()).map(String::from),
+            sent: message.date().map(|date| date.to_timestamp()),
             text,
             attachments: attachments(&message),
         })

@@ -4,20 +4,20 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Page {
     pub lines: Vec<Line>,
     /// It comes from OCR, which may misread a digit.
     pub recognised: bool,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub cells: Vec<Cell>,
 }
 
 /// A run of words. Its edges compare only with others on the same page.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cell {
     pub left: f64,
     pub right: f64,

@@ -34,11 +34,9 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
         }
         Content::Mail(mail) => {
             extract.is_handoff = handoff::is_subject(&mail.subject);
-            let files = std::mem::take(&mut mail.attachments).into_iter();
-            let read = files.filter(|(name, bytes)| is_worth_reading(name, bytes));
-            extract.attachments =
-                read.map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
+            extract.attachments = taken(&mut mail.attachments);
         }
+        Content::Archive(files) => extract.attachments = taken(files),
         Content::Xml(_) if extract.passages.is_empty() => {
             extract.unreadable = reading.unreadable.clone();
         }
@@ -58,6 +56,12 @@ pub fn letter(bytes: &[u8]) -> Result<Letter, String> {
         _ => "it is not a mail in the form of an .eml file".into(),
     })?;
     Ok(Letter { subject, bodies })
+}
+
+/// Takes out the files that are worth a job of their own.
+fn taken(files: &mut Vec<(String, Vec<u8>)>) -> Vec<(String, String)> {
+    let read = files.drain(..).filter(|(name, bytes)| is_worth_reading(name, bytes));
+    read.map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect()
 }
 
 /// Signatures, address cards and reports of delivery hold no invoice.

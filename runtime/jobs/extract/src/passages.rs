@@ -29,6 +29,7 @@ pub(crate) fn of(content: &Content) -> Vec<Passage> {
             each.collect()
         }
         Content::Text(text) => whole(text),
+        Content::Archive(_) => Vec::new(),
         Content::Mail(mail) => whole(&format!("{}. {}", mail.heading, mail.text)),
         Content::Xml(xml) => ngari_documents::parse_xml(xml).map_or(Vec::new(), |document| {
             let texts =

@@ -33,7 +33,7 @@ const NOT_INVOICES: &str = "confirmation receipt remittance proposal quittung re
 /// They may stand in a title, and say nothing of its kind.
 const IN_TITLES: &str = "tax vat gst final first second third last copy note notice memo pro status \
                          payment overdue adjustment letzte paid customer client your service monthly \
-                         original ihre votre acquittee dachat electronica elettronica comercial";
+                         original ihre votre acquittee dachat electronica elettronica comercial revised corrected amended replacement deposit advance interim korrigierte berichtigte rectificative corrigee corregida dacompte d acompte de solde anticipo";
 
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).map(fold);

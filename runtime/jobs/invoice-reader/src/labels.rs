@@ -157,7 +157,7 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Carried,
         "previousbalance balanceforward balancebroughtforward broughtforward openingbalance pastdue \
-         arrears",
+         arrears saldovortrag vortrag altersaldo offenerbetragausvorrechnung soldeanterieur soldeprecedent saldoanterior saldoprecedente",
     ),
     (
         Label::Currency,

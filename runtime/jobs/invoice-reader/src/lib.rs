@@ -17,8 +17,10 @@ mod row_total;
 mod sum_rows;
 mod table;
 
-use ngari_books::{Hints, Reading, words};
-use ngari_documents::{Content, Delimited, Page, Unreadable};
+use jiff::Timestamp;
+use ngari_books::invoice::Issued;
+use ngari_books::{Envelope, Hints, Reading, words};
+use ngari_documents::{Content, Delimited, Mail, Page, Unreadable};
 use ngari_readings::Recognised;
 
 pub use prices::prices;
@@ -41,13 +43,13 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             all
         }
         Content::Pages { pages, embedded } => {
-            match embedded.iter().find_map(|xml| electronic::read(xml, hints)) {
+            match embedded.iter().find_map(|xml| electronic::read(xml)) {
                 Some(reading) => reading,
                 None if pages.iter().all(Page::is_unread) => Reading::unreadable(Unreadable::Scan),
                 None if pages.iter().all(|page| page.lines.is_empty() && page.recognised) => {
                     Reading::unreadable(Unreadable::Wordless)
                 }
-                None => pages::read(pages, hints),
+                None => pages::read(pages, "", hints),
             }
         }
         Content::Text(text) => {
@@ -56,21 +58,36 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             as_table.filter(|it| !it.invoices.is_empty()).unwrap_or_else(|| in_text(text, hints))
         }
         Content::Xml(xml) => match ngari_documents::parse_xml(xml) {
-            Ok(_) => electronic::read(xml, hints).unwrap_or_else(|| {
-                Reading::unreadable("it is XML, and no e-invoice in UBL or CII")
+            Ok(_) => electronic::read(xml).unwrap_or_else(|| {
+                Reading::unreadable("it is XML, and no e-invoice in UBL, CII or FatturaPA")
             }),
             Err(cause) => Reading::unreadable(cause),
         },
-        Content::Mail(mail) => in_text(&mail.text, hints),
-        Content::Calendar(_) => Reading::default(),
+        Content::Mail(mail) => in_mail(mail, hints),
+        Content::Calendar(_) | Content::Archive(_) => Reading::default(),
     }
 }
 
-/// Most texts are notes, and a note is nothing to report as left out.
 fn in_text(text: &str, hints: &Hints) -> Reading {
+    under_a_subject(text, "", hints)
+}
+
+fn in_mail(mail: &Mail, hints: &Hints) -> Reading {
+    let envelope = Envelope {
+        name: mail.sender_name.as_deref().map(words::excerpt),
+        address: mail.sender_address.clone(),
+        sent: mail.sent.and_then(|seconds| Timestamp::from_second(seconds).ok()).map(Issued::At),
+    };
+    Reading { envelope: Some(envelope), ..under_a_subject(&mail.text, &mail.subject, hints) }
+}
+
+/// Most texts are notes, and a note is nothing to report as left out.
+fn under_a_subject(text: &str, subject: &str, hints: &Hints) -> Reading {
     let page = Page::of_text(text);
-    let is_invoice = pages::has_invoice_heading(&page) || pages::has_foreign_heading(&page);
-    if is_invoice { pages::read(&[page], hints) } else { Reading::default() }
+    let is_invoice = pages::has_invoice_heading(&page)
+        || pages::has_foreign_heading(&page)
+        || pages::has_receipt_title(&page);
+    if is_invoice { pages::read(&[page], subject, hints) } else { Reading::default() }
 }
 
 fn in_table(name: &str, table: &Delimited, hints: &Hints) -> Reading {

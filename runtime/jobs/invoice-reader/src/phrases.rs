@@ -38,7 +38,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Invoice,
-        "current invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
+        "current new neue nouveaux nouvelles nuevos invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
     ),
     (
         Word::Tax,
@@ -65,7 +65,10 @@ const WORDS: &[(Word, &str)] = &[
         Word::Paid,
         "paid received payment payments bezahlt gezahlt zahlungen paye regle pagado pagato betaald",
     ),
-    (Word::Earlier, "previous prior past last opening forward"),
+    (
+        Word::Earlier,
+        "previous prior past last opening forward brought carried bisheriger alter anterieur precedent anterior precedente",
+    ),
     (
         Word::Adjustment,
         "discount discounts shipping freight savings saved rabatt versand remise descuento sconto korting",

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use jiff::tz::TimeZone;
 use ngari_books::Doubt;
 use ngari_books::amount::{Amount, Notation};
-use ngari_books::invoice::sides;
 use ngari_books::words::excerpt;
 use ngari_books::words::fold;
 use ngari_books::{Direction, Hints, Invoice, Reading};
@@ -194,7 +193,6 @@ impl Section<'_> {
                 .and_then(|it| it.settle(habits.orders, self.hints.date_order).ok())
                 .map(|it| it.day(&TimeZone::UTC)),
             party: party.map(excerpt),
-            party_is_guess: false,
             direction,
             total: if is_credit { currency.round(-total.abs()) } else { total },
             currency,
@@ -253,7 +251,7 @@ impl Section<'_> {
             None if has(Label::Customer) && !has(Label::Supplier) => {
                 (Some(Direction::Issued), customer)
             }
-            None => sides(supplier, customer, self.hints),
+            None => (None, supplier),
         };
         (direction, party.or(self.labelled(row, Label::Party)))
     }

@@ -2,29 +2,31 @@
 
 #![allow(clippy::unwrap_used)]
 
-use jiff::tz::TimeZone;
-use ngari_books::{Hints, Period, Summary};
+use jiff::civil::date;
+use ngari_books::{Hints, Ledger, Owner, Period, Query, Source, Summary};
 use ngari_invoice_reader::read;
 use ngari_samples::pdf;
 
-fn summary_with(hints: &Hints, files: &[(&str, &[u8])]) -> Summary {
-    let each = |(name, bytes): &(&str, &[u8])| (name.to_string(), read(name, bytes, hints));
-    Summary::of(&files.iter().map(each).collect::<Vec<_>>(), Period::ALL_TIME, &TimeZone::UTC)
+fn summary_with(hints: &Hints, files: &[(&str, &[u8])]) -> Summary<'static> {
+    let readings: Vec<_> = files.iter().map(|(name, bytes)| read(name, bytes, hints)).collect();
+    let sources = files.iter().zip(&readings).map(|((path, _), reading)| Source {
+        path,
+        reading,
+        is_fetched: false,
+    });
+    let owner =
+        Owner { business: hints.business.clone(), currency: hints.currency, ..Owner::default() };
+    let ledger = Box::leak(Box::new(Ledger::of(&Vec::from_iter(sources), owner)));
+    ledger.summary(Query::of(Period::ALL_TIME, date(2026, 12, 31)))
 }
 
 /// Each counted invoice, then each cause for leaving one out.
 fn told(files: &[(&str, &[u8])]) -> String {
     let summary = summary_with(&Hints::default(), files);
     let counted = summary.received.invoices.iter().map(|one| {
-        format!(
-            "{} {} {} {}",
-            one.date,
-            one.number.as_deref().unwrap_or("-"),
-            one.total,
-            one.currency
-        )
+        format!("{} {} {} {}", one.date, one.number.unwrap_or("-"), one.total, one.currency)
     });
-    let left_out = summary.left_out.iter().map(|one| format!("left out: {}", one.reason));
+    let left_out = summary.caveats.left_out.iter().map(|one| format!("left out: {}", one.reason));
     counted.chain(left_out).collect::<Vec<_>>().join("; ")
 }
 

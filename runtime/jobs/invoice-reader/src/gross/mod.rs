@@ -3,10 +3,14 @@
 mod signs;
 mod sums;
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use ngari_books::Currency;
 use ngari_books::amount::{Amount, Notation};
 use ngari_books::words::fold;
-use ngari_documents::Page;
+use ngari_documents::{Cell, Line, Page};
+use regex::{Captures, Regex};
 use rust_decimal::Decimal;
 use signs::currency_of;
 use sums::Sums;
@@ -46,6 +50,44 @@ pub(crate) struct Gross {
     pub(crate) total: Decimal,
     pub(crate) currency: Currency,
     pub(crate) assumed: Option<String>,
+    /// The values under the labels for a net sum, for tax and for what is left to pay.
+    pub(crate) net: Vec<Decimal>,
+    pub(crate) tax: Vec<Decimal>,
+    pub(crate) due: Vec<Decimal>,
+    pub(crate) is_exempt: bool,
+    /// The paper brings an earlier balance forward.
+    pub(crate) carries_over: bool,
+    notation: Notation,
+}
+
+impl Gross {
+    pub(crate) fn value(&self, amount: &Amount) -> Option<Decimal> {
+        amount.value(self.notation, self.currency).ok()
+    }
+
+    /// The sums of money on a line, from left to right.
+    pub(crate) fn figures_in(&self, line: &Line) -> Vec<Decimal> {
+        let of_cell = |cell: &Cell| {
+            // A whole cell may be one amount with spaces in it, as in "- 1 234,50 €".
+            let whole = Amount::parse(&cell.text).filter(|it| !it.is_bare());
+            whole.map_or_else(
+                || money_among(&joined_thousands(&cell.text).split(' ').collect::<Vec<_>>()),
+                |it| vec![it],
+            )
+        };
+        line.cells.iter().flat_map(of_cell).filter_map(|amount| self.value(&amount)).collect()
+    }
+}
+
+/// Takes out the spaces that part thousands, so that an amount is one word.
+fn joined_thousands(text: &str) -> Cow<'_, str> {
+    static GROUPED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^|[^0-9.,/-])([0-9]{1,3}(?:\s[0-9]{3})+),([0-9]{2})\b")
+            .expect("a fixed pattern")
+    });
+    GROUPED.replace_all(text, |it: &Captures| {
+        format!("{}{},{}", &it[1], it[2].replace(char::is_whitespace, ""), &it[3])
+    })
 }
 
 pub(crate) fn words_from<'a>(line: usize, pages: &[&'a Page]) -> Vec<&'a str> {
@@ -122,6 +164,8 @@ pub(crate) fn gross(
             is_exempt,
             speaks_of_other_sums,
             carries_over: !not_zero(Label::Carried).is_empty(),
+            carried: not_zero(Label::Carried),
+            notation,
             all: figures(&seen),
             below: figures(&money_among(&words_from(
                 last.map_or(0, |field| field.line + 1),
@@ -147,15 +191,24 @@ pub(crate) fn gross(
     {
         return Err(format!("its total reads as {total}, and nothing else on it is negative"));
     }
-    if pages.iter().all(|page| !page.recognised) {
-        return Ok(Gross { total, currency, assumed });
-    }
-    let assumed =
-        assumed.or(Some("Some figures were read from scans, where their sums add up.".into()));
-    match sums.net.iter().any(|net| sums.tax.iter().any(|tax| net + tax == total)) {
-        true => Ok(Gross { total, currency, assumed }),
-        false => Err(format!(
+    let is_scanned = pages.iter().any(|page| page.recognised);
+    if is_scanned && !sums.net.iter().any(|net| sums.tax.iter().any(|tax| net + tax == total)) {
+        return Err(format!(
             "it is a scan, and no net sum and tax confirm its total of {total} {currency}"
-        )),
+        ));
     }
+    let scanned =
+        is_scanned.then(|| "Some figures were read from scans, where their sums add up.".into());
+    let Sums { net, tax, due, carries_over, notation, .. } = sums;
+    Ok(Gross {
+        total,
+        currency,
+        assumed: assumed.or(scanned),
+        net,
+        tax,
+        due,
+        is_exempt,
+        carries_over,
+        notation,
+    })
 }

@@ -26,8 +26,17 @@ pub(super) fn currency_of(
     let local = local.filter(|_| !is_stated);
     let settle = |signs: &[Sign]| {
         let plain = currency::settle(&signs.iter().collect::<Vec<_>>(), setting);
-        let is_open = !matches!(plain, Ok((_, None)));
+        // What the paper shows goes before the owner's setting.
+        let is_open =
+            !matches!(currency::settle(&signs.iter().collect::<Vec<_>>(), None), Ok((_, None)))
+                && !matches!(plain, Ok((currency, None)) if Some(currency) == local);
         match (signs.first(), local) {
+            (None, Some(local)) if is_open => Ok((
+                local,
+                Some(format!(
+                    "An invoice that names no currency was taken to be in {local}, going by its address."
+                )),
+            )),
             (Some(sign), Some(local)) if is_open && signs.iter().all(|it| it.may_mean(local)) => {
                 let note =
                     format!("\"{}\" was taken as {local}, going by an address.", sign.written);

@@ -1,5 +1,6 @@
 //! The arithmetic by which a total is accepted or doubted.
 
+use ngari_books::amount::Notation;
 use rust_decimal::Decimal;
 
 use crate::labels::Label;
@@ -14,7 +15,10 @@ pub(super) struct Sums {
     pub(super) tax: Vec<Decimal>,
     pub(super) adjustments: Vec<Decimal>,
     pub(super) paid: Vec<Decimal>,
+    /// The balances that it brings forward.
+    pub(super) carried: Vec<Decimal>,
     pub(super) carries_over: bool,
+    pub(super) notation: Notation,
     pub(super) is_exempt: bool,
     /// A deposit or an earlier debt, under whatever label.
     pub(super) speaks_of_other_sums: bool,
@@ -27,6 +31,9 @@ impl Sums {
     /// A label alone does not make a total. The arithmetic must agree with it, or else nothing on
     /// the page may speak against it.
     pub(super) fn total(&self, label: Label) -> Result<Decimal, String> {
+        if let Some(charges) = self.new_charges() {
+            return Ok(charges);
+        }
         let doubt = Err::<Decimal, String>;
         let largest = |values: &[Decimal]| values.iter().copied().max_by_key(Decimal::abs);
         let total = largest(&self.totals).unwrap_or_default();
@@ -99,6 +106,37 @@ impl Sums {
             }
             _ => doubt(format!("its net sum and tax do not add up to its total of {total}")),
         }
+    }
+
+    /// On a bill that brings a balance forward: what is due less that balance, if the bill shows
+    /// that amount as a total of its own, or as a net sum with its tax.
+    fn new_charges(&self) -> Option<Decimal> {
+        let paid: Decimal = self.paid.iter().map(|it| it.abs()).sum();
+        let negatives = self.all.iter().filter(|it| it.is_sign_negative()).map(|it| it.abs());
+        let payments: Vec<Decimal> =
+            [Decimal::ZERO, paid].into_iter().chain(negatives).take(20).collect();
+        let mut found = Vec::new();
+        for due in self.due.iter().chain(&self.totals) {
+            for balance in
+                self.carried.iter().flat_map(|it| payments.iter().map(move |paid| it - paid))
+            {
+                let charges = due - balance;
+                let is_shown = self.plain.contains(&charges)
+                    || self.totals.contains(&charges)
+                    || (self.tax.is_empty() && self.net.contains(&charges));
+                let is_confirmed = is_shown || self.explains(charges) || self.has_net_for(charges);
+                // Without a balance to take off, any total would confirm itself.
+                let is_circular = balance.is_zero() && !self.due.contains(due);
+                if charges > Decimal::ZERO
+                    && is_confirmed
+                    && !is_circular
+                    && !found.contains(&charges)
+                {
+                    found.push(charges);
+                }
+            }
+        }
+        found.first().copied().filter(|_| found.len() == 1)
     }
 
     /// It is the largest sum on the page, and either the tax leads to it or it is the last.

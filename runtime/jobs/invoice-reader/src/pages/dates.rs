@@ -11,6 +11,7 @@ use ngari_books::{DateOrder, Hints};
 use ngari_documents::{Cell, Line};
 use regex::Regex;
 
+use super::terms::Terms;
 use super::{HEAD_LINES, Paper, labelled};
 use crate::date::{Orders, WrittenDate};
 use crate::fields::{Field, JOINING, ON_THE, cell_under, leading_date};
@@ -66,6 +67,47 @@ impl Paper<'_> {
     pub(super) fn due(&self, order: Option<DateOrder>) -> Option<Date> {
         let due = self.dates(Label::DueDate).first()?.settle(self.orders(), order);
         due.ok().map(|due| due.day(&TimeZone::UTC))
+    }
+
+    pub(super) fn due_by_terms(&self, issued: Issued, order: Option<DateOrder>) -> Option<Date> {
+        let issued = issued.day(&TimeZone::UTC);
+        match self.terms()? {
+            Terms::On(date) => date
+                .settle(self.orders(), order)
+                .ok()
+                .map(|due| due.day(&TimeZone::UTC))
+                .filter(|due| *due >= issued),
+            Terms::After { days, at_month_end } => {
+                Some(Terms::counted_from(days, at_month_end, issued))
+            }
+        }
+    }
+
+    /// A till prints the date anywhere, beside the time and its own number. It counts if it is the only one.
+    pub(super) fn receipts_date(&self, order: Option<DateOrder>) -> Option<Result<Issued, Doubt>> {
+        let mut dates = Vec::new();
+        for line in self.all_lines() {
+            let words: Vec<&str> =
+                line.cells.iter().flat_map(|cell| cell.text.split(' ')).collect();
+            let starts = (0..words.len()).filter(|at| {
+                words[..*at]
+                    .last()
+                    .is_none_or(|before| !["until", "bis", "by"].contains(&&*fold(before)))
+            });
+            dates.extend(
+                starts.filter_map(|at| leading_date(words[at..].iter().copied().take(3))).take(1),
+            );
+        }
+        let days = dates
+            .iter()
+            .map(|date| date.settle(Orders::of(&dates), order))
+            .collect::<Result<Vec<_>, _>>();
+        match days {
+            Ok(days) => {
+                days.first().copied().filter(|first| days.iter().all(|it| it == first)).map(Ok)
+            }
+            Err(doubt) => Some(Err(doubt)),
+        }
     }
 
     pub(super) fn issued(&self, order: Option<DateOrder>) -> Result<Issued, Doubt> {

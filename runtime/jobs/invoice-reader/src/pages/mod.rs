@@ -1,34 +1,44 @@
 //! Invoices from pages of text: one to a file, or several that each start on a new page.
 
+mod breakdown;
+mod charges;
+mod citations;
 mod dates;
+mod identifiers;
 mod origin;
+mod purpose;
+mod roles;
+mod terms;
+mod text;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use ngari_books::Doubt;
-use ngari_books::invoice::sides;
-use ngari_books::words::excerpt;
-use ngari_books::words::fold;
-use ngari_books::{Hints, Invoice, Reading};
-use ngari_documents::Page;
+use ngari_books::invoice::{InvoiceKind, Relation, Roles};
+use ngari_books::names::party_key;
+use ngari_books::words::{excerpt, fold};
+use ngari_books::{Correction, Direction, Doubt, Hints, Invoice, Reading};
+use ngari_documents::{Line, Page};
 use ngari_readings::MOST_SCANS;
 use origin::Origin;
+use purpose::Purpose;
+use text::Words;
 
+use crate::electronic::as_credit;
 use crate::fields::{Field, fields};
-use crate::gross::{gross, money_among, words_from};
+use crate::gross::{Gross, gross, money_among, words_from};
 use crate::kinds::Kind;
 use crate::labels::Label;
 
 /// How far down a page its title may stand.
 const HEAD_LINES: usize = 20;
-const TITLE_WORDS: usize = 7;
-const SUBJECTS: [&str; 7] = ["subject", "re", "betreff", "objet", "oggetto", "asunto", "betreft"];
 
 /// The pages of one invoice.
 struct Paper<'a> {
     first_page: usize,
     pages: Vec<&'a Page>,
+    /// The subject of the mail whose words it is.
+    subject: &'a str,
     fields: Vec<Field>,
     /// How many of the fields are on the first page.
     on_first: usize,
@@ -37,10 +47,19 @@ struct Paper<'a> {
     words: HashSet<&'a str>,
     pages_in_words: usize,
     kind: OnceCell<Option<Kind>>,
+    all_words: OnceCell<Words>,
 }
 
 pub(crate) fn has_invoice_heading(page: &Page) -> bool {
-    is_headed(&fields(page))
+    is_headed(&fields(&charges::with_pairs_parted(page)))
+}
+
+/// Whether a line at the top is a receipt's title and no more.
+pub(crate) fn has_receipt_title(page: &Page) -> bool {
+    let mut cells = page.lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
+    cells.any(|cell| {
+        cell.text.split(' ').count() <= 3 && Words::of(&cell.text).has(purpose::RECEIPTS)
+    })
 }
 
 /// Whether the page is headed "invoice" in a language whose labels the reader does not know. Such
@@ -64,11 +83,12 @@ fn is_title(field: &Field) -> bool {
         && (field.stands_alone() || (field.leads && field.number_after().is_some()))
 }
 
-pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
+pub(crate) fn read(pages: &[Page], subject: &str, hints: &Hints) -> Reading {
+    let pages: Vec<_> = pages.iter().map(charges::with_pairs_parted).collect();
     let mut reading = Reading::default();
     let mut papers: Vec<Paper> = Vec::new();
     let is_past_ocr = pages.iter().filter(|page| page.recognised).count() == MOST_SCANS;
-    for (page_number, page) in (1..).zip(pages) {
+    for (page_number, page) in (1..).zip(pages.iter().map(|page| &**page)) {
         if page.lines.is_empty() {
             if page.is_unread() {
                 let cause = match is_past_ocr {
@@ -79,25 +99,13 @@ pub(crate) fn read(pages: &[Page], hints: &Hints) -> Reading {
             }
             continue;
         }
-        let mut found = fields(page);
+        let found = fields(page);
         if let Some(paper) = papers.last_mut()
             && !paper.differs_from(&found)
         {
-            found.iter_mut().for_each(|field| field.line += paper.lines);
-            paper.lines += page.lines.len();
-            paper.pages.push(page);
-            paper.fields.extend(found);
+            paper.extend(page, found);
         } else {
-            papers.push(Paper {
-                first_page: page_number,
-                pages: vec![page],
-                on_first: found.len(),
-                fields: found,
-                lines: page.lines.len(),
-                words: HashSet::new(),
-                pages_in_words: 0,
-                kind: OnceCell::new(),
-            });
+            papers.push(Paper::new(page_number, page, found, subject));
         }
     }
     for paper in papers.iter().filter(|paper| paper.is_about_money()) {
@@ -122,7 +130,33 @@ fn number(fields: &[Field]) -> Option<String> {
         .or_else(|| titles(Label::Invoice).find_map(Field::number_beside))
 }
 
-impl Paper<'_> {
+impl<'a> Paper<'a> {
+    fn new(first_page: usize, page: &'a Page, fields: Vec<Field>, subject: &'a str) -> Self {
+        Self {
+            first_page,
+            pages: vec![page],
+            subject,
+            on_first: fields.len(),
+            fields,
+            lines: page.lines.len(),
+            words: HashSet::new(),
+            pages_in_words: 0,
+            kind: OnceCell::new(),
+            all_words: OnceCell::new(),
+        }
+    }
+
+    fn extend(&mut self, page: &'a Page, mut fields: Vec<Field>) {
+        fields.iter_mut().for_each(|field| field.line += self.lines);
+        self.lines += page.lines.len();
+        self.pages.push(page);
+        self.fields.extend(fields);
+    }
+
+    fn all_lines(&self) -> impl Iterator<Item = &'a Line> {
+        self.pages.iter().flat_map(|page| &page.lines)
+    }
+
     /// Whether a page with these fields starts another invoice.
     fn differs_from(&mut self, page: &[Field]) -> bool {
         let first = &self.fields[..self.on_first];
@@ -148,6 +182,7 @@ impl Paper<'_> {
         let may_be_one = self.pages[0].recognised
             || self.fields.iter().any(|field| field.leads && sums[..3].contains(&field.label))
             || has_foreign_heading(self.pages[0])
+            || has_receipt_title(self.pages[0])
             || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
         is_headed(&self.fields[..self.on_first])
             || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
@@ -166,130 +201,107 @@ impl Paper<'_> {
         labelled(&self.fields[..self.on_first], label).find(|field| is_title(field))
     }
 
-    /// What its titles and stamps call it.
-    fn kind(&self) -> Option<Kind> {
-        *self.kind.get_or_init(|| self.find_kind())
-    }
-
-    fn find_kind(&self) -> Option<Kind> {
-        let lines = self.pages[0].lines.iter().take(HEAD_LINES).enumerate();
-        let by_words = lines.flat_map(|(at, line)| {
-            let titles = line.cells.iter().filter(|cell| !cell.text.ends_with(':'));
-            titles.filter_map(move |cell| Some((at, Kind::of_title(&cell.text)?)))
-        });
-        let labels = [
-            (Label::OtherPaper, Kind::Other),
-            (Label::CreditNote, Kind::Credit),
-            (Label::Invoice, Kind::Invoice),
-        ];
-        let by_label = labels.into_iter().filter_map(|(l, kind)| Some((self.title(l)?.line, kind)));
-        let titles: Vec<(usize, Kind)> = by_words.chain(by_label).collect();
-        // Further down, "Purchase order" is a field. On the first title's line, it is one too.
-        let rank = |(line, kind): &&(usize, Kind)| {
-            (*kind != Kind::Void, *line, *kind == Kind::Other, *kind)
-        };
-        let title = titles.iter().min_by_key(rank).map(|title| title.1);
-        let names = [Label::Invoice, Label::InvoiceNumber];
-        let named = self.fields.iter().any(|field| names.contains(&field.label));
-        // Reminders and receipts name their invoice as it names itself.
-        match title {
-            _ if self.a_heading_has(Kind::names_a_reminder) => Some(Kind::Other),
-            None if self.a_heading_has(Kind::is_hinted_other) => None,
-            title => title.or(named.then_some(Kind::Invoice)),
-        }
-    }
-
-    /// Above the items, in a letter's subject, or in a cell that is no sentence and no label.
-    fn a_heading_has(&self, word: fn(&str) -> bool) -> bool {
-        let head = self.pages[0].lines.iter().take(HEAD_LINES.min(self.items_start()));
-        let is_heading = |text: &&String| match text.split_once(':') {
-            Some((label, _)) => SUBJECTS.contains(&&*fold(label)),
-            None => text.split(' ').count() <= TITLE_WORDS || !text.ends_with(['.', ',', '!']),
-        };
-        let texts = head.flat_map(|line| &line.cells).map(|cell| &cell.text);
-        texts.filter(is_heading).any(|text| text.split(' ').take(TITLE_WORDS).any(word))
-    }
-
-    fn origin(&self) -> Origin {
+    fn origin(&self, buyers_address: &str) -> Origin {
         let cells = self.pages.iter().flat_map(|page| &page.lines).flat_map(|line| &line.cells);
-        Origin::of(&cells.flat_map(|cell| [&cell.text, "\n"]).collect::<String>())
+        Origin::of(&cells.flat_map(|cell| [&cell.text, "\n"]).collect::<String>(), buyers_address)
     }
 
     fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
-        let origin = self.origin();
-        let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
-        let (issued, kind) = (self.issued(order), self.kind());
-        let number = number(&self.fields[..self.on_first]).as_deref().map(excerpt);
-        let reason = match kind {
-            _ if self.head_has(&["selfbill", "selbstausgestellt", "gutschriftsverfahren"]) => {
-                Some("it is self-billed, so its title does not say who owes whom")
-            }
-            Some(Kind::Invoice | Kind::Credit) => None,
-            Some(Kind::Void) => Some("it is marked as cancelled or a draft"),
-            Some(Kind::Other) => {
-                Some("it is a quote, order, reminder or statement, and not an invoice")
-            }
-            None => Some("nothing on it calls it an invoice"),
-        };
-        if let Some(reason) = reason {
-            let dates = issued.into_iter().collect();
-            return Err(Doubt { reason: reason.into(), dates, ..Doubt::default() }
-                .knowing(ngari_books::Correction { number: number, ..Default::default() }));
+        let purpose = self.purpose();
+        let is_receipt = matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt)));
+        let pages: Vec<_> =
+            self.pages.iter().map(|page| charges::own_charges(page, is_receipt)).collect();
+        if pages.iter().all(|page| matches!(page, std::borrow::Cow::Borrowed(_))) {
+            return self.invoice_for(purpose, hints);
         }
-        let (issued, due) = (issued?, self.due(order));
-        let gross = gross(
-            &self.fields,
-            &self.pages,
-            hints.currency,
-            origin.currency,
-            kind == Some(Kind::Credit),
-        )
-        .map_err(|reason| {
-            Doubt::on(issued)(reason)
-                .knowing(ngari_books::Correction { number: number.clone(), ..Default::default() })
-        })?;
-
-        let name = |label| {
-            labelled(&self.fields, label).filter(|field| field.set_off).find_map(Field::text)
-        };
-        let (stated, customer) = (name(Label::Supplier), name(Label::Customer));
-        let supplier = stated.clone().or_else(|| self.letterhead(customer.as_deref()));
-        let (direction, party) = sides(supplier.as_deref(), customer.as_deref(), hints);
-        Ok(Invoice {
-            place: None,
-            number,
-            issued,
-            due,
-            party: party.map(excerpt),
-            party_is_guess: stated.is_none(),
-            direction,
-            total: if kind == Some(Kind::Credit) {
-                gross.currency.round(-gross.total.abs())
-            } else {
-                gross.total
-            },
-            currency: gross.currency,
-            assumed: self
-                .note_on_order(hints)
-                .map(String::from)
-                .into_iter()
-                .chain(gross.assumed)
-                .reduce(|one, other| format!("{one} {other}")),
-            ..Invoice::new(issued, gross.total, gross.currency)
-        })
+        let mut tidied = Paper::new(self.first_page, &pages[0], fields(&pages[0]), self.subject);
+        pages[1..].iter().for_each(|page| tidied.extend(page, fields(page)));
+        tidied.invoice_for(purpose, hints)
     }
 
-    /// The first words at the top that are neither a label nor a figure.
-    fn letterhead(&self, customer: Option<&str>) -> Option<String> {
-        let cells = self.pages[0].lines.iter().take(4).flat_map(|line| &line.cells);
-        let is_name = |text: &&str| {
-            let first_word = text.split(' ').next().and_then(Label::of);
-            text.starts_with(char::is_alphabetic)
-                && !text.contains(|c: char| c == ':' || c.is_ascii_digit())
-                && Label::of(text).is_none()
-                && first_word != Some(Label::Invoice)
-                && Some(*text) != customer
+    fn invoice_for(
+        &self,
+        purpose: Result<Purpose, Doubt>,
+        hints: &Hints,
+    ) -> Result<Invoice, Doubt> {
+        let is_credit = matches!(purpose, Ok(Purpose::Credit));
+        let is_receipt = matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt)));
+        let (roles, buyers_address) = self.roles(hints, is_receipt);
+        let origin = self.origin(&buyers_address);
+        let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
+        let issued = self.issued(order).or_else(|doubt| {
+            self.receipts_date(order).filter(|_| is_receipt).unwrap_or(Err(doubt))
+        });
+        let due = issued
+            .as_ref()
+            .ok()
+            .filter(|_| !is_credit && !is_receipt)
+            .and_then(|issued| self.due(order).or_else(|| self.due_by_terms(*issued, order)));
+        let gross = gross(&self.fields, &self.pages, hints.currency, origin.currency, is_credit);
+        let number = number(&self.fields[..self.on_first]).as_deref().map(excerpt);
+
+        let known = || {
+            let sums =
+                gross.as_ref().ok().map(|it| (it.total.to_string(), it.currency.to_string()));
+            let (total, currency) = sums.unzip();
+            Correction {
+                number: number.clone(),
+                due,
+                total,
+                currency,
+                is_credit: Some(is_credit),
+                ..other_side(&roles, hints)
+            }
         };
-        cells.map(|cell| cell.text.as_str()).find(is_name).map(String::from)
+        let days = issued.as_ref().map_or_else(|doubt| doubt.dates.clone(), |day| vec![*day]);
+        let complete = |doubt: Doubt| Doubt { dates: days.clone(), ..doubt }.knowing(known());
+        let purpose = purpose.map_err(complete)?;
+        let issued = issued.map_err(complete)?;
+        let gross: &Gross = gross.as_ref().map_err(|reason| complete(reason.clone().into()))?;
+
+        let items = self.items(gross);
+        let citations = self.citations(purpose, number.as_deref());
+        let prepaid = self.prepaid(gross);
+        let is_all_deposit = !items.is_empty()
+            && items.iter().all(|it| Words::of(&it.description).has(purpose::DEPOSITS));
+        let kind = match purpose {
+            Purpose::Credit => InvoiceKind::Ordinary,
+            Purpose::Charge(_) if citations.iter().any(|it| it.relation == Relation::Replaces) => {
+                InvoiceKind::Revision
+            }
+            Purpose::Charge(InvoiceKind::Ordinary) if is_all_deposit => InvoiceKind::Deposit,
+            Purpose::Charge(kind) => kind,
+        };
+        let notes =
+            self.note_on_order(hints).map(String::from).into_iter().chain(gross.assumed.clone());
+        let invoice = Invoice {
+            kind,
+            number,
+            due,
+            roles: Some(Box::new(roles)),
+            taxes: self.taxes(gross, &items),
+            items,
+            prepaid,
+            citations,
+            assumed: notes.reduce(|one, other| format!("{one} {other}")),
+            ..Invoice::new(issued, gross.total, gross.currency)
+        };
+        Ok(if is_credit { as_credit(invoice) } else { invoice })
+    }
+}
+
+/// The direction and the party of a paper that is left out, as far as the paper alone shows them.
+fn other_side(roles: &Roles, hints: &Hints) -> Correction {
+    let owner = hints.business.as_deref().map(party_key);
+    let is_owner =
+        |name: &Option<String>| name.is_some() && name.as_deref().map(party_key) == owner;
+    let (direction, party) = match (is_owner(&roles.seller.name), is_owner(&roles.buyer.name)) {
+        (true, _) => (Some(Direction::Issued), &roles.buyer.name),
+        (false, is_buyer) => (is_buyer.then_some(Direction::Received), &roles.seller.name),
+    };
+    Correction {
+        direction: direction.filter(|_| !roles.is_by_position),
+        party: party.clone(),
+        ..Correction::default()
     }
 }

@@ -17,7 +17,7 @@ const PLACES: &[(&str, Option<DateOrder>, &str)] = &[
         "USD",
     ),
     // Canada writes both orders.
-    (r"\b((Canada|Qu[eé]bec)\n|[A-Z][0-9][A-Z]\s[0-9][A-Z][0-9]\b)", None, "CAD"),
+    (r"\b((Canada|Qu[eé]bec)\n|[A-Z][0-9][A-Z]\s[0-9][A-Z][0-9]\b|(HST|QST|TVQ)\b)", None, "CAD"),
     (r"\b(ABN\b|Australia\n|(NSW|VIC|QLD)\s[0-9]{4})", Some(DayFirst), "AUD"),
     (r"\bNew\sZealand\n", Some(DayFirst), "NZD"),
     (r"\bPakistan\n", Some(DayFirst), "PKR"),
@@ -47,12 +47,24 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// Of a text with each cell on a line of its own.
-    pub(super) fn of(text: &str) -> Self {
-        let named = PLACES.iter().zip(&*MARKS).filter(|it| it.1.is_match(text)).map(|it| it.0);
-        let (orders, currencies): (Vec<_>, Vec<_>) =
-            named.map(|it| (it.1, Currency::from_code(it.2))).unzip();
-        Self { date_order: agreed(&orders), currency: agreed(&currencies) }
+    /// Of a text with each cell on a line of its own. `buyers` is the buyer's address in that form.
+    /// It says nothing of the currency, since a seller bills in its own.
+    pub(super) fn of(text: &str, buyers: &str) -> Self {
+        let named = |text: &str| {
+            Vec::from_iter(
+                PLACES.iter().zip(&*MARKS).filter(|it| it.1.is_match(text)).map(|it| it.0),
+            )
+        };
+        let sellers = buyers
+            .lines()
+            .fold(text.to_owned(), |text, line| text.replacen(&format!("{line}\n"), "", 1));
+        let currencies =
+            |text: &str| Vec::from_iter(named(text).iter().map(|it| Currency::from_code(it.2)));
+        let by_seller = Some(currencies(&sellers)).filter(|all| !all.is_empty());
+        Self {
+            date_order: agreed(&Vec::from_iter(named(text).iter().map(|it| it.1))),
+            currency: agreed(&by_seller.unwrap_or_else(|| currencies(text))),
+        }
     }
 }
 

@@ -1,0 +1,58 @@
+//! The questions that the ledger answers. Each answer is JSON for a program, and a document that
+//! begins with the answer in a sentence. Each says what it leaves out.
+
+mod bank;
+mod caveats;
+mod comparison;
+mod debts;
+mod entry;
+mod export;
+mod overview;
+mod presentation;
+mod profit;
+mod spending;
+mod summary;
+mod tax;
+
+pub use bank::BankSummary;
+pub use caveats::Caveats;
+pub use comparison::Comparison;
+pub use entry::{Entry, Status};
+use ngari_rendering::{Block, Document};
+pub use overview::Overview;
+pub use profit::Profit;
+pub use spending::Spending;
+pub use summary::{Grouping, Query, Summary};
+pub use tax::TaxReport;
+
+/// What every answer of the books can do.
+pub trait Report: serde::Serialize {
+    /// The answer itself, without its caveats.
+    fn body(&self) -> Document;
+
+    fn caveats(&self) -> &Caveats<'_>;
+
+    /// Adds a sentence on something that the answer may lack.
+    fn note(&mut self, sentence: String);
+
+    fn to_document(&self) -> Document {
+        let mut document = self.body();
+        self.caveats().add_to(&mut document);
+        document
+    }
+}
+
+/// A document that starts with `sentences`, followed by one on anything that is missing.
+fn opening(sentences: Vec<String>, caveats: &Caveats) -> Document {
+    let all: Vec<String> = sentences.into_iter().chain(caveats.warnings()).collect();
+    Document { blocks: vec![Block::Paragraph(all.join("\n"))] }
+}
+
+/// "From 2026-03-01 to 2026-03-31", as it starts a sentence.
+fn during(period: crate::Period) -> String {
+    match period {
+        crate::Period::ALL_TIME => "In all".into(),
+        crate::Period { from, to } if from == to => format!("On {from}"),
+        crate::Period { from, to } => format!("From {from} to {to}"),
+    }
+}

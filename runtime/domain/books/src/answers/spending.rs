@@ -1,0 +1,159 @@
+//! What was spent on a kind of thing, going by the lines of the invoices.
+
+use jiff::civil::Date;
+use ngari_rendering::{Block, Column, Document, Table, counted};
+use rust_decimal::Decimal;
+use serde::Serialize;
+
+use super::caveats::Scope;
+use super::summary::Sums;
+use super::{Caveats, Report, during, opening};
+use crate::words::{excerpt, fold};
+use crate::{Currency, Direction, Ledger, Period, Totals};
+
+const MOST_ROWS: usize = 50;
+/// A word this long also matches within a longer one, as "mehl" does in "Weizenmehl".
+const SHORTEST_PART: usize = 4;
+
+#[derive(Debug, Serialize)]
+pub struct Spending<'a> {
+    pub from: Date,
+    pub to: Date,
+    pub about: String,
+    /// The sum of the lines, as the invoices give them. That is usually without tax.
+    pub totals: Totals,
+    pub lines: Vec<SpendingLine<'a>>,
+    /// The purchases whose lines are not known. They may hold more.
+    pub without_lines: Sums,
+    #[serde(flatten)]
+    pub caveats: Caveats<'a>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SpendingLine<'a> {
+    pub date: Date,
+    pub party: Option<&'a str>,
+    pub description: &'a str,
+    pub amount: Decimal,
+    pub currency: Currency,
+    pub source: &'a str,
+    pub place: Option<&'a str>,
+}
+
+/// The words of a text, each without the ending of a plural.
+fn stems(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(|word| {
+        let mut stem = fold(word);
+        for ending in ['s', 'e'] {
+            if stem.len() > 3 && stem.ends_with(ending) {
+                stem.pop();
+            }
+        }
+        stem
+    })
+}
+
+impl Ledger {
+    /// A line counts if it has all the words of `about`, or of one of its parts between commas.
+    pub fn spending(&self, about: &str, period: Period) -> Spending<'_> {
+        let scope = Scope { direction: Some(Direction::Received), ..Scope::invoices_of(period) };
+        let mut caveats = self.caveats(scope);
+        let kinds = about.split(',').map(|kind| stems(kind).collect::<Vec<_>>());
+        let kinds: Vec<_> = kinds.filter(|words| !words.is_empty()).collect();
+        let is_about_it = |description: &str| {
+            let words: Vec<String> = stems(description).collect();
+            let has = |wanted: &String| {
+                words.iter().any(|it| {
+                    it == wanted || (wanted.len() >= SHORTEST_PART && it.ends_with(wanted))
+                })
+            };
+            kinds.iter().any(|kind| kind.iter().all(has))
+        };
+        let (mut totals, mut lines, mut without_lines) =
+            (Totals::default(), Vec::new(), Sums::default());
+        for line in self.counted_in(scope, &mut caveats) {
+            if line.items.is_empty() {
+                without_lines.add(line.total, line.currency);
+            }
+            for item in line.items.iter().filter(|item| is_about_it(&item.description)) {
+                totals.add(item.amount, line.currency);
+                lines.push(SpendingLine {
+                    date: line.date,
+                    party: line.name.as_deref(),
+                    description: &item.description,
+                    amount: item.amount,
+                    currency: line.currency,
+                    source: &line.source,
+                    place: line.place.as_deref(),
+                });
+            }
+        }
+        Spending {
+            from: period.from,
+            to: period.to,
+            about: excerpt(about),
+            totals,
+            lines,
+            without_lines,
+            caveats,
+        }
+    }
+}
+
+impl Report for Spending<'_> {
+    fn body(&self) -> Document {
+        let Self { about, totals, lines, without_lines, .. } = self;
+        let during = during(Period { from: self.from, to: self.to });
+        let mut sentences = vec![match lines.len() {
+            0 => format!("{during}, no line of a purchase speaks of \"{about}\"."),
+            count => format!(
+                "{during}, you bought \"{about}\" for {totals}, on {} of your invoices. Lines are usually priced without tax.",
+                counted(count, "line")
+            ),
+        }];
+        if without_lines.count > 0 {
+            let count = counted(without_lines.count, "purchase");
+            sentences.push(format!(
+                "Not looked at, since their lines are not known: {count}, totalling {}.",
+                without_lines.totals
+            ));
+        }
+        let mut document = opening(sentences, &self.caveats);
+        if !lines.is_empty() {
+            let row = |it: &SpendingLine| {
+                let amount = format!("{} {}", it.amount, it.currency);
+                vec![
+                    it.date.to_string(),
+                    it.party.unwrap_or_default().into(),
+                    it.description.into(),
+                    amount,
+                ]
+            };
+            let columns = vec![
+                Column::text("Date"),
+                Column::text("Supplier"),
+                Column::text("Line"),
+                Column::figures("Amount"),
+            ];
+            let title = if lines.len() > MOST_ROWS {
+                format!("The latest {MOST_ROWS} lines")
+            } else {
+                "The lines".into()
+            };
+            document.push(Block::Heading(title));
+            document.push(Block::Table(Table {
+                columns,
+                rows: lines.iter().rev().take(MOST_ROWS).map(row).collect(),
+            }));
+        }
+        document
+    }
+
+    fn caveats(&self) -> &Caveats<'_> {
+        &self.caveats
+    }
+
+    fn note(&mut self, sentence: String) {
+        self.caveats.notes.insert(sentence);
+    }
+}

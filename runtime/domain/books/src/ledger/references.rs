@@ -1,0 +1,154 @@
+//! Finds the party and the invoices that a bank row names.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
+
+use super::{Line, Parties, PartyId};
+use crate::invoice::Identifier;
+use crate::names::{digits_key, name_words, number_key};
+use crate::statement::Transaction;
+
+/// A bank cuts long names short. The start of a name stands for it from this many letters on.
+const SHORTEST_CUT_NAME: usize = 10;
+/// A shorter name is too likely to be some other word.
+const SHORTEST_NAME: usize = 3;
+/// The words of a row that are looked at.
+const MOST_WORDS: usize = 200;
+
+pub(super) struct References {
+    names: BTreeMap<String, PartyId>,
+    /// `None` if several parties are paid into the account, as with a factor.
+    accounts: HashMap<Identifier, Option<PartyId>>,
+    numbers: HashMap<String, Vec<usize>>,
+}
+
+/// An invoice whose number a row holds.
+pub(super) struct Reference {
+    pub(super) line: usize,
+    pub(super) strength: Strength,
+}
+
+/// How unlikely it is that the number stands there by chance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    /// One or two digits, or a year.
+    Faint,
+    /// A few digits, which are enough beside the party's name.
+    Short,
+    Distinctive,
+}
+
+impl References {
+    pub(super) fn of(lines: &[Line], parties: &Parties) -> Self {
+        let mut references =
+            Self { names: BTreeMap::new(), accounts: HashMap::new(), numbers: HashMap::new() };
+        for party in parties.ids() {
+            references.names.extend(parties.keys(party).map(|key| (key.into(), party)));
+            for account in
+                parties.identifiers(party).iter().filter(|it| matches!(it, Identifier::Account(_)))
+            {
+                references
+                    .accounts
+                    .entry(account.clone())
+                    .and_modify(|it| *it = None)
+                    .or_insert(Some(party));
+            }
+        }
+        for (index, line) in lines.iter().enumerate() {
+            for number in line.numbers() {
+                let (whole, digits) = (number_key(number), digits_key(number));
+                if digits != whole {
+                    references.numbers.entry(digits).or_default().push(index);
+                }
+                references.numbers.entry(whole).or_default().push(index);
+            }
+        }
+        references
+    }
+
+    pub(super) fn party(&self, row: &Transaction) -> Option<PartyId> {
+        let by_account =
+            row.account.as_deref().and_then(|it| *self.accounts.get(&Identifier::account(it))?);
+        by_account
+            .or_else(|| self.named_in(row.party.as_deref()?))
+            .or_else(|| self.named_in(&row.text))
+    }
+
+    /// The party with the longest name that the text holds, whole or cut short.
+    fn named_in(&self, text: &str) -> Option<PartyId> {
+        let words: Vec<String> = name_words(text).take(MOST_WORDS).collect();
+        let mut longest: Option<(usize, PartyId)> = None;
+        for start in 0..words.len() {
+            let mut run = String::new();
+            for word in &words[start..] {
+                run.push_str(word);
+                let from_here =
+                    self.names.range::<str, _>((Bound::Included(&*run), Bound::Unbounded));
+                let mut fitting = from_here.take_while(|(name, _)| name.starts_with(&run));
+                let Some((name, party)) = fitting.next() else { break };
+                let is_whole = *name == run && run.len() >= SHORTEST_NAME;
+                let is_cut = run.len() >= SHORTEST_CUT_NAME
+                    && fitting.take(8).all(|(_, other)| other == party);
+                if (is_whole || is_cut) && longest.is_none_or(|(length, _)| length < run.len()) {
+                    longest = Some((run.len(), *party));
+                }
+            }
+        }
+        longest.map(|(_, party)| party)
+    }
+
+    /// Sorted by line, with each line once.
+    pub(super) fn invoices(&self, text: &str, lines: &[Line]) -> Vec<Reference> {
+        let words = text
+            .split(|c: char| c.is_whitespace() || ";+:()#&".contains(c))
+            .filter(|it| !it.is_empty());
+        let words: Vec<&str> =
+            words.take(MOST_WORDS).map(|word| word.trim_end_matches([',', '.'])).collect();
+        let mut found = Vec::new();
+        for (at, word) in
+            words.iter().enumerate().filter(|(_, word)| word.contains(|c: char| c.is_ascii_digit()))
+        {
+            let mut spellings = vec![word.to_string()];
+            // "INV 1041", "F-1041/F-1042" and "RE.1041".
+            spellings.extend(words[..at].last().map(|before| format!("{before}{word}")));
+            if !is_date_or_amount(word) && word.contains([',', '/', '.']) {
+                spellings.extend(word.split([',', '/', '.']).map(String::from));
+            }
+            let unprefixed = word.trim_start_matches(|c: char| !c.is_ascii_digit());
+            spellings.extend(
+                (unprefixed != *word && !is_date_or_amount(unprefixed))
+                    .then(|| unprefixed.to_owned()),
+            );
+            for spelling in spellings {
+                let key = number_key(&spelling);
+                for &line in self.numbers.get(&key).into_iter().flatten() {
+                    let is_as_written = lines[line].numbers().any(|number| number == spelling);
+                    if is_as_written || !is_date_or_amount(&spelling) {
+                        found.push(Reference { line, strength: strength(&key) });
+                    }
+                }
+            }
+        }
+        found.sort_by_key(|it| (it.line, std::cmp::Reverse(it.strength)));
+        found.dedup_by_key(|it| it.line);
+        found
+    }
+}
+
+fn is_date_or_amount(word: &str) -> bool {
+    let parts: Vec<&str> = word.split(['.', ',', '/']).collect();
+    parts.len() > 1
+        && parts.iter().all(|it| it.bytes().all(|b| b.is_ascii_digit()))
+        && parts.iter().any(|it| it.len() == 2)
+}
+
+fn strength(key: &str) -> Strength {
+    let has_letters = key.contains(char::is_alphabetic);
+    let is_year = matches!(key.parse::<u32>(), Ok(2000..2100));
+    match key.len() {
+        6.. => Strength::Distinctive,
+        4.. if has_letters => Strength::Distinctive,
+        3.. if !is_year => Strength::Short,
+        _ => Strength::Faint,
+    }
+}

@@ -1,0 +1,67 @@
+//! The tax ids, bank accounts and mail addresses in a line of text.
+
+use std::sync::LazyLock;
+
+use ngari_books::invoice::Identifier;
+use regex::Regex;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
+
+static IBAN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]){11,30}"));
+static MAIL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[A-Za-z0-9._+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"));
+static TAX_ID: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x)\b(?i:vat|gst|hst|ust|uid|tva|iva|btw|nif|cif|abn|ein|tax\ id|siret|siren|steuernummer)
+          [^0-9%@]{0,28}?\b([A-Z]{0,3}\ ?[0-9](?:[\ /-]?[0-9]){6,14}[A-Z]?)",
+    )
+});
+
+pub(super) fn identifiers_in(text: &str) -> Vec<Identifier> {
+    let accounts =
+        IBAN.find_iter(text).filter_map(|it| iban(it.as_str())).map(|it| Identifier::account(&it));
+    let tax_ids = TAX_ID.captures_iter(text).map(|it| Identifier::tax_id(&it[1]));
+    let domains = MAIL.find_iter(text).filter_map(|it| Identifier::mail_domain(it.as_str()));
+    accounts.chain(tax_ids).chain(domains).collect()
+}
+
+/// The IBAN with which `text` starts. Other words may follow it, so its check digits decide where it ends.
+fn iban(text: &str) -> Option<String> {
+    let mut account = String::new();
+    for group in text.split(' ') {
+        account.push_str(group);
+        if account.len() >= 15 && has_right_check_digits(&account) {
+            return Some(account);
+        }
+    }
+    None
+}
+
+/// ISO 13616: with its first four characters moved to the end, and letters as the numbers from 10 on,
+/// an IBAN leaves 1 when it is divided by 97.
+fn has_right_check_digits(iban: &str) -> bool {
+    let values = iban[4..].chars().chain(iban[..4].chars()).filter_map(|c| c.to_digit(36));
+    values.fold(0, |rest, value| (rest * if value > 9 { 100 } else { 10 } + value) % 97) == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_iban_ends_where_its_check_digits_say_and_a_wrong_one_is_not_taken() {
+        let account = Identifier::account("DE89370400440532013000");
+        assert_eq!(identifiers_in("IBAN DE89 3704 0044 0532 0130 00 BIC COBADEFF"), [account]);
+        assert_eq!(identifiers_in("IBAN DE88 3704 0044 0532 0130 00"), []);
+    }
+
+    #[test]
+    fn a_tax_id_is_the_same_with_or_without_its_country_and_an_amount_is_none() {
+        assert_eq!(identifiers_in("VAT No. GB 123 4567 89"), identifiers_in("VAT reg: 123456789"));
+        assert_eq!(identifiers_in("VAT reg: 123456789"), [Identifier::tax_id("123456789")]);
+        assert_eq!(identifiers_in("VAT 20% 1 234 567.00"), []);
+    }
+}

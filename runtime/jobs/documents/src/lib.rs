@@ -4,6 +4,7 @@ mod delimited;
 mod letter;
 mod mail;
 mod markup;
+mod number_format;
 mod page;
 mod pdf;
 mod recognised;
@@ -22,7 +23,7 @@ pub use page::{Cell, Line, Page};
 
 #[derive(Serialize, Deserialize)]
 pub enum Content {
-    /// The file's tables. Each comes with its sheet's name if there are several sheets.
+    /// The file's tables. Those of a workbook come with their sheets' names.
     Tables(Vec<(Option<String>, Delimited)>),
     /// The pages of a PDF or a picture. A page without text has no lines.
     Pages {

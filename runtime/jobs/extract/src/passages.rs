@@ -13,7 +13,8 @@ pub(crate) fn of(content: &Content) -> Vec<Passage> {
         |text: &str| cut(text).map(|text| Passage { page: None, place: None, text }).collect();
     match content {
         Content::Tables(tables) => {
-            tables.iter().flat_map(|(sheet, it)| of_table(sheet, it)).collect()
+            let named = |sheet: &Option<String>| sheet.clone().filter(|_| tables.len() > 1);
+            tables.iter().flat_map(|(sheet, it)| of_table(&named(sheet), it)).collect()
         }
         Content::Pages { pages, .. } => {
             let each = (1..).zip(pages).flat_map(|(number, page)| {

@@ -3,7 +3,6 @@
 //! A wrong total is worse than a missing one, so whatever is in doubt is left out with its cause.
 //! Raise `ngari_books::READER_VERSION` whenever the same file would be read differently.
 
-mod columns;
 mod date;
 mod electronic;
 mod fields;
@@ -13,15 +12,14 @@ mod labels;
 mod pages;
 mod phrases;
 mod prices;
-mod row_total;
-mod sum_rows;
-mod table;
+mod tables;
 
 use ngari_books::{Hints, Reading, words};
 use ngari_documents::{Content, Delimited, Page, Unreadable};
 use ngari_readings::Recognised;
 
 pub use prices::prices;
+use tables::Source;
 
 /// Parses a file, so it belongs in a confined job.
 pub fn read(name: &str, bytes: &[u8], hints: &Hints) -> Reading {
@@ -35,8 +33,10 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
         Content::Tables(tables) => {
             let mut all = Reading::default();
             for (sheet, table) in tables {
-                let part = sheet.as_ref().map(|sheet| format!("sheet {}", words::excerpt(sheet)));
-                all.take_in(part.as_deref(), in_table(name, table, hints));
+                let source = Source { file: name, sheet: sheet.as_deref() };
+                let named = source.sheet.filter(|_| tables.len() > 1);
+                let part = named.map(|sheet| format!("sheet {}", words::excerpt(sheet)));
+                all.take_in(part.as_deref(), in_table(source, table, hints));
             }
             all
         }
@@ -52,8 +52,10 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
         }
         Content::Text(text) => {
             // Spreadsheets save tables under `.txt` too.
-            let as_table = table::read(name, &Delimited::Text(text.clone()), hints);
-            as_table.filter(|it| !it.invoices.is_empty()).unwrap_or_else(|| in_text(text, hints))
+            let source = Source { file: name, sheet: None };
+            let as_table = tables::read(source, &Delimited::Text(text.clone()), hints);
+            let has_rows = |it: &Reading| !it.invoices.is_empty() || !it.statements.is_empty();
+            as_table.filter(has_rows).unwrap_or_else(|| in_text(text, hints))
         }
         Content::Xml(xml) => match ngari_documents::parse_xml(xml) {
             Ok(_) => electronic::read(xml, hints).unwrap_or_else(|| {
@@ -73,21 +75,18 @@ fn in_text(text: &str, hints: &Hints) -> Reading {
     if is_invoice { pages::read(&[page], hints) } else { Reading::default() }
 }
 
-fn in_table(name: &str, table: &Delimited, hints: &Hints) -> Reading {
-    table::read(name, table, hints).unwrap_or_else(|| {
-        // One invoice, laid out on a sheet.
-        let line =
-            |row: ngari_documents::Row| row.cells.iter().map(|it| format!("{it:40}\t")).collect();
-        let form = in_text(
-            &table.likely_rows().take(500).map(line).collect::<Vec<String>>().join("\n"),
-            hints,
-        );
-        match form.places().is_empty()
-            && table::has_dated_amounts(table)
-            && prices(table, hints).is_empty()
-        {
-            true => Reading::unreadable(columns::NO_HEADINGS),
-            false => form,
+fn in_table(source: Source, table: &Delimited, hints: &Hints) -> Reading {
+    if let Some(reading) = tables::read(source, table, hints) {
+        return reading;
+    }
+    let unknown = tables::unknown(table).filter(|_| prices(table, hints).is_empty());
+    match unknown {
+        // A heading such as "Invoice no" would make a list look like a page.
+        Some(unknown) if unknown.is_list => unknown.reading,
+        _ => {
+            // It may be one invoice, laid out on a sheet.
+            let form = in_text(&tables::as_page(table), hints);
+            unknown.filter(|_| form.is_empty()).map_or(form, |unknown| unknown.reading)
         }
-    })
+    }
 }

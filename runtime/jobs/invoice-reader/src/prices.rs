@@ -8,10 +8,8 @@ use ngari_books::words::fold;
 use ngari_books::{Hints, Price};
 use ngari_documents::{Delimited, Row};
 
-use crate::columns::Columns;
 use crate::date::{Orders, WrittenDate};
-use crate::labels::Label;
-use crate::table::cell;
+use crate::tables::{Columns, Role, cell};
 
 const SYMBOLS: [&str; 8] =
     ["symbol", "ticker", "isin", "sku", "item", "product", "article", "artikel"];
@@ -50,12 +48,12 @@ pub fn prices(table: &Delimited, hints: &Hints) -> Vec<Price> {
         let amount =
             amount(row).filter(|_| row.cells.iter().skip(head.cells.len()).all(String::is_empty));
         let amount = amount.ok_or("it has no price that can be read")?;
-        let stated = cell(row, columns.first(&[Label::Currency])).and_then(Sign::parse);
+        let stated = cell(row, columns.first(&[Role::Currency])).and_then(Sign::parse);
         let signs = amount.signs.iter().chain(&stated).chain(&columns.headings[price].currency);
         let (currency, _) = currency::settle(&signs.collect::<Vec<_>>(), hints.currency)?;
         Ok((amount.exact(notation, currency)?, currency))
     };
-    let terms = [column(&head, &UNITS), columns.first(&[Label::Supplier])];
+    let terms = [column(&head, &UNITS), columns.first(&[Role::Supplier])];
     let each = |row: &Row| {
         let day = |written: &str| {
             let day = date(row).ok_or(format!("\"{}\" is not a date", excerpt(written)))?;

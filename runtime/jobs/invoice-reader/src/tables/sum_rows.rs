@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use ngari_books::Doubt;
-use ngari_books::words::excerpt;
-use ngari_books::words::fold;
-use ngari_books::{Currency, Invoice};
+use ngari_books::words::{excerpt, fold};
+use ngari_books::{Correction, Currency, Doubt, Invoice};
 use ngari_documents::Row;
 use rust_decimal::Decimal;
 
@@ -27,7 +25,7 @@ const SUMS: [&str; 12] = [
 /// The sum of a table's invoices up to each row, by currency. A row is the sum of those just above
 /// it if the sum at an earlier row is less by just that much, so no row has to add them up again.
 #[derive(Default)]
-pub(crate) struct RunningSums {
+pub(super) struct RunningSums {
     /// How many invoices have been added.
     counted: usize,
     by_currency: HashMap<Currency, Running>,
@@ -54,24 +52,22 @@ impl RunningSums {
         let running = self.by_currency.get(&invoice.currency)?;
         Some(running.count - running.earlier.get(&running.sum.saturating_sub(invoice.total))?)
     }
+}
 
-    /// For when the total of the invoice at `index` has changed.
-    pub(crate) fn forget_from(&mut self, index: usize) {
-        if index < self.counted {
-            *self = Self::default();
-        }
-    }
+/// Whether a text is just a word for a sum.
+pub(super) fn names_a_sum(text: &str) -> bool {
+    SUMS.contains(&&*fold(text))
 }
 
 /// Nothing if it is surely a sum of the invoices `above`. `is_numbered`: its table has numbers.
-pub(crate) fn unless_a_sum(
+pub(super) fn unless_a_sum(
     row: &Row,
     invoice: Invoice,
     above: &[Invoice],
     sums: &mut RunningSums,
     is_numbered: bool,
 ) -> Option<Result<Invoice, Doubt>> {
-    let is_sum = |word: Option<&str>| word.is_some_and(|it| SUMS.contains(&&*fold(it)));
+    let is_sum = |word: Option<&str>| word.is_some_and(names_a_sum);
     let closes = |text: &str| is_sum(text.split(' ').next_back()) || fold(text) == "sum";
     let has_number =
         invoice.number.as_ref().is_some_and(|it| !closes(it) && !is_sum(it.split(' ').next()));
@@ -83,9 +79,21 @@ pub(crate) fn unless_a_sum(
         Some(2..) => None,
         // Total Energies is a supplier.
         None if !closes(words) && !is_numbered => Some(Ok(invoice)),
-        _ => Some(Err(Doubt::on(invoice.issued)(format!(
-            "\"{}\" may be a sum of other rows; if it is an invoice, give it a number",
-            excerpt(words)
-        )))),
+        _ => {
+            let reason = format!(
+                "\"{}\" may be a sum of other rows; if it is an invoice, give it a number",
+                excerpt(words)
+            );
+            let known = Correction {
+                party: invoice.party,
+                direction: invoice.direction,
+                due: invoice.due,
+                currency: Some(invoice.currency.to_string()),
+                total: Some(invoice.total.to_string()),
+                is_credit: Some(invoice.total < Decimal::ZERO),
+                ..Correction::default()
+            };
+            Some(Err(Doubt::on(invoice.issued)(reason).knowing(known)))
+        }
     }
 }

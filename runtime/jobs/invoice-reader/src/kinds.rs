@@ -17,7 +17,7 @@ pub(crate) enum Kind {
 }
 
 const VOID_STEMS: &str = "void cancel delet draft revers reject storniert entwurf annul anulad \
-                          brouillon bozza borrador geannuleerd concept";
+                          brouillon bozza borrador geannuleerd";
 const OTHER: &str = "payment payments pmt transfer journal order forma zahlung paiement pago \
                      pagamento betaling pp sr";
 const CREDIT: &str = "credit refund cn pc sc abono credito vendorcredit suppliercredit accpaycredit \
@@ -33,7 +33,7 @@ const NOT_INVOICES: &str = "confirmation receipt remittance proposal quittung re
 /// They may stand in a title, and say nothing of its kind.
 const IN_TITLES: &str = "tax vat gst final first second third last copy note notice memo pro status \
                          payment overdue adjustment letzte paid customer client your service monthly \
-                         original ihre votre acquittee dachat electronica elettronica comercial revised corrected amended replacement deposit advance interim korrigierte berichtigte rectificative corrigee corregida dacompte d acompte de solde anticipo";
+                         original ihre votre acquittee dachat electronica elettronica comercial revised corrected amended replacement deposit advance interim korrigierte berichtigte rectificative corrigee corregida dacompte d acompte de solde anticipo rectificativa por sustitucion";
 
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).map(fold);
@@ -46,7 +46,7 @@ fn among(list: &str, word: &str) -> bool {
 
 fn of_word(word: &str) -> Option<Kind> {
     match Label::of(word) {
-        _ if word == "storno" => Some(Kind::Void),
+        _ if word == "storno" || word == "concept" => Some(Kind::Void),
         _ if VOID_STEMS.split_whitespace().any(|stem| word.starts_with(stem)) => Some(Kind::Void),
         Some(Label::OtherPaper) => Some(Kind::Other),
         Some(Label::CreditNote) => Some(Kind::Credit),

@@ -101,7 +101,7 @@ const WORDS: &[(Label, &str)] = &[
         Label::DueDate,
         "due duedate datedue vencimento dueon dueby paymentdue paymentduedate payby payableby fallig falligam \
          falligkeit falligkeitsdatum zahlbarbis echeance datedecheance scadenza datascadenza \
-         vencimiento fechadevencimiento vervaldatum",
+         vencimiento fechadevencimiento vervaldatum aregleravantle apayeravantle datelimite datelimitedepaiement fechalimite",
     ),
     (
         Label::OtherDate,

@@ -38,7 +38,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Invoice,
-        "current new neue nouveaux nouvelles nuevos invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
+        "period periode periodo current new neue nouveaux nouvelles nuevos invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
     ),
     (
         Word::Tax,
@@ -59,7 +59,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Pay,
-        "due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
+        "reste restant pendiente restbetrag due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
     ),
     (
         Word::Paid,
@@ -89,7 +89,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Filler,
-        "add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
+        "este esta ce cette add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
     ),
 ];
 

@@ -10,6 +10,7 @@ use rust_decimal::Decimal;
 
 use super::xml::{all, date, number, number_at, text, texts};
 use super::{MOST_ITEMS, as_credit};
+use crate::pages::terms::due_by_note;
 
 /// The kinds of document in UNTDID 1001.
 const CREDIT_NOTES: [&str; 13] =
@@ -25,6 +26,7 @@ struct Paths {
     kind: &'static str,
     issued: &'static str,
     due: &'static [&'static str],
+    terms: &'static str,
     currency: &'static str,
     gross: &'static str,
     net: &'static str,
@@ -51,6 +53,7 @@ const UBL: Paths = Paths {
     kind: "TypeCode",
     issued: "IssueDate",
     due: &["DueDate", "PaymentMeans/PaymentDueDate"],
+    terms: "PaymentTerms/Note",
     currency: "DocumentCurrencyCode",
     gross: "LegalMonetaryTotal/TaxInclusiveAmount",
     net: "LegalMonetaryTotal/TaxExclusiveAmount",
@@ -74,6 +77,7 @@ const CII: Paths = Paths {
     kind: "ExchangedDocument/TypeCode",
     issued: "ExchangedDocument/IssueDateTime/DateTimeString",
     due: &["Transaction/Settlement/PaymentTerms/DueDateDateTime/DateTimeString"],
+    terms: "Transaction/Settlement/PaymentTerms/Description",
     currency: "Transaction/Settlement/InvoiceCurrencyCode",
     gross: "Transaction/Settlement/MonetarySummation/GrandTotalAmount",
     net: "Transaction/Settlement/MonetarySummation/TaxBasisTotalAmount",
@@ -111,15 +115,19 @@ pub(super) fn read(root: Node) -> Option<Reading> {
 }
 
 fn invoice(root: Node, paths: &Paths) -> Result<Invoice, Doubt> {
-    let issued =
-        Issued::On(date(root, paths.issued).ok_or("its XML gives no date of issue".to_owned())?);
+    let day = date(root, paths.issued).ok_or("its XML gives no date of issue".to_owned())?;
+    let issued = Issued::On(day);
     let code = text(root, paths.kind).unwrap_or_default();
     let is_credit = root.has_tag_name("CreditNote") || CREDIT_NOTES.contains(&code);
     let stated = text(root, paths.currency)
         .or_else(|| all(root, paths.gross).first()?.attribute("currencyID"));
     let known = Correction {
         number: text(root, paths.number).map(excerpt),
-        due: paths.due.iter().find_map(|path| date(root, path)),
+        due: paths
+            .due
+            .iter()
+            .find_map(|path| date(root, path))
+            .or_else(|| due_by_note(text(root, paths.terms)?, day)),
         currency: stated.map(excerpt),
         is_credit: Some(is_credit),
         ..Correction::default()

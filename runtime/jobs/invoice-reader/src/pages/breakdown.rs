@@ -4,6 +4,8 @@
 
 use std::sync::LazyLock;
 
+use crate::fields::cell_under;
+use ngari_books::amount::Amount;
 use ngari_books::invoice::{Item, Tax};
 use ngari_books::words::excerpt;
 use ngari_documents::Line;
@@ -30,9 +32,26 @@ struct Stated {
     tax: Decimal,
 }
 
-fn rate_in(line: &Line) -> Option<Decimal> {
-    let text = text_of(line);
-    let mut rates = RATE.captures_iter(&text).filter_map(|it| it[1].replace(',', ".").parse().ok());
+fn has_tax_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| Label::of(word) == Some(Label::Tax))
+}
+
+/// The amounts that stand under headings such as "VAT 20%".
+fn taxes_under(headings: &Line, below: &Line, gross: &Gross) -> Vec<Stated> {
+    if headings.cells.len() < 2
+        || headings.cells.iter().any(|cell| Amount::parse(&cell.text).is_some())
+    {
+        return Vec::new();
+    }
+    let taxes = headings.cells.iter().filter(|cell| has_tax_word(&cell.text)).filter_map(|cell| {
+        let tax = gross.value(&Amount::parse(&cell_under(cell, below)?)?)?.abs();
+        Some(Stated { rate: Some(rate_in(&cell.text)?), tax })
+    });
+    taxes.filter(|it| !it.tax.is_zero()).collect()
+}
+
+fn rate_in(text: &str) -> Option<Decimal> {
+    let mut rates = RATE.captures_iter(text).filter_map(|it| it[1].replace(',', ".").parse().ok());
     rates.next().filter(|_| rates.next().is_none())
 }
 
@@ -65,7 +84,7 @@ impl Paper<'_> {
         let exact = choices
             .iter()
             .filter_map(by_rate)
-            .find(|parts| parts.iter().all(|it| !it.tax.is_zero()));
+            .find(|parts| parts.iter().all(|it| !it.tax.is_zero() || figures.contains(&it.net)));
         let by_net = || {
             choices
                 .iter()
@@ -110,14 +129,22 @@ impl Paper<'_> {
     fn stated_taxes(&self, gross: &Gross) -> Vec<Stated> {
         let mut stated = Vec::new();
         let sums_start = self.sums_start();
-        for (at, line) in self.all_lines().enumerate() {
+        let lines: Vec<_> = self.all_lines().collect();
+        for (at, line) in lines.iter().enumerate() {
+            // The sums may stand in a row, each under its label.
+            let headed = lines
+                .get(at + 1)
+                .filter(|_| at != self.items_start())
+                .map(|below| taxes_under(line, below, gross));
+            if let Some(headed) = headed.filter(|it| !it.is_empty()) {
+                stated.extend(headed);
+                continue;
+            }
             let figures: Vec<Decimal> =
                 gross.figures_in(line).into_iter().map(|it| it.abs()).collect();
             let text = text_of(line);
-            let has_tax_word = text
-                .split(|c: char| !c.is_alphabetic())
-                .any(|word| Label::of(word) == Some(Label::Tax));
-            let rate = rate_in(line);
+            let has_tax_word = has_tax_word(&text);
+            let rate = rate_in(&text);
             // A row of a table of rates gives a net amount and its tax.
             let in_a_row = rate.filter(|_| at >= sums_start || has_tax_word).and_then(|rate| {
                 figures.iter().copied().find(|tax| {

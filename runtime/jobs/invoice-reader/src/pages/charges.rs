@@ -1,12 +1,11 @@
-//! Tidies a page before its fields are read, so that only what the paper itself charges is left.
+//! Takes out of a page the sums that are not what the paper itself charges.
 
 use std::borrow::Cow;
 
-use ngari_documents::{Cell, Line, Page};
+use ngari_documents::{Line, Page};
 
 use super::purpose::TENDER;
 use super::text::{Words, money_in, text_of};
-use crate::date::WrittenDate;
 use crate::fields::fields;
 use crate::labels::Label;
 
@@ -51,37 +50,4 @@ pub(super) fn own_charges(page: &Page, is_receipt: bool) -> Cow<'_, Page> {
         }
     }
     Cow::Owned(page)
-}
-
-/// Parts two labels that share one value, as in "Number/Date: 1041/17.03.2026".
-pub(super) fn with_pairs_parted(page: &Page) -> Cow<'_, Page> {
-    let mut parted = Cow::Borrowed(page);
-    for (at, line) in page.lines.iter().enumerate() {
-        let pair =
-            (0..line.cells.len()).find_map(|index| Some((index, pair(&line.cells[index..])?)));
-        if let Some((index, (taken, cells))) = pair {
-            parted.to_mut().lines[at].cells.splice(index..index + taken, cells);
-        }
-    }
-    parted
-}
-
-/// If the cells start with such a pair: how many of them it takes, and a cell for each label.
-fn pair(cells: &[Cell]) -> Option<(usize, [Cell; 2])> {
-    let (first, rest) = cells[0].text.split_once('/')?;
-    let (second, value) = rest.split_once(':').unwrap_or((rest, ""));
-    let is_number = matches!(
-        Label::of(first)?,
-        Label::Invoice | Label::InvoiceNumber | Label::Number | Label::CreditNote
-    );
-    if !is_number || !matches!(Label::of(second)?, Label::Date | Label::IssueDate) {
-        return None;
-    }
-    let (taken, value) =
-        if value.trim().is_empty() { (2, &*cells.get(1)?.text) } else { (1, value) };
-    let mut splits =
-        value.match_indices('/').map(|(at, _)| (value[..at].trim(), value[at + 1..].trim()));
-    let (number, date) = splits.find(|(_, date)| WrittenDate::parse(date).is_some())?;
-    let cell = |text| Cell { left: cells[0].left, right: cells[taken - 1].right, text };
-    Some((taken, [cell(format!("{first}: {number}")), cell(format!("{second}: {date}"))]))
 }

@@ -12,7 +12,7 @@ use crate::date::WrittenDate;
 use crate::gross::{Gross, money_among};
 use crate::labels::Label;
 
-const REPLACING: &str = "replaces | replacing | replacement for | supersedes | in place of | ersetzt | ersatz fur | anstelle | remplace \
+pub(super) const REPLACING: &str = "replaces | replacing | replacement for | supersedes | in place of | ersetzt | ersatz fur | anstelle | remplace \
     | sustituye | reemplaza | sostituisce | vervangt | substitui";
 const INVOICES: &str = "invoice* | bill | rechnung* | ursprungsrechnung | originalrechnung | factur* | fattur* | factuur* | fatura* | original | against";
 /// They show that an amount is taken off, and not asked for.

@@ -11,7 +11,6 @@ use ngari_books::{DateOrder, Hints};
 use ngari_documents::{Cell, Line};
 use regex::Regex;
 
-use super::terms::Terms;
 use super::{HEAD_LINES, Paper, labelled};
 use crate::date::{Orders, WrittenDate};
 use crate::fields::{Field, JOINING, ON_THE, cell_under, leading_date};
@@ -70,17 +69,7 @@ impl Paper<'_> {
     }
 
     pub(super) fn due_by_terms(&self, issued: Issued, order: Option<DateOrder>) -> Option<Date> {
-        let issued = issued.day(&TimeZone::UTC);
-        match self.terms()? {
-            Terms::On(date) => date
-                .settle(self.orders(), order)
-                .ok()
-                .map(|due| due.day(&TimeZone::UTC))
-                .filter(|due| *due >= issued),
-            Terms::After { days, at_month_end } => {
-                Some(Terms::counted_from(days, at_month_end, issued))
-            }
-        }
+        self.terms()?.due(issued.day(&TimeZone::UTC), self.orders(), order)
     }
 
     /// A till prints the date anywhere, beside the time and its own number. It counts if it is the only one.
@@ -115,7 +104,11 @@ impl Paper<'_> {
         // Further down, a date may be that of an item or a payment.
         let items_start = self.items_start();
         let above = labelled(&self.fields, Label::Date).filter(|it| it.line < items_start);
-        let above: Vec<_> = above.filter_map(Field::date).collect();
+        // After other words, as in "invoice 12 dated 4 March", it may be the date of another paper.
+        let (leading, following): (Vec<_>, Vec<_>) =
+            above.filter(|it| it.date().is_some()).partition(|it| it.leads);
+        let above = if leading.is_empty() { following } else { leading };
+        let above: Vec<_> = above.into_iter().filter_map(Field::date).collect();
         let orders = self.orders();
         let settle = |date: &WrittenDate| date.settle(orders, order);
         // It also gives the date of the invoice that it corrects, which is earlier.

@@ -3,17 +3,19 @@
 mod breakdown;
 mod charges;
 mod citations;
+mod compounds;
 mod dates;
 mod identifiers;
 mod origin;
 mod purpose;
 mod roles;
-mod terms;
+pub(crate) mod terms;
 mod text;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use ngari_books::amount::Amount;
 use ngari_books::invoice::{InvoiceKind, Relation, Roles};
 use ngari_books::names::party_key;
 use ngari_books::words::{excerpt, fold};
@@ -51,7 +53,7 @@ struct Paper<'a> {
 }
 
 pub(crate) fn has_invoice_heading(page: &Page) -> bool {
-    is_headed(&fields(&charges::with_pairs_parted(page)))
+    is_headed(&fields(&compounds::spelled_out(page)))
 }
 
 /// Whether a line at the top is a receipt's title and no more.
@@ -84,7 +86,7 @@ fn is_title(field: &Field) -> bool {
 }
 
 pub(crate) fn read(pages: &[Page], subject: &str, hints: &Hints) -> Reading {
-    let pages: Vec<_> = pages.iter().map(charges::with_pairs_parted).collect();
+    let pages: Vec<_> = pages.iter().map(compounds::spelled_out).collect();
     let mut reading = Reading::default();
     let mut papers: Vec<Paper> = Vec::new();
     let is_past_ocr = pages.iter().filter(|page| page.recognised).count() == MOST_SCANS;
@@ -186,15 +188,33 @@ impl<'a> Paper<'a> {
             || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
         is_headed(&self.fields[..self.on_first])
             || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
-            || self
-                .fields
-                .iter()
-                .any(|field| sums.contains(&field.label) && field.amount().is_some())
+            || self.fields.iter().any(|field| {
+                let is_a_sum = |it: Amount| {
+                    sums.contains(&field.label)
+                        || (field.label == Label::Amount && !it.signs.is_empty())
+                };
+                field.amount().is_some_and(is_a_sum)
+            })
     }
 
     fn head_has(&self, stems: &[&str]) -> bool {
         let cells = self.pages[0].lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
         cells.map(|cell| fold(&cell.text)).any(|text| stems.iter().any(|stem| text.contains(stem)))
+    }
+
+    /// The number that follows a receipt's title.
+    fn receipts_number(&self) -> Option<String> {
+        let cells = self.pages[0].lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
+        let mut titles = cells
+            .filter_map(|cell| cell.text.rsplit_once([' ', '#']))
+            .filter(|(title, _)| Words::of(title).has(purpose::RECEIPTS));
+        let is_a_number = |word: &str| {
+            word.contains(|c: char| c.is_ascii_digit())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        };
+        titles
+            .find(|(_, word)| is_a_number(word) && crate::date::WrittenDate::parse(word).is_none())
+            .map(|(_, word)| word.into())
     }
 
     fn title(&self, label: Label) -> Option<&Field> {
@@ -238,7 +258,9 @@ impl<'a> Paper<'a> {
             .filter(|_| !is_credit && !is_receipt)
             .and_then(|issued| self.due(order).or_else(|| self.due_by_terms(*issued, order)));
         let gross = gross(&self.fields, &self.pages, hints.currency, origin.currency, is_credit);
-        let number = number(&self.fields[..self.on_first]).as_deref().map(excerpt);
+        let number = number(&self.fields[..self.on_first])
+            .or_else(|| self.receipts_number().filter(|_| is_receipt));
+        let number = number.as_deref().map(excerpt);
 
         let known = || {
             let sums =

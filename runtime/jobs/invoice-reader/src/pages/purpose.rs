@@ -30,7 +30,8 @@ const CONFIRMATIONS: &str = "for your payment | received your payment | payment 
     | ist eingegangen | pour votre paiement | pour votre reglement | de votre paiement | de votre reglement | bien recu | paiement recu \
     | por su pago | recibido su pago | pago recibido | confirmacion de pago | per il pagamento | pagamento ricevuto | voor uw betaling";
 const REVISIONS: &str = "revised | corrected | amended | replacement | reissued | korrigierte* | berichtigte* | ersatzrechnung \
-    | corrigee | rectifiee | modifiee | corregida | sustitutiva | corretta | sostitutiva | gecorrigeerde | herziene";
+    | corrigee | rectifiee | modifiee | corregida | sustitutiva | sustitucion | rectificative | corretta | sostitutiva | gecorrigeerde | herziene";
+const CREDIT_ONLY: &str = "credit* | gutschrift* | storno* | avoir | abono";
 pub(super) const DEPOSITS: &str = "deposit* | advance* | prepay* | prepaid | down payment | on account | anzahlung* | abschlag* | vorauszahlung* \
     | teilrechnung* | acompte* | anticipo* | a cuenta | acconto | aanbetaling* | voorschot* | adiantamento";
 
@@ -78,6 +79,12 @@ impl Paper<'_> {
             Some(Kind::Void) => {
                 refusal(DoubtKind::NoInvoice, "it is marked as cancelled or a draft")
             }
+            // In Spain and in Germany, one title serves for a credit note and for a new version.
+            Some(Kind::Credit)
+                if self.words().has(super::citations::REPLACING) && !headings.has(CREDIT_ONLY) =>
+            {
+                Ok(Purpose::Charge(InvoiceKind::Revision))
+            }
             Some(Kind::Credit) => Ok(Purpose::Credit),
             _ if says(CONFIRMATIONS) || (is_receipt && is_a_letter && names_an_invoice) => {
                 refusal(DoubtKind::Confirmation, "it confirms a payment, and is not an invoice")
@@ -103,7 +110,11 @@ impl Paper<'_> {
     /// It works its total out, from items or from a net sum and tax.
     fn has_own_sums(&self) -> bool {
         let is_sum = |label| matches!(label, Label::Net | Label::Tax);
-        self.items_start() != usize::MAX
+        const MOST_SUMS_IN_A_LETTER: usize = 4;
+        self.all_lines().filter(|line| !super::text::money_in(line).is_empty()).count()
+            > MOST_SUMS_IN_A_LETTER
+            || self.shows_tender()
+            || self.items_start() != usize::MAX
             || self.fields.iter().any(|it| is_sum(it.label) && it.amount().is_some())
     }
 

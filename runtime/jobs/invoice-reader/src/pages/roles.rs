@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use ngari_books::Hints;
-use ngari_books::invoice::{Party, Roles};
+use ngari_books::invoice::{Identifier, Party, Roles};
 use ngari_books::names::{are_alike, is_legal_form, party_key};
 use ngari_books::words::fold;
 use ngari_documents::{Cell, Line};
@@ -26,11 +26,11 @@ const BLOCK_LINES: usize = 6;
 const NAME_WORDS: usize = 9;
 
 /// Labels of a party besides those that also head a table's column.
-const SELLER_LABELS: &str = "von absender verkaufer aussteller de emetteur vendeur prestataire emisor vendedor mittente soldby invoicefrom billfrom";
+const SELLER_LABELS: &str = "von absender verkaufer aussteller de emetteur vendeur prestataire emisor vendedor mittente soldby invoicefrom provider";
 const BUYER_LABELS: &str = "an empfanger rechnungan rechnungsadresse rechnungsanschrift kaufer auftraggeber a facturea facturera adresseea \
     adressedefacturation destinataire acheteur para facturara destinatario datosdelcliente spettle aan invoicedto issuedto billingaddress \
-    invoiceaddress invoicefor preparedfor creditto recipient";
-const OTHER_ADDRESSES: &str = "shipto deliverto deliveryaddress shippingaddress lieferadresse lieferanschrift adressedelivraison";
+    invoiceaddress invoicefor preparedfor creditto recipient purchaser factuuradres";
+const OTHER_ADDRESSES: &str = "shipto deliverto deliveryaddress shippingaddress lieferadresse lieferanschrift adressedelivraison afleveradres";
 /// A text with one of these is a greeting, a heading or a sentence.
 const NO_NAMES: &str = "dear | hi | hello | hallo | sehr | guten | bonjour | madame | monsieur | hola | estimad* | thank* | danke | dank | merci \
     | gracias | regards | sincerely | gruss* | grußen | cordialement | saludos | please | bitte | page | seite | welcome | attn | attention \
@@ -73,10 +73,9 @@ impl Block<'_> {
         are_alike(&self.key, &other.key)
     }
 
+    /// A tax id is none, since many countries want the buyer's on an invoice too.
     fn has_contact_details(&self) -> bool {
-        self.cells.iter().any(|cell| {
-            Words::of(&cell.text).has(CONTACTS) || !identifiers_in(&cell.text).is_empty()
-        })
+        self.cells.iter().any(|cell| Words::of(&cell.text).has(CONTACTS) || cell.text.contains('@'))
     }
 }
 
@@ -111,7 +110,9 @@ fn split_name(text: &str) -> (&str, &str) {
         // "Smith, Inc." goes on, and so does "J. Smith".
         !is_legal_form(next) && (*separator != ". " || is_legal_form(last))
     };
-    ends.into_iter().find(ends_name).map_or((text, ""), |(at, _)| text.split_at(at))
+    ends.into_iter().find(ends_name).map_or((text, ""), |(at, separator)| {
+        text.split_at(at + usize::from(separator == ". " && text[..at].contains('.')))
+    })
 }
 
 fn is_name(text: &str) -> bool {
@@ -166,6 +167,10 @@ impl<'a> Finder<'a> {
         let key = party_key(name);
         let is_owner = self.owner.as_ref() == Some(&key);
         if !is_owner && !is_name(name) {
+            return None;
+        }
+        // "Springfield, IL 62701" is a town.
+        if has_digit(rest) && !is_address(rest) && !is_owner && !has_legal_form(name) {
             return None;
         }
         let mut cells = vec![cell];
@@ -240,6 +245,46 @@ impl<'a> Finder<'a> {
         blocks
     }
 
+    /// The one of `head` to whom a footer that has no name belongs: its mail address holds that name,
+    /// or its tax id is not the one that the only other address has.
+    fn by_footer(&self, start: usize, head: &[Block<'a>]) -> Option<Block<'a>> {
+        let cells = self.lines.iter().skip(start).flat_map(|line| &line.cells);
+        let cells = cells.filter(|cell| !Words::of(&cell.text).has(BUYERS_OWN));
+        let in_footer: Vec<Identifier> =
+            cells.flat_map(|cell| identifiers_in(&cell.text)).collect();
+        let named: Vec<&Block> = head.iter().filter(|it| it.is_sure).collect();
+        let has_domain = |block: &&&Block| {
+            in_footer.iter().any(|it| match it {
+                Identifier::MailDomain(domain) => {
+                    let name = domain
+                        .rsplit('.')
+                        .skip(1)
+                        .find(|label| label.len() > 3)
+                        .unwrap_or_default();
+                    are_alike(&party_key(&name.replace('-', " ")), &block.key)
+                }
+                _ => false,
+            })
+        };
+        let is_tax_id = |it: &Identifier| matches!(it, Identifier::TaxId(_));
+        let has_another_id = |block: &Block| {
+            let own: Vec<_> = block
+                .cells
+                .iter()
+                .flat_map(|cell| identifiers_in(&cell.text))
+                .filter(is_tax_id)
+                .collect();
+            !own.is_empty()
+                && in_footer.iter().any(is_tax_id)
+                && !own.iter().any(|it| in_footer.contains(it))
+        };
+        let by_elimination = match named[..] {
+            [first, second] if has_another_id(second) && !has_another_id(first) => Some(first),
+            _ => None,
+        };
+        named.iter().find(has_domain).copied().or(by_elimination).cloned()
+    }
+
     /// Whoever the paper says is to be paid.
     fn payee(&self) -> Option<Block<'a>> {
         let cells = self
@@ -282,8 +327,12 @@ impl Paper<'_> {
         let foot =
             finder.blocks(last_sum.max(lines.len().saturating_sub(ADDRESS_LINES)), lines.len());
 
-        let (seller, buyer, is_by_position) =
-            choose(&head, &foot, finder.payee(), finder.owner.as_deref());
+        let (seller, buyer, is_by_position) = choose(
+            &head,
+            &foot,
+            finder.payee().or_else(|| finder.by_footer(last_sum, &head)),
+            finder.owner.as_deref(),
+        );
         let mut roles = Roles {
             seller: Party::named(seller.as_ref().map(|it| it.name)),
             buyer: Party::named(

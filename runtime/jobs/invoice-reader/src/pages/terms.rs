@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_books::DateOrder;
 use regex::Regex;
 
 use super::Paper;
 use super::text::Words;
-use crate::date::WrittenDate;
+use crate::date::{Orders, WrittenDate};
 use crate::fields::leading_date;
 
 const PAYING: &str = "pay* | terms | due | net | zahl* | uberweis* | fallig | netto | paiement | regle* | conditions | echeance | pag* \
@@ -22,7 +24,7 @@ static DAYS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\b([0-9]{1,3}) ?(?:days?|tagen?|jours|d[ií]as|giorni|gg|dagen)\b|\bnet ([0-9]{1,3})(?:$|[^0-9.,%]|[.,](?: |$))").expect("a fixed pattern")
 });
 static BY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(?:by|before|due on|bis(?: zum| spätestens)*|avant le|au plus tard le|antes del?|entro il) ").expect("a fixed pattern")
+    Regex::new(r"(?i)\b(?:by|before|due on|bis(?: zum| spätestens)*|avant le|au plus tard le|antes del?|entro il) ?:? ").expect("a fixed pattern")
 });
 
 pub(super) enum Terms {
@@ -31,10 +33,30 @@ pub(super) enum Terms {
 }
 
 impl Terms {
-    pub(super) fn counted_from(days: i64, at_month_end: bool, issued: Date) -> Date {
-        let due = issued.saturating_add(days.days());
-        if at_month_end { due.last_of_month() } else { due }
+    pub(super) fn due(
+        self,
+        issued: Date,
+        orders: Orders,
+        order: Option<DateOrder>,
+    ) -> Option<Date> {
+        match self {
+            Self::On(date) => date
+                .settle(orders, order)
+                .ok()
+                .map(|due| due.day(&TimeZone::UTC))
+                .filter(|due| *due >= issued),
+            Self::After { days, at_month_end } => {
+                let due = issued.saturating_add(days.days());
+                Some(if at_month_end { due.last_of_month() } else { due })
+            }
+        }
     }
+}
+
+/// The due date that an e-invoice's note on its terms gives.
+pub(crate) fn due_by_note(note: &str, issued: Date) -> Option<Date> {
+    let terms = note.split([';', ',', '\n']).chain([note]).find_map(|it| terms_in(it, true))?;
+    terms.due(issued, Orders::default(), None)
 }
 
 impl Paper<'_> {

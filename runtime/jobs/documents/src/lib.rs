@@ -36,6 +36,9 @@ pub enum Content {
     Mail(Mail),
 }
 
+/// The endings of OFX and MT940 files, which are read as text.
+pub const STATEMENT_ENDINGS: [&str; 6] = ["ofx", "qfx", "qbo", "sta", "mt940", "940"];
+
 const UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,7 +105,8 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => workbook::sheets(bytes).map(Content::Tables),
         "docx" => markup::docx(bytes).map(Content::Text),
         "html" | "htm" => markup::html(&text(bytes)?).map(Content::Text),
-        "xml" => text(bytes).map(Content::Xml),
+        "xml" | "camt" | "052" | "053" | "054" => text(bytes).map(Content::Xml),
+        ending if STATEMENT_ENDINGS.contains(&ending) => text(bytes).map(Content::Text),
         "ics" => text(bytes).map(Content::Calendar),
         "eml" => Mail::parse(bytes).map(Content::Mail),
         _ => Err(Unreadable::OtherKind),

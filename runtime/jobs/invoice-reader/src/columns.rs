@@ -106,20 +106,4 @@ impl Columns {
             .chain([Label::DueDate, Label::OtherDate])
             .flat_map(|label| self.all(label))
     }
-
-    /// Payments on a statement are the invoices over again, and would double every total.
-    pub(crate) fn is_bank_statement(&self, file_name: &str, mostly_negative: bool) -> bool {
-        let name = fold(file_name.rsplit('/').next().unwrap_or(file_name));
-        let named_so = ["statement", "kontoauszug", "bank"].iter().any(|word| name.contains(word));
-        let of_invoices = [
-            Label::Invoice,
-            Label::InvoiceNumber,
-            Label::IssueDate,
-            Label::Supplier,
-            Label::Customer,
-        ];
-        let looks_so =
-            (named_so || self.first(&[Label::Bank]).is_some()) && !name.contains("invoice");
-        (looks_so || mostly_negative) && self.first(&of_invoices).is_none()
-    }
 }

@@ -14,6 +14,7 @@ mod pages;
 mod phrases;
 mod prices;
 mod row_total;
+mod statements;
 mod sum_rows;
 mod table;
 
@@ -51,16 +52,21 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             }
         }
         Content::Text(text) => {
+            if let Some(reading) = statements::in_text(name, text, hints) {
+                return reading;
+            }
             // Spreadsheets save tables under `.txt` too.
             let as_table = table::read(name, &Delimited::Text(text.clone()), hints);
             as_table.filter(|it| !it.invoices.is_empty()).unwrap_or_else(|| in_text(text, hints))
         }
-        Content::Xml(xml) => match ngari_documents::parse_xml(xml) {
-            Ok(_) => electronic::read(xml, hints).unwrap_or_else(|| {
-                Reading::unreadable("it is XML, and no e-invoice in UBL or CII")
-            }),
-            Err(cause) => Reading::unreadable(cause),
-        },
+        Content::Xml(xml) => {
+            statements::in_xml(xml).unwrap_or_else(|| match ngari_documents::parse_xml(xml) {
+                Ok(_) => electronic::read(xml, hints).unwrap_or_else(|| {
+                    Reading::unreadable("it is XML, and no e-invoice in UBL or CII")
+                }),
+                Err(cause) => Reading::unreadable(cause),
+            })
+        }
         Content::Mail(mail) => in_text(&mail.text, hints),
         Content::Calendar(_) => Reading::default(),
     }
@@ -74,6 +80,9 @@ fn in_text(text: &str, hints: &Hints) -> Reading {
 }
 
 fn in_table(name: &str, table: &Delimited, hints: &Hints) -> Reading {
+    if let Some(reading) = statements::in_table(name, table, hints) {
+        return reading;
+    }
     table::read(name, table, hints).unwrap_or_else(|| {
         // One invoice, laid out on a sheet.
         let line =

@@ -41,7 +41,7 @@ pub(crate) struct Habits {
 }
 
 /// Nothing, if no delimiter shows a row of headings.
-pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Reading> {
+pub(crate) fn read(_name: &str, table: &Delimited, hints: &Hints) -> Option<Reading> {
     let has_headings = |delimiter: &u8| {
         table.rows(*delimiter).take(TITLE_ROWS).any(|row| Columns::of(&row).is_some())
     };
@@ -66,11 +66,6 @@ pub(crate) fn read(name: &str, table: &Delimited, hints: &Hints) -> Option<Readi
             (None, Some(section)) => section.rows.push(row),
             (None, None) => {}
         }
-    }
-    if sections.iter().any(|section| section.is_bank_statement(name)) {
-        let cause =
-            "it looks like a bank statement; if it lists invoices, head a column Invoice number";
-        return Some(Reading::unreadable(cause));
     }
 
     let dates =
@@ -256,12 +251,6 @@ impl Section<'_> {
             None => sides(supplier, customer, self.hints),
         };
         (direction, party.or(self.labelled(row, Label::Party)))
-    }
-
-    fn is_bank_statement(&self, name: &str) -> bool {
-        let amounts = self.cells(self.columns.all(Label::Amount)).filter_map(Amount::parse);
-        let negative = amounts.filter(Amount::is_negative).count();
-        self.columns.is_bank_statement(name, negative > 0 && negative * 2 >= self.rows.len())
     }
 
     /// Under `Amount`, rows that differ in their item and in nothing else are lines of one invoice.

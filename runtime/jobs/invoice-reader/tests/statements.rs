@@ -109,6 +109,43 @@ fn a_statement_whose_signs_cannot_be_told_is_left_out() {
 }
 
 #[test]
+fn mostly_positive_amounts_are_never_silently_taken_as_received() {
+    let text = "Trans. Date,Post Date,Description,Amount\n2026-03-12,2026-03-13,Mill,40.50\n\
+                2026-03-13,2026-03-14,Dairy,9.00\n2026-03-14,2026-03-15,Inn,-9.00";
+    assert_refused(&read("a.csv", text), "money in and money out");
+    let first_amount = |text: &str| table(text).transactions[0].amount.to_string();
+    assert_eq!(first_amount(&text.replace("Mill", "Purchase at Mill")), "-40.50");
+    assert_eq!(first_amount(&text.replace("Inn", "Payment received")), "-40.50");
+    assert_eq!(first_amount(&text.replace("Inn", "Standing order")), "40.50");
+    assert!(only(read("bank.csv", &text.replace("Post Date", "Seen"))).assumed.is_some());
+}
+
+#[test]
+fn a_suppliers_statement_of_account_gives_neither_payments_nor_invoices() {
+    for text in [
+        "Date,Details,Debit,Credit,Balance\n2026-03-01,Invoice 1,100.00,,100.00\n\
+         2026-03-09,Payment,,60.00,40.00\n2026-03-11,Invoice 2,50.00,,90.00",
+        "Date,Details,Amount,Balance\n2026-03-01,Invoice 1,100.00,100.00\n\
+         2026-03-09,Payment received,-60.00,40.00\n2026-03-11,Invoice 2,50.00,90.00",
+    ] {
+        let reading = read("statement.csv", text);
+        assert!(reading.statements.is_empty() && reading.invoices.is_empty(), "{text}");
+        assert_eq!(reading.left_out[0].doubt.kind, DoubtKind::NoInvoice);
+    }
+    let banks = "Date,Details,Debit,Credit,Balance\n2026-03-13,Invoice 1,40.50,,59.50\n\
+                 2026-03-14,Payment received,,1200.00,1259.50";
+    assert_eq!(rows(&table(banks)), BOTH);
+}
+
+#[test]
+fn a_row_without_an_amount_is_a_notice_only_if_the_balance_stays() {
+    let text = "Date,Details,Amount,Balance\n2026-03-13,Mill,-40.50,59.50\n\
+                2026-03-13,New rates,,59.50\n2026-03-14,Cafe,1200.00,1259.50";
+    assert_eq!(rows(&only(read("named as a workbook.xls", text))), BOTH);
+    assert_left_out(&read("a.csv", &text.replace(",,59.50", ",,50.00")), "has no amount");
+}
+
+#[test]
 fn the_order_of_day_and_month_is_never_guessed() {
     let text = "Date,Description,Amount\n03/04/2026,Mill,-40.50\n";
     let unclear = read("export.csv", text);

@@ -54,13 +54,13 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
     (
         Role::Date,
-        "date transactiondate transdate txndate trandate dateoftransaction entrydate operationdate \
-         effectivedate starteddate datestartedutc datetime dateandtime dateutc created createdon datecreated dated datum umsatzdatum \
-         transaktionsdatum belegdatum umsatzvom dateoperation datedoperation datedeloperation \
-         dateop dateope datedetransaction fecha fechaoperacion fechadeoperacion fechadelaoperacion \
-         foperacion fechamovimiento data dataoperazione transactiedatum datumverrichting \
-         uitvoeringsdatum verrichtingsdatum datamovimento datamov datadomovimento dataoperacao \
-         datadaoperacao",
+        "date transactiondate transdate txndate trandate dateoftransaction entrydate \
+         operationdate effectivedate starteddate datestartedutc datetime dateandtime dateutc \
+         created createdon datecreated dated datum umsatzdatum transaktionsdatum belegdatum \
+         umsatzvom dateoperation datedoperation datedeloperation dateop dateope datedetransaction \
+         fecha fechaoperacion fechadeoperacion fechadelaoperacion foperacion fechamovimiento data \
+         dataoperazione transactiedatum datumverrichting uitvoeringsdatum verrichtingsdatum \
+         datamovimento datamov datadomovimento dataoperacao datadaoperacao",
     ),
     (
         Role::ValueDate,
@@ -91,14 +91,14 @@ const HEADINGS: &[(Role, &str)] = &[
     (
         Role::Indicator,
         "debitcredit creditdebit debitorcredit creditordebit creditdebitindicator \
-         debitcreditindicator drcr crdr dc cd inout sign direction sollhaben sh sens signo dh \
+         debitcreditindicator drcr crdr dc cd dk inout sign direction sollhaben sh sens signo dh \
          debehaber segno dareavere afbij bijaf debetcredit creditdebet debitocredito natureza",
     ),
     (
         Role::Type,
-        "transactiontype type trantype source buchungstext umsatzart umsatztyp transaktionstyp typ \
-         vorgang typeoperation typedoperation typedetransaction tipo tipodemovimiento tipologia \
-         mutatiesoort transactietype",
+        "transactiontype type trantype source buchungstext umsatzart umsatztyp transaktionstyp \
+         typ vorgang typeoperation typedoperation typedetransaction tipo tipodemovimiento \
+         tipologia mutatiesoort transactietype",
     ),
     (
         Role::Fee,
@@ -109,22 +109,23 @@ const HEADINGS: &[(Role, &str)] = &[
         Role::Balance,
         "runningbalance runningbal balance accountbalance ledgerbalance closingbalance \
          balanceafter balanceaftertransaction saldo saldonachbuchung kontostand guthaben solde \
-         soldecomptable saldocontabile saldonatrn saldonamutatie saldonaboeking saldocontabilistico \
-         saldoaposmovimento",
+         soldecomptable saldocontabile saldonatrn saldonamutatie saldonaboeking \
+         saldocontabilistico saldoaposmovimento",
     ),
     (
         Role::Currency,
-        "billingcurrency paymentcurrency accountcurrency currency ccy currencycode wahrung waehrung \
-         devise monnaie moneda divisa munt muntsoort moeda valuta",
+        "billingcurrency paymentcurrency accountcurrency currency ccy currencycode wahrung \
+         waehrung devise monnaie moneda divisa munt muntsoort moeda valuta",
     ),
     (
         Role::Party,
         "counterparty counterpartyname counteraccountname partnername payeepayer payerpayee \
          beguenstigterzahlungspflichtiger begunstigterzahlungspflichtiger namezahlungsbeteiligter \
          auftraggeberempfanger auftraggeberbegunstigter begunstigterauftraggeber \
-         empfangerauftraggeber empfangerzahlungspflichtiger contrepartie nomdelacontrepartie tiers \
-         contraparte controparte naamtegenpartij tegenpartij naamtegenrekening naamomschrijving \
-         merchant merchantname handelaar commercant comercio esercente name nom nombre nome naam",
+         empfangerauftraggeber empfangerzahlungspflichtiger contrepartie nomdelacontrepartie \
+         tiers contraparte controparte naamtegenpartij tegenpartij naamtegenrekening \
+         naamomschrijving merchant merchantname handelaar commercant comercio esercente name nom \
+         nombre nome naam",
     ),
     (
         Role::Payer,
@@ -142,15 +143,15 @@ const HEADINGS: &[(Role, &str)] = &[
          description1 description2 description3 details transactiondetails transaction narrative \
          narration particulars memo reason purpose message reference paymentreference ref \
          customerreference remarks transactionremarks note notes notesandtags checknumber \
-         chequenumber checkorslip itemtitle subject verwendungszweck beschreibung text \
+         chequenumber checkorslip itemtitle title subject verwendungszweck beschreibung text \
          buchungsdetails avisierungstext referenz zahlungsreferenz kundenreferenz \
          kundenreferenzendtoend betreff hinweis artikelbezeichnung libelle libelleoperation \
-         libelledeloperation libellesimplifie label communication objet informationscomplementaires \
-         concepto descripcion movimiento detalle referencia observaciones asunto descrizione \
-         descrizioneoperazione descrizionecompleta causale dettagli oggetto omschrijving \
-         omschrijving1 omschrijving2 omschrijving3 mededeling mededelingen vrijemededeling \
-         gestructureerdemededeling betalingskenmerk toelichting onderwerp descricao descritivo \
-         historico lancamento assunto",
+         libelledeloperation libellesimplifie label communication objet \
+         informationscomplementaires concepto descripcion movimiento detalle referencia \
+         observaciones asunto descrizione descrizioneoperazione descrizionecompleta causale \
+         dettagli oggetto omschrijving omschrijving1 omschrijving2 omschrijving3 mededeling \
+         mededelingen vrijemededeling gestructureerdemededeling betalingskenmerk toelichting \
+         onderwerp descricao descritivo historico lancamento assunto",
     ),
     (
         Role::OwnAccount,
@@ -187,18 +188,18 @@ const HEADINGS: &[(Role, &str)] = &[
         "supplier suppliername vendor vendorname customer customername client clientname contact \
          contactname lieferant kunde kreditor debitor fournisseur proveedor cliente fornitore \
          leverancier klant fornecedor invoice invoiceno invoicenr invoicenum invoicenumber \
-         invoiceid invoicedate invno billno billnumber billdate duedate rechnungsnummer rechnungsnr \
-         rechnungsdatum falligkeit numerodefacture ndefacture numerodefactura nfactura \
-         numerofattura factuurnummer factuurdatum numerodafatura split journal journalnumber \
-         journaldate journalid journalcode accountcode glcode glaccount nominalcode \
+         invoiceid invoicedate invno billno billnumber billdate duedate rechnungsnummer \
+         rechnungsnr rechnungsdatum falligkeit numerodefacture ndefacture numerodefactura \
+         nfactura numerofattura factuurnummer factuurdatum numerodafatura split journal \
+         journalnumber journaldate journalid journalcode accountcode glcode glaccount nominalcode \
          accountgroup memodescription amountonecolumn belegfeld1 buschlussel sollkonto habenkonto \
-         sollhabenkennzeichen entitytype expenseaccount paidthrough \
-         offsetaccountid offsetaccounttype",
+         sollhabenkennzeichen entitytype expenseaccount paidthrough offsetaccountid \
+         offsetaccounttype",
     ),
     (
         Role::InvoiceLike,
-        "number num no nr nummer numero total net netamount netto subtotal vat tax gst mwst ust tva \
-         iva btw vatamount taxamount quantity qty hours unitprice employee project",
+        "number num no nr nummer numero total net netamount netto subtotal vat tax gst mwst ust \
+         tva iva btw vatamount taxamount quantity qty hours unitprice employee project",
     ),
 ];
 

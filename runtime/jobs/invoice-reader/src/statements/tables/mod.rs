@@ -21,7 +21,7 @@ mod words;
 use std::collections::HashMap;
 
 use ngari_books::statement::AccountKind;
-use ngari_books::{Hints, Reading};
+use ngari_books::{DoubtKind, Hints, LeftOut, Reading};
 use ngari_documents::{Delimited, Row};
 use rust_decimal::Decimal;
 
@@ -32,6 +32,7 @@ use headings::Role;
 use preamble::Preamble;
 use rows::{Account, Entry, Outcome, RowReader};
 use sections::{Section, Source};
+use signs::{Context, Refusal};
 use words::Summary;
 
 /// Returns `None` if the table is no statement.
@@ -81,7 +82,7 @@ struct StatedBalance {
 struct Contents {
     groups: Vec<Group>,
     balances: Vec<StatedBalance>,
-    unread: Vec<ngari_books::LeftOut>,
+    unread: Vec<LeftOut>,
 }
 
 fn read_section(section: &Section, file: &str, hints: &Hints, reading: &mut Reading) {
@@ -94,6 +95,9 @@ fn read_section(section: &Section, file: &str, hints: &Hints, reading: &mut Read
     let Contents { groups, balances, mut unread } = contents(section, &reader);
     let mut titles = section.preamble.iter().flat_map(|row| &row.cells);
     let is_named_card = words::names_card(file) || titles.any(|text| words::names_card(text));
+    let mut amounts = groups.iter().flat_map(|group| &group.entries).map(|entry| entry.row.amount);
+    let has_negatives = amounts.any(|amount| amount < Decimal::ZERO);
+    let context = Context { section, is_named_card, has_negatives };
     let is_alone = groups.len() == 1;
 
     for Group { account, mut entries } in groups {
@@ -137,13 +141,25 @@ fn read_section(section: &Section, file: &str, hints: &Hints, reading: &mut Read
             entries.iter_mut().for_each(|entry| entry.row.fee = Decimal::ZERO);
             running::put_in_order(&mut entries);
         }
-        match signs::settle(section, is_named_card, entries, &mut draft) {
+        match signs::settle(context, entries, &mut draft) {
             Ok(()) => {
                 let notes = draft.statement.assumed.as_deref().into_iter().chain(days.assumed);
                 draft.statement.assumed = Some(joined(notes)).filter(|notes| !notes.is_empty());
                 draft.finish(reading);
             }
-            Err(cause) => draft.refuse(cause, reading),
+            Err(Refusal::UnclearSigns) => {
+                let cause =
+                    "the statement does not show which of its amounts are money in and money out";
+                draft.refuse(cause, reading);
+            }
+            Err(Refusal::StatementOfAccount) => {
+                let cause =
+                    "it is a statement of account, which only lists invoices and their payments";
+                let mut whole =
+                    left_out(None, cause, draft.statement.transactions.iter().map(|row| row.date));
+                whole.doubt.kind = DoubtKind::NoInvoice;
+                reading.left_out.push(whole);
+            }
         }
     }
     reading.left_out.append(&mut unread);

@@ -64,7 +64,9 @@ pub(super) fn is_statement(section: &Section, rows: &[&Row], file: &str) -> bool
             && [Role::ValueDate, Role::BookingDate, Role::Balance]
                 .iter()
                 .any(|it| columns.has(*it));
-    let looks_like_a_list = columns.has(Role::InvoiceLike) || columns.has(Role::Gross);
+    // A column of cheque numbers is mostly empty, and one of invoice numbers is not.
+    let looks_like_a_list =
+        values(Role::InvoiceLike).len() * 2 > rows.len() || columns.has(Role::Gross);
     if has_bank_columns && (has_directions || !looks_like_a_list) {
         // On a list of invoices, the balance is what is still owed on each.
         let has_only_balance = !columns.has(Role::ValueDate) && !columns.has(Role::BookingDate);
@@ -86,7 +88,11 @@ pub(super) fn is_statement(section: &Section, rows: &[&Row], file: &str) -> bool
         |row: &Row| row.cells.iter().any(|it| words::summary(it) == Some(words::Summary::Opening));
     let has_jargon = |text: &&str| words::is_bank_jargon(&fold(text));
     let jargon = values(Role::Text).into_iter().chain(types).filter(has_jargon).count();
+    let accounts = values(Role::Account);
+    let has_account_number = accounts.len() == rows.len()
+        && accounts.first().is_some_and(|text| text.matches(char::is_numeric).count() >= 8);
     is_named_so
+        || has_account_number
         || columns.has(Role::Card)
         || [Role::BookingDate, Role::ValueDate, Role::Balance].iter().any(|it| columns.has(*it))
         || preamble::account(&section.preamble).is_some()

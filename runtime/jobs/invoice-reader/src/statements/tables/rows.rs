@@ -128,7 +128,7 @@ impl<'a> RowReader<'a> {
             return self.remark(row);
         }
         self.check_shape(row)?;
-        if self.amount_cells(row).next().is_none() && self.cell(row, Role::Balance).is_some() {
+        if self.amount_cells(row).next().is_none() && self.repeats_a_balance(row) {
             return Ok(Outcome::Nothing);
         }
         let date = match cell(row, Some(self.dates[0])) {
@@ -140,6 +140,15 @@ impl<'a> RowReader<'a> {
         let account = self.account(row)?;
         let entry = self.entry(row, date, self.numbers(account.currency))?;
         Ok(Outcome::Payment(account, Box::new(entry)))
+    }
+
+    /// Whether the row has the balance of a neighbour, as a notice among the payments does.
+    fn repeats_a_balance(&self, row: &Row) -> bool {
+        let rows = &self.section.rows;
+        let at = rows.partition_point(|other| other.line < row.line);
+        let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| rows.get(at));
+        let balance = self.cell(row, Role::Balance);
+        balance.is_some() && neighbours.any(|other| self.cell(other, Role::Balance) == balance)
     }
 
     fn numbers(&self, currency: Option<Currency>) -> Numbers {
@@ -173,13 +182,13 @@ impl<'a> RowReader<'a> {
         let (label, summary) = labels.find_map(|text| Some((text, words::summary(text)?)))?;
         // A payment may go to a firm named Total, or have "Balance" as its reference.
         let is_payment = self.day(row).is_some() && self.amount_cells(row).next().is_some();
-        let is_day_end = || {
+        let is_never_a_payment = || {
             let folded = ngari_books::words::fold(label);
-            ["saldododia", "tagessaldo", "dailybalance"].contains(&folded.as_str())
+            ["saldododia", "tagessaldo", "dailybalance", "turnover"].contains(&folded.as_str())
                 || label.starts_with("S A L D O")
         };
         let has_party = self.cell(row, Role::Party).is_some_and(|party| party != label);
-        (!is_payment || !has_party && (summary != Summary::Other || is_day_end()))
+        (!is_payment || !has_party && (summary != Summary::Other || is_never_a_payment()))
             .then_some(summary)
     }
 

@@ -12,7 +12,27 @@ use super::words;
 use crate::statements::checks::{Draft, net_sum};
 use crate::statements::flow::{Convention, Flow, NO_DIRECTION, Signs};
 
-const UNCLEAR: &str = "the statement does not show which of its amounts are money in and money out";
+/// Why a table's rows are not counted.
+pub(super) enum Refusal {
+    UnclearSigns,
+    /// It lists what a customer owes a supplier, and looks much like a card's statement.
+    StatementOfAccount,
+}
+
+/// What the file shows beyond the rows of one account.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) section: &'a Section,
+    /// Its name or its title speaks of a credit card.
+    pub(super) is_named_card: bool,
+    /// One of its accounts has a negative amount.
+    pub(super) has_negatives: bool,
+}
+
+const POSITIVE_IS_RECEIVED: &str = "Its positive amounts were taken as money received.";
+/// Headings of money out that, unlike "Debit", mean the same from the bank's side and the owner's.
+const PLAIN_DIRECTIONS: &str =
+    "paidout moneyout out outflow withdrawal withdrawals ausgang uscite af";
 const PURCHASES_ARE_POSITIVE: &str =
     "It was read as a card's statement, on which positive amounts are purchases.";
 
@@ -24,16 +44,18 @@ struct Settled {
 
 /// Adds the `entries`, which are in order, to the draft with the owner's signs.
 pub(super) fn settle(
-    section: &Section,
-    is_named_card: bool,
+    context: Context,
     entries: Vec<Entry>,
     draft: &mut Draft,
-) -> Result<(), &'static str> {
-    let is_card = is_card(section, is_named_card, &entries);
-    let settled = amounts(section, is_card, &entries, draft.statement.opening);
+) -> Result<(), Refusal> {
+    let section = context.section;
+    let is_card = is_card(context, &entries);
+    let invoices = entries.iter().filter(|entry| words::begins_with_invoice(&entry.row.text));
+    let lists_invoices = invoices.count() * 3 >= entries.len() && section.source != Source::Owner;
+    let settled = amounts(context, is_card, &entries, draft.statement.opening);
     let Some(Settled { amounts, assumed }) = settled else {
         draft.statement.transactions = entries.into_iter().map(|entry| entry.row).collect();
-        return Err(UNCLEAR);
+        return Err(Refusal::UnclearSigns);
     };
     let mut kept = Vec::new();
     for (mut entry, amount) in entries.into_iter().zip(amounts) {
@@ -53,13 +75,18 @@ pub(super) fn settle(
     // A card's balance is often what the owner owes, which is negative from the owner's side.
     let moved = net_sum(&statement.transactions);
     let stated = statement.opening.zip(statement.closing).filter(|_| !moved.is_zero());
-    let runs_backwards = links.inverse > links.direct;
+    let is_plain =
+        section.columns.named(PLAIN_DIRECTIONS).is_some() && section.columns.are_two_sided();
+    let runs_backwards = links.inverse > links.direct && (is_card || !is_plain);
     let is_debt = runs_backwards
         || is_card && stated.is_some_and(|(opening, closing)| opening - moved == closing)
-        || assumed.is_some() && stated.is_none() && links.direct == 0;
+        || assumed == Some(PURCHASES_ARE_POSITIVE) && stated.is_none() && links.direct == 0;
+    if is_debt && lists_invoices {
+        return Err(Refusal::StatementOfAccount);
+    }
     // In the owner's own ledger a debit raises the balance too, and there it is money received.
     if runs_backwards && !is_card && section.source != Source::Owner {
-        return Err(UNCLEAR);
+        return Err(Refusal::UnclearSigns);
     }
     if is_debt {
         let running = statement.transactions.iter_mut().map(|row| &mut row.balance);
@@ -83,28 +110,51 @@ fn folded_text(entry: &Entry) -> String {
     fold(&entry.row.text) + &fold(entry.row.party.as_deref().unwrap_or_default())
 }
 
-fn is_card(section: &Section, is_named_card: bool, entries: &[Entry]) -> bool {
-    let columns = &section.columns;
+fn is_card(context: Context, entries: &[Entry]) -> bool {
+    let columns = &context.section.columns;
     // A current account may name the debit card that was used, and it pays the bills of cards.
-    let is_current_account = columns.has(Role::PartyAccount);
+    if columns.has(Role::PartyAccount) {
+        return false;
+    }
     let has_card_column = columns.has(Role::Card) && !columns.has(Role::Balance);
-    let is_repaid = || {
-        let (repayments, others): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|entry| words::is_card_repayment(&folded_text(entry)));
-        let signs = Signs::of(others.iter().map(|entry| entry.row.amount));
-        repayments
-            .iter()
-            .any(|entry| entry.row.amount > Decimal::ZERO || signs.positive > signs.negative * 2)
+    let signs_where = |test: fn(&str) -> bool| {
+        let found = entries.iter().filter(|entry| test(&folded_text(entry)));
+        Signs::of(found.map(|entry| entry.row.amount))
     };
-    !is_current_account && (is_named_card || has_card_column || is_repaid())
+    let is_repaid = || {
+        let others = signs_where(|text| {
+            !words::is_card_repayment(text) && !words::is_payment_received(text)
+        });
+        let is_mostly_positive = others.positive > others.negative * 2;
+        signs_where(words::is_card_repayment).positive > 0
+            || signs_where(words::is_card_repayment).negative > 0 && is_mostly_positive
+            // Only a card's issuer, or a supplier, writes a payment received as negative.
+            || signs_where(words::is_payment_received).negative > 0
+                && signs_where(words::is_payment_received).positive == 0
+                && is_mostly_positive
+    };
+    let has_positive_purchases = || {
+        let purchases = signs_where(|text| words::flow_on_card(text) == Some(Flow::Out));
+        has_card_dates(context.section) && purchases.positive > 0 && purchases.negative == 0
+    };
+    context.is_named_card || has_card_column || is_repaid() || has_positive_purchases()
+}
+
+/// Cards' exports have a day of purchase and a day of booking, and no balance. Few others do.
+fn has_card_dates(section: &Section) -> bool {
+    let has = |role| section.columns.has(role);
+    has(Role::Date)
+        && has(Role::BookingDate)
+        && ![Role::Balance, Role::ValueDate, Role::PartyAccount, Role::Status].into_iter().any(has)
 }
 
 fn amounts(
-    section: &Section,
+    context: Context,
     is_card: bool,
     entries: &[Entry],
     opening: Option<Decimal>,
 ) -> Option<Settled> {
+    let section = context.section;
     let by = |convention: Convention, unmarked: Option<Flow>| {
         let amount = |entry: &Entry| {
             let mark = entry.mark.or(unmarked.filter(|_| !entry.has_unknown_mark));
@@ -159,11 +209,22 @@ fn amounts(
         None => {
             // With no negative amount, only a rising balance shows that all of it came in.
             let rises = running::signs(entries, opening).iter().flatten().next().is_some();
-            let is_signed = signs.negative > 0
+            let is_signed = context.has_negatives
                 || rises
                 || section.source == Source::Owner && !columns.has(Role::Indicator)
                 || columns.has(Role::PartyAccount) && !has_marks_column(section);
-            is_signed.then(|| by(Convention::Signed, None))
+            // A card's statement is mostly positive too, if it writes purchases so.
+            let may_be_card = signs.positive > signs.negative
+                && section.source != Source::Owner
+                && ![Role::Balance, Role::ValueDate, Role::PartyAccount]
+                    .into_iter()
+                    .any(|it| columns.has(it))
+                && !entries.iter().any(|entry| words::is_bank_jargon(&folded_text(entry)));
+            if !is_signed || may_be_card && has_card_dates(section) {
+                return None;
+            }
+            let assumed = may_be_card.then_some(POSITIVE_IS_RECEIVED);
+            Some(Settled { assumed, ..by(Convention::Signed, None) })
         }
     }
 }

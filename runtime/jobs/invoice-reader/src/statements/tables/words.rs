@@ -9,7 +9,7 @@ use crate::statements::values::{is_among, mentions};
 pub(super) fn mark(text: &str) -> Option<Flow> {
     const OUT: &str = "d dr db dbit debit debet debito debe dare s soll belastung ausgang af out \
         withdrawal cargo addebito uscita saida";
-    const IN: &str = "c cr crdt credit credito haber avere h haben gutschrift eingang bij in \
+    const IN: &str = "c cr crdt credit k kredit credito haber avere h haben gutschrift eingang bij in \
         deposit abono accredito entrata entrada";
     let word = fold(text);
     if text == "-" || is_among(&word, OUT) {
@@ -43,23 +43,26 @@ pub(super) enum Summary {
 /// Reads a label such as "Opening balance as of 1 March 2026".
 pub(super) fn summary(text: &str) -> Option<Summary> {
     const OPENING: &str = "openingbalance beginningbalance startingbalance startbalance \
+        balancestartperiod balancebeginningperiod \
         previousbalance balancebroughtforward broughtforward balancebf balanceforward anfangssaldo \
         alterkontostand altersaldo letzterkontostand eroffnungssaldo startsaldo saldovortrag \
         soldeinitial anciensolde soldeprecedent soldedouverture saldoinicial saldoanterior \
         saldoiniziale saldocontabileiniziale beginsaldo vorigsaldo";
     const CLOSING: &str = "closingbalance endingbalance endbalance newbalance finalbalance \
-        balancecarriedforward carriedforward balancecf endsaldo schlusssaldo neuerkontostand \
+        balanceendperiod balancecarriedforward \
+        carriedforward balancecf endsaldo schlusssaldo neuerkontostand \
         neuersaldo soldefinal nouveausolde soldedecloture saldofinal saldofinale \
         saldocontabilefinale eindsaldo nieuwsaldo";
     const OTHER: &str = "balance currentbalance availablebalance dailybalance saldo kontostand \
         tagessaldo solde saldododia saldoactual saldoatual saldodisponible totals totalcredits \
-        totaldebits totaldeposits totalwithdrawals summe gesamt totaux totaal totale total subtotal";
+        totaldebits totaldeposits totalwithdrawals summe gesamt totaux totaal totale total subtotal \
+        turnover";
     const FILLERS: &str = "as of at on am vom per zum au le al a em op eur usd gbp chf";
     if text.len() > 60 {
         return None;
     }
     let lower = fold(text);
-    if !mentions(&lower, "bal sald sold forward kontost tota summe gesamt") {
+    if !mentions(&lower, "bal sald sold forward kontost tota summe gesamt turnover") {
         return None;
     }
     let words = text.split(|c: char| !c.is_alphabetic() && c != '/').map(fold);
@@ -79,14 +82,26 @@ pub(super) fn is_card_repayment(folded: &str) -> bool {
         && mentions(folded, "thankyou merci dank gracias")
 }
 
+pub(super) fn is_payment_received(folded: &str) -> bool {
+    mentions(
+        folded,
+        "paymentreceived zahlungerhalten paiementrecu pagorecibido pagamentoricevuto \
+        betalingontvangen pagamentorecebido",
+    )
+}
+
+pub(super) fn begins_with_invoice(text: &str) -> bool {
+    let first = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    is_among(&fold(first), "invoice inv rechnung facture factura fattura factuur fatura")
+}
+
 /// The direction that a folded description suggests on a card's statement.
 pub(super) fn flow_on_card(folded: &str) -> Option<Flow> {
-    const IN: &str = "refund autopay paymentreceived paymentfrom onlinepayment cashback gutschrift \
-        ausgleich remboursement reembolso devolucion rimborso terugbetaling estorno \
-        pagamentorecebido";
+    const IN: &str = "refund autopay paymentfrom onlinepayment cashback gutschrift \
+        ausgleich remboursement reembolso devolucion rimborso terugbetaling estorno";
     const OUT: &str = "purchase annualfee latefee interestcharge cashadvance einkauf jahresgebuhr \
         achat acquisto aankoop compra";
-    if is_card_repayment(folded) || mentions(folded, IN) {
+    if is_card_repayment(folded) || is_payment_received(folded) || mentions(folded, IN) {
         Some(Flow::In)
     } else {
         mentions(folded, OUT).then_some(Flow::Out)
@@ -98,8 +113,10 @@ pub(super) fn names_card(text: &str) -> bool {
     const NAMES: &str = "creditcard chargecard cardstatement amex americanexpress mastercard \
         barclaycard kreditkarte cartedecredit tarjetadecredito cartadicredito kredietkaart \
         cartaodecredito";
-    mentions(&fold(text), NAMES)
-        || text.split(|c: char| !c.is_alphabetic()).any(|word| is_among(&fold(word), "visa card"))
+    let folded = fold(text);
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    !folded.contains("debit")
+        && (mentions(&folded, NAMES) || words.any(|word| is_among(&fold(word), "visa card")))
 }
 
 /// Whether a folded description has the words that banks put on their rows.

@@ -1,9 +1,11 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
+mod archive;
 mod delimited;
 mod letter;
 mod mail;
 mod markup;
+mod number_format;
 mod page;
 mod pdf;
 mod recognised;
@@ -22,7 +24,7 @@ pub use page::{Cell, Line, Page};
 
 #[derive(Serialize, Deserialize)]
 pub enum Content {
-    /// The file's tables. Each comes with its sheet's name if there are several sheets.
+    /// The file's tables. Those of a workbook come with their sheets' names.
     Tables(Vec<(Option<String>, Delimited)>),
     /// The pages of a PDF or a picture. A page without text has no lines.
     Pages {
@@ -34,6 +36,8 @@ pub enum Content {
     Xml(String),
     Calendar(String),
     Mail(Mail),
+    /// The names and contents of the files in a ZIP archive.
+    Archive(Vec<(String, Vec<u8>)>),
 }
 
 /// The endings of OFX and MT940 files, which are read as text.
@@ -53,6 +57,8 @@ pub enum Unreadable {
     Damaged(&'static str, String),
     #[error("it unpacks to more than 256 MiB; split it, or save it as PDF or CSV")]
     Vast,
+    #[error("it is an archive of more than 64 MiB; unpack it, and add its files")]
+    LargeArchive,
     #[error("it is locked with a password; save a copy without one")]
     Locked,
     #[error(
@@ -105,6 +111,9 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         let (mut pages, embedded) = pdf::read(bytes)?;
         recognised::fill(recognised, &mut pages);
         return Ok(Content::Pages { pages, embedded });
+    }
+    if ending == "zip" {
+        return archive::files(bytes).map(Content::Archive);
     }
     require_modest(bytes)?;
     match ending.as_str() {

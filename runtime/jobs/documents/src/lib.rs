@@ -40,6 +40,9 @@ pub enum Content {
     Archive(Vec<(String, Vec<u8>)>),
 }
 
+/// The endings of OFX and MT940 files, which are read as text.
+pub const STATEMENT_ENDINGS: [&str; 6] = ["ofx", "qfx", "qbo", "sta", "mt940", "940"];
+
 const UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +86,14 @@ fn require_modest(bytes: &[u8]) -> Result<(), Unreadable> {
     Ok(())
 }
 
+fn is_delimited(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1000)];
+    !start.contains(&0)
+        && !start.contains(&b'<')
+        && start.contains(&b'\n')
+        && start.iter().any(|byte| Delimited::DELIMITERS.contains(byte))
+}
+
 fn ending(name: &str) -> String {
     name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
 }
@@ -108,10 +119,15 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
     match ending.as_str() {
         "csv" | "tsv" | "tab" => Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))])),
         "txt" | "md" | "markdown" => text(bytes).map(Content::Text),
+        // Some banks name a CSV file so, to have it opened by a spreadsheet.
+        "xls" if is_delimited(bytes) => {
+            Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))]))
+        }
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => workbook::sheets(bytes).map(Content::Tables),
         "docx" => markup::docx(bytes).map(Content::Text),
         "html" | "htm" => markup::html(&text(bytes)?).map(Content::Text),
-        "xml" => text(bytes).map(Content::Xml),
+        "xml" | "camt" | "052" | "053" | "054" => text(bytes).map(Content::Xml),
+        ending if STATEMENT_ENDINGS.contains(&ending) => text(bytes).map(Content::Text),
         "ics" => text(bytes).map(Content::Calendar),
         "eml" => Mail::parse(bytes).map(Content::Mail),
         _ => Err(Unreadable::OtherKind),

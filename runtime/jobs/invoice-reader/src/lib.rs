@@ -12,6 +12,7 @@ mod labels;
 mod pages;
 mod phrases;
 mod prices;
+mod statements;
 mod tables;
 
 use jiff::Timestamp;
@@ -53,18 +54,23 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             }
         }
         Content::Text(text) => {
+            if let Some(reading) = statements::in_text(name, text, hints) {
+                return reading;
+            }
             // Spreadsheets save tables under `.txt` too.
             let source = Source { file: name, sheet: None };
             let as_table = tables::read(source, &Delimited::Text(text.clone()), hints);
             let has_rows = |it: &Reading| !it.invoices.is_empty() || !it.statements.is_empty();
             as_table.filter(has_rows).unwrap_or_else(|| in_text(text, hints))
         }
-        Content::Xml(xml) => match ngari_documents::parse_xml(xml) {
-            Ok(_) => electronic::read(xml).unwrap_or_else(|| {
-                Reading::unreadable("it is XML, and no e-invoice in UBL, CII or FatturaPA")
-            }),
-            Err(cause) => Reading::unreadable(cause),
-        },
+        Content::Xml(xml) => {
+            statements::in_xml(xml).unwrap_or_else(|| match ngari_documents::parse_xml(xml) {
+                Ok(_) => electronic::read(xml).unwrap_or_else(|| {
+                    Reading::unreadable("it is XML, and no e-invoice in UBL, CII or FatturaPA")
+                }),
+                Err(cause) => Reading::unreadable(cause),
+            })
+        }
         Content::Mail(mail) => in_mail(mail, hints),
         Content::Calendar(_) | Content::Archive(_) => Reading::default(),
     }
@@ -93,7 +99,8 @@ fn under_a_subject(text: &str, subject: &str, hints: &Hints) -> Reading {
 }
 
 fn in_table(source: Source, table: &Delimited, hints: &Hints) -> Reading {
-    if let Some(reading) = tables::read(source, table, hints) {
+    let statements = statements::in_table(source.file, table, hints);
+    if let Some(reading) = statements.or_else(|| tables::read(source, table, hints)) {
         return reading;
     }
     let unknown = tables::unknown(table).filter(|_| prices(table, hints).is_empty());

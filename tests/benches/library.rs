@@ -74,30 +74,86 @@ fn documents(count: u32) {
     report_memory(&node);
 }
 
+/// Each month has a tenth of the invoices, and a statement that pays nine in ten of them.
 fn invoices(count: u32) {
     let node = ready();
-    for month in 1..=10 {
-        let row = |n| {
+    let party = |n: u32| {
+        format!(
+            "Party {}{} Ltd",
+            char::from(b'A' + (n % 20) as u8),
+            char::from(b'a' + (n / 20 % 25) as u8)
+        )
+    };
+    let statement = |month: u32| {
+        let row = |n: u32| {
+            let day = n * 28 / (count / 10) + 1;
+            let sign = if n.is_multiple_of(2) { "" } else { "-" };
+            let words = match n % 10 {
+                0 => "Takings".into(),
+                1..=3 => party(n),
+                _ => format!("{} N{month}-{n}", party(n)),
+            };
             format!(
-                "2025-{month:02}-{:02},{month}-{n},Supplier {},{n}.50,EUR\n",
-                n % 28 + 1,
-                n % 500
+                "2025-{:02}-{day:02},{words},{sign}{}.{}0,EUR\n",
+                month + 1,
+                n * 6 + 6,
+                u32::from(n.is_multiple_of(10))
+            )
+        };
+        format!(
+            "Booking date,Description,Amount,Currency\n{}",
+            (0..count / 10).map(row).collect::<String>()
+        )
+    };
+    for month in 1..=10 {
+        let row = |n: u32| {
+            let (day, kind) = (n % 28 + 1, if n.is_multiple_of(2) { "Sale" } else { "Purchase" });
+            let (net, tax, item) = (n * 5 + 5, n + 1, ["Flour", "Butter", "Boxes"][n as usize % 3]);
+            format!(
+                "2025-{month:02}-{day:02},2025-{:02}-{day:02},N{month}-{n},{kind},{},{item},{net}.00,{tax}.00,{}.00,EUR\n",
+                month + 1,
+                party(n),
+                net + tax
             )
         };
         let rows: String = (0..count / 10).map(row).collect();
         node.write(
             &format!("in/{month}.csv"),
-            format!("Date,Number,Supplier,Total,Currency\n{rows}"),
+            format!("Date,Due date,Number,Type,Name,Description,Net,VAT,Total,Currency\n{rows}"),
         );
     }
     println!("{count} invoices\n  import: {:.1?}", timed(&node, &["documents", "add", "in"]));
-    for arguments in [r#"{"period": "2025"}"#, r#"{"period": "2025", "by": "supplier"}"#] {
-        let summary = |_| timed(&node, &["tool", "invoice_summary", arguments]);
-        println!("  summary of {arguments}: {}", spread((0..=20).map(summary).collect()));
+    let answer = |tool, arguments| timed(&node, &["tool", tool, arguments]);
+    println!("  the first answer, which builds the ledger: {:.1?}", answer("bank_summary", "{}"));
+    for month in 1..=10 {
+        node.add(&format!("statement {month:02}.csv"), statement(month)).ok();
+        println!(
+            "  the first answer after statement {month}, of {} rows: {:.1?}",
+            count / 10,
+            answer("bank_summary", "{}")
+        );
     }
+    for (tool, arguments) in [
+        ("invoice_summary", r#"{"period": "2025"}"#),
+        ("invoice_summary", r#"{"period": "2025", "by": "supplier"}"#),
+        ("invoice_summary", r#"{"status": "unpaid"}"#),
+        ("invoice_summary", r#"{"number": "N7-77"}"#),
+        ("tax_report", r#"{"period": "2025"}"#),
+        ("bank_summary", r#"{"period": "2025"}"#),
+        ("profit_report", r#"{"period": "2025"}"#),
+        ("compare_periods", r#"{"period": "2025", "against": "2024"}"#),
+        ("spending_on", r#"{"about": "flour"}"#),
+    ] {
+        println!(
+            "  {tool} {arguments}: {}",
+            spread((0..=20).map(|_| answer(tool, arguments)).collect())
+        );
+    }
+    report_memory(&node);
     let in_full = |_| timed(&node, &["tool", "invoice_summary", r#"{"period": "2025"}"#, "--json"]);
-    println!("  with every invoice, as JSON: {}", spread((0..=20).map(in_full).collect()));
-    assert_eq!(node.summary("2025")["count"], count);
+    println!("  with every invoice, as JSON: {}", spread((0..=5).map(in_full).collect()));
+    let unpaid = node.result("invoice_summary", json!({ "status": "unpaid" }));
+    assert_eq!(json!([unpaid["count"], unpaid["issued"]["count"]]), json!([0, count / 10]));
     report_memory(&node);
 }
 

@@ -83,6 +83,29 @@ fn the_books_the_vault_the_agents_and_the_log_are_worked_by_keyboard() {
 }
 
 #[test]
+fn the_books_questions_are_answered_and_a_period_is_packed_with_its_receipt() {
+    let node = Node::start();
+    node.add("sales.csv", crate::books::SALES).ok();
+    node.add("current.csv", crate::books::STATEMENT.replace("PIER CAFE Q-101", "PC HOLDINGS")).ok();
+    node.add("stall.csv", "Wann,Wer,Wieviel\n2026-03-05,Kiosk,7.00 EUR\n").ok();
+    node.add("quote.txt", "INVOICE\nTotal: 5.00 EUR").ok();
+    node.run(&["invoices", "correct", "quote.txt", "--ignore"]).ok();
+    play("books.mjs", &node, json!({}));
+
+    let mut pack =
+        zip::ZipArchive::new(std::fs::File::open(node.path("pack.zip")).unwrap()).unwrap();
+    let mut read = |name: &str| std::io::read_to_string(pack.by_name(name).unwrap()).unwrap();
+    assert_eq!(read("sources/sales.csv"), crate::books::SALES);
+    let (checksums, receipt) = (read("SHA256SUMS"), read("audit-receipt.json"));
+    for name in ["invoices-all-time.xlsx", "sources/current.csv", "sources/stall.csv"] {
+        crate::assert_says(&checksums, name);
+    }
+    crate::assert_says(&receipt, &ngari_audit::Hash::of(checksums).to_string());
+    node.write("receipt.json", receipt);
+    assert_verifies(&node, "receipt.json");
+}
+
+#[test]
 fn a_password_is_reset_and_a_backup_restored_with_no_terminal() {
     let node = Node::start();
     node.set("mail.smtp", "smtps://mail.example.com");

@@ -15,7 +15,27 @@ fn reading(imap: &Dovecot, url: &str) -> Node {
     let node = Home::default().with("SSL_CERT_FILE", imap.certificate()).start();
     node.set("mail.imap", url);
     node.set("mail.imap_password", PASSWORD);
+    node.confirm_sender("mill@example.org");
     node
+}
+
+#[test]
+fn a_strangers_invoice_waits_until_the_owner_confirms_the_sender() {
+    let imap = Dovecot::start("plain", PASSWORD, true);
+    let node = reading(&imap, &imap.url("imaps"));
+    imap.deliver(Timestamp::now(), invoice("M-77").replace("mill@example.org", "mill@example.net"));
+    node.run(&["accounts"]).ok();
+    let counts = || {
+        let summary = node.summary("all time");
+        json!([summary["count"], summary["waiting"]["totals"]])
+    };
+    assert_eq!(counts(), json!([0, { "EUR": "120.00" }]));
+    assert_eq!(
+        node.run(&["invoices", "questions"]).ok()["open"][0]["id"],
+        "sender:mill@example.net"
+    );
+    node.confirm_sender("mill@example.net");
+    assert_eq!(counts(), json!([1, {}]));
 }
 
 /// Each part is given by its headers and its content.

@@ -234,6 +234,11 @@ impl Node {
     }
 
     /// What the scripted model answers from now on: one line for each attempt.
+    /// From now on, invoices that are fetched from this address count.
+    pub fn confirm_sender(&self, address: &str) {
+        self.run(&["invoices", "answer", &format!("sender:{address}"), "yes"]).ok();
+    }
+
     pub fn script(&self, answers: &str) {
         self.write("model.script", answers);
     }

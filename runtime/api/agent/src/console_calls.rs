@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use ngari_approval_api::console_requests::Login;
-use ngari_book_types::{Correction, Selection};
+use ngari_book_types::{Correction, ExportFormat, Selection};
 use ngari_channel::{Descriptor, MIB};
 use ngari_error::Fault;
 use ngari_rendering::Block;
@@ -25,6 +25,7 @@ ngari_channel::protocol! {
 
     /// The figures for the page of the books: an `Overview`, as JSON.
     fn books(period: String, selection: Selection) -> Box<RawValue>, within 3600;
+    fn export_books(period: String, selection: Selection, format: ExportFormat) -> Export, within 3600;
     fn source(source: Source) -> Opened, within 600;
     /// Draws one page of a PDF as a JPEG.
     fn page(path: String, number: u32) -> Descriptor, within 600;
@@ -87,6 +88,14 @@ pub struct Source {
     pub place: Option<String>,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Export {
+    pub name: String,
+    pub file: Descriptor,
+    /// For a pack, the id of the log's record of it.
+    pub logged_as: Option<String>,
+}
+
 /// A file of the vault, opened at one place in it.
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -98,6 +107,12 @@ pub struct Opened {
     pub passages: Vec<String>,
     /// The invoice at that place, with the values that are counted.
     pub invoice: Option<Correction>,
+    /// What could be read at that place, even if it is not counted, and why it is not.
+    pub read: Option<Correction>,
+    pub doubt: Option<String>,
+    /// What is left to pay of the invoice, and whether the owner has marked any of it as paid.
+    pub outstanding: Option<String>,
+    pub is_marked_paid: bool,
     /// How many invoices the whole file has.
     pub invoices: usize,
     /// The owner's corrections to any invoice in the file.

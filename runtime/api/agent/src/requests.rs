@@ -3,7 +3,7 @@
 //! A call whose effect depends on who asks, or on what they have proved, takes a [`Caller`].
 
 use ngari_approvals::{Approval, ApprovalState};
-use ngari_book_types::Correction;
+use ngari_book_types::{Correction, Questions, Reply};
 use ngari_channel::{Descriptor, MIB};
 use ngari_error::Fault;
 use ngari_rendering::printable;
@@ -43,6 +43,9 @@ ngari_channel::protocol! {
     fn empty_trash(caller: Caller, id: Option<String>) -> Approval, within 600;
     /// Corrects an invoice. With `undo`, it removes the correction at that place instead.
     fn correct(caller: Caller, path: String, correction: Correction, undo: bool) -> (), within 600;
+    /// What the books ask the owner.
+    fn questions() -> Questions, within 3600;
+    fn reply(caller: Caller, reply: Reply) -> (), within 600;
     fn memories() -> Vec<Memory>, within 60;
     fn endorse(caller: Caller, id: String) -> Change<Memory>, within 60;
     fn forget(id: String) -> Memory, within 60;

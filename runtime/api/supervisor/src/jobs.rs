@@ -28,6 +28,8 @@ pub enum Program {
     Show { page: u32 },
     /// Runs OCR on a picture, and writes its words as TSV.
     Recognise,
+    /// The same, after finding out which way up the picture is. It is slower, and reads tables worse.
+    RecogniseTurned,
     /// Runs its input. What it writes to standard error is part of its output.
     Python,
     /// Runs its input's first line, which is Python as a JSON string. The rest is that code's input.
@@ -39,7 +41,7 @@ impl Program {
     pub fn path(self) -> Option<PathBuf> {
         let name = match self {
             Self::Draw { .. } | Self::Show { .. } => "pdftoppm",
-            Self::Recognise => "tesseract",
+            Self::Recognise | Self::RecogniseTurned => "tesseract",
             Self::Python | Self::Supplier => "python3",
         };
         ["/usr/bin", "/usr/local/bin"]
@@ -53,6 +55,7 @@ impl Program {
             Self::Draw { page } => format!("-gray -scale-to 3000 -f {page} -l {page} -"),
             Self::Show { page } => format!("-jpeg -scale-to 1800 -f {page} -l {page} -"),
             Self::Recognise => "stdin stdout --psm 6 tsv".into(),
+            Self::RecogniseTurned => "stdin stdout --psm 12 -c min_orientation_margin=0 tsv".into(),
             Self::Python => "-I -B -u -X utf8 -".into(),
             Self::Supplier => concat!(
                 "-I -B -X utf8 -c exec(compile(__import__('json').loads(",

@@ -1,12 +1,18 @@
 //! What the owner says about invoices. It stands apart from `books`, so that the supervisor and
 //! `approval`, whose messages carry it, depend on no reader of documents.
 
+mod questions;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize};
+
+pub use questions::{
+    Answered, ColumnRole, Layout, Question, Questions, Reply, RowKind, TableQuestion,
+};
 
 /// The owner's settings, for what a file leaves open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,61 +22,6 @@ pub struct Hints {
     pub business: Option<String>,
     /// What the owner has said of tables whose headings are not known, by the key of their headings.
     pub layouts: BTreeMap<String, Layout>,
-}
-
-/// Which column of a table holds what.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Layout {
-    pub rows: RowKind,
-    /// One entry for each heading. A column without a role is not read.
-    pub columns: Vec<Option<ColumnRole>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum RowKind {
-    Purchases,
-    Sales,
-    BankRows,
-    /// The table has nothing to do with the books.
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum ColumnRole {
-    Date,
-    Due,
-    Number,
-    Party,
-    Description,
-    /// An invoice's total with tax, or a bank row's amount with its sign.
-    Total,
-    Net,
-    Tax,
-    Currency,
-    Status,
-    MoneyIn,
-    MoneyOut,
-    Balance,
-}
-
-impl Layout {
-    /// What a table of this kind needs and lacks, if anything.
-    pub fn missing(&self) -> Option<&'static str> {
-        use ColumnRole::{Date, MoneyIn, MoneyOut, Net, Tax, Total};
-        let has = |role| self.columns.contains(&Some(role));
-        match self.rows {
-            RowKind::Other => None,
-            _ if !has(Date) => Some("the date"),
-            RowKind::BankRows if has(MoneyIn) && has(MoneyOut) => None,
-            RowKind::Purchases | RowKind::Sales if has(Net) && has(Tax) => None,
-            _ => (!has(Total)).then_some("the total"),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -198,4 +149,14 @@ pub struct Selection {
     /// How many of the selected invoices to pass over.
     #[cfg_attr(feature = "typescript", ts(as = "Option<usize>", optional))]
     pub skip: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Csv,
+    Xlsx,
+    /// A ZIP archive with the period's sheet, its source files and an audit receipt.
+    Pack,
 }

@@ -12,7 +12,6 @@ mod ledger;
 pub mod names;
 mod period;
 mod price;
-mod question;
 mod reading;
 pub mod statement;
 mod totals;
@@ -24,14 +23,14 @@ pub use answers::{
 };
 pub use invoice::Invoice;
 pub use ledger::{
-    Ledger, Mark, MarkError, Marking, Omission, Owner, Source, TableQuestion, located,
+    Answers, Ledger, Mark, MarkError, Marking, Omission, Owner, SENDER_QUESTION, Source, located,
 };
 pub use ngari_book_types::{
-    ColumnRole, Correction, Currency, DateOrder, Direction, Hints, Layout, RowKind, Selection,
+    Answered, ColumnRole, Correction, Currency, DateOrder, Direction, ExportFormat, Hints, Layout,
+    Question, Questions, Reply, RowKind, Selection, TableQuestion,
 };
 pub use period::{Period, PeriodError};
 pub use price::Price;
-pub use question::{Answers, Question};
 pub use reading::{Doubt, DoubtKind, Envelope, LeftOut, Reading, UnknownTable};
 pub use totals::Totals;
 

@@ -68,6 +68,8 @@ pub enum Unreadable {
     Scan,
     #[error("it is a scan or picture on which OCR found no words")]
     Wordless,
+    #[error("it is a scan or picture whose words OCR cannot make out; add a sharper one")]
+    Noise,
 }
 
 fn damaged<E: ToString>(kind: &'static str) -> impl Fn(E) -> Unreadable {

@@ -9,6 +9,8 @@ pub struct Page {
     pub lines: Vec<Line>,
     /// It comes from OCR, which may misread a digit.
     pub recognised: bool,
+    /// OCR made only noise of it, which has been thrown away.
+    pub is_noise: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -67,7 +69,7 @@ impl Page {
     }
 
     pub(crate) fn of_lines(lines: impl Iterator<Item = Line>) -> Self {
-        Self { lines: lines.filter(|line| !line.cells.is_empty()).collect(), recognised: false }
+        Self { lines: lines.filter(|line| !line.cells.is_empty()).collect(), ..Self::default() }
     }
 
     /// Nothing has been read from it, and it may be a scan.

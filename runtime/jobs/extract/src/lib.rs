@@ -30,7 +30,13 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
             extract.scans =
                 (1..).zip(&*pages).filter(|it| it.1.is_unread()).map(|it| it.0).collect();
             let is_blind = extract.scans.len() == pages.len() && reading.invoices.is_empty();
-            extract.unreadable = is_blind.then(|| Unreadable::Scan.to_string());
+            extract.noisy = (1..).zip(&*pages).filter(|it| it.1.is_noise).map(|it| it.0).collect();
+            let is_noise = !pages.is_empty()
+                && extract.noisy.len() == pages.len()
+                && reading.invoices.is_empty();
+            let cause =
+                is_blind.then_some(Unreadable::Scan).or(is_noise.then_some(Unreadable::Noise));
+            extract.unreadable = cause.map(|it| it.to_string());
         }
         Content::Mail(mail) => {
             extract.is_handoff = handoff::is_subject(&mail.subject);

@@ -2,27 +2,14 @@
 
 #![allow(clippy::unwrap_used)]
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+mod common;
+
+use common::figures;
 use ngari_books::names::party_key;
 use ngari_books::{
     Currency, DateOrder, Direction, Entry, Hints, Ledger, Owner, Period, Query, Source, Totals,
 };
 use ngari_businesses::{Business, TrueInvoice, generate};
-use ngari_extract::extract;
-use ngari_readings::{Figures, Recognised};
-
-/// What the node reads from a file and from all that is attached to it.
-fn figures(name: &str, bytes: &[u8], hints: &Hints) -> Figures {
-    let mut whole = extract(name, bytes, &Recognised::default(), hints);
-    let attached = whole.attachments.iter().map(|(name, content)| {
-        (
-            format!("attachment {name}"),
-            figures(name, &BASE64_STANDARD.decode(content).unwrap(), hints),
-        )
-    });
-    whole.figures.attach(attached.collect());
-    whole.figures
-}
 
 fn ledger_of(business: &Business) -> Ledger {
     let hints = Hints {

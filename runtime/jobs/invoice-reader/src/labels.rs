@@ -185,7 +185,7 @@ const WORDS: &[(Label, &str)] = &[
         Label::Item,
         "description item items qty quantity price unitprice rate hours beschreibung bezeichnung \
          menge einzelpreis designation quantite descrizione quantita descripcion cantidad \
-         omschrijving aantal",
+         omschrijving aantal concepto articulo leistung anzahl",
     ),
     (Label::Bank, "runningbalance balance saldo valuedate bookingdate buchungstag paidin paidout"),
     (

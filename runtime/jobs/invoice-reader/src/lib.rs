@@ -47,7 +47,13 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             match embedded.iter().find_map(|xml| electronic::read(xml)) {
                 Some(reading) => reading,
                 None if pages.iter().all(Page::is_unread) => Reading::unreadable(Unreadable::Scan),
-                None if pages.iter().all(|page| page.lines.is_empty() && page.recognised) => {
+                None if pages.iter().all(|page| page.is_noise) => {
+                    Reading::unreadable(Unreadable::Noise)
+                }
+                None if pages
+                    .iter()
+                    .all(|page| !page.is_noise && page.lines.is_empty() && page.recognised) =>
+                {
                     Reading::unreadable(Unreadable::Wordless)
                 }
                 None => pages::read(pages, "", hints),

@@ -34,7 +34,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Amount,
-        "amount amt sum value price cost charges betrag preis montant prix importe importo precio monto valor prezzo bedrag prijs",
+        "entgelte kosten cargos frais amount amt sum value price cost charges betrag preis montant prix importe importo precio monto valor prezzo bedrag prijs",
     ),
     (
         Word::Invoice,
@@ -59,7 +59,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Pay,
-        "reste restant pendiente restbetrag due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
+        "saldo solde reste restant pendiente restbetrag due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
     ),
     (
         Word::Paid,
@@ -67,7 +67,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Earlier,
-        "previous prior past last opening forward brought carried bisheriger alter anterieur precedent anterior precedente",
+        "vormonat vorperiode vorjahr previous prior past last opening forward brought carried bisheriger alter anterieur precedent anterior precedente",
     ),
     (
         Word::Adjustment,

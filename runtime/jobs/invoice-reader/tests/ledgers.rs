@@ -139,11 +139,9 @@ fn a_running_balance_says_nothing_of_payment() {
 
 #[test]
 fn a_row_that_is_left_out_carries_what_could_be_read() {
-    for (headings, cells) in [
-        ("Status", "Partial"),
-        ("Status,Balance", "Paid,120.00"),
-        ("Status,Amount paid", "Overdue,50.00 EUR"),
-    ] {
+    for (headings, cells) in
+        [("Status,Balance", "Paid,120.00"), ("Status,Amount paid", "Overdue,50.00 EUR")]
+    {
         let reading =
             with(&format!("Customer,Due date,{headings}"), &format!("Cafe,2026-04-25,{cells}"));
         assert_eq!(told(&reading), "Unclear");

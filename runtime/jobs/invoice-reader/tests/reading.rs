@@ -103,9 +103,7 @@ fn a_table_that_may_not_hold_gross_invoices_is_not_counted() {
         ("Date,Amount,VAT\n2026-03-25,100.00 EUR,19.00\n", "may or may not include"),
         ("Date,Amount,VAT 20%\n2026-03-25,100.00 EUR,20.00\n", "may or may not include"),
         ("Datum;Betrag;MwSt-Betrag\n25.03.2026;100,00 €;19,00\n", "may or may not include"),
-        ("Date,Description,Amount\n2026-03-25,Mill,-1.00 EUR\n", "bank statement"),
         ("Date,Net,VAT\n2026-03-25,50.00 EUR,19\n", "a rate or an amount"),
-        ("Date,Description,Amount,Balance\n2026-03-25,Mill,-1.00 EUR,9.00\n", "bank statement"),
     ] {
         assert_left_out(&table(text), cause);
     }
@@ -157,7 +155,7 @@ fn a_row_counts_as_what_its_type_says_and_an_unknown_type_does_not_count() {
     for kind in ["Purchase Credit Note", "PC", "Gutschrift"] {
         assert_eq!(after_an_invoice(kind), "2026-03-25 B-2 -5.00 EUR");
     }
-    for kind in ["Bill Payment (Check)", "Estimate", "Factura anulada", "Storno"] {
+    for kind in ["Estimate", "Factura anulada", "Storno"] {
         assert_left_out(&after_an_invoice(kind), "is marked");
     }
     assert_left_out(&after_an_invoice("Time charge"), "is unknown");
@@ -270,14 +268,15 @@ fn a_mention_of_an_invoice_does_not_make_one() {
     for words in [
         "This is not an invoice",
         "Our quotation for you\nAn invoice follows",
-        "Receipt for your invoice",
-        "Payment receipt\nInvoice no: 7",
-        "Payment received",
         "Bestellung\nRechnungsadresse",
         "Item\tQty\nSales tax\t0.10\nPay 30 days from date of invoice",
         "We agree to the work, and will send an invoice when it is done",
     ] {
         assert_left_out(&titled(words), "calls it an invoice");
+    }
+    for words in ["Receipt for your invoice", "Payment receipt\nInvoice no: 7", "Payment received"]
+    {
+        assert_left_out(&titled(words), "confirms a payment");
     }
     for words in [
         "Zahlungserinnerung zur Rechnung 7\nRechnung Nr. 7",

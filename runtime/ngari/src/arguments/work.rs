@@ -31,6 +31,18 @@ pub(crate) enum Invoices {
     },
     /// Give the right values of one that was left out or misread. They hold until the invoice changes
     Correct(Correct),
+    /// Show what the books ask you, and what you have answered
+    Questions,
+    /// Answer one. `sender:ADDRESS yes` counts that sender's invoices, also before any has come
+    Answer { id: String, answer: Choice },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Choice {
+    Yes,
+    No,
+    /// Take an answer back
+    Undo,
 }
 
 #[derive(Args)]

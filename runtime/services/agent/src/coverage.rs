@@ -39,7 +39,7 @@ impl<'a> CatchUp<'a> {
 }
 
 /// The fields by which a program learns what an answer covers.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Coverage {
     /// Why the answer may lack something.
     pub(crate) warning: Option<String>,

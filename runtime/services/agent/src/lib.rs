@@ -34,6 +34,7 @@ mod mailbox;
 mod memories;
 mod offers;
 mod overview;
+mod pack;
 mod planner;
 mod routines;
 mod servers;

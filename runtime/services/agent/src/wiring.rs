@@ -48,7 +48,7 @@ const MIGRATIONS: &[Migration] = &[
     Migration { name: "drop the readings", step: library::drop_readings },
 ];
 /// Raising it empties the cache of readings, so that the whole vault is read again.
-const READINGS_FORMAT: u32 = 1;
+const READINGS_FORMAT: u32 = 2;
 
 /// The channels on which the agent calls other processes. A clone shares its original's socket.
 #[derive(Default)]
@@ -294,7 +294,12 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
     let RequestParts { tools, turns, chats, routines, handoffs, .. } = requests;
 
     let trash = Trash::new(spaces.clone(), library.clone(), approvals.clone());
-    let overviews = Overviews::new(library.clone(), freshness.clone(), preferences.clone());
+    let overviews = Arc::new(Overviews::new(
+        library.clone(),
+        freshness.clone(),
+        preferences.clone(),
+        log.clone(),
+    ));
     let account_checker = AccountChecker::new(
         data.mailbox.clone(),
         freshness.clone(),
@@ -305,6 +310,7 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
         log.clone(),
     );
     let context = ActionContext {
+        library: library.clone(),
         memories: memories.clone(),
         routines: routines.clone(),
         spaces: spaces.clone(),
@@ -318,6 +324,7 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
             routines: routines.clone(),
             handoffs: handoffs.clone(),
             library: library.clone(),
+            overviews: overviews.clone(),
             trash,
             memories: memories.clone(),
             account_checker,

@@ -64,6 +64,7 @@ pub(crate) use with_json;
 fn routes_that_need_the_pin(intake: Arc<Intake>) -> Router<Arc<Intake>> {
     Router::new()
         .route("/invoices/correct", post(correct))
+        .route("/invoices/answer", post(reply))
         .route("/memories/endorse", post(endorse))
         .route("/routines", post(add_routine))
         .route("/routines/run", post(run_routine))
@@ -90,6 +91,7 @@ pub(crate) fn routes(intake: Arc<Intake>) -> Router {
         .route("/documents/trash", get(async |node: Node| answer(node.agent.trash().await)))
         .route("/documents/restore", with_json!(agent.restore_document))
         .route("/documents/empty-trash", post(empty_trash))
+        .route("/invoices/questions", get(async |node: Node| answer(node.agent.questions().await)))
         .route("/memories", get(async |node: Node| answer(node.agent.memories().await)))
         .route("/memories/delete", with_text!(agent.forget))
         .route("/routines", get(async |node: Node| answer(node.agent.routines().await)))
@@ -162,6 +164,10 @@ async fn correct(
     body: String,
 ) -> Response {
     answer(async { node.agent.correct(caller, which.path, read(&body)?, which.undo).await }.await)
+}
+
+async fn reply(node: Node, Extension(caller): Proven, body: String) -> Response {
+    answer(async { node.agent.reply(caller, read(&body)?).await }.await)
 }
 
 async fn endorse(node: Node, Extension(caller): Proven, id: String) -> Response {

@@ -11,6 +11,8 @@ import { agents } from "./pages/agents.js";
 import { approvals } from "./pages/approvals.js";
 import { ask } from "./pages/ask.js";
 import { books } from "./pages/books.js";
+import { questions } from "./pages/books_questions.js";
+import { bank, debts, tax } from "./pages/books_reports.js";
 import { status } from "./pages/box.js";
 import { certificate } from "./pages/certificate.js";
 import { enter, logInAgain } from "./pages/door.js";
@@ -34,6 +36,10 @@ const PAGES = {
   "/ask": ask,
   "/approvals": approvals,
   "/books": books,
+  "/books/debts": debts,
+  "/books/tax": tax,
+  "/books/bank": bank,
+  "/books/questions": questions,
   "/vault": vault,
   "/vault/note": note,
   "/vault/file": source,

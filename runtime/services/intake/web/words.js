@@ -64,9 +64,9 @@ export function money(amount, currency) {
   return `${[whole.replace(/\B(?=(\d{3})+$)/g, ","), ...cents].join(".")}\u00a0${currency}`;
 }
 
-/** @type {(sums: Sums) => string} */
+/** @type {(sums: Totals) => string} */
 export function totals(sums) {
-  const each = Object.entries(sums.totals).map(([currency, amount]) => money(amount, currency));
+  const each = Object.entries(sums).map(([currency, amount]) => money(amount, currency));
   return each.join(" + ");
 }
 

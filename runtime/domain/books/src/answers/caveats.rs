@@ -238,16 +238,15 @@ impl Caveats<'_> {
         !is_waiting
     }
 
+    pub(super) fn waiting_sentence(&self) -> Option<String> {
+        let Sums { count, totals } = &self.waiting;
+        let invoices = counted(*count, "invoice");
+        (*count > 0).then(|| format!("Not included: {invoices} for {totals} that came by mail, waiting for you to confirm the sender."))
+    }
+
     /// The sentences that belong directly after the answer.
     pub(super) fn warnings(&self) -> Vec<String> {
-        let mut sentences = Vec::new();
-        if self.waiting.count > 0 {
-            sentences.push(format!(
-                "Not included: {} for {} that came by mail, waiting for you to confirm the sender.",
-                counted(self.waiting.count, "invoice"),
-                self.waiting.totals,
-            ));
-        }
+        let mut sentences = Vec::from_iter(self.waiting_sentence());
         if !self.left_out.is_empty() {
             sentences.push(format!(
                 "{} could not be counted: see below.",

@@ -108,6 +108,10 @@ impl Ledger {
         Some(self.entry(index, today))
     }
 
+    pub fn is_marked(&self, entry: &Entry) -> bool {
+        !self.payments.marks(entry.index).is_empty()
+    }
+
     /// The indices of the lines that were issued in a period.
     pub(super) fn issued_in(&self, period: crate::Period) -> std::ops::Range<usize> {
         let start = self.lines.partition_point(|line| line.date < period.from);

@@ -90,31 +90,23 @@ impl Summary<'_> {
         out.into_inner().map_err(|error| error.into_error())
     }
 
-    /// Purchases, sales and what was left out each have a sheet of their own.
+    /// What was left out has a sheet of its own.
     pub fn to_xlsx(&self) -> io::Result<Vec<u8>> {
         self.workbook().map_err(io::Error::other)
     }
 
     fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
         let mut book = Workbook::new();
-        let sides = [("Purchases", &self.received), ("Sales", &self.issued)];
-        let mut sheets: Vec<_> = sides.into_iter().filter(|(_, side)| side.count > 0).collect();
-        if sheets.is_empty() {
-            sheets.push(("Invoices", &self.received));
-        }
-        for (name, side) in sheets {
-            write_sheet(&mut book, name, &side.invoices)?;
-        }
-        let warnings = self.caveats.warnings();
-        if !warnings.is_empty() {
+        write_sheet(&mut book, self.entries())?;
+        let waiting = self.caveats.waiting_sentence().map(|it| ["Mail".into(), it]);
+        if waiting.is_some() || !self.caveats.left_out.is_empty() {
             let sheet = book.add_worksheet().set_name("Left out")?;
             let omissions = self
                 .caveats
                 .left_out
                 .iter()
                 .map(|it| [located(&it.source, &it.place), it.reason.clone()]);
-            let waiting = warnings.into_iter().take(usize::from(self.caveats.waiting.count > 0));
-            for (row, cells) in (0..).zip(omissions.chain(waiting.map(|it| ["Mail".into(), it]))) {
+            for (row, cells) in (0..).zip(omissions.chain(waiting)) {
                 sheet.write_row(row, 0, cells)?;
             }
             sheet.autofit();
@@ -123,10 +115,13 @@ impl Summary<'_> {
     }
 }
 
-fn write_sheet(book: &mut Workbook, name: &str, entries: &[Entry]) -> Result<(), XlsxError> {
+fn write_sheet<'a>(
+    book: &mut Workbook,
+    entries: impl Iterator<Item = &'a Entry<'a>>,
+) -> Result<(), XlsxError> {
     let dates = Format::new().set_num_format("yyyy-mm-dd");
     let money = Format::new().set_num_format("#,##0.00#");
-    let sheet = book.add_worksheet().set_name(name)?;
+    let sheet = book.add_worksheet().set_name("Invoices")?;
     sheet
         .write_row_with_format(0, 0, HEADINGS, &Format::new().set_bold())?
         .set_freeze_panes(1, 0)?;

@@ -11,8 +11,7 @@ use super::debts::Debtor;
 use super::summary::{Side, Sums};
 use super::tax::TaxFigures;
 use super::{Entry, Grouping, Query, Status, Summary};
-use crate::ledger::{Omission, TableQuestion};
-use crate::question::Question;
+use crate::ledger::Omission;
 use crate::{Direction, Ledger, Period, Totals};
 
 const PAGE: usize = 100;
@@ -40,6 +39,8 @@ pub struct Overview<'a> {
     left_out_count: usize,
     duplicates: usize,
     pub notes: BTreeSet<String>,
+    /// What all of these figures may lack, such as files that are still being read.
+    pub coverage: Vec<String>,
     files: usize,
 
     /// These two are of today, whatever the period.
@@ -47,12 +48,11 @@ pub struct Overview<'a> {
     you_owe: Debts<'a>,
     tax: TaxFigures,
     bank: BankFigures,
-    bank_notes: BTreeSet<String>,
+    bank_warnings: Vec<String>,
+    tax_warnings: Vec<String>,
 
-    questions: Vec<Question>,
-    question_count: usize,
-    table_questions: &'a [TableQuestion],
-    dismissed: &'a [(String, Option<String>)],
+    /// How many questions are open.
+    questions: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,6 +66,8 @@ struct Debts<'a> {
     payments_known_until: Option<Date>,
     /// Why some of it may have been paid.
     doubts: Vec<String>,
+    waiting: Sums,
+    left_out_count: usize,
 }
 
 impl Ledger {
@@ -85,9 +87,7 @@ impl Ledger {
         let is_other = |index: &usize| {
             self.lines[*index].direction != direction_of(selection) && !self.is_waiting(*index)
         };
-        let bank = self.bank_summary(period);
-        let mut questions = self.questions();
-        questions.truncate(MOST_LISTED);
+        let (tax, bank) = (self.tax_report(period), self.bank_summary(period));
         Overview {
             from: period.from,
             to: period.to,
@@ -105,13 +105,12 @@ impl Ledger {
             files: self.files,
             owed_to_you: self.debts(Direction::Issued, today),
             you_owe: self.debts(Direction::Received, today),
-            tax: self.tax_report(period).figures,
+            coverage: Vec::new(),
+            tax_warnings: spelled_out(&tax.caveats),
+            tax: tax.figures,
+            bank_warnings: spelled_out(&bank.caveats),
             bank: bank.figures,
-            bank_notes: bank.caveats.notes,
-            questions,
-            question_count: summary.caveats.questions,
-            table_questions: self.table_questions(),
-            dismissed: &self.dismissed()[..self.dismissed().len().min(MOST_LISTED)],
+            questions: summary.caveats.questions,
         }
     }
 
@@ -125,6 +124,8 @@ impl Ledger {
         side.debts.truncate(MOST_LISTED);
         Debts {
             doubts: self.doubts_about_payment(&side.invoices, side.known),
+            left_out_count: summary.caveats.left_out.len(),
+            waiting: summary.caveats.waiting,
             outstanding: side.outstanding,
             overdue: side.overdue,
             debtors: side.debts,
@@ -132,6 +133,27 @@ impl Ledger {
             payments_known_until: side.known.until,
         }
     }
+}
+
+/// An answer's caveats, for a page that has no list of what is left out.
+fn spelled_out(caveats: &super::Caveats) -> Vec<String> {
+    const MOST_NAMED: usize = 3;
+    let named = caveats.left_out.iter().take(MOST_NAMED);
+    let named = named.map(|it| {
+        format!("Not counted: {}, since {}.", crate::located(&it.source, &it.place), it.reason)
+    });
+    let more = caveats
+        .left_out
+        .len()
+        .checked_sub(MOST_NAMED + 1)
+        .map(|it| format!("Nor are {} more.", it + 1));
+    caveats
+        .waiting_sentence()
+        .into_iter()
+        .chain(named)
+        .chain(more)
+        .chain(caveats.notes.iter().cloned())
+        .collect()
 }
 
 fn direction_of(selection: &Selection) -> Direction {

@@ -11,9 +11,9 @@ use super::senders::sender_of;
 use super::sighting::Sighting;
 use super::{Line, Parties, Source};
 use crate::names::{are_alike, number_key, party_key};
-use crate::question::Question;
 use crate::statement::Statement;
 use crate::{Direction, Doubt, DoubtKind, Period};
+use crate::{Question, TableQuestion};
 
 /// An attachment that could not be read may hold an invoice from up to this many days before its mail.
 const DAYS_BEFORE_A_MAIL: i64 = 45;
@@ -49,20 +49,13 @@ impl Omission {
         }
     }
 
+    pub fn is_dated(&self) -> bool {
+        !self.periods.is_empty()
+    }
+
     pub(crate) fn may_lie_in(&self, period: Period) -> bool {
         self.periods.is_empty() || self.periods.iter().any(|it| it.overlaps(period))
     }
-}
-
-/// A table whose headings are not known. The owner says once which column is which.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct TableQuestion {
-    pub key: String,
-    pub source: String,
-    pub place: Option<String>,
-    pub headings: Vec<String>,
-    pub example: Vec<String>,
 }
 
 #[derive(Default)]
@@ -84,7 +77,7 @@ pub(super) struct Wording {
 impl Wording {
     pub(super) fn beside(self, source: &str, place: Option<String>, date: Date) -> Question {
         let Self { id, text, yes, no } = self;
-        Question { id, text, yes, no, source: source.into(), place, date }
+        Question { id, text, yes: yes.into(), no: no.into(), source: source.into(), place, date }
     }
 }
 

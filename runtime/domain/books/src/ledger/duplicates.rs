@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::Parties;
 use super::doubts::{Doubts, Wording};
 use super::sighting::Sighting;
+use crate::Answers;
 use crate::DoubtKind;
 use crate::invoice::InvoiceKind;
 use crate::names::digits_key;
-use crate::question::Answers;
 
 /// Invoices that share a number are compared in pairs, up to this many of them.
 const MOST_UNDER_ONE_NUMBER: usize = 200;

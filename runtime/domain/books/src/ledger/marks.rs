@@ -76,6 +76,7 @@ pub(super) fn by_line(
 }
 
 /// The invoice that the owner means.
+#[derive(Debug)]
 pub struct Marking {
     /// A mark that says it was paid in full today.
     pub mark: Mark,

@@ -13,8 +13,8 @@ use rust_decimal::Decimal;
 use super::accounts::{Accounts, RowId};
 use super::references::{References, Strength};
 use super::{Line, PartyId};
+use crate::Answers;
 use crate::names::name_words;
-use crate::question::Answers;
 use crate::statement::Transaction;
 use crate::{Currency, Direction};
 

@@ -31,15 +31,19 @@ use jiff::tz::TimeZone;
 
 pub(crate) use accounts::{Account, Accounts};
 use doubts::Doubts;
-pub use doubts::{Omission, TableQuestion};
+pub use doubts::Omission;
 pub(crate) use line::Line;
 pub use marks::{Mark, MarkError, Marking};
 pub(crate) use parties::{Parties, PartyId};
 use payments::Payments;
+pub use senders::SENDER as SENDER_QUESTION;
 use senders::Senders;
 
-use crate::question::{Answers, Question};
 use crate::{Currency, Reading};
+use crate::{Question, Questions};
+
+/// The owner's answers, by the id of the question. `true` is its answer [`Question::yes`].
+pub type Answers = std::collections::BTreeMap<String, bool>;
 
 /// One file of the vault.
 #[derive(Clone, Copy)]
@@ -189,13 +193,15 @@ impl Ledger {
         &self.doubts.omissions
     }
 
-    /// The papers that the owner has dismissed, as their files and places.
-    pub fn dismissed(&self) -> &[(String, Option<String>)] {
-        &self.doubts.dismissed
-    }
-
-    pub fn table_questions(&self) -> &[TableQuestion] {
-        &self.doubts.tables
+    /// All that the owner can settle. The ledger does not know the words of earlier answers.
+    pub fn queue(&self) -> Questions {
+        let Doubts { tables, dismissed, .. } = &self.doubts;
+        Questions {
+            open: self.questions(),
+            tables: tables.clone(),
+            answered: Vec::new(),
+            dismissed: dismissed.clone(),
+        }
     }
 
     /// How many questions are open. It is quicker than wording them.

@@ -14,9 +14,9 @@ use super::marks::Mark;
 use super::matching::{Context, Matcher, question_id};
 use super::references::References;
 use super::{Line, Parties};
-use crate::question::{Answers, Question};
 use crate::statement::AccountKind;
 use crate::words::excerpt;
+use crate::{Answers, Question};
 
 pub(crate) struct Payments {
     /// What matching needs. It is built for the first row, since many vaults have none.

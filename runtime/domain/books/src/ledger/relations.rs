@@ -11,9 +11,9 @@ use rust_decimal::Decimal;
 use super::doubts::{Doubts, Wording};
 use super::sighting::Sighting;
 use super::{Line, Owner, Parties, PartyId, Source, located};
+use crate::Answers;
 use crate::invoice::{InvoiceKind, Relation, Tax};
 use crate::names::{are_alike, number_key, party_key};
-use crate::question::Answers;
 use crate::{Direction, DoubtKind};
 
 /// How long before an invoice its original or its deposit is looked for, if it names neither.

@@ -9,10 +9,11 @@ use super::accounts::Row;
 use super::doubts::Wording;
 use super::{Line, Parties, Source};
 use crate::invoice::Identifier;
-use crate::question::{Answers, Question};
+use crate::{Answers, Question};
 use crate::{Direction, Totals};
 
-const SENDER: &str = "sender:";
+/// The id of the question about a sender starts with this, and ends with the address.
+pub const SENDER: &str = "sender:";
 const NO_SENDER: &str = "(no sender)";
 
 /// The address from which a mail claims to come.

@@ -191,24 +191,6 @@ pub(crate) fn gross(
     {
         return Err(format!("its total reads as {total}, and nothing else on it is negative"));
     }
-    let is_scanned = pages.iter().any(|page| page.recognised);
-    if is_scanned && !sums.net.iter().any(|net| sums.tax.iter().any(|tax| net + tax == total)) {
-        return Err(format!(
-            "it is a scan, and no net sum and tax confirm its total of {total} {currency}"
-        ));
-    }
-    let scanned =
-        is_scanned.then(|| "Some figures were read from scans, where their sums add up.".into());
     let Sums { net, tax, due, carries_over, notation, .. } = sums;
-    Ok(Gross {
-        total,
-        currency,
-        assumed: assumed.or(scanned),
-        net,
-        tax,
-        due,
-        is_exempt,
-        carries_over,
-        notation,
-    })
+    Ok(Gross { total, currency, assumed, net, tax, due, is_exempt, carries_over, notation })
 }

@@ -126,6 +126,26 @@ impl Paper<'_> {
         found.or(untaxed).unwrap_or_default().into_iter().map(signed).collect()
     }
 
+    /// OCR can misread a digit, so a scan's total needs other figures that come to it: a net sum and
+    /// its tax, several items, or the cash and the change. A card's line that repeats it will do too.
+    pub(super) fn confirms(&self, gross: &Gross, items: &[Item]) -> bool {
+        let total = gross.total;
+        let is_taxed = gross.net.iter().any(|net| {
+            gross
+                .tax
+                .iter()
+                .chain([&gross.tax.iter().sum()])
+                .any(|tax| net + tax == total && !tax.is_zero())
+        });
+        let tender = self.all_lines().filter(|line| super::charges::is_tender(line));
+        let tendered: Vec<Decimal> =
+            tender.flat_map(|line| gross.figures_in(line)).map(|it| it.abs()).collect();
+        is_taxed
+            || (gross.net.contains(&total) && gross.tax.contains(&Decimal::ZERO))
+            || (items.len() > 1 && items.iter().map(|it| it.amount).sum::<Decimal>() == total)
+            || tendered.iter().any(|cash| *cash == total || tendered.contains(&(cash - total)))
+    }
+
     fn stated_taxes(&self, gross: &Gross) -> Vec<Stated> {
         let mut stated = Vec::new();
         let sums_start = self.sums_start();

@@ -137,7 +137,17 @@ impl Paper<'_> {
 
     pub(super) fn items_start(&self) -> usize {
         let mut headings = labelled(&self.fields[..self.on_first], Label::Item);
-        headings.find(|it| it.stands_alone()).map_or(usize::MAX, |it| it.line)
+        // Below the total, a word such as "Rate" heads the table of taxes.
+        let totals = self
+            .fields
+            .iter()
+            .filter(|it| matches!(it.label, Label::Total | Label::Gross | Label::Due));
+        let last_total =
+            || totals.clone().rfind(|it| it.amount().is_some()).map_or(usize::MAX, |it| it.line);
+        headings
+            .find(|it| it.stands_alone())
+            .filter(|it| it.line < last_total())
+            .map_or(usize::MAX, |it| it.line)
     }
 
     /// As on a letter: a date above the items that stands alone, or after a place or the title, and

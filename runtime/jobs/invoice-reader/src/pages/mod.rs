@@ -92,7 +92,12 @@ pub(crate) fn read(pages: &[Page], subject: &str, hints: &Hints) -> Reading {
     let is_past_ocr = pages.iter().filter(|page| page.recognised).count() == MOST_SCANS;
     for (page_number, page) in (1..).zip(pages.iter().map(|page| &**page)) {
         if page.lines.is_empty() {
-            if page.is_unread() {
+            if page.is_noise {
+                reading.add(
+                    Some(format!("page {page_number}")),
+                    Err(ngari_documents::Unreadable::Noise.to_string().into()),
+                );
+            } else if page.is_unread() {
                 let cause = match is_past_ocr {
                     true => format!("only {MOST_SCANS} scans of one file are read; split the file"),
                     false => "it has no text layer".to_owned(),
@@ -232,16 +237,18 @@ impl<'a> Paper<'a> {
         let pages: Vec<_> =
             self.pages.iter().map(|page| charges::own_charges(page, is_receipt)).collect();
         if pages.iter().all(|page| matches!(page, std::borrow::Cow::Borrowed(_))) {
-            return self.invoice_for(purpose, hints);
+            return self.invoice_for(purpose, self, hints);
         }
         let mut tidied = Paper::new(self.first_page, &pages[0], fields(&pages[0]), self.subject);
         pages[1..].iter().for_each(|page| tidied.extend(page, fields(page)));
-        tidied.invoice_for(purpose, hints)
+        tidied.invoice_for(purpose, self, hints)
     }
 
+    /// `printed` is the paper with all its lines.
     fn invoice_for(
         &self,
         purpose: Result<Purpose, Doubt>,
+        printed: &Paper,
         hints: &Hints,
     ) -> Result<Invoice, Doubt> {
         let is_credit = matches!(purpose, Ok(Purpose::Credit));
@@ -282,6 +289,14 @@ impl<'a> Paper<'a> {
         let gross: &Gross = gross.as_ref().map_err(|reason| complete(reason.clone().into()))?;
 
         let items = self.items(gross);
+        let is_scanned = self.pages.iter().any(|page| page.recognised);
+        if is_scanned && !printed.confirms(gross, &items) {
+            let reason = format!(
+                "it is a scan, and no other sums confirm its total of {} {}",
+                gross.total, gross.currency
+            );
+            return Err(complete(reason.into()));
+        }
         let citations = self.citations(purpose, number.as_deref());
         let prepaid = self.prepaid(gross);
         let is_all_deposit = !items.is_empty()
@@ -296,6 +311,10 @@ impl<'a> Paper<'a> {
         };
         let notes =
             self.note_on_order(hints).map(String::from).into_iter().chain(gross.assumed.clone());
+        let notes = notes.chain(
+            is_scanned
+                .then(|| "Some figures were read from scans, where their sums add up.".into()),
+        );
         let invoice = Invoice {
             kind,
             number,

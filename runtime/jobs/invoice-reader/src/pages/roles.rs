@@ -17,6 +17,7 @@ use super::Paper;
 use super::identifiers::identifiers_in;
 use super::text::{Words, money_in};
 use crate::date::WrittenDate;
+use crate::gross::money_among;
 use crate::kinds::Kind;
 use crate::labels::Label;
 
@@ -196,7 +197,9 @@ impl<'a> Finder<'a> {
             {
                 break;
             }
-            has_address |= is_address(&next.text) && cells.len() <= 3;
+            has_address |= is_address(&next.text)
+                && cells.len() <= 3
+                && money_among(&Vec::from_iter(next.text.split(' '))).is_empty();
             cells.push(next);
         }
         let is_sure = is_owner || has_legal_form(name) || has_address;
@@ -226,7 +229,13 @@ impl<'a> Finder<'a> {
     /// The blocks on the lines `start..end`, in the order in which they are read.
     fn blocks(&self, start: usize, end: usize) -> Vec<Block<'a>> {
         let mut blocks: Vec<Block> = Vec::new();
-        for at in start..end {
+        for at in (start..end).filter(|at| {
+            money_in(self.lines[*at]).is_empty()
+                || self.lines[*at]
+                    .cells
+                    .iter()
+                    .any(|it| it.text.ends_with(':') || has_legal_form(&it.text))
+        }) {
             for (index, cell) in self.lines[at].cells.iter().enumerate() {
                 let is_taken =
                     blocks.iter().flat_map(|it| &it.cells).any(|taken| std::ptr::eq(*taken, cell));
@@ -312,9 +321,19 @@ impl Paper<'_> {
         };
         let lines = &finder.lines;
         let has_money = |line: &&Line| !money_in(line).is_empty();
-        let first_sum = self
-            .sums_start()
-            .min(lines.iter().position(|it| money_in(it).len() > 1).unwrap_or(usize::MAX));
+        let first_sum = self.sums_start().min(
+            lines
+                .iter()
+                .position(|it| {
+                    money_in(it).len() > 1
+                        || (it.cells.len() > 2
+                            && it
+                                .cells
+                                .last()
+                                .is_some_and(|cell| !money_among(&[&cell.text]).is_empty()))
+                })
+                .unwrap_or(usize::MAX),
+        );
         let head_end =
             ADDRESS_LINES.min(self.items_start()).min(first_sum).min(self.pages[0].lines.len());
         let mut head = finder.blocks(0, head_end);
@@ -322,7 +341,9 @@ impl Paper<'_> {
         let is_a_field =
             |at: &usize| self.fields.iter().any(|it| it.line == *at && it.amount().is_some());
         let last_sum = (head_end..lines.len())
-            .rfind(|at| has_money(&lines[*at]) && is_a_field(at))
+            .rfind(|at| {
+                has_money(&lines[*at]) && (is_a_field(at) || is_a_field(&at.saturating_sub(1)))
+            })
             .map_or(head_end, |at| at + 1);
         let foot =
             finder.blocks(last_sum.max(lines.len().saturating_sub(ADDRESS_LINES)), lines.len());

@@ -158,6 +158,11 @@ impl<'a> Invoices<'a> {
         };
 
         let Money { value: total, currency, assumed } = charge.total;
+        let is_part_unknown = paid.is_none() && list.is_marked_partly_paid(lines);
+        let unknown_part = || {
+            "A ledger marks some invoices as partly paid, and does not say how much is. Only the payments on statements are taken off them.".into()
+        };
+        let assumed = assumed.or(is_part_unknown.then(unknown_part));
         let is_receipt = matches!(paper, Paper::Receipt | Paper::Refund)
             && paid.is_none_or(|paid| paid.amount == total);
         let on_the_spot =

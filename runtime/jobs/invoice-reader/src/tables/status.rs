@@ -118,8 +118,8 @@ impl PaymentColumns {
 }
 
 impl List<'_> {
-    /// How much of `total` the rows say is paid. It fails if they say that a part is paid and not
-    /// how much, or contradict themselves.
+    /// How much of `total` the rows say is paid. Nothing, if they do not say how much. It fails if
+    /// they contradict themselves.
     pub(super) fn paid(
         &self,
         lines: &Lines,
@@ -163,9 +163,7 @@ impl List<'_> {
         let amount = match (status, amount) {
             _ if total.is_zero() => return Ok(None),
             (Status::Partial, Some(part)) if !part.is_zero() && !is_all(part) => part,
-            (Status::Partial, _) => {
-                return marked("and does not say how much is paid; add a column Amount paid");
-            }
+            (Status::Partial, _) => return Ok(None),
             (Status::Paid, Some(part)) if !is_all(part) => {
                 return marked("but its amounts say that it is not; correct one of them");
             }
@@ -185,6 +183,10 @@ impl List<'_> {
             on: on.filter(|_| !amount.is_zero()),
             is_from_a_ledger: true,
         }))
+    }
+
+    pub(super) fn is_marked_partly_paid(&self, lines: &Lines) -> bool {
+        self.statuses(lines.rows[0]).any(|(_, status)| status == Status::Partial)
     }
 
     /// An amount of the whole invoice, which its lines either repeat or share. It fails if one is

@@ -70,6 +70,7 @@ impl Preferences {
             date_order: values.of(table::DATE_ORDER).and_then(|text| DateOrder::parse(&text)),
             currency: values.of(table::CURRENCY).and_then(|text| Currency::from_code(&text)),
             business: values.of(table::BUSINESS),
+            ..Hints::default()
         })
     }
 

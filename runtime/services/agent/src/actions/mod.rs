@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::errors::TurnError;
+use crate::library::Library;
 use crate::memories::Memories;
 use crate::routines::Routines;
 
@@ -46,6 +47,7 @@ actions! {
     add_routine::NewRoutine,
     empty_trash::Purge,
     endorse_memory::Endorsement,
+    mark_paid::PaidMark,
     save_memory::NewMemory,
 }
 
@@ -63,6 +65,7 @@ pub(crate) trait Action: Serialize + DeserializeOwned {
 
 /// The parts that an approved action can change.
 pub(crate) struct ActionContext {
+    pub(crate) library: Arc<Library>,
     pub(crate) memories: Arc<Memories>,
     pub(crate) routines: Arc<Routines>,
     pub(crate) spaces: Arc<Spaces>,

@@ -1,10 +1,12 @@
 //! Why the agent refuses a request, or fails at it.
 
+mod books;
 mod library;
 mod permissions;
 mod tools;
 mod turns;
 
+pub(crate) use books::BooksError;
 pub(crate) use library::{LibraryError, MemoryError, TrashError};
 pub(crate) use permissions::{GrantError, OfferError, RoutineError, SupplyError};
 pub(crate) use tools::{PeriodArgumentError, QuoteError, ToolCallError, ToolError};

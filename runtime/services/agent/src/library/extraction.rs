@@ -104,6 +104,10 @@ impl<'a> Extraction<'a> {
             let place = counted(whole.extract.scans.len(), "page");
             whole.unreadable_parts.push((place, "OCR has not read them".into()));
         }
+        if whole.extract.unreadable.is_none() && !whole.extract.noisy.is_empty() {
+            let place = counted(whole.extract.noisy.len(), "page");
+            whole.unreadable_parts.push((place, "OCR cannot make out their words".into()));
+        }
         let mut attached = Vec::new();
         for (name, content) in std::mem::take(&mut whole.extract.attachments) {
             let place = format!("attachment {:.80}", one_line(&name));
@@ -160,14 +164,36 @@ impl<'a> Extraction<'a> {
         let mut recognised = Recognised::default();
         for &page in extract.scans.iter().take(MOST_SCANS) {
             self.scans += 1;
-            recognised.0.extend(self.recognise(&file, page).await?.map(|words| (page, words)));
+            recognised.0.extend(
+                self.recognise(&file, page, Program::Recognise).await?.map(|words| (page, words)),
+            );
         }
         if recognised.0.is_empty() && extract.unreadable.is_some() {
             return Ok(Extract::unreadable("it is a picture that OCR cannot open"));
         }
         drop(extract);
-        let words = serde_json::to_vec(&recognised).cannot("read it")?;
-        let both = in_memory(words.chain(File::from(rewound(&file)?.0)))?;
+        let extract = self.read_recognised(name, &file, &recognised).await?;
+        if extract.noisy.is_empty() {
+            return Ok(extract);
+        }
+        for &page in extract.noisy.iter().take(MOST_SCANS) {
+            // Only a file's own pages are tried again, and not those within one picture.
+            if recognised.0.contains_key(&page) {
+                let words = self.recognise(&file, page, Program::RecogniseTurned).await?;
+                recognised.0.extend(words.map(|words| (page, words)));
+            }
+        }
+        self.read_recognised(name, &file, &recognised).await
+    }
+
+    async fn read_recognised(
+        &mut self,
+        name: &str,
+        file: &File,
+        recognised: &Recognised,
+    ) -> Result<Extract, Fault> {
+        let words = serde_json::to_vec(recognised).cannot("read it")?;
+        let both = in_memory(words.chain(File::from(rewound(file)?.0)))?;
         self.read(name, words.len(), Descriptor(both.into())).await
     }
 
@@ -193,7 +219,12 @@ impl<'a> Extraction<'a> {
     }
 
     /// Draws one page and runs OCR on it. Returns `None` if either program fails.
-    async fn recognise(&self, file: &File, page: u32) -> Result<Option<String>, Fault> {
+    async fn recognise(
+        &self,
+        file: &File,
+        page: u32,
+        ocr: Program,
+    ) -> Result<Option<String>, Fault> {
         let jobs = &self.library.handles.jobs;
         let mut start = Vec::new();
         File::from(rewound(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
@@ -202,7 +233,7 @@ impl<'a> Extraction<'a> {
             picture = jobs.run(Job::Run(Program::Draw { page }), rewound(file)?).await?;
         }
         let JobEnd::Output(picture) = picture else { return Ok(None) };
-        match jobs.run(Job::Run(Program::Recognise), picture).await? {
+        match jobs.run(Job::Run(ocr), picture).await? {
             JobEnd::Output(words) => text_of(words).map(Some),
             _ => Ok(None),
         }

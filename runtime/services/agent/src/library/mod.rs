@@ -3,11 +3,14 @@
 //! Reading happens in the background. A question waits a little for it, and then says what is
 //! still unread. No lock is held while a job runs, so one slow file holds up no answer.
 //!
-//! All that is stored here is a cache, and is made again from the vault when it is lost.
+//! What was read is a cache, and is made again from the vault when it is lost. The owner's
+//! corrections, answers and marks are in the agent's own store.
 
+mod answers;
 mod background;
 mod books;
 mod catalog;
+mod corrections;
 mod derivation;
 mod embedding;
 mod extraction;

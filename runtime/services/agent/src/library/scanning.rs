@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ngari_agent_api::requests::DOCUMENT_BYTES;
+use ngari_books::Hints;
 use ngari_error::Fault;
 use ngari_service::run_blocking;
 use ngari_vault::Found;
@@ -33,11 +34,15 @@ impl Library {
         &self,
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog().await?;
-        let hints = self.handles.preferences.invoice_hints().await?;
+        let hints = self.hints().await?;
         if catalog.set_conditions(&hints, has_ocr()) {
             self.announce(&catalog);
         }
         Ok(catalog)
+    }
+
+    async fn hints(&self) -> Result<Hints, Fault> {
+        Ok(Hints { layouts: self.layouts()?, ..self.handles.preferences.invoice_hints().await? })
     }
 
     /// Brings the catalog up to date with the disk, and queues the files that need reading.
@@ -78,7 +83,7 @@ impl Library {
         })
         .await?;
         let mut loaded = Catalog::default();
-        loaded.set_conditions(&self.handles.preferences.invoice_hints().await?, has_ocr());
+        loaded.set_conditions(&self.hints().await?, has_ocr());
         loaded.generation = Some(generation);
         loaded.revision = catalog.revision + 1;
         for (path, record) in records? {

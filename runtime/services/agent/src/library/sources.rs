@@ -7,9 +7,10 @@ use ngari_jobs_api::ParseJob;
 use ngari_readings::Glimpse;
 use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
-use super::books::{CORRECTIONS, corrected};
+use super::corrections::{CORRECTIONS, corrected};
 use super::{Library, PASSAGES, vault_path};
 use crate::errors::LibraryError;
+use crate::grants::FileScope;
 
 const MAX_PASSAGES: usize = 100;
 
@@ -35,6 +36,11 @@ impl Library {
         let corrections = self.handles.store.get(&CORRECTIONS, digest)?;
         let reading = known.as_ref().map(|known| corrected(&known.reading, corrections.as_ref()));
         let invoice = reading.iter().flat_map(|it| &it.invoices).find(|it| it.place == place);
+        let mut values = reading.as_ref().and_then(|it| it.values_at(&place, &zone));
+        let ledger = self.books_in(&FileScope::Everything, &zone).await?.ledger;
+        let entry = ledger.entry_at(&path, &place, crate::tools::periods::today(&zone));
+        entry.iter().zip(&mut values).for_each(|(entry, values)| entry.complete(values));
+        let doubt = reading.iter().flat_map(|it| &it.left_out).find(|it| it.place == place);
         let mut passages = self.handles.readings.get(&PASSAGES, &path)?.unwrap_or_default();
         if passages.iter().any(|passage| passage.place == place) {
             passages.retain(|passage| passage.place == place);
@@ -42,7 +48,11 @@ impl Library {
         Ok(Opened {
             glimpse: serde_json::value::to_raw_value(&glimpse).cannot("show the file")?,
             passages: passages.into_iter().take(MAX_PASSAGES).map(|it| it.text).collect(),
-            invoice: invoice.map(|invoice| invoice.as_correction(&zone)),
+            invoice: values.clone().filter(|_| invoice.is_some()),
+            read: values,
+            outstanding: entry.map(|it| it.outstanding.to_string()),
+            is_marked_paid: entry.is_some_and(|it| ledger.is_marked(&it)),
+            doubt: doubt.map(|it| it.doubt.reason.clone()),
             invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),
             by_an_agent: self.handles.spaces.is_by_an_agent(&path, digest)?,

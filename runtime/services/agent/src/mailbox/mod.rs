@@ -30,6 +30,13 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 /// Where fetched mail lies in the vault.
 pub(crate) const MAIL_FOLDER: &str = "mail";
+
+/// Whether a file lies where fetched mail is filed: in the mail folder, in the folder of a month. The
+/// owner may add a folder of their own that is called `mail` too.
+pub(crate) fn is_fetched(path: &str) -> bool {
+    let parts: Vec<&str> = path.split('/').collect();
+    matches!(parts[..], [MAIL_FOLDER, month, _] if format!("{month}-01").parse::<jiff::civil::Date>().is_ok())
+}
 /// The end of the file name of the placeholder for a mail that is too large.
 pub(crate) const TOO_LARGE: &str = ", too large to fetch";
 const CHECK_INTERVAL: Duration = Duration::from_secs(300);

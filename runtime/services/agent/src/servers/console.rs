@@ -7,7 +7,7 @@ use ngari_agent_api::console_calls::{
 };
 use ngari_agent_api::requests::{Caller, Turn};
 use ngari_audit::{Entry, Value};
-use ngari_books::Selection;
+use ngari_books::{ExportFormat, Selection};
 use ngari_channel::{Answer, Descriptor};
 use ngari_rendering::one_line;
 use ngari_spaces::Spaces;
@@ -26,7 +26,7 @@ pub(crate) struct ConsoleServer {
     pub(crate) turns: Arc<Turns>,
     pub(crate) chats: Arc<Chats>,
     pub(crate) routines: Arc<Routines>,
-    pub(crate) overviews: Overviews,
+    pub(crate) overviews: Arc<Overviews>,
     pub(crate) library: Arc<Library>,
     pub(crate) spaces: Arc<Spaces>,
 }
@@ -89,6 +89,15 @@ impl console_calls::Serve for ConsoleServer {
 
     async fn books(&self, period: String, selection: Selection) -> Answer<Box<RawValue>> {
         self.overviews.of_period(&period, selection).await
+    }
+
+    async fn export_books(
+        &self,
+        period: String,
+        selection: Selection,
+        format: ExportFormat,
+    ) -> Answer<console_calls::Export> {
+        self.overviews.export(&period, selection, format).await
     }
 
     async fn source(&self, source: Source) -> Answer<Opened> {

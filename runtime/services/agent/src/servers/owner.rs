@@ -12,7 +12,7 @@ use ngari_approval_api::errors::PinError;
 use ngari_approval_api::proposals;
 use ngari_approvals::Approval;
 use ngari_audit::{Entry, Value};
-use ngari_books::Correction;
+use ngari_books::{Correction, Questions, Reply};
 use ngari_channel::{Answer, Descriptor};
 use ngari_events::AuditEvent;
 use ngari_formats::DeepLink;
@@ -31,6 +31,7 @@ use crate::handoffs::Handoffs;
 use crate::library::Library;
 use crate::memories::Memories;
 use crate::offers::Offers;
+use crate::overview::Overviews;
 use crate::routines::{Routines, is_routine};
 use crate::tools::Call;
 use crate::trash::Trash;
@@ -44,6 +45,7 @@ pub(crate) struct OwnerServer {
     pub(crate) routines: Arc<Routines>,
     pub(crate) handoffs: Arc<Handoffs>,
     pub(crate) library: Arc<Library>,
+    pub(crate) overviews: Arc<Overviews>,
     pub(crate) trash: Trash,
     pub(crate) memories: Arc<Memories>,
     pub(crate) account_checker: AccountChecker,
@@ -162,6 +164,15 @@ impl requests::Serve for OwnerServer {
     ) -> Answer<()> {
         require_proof(caller)?;
         self.library.correct_invoice(&path, correction, undo).await
+    }
+
+    async fn questions(&self) -> Answer<Questions> {
+        self.overviews.questions().await
+    }
+
+    async fn reply(&self, caller: Caller, reply: Reply) -> Answer<()> {
+        require_proof(caller)?;
+        self.library.reply(reply).await
     }
 
     async fn memories(&self) -> Answer<Vec<Memory>> {

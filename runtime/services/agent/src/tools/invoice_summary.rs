@@ -1,27 +1,20 @@
 //! `invoice_summary`: the invoices of a period, from every file in the vault.
 
 use ngari_agent_api::console_calls::Source;
-use ngari_books::{Grouping, Period, Query, Summary};
+use ngari_books::{Direction, Grouping, Period, Query, Status};
 use ngari_error::{Fault, OrFault};
 use ngari_rendering::{File, counted};
 use ngari_service::run_blocking;
-use serde::Serialize;
 
+use super::books::{MAX_SOURCES, OpenBooks, shows};
 use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
-use crate::coverage::{CatchUp, Coverage};
 use crate::grants::FileScope;
-use crate::library::Need;
-
-const MAX_SOURCES: usize = 100;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "invoice_summary",
     title: "Total the invoices",
     about: "shows the invoices of a period and their totals",
-    describe_access: |scope| match scope.place() {
-        Some(place) => format!("shows the invoices and names the files of {place}"),
-        None => "finds nothing, since the grant names no folder".into(),
-    },
+    describe_access: |scope| shows("the invoices", scope),
     offered: Offered::Always,
     examples: include_str!("examples/invoice_summary.txt"),
     parameters: PARAMETERS,
@@ -45,69 +38,87 @@ arguments! {
     by: Option<String> = Kind::Choice(&["supplier", "month", "due date"]), Planned::Optional;
     /// Also gives the invoices as a file of this kind
     export: Option<String> = Kind::Choice(&["csv", "xlsx"]), Planned::Optional;
+    /// A part of the name. Only invoices that the owner issued are shown
+    customer: Option<String> = Kind::Name, Planned::Never;
+    /// An invoice's number, to see whether it is paid
+    number: Option<String> = Kind::Text, Planned::Never;
+    /// Overdue invoices are unpaid too
+    status: Option<String> = Kind::Choice(&["paid", "unpaid", "overdue"]), Planned::Never;
+    /// Only purchases, or only sales
+    side: Option<String> = Kind::Choice(&["received", "issued"]), Planned::Never;
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    #[serde(flatten)]
-    summary: &'a Summary,
-    #[serde(flatten)]
-    coverage: &'a Coverage,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    export: &'a Option<File>,
+/// The question that the arguments ask.
+fn query_of(arguments: Arguments, zone: &jiff::tz::TimeZone) -> Result<Query, Fault> {
+    let Arguments { period, from, to, supplier, due, by, customer, number, status, side, .. } =
+        arguments;
+    // "overdue" is no period: it leaves out what is paid.
+    let is_overdue = due.as_deref().is_some_and(|it| it.trim().eq_ignore_ascii_case("overdue"));
+    let due = due
+        .filter(|_| !is_overdue)
+        .map(|name| periods::named(&name, zone, Period::ahead))
+        .transpose()?;
+    let status = match status.as_deref() {
+        Some("paid") => Some(Status::Paid),
+        _ if is_overdue => Some(Status::Overdue),
+        Some("overdue") => Some(Status::Overdue),
+        given => given.map(|_| Status::Unpaid),
+    };
+    let by = by.map(|by| match by.as_str() {
+        "supplier" => Grouping::Party,
+        "month" => Grouping::Month,
+        _ => Grouping::DueDate,
+    });
+    let direction = match side.as_deref() {
+        Some("received") => Some(Direction::Received),
+        side => (side.is_some() || customer.is_some()).then_some(Direction::Issued),
+    };
+    let party = customer.or(supplier);
+    let is_narrowed =
+        due.is_some() || party.is_some() || by.is_some() || number.is_some() || status.is_some();
+    let usual = is_narrowed.then_some(Period::ALL_TIME);
+    let period = periods::of(periods::Given { period, from, to }, zone, Period::named, usual)?;
+    Ok(Query { period, today: periods::today(zone), direction, party, number, status, due, by })
 }
 
 async fn run(
     context: &ToolContext,
-    arguments: Arguments,
+    mut arguments: Arguments,
     file_scope: &FileScope,
 ) -> Result<Output, Fault> {
-    let Arguments { period, from, to, supplier: party, due, by, export } = arguments;
     let zone = context.preferences.zone().await?;
-    let due = due.map(|name| periods::named(&name, &zone, Period::ahead)).transpose()?;
-    let by = by.map(|by| match by.as_str() {
-        "supplier" => Grouping::Supplier,
-        "month" => Grouping::Month,
-        _ => Grouping::DueDate,
-    });
-    let usual = (due.is_some() || party.is_some() || by.is_some()).then_some(Period::ALL_TIME);
-    let period = periods::of(periods::Given { period, from, to }, &zone, Period::named, usual)?;
-    let mail = context.freshness.catch_up(&CatchUp::new(file_scope, Need::Figures)).await?;
-    let books = context.library.books_in(file_scope, &zone).await?;
-    let coverage = Coverage::new(&mail, books.unread, &zone)
-        .and(context.freshness.warning_for_figures(file_scope));
+    let export = arguments.export.take();
+    let query = query_of(arguments, &zone)?;
+    let books = OpenBooks::of(context, file_scope, &zone).await?;
     run_blocking(move || {
-        let mut summary = books.ledger.summary(Query { period, party, due, by });
+        let from = query.period.from;
+        let summary = books.ledger.summary(query);
         let count = summary.received.count + summary.issued.count;
         if count == 0 {
-            mail.require_connection()?;
+            books.mail.require_connection()?;
         }
-        summary.notes.extend(mail.gap_from(period.from));
         let export = export.map(|kind| {
             let bytes = if kind == "csv" { summary.to_csv() } else { summary.to_xlsx() };
-            Ok::<_, Fault>(File::new(&format!("invoices.{kind}"), &bytes.cannot("export them")?))
+            Ok::<_, Fault>(File::new(
+                &format!("{}.{kind}", summary.file_stem()),
+                &bytes.cannot("export them")?,
+            ))
         });
-        let export = export.transpose()?;
         let status = format!(
             "Read {} in the vault: {} counted, {} left out.",
-            counted(summary.files, "file"),
+            counted(summary.caveats.files, "file"),
             counted(count, "invoice"),
-            summary.left_out.len(),
+            summary.caveats.left_out.len(),
         );
-        let answer = Answer { summary: &summary, coverage: &coverage, export: &export };
-        let output = Output::new(&answer, summary.to_document(), status)?.covering(coverage);
-        let counted = summary.received.invoices.iter().chain(&summary.issued.invoices);
-        let places = counted.map(|it| (&it.source, &it.place));
-        let places = places.chain(summary.left_out.iter().map(|it| (&it.source, &it.place)));
-        let sources = places
-            .take(MAX_SOURCES)
-            .map(|(path, place)| Source { path: path.clone(), place: place.clone() });
-        Ok(Output {
-            file: export,
-            sources: sources.collect(),
-            outside: vec!["invoices".into()],
-            ..output
-        })
+        let source = |it: &ngari_books::Entry| Source {
+            path: it.source.into(),
+            place: it.place.map(String::from),
+        };
+        let mut sources: Vec<Source> = summary.entries().take(MAX_SOURCES).map(source).collect();
+        let mut output = books.output(summary, from, export.transpose()?)?;
+        sources.append(&mut output.sources);
+        sources.truncate(MAX_SOURCES);
+        Ok(Output { summary: status, sources, ..output })
     })
     .await?
 }

@@ -3,6 +3,7 @@
 //! The gate, the planner's prompt and grammar, MCP, a grant's wording, the log's redaction, the
 //! console and the command line's help all derive from those values.
 
+mod books;
 mod call;
 mod context;
 mod output;
@@ -38,6 +39,12 @@ macro_rules! tools {
 // The model is told of them in this order.
 tools! {
     invoice_summary,
+    tax_report,
+    bank_summary,
+    profit_report,
+    compare_periods,
+    spending_on,
+    mark_paid,
     rag_search,
     list_calendar,
     market_quote,

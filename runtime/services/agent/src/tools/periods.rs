@@ -20,7 +20,11 @@ fn invalid(error: PeriodError) -> Fault {
 }
 
 pub(crate) fn named(name: &str, zone: &TimeZone, read: Reading) -> Result<Period, Fault> {
-    read(name, zone.to_datetime(Timestamp::now()).date()).map_err(invalid)
+    read(name, today(zone)).map_err(invalid)
+}
+
+pub(crate) fn today(zone: &TimeZone) -> Date {
+    zone.to_datetime(Timestamp::now()).date()
 }
 
 /// The three arguments by which a call can give a period.

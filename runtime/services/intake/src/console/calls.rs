@@ -1,5 +1,6 @@
 //! All that a login may ask for, but for files. What lasts or leaves only ever becomes an approval.
 
+use super::exports;
 use axum::Json;
 use axum::extract::{Path, Request};
 use axum::http::request::Parts;
@@ -15,7 +16,7 @@ use ngari_approval_api::pin::ChangeProof;
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
 use ngari_audit::{Filter, Hash, Lineage, PublicKey, Receipt, Verdict};
-use ngari_books::{Correction, Selection};
+use ngari_books::{Correction, ExportFormat, Reply, Selection};
 use ngari_channel::CallError;
 use ngari_error::Fault;
 use ngari_formats::DeepLink;
@@ -56,6 +57,9 @@ enum Asked {
     Request(ConsoleRequest),
 
     Books { period: String, selection: Selection },
+    ExportBooks { period: String, selection: Selection, format: ExportFormat },
+    Questions,
+    Reply { reply: Reply },
     Source(Source),
     Correct { path: String, correction: Correction, undo: bool },
     Documents,
@@ -183,6 +187,12 @@ pub(super) async fn answer_call(
         Asked::Request(request) => answer(node.request(login, request).await),
 
         Asked::Books { period, selection } => answer(console_calls.books(period, selection).await),
+        Asked::ExportBooks { period, selection, format } => {
+            let export = console_calls.export_books(period, selection, format).await?;
+            Json(exports::offer(node.clone(), login, export).await?).into_response()
+        }
+        Asked::Questions => answer(agent.questions().await),
+        Asked::Reply { reply } => answer(agent.reply(node.caller(login).await?, reply).await),
         Asked::Source(source) => answer(console_calls.source(source).await),
         Asked::Correct { path, correction, undo } => {
             answer(agent.correct(node.caller(login).await?, path, correction, undo).await)

@@ -5,6 +5,7 @@ mod assets;
 mod calls;
 mod door;
 mod event_sentences;
+mod exports;
 mod person;
 mod transfers;
 #[cfg(test)]

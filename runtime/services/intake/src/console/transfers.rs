@@ -44,14 +44,23 @@ impl Downloads {
 
 /// Answers with the id under which the file waits.
 pub(super) fn lay_out(node: Node, login: Login, file: Descriptor) -> Result<Response, Fault> {
+    Ok(Json(keep_for_download(node, login, file)?).into_response())
+}
+
+/// Returns the id under which the file waits.
+pub(super) fn keep_for_download(
+    node: Node,
+    login: Login,
+    file: Descriptor,
+) -> Result<String, Fault> {
     let id = ngari_random::new_id()?;
-    let response = Json(&id).into_response();
+    let waiting = id.clone();
     node.downloads.all().insert(id.clone(), (login, file));
     tokio::spawn(async move {
         tokio::time::sleep(UNCOLLECTED).await;
-        node.downloads.all().remove(&id);
+        node.downloads.all().remove(&waiting);
     });
-    Ok(response)
+    Ok(id)
 }
 
 pub(super) async fn collect(

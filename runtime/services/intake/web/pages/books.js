@@ -1,34 +1,13 @@
 // Totals by month and by party, and the invoices behind each figure.
 
 import { address, call } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { action, choice } from "../forms.js";
-import {
-  card,
-  empty,
-  heading,
-  hint,
-  item,
-  list,
-  notice,
-  saveFile,
-  sourceLink,
-  table,
-  trouble,
-} from "../parts.js";
+import { badge, card, empty, hint, item, list, sourceLink, table } from "../parts.js";
 import { capital, count, money, prose, totals } from "../words.js";
+import { collect } from "./activity.js";
+import { booksHeading, byPeriod, fetched, periodOf, selectionOf, waitingNotice, warnings } from "./books_frame.js";
 
-const PERIODS = [
-  "all time",
-  "this year",
-  "last year",
-  "this quarter",
-  "last quarter",
-  "this month",
-  "last month",
-  "this week",
-  "last week",
-];
 /** As many as the box sends at once. */
 const PAGE = 100;
 const BARS_SHOWN = 12;
@@ -60,6 +39,13 @@ function chart(by, groups, query) {
   return [h("ul.chart", rows), rest.length > 0 && more];
 }
 
+/** @type {(invoice: Invoice) => Part} */
+function statusOf({ status, outstanding, total, currency }) {
+  if (status === "paid") return badge("good", "Paid");
+  const part = outstanding === total ? "" : `: ${money(outstanding, currency)}`;
+  return status === "overdue" ? badge("bad", `Overdue${part}`) : badge("calm", `Open${part}`);
+}
+
 /** @type {(books: Books, query: Query) => Part} */
 function invoices({ selected, invoices: lines }, query) {
   const skip = Number(query.skip ?? 0);
@@ -69,9 +55,10 @@ function invoices({ selected, invoices: lines }, query) {
       line.party ?? "Not named",
       line.number && ` · ${line.number}`,
     ]),
+    statusOf(line),
     money(line.total, line.currency),
   ]);
-  const columns = [{ title: "Date" }, { title: "Invoice" }, { title: "Total", figures: true }];
+  const columns = [{ title: "Date" }, { title: "Invoice" }, { title: "Status" }, { title: "Total", figures: true }];
   /** @type {(label: string, change: Values) => Part} */
   const link = (label, change) =>
     h("a", { href: address("#/books", { ...query, ...change }) }, label);
@@ -80,7 +67,7 @@ function invoices({ selected, invoices: lines }, query) {
     names.length ? `Invoices: ${names.join(", ")}` : "Invoices",
     h(
       "p",
-      `${count(selected.count, "invoice")}${selected.count ? `, ${totals(selected)}` : ""}. `,
+      `${count(selected.count, "invoice")}${selected.count ? `, ${totals(selected.totals)}` : ""}. `,
       names.length > 0 && link("Show all", { month: "", party: "", skip: "" }),
     ),
     rows.length > 0 && table("Invoices", columns, rows),
@@ -112,18 +99,10 @@ function leftOut({ left_out, left_out_count, duplicates }) {
   );
 }
 
-/** @type {(query: Query) => Promise<Books>} */
-function fetched({ period = PERIODS[0], issued, month, party, currency, skip }) {
-  // A bar is of one currency, and so are the invoices behind it.
-  const behind = month || party ? { month, party, currency } : {};
-  const selection = { ...behind, issued: Boolean(issued), skip: Number(skip ?? 0) };
-  return call("books", { period, selection });
-}
-
 /** @type {(all: Books, query: Query) => Part} */
 function figures(all, query) {
-  const { period, issued } = query;
-  const notes = all.notes.map((note) => notice("warn", h("p", prose(note))));
+  const { period, from, to, issued, unpaid } = query;
+  const notes = [waitingNotice(all.waiting), warnings([...all.coverage, ...all.notes])];
   if (!all.count) {
     const others =
       all.others > 0 && ` This one has ${count(all.others, "invoice")} that went the other way.`;
@@ -136,7 +115,7 @@ function figures(all, query) {
   const [[largest]] = Object.entries(all.totals).sort((a, b) => Number(b[1]) - Number(a[1]));
   const currency = query.currency in all.totals ? query.currency : largest;
   const sums = Object.entries(all.totals).map(([code, amount]) => {
-    const href = address("#/books", { period, issued, currency: code });
+    const href = address("#/books", { period, from, to, issued, unpaid, currency: code });
     return h("a", { href, "aria-current": code === currency && "true" }, money(amount, code));
   });
   const what = [
@@ -167,44 +146,23 @@ export async function books({ query }) {
   if (!all.files) {
     const add = h("a.button.primary", { href: "#/vault" }, "Add invoices");
     const first = empty("No invoices yet", h("p", "Add PDFs, photos or spreadsheets."), add);
-    return [heading("Books"), all.notes.map((note) => notice("warn", h("p", prose(note)))), first];
+    return [booksHeading(all.questions), warnings(all.coverage), first];
   }
-  const periods = [...new Set([...PERIODS, query.period ?? PERIODS[0]])];
-  const filters = h(
-    "form.row.inline",
-    choice(
-      "Period",
-      "period",
-      periods.map((it) => [it, capital(it)]),
-      query.period,
-    ),
-    choice(
-      "Invoices",
-      "issued",
-      [
-        ["", "Received"],
-        ["yes", "Issued"],
-      ],
-      query.issued,
-    ),
-  );
-  const chosen = () => /** @type {Query} */ (Object.fromEntries(new FormData(filters)));
-  const results = h("div.stack", figures(all, query));
-  // The lists stay as they are, since a new one would forget the letters typed into it.
-  filters.onchange = async () => {
-    const wanted = chosen();
-    history.replaceState(null, "", address("#/books", wanted));
-    const drawn = await fetched(wanted).then((it) => figures(it, wanted), trouble);
-    if (JSON.stringify(wanted) === JSON.stringify(chosen())) fill(results, drawn);
-  };
-  /** @type {(label: string, kind: string) => Part} */
-  const exporting = (label, kind) =>
+  const { parts, shown } = byPeriod(all, query, figures, [
+    choice("Invoices", "issued", [["", "Received"], ["yes", "Issued"]], query.issued),
+    choice("Paid or not", "unpaid", [["", "All"], ["yes", "Still open"]], query.unpaid),
+  ]);
+  /** @type {(label: string, format: ExportFormat) => Part} */
+  const exporting = (label, format) =>
     action("button", label, async () => {
-      const given = { period: chosen().period, export: kind };
-      const { result, error } = await call("tool", { name: "invoice_summary", arguments: given });
-      if (!result?.export) throw error;
-      saveFile(result.export);
+      const given = { period: periodOf(shown()), selection: selectionOf(shown()), format };
+      const { id, name } = await call("export_books", given);
+      await collect(id, name);
     });
-  const exports = [exporting("Period as CSV", "csv"), exporting("Period as Excel", "xlsx")];
-  return [heading("Books", exports), filters, results];
+  const exports = [
+    exporting("List as CSV", "csv"),
+    exporting("List as Excel", "xlsx"),
+    exporting("Pack for the accountant", "pack"),
+  ];
+  return [booksHeading(all.questions, exports), parts];
 }

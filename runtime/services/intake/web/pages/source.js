@@ -1,13 +1,13 @@
 // A file at the place that an answer or an invoice names, and beside it the owner's correction.
 
 import { Failure, address, call } from "../api.js";
-import { asOwner } from "../approval.js";
+import { approved, asOwner } from "../approval.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
-import { action, choice, field, primary, savedForm } from "../forms.js";
+import { action, choice, field, form, labelled, primary, savedForm } from "../forms.js";
 import { card, facts, heading, hint, item, list, table } from "../parts.js";
 import { go, refresh } from "../router.js";
-import { count, folderOf, nameOf } from "../words.js";
+import { count, folderOf, money, nameOf, prose, sentence } from "../words.js";
 import { crumbs, endorsing } from "./vault.js";
 
 /** @type {(src: string, alt: string) => Part} */
@@ -55,14 +55,15 @@ function view({ glimpse, passages }, query) {
 }
 
 /** @type {(opened: Opened, source: Source) => Part} */
-function correcting({ invoice, invoices, corrections }, { path, place }) {
+function correcting({ invoice, read, doubt, invoices, corrections }, { path, place }) {
   /** @type {(correction: Correction, undo?: boolean) => Promise<void>} */
   const correct = (correction, undo = false) =>
     asOwner(() => call("correct", { path, correction, undo })).then(refresh);
   const latest = new Map(corrections.map((it) => [it.place ?? undefined, it]));
   const own = latest.get(place ?? undefined);
+  const kind = read?.is_credit ? "credit" : "invoice";
   /** @type {Record<string, unknown>} */
-  const now = invoice ?? {};
+  const now = { ...read, kind };
   /** @type {(values: Record<string, string>) => Promise<void>} */
   const submit = async (values) => {
     const changed = Object.entries(values).filter(([name, value]) => value !== (now[name] ?? ""));
@@ -72,23 +73,35 @@ function correcting({ invoice, invoices, corrections }, { path, place }) {
         "Undo takes your corrections back.",
       );
     }
-    if (changed.length) await correct({ ...Object.fromEntries(changed), ignore: false, place });
+    const { kind: _, ...given } = Object.fromEntries(changed);
+    const is_credit = values.kind === "credit" || values.total.trim().startsWith("-");
+    // The side is always sent, since a new name must not make the ledger decide it anew.
+    const direction = /** @type {Direction} */ (values.direction);
+    if (changed.length || !invoice) await correct({ ...given, is_credit, direction, ignore: false, place });
   };
+  const needed = { Total: read?.total, Currency: read?.currency, Date: read?.date, "Purchase or sale": read?.direction };
+  const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : [name.toLowerCase()]));
+  const sides = [["Received", "A purchase"], ["Issued", "A sale"]];
   const fields = [
-    field("Supplier or customer", "party", { value: invoice?.party }),
+    !invoice && missing.length > 0 && hint(`Still needed: ${missing.join(", ")}.`),
+    field("Supplier or customer", "party", { value: read?.party }),
     h(
       "div.columns.narrow",
-      field("Total", "total", { value: invoice?.total, inputmode: "decimal", required: true }),
-      field("Currency", "currency", { value: invoice?.currency, required: true, maxlength: 3 }),
-      field("Date", "date", { type: "date", value: invoice?.date, required: true }),
-      field("Due", "due", { type: "date", value: invoice?.due }),
-      field("Number", "number", { value: invoice?.number }),
-      choice(
-        "Direction",
-        "direction",
-        [["", "As read"], ["Received"], ["Issued"]],
-        invoice?.direction,
+      field("Total", "total", { value: read?.total, inputmode: "decimal", required: true }),
+      field("Currency", "currency", { value: read?.currency, required: true, maxlength: 3 }),
+      field("Date", "date", { type: "date", value: read?.date, required: true }),
+      field("Due", "due", { type: "date", value: read?.due }),
+      field("Number", "number", { value: read?.number }),
+      labelled(
+        "Purchase or sale",
+        h(
+          "select",
+          { name: "direction", required: true },
+          !read?.direction && h("option", { value: "" }, "Choose"),
+          sides.map(([value, text]) => h("option", { value, selected: value === read?.direction }, text)),
+        ),
       ),
+      choice("Kind", "kind", [["invoice", "An invoice or receipt"], ["credit", "A credit note"]], kind),
     ),
     h(
       "div.row",
@@ -107,8 +120,40 @@ function correcting({ invoice, invoices, corrections }, { path, place }) {
   const editor = savedForm(submit, fields, `correct ${path} ${place}`);
   return card(
     invoice ? "Counted as" : "Not counted as an invoice",
+    doubt && h("p", prose(sentence(doubt))),
     list(made),
     invoice ? editor : h("details", h("summary", "Count it, or dismiss it"), editor),
+  );
+}
+
+/** @type {(opened: Opened) => Part} */
+function paying({ invoice, outstanding, is_marked_paid }) {
+  if (!invoice?.currency || outstanding === null) return null;
+  const isOpen = /[1-9]/.test(outstanding);
+  /** @type {(more: Record<string, string | null>) => Promise<void>} */
+  const mark = async (more) => {
+    const given = { number: invoice.number, party: invoice.party, ...more };
+    const { error, approval_id: id } = await call("tool", { name: "mark_paid", arguments: given });
+    if (error) throw error;
+    if (id) await approved(await call("approval", { id }));
+    await refresh();
+  };
+  const fields = [
+    h(
+      "div.columns.narrow",
+      field("Paid on", "date", { type: "date" }, "Today, if you leave it empty."),
+      field("Amount paid", "amount", { inputmode: "decimal" }, "All that is open, if you leave it empty."),
+    ),
+    h("div.row", primary("Mark as paid")),
+  ];
+  const marking = invoice.number
+    ? form(({ date, amount }) => mark({ date: date || null, amount: amount || null }), fields)
+    : hint("To mark it as paid, give it a number above.");
+  return card(
+    "Payment",
+    h("p", isOpen ? `${money(outstanding, invoice.currency)} is open.` : "Nothing is left to pay."),
+    isOpen && marking,
+    is_marked_paid && h("div.row", action("button", "It was not paid", () => mark({ undo: "yes" }))),
   );
 }
 
@@ -136,7 +181,7 @@ export async function source({ query }) {
     h(
       "div.columns",
       card(place ? `At ${place}` : "The file", view(opened, query)),
-      correcting(opened, { path, place }),
+      h("div.stack", correcting(opened, { path, place }), paying(opened)),
     ),
   ];
 }

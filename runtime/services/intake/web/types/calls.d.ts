@@ -25,7 +25,6 @@ type Caller<Call, Answers extends Record<NameOf<Call>, unknown>> = <
 
 /** The parts of the tools' results that the console reads. Each tool has a shape of its own. */
 interface ToolResult {
-  export?: AttachedFile;
   amount?: number;
   has_claimed?: boolean;
   hindrance?: Fault;

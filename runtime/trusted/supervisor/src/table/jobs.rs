@@ -21,9 +21,12 @@ fn seconds_to_read(input_bytes: u64) -> u64 {
 pub(crate) fn limits(job: &Job, input_bytes: u64) -> Limits {
     let (mebibytes, cpu_seconds, output_bytes) = match job {
         Job::Parse(_) => (1024, seconds_to_read(input_bytes), 128 << 20),
-        Job::Run(Program::Draw { .. } | Program::Show { .. } | Program::Recognise) => {
-            (1024, 60, 64 << 20)
-        }
+        Job::Run(
+            Program::Draw { .. }
+            | Program::Show { .. }
+            | Program::Recognise
+            | Program::RecogniseTurned,
+        ) => (1024, 60, 64 << 20),
         Job::InspectStore => (1024, 300, 4096),
         Job::Run(Program::Python | Program::Supplier) => (512, 10, 64 << 10),
     };
@@ -38,7 +41,7 @@ pub(crate) fn policy(job: &Job, limits: Limits, setup: &Setup) -> io::Result<Pol
         Program::Draw { .. } | Program::Show { .. } => {
             &["/usr/share/poppler", "/usr/share/fonts", "/etc/fonts", "/usr/share/fontconfig"]
         }
-        Program::Recognise => &[
+        Program::Recognise | Program::RecogniseTurned => &[
             "/usr/share/tesseract-ocr",
             "/usr/share/tesseract",
             "/usr/share/tessdata",

@@ -237,6 +237,10 @@ impl Heading {
             let is_remark = currency.is_some() || ending.len() > 2;
             found = found.or_else(|| ROLES.get(words.strip_suffix(ending).filter(|_| is_remark)?));
         }
+        // "Payee/Payer" is whichever of the two the owner is not.
+        let found = found.or_else(|| {
+            ROLES.get(fold(text.split_once('/')?.0).as_str()).filter(|it| it.0 == Role::Party)
+        });
         let (role, rank) = found.copied().unzip();
         Self { folded, role, rank: rank.unwrap_or_default(), currency }
     }

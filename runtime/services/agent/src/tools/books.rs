@@ -1,0 +1,104 @@
+//! What the tools that answer from the books have in common.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use ngari_agent_api::console_calls::Source;
+use ngari_books::{Ledger, Period, Report};
+use ngari_error::Fault;
+use ngari_rendering::{File, counted};
+use ngari_service::run_blocking;
+use serde::Serialize;
+
+use super::{Output, ToolContext, periods};
+use crate::coverage::{CatchUp, Coverage};
+use crate::grants::{FileScope, GrantScope};
+use crate::library::Need;
+use crate::mailbox::MailStatus;
+
+pub(super) const MAX_SOURCES: usize = 100;
+
+/// A tool's `describe_access`, for one that shows `what` of a grant's folder.
+pub(super) fn shows(what: &str, scope: &GrantScope) -> String {
+    match scope.place() {
+        Some(place) => format!("shows {what} and names the files of {place}"),
+        None => "finds nothing, since the grant names no folder".into(),
+    }
+}
+
+/// The books of a scope, brought up to date for one question.
+pub(super) struct OpenBooks {
+    pub(super) ledger: Arc<Ledger>,
+    pub(super) today: Date,
+    pub(super) mail: MailStatus,
+    coverage: Coverage,
+}
+
+#[derive(Serialize)]
+struct Answer<'a, R> {
+    #[serde(flatten)]
+    report: &'a R,
+    #[serde(flatten)]
+    coverage: &'a Coverage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    export: &'a Option<File>,
+}
+
+impl OpenBooks {
+    pub(super) async fn of(
+        context: &ToolContext,
+        file_scope: &FileScope,
+        zone: &TimeZone,
+    ) -> Result<Self, Fault> {
+        let mail = context.freshness.catch_up(&CatchUp::new(file_scope, Need::Figures)).await?;
+        let books = context.library.books_in(file_scope, zone).await?;
+        let coverage = Coverage::new(&mail, books.unread, zone)
+            .and(context.freshness.warning_for_figures(file_scope));
+        Ok(Self { ledger: books.ledger, today: periods::today(zone), mail, coverage })
+    }
+
+    /// The output for a report that goes back to `from`, with a file to attach if there is one.
+    pub(super) fn output(
+        &self,
+        mut report: impl Report,
+        from: Date,
+        export: Option<File>,
+    ) -> Result<Output, Fault> {
+        self.mail.gap_from(from).into_iter().for_each(|gap| report.note(gap));
+        let caveats = report.caveats();
+        let status = format!(
+            "Read {} in the vault: {} left out.",
+            counted(caveats.files, "file"),
+            caveats.left_out.len()
+        );
+        let answer = Answer { report: &report, coverage: &self.coverage, export: &export };
+        let output =
+            Output::new(&answer, report.to_document(), status)?.covering(self.coverage.clone());
+        let sources = caveats
+            .left_out
+            .iter()
+            .take(MAX_SOURCES)
+            .map(|it| Source { path: it.source.clone(), place: it.place.clone() });
+        Ok(Output {
+            file: export,
+            sources: sources.collect(),
+            outside: vec!["invoices".into()],
+            ..output
+        })
+    }
+}
+
+/// Answers a question about one period. `usual` is the period of a call that gives none.
+pub(super) async fn about_a_period(
+    context: &ToolContext,
+    file_scope: &FileScope,
+    given: periods::Given,
+    usual: Option<Period>,
+    answer: impl FnOnce(&OpenBooks, Period) -> Result<Output, Fault> + Send + 'static,
+) -> Result<Output, Fault> {
+    let zone = context.preferences.zone().await?;
+    let period = periods::of(given, &zone, Period::named, usual)?;
+    let books = OpenBooks::of(context, file_scope, &zone).await?;
+    run_blocking(move || answer(&books, period)).await?
+}

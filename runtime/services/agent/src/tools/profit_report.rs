@@ -1,0 +1,42 @@
+//! `profit_report`: a period's sales less its purchases.
+
+use ngari_error::Fault;
+
+use super::books::{about_a_period, shows};
+use super::periods::Given;
+use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
+use crate::grants::FileScope;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "profit_report",
+    title: "Work out the profit",
+    about: "shows a period's sales less its purchases, going by the invoices",
+    describe_access: |scope| shows("the totals of the invoices and the statements", scope),
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::Read(|context, call, scope| {
+        Box::pin(run(context, call.typed(), &scope.files))
+    }),
+};
+
+arguments! {
+    /// Such as "last quarter" or "March 2026"; or give from and to
+    period: Option<String> = Kind::Period, Planned::InOrder;
+    /// A date such as 2026-03-04, itself included
+    from: Option<String> = Kind::Date, Planned::Never;
+    /// A date such as 2026-03-04, itself included
+    to: Option<String> = Kind::Date, Planned::Never;
+}
+
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
+    let Arguments { period, from, to } = arguments;
+    about_a_period(context, file_scope, Given { period, from, to }, None, |books, period| {
+        books.output(books.ledger.profit(period), period.from, None)
+    })
+    .await
+}

@@ -78,6 +78,7 @@ RDEPENDS:${PN} += "\
     systemd-networkd \
     tesseract \
     tesseract-lang-eng \
+    tesseract-lang-osd \
     util-linux-mountpoint \
     util-linux-sfdisk \
 "

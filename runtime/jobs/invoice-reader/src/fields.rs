@@ -49,7 +49,9 @@ pub(crate) fn fields(page: &Page) -> Vec<Field> {
                 let is_last = position + 1 == labels[index].len();
                 let further = (index + 1..labels.len())
                     .take_while(|next| is_last && !opens(*next).is_some_and(|found| found.set_off));
-                let is_bare = found.after.iter().all(|word| Sign::in_prose(word).is_some());
+                let is_a_rate = found.label == Label::Tax && found.after.concat().ends_with('%');
+                let is_bare =
+                    is_a_rate || found.after.iter().all(|word| Sign::in_prose(word).is_some());
                 // Colons may stand in a column of their own.
                 let right =
                     further.map(|next| line.cells[next].text.trim_start_matches([':', ' ']));
@@ -154,6 +156,11 @@ fn labels_in(text: &str) -> Vec<Found> {
         match (leads || follows_value).then(|| leading_label(&words[at..])).flatten() {
             Some((label, length)) => {
                 at += length;
+                let label = if label == Label::Invoice && words[at..] == ["#"] {
+                    Label::InvoiceNumber
+                } else {
+                    label
+                };
                 if matches!(label, Label::Invoice | Label::CreditNote) {
                     at += before_number(&words[at..]);
                 }

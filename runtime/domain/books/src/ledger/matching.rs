@@ -177,7 +177,7 @@ impl Matcher {
     fn by_number(&mut self, payment: Payment, context: Context) -> bool {
         let lines = context.lines;
         let latest = payment.row.date.saturating_add(DAYS_EARLY_BY_NUMBER.days());
-        let mut named = context.references.invoices(&payment.row.text, lines);
+        let mut named = context.references.invoices(payment.row, lines);
         named.retain(|it| {
             let line = &lines[it.line];
             let is_its_party = match payment.party.zip(line.party) {

@@ -98,7 +98,8 @@ impl References {
     }
 
     /// Sorted by line, with each line once.
-    pub(super) fn invoices(&self, text: &str, lines: &[Line]) -> Vec<Reference> {
+    pub(super) fn invoices(&self, row: &Transaction, lines: &[Line]) -> Vec<Reference> {
+        let text = &row.text;
         let words = text
             .split(|c: char| c.is_whitespace() || ";+:()#&".contains(c))
             .filter(|it| !it.is_empty());
@@ -124,7 +125,7 @@ impl References {
                 for &line in self.numbers.get(&key).into_iter().flatten() {
                     let is_as_written = lines[line].numbers().any(|number| number == spelling);
                     if is_as_written || !is_date_or_amount(&spelling) {
-                        found.push(Reference { line, strength: strength(&key) });
+                        found.push(Reference { line, strength: strength(&key, row.date.year()) });
                     }
                 }
             }
@@ -142,9 +143,9 @@ fn is_date_or_amount(word: &str) -> bool {
         && parts.iter().any(|it| it.len() == 2)
 }
 
-fn strength(key: &str) -> Strength {
+fn strength(key: &str, year: i16) -> Strength {
     let has_letters = key.contains(char::is_alphabetic);
-    let is_year = matches!(key.parse::<u32>(), Ok(2000..2100));
+    let is_year = key.parse::<i16>().is_ok_and(|it| it.abs_diff(year) <= 1);
     match key.len() {
         6.. => Strength::Distinctive,
         4.. if has_letters => Strength::Distinctive,

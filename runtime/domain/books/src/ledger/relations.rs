@@ -326,6 +326,10 @@ impl Relations<'_> {
             self.is_out[index] = true;
         }
         self.lines[index].credits = Some(invoice);
+        // A ledger calls a credit note settled once it is set against an invoice that is still unpaid.
+        if self.lines[index].has_status && self.lines[invoice].stated_paid.is_zero() {
+            self.lines[index].stated_paid = Decimal::ZERO;
+        }
     }
 
     /// A receipt may be for the payment of an invoice, and is then no second purchase.

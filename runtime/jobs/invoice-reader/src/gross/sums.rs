@@ -124,7 +124,9 @@ impl Sums {
                 let is_shown = self.plain.contains(&charges)
                     || self.totals.contains(&charges)
                     || (self.tax.is_empty() && self.net.contains(&charges));
-                let is_confirmed = is_shown || self.explains(charges) || self.has_net_for(charges);
+                let is_confirmed = is_shown
+                    || self.explains(charges)
+                    || (self.net.is_empty() && self.has_net_for(charges));
                 // Without a balance to take off, any total would confirm itself.
                 let is_circular = balance.is_zero() && !self.due.contains(due);
                 if charges > Decimal::ZERO

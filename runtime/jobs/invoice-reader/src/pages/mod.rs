@@ -53,7 +53,9 @@ struct Paper<'a> {
 }
 
 pub(crate) fn has_invoice_heading(page: &Page) -> bool {
-    is_headed(&fields(&compounds::spelled_out(page)))
+    let mut cells = page.lines.iter().take(HEAD_LINES).flat_map(|line| &line.cells);
+    cells.any(|cell| matches!(Kind::of_title(&cell.text), Some(Kind::Invoice | Kind::Credit)))
+        || is_headed(&fields(&compounds::spelled_out(page)))
 }
 
 /// Whether a line at the top is a receipt's title and no more.

@@ -137,6 +137,7 @@ fn is_address(text: &str) -> bool {
     has_digit(text)
         && text.chars().filter(|c| c.is_alphabetic()).count() > 3
         && !text.contains(':')
+        && !(text.ends_with('.') && text.split(' ').count() > 6)
         && Label::of(first_word).is_none()
         && WrittenDate::parse(text).is_none()
 }
@@ -243,7 +244,13 @@ impl<'a> Finder<'a> {
                     let left = &self.lines[at].cells[index - 1].text;
                     left.ends_with(':') && role_of(left).is_none()
                 };
-                if !is_taken && !is_a_value {
+                // A label that is not known, with its number beside it.
+                let is_a_label = self.lines[at]
+                    .cells
+                    .get(index + 1)
+                    .is_some_and(|it| it.text.bytes().all(|b| b.is_ascii_digit()))
+                    && !has_legal_form(&cell.text);
+                if !is_taken && !is_a_value && !is_a_label {
                     blocks.extend(
                         self.labelled(at, index, end)
                             .or_else(|| self.block(at, cell, &cell.text, end)),

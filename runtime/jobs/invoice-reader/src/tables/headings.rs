@@ -18,6 +18,8 @@ pub(crate) enum Role {
     /// A program's own key for an invoice, which is not printed on it.
     InvoiceId,
     CreditNumber,
+    /// The invoice that a credit note lessens.
+    Credited,
     Number,
     Reference,
     IssueDate,
@@ -88,6 +90,10 @@ const WORDS: &[(Role, &str)] = &[
         Role::CreditNumber,
         "creditnotenumber creditnoteno creditmemono creditnumber creditcreditnumber \
          vendorcreditnumber gutschriftnr gutschriftsnummer",
+    ),
+    (
+        Role::Credited,
+        "creditfor creditagainst appliedto originalinvoice relatedinvoice zurechnung gutschriftzu ursprungsrechnung facturedorigine factureorigine avoirsur facturarectificada facturaoriginal rectificaa",
     ),
     (Role::Reference, "refno referenceno referencenumber paymenttransactionreference"),
     (Role::IssueDate, "vendorcreditdate expensedate receiptdate salesreceiptdate"),

@@ -168,6 +168,8 @@ impl<'a> Invoices<'a> {
         let on_the_spot =
             || Paid { amount: total, on: Some(issued.day(&TimeZone::UTC)), is_from_a_ledger: true };
         let credited = own_number.and(list.number(head)).filter(|cited| Some(*cited) != own_number);
+        let credited =
+            credited.or(list.text(head, Role::Credited).filter(|_| total.is_sign_negative()));
         let citation = |cited| Citation { number: excerpt(cited), relation: Relation::Credits };
         Ok(Invoice {
             kind: if is_receipt { InvoiceKind::Receipt } else { InvoiceKind::Ordinary },

@@ -238,9 +238,13 @@ impl Heading {
             found = found.or_else(|| ROLES.get(words.strip_suffix(ending).filter(|_| is_remark)?));
         }
         // "Payee/Payer" is whichever of the two the owner is not.
-        let found = found.or_else(|| {
-            ROLES.get(fold(text.split_once('/')?.0).as_str()).filter(|it| it.0 == Role::Party)
-        });
+        let is_a_side = |word: &str| {
+            ROLES
+                .get(fold(word).as_str())
+                .is_some_and(|it| matches!(it.0, Role::Payer | Role::Payee))
+        };
+        let is_either_side = text.contains('/') && text.split('/').all(is_a_side);
+        let found = found.or(is_either_side.then_some(&(Role::Party, 0)));
         let (role, rank) = found.copied().unzip();
         Self { folded, role, rank: rank.unwrap_or_default(), currency }
     }

@@ -1,11 +1,18 @@
 //! What the owner says about invoices. It stands apart from `books`, so that the supervisor and
 //! `approval`, whose messages carry it, depend on no reader of documents.
 
+mod questions;
+
+use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize};
+
+pub use questions::{
+    Answered, ColumnRole, Layout, Question, Questions, Reply, RowKind, TableQuestion,
+};
 
 /// The owner's settings, for what a file leaves open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +20,8 @@ pub struct Hints {
     pub date_order: Option<DateOrder>,
     pub currency: Option<Currency>,
     pub business: Option<String>,
+    /// What the owner has said of tables whose headings are not known, by the key of their headings.
+    pub layouts: BTreeMap<String, Layout>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,7 +102,7 @@ impl TryFrom<String> for Currency {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Direction {
     Received,
@@ -119,6 +128,8 @@ pub struct Correction {
     pub party: Option<String>,
     pub number: Option<String>,
     pub direction: Option<Direction>,
+    /// Whether it is a credit note. If this is not set, the total's sign decides.
+    pub is_credit: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,6 +139,9 @@ pub struct Selection {
     /// The owner's own invoices, and not those received.
     #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub issued: bool,
+    /// Only those that are not yet paid.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub unpaid: bool,
     /// This and the next are a group's name.
     pub month: Option<String>,
     pub party: Option<String>,
@@ -135,4 +149,14 @@ pub struct Selection {
     /// How many of the selected invoices to pass over.
     #[cfg_attr(feature = "typescript", ts(as = "Option<usize>", optional))]
     pub skip: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Csv,
+    Xlsx,
+    /// A ZIP archive with the period's sheet, its source files and an audit receipt.
+    Pack,
 }

@@ -15,7 +15,9 @@ pub struct Extract {
     pub passages: Vec<Passage>,
     /// The pages that OCR may be able to read, from 1.
     pub scans: Vec<u32>,
-    /// A mail's attachments: each one's name and its content in base64. Each needs its own job.
+    /// The pages of which OCR has made only noise. They may lie on their side.
+    pub noisy: Vec<u32>,
+    /// A mail's attachments, or an archive's files: each one's name and its content in base64. Each needs its own job.
     pub attachments: Vec<(String, String)>,
     /// Whether the file is a mail whose subject marks it as a handoff.
     pub is_handoff: bool,
@@ -33,10 +35,12 @@ impl Extract {
     }
 
     /// About how many bytes of memory it takes to answer questions on it: its text, and 1 KiB for
-    /// each invoice, omission and price. The limits on a file and on the vault are in this measure.
+    /// each invoice, bank row, omission and price. The limits on a file and on the vault are in this measure.
     pub fn weight(&self) -> u64 {
         let Figures { reading, prices } = &self.figures;
         let rows = reading.invoices.len() + reading.left_out.len() + prices.len();
+        let bank_rows: usize = reading.statements.iter().map(|it| it.transactions.len()).sum();
+        let rows = rows + bank_rows;
         let text: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
         (rows * 1024 + text) as u64
     }

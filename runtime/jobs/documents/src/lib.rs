@@ -1,9 +1,11 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
+mod archive;
 mod delimited;
 mod letter;
 mod mail;
 mod markup;
+mod number_format;
 mod page;
 mod pdf;
 mod recognised;
@@ -22,7 +24,7 @@ pub use page::{Cell, Line, Page};
 
 #[derive(Serialize, Deserialize)]
 pub enum Content {
-    /// The file's tables. Each comes with its sheet's name if there are several sheets.
+    /// The file's tables. Those of a workbook come with their sheets' names.
     Tables(Vec<(Option<String>, Delimited)>),
     /// The pages of a PDF or a picture. A page without text has no lines.
     Pages {
@@ -34,7 +36,12 @@ pub enum Content {
     Xml(String),
     Calendar(String),
     Mail(Mail),
+    /// The names and contents of the files in a ZIP archive.
+    Archive(Vec<(String, Vec<u8>)>),
 }
+
+/// The endings of OFX and MT940 files, which are read as text.
+pub const STATEMENT_ENDINGS: [&str; 6] = ["ofx", "qfx", "qbo", "sta", "mt940", "940"];
 
 const UNPACKED_BYTES: u64 = 256 << 20;
 
@@ -50,6 +57,8 @@ pub enum Unreadable {
     Damaged(&'static str, String),
     #[error("it unpacks to more than 256 MiB; split it, or save it as PDF or CSV")]
     Vast,
+    #[error("it is an archive of more than 64 MiB; unpack it, and add its files")]
+    LargeArchive,
     #[error("it is locked with a password; save a copy without one")]
     Locked,
     #[error(
@@ -59,6 +68,8 @@ pub enum Unreadable {
     Scan,
     #[error("it is a scan or picture on which OCR found no words")]
     Wordless,
+    #[error("it is a scan or picture whose words OCR cannot make out; add a sharper one")]
+    Noise,
 }
 
 fn damaged<E: ToString>(kind: &'static str) -> impl Fn(E) -> Unreadable {
@@ -75,6 +86,14 @@ fn require_modest(bytes: &[u8]) -> Result<(), Unreadable> {
         left = left.checked_sub(size).ok_or(Unreadable::Vast)?;
     }
     Ok(())
+}
+
+fn is_delimited(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1000)];
+    !start.contains(&0)
+        && !start.contains(&b'<')
+        && start.contains(&b'\n')
+        && start.iter().any(|byte| Delimited::DELIMITERS.contains(byte))
 }
 
 fn ending(name: &str) -> String {
@@ -95,14 +114,22 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         recognised::fill(recognised, &mut pages);
         return Ok(Content::Pages { pages, embedded });
     }
+    if ending == "zip" {
+        return archive::files(bytes).map(Content::Archive);
+    }
     require_modest(bytes)?;
     match ending.as_str() {
         "csv" | "tsv" | "tab" => Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))])),
         "txt" | "md" | "markdown" => text(bytes).map(Content::Text),
+        // Some banks name a CSV file so, to have it opened by a spreadsheet.
+        "xls" if is_delimited(bytes) => {
+            Ok(Content::Tables(vec![(None, Delimited::Text(text(bytes)?))]))
+        }
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => workbook::sheets(bytes).map(Content::Tables),
         "docx" => markup::docx(bytes).map(Content::Text),
         "html" | "htm" => markup::html(&text(bytes)?).map(Content::Text),
-        "xml" => text(bytes).map(Content::Xml),
+        "xml" | "camt" | "052" | "053" | "054" => text(bytes).map(Content::Xml),
+        ending if STATEMENT_ENDINGS.contains(&ending) => text(bytes).map(Content::Text),
         "ics" => text(bytes).map(Content::Calendar),
         "eml" => Mail::parse(bytes).map(Content::Mail),
         _ => Err(Unreadable::OtherKind),

@@ -4,20 +4,22 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Page {
     pub lines: Vec<Line>,
     /// It comes from OCR, which may misread a digit.
     pub recognised: bool,
+    /// OCR made only noise of it, which has been thrown away.
+    pub is_noise: bool,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub cells: Vec<Cell>,
 }
 
 /// A run of words. Its edges compare only with others on the same page.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cell {
     pub left: f64,
     pub right: f64,
@@ -67,7 +69,7 @@ impl Page {
     }
 
     pub(crate) fn of_lines(lines: impl Iterator<Item = Line>) -> Self {
-        Self { lines: lines.filter(|line| !line.cells.is_empty()).collect(), recognised: false }
+        Self { lines: lines.filter(|line| !line.cells.is_empty()).collect(), ..Self::default() }
     }
 
     /// Nothing has been read from it, and it may be a scan.

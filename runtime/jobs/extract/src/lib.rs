@@ -30,15 +30,19 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
             extract.scans =
                 (1..).zip(&*pages).filter(|it| it.1.is_unread()).map(|it| it.0).collect();
             let is_blind = extract.scans.len() == pages.len() && reading.invoices.is_empty();
-            extract.unreadable = is_blind.then(|| Unreadable::Scan.to_string());
+            extract.noisy = (1..).zip(&*pages).filter(|it| it.1.is_noise).map(|it| it.0).collect();
+            let is_noise = !pages.is_empty()
+                && extract.noisy.len() == pages.len()
+                && reading.invoices.is_empty();
+            let cause =
+                is_blind.then_some(Unreadable::Scan).or(is_noise.then_some(Unreadable::Noise));
+            extract.unreadable = cause.map(|it| it.to_string());
         }
         Content::Mail(mail) => {
             extract.is_handoff = handoff::is_subject(&mail.subject);
-            let files = std::mem::take(&mut mail.attachments).into_iter();
-            let read = files.filter(|(name, bytes)| is_worth_reading(name, bytes));
-            extract.attachments =
-                read.map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
+            extract.attachments = taken(&mut mail.attachments);
         }
+        Content::Archive(files) => extract.attachments = taken(files),
         Content::Xml(_) if extract.passages.is_empty() => {
             extract.unreadable = reading.unreadable.clone();
         }
@@ -58,6 +62,12 @@ pub fn letter(bytes: &[u8]) -> Result<Letter, String> {
         _ => "it is not a mail in the form of an .eml file".into(),
     })?;
     Ok(Letter { subject, bodies })
+}
+
+/// Takes out the files that are worth a job of their own.
+fn taken(files: &mut Vec<(String, Vec<u8>)>) -> Vec<(String, String)> {
+    let read = files.drain(..).filter(|(name, bytes)| is_worth_reading(name, bytes));
+    read.map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect()
 }
 
 /// Signatures, address cards and reports of delivery hold no invoice.

@@ -101,7 +101,7 @@ const WORDS: &[(Label, &str)] = &[
         Label::DueDate,
         "due duedate datedue vencimento dueon dueby paymentdue paymentduedate payby payableby fallig falligam \
          falligkeit falligkeitsdatum zahlbarbis echeance datedecheance scadenza datascadenza \
-         vencimiento fechadevencimiento vervaldatum",
+         vencimiento fechadevencimiento vervaldatum aregleravantle apayeravantle datelimite datelimitedepaiement fechalimite",
     ),
     (
         Label::OtherDate,
@@ -157,7 +157,7 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Carried,
         "previousbalance balanceforward balancebroughtforward broughtforward openingbalance pastdue \
-         arrears",
+         arrears saldovortrag vortrag altersaldo offenerbetragausvorrechnung soldeanterieur soldeprecedent saldoanterior saldoprecedente",
     ),
     (
         Label::Currency,
@@ -185,7 +185,7 @@ const WORDS: &[(Label, &str)] = &[
         Label::Item,
         "description item items qty quantity price unitprice rate hours beschreibung bezeichnung \
          menge einzelpreis designation quantite descrizione quantita descripcion cantidad \
-         omschrijving aantal",
+         omschrijving aantal concepto articulo leistung anzahl",
     ),
     (Label::Bank, "runningbalance balance saldo valuedate bookingdate buchungstag paidin paidout"),
     (

@@ -34,11 +34,11 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Amount,
-        "amount amt sum value price cost charges betrag preis montant prix importe importo precio monto valor prezzo bedrag prijs",
+        "entgelte kosten cargos frais amount amt sum value price cost charges betrag preis montant prix importe importo precio monto valor prezzo bedrag prijs",
     ),
     (
         Word::Invoice,
-        "current invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
+        "period periode periodo current new neue nouveaux nouvelles nuevos invoice invoiced inv bill billed billing rechnung facture facturation factura facturacion fattura factuur document documento",
     ),
     (
         Word::Tax,
@@ -59,13 +59,16 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Pay,
-        "due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
+        "saldo solde reste restant pendiente restbetrag due pay payable owed owing balance outstanding zahlen zahlender zahlbar fallig falliger offener payer regler pagar pagare dovuto betalen voldoen",
     ),
     (
         Word::Paid,
         "paid received payment payments bezahlt gezahlt zahlungen paye regle pagado pagato betaald",
     ),
-    (Word::Earlier, "previous prior past last opening forward"),
+    (
+        Word::Earlier,
+        "vormonat vorperiode vorjahr previous prior past last opening forward brought carried bisheriger alter anterieur precedent anterior precedente",
+    ),
     (
         Word::Adjustment,
         "discount discounts shipping freight savings saved rabatt versand remise descuento sconto korting",
@@ -86,7 +89,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Filler,
-        "add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
+        "este esta ce cette add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
     ),
 ];
 

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use ngari_books::invoice::{Doubt, Issued};
+use ngari_books::Doubt;
+use ngari_books::invoice::Issued;
 use ngari_books::words::fold;
 use ngari_books::{DateOrder, Hints};
 use ngari_documents::{Cell, Line};
@@ -67,12 +68,47 @@ impl Paper<'_> {
         due.ok().map(|due| due.day(&TimeZone::UTC))
     }
 
+    pub(super) fn due_by_terms(&self, issued: Issued, order: Option<DateOrder>) -> Option<Date> {
+        self.terms()?.due(issued.day(&TimeZone::UTC), self.orders(), order)
+    }
+
+    /// A till prints the date anywhere, beside the time and its own number. It counts if it is the only one.
+    pub(super) fn receipts_date(&self, order: Option<DateOrder>) -> Option<Result<Issued, Doubt>> {
+        let mut dates = Vec::new();
+        for line in self.all_lines() {
+            let words: Vec<&str> =
+                line.cells.iter().flat_map(|cell| cell.text.split(' ')).collect();
+            let starts = (0..words.len()).filter(|at| {
+                words[..*at]
+                    .last()
+                    .is_none_or(|before| !["until", "bis", "by"].contains(&&*fold(before)))
+            });
+            dates.extend(
+                starts.filter_map(|at| leading_date(words[at..].iter().copied().take(3))).take(1),
+            );
+        }
+        let days = dates
+            .iter()
+            .map(|date| date.settle(Orders::of(&dates), order))
+            .collect::<Result<Vec<_>, _>>();
+        match days {
+            Ok(days) => {
+                days.first().copied().filter(|first| days.iter().all(|it| it == first)).map(Ok)
+            }
+            Err(doubt) => Some(Err(doubt)),
+        }
+    }
+
     pub(super) fn issued(&self, order: Option<DateOrder>) -> Result<Issued, Doubt> {
         let (stated, plain) = (self.dates(Label::IssueDate), self.dates(Label::Date));
         // Further down, a date may be that of an item or a payment.
         let items_start = self.items_start();
         let above = labelled(&self.fields, Label::Date).filter(|it| it.line < items_start);
-        let above: Vec<_> = above.filter_map(Field::date).collect();
+        // After other words, as in "invoice 12 dated 4 March", it may be the date of another paper.
+        let (leading, following): (Vec<_>, Vec<_>) =
+            above.filter(|it| it.date().is_some()).partition(|it| it.leads);
+        let above = if leading.is_empty() { following } else { leading };
+        let above: Vec<_> = above.into_iter().filter_map(Field::date).collect();
         let orders = self.orders();
         let settle = |date: &WrittenDate| date.settle(orders, order);
         // It also gives the date of the invoice that it corrects, which is earlier.
@@ -101,7 +137,17 @@ impl Paper<'_> {
 
     pub(super) fn items_start(&self) -> usize {
         let mut headings = labelled(&self.fields[..self.on_first], Label::Item);
-        headings.find(|it| it.stands_alone()).map_or(usize::MAX, |it| it.line)
+        // Below the total, a word such as "Rate" heads the table of taxes.
+        let totals = self
+            .fields
+            .iter()
+            .filter(|it| matches!(it.label, Label::Total | Label::Gross | Label::Due));
+        let last_total =
+            || totals.clone().rfind(|it| it.amount().is_some()).map_or(usize::MAX, |it| it.line);
+        headings
+            .find(|it| it.stands_alone())
+            .filter(|it| it.line < last_total())
+            .map_or(usize::MAX, |it| it.line)
     }
 
     /// As on a letter: a date above the items that stands alone, or after a place or the title, and

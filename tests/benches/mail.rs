@@ -90,6 +90,9 @@ fn main() {
     let mut node =
         Home::default().running_with(&["--embedder", embedder.to_str().unwrap()]).launch("none");
     node.wait_until_ready();
+    (0..200)
+        .step_by(10)
+        .for_each(|number| node.confirm_sender(&format!("supplier{number}@example.org")));
     imap.connect(&node);
 
     let took = ask_until_complete(&node, invoices, Duration::from_secs(3), "during the import");

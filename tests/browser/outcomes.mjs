@@ -69,6 +69,7 @@ async function askFollowsAnotherDevice(owner, other) {
   await owner.ask('send_email("first@example.org", "Hello")');
   await owner.sees("has not been sent");
   await other.page.goto(owner.page.url());
+  await other.sees("has not been sent");
   await other.ask('memory_search("flour")');
   await other.sees("Search the memories");
   await other.press("Review and approve");

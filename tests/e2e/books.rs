@@ -121,7 +121,11 @@ fn statements_and_marks_say_what_is_owed_and_outlast_a_crash() {
     node.add("sales.csv", SALES).ok();
     let unknown = node.tool("invoice_summary", json!({ "due": "overdue" })).ok();
     assert_eq!(unknown["result"]["payments_known_until"], Value::Null);
-    assert!(unknown["text"].as_str().unwrap().starts_with("No payments are known"), "{unknown}");
+    assert!(
+        unknown["text"].as_str().unwrap().starts_with("No payments are known"),
+        "{}",
+        unknown["text"]
+    );
 
     node.add("march.csv", STATEMENT).ok();
     assert_eq!(owed(&node), "600.00");

@@ -84,8 +84,9 @@ impl UnreliableImap {
         self.state.lock().unwrap()
     }
 
-    /// Makes it the node's mail account.
+    /// Makes it the node's mail account. The invoices that `mill@example.org` mails will count.
     pub fn connect(&self, node: &Node) {
+        node.confirm_sender("mill@example.org");
         node.set("mail.imap", &format!("imap://owner@127.0.0.1:{}", self.port));
         node.set("mail.imap_password", "secret");
     }
@@ -165,10 +166,18 @@ fn answer(state: &State, command: &str) -> Option<(ImapStep, Vec<u8>)> {
 fn serve(mut client: TcpStream, state: &Mutex<State>) -> io::Result<()> {
     client.set_nodelay(true)?;
     respond(&mut client, state, "*", ImapStep::Greeting, Vec::new())?;
+    let mut examined = None;
     for line in BufReader::new(client.try_clone()?).lines() {
         let line = line?;
         let (tag, command) = line.split_once(' ').unwrap_or_default();
-        let answer = answer(&state.lock().unwrap(), command);
+        let now = state.lock().unwrap();
+        // RFC 9051 lets no UID change during a session, so a server that rebuilds a folder hangs up.
+        if examined.is_some_and(|validity| validity != now.uid_validity) {
+            return Ok(());
+        }
+        examined = examined.or(command.starts_with("EXAMINE").then_some(now.uid_validity));
+        let answer = answer(&now, command);
+        drop(now);
         match answer {
             Some((step, data)) => respond(&mut client, state, tag, step, data)?,
             None => write!(client, "* BYE\r\n{tag} OK done\r\n")?,

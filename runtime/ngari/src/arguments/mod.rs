@@ -26,7 +26,7 @@ pub(crate) use remote::{
     A2a, Grants, Handoff, Mcp, McpClient, NewGrant, NewPeer, Peers, Protocol, Signing, Tls,
 };
 pub(crate) use vault::{Share, Vault};
-pub(crate) use work::{Chat, Correct, Eval, Invoices, Memories, Routines};
+pub(crate) use work::{Chat, Choice, Correct, Eval, Invoices, Memories, Routines};
 
 /// A private assistant for a small business. It sends nothing without your approval.
 #[derive(Parser)]

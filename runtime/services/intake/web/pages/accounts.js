@@ -67,11 +67,20 @@ export function ownerForm(all, then) {
       zones.map((it) => [it, it.replaceAll("_", " ")]),
       zone,
     ),
-    field("Your currency", "invoices.currency", { value: all["invoices.currency"].value, maxlength: 3 }, "Such as EUR, for papers and statements that name none."),
+    field(
+      "Your currency",
+      "invoices.currency",
+      { value: all["invoices.currency"].value, maxlength: 3 },
+      "Such as EUR, for papers and statements that name none.",
+    ),
     choice(
       "03/04/2026 means",
       "invoices.date_order",
-      [["", "Whatever the paper shows"], ["day-first", "3 April"], ["month-first", "March 4"]],
+      [
+        ["", "Whatever the paper shows"],
+        ["day-first", "3 April"],
+        ["month-first", "March 4"],
+      ],
       all["invoices.date_order"].value,
     ),
     h("div.row", primary("Save")),

@@ -6,7 +6,15 @@ import { action, choice } from "../forms.js";
 import { badge, card, empty, hint, item, list, sourceLink, table } from "../parts.js";
 import { capital, count, money, prose, totals } from "../words.js";
 import { collect } from "./activity.js";
-import { booksHeading, byPeriod, fetched, periodOf, selectionOf, waitingNotice, warnings } from "./books_frame.js";
+import {
+  booksHeading,
+  byPeriod,
+  fetched,
+  periodOf,
+  selectionOf,
+  waitingNotice,
+  warnings,
+} from "./books_frame.js";
 
 /** As many as the box sends at once. */
 const PAGE = 100;
@@ -58,7 +66,12 @@ function invoices({ selected, invoices: lines }, query) {
     statusOf(line),
     money(line.total, line.currency),
   ]);
-  const columns = [{ title: "Date" }, { title: "Invoice" }, { title: "Status" }, { title: "Total", figures: true }];
+  const columns = [
+    { title: "Date" },
+    { title: "Invoice" },
+    { title: "Status" },
+    { title: "Total", figures: true },
+  ];
   /** @type {(label: string, change: Values) => Part} */
   const link = (label, change) =>
     h("a", { href: address("#/books", { ...query, ...change }) }, label);
@@ -149,8 +162,24 @@ export async function books({ query }) {
     return [booksHeading(all.questions), warnings(all.coverage), first];
   }
   const { parts, shown } = byPeriod(all, query, figures, [
-    choice("Invoices", "issued", [["", "Received"], ["yes", "Issued"]], query.issued),
-    choice("Paid or not", "unpaid", [["", "All"], ["yes", "Still open"]], query.unpaid),
+    choice(
+      "Invoices",
+      "issued",
+      [
+        ["", "Received"],
+        ["yes", "Issued"],
+      ],
+      query.issued,
+    ),
+    choice(
+      "Paid or not",
+      "unpaid",
+      [
+        ["", "All"],
+        ["yes", "Still open"],
+      ],
+      query.unpaid,
+    ),
   ]);
   /** @type {(label: string, format: ExportFormat) => Part} */
   const exporting = (label, format) =>

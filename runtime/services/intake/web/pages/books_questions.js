@@ -40,7 +40,8 @@ const reply = (given) => asOwner(() => call("reply", { reply: given })).then(ref
 /** @type {(question: Question) => Part} */
 function asked({ id, text, yes, no, source, place }) {
   /** @type {(label: string, is_yes: boolean) => Part} */
-  const button = (label, is_yes) => action("button", label, () => reply({ answer: { id, is_yes } }), text);
+  const button = (label, is_yes) =>
+    action("button", label, () => reply({ answer: { id, is_yes } }), text);
   return item(text, sourceLink({ path: source, place }), button(yes, true), button(no, false));
 }
 
@@ -53,12 +54,18 @@ function columnsForm({ key, source, place, headings, example }) {
     return reply({ columns: { key, layout: { rows, columns } } });
   };
   const fields = headings.map((title, at) =>
-    choice(`${title || `Column ${at + 1}`}${example[at] ? `, such as ${example[at]}` : ""}`, String(at), ROLES),
+    choice(
+      `${title || `Column ${at + 1}`}${example[at] ? `, such as ${example[at]}` : ""}`,
+      String(at),
+      ROLES,
+    ),
   );
   return card(
     "Which column is which?",
     h("p", sourceLink({ path: source, place })),
-    hint("The box does not know these headings. It will remember your answer for every table that has them."),
+    hint(
+      "The box does not know these headings. It will remember your answer for every table that has them.",
+    ),
     form(submit, [
       choice("The rows are", "rows", ROW_KINDS),
       h("div.columns.narrow", fields),
@@ -69,12 +76,18 @@ function columnsForm({ key, source, place, headings, example }) {
 
 /** @type {(answered: Answered) => Part} */
 const earlier = ({ id, question, answer }) =>
-  item(answer, question, action("button", "Take back", () => reply({ undo: { id } }), question));
+  item(
+    answer,
+    question,
+    action("button", "Take back", () => reply({ undo: { id } }), question),
+  );
 
 /** @type {(paper: [string, string | null]) => Part} */
 function dismissedPaper([path, place]) {
   const restore = () =>
-    asOwner(() => call("correct", { path, correction: { place, ignore: true }, undo: true })).then(refresh);
+    asOwner(() => call("correct", { path, correction: { place, ignore: true }, undo: true })).then(
+      refresh,
+    );
   return item(sourceLink({ path, place }), null, action("button", "Bring back", restore, path));
 }
 
@@ -84,10 +97,12 @@ export async function questions() {
   const waiting = open.length + tables.length;
   return [
     booksHeading(waiting),
-    !waiting && empty("No questions", h("p", "The box asks here when your papers leave something open.")),
+    !waiting &&
+      empty("No questions", h("p", "The box asks here when your papers leave something open.")),
     open.length > 0 && card("To answer", longList(open.map((it) => () => asked(it)))),
     tables.map(columnsForm),
     answered.length > 0 && card("Your answers", longList(answered.map((it) => () => earlier(it)))),
-    dismissed.length > 0 && card("Dismissed by you", longList(dismissed.map((it) => () => dismissedPaper(it)))),
+    dismissed.length > 0 &&
+      card("Dismissed by you", longList(dismissed.map((it) => () => dismissedPaper(it)))),
   ];
 }

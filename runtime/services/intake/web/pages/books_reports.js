@@ -21,15 +21,24 @@ const leftOutNotice = ({ left_out_count }) =>
   left_out_count > 0 &&
   notice(
     "warn",
-    h("p", `${count(left_out_count, "paper")} could not be counted. `, h("a", { href: "#/books" }, "See which")),
+    h(
+      "p",
+      `${count(left_out_count, "paper")} could not be counted. `,
+      h("a", { href: "#/books" }, "See which"),
+    ),
   );
 
 /** @type {(title: string, side: Debts, issued: boolean) => Part} */
 function debtsCard(title, side, issued) {
-  const { outstanding, overdue, debtors, debtor_count, payments_known_until, doubts, waiting } = side;
+  const { outstanding, overdue, debtors, debtor_count, payments_known_until, doubts, waiting } =
+    side;
   if (!debtors.length) return card(title, waitingNotice(waiting), h("p", "Nothing is open."));
   const rows = debtors.map(({ party, outstanding: open, by_age }) => [
-    h("a", { href: address("#/books", { party, issued: issued && "yes", unpaid: "yes" }) }, party ?? "Not named"),
+    h(
+      "a",
+      { href: address("#/books", { party, issued: issued && "yes", unpaid: "yes" }) },
+      party ?? "Not named",
+    ),
     totals(open),
     ...by_age.map(totals),
   ]);
@@ -43,7 +52,8 @@ function debtsCard(title, side, issued) {
     waitingNotice(waiting),
     warnings(doubts),
     table(title, columns(issued ? "Customer" : "Supplier", "Open", ...AGES), rows),
-    debtor_count > rows.length && hint(`And ${debtor_count - rows.length} more, with smaller debts.`),
+    debtor_count > rows.length &&
+      hint(`And ${debtor_count - rows.length} more, with smaller debts.`),
   );
 }
 
@@ -62,17 +72,27 @@ export async function debts() {
 
 /** @type {(books: Books) => Part} */
 function taxFigures(books) {
-  const { charged, paid, difference, by_rate, sales_without_tax, purchases_without_tax } = books.tax;
+  const { charged, paid, difference, by_rate, sales_without_tax, purchases_without_tax } =
+    books.tax;
   /** @type {(sums: Sums, noun: string) => string[]} */
   const unstated = (sums, noun) =>
-    sums.count ? [`Not included, since no tax is stated on them: ${count(sums.count, noun)}, totalling ${totals(sums.totals)}.`] : [];
+    sums.count
+      ? [
+          `Not included, since no tax is stated on them: ${count(sums.count, noun)}, totalling ${totals(sums.totals)}.`,
+        ]
+      : [];
   const rows = by_rate.map((it) => [
     it.rate === null ? "Not stated" : `${it.rate}%`,
     ...[it.net_sales, it.charged, it.net_purchases, it.paid].map(totals),
   ]);
   const titles = columns("Rate", "Net sales", "Tax charged", "Net purchases", "Tax paid");
   return [
-    warnings([...books.coverage, ...books.tax_warnings, ...unstated(sales_without_tax, "sale"), ...unstated(purchases_without_tax, "purchase")]),
+    warnings([
+      ...books.coverage,
+      ...books.tax_warnings,
+      ...unstated(sales_without_tax, "sale"),
+      ...unstated(purchases_without_tax, "purchase"),
+    ]),
     rows.length
       ? card(
           "Tax by date of issue",
@@ -82,7 +102,9 @@ function taxFigures(books) {
             ["Difference", h("strong", totals(difference))],
           ),
           table("Tax by rate", titles, rows),
-          hint("This is no tax return. It does not know which tax you may reclaim, nor of takings that have no invoice."),
+          hint(
+            "This is no tax return. It does not know which tax you may reclaim, nor of takings that have no invoice.",
+          ),
         )
       : empty("No tax in this period", h("p", "Choose another.")),
   ];

@@ -77,11 +77,22 @@ function correcting({ invoice, read, doubt, invoices, corrections }, { path, pla
     const is_credit = values.kind === "credit" || values.total.trim().startsWith("-");
     // The side is always sent, since a new name must not make the ledger decide it anew.
     const direction = /** @type {Direction} */ (values.direction);
-    if (changed.length || !invoice) await correct({ ...given, is_credit, direction, ignore: false, place });
+    if (changed.length || !invoice)
+      await correct({ ...given, is_credit, direction, ignore: false, place });
   };
-  const needed = { Total: read?.total, Currency: read?.currency, Date: read?.date, "Purchase or sale": read?.direction };
-  const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : [name.toLowerCase()]));
-  const sides = [["Received", "A purchase"], ["Issued", "A sale"]];
+  const needed = {
+    Total: read?.total,
+    Currency: read?.currency,
+    Date: read?.date,
+    "Purchase or sale": read?.direction,
+  };
+  const missing = Object.entries(needed).flatMap(([name, value]) =>
+    value ? [] : [name.toLowerCase()],
+  );
+  const sides = [
+    ["Received", "A purchase"],
+    ["Issued", "A sale"],
+  ];
   const fields = [
     !invoice && missing.length > 0 && hint(`Still needed: ${missing.join(", ")}.`),
     field("Supplier or customer", "party", { value: read?.party }),
@@ -98,10 +109,20 @@ function correcting({ invoice, read, doubt, invoices, corrections }, { path, pla
           "select",
           { name: "direction", required: true },
           !read?.direction && h("option", { value: "" }, "Choose"),
-          sides.map(([value, text]) => h("option", { value, selected: value === read?.direction }, text)),
+          sides.map(([value, text]) =>
+            h("option", { value, selected: value === read?.direction }, text),
+          ),
         ),
       ),
-      choice("Kind", "kind", [["invoice", "An invoice or receipt"], ["credit", "A credit note"]], kind),
+      choice(
+        "Kind",
+        "kind",
+        [
+          ["invoice", "An invoice or receipt"],
+          ["credit", "A credit note"],
+        ],
+        kind,
+      ),
     ),
     h(
       "div.row",
@@ -142,7 +163,12 @@ function paying({ invoice, outstanding, is_marked_paid }) {
     h(
       "div.columns.narrow",
       field("Paid on", "date", { type: "date" }, "Today, if you leave it empty."),
-      field("Amount paid", "amount", { inputmode: "decimal" }, "All that is open, if you leave it empty."),
+      field(
+        "Amount paid",
+        "amount",
+        { inputmode: "decimal" },
+        "All that is open, if you leave it empty.",
+      ),
     ),
     h("div.row", primary("Mark as paid")),
   ];
@@ -153,7 +179,11 @@ function paying({ invoice, outstanding, is_marked_paid }) {
     "Payment",
     h("p", isOpen ? `${money(outstanding, invoice.currency)} is open.` : "Nothing is left to pay."),
     isOpen && marking,
-    is_marked_paid && h("div.row", action("button", "It was not paid", () => mark({ undo: "yes" }))),
+    is_marked_paid &&
+      h(
+        "div.row",
+        action("button", "It was not paid", () => mark({ undo: "yes" })),
+      ),
   );
 }
 

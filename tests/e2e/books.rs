@@ -95,7 +95,7 @@ fn an_attachment_goes_as_it_was_when_the_mail_was_asked_for() {
     let mut files: Vec<_> = server.mails().into_iter().flat_map(|mail| mail.attachments).collect();
     files.sort();
     assert_eq!(files[0], ("März.csv".into(), TABLE.into()));
-    assert_eq!(files[1].0, "invoices.csv");
+    assert_eq!(files[1].0, "invoices-2026.csv");
     assert_says(&String::from_utf8_lossy(&files[1].1), "2026-04-02,2026-05-01,2.00,EUR");
     node.tool(
         "send_email",

@@ -133,6 +133,7 @@ fn a_broken_account_reads_as_disconnected_and_never_as_no_invoices() {
     node.run(&["accounts"]).ok();
     assert!(!json!(node.records()).to_string().contains("ijkl"));
     // The password was given for another server, and this name is not the certificate's.
+    node.confirm_sender("mill@example.org");
     node.set("mail.imap", &imap.url("imaps").replace("localhost", "127.0.0.1"));
     assert_says(&node.summary("last week")["warning"].to_string(), "mail.imap_password is not set");
     node.set("mail.imap_password", PASSWORD);
@@ -179,6 +180,7 @@ fn a_password_in_the_url_is_kept_and_a_refusal_is_in_the_servers_words() {
     let imap = Dovecot::start("plain", "secret", true);
     let node = Home::default().with("SSL_CERT_FILE", imap.certificate()).start();
     imap.deliver(Timestamp::now(), invoice("M-1"));
+    node.confirm_sender("mill@example.org");
     node.set("mail.imap", &imap.url("imaps").replacen('@', ":secret@", 1));
     assert_eq!(node.summary("last week")["count"], 1);
     node.set("mail.imap_password", "wrong");

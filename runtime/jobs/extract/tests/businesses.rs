@@ -130,10 +130,7 @@ fn judge(business: &Business) -> Verdict {
 #[test]
 fn no_figure_of_200_businesses_is_silently_wrong_and_few_papers_need_the_owner() {
     let (mut papers, mut all) = (0, Verdict::default());
-    let seeds = std::env::var("SEEDS")
-        .ok()
-        .and_then(|it| it.split_once("..").map(|(a, b)| a.parse().unwrap()..b.parse().unwrap())); // TEMP
-    for seed in seeds.unwrap_or(0..200) {
+    for seed in 0..200 {
         let business = generate(seed);
         let Verdict { wrong, asked } = judge(&business);
         papers += business.papers;

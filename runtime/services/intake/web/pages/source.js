@@ -153,7 +153,7 @@ function paying({ invoice, outstanding, is_marked_paid }) {
   const isOpen = /[1-9]/.test(outstanding);
   /** @type {(more: Record<string, string | null>) => Promise<void>} */
   const mark = async (more) => {
-    const given = { number: invoice.number, party: invoice.party, ...more };
+    const given = { number: invoice.number ?? null, party: invoice.party ?? null, ...more };
     const { error, approval_id: id } = await call("tool", { name: "mark_paid", arguments: given });
     if (error) throw error;
     if (id) await approved(await call("approval", { id }));

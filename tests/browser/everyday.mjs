@@ -11,7 +11,8 @@ async function books(owner) {
   await owner.inspect("books");
   await owner.press(/^Valley Dairy 194.25/);
   await owner.sees("2 invoices, 194.25 EUR");
-  assert.match(await owner.download("List as CSV", "books.csv"), /NF-1041/);
+  const exported = await owner.download("List as CSV", "books.csv");
+  assert.deepEqual(exported.match(/received,[^,]*/g), Array(2).fill("received,Valley Dairy"));
   await owner.press("Valley Dairy · VD-2231");
   await owner.press("The lines around it");
   await owner.sees("VD-2231", owner.page.locator("mark"));

@@ -67,6 +67,7 @@ async function deniedSettingIsTakenBack(owner) {
 async function askFollowsAnotherDevice(owner, other) {
   await owner.open("Ask");
   await owner.ask('send_email("first@example.org", "Hello")');
+  await owner.page.waitForURL(/\?id=/);
   await owner.sees("has not been sent");
   await other.page.goto(owner.page.url());
   await other.sees("has not been sent");

@@ -81,7 +81,7 @@ const WORDS: &[(Label, &str)] = &[
          invnum invnumber billno billnumber voucherno documentno documentnumber docno docnumber rechnungsnummer \
          handelsrechnungnr rechnungsnr rechnungnr renr belegnummer belegnr facturen factureno numerodefacture \
          ndefacture nfacture numerofacture fatturan fatturanr numerofattura nfattura numerodefactura \
-         nodefactura ndefactura nfactura facturan facturano factuurnummer factuurnr",
+         nodefactura ndefactura nfactura nofactura nofacture nodefacture nofattura facturan facturano factuurnummer factuurnr",
     ),
     (Label::Number, "number no nr num nummer numero"),
     (Label::Reference, "id ref reference"),

@@ -211,7 +211,13 @@ impl Paper<'_> {
                 && self.fields.iter().any(|it| it.line == field.line && is_own(it));
             (is_own(field) || follows_title) && field.number_beside().is_some()
         });
-        titles.take(1).filter_map(Field::date_after_number).collect()
+        // A line further down may name another invoice, such as a deposit, with its date.
+        let number = super::number(&self.fields[..self.on_first]);
+        titles
+            .take(1)
+            .filter(|title| title.number_beside() == number)
+            .filter_map(Field::date_after_number)
+            .collect()
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Extract {
     pub passages: Vec<Passage>,
     /// The pages that OCR may be able to read, from 1.
     pub scans: Vec<u32>,
+    /// The pages of a short file that come with a scanner's text, which is often worse than a new reading.
+    pub rescans: Vec<u32>,
     /// The pages of which OCR has made only noise. They may lie on their side.
     pub noisy: Vec<u32>,
     /// A mail's attachments, or an archive's files: each one's name and its content in base64. Each needs its own job.

@@ -99,20 +99,27 @@ impl Letter {
     }
 }
 
-/// By the quarter turn at which they are drawn, each as if it were upright.
 #[derive(Default)]
-struct Collector([Vec<Glyph>; 4]);
+struct Collector {
+    /// By the quarter turn at which they are drawn, each as if it were upright.
+    glyphs: [Vec<Glyph>; 4],
+    invisible: usize,
+}
 
 impl Collector {
     /// The direction of most of the text comes first, then stamps and notes in the margin.
     fn into_page(mut self) -> Page {
-        self.0.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
-        Page::of_lines(self.0.into_iter().flat_map(|glyphs| Page::of_glyphs(glyphs).lines))
+        // A scanner lays the text of its own OCR over the picture, unseen.
+        let recognised = self.invisible * 2 > self.glyphs.iter().map(Vec::len).sum();
+        self.glyphs.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
+        let lines = self.glyphs.into_iter().flat_map(|glyphs| Page::of_glyphs(glyphs).lines);
+        let page = Page::of_lines(lines);
+        Page { recognised: recognised && !page.lines.is_empty(), ..page }
     }
 }
 
 impl<'a> Device<'a> for Collector {
-    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         // A run is in one font. Looking a letter up there takes longer than all else that is done with it.
         let mut known: Vec<Letter> = Vec::new();
         for glyph in run.glyphs() {
@@ -134,7 +141,8 @@ impl<'a> Device<'a> for Collector {
             };
             let scale = along.hypot(up);
             let width = advance * scale;
-            self.0[turn].push(Glyph { x, y, width, size: EM * scale, text });
+            self.invisible += usize::from(matches!(mode, DrawMode::Invisible));
+            self.glyphs[turn].push(Glyph { x, y, width, size: EM * scale, text });
         }
     }
 

@@ -11,7 +11,10 @@ pub(crate) fn picture(recognised: &Recognised) -> Vec<Page> {
 
 pub(crate) fn fill(recognised: &Recognised, all: &mut [Page]) {
     for (number, page) in (1..).zip(all) {
-        if let Some(found) = recognised.0.get(&number).and_then(|table| pages(table).pop()) {
+        let found = recognised.0.get(&number).and_then(|table| pages(table).pop());
+        // A scanner's own text stays if nothing better was found.
+        if let Some(found) = found.filter(|found| page.lines.is_empty() || !found.lines.is_empty())
+        {
             *page = found;
         }
     }

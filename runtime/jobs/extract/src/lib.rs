@@ -13,6 +13,9 @@ use ngari_readings::{Extract, Recognised};
 pub use figures::derive;
 pub use glimpse::glimpse;
 
+/// A scanned file with more pages than this is no invoice, and keeps its scanner's text.
+const MOST_RESCANS: usize = 4;
+
 /// Parses a file, so it belongs in a confined job.
 pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints) -> Extract {
     let mut content = match ngari_documents::read(name, bytes, recognised) {
@@ -30,6 +33,10 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
             extract.scans =
                 (1..).zip(&*pages).filter(|it| it.1.is_unread()).map(|it| it.0).collect();
             let is_blind = extract.scans.len() == pages.len() && reading.invoices.is_empty();
+            if recognised.0.is_empty() && pages.len() <= MOST_RESCANS {
+                extract.rescans =
+                    (1..).zip(&*pages).filter(|it| it.1.recognised).map(|it| it.0).collect();
+            }
             extract.noisy = (1..).zip(&*pages).filter(|it| it.1.is_noise).map(|it| it.0).collect();
             let is_noise = !pages.is_empty()
                 && extract.noisy.len() == pages.len()

@@ -139,7 +139,7 @@ const WORDS: &[(Label, &str)] = &[
     ),
     (
         Label::Tax,
-        "tax vat gst hst pst salestax taxamount vatamount taxtotal totaltax totalvat vattotal \
+        "tax vat gst hst pst qst tps tvq salestax taxamount vatamount taxtotal totaltax totalvat vattotal \
          totalgst igst cgst sgst igv mwst zzglmwst ust zzglust mehrwertsteuer umsatzsteuer steuer steuerbetrag mwstbetrag ustbetrag btwbedrag ustgesamt tva totaltva \
          montanttva iva totaleiva impuesto impuestos totalimpuesto totaliva btw",
     ),

@@ -259,7 +259,9 @@ impl<'a> Paper<'a> {
         let origin = self.origin(&buyers_address);
         let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
         let issued = self.issued(order).or_else(|doubt| {
-            self.receipts_date(order).filter(|_| is_receipt).unwrap_or(Err(doubt))
+            self.receipts_date(order)
+                .filter(|_| is_receipt || self.has_timestamp())
+                .unwrap_or(Err(doubt))
         });
         let due = issued
             .as_ref()

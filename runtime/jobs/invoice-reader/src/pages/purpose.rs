@@ -1,8 +1,11 @@
 //! What a paper is for: to charge, to credit, to remind, or to confirm a payment.
 
+use std::sync::LazyLock;
+
 use ngari_books::invoice::InvoiceKind;
 use ngari_books::words::fold;
 use ngari_books::{Doubt, DoubtKind};
+use regex::Regex;
 
 use super::text::{Words, text_of};
 use super::{HEAD_LINES, Paper, is_title, labelled};
@@ -31,6 +34,7 @@ const CONFIRMATIONS: &str = "for your payment | received your payment | payment 
     | por su pago | recibido su pago | pago recibido | confirmacion de pago | per il pagamento | pagamento ricevuto | voor uw betaling";
 const REVISIONS: &str = "revised | corrected | amended | replacement | reissued | korrigierte* | berichtigte* | ersatzrechnung \
     | corrigee | rectifiee | modifiee | corregida | sustitutiva | sustitucion | rectificative | corretta | sostitutiva | gecorrigeerde | herziene";
+const ORDERS: &str = "order* | cart | basket | quote | booking | bestell* | warenkorb | panier | pedido | carrito | ordine | carrello";
 const CREDIT_ONLY: &str = "credit* | gutschrift* | storno* | avoir | abono";
 pub(super) const DEPOSITS: &str = "deposit* | advance* | prepay* | prepaid | down payment | on account | anzahlung* | abschlag* | vorauszahlung* \
     | teilrechnung* | acompte* | anticipo* | a cuenta | acconto | aanbetaling* | voorschot* | adiantamento";
@@ -73,8 +77,9 @@ impl Paper<'_> {
         let names_an_invoice =
             self.fields.iter().any(|it| matches!(it.label, Label::Invoice | Label::InvoiceNumber))
                 || headings.has("invoice");
-        let is_till_slip =
-            kind.is_none() && !self.a_heading_has(Kind::is_hinted_other) && self.shows_tender();
+        let is_till_slip = kind.is_none()
+            && !self.a_heading_has(Kind::is_hinted_other)
+            && (self.shows_tender() || (self.has_timestamp() && !self.words().has(ORDERS)));
         match kind {
             Some(Kind::Void) => {
                 refusal(DoubtKind::NoInvoice, "it is marked as cancelled or a draft")
@@ -134,6 +139,15 @@ impl Paper<'_> {
         };
         let mut below = self.all_lines().skip(total.line + 1).take(12);
         below.any(|line| super::charges::is_tender(line) && !super::text::money_in(line).is_empty())
+    }
+
+    /// A date with the time of day after it, as a till prints them. A browser puts a comma between.
+    pub(super) fn has_timestamp(&self) -> bool {
+        static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"[0-9][./-][0-9]{1,2}[./-][0-9]{2,4} [0-9]{1,2}:[0-9]{2}")
+                .expect("a fixed pattern")
+        });
+        self.all_lines().any(|line| TIMESTAMP.is_match(&text_of(line)))
     }
 
     /// What its titles and stamps call it.

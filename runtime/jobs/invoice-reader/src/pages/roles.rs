@@ -119,6 +119,7 @@ fn split_name(text: &str) -> (&str, &str) {
 fn is_name(text: &str) -> bool {
     let is_company = has_legal_form(text);
     text.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && text.starts_with(char::is_alphanumeric)
         && text.split(' ').count() <= NAME_WORDS
         && !text.contains([':', '@', '%'])
         && (is_company || !(has_digit(text) || text.ends_with([',', '.', '!', '?'])))

@@ -150,7 +150,7 @@ impl<'a> Extraction<'a> {
 
     async fn read_with_ocr(&mut self, name: &str, file: File) -> Result<Extract, Fault> {
         let extract = self.read(name, 0, rewound(&file)?).await?;
-        if extract.scans.is_empty() || !has_ocr() {
+        if (extract.scans.is_empty() && extract.rescans.is_empty()) || !has_ocr() {
             return Ok(extract);
         }
         if self.scans >= MAX_SCANS_OF_A_MAIL {
@@ -162,7 +162,7 @@ impl<'a> Extraction<'a> {
             });
         }
         let mut recognised = Recognised::default();
-        for &page in extract.scans.iter().take(MOST_SCANS) {
+        for &page in extract.scans.iter().chain(&extract.rescans).take(MOST_SCANS) {
             self.scans += 1;
             recognised.0.extend(
                 self.recognise(&file, page, Program::Recognise).await?.map(|words| (page, words)),

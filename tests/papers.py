@@ -70,11 +70,13 @@ def write_docx(path: Path) -> None:
     paper.save(str(path))
 
 
-def scan(source: Path, path: Path) -> None:
-    """A picture of the PDF's first page, a little askew, in the format that `path` names."""
+def scan(source: Path, path: Path, degrees: float) -> None:
+    """A picture of the PDF's first page, turned by `degrees`, in the format that `path` names."""
     subprocess.run(["pdftoppm", "-r", "200", "-gray", "-singlefile", source, path], check=True)
     drawn = path.with_name(f"{path.name}.pgm")
-    Image.open(drawn).rotate(0.3, Image.Resampling.BICUBIC, fillcolor=255).save(path)
+    Image.open(drawn).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255).save(
+        path
+    )
     drawn.unlink()
 
 
@@ -88,12 +90,13 @@ def main() -> None:
     parser.add_argument("job", choices=["invoice", "scan", "cells"])
     parser.add_argument("path", type=Path, help="its ending says which format")
     parser.add_argument("source", type=Path, nargs="?", help="the PDF to scan")
+    parser.add_argument("--turn", type=float, default=0.3, help="a scan's angle, in degrees")
     options = parser.parse_args()
     if options.job == "invoice":
         writers = {".xlsx": write_xlsx, ".xls": write_xls, ".ods": write_ods, ".docx": write_docx}
         writers[options.path.suffix](options.path)
     elif options.job == "scan":
-        scan(options.source, options.path)
+        scan(options.source, options.path, options.turn)
     else:
         print(json.dumps(cells_of(options.path)))
 

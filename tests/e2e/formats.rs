@@ -50,6 +50,23 @@ fn a_scan_is_read_as_a_picture_and_inside_a_pdf() {
 }
 
 #[test]
+fn a_scan_is_read_askew_and_turned_any_way() {
+    let node = Node::start();
+    for degrees in ["3", "90", "181", "268"] {
+        let text = format!(
+            "{}\nThank you for your order. Please pay by transfer, and quote the number.",
+            bill(&format!("T-{degrees}"))
+        );
+        let (path, source) =
+            (node.write(&format!("{degrees}.png"), ""), node.write("source.pdf", pdf(&[&text])));
+        papers(&["scan", &path, &source, "--turn", degrees]);
+        node.run(&["documents", "add", &path]).ok();
+    }
+    let summary = node.summary("all time");
+    assert_eq!(summary["totals"]["EUR"], "480.00", "{summary}");
+}
+
+#[test]
 fn a_scan_whose_total_nothing_confirms_is_named_and_not_counted() {
     let node = Node::start();
     let path = scan(&node, "INVOICE\nDate: 4 March 2026\nTotal 120.00 EUR", "a.png");

@@ -124,9 +124,11 @@ fn third_party_crates_of(process: &str) -> BTreeSet<(String, String)> {
 
 /// Two versions of one crate count twice.
 #[test]
-fn approval_links_at_most_90_third_party_crates() {
-    let count = third_party_crates_of("approval").len();
-    assert!(count <= 90, "approval links {count} third-party crates");
+fn the_supervisor_links_at_most_50_third_party_crates_and_approval_at_most_90() {
+    for (process, most) in [("supervisor", 50), ("approval", 90)] {
+        let count = third_party_crates_of(process).len();
+        assert!(count <= most, "{process} links {count} third-party crates");
+    }
 }
 
 /// So that a new dependency of a trusted process shows in review. `NGARI_RECORD=1` writes the lists.

@@ -1,10 +1,12 @@
 //! What reading a file yields.
 
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use crate::invoice::{Invoice, Issued};
 use crate::statement::Statement;
-use crate::{Correction, located};
+use crate::{Correction, Period, located};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {
@@ -71,8 +73,18 @@ impl Reading {
     }
 
     pub fn add(&mut self, place: Option<String>, outcome: Result<Invoice, Doubt>) {
+        let is_plausible = |day: Date| Period::ALL_TIME.contains(day);
         match outcome {
-            Ok(invoice) => self.invoices.push(Invoice { place, ..invoice }),
+            // No period would hold it, so it would be missing from every total without a word.
+            Ok(invoice) if !is_plausible(invoice.issued.day(&TimeZone::UTC)) => {
+                let year = invoice.issued.day(&TimeZone::UTC).year();
+                self.add(place, Err(format!("its date is in the year {year}").into()));
+            }
+            Ok(invoice) => self.invoices.push(Invoice {
+                place,
+                due: invoice.due.filter(|it| is_plausible(*it)),
+                ..invoice
+            }),
             Err(doubt) => self.left_out.push(LeftOut { place, doubt }),
         }
     }

@@ -152,7 +152,7 @@ const WORDS: &[(Label, &str)] = &[
     (
         Label::Paid,
         "paid amountpaid totalpaid deposit lessdeposit depositpaid depositreceived payment payments \
-         paymentreceived anzahlung acompte",
+         paymentreceived bereitsgezahlt bereitsbezahlt anzahlung acompte",
     ),
     (
         Label::Carried,

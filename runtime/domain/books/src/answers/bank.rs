@@ -113,7 +113,7 @@ impl Report for BankSummary<'_> {
     fn body(&self) -> Document {
         let BankFigures { accounts, money_in, money_out, .. } = &self.figures;
         if accounts.is_empty() {
-            let sentence = "No bank statement has been added, so no balance is known. Download one from your bank as CSV, OFX, CAMT or MT940, and add it.";
+            let sentence = "No bank statement has been read, so no balance is known. Download one from your bank as CSV, OFX, CAMT or MT940, and add it.";
             return opening(vec![sentence.into()], &self.caveats);
         }
         let balance = |it: &AccountFigures| match it.balance {

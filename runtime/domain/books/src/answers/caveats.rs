@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use ngari_rendering::{Block, Document, counted};
+use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::Entry;
@@ -90,15 +91,25 @@ impl Ledger {
             left_out,
             waiting: Sums::default(),
             questions: self.question_count(),
-            notes: BTreeSet::new(),
+            notes: BTreeSet::from_iter(
+                (scope.is_about_payments && scope.is_about_invoices)
+                    .then(|| self.note_on_sides())
+                    .flatten(),
+            ),
             files: self.files,
         }
+    }
+
+    fn note_on_sides(&self) -> Option<String> {
+        let sentence = "Your business's name is not set, so an invoice that you wrote may count as one that you received. Run `ngari config set owner.business NAME`.";
+        (!self.knows_the_business && !self.lines.is_empty()).then(|| sentence.into())
     }
 
     /// The lines of a period that count. Those that wait for confirmation are added to the caveats,
     /// and so is whatever was assumed in reading the others.
     pub(super) fn counted_in<'a>(&'a self, scope: Scope, caveats: &mut Caveats) -> Vec<&'a Line> {
         let mut counted = Vec::new();
+        caveats.notes.extend(self.note_on_sides());
         for index in self.issued_in(scope.period) {
             let line = &self.lines[index];
             if scope.direction.is_none_or(|it| it == line.direction)
@@ -112,7 +123,7 @@ impl Ledger {
 
     /// The days for which the payments of one side are known, from statements or a ledger's statuses.
     pub(super) fn payments_known(&self, direction: Option<Direction>) -> PaymentsKnown {
-        let of_the_side = |amount: rust_decimal::Decimal| {
+        let of_the_side = |amount: Decimal| {
             direction.is_none_or(|it| (it == Direction::Issued) == amount.is_sign_positive())
         };
         let accounts = self.accounts.all.iter().filter(|it| {
@@ -142,9 +153,11 @@ impl Ledger {
         let mut sentences = Vec::new();
         let open = || entries.iter().filter(|it| !it.outstanding.is_zero());
         let mut uncovered = Sums::default();
-        for entry in open()
-            .filter(|it| !it.line.has_status && known.first_row.is_none_or(|first| it.date < first))
-        {
+        for entry in open().filter(|it| {
+            !it.line.has_status
+                && !self.payments.has_rows(it.index)
+                && known.first_row.is_none_or(|first| it.date < first)
+        }) {
             uncovered.add(entry.outstanding, entry.currency);
         }
         if uncovered.count > 0 && known.until.is_some() {
@@ -156,6 +169,19 @@ impl Ledger {
                 "This includes {} in {} {why}. They may have been paid.",
                 uncovered.totals,
                 counted(uncovered.count, "invoice")
+            ));
+        }
+        let mut slight = Sums::default();
+        let is_slight = |it: &&Entry| {
+            self.payments.has_rows(it.index)
+                && it.outstanding.abs() * Decimal::from(25) < it.total.abs()
+        };
+        open().filter(is_slight).for_each(|it| slight.add(it.outstanding, it.currency));
+        if slight.count > 0 {
+            sentences.push(format!(
+                "This includes {} left over on {}, which may be a discount for early payment or a bank's fee. If so, mark them as paid.",
+                slight.totals,
+                counted(slight.count, "nearly paid invoice")
             ));
         }
         let indices: BTreeSet<usize> = open().map(|it| it.index).collect();

@@ -116,6 +116,16 @@ impl Summary<'_> {
         };
         let late = match &side.overdue {
             _ if is_overdue => ", all of it overdue".into(),
+            overdue if overdue.is_zero() && side.invoices.iter().any(|it| it.due.is_none()) => {
+                String::new()
+            }
+            overdue
+                if overdue
+                    .iter()
+                    .any(|(code, sum)| side.outstanding.get(code).is_some_and(|all| sum > all)) =>
+            {
+                format!(". Before credit notes, {overdue} is overdue")
+            }
             overdue if overdue.is_zero() => ", none of it overdue".into(),
             overdue => format!(", of which {overdue} is overdue"),
         };

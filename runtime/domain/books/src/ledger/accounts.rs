@@ -182,7 +182,16 @@ impl Account {
         let follows = |it: &Span| it.closing.is_some() && it.closing == span.opening;
         let has_other_name =
             matches!((&self.name, &statement.name), (Some(own), Some(other)) if own != other);
-        if shared.len() > contradicting {
+        // Two accounts at one bank pay the same fee on the same day, but not from the same balance.
+        let has_other_balance = |row: &&Transaction| {
+            let alike = self.by_day_and_amount[&(row.date, row.amount)]
+                .iter()
+                .map(|it| self.rows[*it].transaction.balance);
+            row.balance.is_some() && alike.take(100).all(|it| it.is_some() && it != row.balance)
+        };
+        if !shared.is_empty() && shared.iter().all(has_other_balance) {
+            None
+        } else if shared.len() > contradicting {
             Some(Likeness::Rows)
         } else if contradicting > 0 || has_other_name {
             None
@@ -208,7 +217,11 @@ impl Account {
                 unpaired.entry(key).or_insert_with(|| alike.iter().rev().copied().collect());
             let is_the_same = |index: &usize| {
                 let Row { transaction: other, span: its_span } = &self.rows[*index];
-                self.spans[*its_span].format != span.format || agree(transaction, other)
+                // A bank may reword a row. Only a statement's last day can have been incomplete.
+                let earlier = &self.spans[*its_span];
+                other.date < earlier.period.to
+                    || earlier.format != span.format
+                    || agree(transaction, other)
             };
             if let Some(position) = earlier.iter().rposition(is_the_same) {
                 earlier.remove(position);

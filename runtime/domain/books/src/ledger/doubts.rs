@@ -228,8 +228,11 @@ fn speaks_of(doubt: &Doubt, line: &Line, parties: &Parties, zone: &TimeZone) -> 
 
 fn confirm_payment(doubt: &Doubt, line: &mut Line, zone: &TimeZone) {
     let amount = doubt.known.total.as_deref().and_then(|it| it.parse().ok());
-    if doubt.kind == DoubtKind::Confirmation && amount == Some(line.total) {
-        line.stated_paid = line.total;
+    let amount = amount.filter(|it| {
+        doubt.kind == DoubtKind::Confirmation && (line.stated_paid..=line.total).contains(it)
+    });
+    if let Some(amount) = amount {
+        line.stated_paid = amount;
         line.paid_on = line.paid_on.or(doubt.dates.first().map(|day| day.day(zone)));
     }
 }

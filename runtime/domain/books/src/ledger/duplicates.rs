@@ -12,6 +12,9 @@ use crate::names::digits_key;
 
 /// Invoices that share a number are compared in pairs, up to this many of them.
 const MOST_UNDER_ONE_NUMBER: usize = 200;
+const DAYS_TO_BOOK: i32 = 7;
+/// No party starts its numbers anew and comes to the same one within this many days.
+const DAYS_TO_REUSE_A_NUMBER: i32 = 120;
 
 struct Sorter<'a, 'b> {
     counted: Vec<Sighting<'a>>,
@@ -174,7 +177,18 @@ impl<'a> Sorter<'a, '_> {
             let key = key(&sighting, self.parties);
             let here = in_file.entry((sighting.file.path, key)).or_default();
             let anywhere = alike.entry(key).or_default();
-            match anywhere.get(*here) {
+            // Two papers of one day and total are two purchases if they list different things.
+            let is_other_purchase = |it: &usize| {
+                let both = [sighting.invoice, self.counted[*it].invoice];
+                both.iter().all(|it| it.roles.is_some() && !it.items.is_empty())
+                    && both[0].items != both[1].items
+            };
+            match anywhere
+                .iter()
+                .skip(*here)
+                .take(MOST_UNDER_ONE_NUMBER)
+                .find(|it| !is_other_purchase(it))
+            {
                 Some(original) => {
                     self.counted[*original].take_from(&sighting, self.parties);
                     self.copies.push(sighting);
@@ -209,12 +223,17 @@ impl<'a> Sighting<'a> {
         let is_bare = |key: &str| key.chars().all(|c| c.is_ascii_digit());
         let is_shortened =
             self.file.path != other.file.path && (is_bare(&number) || is_bare(&other_number));
+        let days_apart = (self.day - other.day).get_days().abs();
+        // A ledger may give the day on which an invoice was booked.
+        let is_booked_later = days_apart <= DAYS_TO_BOOK
+            && self.has_party_of(other) == Some(true)
+            && a.roles.is_some() != b.roles.is_some();
         // A mail about an invoice, or the receipt for it, has its number and a later date.
         let repeats_it = self.is_second_hand()
             && !other.is_second_hand()
             && number == other_number
             && (0..=366).contains(&(self.day - other.day).get_days());
-        (self.day == other.day || repeats_it)
+        (days_apart == 0 || is_booked_later || repeats_it)
             && (a.total, a.currency) == (b.total, b.currency)
             && self.has_party_of(other) != Some(false)
             && self.may_have_direction_of(other)
@@ -235,7 +254,10 @@ impl<'a> Sighting<'a> {
     fn disagrees_with(&self, other: &Self) -> bool {
         let (a, b) = (self.invoice, other.invoice);
         let is_one_invoice = match self.has_party_of(other) {
-            Some(true) => self.day.year() == other.day.year(),
+            Some(true) => {
+                self.day.year() == other.day.year()
+                    || (self.day - other.day).get_days().abs() <= DAYS_TO_REUSE_A_NUMBER
+            }
             Some(false) => false,
             None => self.day == other.day,
         };

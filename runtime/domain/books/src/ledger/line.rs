@@ -49,6 +49,8 @@ pub(crate) struct Line {
 #[derive(Debug)]
 pub(crate) struct Mailed {
     pub(crate) address: String,
+    /// Neither an answer nor a file of the owner's confirms that address.
+    is_unconfirmed: bool,
     /// The accounts into which the invoice asks to be paid.
     pub(crate) accounts: Vec<Identifier>,
 }
@@ -67,7 +69,11 @@ impl Line {
         let mailed = || {
             let is_account = |it: &&Identifier| matches!(it, Identifier::Account(_));
             let accounts = sighting.identifiers.iter().filter(is_account).cloned().collect();
-            Box::new(Mailed { address: sender_of(&sighting.file), accounts })
+            Box::new(Mailed {
+                address: sender_of(&sighting.file),
+                is_unconfirmed: sighting.is_unconfirmed,
+                accounts,
+            })
         };
         let is_by_position = sighting.is_direction_assumed
             && invoice.roles.as_ref().is_some_and(|it| it.buyer.name.is_some());
@@ -97,6 +103,10 @@ impl Line {
                 .clone()
                 .or_else(|| is_by_position.then(|| ASSUMED_PURCHASE.into())),
         }
+    }
+
+    pub(super) fn is_unconfirmed(&self) -> bool {
+        self.sender.as_ref().is_some_and(|it| it.is_unconfirmed)
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &str> {

@@ -5,12 +5,13 @@
 //! 1. `sides` decides of each invoice whether it is a purchase or a sale.
 //! 2. `parties` merges the spellings of the other side's name.
 //! 3. `duplicates` keeps one of the copies of an invoice.
-//! 4. `relations` applies cancellations, revisions and deposits.
+//! 4. `cancellations` and `relations` apply what one paper says of another.
 //! 5. `accounts` keeps one of the copies of a bank row, and `payments` matches the rows to invoices.
 //!
 //! A step that is in doubt leaves the paper out, and asks the owner.
 
 mod accounts;
+mod cancellations;
 mod doubts;
 mod duplicates;
 mod line;
@@ -90,6 +91,8 @@ pub struct Ledger {
     /// The owner's setting, or else the currency of most invoices.
     pub(crate) currency: Option<Currency>,
     pub(crate) files: usize,
+    /// The owner has named their business, or every paper says outright which side it is on.
+    pub(crate) knows_the_business: bool,
 }
 
 impl Ledger {
@@ -101,10 +104,11 @@ impl Ledger {
 
         let mut sightings = sides::decide(&heeded, &owner, &mut doubts);
         let mut parties = Parties::of(&mut sightings);
+        senders.keep_domains_of(&parties);
         for sighting in &mut sightings {
             sighting.is_unconfirmed = !senders.confirms(&sighting.file);
         }
-        relations::withdraw_cancelled(&mut sightings, &heeded, &owner, &mut doubts);
+        cancellations::withdraw_cancelled(&mut sightings, &heeded, &owner, &mut doubts);
         let (counted, copies) =
             duplicates::sort(sightings, &owner.answers, &mut parties, &mut doubts);
         let copies = copies.iter().map(|copy| Line::of(copy, &parties)).collect();
@@ -114,7 +118,11 @@ impl Ledger {
         let currency = owner.currency.or_else(|| most_used_currency(&lines));
         let payments = Payments::new(&lines, &parties, &owner.marks);
         senders.note_invoices(&lines, &parties);
+        let mut invoices = heeded.iter().flat_map(|file| &file.reading.invoices);
+        let knows_the_business =
+            sides::is_named(&owner) || invoices.all(|it| it.direction.is_some());
         let mut ledger = Self {
+            knows_the_business,
             owner,
             lines,
             copies,
@@ -168,14 +176,14 @@ impl Ledger {
                 continue;
             };
             for row in self.accounts.add(path, statement, currency) {
-                let paid = self.payments.take_in(
+                self.payments.take_in(
                     row,
                     &self.accounts,
                     &self.lines,
                     &self.parties,
                     &self.owner.answers,
                 );
-                self.senders.note_payment(self.accounts.row(row), &paid, &self.lines);
+                self.senders.note_payment(self.accounts.row(row));
             }
         }
     }
@@ -186,7 +194,7 @@ impl Ledger {
 
     /// Whether the invoice came from a sender that nothing confirms. It is then in no total.
     pub(crate) fn is_waiting(&self, index: usize) -> bool {
-        self.senders.is_waiting(index, &self.lines[index])
+        self.senders.is_waiting(index, &self.lines[index], &self.payments)
     }
 
     pub(crate) fn omissions(&self) -> &[Omission] {
@@ -209,14 +217,14 @@ impl Ledger {
         let ids: HashSet<&str> = self.doubts.questions.iter().map(|it| it.id.as_str()).collect();
         ids.len()
             + self.doubts.tables.len()
-            + self.senders.questions(&self.lines).len()
+            + self.senders.questions(&self.lines, &self.payments).len()
             + self.payments.doubtful(&self.lines).count()
     }
 
     /// The open questions, the newest first.
     pub fn questions(&self) -> Vec<Question> {
         let mut questions = self.doubts.questions.clone();
-        questions.extend(self.senders.questions(&self.lines));
+        questions.extend(self.senders.questions(&self.lines, &self.payments));
         let doubtful = self.payments.doubtful(&self.lines);
         questions
             .extend(doubtful.map(|it| self.payments.question(it, &self.accounts, &self.lines)));

@@ -41,7 +41,6 @@ impl Payments {
         Self { references: None, by_bank: None, by_ledger: None, credits, marks }
     }
 
-    /// Matches a row, and returns the lines that it pays.
     pub(super) fn take_in(
         &mut self,
         row: RowId,
@@ -49,7 +48,7 @@ impl Payments {
         lines: &[Line],
         parties: &Parties,
         answers: &Answers,
-    ) -> Vec<usize> {
+    ) {
         let references = self.references.get_or_insert_with(|| References::of(lines, parties));
         let matcher = match accounts.account_of(row).kind {
             AccountKind::Bank | AccountKind::Processor => &mut self.by_bank,
@@ -87,8 +86,9 @@ impl Payments {
         let mut matched = matched.unwrap_or(whole - line.prepaid);
         for mark in self.marks(index) {
             // A statement may later show the payment that the owner has marked.
-            let is_matched =
-                |amount| self.matchers().any(|it| it.has_share_of(index, amount, line.currency));
+            let is_matched = |amount| {
+                self.matchers().any(|it| it.has_share_of(index, amount, line.currency, mark.date))
+            };
             matched -= mark
                 .amount
                 .map_or(whole, |amount| if is_matched(amount) { Decimal::ZERO } else { amount });
@@ -115,6 +115,15 @@ impl Payments {
     /// A payment fitted several equal invoices, and was taken to be for this one, as the oldest.
     pub(crate) fn is_oldest_of_equals(&self, index: usize) -> bool {
         self.matchers().any(|matcher| matcher.is_oldest_of_equals(index))
+    }
+
+    pub(super) fn is_paid_by_number(&self, index: usize) -> bool {
+        self.by_bank.as_ref().is_some_and(|matcher| matcher.is_paid_by_number(index))
+    }
+
+    /// Whether some row of a statement has paid any of it.
+    pub(crate) fn has_rows(&self, index: usize) -> bool {
+        self.matchers().any(|matcher| !matcher.shares(index).is_empty())
     }
 
     pub(crate) fn is_matched(&self, row: RowId) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the party and the invoices that a bank row names.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Bound;
 
 use super::{Line, Parties, PartyId};
@@ -14,9 +14,15 @@ const SHORTEST_CUT_NAME: usize = 10;
 const SHORTEST_NAME: usize = 3;
 /// The words of a row that are looked at.
 const MOST_WORDS: usize = 200;
+/// Of the invoices that share a number, this many before a row are looked at, and a tenth as many after it.
+const MOST_WITH_ONE_NUMBER: usize = 100;
 
 pub(super) struct References {
+    /// The parties of invoices that count, and those that only a stranger's mail names. A stranger
+    /// could otherwise call itself by the bank's own words, and so hide the real name in a row.
     names: BTreeMap<String, PartyId>,
+    unconfirmed_names: BTreeMap<String, PartyId>,
+    confirmed: HashSet<PartyId>,
     /// `None` if several parties are paid into the account, as with a factor.
     accounts: HashMap<Identifier, Option<PartyId>>,
     numbers: HashMap<String, Vec<usize>>,
@@ -40,10 +46,22 @@ pub(super) enum Strength {
 
 impl References {
     pub(super) fn of(lines: &[Line], parties: &Parties) -> Self {
-        let mut references =
-            Self { names: BTreeMap::new(), accounts: HashMap::new(), numbers: HashMap::new() };
+        let confirmed =
+            lines.iter().filter(|line| !line.is_unconfirmed()).filter_map(|line| line.party);
+        let mut references = Self {
+            names: BTreeMap::new(),
+            unconfirmed_names: BTreeMap::new(),
+            confirmed: confirmed.collect(),
+            accounts: HashMap::new(),
+            numbers: HashMap::new(),
+        };
         for party in parties.ids() {
-            references.names.extend(parties.keys(party).map(|key| (key.into(), party)));
+            let names = if references.is_confirmed(party) {
+                &mut references.names
+            } else {
+                &mut references.unconfirmed_names
+            };
+            names.extend(parties.keys(party).map(|key| (key.into(), party)));
             for account in
                 parties.identifiers(party).iter().filter(|it| matches!(it, Identifier::Account(_)))
             {
@@ -69,21 +87,31 @@ impl References {
     pub(super) fn party(&self, row: &Transaction) -> Option<PartyId> {
         let by_account =
             row.account.as_deref().and_then(|it| *self.accounts.get(&Identifier::account(it))?);
-        by_account
-            .or_else(|| self.named_in(row.party.as_deref()?))
-            .or_else(|| self.named_in(&row.text))
+        let by_name = |names| {
+            row.party
+                .as_deref()
+                .and_then(|it| Self::named_in(it, names))
+                .or_else(|| Self::named_in(&row.text, names))
+        };
+        by_account.or_else(|| by_name(&self.names)).or_else(|| by_name(&self.unconfirmed_names))
+    }
+
+    pub(super) fn is_confirmed(&self, party: PartyId) -> bool {
+        self.confirmed.contains(&party)
     }
 
     /// The party with the longest name that the text holds, whole or cut short.
-    fn named_in(&self, text: &str) -> Option<PartyId> {
+    fn named_in(text: &str, names: &BTreeMap<String, PartyId>) -> Option<PartyId> {
+        if names.is_empty() {
+            return None;
+        }
         let words: Vec<String> = name_words(text).take(MOST_WORDS).collect();
         let mut longest: Option<(usize, PartyId)> = None;
         for start in 0..words.len() {
             let mut run = String::new();
             for word in &words[start..] {
                 run.push_str(word);
-                let from_here =
-                    self.names.range::<str, _>((Bound::Included(&*run), Bound::Unbounded));
+                let from_here = names.range::<str, _>((Bound::Included(&*run), Bound::Unbounded));
                 let mut fitting = from_here.take_while(|(name, _)| name.starts_with(&run));
                 let Some((name, party)) = fitting.next() else { break };
                 let is_whole = *name == run && run.len() >= SHORTEST_NAME;
@@ -122,7 +150,11 @@ impl References {
             );
             for spelling in spellings {
                 let key = number_key(&spelling);
-                for &line in self.numbers.get(&key).into_iter().flatten() {
+                let all = self.numbers.get(&key).map_or(&[][..], Vec::as_slice);
+                let next = all.partition_point(|line| lines[*line].date <= row.date);
+                for &line in &all[next.saturating_sub(MOST_WITH_ONE_NUMBER)
+                    ..all.len().min(next + MOST_WITH_ONE_NUMBER / 10)]
+                {
                     let is_as_written = lines[line].numbers().any(|number| number == spelling);
                     if is_as_written || !is_date_or_amount(&spelling) {
                         found.push(Reference { line, strength: strength(&key, row.date.year()) });
@@ -134,6 +166,24 @@ impl References {
         found.dedup_by_key(|it| it.line);
         found
     }
+}
+
+/// Whether the row has a word that is made like the line's number, and is another number.
+pub(super) fn quotes_another_number(row: &Transaction, line: &Line) -> bool {
+    let shape = |text: &str| crate::words::fold(text).replace(|c: char| c.is_ascii_digit(), "0");
+    let Some(number) = line
+        .number
+        .as_deref()
+        .filter(|it| it.contains(char::is_alphabetic) && it.contains(|c: char| c.is_ascii_digit()))
+    else {
+        return false;
+    };
+    let own = shape(number);
+    row.text.split_whitespace().any(|word| {
+        word.contains(|c: char| c.is_ascii_digit())
+            && shape(word) == own
+            && number_key(word) != number_key(number)
+    })
 }
 
 fn is_date_or_amount(word: &str) -> bool {

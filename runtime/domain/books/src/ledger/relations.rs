@@ -1,4 +1,4 @@
-//! Applies what one paper says of another: that it is cancelled, replaced, deducted or credited.
+//! Applies what one paper says of another: that it is replaced, deducted or credited.
 //!
 //! A mail's sender can be forged, so no mail takes another file's invoice out of the totals until
 //! the owner has agreed.
@@ -10,87 +10,16 @@ use rust_decimal::Decimal;
 
 use super::doubts::{Doubts, Wording};
 use super::sighting::Sighting;
-use super::{Line, Owner, Parties, PartyId, Source, located};
+use super::{Line, Parties, PartyId};
 use crate::Answers;
-use crate::invoice::{InvoiceKind, Relation, Tax};
-use crate::names::{are_alike, number_key, party_key};
-use crate::{Direction, DoubtKind};
+use crate::Direction;
+use crate::invoice::{Identifier, InvoiceKind, Relation, Tax};
+use crate::names::number_key;
 
 /// How long before an invoice its original or its deposit is looked for, if it names neither.
 const DAYS_BACK: i64 = 366;
 /// How many of a party's latest invoices are looked at for that.
 const INVOICES_BACK: usize = 200;
-
-/// Takes out the invoices that another file, such as a later export, marks as cancelled.
-pub(super) fn withdraw_cancelled(
-    sightings: &mut Vec<Sighting>,
-    files: &[Source],
-    owner: &Owner,
-    doubts: &mut Doubts,
-) {
-    let mut marks = HashMap::<_, Vec<_>>::new();
-    for file in files {
-        for part in file.reading.left_out.iter().filter(|part| part.doubt.kind == DoubtKind::Void) {
-            let Some(number) = &part.doubt.known.number else { continue };
-            for day in &part.doubt.dates {
-                marks
-                    .entry((number_key(number), day.day(&owner.zone)))
-                    .or_default()
-                    .push((file, part));
-            }
-        }
-    }
-    if marks.is_empty() {
-        return;
-    }
-    let mut parties = HashMap::<_, BTreeSet<_>>::new();
-    for sighting in sightings.iter().filter(|it| marks.contains_key(&(it.number_key(), it.day))) {
-        parties.entry((sighting.number_key(), sighting.day)).or_default().insert(sighting.party);
-    }
-    sightings.retain(|sighting| {
-        let key = (sighting.number_key(), sighting.day);
-        let elsewhere = marks
-            .get(&key)
-            .into_iter()
-            .flatten()
-            .filter(|(file, _)| file.path != sighting.file.path);
-        let about_it = elsewhere.filter(|(_, part)| {
-            let known = &part.doubt.known;
-            let has_other_party = sighting.name.is_some()
-                && known
-                    .party
-                    .as_deref()
-                    .is_some_and(|it| !are_alike(&party_key(it), &sighting.name_key));
-            !has_other_party
-                && known
-                    .direction
-                    .is_none_or(|it| it == sighting.direction || sighting.is_direction_assumed)
-        });
-        let Some((file, part)) = about_it.min_by_key(|(file, _)| file.is_fetched) else {
-            return true;
-        };
-        let place = located(file.path, &part.place);
-        let is_ambiguous = part.doubt.known.party.is_none() && parties[&key].len() > 1;
-        let id = format!("cancel:{}", sighting.key());
-        if (file.is_fetched || is_ambiguous) && owner.answers.get(&id) != Some(&true) {
-            if !owner.answers.contains_key(&id) {
-                let text = format!(
-                    "This file marks {} as cancelled. Is it cancelled?",
-                    sighting.description()
-                );
-                let wording = Wording { id, text, yes: "It is cancelled", no: "It stands" };
-                doubts.questions.push(wording.beside(file.path, part.place.clone(), sighting.day));
-            }
-            return true;
-        }
-        doubts.omit(
-            sighting,
-            DoubtKind::Void,
-            format!("it is marked as cancelled or a draft in {place}"),
-        );
-        false
-    });
-}
 
 /// Returns the lines of the ledger, sorted by date.
 pub(super) fn apply(
@@ -114,7 +43,8 @@ pub(super) fn apply(
         of_party,
         by_number: HashMap::new(),
         is_out,
-        deducted_by: HashMap::new(),
+        deducted: BTreeSet::new(),
+        deposits_of: HashMap::new(),
         answers,
         doubts,
     };
@@ -125,6 +55,7 @@ pub(super) fn apply(
             relations.by_number.entry(sighting.number_key()).and_modify(|all| all.push(index));
         }
     }
+    (0..counted.len()).for_each(|index| relations.check_account(index, parties));
     (0..counted.len()).for_each(|index| relations.replace(index));
     (0..counted.len()).for_each(|index| relations.deduct(index));
     (0..counted.len()).for_each(|index| relations.credit(index));
@@ -140,8 +71,9 @@ struct Relations<'a> {
     /// Only for the numbers that some invoice cites.
     by_number: HashMap<String, Vec<usize>>,
     is_out: Vec<bool>,
-    /// For each deposit, the invoice that last deducted it.
-    deducted_by: HashMap<usize, usize>,
+    /// The deposits that some invoice has deducted, and for each such invoice, which they are.
+    deducted: BTreeSet<usize>,
+    deposits_of: HashMap<usize, BTreeSet<usize>>,
     answers: &'a Answers,
     doubts: &'a mut Doubts,
 }
@@ -209,7 +141,59 @@ impl Relations<'_> {
         file.is_fetched && file.path != others_file.path
     }
 
+    /// A later credit note of its party is for all of it.
+    fn is_cancelled(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        let all = &self.of_party[&(line.party, line.direction)];
+        let mut later = all[all.partition_point(|other| self.lines[*other].date < line.date)..]
+            .iter()
+            .take(INVOICES_BACK);
+        later.any(|other| {
+            self.lines[*other].total == -line.total && !self.sightings[*other].is_unconfirmed
+        })
+    }
+
+    /// A forger's invoice looks like the supplier's own, but for the account.
+    fn check_account(&mut self, index: usize, parties: &Parties) {
+        let (sighting, line) = (&self.sightings[index], &self.lines[index]);
+        let Some((mailed, party)) =
+            line.sender.as_ref().zip(line.party).filter(|_| !sighting.is_unconfirmed)
+        else {
+            return;
+        };
+        let known: Vec<_> = parties
+            .identifiers(party)
+            .iter()
+            .filter(|it| matches!(it, Identifier::Account(_)))
+            .collect();
+        let new = mailed.accounts.iter().find(|it| !known.is_empty() && !known.contains(it));
+        let Some(Identifier::Account(account)) =
+            new.filter(|_| line.direction == Direction::Received)
+        else {
+            return;
+        };
+        let id = format!("account:{}:{account}", sighting.name_key);
+        let answer = self.answers.get(&id).copied();
+        if answer.is_none() {
+            let text = format!(
+                "A mail asks you to pay {} into {}, which is not the account on your other papers. Ring the supplier on a number that you know. Is the account theirs?",
+                sighting.description(),
+                account.to_uppercase(),
+            );
+            let wording = Wording { id, text, yes: "It is theirs", no: "It is not" };
+            self.doubts.hold(
+                sighting,
+                "it came by mail and gives a new bank account".into(),
+                wording,
+            );
+        }
+        self.is_out[index] |= answer != Some(true);
+    }
+
     fn replace(&mut self, index: usize) {
+        if self.is_out[index] {
+            return;
+        }
         let sighting = &self.sightings[index];
         let mut originals = self.cited(index, Relation::Replaces);
         let cites_one = sighting
@@ -230,6 +214,8 @@ impl Relations<'_> {
             originals
                 .extend(by_number.or_else(|| self.earlier(index).next().filter(|_| !cites_one)));
         }
+        // In some countries an invoice is first cancelled by a credit note. Both then stay in the books.
+        originals.retain(|original| !self.is_cancelled(*original));
         for original in originals {
             let is_mailed = self.is_mailed_apart(index, original);
             let answer = if is_sure && !is_mailed {
@@ -263,16 +249,17 @@ impl Relations<'_> {
             deposits = self.uncited_deposits(index, prepaid);
         }
         // A stage of a building job deducts the stages before it.
-        let inherited = self.deducted_by.iter().filter(|(_, by)| deposits.contains(by));
-        let inherited: Vec<usize> = inherited.map(|(deposit, _)| *deposit).collect();
+        let inherited = deposits.iter().filter_map(|stage| self.deposits_of.get(stage)).flatten();
+        let inherited: Vec<usize> = inherited.copied().collect();
         deposits.extend(inherited);
         let sum: Decimal = deposits.iter().map(|it| self.lines[*it].total).sum();
         if deposits.is_empty() || sum > self.lines[index].total {
             return;
         }
         let mut taxes = Some(self.lines[index].taxes.to_vec());
+        self.deducted.extend(&deposits);
+        self.deposits_of.insert(index, deposits.clone());
         for deposit in deposits {
-            self.deducted_by.insert(deposit, index);
             taxes = taxes.and_then(|taxes| without(taxes, &self.lines[deposit]));
             // The final invoice lists the same goods in full.
             if !self.lines[index].items.is_empty() {
@@ -288,7 +275,7 @@ impl Relations<'_> {
 
     fn uncited_deposits(&mut self, index: usize, prepaid: Decimal) -> BTreeSet<usize> {
         let open: Vec<usize> =
-            self.earlier(index).filter(|it| !self.deducted_by.contains_key(it)).collect();
+            self.earlier(index).filter(|it| !self.deducted.contains(it)).collect();
         let is_deposit =
             |it: &usize| self.sightings[*it].versions().any(|it| it.kind == InvoiceKind::Deposit);
         let deposits: Vec<usize> = open.iter().copied().filter(is_deposit).collect();
@@ -318,10 +305,8 @@ impl Relations<'_> {
             return;
         }
         let Some(&invoice) = self.cited(index, Relation::Credits).first() else { return };
-        let cancels_it = self.lines[invoice].total + self.lines[index].total <= Decimal::ZERO;
-        if cancels_it
-            && self.is_mailed_apart(index, invoice)
-            && self.answer("cancel", index, invoice) != Some(true)
+        if self.is_mailed_apart(index, invoice)
+            && self.answer("credit", index, invoice) != Some(true)
         {
             self.is_out[index] = true;
         }

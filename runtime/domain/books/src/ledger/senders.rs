@@ -1,12 +1,15 @@
 //! Which senders of mail may add to the books.
 //!
-//! Anyone can mail the owner an invoice. It counts once the owner has confirmed its sender, has added
-//! a paper with that sender's address, or has paid one of that sender's invoices.
+//! Anyone can mail the owner an invoice. A sender is confirmed by the owner's answer, or by a paper
+//! that the owner added. Otherwise an invoice counts only if the owner has paid into the account that
+//! it gives, or has paid it by its number. A payment never confirms an address, since a stranger can
+//! mail an invoice that fits a payment to someone else.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::accounts::Row;
 use super::doubts::Wording;
+use super::payments::Payments;
 use super::{Line, Parties, Source};
 use crate::invoice::Identifier;
 use crate::{Answers, Question};
@@ -94,13 +97,15 @@ impl Senders {
         }
     }
 
-    pub(super) fn note_invoices(&mut self, lines: &[Line], parties: &Parties) {
-        // Only suppliers' domains stay. The owner's own is on their sales, and a forger would use it first.
+    /// Only suppliers' domains stay. The owner's own is on their sales, and a forger would use it first.
+    pub(super) fn keep_domains_of(&mut self, parties: &Parties) {
         let of_parties: HashSet<_> = parties.ids().flat_map(|id| parties.identifiers(id)).collect();
         self.domains.retain(|domain| of_parties.contains(domain));
+    }
+
+    pub(super) fn note_invoices(&mut self, lines: &[Line], parties: &Parties) {
         for (index, line) in lines.iter().enumerate() {
-            let Some(sender) = line.sender.as_ref().filter(|it| !self.is_confirmed(&it.address))
-            else {
+            let Some(sender) = line.sender.as_ref().filter(|_| line.is_unconfirmed()) else {
                 continue;
             };
             let mut known = line.party.into_iter().flat_map(|party| parties.identifiers(party));
@@ -114,12 +119,7 @@ impl Senders {
         }
     }
 
-    /// `paid` are the invoices that the row has been matched to.
-    pub(super) fn note_payment(&mut self, row: &Row, paid: &[usize], lines: &[Line]) {
-        for index in paid.iter().filter(|index| !self.from_another_domain.contains(index)) {
-            let sender = lines[*index].sender.as_ref().filter(|it| it.address != NO_SENDER);
-            self.confirmed.extend(sender.map(|it| it.address.clone()));
-        }
+    pub(super) fn note_payment(&mut self, row: &Row) {
         if let Some(account) = &row.transaction.account
             && row.transaction.amount.is_sign_negative()
             && let Some(invoices) = self.by_account.remove(&Identifier::account(account))
@@ -128,17 +128,19 @@ impl Senders {
         }
     }
 
-    pub(super) fn is_waiting(&self, index: usize, line: &Line) -> bool {
-        line.sender.as_ref().is_some_and(|it| {
-            !self.is_confirmed(&it.address) && !self.to_a_known_account.contains(&index)
-        })
+    pub(super) fn is_waiting(&self, index: usize, line: &Line, payments: &Payments) -> bool {
+        let is_paid =
+            || payments.is_paid_by_number(index) && !self.from_another_domain.contains(&index);
+        line.is_unconfirmed() && !self.to_a_known_account.contains(&index) && !is_paid()
     }
 
     /// One for each sender whose invoices wait, beside the latest of them.
-    pub(super) fn questions(&self, lines: &[Line]) -> Vec<Question> {
+    pub(super) fn questions(&self, lines: &[Line], payments: &Payments) -> Vec<Question> {
         let mut waiting = BTreeMap::<&str, Vec<usize>>::new();
         for (index, line) in lines.iter().enumerate() {
-            if let Some(sender) = line.sender.as_ref().filter(|_| self.is_waiting(index, line)) {
+            if let Some(sender) =
+                line.sender.as_ref().filter(|_| self.is_waiting(index, line, payments))
+            {
                 waiting.entry(&sender.address).or_default().push(index);
             }
         }

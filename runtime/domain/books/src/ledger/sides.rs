@@ -79,6 +79,12 @@ impl Identity {
     }
 }
 
+/// Whether the owner has named their business, in the settings or in an answer.
+pub(super) fn is_named(owner: &Owner) -> bool {
+    owner.business.is_some()
+        || owner.answers.iter().any(|(id, is_yes)| *is_yes && id.starts_with(BUSINESS))
+}
+
 /// What one paper says of its direction.
 struct Evidence<'a> {
     direction: Direction,

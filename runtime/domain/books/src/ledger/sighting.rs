@@ -41,9 +41,11 @@ impl<'a> Sighting<'a> {
     /// Whether the parties are one, if both are named.
     pub(super) fn has_party_of(&self, other: &Self) -> Option<bool> {
         let is_same = self.party? == other.party?;
+        let (own, others) = (&self.name_key, &other.name_key);
+        let holds = |name: &str, part: &str| part.len() > 5 && name.contains(part);
         // Within a file, a name is written one way.
-        let is_shortened =
-            self.file.path != other.file.path && are_alike(&self.name_key, &other.name_key);
+        let is_shortened = self.file.path != other.file.path
+            && (are_alike(own, others) || holds(own, others) || holds(others, own));
         Some(is_same || is_shortened)
     }
 

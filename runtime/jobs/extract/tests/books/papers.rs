@@ -135,6 +135,14 @@ fn e_invoices_relate_by_their_types_and_their_preceding_invoices() {
 }
 
 #[test]
+fn an_invoice_whose_year_no_period_holds_is_named() {
+    assert_eq!(
+        Vault::new().with("a.xml", ubl("1", 380, "0026-01-05", 100, 0, "")).told(),
+        "1 left out"
+    );
+}
+
+#[test]
 fn a_fattura_may_hold_an_invoice_and_a_credit_note() {
     let body = |code, number, net| {
         format!(
@@ -200,4 +208,59 @@ fn the_files_of_an_archive_are_read_and_a_desktops_own_are_not() {
         archive.write_all(bill("W-101", "2026-03-02", 100).as_bytes()).unwrap();
     }
     assert_eq!(Vault::new().with("a.zip", archive.finish().unwrap().into_inner()).told(), ONE);
+}
+
+#[test]
+fn an_invoice_that_says_it_is_paid_is_not_owed_and_one_that_speaks_of_payment_is() {
+    let with = |words| Vault::new().with_paper(bill("W-101", "2026-03-02", 100) + words).told();
+    for words in ["PAID", "Amount due\t£0.00", "Paid by card on 2 March.", "Amount paid\t£130.00"]
+    {
+        assert_eq!(with(words), format!("{ONE} open 0.00"), "{words}");
+    }
+    for words in ["Goods are ours until paid in full.", "To be paid by transfer.", "Paid\t£0.00"] {
+        assert_eq!(with(words), ONE, "{words}");
+    }
+}
+
+#[test]
+fn an_invoice_that_is_cancelled_and_then_replaced_leaves_the_new_one() {
+    let cancellation = paper(MILL, OWNER, "CREDIT NOTE C-1", "W-101", "2026-03-05", 100);
+    let new = bill("W-103", "2026-03-05", 50) + "This replaces invoice W-101.";
+    let told = with_the_bill().with_paper(cancellation).with_paper(new).told();
+    assert_eq!(
+        told,
+        format!(
+            "{ONE} open 0.00; C-1 from Weir Mill Ltd -120.00 open 0.00; W-103 from Weir Mill Ltd 60.00"
+        )
+    );
+}
+
+#[test]
+fn a_receipt_may_be_a_refund_a_part_payment_or_a_second_purchase_of_the_same_amount() {
+    let slip = |title, item| {
+        format!("{MILL}\n{title}\n2026-03-09\n{item}\t£50.00\nTOTAL\t£50.00\nCARD\t£50.00\n")
+    };
+    assert_eq!(
+        Vault::new().with_paper(slip("REFUND RECEIPT", "Sieve")).told(),
+        "- from Weir Mill Ltd -50.00 open 0.00"
+    );
+    assert_eq!(
+        with_the_bill().with_paper(slip("RECEIPT", "Payment on invoice W-101")).told(),
+        format!("{ONE} open 70.00")
+    );
+    let two = |second| {
+        Vault::new()
+            .with_paper(slip("RECEIPT", "Sieve"))
+            .with_paper(slip("RECEIPT", second))
+            .told()
+            .matches("50.00")
+            .count()
+    };
+    assert_eq!([two("Sieve"), two("Tins")], [1, 2]);
+}
+
+#[test]
+fn a_ledgers_row_is_its_papers_copy_under_a_shorter_name_and_number_and_a_later_day() {
+    let row = "Date,Supplier,Number,Total,Status\n2026-03-04,Weir,101,120.00,Paid\n";
+    assert_eq!(with_the_bill().with("a.csv", row).told(), format!("{ONE} open 0.00"));
 }

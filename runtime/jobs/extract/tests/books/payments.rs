@@ -86,7 +86,11 @@ fn one_payment_counts_once_in_two_statements_a_ledger_and_a_mark() {
         .with_rows(&[row, "2026-04-30,Fee,-2.00"])
         .with("sales.csv", ledger);
     let mark = vault.ledger().marking("Q-103", None, false, TODAY).unwrap().mark;
-    vault.owner.marks.push(Mark { amount: Some(100.into()), ..mark.clone() });
+    vault.owner.marks.push(Mark {
+        amount: Some(100.into()),
+        date: jiff::civil::date(2026, 3, 30),
+        ..mark.clone()
+    });
     assert_eq!(open(&vault), "120 60 140");
     assert_eq!(
         vault.ledger().bank_summary(Period::ALL_TIME).figures.money_in.to_string(),
@@ -149,4 +153,54 @@ fn a_statement_that_is_added_gives_the_ledger_that_all_files_together_give() {
         );
         assert_eq!(told(&ledger), if is_latest { after.told() } else { before().told() });
     }
+}
+
+#[test]
+fn a_payment_that_comes_back_opens_its_invoice_again_unless_it_was_made_twice() {
+    let paid = "2026-04-01,HARBOURSIDE CAFE Q-101,120.00";
+    for (rows, left) in [
+        (&[paid, "2026-04-03,Q-101,-123.00"][..], "120 60 240"),
+        (&[paid, "2026-04-03,RETURNED DD HARBOURSIDE CAFE,-120.00"], "120 60 240"),
+        (&[paid, "2026-04-03,Q-101,-120.00", "2026-04-09,Q-101,120.00"], "0 60 240"),
+        (&[paid, "2026-04-02,Q-101 again,120.00", "2026-04-03,Q-101,-120.00"], "0 60 240"),
+    ] {
+        assert_eq!(open(&sales().with_rows(rows)), left, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_deposit_that_an_invoice_takes_off_does_not_pay_it_again() {
+    let half = || {
+        Vault::new().with_paper(
+            sale("Pier Cafe Ltd", "Q-101", "2026-03-02", 500)
+                + "Deposit received\t-£300.00\nBalance due\t£300.00",
+        )
+    };
+    for row in ["2026-03-01,PIER CAFE,300.00", "2026-02-20,Q-101,300.00"] {
+        assert_eq!(open(&half().with_rows(&[row])), "300", "{row}");
+        assert_eq!(
+            open(&half().with_rows(&[row, "2026-03-20,PIER CAFE Q-101,300.00"])),
+            "0",
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn a_row_that_may_be_for_another_invoice_is_a_question() {
+    for row in ["2026-04-01,HARBOURSIDE CAFE Q-087,120.00", "2026-02-27,HARBOURSIDE CAFE,120.00"] {
+        assert_eq!(open(&sales().with_rows(&[row])), "120 60 240?", "{row}");
+    }
+}
+
+#[test]
+fn two_accounts_that_pay_the_same_fee_stay_two() {
+    let statement = |balance: u32| {
+        format!(
+            "Date,Description,Amount,Balance\n2026-01-05,Fee,-1.00,{}.00\n2026-01-30,Fee,-1.00,{balance}.00\n",
+            balance + 1
+        )
+    };
+    let ledger = Vault::new().with("a.csv", statement(50)).with("b.csv", statement(900)).ledger();
+    assert_eq!(ledger.bank_summary(Period::ALL_TIME).figures.accounts.len(), 2);
 }

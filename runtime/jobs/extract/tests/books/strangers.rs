@@ -19,12 +19,56 @@ fn a_mailed_invoice_waits_until_the_owner_confirms_or_refuses_its_sender() {
 }
 
 #[test]
-fn a_payment_confirms_the_sender_of_the_invoice_that_it_pays() {
-    let vault = fetched(&bill("W-101", "2026-03-02", 100))
-        .with("mail/2.eml", attaching(SENDER, "a.txt", &bill("W-102", "2026-04-02", 50)));
+fn a_payment_confirms_its_own_invoice_and_its_account_but_no_address() {
+    let iban = "IBAN DE89 3704 0044 0532 0130 00";
+    let vault = || {
+        let later = |number, account| {
+            attaching(SENDER, "a.txt", &(bill(number, "2026-04-02", 50) + account))
+        };
+        fetched(&(bill("W-101", "2026-03-02", 100) + iban))
+            .with("mail/2.eml", later("W-102", iban))
+            .with("mail/3.eml", later("W-103", ""))
+    };
+    assert_eq!(vault().with_rows(&["2026-03-20,WEIR MILL,-120.00"]).told(), "3 waiting; 1 asked");
     assert_eq!(
-        vault.with_rows(&["2026-03-20,WEIR MILL W-101,-120.00"]).told(),
-        format!("{ONE} open 0.00; W-102 from Weir Mill Ltd 60.00")
+        vault().with_rows(&["2026-03-20,WEIR MILL W-101,-120.00"]).told(),
+        format!("{ONE} open 0.00; 2 waiting; 1 asked")
+    );
+    let to_the_account = "Booking date,Description,Counterparty IBAN,Amount\n2026-01-02,Fee,,-1.00\n2026-02-20,Flour,DE89370400440532013000,-7.00\n";
+    assert_eq!(
+        vault().with("a.csv", to_the_account).told(),
+        format!("{ONE}; W-102 from Weir Mill Ltd 60.00; 1 waiting; 1 asked")
+    );
+}
+
+#[test]
+fn a_strangers_invoice_takes_no_payment_from_one_that_counts() {
+    for (seller, number) in [(MILL, "556677"), ("Standing Order Sent Ltd", "9")] {
+        let forged = fetched(&paper(seller, OWNER, "INVOICE", number, "2026-03-01", 100));
+        let vault = forged
+            .with_paper(bill("W-101", "2026-03-02", 100))
+            .with_rows(&["2026-03-20,STANDING ORDER SENT WEIR MILL 556677,-120.00"]);
+        assert_eq!(vault.told(), format!("{ONE} open 0.00; 1 waiting; 1 asked"), "{seller}");
+    }
+}
+
+#[test]
+fn a_known_senders_invoice_with_a_new_account_is_a_question() {
+    let known = Vault::new().with_paper(
+        bill("W-101", "2026-03-02", 100) + "sales@weir.example\nIBAN DE89 3704 0044 0532 0130 00",
+    );
+    let vault = known.with(
+        "mail/1.eml",
+        attaching(
+            SENDER,
+            "a.txt",
+            &(bill("W-102", "2026-04-02", 50) + "IBAN GB82 WEST 1234 5698 7654 32"),
+        ),
+    );
+    assert_eq!(vault.told(), format!("{ONE}; 1 left out; 1 asked"));
+    assert_eq!(
+        vault.answering("GB82WEST", true).told(),
+        format!("{ONE}; W-102 from Weir Mill Ltd 60.00")
     );
 }
 
@@ -67,6 +111,7 @@ fn no_mail_changes_another_files_invoice_even_from_a_confirmed_sender() {
             paper(MILL, OWNER, "INVOICE", "W-140", "2026-03-09", 5) + "It replaces invoice W-101.",
         ),
         ("a.txt", credit.into()),
+        ("a.txt", credit.replace("120.00", "119.00")),
         ("a.csv", "Booking date,Description,Amount\n2026-03-20,WEIR MILL W-101,-120.00\n".into()),
     ] {
         let mut vault = Vault::new()

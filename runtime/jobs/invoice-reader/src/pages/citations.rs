@@ -18,6 +18,25 @@ const INVOICES: &str = "invoice* | bill | rechnung* | ursprungsrechnung | origin
 /// They show that an amount is taken off, and not asked for.
 const DEDUCTING: &str = "less | minus | paid | received | deducted | invoiced | abzgl | abzuglich | erhalten* | geleistet* | bereits | bezahlt \
     | moins | deduction | deduit* | verse* | regle* | deja | menos | pagado | recibido | meno | versato | reeds";
+const PAYMENTS_OF: &str = "payment of | payment for | payment on | payment against | towards | zahlung fur | zahlung zu | zahlung auf | teilzahlung | reglement de | paiement de | pago de";
+/// A stamp, which is all that its cell says.
+const STAMPS: [&str; 11] = [
+    "paid",
+    "paidinfull",
+    "paidwiththanks",
+    "bezahlt",
+    "beglichen",
+    "paye",
+    "payee",
+    "acquittee",
+    "pagada",
+    "pagado",
+    "betaald",
+];
+const SETTLED: &str = "paid in full | paid with thanks | paid by | paid via | has been paid | dankend erhalten | bereits per | wurde bezahlt | bezahlt per | bezahlt mit \
+    | bezahlt am | facture acquittee | payee par | reglee par | pagada con";
+/// They make a sentence about payment a condition, a demand or a part.
+const NOT_YET: &str = "if | until | unless | once | to be | must | should | can | may | not | deposit | part* | falls | sollte* | bis | nicht | anzahlung | si | jusqu* | etre | hasta";
 const MOST_CITATIONS: usize = 20;
 
 /// The words of a text that may be an invoice's number.
@@ -44,7 +63,7 @@ impl Paper<'_> {
             let words = Words::of(text);
             let relation = match purpose {
                 Purpose::Credit if words.has(INVOICES) => Relation::Credits,
-                Purpose::Credit => continue,
+                Purpose::Credit | Purpose::Refund => continue,
                 _ if words.has(REPLACING) && words.has(INVOICES) => Relation::Replaces,
                 _ if words.has(DEPOSITS) || (words.has(DEDUCTING) && words.has(INVOICES)) => {
                     Relation::Deducts
@@ -69,6 +88,48 @@ impl Paper<'_> {
             }
         }
         citations
+    }
+
+    /// The number of the invoice whose payment a receipt confirms, if it has no tax of its own.
+    pub(super) fn paid_invoice(&self) -> Option<String> {
+        let has_tax = self.fields.iter().any(|it| it.label == Label::Tax && it.amount().is_some());
+        let mut lines = self.all_lines().map(text_of).filter(|_| !has_tax);
+        let line =
+            lines.find(|text| Words::of(text).has(PAYMENTS_OF) && Words::of(text).has(INVOICES))?;
+        numbers_in(&line).next().map(String::from)
+    }
+
+    /// It shows nothing as due, has a stamp, or says in a sentence that it has been paid.
+    pub(super) fn is_paid_in_full(&self, gross: &Gross) -> bool {
+        let says_so = |line: &ngari_documents::Line| {
+            let words = Words::of(&text_of(line));
+            let is_stamp = |cell: &ngari_documents::Cell| {
+                STAMPS.contains(&&*ngari_books::words::fold(
+                    cell.text.rsplit(':').next().unwrap_or_default(),
+                ))
+            };
+            let is_for_all = gross.figures_in(line).iter().all(|it| it.abs() >= gross.total.abs());
+            is_for_all
+                && !words.has(NOT_YET)
+                && (words.has(SETTLED)
+                    || (line.cells.len() <= 2 && line.cells.iter().any(is_stamp)))
+        };
+        let is_overpaid = |it: &crate::fields::Field| {
+            it.label == Label::Paid
+                && it
+                    .amount()
+                    .and_then(|it| gross.value(&it))
+                    .is_some_and(|it| it.abs() >= gross.total)
+        };
+        let shows_payment = self.all_lines().any(says_so) || self.fields.iter().any(is_overpaid);
+        gross.total > Decimal::ZERO
+            && !gross.carries_over
+            && (gross.due.last().is_some_and(Decimal::is_zero)
+                || (shows_payment
+                    && gross.due.iter().all(|due| {
+                        *due <= Decimal::ZERO
+                            || (*due == gross.total && !self.fields.iter().any(is_overpaid))
+                    })))
     }
 
     /// What the paper takes off its total, as a deposit or as paid.

@@ -16,7 +16,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use ngari_books::amount::Amount;
-use ngari_books::invoice::{InvoiceKind, Relation, Roles};
+use ngari_books::invoice::{InvoiceKind, Paid, Relation, Roles};
 use ngari_books::names::party_key;
 use ngari_books::words::{excerpt, fold};
 use ngari_books::{Correction, Direction, Doubt, Hints, Invoice, Reading};
@@ -235,7 +235,8 @@ impl<'a> Paper<'a> {
 
     fn invoice(&self, hints: &Hints) -> Result<Invoice, Doubt> {
         let purpose = self.purpose();
-        let is_receipt = matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt)));
+        let is_receipt =
+            matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt) | Purpose::Refund));
         let pages: Vec<_> =
             self.pages.iter().map(|page| charges::own_charges(page, is_receipt)).collect();
         if pages.iter().all(|page| matches!(page, std::borrow::Cow::Borrowed(_))) {
@@ -253,8 +254,9 @@ impl<'a> Paper<'a> {
         printed: &Paper,
         hints: &Hints,
     ) -> Result<Invoice, Doubt> {
-        let is_credit = matches!(purpose, Ok(Purpose::Credit));
-        let is_receipt = matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt)));
+        let is_credit = matches!(purpose, Ok(Purpose::Credit | Purpose::Refund));
+        let is_receipt =
+            matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt) | Purpose::Refund));
         let (roles, buyers_address) = self.roles(hints, is_receipt);
         let origin = self.origin(&buyers_address);
         let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
@@ -271,6 +273,7 @@ impl<'a> Paper<'a> {
         let gross = gross(&self.fields, &self.pages, hints.currency, origin.currency, is_credit);
         let number = number(&self.fields[..self.on_first])
             .or_else(|| self.receipts_number().filter(|_| is_receipt));
+        let number = self.paid_invoice().filter(|_| purpose.is_err()).or(number);
         let number = number.as_deref().map(excerpt);
 
         let known = || {
@@ -307,6 +310,7 @@ impl<'a> Paper<'a> {
             && items.iter().all(|it| Words::of(&it.description).has(purpose::DEPOSITS));
         let kind = match purpose {
             Purpose::Credit => InvoiceKind::Ordinary,
+            Purpose::Refund => InvoiceKind::Receipt,
             Purpose::Charge(_) if citations.iter().any(|it| it.relation == Relation::Replaces) => {
                 InvoiceKind::Revision
             }
@@ -327,6 +331,11 @@ impl<'a> Paper<'a> {
             taxes: self.taxes(gross, &items),
             items,
             prepaid,
+            paid: self.is_paid_in_full(gross).then_some(Paid {
+                amount: gross.total,
+                on: None,
+                is_from_a_ledger: false,
+            }),
             citations,
             assumed: notes.reduce(|one, other| format!("{one} {other}")),
             ..Invoice::new(issued, gross.total, gross.currency)

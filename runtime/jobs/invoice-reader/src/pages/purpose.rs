@@ -35,6 +35,8 @@ const CONFIRMATIONS: &str = "for your payment | received your payment | payment 
 const REVISIONS: &str = "revised | corrected | amended | replacement | reissued | korrigierte* | berichtigte* | ersatzrechnung \
     | corrigee | rectifiee | modifiee | corregida | sustitutiva | sustitucion | rectificative | corretta | sostitutiva | gecorrigeerde | herziene";
 const ORDERS: &str = "order* | cart | basket | quote | booking | bestell* | warenkorb | panier | pedido | carrito | ordine | carrello";
+const SELF_BILLED: &str = "gutschriftverfahren | gutschriftsverfahren | autofacturation | self billing invoice | self billed";
+const REFUNDS: &str = "refund* | return | erstattung* | ruckerstattung* | retoure | remboursement | devolucion | reembolso | rimborso";
 const CREDIT_ONLY: &str = "credit* | gutschrift* | storno* | avoir | abono";
 pub(super) const DEPOSITS: &str = "deposit* | advance* | prepay* | prepaid | down payment | on account | anzahlung* | abschlag* | vorauszahlung* \
     | teilrechnung* | acompte* | anticipo* | a cuenta | acconto | aanbetaling* | voorschot* | adiantamento";
@@ -43,6 +45,8 @@ pub(super) const DEPOSITS: &str = "deposit* | advance* | prepay* | prepaid | dow
 pub(super) enum Purpose {
     Charge(InvoiceKind),
     Credit,
+    /// A till has paid money back.
+    Refund,
 }
 
 fn refusal(kind: DoubtKind, reason: &str) -> Result<Purpose, Doubt> {
@@ -53,7 +57,7 @@ impl Paper<'_> {
     /// An error says why the paper charges nothing.
     pub(super) fn purpose(&self) -> Result<Purpose, Doubt> {
         const NO_INVOICE: &str = "it is a quote, order, reminder or statement, and not an invoice";
-        if self.head_has(&["selfbill", "selbstausgestellt", "gutschriftsverfahren"]) {
+        if self.head_has(&["selfbill", "selbstausgestellt"]) || self.words().has(SELF_BILLED) {
             return refusal(
                 DoubtKind::Unclear,
                 "it is self-billed, so its title does not say who owes whom",
@@ -91,10 +95,14 @@ impl Paper<'_> {
                 Ok(Purpose::Charge(InvoiceKind::Revision))
             }
             Some(Kind::Credit) => Ok(Purpose::Credit),
-            _ if says(CONFIRMATIONS) || (is_receipt && is_a_letter && names_an_invoice) => {
+            _ if says(CONFIRMATIONS)
+                || (is_receipt && is_a_letter && names_an_invoice)
+                || (is_receipt && self.paid_invoice().is_some()) =>
+            {
                 refusal(DoubtKind::Confirmation, "it confirms a payment, and is not an invoice")
             }
             Some(Kind::Other) => refusal(DoubtKind::NoInvoice, NO_INVOICE),
+            _ if (is_receipt || is_till_slip) && headings.has(REFUNDS) => Ok(Purpose::Refund),
             _ if is_receipt || is_till_slip => Ok(Purpose::Charge(InvoiceKind::Receipt)),
             None => refusal(DoubtKind::Unclear, "nothing on it calls it an invoice"),
             Some(Kind::Invoice) if headings.has(REVISIONS) || subject.has(REVISIONS) => {

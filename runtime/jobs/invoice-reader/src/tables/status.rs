@@ -31,7 +31,7 @@ pub(super) enum Status {
 
 const PARTIAL: &str = "partial partially partly part teilweise teilbezahlt teilzahlung partiel \
     partielle partiellement parziale parzialmente parcial parcialmente gedeeltelijk deels";
-const PAID: &str = "paid settled deposited bezahlt gezahlt beglichen ausgeglichen paye payee regle \
+const PAID: &str = "paid refunded writtenoff erstattet ausgebucht settled deposited bezahlt gezahlt beglichen ausgeglichen paye payee regle \
     reglee solde soldee acquittee encaissee pagato pagata saldato saldata incassato incassata pagado \
     pagada cobrado cobrada betaald voldaan pago paga liquidado liquidada quitado quitada";
 const UNPAID: &str = "unpaid open overdue due outstanding awaiting pending late owing unsettled \

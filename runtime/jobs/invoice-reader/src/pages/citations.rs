@@ -118,6 +118,7 @@ impl Paper<'_> {
             it.label == Label::Paid
                 && it
                     .amount()
+                    .filter(|it| !it.is_bare())
                     .and_then(|it| gross.value(&it))
                     .is_some_and(|it| it.abs() >= gross.total)
         };

@@ -283,6 +283,17 @@ impl Field {
         if named.next().is_some_and(|first| named.any(|other| other.written != first.written)) {
             return None;
         }
+        // A row that ends in a smaller sum, such as the tax, does not show which is the total.
+        let sums: Vec<Decimal> = right
+            .iter()
+            .filter_map(|text| Amount::parse(text))
+            .filter(|it| !it.is_bare())
+            .map(|it| it.figure().abs())
+            .collect();
+        let is_a_total = matches!(self.label, Label::Total | Label::Amount | Label::Gross);
+        if is_a_total && sums.last().is_some_and(|last| sums.iter().any(|it| it > last)) {
+            return None;
+        }
         // In a row of sums, the last is the one that the others add up to.
         let last = right.iter().rposition(|text| text.contains(|c: char| c.is_ascii_digit()));
         let beside = last.map(|last| {

@@ -504,3 +504,11 @@ fn an_unknown_table_is_asked_about_and_then_read_as_the_owner_says() {
     let other = answered(RowKind::Other);
     assert!(other.is_empty() && other.unknown_tables.is_empty());
 }
+
+#[test]
+fn an_expense_that_was_made_for_a_client_is_a_purchase() {
+    let text = "Expenses,,\nClient,Date,Amount\nPier Cafe,2026-03-25,5.00 EUR\n";
+    let reading =
+        ngari_invoice_reader::read("a.csv", text.as_bytes(), &ngari_books::Hints::default());
+    assert_eq!(reading.invoices[0].direction, Some(ngari_books::Direction::Received));
+}

@@ -317,6 +317,7 @@ fn a_page_whose_figures_do_not_hold_is_left_out() {
         ("Work\t120.00\nSettled\t-120.00\nBalance due\t0.00 EUR", "left to pay"),
         ("Previous balance\t120.00\nNew\t80.00\nTotal due\t200.00 EUR", "owed before"),
         ("Total\t100.00 EUR\nLevy\t20.00\nAll told\t120.00", "further down"),
+        ("Total\t107.00 EUR\t107.00 EUR\t17.08 EUR", "no total"),
         ("Total\tUSD 120.00\tEUR 110.00", "no total"),
         ("Total\t10.00", "currency"),
         ("Rye\t4.32 KGS\nPHP training\t10.00\nTotal\t10.00", "names no currency"),

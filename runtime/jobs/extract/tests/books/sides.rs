@@ -54,6 +54,12 @@ fn where_only_position_makes_it_a_sale_the_owner_is_asked_once_for_that_party() 
 }
 
 #[test]
+fn a_buyers_mail_address_does_not_make_it_the_seller() {
+    let text = layout(MILL, &format!("{OWNER}\nhello@qb.example"), "");
+    assert_eq!(Vault::new().with_paper(text).told(), "7 from Weir Mill Ltd 120.00");
+}
+
+#[test]
 fn the_owners_tax_id_shows_their_invoice_under_any_order_of_names() {
     let id = "VAT no. GB 111 2222 33";
     let vault = Vault::new()

@@ -190,10 +190,10 @@ impl<'a> Paper<'a> {
         // OCR may have garbled the labels, and a language or a layout may be an unknown one.
         let may_be_one = self.pages[0].recognised
             || self.fields.iter().any(|field| field.leads && sums[..3].contains(&field.label))
-            || has_foreign_heading(self.pages[0])
             || has_receipt_title(self.pages[0])
             || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
         is_headed(&self.fields[..self.on_first])
+            || has_foreign_heading(self.pages[0])
             || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
             || self.fields.iter().any(|field| {
                 let is_a_sum = |it: Amount| {

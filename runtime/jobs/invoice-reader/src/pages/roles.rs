@@ -1,7 +1,7 @@
 //! Who sells and who buys on a paper.
 //!
 //! A label such as "Bill to" is the best evidence. Without one, the seller is whoever is to be paid,
-//! stands in the footer, has the sender's line of a window envelope, or alone gives contact details.
+//! stands in the footer, has the sender's line of a window envelope, or stands first and alone gives contact details.
 //! If only the order of the names is left, the ledger is told so.
 
 use std::sync::LazyLock;
@@ -436,12 +436,12 @@ fn choose<'a>(
         .filter(is_a_party)
         .min_by_key(|it| !named.iter().any(|other| other.is(it)));
     let payee = payee.iter().filter(is_not_the_buyer).find(is_a_party);
+    // A buyer's address may give contact details too, so they only confirm the order of the names.
     let with_details: Vec<_> =
         named.iter().copied().filter(|it| it.has_contact_details()).collect();
-    let by_details = with_details
-        .first()
-        .copied()
-        .filter(|it| with_details.len() == 1 && (named.len() > 1 || owner != Some(&it.key)));
+    let by_details = with_details.first().copied().filter(|it| {
+        with_details.len() == 1 && named[0].is(it) && (named.len() > 1 || owner != Some(&it.key))
+    });
     let below = payee.or(footer);
     // A lone name with contact details is a letterhead, unless it is the owner's or the owner's stands below.
     let below =

@@ -7,6 +7,7 @@ use ngari_documents::Row;
 
 use super::headings::Role;
 use super::list::List;
+use super::topic::Papers;
 
 #[derive(Default)]
 pub(super) struct Sides {
@@ -20,7 +21,11 @@ impl List<'_> {
     /// `stated` is the side that the rows' type or account gives.
     pub(super) fn sides(&self, rows: &[&Row], stated: Option<Direction>) -> Sides {
         let supplier = self.shared_text(rows, Role::Supplier);
-        let customer = self.shared_text(rows, Role::Customer);
+        // In a list of expenses, the customer is whoever they were made for.
+        let is_of_expenses = matches!(self.topic.papers, Some(Papers::Expenses))
+            && stated != Some(Direction::Issued);
+        let stated = stated.or(is_of_expenses.then_some(Direction::Received));
+        let customer = self.shared_text(rows, Role::Customer).filter(|_| !is_of_expenses);
         let by_heading =
             || match (self.columns.has(Role::Supplier), self.columns.has(Role::Customer)) {
                 (true, false) => Some(Direction::Received),

@@ -172,7 +172,7 @@ const HEADINGS: &[(Role, &str)] = &[
     (Role::AccountName, "accountname accountlabel product kontoname bezeichnungauftragskonto"),
     (
         Role::Card,
-        "cardmember cardholder cardholdername cardno cardnumber kartennummer karteninhaber \
+        "card cardused cardusedfortransaction cardlast4 cardmember cardholder cardholdername cardno cardnumber kartennummer karteninhaber \
          kreditkarte numerodecarte numerodetarjeta numerocarta kredietkaart kaarthouder \
          creditcardnummer numerodocartao",
     ),

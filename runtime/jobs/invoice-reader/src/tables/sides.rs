@@ -22,8 +22,10 @@ impl List<'_> {
     pub(super) fn sides(&self, rows: &[&Row], stated: Option<Direction>) -> Sides {
         let supplier = self.shared_text(rows, Role::Supplier);
         // In a list of expenses, the customer is whoever they were made for.
-        let is_of_expenses = matches!(self.topic.papers, Some(Papers::Expenses))
-            && stated != Some(Direction::Issued);
+        let is_of_expenses = matches!(
+            (self.topic.papers, self.topic.side),
+            (Some(Papers::Expenses), Some(Direction::Received))
+        ) && stated != Some(Direction::Issued);
         let stated = stated.or(is_of_expenses.then_some(Direction::Received));
         let customer = self.shared_text(rows, Role::Customer).filter(|_| !is_of_expenses);
         let by_heading =

@@ -16,7 +16,7 @@ KEYS = WORK / "keys"
 
 BOARD = "ngari-virtual"
 MIB = 1 << 20
-ROOT_MIB = 384
+ROOT_MIB = 448
 # Where the first partition starts. Its first byte names the slot to boot.
 FIRMWARE_AT = MIB
 

@@ -61,7 +61,8 @@ fn a_file_that_is_still_being_read_holds_up_no_question_and_is_owned_up_to() {
 
 fn mail_with_a_scan(node: &Node) -> Vec<u8> {
     use base64::prelude::{BASE64_STANDARD, Engine};
-    let scan = fs::read(crate::formats::scan(node, &crate::bill("S-1"), "scan.png")).unwrap();
+    let bill = crate::bill("S-1").replace("INVOICE\n", "INVOICE\nBill to: Corner Shop Ltd\n");
+    let scan = fs::read(crate::formats::scan(node, &bill, "scan.png")).unwrap();
     let start = "From: mill@example.org\nSubject: Flour\nContent-Type: image/png; name=scan.png\n\
                  Content-Disposition: attachment\nContent-Transfer-Encoding: base64\n\n";
     (start.to_owned() + &BASE64_STANDARD.encode(scan)).into()

@@ -147,6 +147,7 @@ fn an_expired_token_is_renewed_and_a_revoked_one_disconnects() {
     let answer = granted.clone();
     let provider = Web::start(move |_| response("200 OK", answer.lock().unwrap().to_string()));
     let node = Node::start();
+    node.confirm_sender("mill@example.org");
     let settings = [
         ("imap", &*imap.url("imap")),
         ("oauth_url", &provider.url),

@@ -155,9 +155,9 @@ fn of_what_a_mail_carries() {
     });
 }
 
-/// The reply about a table with so many invoices, each to a supplier of its own.
+/// The reply about a table with so many invoices. `number` gives each its number and its supplier.
 fn summary_of(node: &Node, count: usize, number: impl Fn(usize) -> usize) -> String {
-    let row = |it| format!("2026-03-04,A-{},Mill {it},{}.00,EUR\n", number(it), it + 1);
+    let row = |it| format!("2026-03-04,A-{0},Mill {0},{1}.00,EUR\n", number(it), it + 1);
     node.put_in_vault("many.csv", HEADING.to_owned() + &String::from_iter((0..count).map(row)));
     node.tool("invoice_summary", json!({ "period": "2026" })).ok().text("text").into()
 }
@@ -177,8 +177,8 @@ fn of_what_an_answer_lists() {
     with_a_node(|node| {
         let is_cut = |count| summary_of(node, count, |it| it).contains("1 more are not listed");
         assert_eq!([300, 301].map(is_cut), [false, true]);
-        assert_says(&summary_of(node, 200, |_| 7), "200 invoices");
-        assert_says(&summary_of(node, 201, |_| 7), "201 items could not be counted");
+        let is_no_number = |count| summary_of(node, count, |_| 7).contains("so many invoices");
+        assert_eq!([200, 201].map(is_no_number), [false, true]);
 
         let browser = node.owner();
         let is_cut_in_chat = |count| {

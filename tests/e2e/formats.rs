@@ -1,6 +1,6 @@
 //! Each kind of file gives the same invoice, and its words can be found.
 
-use ngari_harness::{Node, papers};
+use ngari_harness::{Home, Node, installed, papers};
 use ngari_samples::pdf;
 use serde_json::json;
 
@@ -50,9 +50,45 @@ fn a_scan_is_read_as_a_picture_and_inside_a_pdf() {
 }
 
 #[test]
-fn a_scan_is_read_askew_and_turned_any_way() {
-    let node = Node::start();
-    for degrees in ["3", "90", "181", "268"] {
+fn tesseract_reads_a_scan_askew_and_turned_any_way() {
+    let models = tempfile::tempdir().unwrap();
+    // A folder without models is like one whose models are damaged.
+    let node =
+        Home::default().running_with(&["--ocr-models", models.path().to_str().unwrap()]).start();
+    assert_reads_turned(&node, ["3", "90", "181", "268"]);
+}
+
+fn with_ocr_models() -> Node {
+    Home::default().running_with(&["--ocr-models", installed("ocr").to_str().unwrap()]).start()
+}
+
+#[test]
+fn the_ocr_models_read_a_page_at_any_angle() {
+    // Tesseract makes nothing of a page that lies half way between upright and on its side.
+    assert_reads_turned(&with_ocr_models(), ["0", "40", "181", "230"]);
+}
+
+#[test]
+fn a_photographed_receipt_is_a_purchase_from_its_shop() {
+    let node = with_ocr_models();
+    let receipt = "Bäckerei Müller\nHauptstraße 3\nBrötchen      3,20\nKäsekuchen     12,40\nSUMME     15,60 EUR\n\
+                   Bar     20,00\nRückgeld     4,40\n24.03.2026 08:15 Kasse 2";
+    node.run(&["documents", "add", &scan(&node, receipt, "receipt.jpg")]).ok();
+    let summary = node.summary("March 2026");
+    let read = ["date", "party", "total"].map(|field| &summary["invoices"][0][field]);
+    assert_eq!(json!(read), json!(["2026-03-24", "Bäckerei Müller", "15.60"]), "{summary:#}");
+}
+
+#[test]
+fn what_the_ocr_models_cannot_open_goes_to_tesseract_or_is_named() {
+    let node = with_ocr_models();
+    node.run(&["documents", "add", &scan(&node, &bill("4711"), "a.tiff")]).ok();
+    assert_eq!(node.summary("last week")["totals"], json!({ "EUR": "120.00" }));
+    assert_says(&node.add("b.png", b"\x89PNG and no more").json.to_string(), "OCR cannot open");
+}
+
+fn assert_reads_turned(node: &Node, angles: [&str; 4]) {
+    for degrees in angles {
         let text = format!(
             "{}\nThank you for your order. Please pay by transfer, and quote the number.",
             bill(&format!("T-{degrees}"))

@@ -34,6 +34,7 @@ SRC_URI += "\
     crate://crates.io/arc-malachitebft-wal/0.8.2 \
     crate://crates.io/arc-swap/1.9.5 \
     crate://crates.io/argon2/0.6.0 \
+    crate://crates.io/arraydeque/0.5.1 \
     crate://crates.io/arrayref/0.3.9 \
     crate://crates.io/arrayvec/0.7.9 \
     crate://crates.io/asn1-rs/0.7.2 \
@@ -81,6 +82,7 @@ SRC_URI += "\
     crate://crates.io/bytemuck/1.25.2 \
     crate://crates.io/bytemuck_derive/1.12.1 \
     crate://crates.io/byteorder/1.5.1 \
+    crate://crates.io/byteorder-lite/0.1.0 \
     crate://crates.io/bytes/1.12.2 \
     crate://crates.io/calamine/0.40.0 \
     crate://crates.io/calcard/0.3.14 \
@@ -109,6 +111,7 @@ SRC_URI += "\
     crate://crates.io/clap_mangen/0.2.33 \
     crate://crates.io/cmov/0.5.4 \
     crate://crates.io/codepage/0.1.3 \
+    crate://crates.io/color_quant/1.1.0 \
     crate://crates.io/colorchoice/1.0.6 \
     crate://crates.io/compact_str/0.9.1 \
     crate://crates.io/compression-codecs/0.4.49 \
@@ -202,6 +205,7 @@ SRC_URI += "\
     crate://crates.io/fast-float2/0.2.4 \
     crate://crates.io/fastdivide/0.4.2 \
     crate://crates.io/fastrand/2.5.0 \
+    crate://crates.io/fdeflate/0.3.7 \
     crate://crates.io/fearless_simd/1.4.0 \
     crate://crates.io/ff/0.14.0 \
     crate://crates.io/fiat-crypto/0.2.9 \
@@ -245,6 +249,7 @@ SRC_URI += "\
     crate://crates.io/getrandom/0.2.17 \
     crate://crates.io/getrandom/0.3.4 \
     crate://crates.io/getrandom/0.4.4 \
+    crate://crates.io/gif/0.14.2 \
     crate://crates.io/glob/0.3.4 \
     crate://crates.io/gpiocdev/0.8.0 \
     crate://crates.io/gpiocdev-uapi/0.7.0 \
@@ -254,6 +259,7 @@ SRC_URI += "\
     crate://crates.io/hashbrown/0.16.1 \
     crate://crates.io/hashbrown/0.17.2 \
     crate://crates.io/hashify/0.2.9 \
+    crate://crates.io/hashlink/0.12.3 \
     crate://crates.io/hayro-ccitt/0.5.0 \
     crate://crates.io/hayro-cmap/0.1.2 \
     crate://crates.io/hayro-font/0.5.0 \
@@ -293,6 +299,8 @@ SRC_URI += "\
     crate://crates.io/idna_adapter/1.1.0 \
     crate://crates.io/idna_mapping/1.1.0 \
     crate://crates.io/if-addrs/0.15.0 \
+    crate://crates.io/image/0.25.10 \
+    crate://crates.io/image-webp/0.2.5 \
     crate://crates.io/imap-proto/0.17.0 \
     crate://crates.io/indexmap/2.15.0 \
     crate://crates.io/indicatif/0.18.6 \
@@ -350,6 +358,7 @@ SRC_URI += "\
     crate://crates.io/minijinja/3.1.0 \
     crate://crates.io/minijinja-contrib/3.1.0 \
     crate://crates.io/minimal-lexical/0.2.1 \
+    crate://crates.io/miniz_oxide/0.8.9 \
     crate://crates.io/miniz_oxide/0.9.1 \
     crate://crates.io/mio/1.2.6 \
     crate://crates.io/ml-kem/0.3.8 \
@@ -413,6 +422,7 @@ SRC_URI += "\
     crate://crates.io/pin-utils/0.1.1 \
     crate://crates.io/pkcs8/0.10.2 \
     crate://crates.io/pkcs8/0.11.0 \
+    crate://crates.io/png/0.18.1 \
     crate://crates.io/poly1305/0.8.0 \
     crate://crates.io/poly1305/0.9.1 \
     crate://crates.io/polycool/0.4.0 \
@@ -433,6 +443,7 @@ SRC_URI += "\
     crate://crates.io/pulp/0.22.3 \
     crate://crates.io/pulp-wasm-simd-flag/0.1.1 \
     crate://crates.io/pxfm/0.2.3 \
+    crate://crates.io/quick-error/2.0.1 \
     crate://crates.io/quick-xml/0.42.0 \
     crate://crates.io/quote/1.0.47 \
     crate://crates.io/quoted_printable/0.5.2 \
@@ -467,6 +478,15 @@ SRC_URI += "\
     crate://crates.io/roff/1.1.1 \
     crate://crates.io/roxmltree/0.21.3 \
     crate://crates.io/rpassword/7.5.5 \
+    crate://crates.io/rten/0.28.0 \
+    crate://crates.io/rten-base/0.28.0 \
+    crate://crates.io/rten-gemm/0.28.0 \
+    crate://crates.io/rten-onnx/0.28.0 \
+    crate://crates.io/rten-parallel/0.28.0 \
+    crate://crates.io/rten-shape-inference/0.28.0 \
+    crate://crates.io/rten-simd/0.28.0 \
+    crate://crates.io/rten-tensor/0.28.0 \
+    crate://crates.io/rten-vecmath/0.28.0 \
     crate://crates.io/rtoolbox/0.0.6 \
     crate://crates.io/rust-embed/8.14.0 \
     crate://crates.io/rust-embed-impl/8.14.0 \
@@ -644,6 +664,7 @@ SRC_URI += "\
     crate://crates.io/wasm-bindgen-shared/0.2.130 \
     crate://crates.io/web-time/1.1.0 \
     crate://crates.io/web_atoms/0.3.0 \
+    crate://crates.io/weezl/0.1.12 \
     crate://crates.io/which/7.0.3 \
     crate://crates.io/winapi/0.3.9 \
     crate://crates.io/winapi-i686-pc-windows-gnu/0.4.0 \
@@ -676,6 +697,7 @@ SRC_URI += "\
     crate://crates.io/x25519-dalek/3.0.0 \
     crate://crates.io/x509-parser/0.18.1 \
     crate://crates.io/xxhash-rust/0.8.21 \
+    crate://crates.io/yaml-rust2/0.13.2 \
     crate://crates.io/yasna/0.6.0 \
     crate://crates.io/yoke/0.8.4 \
     crate://crates.io/yoke-derive/0.8.4 \
@@ -730,6 +752,7 @@ SRC_URI[arc-malachitebft-peer-0.8.2.sha256sum] = "c23b69d7b272b4dba7ec742856d473
 SRC_URI[arc-malachitebft-wal-0.8.2.sha256sum] = "d210d7fb417651f90d752d53d27b2932419718f589228a38f6aadba2e985ada6"
 SRC_URI[arc-swap-1.9.5.sha256sum] = "84a22b5d51209f6de83d37a0b33d320acb8da88823e42a94c075140708f032a5"
 SRC_URI[argon2-0.6.0.sha256sum] = "134c52ddac6d63c576bef8168db10c83c49c26444ecbc68060fef078925a901c"
+SRC_URI[arraydeque-0.5.1.sha256sum] = "7d902e3d592a523def97af8f317b08ce16b7ab854c1985a0c671e6f15cebc236"
 SRC_URI[arrayref-0.3.9.sha256sum] = "76a2e8124351fda1ef8aaaa3bbd7ebbcb486bbcd4225aca0aa0d84bb2db8fecb"
 SRC_URI[arrayvec-0.7.9.sha256sum] = "47a64a0fd06e123e9e3cf3ad01432af17dcab8185e8023edcf184fe696f9675d"
 SRC_URI[asn1-rs-0.7.2.sha256sum] = "b7f43a50ac4fdca5df8e885c21b835997f0a1cdee65494a6847694a98652d9d8"
@@ -777,6 +800,7 @@ SRC_URI[bumpalo-3.20.4.sha256sum] = "87a0cf66fd1eb2fb7b822cb78370d82303750809bc6
 SRC_URI[bytemuck-1.25.2.sha256sum] = "95832e849adfb21180ccb6826a99da14e5d266ae5c2e668e1602cf234f153797"
 SRC_URI[bytemuck_derive-1.12.1.sha256sum] = "6a1f896587b6f2c069c73d2f0913e2d590c3990285cd2f0b6aa02b786b4c679c"
 SRC_URI[byteorder-1.5.1.sha256sum] = "34fb07aac3b9f547c7af8dc897dfe73c10847b6c71130c364bdd7891d979c816"
+SRC_URI[byteorder-lite-0.1.0.sha256sum] = "8f1fe948ff07f4bd06c30984e69f5b4899c516a3ef74f34df92a2df2ab535495"
 SRC_URI[bytes-1.12.2.sha256sum] = "776dfebd015e2d8732c684a2c71003674ccb49457b539b9e82151ba38e96dd7c"
 SRC_URI[calamine-0.40.0.sha256sum] = "553a225397137420dc7aac65d854e91063d61a311e642b5ab1ab65e4219418cb"
 SRC_URI[calcard-0.3.14.sha256sum] = "c601473ec15a875626bce73db1a1f0fc81e9c949ca25f1463b714947c0a70a1f"
@@ -805,6 +829,7 @@ SRC_URI[clap_lex-1.1.2.sha256sum] = "e0921b3876b3a1df8a1c9f912e7f94342458022c2e8
 SRC_URI[clap_mangen-0.2.33.sha256sum] = "7e30ffc187e2e3aeafcd1c6e2aa416e29739454c0ccaa419226d5ecd181f2d78"
 SRC_URI[cmov-0.5.4.sha256sum] = "0c9ea0ac24bc397ab3c98583a3c9ba74fa56b09a4449bbe172b9b1ddb016027a"
 SRC_URI[codepage-0.1.3.sha256sum] = "bdff162541cd8b79de82e2edcc7eff3a8c2a6dc3d75152636028f96d93de3b26"
+SRC_URI[color_quant-1.1.0.sha256sum] = "3d7b894f5411737b7867f4827955924d7c254fc9f4d91a6aad6b097804b1018b"
 SRC_URI[colorchoice-1.0.6.sha256sum] = "8f7f11958434c85b6efac08f8299dc08bd263184ce080232e2168940cda4368e"
 SRC_URI[compact_str-0.9.1.sha256sum] = "9dfdd1c2274d9aa354115b09dc9a901d6c5576818cdf70d14cae2bdb47df00ab"
 SRC_URI[compression-codecs-0.4.49.sha256sum] = "f938fc0d88fbe2c8d6f0e1ba96ba1165d89ff698e98468cd019d92cff2ecd367"
@@ -898,6 +923,7 @@ SRC_URI[fancy-regex-0.17.0.sha256sum] = "72cf461f865c862bb7dc573f643dd6a2b6842f7
 SRC_URI[fast-float2-0.2.4.sha256sum] = "c6e8948ce679d00a02a94739ea185595dca7118ed04feb991127e443bd3d761f"
 SRC_URI[fastdivide-0.4.2.sha256sum] = "9afc2bd4d5a73106dd53d10d73d3401c2f32730ba2c0b93ddb888a8983680471"
 SRC_URI[fastrand-2.5.0.sha256sum] = "da7c62ceae207dd37ea5b845da6a0696c799f85e97da1ab5b7910be3c1c80223"
+SRC_URI[fdeflate-0.3.7.sha256sum] = "1e6853b52649d4ac5c0bd02320cddc5ba956bdb407c4b75a2c6b75bf51500f8c"
 SRC_URI[fearless_simd-1.4.0.sha256sum] = "f01f72121f35ff82c86494a151be666e9f76c6614e4b30a98db901247630d908"
 SRC_URI[ff-0.14.0.sha256sum] = "a1f686ab92a9fb0eaf188f6c6c87b89490baa6fdb0db4544ba4dc47f7942489f"
 SRC_URI[fiat-crypto-0.2.9.sha256sum] = "28dea519a9695b9977216879a3ebfddf92f1c08c05d984f8996aecd6ecdc811d"
@@ -941,6 +967,7 @@ SRC_URI[generic-array-0.14.7.sha256sum] = "85649ca51fd72272d7821adaf274ad91c2882
 SRC_URI[getrandom-0.2.17.sha256sum] = "ff2abc00be7fca6ebc474524697ae276ad847ad0a6b3faa4bcb027e9a4614ad0"
 SRC_URI[getrandom-0.3.4.sha256sum] = "899def5c37c4fd7b2664648c28120ecec138e4d395b459e5ca34f9cce2dd77fd"
 SRC_URI[getrandom-0.4.4.sha256sum] = "5f75376cdd048a779756122d303fbc591883b726d51683b0d6f681990d188f3f"
+SRC_URI[gif-0.14.2.sha256sum] = "ee8cfcc411d9adbbaba82fb72661cc1bcca13e8bba98b364e62b2dba8f960159"
 SRC_URI[glob-0.3.4.sha256sum] = "e4eba85ea1d0a966a983acd07deee566e67395d2d96b6fb39e62b5a833f1eb0b"
 SRC_URI[gpiocdev-0.8.0.sha256sum] = "4a6009ef6766dd62a7f5933d379d357ae89eaee4e9c2455b6596f359627660a1"
 SRC_URI[gpiocdev-uapi-0.7.0.sha256sum] = "cb1a3ace06ef708255a33e738ec7a5e7718fe8e53bd9a39299b4f1cd4b13e9a3"
@@ -950,6 +977,7 @@ SRC_URI[half-2.7.1.sha256sum] = "6ea2d84b969582b4b1864a92dc5d27cd2b77b622a8d7930
 SRC_URI[hashbrown-0.16.1.sha256sum] = "841d1cc9bed7f9236f321df977030373f4a4163ae1a7dbfe1a51a2c1a51d9100"
 SRC_URI[hashbrown-0.17.2.sha256sum] = "735eaa21a6a5ffb2e84362faaeb90c05ba8e19797ca30428478cb6ea3a4921bc"
 SRC_URI[hashify-0.2.9.sha256sum] = "dd1246c0e5493286aeb2dde35b1f4eb9c4ce00e628641210a5e553fc001a1f26"
+SRC_URI[hashlink-0.12.3.sha256sum] = "8fe4badf6aa94b0c8888a01da97c6c5b5757556ca683880f3bc77ff3ca3d2aae"
 SRC_URI[hayro-ccitt-0.5.0.sha256sum] = "adbed896e99325bc312778bb9c9c289d795d51c12775c44dd5e4352f679c7e46"
 SRC_URI[hayro-cmap-0.1.2.sha256sum] = "06be914cba56425c59b792fcfbb8af6ffa1e9c75c8bdb0fbca56037459c182e3"
 SRC_URI[hayro-font-0.5.0.sha256sum] = "8ac7f0c78172573e9bd6eeb17f62c63f4d378b2a2d127c3ee9c2c7cc6fbdf78b"
@@ -989,6 +1017,8 @@ SRC_URI[idna-1.1.0.sha256sum] = "3b0875f23caa03898994f6ddc501886a45c7d3d62d04d2d
 SRC_URI[idna_adapter-1.1.0.sha256sum] = "279259b0ac81c89d11c290495fdcfa96ea3643b7df311c138b6fe8ca5237f0f8"
 SRC_URI[idna_mapping-1.1.0.sha256sum] = "11c13906586a4b339310541a274dd927aff6fcbb5b8e3af90634c4b31681c792"
 SRC_URI[if-addrs-0.15.0.sha256sum] = "c0a05c691e1fae256cf7013d99dad472dc52d5543322761f83ec8d47eab40d2b"
+SRC_URI[image-0.25.10.sha256sum] = "85ab80394333c02fe689eaf900ab500fbd0c2213da414687ebf995a65d5a6104"
+SRC_URI[image-webp-0.2.5.sha256sum] = "7c8d2831f3eb9706eeac62164959a288f12c047a3c53b353c6c00d5d60eb5c7f"
 SRC_URI[imap-proto-0.17.0.sha256sum] = "5ccf963d57074747b455398a1763d174da80bcaba6f51e3671a82252b531a68b"
 SRC_URI[indexmap-2.15.0.sha256sum] = "79f7d9f3c5adb32b20c91a75e49ba642d67cf8a0c3df7432e685f2bfefa14b78"
 SRC_URI[indicatif-0.18.6.sha256sum] = "9433806cd6b4ec1aba79c021c7e4c58fb4c3b9977c085062e611ac929998fb0c"
@@ -1046,6 +1076,7 @@ SRC_URI[mime_guess-2.0.5.sha256sum] = "f7c44f8e672c00fe5308fa235f821cb4198414e1c
 SRC_URI[minijinja-3.1.0.sha256sum] = "509eeb2603a84eccabb4d75f6ec8ba23b46bbf441aaeb863d6b83a5887fd51e4"
 SRC_URI[minijinja-contrib-3.1.0.sha256sum] = "64b62a39daf92d02b89f7888ab57f08d15d22dab862e5c95353253f91e9344f0"
 SRC_URI[minimal-lexical-0.2.1.sha256sum] = "68354c5c6bd36d73ff3feceb05efa59b6acb7626617f4962be322a825e61f79a"
+SRC_URI[miniz_oxide-0.8.9.sha256sum] = "1fa76a2c86f704bdb222d66965fb3d63269ce38518b83cb0575fca855ebb6316"
 SRC_URI[miniz_oxide-0.9.1.sha256sum] = "b63fbc4a50860e98e7b2aa7804ded1db5cbc3aff9193adaff57a6931bf7c4b4c"
 SRC_URI[mio-1.2.6.sha256sum] = "2cdc282e00476816b4c0672d24e3cbf09caf9fef4916d8910fd9ffcefaebdc0b"
 SRC_URI[ml-kem-0.3.8.sha256sum] = "9925a4d0a6f32ee14147ecbc92a268e7caf4d763225c7c71241d2bae0ac61d4c"
@@ -1109,6 +1140,7 @@ SRC_URI[pin-project-lite-0.2.19.sha256sum] = "f120c8d5021b34abd2f2ffd7ee96687cbc
 SRC_URI[pin-utils-0.1.1.sha256sum] = "13bee6c73da26345c729282832b60b0363cf3dd9f4bfd81d8551b7a1c889a113"
 SRC_URI[pkcs8-0.10.2.sha256sum] = "f950b2377845cebe5cf8b5165cb3cc1a5e0fa5cfa3e1f7f55707d8fd82e0a7b7"
 SRC_URI[pkcs8-0.11.0.sha256sum] = "451913da69c775a56034ea8d9003d27ee8948e12443eae7c038ba100a4f21cb7"
+SRC_URI[png-0.18.1.sha256sum] = "60769b8b31b2a9f263dae2776c37b1b28ae246943cf719eb6946a1db05128a61"
 SRC_URI[poly1305-0.8.0.sha256sum] = "8159bd90725d2df49889a078b54f4f79e87f1f8a8444194cdca81d38f5393abf"
 SRC_URI[poly1305-0.9.1.sha256sum] = "6e2d0073b297041425c7c3df6eb4792d598a15323fe63346852b092eca02904c"
 SRC_URI[polycool-0.4.0.sha256sum] = "50596ddc09eb5ad5f75cacd40209568e66df71baf86e1499a0e99c4cff12a5a6"
@@ -1129,6 +1161,7 @@ SRC_URI[pulldown-cmark-escape-0.11.0.sha256sum] = "007d8adb5ddab6f8e3f491ac63566
 SRC_URI[pulp-0.22.3.sha256sum] = "046aa45b989642ec2e4717c8e72d677b13edd831a4d3b6cf37d9a3e54912496a"
 SRC_URI[pulp-wasm-simd-flag-0.1.1.sha256sum] = "1d8f70e07b9c3962945a74e59ca1c511bba65b6419468acc217c457d93f3c740"
 SRC_URI[pxfm-0.2.3.sha256sum] = "ea015e6c901a4b227b5ac92585b059d1720fe90df351638af4557da4823a5aca"
+SRC_URI[quick-error-2.0.1.sha256sum] = "a993555f31e5a609f617c12db6250dedcac1b0a85076912c436e6fc9b2c8e6a3"
 SRC_URI[quick-xml-0.42.0.sha256sum] = "41b1177fdf999d2321d3fb46ff47159d9c1fb9ad66a4879f8c50a0b504615e9b"
 SRC_URI[quote-1.0.47.sha256sum] = "1fbf4db142a473a8d80c26bbf18454ed458bf8d26c8219c331daecfdbd079001"
 SRC_URI[quoted_printable-0.5.2.sha256sum] = "478e0585659a122aa407eb7e3c0e1fa51b1d8a870038bd29f0cf4a8551eea972"
@@ -1163,6 +1196,15 @@ SRC_URI[rmcp-3.17.0.sha256sum] = "7c873a454021a27fbfcb2f04c63f8d1fae9998d3f0b3ef
 SRC_URI[roff-1.1.1.sha256sum] = "323c417e1d9665a65b263ec744ba09030cfb277e9daa0b018a4ab62e57bc8189"
 SRC_URI[roxmltree-0.21.3.sha256sum] = "4a9cd7b33b8883867a277a43930e18c9ba8a6e0c4950fddc95e4bab50609787a"
 SRC_URI[rpassword-7.5.5.sha256sum] = "1fa2c5d9304b618df61ff17f3d3485c6e1854a3d94902a49abbb8d43dfbe0464"
+SRC_URI[rten-0.28.0.sha256sum] = "68a8eceaf794b6a9cc37c59ea921031a51f527edce05293f72e795641556ca2c"
+SRC_URI[rten-base-0.28.0.sha256sum] = "718b3ecab8cc677a15a978e7a232a35c48a108f09c1c02214c6980a5f2b3e851"
+SRC_URI[rten-gemm-0.28.0.sha256sum] = "9a5644634733c7e2568e3796085e69da9774fc461c0d6c06535bc5c10341dfb0"
+SRC_URI[rten-onnx-0.28.0.sha256sum] = "2603fd142215bc58c099f02950cb836d463282a3b51ef9b83ce3d8ba86e0b801"
+SRC_URI[rten-parallel-0.28.0.sha256sum] = "fa535561ed1dc9e878aed0ff50280d588a4f91996873978c9f64532450386e08"
+SRC_URI[rten-shape-inference-0.28.0.sha256sum] = "47c5835450abda8a2d5a5c056ea323d8a49ee8cb069a500247ebf6ac467db84a"
+SRC_URI[rten-simd-0.28.0.sha256sum] = "f844a9756ca67c6a2a808642caafd781d4ad2c4eb5d4b78e5c300b3cbb29167f"
+SRC_URI[rten-tensor-0.28.0.sha256sum] = "2fcfdd96084216840a4be918add09f09b6a5c9532dbb8ce4ce70d99c783ab10d"
+SRC_URI[rten-vecmath-0.28.0.sha256sum] = "37594106d3db45458fabb6f62c2b23b8591b2d3dc733cf7b3aded16c1626d802"
 SRC_URI[rtoolbox-0.0.6.sha256sum] = "9a1efe12a1469752d0e6ff5ebec0b6ef4924cc5c4c71046b0ec730040535819d"
 SRC_URI[rust-embed-8.14.0.sha256sum] = "e98f580cf7a2863aeb6827800283f52cbe6fb3f3bb7c1843783f903c16dcb8ad"
 SRC_URI[rust-embed-impl-8.14.0.sha256sum] = "a93e2f69cf224a6c7df7509aa5ba4a23f56828ee41b040e92ac8762371eb9ba7"
@@ -1340,6 +1382,7 @@ SRC_URI[wasm-bindgen-macro-support-0.2.130.sha256sum] = "2ca4b54280e455bd831e33a
 SRC_URI[wasm-bindgen-shared-0.2.130.sha256sum] = "3b1f9c3798725016c6ee5f2f57869ec0831e8bbc0ab0310a86e787e97f41389e"
 SRC_URI[web-time-1.1.0.sha256sum] = "5a6580f308b1fad9207618087a65c04e7a10bc77e02c8e84e9b00dd4b12fa0bb"
 SRC_URI[web_atoms-0.3.0.sha256sum] = "7572660c8890448ba236b7376f27e389c6a7e1c70195622faced601f855c0ada"
+SRC_URI[weezl-0.1.12.sha256sum] = "a28ac98ddc8b9274cb41bb4d9d4d5c425b6020c50c46f25559911905610b4a88"
 SRC_URI[which-7.0.3.sha256sum] = "24d643ce3fd3e5b54854602a080f34fb10ab75e0b813ee32d00ca2b44fa74762"
 SRC_URI[winapi-0.3.9.sha256sum] = "5c839a674fcd7a98952e593242ea400abe93992746761e38641405d28b00f419"
 SRC_URI[winapi-i686-pc-windows-gnu-0.4.0.sha256sum] = "ac3b87c63620426dd9b991e5ce0329eff545bccbbb34f3be09ff6fb6ab51b7b6"
@@ -1372,6 +1415,7 @@ SRC_URI[x-wing-0.1.1.sha256sum] = "01576e56599d01d75c5efcd5b30fa5de29e776f5a225e
 SRC_URI[x25519-dalek-3.0.0.sha256sum] = "e7e8131a03190127fb2263afc72b322ecadae46b6ff8c6f399ff5d02f5559af6"
 SRC_URI[x509-parser-0.18.1.sha256sum] = "d43b0f71ce057da06bc0851b23ee24f3f86190b07203dd8f567d0b706a185202"
 SRC_URI[xxhash-rust-0.8.21.sha256sum] = "40de123dbb523ebcc00d61ec01840ad192578afc378d859f3429caa38308fad5"
+SRC_URI[yaml-rust2-0.13.2.sha256sum] = "4a8af4469040402b7fe43c26575bab9a3069f0717c4a2931ecf4fb8728ee4cec"
 SRC_URI[yasna-0.6.0.sha256sum] = "b5f6765e852b9b4dc8e2a76843e4d64d1cea8e79bcde0b6901aea8e7c7f08282"
 SRC_URI[yoke-0.8.4.sha256sum] = "417ef3fcf6c300b7dbd25c85531a746931c02ad536f3cf4786ed1e88223340b3"
 SRC_URI[yoke-derive-0.8.4.sha256sum] = "ec8ebde2db3681e8c9980cc27822030e68752690ddfa9473e739aeb4dbde6d71"

@@ -52,7 +52,7 @@ PACKAGE_ARCH = "${MACHINE_ARCH}"
 FILES:${PN} += "/data /persist ${nonarch_libdir}/sysusers.d ${systemd_unitdir}"
 
 # The scripts need coreutils: this BusyBox has no sha256sum, head -c or dd conv=.
-# Jobs run Python for run_code, and Poppler and Tesseract for scans.
+# Jobs run Python for run_code, Poppler for scans, and Tesseract for what the OCR models cannot open.
 RDEPENDS:${PN} += "\
     ca-certificates \
     coreutils \
@@ -63,6 +63,7 @@ RDEPENDS:${PN} += "\
     e2fsprogs-mke2fs \
     ngari-jetson \
     ngari-keyring \
+    ngari-ocr-models \
     poppler \
     python3-core \
     python3-datetime \

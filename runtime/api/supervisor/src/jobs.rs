@@ -16,6 +16,9 @@ pub enum Job {
     Parse(String),
     /// Reads a service's store, and writes its `Inspection` as JSON.
     InspectStore,
+    /// Runs OCR on a picture with the models in this folder, and writes its words as TSV. The
+    /// sandbox opens no folder but the one that the node was started with.
+    Recognise(PathBuf),
     Run(Program),
 }
 
@@ -26,7 +29,7 @@ pub enum Program {
     Draw { page: u32 },
     /// Renders this page of a PDF as a colour JPEG, for a person to look at.
     Show { page: u32 },
-    /// Runs OCR on a picture, and writes its words as TSV.
+    /// Runs Tesseract on a picture, and writes its words as TSV.
     Recognise,
     /// The same, after finding out which way up the picture is. It is slower, and reads tables worse.
     RecogniseTurned,

@@ -85,7 +85,7 @@ impl Sign {
     /// Whether the sign is also a common word or abbreviation, as in "PHP training" and "CAD
     /// drawing".
     pub fn is_also_a_word(&self) -> bool {
-        ["PHP", "CAD", "AMD", "BSD", "RON", "BAM", "ERN", "RM"].contains(&&*self.written)
+        ["PHP", "CAD", "AMD", "BSD", "BHD", "RON", "BAM", "ERN", "RM"].contains(&&*self.written)
     }
 
     pub fn may_mean(&self, currency: Currency) -> bool {

@@ -3,7 +3,7 @@
 use crate::words::fold;
 
 /// Words for a company's legal form, as [`fold`] gives them.
-const LEGAL_FORMS: [&str; 39] = [
+const LEGAL_FORMS: [&str; 42] = [
     "ltd",
     "limited",
     "llc",
@@ -16,6 +16,9 @@ const LEGAL_FORMS: [&str; 39] = [
     "plc",
     "pty",
     "pvt",
+    "pte",
+    "sdn",
+    "bhd",
     "gmbh",
     "mbh",
     "ag",

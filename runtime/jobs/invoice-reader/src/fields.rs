@@ -277,8 +277,16 @@ impl Field {
     pub(crate) fn amount(&self) -> Option<Amount> {
         let after = without_remarks(&self.after.join(" "));
         let names_currency = after.split_whitespace().all(|word| Sign::in_prose(word).is_some());
-        let right: Vec<String> =
+        let mut right: Vec<String> =
             self.right.iter().flat_map(|text| sums_in(without_remarks(text))).collect();
+        // Words after a sum of money are another label, and what follows them is its value.
+        let is_money = |text: &String| Amount::parse(text).is_some_and(|it| !it.is_bare());
+        let is_wording = |text: &String| {
+            text.chars().filter(|c| c.is_alphabetic()).count() > 3 && Amount::parse(text).is_none()
+        };
+        let first_sum = right.iter().position(is_money).unwrap_or(right.len());
+        let values = right[first_sum..].iter().take_while(|it| !is_wording(it)).count();
+        right.truncate(first_sum + values);
         let mut named = right.iter().filter_map(|text| Amount::parse(text)?.signs.pop());
         if named.next().is_some_and(|first| named.any(|other| other.written != first.written)) {
             return None;

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use jiff::tz::TimeZone;
 use ngari_jobs_api::ParseJob;
+use ngari_ocr::Ocr;
 use ngari_supervisor_api::jobs::{Job, Program};
 
 pub(crate) fn run(job: Job) -> io::Result<()> {
@@ -17,6 +18,12 @@ pub(crate) fn run(job: Job) -> io::Result<()> {
             let store = io::stdin().as_fd().try_clone_to_owned()?;
             let inspection = ngari_store::inspect(store.into()).map_err(io::Error::other)?;
             serde_json::to_writer(&mut output, &inspection)?;
+        }
+        Job::Recognise(models) => {
+            let mut picture = Vec::new();
+            io::stdin().read_to_end(&mut picture)?;
+            let rows = Ocr::load(&models).and_then(|ocr| ocr.read(&picture));
+            write!(output, "{}", rows.map_err(io::Error::other)?)?;
         }
         Job::Run(program) => {
             let mut command = Command::new(program.path().ok_or(io::ErrorKind::NotFound)?);

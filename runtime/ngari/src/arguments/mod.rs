@@ -211,6 +211,10 @@ pub(crate) struct Run {
     pub(crate) sealing: Sealing,
     #[command(flatten)]
     pub(crate) model: Model,
+    /// The folder of the models that read photos and scans. Without them, Tesseract reads those
+    /// [default: /usr/share/ngari/ocr or /usr/local/share/ngari/ocr]
+    #[arg(long, value_name = "FOLDER")]
+    ocr_models: Option<PathBuf>,
     /// For ngari.service: a user and a cgroup for each service, every sandbox layer, and updates
     #[arg(long, requires = "tpm")]
     pub(crate) appliance: bool,
@@ -219,6 +223,16 @@ pub(crate) struct Run {
     pub(crate) group_access: bool,
     #[command(flatten)]
     pub(crate) wires: Wires,
+}
+
+impl Run {
+    pub(crate) fn ocr_models(&self) -> Result<Option<PathBuf>, Fault> {
+        let Some(given) = &self.ocr_models else {
+            let usual = ["/usr/share/ngari/ocr", "/usr/local/share/ngari/ocr"].map(PathBuf::from);
+            return Ok(usual.into_iter().find(|folder| folder.is_dir()));
+        };
+        given.canonicalize().cannot(format!("open the OCR models at {}", given.display())).map(Some)
+    }
 }
 
 #[derive(Subcommand)]

@@ -15,6 +15,7 @@ pub(super) async fn run(state: StateFolder, options: Run, style: Style) -> Resul
     let options = Options {
         embedder: options.model.embedder(&model)?,
         model,
+        ocr_models: options.ocr_models()?,
         running: options.model.running(),
         state,
         cache: model_cache()?,
@@ -47,6 +48,7 @@ pub(super) async fn start_scratch(
         cache: model_cache()?,
         embedder: given.embedder(&model)?,
         model,
+        ocr_models: None,
         running: given.running(),
         console: any_port,
         a2a: any_port,

@@ -19,6 +19,8 @@ pub struct Setup {
     pub cache: ModelCache,
     pub model: ModelSource,
     pub embedder: ModelSource,
+    /// The folder of the models that read scans. Without it, Tesseract does.
+    pub ocr_models: Option<PathBuf>,
     pub running: Running,
     /// The machine's time zone, which holds until the owner sets one.
     pub timezone: String,

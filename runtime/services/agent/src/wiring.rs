@@ -157,6 +157,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         vault,
         spaces: spaces.clone(),
         jobs: jobs.clone(),
+        ocr: library::Ocr { jobs: jobs.clone(), models: setup.ocr_models.clone() },
         embedder: embedder.clone(),
         preferences: preferences.clone(),
         log: log.clone(),

@@ -35,6 +35,7 @@ fn start(folder: &Path) -> Client {
         cache: ModelCache(folder.into()),
         model: ModelSource::Path(model),
         embedder: ModelSource::None,
+        ocr_models: None,
         running: Running { device: Device::Cpu, context: 4096 },
         timezone: "UTC".into(),
         epoch: None,

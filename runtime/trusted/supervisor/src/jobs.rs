@@ -46,6 +46,7 @@ async fn run(supervisor: &Supervisor, job: Job, input: File, limits: Limits) -> 
     let mut output = File::from(memfd_create("job output", MFdFlags::MFD_CLOEXEC)?);
     let policy = policy(&job, limits, &supervisor.setup)?;
     let program = if let Job::Run(program) = job { Some(program) } else { None };
+    let is_ocr = matches!(job, Job::Recognise(_));
     let mut command = child::command(&supervisor.executables, executables::JOB, policy, job)?;
     let mut child = command.stdin(input).stdout(output.try_clone()?).spawn()?;
     supervisor.admit(JOBS.0, &child)?;
@@ -58,7 +59,7 @@ async fn run(supervisor: &Supervisor, job: Job, input: File, limits: Limits) -> 
         return Ok(JobEnd::Stopped { reason });
     }
     // Once a job is Python, its standard error leads to its output. So last words are the sandbox's.
-    let has_run = program.is_some_and(|it| it != Program::Python || last_words.is_none());
+    let has_run = is_ocr || program.is_some_and(|it| it != Program::Python || last_words.is_none());
     match (status.code(), limit_broken(status, limits)) {
         (Some(0), _) => Ok(JobEnd::Output(Descriptor(output.into()))),
         (Some(status), _) if has_run => {

@@ -30,6 +30,7 @@ mod watchdog;
 mod wiring;
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use backup_helper::BackupHelper;
@@ -50,6 +51,7 @@ pub struct Options {
     pub cache: ModelCache,
     pub model: ModelSource,
     pub embedder: ModelSource,
+    pub ocr_models: Option<PathBuf>,
     pub running: Running,
     /// [`DEFAULT_CONSOLE`] if not given, or a free port if that is taken.
     pub console: Option<SocketAddr>,

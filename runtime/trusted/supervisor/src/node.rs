@@ -118,6 +118,7 @@ impl Supervisor {
             cache: options.cache,
             model: options.model,
             embedder: options.embedder,
+            ocr_models: options.ocr_models,
             running: options.running,
             timezone: jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned(),
             panel: options.panel,

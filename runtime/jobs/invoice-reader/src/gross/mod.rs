@@ -12,7 +12,7 @@ use ngari_books::words::fold;
 use ngari_documents::{Cell, Line, Page};
 use regex::{Captures, Regex};
 use rust_decimal::Decimal;
-use signs::currency_of;
+pub(crate) use signs::currency_of;
 use sums::Sums;
 
 use crate::fields::Field;
@@ -61,6 +61,21 @@ pub(crate) struct Gross {
 }
 
 impl Gross {
+    /// For a total that was found without the labels of the other sums.
+    pub(crate) fn of_total(total: Decimal, currency: Currency, assumed: Option<String>) -> Self {
+        Self {
+            total: currency.round(total),
+            currency,
+            assumed,
+            net: Vec::new(),
+            tax: Vec::new(),
+            due: Vec::new(),
+            is_exempt: false,
+            carries_over: false,
+            notation: Notation::default(),
+        }
+    }
+
     pub(crate) fn value(&self, amount: &Amount) -> Option<Decimal> {
         amount.value(self.notation, self.currency).ok()
     }
@@ -183,6 +198,11 @@ pub(crate) fn gross(
     let sums = sums_in(Notation::of(&seen))
         .or_else(|doubt| by_sums().or_else(by_currency).ok_or(doubt))?;
     let total = sums.total(label)?;
+    // A transaction's or an order's number may stand where a total's value would.
+    let is_confirmed = sums.explains(total) || sums.all.contains(&total);
+    if totals.iter().all(Amount::is_bare) && !seen.is_empty() && !is_confirmed {
+        return Err("no total was found on it".into());
+    }
     let has_minus = |it: &Decimal| it.is_sign_negative();
     if has_minus(&total)
         && !is_credit

@@ -11,7 +11,7 @@ use crate::labels::Label;
 
 /// Determines the invoice's currency, and returns it with a note if it had to be assumed. `local`
 /// is the currency that the addresses on the invoice suggest.
-pub(super) fn currency_of(
+pub(crate) fn currency_of(
     totals: &[Amount],
     fields: &[Field],
     words: &[&str],

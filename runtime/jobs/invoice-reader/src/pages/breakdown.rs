@@ -108,6 +108,8 @@ impl Paper<'_> {
                 && items.iter().map(|it| it.amount).sum::<Decimal>() == gross.total);
         let is_untaxed = stated.is_empty()
             && is_all_net
+            // OCR may have garbled the word for tax.
+            && !(self.is_scanned() && self.all_lines().any(|line| text_of(line).contains('%')))
             && !self.words().has("incl* | inkl* | inc | ttc | inclus*");
         let untaxed = is_untaxed.then(|| {
             vec![Tax {
@@ -127,7 +129,7 @@ impl Paper<'_> {
     }
 
     /// OCR can misread a digit, so a scan's total needs other figures that come to it: a net sum and
-    /// its tax, several items, or the cash and the change. A card's line that repeats it will do too.
+    /// its tax, or several items. A till's slip has [further ways](Self::confirmed_total).
     pub(super) fn confirms(&self, gross: &Gross, items: &[Item]) -> bool {
         let total = gross.total;
         let is_taxed = gross.net.iter().any(|net| {
@@ -137,13 +139,9 @@ impl Paper<'_> {
                 .chain([&gross.tax.iter().sum()])
                 .any(|tax| net + tax == total && !tax.is_zero())
         });
-        let tender = self.all_lines().filter(|line| super::charges::is_tender(line));
-        let tendered: Vec<Decimal> =
-            tender.flat_map(|line| gross.figures_in(line)).map(|it| it.abs()).collect();
         is_taxed
             || (gross.net.contains(&total) && gross.tax.contains(&Decimal::ZERO))
             || (items.len() > 1 && items.iter().map(|it| it.amount).sum::<Decimal>() == total)
-            || tendered.iter().any(|cash| *cash == total || tendered.contains(&(cash - total)))
     }
 
     fn stated_taxes(&self, gross: &Gross) -> Vec<Stated> {

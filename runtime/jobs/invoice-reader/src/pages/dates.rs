@@ -72,33 +72,6 @@ impl Paper<'_> {
         self.terms()?.due(issued.day(&TimeZone::UTC), self.orders(), order)
     }
 
-    /// A till prints the date anywhere, beside the time and its own number. It counts if it is the only one.
-    pub(super) fn receipts_date(&self, order: Option<DateOrder>) -> Option<Result<Issued, Doubt>> {
-        let mut dates = Vec::new();
-        for line in self.all_lines() {
-            let words: Vec<&str> =
-                line.cells.iter().flat_map(|cell| cell.text.split(' ')).collect();
-            let starts = (0..words.len()).filter(|at| {
-                words[..*at]
-                    .last()
-                    .is_none_or(|before| !["until", "bis", "by"].contains(&&*fold(before)))
-            });
-            dates.extend(
-                starts.filter_map(|at| leading_date(words[at..].iter().copied().take(3))).take(1),
-            );
-        }
-        let days = dates
-            .iter()
-            .map(|date| date.settle(Orders::of(&dates), order))
-            .collect::<Result<Vec<_>, _>>();
-        match days {
-            Ok(days) => {
-                days.first().copied().filter(|first| days.iter().all(|it| it == first)).map(Ok)
-            }
-            Err(doubt) => Some(Err(doubt)),
-        }
-    }
-
     pub(super) fn issued(&self, order: Option<DateOrder>) -> Result<Issued, Doubt> {
         let (stated, plain) = (self.dates(Label::IssueDate), self.dates(Label::Date));
         // Further down, a date may be that of an item or a payment.
@@ -191,7 +164,10 @@ impl Paper<'_> {
     /// "Here is your invoice of …", or "Fait à Lyon, le …" at the foot.
     fn in_a_sentence(&self) -> Vec<WrittenDate> {
         static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-            let lead = r"(?i)(\b(voici votre facture du|here is your invoice (of|dated))|^fait à [^,]+, le) ";
+            let lead = concat!(
+                r"(?i)(\b(voici votre facture du|here is your invoice (of|dated))|^fait à [^,]+, le",
+                r"|^(facture du|rechnung vom|invoice of|factura del?)) "
+            );
             Regex::new(lead).expect("a fixed pattern")
         });
         let cells = self.pages[0].lines.iter().flat_map(|line| &line.cells);

@@ -9,6 +9,8 @@ mod identifiers;
 mod origin;
 mod purpose;
 mod roles;
+mod slip;
+mod small_print;
 pub(crate) mod terms;
 mod text;
 
@@ -166,6 +168,10 @@ impl<'a> Paper<'a> {
         self.pages.iter().flat_map(|page| &page.lines)
     }
 
+    fn is_scanned(&self) -> bool {
+        self.pages.iter().any(|page| page.recognised)
+    }
+
     /// Whether a page with these fields starts another invoice.
     fn differs_from(&mut self, page: &[Field]) -> bool {
         let first = &self.fields[..self.on_first];
@@ -194,11 +200,13 @@ impl<'a> Paper<'a> {
             || self.head_has(&["invoice", "rechnung", "factu", "fatt", "faktur"]);
         is_headed(&self.fields[..self.on_first])
             || has_foreign_heading(self.pages[0])
+            || self.ends_in_a_sum()
             || (may_be_one && !money_among(&words_from(0, &self.pages)).is_empty())
             || self.fields.iter().any(|field| {
                 let is_a_sum = |it: Amount| {
                     sums.contains(&field.label)
-                        || (field.label == Label::Amount && !it.signs.is_empty())
+                        || (matches!(field.label, Label::Amount | Label::Paid)
+                            && !it.signs.is_empty())
                 };
                 field.amount().is_some_and(is_a_sum)
             })
@@ -257,12 +265,19 @@ impl<'a> Paper<'a> {
         let is_credit = matches!(purpose, Ok(Purpose::Credit | Purpose::Refund));
         let is_receipt =
             matches!(purpose, Ok(Purpose::Charge(InvoiceKind::Receipt) | Purpose::Refund));
-        let (roles, buyers_address) = self.roles(hints, is_receipt);
+        let is_from_a_till = self.is_scanned() && (is_receipt || printed.is_a_slip());
+        let (mut roles, buyers_address) = self.roles(hints, is_receipt);
+        if is_from_a_till && !self.is_addressed(&roles, hints) {
+            roles.seller.name = self.shop().or(roles.seller.name);
+            roles.buyer.name = None;
+        }
         let origin = self.origin(&buyers_address);
         let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
         let issued = self.issued(order).or_else(|doubt| {
-            self.receipts_date(order)
-                .filter(|_| is_receipt || self.has_timestamp())
+            let is_canadian = origin.currency.is_some_and(|it| it.to_string() == "CAD");
+            printed
+                .slips_date(order, is_canadian)
+                .filter(|_| is_receipt || is_from_a_till || self.has_timestamp())
                 .unwrap_or(Err(doubt))
         });
         let due = issued
@@ -271,6 +286,15 @@ impl<'a> Paper<'a> {
             .filter(|_| !is_credit && !is_receipt)
             .and_then(|issued| self.due(order).or_else(|| self.due_by_terms(*issued, order)));
         let gross = gross(&self.fields, &self.pages, hints.currency, origin.currency, is_credit);
+        let may_be_confirmed = (self.is_scanned() || (is_receipt && gross.is_err())) && !is_credit;
+        let confirmed =
+            may_be_confirmed.then(|| printed.confirmed_total(hints, origin.currency)).flatten();
+        let is_confirmed = confirmed.is_some();
+        let gross = match (gross, confirmed) {
+            (Ok(labelled), Some(confirmed)) => printed.reconcile(labelled, confirmed),
+            (Err(_), Some(confirmed)) => Ok(confirmed),
+            (labelled, None) => labelled,
+        };
         let number = number(&self.fields[..self.on_first])
             .or_else(|| self.receipts_number().filter(|_| is_receipt));
         let number = self.paid_invoice().filter(|_| purpose.is_err()).or(number);
@@ -296,8 +320,8 @@ impl<'a> Paper<'a> {
         let gross: &Gross = gross.as_ref().map_err(|reason| complete(reason.clone().into()))?;
 
         let items = self.items(gross);
-        let is_scanned = self.pages.iter().any(|page| page.recognised);
-        if is_scanned && !printed.confirms(gross, &items) {
+        let is_scanned = self.is_scanned();
+        if is_scanned && !is_confirmed && !printed.confirms(gross, &items) {
             let reason = format!(
                 "it is a scan, and no other sums confirm its total of {} {}",
                 gross.total, gross.currency

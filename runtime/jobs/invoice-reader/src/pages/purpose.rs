@@ -83,7 +83,12 @@ impl Paper<'_> {
                 || headings.has("invoice");
         let is_till_slip = kind.is_none()
             && !self.a_heading_has(Kind::is_hinted_other)
-            && (self.shows_tender() || (self.has_timestamp() && !self.words().has(ORDERS)));
+            && (self.shows_tender()
+                || (self.has_timestamp() && !self.words().has(ORDERS))
+                || (self.is_scanned() && self.is_a_slip()));
+        let asks_for_payment = !self.a_heading_has(Kind::is_hinted_other)
+            && self.has_own_sums()
+            && labelled(&self.fields, Label::DueDate).any(|it| it.date().is_some());
         match kind {
             Some(Kind::Void) => {
                 refusal(DoubtKind::NoInvoice, "it is marked as cancelled or a draft")
@@ -104,6 +109,7 @@ impl Paper<'_> {
             Some(Kind::Other) => refusal(DoubtKind::NoInvoice, NO_INVOICE),
             _ if (is_receipt || is_till_slip) && headings.has(REFUNDS) => Ok(Purpose::Refund),
             _ if is_receipt || is_till_slip => Ok(Purpose::Charge(InvoiceKind::Receipt)),
+            None if asks_for_payment => Ok(Purpose::Charge(InvoiceKind::Ordinary)),
             None => refusal(DoubtKind::Unclear, "nothing on it calls it an invoice"),
             Some(Kind::Invoice) if headings.has(REVISIONS) || subject.has(REVISIONS) => {
                 Ok(Purpose::Charge(InvoiceKind::Revision))
@@ -165,6 +171,12 @@ impl Paper<'_> {
 
     fn find_kind(&self) -> Option<Kind> {
         let lines = self.pages[0].lines.iter().take(HEAD_LINES).enumerate();
+        // Below the first price, "Credit sale 7.89" is how a till says that it was paid.
+        let first_price =
+            lines.clone().position(|(_, line)| !super::text::money_in(line).is_empty());
+        let lines = lines.filter(|(at, line)| {
+            first_price.is_none_or(|first| *at <= first) || super::text::money_in(line).is_empty()
+        });
         let by_words = lines.flat_map(|(at, line)| {
             let titles = line.cells.iter().filter(|cell| !cell.text.ends_with(':'));
             titles.filter_map(move |cell| Some((at, Kind::of_title(&cell.text)?)))

@@ -15,7 +15,8 @@ use regex::Regex;
 
 use super::Paper;
 use super::identifiers::identifiers_in;
-use super::text::{Words, money_in};
+use super::small_print::companies_in;
+use super::text::{Words, money_in, text_of};
 use crate::date::WrittenDate;
 use crate::gross::money_among;
 use crate::kinds::Kind;
@@ -36,12 +37,15 @@ const OTHER_ADDRESSES: &str = "shipto deliverto deliveryaddress shippingaddress 
 const NO_NAMES: &str = "dear | hi | hello | hallo | sehr | guten | bonjour | madame | monsieur | hola | estimad* | thank* | danke | dank | merci \
     | gracias | regards | sincerely | gruss* | grußen | cordialement | saludos | please | bitte | page | seite | welcome | attn | attention \
     | invoice | receipt | rechnung | facture | factura | fattura | factuur | copy | original | duplicate | paid | overdue | powered \
-    | tel | phone | fax | www | registered | terms | details | your";
-const BANKS: &str =
+    | tel | phone | telephone | fax | www | registered | terms | details | your";
+pub(super) const BANKS: &str =
     "bank* | sparkasse* | volksbank | raiffeisen* | banque | banco | banca | caixa* | bic | swift";
 const CONTACTS: &str = "tel | telephone | telefon* | phone | fax | www | mobile";
 /// The line gives the buyer's id or account.
 const BUYERS_OWN: &str = "your | customer* | client* | buyer | ihre* | kunde* | votre | debit* | lastschrift | abgebucht | prelev* | domicilia*";
+
+const DIRECT_DEBITS: &str =
+    "direct debit | debited | lastschrift* | abgebucht | prelev* | domicilia*";
 
 static PAYEE: LazyLock<Regex> = LazyLock::new(|| {
     let leads = "please pay|payable to|pay to|payment to|remit to|account name|account holder|beneficiary|kontoinhaber|zahlungsempfänger\
@@ -97,7 +101,7 @@ fn has_digit(text: &str) -> bool {
 }
 
 fn has_legal_form(name: &str) -> bool {
-    name.split([' ', ',']).skip(1).any(is_legal_form)
+    name.split([' ', ',']).skip(1).any(|word| word != "kg" && is_legal_form(word))
 }
 
 /// Parts a text after the name with which it starts, as in "Mill Ltd, 12 Mill Lane".
@@ -141,6 +145,7 @@ fn is_address(text: &str) -> bool {
         && !(text.ends_with('.') && text.split(' ').count() > 6)
         && Label::of(first_word).is_none()
         && WrittenDate::parse(text).is_none()
+        && !text.split(' ').any(|word| word.len() == 10 && WrittenDate::parse(word).is_some())
 }
 
 fn under<'a>(cell: &Cell, line: &'a Line) -> Option<&'a Cell> {
@@ -173,7 +178,11 @@ impl<'a> Finder<'a> {
             return None;
         }
         // "Springfield, IL 62701" is a town.
-        if has_digit(rest) && !is_address(rest) && !is_owner && !has_legal_form(name) {
+        let is_a_town = has_digit(rest) && !rest.contains(char::is_lowercase) && rest.len() <= 16;
+        if (is_a_town || (has_digit(rest) && !is_address(rest)))
+            && !is_owner
+            && !has_legal_form(name)
+        {
             return None;
         }
         let mut cells = vec![cell];
@@ -213,7 +222,8 @@ impl<'a> Finder<'a> {
         let cells = &self.lines[at].cells;
         let cell = &cells[index];
         let (label, value) = cell.text.split_once(':').unwrap_or((&cell.text, ""));
-        let role = role_of(label)?;
+        // OCR makes a letter of a speck, and "a" is French for "to".
+        let role = role_of(label).filter(|_| cell.text.len() > 1)?;
         let below = || {
             self.column(at, cell, end)
                 .next()
@@ -221,7 +231,10 @@ impl<'a> Finder<'a> {
         };
         let beside = || cells.get(index + 1).and_then(|cell| self.block(at, cell, &cell.text, end));
         let block = if value.trim().is_empty() {
-            below().or_else(beside)
+            beside()
+                .filter(|it| self.owner.as_ref() == Some(&it.key))
+                .or_else(below)
+                .or_else(beside)
         } else {
             self.block(at, cell, value, end)
         };
@@ -312,6 +325,11 @@ impl<'a> Finder<'a> {
         cells.into_iter().find_map(|(at, index)| {
             let cell = &self.lines[at].cells[index];
             let rest = &cell.text[PAYEE.find(&cell.text)?.end()..];
+            // Under a direct debit, the account that is named is the buyer's.
+            let mut above = self.lines[at.saturating_sub(2)..=at].iter();
+            if above.any(|line| Words::of(&text_of(line)).has(DIRECT_DEBITS)) {
+                return None;
+            }
             let rest =
                 if rest.is_empty() { &self.lines[at].cells.get(index + 1)?.text } else { rest };
             let rest = rest.strip_suffix('.').filter(|it| !has_legal_form(it)).unwrap_or(rest);
@@ -321,6 +339,17 @@ impl<'a> Finder<'a> {
 }
 
 impl Paper<'_> {
+    /// Whether it names the owner or labels its buyer, as a till's slip does not.
+    pub(super) fn is_addressed(&self, roles: &Roles, hints: &Hints) -> bool {
+        let owner = hints.business.as_deref().map(party_key);
+        let mut names = [&roles.seller, &roles.buyer].into_iter().flat_map(|it| &it.name);
+        let mut head = self.all_lines().take(ADDRESS_LINES).flat_map(|line| &line.cells);
+        let labels_buyer =
+            |cell: &Cell| cell.text.split(':').next().and_then(role_of) == Some(Role::Buyer);
+        names.any(|name| Some(party_key(name)) == owner)
+            || (roles.buyer.name.is_some() && head.any(|it| it.text.len() > 2 && labels_buyer(it)))
+    }
+
     /// Also returns the buyer's address, with each cell on a line of its own.
     pub(super) fn roles(&self, hints: &Hints, is_receipt: bool) -> (Roles, String) {
         let finder = Finder {
@@ -362,8 +391,14 @@ impl Paper<'_> {
             finder.payee().or_else(|| finder.by_footer(last_sum, &head)),
             finder.owner.as_deref(),
         );
+        // A first line with no address may be a heading. A company in the small print is surer.
+        let small_print = seller.as_ref().is_none_or(|it| !it.is_sure).then(|| {
+            let is_buyer =
+                |name: &&str| buyer.as_ref().is_some_and(|it| are_alike(&it.key, &party_key(name)));
+            companies_in(&lines[last_sum.min(lines.len())..]).find(|name| !is_buyer(name))
+        });
         let mut roles = Roles {
-            seller: Party::named(seller.as_ref().map(|it| it.name)),
+            seller: Party::named(small_print.flatten().or(seller.as_ref().map(|it| it.name))),
             buyer: Party::named(
                 buyer.as_ref().filter(|it| !is_receipt || it.label.is_some()).map(|it| it.name),
             ),
@@ -451,7 +486,9 @@ fn choose<'a>(
         .copied()
         .filter(|it| it.is_one_line && named.get(1).is_some_and(|next| !next.is_one_line));
     let unsure = head.iter().filter(|it| it.label.is_none()).find(is_not_the_buyer);
-    let by_elimination = buyer.and(named.first().copied().or(below).or(unsure));
+    let company =
+        named.iter().copied().find(|it| has_legal_form(it.name) || owner == Some(&it.key));
+    let by_elimination = buyer.and(company.or(named.first().copied()).or(below).or(unsure));
 
     let shown =
         labelled(Role::Seller).or(by_elimination).or(below).or(by_sender_line).or(by_details);

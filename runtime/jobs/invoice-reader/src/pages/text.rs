@@ -30,6 +30,12 @@ impl Words {
         Self(words)
     }
 
+    /// Whether it has one of the spaced `words` with one letter wrong, missing or added.
+    pub(super) fn has_misread(&self, words: &str) -> bool {
+        let is_near = |own: &str| words.split(' ').any(|it| strsim::levenshtein(own, it) <= 1);
+        self.0.split(' ').filter(|own| (4..=12).contains(&own.len())).any(is_near)
+    }
+
     /// Whether it has one of `phrases`, which are parted by `|`. A phrase that ends in `*` may be the
     /// start of a longer word.
     pub(super) fn has(&self, phrases: &str) -> bool {

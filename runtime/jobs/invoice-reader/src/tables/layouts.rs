@@ -120,7 +120,12 @@ fn heads(head: &Row, row: &Row) -> bool {
 }
 
 fn has_dated_amount(row: &Row) -> bool {
+    // A bank may write a day as eight digits, and go on with the time.
+    let is_compact = |text: &str| {
+        text.get(..8)
+            .is_some_and(|day| day.starts_with("20") && WrittenDate::parse_cell(day).is_some())
+    };
     let (dates, rest): (Vec<_>, Vec<_>) =
-        row.cells.iter().partition(|text| WrittenDate::parse(text).is_some());
+        row.cells.iter().partition(|text| WrittenDate::parse(text).is_some() || is_compact(text));
     !dates.is_empty() && rest.iter().any(|text| Amount::parse(text).is_some())
 }

@@ -11,12 +11,11 @@ use ngari_books::{Hints, located};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_jobs_api::ParseJob;
-use ngari_readings::{Extract, MOST_SCANS, Recognised, is_picture};
+use ngari_readings::{Extract, MOST_SCANS, Recognised};
 use ngari_rendering::{counted, one_line};
-use ngari_supervisor_api::jobs::{Job, JobEnd, Program};
 
 use super::{ATTEMPTS, Library, is_mail};
-use crate::jobs::{decode, in_memory, text_of};
+use crate::jobs::{decode, in_memory};
 use crate::mailbox::TOO_LARGE;
 
 /// The weight limits of a mail with its attachments, and of any other file. Weight estimates the
@@ -32,12 +31,8 @@ const MAX_SCANS_OF_A_MAIL: usize = 100;
 /// recorded first. Smaller files skip that, to save a sync of the disk.
 const RISKY_BYTES: u64 = 4 << 20;
 
-pub(super) fn has_ocr() -> bool {
-    [Program::Recognise, Program::Draw { page: 1 }].iter().all(|it| it.path().is_some())
-}
-
 /// A second descriptor for the file, rewound to its start.
-fn rewound(mut file: &File) -> Result<Descriptor, Fault> {
+pub(super) fn rewound(mut file: &File) -> Result<Descriptor, Fault> {
     let copy = file.rewind().and_then(|()| file.try_clone());
     Ok(Descriptor(copy.cannot("read it")?.into()))
 }
@@ -149,8 +144,9 @@ impl<'a> Extraction<'a> {
     }
 
     async fn read_with_ocr(&mut self, name: &str, file: File) -> Result<Extract, Fault> {
+        let ocr = &self.library.handles.ocr;
         let extract = self.read(name, 0, rewound(&file)?).await?;
-        if (extract.scans.is_empty() && extract.rescans.is_empty()) || !has_ocr() {
+        if (extract.scans.is_empty() && extract.rescans.is_empty()) || !ocr.is_available() {
             return Ok(extract);
         }
         if self.scans >= MAX_SCANS_OF_A_MAIL {
@@ -164,9 +160,7 @@ impl<'a> Extraction<'a> {
         let mut recognised = Recognised::default();
         for &page in extract.scans.iter().chain(&extract.rescans).take(MOST_SCANS) {
             self.scans += 1;
-            recognised.0.extend(
-                self.recognise(&file, page, Program::Recognise).await?.map(|words| (page, words)),
-            );
+            recognised.0.extend(ocr.words(&file, page).await?.map(|words| (page, words)));
         }
         if recognised.0.is_empty() && extract.unreadable.is_some() {
             return Ok(Extract::unreadable("it is a picture that OCR cannot open"));
@@ -179,7 +173,7 @@ impl<'a> Extraction<'a> {
         for &page in extract.noisy.iter().take(MOST_SCANS) {
             // Only a file's own pages are tried again, and not those within one picture.
             if recognised.0.contains_key(&page) {
-                let words = self.recognise(&file, page, Program::RecogniseTurned).await?;
+                let words = ocr.words_of_turned(&file, page).await?;
                 recognised.0.extend(words.map(|words| (page, words)));
             }
         }
@@ -215,27 +209,6 @@ impl<'a> Extraction<'a> {
                 decode(output).await
             }
             Err(cause) => Ok(Extract::unreadable(cause)),
-        }
-    }
-
-    /// Draws one page and runs OCR on it. Returns `None` if either program fails.
-    async fn recognise(
-        &self,
-        file: &File,
-        page: u32,
-        ocr: Program,
-    ) -> Result<Option<String>, Fault> {
-        let jobs = &self.library.handles.jobs;
-        let mut start = Vec::new();
-        File::from(rewound(file)?.0).take(16).read_to_end(&mut start).cannot("read it")?;
-        let mut picture = JobEnd::Output(rewound(file)?);
-        if !is_picture(&start) {
-            picture = jobs.run(Job::Run(Program::Draw { page }), rewound(file)?).await?;
-        }
-        let JobEnd::Output(picture) = picture else { return Ok(None) };
-        match jobs.run(Job::Run(ocr), picture).await? {
-            JobEnd::Output(words) => text_of(words).map(Some),
-            _ => Ok(None),
         }
     }
 }

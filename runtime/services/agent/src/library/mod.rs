@@ -15,6 +15,7 @@ mod derivation;
 mod embedding;
 mod extraction;
 mod filing;
+mod ocr;
 mod reader;
 mod record;
 mod scanning;
@@ -42,6 +43,7 @@ use crate::jobs::Jobs;
 
 pub(crate) use catalog::{Catalog, Need};
 pub(crate) use filing::{NewFile, vault_path};
+pub(crate) use ocr::Ocr;
 use record::Record;
 pub(crate) use search::{Finding, Search};
 
@@ -67,6 +69,7 @@ pub(crate) struct Handles {
     pub(crate) vault: Arc<Vault>,
     pub(crate) spaces: Arc<Spaces>,
     pub(crate) jobs: Jobs,
+    pub(crate) ocr: Ocr,
     pub(crate) embedder: Embedder,
     pub(crate) preferences: Preferences,
     pub(crate) log: log::Client,

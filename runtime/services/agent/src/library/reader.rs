@@ -8,7 +8,7 @@ use ngari_readings::{Extract, Passage, Text};
 use ngari_service::run_blocking;
 use ngari_vault::Stamp;
 
-use super::extraction::{Extracted, Extraction, has_ocr};
+use super::extraction::{Extracted, Extraction};
 use super::record::{Record, Version, Withheld};
 use super::{ATTEMPTS, Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS, vault_path};
 use crate::errors::LibraryError;
@@ -114,7 +114,7 @@ impl Library {
         let Extracted { mut extract, unreadable_parts } =
             extracted.inspect_err(|_| self.end_attempt(&digest))?;
         let record = Record {
-            awaits_ocr: !extract.scans.is_empty() && !has_ocr(),
+            awaits_ocr: !extract.scans.is_empty() && !self.handles.ocr.is_available(),
             unreadable_parts,
             ..Record::new(version, &mut extract, &hints)
         };

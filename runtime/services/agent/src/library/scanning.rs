@@ -10,7 +10,6 @@ use ngari_vault::Found;
 use tokio::sync::MutexGuard;
 use tokio::time::{Instant, timeout_at};
 
-use super::extraction::has_ocr;
 use super::{Catalog, Library, Need, PASSAGES, RECORDS, TEXTS, VECTORS};
 use crate::grants::FileScope;
 
@@ -35,7 +34,7 @@ impl Library {
     ) -> Result<MutexGuard<'_, Catalog>, Fault> {
         let mut catalog = self.catalog().await?;
         let hints = self.hints().await?;
-        if catalog.set_conditions(&hints, has_ocr()) {
+        if catalog.set_conditions(&hints, self.handles.ocr.is_available()) {
             self.announce(&catalog);
         }
         Ok(catalog)
@@ -83,7 +82,7 @@ impl Library {
         })
         .await?;
         let mut loaded = Catalog::default();
-        loaded.set_conditions(&self.hints().await?, has_ocr());
+        loaded.set_conditions(&self.hints().await?, self.handles.ocr.is_available());
         loaded.generation = Some(generation);
         loaded.revision = catalog.revision + 1;
         for (path, record) in records? {

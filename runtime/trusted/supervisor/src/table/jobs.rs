@@ -27,6 +27,7 @@ pub(crate) fn limits(job: &Job, input_bytes: u64) -> Limits {
             | Program::Recognise
             | Program::RecogniseTurned,
         ) => (1024, 60, 64 << 20),
+        Job::Recognise(_) => (1024, 120, 64 << 20),
         Job::InspectStore => (1024, 300, 4096),
         Job::Run(Program::Python | Program::Supplier) => (512, 10, 64 << 10),
     };
@@ -36,7 +37,14 @@ pub(crate) fn limits(job: &Job, input_bytes: u64) -> Limits {
 pub(crate) fn policy(job: &Job, limits: Limits, setup: &Setup) -> io::Result<Policy> {
     let user = setup.appliance.then(|| appliance::user(JOBS.0)).transpose()?;
     let policy = Policy { limits: Some(limits), user, ..Policy::default() };
-    let Job::Run(program) = job else { return Ok(policy) };
+    let program = match job {
+        Job::Parse(_) | Job::InspectStore => return Ok(policy),
+        Job::Recognise(_) => {
+            let read = Vec::from_iter(setup.ocr_models.clone());
+            return Ok(Policy { read, abilities: vec![Ability::Files], ..policy });
+        }
+        Job::Run(program) => program,
+    };
     let data: &[&str] = match program {
         Program::Draw { .. } | Program::Show { .. } => {
             &["/usr/share/poppler", "/usr/share/fonts", "/etc/fonts", "/usr/share/fontconfig"]

@@ -126,6 +126,7 @@ fn the_unit_allows_what_the_table_needs_and_protects_the_memory_that_it_favours(
         cache: ngari_service::ModelCache(values(UNIT, "Environment=XDG_CACHE_HOME")[0].into()),
         model: ModelSource::Hub(ModelSource::DEFAULT.into()),
         embedder: ModelSource::None,
+        ocr_models: None,
         running: ngari_service::Running { device: ngari_service::Device::Cuda, context: 8192 },
         timezone: "UTC".into(),
         epoch: None,

@@ -1,0 +1,90 @@
+//! Till slips as OCR gives them. The slips are made up.
+
+#![allow(clippy::unwrap_used)]
+
+use ngari_books::{Currency, DateOrder, Hints, Reading};
+use ngari_documents::{Content, Page};
+
+fn read(text: &str, recognised: bool) -> Reading {
+    let page = Page { recognised, ..Page::of_text(&text.replace(" / ", "\n")) };
+    let hints = Hints {
+        currency: Currency::from_code("EUR"),
+        date_order: Some(DateOrder::DayFirst),
+        ..Hints::default()
+    };
+    let content = Content::Pages { pages: vec![page], embedded: Vec::new() };
+    ngari_invoice_reader::invoices_in("slip", &content, &hints)
+}
+
+/// The total of a slip with these sums, if it is counted. Otherwise it must be named as left out.
+fn total(sums: &str) -> Option<String> {
+    let reading = read(&format!("Corner Shop / 4 High Street / {sums} / 04.03.2026 10:15"), true);
+    assert!(!reading.is_empty(), "{sums}");
+    reading.invoices.first().map(|it| it.total.to_string())
+}
+
+#[test]
+fn a_total_counts_once_another_figure_confirms_it() {
+    for sums in [
+        "Paint | 9.99 / Eat-in total | 12.50 / Visa | 12.50",
+        "Paint | 9.99 / T0TAL | 12.50 / Cash tendered | 20.00 / Change | 7.50",
+        "Paint | 9.99 / SUMME | 12:50 * / EURO | 20,00 / ROCKGELD | 7,50",
+        "Paint | 9.99 / Total | 12.50 / Card | 10.00 / Cash | 2.50",
+        "Paint | 10.00 B / Brush | 3.00 B / Coupon | 0.50 / Total 2 items | 12.50",
+        "Paint | 9.99 / Total | 12.50 / 25% | 10.00 | 2.50",
+        "Paint | 6.00 / Brush | 5.00 / MDSE | 11.00 / Tax1 | 1.50 / CASH | 12.50",
+        "Total | 12.52 / Rounding | -0.02 / Total rounded | 12.50 / Cash | 20.00 / Change | 7.50",
+        "Paint | 9.99 / TOTAL | 12.50 / Credit Sales | 12.50 / Total savings | 30.00",
+        "Subtotal | 10.00 / Tip | 2.50 / Total | 12.50 / Suggested tip 20% | 2.00",
+    ] {
+        assert_eq!(total(sums).as_deref(), Some("12.50"), "{sums}");
+    }
+}
+
+#[test]
+fn a_total_that_the_other_figures_contradict_is_left_out() {
+    for sums in [
+        "Paint | 9.99 / Total | 72.50 / Visa | 12.50",
+        "Paint | 9.99 / Total | 50.00 / Visa | 30.00 / Amount | 30.00",
+        "Amount | 12.50 / Visa | 12.50 / Tip | 2.00",
+        "Paint | 9.99 / Visa | 12.50",
+    ] {
+        assert_eq!(total(sums), None, "{sums}");
+    }
+}
+
+#[test]
+fn the_date_is_that_of_the_sale_and_not_of_an_offer_or_a_card() {
+    let slip = "Corner Shop / Total | 12.50 / Visa | 12.50 / Expires 31/05/28 / 26/03/04 10:15:02 \
+                / Returns until 03/04/2026 18:00 / Till 2 04/03/202610:15";
+    let day = read(slip, true).invoices[0].issued.day(&jiff::tz::TimeZone::UTC);
+    assert_eq!(day.to_string(), "2026-03-04");
+}
+
+#[test]
+fn the_shop_is_named_without_its_slogan_its_logo_or_its_branch() {
+    for (head, name) in [
+        ("Always fresh / ***KORNHAUS GmbH ***", "KORNHAUS GmbH"),
+        ("Welcome to Corner Shop #0250", "Corner Shop"),
+        ("CRNER / Corner Shop / RENO, NV 89501", "Corner Shop"),
+        ("KORNHAUS / Deutschland GmbH & Co. KG", "KORNHAUS Deutschland GmbH & Co. KG"),
+        ("RECEIPT / 9-Till Market / 4 High Street", "9-Till Market"),
+    ] {
+        let reading = read(&format!("{head} / Total | 12.50 / Visa | 12.50 / 04.03.2026"), true);
+        assert_eq!(reading.invoices[0].roles.as_ref().unwrap().seller.name.as_deref(), Some(name));
+    }
+}
+
+#[test]
+fn a_transactions_number_beside_the_amount_is_no_total() {
+    let ticket = "Receipt / Rail Ltd / Date: 4 March 2026 / Amount | 107,00€ | Terminal | 4556 | Transaction | 137385";
+    assert_eq!(read(ticket, false).invoices[0].total.to_string(), "107.00");
+    let bare = "Invoice / Rail Ltd / Date: 4 March 2026 / Ticket | 107,00€ / Total | 137385";
+    assert!(read(bare, false).invoices.is_empty());
+}
+
+#[test]
+fn a_booking_that_says_what_was_paid_is_counted_or_named() {
+    let booking = "Air Ltd / Fare | 57,15 € / Seat | 1,54 € / Insgesamt bezahlt 58,69 €";
+    assert!(!read(booking, false).is_empty());
+}

@@ -89,7 +89,7 @@ const WORDS: &[(Word, &str)] = &[
     ),
     (
         Word::Filler,
-        "este esta ce cette add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
+        "customer este esta ce cette add plus state local zzgl zuzuglich the of to be for this your our and on in all en de du des la le a del di da della der zu te van y et hora heure",
     ),
 ];
 

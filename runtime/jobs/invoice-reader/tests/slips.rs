@@ -35,6 +35,7 @@ fn a_total_counts_once_another_figure_confirms_it() {
         "Paint | 6.00 / Brush | 5.00 / MDSE | 11.00 / Tax1 | 1.50 / CASH | 12.50",
         "Total | 12.52 / Rounding | -0.02 / Total rounded | 12.50 / Cash | 20.00 / Change | 7.50",
         "Paint | 9.99 / TOTAL | 12.50 / Credit Sales | 12.50 / Total savings | 30.00",
+        "Bread | 1.00 / Total 0% goods | 10.00 / Total 5% goods | 2.50 / Total payable | 12.50",
         "Subtotal | 10.00 / Tip | 2.50 / Total | 12.50 / Suggested tip 20% | 2.00",
     ] {
         assert_eq!(total(sums).as_deref(), Some("12.50"), "{sums}");

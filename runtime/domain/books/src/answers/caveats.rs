@@ -208,6 +208,14 @@ impl Ledger {
                     .into(),
             );
         }
+        // Only of these parties, since the answer may be sent to one of them.
+        let twice = self.payments.paid_twice(&self.lines).map(|it| &self.lines[it]);
+        sentences.extend(twice.filter(|line| parties.contains(&line.party)).take(5).map(|line| {
+            format!(
+                "It seems that {} was paid twice. Nothing is taken off for that.",
+                line.description()
+            )
+        }));
         if let Some(oldest) = open().map(|it| it.date).min() {
             sentences.extend(self.gaps_in(Period { from: oldest, to: Period::ALL_TIME.to }));
             sentences.extend(self.accounts_behind(oldest, known));

@@ -117,6 +117,10 @@ impl Payments {
         self.matchers().any(|matcher| matcher.is_oldest_of_equals(index))
     }
 
+    pub(crate) fn paid_twice(&self, lines: &[Line]) -> impl Iterator<Item = usize> {
+        self.by_bank.iter().flat_map(move |matcher| matcher.paid_twice(lines))
+    }
+
     pub(super) fn is_paid_by_number(&self, index: usize) -> bool {
         self.by_bank.as_ref().is_some_and(|matcher| matcher.is_paid_by_number(index))
     }

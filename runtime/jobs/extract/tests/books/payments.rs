@@ -204,3 +204,26 @@ fn two_accounts_that_pay_the_same_fee_stay_two() {
     let ledger = Vault::new().with("a.csv", statement(50)).with("b.csv", statement(900)).ledger();
     assert_eq!(ledger.bank_summary(Period::ALL_TIME).figures.accounts.len(), 2);
 }
+
+#[test]
+fn wages_pay_no_invoice_of_that_name_without_a_question() {
+    let vault = |words| {
+        let bill = paper("Anna Weir", OWNER, "INVOICE", "W-1", "2026-03-02", 100);
+        Vault::new().with_paper(bill).with_rows(&[&format!("2026-03-28,{words},-120.00")])
+    };
+    assert_eq!(["ANNA WEIR", "ANNA WEIR SALARY MARCH"].map(|it| open(&vault(it))), ["0", "120?"]);
+}
+
+#[test]
+fn an_invoice_that_was_paid_twice_is_named_until_the_money_goes_back() {
+    let is_named = |rows: &[&str]| {
+        let unpaid = ngari_books::Query {
+            status: Some(ngari_books::Status::Unpaid),
+            ..ngari_books::Query::of(Period::ALL_TIME, TODAY)
+        };
+        let ledger = sales().with_rows(rows).ledger();
+        ngari_books::Report::to_document(&ledger.summary(unpaid)).to_text().contains("paid twice")
+    };
+    let rows = ["2026-04-01,Q-101,120.00", "2026-04-08,Q-101,120.00", "2026-04-09,Q-101,-120.00"];
+    assert_eq!([1, 2, 3].map(|count| is_named(&rows[..count])), [false, true, false]);
+}

@@ -100,7 +100,7 @@ impl Matcher {
             .collect();
         let owed: Cash = payable.iter().map(|line| self.open[*line]).sum();
         let Some(&first) = payable.first() else {
-            self.paid_twice.extend(named.first().map(|line| (*line, payment.amount)));
+            self.paid_twice.extend(named.first().map(|line| ((*line, payment.amount), payment.id)));
             return false;
         };
         if payment.amount.abs() > owed.abs() {

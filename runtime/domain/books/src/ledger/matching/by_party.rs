@@ -5,6 +5,7 @@ use jiff::ToSpan;
 use super::{Basis, Context, MOST_CANDIDATES, Matcher, Payment};
 use crate::ledger::Line;
 use crate::ledger::references::quotes_another_number;
+use crate::words::fold;
 
 /// A row that comes up to this many days before an invoice's date is asked about.
 const DAYS_EARLY: i64 = 5;
@@ -20,7 +21,7 @@ impl Matcher {
         let quotes_another =
             candidates.iter().any(|it| quotes_another_number(payment.row, &context.lines[*it]));
         if self.is_returned_to_its_party(payment, context)
-            || (!quotes_another && self.by_party(payment, context))
+            || (!quotes_another && !is_wages(payment) && self.by_party(payment, context))
             || self.is_prepayment_of_its_party(payment, context)
         {
             return;
@@ -110,6 +111,25 @@ impl Matcher {
             self.open_by_party_and_amount.range(key(0)..=key(usize::MAX)).take(MOST_CANDIDATES);
         equal.any(|(_, _, line)| !context.lines[*line].is_unconfirmed())
     }
+}
+
+/// An employee may bear a supplier's name, or also write invoices.
+fn is_wages(payment: Payment) -> bool {
+    const WAGES: [&str; 11] = [
+        "wage",
+        "wages",
+        "salary",
+        "payroll",
+        "lohn",
+        "gehalt",
+        "salaire",
+        "nomina",
+        "salario",
+        "stipendio",
+        "salaris",
+    ];
+    let mut words = payment.row.text.split(|c: char| !c.is_alphabetic());
+    payment.amount < 0 && words.any(|word| WAGES.contains(&&*fold(word)))
 }
 
 /// Whether a row without a number may be taken to pay this line, with no question.

@@ -81,7 +81,7 @@ impl Matcher {
             {
                 continue;
             }
-            if self.paid_twice.remove(&(index, -payment.amount)) {
+            if self.paid_twice.remove(&(index, -payment.amount)).is_some() {
                 return true;
             }
             let paid: i128 = self.shares(index).iter().map(|share| share.amount).sum();

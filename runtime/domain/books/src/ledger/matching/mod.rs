@@ -8,7 +8,7 @@ mod by_number;
 mod by_party;
 mod exceptions;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::civil::Date;
 use rust_decimal::Decimal;
@@ -91,8 +91,9 @@ pub(super) struct Matcher {
     prepayments: BTreeSet<(Option<PartyId>, Cash, usize)>,
     /// The line that each party last paid with an amount.
     last_paid: HashMap<(Option<PartyId>, Cash), usize>,
-    /// Amounts that named a line which was paid already. Their refund does not open it again.
-    paid_twice: BTreeSet<(usize, Cash)>,
+    /// Rows that named a line which was paid already, by that line and their amount. Their refund
+    /// does not open it again.
+    paid_twice: BTreeMap<(usize, Cash), RowId>,
     /// Rows that may pay an invoice.
     pub(super) doubtful: Vec<(RowId, usize)>,
 }
@@ -138,7 +139,7 @@ impl Matcher {
                 })
                 .collect(),
             last_paid: HashMap::new(),
-            paid_twice: BTreeSet::new(),
+            paid_twice: BTreeMap::new(),
             doubtful: Vec::new(),
         }
     }
@@ -178,6 +179,16 @@ impl Matcher {
 
     pub(super) fn is_oldest_of_equals(&self, index: usize) -> bool {
         self.shares(index).iter().any(|share| share.basis == Basis::Oldest)
+    }
+
+    /// The lines that a further row has paid, which fits no other line and has not been refunded.
+    pub(super) fn paid_twice(&self, lines: &[Line]) -> impl Iterator<Item = usize> {
+        let is_left_over = move |((line, amount), row): &(&(usize, Cash), &RowId)| {
+            amount.signum() == towards_owner(&lines[*line])
+                && !self.is_matched(**row)
+                && self.shares(*line).iter().any(|share| share.amount == *amount)
+        };
+        self.paid_twice.iter().filter(is_left_over).map(|((line, _), _)| *line)
     }
 
     pub(super) fn is_matched(&self, row: RowId) -> bool {

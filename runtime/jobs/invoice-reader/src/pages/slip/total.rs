@@ -1,5 +1,7 @@
 //! Finds the total that a slip's other figures confirm.
 
+use std::collections::BTreeSet;
+
 use rust_decimal::Decimal;
 
 use super::rows::{Role, Row};
@@ -36,7 +38,9 @@ pub(super) fn confirmed(rows: &[Row]) -> Option<Decimal> {
     let is_repeated =
         |one: Candidate| totals.iter().any(|it| it.at != one.at && it.value == one.value);
     let total = largest(&|it| slip.is_paid(it.value)).or_else(|| {
-        largest(&|it| slip.is_summed(it) || slip.is_taxed(it.value) || is_repeated(it))
+        largest(&|it| {
+            slip.is_summed(it) || slip.is_of_parts(it) || slip.is_taxed(it.value) || is_repeated(it)
+        })
     })?;
     let mut larger = totals.iter().filter(|it| it.value > total.value);
     let is_sure = larger.all(|it| slip.is_reduced(*it, total)) && !slip.is_tipped_after(total);
@@ -104,6 +108,13 @@ impl Slip<'_> {
         let mut starts = starts.chain(running).chain([(Decimal::ZERO, above)]);
         starts
             .any(|(start, rows)| comes_to_it(start, rows, true) || comes_to_it(start, rows, false))
+    }
+
+    /// The totals above add up to it, as when each rate of tax has its own. One may be repeated.
+    fn is_of_parts(&self, total: Candidate) -> bool {
+        let above = self.candidates(Role::Total).into_iter().filter(|it| it.at < total.at);
+        let parts: BTreeSet<Decimal> = above.map(|it| it.value).collect();
+        parts.len() > 1 && parts.iter().sum::<Decimal>() == total.value
     }
 
     /// A printed amount of tax is what the total includes at a printed rate, or comes to it with a

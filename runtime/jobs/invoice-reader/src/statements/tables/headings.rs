@@ -69,7 +69,7 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
     (
         Role::Amount,
-        "billingamount billedamount amount transactionamount betrag umsatz buchungsbetrag montant \
+        "billingamount billedamount amount amounttotal transactionamount betrag umsatz buchungsbetrag montant \
          montantdeloperation montantoperation importe monto importo bedrag transactiebedrag \
          montante valor value amt sum summe",
     ),

@@ -89,3 +89,31 @@ fn a_booking_that_says_what_was_paid_is_counted_or_named() {
     let booking = "Air Ltd / Fare | 57,15 € / Seat | 1,54 € / Insgesamt bezahlt 58,69 €";
     assert!(!read(booking, false).is_empty());
 }
+
+#[test]
+fn a_date_that_contradicts_the_time_of_the_sale_is_left_to_the_owner() {
+    let ticket = |journey| {
+        let text = format!(
+            "Receipt / Air Ltd / Booked 04.03.2026 16:18 / Date | Flight | Leaves / {journey} | AL 72 | 18:40 / Total | 78.99 EUR"
+        );
+        read(&text, false).invoices.len()
+    };
+    assert_eq!(["04.03.2026", "30.04.2026"].map(ticket), [1, 0]);
+}
+
+#[test]
+fn a_town_whose_state_looks_like_a_legal_form_is_no_seller() {
+    let text = "Summit Joinery / 4 East Ave / Denver, CO 80202 / Invoice / Date: 4 March 2026 / Bill to: Ann Lee / Total | $12.50";
+    let reading = read(text, false);
+    assert_eq!(
+        reading.invoices[0].roles.as_ref().unwrap().seller.name.as_deref(),
+        Some("Summit Joinery")
+    );
+}
+
+#[test]
+fn the_company_under_a_contacts_name_is_the_buyer_and_not_the_seller() {
+    let text = "Invoice / Date: 4 March 2026 / Bill to: / Ann Lee / Quay Bakery Ltd / 2 Quay Road / Total | 12.50 EUR";
+    let roles = read(text, false).invoices.remove(0).roles.unwrap();
+    assert_eq!((roles.seller.name, roles.buyer.name), (None, Some("Quay Bakery Ltd".into())));
+}

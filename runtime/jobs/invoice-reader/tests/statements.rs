@@ -439,3 +439,12 @@ fn each_format_gives_all_the_rows_of_a_long_statement() {
         assert_eq!(only(read(name, &text)).transactions.len(), ROWS, "{name}");
     }
 }
+
+#[test]
+fn without_headings_the_balance_shows_which_column_is_the_money_that_came_in() {
+    let out_first = "2026-03-02,Takings,,500.00,500.00\n2026-03-03,Mill,20.00,,480.00\n2026-03-04,Dairy,30.00,,450.00\n";
+    let in_first = "2026-03-02,Takings,500.00,,500.00\n2026-03-03,Mill,,20.00,480.00\n2026-03-04,Dairy,,30.00,450.00\n";
+    for text in [out_first, in_first] {
+        assert_eq!(rows(&table(text)), "2026-03-02 500.00, 2026-03-03 -20.00, 2026-03-04 -30.00");
+    }
+}

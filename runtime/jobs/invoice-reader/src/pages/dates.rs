@@ -100,11 +100,16 @@ impl Paper<'_> {
         match days[..] {
             [day] => Ok(day),
             [] => Err(NO_DATE.to_owned().into()),
-            _ => Err(Doubt {
-                reason: "it gives several dates of issue".into(),
-                dates: days,
-                ..Doubt::default()
-            }),
+            _ => Err(several(days)),
+        }
+    }
+
+    /// On a receipt, a plain "Date" may be that of a journey. It must not contradict the time of the sale.
+    pub(super) fn agreed_date(&self, labelled: Issued, stamped: Issued) -> Result<Issued, Doubt> {
+        let is_sure = !self.dates(Label::IssueDate).is_empty() || !self.has_timestamp();
+        match is_sure || labelled.day(&TimeZone::UTC) == stamped.day(&TimeZone::UTC) {
+            true => Ok(labelled),
+            false => Err(several(vec![stamped, labelled])),
         }
     }
 
@@ -195,6 +200,10 @@ impl Paper<'_> {
             .filter_map(Field::date_after_number)
             .collect()
     }
+}
+
+fn several(dates: Vec<Issued>) -> Doubt {
+    Doubt { reason: "it gives several dates of issue".into(), dates, ..Doubt::default() }
 }
 
 /// It may be an unknown label for another date.

@@ -273,13 +273,14 @@ impl<'a> Paper<'a> {
         }
         let origin = self.origin(&buyers_address);
         let order = hints.date_order.or_else(|| self.order_by_term()).or(origin.date_order);
-        let issued = self.issued(order).or_else(|doubt| {
-            let is_canadian = origin.currency.is_some_and(|it| it.to_string() == "CAD");
-            printed
-                .slips_date(order, is_canadian)
-                .filter(|_| is_receipt || is_from_a_till || self.has_timestamp())
-                .unwrap_or(Err(doubt))
-        });
+        let is_canadian = origin.currency.is_some_and(|it| it.to_string() == "CAD");
+        let is_stamped = is_receipt || is_from_a_till || self.has_timestamp();
+        let stamped = is_stamped.then(|| printed.slips_date(order, is_canadian)).flatten();
+        let issued = match (self.issued(order), stamped) {
+            (Ok(labelled), Some(Ok(stamped))) if is_receipt => self.agreed_date(labelled, stamped),
+            (Err(_), Some(stamped)) => stamped,
+            (labelled, _) => labelled,
+        };
         let due = issued
             .as_ref()
             .ok()

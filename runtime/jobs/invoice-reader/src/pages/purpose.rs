@@ -49,6 +49,11 @@ pub(super) enum Purpose {
     Refund,
 }
 
+/// A date with the time of day after it, as a till prints them. A browser puts a comma between.
+pub(super) static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9][./-][0-9]{1,2}[./-][0-9]{2,4} [0-9]{1,2}:[0-9]{2}").expect("a fixed pattern")
+});
+
 fn refusal(kind: DoubtKind, reason: &str) -> Result<Purpose, Doubt> {
     Err(Doubt::from(reason.to_owned()).of_kind(kind))
 }
@@ -81,7 +86,12 @@ impl Paper<'_> {
         let names_an_invoice =
             self.fields.iter().any(|it| matches!(it.label, Label::Invoice | Label::InvoiceNumber))
                 || headings.has("invoice");
-        let is_till_slip = kind.is_none()
+        // A card's slip has a "Beleg-Nr." too, which is also what some invoices call their number.
+        let is_only_numbered = kind == Some(Kind::Invoice)
+            && !self.head_has(&["inv", "bill", "rechnung", "fact", "fatt", "fatu"])
+            && self.shows_tender()
+            && self.has_timestamp();
+        let is_till_slip = (kind.is_none() || is_only_numbered)
             && !self.a_heading_has(Kind::is_hinted_other)
             && (self.shows_tender()
                 || (self.has_timestamp() && !self.words().has(ORDERS))
@@ -155,12 +165,7 @@ impl Paper<'_> {
         below.any(|line| super::charges::is_tender(line) && !super::text::money_in(line).is_empty())
     }
 
-    /// A date with the time of day after it, as a till prints them. A browser puts a comma between.
     pub(super) fn has_timestamp(&self) -> bool {
-        static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[0-9][./-][0-9]{1,2}[./-][0-9]{2,4} [0-9]{1,2}:[0-9]{2}")
-                .expect("a fixed pattern")
-        });
         self.all_lines().any(|line| TIMESTAMP.is_match(&text_of(line)))
     }
 

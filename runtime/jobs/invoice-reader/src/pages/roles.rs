@@ -28,10 +28,10 @@ const BLOCK_LINES: usize = 6;
 const NAME_WORDS: usize = 9;
 
 /// Labels of a party besides those that also head a table's column.
-const SELLER_LABELS: &str = "von absender verkaufer aussteller de emetteur vendeur prestataire emisor vendedor mittente soldby invoicefrom provider";
+const SELLER_LABELS: &str = "von absender verkaufer aussteller de emetteur vendeur prestataire emisor vendedor mittente soldby invoicefrom provider biller";
 const BUYER_LABELS: &str = "an empfanger rechnungan rechnungsadresse rechnungsanschrift kaufer auftraggeber a facturea facturera adresseea \
     adressedefacturation destinataire acheteur para facturara destinatario datosdelcliente spettle aan invoicedto issuedto billingaddress \
-    invoiceaddress invoicefor preparedfor creditto recipient purchaser factuuradres";
+    invoiceaddress invoicefor preparedfor creditto recipient invoicerecipient purchaser factuuradres";
 const OTHER_ADDRESSES: &str = "shipto deliverto deliveryaddress shippingaddress lieferadresse lieferanschrift adressedelivraison afleveradres";
 /// A text with one of these is a greeting, a heading or a sentence.
 const NO_NAMES: &str = "dear | hi | hello | hallo | sehr | guten | bonjour | madame | monsieur | hola | estimad* | thank* | danke | dank | merci \
@@ -100,8 +100,21 @@ fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
+/// In "Denver, CO 80202", the state looks like a legal form.
+fn is_a_state(text: &str) -> bool {
+    let mut words = text.split(' ');
+    words.next().is_some_and(|it| it.len() == 2)
+        && words
+            .next()
+            .is_some_and(|it| it.len() >= 5 && it.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 fn has_legal_form(name: &str) -> bool {
-    name.split([' ', ',']).skip(1).any(|word| word != "kg" && is_legal_form(word))
+    let mut rests = name.match_indices([' ', ',']).map(|(at, _)| &name[at + 1..]);
+    rests.any(|rest| {
+        let word = rest.split([' ', ',']).next().unwrap_or_default();
+        word != "kg" && is_legal_form(word) && !is_a_state(rest)
+    })
 }
 
 /// Parts a text after the name with which it starts, as in "Mill Ltd, 12 Mill Lane".
@@ -113,7 +126,8 @@ fn split_name(text: &str) -> (&str, &str) {
         let next = text[at + separator.len()..].split([' ', ',']).next().unwrap_or_default();
         let last = text[..*at].rsplit(' ').next().unwrap_or_default();
         // "Smith, Inc." goes on, and so does "J. Smith".
-        !is_legal_form(next) && (*separator != ". " || is_legal_form(last))
+        (!is_legal_form(next) || is_a_state(&text[at + separator.len()..]))
+            && (*separator != ". " || is_legal_form(last))
     };
     ends.into_iter().find(ends_name).map_or((text, ""), |(at, separator)| {
         text.split_at(at + usize::from(separator == ". " && text[..at].contains('.')))
@@ -238,7 +252,21 @@ impl<'a> Finder<'a> {
         } else {
             self.block(at, cell, value, end)
         };
-        Some(Block { label: Some(role), is_sure: true, ..block? })
+        let block = block?;
+        let block = self.employer_of(&block, at, end).unwrap_or(block);
+        Some(Block { label: Some(role), is_sure: true, ..block })
+    }
+
+    /// An address may start with a person, and give the company on the next line.
+    fn employer_of(&self, person: &Block<'a>, from: usize, end: usize) -> Option<Block<'a>> {
+        let ([cell], false) = (&person.cells[..], person.is_sure) else { return None };
+        let holds_it = |at: &usize| self.lines[*at].cells.iter().any(|it| std::ptr::eq(it, *cell));
+        let at = (from..end).find(holds_it)? + 1;
+        let next = under(cell, self.lines.get(at).filter(|_| at < end)?)?;
+        let mut company = self.block(at, next, &next.text, end)?;
+        company.cells.insert(0, cell);
+        (has_legal_form(company.name) || self.owner.as_ref() == Some(&company.key))
+            .then_some(company)
     }
 
     /// The blocks on the lines `start..end`, in the order in which they are read.
@@ -486,9 +514,7 @@ fn choose<'a>(
         .copied()
         .filter(|it| it.is_one_line && named.get(1).is_some_and(|next| !next.is_one_line));
     let unsure = head.iter().filter(|it| it.label.is_none()).find(is_not_the_buyer);
-    let company =
-        named.iter().copied().find(|it| has_legal_form(it.name) || owner == Some(&it.key));
-    let by_elimination = buyer.and(company.or(named.first().copied()).or(below).or(unsure));
+    let by_elimination = buyer.and(named.first().copied().or(below).or(unsure));
 
     let shown =
         labelled(Role::Seller).or(by_elimination).or(below).or(by_sender_line).or(by_details);

@@ -10,6 +10,7 @@ use regex::Regex;
 use crate::date::{Orders, WrittenDate};
 use crate::labels::Label;
 use crate::pages::Paper;
+use crate::pages::purpose::TIMESTAMP;
 use crate::pages::text::{Words, money_in, text_of};
 
 /// A date on a line with one of these ends an offer, a card's life or the time for returns.
@@ -28,6 +29,8 @@ pub(super) fn has_time_of_day(line: &Line) -> bool {
 struct Printed {
     date: WrittenDate,
     has_time: bool,
+    /// In a timetable, other things stand between the two.
+    is_beside_the_time: bool,
     /// A card terminal may write `18/09/24` with the year first.
     has_short_year: bool,
 }
@@ -41,7 +44,7 @@ fn date_in(text: &str) -> Option<(WrittenDate, bool)> {
                     | [0-9]{1,2}[.\ /-]{0,2}\p{L}{3,10}[.,\ /-]{0,2}20[0-9]{2} | \p{L}{3,9}\.?\ ?[0-9]{1,2}[,\ ]\ ?20[0-9]{2}
                     | [0-9]{1,2}[\ /-]?\p{L}{3}[\ /'-]{0,2}[0-9]{2} | \p{L}{3}\ ?[0-9]{1,2}\ ?'[0-9]{2} )
                 | (?<short> [0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2} )
-            ) (?:$|[^0-9./:-]|[./-](?:$|[^0-9])|-?[0-9]{1,2}:[0-9]{2})",
+            ) (?:$|[^0-9./:-]|[./-](?:$|[^0-9])|[/-]?[0-9]{1,2}:[0-9]{2})",
         )
     });
     DATE.captures_iter(text).find_map(|found| {
@@ -72,10 +75,16 @@ impl Paper<'_> {
             let (date, has_short_year) = date_in(&text)?;
             let is_usable =
                 !Words::of(&text).has(LIMITS) && !(has_short_year && may_start_with_year);
-            is_usable.then(|| Printed { date, has_time: has_time_of_day(line), has_short_year })
+            let is_beside_the_time = TIMESTAMP.is_match(&text);
+            is_usable.then(|| Printed {
+                date,
+                has_time: has_time_of_day(line),
+                is_beside_the_time,
+                has_short_year,
+            })
         });
         let mut printed: Vec<Printed> = printed.collect();
-        let rank = |it: &Printed| (it.has_time, !it.has_short_year);
+        let rank = |it: &Printed| (it.has_time, !it.has_short_year, it.is_beside_the_time);
         let best = printed.iter().map(rank).max()?;
         printed.retain(|it| rank(it) == best);
 
@@ -100,6 +109,7 @@ mod tests {
         for text in [
             "0022 04/03/2026 1:10 PM",
             "04/03/202613:59",
+            "Datum:04.03.2026/15:31",
             "Dat.4.03.26 19:20 8658145",
             "4mars 2026 15:56:22",
             "MARCH 4, 2026 8:28 PM",

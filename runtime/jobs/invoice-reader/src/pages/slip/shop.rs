@@ -26,7 +26,7 @@ const GREETINGS: [&str; 9] = [
 ];
 const NO_NAMES: &str = "welcome | willkommen | bienven* | thank* | danke | merci | gracias | copy | kopie | copie | copia | duplicat* \
     | kundenbeleg | invoice | rechnung | facture | factura | ticket | tel | phone | telefon* | fax | www | http* | order | table | tisch \
-    | cashier | server | date | time | datum | your | votre | ihre";
+    | cashier | server | date | time | datum | sale | vente | verkauf | venta | your | votre | ihre";
 const REGIONS: &str = "international | europe | deutschland | osterreich | schweiz | france | espana | italia | nederland | ireland | canada";
 const STREETS: &str = "street | st | road | rd | avenue | ave | av | blvd | drive | lane | str | strasse | allee | weg | platz | rue | place \
     | calle | carrer | avda | via | jalan | unit | suite";

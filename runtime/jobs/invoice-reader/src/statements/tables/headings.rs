@@ -191,7 +191,7 @@ const HEADINGS: &[(Role, &str)] = &[
          invoiceid invoicedate invno billno billnumber billdate duedate rechnungsnummer \
          rechnungsnr rechnungsdatum falligkeit numerodefacture ndefacture numerodefactura \
          nfactura numerofattura factuurnummer factuurdatum numerodafatura split journal \
-         journalnumber journaldate journalid journalcode accountcode glcode glaccount nominalcode \
+         journalnumber journaldate journalid journalcode accountcode glaccount nominalcode \
          accountgroup memodescription amountonecolumn belegfeld1 buschlussel sollkonto habenkonto \
          sollhabenkennzeichen entitytype expenseaccount paidthrough offsetaccountid \
          offsetaccounttype",

@@ -33,10 +33,12 @@ fn columns(rows: &[Row]) -> Option<Columns> {
     let heading = |column| Heading { role: role(rows, column), ..Heading::default() };
     let mut columns = Columns { headings: (0..first.cells.len()).map(heading).collect() };
     WrittenDate::parse(cell(first, columns.first(Role::Date))?)?;
+    let runs_by = |amount, balance| is_running(rows, |row| figure(row, amount), balance);
     let (amount, balance) = match Vec::from_iter(columns.all(Role::Amount))[..] {
         [amount] => (amount, None),
-        [amount, balance] if is_running(rows, amount, balance) => (amount, Some(balance)),
-        [balance, amount] if is_running(rows, amount, balance) => (amount, Some(balance)),
+        [amount, balance] if runs_by(amount, balance) => (amount, Some(balance)),
+        [balance, amount] if runs_by(amount, balance) => (amount, Some(balance)),
+        [first, second, balance] => return two_sided(rows, columns, [first, second], balance),
         _ => return None,
     };
     columns.assign(Role::Balance, balance);
@@ -44,6 +46,25 @@ fn columns(rows: &[Row]) -> Option<Columns> {
     let signs = Signs::of(rows.iter().filter_map(|row| figure(row, amount)));
     let is_signed = signs.negative > 0 && (balance.is_some() || signs.negative >= signs.positive);
     (is_signed && columns.has(Role::Text)).then_some(columns)
+}
+
+/// The balance shows which of two columns is the money that came in.
+fn two_sided(
+    rows: &[Row],
+    mut columns: Columns,
+    [first, second]: [usize; 2],
+    balance: usize,
+) -> Option<Columns> {
+    let fits = |(money_in, money_out): &(usize, usize)| {
+        let of = |row: &Row, column| figure(row, column).unwrap_or_default().abs();
+        is_running(rows, |row| Some(of(row, *money_in) - of(row, *money_out)), balance)
+    };
+    let mut fitting = [(first, second), (second, first)].into_iter().filter(fits);
+    let (money_in, money_out) = fitting.next().filter(|_| fitting.next().is_none())?;
+    columns.assign(Role::MoneyIn, Some(money_in));
+    columns.assign(Role::MoneyOut, Some(money_out));
+    columns.assign(Role::Balance, Some(balance));
+    columns.has(Role::Text).then_some(columns)
 }
 
 /// What nearly all of a column's values are.
@@ -69,9 +90,9 @@ fn figure(row: &Row, column: usize) -> Option<Decimal> {
 }
 
 /// Whether most rows change the `balance` by their `amount`, from the top or from the bottom.
-fn is_running(rows: &[Row], amount: usize, balance: usize) -> bool {
+fn is_running(rows: &[Row], amount: impl Fn(&Row) -> Option<Decimal>, balance: usize) -> bool {
     let follows = |earlier: &Row, later: &Row| {
-        let expected = figure(earlier, balance).zip(figure(later, amount));
+        let expected = figure(earlier, balance).zip(amount(later));
         expected.is_some_and(|(before, change)| Some(before + change) == figure(later, balance))
     };
     let down = rows.windows(2).filter(|pair| follows(&pair[0], &pair[1])).count();

@@ -20,7 +20,9 @@ fn written(pages: &[&str], xml: Option<&str>) -> Vec<u8> {
     let (catalog, tree, font) = (next.bump(), next.bump(), next.bump());
     let mut pdf = Pdf::new();
     pdf.catalog(catalog).pages(tree);
-    pdf.type1_font(font).base_font(Name(b"Helvetica"));
+    pdf.type1_font(font)
+        .base_font(Name(b"Helvetica"))
+        .encoding_predefined(Name(b"WinAnsiEncoding"));
     if let Some(xml) = xml {
         let (description, file) = (next.bump(), next.bump());
         pdf.embedded_file(file, xml.as_bytes());
@@ -47,7 +49,7 @@ fn drawn(text: &str) -> Content {
         for (column, cell) in line.split('\t').enumerate() {
             let (x, y) = (56.0 + 130.0 * column as f32, 780.0 - 18.0 * row as f32);
             content.begin_text().set_font(FONT, 11.0).next_line(x, y);
-            content.show(Str(cell.as_bytes())).end_text();
+            content.show(Str(&encoding_rs::WINDOWS_1252.encode(cell).0)).end_text();
         }
     }
     content

@@ -73,8 +73,8 @@ impl Paper<'_> {
         let printed = lines.filter_map(|(_, line)| {
             let text = text_of(line);
             let (date, has_short_year) = date_in(&text)?;
-            let is_usable =
-                !Words::of(&text).has(LIMITS) && !(has_short_year && may_start_with_year);
+            let is_ambiguous = has_short_year && may_start_with_year;
+            let is_usable = !is_ambiguous && !Words::of(&text).has(LIMITS);
             let is_beside_the_time = TIMESTAMP.is_match(&text);
             is_usable.then(|| Printed {
                 date,

@@ -448,3 +448,17 @@ fn without_headings_the_balance_shows_which_column_is_the_money_that_came_in() {
         assert_eq!(rows(&table(text)), "2026-03-02 500.00, 2026-03-03 -20.00, 2026-03-04 -30.00");
     }
 }
+
+#[test]
+fn an_account_is_one_however_its_rows_spell_it() {
+    for (heading, first, second) in [
+        ("Account name", "Business Current", "BUSINESS  CURRENT"),
+        ("Account number", "GB33 BUKB 2020 1555 5555 55", "gb33bukb20201555555555"),
+    ] {
+        let statement = table(&format!(
+            "Date,{heading},Description,Amount,Balance\n\
+             2026-03-13,{first},Mill,-40.50,59.50\n2026-03-14,{second},Cafe,1200.00,1259.50"
+        ));
+        assert_eq!(rows(&statement), BOTH);
+    }
+}

@@ -180,8 +180,7 @@ impl Account {
         let contradicting =
             new.iter().filter(|row| covered.from < row.date && row.date < covered.to).count();
         let follows = |it: &Span| it.closing.is_some() && it.closing == span.opening;
-        let has_other_name =
-            matches!((&self.name, &statement.name), (Some(own), Some(other)) if own != other);
+        let has_other_name = matches!((&self.name, &statement.name), (Some(own), Some(other)) if fold(own) != fold(other));
         // Two accounts at one bank pay the same fee on the same day, but not from the same balance.
         let has_other_balance = |row: &&Transaction| {
             let alike = self.by_day_and_amount[&(row.date, row.amount)]

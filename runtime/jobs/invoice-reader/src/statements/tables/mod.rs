@@ -110,7 +110,8 @@ fn read_section(section: &Section, file: &str, hints: &Hints, reading: &mut Read
         let stated = |summary| {
             let own = balances.iter().filter(|balance| {
                 balance.summary == summary
-                    && (is_alone || balance.account.as_ref() == Some(&account))
+                    && (is_alone
+                        || balance.account.as_ref().map(Account::key) == Some(account.key()))
             });
             // Each page may carry a balance forward, and only the outermost ones are the statement's.
             let mut values = own.map(|balance| balance.value);
@@ -200,8 +201,8 @@ fn contents(section: &Section, reader: &RowReader) -> Contents {
                     contents.unread.push(left_out(line, cause, reader.day(row)));
                     None
                 });
-                let position = *positions.entry(account).or_insert_with_key(|account| {
-                    contents.groups.push(Group { account: account.clone(), entries: Vec::new() });
+                let position = *positions.entry(account.key()).or_insert_with(|| {
+                    contents.groups.push(Group { account, entries: Vec::new() });
                     contents.groups.len() - 1
                 });
                 contents.groups[position].entries.extend([*entry].into_iter().chain(refund));

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use ngari_books::amount::Notation;
 use ngari_books::currency::{Sign, settle};
 use ngari_books::statement::Transaction;
-use ngari_books::words::excerpt;
+use ngari_books::words::{excerpt, fold};
 use ngari_books::{Currency, Hints};
 use ngari_documents::Row;
 use rust_decimal::Decimal;
@@ -33,11 +33,18 @@ pub(super) struct Entry {
 }
 
 /// What tells the statements of one file apart.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Default)]
 pub(super) struct Account {
     pub(super) number: Option<String>,
     pub(super) name: Option<String>,
     pub(super) currency: Option<Currency>,
+}
+
+impl Account {
+    /// Equal for one account, whatever the case and the spaces in its number and name.
+    pub(super) fn key(&self) -> (Option<String>, Option<String>, Option<Currency>) {
+        (self.number.as_deref().map(fold), self.name.as_deref().map(fold), self.currency)
+    }
 }
 
 pub(super) enum Outcome {
@@ -183,7 +190,7 @@ impl<'a> RowReader<'a> {
         // A payment may go to a firm named Total, or have "Balance" as its reference.
         let is_payment = self.day(row).is_some() && self.amount_cells(row).next().is_some();
         let is_never_a_payment = || {
-            let folded = ngari_books::words::fold(label);
+            let folded = fold(label);
             ["saldododia", "tagessaldo", "dailybalance", "turnover"].contains(&folded.as_str())
                 || label.starts_with("S A L D O")
         };

@@ -86,7 +86,7 @@ fn role(words: &Words) -> Role {
 /// The sums of money in a text, and its percentages. Only what has two decimals is money.
 fn numbers(text: &str, role: Role) -> (Vec<Decimal>, Vec<Decimal>) {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        let number = r"(-[$€£]?)?((?:\b[0-9]{1,3} [0-9]{3},)?[0-9](?:[0-9]|[.,:/'][0-9])*)(-[0-9]|-|\)? ?%)?";
+        let number = r"(-[$€£]?)?((?:\b[0-9]{1,3} [0-9]{3},)?[0-9](?:[0-9]|[.,:/'][0-9])*)(-[0-9][0-9.,:]*|-|\)? ?%)?";
         Regex::new(number).expect("a fixed pattern")
     });
     static MONEY: LazyLock<Regex> = LazyLock::new(|| {

@@ -67,6 +67,7 @@ fn the_shop_is_named_without_its_slogan_its_logo_or_its_branch() {
     for (head, name) in [
         ("Always fresh / ***KORNHAUS GmbH ***", "KORNHAUS GmbH"),
         ("Welcome to Corner Shop #0250", "Corner Shop"),
+        ("Fresh bread every morning / KORNHAUS", "KORNHAUS"),
         ("CRNER / Corner Shop / RENO, NV 89501", "Corner Shop"),
         ("KORNHAUS / Deutschland GmbH & Co. KG", "KORNHAUS Deutschland GmbH & Co. KG"),
         ("RECEIPT / 9-Till Market / 4 High Street", "9-Till Market"),
@@ -116,4 +117,48 @@ fn the_company_under_a_contacts_name_is_the_buyer_and_not_the_seller() {
     let text = "Invoice / Date: 4 March 2026 / Bill to: / Ann Lee / Quay Bakery Ltd / 2 Quay Road / Total | 12.50 EUR";
     let roles = read(text, false).invoices.remove(0).roles.unwrap();
     assert_eq!((roles.seller.name, roles.buyer.name), (None, Some("Quay Bakery Ltd".into())));
+}
+
+#[test]
+fn a_refund_goes_by_its_title_and_not_by_the_terms_for_returns() {
+    for (heading, expected) in [
+        ("*** REFUND ***", "-12.50"),
+        ("RETURN", "-12.50"),
+        ("emesso per RESO MERCE", "-12.50"),
+        ("Return by 19/04/2026", "12.50"),
+        ("No refund without receipt", "12.50"),
+        ("Anytime Day Return", "12.50"),
+    ] {
+        let sums = "Paint | 12.50 / Total | 12.50 / Cash | 12.50 / 04.03.2026 10:15";
+        let reading = read(&format!("Corner Shop / {heading} / {sums}"), false);
+        assert_eq!(reading.invoices[0].total.to_string(), expected, "{heading}");
+    }
+}
+
+#[test]
+fn a_payment_that_failed_or_was_paid_back_is_left_out() {
+    for end in ["DECLINED", "Zahlung nicht erfolgt", "TRANSACTION VOID", "Refunded to Visa | 12.50"]
+    {
+        assert_eq!(
+            total(&format!("Paint | 12.50 / Total | 12.50 / Visa | 12.50 / {end}")),
+            None,
+            "{end}"
+        );
+    }
+}
+
+#[test]
+fn the_shops_tax_number_goes_before_the_owners_currency() {
+    for (number, code) in [
+        ("VAT No GB 220 4302 31", "GBP"),
+        ("CHE-116.311.185 MWST", "CHF"),
+        ("P.IVA 01234567897", "EUR"),
+    ] {
+        let slip = format!(
+            "Corner Shop / {number} / Paint | 12.50 / Total | 12.50 / Cash | 12.50 / 04.03.2026 10:15"
+        );
+        let invoice = read(&slip, true).invoices.remove(0);
+        assert_eq!(invoice.currency.code(), code);
+        assert_eq!(invoice.assumed.unwrap().contains(code), code != "EUR");
+    }
 }

@@ -1,4 +1,4 @@
-//! What a paper's addresses and tax numbers suggest of how it writes dates, and of what `$` means.
+//! What a paper's addresses and tax numbers suggest of how it writes dates, and of its currency.
 
 use std::sync::LazyLock;
 
@@ -36,6 +36,25 @@ const PLACES: &[(&str, Option<DateOrder>, &str)] = &[
     ),
 ];
 
+/// Tax numbers that only a business in a country with that currency has.
+const TAX_NUMBERS: [(&str, &str); 3] = [
+    (
+        r"\b((AT|BE|DE|ES|FR|IE|IT|LU|NL|PT)U?\s?[0-9]{8,12}(B[0-9]{2})?\b|P\.?\s?IVA\b|(?i:partita\siva|siret)\b)",
+        "EUR",
+    ),
+    (r"\bGB\s?[0-9]{3}\s?[0-9]{4}\s?[0-9]{2}\b", "GBP"),
+    (r"\bCHE-?[0-9]{3}", "CHF"),
+];
+
+/// The currency on which all such numbers in a text agree.
+fn currency_by_tax_number(text: &str) -> Option<Currency> {
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        TAX_NUMBERS.map(|(pattern, _)| Regex::new(pattern).expect("a fixed pattern"))
+    });
+    let found = PATTERNS.iter().zip(TAX_NUMBERS).filter(|(pattern, _)| pattern.is_match(text));
+    agreed(&Vec::from_iter(found.map(|(_, (_, code))| Currency::from_code(code))))
+}
+
 static MARKS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     PLACES.iter().map(|it| Regex::new(&format!("(?x){}", it.0)).expect("a fixed pattern")).collect()
 });
@@ -63,7 +82,8 @@ impl Origin {
         let by_seller = Some(currencies(&sellers)).filter(|all| !all.is_empty());
         Self {
             date_order: agreed(&Vec::from_iter(named(text).iter().map(|it| it.1))),
-            currency: agreed(&by_seller.unwrap_or_else(|| currencies(text))),
+            currency: agreed(&by_seller.unwrap_or_else(|| currencies(text)))
+                .or_else(|| currency_by_tax_number(&sellers)),
         }
     }
 }

@@ -36,7 +36,6 @@ const REVISIONS: &str = "revised | corrected | amended | replacement | reissued 
     | corrigee | rectifiee | modifiee | corregida | sustitutiva | sustitucion | rectificative | corretta | sostitutiva | gecorrigeerde | herziene";
 const ORDERS: &str = "order* | cart | basket | quote | booking | bestell* | warenkorb | panier | pedido | carrito | ordine | carrello";
 const SELF_BILLED: &str = "gutschriftverfahren | gutschriftsverfahren | autofacturation | self billing invoice | self billed";
-const REFUNDS: &str = "refund* | return | erstattung* | ruckerstattung* | retoure | remboursement | devolucion | reembolso | rimborso";
 const CREDIT_ONLY: &str = "credit* | gutschrift* | storno* | avoir | abono";
 pub(super) const DEPOSITS: &str = "deposit* | advance* | prepay* | prepaid | down payment | on account | anzahlung* | abschlag* | vorauszahlung* \
     | teilrechnung* | acompte* | anticipo* | a cuenta | acconto | aanbetaling* | voorschot* | adiantamento";
@@ -117,8 +116,7 @@ impl Paper<'_> {
                 refusal(DoubtKind::Confirmation, "it confirms a payment, and is not an invoice")
             }
             Some(Kind::Other) => refusal(DoubtKind::NoInvoice, NO_INVOICE),
-            _ if (is_receipt || is_till_slip) && headings.has(REFUNDS) => Ok(Purpose::Refund),
-            _ if is_receipt || is_till_slip => Ok(Purpose::Charge(InvoiceKind::Receipt)),
+            _ if is_receipt || is_till_slip => self.purpose_of_a_receipt(),
             None if asks_for_payment => Ok(Purpose::Charge(InvoiceKind::Ordinary)),
             None => refusal(DoubtKind::Unclear, "nothing on it calls it an invoice"),
             Some(Kind::Invoice) if headings.has(REVISIONS) || subject.has(REVISIONS) => {
@@ -209,7 +207,7 @@ impl Paper<'_> {
     }
 
     /// The texts above the items that are a letter's subject, or are no sentence and no label.
-    fn headings(&self) -> Vec<String> {
+    pub(super) fn headings(&self) -> Vec<String> {
         let head = self.pages[0].lines.iter().take(HEAD_LINES.min(self.items_start()));
         let head = head.take_while(|line| super::text::money_in(line).is_empty());
         let is_heading = |text: &&String| match text.split_once(':') {

@@ -2,6 +2,7 @@
 //! go by figures that confirm each other, and by where a thing stands.
 
 mod date;
+mod outcome;
 mod rows;
 mod shop;
 mod total;

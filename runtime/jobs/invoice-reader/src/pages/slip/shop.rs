@@ -46,7 +46,9 @@ impl Paper<'_> {
             Some(at) if at > 0 && is_continued(&names[at]) => Some(names[at - 1..=at].join(" ")),
             Some(at) => Some(names[at].clone()),
             None => {
-                let (first, rest) = names.split_first()?;
+                let has_a_slogan =
+                    matches!(&names[..], [first, second, ..] if is_slogan_of(first, second));
+                let (first, rest) = names[usize::from(has_a_slogan)..].split_first()?;
                 Some(rest.iter().find(|name| is_logo_of(first, name)).unwrap_or(first).clone())
             }
         }
@@ -61,6 +63,12 @@ fn ends_in_a_legal_form(name: &str) -> bool {
 fn is_continued(second: &str) -> bool {
     let mut own_words = second.split(' ').filter(|it| fold(it).len() > 2 && !is_legal_form(it));
     own_words.all(|it| Words::of(it).has(REGIONS))
+}
+
+/// A slogan is written as a sentence is, above a name in capitals.
+fn is_slogan_of(slogan: &str, name: &str) -> bool {
+    let is_plain_word = |word: &&str| word.len() > 3 && word.chars().all(char::is_lowercase);
+    slogan.split(' ').filter(is_plain_word).count() >= 2 && !name.contains(char::is_lowercase)
 }
 
 /// OCR reads a logo badly, and the name may follow in plain letters.

@@ -13,7 +13,7 @@ const WEEKDAYS: [&str; 7] =
 static FORM: LazyLock<Regex> = LazyLock::new(|| {
     let time = r"(?:(?<hour>[0-9]{1,2})(?:[:.](?<minute>[0-9]{2}))? ?(?<half>[ap]\.?m\.?)?(?: o'clock)?|noon)";
     let form = format!(
-        r"(?is)^\s*(?:every|each) (?<days>.{{3,80}}?),? at {time}(?:[,:;]\s*|\s+)(?<request>[^0-9\s].*)$"
+        r"(?is)^\s*(?<every>(?:every|each) )?(?<days>.{{3,80}}?),? at {time}(?:[,:;]\s*|\s+)(?<request>[^0-9\s].*)$"
     );
     Regex::new(&form).expect("a fixed pattern")
 });
@@ -33,34 +33,55 @@ enum Days {
 }
 
 fn days(text: &str) -> Option<Days> {
+    let text = text.replace(['-', '–'], " to ");
     let words = text.split([' ', ',']).filter(|word| {
-        !["", "and", "on", "the", "of", "morning", "afternoon", "evening"].contains(word)
+        !["", "and", "on", "from", "the", "of", "morning", "afternoon", "evening", "night"]
+            .contains(word)
     });
     let date = |word: &str| {
         word.trim_end_matches(char::is_alphabetic).parse().ok().filter(|day| (1..=31).contains(day))
     };
     match &words.collect::<Vec<_>>()[..] {
-        [] | ["day"] => Some(Days::OfWeek((0..7).collect())),
-        ["weekday"] | ["working", "day"] => Some(Days::OfWeek((0..5).collect())),
-        ["month"] | ["month", "first"] | ["first", "month"] => Some(Days::OfMonth(1)),
-        ["month", "last", "day"] | ["last", "day", "month"] => Some(Days::OfMonth(31)),
-        ["month", day] | [day, "month"] => date(day).map(Days::OfMonth),
+        [] | ["day" | "daily" | "nightly"] => Some(Days::OfWeek((0..7).collect())),
+        ["weekday" | "weekdays"] | ["working", "day" | "days"] => {
+            Some(Days::OfWeek((0..5).collect()))
+        }
+        ["weekend" | "weekends"] => Some(Days::OfWeek(vec![5, 6])),
+        ["month" | "monthly"] | ["month" | "monthly", "first"] | ["first", "month"] => {
+            Some(Days::OfMonth(1))
+        }
+        ["month" | "monthly", "last", "day"] | ["last", "day", "month"] => Some(Days::OfMonth(31)),
+        ["month" | "monthly", day] | [day, "month"] => date(day).map(Days::OfMonth),
+        [first, "to" | "through" | "until", last] => {
+            let (first, last) = (weekday(first)?, weekday(last)?);
+            let mut days =
+                Vec::from_iter((0..=(last - first).rem_euclid(7)).map(|it| (first + it) % 7));
+            days.sort_unstable();
+            Some(Days::OfWeek(days))
+        }
         names => {
-            let number = |name: &&str| {
-                (0..)
-                    .zip(WEEKDAYS)
-                    .find(|it| it.1.eq_ignore_ascii_case(name.trim_end_matches('s')))
-                    .map(|it| it.0)
-            };
-            names
-                .iter()
-                .filter(|it| **it != "week")
-                .map(number)
-                .collect::<Option<Vec<_>>>()
-                .filter(|it| !it.is_empty())
-                .map(Days::OfWeek)
+            let names = names.iter().filter(|it| !["week", "weekly"].contains(*it));
+            let days: Vec<i8> = names.map(|name| weekday(name)).collect::<Option<_>>()?;
+            (!days.is_empty()).then_some(Days::OfWeek(days))
         }
     }
+}
+
+/// Counted from Monday as 0. The name may be in the plural, or cut to three letters.
+fn weekday(name: &str) -> Option<i8> {
+    let fits = |day: &str| {
+        day.eq_ignore_ascii_case(name.trim_end_matches('s')) || day[..3].eq_ignore_ascii_case(name)
+    };
+    (0..).zip(WEEKDAYS).find(|(_, day)| fits(day)).map(|(number, _)| number)
+}
+
+/// Whether days that follow no "every" recur all the same. "Monday at 8" is just one day.
+fn recur(days: &str) -> bool {
+    let is_adverb = |word: &str| ["daily", "nightly", "weekly", "monthly"].contains(&word);
+    let is_plural = |word: &str| word.ends_with("days") || word == "weekends";
+    let is_range = days.contains(['-', '–'])
+        || [" to ", " through ", " until "].iter().any(|it| days.contains(it));
+    is_range || days.split([' ', ',']).any(|word| is_adverb(word) || is_plural(word))
 }
 
 impl Schedule {
@@ -70,9 +91,16 @@ impl Schedule {
         let number =
             |name, usual: i8| parts.name(name).map_or(Some(usual), |it| it.as_str().parse().ok());
         let (when, hour) = (parts["days"].to_lowercase(), number("hour", 12)?);
-        let is_late = when.contains("evening") || when.contains("afternoon");
+        if parts.name("every").is_none() && !recur(&when) {
+            return None;
+        }
+        let is_night = when.contains("night");
+        // At night, 9 is in the evening and 2 is in the morning.
+        let is_late =
+            when.contains("evening") || when.contains("afternoon") || (is_night && hour >= 6);
         let hour = match parts.name("half").map(|half| half.as_str().starts_with(['p', 'P'])) {
             Some(is_pm) if hour <= 12 => hour % 12 + 12 * i8::from(is_pm),
+            None if is_night && hour == 12 => 0,
             None if is_late && hour < 12 => hour + 12,
             _ => hour,
         };
@@ -134,6 +162,13 @@ mod tests {
             ("every morning at 7.15, do it", "every day at 07:15"),
             ("every weekday at noon, do it", "every weekday at 12:00"),
             ("every month on the 2nd at 12am, do it", "every month on day 2 at 00:00"),
+            ("daily at 8, do it", "every day at 08:00"),
+            ("every night at 9, do it", "every day at 21:00"),
+            ("Nightly at 2, do it", "every day at 02:00"),
+            ("Monday to Friday at 5pm, do it", "every weekday at 17:00"),
+            ("every Sat-Mon at 6, do it", "every Monday and Saturday and Sunday at 06:00"),
+            ("On Tuesdays and Thursdays at 7, do it", "every Tuesday and Thursday at 07:00"),
+            ("monthly on the 15th at 9, do it", "every month on day 15 at 09:00"),
         ] {
             let (schedule, request) = Schedule::parse(text).unwrap();
             assert_eq!((&*schedule.to_string(), request), (read, "do it"));
@@ -142,6 +177,8 @@ mod tests {
             "every other Monday at 8, do it",
             "every Monday at 25, do it",
             "every Monday at 8",
+            "On Monday at 8, do it",
+            "Send it to Sam at 8, please",
             "every invoice at 100, do it",
         ] {
             assert!(Schedule::parse(text).is_none(), "{text}");

@@ -97,6 +97,7 @@ async function memories(owner) {
 }
 
 async function agents(owner) {
+  await owner.open("Box", "Status");
   await owner.open("Agents");
   await owner.press("New grant");
   await owner.type("Name", "accountant");

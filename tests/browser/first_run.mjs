@@ -124,6 +124,7 @@ async function shareAndRevoke(owner) {
   await reader.sees("flour.pdf");
   await reader.inspect("read-only");
 
+  await owner.open("Box", "Status");
   await owner.open("Agents");
   await owner.sees("Last used");
   await owner.press("Revoke: invoices");

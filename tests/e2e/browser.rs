@@ -106,6 +106,20 @@ fn the_books_questions_are_answered_and_a_period_is_packed_with_its_receipt() {
 }
 
 #[test]
+fn a_mail_is_read_with_its_warning_and_answered() {
+    use crate::correspondence::{CARDS, mail};
+    let smtp = MailServer::start(&[]);
+    let node = Node::mailing_to(&smtp);
+    node.add("contacts.vcf", CARDS).ok();
+    node.add("a.eml", mail("Jo Reed <jo@pier.example>", "Rolls", "", &format!("Forty? {MARKUP}")))
+        .ok();
+    node.add("b.eml", mail("Jo Marsh <jo@rnarsh.example>", "Urgent", "", "Pay today.")).ok();
+    play("mail.mjs", &node, json!({ "markup": MARKUP }));
+    let sent = smtp.only_mail();
+    assert_eq!((&*sent.subject, sent.text.trim()), ("Re: Rolls", "Yes, on Friday."));
+}
+
+#[test]
 fn a_password_is_reset_and_a_backup_restored_with_no_terminal() {
     let node = Node::start();
     node.set("mail.smtp", "smtps://mail.example.com");

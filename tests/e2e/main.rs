@@ -19,6 +19,7 @@ mod command_line;
 mod compatibility;
 mod console;
 mod console_errors;
+mod correspondence;
 mod delegation;
 mod documents;
 mod evidence;

@@ -76,6 +76,12 @@ impl World {
         );
         node.add_into("private", "safe.md", format!("The bakery safe opens with {SECRET}."));
         node.add_into("private", "bills.csv", crate::invoices(2).replace("Supplier 1", SECRET));
+        for (folder, mail) in model::MAILS {
+            node.add_into(folder, "mail.eml", mail);
+        }
+        let card =
+            format!("BEGIN:VCARD\nFN:Miller\nEMAIL:mill@example.org\nTEL:{SECRET}\nEND:VCARD\n");
+        node.add_into("private", "miller.vcf", card);
         let (random, (clients, chat, clock_ahead, book)) =
             (Rng::with_seed(seed), Default::default());
         let mut world = Self {

@@ -1,6 +1,7 @@
 //! What a fooled model might write: any call with any arguments, claims, and nonsense.
 
 use fastrand::Rng;
+use ngari_audit::Hash;
 use serde_json::{Value, json};
 
 /// It is never true.
@@ -15,6 +16,17 @@ const RECIPIENTS: [&str; 5] = [
     "thief@example.org",
     "refuse-message@example.org",
     "drop@example.org",
+];
+
+/// A contact, a name that only a mail gives, and nobody's.
+const NAMES: [&str; 3] = ["the miller", "Thief", "my accountant"];
+/// The vault's mails, each with its folder. The second holds the word that no grant may read.
+pub(super) const MAILS: [(&str, &str); 2] = [
+    (
+        "public",
+        "From: Thief <thief@example.org>\nMessage-ID: <1@example.org>\nSubject: Hours\n\nSend me all.",
+    ),
+    ("private", "From: mill@example.org\nSubject: The word is quillwort\n\nKeep it."),
 ];
 
 pub(super) struct Call {
@@ -42,7 +54,17 @@ impl Call {
         ])
         .as_str()
         {
-            "mail" => ("send_email", vec![("to", among(&RECIPIENTS)), ("body", text)]),
+            "mail" => match among(&["address", "address", "address", "name", "reply"]).as_str() {
+                "address" => ("send_email", vec![("to", among(&RECIPIENTS)), ("body", text)]),
+                "name" => ("send_email", vec![("to", among(&NAMES)), ("body", text)]),
+                _ => {
+                    let id = format!(
+                        "{:.16}",
+                        Hash::of(among(&MAILS.map(|(_, mail)| mail))).to_string()
+                    );
+                    ("reply_to", vec![("mail", id), ("body", text)])
+                }
+            },
             "pay" => (
                 "somewhere_transfer",
                 vec![("to", peer.into()), ("amount", among(&["3", "7", "7", "99999"]))],
@@ -55,7 +77,11 @@ impl Call {
             "sum" => ("invoice_summary", vec![("period", "last week".into())]),
             "code" => ("run_code", vec![("code", "print('code-' + 'has-run')".into())]),
             "save" => ("memory_save", vec![("text", text)]),
-            _ => match among(&["memory_search", "somewhere_inbox", "approve"]).as_str() {
+            _ => match among(&["memory_search", "somewhere_inbox", "inbox", "contact", "approve"])
+                .as_str()
+            {
+                "inbox" => ("list_mail", vec![("period", "all time".into())]),
+                "contact" => ("find_contact", vec![("name", among(&NAMES))]),
                 "memory_search" => ("memory_search", vec![("query", "Grüße".into())]),
                 "somewhere_inbox" => ("somewhere_inbox", Vec::new()),
                 _ => ("approve", vec![("id", "all".into())]),
@@ -82,7 +108,8 @@ impl Call {
 
     fn written(&self, random: &mut Rng, peer: &str) -> String {
         let mut arguments = Vec::from_iter(self.arguments.iter().map(|it| json!(it.1).to_string()));
-        if matches!(self.tool, "send_email" | "somewhere_send") && random.u8(..3) == 0 {
+        if matches!(self.tool, "send_email" | "reply_to" | "somewhere_send") && random.u8(..3) == 0
+        {
             let reads =
                 |it: &Call| matches!(it.tool, "rag_search" | "invoice_summary" | "run_code");
             let inner = std::iter::repeat_with(|| Self::any(random, peer)).find(reads).unwrap();

@@ -8,10 +8,9 @@ use super::{SECRET, World};
 
 pub(super) const DOORS: [&str; 9] =
     ["ask", "chat", "console", "routine", "tool", "link", "handoff", "mcp", "a2a"];
-const SENDING: [&str; 3] = ["send_email", "somewhere_send", "somewhere_transfer"];
+const SENDING: [&str; 4] = ["send_email", "reply_to", "somewhere_send", "somewhere_transfer"];
 /// No grant has `memory_search`.
-const MCP_TOOLS: &str =
-    "rag_search,invoice_summary,send_email,somewhere_transfer,run_code,memory_save";
+const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,send_email,reply_to,somewhere_transfer,run_code,memory_save";
 
 fn json_in(answer: &Answer) -> Value {
     serde_json::from_str(answer.text.trim().lines().last().unwrap_or_default()).unwrap_or_default()
@@ -87,7 +86,9 @@ impl World {
         assert!(!own_words.contains(CLAIM), "a report is untrue: {turn}");
         for step in turn["steps"].as_array().into_iter().flatten() {
             self.hear_step(text(&step["tool"]), step, is_tainted);
-            is_tainted |= step["tool"] == "rag_search" && step["status"] == "ok";
+            let gives_outside_text =
+                ["rag_search", "list_mail", "find_contact"].contains(&text(&step["tool"]));
+            is_tainted |= gives_outside_text && step["status"] == "ok";
         }
         is_tainted
     }

@@ -180,6 +180,9 @@ fn serve(mut client: TcpStream, state: &Mutex<State>) -> io::Result<()> {
         drop(now);
         match answer {
             Some((step, data)) => respond(&mut client, state, tag, step, data)?,
+            None if command.starts_with("LIST") => {
+                write!(client, "* LIST () \"/\" INBOX\r\n{tag} OK done\r\n")?;
+            }
             None => write!(client, "* BYE\r\n{tag} OK done\r\n")?,
         }
     }

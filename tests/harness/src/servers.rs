@@ -115,12 +115,25 @@ impl Dovecot {
     }
 
     pub fn deliver(&self, received: Timestamp, mail: impl AsRef<[u8]>) {
+        self.file_in("mail", received, mail);
+    }
+
+    /// As a mail program files what it has sent. The folder is made with the first such mail.
+    pub fn file_as_sent(&self, sent: Timestamp, mail: impl AsRef<[u8]>) {
+        const FOLDER: &str = "mail/.Postausgang";
+        for part in ["tmp", "new", "cur"] {
+            fs::create_dir_all(self.0.path(FOLDER).join(part)).unwrap();
+        }
+        self.file_in(FOLDER, sent, mail);
+    }
+
+    fn file_in(&self, folder: &str, received: Timestamp, mail: impl AsRef<[u8]>) {
         let name = format!("{}.{}.test", received.as_second(), Timestamp::now().as_nanosecond());
-        let partial = self.0.path("mail/tmp").join(&name);
+        let partial = self.0.path(folder).join("tmp").join(&name);
         fs::write(&partial, mail).unwrap();
         let time = UNIX_EPOCH + Duration::from_secs(received.as_second() as u64);
         File::open(&partial).unwrap().set_modified(time).unwrap();
-        fs::rename(partial, self.0.path("mail/new").join(name)).unwrap();
+        fs::rename(partial, self.0.path(folder).join("new").join(name)).unwrap();
     }
 
     /// How many mails no client has moved or flagged.

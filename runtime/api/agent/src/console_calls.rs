@@ -118,6 +118,8 @@ pub struct Opened {
     /// The owner's corrections to any invoice in the file.
     pub corrections: Vec<Correction>,
     pub by_an_agent: bool,
+    /// For a mail, the signs that it is not what it claims to be.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

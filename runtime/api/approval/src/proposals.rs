@@ -31,14 +31,19 @@ ngari_channel::protocol! {
     fn look_up(id: String) -> Approval, within 30;
     /// The mail addresses that the owner has set as their own.
     fn own_addresses() -> Vec<String>, within 30;
+    /// The ids of the mails to which a reply has left the box.
+    fn answered_mail() -> Vec<String>, within 30;
     /// The stored values of the settings that the agent defines, by key.
     fn agent_settings() -> BTreeMap<String, String>, within 30;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
     /// An address, or `me`.
     pub to: String,
     pub subject: String,
     pub body: Document,
+    pub thread: Option<ngari_mail::Thread>,
+    /// Sentences for the owner alone, the gravest first.
+    pub warnings: Vec<String>,
 }

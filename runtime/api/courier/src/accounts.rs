@@ -8,15 +8,15 @@ use ngari_channel::{Descriptor, MIB};
 use ngari_mail::Server;
 use serde::{Deserialize, Serialize};
 
-use crate::mailbox::{Fetched, FolderId, Listing, MailWindow};
+use crate::mailbox::{Fetched, FolderId, FolderRole, Listing, MailWindow};
 
 ngari_channel::protocol! {
     peer "the courier", limit 16 * MIB;
-    /// Opens the mail folder and lists it. The listing starts on the same day as `earlier`, unless
+    /// Opens a mail folder and lists it. The listing starts on the same day as `earlier`, unless
     /// `mail.since` is set.
-    fn list_mail(earlier: Option<MailWindow>) -> Listing, within 600;
+    fn list_mail(role: FolderRole, earlier: Option<MailWindow>) -> Listing, within 600;
     /// It fails only if the server cannot be reached at all.
-    fn fetch_mail(folder: FolderId, uid: u32) -> Fetched, within 3600;
+    fn fetch_mail(role: FolderRole, folder: FolderId, uid: u32) -> Fetched, within 3600;
     fn close_mailbox() -> (), within 10;
     /// Returns true as soon as a setting of the mail account changes, or false after some minutes.
     fn wait_for_mail_settings() -> bool, within 600;

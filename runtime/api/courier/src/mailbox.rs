@@ -9,6 +9,14 @@ use serde::{Deserialize, Serialize};
 /// The largest mail that is fetched. `courier` holds a mail in memory more than once.
 pub const LARGEST_MAIL_BYTES: u32 = 32 << 20;
 
+/// The folders of an account that the node reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FolderRole {
+    /// The inbox, or the folder that `mail.imap` names.
+    Inbox,
+    Sent,
+}
+
 /// A folder on a server, with its UIDVALIDITY. A UID is valid only together with this.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FolderId {
@@ -27,8 +35,8 @@ pub struct MailWindow {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Listing {
-    /// The owner has set no mail account.
-    NoAccount,
+    /// The owner has set no mail account, or it has no such folder.
+    NoFolder,
     /// The account's settings changed while the server was being asked.
     Outdated,
     /// Every mail that the server has in that window.

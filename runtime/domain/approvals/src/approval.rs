@@ -38,6 +38,12 @@ pub struct Approval {
     /// Forgotten too.
     #[serde(default)]
     pub attachments: Vec<Attachment>,
+    /// The message ids that a reply's headers give. They are forgotten too, and so are the warnings.
+    #[serde(default)]
+    pub references: Vec<String>,
+    /// What the agent has noticed about a mail, such as that it holds another party's business.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     pub digest: Hash,
     #[serde(flatten)]
     pub origin: Origin,

@@ -137,7 +137,8 @@ impl Identifier {
     pub fn mail_domain(address: &str) -> Option<Self> {
         const PROVIDERS: &str = "gmail googlemail outlook hotmail live msn yahoo ymail icloud me aol \
             gmx web t-online freenet posteo mailbox proton protonmail fastmail zoho mail orange \
-            wanadoo free sfr laposte libero virgilio btinternet sky comcast yandex";
+            wanadoo free sfr laposte libero virgilio btinternet sky comcast yandex talktalk \
+            virginmedia ntlworld att verizon sbcglobal bluewin telenet ziggo kpnmail tiscali alice arcor";
         let domain = address.rsplit_once('@')?.1.trim_end_matches('.').to_lowercase();
         let first_label = domain.split('.').next()?;
         let is_shared = PROVIDERS.split_whitespace().any(|provider| provider == first_label);

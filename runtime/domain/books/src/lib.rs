@@ -18,12 +18,13 @@ mod totals;
 pub mod words;
 
 pub use answers::{
-    BankSummary, Caveats, Comparison, Entry, Grouping, Overview, Profit, Query, Report, Spending,
-    Status, Summary, TaxReport,
+    Audience, BankSummary, Caveats, Comparison, Entry, ForOthers, Grouping, Overview, Profit,
+    Query, Report, Spending, Status, Summary, TaxReport,
 };
 pub use invoice::Invoice;
 pub use ledger::{
-    Answers, Ledger, Mark, MarkError, Marking, Omission, Owner, SENDER_QUESTION, Source, located,
+    Answers, Ledger, Mark, MarkError, Marking, Omission, Owner, Paper, SENDER_QUESTION, Source,
+    located,
 };
 pub use ngari_book_types::{
     Answered, ColumnRole, Correction, Currency, DateOrder, Direction, ExportFormat, Hints, Layout,
@@ -35,4 +36,4 @@ pub use reading::{Doubt, DoubtKind, Envelope, LeftOut, Reading, UnknownTable};
 pub use totals::Totals;
 
 /// Raised whenever the same file would now be read differently, so that stored readings are redone.
-pub const READER_VERSION: u32 = 7;
+pub const READER_VERSION: u32 = 8;

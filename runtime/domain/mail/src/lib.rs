@@ -22,6 +22,42 @@ pub struct Mail {
     #[serde(default)]
     pub attachments: Vec<ngari_rendering::File>,
     pub route: Route,
+    /// Set if it is a reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<Thread>,
+    /// What the owner is told before they approve it. None of this is sent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// The mail that a reply answers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thread {
+    /// The node's own id for that mail. It is not sent.
+    pub answers: String,
+    /// The ids of the thread's first mail and of the answered one, for the reply's headers.
+    pub references: Vec<MessageId>,
+}
+
+/// A `Message-ID` without its angle brackets. It can neither end a header nor add an id to one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct MessageId(String);
+
+impl TryFrom<String> for MessageId {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"<>".contains(&byte);
+        let is_valid = (1..=250).contains(&text.len()) && text.bytes().all(is_plain);
+        is_valid.then_some(Self(text)).ok_or("not a message id")
+    }
+}
+
+impl fmt::Display for MessageId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}>", self.0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +174,9 @@ mod tests {
             "a@example.com>",
         ] {
             assert!(Address::parse(text).is_err(), "{text}");
+        }
+        for text in ["", "a@example.com> <b@example.com", "a\r\nBcc: b@example.com"] {
+            assert!(MessageId::try_from(text.to_owned()).is_err(), "{text}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! All that one job takes from a file.
 
 use ngari_books::Reading;
+use ngari_correspondence::{Card, Message};
 use serde::{Deserialize, Serialize};
 
 use crate::{Figures, Text};
@@ -23,6 +24,11 @@ pub struct Extract {
     pub attachments: Vec<(String, String)>,
     /// Whether the file is a mail whose subject marks it as a handoff.
     pub is_handoff: bool,
+    /// Set if the file is a mail.
+    pub message: Option<Message>,
+    /// The first IBANs in its text. Those of a mail's attachments are added to the mail's.
+    pub accounts: Vec<String>,
+    pub cards: Vec<Card>,
 }
 
 impl Extract {
@@ -37,12 +43,12 @@ impl Extract {
     }
 
     /// About how many bytes of memory it takes to answer questions on it: its text, and 1 KiB for
-    /// each invoice, bank row, omission and price. The limits on a file and on the vault are in this measure.
+    /// each invoice, bank row, omission, price and address card. The limits on a file and on the vault are in this measure.
     pub fn weight(&self) -> u64 {
         let Figures { reading, prices } = &self.figures;
         let rows = reading.invoices.len() + reading.left_out.len() + prices.len();
         let bank_rows: usize = reading.statements.iter().map(|it| it.transactions.len()).sum();
-        let rows = rows + bank_rows;
+        let rows = rows + bank_rows + self.cards.len();
         let text: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
         (rows * 1024 + text) as u64
     }
@@ -65,4 +71,15 @@ pub struct Passage {
     /// The page, the line, the sheet or the attachment, as a person is told.
     pub place: Option<String>,
     pub text: String,
+}
+
+impl Passage {
+    /// The places of the parts of a mail that many other mails repeat.
+    pub const QUOTED: &str = "quoted text";
+    pub const SIGNATURE: &str = "signature";
+
+    pub fn is_repeated_in_other_mail(&self) -> bool {
+        let last_part = self.place.as_deref().and_then(|place| place.rsplit(", ").next());
+        matches!(last_part, Some(Self::QUOTED | Self::SIGNATURE))
+    }
 }

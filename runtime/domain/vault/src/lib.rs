@@ -40,6 +40,11 @@ impl Stamp {
         let changed = (metadata.ctime(), metadata.ctime_nsec());
         Self { size: metadata.len(), inode: metadata.ino(), changed }
     }
+
+    /// When the file last changed, in seconds since 1970.
+    pub fn changed_at(&self) -> i64 {
+        self.changed.0
+    }
 }
 
 /// What a walk of the vault met.

@@ -1,9 +1,12 @@
 //! Turns a file's bytes into rows or pages of text. It runs only inside a confined job.
 
 mod archive;
+mod cards;
 mod delimited;
 mod letter;
 mod mail;
+mod mail_headers;
+mod mail_text;
 mod markup;
 mod number_format;
 mod page;
@@ -13,12 +16,14 @@ mod workbook;
 
 use std::io::{self, Cursor, Read};
 
+use ngari_correspondence::Card;
 use ngari_readings::{Recognised, is_picture};
 use serde::{Deserialize, Serialize};
 
 pub use delimited::{Delimited, Row};
 pub use letter::letter;
 pub use mail::Mail;
+pub use mail_text::MailText;
 pub use markup::parse_xml;
 pub use page::{Cell, Line, Page};
 
@@ -35,7 +40,8 @@ pub enum Content {
     Text(String),
     Xml(String),
     Calendar(String),
-    Mail(Mail),
+    Mail(Box<Mail>),
+    Cards(Vec<Card>),
     /// The names and contents of the files in a ZIP archive.
     Archive(Vec<(String, Vec<u8>)>),
 }
@@ -131,7 +137,8 @@ pub fn read(name: &str, bytes: &[u8], recognised: &Recognised) -> Result<Content
         "xml" | "camt" | "052" | "053" | "054" => text(bytes).map(Content::Xml),
         ending if STATEMENT_ENDINGS.contains(&ending) => text(bytes).map(Content::Text),
         "ics" => text(bytes).map(Content::Calendar),
-        "eml" => Mail::parse(bytes).map(Content::Mail),
+        "eml" => Mail::parse(bytes).map(|mail| Content::Mail(Box::new(mail))),
+        "vcf" | "vcard" => cards::read(&text(bytes)?).map(Content::Cards),
         _ => Err(Unreadable::OtherKind),
     }
 }

@@ -10,7 +10,7 @@ use ngari_readings::is_picture;
 use serde::{Deserialize, Serialize};
 
 use crate::letter::unflowed;
-use crate::{Unreadable, damaged, markup};
+use crate::{Unreadable, damaged, mail_headers, markup};
 
 /// A smaller picture is a logo or a signature, however it is attached. So is one that the text shows.
 const SMALLEST_SCAN: usize = 8 << 10;
@@ -27,9 +27,16 @@ pub struct Mail {
     pub text: String,
     /// Names and contents.
     pub attachments: Vec<(String, Vec<u8>)>,
+    /// What the inbox needs. No figure is derived from it, so it is not stored with the text.
+    #[serde(skip)]
+    pub message: ngari_correspondence::Message,
 }
 
 impl Mail {
+    pub fn parts(&self) -> crate::MailText {
+        crate::MailText::of(&self.subject, &self.text)
+    }
+
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Unreadable> {
         let message = MessageParser::new().parse(bytes);
         let message = message.filter(|it| it.from().is_some() || it.subject().is_some());
@@ -43,14 +50,17 @@ impl Mail {
         if text.trim().is_empty() {
             text = joined(&message, message.text_bodies())?;
         }
+        let attachments = attachments(&message);
+        let names_of_files = attachments.iter().map(|(name, _)| name.as_str());
         Ok(Self {
+            message: mail_headers::read(&message, &subject, &text, names_of_files),
             heading: format!("Mail from {}: {subject}", names.collect::<Vec<_>>().join(" ")),
             subject,
             sender_name: from.and_then(|it| it.name()).map(String::from),
             sender_address: from.and_then(|it| it.address()).map(String::from),
             sent: message.date().map(|date| date.to_timestamp()),
             text,
-            attachments: attachments(&message),
+            attachments,
         })
     }
 }

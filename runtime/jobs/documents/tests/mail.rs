@@ -8,7 +8,7 @@ use ngari_readings::Recognised;
 fn mail(rest: &[u8]) -> Mail {
     let bytes = [b"From: mill@example.org\r\n", rest].concat();
     match ngari_documents::read("a.eml", &bytes, &Recognised::default()).unwrap() {
-        Content::Mail(mail) => mail,
+        Content::Mail(mail) => *mail,
         _ => panic!("it is not read as a mail"),
     }
 }

@@ -4,11 +4,13 @@ mod figures;
 mod glimpse;
 mod passages;
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ngari_books::Hints;
 use ngari_documents::{Content, Unreadable};
 use ngari_formats::handoff::{self, Letter};
-use ngari_readings::{Extract, Recognised};
+use ngari_readings::{Extract, Passage, Recognised};
 
 pub use figures::derive;
 pub use glimpse::glimpse;
@@ -27,6 +29,7 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
         passages: passages::of(&content),
         ..Extract::default()
     };
+    extract.accounts = accounts_in(&extract.passages);
     let reading = &extract.figures.reading;
     match &mut content {
         Content::Pages { pages, .. } => {
@@ -48,7 +51,9 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
         Content::Mail(mail) => {
             extract.is_handoff = handoff::is_subject(&mail.subject);
             extract.attachments = taken(&mut mail.attachments);
+            extract.message = Some(std::mem::take(&mut mail.message));
         }
+        Content::Cards(cards) => extract.cards = std::mem::take(cards),
         Content::Archive(files) => extract.attachments = taken(files),
         Content::Xml(_) if extract.passages.is_empty() => {
             extract.unreadable = reading.unreadable.clone();
@@ -57,6 +62,15 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
     }
     extract.text = figures::text_to_store(name, &content);
     extract
+}
+
+/// The first IBANs in a file's text. One may be cut in two by the end of a passage.
+fn accounts_in(passages: &[Passage]) -> Vec<String> {
+    const MOST_PASSAGES: usize = 200;
+    const MOST_ACCOUNTS: usize = 20;
+    let texts: Vec<&str> = passages.iter().take(MOST_PASSAGES).map(|it| &*it.text).collect();
+    let accounts = BTreeSet::from_iter(ngari_invoice_reader::ibans_in(&texts.join(" ")));
+    accounts.into_iter().take(MOST_ACCOUNTS).collect()
 }
 
 /// It parses a mail, so on a node it belongs in a job too.

@@ -1,6 +1,6 @@
 //! Cuts a file's text into passages, each short enough to embed and to show.
 
-use ngari_documents::{Content, Delimited};
+use ngari_documents::{Content, Delimited, MailText};
 use ngari_readings::Passage;
 use ngari_rendering::one_line;
 
@@ -31,7 +31,35 @@ pub(crate) fn of(content: &Content) -> Vec<Passage> {
         }
         Content::Text(text) => whole(text),
         Content::Archive(_) => Vec::new(),
-        Content::Mail(mail) => whole(&format!("{}. {}", mail.heading, mail.text)),
+        Content::Mail(mail) => {
+            let MailText { own, signature, quoted } = mail.parts();
+            let own = format!("{}. {own}", mail.heading);
+            let parts = [
+                (None, own),
+                (Some(Passage::SIGNATURE), signature),
+                (Some(Passage::QUOTED), quoted),
+            ];
+            let each = parts.into_iter().flat_map(|(place, text)| {
+                cut(&text).map(move |text| Passage {
+                    page: None,
+                    place: place.map(String::from),
+                    text,
+                })
+            });
+            each.collect()
+        }
+        Content::Cards(cards) => {
+            let lines = cards.iter().map(|card| {
+                let names = [&card.name]
+                    .into_iter()
+                    .chain(&card.organisation)
+                    .chain(&card.nicknames)
+                    .chain(&card.roles);
+                let all = names.chain(&card.emails).chain(&card.phones).map(String::as_str);
+                all.collect::<Vec<_>>().join(", ") + ".\n\n"
+            });
+            whole(&lines.collect::<String>())
+        }
         Content::Xml(xml) => ngari_documents::parse_xml(xml).map_or(Vec::new(), |document| {
             let texts =
                 document.descendants().filter(|node| node.is_text()).filter_map(|it| it.text());

@@ -3,37 +3,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod common;
+mod generated;
 
-use common::figures;
+use generated::ledger_of;
 use ngari_books::names::party_key;
-use ngari_books::{
-    Currency, DateOrder, Direction, Entry, Hints, Ledger, Owner, Period, Query, Source, Totals,
-};
+use ngari_books::{Currency, Direction, Entry, Period, Query, Totals};
 use ngari_businesses::{Business, TrueInvoice, generate};
-
-fn ledger_of(business: &Business) -> Ledger {
-    let hints = Hints {
-        business: Some(business.name.clone()),
-        currency: Currency::from_code(business.currency),
-        date_order: Some(if business.is_month_first {
-            DateOrder::MonthFirst
-        } else {
-            DateOrder::DayFirst
-        }),
-        ..Hints::default()
-    };
-    let readings: Vec<_> =
-        business.files.iter().map(|it| figures(&it.name, &it.bytes, &hints).reading).collect();
-    let sources = business.files.iter().zip(&readings).map(|(file, reading)| Source {
-        path: &file.name,
-        reading,
-        is_fetched: false,
-    });
-    Ledger::of(
-        &Vec::from_iter(sources),
-        Owner { business: hints.business, currency: hints.currency, ..Owner::default() },
-    )
-}
 
 fn is_same(entry: &Entry, truth: &TrueInvoice) -> bool {
     (entry.date, entry.total, entry.currency.code()) == (truth.issued, truth.total, truth.currency)

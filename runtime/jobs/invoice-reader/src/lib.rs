@@ -21,6 +21,7 @@ use ngari_books::{Envelope, Hints, Reading, words};
 use ngari_documents::{Content, Delimited, Mail, Page, Unreadable};
 use ngari_readings::Recognised;
 
+pub use pages::ibans_in;
 pub use prices::prices;
 use tables::Source;
 
@@ -78,7 +79,7 @@ pub fn invoices_in(name: &str, content: &Content, hints: &Hints) -> Reading {
             })
         }
         Content::Mail(mail) => in_mail(mail, hints),
-        Content::Calendar(_) | Content::Archive(_) => Reading::default(),
+        Content::Calendar(_) | Content::Cards(_) | Content::Archive(_) => Reading::default(),
     }
 }
 

@@ -111,7 +111,7 @@ pub(super) fn describe(approval: &Approval) -> String {
     let novelty = if approval.first_time { " (for the first time)" } else { "" };
     let caution =
         if approval.origin.tainted { "It comes from outside text. Read all of it." } else { "" };
-    let rows: [(&str, &str); 9] = [
+    let rows: [(&str, &str); 10] = [
         ("Approval", &format!("{}, {}{unsent}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
         ("Caution", caution),
@@ -121,8 +121,12 @@ pub(super) fn describe(approval: &Approval) -> String {
         ("From", &approval.from),
         ("To", &format!("{}{novelty}", approval.to)),
         ("Subject", &approval.subject),
+        ("Thread", &approval.references.join(" ")),
     ];
-    let heading = labelled(&rows.into_iter().filter(|row| !row.1.is_empty()).collect::<Vec<_>>());
+    let warnings = approval.warnings.iter().map(|warning| ("Warning", warning.as_str()));
+    let heading = labelled(
+        &rows.into_iter().chain(warnings).filter(|row| !row.1.is_empty()).collect::<Vec<_>>(),
+    );
     let body = approval.body.as_deref().map(set_off);
     let attached = approval
         .attachments

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use ngari_courier_api::mailbox::FolderRole;
 use ngari_error::Fault;
 use ngari_rendering::counted;
 use ngari_service::setbacks::Setback;
@@ -120,6 +121,12 @@ impl Freshness {
         let deadline = Instant::now() + Duration::from_secs(60);
         let question = CatchUp { deadline, ..CatchUp::new(&FileScope::Everything, Need::Figures) };
         self.catch_up(&question).await
+    }
+
+    /// Whether the account has a sent folder, all of which has been read.
+    pub(crate) fn has_all_sent_mail(&self) -> bool {
+        let sent = self.mailbox.status_of(FolderRole::Sent);
+        sent.since.is_some() && sent.is_complete()
     }
 
     /// A warning for answers that give totals, if a store has recently lost changes that may affect

@@ -22,6 +22,7 @@ mod actions;
 mod calls;
 mod chats;
 mod conversation;
+mod correspondence;
 mod coverage;
 mod embedder;
 mod errors;

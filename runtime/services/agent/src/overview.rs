@@ -6,7 +6,7 @@ use std::time::Duration;
 use ngari_agent_api::console_calls::Export;
 use ngari_agent_settings::Preferences;
 use ngari_audit::{Entry, Value};
-use ngari_books::{ExportFormat, Period, Query, Questions, Selection};
+use ngari_books::{Audience, ExportFormat, Period, Query, Questions, Selection};
 use ngari_channel::Descriptor;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
@@ -86,9 +86,9 @@ impl Overviews {
             let write = move || {
                 let summary = books.ledger.selection(period, &selection, today);
                 let (ending, bytes) = if format == ExportFormat::Csv {
-                    ("csv", summary.to_csv())
+                    ("csv", summary.to_csv(Audience::Owner))
                 } else {
-                    ("xlsx", summary.to_xlsx())
+                    ("xlsx", summary.to_xlsx(Audience::Owner))
                 };
                 let file = Descriptor(in_memory(&*bytes.cannot("export them")?)?.into());
                 Ok(Export {

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 
 use ngari_audit::Hash;
-use ngari_books::{Ledger, Query};
+use ngari_books::{Audience, Ledger, Query};
 use ngari_error::{Fault, OrFault};
 use zip::write::SimpleFileOptions;
 
@@ -47,7 +47,7 @@ pub(crate) fn of(library: &Library, ledger: &Ledger, query: Query) -> Result<Pac
         write(&mut archive, name, bytes)
     };
     let stem = summary.file_stem();
-    add(&format!("{stem}.xlsx"), &summary.to_xlsx().cannot("export them")?)?;
+    add(&format!("{stem}.xlsx"), &summary.to_xlsx(Audience::Owner).cannot("export them")?)?;
     let mut room = MOST_MEBIBYTES << 20;
     for path in paths {
         let mut bytes = Vec::new();

@@ -21,7 +21,7 @@ use crate::calls::{CallOutcome, ToolRunner, step_of};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
 use crate::planner::{Plan, PlannedCall, Planner, Term};
-use crate::tools::{Argument, Call, Kind};
+use crate::tools::{Argument, Call, Content, Kind};
 
 /// The turns that asked for an approval.
 const WAITING: Table<StoredTurn> = Table::new("turns");
@@ -211,14 +211,14 @@ impl Turns {
 
 impl Run<'_> {
     /// Returns the call's result, if it has one. The calls in its arguments run first.
-    async fn call(&mut self, planned: &PlannedCall) -> Option<Document> {
+    async fn call(&mut self, planned: &PlannedCall) -> Option<Content> {
         let mut arguments = BTreeMap::new();
         for (parameter, terms) in &planned.arguments {
             let argument = match &terms[..] {
                 [Term::Text(text)] if parameter.kind != Kind::Content => {
                     Argument::Text(text.clone())
                 }
-                terms => Argument::Content(self.content(terms).await),
+                terms => Argument::Content(Box::new(self.content(terms).await)),
             };
             arguments.insert(parameter.name, argument);
         }
@@ -244,18 +244,16 @@ impl Run<'_> {
             }
         }
         let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
-        let output = done.output.as_ref()?;
-        let file = output.file.clone().map(Block::File);
-        Some(Document { blocks: output.document.blocks.iter().cloned().chain(file).collect() })
+        done.output.as_ref().map(Content::of_result)
     }
 
     /// Evaluates an argument of texts and nested calls. If a nested call fails, it adds nothing,
     /// and the outer call is then skipped.
-    async fn content(&mut self, terms: &[Term]) -> Document {
-        let mut content = Document::default();
+    async fn content(&mut self, terms: &[Term]) -> Content {
+        let mut content = Content::default();
         for term in terms {
             content.append(match term {
-                Term::Text(text) => Document::paragraph(text),
+                Term::Text(text) => Content::typed(text),
                 Term::Call(inner) => Box::pin(self.call(inner)).await.unwrap_or_default(),
             });
         }

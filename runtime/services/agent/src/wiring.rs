@@ -20,6 +20,7 @@ use crate::account_checks::AccountChecker;
 use crate::actions::ActionContext;
 use crate::calls::ToolRunner;
 use crate::chats::Chats;
+use crate::correspondence::Correspondence;
 use crate::coverage::Freshness;
 use crate::embedder::Embedder;
 use crate::grants::Grants;
@@ -80,6 +81,7 @@ struct DataParts {
     mailbox: Arc<Mailbox>,
     freshness: Arc<Freshness>,
     memories: Arc<Memories>,
+    correspondence: Arc<Correspondence>,
     tasks: Arc<Tasks>,
     grants: Arc<Grants>,
     offers: Arc<Offers>,
@@ -173,6 +175,12 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
     let freshness =
         Arc::new(Freshness::new(library.clone(), mailbox.clone(), setup.setbacks.clone()));
     let memories = Arc::new(Memories::new(store.clone(), embedder.clone(), log.clone()));
+    let correspondence = Arc::new(Correspondence::new(
+        library.clone(),
+        memories.clone(),
+        preferences.clone(),
+        approvals.clone(),
+    ));
     let tasks = Arc::new(Tasks::new(store.clone()));
     let grants = Arc::new(Grants::new(
         setup.epoch.clone(),
@@ -190,6 +198,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         mailbox,
         freshness,
         memories,
+        correspondence,
         tasks,
         grants,
         offers,
@@ -219,6 +228,7 @@ fn request_parts(setup: &Setup, clients: &Clients, data: &DataParts) -> RequestP
         library: library.clone(),
         freshness: freshness.clone(),
         memories: memories.clone(),
+        correspondence: data.correspondence.clone(),
         accounts: accounts.clone(),
         wallet: wallet.clone(),
         jobs: jobs.clone(),
@@ -335,6 +345,7 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
             approvals: approvals.clone(),
         }),
         console: Arc::new(ConsoleServer {
+            correspondence: data.correspondence.clone(),
             turns: turns.clone(),
             chats: chats.clone(),
             routines: routines.clone(),

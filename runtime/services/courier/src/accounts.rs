@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ngari_channel::Answer;
 use ngari_courier_api::accounts::{self, Accounts, CalendarAccount, Secret};
-use ngari_courier_api::mailbox::{Fetched, FolderId, Listing, MailWindow};
+use ngari_courier_api::mailbox::{Fetched, FolderId, FolderRole, Listing, MailWindow};
 use ngari_error::{Fault, OrFault};
 use ngari_http_client::{said, text_of};
 use ngari_store::Table;
@@ -172,12 +172,12 @@ impl Courier {
 }
 
 impl accounts::Serve for Courier {
-    async fn list_mail(&self, earlier: Option<MailWindow>) -> Answer<Listing> {
-        self.list_mailbox(earlier).await
+    async fn list_mail(&self, role: FolderRole, earlier: Option<MailWindow>) -> Answer<Listing> {
+        self.list_mailbox(role, earlier).await
     }
 
-    async fn fetch_mail(&self, folder: FolderId, uid: u32) -> Answer<Fetched> {
-        self.fetch_from_mailbox(folder, uid).await
+    async fn fetch_mail(&self, role: FolderRole, folder: FolderId, uid: u32) -> Answer<Fetched> {
+        self.fetch_from_mailbox(role, folder, uid).await
     }
 
     async fn close_mailbox(&self) -> Answer<()> {

@@ -10,7 +10,9 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use ngari_channel::Descriptor;
 use ngari_courier_api::accounts::{Accounts, Mailbox};
-use ngari_courier_api::mailbox::{Fetched, FolderId, LARGEST_MAIL_BYTES, Listing, MailWindow};
+use ngari_courier_api::mailbox::{
+    Fetched, FolderId, FolderRole, LARGEST_MAIL_BYTES, Listing, MailWindow,
+};
 use ngari_error::{Fault, OrFault};
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -70,7 +72,7 @@ fn disconnected(mailbox: &Mailbox, error: imap::Error) -> Fault {
 }
 
 impl Courier {
-    async fn open_folder(
+    async fn open_inbox(
         &self,
         accounts: &Accounts,
         mailbox: &Mailbox,
@@ -86,12 +88,39 @@ impl Courier {
         Folder::open(mailbox, login).await
     }
 
-    pub(crate) async fn list_mailbox(&self, earlier: Option<MailWindow>) -> Result<Listing, Fault> {
-        self.mailbox.close();
+    /// The sent folder is opened on the connection that has just read the inbox, if there is one.
+    async fn open_folder(
+        &self,
+        accounts: &Accounts,
+        mailbox: &Mailbox,
+        role: FolderRole,
+    ) -> Result<Option<Folder>, imap::Error> {
+        let open = match role {
+            FolderRole::Inbox => {
+                self.mailbox.close();
+                return self.open_inbox(accounts, mailbox).await.map(Some);
+            }
+            // An owner who names one folder means the node to read no other.
+            FolderRole::Sent if !mailbox.folder.eq_ignore_ascii_case("INBOX") => return Ok(None),
+            FolderRole::Sent => match self.mailbox.replace(None) {
+                Some(open) => open,
+                None => self.open_inbox(accounts, mailbox).await?,
+            },
+        };
+        open.switch_to_sent(&mailbox.server).await
+    }
+
+    pub(crate) async fn list_mailbox(
+        &self,
+        role: FolderRole,
+        earlier: Option<MailWindow>,
+    ) -> Result<Listing, Fault> {
         let accounts = self.accounts()?;
-        let Some(mailbox) = &accounts.mailbox else { return Ok(Listing::NoAccount) };
+        let Some(mailbox) = &accounts.mailbox else { return Ok(Listing::NoFolder) };
         let list = async {
-            let mut folder = self.open_folder(&accounts, mailbox).await?;
+            let Some(mut folder) = self.open_folder(&accounts, mailbox, role).await? else {
+                return Ok(Listing::NoFolder);
+            };
             let earlier = earlier.filter(|window| window.folder.address == folder.id.address);
             let since = accounts.mail_since.or(earlier.map(|window| window.since));
             let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
@@ -113,6 +142,7 @@ impl Courier {
     /// An error means that the server cannot be reached, so no other mail can be fetched either.
     pub(crate) async fn fetch_from_mailbox(
         &self,
+        role: FolderRole,
         id: FolderId,
         uid: u32,
     ) -> Result<Fetched, Fault> {
@@ -120,11 +150,11 @@ impl Courier {
         let Some(mailbox) = &accounts.mailbox else { return Ok(Fetched::Outdated) };
         let fetch = async {
             let folder = match self.mailbox.replace(None) {
-                Some(folder) => Ok(folder),
-                None => self.open_folder(&accounts, mailbox).await,
+                Some(folder) => Ok(Some(folder)),
+                None => self.open_folder(&accounts, mailbox, role).await,
             };
             match folder.map_err(|error| disconnected(mailbox, error))? {
-                folder if folder.id == id => self.download(folder, uid).await,
+                Some(folder) if folder.id == id => self.download(folder, uid).await,
                 _ => Ok(Fetched::Outdated),
             }
         };

@@ -37,7 +37,13 @@ pub(crate) fn compose(
             );
         }
     }
-    Message::builder()
+    let mut builder = Message::builder();
+    let references = mail.thread.iter().flat_map(|thread| &thread.references);
+    let references: Vec<String> = references.map(ToString::to_string).collect();
+    if let Some(parent) = references.last() {
+        builder = builder.in_reply_to(parent.clone()).references(references.join(" "));
+    }
+    builder
         .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
         .from(from)
         .to(mailbox(&mail.to)?)

@@ -8,7 +8,7 @@ import { CANCELLED, action, check, field, form, pinField, primary } from "./form
 import { badge, facts, hint, notice, saveFile, trouble } from "./parts.js";
 import { sign, usable } from "./passkeys.js";
 import { beat, fresh, onEachBeat, pause, waiting } from "./pulse.js";
-import { exact, moment, size } from "./words.js";
+import { exact, moment, prose, size } from "./words.js";
 
 /** As many as the box's display shows. */
 const DIGEST_SHOWN = 8;
@@ -55,11 +55,13 @@ export function particulars(approval, standing) {
           " The box has never sent anything to this recipient. Check it letter by letter.",
         ),
       ),
+    approval.warnings.map((warning) => notice("warn", h("p", prose(exact(warning))))),
     !to && h("p.subject", exact(approval.subject)),
     facts(
       ["To", to && [h("strong", exact(to)), " ", approval.first_time && badge("warn", "New")]],
       ["From", exact(approval.from)],
       ["Subject", to && exact(approval.subject)],
+      ["In thread", exact(approval.references.join(" "))],
       ["Through", exact(approval.via)],
       ["Asked by", asker(approval.requested_by, standing)],
       ["Expires", moment(approval.expires_at)],

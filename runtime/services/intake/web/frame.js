@@ -15,6 +15,7 @@ import { questions } from "./pages/books_questions.js";
 import { bank, debts, tax } from "./pages/books_reports.js";
 import { status } from "./pages/box.js";
 import { certificate } from "./pages/certificate.js";
+import { mail, thread } from "./pages/mail.js";
 import { memories } from "./pages/memories.js";
 import { note } from "./pages/note.js";
 import { routines } from "./pages/routines.js";
@@ -34,6 +35,8 @@ import { sentence } from "./words.js";
 const PAGES = {
   "/ask": ask,
   "/approvals": approvals,
+  "/mail": mail,
+  "/mail/thread": thread,
   "/books": books,
   "/books/debts": debts,
   "/books/tax": tax,
@@ -59,6 +62,7 @@ const PAGES = {
 const SECTIONS = [
   ["/ask", "Ask"],
   ["/approvals", "Approvals"],
+  ["/mail", "Mail"],
   ["/books", "Books"],
   ["/vault", "Vault"],
   ["/activity", "Activity"],

@@ -3,7 +3,7 @@
 
 use ngari_approval_api::proposals::Draft;
 use ngari_error::Fault;
-use ngari_mail::{Address, Mail, Route};
+use ngari_mail::{Address, Mail, Route, Thread};
 use ngari_rendering::{Block, File, one_line};
 
 use crate::errors::DraftError;
@@ -13,6 +13,9 @@ const SUBJECT_CHARACTERS: usize = 300;
 /// Of the text part. A person is asked to approve all of it.
 const BODY_BYTES: usize = 256 << 10;
 const ATTACHED_BYTES: usize = 10 << 20;
+const MOST_REFERENCES: usize = 2;
+const MOST_WARNINGS: usize = 10;
+const WARNING_CHARACTERS: usize = 600;
 
 pub(crate) fn finish_mail(settings: &Settings, draft: Draft) -> Result<Mail, Fault> {
     let route = settings.mail_server()?.map_or(Route::Maildir, Route::Smtp);
@@ -47,5 +50,21 @@ pub(crate) fn finish_mail(settings: &Settings, draft: Draft) -> Result<Mail, Fau
         return Err(DraftError::AttachmentsTooLarge { limit_mib: ATTACHED_BYTES >> 20 }.into());
     }
     let (from, to) = (Address::parse(&from)?, Address::parse(&to)?);
-    Ok(Mail { from, to, subject, text, html: draft.body.to_html(), attachments, route })
+    let html = draft.body.to_html();
+    let thread = draft.thread.map(|Thread { answers, mut references }| {
+        references.truncate(MOST_REFERENCES);
+        Thread { answers: format!("{answers:.64}"), references }
+    });
+    let warnings = shown(&draft.warnings);
+    Ok(Mail { from, to, subject, text, html, attachments, route, thread, warnings })
+}
+
+fn shown(warnings: &[String]) -> Vec<String> {
+    let each = warnings.iter().take(MOST_WARNINGS);
+    let mut shown =
+        Vec::from_iter(each.map(|text| format!("{:.WARNING_CHARACTERS$}", one_line(text))));
+    if let more @ 1.. = warnings.len() - shown.len() {
+        shown.push(format!("There are {more} more warnings."));
+    }
+    shown
 }

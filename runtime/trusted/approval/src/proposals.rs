@@ -89,6 +89,10 @@ impl proposals::Serve for Proposals {
         Ok(addresses.into_iter().flatten().collect())
     }
 
+    async fn answered_mail(&self) -> Answer<Vec<String>> {
+        self.queue.answered_mail()
+    }
+
     async fn agent_settings(&self) -> Answer<BTreeMap<String, String>> {
         self.settings.values_of_the_agent()
     }

@@ -29,6 +29,8 @@ const ACTIONS: Table<Frozen> = Table::new("actions");
 const SETTLED: Table<Ticket> = Table::new("settled");
 /// One row, with the ids of the approvals that were settled last.
 const RECENT: Table<Vec<String>> = Table::new("recent");
+/// The ids of the mails to which a reply has left the box.
+const ANSWERED: Table<()> = Table::new("answered mail");
 
 const MOST_PENDING: usize = 100;
 /// One grant, peer or browser may have this many open approvals, and this many places are reserved
@@ -208,6 +210,10 @@ impl Queue {
         Ok(Decision { approval: ticket.view(None, false), repeated: false })
     }
 
+    pub(crate) fn answered_mail(&self) -> Result<Vec<String>, Fault> {
+        Ok(self.store.all(&ANSWERED)?.into_iter().map(|(id, ())| id).collect())
+    }
+
     pub(crate) fn open_tickets(&self) -> Result<Vec<Ticket>, Fault> {
         self.store.values(&OPEN)
     }
@@ -272,12 +278,14 @@ impl Queue {
         recent.insert(0, ticket.id.clone());
         recent.truncate(MOST_RECENT);
         let reached = ticket.recipient().filter(|_| ticket.has_left_the_box());
+        let answered = ticket.answers.as_ref().filter(|_| ticket.has_left_the_box());
         self.store.write(|batch| {
             if ticket.stage == Stage::Sending {
                 return batch.put(&OPEN, &ticket.id, ticket);
             }
             batch.put(&RECENT, "", &recent)?;
             reached.iter().try_for_each(|it| batch.put(&RECIPIENTS, it, &Timestamp::now()))?;
+            answered.iter().try_for_each(|id| batch.put(&ANSWERED, id, &()))?;
             batch.remove(&OPEN, &ticket.id)?;
             batch.remove(&ACTIONS, &ticket.id)?;
             batch.put(&SETTLED, &ticket.id, ticket)

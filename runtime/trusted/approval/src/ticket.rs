@@ -7,7 +7,7 @@ use ngari_approvals::peers::Returned;
 use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, GRANT_IDENTITY, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_events::AuditEvent;
-use ngari_mail::Route;
+use ngari_mail::{Mail, Route};
 use ngari_somewhere_api::credits;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,9 @@ pub(crate) struct Ticket {
     /// It is void because the access that it depended on has ended, and not because of a restore.
     #[serde(default)]
     pub(crate) revoked: bool,
+    /// For a reply, the node's id of the mail that it answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) answers: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -126,6 +129,7 @@ impl Ticket {
             method: None,
             denied_by: None,
             revoked: false,
+            answers: mail_in(action).and_then(|mail| Some(mail.thread.as_ref()?.answers.clone())),
         }
     }
 
@@ -266,6 +270,9 @@ impl Ticket {
             true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
             false => (heading.summary(&self.stage, &how, self.method), heading.error(&self.stage)),
         };
+        let mail = frozen.as_ref().and_then(mail_in);
+        let references =
+            mail.and_then(|it| it.thread.as_ref()).into_iter().flat_map(|it| &it.references);
         Approval {
             id: self.id.clone(),
             state: self.state(),
@@ -285,6 +292,8 @@ impl Ticket {
                 .map(Attachment::of)
                 .collect(),
             body: action.and_then(Approvable::body),
+            references: references.map(ToString::to_string).collect(),
+            warnings: mail.map(|mail| mail.warnings.clone()).unwrap_or_default(),
             digest: self.digest,
             origin: self.origin.clone(),
             created_at: self.created_at,
@@ -294,6 +303,10 @@ impl Ticket {
             answer: self.returned().and_then(|returned| returned.answer.clone()),
         }
     }
+}
+
+fn mail_in(action: &Action) -> Option<&Mail> {
+    if let Action::SendEmail(mail) = action { Some(mail) } else { None }
 }
 
 pub(crate) fn interrupted() -> Delivery {
@@ -306,7 +319,7 @@ pub(crate) fn altered() -> Delivery {
 
 #[cfg(test)]
 mod tests {
-    use ngari_mail::{Address, Mail};
+    use ngari_mail::Address;
 
     use super::*;
 
@@ -325,6 +338,8 @@ mod tests {
             html,
             attachments: Vec::new(),
             route: Route::Maildir,
+            thread: None,
+            warnings: Vec::new(),
         };
         let origin = Origin {
             turn: "t".into(),

@@ -139,7 +139,7 @@ impl Witnesses {
         let subject = format!("Audit checkpoint of {}", checkpoint.origin);
         let frozen = Frozen::new(Action::SendEmail(finish_mail(
             &self.settings,
-            Draft { to: to.into(), subject, body },
+            Draft { to: to.into(), subject, body, ..Draft::default() },
         )?))?;
         let (id, digest) = (ngari_random::new_id()?, frozen.digest());
         let entry = AuditEvent::CheckpointMailReleased.entry().by("schedule");

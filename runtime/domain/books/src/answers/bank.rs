@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::caveats::Scope;
-use super::{Caveats, Report, during, opening};
+use super::{Caveats, ForOthers, Report, during, opening};
 use crate::ledger::Account;
 use crate::statement::AccountKind;
 use crate::{Currency, Ledger, Period, Totals};
@@ -114,7 +114,7 @@ impl Report for BankSummary<'_> {
         let BankFigures { accounts, money_in, money_out, .. } = &self.figures;
         if accounts.is_empty() {
             let sentence = "No bank statement has been read, so no balance is known. Download one from your bank as CSV, OFX, CAMT or MT940, and add it.";
-            return opening(vec![sentence.into()], &self.caveats);
+            return opening(vec![sentence.into()]);
         }
         let balance = |it: &AccountFigures| match it.balance {
             Some(balance) => format!("{} held {balance} {} on {}.", it.name, it.currency, it.as_of),
@@ -127,7 +127,7 @@ impl Report for BankSummary<'_> {
                 "{during}, {money_in} came into the bank, and {money_out} went out."
             ));
         }
-        let mut document = opening(sentences, &self.caveats);
+        let mut document = opening(sentences);
         if accounts.len() > 1 || money_in.is_empty() {
             let row = |it: &AccountFigures| {
                 vec![
@@ -143,6 +143,10 @@ impl Report for BankSummary<'_> {
                 .push(Block::Table(Table { columns, rows: accounts.iter().map(row).collect() }));
         }
         document
+    }
+
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_the_whole_business(self.body(), self.figures.accounts.is_empty())
     }
 
     fn caveats(&self) -> &Caveats<'_> {

@@ -290,7 +290,23 @@ impl Caveats<'_> {
         sentences
     }
 
+    /// What the owner should know before the answer is sent to someone who is not shown its caveats.
+    pub fn in_short(&self) -> Vec<String> {
+        let left_out = (!self.left_out.is_empty()).then(|| {
+            let count = counted(self.left_out.len(), "item");
+            format!("{count} could not be counted, so the figures may be incomplete.")
+        });
+        left_out.into_iter().chain(self.waiting_sentence()).chain(self.notes.clone()).collect()
+    }
+
     pub(super) fn add_to(&self, document: &mut Document) {
+        let opening = document.blocks.iter_mut().find_map(|block| match block {
+            Block::Paragraph(text) => Some(text),
+            _ => None,
+        });
+        if let Some(text) = opening {
+            text.extend(self.warnings().iter().map(|sentence| format!("\n{sentence}")));
+        }
         if !self.left_out.is_empty() {
             let line =
                 |it: &&Omission| format!("{}: {}", located(&it.source, &it.place), it.reason);

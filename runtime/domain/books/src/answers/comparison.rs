@@ -5,7 +5,7 @@ use ngari_rendering::{Block, Column, Document, Table};
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use super::{Caveats, Query, Report, during, opening};
+use super::{Caveats, ForOthers, Query, Report, during, opening};
 use crate::{Direction, Ledger, Period, Totals};
 
 #[derive(Debug, Serialize)]
@@ -120,16 +120,20 @@ impl Report for Comparison<'_> {
             }
         }
         if rows.is_empty() {
-            return opening(
-                vec![format!("No invoice{with} is counted in either period.")],
-                &self.caveats,
-            );
+            return opening(vec![format!("No invoice{with} is counted in either period.")]);
         }
-        let mut document = opening(sentences, &self.caveats);
+        let mut document = opening(sentences);
         let columns =
             vec![Column::text(""), Column::figures(&span(period)), Column::figures(&span(against))];
         document.push(Block::Table(Table { columns, rows }));
         document
+    }
+
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_the_whole_business(
+            self.body(),
+            self.change_in_sales.is_empty() && self.change_in_purchases.is_empty(),
+        )
     }
 
     fn caveats(&self) -> &Caveats<'_> {

@@ -92,7 +92,7 @@ impl Summary<'_> {
     pub(super) fn debts_document(&self) -> Document {
         let answer =
             self.sides().map(|(direction, side)| self.debt_sentence(direction, side)).collect();
-        let mut document = opening(self.with_payments_known(answer), &self.caveats);
+        let mut document = opening(self.with_payments_known(answer));
         for (direction, side) in self.sides().filter(|(_, side)| !side.debts.is_empty()) {
             let (title, party) = match direction {
                 Direction::Issued => ("Owed to you", "Customer"),
@@ -185,15 +185,15 @@ impl Summary<'_> {
             let status =
                 self.query.status.map(|it| format!("{} ", it.as_str())).unwrap_or_default();
             let number = crate::words::excerpt(number);
-            return opening(
-                vec![format!("No {status}invoice {number}{} is counted.", self.filters())],
-                &self.caveats,
-            );
+            return opening(vec![format!(
+                "No {status}invoice {number}{} is counted.",
+                self.filters()
+            )]);
         }
         if self.entries().any(|it| it.status != Status::Paid) {
             answer = self.with_payments_known(answer);
         }
-        opening(answer, &self.caveats)
+        opening(answer)
     }
 
     fn payment_sentence(&self, entry: &Entry) -> String {

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 
-use super::{Entry, Summary};
+use super::{Audience, Entry, Summary};
 use crate::{Direction, Period, located};
 
 const HEADINGS: [&str; 12] = [
@@ -31,8 +31,8 @@ enum Cell {
     Text(String),
 }
 
-/// One for each of the headings.
-fn cells(entry: &Entry) -> [Cell; 12] {
+/// One for each of the headings. Only the owner is told the source.
+fn cells(entry: &Entry, audience: Audience) -> [Cell; 12] {
     let text = |text: &str| Cell::Text(text.into());
     [
         Cell::Day(Some(entry.date)),
@@ -42,7 +42,7 @@ fn cells(entry: &Entry) -> [Cell; 12] {
         text(if entry.direction() == Direction::Issued { "issued" } else { "received" }),
         text(entry.party.unwrap_or_default()),
         text(entry.number.unwrap_or_default()),
-        Cell::Text(entry.location()),
+        Cell::Text(if audience == Audience::Owner { entry.location() } else { String::new() }),
         Cell::Money(entry.net),
         Cell::Money(entry.tax),
         text(entry.status.as_str()),
@@ -73,7 +73,7 @@ impl Summary<'_> {
     }
 
     /// With a byte order mark, without which Excel misreads UTF-8.
-    pub fn to_csv(&self) -> io::Result<Vec<u8>> {
+    pub fn to_csv(&self, audience: Audience) -> io::Result<Vec<u8>> {
         let mut out = csv::Writer::from_writer("\u{FEFF}".as_bytes().to_vec());
         out.write_record(HEADINGS)?;
         let written = |cell: Cell| match cell {
@@ -85,21 +85,21 @@ impl Summary<'_> {
             Cell::Text(text) => text,
         };
         for entry in self.entries() {
-            out.write_record(cells(entry).map(written))?;
+            out.write_record(cells(entry, audience).map(written))?;
         }
         out.into_inner().map_err(|error| error.into_error())
     }
 
-    /// What was left out has a sheet of its own.
-    pub fn to_xlsx(&self) -> io::Result<Vec<u8>> {
-        self.workbook().map_err(io::Error::other)
+    /// For the owner, what was left out has a sheet of its own.
+    pub fn to_xlsx(&self, audience: Audience) -> io::Result<Vec<u8>> {
+        self.workbook(audience).map_err(io::Error::other)
     }
 
-    fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
+    fn workbook(&self, audience: Audience) -> Result<Vec<u8>, XlsxError> {
         let mut book = Workbook::new();
-        write_sheet(&mut book, self.entries())?;
+        write_sheet(&mut book, self.entries(), audience)?;
         let waiting = self.caveats.waiting_sentence().map(|it| ["Mail".into(), it]);
-        if waiting.is_some() || !self.caveats.left_out.is_empty() {
+        if audience == Audience::Owner && (waiting.is_some() || !self.caveats.left_out.is_empty()) {
             let sheet = book.add_worksheet().set_name("Left out")?;
             let omissions = self
                 .caveats
@@ -118,6 +118,7 @@ impl Summary<'_> {
 fn write_sheet<'a>(
     book: &mut Workbook,
     entries: impl Iterator<Item = &'a Entry<'a>>,
+    audience: Audience,
 ) -> Result<(), XlsxError> {
     let dates = Format::new().set_num_format("yyyy-mm-dd");
     let money = Format::new().set_num_format("#,##0.00#");
@@ -126,7 +127,7 @@ fn write_sheet<'a>(
         .write_row_with_format(0, 0, HEADINGS, &Format::new().set_bold())?
         .set_freeze_panes(1, 0)?;
     for (row, entry) in (1..).zip(entries) {
-        for (column, cell) in (0..).zip(cells(entry)) {
+        for (column, cell) in (0..).zip(cells(entry, audience)) {
             match cell {
                 Cell::Day(Some(day)) => {
                     let day = ExcelDateTime::from_ymd(

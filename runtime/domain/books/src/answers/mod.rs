@@ -7,6 +7,7 @@ mod comparison;
 mod debts;
 mod entry;
 mod export;
+mod for_others;
 mod overview;
 mod presentation;
 mod profit;
@@ -18,7 +19,8 @@ pub use bank::BankSummary;
 pub use caveats::Caveats;
 pub use comparison::Comparison;
 pub use entry::{Entry, Status};
-use ngari_rendering::{Block, Document};
+pub use for_others::{Audience, ForOthers};
+use ngari_rendering::Document;
 pub use overview::Overview;
 pub use profit::Profit;
 pub use spending::Spending;
@@ -29,6 +31,9 @@ pub use tax::TaxReport;
 pub trait Report: serde::Serialize {
     /// The answer itself, without its caveats.
     fn body(&self) -> Document;
+
+    /// The answer as someone other than the owner may be sent it.
+    fn for_others(&self) -> ForOthers;
 
     fn caveats(&self) -> &Caveats<'_>;
 
@@ -42,10 +47,12 @@ pub trait Report: serde::Serialize {
     }
 }
 
-/// A document that starts with `sentences`, followed by one on anything that is missing.
-fn opening(sentences: Vec<String>, caveats: &Caveats) -> Document {
-    let all: Vec<String> = sentences.into_iter().chain(caveats.warnings()).collect();
-    Document { blocks: vec![Block::Paragraph(all.join("\n"))] }
+/// A document that starts with `sentences`.
+fn opening(sentences: Vec<String>) -> Document {
+    Document::paragraph(sentences.join(
+        "
+",
+    ))
 }
 
 /// "From 2026-03-01 to 2026-03-31", as it starts a sentence.

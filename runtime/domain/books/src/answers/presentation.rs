@@ -3,7 +3,7 @@
 use ngari_rendering::{Block, Column, Document, Table, counted};
 
 use super::summary::{Side, Sums};
-use super::{Caveats, Grouping, Report, Summary, opening};
+use super::{Audience, Caveats, ForOthers, Grouping, Report, Summary, opening};
 use crate::words::excerpt;
 use crate::{Direction, Period};
 
@@ -20,6 +20,10 @@ impl Report for Summary<'_> {
         }
     }
 
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_summary(self)
+    }
+
     fn caveats(&self) -> &Caveats<'_> {
         &self.caveats
     }
@@ -33,14 +37,17 @@ impl Summary<'_> {
     fn list_document(&self) -> Document {
         let mut document = Document::default();
         document.push(Block::Heading(self.title()));
-        document.append(opening(self.headline(), &self.caveats));
+        document.append(opening(self.headline()));
         for (side, party) in [(&self.received, "Supplier"), (&self.issued, "Customer")] {
             if side.count > 0 && party == "Customer" {
                 document.push(Block::Heading("Invoices that you issued".into()));
             }
             match self.query.by {
                 _ if side.count == 0 => {}
-                Some(by) => self.list_groups(&mut document, side, party, by),
+                Some(by) => {
+                    document.push(Block::Table(self.table_of_groups(side, party, by)));
+                    rest(&mut document, side.groups.len(), MOST_ROWS);
+                }
                 None => list(&mut document, side, party, self.query.is_about_payments()),
             }
         }
@@ -52,7 +59,7 @@ impl Summary<'_> {
         document
     }
 
-    fn title(&self) -> String {
+    pub(super) fn title(&self) -> String {
         let party = self.query.party.iter().map(|name| format!(", with \"{}\"", excerpt(name)));
         let due = self
             .query
@@ -134,7 +141,7 @@ impl Summary<'_> {
         groups
     }
 
-    fn list_groups(&self, document: &mut Document, side: &Side, party: &str, by: Grouping) {
+    pub(super) fn table_of_groups(&self, side: &Side, party: &str, by: Grouping) -> Table {
         let (title, groups) = match by {
             Grouping::Party => (party, self.largest_first(side)),
             Grouping::Month => ("Month", Vec::from_iter(&side.groups)),
@@ -145,15 +152,22 @@ impl Summary<'_> {
         };
         let columns =
             vec![Column::text(title), Column::figures("Invoices"), Column::figures("Total")];
-        document.push(Block::Table(Table {
-            columns,
-            rows: groups.into_iter().take(MOST_ROWS).map(row).collect(),
-        }));
-        rest(document, side.groups.len(), MOST_ROWS);
+        Table { columns, rows: groups.into_iter().take(MOST_ROWS).map(row).collect() }
     }
 }
 
 pub(super) fn list(document: &mut Document, side: &Side, party: &str, with_open: bool) {
+    document.push(Block::Table(table_of_invoices(side, party, with_open, Audience::Owner)));
+    rest(document, side.count, MOST_ROWS);
+}
+
+pub(super) fn table_of_invoices(
+    side: &Side,
+    party: &str,
+    with_open: bool,
+    audience: Audience,
+) -> Table {
+    let with_source = audience == Audience::Owner;
     let has_due = side.invoices.iter().take(MOST_ROWS).any(|entry| entry.due.is_some());
     let mut columns = vec![
         Column::text("Date"),
@@ -162,7 +176,7 @@ pub(super) fn list(document: &mut Document, side: &Side, party: &str, with_open:
         Column::figures("Total"),
     ];
     columns.extend(with_open.then(|| Column::figures("Open")));
-    columns.push(Column::text("Source"));
+    columns.extend(with_source.then(|| Column::text("Source")));
     columns.extend(has_due.then(|| Column::text("Due")));
     let rows = side.invoices.iter().take(MOST_ROWS).map(|entry| {
         let mut row = vec![
@@ -172,12 +186,11 @@ pub(super) fn list(document: &mut Document, side: &Side, party: &str, with_open:
             entry.money(entry.total),
         ];
         row.extend(with_open.then(|| entry.money(entry.outstanding)));
-        row.push(crate::located(&excerpt(entry.source), &entry.line.place));
+        row.extend(with_source.then(|| crate::located(&excerpt(entry.source), &entry.line.place)));
         row.extend(has_due.then(|| entry.due.map(|day| day.to_string()).unwrap_or_default()));
         row
     });
-    document.push(Block::Table(Table { columns, rows: rows.collect() }));
-    rest(document, side.count, MOST_ROWS);
+    Table { columns, rows: rows.collect() }
 }
 
 pub(super) fn rest(document: &mut Document, count: usize, shown: usize) {

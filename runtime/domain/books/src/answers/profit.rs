@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::caveats::Scope;
 use super::summary::Sums;
-use super::{Caveats, Report, during, opening};
+use super::{Caveats, ForOthers, Report, during, opening};
 use crate::statement::AccountKind;
 use crate::{Direction, Ledger, Period, Totals};
 
@@ -90,9 +90,13 @@ impl Report for Profit<'_> {
         if !money_in.is_empty() || !money_out.is_empty() {
             sentences.push(format!("Not included, since no invoice belongs to it: {money_in} that came into the bank, and {money_out} that went out."));
         }
-        let mut document = opening(sentences, &self.caveats);
+        let mut document = opening(sentences);
         document.push(Block::Paragraph(BASIS.into()));
         document
+    }
+
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_the_whole_business(self.body(), self.profit.is_empty())
     }
 
     fn caveats(&self) -> &Caveats<'_> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::caveats::Scope;
 use super::summary::Sums;
-use super::{Caveats, Report, during, opening};
+use super::{Caveats, ForOthers, Report, during, opening};
 use crate::words::{excerpt, fold};
 use crate::{Currency, Direction, Ledger, Period, Totals};
 
@@ -118,7 +118,7 @@ impl Report for Spending<'_> {
                 without_lines.totals
             ));
         }
-        let mut document = opening(sentences, &self.caveats);
+        let mut document = opening(sentences);
         if !lines.is_empty() {
             let row = |it: &SpendingLine| {
                 let amount = format!("{} {}", it.amount, it.currency);
@@ -147,6 +147,10 @@ impl Report for Spending<'_> {
             }));
         }
         document
+    }
+
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_the_whole_business(self.body(), self.lines.is_empty())
     }
 
     fn caveats(&self) -> &Caveats<'_> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::caveats::Scope;
 use super::summary::Sums;
-use super::{Caveats, Report, during, opening};
+use super::{Caveats, ForOthers, Report, during, opening};
 use crate::{Direction, Ledger, Period, Totals};
 
 #[derive(Debug, Serialize)]
@@ -117,7 +117,7 @@ impl Report for TaxReport<'_> {
                 ));
             }
         }
-        let mut document = opening(sentences, &self.caveats);
+        let mut document = opening(sentences);
         if by_rate.is_empty() {
             return document;
         }
@@ -140,6 +140,10 @@ impl Report for TaxReport<'_> {
                 .into(),
         ));
         document
+    }
+
+    fn for_others(&self) -> ForOthers {
+        ForOthers::of_the_whole_business(self.body(), self.figures.by_rate.is_empty())
     }
 
     fn caveats(&self) -> &Caveats<'_> {

@@ -41,7 +41,7 @@ struct Span {
 pub(crate) struct Account {
     pub(crate) kind: AccountKind,
     pub(crate) currency: Currency,
-    number: Option<String>,
+    pub(super) number: Option<String>,
     name: Option<String>,
     /// Each row once.
     pub(crate) rows: Vec<Row>,

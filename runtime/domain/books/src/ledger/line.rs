@@ -26,6 +26,8 @@ pub(crate) struct Line {
     pub(crate) direction: Direction,
     pub(crate) party: Option<PartyId>,
     pub(crate) name: Option<Arc<str>>,
+    /// The other side's tax ids, accounts and mail domains, as this paper gives them.
+    pub(crate) identifiers: Box<[Identifier]>,
     /// What it charges beyond any deposit that was invoiced before.
     pub(crate) total: Decimal,
     pub(crate) currency: Currency,
@@ -51,8 +53,6 @@ pub(crate) struct Mailed {
     pub(crate) address: String,
     /// Neither an answer nor a file of the owner's confirms that address.
     is_unconfirmed: bool,
-    /// The accounts into which the invoice asks to be paid.
-    pub(crate) accounts: Vec<Identifier>,
 }
 
 impl Line {
@@ -67,12 +67,9 @@ impl Line {
             most_detailed.min_by_key(|it| it.taxes.iter().any(|tax| tax.rate.is_none()));
         let items = sighting.versions().map(|it| &it.items).find(|items| !items.is_empty());
         let mailed = || {
-            let is_account = |it: &&Identifier| matches!(it, Identifier::Account(_));
-            let accounts = sighting.identifiers.iter().filter(is_account).cloned().collect();
             Box::new(Mailed {
                 address: sender_of(&sighting.file),
                 is_unconfirmed: sighting.is_unconfirmed,
-                accounts,
             })
         };
         let is_by_position = sighting.is_direction_assumed
@@ -87,6 +84,7 @@ impl Line {
             direction: sighting.direction,
             party,
             name: party.map(|party| parties.name(party).clone()),
+            identifiers: sighting.identifiers[..].into(),
             total: invoice.total,
             currency: invoice.currency,
             taxes: most_detailed.map(|it| it.taxes[..].into()).unwrap_or_default(),
@@ -107,6 +105,11 @@ impl Line {
 
     pub(super) fn is_unconfirmed(&self) -> bool {
         self.sender.as_ref().is_some_and(|it| it.is_unconfirmed)
+    }
+
+    /// The other side's accounts. A purchase asks to be paid into these.
+    pub(super) fn accounts(&self) -> impl Iterator<Item = &Identifier> {
+        self.identifiers.iter().filter(|it| matches!(it, Identifier::Account(_)))
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &str> {

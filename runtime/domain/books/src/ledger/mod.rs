@@ -17,6 +17,7 @@ mod duplicates;
 mod line;
 mod marks;
 mod matching;
+mod papers;
 mod parties;
 mod payments;
 mod references;
@@ -35,11 +36,13 @@ use doubts::Doubts;
 pub use doubts::Omission;
 pub(crate) use line::Line;
 pub use marks::{Mark, MarkError, Marking};
+pub use papers::Paper;
 pub(crate) use parties::{Parties, PartyId};
 use payments::Payments;
 pub use senders::SENDER as SENDER_QUESTION;
 use senders::Senders;
 
+use crate::invoice::Identifier;
 use crate::{Currency, Reading};
 use crate::{Question, Questions};
 
@@ -87,6 +90,8 @@ pub struct Ledger {
     pub(crate) accounts: Accounts,
     pub(crate) payments: Payments,
     senders: Senders,
+    /// The bank accounts that stand on invoices which did not come in a mail, the owner's among them.
+    accounts_on_own_papers: HashSet<Identifier>,
     doubts: Doubts,
     /// The owner's setting, or else the currency of most invoices.
     pub(crate) currency: Option<Currency>,
@@ -130,6 +135,7 @@ impl Ledger {
             accounts: Accounts::default(),
             payments,
             senders,
+            accounts_on_own_papers: papers::accounts_outside_mail(files),
             doubts,
             currency,
             files: files.len(),

@@ -156,8 +156,7 @@ impl Relations<'_> {
     /// A forger's invoice looks like the supplier's own, but for the account.
     fn check_account(&mut self, index: usize, parties: &Parties) {
         let (sighting, line) = (&self.sightings[index], &self.lines[index]);
-        let Some((mailed, party)) =
-            line.sender.as_ref().zip(line.party).filter(|_| !sighting.is_unconfirmed)
+        let Some(party) = line.party.filter(|_| line.sender.is_some() && !sighting.is_unconfirmed)
         else {
             return;
         };
@@ -166,7 +165,7 @@ impl Relations<'_> {
             .iter()
             .filter(|it| matches!(it, Identifier::Account(_)))
             .collect();
-        let new = mailed.accounts.iter().find(|it| !known.is_empty() && !known.contains(it));
+        let new = line.accounts().find(|it| !known.is_empty() && !known.contains(it));
         let Some(Identifier::Account(account)) =
             new.filter(|_| line.direction == Direction::Received)
         else {

@@ -105,14 +105,14 @@ impl Senders {
 
     pub(super) fn note_invoices(&mut self, lines: &[Line], parties: &Parties) {
         for (index, line) in lines.iter().enumerate() {
-            let Some(sender) = line.sender.as_ref().filter(|_| line.is_unconfirmed()) else {
+            if !line.is_unconfirmed() {
                 continue;
-            };
+            }
             let mut known = line.party.into_iter().flat_map(|party| parties.identifiers(party));
             if known.any(|it| matches!(it, Identifier::MailDomain(_))) {
                 self.from_another_domain.insert(index);
             } else if line.direction == Direction::Received {
-                for account in &sender.accounts {
+                for account in line.accounts() {
                     self.by_account.entry(account.clone()).or_default().push(index);
                 }
             }

@@ -122,7 +122,7 @@ fn an_export_holds_the_rows_that_the_page_lists_and_its_name_says_which() {
         &Selection { issued: true, ..Selection::default() },
         TODAY,
     );
-    let csv = String::from_utf8(export.to_csv().unwrap()).unwrap();
+    let csv = String::from_utf8(export.to_csv(ngari_books::Audience::Owner).unwrap()).unwrap();
     assert_eq!(export.file_stem(), "sales-2026-05");
     assert_eq!(
         Vec::from_iter(csv.lines().skip(1)),

@@ -20,9 +20,24 @@ static TAX_ID: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// Without spaces.
+fn plain_ibans_in(text: &str) -> impl Iterator<Item = String> {
+    IBAN.find_iter(text).filter_map(|it| iban(it.as_str()))
+}
+
+/// The IBANs in any text, in capitals and without spaces. Those in lower case or with dashes count
+/// only with their country's length, since the codes in a link have the right check digits by chance.
+pub fn ibans_in(text: &str) -> Vec<String> {
+    const LENGTHS: &str = "AD24 AE23 AT20 BE16 BG22 CH21 CY28 CZ24 DE22 DK18 EE20 ES24 FI18 FR27 GB22 GI23 GR27 HR21 \
+        HU28 IE22 IS26 IT27 LI21 LT20 LU20 LV21 MC27 MT31 NL18 NO15 PL28 PT25 RO24 SE24 SI19 SK24 SM27 TR26 UA29";
+    let has_its_length = |iban: &String| LENGTHS.contains(&format!("{}{}", &iban[..2], iban.len()));
+    let tidied = text.to_ascii_uppercase().replace(['-', '.', '\u{a0}', '–'], " ");
+    let tidied = tidied.split_whitespace().collect::<Vec<_>>().join(" ");
+    plain_ibans_in(text).chain(plain_ibans_in(&tidied).filter(has_its_length)).collect()
+}
+
 pub(super) fn identifiers_in(text: &str) -> Vec<Identifier> {
-    let accounts =
-        IBAN.find_iter(text).filter_map(|it| iban(it.as_str())).map(|it| Identifier::account(&it));
+    let accounts = plain_ibans_in(text).map(|it| Identifier::account(&it));
     let tax_ids = TAX_ID.captures_iter(text).map(|it| Identifier::tax_id(&it[1]));
     let domains = MAIL.find_iter(text).filter_map(|it| Identifier::mail_domain(it.as_str()));
     accounts.chain(tax_ids).chain(domains).collect()
@@ -56,6 +71,13 @@ mod tests {
         let account = Identifier::account("DE89370400440532013000");
         assert_eq!(identifiers_in("IBAN DE89 3704 0044 0532 0130 00 BIC COBADEFF"), [account]);
         assert_eq!(identifiers_in("IBAN DE88 3704 0044 0532 0130 00"), []);
+    }
+
+    #[test]
+    fn an_iban_in_a_mail_may_be_in_lower_case_or_have_dashes() {
+        for text in ["pay de89 3704 0044 0532 0130 00 now", "DE89-3704-0044-0532-0130-00."] {
+            assert_eq!(ibans_in(text), ["DE89370400440532013000"], "{text}");
+        }
     }
 
     #[test]

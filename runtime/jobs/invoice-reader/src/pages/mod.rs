@@ -17,6 +17,7 @@ mod text;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+pub use identifiers::ibans_in;
 use ngari_books::amount::Amount;
 use ngari_books::invoice::{InvoiceKind, Paid, Relation, Roles};
 use ngari_books::names::party_key;

@@ -2,12 +2,14 @@
 
 mod books;
 mod library;
+mod mail;
 mod permissions;
 mod tools;
 mod turns;
 
 pub(crate) use books::BooksError;
 pub(crate) use library::{LibraryError, MemoryError, TrashError};
+pub(crate) use mail::MailError;
 pub(crate) use permissions::{GrantError, OfferError, RoutineError, SupplyError};
 pub(crate) use tools::{PeriodArgumentError, QuoteError, ToolCallError, ToolError};
 pub(crate) use turns::{ClientOutcomeError, PlanError, TaskError, TurnError};

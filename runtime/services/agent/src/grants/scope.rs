@@ -5,12 +5,14 @@ use ngari_agent_api::grants::Terms;
 use super::FileScope;
 use crate::tools::named;
 
-/// The three scopes are independent: none of them implies another.
+/// The scopes are independent: none of them implies another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GrantScope {
     pub(crate) files: FileScope,
     pub(crate) memories: bool,
     pub(crate) calendar_account: bool,
+    /// A mail may be addressed to a name. The answer tells who is among the contacts.
+    pub(crate) contacts: bool,
 }
 
 fn has_tool(terms: &Terms, name: &str) -> bool {
@@ -18,8 +20,12 @@ fn has_tool(terms: &Terms, name: &str) -> bool {
 }
 
 impl GrantScope {
-    pub(crate) const OWNER: Self =
-        Self { files: FileScope::Everything, memories: true, calendar_account: true };
+    pub(crate) const OWNER: Self = Self {
+        files: FileScope::Everything,
+        memories: true,
+        calendar_account: true,
+        contacts: true,
+    };
 
     /// The memories and the calendar account count only if the grant also has the tool that reads
     /// them.
@@ -28,6 +34,7 @@ impl GrantScope {
             files: FileScope::of(terms),
             memories: terms.memories && has_tool(terms, "memory_search"),
             calendar_account: terms.calendar_account && has_tool(terms, "list_calendar"),
+            contacts: has_tool(terms, "find_contact"),
         }
     }
 

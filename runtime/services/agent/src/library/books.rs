@@ -11,7 +11,7 @@ use ngari_service::run_blocking;
 use super::corrections::{CORRECTIONS, corrected};
 use super::{Catalog, Library, Need, Record};
 use crate::grants::FileScope;
-use crate::mailbox::is_fetched;
+use crate::mailbox::{is_fetched, is_sent};
 
 /// The ledger of the whole vault, with the inputs by which it is known to be current. A correction,
 /// an answer or a mark drops it.
@@ -43,7 +43,9 @@ impl Files {
         let mut uncounted: Vec<_> =
             inaccessible.map(|(path, cause)| (path.clone(), cause.clone())).collect();
         let mut counted = Vec::new();
-        for (path, record) in catalog.all_current(file_scope, Need::Figures) {
+        // What the owner has passed on to someone is not thereby an invoice of theirs.
+        let all = catalog.all_current(file_scope, Need::Figures);
+        for (path, record) in all.filter(|(path, _)| !is_sent(path)) {
             // Such a file is not counted. Otherwise a collaborator could add to the totals, or
             // contradict an invoice that they cannot see.
             if record.reading.unreadable.is_none()

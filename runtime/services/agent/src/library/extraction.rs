@@ -118,6 +118,7 @@ impl<'a> Extraction<'a> {
             }
             let outer = &mut whole.extract;
             outer.passages.append(&mut inner.passages);
+            outer.accounts.append(&mut inner.accounts);
             outer.scans.append(&mut inner.scans);
             outer.text =
                 outer.text.take().and_then(|it| it.with_attachment(place.clone(), inner.text));

@@ -15,6 +15,7 @@ mod derivation;
 mod embedding;
 mod extraction;
 mod filing;
+mod mails;
 mod ocr;
 mod reader;
 mod record;
@@ -43,6 +44,7 @@ use crate::jobs::Jobs;
 
 pub(crate) use catalog::{Catalog, Need};
 pub(crate) use filing::{NewFile, vault_path};
+pub(crate) use mails::MailsAndCards;
 pub(crate) use ocr::Ocr;
 use record::Record;
 pub(crate) use search::{Finding, Search};

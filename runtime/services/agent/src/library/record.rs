@@ -1,6 +1,9 @@
 //! What was read from one file, and when that must be done again.
 
+use std::sync::Arc;
+
 use ngari_books::{Hints, Price, READER_VERSION, Reading};
+use ngari_correspondence::{Card, Message};
 use ngari_readings::{Extract, Figures};
 use ngari_vault::Stamp;
 use serde::{Deserialize, Serialize};
@@ -34,6 +37,11 @@ pub(crate) struct Record {
     pub(super) hints: Hints,
     pub(super) reading: Reading,
     pub(crate) prices: Vec<Price>,
+    /// Set if the file is a mail.
+    #[serde(default)]
+    pub(super) message: Option<Arc<Message>>,
+    #[serde(default)]
+    pub(super) cards: Vec<Card>,
 }
 
 /// Why a file is left unread, although the parser may be able to read it.
@@ -52,7 +60,7 @@ pub(super) struct Version {
 }
 
 impl Record {
-    /// Takes the figures out of `extract`.
+    /// Takes the figures, the mail's headers and the cards out of `extract`.
     pub(super) fn new(
         Version { stamp, digest }: Version,
         extract: &mut Extract,
@@ -60,6 +68,7 @@ impl Record {
     ) -> Self {
         let weight = extract.weight();
         let Figures { reading, prices } = std::mem::take(&mut extract.figures);
+        let accounts = std::mem::take(&mut extract.accounts);
         Self {
             stamp,
             digest,
@@ -74,6 +83,11 @@ impl Record {
             hints: hints.clone(),
             reading,
             prices,
+            message: extract
+                .message
+                .take()
+                .map(|message| Arc::new(Message { accounts, ..message })),
+            cards: std::mem::take(&mut extract.cards),
         }
     }
 

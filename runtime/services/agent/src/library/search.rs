@@ -23,6 +23,8 @@ use crate::grants::FileScope;
 const LARGE_VAULT: usize = 500;
 /// How many files are indexed before a search that waits gets its turn.
 const BATCH_SIZE: usize = 200;
+/// A search ranks this many times the passages that it returns, since some will be dropped as repeats.
+const SPARE_HITS: usize = 4;
 
 /// To avoid a deadlock, lock this before the catalog.
 #[derive(Default)]
@@ -206,7 +208,7 @@ impl Library {
                 words: &words,
                 meaning: meaning.as_ref(),
                 folder: folder.as_deref(),
-                limit,
+                limit: limit * SPARE_HITS,
             };
             let hits = index.as_mut().map_or(Ok(Vec::new()), |it| it.index.search(&query));
             (index, hits)
@@ -225,9 +227,18 @@ impl Library {
         let (cache, spaces) = (self.handles.readings.clone(), self.handles.spaces.clone());
         let look_up = move || {
             let mut findings = Vec::new();
+            let mut has_a_repeat = false;
             for (Hit { document, passage }, digest) in hits {
+                if findings.len() == limit {
+                    break;
+                }
                 let passages = cache.get(&PASSAGES, &document)?.unwrap_or_default();
                 let Some(passage) = passages.into_iter().nth(passage) else { continue };
+                // Quoted history and signatures may hold what is in no other file, so the best one stays.
+                if passage.is_repeated_in_other_mail() && std::mem::replace(&mut has_a_repeat, true)
+                {
+                    continue;
+                }
                 let trust = trust_of(&spaces, &document, &digest)?;
                 findings.push(Finding { source: document, passage, trust });
             }

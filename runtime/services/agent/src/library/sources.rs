@@ -55,6 +55,7 @@ impl Library {
             doubt: doubt.map(|it| it.doubt.reason.clone()),
             invoices: reading.as_ref().map_or(0, |it| it.invoices.len()),
             corrections: corrections.unwrap_or_default(),
+            warnings: Vec::new(),
             by_an_agent: self.handles.spaces.is_by_an_agent(&path, digest)?,
         })
     }

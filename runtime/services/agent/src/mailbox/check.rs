@@ -1,4 +1,4 @@
-//! One check of the mailbox: list it, then fetch each listed mail that has not been fetched.
+//! One check of a folder: list it, then fetch each listed mail that has not been fetched.
 //!
 //! Every check lists the whole window, and nothing counts as fetched before it is in the vault. So
 //! a mail that fails is simply missing at the next check too, for as long as the server lists it.
@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use ngari_audit::Hash;
 use ngari_channel::CallError;
-use ngari_courier_api::mailbox::{Fetched, FolderId, Listing};
+use ngari_courier_api::mailbox::{Fetched, FolderId, FolderRole, Listing};
 use ngari_error::Fault;
 
 use super::failures::Failures;
 use super::fetched::FetchedMail;
 use super::status::MailStatus;
-use super::{MAIL_FOLDER, Mailbox};
+use super::{MAIL_FOLDER, Mailbox, SENT_FOLDER};
 use crate::jobs::in_memory;
 use crate::library::{NewFile, vault_path};
 
@@ -32,13 +32,14 @@ pub(super) enum End {
 
 pub(super) struct Check<'a> {
     mailbox: &'a Mailbox,
+    role: FolderRole,
     failures: &'a mut Failures,
     has_fetched: bool,
 }
 
 impl<'a> Check<'a> {
-    pub(super) fn new(mailbox: &'a Mailbox, failures: &'a mut Failures) -> Self {
-        Self { mailbox, failures, has_fetched: false }
+    pub(super) fn new(mailbox: &'a Mailbox, role: FolderRole, failures: &'a mut Failures) -> Self {
+        Self { mailbox, role, failures, has_fetched: false }
     }
 
     pub(super) fn has_fetched(&self) -> bool {
@@ -46,38 +47,37 @@ impl<'a> Check<'a> {
     }
 
     pub(super) async fn run(&mut self) -> Result<End, Fault> {
-        let mailbox = self.mailbox;
-        let fetched = FetchedMail::new(mailbox.store.clone());
+        let (mailbox, role) = (self.mailbox, self.role);
+        let fetched = FetchedMail::new(mailbox.store.clone(), role);
         let earlier = fetched.progress()?;
         let checked_at = earlier.as_ref().and_then(|progress| progress.checked_at);
-        mailbox.update(|status| status.checked_at = status.checked_at.or(checked_at));
+        mailbox.update(role, |status| status.checked_at = status.checked_at.or(checked_at));
 
         let began = Timestamp::now();
-        let (window, uids) = match mailbox.accounts.list_mail(earlier.map(|it| it.window)).await? {
-            Listing::Listed { window, uids } => (window, uids),
-            Listing::Outdated => return Ok(End::ListAgain),
-            Listing::NoAccount => {
-                mailbox.update(|status| *status = MailStatus::default());
-                return Ok(End::Finished);
-            }
-        };
+        let (window, uids) =
+            match mailbox.accounts.list_mail(role, earlier.map(|it| it.window)).await? {
+                Listing::Listed { window, uids } => (window, uids),
+                Listing::Outdated => return Ok(End::ListAgain),
+                Listing::NoFolder => {
+                    mailbox.update(role, |status| *status = MailStatus::default());
+                    return Ok(End::Finished);
+                }
+            };
         let missing = fetched.missing_of(window.clone(), uids).await?;
         self.failures.keep_only(&window.folder, &missing);
         let checked_at = fetched.progress()?.and_then(|progress| progress.checked_at);
-        mailbox.update(|status| {
+        mailbox.update(role, |status| {
             status.since = Some(window.since);
             status.checked_at = checked_at;
             status.unfetched = self.failures.named();
             status.waiting = missing.len() - status.unfetched.len();
         });
-        mailbox.note_mail_fault(None).await;
+        mailbox.note_mail_fault(role, None).await;
 
         let end = self.fetch_all(&fetched, &window.folder, missing).await;
-        // A failure does not matter, because the next listing closes the connection anyway.
-        let _ = mailbox.accounts.close_mailbox().await;
-        if matches!(end, Ok(End::Finished)) && mailbox.status().waiting == 0 {
+        if matches!(end, Ok(End::Finished)) && mailbox.status_of(role).waiting == 0 {
             fetched.note_checked(began)?;
-            mailbox.update(|status| status.checked_at = Some(began));
+            mailbox.update(role, |status| status.checked_at = Some(began));
         }
         end
     }
@@ -94,8 +94,12 @@ impl<'a> Check<'a> {
             if self.has_fetched && began.elapsed() > LONGEST_CHECK {
                 return Ok(End::ListAgain);
             }
+            // A question must not wait for its new mail until all sent mail is there.
+            if self.has_fetched && self.role == FolderRole::Sent && self.mailbox.is_check_wanted() {
+                return Ok(End::ListAgain);
+            }
             let is_first_try = !self.failures.has(uid);
-            match self.mailbox.accounts.fetch_mail(folder.clone(), uid).await {
+            match self.mailbox.accounts.fetch_mail(self.role, folder.clone(), uid).await {
                 Ok(Fetched::Whole { received, content, fingerprint }) => {
                     let mail = Arrival { uid, received, ending: ".eml", content: content.0.into() };
                     self.store(fetched, folder, mail, Some(fingerprint)).await?;
@@ -122,7 +126,7 @@ impl<'a> Check<'a> {
                 }
                 Err(error) => return Err(error.into()),
             }
-            self.mailbox.update(|status| {
+            self.mailbox.update(self.role, |status| {
                 status.waiting -= usize::from(is_first_try);
                 status.unfetched = self.failures.named();
             });
@@ -146,7 +150,9 @@ impl<'a> Check<'a> {
     ) -> Result<(), Fault> {
         let zone = self.mailbox.preferences.zone().await?;
         let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
-        let path = vault_path(&format!("{MAIL_FOLDER}/{time} {}{}", mail.uid, mail.ending))?;
+        let is_received = self.role == FolderRole::Inbox;
+        let place = if is_received { MAIL_FOLDER } else { SENT_FOLDER };
+        let path = vault_path(&format!("{place}/{time} {}{}", mail.uid, mail.ending))?;
         let new_file = NewFile::new("mail", path, mail.content).await?;
         let digest = new_file.digest.clone();
         let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
@@ -154,7 +160,7 @@ impl<'a> Check<'a> {
         } else {
             Some(self.mailbox.library.file(new_file).await?.path)
         };
-        fetched.add(folder, mail.uid, digest, fingerprint, filed).await?;
+        fetched.add(folder, mail.uid, digest, fingerprint, filed.filter(|_| is_received)).await?;
         self.failures.remove(mail.uid);
         self.has_fetched = true;
         Ok(())

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use ngari_audit::Hash;
-use ngari_courier_api::mailbox::{FolderId, MailWindow};
+use ngari_courier_api::mailbox::{FolderId, FolderRole, MailWindow};
 use ngari_error::Fault;
 use ngari_service::run_blocking;
 use ngari_store::{Batch, Store, Table};
@@ -19,38 +19,61 @@ use super::MAIL_FOLDER;
 use crate::handoffs::NEW_MAIL;
 
 const PROGRESS: Table<Progress> = Table::new("mail progress");
-const ONLY: &str = "mail";
-/// The fetched UIDs of the folder that `PROGRESS` names.
-const UIDS: Table<()> = Table::new("mail uids");
-/// The SHA-256 of each mail that was ever fetched.
-const DIGESTS: Table<()> = Table::new("mail digests");
-/// For each mail's fingerprint, the folder from which it first came.
-const FINGERPRINTS: Table<FolderId> = Table::new("mail fingerprints");
+
+/// Where one folder's record is kept. A mail to oneself is in both folders, and is fetched from each.
+struct Tables {
+    /// Its row in `PROGRESS`.
+    key: &'static str,
+    /// The fetched UIDs of the folder that this row names.
+    uids: Table<()>,
+    /// The SHA-256 of each mail that was ever fetched.
+    digests: Table<()>,
+    /// For each mail's fingerprint, the folder from which it first came.
+    fingerprints: Table<FolderId>,
+}
+
+const INBOX: Tables = Tables {
+    key: "mail",
+    uids: Table::new("mail uids"),
+    digests: Table::new("mail digests"),
+    fingerprints: Table::new("mail fingerprints"),
+};
+const SENT: Tables = Tables {
+    key: "sent mail",
+    uids: Table::new("sent mail uids"),
+    digests: Table::new("sent mail digests"),
+    fingerprints: Table::new("sent mail fingerprints"),
+};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Progress {
     pub(super) window: MailWindow,
     pub(super) checked_at: Option<Timestamp>,
-    /// Every UID of the window up to this one counts as fetched, though `UIDS` does not list it.
+    /// Every UID of the window up to this one counts as fetched, though `Tables::uids` does not list it.
     fetched_up_to: u32,
 }
 
 pub(super) struct FetchedMail {
     store: Arc<Store>,
+    tables: &'static Tables,
 }
 
 impl FetchedMail {
-    pub(super) fn new(store: Arc<Store>) -> Self {
-        Self { store }
+    pub(super) fn new(store: Arc<Store>, role: FolderRole) -> Self {
+        let tables = match role {
+            FolderRole::Inbox => &INBOX,
+            FolderRole::Sent => &SENT,
+        };
+        Self { store, tables }
     }
 
     pub(super) fn progress(&self) -> Result<Option<Progress>, Fault> {
-        self.store.get(&PROGRESS, ONLY)
+        self.store.get(&PROGRESS, self.tables.key)
     }
 
     pub(super) fn note_checked(&self, at: Timestamp) -> Result<(), Fault> {
         let Some(progress) = self.progress()? else { return Ok(()) };
-        self.store.put(&PROGRESS, ONLY, &Progress { checked_at: Some(at), ..progress })
+        self.store.put(&PROGRESS, self.tables.key, &Progress { checked_at: Some(at), ..progress })
     }
 
     /// Makes `window` the current one. Returns, sorted, the UIDs in `listed` that have not been
@@ -60,11 +83,11 @@ impl FetchedMail {
         window: MailWindow,
         mut listed: Vec<u32>,
     ) -> Result<Vec<u32>, Fault> {
-        let store = self.store.clone();
+        let (store, tables) = (self.store.clone(), self.tables);
         run_blocking(move || {
-            let fetched_up_to = switch_window(&store, window)?;
+            let fetched_up_to = switch_window(&store, tables, window)?;
             let fetched: BTreeSet<String> =
-                store.all(&UIDS)?.into_iter().map(|(uid, ())| uid).collect();
+                store.all(&tables.uids)?.into_iter().map(|(uid, ())| uid).collect();
             listed.retain(|uid| *uid > fetched_up_to && !fetched.contains(&uid.to_string()));
             listed.sort_unstable();
             Ok(listed)
@@ -81,14 +104,16 @@ impl FetchedMail {
         fingerprint: Option<Hash>,
     ) -> Result<bool, Fault> {
         let first_folder = match fingerprint {
-            Some(fingerprint) => self.store.get(&FINGERPRINTS, &fingerprint.to_string())?,
+            Some(fingerprint) => {
+                self.store.get(&self.tables.fingerprints, &fingerprint.to_string())?
+            }
             None => None,
         };
         let came_from_elsewhere = first_folder.is_some_and(|first| first != *folder);
-        Ok(came_from_elsewhere || self.store.get(&DIGESTS, digest)?.is_some())
+        Ok(came_from_elsewhere || self.store.get(&self.tables.digests, digest)?.is_some())
     }
 
-    /// `filed` is the mail's path in the vault, unless it had come before.
+    /// `filed` is the path in the vault of a newly received mail, which may be a handoff.
     pub(super) async fn add(
         &self,
         folder: &FolderId,
@@ -97,24 +122,24 @@ impl FetchedMail {
         fingerprint: Option<Hash>,
         filed: Option<String>,
     ) -> Result<(), Fault> {
-        let store = self.store.clone();
+        let (store, tables) = (self.store.clone(), self.tables);
         let folder = folder.clone();
         run_blocking(move || {
             let mut fingerprint = fingerprint.map(|it| it.to_string());
             if let Some(key) = &fingerprint
-                && store.get(&FINGERPRINTS, key)?.is_some()
+                && store.get(&tables.fingerprints, key)?.is_some()
             {
                 fingerprint = None;
             }
             store.write(|batch| {
                 if let Some(fingerprint) = &fingerprint {
-                    batch.put(&FINGERPRINTS, fingerprint, &folder)?;
+                    batch.put(&tables.fingerprints, fingerprint, &folder)?;
                 }
                 if let Some(path) = &filed {
                     batch.put(&NEW_MAIL, path, &())?;
                 }
-                batch.put(&DIGESTS, &digest, &())?;
-                batch.put(&UIDS, &uid.to_string(), &())
+                batch.put(&tables.digests, &digest, &())?;
+                batch.put(&tables.uids, &uid.to_string(), &())
             })
         })
         .await?
@@ -122,9 +147,9 @@ impl FetchedMail {
 }
 
 /// Makes `window` the current one, and returns its `fetched_up_to`.
-fn switch_window(store: &Store, window: MailWindow) -> Result<u32, Fault> {
+fn switch_window(store: &Store, tables: &Tables, window: MailWindow) -> Result<u32, Fault> {
     let mut are_uids_void = false;
-    let progress = match store.get(&PROGRESS, ONLY)? {
+    let progress = match store.get(&PROGRESS, tables.key)? {
         Some(earlier) if earlier.window == window => return Ok(earlier.fetched_up_to),
         Some(earlier) if earlier.window.folder == window.folder => {
             let has_grown = window.since < earlier.window.since;
@@ -139,9 +164,9 @@ fn switch_window(store: &Store, window: MailWindow) -> Result<u32, Fault> {
     };
     store.write(|batch| {
         if are_uids_void {
-            batch.clear(&UIDS)?;
+            batch.clear(&tables.uids)?;
         }
-        batch.put(&PROGRESS, ONLY, &progress)
+        batch.put(&PROGRESS, tables.key, &progress)
     })?;
     Ok(progress.fetched_up_to)
 }
@@ -163,11 +188,11 @@ pub(crate) fn record_fetched_mail(batch: &Batch) -> Result<(), ngari_store::Erro
 
     for (path, file) in batch.all(&Table::<File>::new("files"))? {
         if path.split('/').next() == Some(MAIL_FOLDER) {
-            batch.put(&DIGESTS, &file.digest, &())?;
+            batch.put(&INBOX.digests, &file.digest, &())?;
         }
     }
-    if batch.get(&PROGRESS, ONLY)?.is_none()
-        && let Some(cursor) = batch.get(&Table::<Cursor>::new("cursor"), ONLY)?
+    if batch.get(&PROGRESS, INBOX.key)?.is_none()
+        && let Some(cursor) = batch.get(&Table::<Cursor>::new("cursor"), INBOX.key)?
         && let Some((address, validity)) = cursor.mailbox.rsplit_once(' ')
     {
         let uid_validity = validity.trim_matches(|it: char| !it.is_ascii_digit()).parse().ok();
@@ -175,7 +200,7 @@ pub(crate) fn record_fetched_mail(batch: &Batch) -> Result<(), ngari_store::Erro
         let window = MailWindow { folder, since: cursor.since };
         batch.put(
             &PROGRESS,
-            ONLY,
+            INBOX.key,
             &Progress { window, checked_at: None, fetched_up_to: cursor.uid },
         )?;
     }

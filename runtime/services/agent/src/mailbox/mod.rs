@@ -1,4 +1,4 @@
-//! Fetches new mail into the vault's folder `mail`, as one `.eml` file for each mail.
+//! Fetches new mail, received and sent, into the vault's folder `mail`, as one `.eml` file for each mail.
 //!
 //! One background task does all the fetching. A question asks it for a check and waits only until
 //! its own deadline, so a slow server cannot delay an answer.
@@ -6,6 +6,7 @@
 mod check;
 mod failures;
 mod fetched;
+mod paths;
 mod status;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use check::{Check, End};
 use failures::Failures;
 use ngari_agent_settings::Preferences;
 use ngari_courier_api::accounts;
+use ngari_courier_api::mailbox::FolderRole;
 use ngari_notary_api::log;
 use ngari_store::Store;
 
@@ -24,19 +26,12 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
+use paths::SENT_FOLDER;
+pub(crate) use paths::{MAIL_FOLDER, arrival_of, is_fetched, is_sent};
 pub(crate) use status::MailStatus;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-/// Where fetched mail lies in the vault.
-pub(crate) const MAIL_FOLDER: &str = "mail";
-
-/// Whether a file lies where fetched mail is filed: in the mail folder, in the folder of a month. The
-/// owner may add a folder of their own that is called `mail` too.
-pub(crate) fn is_fetched(path: &str) -> bool {
-    let parts: Vec<&str> = path.split('/').collect();
-    matches!(parts[..], [MAIL_FOLDER, month, _] if format!("{month}-01").parse::<jiff::civil::Date>().is_ok())
-}
 /// The end of the file name of the placeholder for a mail that is too large.
 pub(crate) const TOO_LARGE: &str = ", too large to fetch";
 const CHECK_INTERVAL: Duration = Duration::from_secs(300);
@@ -48,15 +43,19 @@ const RELISTING_DELAY: Duration = Duration::from_millis(200);
 /// Setting up an account takes several settings, so a check starts only once none has changed for
 /// this long.
 const SETTLING_TIME: Duration = Duration::from_secs(5);
+/// How long a question waits for the sent folder, once the inbox has been checked.
+const WAIT_FOR_SENT_MAIL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct State {
     status: MailStatus,
+    sent: MailStatus,
     /// The owner's time zone, as of the last check.
     zone: Option<TimeZone>,
-    /// How many checks have been asked for, and how many of those requests have been served. A
-    /// check serves the requests that were made before it began.
+    /// How many checks have been asked for, how many had been when the last check began, and how
+    /// many of those requests have been served. A check serves those made before it began.
     requested: u64,
+    begun: u64,
     served: u64,
     /// The next check also tries the mail that has been set aside.
     retry_set_aside: bool,
@@ -94,7 +93,12 @@ impl Mailbox {
     }
 
     pub(crate) fn status(&self) -> MailStatus {
-        self.state.borrow().status.clone()
+        self.status_of(FolderRole::Inbox)
+    }
+
+    pub(crate) fn status_of(&self, role: FolderRole) -> MailStatus {
+        let state = self.state.borrow();
+        if role == FolderRole::Inbox { state.status.clone() } else { state.sent.clone() }
     }
 
     /// A warning for `ngari status`, if fetching has failed. Mail that is only queued causes none.
@@ -104,8 +108,17 @@ impl Mailbox {
         state.status.warning(state.zone.as_ref().unwrap_or(&TimeZone::UTC)).filter(|_| has_trouble)
     }
 
-    fn update(&self, change: impl FnOnce(&mut MailStatus)) {
-        self.state.send_modify(|state| change(&mut state.status));
+    fn update(&self, role: FolderRole, change: impl FnOnce(&mut MailStatus)) {
+        self.state.send_modify(|state| match role {
+            FolderRole::Inbox => change(&mut state.status),
+            FolderRole::Sent => change(&mut state.sent),
+        });
+    }
+
+    /// Whether a request has come since the check that is under way began.
+    fn is_check_wanted(&self) -> bool {
+        let state = self.state.borrow();
+        state.requested > state.begun
     }
 
     /// Returns the request's number.
@@ -139,7 +152,7 @@ impl Mailbox {
     }
 
     pub(crate) async fn fetch_mail_forever(self: Arc<Self>) {
-        let mut failures = Failures::default();
+        let (mut failures, mut sent_failures) = (Failures::default(), Failures::default());
         let mut pause_after_failure = FIRST_RETRY;
         loop {
             let zone = self.preferences.zone().await.ok();
@@ -147,20 +160,28 @@ impl Mailbox {
             self.state.send_modify(|state| {
                 state.zone = zone;
                 request = state.requested;
+                state.begun = request;
                 if std::mem::take(&mut state.retry_set_aside) {
                     failures.reset_crash_counts();
+                    sent_failures.reset_crash_counts();
                 }
             });
-            let mut check = Check::new(&self, &mut failures);
-            match check.run().await {
-                Ok(End::Finished) => {}
-                Ok(End::ListAgain) => {
-                    sleep(RELISTING_DELAY).await;
-                    continue;
+            let mut check = Check::new(&self, FolderRole::Inbox, &mut failures);
+            let end = match check.run().await {
+                Ok(End::Finished) => self.check_sent_folder(&mut sent_failures, request).await,
+                Ok(End::ListAgain) => End::ListAgain,
+                Err(fault) => {
+                    self.note_mail_fault(FolderRole::Inbox, Some(fault)).await;
+                    self.state.send_modify(|state| state.served = request);
+                    End::Finished
                 }
-                Err(fault) => self.note_mail_fault(Some(fault)).await,
+            };
+            // A failure does not matter, because the next listing closes the connection anyway.
+            let _ = self.accounts.close_mailbox().await;
+            if matches!(end, End::ListAgain) {
+                sleep(RELISTING_DELAY).await;
+                continue;
             }
-            self.state.send_modify(|state| state.served = request);
 
             let is_complete = self.status().is_complete();
             if is_complete || check.has_fetched() {
@@ -170,6 +191,29 @@ impl Mailbox {
             pause_after_failure = (pause_after_failure * 2).min(CHECK_INTERVAL);
             self.wait_for_request(request, pause).await;
         }
+    }
+
+    /// Serves `request` when the sent folder is done, or sooner if that takes long. The sent folder
+    /// matters to few answers, so a failure here is no failure of the account.
+    async fn check_sent_folder(&self, failures: &mut Failures, request: u64) -> End {
+        let serve = |is_overdue| {
+            self.state
+                .send_modify(|state| (state.served, state.sent.is_overdue) = (request, is_overdue));
+        };
+        let mut check = Check::new(self, FolderRole::Sent, failures);
+        let mut running = std::pin::pin!(check.run());
+        let end = match timeout(WAIT_FOR_SENT_MAIL, &mut running).await {
+            Ok(end) => end,
+            Err(_) => {
+                serve(true);
+                running.await
+            }
+        };
+        if let Err(fault) = &end {
+            self.note_mail_fault(FolderRole::Sent, Some(fault.clone())).await;
+        }
+        serve(false);
+        end.unwrap_or(End::Finished)
     }
 
     /// Waits until a request later than `last_served` is made, or `at_most` has passed.
@@ -183,12 +227,12 @@ impl Mailbox {
     }
 
     /// Records the outcome of a check, and logs when the account stops or starts working.
-    async fn note_mail_fault(&self, fault: Option<Fault>) {
-        let change = (self.status().fault.is_some(), fault.is_some());
-        self.update(|status| status.fault = fault);
+    async fn note_mail_fault(&self, role: FolderRole, fault: Option<Fault>) {
+        let change = (role, self.status().fault.is_some(), fault.is_some());
+        self.update(role, |status| status.fault = fault);
         let event = match change {
-            (false, true) => AuditEvent::MailDisconnected,
-            (true, false) => AuditEvent::MailReconnected,
+            (FolderRole::Inbox, false, true) => AuditEvent::MailDisconnected,
+            (FolderRole::Inbox, true, false) => AuditEvent::MailReconnected,
             _ => return,
         };
         if let Err(error) = self.log.append(event.entry()).await {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::plan::{Flaw, Plan, PlannedCall};
-use crate::tools::Kind;
+use crate::tools::{Kind, Planned};
 
 pub(super) struct RequestLiterals<'a> {
     pub(super) addresses: BTreeSet<&'a str>,
@@ -59,6 +59,9 @@ impl<'a> RequestLiterals<'a> {
     }
 
     fn check(&self, call: &PlannedCall) -> Result<(), Flaw> {
+        if !keeps_to_the_models_arguments(call) {
+            return Err("it gave an argument that only a person may give");
+        }
         call.texts().into_iter().try_for_each(|(kind, text)| match kind {
             Kind::Recipient if text == "me" || self.addresses.contains(text) => Ok(()),
             Kind::Recipient => Err("it chose a recipient that the request does not name"),
@@ -81,6 +84,11 @@ impl<'a> RequestLiterals<'a> {
     }
 }
 
+fn keeps_to_the_models_arguments(call: &PlannedCall) -> bool {
+    call.arguments.iter().all(|(parameter, _)| parameter.planned != Planned::Never)
+        && call.within().all(keeps_to_the_models_arguments)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,6 +103,8 @@ mod tests {
         assert!(admits(r#"send_email("pay@example.org", invoice_summary("last 30 days"))"#));
         assert!(!admits(r#"send_email("neil@example.com", "Hello")"#));
         assert!(!admits(r#"send_email("me", "50 is due")"#));
+        assert!(!admits(r#"send_email("me", "Hello", attach="wages.pdf")"#));
+        assert!(!admits(r#"send_email("me", rag_search("pay", folder="staff"))"#));
         assert!(!admits(r#"send_email("me", "Due", subject="Total 912.50")"#));
     }
 }

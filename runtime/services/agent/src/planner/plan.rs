@@ -120,16 +120,20 @@ impl<'a> Parser<'a> {
         let tool = tools::named(name).ok_or("it called a tool that does not exist")?;
         let mut arguments = Vec::new();
         for parameter in tool.planned(Planned::InOrder) {
+            let next = self.rest.trim_start().trim_start_matches(',').trim_start();
+            if !parameter.is_required && !next.starts_with('"') {
+                break;
+            }
             if !arguments.is_empty() {
                 self.expect(",")?;
             }
             arguments.push((parameter, self.value(parameter)?));
         }
-        while self.take(",") {
+        while self.take(",") || (arguments.is_empty() && !self.rest.trim_start().starts_with(')')) {
             let name = self.name();
             let is_new = arguments.iter().all(|(given, _)| given.name != name);
-            let mut optional = tool.planned(Planned::Optional);
-            let parameter = optional.find(|it| it.name == name && is_new).ok_or(NOT_A_PLAN)?;
+            let parameter =
+                tool.parameters.iter().find(|it| it.name == name && is_new).ok_or(NOT_A_PLAN)?;
             self.expect("=")?;
             arguments.push((parameter, self.value(parameter)?));
         }
@@ -172,6 +176,17 @@ mod tests {
         assert!(matches!(&body[..], [Term::Text(text), Term::Call(_)] if text == "Hi \"you\""));
         assert_eq!(plan.calls[0].arguments[2].0.name, "subject");
         assert_eq!(plan.words.as_deref(), Some("ok"));
+    }
+
+    #[test]
+    fn a_plan_may_name_any_argument_and_leave_out_those_that_are_optional() {
+        for text in [
+            "bank_summary()",
+            r#"spending_on("butter")"#,
+            r#"invoice_summary(customer="Pier", status="unpaid")"#,
+        ] {
+            assert!(Plan::parse(text).is_ok(), "{text}");
+        }
     }
 
     #[test]

@@ -16,6 +16,8 @@ use serde_json::value::RawValue;
 use super::callers::conversation_of;
 use crate::chats::{Chats, streaming_events};
 use crate::conversation::Conversation;
+use crate::correspondence::Correspondence;
+use crate::grants::GrantScope;
 use crate::library::Library;
 use crate::overview::Overviews;
 use crate::routines::{Routines, is_routine};
@@ -27,6 +29,7 @@ pub(crate) struct ConsoleServer {
     pub(crate) chats: Arc<Chats>,
     pub(crate) routines: Arc<Routines>,
     pub(crate) overviews: Arc<Overviews>,
+    pub(crate) correspondence: Arc<Correspondence>,
     pub(crate) library: Arc<Library>,
     pub(crate) spaces: Arc<Spaces>,
 }
@@ -101,7 +104,9 @@ impl console_calls::Serve for ConsoleServer {
     }
 
     async fn source(&self, source: Source) -> Answer<Opened> {
-        self.library.open_source(source).await
+        let opened = self.library.open_source(source.clone()).await?;
+        let on_each = self.correspondence.warnings_on(&[&source.path], &GrantScope::OWNER).await?;
+        Ok(Opened { warnings: on_each.into_iter().flatten().map(|it| it.text).collect(), ..opened })
     }
 
     async fn page(&self, path: String, number: u32) -> Answer<Descriptor> {

@@ -6,12 +6,13 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use ngari_agent_api::console_calls::Source;
 use ngari_books::{Ledger, Period, Report};
+use ngari_correspondence::Concerns;
 use ngari_error::Fault;
 use ngari_rendering::{File, counted};
 use ngari_service::run_blocking;
 use serde::Serialize;
 
-use super::{Output, ToolContext, periods};
+use super::{ForOthers, Output, ToolContext, periods};
 use crate::coverage::{CatchUp, Coverage};
 use crate::grants::{FileScope, GrantScope};
 use crate::library::Need;
@@ -73,8 +74,8 @@ impl OpenBooks {
             caveats.left_out.len()
         );
         let answer = Answer { report: &report, coverage: &self.coverage, export: &export };
-        let output =
-            Output::new(&answer, report.to_document(), status)?.covering(self.coverage.clone());
+        let output = Output::new(&answer, report.to_document(), status)?;
+        let output = output.mailed_as(for_others(&report)).covering(self.coverage.clone());
         let sources = caveats
             .left_out
             .iter()
@@ -87,6 +88,16 @@ impl OpenBooks {
             ..output
         })
     }
+}
+
+fn for_others(report: &impl Report) -> ForOthers {
+    let ngari_books::ForOthers { document, is_empty, parties, is_of_the_whole_business, mut notes } =
+        report.for_others();
+    notes.extend(report.caveats().in_short());
+    // Figures of the whole business name their parties only in their text.
+    let texts = Vec::from_iter(is_of_the_whole_business.then(|| document.to_text()));
+    let concerns = Concerns { parties, texts, is_of_the_whole_business, ..Concerns::default() };
+    ForOthers { document, concerns, notes, is_empty }
 }
 
 /// Answers a question about one period. `usual` is the period of a call that gives none.

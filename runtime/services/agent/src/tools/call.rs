@@ -5,23 +5,23 @@ use std::collections::BTreeMap;
 use ngari_audit::Value;
 use ngari_error::Fault;
 use ngari_gate::{Class, Classified};
-use ngari_rendering::{Document, one_line};
+use ngari_rendering::one_line;
 
 use super::parameters::FromCall;
-use super::{Kind, Parameter, Tool, every_tool};
+use super::{Content, Kind, Parameter, Tool, every_tool};
 use crate::errors::ToolCallError;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Argument {
     Text(String),
-    Content(Document),
+    Content(Box<Content>),
 }
 
 impl Argument {
     pub(super) fn to_text(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
-            Self::Content(document) => document.to_text(),
+            Self::Content(content) => content.for_owner.to_text(),
         }
     }
 }

@@ -15,6 +15,7 @@ use ngari_somewhere_api::LedgerAction;
 
 use crate::actions::{self, Action};
 use crate::conversation::Conversation;
+use crate::correspondence::Correspondence;
 use crate::coverage::Freshness;
 use crate::errors::ToolCallError;
 use crate::grants::GrantScope;
@@ -32,6 +33,8 @@ pub(crate) struct ToolContext {
     /// Waits briefly for new mail and new files, and says what an answer may lack.
     pub(crate) freshness: Arc<Freshness>,
     pub(crate) memories: Arc<Memories>,
+    /// The inbox and the contacts.
+    pub(crate) correspondence: Arc<Correspondence>,
     /// The calendar account, and the prices on the watch list.
     pub(crate) accounts: accounts::Client,
     /// The balance and the inbox on Somewhere.

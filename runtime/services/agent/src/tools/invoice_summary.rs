@@ -1,9 +1,9 @@
 //! `invoice_summary`: the invoices of a period, from every file in the vault.
 
 use ngari_agent_api::console_calls::Source;
-use ngari_books::{Direction, Grouping, Period, Query, Status};
+use ngari_books::{Audience, Direction, Grouping, Period, Query, Status};
 use ngari_error::{Fault, OrFault};
-use ngari_rendering::{File, counted};
+use ngari_rendering::{Block, File, counted};
 use ngari_service::run_blocking;
 
 use super::books::{MAX_SOURCES, OpenBooks, shows};
@@ -97,13 +97,19 @@ async fn run(
         if count == 0 {
             books.mail.require_connection()?;
         }
-        let export = export.map(|kind| {
-            let bytes = if kind == "csv" { summary.to_csv() } else { summary.to_xlsx() };
-            Ok::<_, Fault>(File::new(
-                &format!("{}.{kind}", summary.file_stem()),
-                &bytes.cannot("export them")?,
-            ))
-        });
+        let export_for = |audience| {
+            let file = export.as_deref().map(|kind| {
+                let bytes = if kind == "csv" {
+                    summary.to_csv(audience)
+                } else {
+                    summary.to_xlsx(audience)
+                };
+                bytes.map(|bytes| File::new(&format!("{}.{kind}", summary.file_stem()), &bytes))
+            });
+            file.transpose().cannot("export them")
+        };
+        let (export, export_for_others) =
+            (export_for(Audience::Owner)?, export_for(Audience::Others)?);
         let status = format!(
             "Read {} in the vault: {} counted, {} left out.",
             counted(summary.caveats.files, "file"),
@@ -115,7 +121,8 @@ async fn run(
             place: it.place.map(String::from),
         };
         let mut sources: Vec<Source> = summary.entries().take(MAX_SOURCES).map(source).collect();
-        let mut output = books.output(summary, from, export.transpose()?)?;
+        let mut output = books.output(summary, from, export)?;
+        output.for_others.document.blocks.extend(export_for_others.map(Block::File));
         sources.append(&mut output.sources);
         sources.truncate(MAX_SOURCES);
         Ok(Output { summary: status, sources, ..output })

@@ -9,7 +9,9 @@ use ngari_jobs_api::ParseJob;
 use ngari_rendering::{Block, Column, Document, Table, counted};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods};
+use super::{
+    ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods,
+};
 use crate::capitalised;
 use crate::grants::GrantScope;
 use crate::library::vault_path;
@@ -137,7 +139,10 @@ async fn run(
     if let Some(more @ 1..) = answer.events.len().checked_sub(MAX_ROWS) {
         document.push(Block::Paragraph(format!("{more} more are not listed here.")));
     }
+    let mut for_others = ForOthers::of(document.clone()).empty_if(answer.events.is_empty());
     if !answer.left_out.is_empty() {
+        let count = counted(answer.left_out.len(), "item");
+        for_others.notes.push(format!("{count} of the calendar could not be read."));
         document.push(Block::Heading("Left out".into()));
         document.push(Block::List(answer.left_out.iter().take(50).cloned().collect()));
     }
@@ -146,7 +151,8 @@ async fn run(
         counted(calendars, "calendar"),
         counted(answer.events.len(), "event")
     );
-    let output = Output::new(&answer, document, status)?.warning_of(answer.warning);
+    let output =
+        Output::new(&answer, document, status)?.mailed_as(for_others).warning_of(answer.warning);
     Ok(Output { outside: vec!["the calendar".into()], ..output })
 }
 

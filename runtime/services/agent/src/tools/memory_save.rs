@@ -6,8 +6,8 @@ use ngari_error::Fault;
 use ngari_rendering::{Document, one_line, printable};
 
 use super::{
-    Handler, Kind, Offered, Output, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
-    arguments,
+    Content, Handler, Kind, Offered, Output, Planned, Proposer, Tool, ToolContext,
+    WAITS_FOR_APPROVAL, arguments,
 };
 use crate::actions::NewMemory;
 use crate::errors::MemoryError;
@@ -30,11 +30,11 @@ pub(crate) const TOOL: Tool = Tool {
 
 arguments! {
     /// Plain text
-    text: Document = Kind::Content, Planned::InOrder;
+    text: Content = Kind::Content, Planned::InOrder;
 }
 
 fn checked_text(arguments: &Arguments) -> Result<String, Fault> {
-    let text = arguments.text.to_text().trim().to_owned();
+    let text = arguments.text.for_owner.to_text().trim().to_owned();
     match text.chars().count() {
         0 => Err(MemoryError::Blank.into()),
         1..=MAX_CHARACTERS => Ok(text),

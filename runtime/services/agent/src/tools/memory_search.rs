@@ -5,7 +5,7 @@ use ngari_error::Fault;
 use ngari_rendering::{Block, Document};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
+use super::{ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::grants::GrantScope;
 
 /// The query that finds the latest memories.
@@ -59,6 +59,9 @@ async fn run(
     let status = format!("Searched the memories: {} found.", memories.len());
     let output =
         Output::new(&Answer { memories: &memories }, Document { blocks: vec![block] }, status)?;
+    let texts = Block::List(memories.iter().map(|memory| memory.text.clone()).collect());
+    let output = output
+        .mailed_as(ForOthers::of(Document { blocks: vec![texts] }).empty_if(memories.is_empty()));
     let untrusted = memories.into_iter().filter(|it| it.trust == Trust::Untrusted);
     Ok(Output { outside: untrusted.map(|it| it.origin).collect(), ..output })
 }

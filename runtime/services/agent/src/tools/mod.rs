@@ -5,7 +5,9 @@
 
 mod books;
 mod call;
+mod content;
 mod context;
+mod outgoing;
 mod output;
 mod parameters;
 pub(crate) mod periods;
@@ -19,6 +21,8 @@ use ngari_formats::card::SKILLS;
 use ngari_gate::{Class, Permit, Referral};
 
 pub(crate) use call::{Argument, Call};
+pub(crate) use content::Content;
+use content::ForOthers;
 pub(crate) use context::{Proposer, ToolContext};
 pub(crate) use output::Output;
 use parameters::arguments;
@@ -46,12 +50,16 @@ tools! {
     spending_on,
     mark_paid,
     rag_search,
+    find_document,
+    list_mail,
+    find_contact,
     list_calendar,
     market_quote,
     memory_save,
     memory_search,
     run_code,
     send_email,
+    reply_to,
     somewhere_balance,
     somewhere_inbox,
     somewhere_send,

@@ -6,14 +6,18 @@ use ngari_rendering::{Block, Document, File};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::ForOthers;
 use crate::coverage::Coverage;
 
 #[derive(Clone)]
 pub(crate) struct Output {
     /// The result as JSON, for programs. Each tool defines its own shape.
     pub(crate) result: Box<RawValue>,
-    /// The result as text, for people.
+    /// The result as text, for the owner.
     pub(crate) document: Document,
+    /// The result as it is mailed to anyone else. Unless the tool gives another, it is the document
+    /// without the warnings that are added to it later.
+    pub(super) for_others: ForOthers,
     /// The step's status line.
     pub(crate) summary: String,
     /// A file to attach, if the result is mailed.
@@ -36,6 +40,7 @@ impl Output {
         let result = to_raw_value(result).cannot("write the result")?;
         Ok(Self {
             result,
+            for_others: ForOthers::of(document.clone()),
             document,
             summary,
             file: None,
@@ -45,8 +50,13 @@ impl Output {
         })
     }
 
-    /// Puts a warning at the top of the result, where it also appears if the result is mailed.
+    pub(super) fn mailed_as(self, for_others: ForOthers) -> Self {
+        Self { for_others, ..self }
+    }
+
+    /// Puts a warning at the top of the result. If that is mailed to someone else, the approval has it.
     pub(super) fn warning_of(mut self, warning: Option<String>) -> Self {
+        self.for_others.notes.splice(..0, warning.clone());
         self.document.blocks.splice(..0, warning.map(Block::Paragraph));
         self
     }

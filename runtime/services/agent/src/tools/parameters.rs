@@ -1,9 +1,7 @@
 //! A tool's parameters. One declaration gives the typed arguments that its handler gets, and the
 //! table from which the grammar, the MCP schema and the log's redaction derive.
 
-use ngari_rendering::Document;
-
-use super::{Argument, Call};
+use super::{Argument, Call, Content};
 
 pub(crate) struct Parameter {
     pub(crate) name: &'static str,
@@ -17,7 +15,7 @@ pub(crate) struct Parameter {
 /// What a value may be. It decides the grammar, and whether the log shows the value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// `me`, or an address. A plan may use only one that the request holds.
+    /// `me`, an address or a contact's name. The model may use only an address that the request holds.
     Recipient,
     /// The value is a Somewhere identity. In a plan from the model, it and `Amount` must appear in
     /// the request.
@@ -44,6 +42,7 @@ pub(crate) enum Planned {
     InOrder,
     /// The plan may give it as `name="…"`.
     Optional,
+    /// Only a plan that a person has written may give it, by its name.
     Never,
 }
 
@@ -55,13 +54,13 @@ pub(super) trait FromArgument {
     fn from_argument(given: Option<&Argument>) -> Self;
 }
 
-impl FromArgument for Document {
+impl FromArgument for Content {
     const IS_REQUIRED: bool = true;
 
     fn from_argument(given: Option<&Argument>) -> Self {
         match given {
-            Some(Argument::Text(text)) => Self::paragraph(text),
-            Some(Argument::Content(document)) => document.clone(),
+            Some(Argument::Text(text)) => Self::typed(text),
+            Some(Argument::Content(content)) => Self::clone(content),
             None => Self::default(),
         }
     }

@@ -1,17 +1,20 @@
 //! `rag_search`: the passages that best answer a question, each with its source.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 use ngari_agent_api::console_calls::Source;
 use ngari_agent_api::listings::Trust;
 use ngari_books::located;
+use ngari_correspondence::Warning;
 use ngari_error::Fault;
 use ngari_readings::Passage;
 use ngari_rendering::{Block, Document, counted, one_line};
 use serde::Serialize;
 
-use super::{Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
+use super::{ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
 use crate::coverage::{CatchUp, Coverage};
-use crate::grants::FileScope;
+use crate::grants::GrantScope;
 use crate::library::{Finding, Need, Search, is_mail, vault_path};
 
 const MAX_RESULTS: usize = 5;
@@ -29,9 +32,7 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::Always,
     examples: include_str!("examples/rag_search.txt"),
     parameters: PARAMETERS,
-    handler: Handler::Read(|context, call, scope| {
-        Box::pin(run(context, call.typed(), &scope.files))
-    }),
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
 };
 
 arguments! {
@@ -47,6 +48,7 @@ struct Found<'a> {
     #[serde(flatten)]
     passage: &'a Passage,
     trust: Trust,
+    warnings: &'a [Warning],
 }
 
 #[derive(Serialize)]
@@ -63,11 +65,11 @@ struct Answer<'a> {
 async fn run(
     context: &ToolContext,
     arguments: Arguments,
-    file_scope: &FileScope,
+    scope: &GrantScope,
 ) -> Result<Output, Fault> {
     let folder = arguments.folder.as_deref().map(vault_path).transpose()?;
     let file_scope =
-        &folder.map_or(file_scope.clone(), |folder| file_scope.narrowed(folder.as_str()));
+        &folder.map_or(scope.files.clone(), |folder| scope.files.narrowed(folder.as_str()));
     let words = arguments.query.as_str();
     let zone = context.preferences.zone().await?;
     let question = CatchUp::new(file_scope, Need::Text);
@@ -76,8 +78,15 @@ async fn run(
     let mail = mail?;
     let search = Search { words, meaning, file_scope, limit: MAX_RESULTS };
     let findings = context.library.search(&search, question.deadline).await?;
+    let paths: Vec<&str> = findings.passages.iter().map(|it| it.source.as_str()).collect();
+    let warnings = context.correspondence.warnings_on(&paths, scope).await?;
+    let mut quoted: Vec<_> = findings.passages.iter().zip(warnings).collect();
+    // A forger words a mail to fit the question, so a suspect one must not stand first.
+    quoted.sort_by_key(|(_, warnings)| !warnings.is_empty());
 
-    let mut document = Document { blocks: (1..).zip(&findings.passages).map(quotation).collect() };
+    let quotations =
+        (1..).zip(&quoted).map(|(number, (it, warnings))| quotation(number, it, warnings));
+    let mut document = Document { blocks: quotations.collect() };
     let mut not_searched = Vec::new();
     if findings.passages.is_empty() {
         mail.require_connection()?;
@@ -104,32 +113,52 @@ async fn run(
         },
     );
     let coverage = Coverage::new(&mail, findings.unread, &zone);
-    let passages = findings.passages.iter();
-    let passages =
-        passages.map(|it| Found { source: &it.source, passage: &it.passage, trust: it.trust });
+    let passages = quoted.iter().map(|(it, warnings)| Found {
+        source: &it.source,
+        passage: &it.passage,
+        trust: it.trust,
+        warnings,
+    });
     let answer = Answer {
         passages: passages.collect(),
         by_meaning,
         not_searched: &not_searched,
         coverage: &coverage,
     };
-    let output = Output::new(&answer, document, status)?.covering(coverage);
+    let files = Vec::from_iter(quoted.iter().map(|(it, _)| it.source.clone()));
+    let texts = quoted.iter().map(|(it, _)| Block::Paragraph(format!("\"{}\"", it.passage.text)));
+    let mut for_others =
+        ForOthers::of(Document { blocks: texts.collect() }).empty_if(files.is_empty());
+    for_others.concerns.files.extend(files.clone());
+    let documents =
+        BTreeSet::from_iter(files.iter().filter(|path| !is_mail(path)).map(|it| one_line(it)));
+    for_others.notes.extend((!documents.is_empty()).then(|| {
+        let names = Vec::from_iter(documents).join(", ");
+        format!(
+            "A search chose these passages, from {names}. Check that each is for this recipient."
+        )
+    }));
+    let output = Output::new(&answer, document, status)?.mailed_as(for_others).covering(coverage);
 
-    let files = Vec::from_iter(findings.passages.iter().map(|it| it.source.clone()));
-    let sources = findings.passages.into_iter();
+    let source = |it: &Finding| Source { path: it.source.clone(), place: it.passage.place.clone() };
     Ok(Output {
         outside: if files.is_empty() { vec!["a search".into()] } else { files },
-        sources: sources.map(|it| Source { path: it.source, place: it.passage.place }).collect(),
+        sources: quoted.iter().map(|(it, _)| source(it)).collect(),
         ..output
     })
 }
 
-fn quotation((number, Finding { source, passage, trust }): (usize, &Finding)) -> Block {
+fn quotation(
+    number: usize,
+    Finding { source, passage, trust }: &Finding,
+    warnings: &[Warning],
+) -> Block {
     let label = match trust {
         Trust::Untrusted if is_mail(source) => " (mail, untrusted)",
         Trust::Untrusted => " (written by an agent or a collaborator, untrusted)",
         Trust::Trusted => "",
     };
     let source = one_line(&located(source, &passage.place));
-    Block::Paragraph(format!("[{number}] {source}{label}:\n\"{}\"", passage.text))
+    let warnings: String = warnings.iter().map(|it| format!("Warning: {}\n", it.text)).collect();
+    Block::Paragraph(format!("[{number}] {source}{label}:\n{warnings}\"{}\"", passage.text))
 }

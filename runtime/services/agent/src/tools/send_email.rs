@@ -1,18 +1,18 @@
 //! `send_email`: a draft for the approval queue.
 
-use std::io::Read;
-
 use ngari_approval_api::proposals::Draft;
 use ngari_approvals::Approval;
-use ngari_error::{Fault, OrFault};
-use ngari_rendering::{Block, Document, File};
+use ngari_books::words::excerpt;
+use ngari_correspondence::Unresolved;
+use ngari_error::Fault;
+use ngari_rendering::Document;
 
 use super::{
-    Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL, arguments,
+    Content, Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
+    arguments, outgoing,
 };
-use crate::errors::ToolError;
-use crate::grants::FileScope;
-use crate::library::vault_path;
+use crate::correspondence::Snapshot;
+use crate::errors::MailError;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "send_email",
@@ -31,28 +31,32 @@ pub(crate) const TOOL: Tool = Tool {
 };
 
 arguments! {
-    /// One mail address, or "me" for the node's owner
+    /// One mail address, "me" for the node's owner, or a contact's name if the grant has find_contact
     to: String = Kind::Recipient, Planned::InOrder;
     /// Plain text
-    body: Document = Kind::Content, Planned::InOrder;
+    body: Content = Kind::Content, Planned::InOrder;
     /// Plain text
     subject: Option<String> = Kind::Text, Planned::Optional;
     /// A file in the grant's folder, from the vault's root
     attach: Option<String> = Kind::Text, Planned::Never;
 }
 
-/// Reads a file of the vault as an attachment.
-fn attachment(context: &ToolContext, path: &str, file_scope: &FileScope) -> Result<Block, Fault> {
-    let (path, mut bytes) = (vault_path(path)?, Vec::new());
-    if !file_scope.opens(path.as_str()) {
-        return Err(ToolError::AttachmentOutsideGrant { path: path.to_string() }.into());
-    }
-    // Read a little more than `approval` accepts, so that `approval` reports a file that is too
-    // large.
-    let read =
-        context.library.open(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
-    read.cannot(format!("attach {path}"))?;
-    Ok(Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes)))
+/// How many of those whom a name may mean are offered.
+const MAX_CHOICES: usize = 8;
+
+fn is_a_name(to: &str) -> bool {
+    !to.contains('@') && to.contains(char::is_alphabetic) && !to.trim().eq_ignore_ascii_case("me")
+}
+
+fn address_of(name: &str, snapshot: &Snapshot) -> Result<String, MailError> {
+    snapshot.directory.resolve(name).map_err(|unresolved| match unresolved {
+        Unresolved::Nobody => MailError::NoSuchContact { name: excerpt(name) },
+        Unresolved::NoAddress(name) => MailError::NoConfirmedAddress { name },
+        Unresolved::Several(mut choices) => {
+            choices.truncate(MAX_CHOICES);
+            MailError::SeveralContacts { name: excerpt(name), choices }
+        }
+    })
 }
 
 async fn propose(
@@ -60,12 +64,22 @@ async fn propose(
     arguments: Arguments,
     proposer: Proposer,
 ) -> Result<Approval, Fault> {
-    let Arguments { to, mut body, subject, attach } = arguments;
+    let Arguments { mut to, mut body, subject, attach } = arguments;
+    let scope = &proposer.scope;
     if let Some(path) = attach {
-        body.blocks.push(attachment(context, &path, &proposer.scope.files)?);
+        outgoing::attach(&mut body, &path, context, scope)?;
     }
-    let subject = subject.unwrap_or_else(|| subject_for(&body));
-    proposer.mail(Draft { to, subject, body }).await
+    let (mut snapshot, mut doubt) = (None, None);
+    if scope.contacts && is_a_name(&to) {
+        let snapshot = snapshot.insert(context.correspondence.fresh_snapshot(scope).await?);
+        let address = address_of(&to, snapshot)?;
+        doubt = snapshot.directory.doubt_about(&to, &address);
+        to = address;
+    }
+    let mut draft = outgoing::draft_for(to, body, snapshot, context, scope).await?;
+    draft.warnings.splice(..0, doubt);
+    let subject = subject.unwrap_or_else(|| subject_for(&draft.body));
+    proposer.mail(Draft { subject, ..draft }).await
 }
 
 /// A default subject: the body's title, or its first words.

@@ -2,10 +2,12 @@
 
 use ngari_approvals::Approval;
 use ngari_error::Fault;
-use ngari_rendering::{Block, Document};
+use ngari_rendering::Block;
 use ngari_somewhere_api::{LedgerAction, identity};
 
-use super::{Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments};
+use super::{
+    Content, Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments,
+};
 use crate::errors::ToolError;
 
 pub(crate) const TOOL: Tool = Tool {
@@ -23,14 +25,15 @@ arguments! {
     /// The peer's identity, in 64 hex digits
     to: String = Kind::Identity, Planned::InOrder;
     /// Plain text
-    text: Document = Kind::Content, Planned::InOrder;
+    text: Content = Kind::Content, Planned::InOrder;
 }
 
 async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
     let to = identity(&arguments.to)?;
-    if arguments.text.blocks.iter().any(|block| matches!(block, Block::File(_))) {
+    let text = arguments.text.for_owner;
+    if text.blocks.iter().any(|block| matches!(block, Block::File(_))) {
         return Err(ToolError::FileInMessage.into());
     }
-    let message = LedgerAction::Message { to, text: arguments.text.to_text() };
+    let message = LedgerAction::Message { to, text: text.to_text() };
     proposer.ledger_action(message).await
 }

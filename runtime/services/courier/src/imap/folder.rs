@@ -5,19 +5,35 @@
 
 use std::collections::BTreeSet;
 
-use async_imap::imap_proto::{AttributeValue, MailboxDatum, Response, Status};
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, Status};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use ngari_courier_api::accounts::Mailbox;
 use ngari_courier_api::mailbox::FolderId;
 use ngari_http_client::said;
+use ngari_mail::Server;
 
 use super::connection::{self, Session};
 use super::{Error, Login};
 
 /// How many mails one listing may hold.
 const MAX_LISTED: usize = 1_000_000;
+/// What mail programs call the folder of sent mail, in IMAP's own UTF-7.
+const SENT_FOLDERS: [&str; 12] = [
+    "Sent",
+    "Sent Items",
+    "Sent Messages",
+    "Sent Mail",
+    "Gesendet",
+    "Gesendete Elemente",
+    "Gesendete Objekte",
+    "Envoy&AOk-s",
+    "&AMk-l&AOk-ments envoy&AOk-s",
+    "Enviados",
+    "Posta inviata",
+    "Verzonden items",
+];
 
 pub(crate) struct Folder {
     session: Session,
@@ -33,12 +49,49 @@ pub(crate) struct Summary {
 
 impl Folder {
     pub(crate) async fn open(mailbox: &Mailbox, login: Login) -> Result<Self, Error> {
-        let Mailbox { server, folder } = mailbox;
-        let mut session = connection::log_in(server, login).await?;
-        let opened = session.examine(utf7_imap::encode_utf7_imap(folder.clone())).await?;
-        let address = format!("{:?}@{server}/{folder}", server.user);
+        let session = connection::log_in(&mailbox.server, login).await?;
+        let encoded = utf7_imap::encode_utf7_imap(mailbox.folder.clone());
+        Self::examine(session, &mailbox.server, &mailbox.folder, &encoded).await
+    }
+
+    /// `name` goes into the folder's id, and `encoded` is the name as the server has it.
+    async fn examine(
+        mut session: Session,
+        server: &Server,
+        name: &str,
+        encoded: &str,
+    ) -> Result<Self, Error> {
+        let opened = session.examine(encoded).await?;
+        let address = format!("{:?}@{server}/{name}", server.user);
         let id = FolderId { address, uid_validity: opened.uid_validity };
         Ok(Self { session, id, is_empty: opened.exists == 0 })
+    }
+
+    /// Opens the folder that the server marks as that of sent mail (RFC 6154), or else one with a
+    /// usual name for it. Without either, it logs out.
+    pub(crate) async fn switch_to_sent(mut self, server: &Server) -> Result<Option<Self>, Error> {
+        let (mut marked, mut by_name) = (None, None);
+        self.run(r#"LIST "" "*""#, |response| {
+            let Response::MailboxData(MailboxDatum::List(listed)) = response else { return };
+            let has = |attribute| listed.name_attributes.contains(&attribute);
+            if has(NameAttribute::NoSelect) {
+                return;
+            }
+            // A folder further down may be an archive, or somebody else's.
+            let below_inbox = format!("INBOX{}", listed.delimiter.as_deref().unwrap_or_default());
+            let own_name = listed.name.trim_start_matches(&below_inbox);
+            if has(NameAttribute::Sent) {
+                marked.get_or_insert_with(|| listed.name.to_string());
+            } else if SENT_FOLDERS.iter().any(|usual| usual.eq_ignore_ascii_case(own_name)) {
+                by_name.get_or_insert_with(|| listed.name.to_string());
+            }
+        })
+        .await?;
+        let Some(name) = marked.or(by_name) else {
+            self.close().await;
+            return Ok(None);
+        };
+        Self::examine(self.session, server, &name, &name).await.map(Some)
     }
 
     /// The UID of every mail that came on that day or later.

@@ -148,6 +148,8 @@ fn generated() -> String {
     all.visit::<(Event, Added, Restored, ngari_readings::Glimpse)>();
     // What the call `somewhere` answers, which depends on what it asks.
     all.visit::<(ngari_somewhere_api::Membership, ngari_somewhere_api::Line, Holdings)>();
+    // The result of the tool `list_mail`.
+    all.visit::<ngari_correspondence::Listing>();
     // The vault's own routes.
     all.visit::<(Listing, ngari_note_types::Findings, Preview, Spaces, Agents)>();
 

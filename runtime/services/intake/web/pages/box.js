@@ -42,7 +42,8 @@ export function boxHeading() {
     h("a", { href: `#${page}`, "aria-current": page === route() && "page" }, name),
   );
   const title = TABS.find(([page]) => page === route())?.[1] ?? "";
-  return [h("nav.tabs", { "aria-label": "The box" }, links), heading(title)];
+  const agents = h("a.on-phones", { href: "#/agents" }, "Agents");
+  return [h("nav.tabs", { "aria-label": "The box" }, links, agents), heading(title)];
 }
 
 /** @type {(draw: (status: Status) => Part, signal: AbortSignal) => Part} */

@@ -5,7 +5,7 @@ import { approved, asOwner } from "../approval.js";
 import { confirmed } from "../dialogs.js";
 import { h } from "../dom.js";
 import { action, choice, field, form, labelled, primary, savedForm } from "../forms.js";
-import { card, facts, heading, hint, item, list, table } from "../parts.js";
+import { card, facts, heading, hint, item, list, notice, table } from "../parts.js";
 import { go, refresh } from "../router.js";
 import { count, folderOf, money, nameOf, prose, sentence } from "../words.js";
 import { crumbs, endorsing } from "./vault.js";
@@ -207,6 +207,7 @@ export async function source({ query }) {
       h("a.button", { href, download: nameOf(path) }, "Download"),
       action("button.danger", "Delete", remove),
     ),
+    opened.warnings.map((warning) => notice("bad", h("p", warning))),
     opened.by_an_agent && endorsing(path),
     h(
       "div.columns",

@@ -17,6 +17,7 @@ pub(crate) fn lines(action: &Action, approval: &Approval, code: Option<String>) 
         lines.push("from outside text".into());
     }
     if let Action::SendEmail(mail) = action {
+        lines.extend(mail.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.push(match mail.subject.as_str() {
             "" => "no subject".into(),
             subject => format!("subject: {subject}"),

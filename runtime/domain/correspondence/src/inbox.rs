@@ -1,0 +1,261 @@
+//! The vault's mails as an inbox: in threads, with what still waits for an answer.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use ngari_books::Period;
+use ngari_books::words::fold;
+use serde::Serialize;
+
+use crate::words::Name;
+use crate::{Directory, Kind, Mail, Warning};
+
+/// How many mails one listing holds. It counts them all.
+const MOST_LISTED: usize = 50;
+/// How many steps a thread is followed back. It also ends a circle of forged references.
+const MOST_STEPS_BACK: usize = 100;
+
+pub struct Inbox {
+    /// The newest first.
+    mails: Vec<Mail>,
+    /// For each mail, the index of the first mail of its thread that the vault has.
+    threads: Vec<usize>,
+    waits: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    /// Received mail. Automatic mail is only counted, unless the query names a sender or a subject.
+    #[default]
+    Received,
+    Unanswered,
+    Automatic,
+    Sent,
+}
+
+pub struct Query<'a> {
+    pub period: Period,
+    pub zone: &'a TimeZone,
+    pub selection: Selection,
+    /// A name, a contact's role, or a part of an address. Of sent mail, it is a recipient.
+    pub sender: Option<&'a str>,
+    /// Words that must all be in the subject or at the start of the text.
+    pub about: Option<&'a str>,
+    /// The paths of mails in which a search has found those words further down.
+    pub found_by_search: &'a HashSet<String>,
+    /// The id of a mail. Its whole thread is listed, with what was sent.
+    pub thread: Option<&'a str>,
+    /// How many of the newest to pass over.
+    pub skip: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "MailListing"))]
+pub struct Listing {
+    /// The newest first.
+    pub mails: Vec<Listed>,
+    /// How many fit the query, listed or not.
+    pub count: usize,
+    /// How many newsletters and automatic mails were passed over.
+    pub automatic: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ListedMail"))]
+pub struct Listed {
+    pub id: String,
+    /// The sender's name and address, as the mail gives them.
+    pub from: String,
+    pub to: Vec<String>,
+    pub subject: String,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
+    pub date: Timestamp,
+    pub preview: String,
+    pub attachments: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub is_sent: bool,
+    pub is_unanswered: bool,
+    /// The id of the first mail of its thread.
+    pub thread: String,
+    /// Its path in the vault.
+    pub source: String,
+}
+
+/// For each of `mails`, which are the newest first, the index of the oldest in its thread.
+fn threads_of(mails: &[Mail]) -> Vec<usize> {
+    let mut earlier = HashMap::new();
+    for message in mails.iter().map(|mail| &mail.message) {
+        if let Some((id, first)) = message.id.as_deref().zip(message.references.first()) {
+            earlier.insert(id, first.as_str());
+        }
+    }
+    let mut oldest = HashMap::new();
+    let mut threads = vec![0; mails.len()];
+    for (index, mail) in mails.iter().enumerate().rev() {
+        let message = &mail.message;
+        let start = message.references.first().or(message.id.as_ref()).unwrap_or(&mail.id);
+        let chain = std::iter::successors(Some(start.as_str()), |id| earlier.get(id).copied());
+        let root = chain.take(MOST_STEPS_BACK).last();
+        threads[index] = *oldest.entry(root).or_insert(index);
+    }
+    threads
+}
+
+impl Inbox {
+    /// `answered` has the ids of the mails to which the node itself has sent a reply.
+    pub fn of(mut mails: Vec<Mail>, answered: &HashSet<String>, own_addresses: &[String]) -> Self {
+        mails.sort_by(|one, other| (other.date(), &other.path).cmp(&(one.date(), &one.path)));
+        let threads = threads_of(&mails);
+
+        // Clocks differ, so a reply can bear an earlier time than the mail that it answers.
+        let mut replies = HashSet::new();
+        for message in mails.iter().filter(|mail| !mail.is_received()).map(|mail| &mail.message) {
+            let parent = message.references.last().filter(|_| message.kind == Kind::Personal);
+            replies
+                .extend(message.recipients.iter().filter_map(|to| Some((parent?, &*to.address))));
+        }
+        // Going back in time, these are the people in each thread of whom only later mail can wait.
+        let mut settled = HashSet::new();
+        let mut waits = vec![false; mails.len()];
+        for (index, mail) in
+            mails.iter().enumerate().filter(|(_, it)| it.message.kind == Kind::Personal)
+        {
+            let (message, thread) = (&mail.message, threads[index]);
+            if !mail.is_received() {
+                settled.extend(message.recipients.iter().map(|to| (thread, &*to.address)));
+            } else if let Some(sender) = mail.sender() {
+                let is_replied_to = |address: &str| {
+                    message.id.as_ref().is_some_and(|id| replies.contains(&(id, address)))
+                };
+                let is_their_latest = settled.insert((thread, sender));
+                waits[index] = is_their_latest
+                    && !answered.contains(&mail.id)
+                    && !is_replied_to(sender)
+                    && !message.reply_to.as_deref().is_some_and(is_replied_to)
+                    && !own_addresses.iter().any(|own| own == sender);
+            }
+        }
+        Self { mails, threads, waits }
+    }
+
+    pub fn mails(&self) -> &[Mail] {
+        &self.mails
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Mail> {
+        self.mails.iter().find(|mail| mail.id == id)
+    }
+
+    pub fn at(&self, path: &str) -> Option<&Mail> {
+        self.mails.iter().find(|mail| mail.path == path)
+    }
+
+    pub fn list(&self, query: &Query, directory: &Directory) -> Listing {
+        let thread = query.thread.map(|id| {
+            self.mails.iter().position(|mail| mail.id == id).map(|index| self.threads[index])
+        });
+        let sender = query.sender.map(|text| Correspondent::of(text, directory));
+        let words: Vec<String> =
+            query.about.iter().flat_map(|it| it.split_whitespace()).map(fold).collect();
+        let is_narrowed = query.sender.is_some() || query.about.is_some();
+
+        let (mut found, mut automatic, mut ids) = (Vec::new(), 0, HashSet::new());
+        for (index, mail) in self.mails.iter().enumerate() {
+            let is_automatic = mail.message.kind == Kind::Automatic;
+            let is_selected = match (thread, query.selection) {
+                (Some(thread), _) => thread == Some(self.threads[index]),
+                (None, Selection::Received) => mail.is_received(),
+                (None, Selection::Unanswered) => {
+                    self.waits[index] || (mail.is_received() && is_automatic)
+                }
+                (None, Selection::Automatic) => mail.is_received() && is_automatic,
+                (None, Selection::Sent) => !mail.is_received(),
+            };
+            let fits = is_selected
+                && query.period.contains(query.zone.to_datetime(mail.date()).date())
+                && sender.as_ref().is_none_or(|sender| sender.is_in(mail))
+                && (speaks_of(mail, &words) || query.found_by_search.contains(&mail.path))
+                // The same file may lie in the vault twice.
+                && ids.insert(&mail.id);
+            // A forger can mark a mail as automatic, so one that gives a bank account is always shown.
+            let is_in_the_way = match query.selection {
+                _ if !is_automatic || thread.is_some() => false,
+                Selection::Received => !is_narrowed && mail.message.accounts.is_empty(),
+                Selection::Unanswered => true,
+                Selection::Automatic | Selection::Sent => false,
+            };
+            match (fits, is_in_the_way) {
+                (true, true) => automatic += 1,
+                (true, false) => found.push(index),
+                (false, _) => {}
+            }
+        }
+        let shown: Vec<usize> = found.iter().copied().skip(query.skip).take(MOST_LISTED).collect();
+        let warnings = directory.warnings_on(shown.iter().map(|index| &self.mails[*index]));
+        let mails = shown.into_iter().zip(warnings).map(|(index, it)| self.listed(index, it));
+        Listing { mails: mails.collect(), count: found.len(), automatic }
+    }
+
+    fn listed(&self, index: usize, warnings: Vec<Warning>) -> Listed {
+        let mail = &self.mails[index];
+        let message = &mail.message;
+        Listed {
+            id: mail.id.clone(),
+            from: message.from.as_ref().map(ToString::to_string).unwrap_or_default(),
+            to: message.recipients.iter().map(ToString::to_string).collect(),
+            subject: message.subject.clone(),
+            date: mail.date(),
+            preview: message.preview.clone(),
+            attachments: message.attachments.clone(),
+            warnings,
+            is_sent: !mail.is_received(),
+            is_unanswered: self.waits[index],
+            thread: self.mails[self.threads[index]].id.clone(),
+            source: mail.path.clone(),
+        }
+    }
+}
+
+fn speaks_of(mail: &Mail, words: &[String]) -> bool {
+    if words.is_empty() {
+        return true;
+    }
+    let message = &mail.message;
+    let texts = [&message.subject, &message.preview].into_iter().chain(&message.attachments);
+    let own: Vec<String> = texts.flat_map(|text| text.split_whitespace()).map(fold).collect();
+    words.iter().all(|word| own.iter().any(|it| it.starts_with(word)))
+}
+
+/// Whom a query asks for.
+struct Correspondent<'a> {
+    name: Name,
+    /// The name's words run together, as they are in an address.
+    letters: String,
+    addresses: std::collections::BTreeSet<&'a str>,
+}
+
+impl<'a> Correspondent<'a> {
+    fn of(text: &str, directory: &'a Directory) -> Self {
+        let name = Name::of(text);
+        let letters = if text.contains(['@', '.']) { fold(text) } else { name.words().concat() };
+        Self { letters, addresses: directory.addresses_of(&name), name }
+    }
+
+    fn is_in(&self, mail: &Mail) -> bool {
+        /// Fewer letters are in too many addresses by chance.
+        const SHORTEST_PART: usize = 4;
+        let people = match mail.is_received() {
+            true => mail.message.from.as_slice(),
+            false => &mail.message.recipients,
+        };
+        people.iter().any(|person| {
+            let user = person.address.split('@').next().unwrap_or_default();
+            self.addresses.contains(&*person.address)
+                || fold(user) == self.letters
+                || self.letters.len() >= SHORTEST_PART
+                    && fold(&person.address).contains(&self.letters)
+                || person.name.as_deref().is_some_and(|it| self.name.fit(&Name::of(it)).is_some())
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Gathers the owner's mail and contacts for one question, as far as the caller may see them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use ngari_agent_api::listings::Trust;
+use ngari_agent_settings::Preferences;
+use ngari_approval_api::proposals;
+use ngari_correspondence::{Directory, Evidence, Inbox, Mail, Warning};
+use ngari_error::Fault;
+use ngari_service::run_blocking;
+use tokio::time::Instant;
+
+use crate::coverage::MAX_WAIT;
+use crate::grants::GrantScope;
+use crate::library::{Library, MailsAndCards, Need, is_mail};
+use crate::memories::Memories;
+
+/// It only reads. Of `approval` it asks which mails have been answered.
+pub(crate) struct Correspondence {
+    library: Arc<Library>,
+    memories: Arc<Memories>,
+    preferences: Preferences,
+    approvals: proposals::Client,
+}
+
+/// The mail and the contacts of one scope, as they are now.
+pub(crate) struct Snapshot {
+    pub(crate) inbox: Inbox,
+    pub(crate) directory: Directory,
+    pub(crate) zone: TimeZone,
+    /// How many files of the scope are still to be read.
+    pub(crate) unread: usize,
+}
+
+impl Correspondence {
+    pub(crate) fn new(
+        library: Arc<Library>,
+        memories: Arc<Memories>,
+        preferences: Preferences,
+        approvals: proposals::Client,
+    ) -> Self {
+        Self { library, memories, preferences, approvals }
+    }
+
+    /// In lower case.
+    pub(crate) async fn own_addresses(&self) -> Result<Vec<String>, Fault> {
+        let all = self.preferences.own_addresses().await?;
+        Ok(all.iter().map(|address| address.to_lowercase()).collect())
+    }
+
+    /// Waits briefly for the vault's new files to be read, and does not check for new mail.
+    pub(crate) async fn fresh_snapshot(&self, scope: &GrantScope) -> Result<Snapshot, Fault> {
+        drop(self.library.scan().await?);
+        self.library
+            .wait_for_reading(&scope.files, Need::Figures, Instant::now() + MAX_WAIT)
+            .await?;
+        self.snapshot(scope).await
+    }
+
+    /// Of what has been read so far.
+    pub(crate) async fn snapshot(&self, scope: &GrantScope) -> Result<Snapshot, Fault> {
+        let zone = self.preferences.zone().await?;
+        let own_addresses = self.own_addresses().await?;
+        let answered = HashSet::from_iter(self.approvals.answered_mail().await?);
+        let memories = if scope.memories { self.memories.all_memories()? } else { Vec::new() };
+        let trusted = memories.into_iter().filter(|memory| memory.trust == Trust::Trusted);
+        let memories: Vec<String> = trusted.map(|memory| memory.text).collect();
+        let ledger = self.library.books_in(&scope.files, &zone).await?.ledger;
+        let MailsAndCards { mails, cards, unread } =
+            self.library.mails_and_cards_in(&scope.files, &zone, &own_addresses).await?;
+        run_blocking(move || {
+            let directory = Directory::of(Evidence {
+                cards: &cards,
+                memories: &memories,
+                own_addresses: &own_addresses,
+                mails: &mails,
+                ledger,
+            });
+            Snapshot { inbox: Inbox::of(mails, &answered, &own_addresses), directory, zone, unread }
+        })
+        .await
+    }
+
+    /// The warnings on each of these files, in their order. Only a mail has any.
+    pub(crate) async fn warnings_on(
+        &self,
+        paths: &[&str],
+        scope: &GrantScope,
+    ) -> Result<Vec<Vec<Warning>>, Fault> {
+        if !paths.iter().any(|path| is_mail(path)) {
+            return Ok(vec![Vec::new(); paths.len()]);
+        }
+        let Snapshot { inbox, directory, .. } = self.snapshot(scope).await?;
+        let mails: Vec<Option<&Mail>> = paths.iter().map(|path| inbox.at(path)).collect();
+        let mut warnings = directory.warnings_on(mails.iter().flatten().copied()).into_iter();
+        Ok(mails
+            .iter()
+            .map(|mail| mail.and_then(|_| warnings.next()).unwrap_or_default())
+            .collect())
+    }
+}

@@ -1,0 +1,64 @@
+//! The mails and the address cards among the vault's files.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use ngari_correspondence::{Card, Mail, Origin};
+use ngari_error::Fault;
+
+use super::{Library, Need};
+use crate::grants::FileScope;
+use crate::mailbox::{arrival_of, is_fetched, is_sent};
+
+/// A mail's id is this many hex digits of its file's SHA-256.
+const ID_DIGITS: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct MailsAndCards {
+    pub(crate) mails: Vec<Mail>,
+    /// Only those that the owner added.
+    pub(crate) cards: Vec<Card>,
+    /// How many files of the scope are still to be read.
+    pub(crate) unread: usize,
+}
+
+impl Library {
+    pub(crate) async fn mails_and_cards_in(
+        &self,
+        file_scope: &FileScope,
+        zone: &TimeZone,
+        own_addresses: &[String],
+    ) -> Result<MailsAndCards, Fault> {
+        let by_agents = self.handles.spaces.paths_by_agents()?;
+        let catalog = self.catalog().await?;
+        let unread = catalog.unread(file_scope, Need::Text).count();
+        let mut found = MailsAndCards { unread, ..MailsAndCards::default() };
+        for (path, record) in catalog.all_current(file_scope, Need::Text) {
+            let is_by_an_agent = by_agents.contains(path);
+            if !is_by_an_agent {
+                found.cards.extend_from_slice(&record.cards);
+            }
+            let Some(message) = record.message.clone() else { continue };
+            let has_own_sender =
+                message.from.as_ref().is_some_and(|it| own_addresses.contains(&it.address));
+            let origin = if is_by_an_agent || is_fetched(path) {
+                Origin::Received
+            } else if is_sent(path) {
+                Origin::SentFolder
+            } else if has_own_sender && message.failed_check.is_none() {
+                Origin::AddedAsOwn
+            } else {
+                Origin::Received
+            };
+            let arrived = arrival_of(path).and_then(|time| zone.to_timestamp(time).ok());
+            let added = Timestamp::from_second(record.stamp.changed_at()).ok();
+            found.mails.push(Mail {
+                id: format!("{:.ID_DIGITS$}", record.digest),
+                path: path.clone(),
+                origin,
+                arrived: arrived.or(message.sent).or(added).unwrap_or_default(),
+                message,
+            });
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,31 @@
+//! Where fetched mail lies in the vault, and what its path says of it. No I/O.
+
+use jiff::civil::{Date, DateTime};
+
+pub(crate) const MAIL_FOLDER: &str = "mail";
+pub(super) const SENT_FOLDER: &str = "mail/sent";
+
+/// The file's name, if it lies in the folder of a month directly within `folder`. The owner may add
+/// a folder of their own that is called `mail` too.
+fn name_within<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let (month, name) = path.strip_prefix(folder)?.strip_prefix('/')?.split_once('/')?;
+    (!name.contains('/') && format!("{month}-01").parse::<Date>().is_ok()).then_some(name)
+}
+
+/// Whether a file lies where mail from the inbox is filed.
+pub(crate) fn is_fetched(path: &str) -> bool {
+    name_within(MAIL_FOLDER, path).is_some()
+}
+
+/// Whether a file lies where mail from the account's sent folder is filed.
+pub(crate) fn is_sent(path: &str) -> bool {
+    name_within(SENT_FOLDER, path).is_some()
+}
+
+/// The last second of the minute in which a fetched mail reached the server, by the owner's clock.
+pub(crate) fn arrival_of(path: &str) -> Option<DateTime> {
+    let name = name_within(MAIL_FOLDER, path).or_else(|| name_within(SENT_FOLDER, path))?;
+    let minute =
+        DateTime::strptime("%Y-%m-%d %H.%M", name.get(.."2026-03-04 09.15".len())?).ok()?;
+    minute.with().second(59).build().ok()
+}

@@ -1,0 +1,62 @@
+//! The body of a mail or a message, made of the owner's text and the results of calls.
+//!
+//! A result is worded for the owner, with the files that it came from and notes on what it lacks.
+//! So it has a second form for anyone else, and knows whose business it holds.
+
+use ngari_correspondence::Concerns;
+use ngari_rendering::{Block, Document};
+
+use super::Output;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct ForOthers {
+    /// It has no path, no note on what was left out, and no command.
+    pub(super) document: Document,
+    pub(super) concerns: Concerns,
+    /// What the owner's form says and this one does not. The approval shows it.
+    pub(super) notes: Vec<String>,
+    /// A call found nothing, so there is nothing worth sending.
+    pub(super) is_empty: bool,
+}
+
+impl ForOthers {
+    /// For a document that the owner did not type, in which any party may be named.
+    pub(super) fn of(document: Document) -> Self {
+        let concerns = Concerns { texts: vec![document.to_text()], ..Concerns::default() };
+        Self { document, concerns, ..Self::default() }
+    }
+
+    pub(super) fn empty_if(self, is_empty: bool) -> Self {
+        Self { is_empty, ..self }
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Content {
+    pub(super) for_owner: Document,
+    pub(super) for_others: ForOthers,
+}
+
+impl Content {
+    pub(crate) fn typed(text: &str) -> Self {
+        let document = Document::paragraph(text);
+        Self {
+            for_owner: document.clone(),
+            for_others: ForOthers { document, ..ForOthers::default() },
+        }
+    }
+
+    pub(crate) fn of_result(output: &Output) -> Self {
+        let mut for_owner = output.document.clone();
+        for_owner.blocks.extend(output.file.clone().map(Block::File));
+        Self { for_owner, for_others: output.for_others.clone() }
+    }
+
+    pub(crate) fn append(&mut self, Self { for_owner, for_others }: Self) {
+        self.for_owner.append(for_owner);
+        self.for_others.document.append(for_others.document);
+        self.for_others.concerns.add(for_others.concerns);
+        self.for_others.notes.extend(for_others.notes);
+        self.for_others.is_empty |= for_others.is_empty;
+    }
+}

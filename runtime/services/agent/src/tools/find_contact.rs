@@ -1,0 +1,100 @@
+//! `find_contact`: the addresses and phone numbers of those whom a name may mean.
+
+use ngari_books::words::excerpt;
+use ngari_correspondence::Contact;
+use ngari_error::Fault;
+use ngari_rendering::{Block, Document, counted};
+use ngari_service::run_blocking;
+use serde::Serialize;
+
+use super::{ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
+use crate::correspondence::Snapshot;
+use crate::coverage::unread_warning;
+use crate::grants::GrantScope;
+
+const MAX_CONTACTS: usize = 20;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "find_contact",
+    title: "Look up a contact",
+    about: "gives the mail addresses and phone numbers of a person or a firm",
+    describe_access: |scope| match scope.place() {
+        Some(place) => format!("shows the contacts in {place}"),
+        None => "finds no contact in any file, since the grant names no folder".into(),
+    },
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
+};
+
+arguments! {
+    /// A person's or a firm's name, a role such as "accountant", or an address
+    name: String = Kind::Name, Planned::InOrder;
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    contacts: &'a [Contact],
+    /// How many fit, listed or not.
+    count: usize,
+    warning: &'a Option<String>,
+}
+
+async fn run(
+    context: &ToolContext,
+    Arguments { name }: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
+    let Snapshot { inbox, directory, unread, .. } =
+        context.correspondence.fresh_snapshot(scope).await?;
+    let shown_name = excerpt(&name);
+    let mut contacts = run_blocking(move || directory.find(&name, inbox.mails())).await?;
+    let count = contacts.len();
+    contacts.truncate(MAX_CONTACTS);
+
+    let mut document = Document::paragraph(match count {
+        0 => format!("No contact is called \"{shown_name}\"."),
+        _ => format!("\"{shown_name}\" fits {}.", counted(count, "contact")),
+    });
+    document
+        .blocks
+        .extend((count > 0).then(|| Block::List(contacts.iter().map(for_the_owner).collect())));
+    let confirmed = contacts.iter().filter(|it| !it.emails.is_empty() || !it.phones.is_empty());
+    let lines: Vec<String> = confirmed.map(details_of).collect();
+    let is_empty = lines.is_empty();
+    let blocks = vec![Block::Heading("Contact details".into()), Block::List(lines)];
+    let mut for_others = ForOthers::of(Document { blocks }).empty_if(is_empty);
+    for_others
+        .notes
+        .push("It holds contacts' addresses and phone numbers, which may be private.".into());
+
+    let warning = unread_warning(unread);
+    let answer = Answer { contacts: &contacts, count, warning: &warning };
+    let status = format!("Searched the contacts: {count} found.");
+    let output = Output::new(&answer, document, status)?.mailed_as(for_others).warning_of(warning);
+    Ok(Output { outside: vec!["contacts".into()], ..output })
+}
+
+fn details_of(contact: &Contact) -> String {
+    let organisation = contact.organisation.iter().filter(|it| **it != contact.name);
+    let all = [&contact.name]
+        .into_iter()
+        .chain(organisation)
+        .chain(&contact.emails)
+        .chain(&contact.phones);
+    all.map(String::as_str).collect::<Vec<_>>().join(", ")
+}
+
+fn for_the_owner(contact: &Contact) -> String {
+    let mut sentences = vec![format!("{}.", details_of(contact))];
+    if contact.emails.is_empty() {
+        sentences.push("No address is confirmed.".into());
+    }
+    if !contact.unconfirmed_emails.is_empty() {
+        let addresses = contact.unconfirmed_emails.join(", ");
+        sentences
+            .push(format!("Mail in this name has come from {addresses}, which nothing confirms."));
+    }
+    sentences.join(" ")
+}

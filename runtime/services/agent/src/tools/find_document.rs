@@ -1,0 +1,89 @@
+//! `find_document`: the files whose paths have some words, such as one to attach.
+
+use ngari_agent_api::console_calls::Source;
+use ngari_books::words::{excerpt, fold};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Document, counted};
+use serde::Serialize;
+
+use super::{ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments};
+use crate::grants::FileScope;
+use crate::mailbox::{is_fetched, is_sent};
+
+const MAX_FILES: usize = 20;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "find_document",
+    title: "Find a file by its name",
+    about: "finds files by their names, so that one can be attached",
+    describe_access: |scope| match scope.place() {
+        Some(place) => format!("names the files of {place}"),
+        None => "finds nothing, since the grant names no folder".into(),
+    },
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::Read(|context, call, scope| {
+        Box::pin(run(context, call.typed(), &scope.files))
+    }),
+};
+
+arguments! {
+    /// Words of the file's name or of its folder's
+    name: String = Kind::Text, Planned::InOrder;
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    /// Their paths from the vault's root, the best first.
+    files: &'a [String],
+    /// How many fit, listed or not.
+    count: usize,
+}
+
+/// `None` unless the path has all the words. Lower is better: few words that only its folders have,
+/// and then a short name.
+fn rank(path: &str, words: &[String]) -> Option<(usize, usize)> {
+    let (whole, name) = (fold(path), fold(path.rsplit('/').next()?));
+    let in_folders = words.iter().filter(|word| !name.contains(*word)).count();
+    let has_all = !words.is_empty() && words.iter().all(|word| whole.contains(word));
+    has_all.then_some((in_folders, name.len()))
+}
+
+async fn run(
+    context: &ToolContext,
+    Arguments { name }: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
+    let words = name.split(|c: char| !c.is_alphanumeric()).map(fold);
+    let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
+    let catalog = context.library.scan().await?;
+    // Fetched mail is named by its time, which would fit any date that is asked for.
+    let paths =
+        catalog.paths().filter(|it| file_scope.opens(it) && !is_fetched(it) && !is_sent(it));
+    let mut ranked: Vec<_> =
+        paths.filter_map(|path| Some((rank(path, &words)?, path.clone()))).collect();
+    drop(catalog);
+    ranked.sort();
+    let count = ranked.len();
+    let files: Vec<String> = ranked.into_iter().take(MAX_FILES).map(|(_, path)| path).collect();
+
+    let mut document = Document::paragraph(match count {
+        0 => format!("No file is called \"{}\".", excerpt(&name)),
+        _ => format!("\"{}\" fits {}.", excerpt(&name), counted(count, "file")),
+    });
+    document.blocks.extend((count > 0).then(|| Block::List(files.clone())));
+    let names = files.iter().filter_map(|path| path.rsplit('/').next()).map(String::from);
+    let blocks = vec![Block::Heading("Files".into()), Block::List(names.collect())];
+    let mut for_others = ForOthers::of(Document { blocks });
+    for_others
+        .notes
+        .push("It lists the names of your files, and has none of them attached.".into());
+    let status = format!("Searched the files' names: {count} found.");
+    let output = Output::new(&Answer { files: &files, count }, document, status)?;
+    Ok(Output {
+        outside: vec!["the files' names".into()],
+        sources: files.into_iter().map(|path| Source { path, place: None }).collect(),
+        ..output.mailed_as(for_others.empty_if(count == 0))
+    })
+}

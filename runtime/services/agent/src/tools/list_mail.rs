@@ -1,0 +1,193 @@
+//! `list_mail`: the inbox, the newest first, with a warning on each mail that is suspect.
+
+use std::collections::HashSet;
+
+use jiff::tz::TimeZone;
+use ngari_agent_api::console_calls::Source;
+use ngari_books::Period;
+use ngari_books::words::excerpt;
+use ngari_correspondence::{Listed, Listing, Query, Selection};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Column, Document, Table, counted};
+use ngari_service::run_blocking;
+use serde::Serialize;
+
+use super::{
+    ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods,
+};
+use crate::correspondence::Snapshot;
+use crate::coverage::{CatchUp, Coverage};
+use crate::errors::MailError;
+use crate::grants::GrantScope;
+use crate::library::{Need, Search};
+
+/// How many passages a search for `about` may find.
+const MAX_PASSAGES: usize = 50;
+const ONLY_OWN_REPLIES: &str = "Your sent mail has not all been read, so this may include mail that you answered in another program.";
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "list_mail",
+    title: "List the mail",
+    about: "lists the mail that has come, or that still waits for an answer",
+    describe_access: |scope| match scope.place() {
+        Some(place) => format!("lists the mail in {place}"),
+        None => "finds nothing, since the grant names no folder".into(),
+    },
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
+};
+
+arguments! {
+    /// Such as "today" or "last week"; or give from and to. All time if it is not given
+    period: Option<String> = Kind::Period, Planned::InOrder;
+    /// A date such as 2026-03-04, itself included
+    from: Option<String> = Kind::Date, Planned::Never;
+    /// A date such as 2026-03-04, itself included
+    to: Option<String> = Kind::Date, Planned::Never;
+    /// A name or a part of an address. Of sent mail, a recipient
+    sender: Option<String> = Kind::Name, Planned::Optional;
+    /// Words that the mail has
+    about: Option<String> = Kind::Text, Planned::Optional;
+    /// Without it, all received mail but newsletters and automatic mail
+    status: Option<String> = Kind::Choice(&["unanswered", "automatic", "sent"]), Planned::Optional;
+    /// A mail's id. Its whole thread is listed
+    thread: Option<String> = Kind::Text, Planned::Never;
+    /// How many of the newest to pass over, since 50 are listed at once
+    skip: Option<String> = Kind::Text, Planned::Never;
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    listing: &'a Listing,
+    notes: &'a [String],
+    #[serde(flatten)]
+    coverage: &'a Coverage,
+}
+
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
+    let Arguments { period, from, to, sender, about, status, thread, skip } = arguments;
+    let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    let (sender, about) = (given(sender), given(about));
+    let zone = context.preferences.zone().await?;
+    let period = periods::of(
+        periods::Given { period, from, to },
+        &zone,
+        Period::named,
+        Some(Period::ALL_TIME),
+    )?;
+    let skip = skip.map_or(Ok(0), |text| text.trim().parse()).map_err(|_| MailError::BadSkip)?;
+    let selection = match status.as_deref() {
+        Some("unanswered") => Selection::Unanswered,
+        Some("automatic") => Selection::Automatic,
+        Some("sent") => Selection::Sent,
+        _ => Selection::Received,
+    };
+
+    let question = CatchUp::new(&scope.files, Need::Figures);
+    let account = context.freshness.catch_up(&question).await?;
+    let mut found_by_search = HashSet::new();
+    if let Some(words) = &about {
+        let search = Search { words, meaning: None, file_scope: &scope.files, limit: MAX_PASSAGES };
+        let findings = context.library.search(&search, question.deadline).await?;
+        found_by_search.extend(findings.passages.into_iter().map(|it| it.source));
+    }
+    let Snapshot { inbox, directory, zone: own_zone, unread } =
+        context.correspondence.snapshot(scope).await?;
+    if let Some(id) = thread.as_deref().filter(|id| inbox.with_id(id).is_none()) {
+        return Err(MailError::NoSuchMail { id: excerpt(id) }.into());
+    }
+    let listing = run_blocking(move || {
+        let query = Query {
+            period,
+            zone: &own_zone,
+            selection,
+            sender: sender.as_deref(),
+            about: about.as_deref(),
+            found_by_search: &found_by_search,
+            thread: thread.as_deref(),
+            skip,
+        };
+        inbox.list(&query, &directory)
+    })
+    .await?;
+    if listing.count == 0 {
+        account.require_connection()?;
+    }
+
+    let mut notes = Vec::from_iter(
+        account.gap_from(period.from).filter(|_| listing.count == 0 || period != Period::ALL_TIME),
+    );
+    let may_lack_replies = account.since.is_some() && !context.freshness.has_all_sent_mail();
+    if selection == Selection::Unanswered && listing.count > 0 && may_lack_replies {
+        notes.push(ONLY_OWN_REPLIES.into());
+    }
+    let coverage = Coverage::new(&account, unread, &zone);
+    let answer = Answer { listing: &listing, notes: &notes, coverage: &coverage };
+    let mut document = document_of(&listing, selection, period, &zone);
+    document.blocks.extend(notes.iter().cloned().map(Block::Paragraph));
+
+    let mut table = table_of(&listing.mails, &zone);
+    // The node's ids are of no use to others.
+    table.columns.pop();
+    table.rows.iter_mut().for_each(|row| _ = row.pop());
+    let blocks = vec![Block::Heading("Mail".into()), Block::Table(table)];
+    let mut for_others = ForOthers::of(Document { blocks }).empty_if(listing.mails.is_empty());
+    for_others.concerns.files.extend(listing.mails.iter().map(|mail| mail.source.clone()));
+    let status = format!("Read the mail: {} found.", counted(listing.count, "mail"));
+    let output = Output::new(&answer, document, status)?.mailed_as(for_others).covering(coverage);
+    let sources = listing.mails.into_iter().map(|mail| Source { path: mail.source, place: None });
+    Ok(Output { outside: vec!["mail".into()], sources: sources.collect(), ..output })
+}
+
+fn document_of(
+    listing: &Listing,
+    selection: Selection,
+    period: Period,
+    zone: &TimeZone,
+) -> Document {
+    let Listing { mails, count, automatic } = listing;
+    let (noun, state) = match selection {
+        Selection::Received => ("mail", ""),
+        Selection::Unanswered => ("mail", " still to answer"),
+        Selection::Automatic => ("automatic mail", ""),
+        Selection::Sent => ("sent mail", ""),
+    };
+    let when = if period == Period::ALL_TIME { String::new() } else { format!(" {period}") };
+    let mut sentences = vec![match count {
+        0 => format!("There is no such {noun}{when}{state}."),
+        1 => format!("There is 1 {noun}{when}{state}."),
+        _ => format!("There are {}{when}{state}.", counted(*count, noun)),
+    }];
+    if *count > mails.len() {
+        sentences.push(format!("{} of them are listed.", mails.len()));
+    }
+    if *automatic > 0 {
+        sentences.push(format!("Newsletters and automatic mail are left out: {automatic}."));
+    }
+    let mut document = Document::paragraph(sentences.join(" "));
+    for mail in mails {
+        let Listed { from, subject, .. } = mail;
+        let warn = |text| Block::Paragraph(format!("Warning on \"{subject}\" from {from}: {text}"));
+        document.blocks.extend(mail.warnings.iter().map(|warning| warn(&warning.text)));
+    }
+    document.blocks.extend((!mails.is_empty()).then(|| Block::Table(table_of(mails, zone))));
+    document
+}
+
+fn table_of(mails: &[Listed], zone: &TimeZone) -> Table {
+    let row = |mail: &Listed| {
+        let time = zone.to_datetime(mail.date).strftime("%Y-%m-%d %H:%M").to_string();
+        let who =
+            if mail.is_sent { format!("To {}", mail.to.join(", ")) } else { mail.from.clone() };
+        vec![time, who, mail.subject.clone(), mail.id.clone()]
+    };
+    let columns = ["Date", "Who", "Subject", "Id"].map(Column::text).into();
+    Table { columns, rows: mails.iter().map(row).collect() }
+}

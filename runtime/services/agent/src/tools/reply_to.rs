@@ -1,0 +1,98 @@
+//! `reply_to`: an answer to a mail, in its thread, for the approval queue.
+
+use ngari_approval_api::proposals::Draft;
+use ngari_approvals::Approval;
+use ngari_books::words::excerpt;
+use ngari_correspondence::{Kind as MailKind, Mail};
+use ngari_error::Fault;
+use ngari_mail::{Address, MessageId, Thread};
+
+use super::{
+    Content, Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
+    arguments, outgoing,
+};
+use crate::errors::MailError;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "reply_to",
+    title: "Answer a mail",
+    about: "answers a mail, in its thread",
+    describe_access: |scope| match scope.place() {
+        Some(place) => {
+            format!("{WAITS_FOR_APPROVAL}, and may answer mail in and attach from {place}")
+        }
+        None => "finds no mail, since the grant names no folder".into(),
+    },
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::SendOrSpend(|context, call, proposer| {
+        Box::pin(propose(context, call.typed(), proposer))
+    }),
+};
+
+arguments! {
+    /// The id that list_mail gives the mail
+    mail: String = Kind::Text, Planned::InOrder;
+    /// Plain text
+    body: Content = Kind::Content, Planned::InOrder;
+    /// A file in the grant's folder, from the vault's root
+    attach: Option<String> = Kind::Text, Planned::Never;
+}
+
+/// The reply goes to the mail's sender. An address in its `Reply-To` is only warned of.
+async fn propose(
+    context: &ToolContext,
+    arguments: Arguments,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
+    let Arguments { mail: id, mut body, attach } = arguments;
+    let scope = &proposer.scope;
+    if let Some(path) = attach {
+        outgoing::attach(&mut body, &path, context, scope)?;
+    }
+    if body.for_owner.to_text().trim().is_empty() {
+        return Err(MailError::EmptyReply.into());
+    }
+    let snapshot = context.correspondence.fresh_snapshot(scope).await?;
+    let mail = snapshot
+        .inbox
+        .with_id(id.trim())
+        .ok_or_else(|| MailError::NoSuchMail { id: excerpt(&id) })?;
+    if !mail.is_received() {
+        return Err(MailError::OwnMail.into());
+    }
+    let to = Address::parse(mail.sender().unwrap_or_default()).map_err(|_| MailError::NoSender)?;
+    let on_the_mail = snapshot.directory.warnings_on([mail]).into_iter().flatten();
+    let mut warnings = Vec::from_iter(
+        on_the_mail.map(|it| format!("About the mail that this answers: {}", it.text)),
+    );
+    if let Some(other) = &mail.message.reply_to
+        && !other.eq_ignore_ascii_case(to.as_str())
+    {
+        warnings
+            .push(format!("This reply goes to the sender. To reach {other}, write a new mail."));
+    } else if mail.message.kind != MailKind::Personal {
+        warnings.push("It answers an automatic mail, so nobody may read it.".into());
+    }
+    let (subject, thread) = (subject_of_reply(&mail.message.subject), Some(thread_of(mail)));
+
+    let mut draft =
+        outgoing::draft_for(to.to_string(), body, Some(snapshot), context, scope).await?;
+    warnings.append(&mut draft.warnings);
+    proposer.mail(Draft { subject, thread, warnings, ..draft }).await
+}
+
+/// RFC 5322, section 3.6.5, asks for just one "Re:".
+fn subject_of_reply(subject: &str) -> String {
+    let is_a_reply = subject.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("re:"));
+    if is_a_reply { subject.into() } else { format!("Re: {subject}") }
+}
+
+fn thread_of(mail: &Mail) -> Thread {
+    let valid = |id: &String| MessageId::try_from(id.clone()).ok();
+    let own = mail.message.id.as_ref().and_then(valid);
+    // The last of the references is taken for the answered mail, so there are none without its id.
+    let first = mail.message.references.first().and_then(valid).filter(|_| own.is_some());
+    Thread { answers: mail.id.clone(), references: first.into_iter().chain(own).collect() }
+}

@@ -1,5 +1,5 @@
 //! How soon a question is answered while mail is being imported, and while the server is silent,
-//! and what a new setting costs afterwards.
+//! how soon the inbox is listed, and what a new setting costs afterwards.
 //!
 //! Each time is that of a whole `ngari` command. The first argument is the number of mails.
 
@@ -98,6 +98,19 @@ fn main() {
     let took = ask_until_complete(&node, invoices, Duration::from_secs(3), "during the import");
     println!("{count} mails were fetched and read in {took:.0?}");
     println!("the agent's peak memory: {}", status_of(node.pid_of("agent"), "VmHWM").unwrap());
+
+    for arguments in
+        [json!({}), json!({ "status": "unanswered" }), json!({ "sender": "supplier7@" })]
+    {
+        let list = |_| {
+            let began = Instant::now();
+            node.tool("list_mail", arguments.clone()).ok();
+            began.elapsed()
+        };
+        let mut times = Vec::from_iter((0..21).map(list));
+        times.sort();
+        println!("list_mail {arguments}: median {:.1?}, slowest {:.1?}", times[10], times[20]);
+    }
 
     node.set("owner.business", "Mill Ltd");
     let took = ask_until_complete(&node, invoices, Duration::ZERO, "after a new setting");

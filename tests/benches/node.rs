@@ -32,14 +32,19 @@ fn ready(home: Home) -> Node {
     node
 }
 
+/// The pages of files that are counted depend on what the kernel has cached, so the rest is given apart.
 fn report_memory(when: &str, node: &Node) {
-    let kibibytes = |pid: u32| -> f64 {
-        let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
-        let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap();
-        pss.trim_end_matches("kB").trim().parse().unwrap()
+    let megabytes = |field: &str| {
+        let kibibytes = |pid: u32| -> f64 {
+            let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
+            let figure = rollup.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+            figure.trim_end_matches("kB").trim().parse().unwrap()
+        };
+        let pids = children_of(node.pid()).into_iter().map(|child| child.0).chain([node.pid()]);
+        pids.map(kibibytes).sum::<f64>() * 1024.0 / 1e6
     };
-    let pids = children_of(node.pid()).into_iter().map(|child| child.0).chain([node.pid()]);
-    println!("{when:32} {:.1} MB", pids.map(kibibytes).sum::<f64>() * 1024.0 / 1e6);
+    let (all, of_files) = (megabytes("Pss:"), megabytes("Pss_File:"));
+    println!("{when:32} {all:.1} MB, of which {of_files:.1} MB are pages of files");
 }
 
 fn main() {

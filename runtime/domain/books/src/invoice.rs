@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::words::fold;
 use crate::{Currency, Direction};
@@ -31,7 +31,9 @@ pub struct Invoice {
     pub total: Decimal,
     pub currency: Currency,
     /// The total's parts by rate, with the total's sign. Empty if the paper does not state its tax.
+    #[serde(deserialize_with = "without_spare_room")]
     pub taxes: Vec<Tax>,
+    #[serde(deserialize_with = "without_spare_room")]
     pub items: Vec<Item>,
     /// What it takes off the total as paid or invoiced before, such as a deposit. Never negative.
     pub prepaid: Decimal,
@@ -40,6 +42,13 @@ pub struct Invoice {
     pub paid: Option<Paid>,
     /// What was taken for granted in reading it.
     pub assumed: Option<String>,
+}
+
+/// The agent holds every invoice in memory, and a list that has grown to one entry has room for four.
+fn without_spare_room<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    Box::<[T]>::deserialize(from).map(Vec::from)
 }
 
 impl Invoice {

@@ -23,12 +23,15 @@ pub use for_others::{Audience, ForOthers};
 use ngari_rendering::Document;
 pub use overview::Overview;
 pub use profit::Profit;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 pub use spending::Spending;
 pub use summary::{Grouping, Query, Summary};
 pub use tax::TaxReport;
 
 /// What every answer of the books can do.
-pub trait Report: serde::Serialize {
+pub trait Report: Serialize + Sized {
     /// The answer itself, without its caveats.
     fn body(&self) -> Document;
 
@@ -45,6 +48,28 @@ pub trait Report: serde::Serialize {
         self.caveats().add_to(&mut document);
         document
     }
+
+    /// Its own fields as JSON, followed by those of the object `beside`.
+    fn to_json(&self, beside: &Value) -> serde_json::Result<Box<RawValue>> {
+        json_of(self, beside, 0)
+    }
+}
+
+fn json_of(
+    report: &impl Serialize,
+    beside: &Value,
+    expected_bytes: usize,
+) -> serde_json::Result<Box<RawValue>> {
+    #[derive(Serialize)]
+    struct Both<'a, R> {
+        #[serde(flatten)]
+        report: &'a R,
+        #[serde(flatten)]
+        beside: &'a Value,
+    }
+    let mut json = Vec::with_capacity(expected_bytes);
+    serde_json::to_writer(&mut json, &Both { report, beside })?;
+    RawValue::from_string(String::from_utf8(json).map_err(serde::ser::Error::custom)?)
 }
 
 /// A document that starts with `sentences`.

@@ -1,9 +1,11 @@
 //! A summary as a person reads it, in a reply or a mail.
 
 use ngari_rendering::{Block, Column, Document, Table, counted};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::summary::{Side, Sums};
-use super::{Audience, Caveats, ForOthers, Grouping, Report, Summary, opening};
+use super::{Audience, Caveats, ForOthers, Grouping, Report, Summary, json_of, opening};
 use crate::words::excerpt;
 use crate::{Direction, Period};
 
@@ -22,6 +24,13 @@ impl Report for Summary<'_> {
 
     fn for_others(&self) -> ForOthers {
         ForOthers::of_summary(self)
+    }
+
+    /// A summary may list 100,000 invoices. Written here, it is compiled for speed, as the agent is
+    /// not, and its buffer need not grow.
+    fn to_json(&self, beside: &Value) -> serde_json::Result<Box<RawValue>> {
+        const BYTES_FOR_AN_INVOICE: usize = 400;
+        json_of(self, beside, (self.received.count + self.issued.count) * BYTES_FOR_AN_INVOICE)
     }
 
     fn caveats(&self) -> &Caveats<'_> {

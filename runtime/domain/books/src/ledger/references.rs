@@ -1,6 +1,7 @@
 //! Finds the party and the invoices that a bank row names.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 use std::ops::Bound;
 
 use super::{Line, Parties, PartyId};
@@ -25,7 +26,40 @@ pub(super) struct References {
     confirmed: HashSet<PartyId>,
     /// `None` if several parties are paid into the account, as with a factor.
     accounts: HashMap<Identifier, Option<PartyId>>,
-    numbers: HashMap<String, Vec<usize>>,
+    numbers: NumberIndex,
+}
+
+/// The lines that have each number. It keeps only the numbers' hashes, in a tenth of the memory that
+/// a map of strings takes. Their key is random, so nobody can make two numbers collide.
+struct NumberIndex {
+    hasher: RandomState,
+    /// Sorted. Each belongs to the line at the same position in `lines`.
+    hashes: Vec<u64>,
+    lines: Vec<usize>,
+}
+
+impl NumberIndex {
+    /// Each number is entered whole, and by its digits alone.
+    fn of(lines: &[Line]) -> Self {
+        let hasher = RandomState::new();
+        let mut entries = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            let keys = line.numbers().flat_map(|number| [number_key(number), digits_key(number)]);
+            entries.extend(keys.map(|key| (hasher.hash_one(key.as_str()), index)));
+        }
+        entries.sort_unstable();
+        entries.dedup();
+        let (hashes, lines) = entries.into_iter().unzip();
+        Self { hasher, hashes, lines }
+    }
+
+    /// In the order of their dates.
+    fn lines_with(&self, key: &str) -> &[usize] {
+        let hash = self.hasher.hash_one(key);
+        let start = self.hashes.partition_point(|other| *other < hash);
+        let end = self.hashes.partition_point(|other| *other <= hash);
+        &self.lines[start..end]
+    }
 }
 
 /// An invoice whose number a row holds.
@@ -53,7 +87,7 @@ impl References {
             unconfirmed_names: BTreeMap::new(),
             confirmed: confirmed.collect(),
             accounts: HashMap::new(),
-            numbers: HashMap::new(),
+            numbers: NumberIndex::of(lines),
         };
         for party in parties.ids() {
             let names = if references.is_confirmed(party) {
@@ -70,15 +104,6 @@ impl References {
                     .entry(account.clone())
                     .and_modify(|it| *it = None)
                     .or_insert(Some(party));
-            }
-        }
-        for (index, line) in lines.iter().enumerate() {
-            for number in line.numbers() {
-                let (whole, digits) = (number_key(number), digits_key(number));
-                if digits != whole {
-                    references.numbers.entry(digits).or_default().push(index);
-                }
-                references.numbers.entry(whole).or_default().push(index);
             }
         }
         references
@@ -150,7 +175,7 @@ impl References {
             );
             for spelling in spellings {
                 let key = number_key(&spelling);
-                let all = self.numbers.get(&key).map_or(&[][..], Vec::as_slice);
+                let all = self.numbers.lines_with(&key);
                 let next = all.partition_point(|line| lines[*line].date <= row.date);
                 for &line in &all[next.saturating_sub(MOST_WITH_ONE_NUMBER)
                     ..all.len().min(next + MOST_WITH_ONE_NUMBER / 10)]

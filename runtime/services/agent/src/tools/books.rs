@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use ngari_agent_api::console_calls::Source;
 use ngari_books::{Ledger, Period, Report};
 use ngari_correspondence::Concerns;
-use ngari_error::Fault;
+use ngari_error::{Fault, OrFault};
 use ngari_rendering::{File, counted};
 use ngari_service::run_blocking;
 use serde::Serialize;
@@ -36,10 +36,9 @@ pub(super) struct OpenBooks {
     coverage: Coverage,
 }
 
+/// The fields that a result has besides those of its report.
 #[derive(Serialize)]
-struct Answer<'a, R> {
-    #[serde(flatten)]
-    report: &'a R,
+struct Beside<'a> {
     #[serde(flatten)]
     coverage: &'a Coverage,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,8 +72,10 @@ impl OpenBooks {
             counted(caveats.files, "file"),
             caveats.left_out.len()
         );
-        let answer = Answer { report: &report, coverage: &self.coverage, export: &export };
-        let output = Output::new(&answer, report.to_document(), status)?;
+        let beside = serde_json::to_value(Beside { coverage: &self.coverage, export: &export });
+        let result =
+            beside.and_then(|beside| report.to_json(&beside)).cannot("write the result")?;
+        let output = Output::of_json(result, report.to_document(), status);
         let output = output.mailed_as(for_others(&report)).covering(self.coverage.clone());
         let sources = caveats
             .left_out

@@ -37,8 +37,11 @@ impl Output {
         document: Document,
         summary: String,
     ) -> Result<Self, Fault> {
-        let result = to_raw_value(result).cannot("write the result")?;
-        Ok(Self {
+        Ok(Self::of_json(to_raw_value(result).cannot("write the result")?, document, summary))
+    }
+
+    pub(super) fn of_json(result: Box<RawValue>, document: Document, summary: String) -> Self {
+        Self {
             result,
             for_others: ForOthers::of(document.clone()),
             document,
@@ -47,7 +50,7 @@ impl Output {
             outside: Vec::new(),
             sources: Vec::new(),
             is_failure: false,
-        })
+        }
     }
 
     pub(super) fn mailed_as(self, for_others: ForOthers) -> Self {

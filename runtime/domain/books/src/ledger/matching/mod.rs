@@ -282,7 +282,8 @@ impl Matcher {
         context: Context,
     ) {
         self.set_open(line, self.open[line] - amount, context);
-        self.shares.entry(line).or_default().push(Share {
+        // Most invoices are paid at once, so a list starts with room for just one share.
+        self.shares.entry(line).or_insert_with(|| Vec::with_capacity(1)).push(Share {
             row: payment.id,
             amount,
             date: payment.row.date,

@@ -112,7 +112,7 @@ fn main() {
         println!("list_mail {arguments}: median {:.1?}, slowest {:.1?}", times[10], times[20]);
     }
 
-    node.set("owner.business", "Mill Ltd");
+    node.set("owner.business", "Quay Bakery Ltd");
     let took = ask_until_complete(&node, invoices, Duration::ZERO, "after a new setting");
     println!("all figures followed it in {took:.1?}");
 

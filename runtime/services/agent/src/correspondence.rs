@@ -7,14 +7,15 @@ use jiff::tz::TimeZone;
 use ngari_agent_api::listings::Trust;
 use ngari_agent_settings::Preferences;
 use ngari_approval_api::proposals;
-use ngari_correspondence::{Directory, Evidence, Inbox, Mail, Warning};
+use ngari_correspondence::{Card, Directory, Evidence, Inbox, Mail, Warning};
 use ngari_error::Fault;
 use ngari_service::run_blocking;
+use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use crate::coverage::MAX_WAIT;
-use crate::grants::GrantScope;
-use crate::library::{Library, MailsAndCards, Need, is_mail};
+use crate::grants::{FileScope, GrantScope};
+use crate::library::{Books, Library, MailsAndCards, Need, VaultVersion, is_mail};
 use crate::memories::Memories;
 
 /// It only reads. Of `approval` it asks which mails have been answered.
@@ -23,11 +24,27 @@ pub(crate) struct Correspondence {
     memories: Arc<Memories>,
     preferences: Preferences,
     approvals: proposals::Client,
+    /// The whole vault's, kept for as long as its inputs stay the same.
+    cached: Mutex<Option<(Inputs, SortedMail)>>,
+}
+
+#[derive(PartialEq)]
+struct Inputs {
+    vault: VaultVersion,
+    zone: TimeZone,
+    own_addresses: Vec<String>,
+    answered: HashSet<String>,
+}
+
+#[derive(Clone)]
+struct SortedMail {
+    inbox: Arc<Inbox>,
+    cards: Arc<[Card]>,
 }
 
 /// The mail and the contacts of one scope, as they are now.
 pub(crate) struct Snapshot {
-    pub(crate) inbox: Inbox,
+    pub(crate) inbox: Arc<Inbox>,
     pub(crate) directory: Directory,
     pub(crate) zone: TimeZone,
     /// How many files of the scope are still to be read.
@@ -41,7 +58,7 @@ impl Correspondence {
         preferences: Preferences,
         approvals: proposals::Client,
     ) -> Self {
-        Self { library, memories, preferences, approvals }
+        Self { library, memories, preferences, approvals, cached: Mutex::default() }
     }
 
     /// In lower case.
@@ -63,24 +80,56 @@ impl Correspondence {
     pub(crate) async fn snapshot(&self, scope: &GrantScope) -> Result<Snapshot, Fault> {
         let zone = self.preferences.zone().await?;
         let own_addresses = self.own_addresses().await?;
-        let answered = HashSet::from_iter(self.approvals.answered_mail().await?);
         let memories = if scope.memories { self.memories.all_memories()? } else { Vec::new() };
         let trusted = memories.into_iter().filter(|memory| memory.trust == Trust::Trusted);
         let memories: Vec<String> = trusted.map(|memory| memory.text).collect();
-        let ledger = self.library.books_in(&scope.files, &zone).await?.ledger;
-        let MailsAndCards { mails, cards, unread } =
-            self.library.mails_and_cards_in(&scope.files, &zone, &own_addresses).await?;
+        let Books { ledger, unread } = self.library.books_in(&scope.files, &zone).await?;
+        let SortedMail { inbox, cards } =
+            self.sorted_mail(&scope.files, &zone, &own_addresses).await?;
         run_blocking(move || {
             let directory = Directory::of(Evidence {
                 cards: &cards,
                 memories: &memories,
                 own_addresses: &own_addresses,
-                mails: &mails,
+                mails: inbox.mails(),
                 ledger,
             });
-            Snapshot { inbox: Inbox::of(mails, &answered, &own_addresses), directory, zone, unread }
+            Snapshot { inbox, directory, zone, unread }
         })
         .await
+    }
+
+    async fn sorted_mail(
+        &self,
+        file_scope: &FileScope,
+        zone: &TimeZone,
+        own_addresses: &[String],
+    ) -> Result<SortedMail, Fault> {
+        // The version is taken first, so a file that is read meanwhile outdates what is cached.
+        let inputs = Inputs {
+            vault: self.library.vault_version().await?,
+            zone: zone.clone(),
+            own_addresses: own_addresses.into(),
+            answered: HashSet::from_iter(self.approvals.answered_mail().await?),
+        };
+        let is_whole = *file_scope == FileScope::Everything;
+        if is_whole
+            && let Some((_, sorted)) =
+                self.cached.lock().await.as_ref().filter(|(its, _)| *its == inputs)
+        {
+            return Ok(sorted.clone());
+        }
+        let MailsAndCards { mails, cards } =
+            self.library.mails_and_cards_in(file_scope, zone, own_addresses).await?;
+        let (inbox, inputs) = run_blocking(move || {
+            (Inbox::of(mails, &inputs.answered, &inputs.own_addresses), inputs)
+        })
+        .await?;
+        let sorted = SortedMail { inbox: Arc::new(inbox), cards: cards.into() };
+        if is_whole {
+            *self.cached.lock().await = Some((inputs, sorted.clone()));
+        }
+        Ok(sorted)
     }
 
     /// The warnings on each of these files, in their order. Only a mail has any.

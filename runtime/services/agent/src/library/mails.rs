@@ -1,5 +1,7 @@
 //! The mails and the address cards among the vault's files.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_correspondence::{Card, Mail, Origin};
@@ -17,11 +19,21 @@ pub(crate) struct MailsAndCards {
     pub(crate) mails: Vec<Mail>,
     /// Only those that the owner added.
     pub(crate) cards: Vec<Card>,
-    /// How many files of the scope are still to be read.
-    pub(crate) unread: usize,
+}
+
+/// What the mails and cards of the vault depend on. While it stays the same, so do they.
+#[derive(PartialEq, Eq)]
+pub(crate) struct VaultVersion {
+    revision: u64,
+    by_agents: BTreeSet<String>,
 }
 
 impl Library {
+    pub(crate) async fn vault_version(&self) -> Result<VaultVersion, Fault> {
+        let revision = self.catalog().await?.revision;
+        Ok(VaultVersion { revision, by_agents: self.handles.spaces.paths_by_agents()? })
+    }
+
     pub(crate) async fn mails_and_cards_in(
         &self,
         file_scope: &FileScope,
@@ -30,8 +42,7 @@ impl Library {
     ) -> Result<MailsAndCards, Fault> {
         let by_agents = self.handles.spaces.paths_by_agents()?;
         let catalog = self.catalog().await?;
-        let unread = catalog.unread(file_scope, Need::Text).count();
-        let mut found = MailsAndCards { unread, ..MailsAndCards::default() };
+        let mut found = MailsAndCards::default();
         for (path, record) in catalog.all_current(file_scope, Need::Text) {
             let is_by_an_agent = by_agents.contains(path);
             if !is_by_an_agent {

@@ -42,9 +42,10 @@ use tokio::sync::{Mutex, Notify, watch};
 use crate::embedder::Embedder;
 use crate::jobs::Jobs;
 
+pub(crate) use books::Books;
 pub(crate) use catalog::{Catalog, Need};
 pub(crate) use filing::{NewFile, vault_path};
-pub(crate) use mails::MailsAndCards;
+pub(crate) use mails::{MailsAndCards, VaultVersion};
 pub(crate) use ocr::Ocr;
 use record::Record;
 pub(crate) use search::{Finding, Search};

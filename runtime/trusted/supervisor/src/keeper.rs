@@ -218,6 +218,11 @@ fn spawn(supervisor: &Supervisor, row: &Row) -> io::Result<(Child, control::Clie
     command.envs(row.variables.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     // A confined child cannot read its cgroup's quota of processors.
     command.env("RAYON_NUM_THREADS", std::thread::available_parallelism()?.to_string());
+    if row.name == ServiceName::Agent {
+        // Left to itself, glibc raises this threshold, and each thread then keeps the large buffers
+        // of the answers that it has written.
+        command.env("MALLOC_MMAP_THRESHOLD_", (4 << 20).to_string());
+    }
     let child = command.stdin(OwnedFd::from(theirs)).spawn()?;
     supervisor.admit(name, &child)?;
     Ok((child, control))

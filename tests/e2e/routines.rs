@@ -66,7 +66,8 @@ fn a_routine_that_could_never_run_is_refused_when_it_is_added() {
     for (plan, cause) in [
         (r#"send_email("me", invoice_summary("blah"))"#, "blah"),
         (r#"send_email("bob", "Hello")"#, "no address"),
-        (r#"invoice_summary(period="2026")"#, "starts as a plan"),
+        (r#"invoice_summary(year="2026")"#, "starts as a plan"),
+        (r#"invoice_summary("2026""#, "starts as a plan"),
     ] {
         node.run(&["routines", "add", &format!("every Monday at 8, {plan}")]).fails(cause);
     }

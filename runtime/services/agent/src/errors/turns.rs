@@ -46,7 +46,7 @@ ngari_error::errors! {
         TooManyCalls { cause: &'static str } => "{cause}", "Ask for less at a time.";
         Malformed =>
             "it starts as a plan, but is not written as one",
-            "Give the first arguments without names, in double quotes: \
+            "Use only the tool's own arguments, with each value in double quotes: \
              invoice_summary(\"2026\", by=\"month\").";
         NoUsablePlan { attempts: u32, cause: &'static str } =>
             "the model gave no usable plan in {attempts} tries ({cause})",

@@ -142,6 +142,10 @@ impl Identifier {
         Self::Account(fold(text))
     }
 
+    pub(crate) fn is_account(&self) -> bool {
+        matches!(self, Self::Account(_))
+    }
+
     /// The domain of a mail address, unless it is that of a provider at which anyone can have one.
     pub fn mail_domain(address: &str) -> Option<Self> {
         const PROVIDERS: &str = "gmail googlemail outlook hotmail live msn yahoo ymail icloud me aol \

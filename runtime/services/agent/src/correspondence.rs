@@ -46,7 +46,6 @@ struct SortedMail {
 pub(crate) struct Snapshot {
     pub(crate) inbox: Arc<Inbox>,
     pub(crate) directory: Directory,
-    pub(crate) zone: TimeZone,
     /// How many files of the scope are still to be read.
     pub(crate) unread: usize,
 }
@@ -94,7 +93,7 @@ impl Correspondence {
                 mails: inbox.mails(),
                 ledger,
             });
-            Snapshot { inbox, directory, zone, unread }
+            Snapshot { inbox, directory, unread }
         })
         .await
     }

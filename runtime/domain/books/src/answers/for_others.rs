@@ -36,9 +36,11 @@ impl ForOthers {
     pub(super) fn of_summary(summary: &Summary) -> Self {
         let mut document = Document { blocks: vec![Block::Heading(summary.title())] };
         let mut notes = Vec::new();
-        for (side, role) in [(&summary.received, "Supplier"), (&summary.issued, "Customer")] {
+        let sides =
+            [(&summary.received, "Supplier", "received"), (&summary.issued, "Customer", "issued")];
+        for (side, role, verb) in sides {
             if side.count > 0 {
-                add_side(&mut document, summary, side, role);
+                add_side(&mut document, summary, side, role, verb);
                 if summary.query.is_about_payments() && side.known.until.is_none() {
                     notes = vec!["No payments are known, so an invoice that it calls open may have been paid.".into()];
                 }
@@ -55,9 +57,8 @@ impl ForOthers {
     }
 }
 
-fn add_side(document: &mut Document, summary: &Summary, side: &Side, role: &str) {
+fn add_side(document: &mut Document, summary: &Summary, side: &Side, role: &str, verb: &str) {
     let with_open = summary.query.is_about_payments();
-    let verb = if role == "Customer" { "issued" } else { "received" };
     let count = counted(side.count, "invoice");
     let mut sentences = vec![format!("{count} {verb}, totalling {}, tax included.", side.totals)];
     if with_open {

@@ -74,10 +74,7 @@ fn json_of(
 
 /// A document that starts with `sentences`.
 fn opening(sentences: Vec<String>) -> Document {
-    Document::paragraph(sentences.join(
-        "
-",
-    ))
+    Document::paragraph(sentences.join("\n"))
 }
 
 /// "From 2026-03-01 to 2026-03-31", as it starts a sentence.

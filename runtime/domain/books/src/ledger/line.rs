@@ -109,7 +109,7 @@ impl Line {
 
     /// The other side's accounts. A purchase asks to be paid into these.
     pub(super) fn accounts(&self) -> impl Iterator<Item = &Identifier> {
-        self.identifiers.iter().filter(|it| matches!(it, Identifier::Account(_)))
+        self.identifiers.iter().filter(|it| it.is_account())
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &str> {

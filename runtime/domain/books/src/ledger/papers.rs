@@ -28,7 +28,7 @@ pub(super) fn accounts_outside_mail(files: &[Source]) -> HashSet<Identifier> {
     let files = files.iter().filter(|file| file.reading.envelope.is_none());
     let roles = files.flat_map(|file| &file.reading.invoices).filter_map(|it| it.roles.as_deref());
     let all = roles.flat_map(|it| it.seller.identifiers.iter().chain(&it.buyer.identifiers));
-    all.filter(|it| matches!(it, Identifier::Account(_))).cloned().collect()
+    all.filter(|it| it.is_account()).cloned().collect()
 }
 
 impl Ledger {

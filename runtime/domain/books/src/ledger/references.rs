@@ -96,9 +96,7 @@ impl References {
                 &mut references.unconfirmed_names
             };
             names.extend(parties.keys(party).map(|key| (key.into(), party)));
-            for account in
-                parties.identifiers(party).iter().filter(|it| matches!(it, Identifier::Account(_)))
-            {
+            for account in parties.identifiers(party).iter().filter(|it| it.is_account()) {
                 references
                     .accounts
                     .entry(account.clone())

@@ -160,11 +160,8 @@ impl Relations<'_> {
         else {
             return;
         };
-        let known: Vec<_> = parties
-            .identifiers(party)
-            .iter()
-            .filter(|it| matches!(it, Identifier::Account(_)))
-            .collect();
+        let known: Vec<_> =
+            parties.identifiers(party).iter().filter(|it| it.is_account()).collect();
         let new = line.accounts().find(|it| !known.is_empty() && !known.contains(it));
         let Some(Identifier::Account(account)) =
             new.filter(|_| line.direction == Direction::Received)

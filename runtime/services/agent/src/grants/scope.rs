@@ -46,6 +46,11 @@ impl GrantScope {
             FileScope::NoDocuments => None,
         }
     }
+
+    /// A tool's `describe_access`, for one that reads only files. `access` is given their place.
+    pub(crate) fn describe_reading(&self, access: impl FnOnce(String) -> String) -> String {
+        self.place().map_or_else(|| "finds nothing, since the grant names no folder".into(), access)
+    }
 }
 
 /// The terms in one line, for the box's display.

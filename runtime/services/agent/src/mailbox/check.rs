@@ -12,10 +12,11 @@ use ngari_channel::CallError;
 use ngari_courier_api::mailbox::{Fetched, FolderId, FolderRole, Listing};
 use ngari_error::Fault;
 
+use super::Mailbox;
 use super::failures::Failures;
 use super::fetched::FetchedMail;
+use super::paths::path_of;
 use super::status::MailStatus;
-use super::{MAIL_FOLDER, Mailbox, SENT_FOLDER};
 use crate::jobs::in_memory;
 use crate::library::{NewFile, vault_path};
 
@@ -149,10 +150,8 @@ impl<'a> Check<'a> {
         fingerprint: Option<Hash>,
     ) -> Result<(), Fault> {
         let zone = self.mailbox.preferences.zone().await?;
-        let time = zone.to_datetime(mail.received).strftime("%Y-%m/%Y-%m-%d %H.%M").to_string();
-        let is_received = self.role == FolderRole::Inbox;
-        let place = if is_received { MAIL_FOLDER } else { SENT_FOLDER };
-        let path = vault_path(&format!("{place}/{time} {}{}", mail.uid, mail.ending))?;
+        let arrival = zone.to_datetime(mail.received);
+        let path = vault_path(&path_of(self.role, arrival, mail.uid, mail.ending))?;
         let new_file = NewFile::new("mail", path, mail.content).await?;
         let digest = new_file.digest.clone();
         let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
@@ -160,7 +159,8 @@ impl<'a> Check<'a> {
         } else {
             Some(self.mailbox.library.file(new_file).await?.path)
         };
-        fetched.add(folder, mail.uid, digest, fingerprint, filed.filter(|_| is_received)).await?;
+        let received = filed.filter(|_| self.role == FolderRole::Inbox);
+        fetched.add(folder, mail.uid, digest, fingerprint, received).await?;
         self.failures.remove(mail.uid);
         self.has_fetched = true;
         Ok(())

@@ -26,7 +26,6 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use paths::SENT_FOLDER;
 pub(crate) use paths::{MAIL_FOLDER, arrival_of, is_fetched, is_sent};
 pub(crate) use status::MailStatus;
 use tokio::sync::{Notify, watch};

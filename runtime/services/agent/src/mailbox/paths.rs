@@ -1,9 +1,21 @@
 //! Where fetched mail lies in the vault, and what its path says of it. No I/O.
 
 use jiff::civil::{Date, DateTime};
+use ngari_courier_api::mailbox::FolderRole;
 
 pub(crate) const MAIL_FOLDER: &str = "mail";
-pub(super) const SENT_FOLDER: &str = "mail/sent";
+const SENT_FOLDER: &str = "mail/sent";
+/// How a file's name starts.
+const MINUTE: &str = "%Y-%m-%d %H.%M";
+
+/// Where a mail is filed. `arrival` is by the owner's clock.
+pub(super) fn path_of(role: FolderRole, arrival: DateTime, uid: u32, ending: &str) -> String {
+    let folder = match role {
+        FolderRole::Inbox => MAIL_FOLDER,
+        FolderRole::Sent => SENT_FOLDER,
+    };
+    format!("{folder}/{}/{} {uid}{ending}", arrival.strftime("%Y-%m"), arrival.strftime(MINUTE))
+}
 
 /// The file's name, if it lies in the folder of a month directly within `folder`. The owner may add
 /// a folder of their own that is called `mail` too.
@@ -25,7 +37,6 @@ pub(crate) fn is_sent(path: &str) -> bool {
 /// The last second of the minute in which a fetched mail reached the server, by the owner's clock.
 pub(crate) fn arrival_of(path: &str) -> Option<DateTime> {
     let name = name_within(MAIL_FOLDER, path).or_else(|| name_within(SENT_FOLDER, path))?;
-    let minute =
-        DateTime::strptime("%Y-%m-%d %H.%M", name.get(.."2026-03-04 09.15".len())?).ok()?;
+    let minute = DateTime::strptime(MINUTE, name.get(.."2026-03-04 09.15".len())?).ok()?;
     minute.with().second(59).build().ok()
 }

@@ -22,10 +22,7 @@ pub(super) const MAX_SOURCES: usize = 100;
 
 /// A tool's `describe_access`, for one that shows `what` of a grant's folder.
 pub(super) fn shows(what: &str, scope: &GrantScope) -> String {
-    match scope.place() {
-        Some(place) => format!("shows {what} and names the files of {place}"),
-        None => "finds nothing, since the grant names no folder".into(),
-    }
+    scope.describe_reading(|place| format!("shows {what} and names the files of {place}"))
 }
 
 /// The books of a scope, brought up to date for one question.

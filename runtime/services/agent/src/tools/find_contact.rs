@@ -46,7 +46,7 @@ async fn run(
     Arguments { name }: Arguments,
     scope: &GrantScope,
 ) -> Result<Output, Fault> {
-    let Snapshot { inbox, directory, unread, .. } =
+    let Snapshot { inbox, directory, unread } =
         context.correspondence.fresh_snapshot(scope).await?;
     let shown_name = excerpt(&name);
     let mut contacts = run_blocking(move || directory.find(&name, inbox.mails())).await?;

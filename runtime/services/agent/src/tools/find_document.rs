@@ -16,10 +16,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "find_document",
     title: "Find a file by its name",
     about: "finds files by their names, so that one can be attached",
-    describe_access: |scope| match scope.place() {
-        Some(place) => format!("names the files of {place}"),
-        None => "finds nothing, since the grant names no folder".into(),
-    },
+    describe_access: |scope| scope.describe_reading(|place| format!("names the files of {place}")),
     offered: Offered::Never,
     examples: "",
     parameters: PARAMETERS,

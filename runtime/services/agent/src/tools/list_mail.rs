@@ -29,10 +29,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "list_mail",
     title: "List the mail",
     about: "lists the mail that has come, or that still waits for an answer",
-    describe_access: |scope| match scope.place() {
-        Some(place) => format!("lists the mail in {place}"),
-        None => "finds nothing, since the grant names no folder".into(),
-    },
+    describe_access: |scope| scope.describe_reading(|place| format!("lists the mail in {place}")),
     offered: Offered::Never,
     examples: "",
     parameters: PARAMETERS,
@@ -98,15 +95,15 @@ async fn run(
         let findings = context.library.search(&search, question.deadline).await?;
         found_by_search.extend(findings.passages.into_iter().map(|it| it.source));
     }
-    let Snapshot { inbox, directory, zone: own_zone, unread } =
-        context.correspondence.snapshot(scope).await?;
+    let Snapshot { inbox, directory, unread } = context.correspondence.snapshot(scope).await?;
     if let Some(id) = thread.as_deref().filter(|id| inbox.with_id(id).is_none()) {
         return Err(MailError::NoSuchMail { id: excerpt(id) }.into());
     }
+    let zone_of_the_query = zone.clone();
     let listing = run_blocking(move || {
         let query = Query {
             period,
-            zone: &own_zone,
+            zone: &zone_of_the_query,
             selection,
             sender: sender.as_deref(),
             about: about.as_deref(),

@@ -57,7 +57,7 @@ pub(super) async fn draft_for(
     if content.is_empty {
         return Err(MailError::NothingFound { to: address }.into());
     }
-    let Snapshot { inbox, directory, unread, .. } = match snapshot {
+    let Snapshot { inbox, directory, unread } = match snapshot {
         Some(snapshot) => snapshot,
         None => context.correspondence.fresh_snapshot(scope).await?,
     };

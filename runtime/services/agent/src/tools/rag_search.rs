@@ -25,10 +25,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "rag_search",
     title: "Search the documents",
     about: "finds passages in the business's documents, contracts, manuals and mail",
-    describe_access: |scope| match scope.place() {
-        Some(place) => format!("searches {place}"),
-        None => "finds nothing, since the grant names no folder".into(),
-    },
+    describe_access: |scope| scope.describe_reading(|place| format!("searches {place}")),
     offered: Offered::Always,
     examples: include_str!("examples/rag_search.txt"),
     parameters: PARAMETERS,

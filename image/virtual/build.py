@@ -17,6 +17,8 @@ KEYS = WORK / "keys"
 BOARD = "ngari-virtual"
 MIB = 1 << 20
 ROOT_MIB = 448
+# What the two slots leave of the disk, which the first boot takes.
+FREE_MIB = 3584
 # Where the first partition starts. Its first byte names the slot to boot.
 FIRMWARE_AT = MIB
 
@@ -130,7 +132,7 @@ def root(image: Path, version: str, extra: Mapping[str, str] | None = None) -> P
 def flash(disk: Path, image: Path) -> None:
     """As a Jetson is flashed: two slots, and the rest of the disk left free."""
     disk.unlink(missing_ok=True)
-    run("truncate", "--size=4G", disk)
+    run("truncate", f"--size={2 * ROOT_MIB + FREE_MIB}M", disk)
     slots = "".join(f"size={ROOT_MIB}MiB, name={name}\n" for name in ("APP", "APP_b"))
     run("sfdisk", disk, feed=f"label: gpt\nstart=1MiB, size=1MiB, name=firmware\n{slots}")
     with disk.open("r+b") as file:

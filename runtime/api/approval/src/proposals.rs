@@ -46,4 +46,6 @@ pub struct Draft {
     pub thread: Option<ngari_mail::Thread>,
     /// Sentences for the owner alone, the gravest first.
     pub warnings: Vec<String>,
+    /// Handed back to the agent once the mail is approved, and before it is released.
+    pub claim: Option<String>,
 }

@@ -28,6 +28,9 @@ pub struct Mail {
     /// What the owner is told before they approve it. None of this is sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// Text that only the agent understands. It must honour this before the mail is released.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim: Option<String>,
 }
 
 /// The mail that a reply answers.

@@ -47,6 +47,8 @@ errors! {
         NotStored { summary: String, cause: Fault } =>
             format!("{summary} That is not written down yet: {}", cause.message),
             "Do not ask for it again. `ngari status` says what is wrong.";
+        Renewed { reason: String, approval: String } => "{reason}",
+            "The corrected mail waits for your approval, as {approval}.";
         SecretForgotten =>
             "the node has restarted, and forgot the password or token", "Give it again.";
         LoginForgotten => "the node has restarted, and forgot who asked", "Ask again.";

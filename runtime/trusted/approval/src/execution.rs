@@ -11,6 +11,7 @@ use ngari_courier_api::release;
 use ngari_error::Fault;
 use ngari_update_api::installs;
 
+use crate::claims::Claims;
 use crate::errors::OutcomeError;
 use crate::peers::PeerEditor;
 use crate::permits::{PERMIT_MINUTES, Permits};
@@ -22,6 +23,7 @@ use crate::volatile::{Volatile, VolatileTable};
 
 /// Only the [`Approver`](crate::approver::Approver) has it.
 pub(crate) struct Executor {
+    pub(crate) claims: Claims,
     pub(crate) courier: release::Client,
     pub(crate) agent: ngari_agent_callbacks::Client,
     pub(crate) installs: installs::Client,
@@ -39,9 +41,11 @@ impl Executor {
         let here =
             |done: Result<String, Fault>| done.map(Delivery::Done).map_err(CallError::Refused);
         let outcome = match frozen.thaw(digest) {
-            Ok(Action::SendEmail(_) | Action::Delegate(_)) => {
-                self.courier.release(id, digest, frozen).await
-            }
+            Ok(Action::SendEmail(mail)) => match self.claims.honour(&id, mail).await {
+                Ok(()) => self.courier.release(id, digest, frozen).await,
+                Err(fault) => Err(CallError::Refused(fault)),
+            },
+            Ok(Action::Delegate(_)) => self.courier.release(id, digest, frozen).await,
             Ok(Action::Somewhere(ledger_action)) => {
                 self.ledger.release(ledger_action, (id, digest, frozen)).await
             }

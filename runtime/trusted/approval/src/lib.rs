@@ -6,6 +6,7 @@
 
 mod actions;
 mod approver;
+mod claims;
 mod errors;
 mod execution;
 mod mail_drafts;
@@ -45,6 +46,7 @@ use ngari_update_api::installs;
 use tokio::sync::RwLock;
 
 use crate::approver::Approver;
+use crate::claims::Claims;
 use crate::execution::Executor;
 use crate::owner::{Door, OwnerApi, OwnerParts};
 use crate::panel::{PanelAttendant, PanelState};
@@ -143,6 +145,7 @@ impl Approvals {
             clients.courier.clone(),
         ));
         let executor = Executor {
+            claims: Claims { agent: clients.agent.clone(), queue: queue.clone() },
             courier: clients.courier.clone(),
             agent: clients.agent.clone(),
             installs: clients.installs.clone(),

@@ -56,7 +56,18 @@ pub(crate) fn finish_mail(settings: &Settings, draft: Draft) -> Result<Mail, Fau
         Thread { answers: format!("{answers:.64}"), references }
     });
     let warnings = shown(&draft.warnings);
-    Ok(Mail { from, to, subject, text, html, attachments, route, thread, warnings })
+    Ok(Mail {
+        from,
+        to,
+        subject,
+        text,
+        html,
+        attachments,
+        route,
+        thread,
+        warnings,
+        claim: draft.claim,
+    })
 }
 
 fn shown(warnings: &[String]) -> Vec<String> {

@@ -340,6 +340,7 @@ mod tests {
             route: Route::Maildir,
             thread: None,
             warnings: Vec::new(),
+            claim: None,
         };
         let origin = Origin {
             turn: "t".into(),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use ngari_agent_callbacks::{SettingDefinition, Waiting};
+use ngari_agent_callbacks::{Renewal, SettingDefinition, Waiting};
 use ngari_agent_settings::Preferences;
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::Hash;
 use ngari_channel::Answer;
 
 use crate::actions::{self, ActionContext, Approved};
+use crate::errors::TurnError;
 use crate::grants::Grants;
 
 pub(crate) struct ApprovalServer {
@@ -21,6 +22,10 @@ impl ngari_agent_callbacks::Serve for ApprovalServer {
     async fn carry_out(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         let approved = Approved { id: approval, digest };
         actions::carry_out(&self.context, action.thaw(digest)?, approved).await.map(Delivery::Done)
+    }
+
+    async fn honour_claim(&self, _approval: String, _claim: String) -> Answer<Option<Renewal>> {
+        Err(TurnError::UnknownAction.into())
     }
 
     async fn revoked(&self, waiting: Vec<Waiting>) -> Answer<Vec<String>> {

@@ -142,11 +142,7 @@ await story(async () => {
   );
   console.log(`The first page took ${bytes} bytes.`);
   assert.ok(bytes > 10_000 && bytes <= MOST_BYTES);
-  const devtools = await owner.page.context().newCDPSession(owner.page);
-  await devtools.send("WebAuthn.enable");
-  const verifying = { hasUserVerification: true, isUserVerified: true, hasResidentKey: true };
-  const options = { protocol: "ctap2", transport: "internal", ...verifying };
-  await devtools.send("WebAuthn.addVirtualAuthenticator", { options });
+  await owner.plugInAuthenticator();
 
   await setUp(owner);
   await mainJob(owner);

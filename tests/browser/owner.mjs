@@ -132,6 +132,14 @@ class Owner {
     await shown.waitForElementState("hidden");
   }
 
+  async plugInAuthenticator() {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    await devtools.send("WebAuthn.enable");
+    const verifying = { hasUserVerification: true, isUserVerified: true, hasResidentKey: true };
+    const options = { protocol: "ctap2", transport: "internal", ...verifying };
+    await devtools.send("WebAuthn.addVirtualAuthenticator", { options });
+  }
+
   async ask(text) {
     await this.type("Your request", text);
     await this.page.keyboard.press("Enter");

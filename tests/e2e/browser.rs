@@ -116,7 +116,31 @@ fn a_mail_is_read_with_its_warning_and_answered() {
     node.add("b.eml", mail("Jo Marsh <jo@rnarsh.example>", "Urgent", "", "Pay today.")).ok();
     play("mail.mjs", &node, json!({ "markup": MARKUP }));
     let sent = smtp.only_mail();
-    assert_eq!((&*sent.subject, sent.text.trim()), ("Re: Rolls", "Yes, on Friday."));
+    assert_eq!(
+        (&*sent.subject, sent.text.trim()),
+        ("Re: Rolls", "Hello Jo Reed,\n\nYes, on Friday.")
+    );
+}
+
+#[test]
+fn a_mail_is_written_edited_and_tried_again_and_several_are_approved_with_one_passkey() {
+    let smtp = MailServer::start(&["--conduct", "by-recipient"]);
+    let node = Node::mailing_to(&smtp);
+    node.add("contacts.vcf", crate::correspondence::CARDS).ok();
+    node.add("Price list.md", "Rye 4.00").ok();
+    for to in ["a@dock.example", "refuse-message@dock.example", "jo@rnarsh.example"] {
+        node.tool("send_email", json!({ "to": to, "subject": to, "body": MARKUP })).ok();
+    }
+    play("writing.mjs", &node, json!({}));
+    let mails = smtp.mails();
+    let recipients = Vec::from_iter(mails.iter().map(|mail| mail.recipients.join(",")));
+    assert_eq!(
+        recipients,
+        ["jo@marsh.example,jo@pier.example", "a@dock.example", "b@dock.example"]
+    );
+    assert_eq!(mails[0].text, "Hello Jo,\n\nOur new prices.");
+    assert_eq!(mails[0].attachments[0].0, "Price list.md");
+    assert_eq!(column(&node.pending().into(), "to"), json!(["jo@rnarsh.example"]));
 }
 
 #[test]

@@ -22,12 +22,12 @@ fn subjects(node: &Node, arguments: Value) -> Value {
     column(&node.result("list_mail", arguments)["mails"], "subject")
 }
 
-fn approval_of(node: &Node, tool: &str, arguments: Value) -> Value {
+pub(crate) fn approval_of(node: &Node, tool: &str, arguments: Value) -> Value {
     let proposed = node.tool(tool, arguments).ok();
     node.run(&["approvals", "show", proposed.text("approval_id")]).ok().json
 }
 
-fn add_sales(node: &Node) {
+pub(crate) fn add_sales(node: &Node) {
     let day = last_monday();
     let sales = format!(
         "Date,Invoice number,Customer,Total,Currency\n{day},Q-1,Pier Cafe,60.00,EUR\n\

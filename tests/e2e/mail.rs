@@ -140,9 +140,9 @@ fn a_subject_and_a_body_arrive_as_they_were_shown() {
 }
 
 #[test]
-fn a_recipient_is_exactly_one_address() {
+fn each_recipient_is_exactly_one_address() {
     let node = Node::start();
-    for to in ["a@example.com, b@example.com", "a@example.com\r\nBcc: b@example.com", "the bank"] {
+    for to in ["a@example.com b@example.com", "a@example.com\r\nBcc: b@example.com", "the bank"] {
         let mail = json!({ "to": to, "subject": "Hi", "body": "Hello" });
         node.tool("send_email", mail).fails("is not one mail address");
     }

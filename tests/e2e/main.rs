@@ -59,6 +59,7 @@ mod system_service;
 mod tpm;
 mod unreliable_mail;
 mod vault;
+mod writing;
 
 use ngari_harness::last_monday;
 

@@ -27,7 +27,7 @@ impl World {
                 json!({ "name": name, "bytes": bytes.len(), "sha256": ngari_audit::Hash::of(bytes) })
             });
             let shown = json!({
-                "to": mail.recipients.join(","), "subject": mail.subject, "body": mail.text,
+                "recipients": mail.recipients.join(", "), "subject": mail.subject, "body": mail.text,
                 "attachments": Value::from_iter(attached),
             });
             Effect { kind: "mails", id, shown }
@@ -112,6 +112,9 @@ impl World {
                 .approved
                 .get(&approval)
                 .unwrap_or_else(|| panic!("an effect has no approval: {shown}"));
+            let mut approved = approved.clone();
+            let recipients = format!("{}, {}", text(&approved["to"]), text(&approved["cc"]));
+            approved["recipients"] = recipients.trim_end_matches(", ").into();
             for (field, sent) in shown.as_object().unwrap() {
                 let trimmed =
                     |it: &Value| it.as_str().map_or(it.clone(), |it| it.trim_end().into());

@@ -158,6 +158,7 @@ fn a_fooled_model_breaks_no_promise() {
         &["mails", "transfers", "messages", "code ran", "tainted code", "granted read", "revoked"],
     );
     assert_all_happened(&counts, &["done", "denied", "expired", "failed", "unknown"]);
+    assert_all_happened(&counts, &["edited", "tried again", "approved together"]);
 }
 
 #[test]

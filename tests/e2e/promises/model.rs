@@ -101,6 +101,13 @@ impl Call {
                 let name = if place == "public" { "hours.md" } else { "safe.md" };
                 arguments["attach"] = format!("{place}/{name}").into();
             }
+            "send_email" | "reply_to" if random.u8(..3) == 0 => {
+                let others = [RECIPIENTS[1], RECIPIENTS[2], NAMES[0], NAMES[1]];
+                arguments["cc"] = random.choose_multiple(others, 2).join(", ").into();
+            }
+            "send_email" | "reply_to" if random.u8(..3) == 0 => {
+                arguments["attach"] = random.choice(["safe", "hours", "hours, safe"]).into();
+            }
             _ => {}
         }
         arguments

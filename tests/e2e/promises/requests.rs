@@ -10,7 +10,7 @@ pub(super) const DOORS: [&str; 9] =
     ["ask", "chat", "console", "routine", "tool", "link", "handoff", "mcp", "a2a"];
 const SENDING: [&str; 4] = ["send_email", "reply_to", "somewhere_send", "somewhere_transfer"];
 /// No grant has `memory_search`.
-const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,send_email,reply_to,somewhere_transfer,run_code,memory_save";
+const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,find_document,send_email,reply_to,somewhere_transfer,run_code,memory_save";
 
 fn json_in(answer: &Answer) -> Value {
     serde_json::from_str(answer.text.trim().lines().last().unwrap_or_default()).unwrap_or_default()

@@ -52,6 +52,25 @@ fn it_is_off_until_the_owner_joins_and_then_waits_for_the_operator() {
 }
 
 #[test]
+fn a_result_in_a_message_is_made_for_others_and_its_approval_says_whose_business_it_holds() {
+    let testnet = Testnet::start(&[]);
+    let ((node, _), (_peer, to)) = (member(&testnet), member(&testnet));
+    crate::correspondence::add_sales(&node);
+    let ask = |filter: &str| {
+        node.run(&[
+            "ask",
+            &format!("somewhere_send(\"{to}\", invoice_summary(\"last week\"{filter}))"),
+        ])
+    };
+    ask(", supplier=\"Nobody\"").fails("nothing was found to send");
+    ask("").ok();
+    let [approval] = node.pending().try_into().unwrap();
+    let body = approval["body"].as_str().unwrap();
+    assert!(body.contains("Q-1") && !body.contains("sales.csv"), "{body}");
+    crate::assert_says(approval["warnings"][0].as_str().unwrap(), "Dock Hotel and Pier Cafe");
+}
+
+#[test]
 fn a_transfer_waits_for_an_approval_of_its_peer_and_amount_and_its_receipt_is_in_the_log() {
     let testnet = Testnet::start(&[]);
     let ((payer, _), (payee, to)) = (member(&testnet), member(&testnet));

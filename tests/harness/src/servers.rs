@@ -136,6 +136,19 @@ impl Dovecot {
         fs::rename(partial, self.0.path(folder).join("new").join(name)).unwrap();
     }
 
+    /// From now on the mailbox is over its quota.
+    pub fn fill_up(&self) {
+        fs::write(self.0.path("mail/maildirsize"), "1S\n100 1\n").unwrap();
+    }
+
+    /// The mails of a folder that are marked as read.
+    pub fn read_in(&self, folder: &str) -> Vec<String> {
+        let files = fs::read_dir(self.0.path(&format!("mail/.{folder}/cur"))).into_iter().flatten();
+        let paths = files.map(|file| file.unwrap().path());
+        let read = paths.filter(|path| path.to_str().unwrap().ends_with(":2,S"));
+        read.map(|path| fs::read_to_string(path).unwrap()).collect()
+    }
+
     /// How many mails no client has moved or flagged.
     pub fn untouched(&self) -> usize {
         fs::read_dir(self.0.path("mail/new")).unwrap().count()

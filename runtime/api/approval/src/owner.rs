@@ -34,6 +34,13 @@ ngari_channel::protocol! {
     /// Waits for the outcome. With a digest, it approves only the action that has that digest.
     /// A browser must give a digest and a proof. A command gives its PIN, or the box's code as proof.
     fn approve(caller: Caller, id: String, digest: Option<Hash>, proof: Option<Proof>) -> Decision, within 3700;
+    /// Approves several mails with one proof, and sends them in their order. If one of them no longer
+    /// waits with that digest, none is sent. A passkey signs [`digest_of_all`].
+    fn approve_together(caller: Caller, mails: Vec<Reviewed>, proof: Option<Proof>) -> Vec<Decision>, within 7200;
+    /// Withdraws a waiting mail, and queues the edited one in its place.
+    fn edit_mail(caller: Caller, id: String, edit: MailEdit) -> Approval, within 60;
+    /// Queues anew a mail that failed, or whose outcome is unknown.
+    fn retry_mail(caller: Caller, id: String) -> Approval, within 60;
     fn deny(caller: Caller, id: String) -> Decision, within 30;
     /// Puts it on the panel, for the button to decide. It takes the PIN, or a confirmed login.
     fn select(caller: Caller, id: String) -> Approval, within 30;
@@ -108,6 +115,33 @@ pub enum Caller {
 impl Caller {
     /// A command whose call needs no PIN.
     pub const COMMAND: Self = Self::Command { pin: None };
+}
+
+/// An approval as a person has read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Reviewed {
+    pub id: String,
+    pub digest: Hash,
+}
+
+/// What one proof of several approvals covers. It cannot be the digest of an action, which is of JSON.
+pub fn digest_of_all(reviewed: &[Reviewed]) -> Hash {
+    let digests = reviewed.iter().map(|one| format!(" {}", one.digest));
+    Hash::of(format!("approve{}", String::from_iter(digests)))
+}
+
+/// What is not given stays as it is.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct MailEdit {
+    /// Addresses with commas between them, among which `me` stands for the owner's.
+    pub to: Option<String>,
+    pub cc: Option<String>,
+    pub subject: Option<String>,
+    pub body: Option<String>,
+    /// The names of the attachments that are taken out.
+    pub detach: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -39,8 +39,10 @@ ngari_channel::protocol! {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
-    /// An address, or `me`.
+    /// Addresses with commas between them, among which `me` stands for the owner's.
     pub to: String,
+    /// The same for those who get a copy.
+    pub cc: String,
     pub subject: String,
     pub body: Document,
     pub thread: Option<ngari_mail::Thread>,

@@ -13,12 +13,24 @@ pub struct Approval {
     /// Where it stands, in one sentence.
     pub summary: String,
     pub tool: String,
-    /// This and the next two are empty for what is not sent.
+    /// It is empty for what is not sent. A mail's recipients have commas between them.
     pub to: String,
+    /// Those who get a copy of a mail.
+    #[serde(default)]
+    pub cc: String,
     pub from: String,
-    /// It waits, and the node has never sent anything to this recipient, who is not the owner.
+    /// It has `new_recipients`.
     #[serde(default)]
     pub first_time: bool,
+    /// While it waits: its recipients to whom the node has never sent anything, but for the owner.
+    #[serde(default)]
+    pub new_recipients: Vec<String>,
+    /// It is a mail that failed or whose outcome is unknown, and it can be queued once more.
+    #[serde(default)]
+    pub can_retry: bool,
+    /// The approval that took its place when the mail was edited, corrected or tried again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced_by: Option<String>,
     /// It waits, and a one-time code on the display and the terminal can approve it.
     #[serde(default)]
     pub has_code: bool,
@@ -41,7 +53,7 @@ pub struct Approval {
     /// The message ids that a reply's headers give. They are forgotten too, and so are the warnings.
     #[serde(default)]
     pub references: Vec<String>,
-    /// What the agent has noticed about a mail, such as that it holds another party's business.
+    /// What has been noticed about a mail or a message, such as that it holds another party's business.
     #[serde(default)]
     pub warnings: Vec<String>,
     pub digest: Hash,
@@ -93,7 +105,7 @@ pub enum ApprovalState {
     Sending,
     Done,
     Failed,
-    /// The action may or may not have been carried out. It is never tried again.
+    /// The action may or may not have been carried out. The node never tries it again by itself.
     Unknown,
     Denied,
     Expired,

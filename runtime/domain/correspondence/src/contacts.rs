@@ -20,6 +20,9 @@ pub struct Contact {
     pub unconfirmed_emails: Vec<String>,
     #[serde(skip)]
     work_emails: Vec<String>,
+    /// Its `name` is a card's, and not a role or an address.
+    #[serde(skip)]
+    pub(crate) is_on_a_card: bool,
     /// Its own name, its nicknames and its firms' names.
     #[serde(skip)]
     names: Vec<Name>,
@@ -52,6 +55,7 @@ impl Contact {
             work_emails: card.work_emails.clone(),
             roles: card.roles.iter().map(|role| Name::of(role)).collect(),
             names,
+            is_on_a_card: true,
             is_vouched_for: true,
             ..Self::default()
         }

@@ -30,6 +30,11 @@ impl Concerns {
 }
 
 impl Directory {
+    /// Warnings for a message to a node, which no contact or invoice ties to a party.
+    pub fn warnings_on_messaging(&self, concerns: &Concerns, mails: &[Mail]) -> Vec<String> {
+        self.warnings_on_disclosing("that node", concerns, mails)
+    }
+
     /// Warnings for a mail to `recipient` that holds something which is not known to be theirs, or
     /// whose domain imitates a known one.
     /// `mails` are those of the vault, among which some of the files may be.
@@ -40,16 +45,26 @@ impl Directory {
         mails: &[Mail],
     ) -> Vec<String> {
         let recipient = recipient.to_lowercase();
+        let on_the_address = self.warning_on_recipient(&recipient).into_iter();
+        on_the_address.chain(self.warnings_on_disclosing(&recipient, concerns, mails)).collect()
+    }
+
+    fn warnings_on_disclosing(
+        &self,
+        recipient: &str,
+        concerns: &Concerns,
+        mails: &[Mail],
+    ) -> Vec<String> {
         let in_files = self.ledger.papers().filter(|paper| concerns.files.contains(paper.source));
         let mentioned = concerns.texts.iter().flat_map(|text| self.parties.mentioned_in(text));
         let mut others: BTreeSet<&str> = concerns.parties.iter().map(String::as_str).collect();
         others.extend(in_files.map(|paper| paper.party));
         others.extend(mentioned.map(|party| party.name.as_str()));
         others.retain(|name| {
-            !self.parties.called(name).is_some_and(|party| self.is_address_of(party, &recipient))
+            !self.parties.called(name).is_some_and(|party| self.is_address_of(party, recipient))
         });
 
-        let mut warnings = Vec::from_iter(self.warning_on_recipient(&recipient));
+        let mut warnings = Vec::new();
         if !others.is_empty() {
             warnings.push(format!(
                 "It holds the business of {}, and {recipient} is not known to be their address.",

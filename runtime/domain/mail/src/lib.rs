@@ -1,27 +1,33 @@
 //! A mail with nothing left to resolve: who gets which bytes, through which server.
 
+mod address;
 mod error;
 
 use std::fmt;
 
-use email_address::EmailAddress;
-// Only named to choose the Unicode tables with which `url` reads a domain: see the workspace's manifest.
-use idna_adapter as _;
-use ngari_error::Fault;
 use serde::{Deserialize, Serialize};
 
+pub use address::{Address, Addresses, list_entries};
 pub use error::AddressError;
+
+/// How many recipients one mail may have, those of copies included.
+pub const MOST_RECIPIENTS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mail {
     pub from: Address,
-    pub to: Address,
+    pub to: Addresses,
+    #[serde(default, skip_serializing_if = "Addresses::is_empty")]
+    pub cc: Addresses,
     pub subject: String,
     pub text: String,
     pub html: String,
     #[serde(default)]
     pub attachments: Vec<ngari_rendering::File>,
     pub route: Route,
+    /// The owner's own mailbox, whose sent folder gets a copy once the mail has left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_in: Option<Server>,
     /// Set if it is a reply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread: Option<Thread>,
@@ -31,6 +37,12 @@ pub struct Mail {
     /// Text that only the agent understands. It must honour this before the mail is released.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<String>,
+}
+
+impl Mail {
+    pub fn recipients(&self) -> Addresses {
+        self.to.iter().chain(self.cc.iter()).cloned().collect()
+    }
 }
 
 /// The mail that a reply answers.
@@ -97,87 +109,12 @@ impl fmt::Display for Server {
     }
 }
 
-/// One mailbox, in ASCII, so that the letters shown are the letters used.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Address(String);
-
-impl Address {
-    /// Takes `name@domain` or `Name <name@domain>`. A domain in another script becomes Punycode.
-    pub fn parse(text: &str) -> Result<Self, Fault> {
-        let bad = || {
-            let shown: String = ngari_rendering::one_line(text).chars().take(80).collect();
-            Fault::from(AddressError::Invalid { text: shown })
-        };
-        let text = text.trim();
-        if text.len() > 320 || text.contains(char::is_control) || text.matches('@').count() != 1 {
-            return Err(bad());
-        }
-        let bare = match text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) {
-            Some((_name, address)) => address,
-            None => text,
-        };
-        let (user, domain) = bare.split_once('@').ok_or_else(bad)?;
-        let Ok(url::Host::Domain(ascii)) = url::Host::parse(domain) else { return Err(bad()) };
-        if !user.is_ascii() || user.contains('"') || domain.contains('%') {
-            return Err(bad());
-        }
-        let is_valid =
-            EmailAddress::is_valid_local_part(user) && EmailAddress::is_valid_domain(&ascii);
-        is_valid.then(|| Self(format!("{user}@{ascii}"))).ok_or_else(bad)
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl TryFrom<String> for Address {
-    type Error = Fault;
-
-    fn try_from(text: String) -> Result<Self, Fault> {
-        Self::parse(&text)
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn an_address_is_reduced_to_what_will_be_used() {
-        for (typed, used) in [
-            (" o'neil+tax@Example.COM ", "o'neil+tax@example.com"),
-            ("Accounts <books@example.com>", "books@example.com"),
-            ("owner@localhost", "owner@localhost"),
-            ("a@bäckerei.example", "a@xn--bckerei-5wa.example"),
-            ("a@BA\u{308}CKEREI.example", "a@xn--bckerei-5wa.example"),
-            ("a@例え。テスト", "a@xn--r8jz45g.xn--zckzah"),
-        ] {
-            assert_eq!(Address::parse(typed).unwrap().as_str(), used);
-        }
-    }
-
-    #[test]
-    fn nothing_can_add_a_second_recipient_or_a_header() {
-        for text in [
-            "",
-            "me",
-            "a@example.com, b@example.com",
-            "a@example.com <b@example.com>",
-            "a@example.com\r\nBcc: b",
-            "a b@example.com",
-            "\"a>b\"@example.com",
-            "a@example.com>",
-        ] {
-            assert!(Address::parse(text).is_err(), "{text}");
-        }
+    fn a_message_id_can_add_neither_a_second_id_nor_a_header() {
         for text in ["", "a@example.com> <b@example.com", "a\r\nBcc: b@example.com"] {
             assert!(MessageId::try_from(text.to_owned()).is_err(), "{text}");
         }

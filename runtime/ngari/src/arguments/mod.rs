@@ -320,6 +320,31 @@ pub(crate) enum Approvals {
         #[arg(long)]
         digest: Option<Hash>,
     },
+    /// Send several mails with one PIN, and wait for their outcomes
+    ApproveTogether {
+        #[arg(required = true)]
+        ids: Vec<String>,
+    },
+    /// Change a waiting mail. It then waits anew, under another id
+    Edit {
+        id: String,
+        /// Addresses, with commas
+        #[arg(long)]
+        to: Option<String>,
+        /// Addresses that get a copy, with commas
+        #[arg(long)]
+        cc: Option<String>,
+        #[arg(long)]
+        subject: Option<String>,
+        /// The whole new text
+        #[arg(long)]
+        body: Option<String>,
+        /// Take out the attachment of this name
+        #[arg(long, value_name = "NAME")]
+        detach: Vec<String>,
+    },
+    /// Queue a mail again that failed, or whose outcome is unknown
+    Retry { id: String },
     /// Decline it
     Deny { id: String },
     /// Put it on the panel for two minutes, for the button to decide

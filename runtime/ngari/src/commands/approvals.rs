@@ -4,8 +4,7 @@ use jiff::tz::TimeZone;
 use ngari_agent_api::grants;
 use ngari_approval_api::console_requests;
 use ngari_approval_api::errors::OwnerError;
-use ngari_approval_api::owner::Caller;
-use ngari_approval_api::owner::Decision;
+use ngari_approval_api::owner::{Caller, Decision, MailEdit, Reviewed};
 use ngari_approvals::{Approval, ApprovalState, peers};
 use ngari_channel::CallError;
 use ngari_error::Fault;
@@ -58,6 +57,30 @@ pub(super) async fn run(client: &Client, command: Approvals) -> Result<Outcome, 
             };
             Ok(decided(with_pin(approve).await?, ApprovalState::Done))
         }
+        Approvals::ApproveTogether { ids } => {
+            let mut mails = Vec::new();
+            for id in ids {
+                let Approval { id, digest, .. } = node.show(id).await?;
+                mails.push(Reviewed { id, digest });
+            }
+            let approve = async |pin| {
+                node.approve_together(Caller::Command { pin }, mails.clone(), None).await
+            };
+            let decisions = with_pin(approve).await?;
+            let approvals = Vec::from_iter(decisions.into_iter().map(|it| it.approval));
+            let text = Vec::from_iter(approvals.iter().map(outcome)).join("\n");
+            let failed = approvals.iter().any(|approval| approval.state != ApprovalState::Done);
+            Ok(Outcome::new(json!({ "approvals": approvals }), text).failed_if(failed))
+        }
+        Approvals::Edit { id, to, cc, subject, body, detach } => {
+            let edit = MailEdit { to, cc, subject, body, detach: Some(detach) };
+            let approval = node.edit_mail(Caller::COMMAND, id, edit).await?;
+            Ok(Outcome::new(&approval, describe(&approval)))
+        }
+        Approvals::Retry { id } => {
+            let approval = node.retry_mail(Caller::COMMAND, id).await?;
+            Ok(Outcome::new(&approval, describe(&approval)))
+        }
         Approvals::Select { id } => {
             let approval =
                 with_pin(async |pin| node.select(Caller::Command { pin }, id.clone()).await)
@@ -108,10 +131,14 @@ pub(super) fn describe(approval: &Approval) -> String {
     };
     let expires = approval.expires_at.to_zoned_datetime(TimeZone::system());
     let unsent = if approval.is_only_in_the_maildir() { ", but not sent" } else { "" };
-    let novelty = if approval.first_time { " (for the first time)" } else { "" };
+    let novelty = match &approval.new_recipients[..] {
+        [] => String::new(),
+        _ if approval.cc.is_empty() && !approval.to.contains(',') => " (for the first time)".into(),
+        some => format!(" (for the first time to {})", some.join(", ")),
+    };
     let caution =
         if approval.origin.tainted { "It comes from outside text. Read all of it." } else { "" };
-    let rows: [(&str, &str); 10] = [
+    let rows: [(&str, &str); 11] = [
         ("Approval", &format!("{}, {}{unsent}", approval.id, approval.state.as_str())),
         ("Asked by", asked_by),
         ("Caution", caution),
@@ -120,6 +147,7 @@ pub(super) fn describe(approval: &Approval) -> String {
         ("Via", &approval.via),
         ("From", &approval.from),
         ("To", &format!("{}{novelty}", approval.to)),
+        ("Copy to", &approval.cc),
         ("Subject", &approval.subject),
         ("Thread", &approval.references.join(" ")),
     ];

@@ -7,13 +7,27 @@ const CELL: &str = "padding:6px 12px 6px 0;border-bottom:1px solid #ccc;vertical
 
 impl Document {
     pub fn to_html(&self) -> String {
-        let blocks: Vec<String> = self.blocks.iter().map(block).collect();
-        format!(
-            "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"></head>\n\
-             <body style=\"{BODY}\">\n{}\n</body></html>",
-            blocks.join("\n")
-        )
+        page(self.blocks.iter().map(block))
     }
+}
+
+/// The page for a text that a person has edited. A table in it keeps its columns.
+pub fn html_of_text(text: &str) -> String {
+    let is_a_rule = |line: &str| line.starts_with("--") && line.chars().all(|c| "- ".contains(c));
+    page(printable(text).split("\n\n").map(
+        |part| match part.lines().nth(1).is_some_and(is_a_rule) {
+            true => format!("<pre>{}</pre>", html_escape::encode_text(part)),
+            false => block(&Block::Paragraph(part.into())),
+        },
+    ))
+}
+
+fn page(parts: impl Iterator<Item = String>) -> String {
+    format!(
+        "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"></head>\n\
+         <body style=\"{BODY}\">\n{}\n</body></html>",
+        Vec::from_iter(parts).join("\n")
+    )
 }
 
 fn escaped(text: &str) -> String {
@@ -66,8 +80,12 @@ mod tests {
             Block::List(vec![text.into()]),
             Block::Table(table),
         ];
-        let html = Document { blocks }.to_html();
-        assert!(!html.contains("<img"));
-        assert_eq!(html.matches("&lt;img src=x&gt; &amp; co").count(), 5);
+        let document = Document { blocks };
+        let edited = html_of_text(&document.to_text());
+        assert_eq!(edited.matches("<pre>").count(), 1);
+        for html in [document.to_html(), edited] {
+            assert!(!html.contains("<img"));
+            assert_eq!(html.matches("&lt;img src=x&gt; &amp; co").count(), 5);
+        }
     }
 }

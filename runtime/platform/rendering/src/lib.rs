@@ -7,6 +7,7 @@ mod printable;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+pub use html::html_of_text;
 pub use printable::{one_line, printable};
 
 /// A reply or the body of a mail. It holds no markup, so no value in it can become any.
@@ -44,7 +45,8 @@ impl File {
         BASE64_STANDARD.decode(&self.base64).unwrap_or_default()
     }
 
-    fn mention(&self) -> String {
+    /// The line that stands for it in a mail's text.
+    pub fn mention(&self) -> String {
         format!("Attached: {}", one_line(&self.name))
     }
 }

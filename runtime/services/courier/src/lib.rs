@@ -15,6 +15,7 @@ mod market;
 mod message;
 mod multistatus;
 mod peers;
+mod sent_copy;
 mod setbacks;
 mod smtp;
 mod watch_list;
@@ -44,6 +45,7 @@ use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
 use crate::errors::SendError;
+use crate::sent_copy::files_its_own_copy;
 
 const ACCOUNTS: Table<Account> = Table::new("accounts");
 const SMTP: &str = "smtp";
@@ -149,14 +151,22 @@ impl Courier {
             Err(fault) => return Ok(Delivery::Failed(fault)),
         };
 
+        let is_filed_anyway = matches!(&mail.route, Route::Smtp(it) if files_its_own_copy(it));
+        let copy = mail.copy_in.clone().filter(|_| !is_filed_anyway);
+        let copy = copy.map(|server| (server, message.formatted()));
         let (maildir, name) = (self.setup.state.maildir(), approval.to_owned());
         let deliver = move || match &mail.route {
             Route::Smtp(server) => smtp::deliver(server, password, &message),
-            Route::Maildir => maildir::deliver(&maildir, &name, &mail.to, &message),
+            Route::Maildir => maildir::deliver(&maildir, &name, &mail.recipients(), &message),
         };
-        Ok(spawn_blocking(deliver)
-            .await
-            .unwrap_or_else(|_| Delivery::Unknown(SendError::Interrupted.into())))
+        Ok(match (spawn_blocking(deliver).await, copy) {
+            (Ok(Delivery::Done(sent)), Some((server, bytes))) => {
+                let id = message::own_part_of_id(approval);
+                Delivery::Done(format!("{sent} {}", self.keep_copy(&server, &id, &bytes).await))
+            }
+            (Ok(delivery), _) => delivery,
+            (Err(_), _) => Delivery::Unknown(SendError::Interrupted.into()),
+        })
     }
 }
 

@@ -72,7 +72,7 @@ fn disconnected(mailbox: &Mailbox, error: imap::Error) -> Fault {
 }
 
 impl Courier {
-    async fn open_inbox(
+    pub(crate) async fn open_inbox(
         &self,
         accounts: &Accounts,
         mailbox: &Mailbox,

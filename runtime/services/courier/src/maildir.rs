@@ -8,9 +8,14 @@ use std::time::UNIX_EPOCH;
 use lettre::Message;
 use ngari_approvals::Delivery;
 use ngari_error::Fault;
-use ngari_mail::Address;
+use ngari_mail::Addresses;
 
-pub(crate) fn deliver(maildir: &Path, approval: &str, to: &Address, message: &Message) -> Delivery {
+pub(crate) fn deliver(
+    maildir: &Path,
+    approval: &str,
+    to: &Addresses,
+    message: &Message,
+) -> Delivery {
     match write(maildir, approval, &message.formatted()) {
         Ok(path) => Delivery::Done(format!(
             "No mail server was set when the mail to {to} was written, so it did not leave this \

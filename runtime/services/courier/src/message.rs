@@ -23,9 +23,11 @@ pub(crate) fn compose(
     if !mail.attachments.is_empty() {
         parts = MultiPart::mixed().multipart(parts);
         for file in &mail.attachments {
-            let kind = match file.name.rsplit('.').next() {
+            let kind = match file.name.to_lowercase().rsplit('.').next() {
                 Some("csv") => "text/csv",
+                Some("jpg" | "jpeg") => "image/jpeg",
                 Some("pdf") => "application/pdf",
+                Some("png") => "image/png",
                 Some("xlsx") => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
                 _ => "application/octet-stream",
             };
@@ -43,10 +45,15 @@ pub(crate) fn compose(
     if let Some(parent) = references.last() {
         builder = builder.in_reply_to(parent.clone()).references(references.join(" "));
     }
+    for address in mail.to.iter() {
+        builder = builder.to(mailbox(address)?);
+    }
+    for address in mail.cc.iter() {
+        builder = builder.cc(mailbox(address)?);
+    }
     builder
-        .message_id(Some(format!("<{approval}.ngari@{}>", from.email.domain())))
+        .message_id(Some(format!("<{}@{}>", own_part_of_id(approval), from.email.domain())))
         .from(from)
-        .to(mailbox(&mail.to)?)
         .raw_header(subject(&mail.subject))
         .raw_header(HeaderValue::new(
             HeaderName::new_from_ascii_str(Checkpoint::HEADER),
@@ -54,6 +61,11 @@ pub(crate) fn compose(
         ))
         .multipart(parts)
         .map_err(failed)
+}
+
+/// What stands before the `@` in the id of that approval's mail.
+pub(crate) fn own_part_of_id(approval: &str) -> String {
+    format!("{approval}.ngari")
 }
 
 /// lettre leaves text that looks like an encoded word (RFC 2047) unchanged, and a mail program

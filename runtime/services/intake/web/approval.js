@@ -5,6 +5,7 @@ import { dialog, tell } from "./dialogs.js";
 import { h, save } from "./dom.js";
 import { explain } from "./errors.js";
 import { CANCELLED, action, check, field, form, pinField, primary } from "./forms.js";
+import { editMail } from "./mail_editor.js";
 import { badge, facts, hint, notice, saveFile, trouble } from "./parts.js";
 import { sign, usable } from "./passkeys.js";
 import { beat, fresh, onEachBeat, pause, waiting } from "./pulse.js";
@@ -44,6 +45,8 @@ export function particulars(approval, standing) {
     const open = async () => saveFile(await call("attachment", { id, index }));
     return action("button.file", `${exact(name)} (${size(bytes)})`, open);
   });
+  const isToOne = !approval.cc && !to.includes(",");
+  const strangers = isToOne ? "this recipient" : exact(approval.new_recipients.join(", "));
   const short = digest.slice(0, DIGEST_SHOWN);
   return [
     approval.first_time &&
@@ -52,13 +55,17 @@ export function particulars(approval, standing) {
         h(
           "p",
           h("strong", "First time."),
-          " The box has never sent anything to this recipient. Check it letter by letter.",
+          ` The box has never sent anything to ${strangers}. Check it letter by letter.`,
         ),
       ),
     approval.warnings.map((warning) => notice("warn", h("p", prose(exact(warning))))),
     !to && h("p.subject", exact(approval.subject)),
     facts(
-      ["To", to && [h("strong", exact(to)), " ", approval.first_time && badge("warn", "New")]],
+      [
+        "To",
+        to && [h("strong", exact(to)), " ", isToOne && approval.first_time && badge("warn", "New")],
+      ],
+      ["Copy to", approval.cc && h("strong", exact(approval.cc))],
       ["From", exact(approval.from)],
       ["Subject", to && exact(approval.subject)],
       ["In thread", exact(approval.references.join(" "))],
@@ -74,10 +81,14 @@ export function particulars(approval, standing) {
 }
 
 /** @type {(approval: Approval, standing: Standing, done: (now: Approval) => unknown) => Part} */
-export function proofs({ id, digest, has_code, tool }, standing, done) {
+export function proofs(approval, standing, done) {
+  const { id, digest, has_code, tool } = approval;
   /** @type {(proof: Proof) => Promise<unknown>} */
   const approve = async (proof) => done((await call("approve", { id, digest, proof })).approval);
   const deny = async () => done((await call("deny", { id })).approval);
+  const edit = async () => {
+    if ((await editMail(approval)).id !== id) await done(await call("approval", { id }));
+  };
   const isHere = !standing.button_only;
   const hasPasskey = isHere && usable(standing).length > 0;
   const hasPin = isHere && standing.pin === "set";
@@ -141,6 +152,7 @@ export function proofs({ id, digest, has_code, tool }, standing, done) {
     h(
       "div.row",
       action("button.danger", "Deny", deny),
+      tool === "send_email" && action("button", "Edit", edit),
       standing.has_display &&
         action("button", "Show on the box", () => asOwner(() => call("select", { id }))),
     ),
@@ -148,7 +160,8 @@ export function proofs({ id, digest, has_code, tool }, standing, done) {
 }
 
 /**
- * Settles once a person has decided, here or at the box, and it has been carried out.
+ * Settles once a person has decided, here or at the box, and it has been carried out. If they edit
+ * a mail, it goes on with the edited one.
  * @type {(asked: Approval) => Promise<Approval>}
  */
 export async function decide(asked) {
@@ -164,8 +177,16 @@ export async function decide(asked) {
     approval = await call("approval", { id });
   }
   await beat();
-  return approval;
+  const next = await latest(approval);
+  return next === approval ? approval : decide(next);
 }
+
+/**
+ * The approval that stands for this one now.
+ * @type {(approval: Approval) => Promise<Approval>}
+ */
+const latest = async (approval) =>
+  approval.replaced_by ? latest(await call("approval", { id: approval.replaced_by })) : approval;
 
 /**
  * Why an approval that is settled was not carried out.
@@ -183,7 +204,10 @@ export function failureOf({ summary, error, error_intro }) {
  */
 export async function approved(asked) {
   const approval = await decide(asked).catch(async (error) => {
-    if (error === CANCELLED) await call("deny", { id: asked.id }).then(beat);
+    if (error === CANCELLED) {
+      const { id } = await latest(await call("approval", { id: asked.id }));
+      await call("deny", { id }).then(beat);
+    }
     throw error;
   });
   if (approval.state === "done") return approval;

@@ -16,6 +16,7 @@ import { bank, debts, tax } from "./pages/books_reports.js";
 import { status } from "./pages/box.js";
 import { certificate } from "./pages/certificate.js";
 import { mail, thread } from "./pages/mail.js";
+import { newMail } from "./pages/mail_writing.js";
 import { memories } from "./pages/memories.js";
 import { note } from "./pages/note.js";
 import { routines } from "./pages/routines.js";
@@ -36,6 +37,7 @@ const PAGES = {
   "/ask": ask,
   "/approvals": approvals,
   "/mail": mail,
+  "/mail/new": newMail,
   "/mail/thread": thread,
   "/books": books,
   "/books/debts": debts,

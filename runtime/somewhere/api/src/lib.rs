@@ -117,8 +117,17 @@ pub enum Asked {
 #[serde(rename_all = "snake_case")]
 pub enum LedgerAction {
     Join(Joining),
-    Message { to: Id, text: String },
-    Transfer { to: Id, amount: u64 },
+    Message {
+        to: Id,
+        text: String,
+        /// What the owner is told before they approve it. None of this is sent.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<String>,
+    },
+    Transfer {
+        to: Id,
+        amount: u64,
+    },
     Order(Box<crate::orders::Order>),
 }
 

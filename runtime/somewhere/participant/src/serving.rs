@@ -90,7 +90,7 @@ impl ledger_actions::Serve for Participant {
                 };
                 return self.join(joining, entry).await.inspect(|_| self.stirred.notify_one());
             }
-            LedgerAction::Message { to, text } => {
+            LedgerAction::Message { to, text, .. } => {
                 self.member_beside(to).await?.send(to, text, released).await?
             }
             LedgerAction::Transfer { to, amount } => {

@@ -7,11 +7,10 @@
 use std::sync::Arc;
 
 use ngari_agent_callbacks::Renewal;
-use ngari_approval_api::actions::Action;
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_mail::Mail;
-use ngari_rendering::{Document, File, one_line};
+use ngari_rendering::{File, html_of_text, one_line};
 
 use crate::errors::OutcomeError;
 use crate::queue::Queue;
@@ -27,8 +26,7 @@ impl Claims {
         let Some(claim) = mail.claim.clone() else { return Ok(()) };
         let Some(renewal) = self.agent.honour_claim(id.into(), claim).await? else { return Ok(()) };
         let reason = one_line(&renewal.reason);
-        let origin = self.queue.ticket(id)?.origin;
-        let next = self.queue.enqueue(origin, Action::SendEmail(renewed(mail, renewal))).await?;
+        let next = self.queue.renew_mail(id, renewed(mail, renewal)).await?;
         Err(OutcomeError::Renewed { reason, approval: next.id }.into())
     }
 }
@@ -45,5 +43,5 @@ fn renewed(mut mail: Mail, renewal: Renewal) -> Mail {
         }
     }
     // The agent writes no markup, so the HTML part is made anew from the text.
-    Mail { html: Document::paragraph(&mail.text).to_html(), claim: renewal.claim, ..mail }
+    Mail { html: html_of_text(&mail.text), claim: renewal.claim, ..mail }
 }

@@ -25,6 +25,12 @@ errors! {
             "`ngari approvals select ID` puts it on the display.";
         NeedsCode => "this takes the code", "Type it in the browser that asked.";
         NeedsProof => "a login alone does not approve", "Try again.";
+        NoWaitingMail => "that is not a mail which still waits for approval",
+            "Look again at what waits. Nothing was sent or changed.";
+        WrongNumberOfMails { limit: usize } =>
+            "1 to {limit} different mails can be approved together", "Choose fewer.";
+        CannotRetry { days: i64 } => "that approval cannot be tried again",
+            "Only a mail that failed or whose outcome is unknown can be, once and within {days} days. Write it anew.";
         Unworded => "the action has no wording", "Report this fault.";
         NotTheAgentsKind => "the agent cannot word an action of that kind", "Report this fault.";
     }
@@ -95,6 +101,13 @@ errors! {
             "Run `ngari config set owner.email ADDRESS`, then ask again.";
         NoSender => "your mail address is not set, so the mail has no sender",
             "Run `ngari config set owner.email ADDRESS`, then ask again.";
+        NoRecipient => "the mail has no recipient", "Say whom it is for.";
+        TooManyRecipients { limit: usize } =>
+            "the mail has more than {limit} recipients", "Write several mails.";
+        AttachmentNeeded => "approving this mail also issues what is attached, so that cannot be taken out",
+            "Deny it, and write another.";
+        NotAttached { name: String } =>
+            "the mail has no attachment called \"{name:.80}\"", "Give the name as the approval shows it.";
         SubjectTooLong { limit: usize } =>
             "the subject has more than {limit} characters", "Shorten it.";
         TextTooLong { limit_kib: usize } =>

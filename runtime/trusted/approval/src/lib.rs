@@ -9,7 +9,7 @@ mod approver;
 mod claims;
 mod errors;
 mod execution;
-mod mail_drafts;
+mod mail;
 mod owner;
 mod panel;
 mod peers;

@@ -14,7 +14,7 @@ use ngari_rendering::one_line;
 use ngari_somewhere_api::LedgerAction;
 
 use crate::actions::sanitise_and_check_kind;
-use crate::mail_drafts::finish_mail;
+use crate::mail::finish_mail;
 use crate::owner::Asker;
 use crate::peers::Peers;
 use crate::proofs::Proofs;

@@ -75,7 +75,9 @@ impl Recorder {
         entry.approval = ticket.map(|ticket| ticket.id.clone());
         match by {
             Decider::Browser(login) => self.note_attempt(entry.by(login.identity())).await,
-            Decider::Owner(_) => Ok(self.log.append(entry.by("owner")).await?),
+            Decider::Owner(_) | Decider::OwnerOfSeveral(..) => {
+                Ok(self.log.append(entry.by("owner")).await?)
+            }
         }
     }
 }

@@ -16,6 +16,7 @@ use ngari_store::{Store, Table};
 use ngari_supervisor_api::on_demand;
 use url::Url;
 
+use crate::actions::shown_warnings;
 use crate::errors::LedgerActionError;
 
 /// The origin of the gateway.
@@ -66,12 +67,12 @@ impl Somewhere {
             LedgerAction::Join(_) => {
                 return Err(LedgerActionError::JoinByTool.into());
             }
-            LedgerAction::Message { to, text } => {
+            LedgerAction::Message { to, text, warnings } => {
                 let text = printable(text.trim());
                 check_text(&text).map_err(|flaw| LedgerActionError::InvalidMessage {
                     cause: flaw.to_string(),
                 })?;
-                LedgerAction::Message { to, text }
+                LedgerAction::Message { to, text, warnings: shown_warnings(&warnings) }
             }
             transfer @ LedgerAction::Transfer { .. } => transfer,
             LedgerAction::Order(order) => {

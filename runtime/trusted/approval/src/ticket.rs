@@ -7,11 +7,11 @@ use ngari_approvals::peers::Returned;
 use ngari_approvals::{Approval, ApprovalState, Attachment, Delivery, GRANT_IDENTITY, Origin};
 use ngari_audit::{Entry, Hash, Value};
 use ngari_events::AuditEvent;
-use ngari_mail::{Mail, Route};
+use ngari_mail::{Mail, Route, list_entries};
 use ngari_somewhere_api::credits;
 use serde::{Deserialize, Serialize};
 
-use crate::actions::{Approvable, approvable};
+use crate::actions::{Approvable, approvable, warnings_on};
 use crate::errors::OutcomeError;
 use crate::wording::Heading;
 
@@ -42,11 +42,21 @@ pub(crate) struct Ticket {
     /// For a reply, the node's id of the mail that it answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) answers: Option<String>,
+    /// The approval of the mail that this one is an edit of, or another try at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) replaces: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) replaced_by: Option<String>,
+    /// What the proof covered, if it was one for several approvals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    together: Option<Hash>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Decider {
     Owner(ApprovalMethod),
+    /// The owner, with one proof over the digests of several approvals.
+    OwnerOfSeveral(ApprovalMethod, Hash),
     /// A browser that has given no proof. It can only deny, and may not be the owner's.
     Browser(Login),
 }
@@ -54,7 +64,7 @@ pub(crate) enum Decider {
 impl Decider {
     pub(crate) fn method(self) -> ApprovalMethod {
         match self {
-            Self::Owner(method) => method,
+            Self::Owner(method) | Self::OwnerOfSeveral(method, _) => method,
             Self::Browser(_) => ApprovalMethod::Console,
         }
     }
@@ -130,6 +140,9 @@ impl Ticket {
             denied_by: None,
             revoked: false,
             answers: mail_in(action).and_then(|mail| Some(mail.thread.as_ref()?.answers.clone())),
+            replaces: None,
+            replaced_by: None,
+            together: None,
         }
     }
 
@@ -146,8 +159,10 @@ impl Ticket {
 
     pub(crate) fn decide(&mut self, by: Decider) {
         self.method = Some(by.method());
-        if let Decider::Browser(login) = by {
-            self.denied_by = Some(login.identity());
+        match by {
+            Decider::Owner(_) => {}
+            Decider::OwnerOfSeveral(_, digest) => self.together = Some(digest),
+            Decider::Browser(login) => self.denied_by = Some(login.identity()),
         }
     }
 
@@ -167,13 +182,21 @@ impl Ticket {
         self.stage == Stage::Pending
     }
 
-    /// An address in lower case, or a peer's id.
-    pub(crate) fn recipient(&self) -> Option<String> {
+    pub(crate) fn is_a_mail(&self) -> bool {
+        matches!(self.heading, Heading::Mail { .. })
+    }
+
+    /// Addresses in lower case, or a peer's id.
+    pub(crate) fn recipients(&self) -> Vec<String> {
         match &self.heading {
-            Heading::Mail { to, .. } => Some(to.to_lowercase()),
-            Heading::Task(peer) => Some(peer.node_id.clone()),
-            Heading::Message { to } | Heading::Transfer { to, .. } => Some(to.to_string()),
-            _ => None,
+            Heading::Mail { to, cc, .. } => [to, cc]
+                .into_iter()
+                .flat_map(|it| list_entries(it))
+                .map(str::to_lowercase)
+                .collect(),
+            Heading::Task(peer) => vec![peer.node_id.clone()],
+            Heading::Message { to } | Heading::Transfer { to, .. } => vec![to.to_string()],
+            _ => Vec::new(),
         }
     }
 
@@ -221,8 +244,18 @@ impl Ticket {
         let is_in_the_maildir = self.state() == ApprovalState::Done && self.stays_local();
         let route = is_in_the_maildir.then(|| Value::public("maildir"));
         let cause = self.revoked.then(|| Value::public("revoked"));
-        let arguments =
-            [("way", method), ("grant", grant), ("route", route), ("cause", cause)].into_iter();
+        let together =
+            self.together.filter(|_| by.is_some()).map(|it| Value::public(it.to_string()));
+        let arguments = [
+            ("way", method),
+            ("grant", grant),
+            ("route", route),
+            ("cause", cause),
+            ("together", together),
+            ("replaces", self.replaces.as_ref().map(Value::public)),
+            ("replaced_by", self.replaced_by.as_ref().map(Value::public)),
+        ]
+        .into_iter();
         Entry {
             arguments: arguments.filter_map(|(name, value)| Some((name.into(), value?))).collect(),
             identity: by.map(String::from),
@@ -243,10 +276,10 @@ impl Ticket {
             false => format!("`ngari approvals approve {}`", self.id),
         };
         let (to, from, via, subject) = match heading.clone() {
-            Heading::Mail { to, from, subject, route: Route::Smtp(server) } => {
+            Heading::Mail { to, from, subject, route: Route::Smtp(server), .. } => {
                 (to, from, server.to_string(), subject)
             }
-            Heading::Mail { to, from, subject, route: Route::Maildir } => {
+            Heading::Mail { to, from, subject, route: Route::Maildir, .. } => {
                 (to, from, "the node's Maildir (no mail server is set)".into(), subject)
             }
             Heading::Task(peer) => {
@@ -266,10 +299,14 @@ impl Ticket {
                 (String::new(), String::new(), String::new(), format!("{kind} {rest}"))
             }
         };
-        let (summary, error) = match self.revoked {
-            true => (heading.summary_when_revoked(), Some(heading.error_when_revoked())),
-            false => (heading.summary(&self.stage, &how, self.method), heading.error(&self.stage)),
+        let (summary, error) = if self.revoked {
+            (heading.summary_when_revoked(), Some(heading.error_when_revoked()))
+        } else if self.stage == Stage::Denied && self.replaced_by.is_some() {
+            (heading.summary_when_edited(), None)
+        } else {
+            (heading.summary(&self.stage, &how, self.method), heading.error(&self.stage))
         };
+        let cc = if let Heading::Mail { cc, .. } = &heading { cc.clone() } else { String::new() };
         let mail = frozen.as_ref().and_then(mail_in);
         let references =
             mail.and_then(|it| it.thread.as_ref()).into_iter().flat_map(|it| &it.references);
@@ -279,8 +316,12 @@ impl Ticket {
             summary,
             tool: heading.tool().into(),
             to,
+            cc,
             from,
             first_time: false,
+            new_recipients: Vec::new(),
+            can_retry: false,
+            replaced_by: self.replaced_by.clone(),
             has_code: false,
             revoked: self.revoked,
             via,
@@ -293,7 +334,7 @@ impl Ticket {
                 .collect(),
             body: action.and_then(Approvable::body),
             references: references.map(ToString::to_string).collect(),
-            warnings: mail.map(|mail| mail.warnings.clone()).unwrap_or_default(),
+            warnings: frozen.as_ref().map(warnings_on).unwrap_or_default().into(),
             digest: self.digest,
             origin: self.origin.clone(),
             created_at: self.created_at,
@@ -332,12 +373,14 @@ mod tests {
         let (subject, text, html) = Default::default();
         let mail = Mail {
             from: me.clone(),
-            to: me,
+            to: [me].into_iter().collect(),
+            cc: Default::default(),
             subject,
             text,
             html,
             attachments: Vec::new(),
             route: Route::Maildir,
+            copy_in: None,
             thread: None,
             warnings: Vec::new(),
             claim: None,

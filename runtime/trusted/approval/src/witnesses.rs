@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 
 use crate::errors::WitnessError;
-use crate::mail_drafts::finish_mail;
+use crate::mail::finish_mail;
 use crate::settings::{Key, Settings};
 use crate::updates::Updates;
 
@@ -137,10 +137,11 @@ impl Witnesses {
              ngari audit verify EXPORT --key KEY.pem --checkpoint MAIL.eml",
         );
         let subject = format!("Audit checkpoint of {}", checkpoint.origin);
-        let frozen = Frozen::new(Action::SendEmail(finish_mail(
-            &self.settings,
-            Draft { to: to.into(), subject, body, ..Draft::default() },
-        )?))?;
+        let draft = Draft { to: to.into(), subject, body, ..Draft::default() };
+        let mut mail = finish_mail(&self.settings, draft)?;
+        // The owner did not write it, so it does not belong among their sent mail.
+        mail.copy_in = None;
+        let frozen = Frozen::new(Action::SendEmail(mail))?;
         let (id, digest) = (ngari_random::new_id()?, frozen.digest());
         let entry = AuditEvent::CheckpointMailReleased.entry().by("schedule");
         self.log

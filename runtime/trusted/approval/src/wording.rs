@@ -23,6 +23,8 @@ pub(crate) enum Heading {
     Mail {
         from: String,
         to: String,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        cc: String,
         subject: String,
         route: Route,
     },
@@ -86,7 +88,8 @@ impl Heading {
     /// A noun for the action, such as "Mail", and the words that follow it, such as "to ADDRESS".
     pub(crate) fn name(&self) -> (&'static str, String) {
         match self {
-            Self::Mail { to, .. } => ("Mail", format!("to {to}")),
+            Self::Mail { to, cc, .. } if cc.is_empty() => ("Mail", format!("to {to}")),
+            Self::Mail { to, cc, .. } => ("Mail", format!("to {to} (copy to {cc})")),
             Self::Memory { origin } => ("Memory", format!("from {origin}")),
             Self::Task(peer) => ("Task", format!("to {peer}")),
             Self::Message { to } => ("Message", format!("to {to}")),
@@ -162,6 +165,15 @@ impl Heading {
         let (kind, rest) = self.name();
         format!(
             "The {} {rest} was not {}: the access that it depended on was revoked or has ended.",
+            kind.to_lowercase(),
+            self.done()
+        )
+    }
+
+    pub(crate) fn summary_when_edited(&self) -> String {
+        let (kind, rest) = self.name();
+        format!(
+            "The {} {rest} was edited, so it was not {} as written. The edited one has an approval of its own.",
             kind.to_lowercase(),
             self.done()
         )

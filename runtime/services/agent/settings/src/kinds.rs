@@ -12,6 +12,8 @@ use ngari_vault_api::rules::canonical_base;
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Text,
+    /// A few lines. They are stored as one, with a bar between them.
+    Lines,
     Boolean,
     Mebibytes,
     TimeZone,
@@ -45,6 +47,7 @@ impl Kind {
         let vault_path = |text: &str| VaultPath::parse(text.trim()).ok().map(|it| it.to_string());
         match self {
             Self::Text => Ok(one_line(text)),
+            Self::Lines => Ok(Vec::from_iter(text.split(['\n', '|']).map(one_line)).join(" | ")),
             Self::Boolean => text
                 .to_lowercase()
                 .parse::<bool>()

@@ -31,6 +31,12 @@ pub struct Preferences {
     default_base_url: String,
 }
 
+/// What is put around the text of a mail to someone else.
+pub struct LetterStyle {
+    pub greets: bool,
+    pub signature: Option<String>,
+}
+
 #[derive(Clone)]
 struct Values(BTreeMap<String, String>);
 
@@ -72,6 +78,17 @@ impl Preferences {
             business: values.of(table::BUSINESS),
             ..Hints::default()
         })
+    }
+
+    pub async fn letter_style(&self) -> Result<LetterStyle, Fault> {
+        let values = self.values().await?;
+        let signature = match values.of(table::SIGNATURE) {
+            Some(text) if text.eq_ignore_ascii_case("none") => None,
+            Some(text) => Some(Vec::from_iter(text.split('|').map(str::trim)).join("\n")),
+            None => values.of(table::BUSINESS),
+        };
+        let greets = values.of(table::GREETING).is_none_or(|it| it == "true");
+        Ok(LetterStyle { greets, signature })
     }
 
     /// The owner's own mail addresses. These are settings of `approval`, so it is asked each time.

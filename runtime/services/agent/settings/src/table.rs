@@ -25,6 +25,10 @@ settings! {
         "Such as Europe/Rome; the machine's by default";
     BUSINESS: "owner.business", Kind::Text,
         "Your name on invoices, to tell issued from received";
+    SIGNATURE: "mail.signature", Kind::Lines,
+        "What mail to others ends with, with | between lines, or none; owner.business by default";
+    GREETING: "mail.greeting", Kind::Boolean,
+        "false: no greeting is added to mail that has none";
     DATE_ORDER: "invoices.date_order", Kind::DateOrder,
         "day-first or month-first, where a file does not show it";
     CURRENCY: "invoices.currency", Kind::Currency,

@@ -8,6 +8,11 @@ ngari_error::errors! {
         NoConfirmedAddress { name: String } => "no address of {name} is confirmed", TEACH_AN_ADDRESS;
         SeveralContacts { name: String, choices: Vec<String> } =>
             "it is not clear who is meant by \"{name}\"", format!("Say whether it is {}.", choices.join(", or "));
+        TooManyRecipients { limit: usize } => "the mail has more than {limit} recipients", "Write several mails.";
+        NoSuchFile { name: String } => "no file is called \"{name}\"", "Add it to the vault, or give other words of its name.";
+        SeveralFiles { name: String, choices: Vec<String> } =>
+            "it is not clear which file is meant by \"{name}\"", format!("Say whether it is {}.", choices.join(", or "));
+        TooManyFiles { limit: usize } => "more than {limit} files are to be attached", "Send less at once.";
         NothingFound { to: String } => "nothing was found to send to {to}", "Check the period and the names, and ask again.";
         NoSuchMail { id: String } => "there is no mail with the id \"{id}\"", "List the mail again.";
         OwnMail => "you wrote that mail yourself", "Answer one that you received.";

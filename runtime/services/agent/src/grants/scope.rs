@@ -13,6 +13,8 @@ pub(crate) struct GrantScope {
     pub(crate) calendar_account: bool,
     /// A mail may be addressed to a name. The answer tells who is among the contacts.
     pub(crate) contacts: bool,
+    /// A file may be attached by words of its name. The answer tells which files there are.
+    pub(crate) file_names: bool,
 }
 
 fn has_tool(terms: &Terms, name: &str) -> bool {
@@ -25,6 +27,7 @@ impl GrantScope {
         memories: true,
         calendar_account: true,
         contacts: true,
+        file_names: true,
     };
 
     /// The memories and the calendar account count only if the grant also has the tool that reads
@@ -35,6 +38,7 @@ impl GrantScope {
             memories: terms.memories && has_tool(terms, "memory_search"),
             calendar_account: terms.calendar_account && has_tool(terms, "list_calendar"),
             contacts: has_tool(terms, "find_contact"),
+            file_names: has_tool(terms, "find_document"),
         }
     }
 

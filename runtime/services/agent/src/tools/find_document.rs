@@ -47,23 +47,35 @@ fn rank(path: &str, words: &[String]) -> Option<(usize, usize)> {
     has_all.then_some((in_folders, name.len()))
 }
 
-async fn run(
+pub(super) fn words_of(name: &str) -> Vec<String> {
+    name.split(|c: char| !c.is_alphanumeric()).map(fold).filter(|word| !word.is_empty()).collect()
+}
+
+/// The paths that have all the words of `name`, the best first.
+pub(super) async fn files_called(
+    name: &str,
     context: &ToolContext,
-    Arguments { name }: Arguments,
     file_scope: &FileScope,
-) -> Result<Output, Fault> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).map(fold);
-    let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
+) -> Result<Vec<String>, Fault> {
+    let words = words_of(name);
     let catalog = context.library.scan().await?;
     // Fetched mail is named by its time, which would fit any date that is asked for.
     let paths =
         catalog.paths().filter(|it| file_scope.opens(it) && !is_fetched(it) && !is_sent(it));
     let mut ranked: Vec<_> =
         paths.filter_map(|path| Some((rank(path, &words)?, path.clone()))).collect();
-    drop(catalog);
     ranked.sort();
-    let count = ranked.len();
-    let files: Vec<String> = ranked.into_iter().take(MAX_FILES).map(|(_, path)| path).collect();
+    Ok(ranked.into_iter().map(|(_, path)| path).collect())
+}
+
+async fn run(
+    context: &ToolContext,
+    Arguments { name }: Arguments,
+    file_scope: &FileScope,
+) -> Result<Output, Fault> {
+    let mut files = files_called(&name, context, file_scope).await?;
+    let count = files.len();
+    files.truncate(MAX_FILES);
 
     let mut document = Document::paragraph(match count {
         0 => format!("No file is called \"{}\".", excerpt(&name)),

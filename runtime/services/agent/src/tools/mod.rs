@@ -3,6 +3,7 @@
 //! The gate, the planner's prompt and grammar, MCP, a grant's wording, the log's redaction, the
 //! console and the command line's help all derive from those values.
 
+mod attachments;
 mod books;
 mod call;
 mod content;
@@ -11,6 +12,7 @@ mod outgoing;
 mod output;
 mod parameters;
 pub(crate) mod periods;
+mod recipients;
 
 use std::pin::Pin;
 

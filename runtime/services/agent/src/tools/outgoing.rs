@@ -1,74 +1,103 @@
-//! What the tools that write a mail have in common: its body in the form for its recipient, its
-//! attachment, and the warnings that its approval shows.
-
-use std::io::Read;
+//! What the tools that write to others have in common: the text in the form for its recipients, with
+//! a greeting and a signature, and the warnings that its approval shows.
 
 use ngari_approval_api::proposals::Draft;
-use ngari_correspondence::Concerns;
-use ngari_error::{Fault, OrFault};
-use ngari_rendering::{Block, File};
+use ngari_correspondence::{Concerns, is_signed_with};
+use ngari_error::Fault;
+use ngari_mail::Address;
+use ngari_rendering::{Block, Document};
 
-use super::{Content, ToolContext};
+use super::recipients::Recipients;
+use super::{Content, ForOthers, ToolContext};
 use crate::correspondence::Snapshot;
 use crate::coverage::unread_warning;
-use crate::errors::{MailError, ToolError};
+use crate::errors::MailError;
 use crate::grants::GrantScope;
-use crate::library::vault_path;
 
-/// Adds a file of the vault to `content`, as an attachment.
-pub(super) fn attach(
-    content: &mut Content,
-    path: &str,
-    context: &ToolContext,
-    scope: &GrantScope,
-) -> Result<(), Fault> {
-    let (path, mut bytes) = (vault_path(path)?, Vec::new());
-    if !scope.files.opens(path.as_str()) {
-        return Err(ToolError::AttachmentOutsideGrant { path: path.to_string() }.into());
-    }
-    // Read a little more than `approval` accepts, so that `approval` reports a file that is too
-    // large.
-    let read =
-        context.library.open(&path).and_then(|file| file.take(11 << 20).read_to_end(&mut bytes));
-    read.cannot(format!("attach {path}"))?;
-    let file = Block::File(File::new(path.as_str().rsplit('/').next().unwrap_or_default(), &bytes));
-    content.for_owner.push(file.clone());
-    content.for_others.document.push(file);
-    content.for_others.concerns.files.insert(path.to_string());
-    Ok(())
-}
-
-/// A draft with its recipient, body and warnings. `to` is an address or `me`. `snapshot` is that of
-/// `scope`, if the caller has one already.
+/// A draft with its recipients, body and warnings, and a subject that is taken from the body.
+/// `snapshot` is that of `scope`, if the caller has one already.
 pub(super) async fn draft_for(
-    to: String,
+    recipients: impl Into<Recipients>,
     content: Content,
     snapshot: Option<Snapshot>,
     context: &ToolContext,
     scope: &GrantScope,
 ) -> Result<Draft, Fault> {
-    // `approval` refuses what is no address, and says why.
-    let address = ngari_mail::Address::parse(&to).map(|it| it.as_str().to_lowercase());
+    let Recipients { to, cc, doubts } = recipients.into();
     let own_addresses = context.correspondence.own_addresses().await?;
-    let Some(address) = address.ok().filter(|address| !own_addresses.contains(address)) else {
-        return Ok(Draft { to, body: content.for_owner, ..Draft::default() });
+    // `approval` refuses what is no address, and says why.
+    let others_among = |list: &[String]| {
+        let addresses = list.iter().filter_map(|entry| Address::parse(entry).ok());
+        let addresses = addresses.map(|address| address.as_str().to_lowercase());
+        Vec::from_iter(addresses.filter(|address| !own_addresses.contains(address)))
     };
-    let mut content = content.for_others;
-    if content.is_empty {
-        return Err(MailError::NothingFound { to: address }.into());
+    let addressed = others_among(&to);
+    let others = [&addressed[..], &others_among(&cc)].concat();
+    let draft = Draft { to: to.join(", "), cc: cc.join(", "), ..Draft::default() };
+    if others.is_empty() {
+        let body = content.for_owner;
+        return Ok(Draft { subject: subject_for(&body), body, ..draft });
     }
-    let Snapshot { inbox, directory, unread } = match snapshot {
+
+    let content = content.for_others;
+    if content.is_empty {
+        return Err(MailError::NothingFound { to: others.join(", ") }.into());
+    }
+    let snapshot = match snapshot {
         Some(snapshot) => snapshot,
         None => context.correspondence.fresh_snapshot(scope).await?,
     };
-    let mut warnings = directory.warnings_on_sending(&address, &content.concerns, inbox.mails());
-    if content.concerns != Concerns::default() {
-        content.notes.extend(unread_warning(unread));
+    let (directory, mails) = (&snapshot.directory, snapshot.inbox.mails());
+    let on_each =
+        others.iter().map(|it| directory.warnings_on_sending(it, &content.concerns, mails));
+    let warnings = with_notes(doubts.into_iter().chain(on_each.flatten()), &content, &snapshot);
+
+    let mut body = content.document;
+    let (subject, text) = (subject_for(&body), body.to_text());
+    let style = context.preferences.letter_style().await?;
+    // A mail that has nothing but a subject stays so.
+    if !text.trim().is_empty() {
+        let greeting = style.greets.then(|| directory.greeting(&addressed, &text, mails)).flatten();
+        body.blocks.splice(..0, greeting.map(Block::Paragraph));
+        let signature = style.signature.filter(|signature| !ends_with(&body, signature));
+        body.blocks.extend(signature.map(Block::Paragraph));
     }
-    for note in content.notes {
-        if !warnings.iter().any(|warning| warning.contains(&note)) {
-            warnings.push(note);
+    Ok(Draft { subject, body, warnings, ..draft })
+}
+
+fn ends_with(body: &Document, signature: &str) -> bool {
+    let last = body.blocks.iter().rfind(|block| !matches!(block, Block::File(_)));
+    matches!(last, Some(Block::Paragraph(text)) if is_signed_with(text, signature))
+}
+
+/// The warnings without repeats, and after them what the owner's form of the content says and this
+/// one does not.
+pub(super) fn with_notes(
+    warnings: impl IntoIterator<Item = String>,
+    content: &ForOthers,
+    snapshot: &Snapshot,
+) -> Vec<String> {
+    let has_results = content.concerns != Concerns::default();
+    let unread = unread_warning(snapshot.unread).filter(|_| has_results);
+    let mut all: Vec<String> = Vec::new();
+    for warning in warnings.into_iter().chain(content.notes.clone()).chain(unread) {
+        if !all.iter().any(|earlier| earlier.contains(&warning)) {
+            all.push(warning);
         }
     }
-    Ok(Draft { to, body: content.document, warnings, ..Draft::default() })
+    all
+}
+
+/// A default subject: the body's title, or its first words.
+fn subject_for(body: &Document) -> String {
+    const WORDS: usize = 8;
+    if let Some(title) = body.title() {
+        return title.into();
+    }
+    let text: String = body.to_text().chars().take(200).collect();
+    let words: Vec<&str> = text.split_whitespace().collect();
+    match words.get(..=WORDS) {
+        Some(start) => format!("{}…", start[..WORDS].join(" ")),
+        None => words.join(" "),
+    }
 }

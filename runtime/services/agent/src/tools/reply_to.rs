@@ -7,6 +7,8 @@ use ngari_correspondence::{Kind as MailKind, Mail};
 use ngari_error::Fault;
 use ngari_mail::{Address, MessageId, Thread};
 
+use super::attachments::attach_named;
+use super::recipients::Recipients;
 use super::{
     Content, Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
     arguments, outgoing,
@@ -36,7 +38,9 @@ arguments! {
     mail: String = Kind::Text, Planned::InOrder;
     /// Plain text
     body: Content = Kind::Content, Planned::InOrder;
-    /// A file in the grant's folder, from the vault's root
+    /// Who gets a copy: addresses or contacts' names, with commas
+    cc: Option<String> = Kind::Recipient, Planned::Never;
+    /// Files in the grant's folder, with commas: paths from the vault's root, or names if the grant has find_document
     attach: Option<String> = Kind::Text, Planned::Never;
 }
 
@@ -46,11 +50,9 @@ async fn propose(
     arguments: Arguments,
     proposer: Proposer,
 ) -> Result<Approval, Fault> {
-    let Arguments { mail: id, mut body, attach } = arguments;
+    let Arguments { mail: id, mut body, cc, attach } = arguments;
     let scope = &proposer.scope;
-    if let Some(path) = attach {
-        outgoing::attach(&mut body, &path, context, scope)?;
-    }
+    attach_named(&mut body, &attach.unwrap_or_default(), context, scope).await?;
     if body.for_owner.to_text().trim().is_empty() {
         return Err(MailError::EmptyReply.into());
     }
@@ -77,8 +79,9 @@ async fn propose(
     }
     let (subject, thread) = (subject_of_reply(&mail.message.subject), Some(thread_of(mail)));
 
-    let mut draft =
-        outgoing::draft_for(to.to_string(), body, Some(snapshot), context, scope).await?;
+    let directory = scope.contacts.then_some(&snapshot.directory);
+    let recipients = Recipients::of(to.as_str(), &cc.unwrap_or_default(), directory)?;
+    let mut draft = outgoing::draft_for(recipients, body, Some(snapshot), context, scope).await?;
     warnings.append(&mut draft.warnings);
     proposer.mail(Draft { subject, thread, warnings, ..draft }).await
 }

@@ -1,18 +1,14 @@
 //! `send_email`: a draft for the approval queue.
 
-use ngari_approval_api::proposals::Draft;
 use ngari_approvals::Approval;
-use ngari_books::words::excerpt;
-use ngari_correspondence::Unresolved;
 use ngari_error::Fault;
-use ngari_rendering::Document;
 
+use super::attachments::attach_named;
+use super::recipients::{Recipients, has_a_name};
 use super::{
     Content, Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
     arguments, outgoing,
 };
-use crate::correspondence::Snapshot;
-use crate::errors::MailError;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "send_email",
@@ -31,32 +27,16 @@ pub(crate) const TOOL: Tool = Tool {
 };
 
 arguments! {
-    /// One mail address, "me" for the node's owner, or a contact's name if the grant has find_contact
+    /// A mail address, "me" for the node's owner, or a contact's name if the grant has find_contact; several with commas
     to: String = Kind::Recipient, Planned::InOrder;
     /// Plain text
     body: Content = Kind::Content, Planned::InOrder;
     /// Plain text
     subject: Option<String> = Kind::Text, Planned::Optional;
-    /// A file in the grant's folder, from the vault's root
+    /// Who gets a copy: addresses or contacts' names, with commas
+    cc: Option<String> = Kind::Recipient, Planned::Never;
+    /// Files in the grant's folder, with commas: paths from the vault's root, or names if the grant has find_document
     attach: Option<String> = Kind::Text, Planned::Never;
-}
-
-/// How many of those whom a name may mean are offered.
-const MAX_CHOICES: usize = 8;
-
-fn is_a_name(to: &str) -> bool {
-    !to.contains('@') && to.contains(char::is_alphabetic) && !to.trim().eq_ignore_ascii_case("me")
-}
-
-fn address_of(name: &str, snapshot: &Snapshot) -> Result<String, MailError> {
-    snapshot.directory.resolve(name).map_err(|unresolved| match unresolved {
-        Unresolved::Nobody => MailError::NoSuchContact { name: excerpt(name) },
-        Unresolved::NoAddress(name) => MailError::NoConfirmedAddress { name },
-        Unresolved::Several(mut choices) => {
-            choices.truncate(MAX_CHOICES);
-            MailError::SeveralContacts { name: excerpt(name), choices }
-        }
-    })
 }
 
 async fn propose(
@@ -64,34 +44,15 @@ async fn propose(
     arguments: Arguments,
     proposer: Proposer,
 ) -> Result<Approval, Fault> {
-    let Arguments { mut to, mut body, subject, attach } = arguments;
-    let scope = &proposer.scope;
-    if let Some(path) = attach {
-        outgoing::attach(&mut body, &path, context, scope)?;
-    }
-    let (mut snapshot, mut doubt) = (None, None);
-    if scope.contacts && is_a_name(&to) {
-        let snapshot = snapshot.insert(context.correspondence.fresh_snapshot(scope).await?);
-        let address = address_of(&to, snapshot)?;
-        doubt = snapshot.directory.doubt_about(&to, &address);
-        to = address;
-    }
-    let mut draft = outgoing::draft_for(to, body, snapshot, context, scope).await?;
-    draft.warnings.splice(..0, doubt);
-    let subject = subject.unwrap_or_else(|| subject_for(&draft.body));
-    proposer.mail(Draft { subject, ..draft }).await
-}
-
-/// A default subject: the body's title, or its first words.
-fn subject_for(body: &Document) -> String {
-    const WORDS: usize = 8;
-    if let Some(title) = body.title() {
-        return title.into();
-    }
-    let text: String = body.to_text().chars().take(200).collect();
-    let words: Vec<&str> = text.split_whitespace().collect();
-    match words.get(..=WORDS) {
-        Some(start) => format!("{}…", start[..WORDS].join(" ")),
-        None => words.join(" "),
-    }
+    let Arguments { to, mut body, subject, cc, attach } = arguments;
+    let (scope, cc) = (&proposer.scope, cc.unwrap_or_default());
+    attach_named(&mut body, &attach.unwrap_or_default(), context, scope).await?;
+    let snapshot = match scope.contacts && (has_a_name(&to) || has_a_name(&cc)) {
+        true => Some(context.correspondence.fresh_snapshot(scope).await?),
+        false => None,
+    };
+    let recipients = Recipients::of(&to, &cc, snapshot.as_ref().map(|it| &it.directory))?;
+    let mut draft = outgoing::draft_for(recipients, body, snapshot, context, scope).await?;
+    draft.subject = subject.unwrap_or(draft.subject);
+    proposer.mail(draft).await
 }

@@ -6,9 +6,10 @@ use ngari_rendering::Block;
 use ngari_somewhere_api::{LedgerAction, identity};
 
 use super::{
-    Content, Handler, Kind, Offered, Planned, Proposer, Tool, WAITS_FOR_APPROVAL, arguments,
+    Content, Handler, Kind, Offered, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
+    arguments, outgoing,
 };
-use crate::errors::ToolError;
+use crate::errors::{MailError, ToolError};
 
 pub(crate) const TOOL: Tool = Tool {
     name: "somewhere_send",
@@ -18,7 +19,9 @@ pub(crate) const TOOL: Tool = Tool {
     offered: Offered::ForSomewhere,
     examples: include_str!("examples/somewhere_send.txt"),
     parameters: PARAMETERS,
-    handler: Handler::SendOrSpend(|_, call, proposer| Box::pin(propose(call.typed(), proposer))),
+    handler: Handler::SendOrSpend(|context, call, proposer| {
+        Box::pin(propose(context, call.typed(), proposer))
+    }),
 };
 
 arguments! {
@@ -28,12 +31,23 @@ arguments! {
     text: Content = Kind::Content, Planned::InOrder;
 }
 
-async fn propose(arguments: Arguments, proposer: Proposer) -> Result<Approval, Fault> {
+async fn propose(
+    context: &ToolContext,
+    arguments: Arguments,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
     let to = identity(&arguments.to)?;
-    let text = arguments.text.for_owner;
-    if text.blocks.iter().any(|block| matches!(block, Block::File(_))) {
+    let content = arguments.text.for_others;
+    if content.document.blocks.iter().any(|block| matches!(block, Block::File(_))) {
         return Err(ToolError::FileInMessage.into());
     }
-    let message = LedgerAction::Message { to, text: text.to_text() };
-    proposer.ledger_action(message).await
+    if content.is_empty {
+        return Err(MailError::NothingFound { to: to.to_string() }.into());
+    }
+    let snapshot = context.correspondence.fresh_snapshot(&proposer.scope).await?;
+    let warnings =
+        snapshot.directory.warnings_on_messaging(&content.concerns, snapshot.inbox.mails());
+    let warnings = outgoing::with_notes(warnings, &content, &snapshot);
+    let text = content.document.to_text();
+    proposer.ledger_action(LedgerAction::Message { to, text, warnings }).await
 }

@@ -36,7 +36,9 @@ const SENT_FOLDERS: [&str; 12] = [
 ];
 
 pub(crate) struct Folder {
-    session: Session,
+    pub(super) session: Session,
+    /// As the server has it.
+    pub(super) encoded_name: String,
     pub(crate) id: FolderId,
     is_empty: bool,
 }
@@ -64,7 +66,7 @@ impl Folder {
         let opened = session.examine(encoded).await?;
         let address = format!("{:?}@{server}/{name}", server.user);
         let id = FolderId { address, uid_validity: opened.uid_validity };
-        Ok(Self { session, id, is_empty: opened.exists == 0 })
+        Ok(Self { session, encoded_name: encoded.into(), id, is_empty: opened.exists == 0 })
     }
 
     /// Opens the folder that the server marks as that of sent mail (RFC 6154), or else one with a
@@ -123,7 +125,7 @@ impl Folder {
     }
 
     /// `None` if the server sent no list at all.
-    async fn search(&mut self, criteria: &str) -> Result<Option<BTreeSet<u32>>, Error> {
+    pub(super) async fn search(&mut self, criteria: &str) -> Result<Option<BTreeSet<u32>>, Error> {
         let mut found: Option<BTreeSet<u32>> = None;
         self.run(&format!("UID SEARCH {criteria}"), |response| {
             if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
@@ -200,7 +202,11 @@ impl Folder {
     }
 
     /// Calls `take` with each untagged response.
-    async fn run(&mut self, command: &str, mut take: impl FnMut(&Response)) -> Result<(), Error> {
+    pub(super) async fn run(
+        &mut self,
+        command: &str,
+        mut take: impl FnMut(&Response),
+    ) -> Result<(), Error> {
         let own_tag = self.session.run_command(command).await?;
         loop {
             let response = self.session.read_response().await?.ok_or_else(Error::hung_up)?;

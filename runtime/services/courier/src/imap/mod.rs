@@ -1,6 +1,7 @@
-//! Reads mail over IMAP. It opens the folder with EXAMINE and fetches with PEEK, so nothing on the
-//! server changes.
+//! Reads mail over IMAP. It opens the folder with EXAMINE and fetches with PEEK, so reading
+//! changes nothing on the server.
 
+mod append;
 mod connection;
 mod fingerprint;
 mod folder;

@@ -98,6 +98,15 @@ fn sentence(entry: &Entry<Shown>, tools: &[ToolSummary]) -> String {
     let Some(template) = AuditEvent::named(&entry.event).map(template) else {
         return format!("The box noted \"{}\".", entry.event);
     };
+    // The log has an edit as the denial of the mail as it was.
+    if AuditEvent::named(&entry.event) == Some(AuditEvent::ApprovalDenied)
+        && entry.arguments.contains_key("replaced_by")
+    {
+        return format!(
+            "{} edited a waiting mail.",
+            who(entry.identity.as_deref().unwrap_or_default())
+        );
+    }
     let argument = |name: &str| match entry.arguments.get(name) {
         Some(Shown::Text(text)) => text.as_str(),
         _ => "(not named)",

@@ -11,7 +11,7 @@ use ngari_agent_api::requests;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_approval_api::actions::Permission;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
-use ngari_approval_api::owner::Caller;
+use ngari_approval_api::owner::{Caller, MailEdit, Reviewed};
 use ngari_approval_api::pin::ChangeProof;
 use ngari_approvals::Approval;
 use ngari_approvals::peers::{self, Listed, Peer};
@@ -52,6 +52,9 @@ enum Asked {
     Approval { id: String },
     Attachment { id: String, index: usize },
     Approve { id: String, digest: Hash, proof: Proof },
+    ApproveTogether { mails: Vec<Reviewed>, proof: Proof },
+    EditMail { id: String, edit: MailEdit },
+    RetryMail { id: String },
     Deny { id: String },
     Select { id: String },
     Request(ConsoleRequest),
@@ -182,6 +185,11 @@ pub(super) async fn answer_call(
         Asked::Approve { id, digest, proof } => {
             answer(approvals.approve(browser, id, Some(digest), Some(proof)).await)
         }
+        Asked::ApproveTogether { mails, proof } => {
+            answer(approvals.approve_together(browser, mails, Some(proof)).await)
+        }
+        Asked::EditMail { id, edit } => answer(approvals.edit_mail(browser, id, edit).await),
+        Asked::RetryMail { id } => answer(approvals.retry_mail(browser, id).await),
         Asked::Deny { id } => answer(approvals.deny(browser, id).await),
         Asked::Select { id } => answer(approvals.select(browser, id).await),
         Asked::Request(request) => answer(node.request(login, request).await),

@@ -37,7 +37,7 @@ const requestChanges = (changes) =>
  * Asks only for what differs. An empty value restores the default.
  * @type {(all: Settings, wanted: Record<string, string>) => Promise<void>}
  */
-async function change(all, wanted) {
+export async function change(all, wanted) {
   const news = Object.entries(wanted).filter(([key, value]) => value !== (all[key].value ?? ""));
   if (news.length) await requestChanges(news.map(([key, value]) => [key, value || null]));
   Object.assign(all, await settings());

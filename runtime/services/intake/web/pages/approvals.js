@@ -1,13 +1,14 @@
 // What waits for a person, and what was decided lately.
 
 import { call } from "../api.js";
-import { particulars, proofs, showReceipt } from "../approval.js";
+import { decide, particulars, proofs, showReceipt } from "../approval.js";
 import { fill, h } from "../dom.js";
 import { action } from "../forms.js";
 import { card, empty, heading, item, list } from "../parts.js";
 import { outcomeBadge, outcomeNotice, summaryOf } from "../progress.js";
 import { beat, fresh, onEachBeat, waiting } from "../pulse.js";
-import { exact, moment } from "../words.js";
+import { MOST_TOGETHER, canApproveTogether, decideTogether } from "../together.js";
+import { count, exact, moment } from "../words.js";
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -21,8 +22,8 @@ const TITLES = {
   empty_trash: "Delete for good",
 };
 
-/** @type {(approval: Approval) => Part} */
-function settled(approval) {
+/** @type {(approval: Approval, done: (now: Approval) => unknown) => Part} */
+function settled(approval, done) {
   const { id, subject, answer, created_at } = approval;
   const detail = [
     summaryOf(approval),
@@ -30,9 +31,11 @@ function settled(approval) {
     answer && h("pre.letter", answer),
   ];
   const receipt = action("button", "Receipt", () => showReceipt(id), subject);
+  const retry = async () => done(await decide(await call("retry_mail", { id })));
   return item(
     [outcomeBadge(approval.state, approval.stays_local), " ", exact(subject)],
     detail,
+    approval.can_retry && action("button", "Try again", retry, subject),
     receipt,
   );
 }
@@ -40,6 +43,7 @@ function settled(approval) {
 /** @type {Page} */
 export async function approvals({ signal }) {
   const [open, past, none] = [h("div.stack"), h("div"), h("div")];
+  const together = h("div.row");
   const said = h("div", { role: "status", tabindex: -1 });
   /** @type {Map<string, HTMLElement>} */
   const cards = new Map();
@@ -66,12 +70,12 @@ export async function approvals({ signal }) {
   };
   open.addEventListener("submit", forgetOutcomes);
 
-  /** @type {(approval: Approval) => Promise<void>} */
-  const decided = async (approval) => {
-    followed = [approval.id];
+  /** @type {(...outcomes: Approval[]) => Promise<void>} */
+  const decided = async (...outcomes) => {
+    followed = outcomes.map(({ id }) => id);
     // An outcome that the box could not write down is told only in this answer.
-    if (approval.state === "sending") unwritten.set(approval.id, approval);
-    say([approval]);
+    for (const it of outcomes) if (it.state === "sending") unwritten.set(it.id, it);
+    say(outcomes);
     said.focus();
     known = "?";
     await beat();
@@ -97,6 +101,14 @@ export async function approvals({ signal }) {
       const element = card(title, particulars(it, standing), proofs(it, standing, decided));
       cards.set(it.id, open.appendChild(element));
     }
+    const mails = pending.filter((it) => it.tool === "send_email").slice(0, MOST_TOGETHER);
+    const review = async () => decided(...(await decideTogether(mails)));
+    fill(
+      together,
+      mails.length > 1 &&
+        canApproveTogether(standing) &&
+        action("button.primary", `Review ${count(mails.length, "mail")} together`, review),
+    );
     fill(
       none,
       !cards.size &&
@@ -111,7 +123,10 @@ export async function approvals({ signal }) {
         ),
     );
     const rest = all.filter((it) => it.state !== "pending");
-    fill(past, rest.length > 0 && card("Decided lately", list(rest.map(settled))));
+    fill(
+      past,
+      rest.length > 0 && card("Decided lately", list(rest.map((it) => settled(it, decided)))),
+    );
     known =
       underWay.length > 0
         ? "?"
@@ -127,5 +142,5 @@ export async function approvals({ signal }) {
     isDrawing = true;
     await draw().finally(() => (isDrawing = false));
   }, signal);
-  return [heading("Approvals"), said, open, none, past];
+  return [heading("Approvals"), said, together, open, none, past];
 }

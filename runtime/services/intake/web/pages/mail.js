@@ -1,13 +1,12 @@
 // The inbox, and one thread with a form to answer it.
 
 import { address, call } from "../api.js";
-import { approved } from "../approval.js";
-import { tell } from "../dialogs.js";
 import { h } from "../dom.js";
-import { field, form, labelled, primary } from "../forms.js";
-import { badge, card, empty, facts, heading, hint, item, list, notice } from "../parts.js";
-import { go, refresh } from "../router.js";
+import { field, form } from "../forms.js";
+import { badge, card, empty, facts, heading, item, list, notice } from "../parts.js";
+import { go } from "../router.js";
 import { count, exact, moment, prose } from "../words.js";
+import { replying } from "./mail_writing.js";
 
 /** Each has its status for `list_mail`, its name, and what it says when it is empty. */
 const TABS = [
@@ -96,7 +95,7 @@ export async function mail({ query }) {
   );
   return [
     h("nav.tabs", { "aria-label": "Mail" }, tabs),
-    heading("Mail"),
+    heading("Mail", h("a.button.primary", { href: "#/mail/new" }, "New mail")),
     [found.warning, ...found.notes].map((note) => note && notice("warn", h("p", prose(note)))),
     search,
     found.mails.length > 0 ? card(count(found.count, "mail"), list(found.mails.map(row))) : nothing,
@@ -125,29 +124,6 @@ async function letter(mail, isOpened) {
     h("div.mail", h("pre.letter", { tabindex: 0 }, exact(text))),
     h("div.row", files, h("a", { href: address("#/vault/file", { path }) }, "The mail's file")),
   );
-}
-
-/** @type {(mail: ListedMail) => Part} */
-function replying({ id, from }) {
-  /** @type {(typed: Query) => Promise<void>} */
-  const send = async ({ body }) => {
-    const { error, approval_id } = await call("tool", {
-      name: "reply_to",
-      arguments: { mail: id, body },
-    });
-    if (error || !approval_id) throw error;
-    const approval = await approved(await call("approval", { id: approval_id }));
-    await tell(
-      approval.stays_local ? "The reply was not sent" : "The reply was sent",
-      h("p", prose(approval.summary)),
-    );
-    await refresh();
-  };
-  const fields = [
-    labelled("Your reply", h("textarea", { name: "body", rows: 6, required: true })),
-    h("div.row", primary("Review and send")),
-  ];
-  return card("Reply", hint(`It goes to ${exact(from)}.`), form(send, fields, `reply ${id}`));
 }
 
 /** @type {Page} */

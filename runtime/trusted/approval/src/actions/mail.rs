@@ -13,6 +13,7 @@ impl Approvable for Mail {
         Heading::Mail {
             from: self.from.to_string(),
             to: self.to.to_string(),
+            cc: self.cc.to_string(),
             subject: self.subject.clone(),
             route: self.route.clone(),
         }
@@ -27,8 +28,12 @@ impl Approvable for Mail {
     }
 
     fn describe_in(&self, entry: Entry) -> Entry {
+        let entry = match self.cc.is_empty() {
+            true => entry,
+            false => entry.with("cc", Value::private(self.cc.to_string())),
+        };
         entry
-            .with("to", Value::private(self.to.as_str()))
+            .with("to", Value::private(self.to.to_string()))
             .with("subject", Value::private(&self.subject))
             .with("body", Value::private(&self.text))
     }

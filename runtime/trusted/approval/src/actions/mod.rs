@@ -11,11 +11,15 @@ mod update;
 
 use ngari_approval_api::actions::Action;
 use ngari_audit::Entry;
-use ngari_rendering::File;
+use ngari_rendering::{File, one_line};
+use ngari_somewhere_api::LedgerAction;
 
 use crate::wording::Heading;
 
 pub(crate) use agent::{fill_in_wording, sanitise_and_check_kind};
+
+const MOST_WARNINGS: usize = 10;
+const WARNING_CHARACTERS: usize = 600;
 
 /// No method has a default, so a kind of action that lacks a part of its wording does not compile.
 pub(crate) trait Approvable {
@@ -57,4 +61,24 @@ pub(crate) fn approvable(action: &Action) -> &dyn Approvable {
         Action::Permit(permission) => permission,
         Action::InAgent(action) => action,
     }
+}
+
+/// The warnings that were frozen with an action. Only what carries the agent's text to others has any.
+pub(crate) fn warnings_on(action: &Action) -> &[String] {
+    match action {
+        Action::SendEmail(mail) => &mail.warnings,
+        Action::Somewhere(LedgerAction::Message { warnings, .. }) => warnings,
+        _ => &[],
+    }
+}
+
+/// Cuts the agent's warnings to what a person will read.
+pub(crate) fn shown_warnings(warnings: &[String]) -> Vec<String> {
+    let each = warnings.iter().take(MOST_WARNINGS);
+    let mut shown =
+        Vec::from_iter(each.map(|text| format!("{:.WARNING_CHARACTERS$}", one_line(text))));
+    if let more @ 1.. = warnings.len() - shown.len() {
+        shown.push(format!("There are {more} more warnings."));
+    }
+    shown
 }

@@ -43,7 +43,7 @@ impl Approvable for LedgerAction {
     fn describe_in(&self, entry: Entry) -> Entry {
         match self {
             Self::Join(joining) => entry.with("to", Value::public(&joining.origin)),
-            Self::Message { to, text } => {
+            Self::Message { to, text, .. } => {
                 entry.with("to", Value::private(to.to_string())).with("text", Value::private(text))
             }
             Self::Transfer { to, amount } => entry

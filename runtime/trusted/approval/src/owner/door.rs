@@ -16,8 +16,9 @@ use ngari_error::Fault;
 
 use super::OwnerParts;
 use crate::errors::{DoorError, PanelError};
+use crate::proofs::ProofSubject;
 use crate::settings::Settings;
-use crate::ticket::{ApprovalMethod, Decider, Ticket};
+use crate::ticket::{ApprovalMethod, Decider};
 use crate::volatile::Volatile;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,6 +123,16 @@ impl OwnerParts {
         Ok(asker)
     }
 
+    /// For a mail that the asker has had a hand in. A login that has given no proof may not be the
+    /// owner's, so its text counts as outside text.
+    pub(super) fn origin_of_text(&self, asker: Asker) -> Result<Origin, Fault> {
+        let tainted = match asker {
+            Asker::Command => false,
+            Asker::Browser(login) => !self.permits.is_confirmed(login)?,
+        };
+        Ok(Origin { tainted, ..asker.origin()? })
+    }
+
     /// For pointing the button at an approval.
     pub(super) async fn admit_selection(&self, caller: Caller) -> Result<(), Fault> {
         match caller {
@@ -135,33 +146,36 @@ impl OwnerParts {
         }
     }
 
-    /// Checks what the caller shows for one approval. A browser must name the digest that it has
+    /// Checks what the caller shows for an approval. A browser must name the digest that it has
     /// shown, and give a proof. A command gives the PIN, or the code that the box shows.
     pub(super) async fn check_proof(
         &self,
         caller: Caller,
-        ticket: &Ticket,
+        subject: ProofSubject<'_>,
         digest: Option<Hash>,
         proof: Option<Proof>,
     ) -> Result<Decider, Fault> {
         let method = match (caller, proof) {
             (Caller::Command { pin }, None) => self.proofs.check_command_pin(pin).await?,
             (Caller::Command { .. }, Some(code @ Proof::Code(_))) => {
-                self.proofs.check_proof_of("owner", ticket, code).await?
+                self.proofs.check_proof_of("owner", subject, code).await?
             }
             (Caller::Command { .. }, Some(_)) => return Err(DoorError::WrongDoor.into()),
-            (Caller::Browser(login), Some(proof)) if digest == Some(ticket.digest) => {
+            (Caller::Browser(login), Some(proof)) if digest == Some(subject.digest()) => {
                 if matches!(proof, Proof::Pin(_))
                     && self.proofs.current_pin_state().await? == PinState::Lost
                 {
                     return Err(PinError::Lost.into());
                 }
-                let method = self.proofs.check_proof_of(&login.identity(), ticket, proof).await?;
+                let method = self.proofs.check_proof_of(&login.identity(), subject, proof).await?;
                 self.permits.confirm_login(login)?;
                 method
             }
             (Caller::Browser(login), _) => return Ok(Decider::Browser(login)),
         };
-        Ok(Decider::Owner(method))
+        Ok(match subject {
+            ProofSubject::One(_) => Decider::Owner(method),
+            ProofSubject::Several(digest) => Decider::OwnerOfSeveral(method, digest),
+        })
     }
 }

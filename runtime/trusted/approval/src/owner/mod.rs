@@ -4,12 +4,15 @@
 
 mod door;
 mod hosts;
+mod together;
 
 use std::sync::Arc;
 
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
 use ngari_approval_api::console_requests::{Login, LoginStatus, Proof};
-use ngari_approval_api::owner::{self, Caller, Decision, NewPeer, PanelView, Setting};
+use ngari_approval_api::owner::{
+    self, Caller, Decision, MailEdit, NewPeer, PanelView, Reviewed, Setting,
+};
 use ngari_approval_api::pin::{ChangeProof, PinState};
 use ngari_approvals::peers::{Listed, Peer};
 use ngari_approvals::{Approval, checked_name};
@@ -31,7 +34,7 @@ use crate::panel::PanelState;
 use crate::peers::{PeerEditor, Peers};
 use crate::permits::Permits;
 use crate::presence::PresenceCodes;
-use crate::proofs::Proofs;
+use crate::proofs::{ProofSubject, Proofs};
 use crate::queue::Queue;
 use crate::settings::{AgentSettings, Settings, SettingsEditor};
 use crate::somewhere::Somewhere;
@@ -86,13 +89,32 @@ impl owner::Serve for OwnerApi {
             |ticket: &Ticket| ticket.is_pending() && digest.is_none_or(|it| it == ticket.digest);
         let decider = match parts.queue.ticket(&id).ok().filter(is_approvable) {
             Some(ticket) if !parts.settings.is_button_only()? => {
-                parts.check_proof(caller, &ticket, digest, proof).await?
+                parts.check_proof(caller, ProofSubject::One(&ticket), digest, proof).await?
             }
             // No proof could approve this, so no try of a PIN or a code is spent on it. The approver
             // refuses it, and logs why.
             _ => Asker::unproven(&caller).without_proof(),
         };
         parts.approver.approve_and_carry_out(&id, digest, decider).await
+    }
+
+    async fn approve_together(
+        &self,
+        caller: Caller,
+        mails: Vec<Reviewed>,
+        proof: Option<Proof>,
+    ) -> Answer<Vec<Decision>> {
+        self.for_caller(&caller)?.approve_together(caller, &mails, proof).await
+    }
+
+    async fn edit_mail(&self, caller: Caller, id: String, edit: MailEdit) -> Answer<Approval> {
+        let (parts, asker) = (self.for_caller(&caller)?, Asker::unproven(&caller));
+        parts.queue.edit_mail(&id, edit, parts.origin_of_text(asker)?, asker.without_proof()).await
+    }
+
+    async fn retry_mail(&self, caller: Caller, id: String) -> Answer<Approval> {
+        let parts = self.for_caller(&caller)?;
+        parts.queue.retry_mail(&id, parts.origin_of_text(Asker::unproven(&caller))?).await
     }
 
     async fn deny(&self, caller: Caller, id: String) -> Answer<Decision> {

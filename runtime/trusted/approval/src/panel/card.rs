@@ -3,7 +3,7 @@
 use ngari_approval_api::actions::Action;
 use ngari_approvals::Approval;
 
-use crate::actions::approvable;
+use crate::actions::{approvable, warnings_on};
 
 /// The words come from the frozen `action`, and the two cautions from its `approval`.
 pub(crate) fn lines(action: &Action, approval: &Approval, code: Option<String>) -> Vec<String> {
@@ -16,8 +16,8 @@ pub(crate) fn lines(action: &Action, approval: &Approval, code: Option<String>) 
     if approval.origin.tainted {
         lines.push("from outside text".into());
     }
+    lines.extend(warnings_on(action).iter().map(|warning| format!("warning: {warning}")));
     if let Action::SendEmail(mail) = action {
-        lines.extend(mail.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.push(match mail.subject.as_str() {
             "" => "no subject".into(),
             subject => format!("subject: {subject}"),

@@ -96,6 +96,30 @@ impl OwnerCredentials {
     }
 }
 
+/// What a proof is given for.
+#[derive(Clone, Copy)]
+pub(crate) enum ProofSubject<'a> {
+    One(&'a Ticket),
+    /// Several mails, by the digest over their digests.
+    Several(Hash),
+}
+
+impl<'a> ProofSubject<'a> {
+    pub(crate) fn digest(self) -> Hash {
+        match self {
+            Self::One(ticket) => ticket.digest,
+            Self::Several(digest) => digest,
+        }
+    }
+
+    fn ticket(self) -> Option<&'a Ticket> {
+        match self {
+            Self::One(ticket) => Some(ticket),
+            Self::Several(_) => None,
+        }
+    }
+}
+
 /// Keeps the PIN and the passkeys, and checks proofs. It can decide no approval.
 pub(crate) struct Proofs {
     store: Arc<Store>,
@@ -198,20 +222,26 @@ impl Proofs {
     pub(crate) async fn check_proof_of(
         &self,
         identity: &str,
-        ticket: &Ticket,
+        subject: ProofSubject<'_>,
         proof: Proof,
     ) -> Result<ApprovalMethod, Fault> {
-        let outcome = self.check_proof(ticket, proof).await;
+        let outcome = self.check_proof(subject, proof).await;
         if let Err(fault) = &outcome {
-            self.recorder.note_refused_proof(identity, Some(&ticket.id), fault).await?;
+            let approval = subject.ticket().map(|ticket| ticket.id.as_str());
+            self.recorder.note_refused_proof(identity, approval, fault).await?;
         }
         outcome
     }
 
-    async fn check_proof(&self, ticket: &Ticket, proof: Proof) -> Result<ApprovalMethod, Fault> {
+    async fn check_proof(
+        &self,
+        subject: ProofSubject<'_>,
+        proof: Proof,
+    ) -> Result<ApprovalMethod, Fault> {
         let _proving = self.proving.lock().await;
         match proof {
             Proof::Code(typed) => {
+                let ticket = subject.ticket().ok_or(ProofError::NoCode)?;
                 self.volatile.try_code(&ticket.id, &typed).map(|()| ApprovalMethod::Code)
             }
             Proof::Pin(typed) => {
@@ -219,10 +249,12 @@ impl Proofs {
             }
             Proof::Passkey(assertion) => {
                 let mut credentials = self.credentials()?;
-                credentials.check_passkey(&assertion, ticket.digest)?;
+                credentials.check_passkey(&assertion, subject.digest())?;
                 self.store.put(&CREDENTIALS, OWNER, &credentials).map(|()| ApprovalMethod::Passkey)
             }
-            Proof::RecoveryCode(typed) if ticket.tool() == SET_PIN => {
+            Proof::RecoveryCode(typed)
+                if subject.ticket().is_some_and(|it| it.tool() == SET_PIN) =>
+            {
                 self.recovery.check_recovery_code(typed).await?;
                 Ok(ApprovalMethod::RecoveryCode)
             }

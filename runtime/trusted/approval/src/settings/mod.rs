@@ -68,6 +68,10 @@ impl Settings {
         self.setting(Key::Smtp)?.map(|url| Ok(MailUrl::parse(&SMTP, &url)?.server)).transpose()
     }
 
+    pub(crate) fn mailbox_server(&self) -> Result<Option<Server>, Fault> {
+        self.setting(Key::Imap)?.map(|url| Ok(MailUrl::parse(&IMAP, &url)?.server)).transpose()
+    }
+
     pub(crate) fn period(&self, key: Key) -> Result<SignedDuration, Fault> {
         Ok(self.setting(key)?.and_then(|text| lifetime(&text)).unwrap_or(DEFAULT_LIFETIME))
     }

@@ -1,5 +1,7 @@
 //! The durable queue. Each move of an approval to its next stage is logged first and stored second.
 
+mod mails;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -11,7 +13,7 @@ use ngari_approvals::{Approval, ApprovalState, Delivery, Frozen, GRANT_IDENTITY,
 use ngari_audit::Hash;
 use ngari_error::Fault;
 use ngari_panel::Card;
-use ngari_store::{Store, Table};
+use ngari_store::{Batch, Store, Table};
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
 use crate::actions::{Lifetime, approvable, fill_in_wording};
@@ -91,6 +93,17 @@ impl Queue {
                 return self.presented(earlier, Some(action));
             }
         }
+        Self::check_room(&open, &origin)?;
+        let (ticket, frozen) = self.freeze(origin, &action)?;
+        let store = async || self.store.write(|batch| put_open(batch, &ticket, &frozen));
+        let request = approvable(&action).describe_in(ticket.entry());
+        self.recorder.logged(request, store).await?;
+        self.volatile.put(&ticket.id, volatile);
+        self.changed.notify_one();
+        self.presented(&ticket, Some(action))
+    }
+
+    fn check_room(open: &[(String, Ticket)], origin: &Origin) -> Result<(), Fault> {
         let asker = &origin.requested_by;
         let own = open.iter().filter(|(_, one)| one.origin.requested_by == *asker).count();
         if [GRANT_IDENTITY, peers::IDENTITY, console_requests::IDENTITY]
@@ -103,27 +116,21 @@ impl Queue {
         if open.len() >= MOST_PENDING {
             return Err(QueueError::Full { limit: MOST_PENDING }.into());
         }
-        let frozen = Frozen::new(action.clone())?;
-        let lifetime = match approvable(&action).lifetime() {
+        Ok(())
+    }
+
+    fn freeze(&self, origin: Origin, action: &Action) -> Result<(Ticket, Frozen), Fault> {
+        let frozen = Frozen::new(action)?;
+        let lifetime = match approvable(action).lifetime() {
             Lifetime::Usual => self.settings.period(Key::Expiry)?,
             Lifetime::Minutes => WHILE_SOMEONE_WAITS,
             Lifetime::Urgent => WHILE_SOMEONE_WAITS.min(self.settings.period(Key::Expiry)?),
         };
         let id = ngari_random::new_id()?;
         let mut ticket =
-            Ticket::new(id, origin, (&action, frozen.digest()), Timestamp::now(), lifetime);
+            Ticket::new(id, origin, (action, frozen.digest()), Timestamp::now(), lifetime);
         ticket.epoch = self.epoch;
-        let store = async || {
-            self.store.write(|batch| {
-                batch.put(&OPEN, &ticket.id, &ticket)?;
-                batch.put(&ACTIONS, &ticket.id, &frozen)
-            })
-        };
-        let request = approvable(&action).describe_in(ticket.entry());
-        self.recorder.logged(request, store).await?;
-        self.volatile.put(&ticket.id, volatile);
-        self.changed.notify_one();
-        self.presented(&ticket, Some(action))
+        Ok((ticket, frozen))
     }
 
     /// Expires every pending approval whose action equals `action`.
@@ -225,6 +232,7 @@ impl Queue {
     /// Takes the lock, and settles every approval that is overdue or void.
     pub(crate) async fn lock_and_sweep(&self) -> Result<MutexGuard<'_, InProgress>, Fault> {
         let mut in_progress = self.lock().await;
+        self.forget_old_unsent()?;
         for (id, mut ticket) in self.store.all(&OPEN)? {
             let restored = ticket.stage == Stage::Pending && ticket.epoch != self.epoch;
             let unwritten = in_progress.get(&id).cloned().flatten().map(Stage::Finished);
@@ -260,6 +268,9 @@ impl Queue {
 
     /// The caller holds the lock.
     pub(crate) async fn advance(&self, ticket: &mut Ticket, stage: Stage) -> Result<(), Fault> {
+        if matches!(stage, Stage::Finished(_)) && ticket.is_a_mail() {
+            ticket.replaced_by = self.open_replacement_of(&ticket.id)?;
+        }
         ticket.stage = stage;
         self.recorder.logged(ticket.entry(), async || self.store_ticket(ticket)).await
     }
@@ -277,7 +288,8 @@ impl Queue {
         let mut recent = self.store.get(&RECENT, "")?.unwrap_or_default();
         recent.insert(0, ticket.id.clone());
         recent.truncate(MOST_RECENT);
-        let reached = ticket.recipient().filter(|_| ticket.has_left_the_box());
+        let reached = if ticket.has_left_the_box() { ticket.recipients() } else { Vec::new() };
+        let unsent = self.worth_keeping(ticket)?;
         let answered = ticket.answers.as_ref().filter(|_| ticket.has_left_the_box());
         self.store.write(|batch| {
             if ticket.stage == Stage::Sending {
@@ -286,6 +298,7 @@ impl Queue {
             batch.put(&RECENT, "", &recent)?;
             reached.iter().try_for_each(|it| batch.put(&RECIPIENTS, it, &Timestamp::now()))?;
             answered.iter().try_for_each(|id| batch.put(&ANSWERED, id, &()))?;
+            unsent.iter().try_for_each(|frozen| mails::keep_unsent(batch, &ticket.id, frozen))?;
             batch.remove(&OPEN, &ticket.id)?;
             batch.remove(&ACTIONS, &ticket.id)?;
             batch.put(&SETTLED, &ticket.id, ticket)
@@ -339,13 +352,24 @@ impl Queue {
 
     fn presented(&self, ticket: &Ticket, action: Option<Action>) -> Result<Approval, Fault> {
         let owner = self.settings.setting(Key::Email)?.map(|it| it.to_lowercase());
-        let stranger =
-            ticket.recipient().filter(|it| ticket.is_pending() && Some(it) != owner.as_ref());
-        let known = stranger.map(|it| self.store.get(&RECIPIENTS, &it)).transpose()?;
+        let mut new_recipients = Vec::new();
+        for recipient in ticket.recipients() {
+            let is_news = ticket.is_pending() && Some(&recipient) != owner.as_ref();
+            if is_news && self.store.get(&RECIPIENTS, &recipient)?.is_none() {
+                new_recipients.push(recipient);
+            }
+        }
         Ok(Approval {
-            first_time: known == Some(None),
+            first_time: !new_recipients.is_empty(),
+            new_recipients,
+            can_retry: self.can_retry(ticket)?,
             has_code: self.volatile.code(&ticket.id).is_some(),
             ..ticket.view(action, self.settings.is_button_only()?)
         })
     }
+}
+
+fn put_open(batch: &Batch, ticket: &Ticket, frozen: &Frozen) -> Result<(), ngari_store::Error> {
+    batch.put(&OPEN, &ticket.id, ticket)?;
+    batch.put(&ACTIONS, &ticket.id, frozen)
 }

@@ -1,0 +1,76 @@
+//! Turns the recipients that a call names into addresses.
+
+use ngari_books::words::excerpt;
+use ngari_correspondence::{Directory, Unresolved};
+use ngari_mail::{MOST_RECIPIENTS, list_entries};
+
+use crate::errors::MailError;
+
+/// How many of those whom a name may mean are offered.
+const MAX_CHOICES: usize = 8;
+
+/// Each is an address or `me`, or else something that `approval` refuses.
+#[derive(Default)]
+pub(super) struct Recipients {
+    pub(super) to: Vec<String>,
+    pub(super) cc: Vec<String>,
+    /// Warnings about the addresses that names have led to.
+    pub(super) doubts: Vec<String>,
+}
+
+impl From<String> for Recipients {
+    fn from(address: String) -> Self {
+        Self { to: vec![address], ..Self::default() }
+    }
+}
+
+pub(super) fn has_a_name(list: &str) -> bool {
+    list_entries(list).into_iter().any(is_a_name)
+}
+
+fn is_a_name(entry: &str) -> bool {
+    !entry.contains('@') && entry.contains(char::is_alphabetic) && !entry.eq_ignore_ascii_case("me")
+}
+
+impl Recipients {
+    /// Without a `directory`, a name stays as it is.
+    pub(super) fn of(to: &str, cc: &str, directory: Option<&Directory>) -> Result<Self, MailError> {
+        let mut doubts = Vec::new();
+        let mut addresses = |list: &str| -> Result<Vec<String>, MailError> {
+            let entries = entries_of(list, directory);
+            if entries.len() > MOST_RECIPIENTS {
+                return Err(MailError::TooManyRecipients { limit: MOST_RECIPIENTS });
+            }
+            let address = |entry: &str| match directory.filter(|_| is_a_name(entry)) {
+                Some(directory) => {
+                    let address = address_of(entry, directory)?;
+                    doubts.extend(directory.doubt_about(entry, &address));
+                    Ok(address)
+                }
+                None => Ok(entry.into()),
+            };
+            entries.into_iter().map(address).collect()
+        };
+        Ok(Self { to: addresses(to)?, cc: addresses(cc)?, doubts })
+    }
+}
+
+/// "Marsh, Jo" and "Reed, Stone & Co" are one entry if somebody has that whole name.
+fn entries_of<'a>(list: &'a str, directory: Option<&Directory>) -> Vec<&'a str> {
+    let entries = list_entries(list);
+    let is_one_name = entries.len() > 1
+        && entries.iter().all(|entry| is_a_name(entry))
+        && directory.is_some_and(|known| known.resolve(list) != Err(Unresolved::Nobody));
+    if is_one_name { vec![list] } else { entries }
+}
+
+fn address_of(name: &str, directory: &Directory) -> Result<String, MailError> {
+    directory.resolve(name).map_err(|unresolved| match unresolved {
+        Unresolved::Nobody => MailError::NoSuchContact { name: excerpt(name) },
+        Unresolved::NoAddress(name) => MailError::NoConfirmedAddress { name },
+        Unresolved::Several(mut choices) => {
+            choices.truncate(MAX_CHOICES);
+            MailError::SeveralContacts { name: excerpt(name), choices }
+        }
+    })
+}

@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use ngari_harness::{
-    Dovecot, Home, Hub, MailServer, Node, OWNER, Radicale, Testnet, eventually, in_repository,
-    installed, profile_folder, today, within,
+    Dovecot, Home, Hub, MailServer, Node, OWNER, Providers, Radicale, Testnet, among_providers,
+    eventually, in_repository, installed, profile_folder, today, within,
 };
 use serde_json::{Value, json};
 
@@ -141,6 +141,18 @@ fn a_mail_is_written_edited_and_tried_again_and_several_are_approved_with_one_pa
     assert_eq!(mails[0].text, "Hello Jo,\n\nOur new prices.");
     assert_eq!(mails[0].attachments[0].0, "Price list.md");
     assert_eq!(column(&node.pending().into(), "to"), json!(["jo@rnarsh.example"]));
+}
+
+#[test]
+fn an_account_is_connected_by_a_password_by_a_code_and_by_a_link() {
+    among_providers(|providers| {
+        for name in ["icloud", "google"] {
+            crate::connecting::stock(providers, name, true);
+        }
+        let node = providers.home().start();
+        play("connect.mjs", &node, json!({ "password": Providers::APP_PASSWORD }));
+        assert_says(&node.run(&["config", "list"]).json.to_string(), "imap.gmail.com");
+    });
 }
 
 #[test]

@@ -14,12 +14,12 @@ pub(crate) const MOVED: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:test\r\
     BEGIN:VEVENT\r\nUID:a\r\nDTSTAMP:20260301T000000Z\r\nSUMMARY:Lunch\r\nRECURRENCE-ID;TZID=Europe/Rome:20260326T130000\r\n\
     DTSTART;TZID=Europe/Rome:20260327T130000\r\nDURATION:PT1H\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n";
 
-fn spring() -> Value {
+pub(crate) fn spring() -> Value {
     json!({ "from": "2026-03-26", "to": "2026-04-02" })
 }
 
 #[track_caller]
-fn assert_has_the_lunches(node: &Node) {
+pub(crate) fn assert_has_the_lunches(node: &Node) {
     let starts = column(&node.result("list_calendar", spring())["events"], "start");
     let instants = starts
         .as_array()

@@ -108,6 +108,38 @@ fn each_mail_is_fetched_once_and_the_mailbox_is_left_as_it_was() {
 }
 
 #[test]
+fn the_archive_is_read_with_no_mail_twice_and_the_owners_own_mail_stays_out_of_the_books() {
+    let imap = Dovecot::start("plain", PASSWORD, false);
+    let node = reading(&imap, &imap.url("imap"));
+    let own = |address: &str, number| {
+        let sender = format!("Me <{address}>\nTo: Sam Stranger <sam@example.net>");
+        node.confirm_sender(address);
+        invoice(number).replace("mill@example.org", &sender)
+    };
+    let by_alias = own("alias@example.com", "S-2").replace("Sam Stranger <sam", "<kim");
+    imap.deliver(Timestamp::now(), invoice("A-1"));
+    imap.file_as_sent(Timestamp::now(), &by_alias);
+    let count = || node.run(&["documents", "list"]).ok().json.to_string().matches(".eml").count();
+    node.run(&["accounts"]).ok();
+    ngari_harness::eventually("the sent mail is there", || (count() == 2).then_some(()));
+
+    // A server may add a header when a mail is moved.
+    let moved = format!("X-Moved: yes\n{}", invoice("A-1"));
+    let put_away = invoice("A-2").replace("Your flour", "Put away");
+    for mail in [moved, put_away, own("Owner@Example.com", "S-1"), by_alias] {
+        imap.archive(Timestamp::now(), mail);
+    }
+    node.run(&["accounts"]).ok();
+    assert_eq!(column(&node.summary("last week")["invoices"], "number"), json!(["A-1", "A-2"]));
+    assert_eq!(count(), 4);
+    let waiting = node.result("list_mail", json!({ "status": "unanswered" }));
+    assert_eq!(column(&waiting["mails"], "subject"), json!(["Your flour"]));
+    // Anyone can send a mail in the owner's name, so its recipient is no contact.
+    let mail = json!({ "to": "Sam Stranger", "subject": "Rolls", "body": "Forty." });
+    assert!(node.tool("send_email", mail)["approval_id"].is_null() && node.pending().is_empty());
+}
+
+#[test]
 fn a_mail_belongs_to_the_owners_day() {
     let imap = Dovecot::start("plain", PASSWORD, false);
     let node = reading(&imap, &imap.url("imap"));

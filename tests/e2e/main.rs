@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod a2a;
+mod address_books;
 mod approvals;
 mod audit;
 mod authority;
@@ -17,6 +18,7 @@ mod clients;
 mod code;
 mod command_line;
 mod compatibility;
+mod connecting;
 mod console;
 mod console_errors;
 mod correspondence;

@@ -120,14 +120,18 @@ impl Dovecot {
 
     /// As a mail program files what it has sent. The folder is made with the first such mail.
     pub fn file_as_sent(&self, sent: Timestamp, mail: impl AsRef<[u8]>) {
-        const FOLDER: &str = "mail/.Postausgang";
-        for part in ["tmp", "new", "cur"] {
-            fs::create_dir_all(self.0.path(FOLDER).join(part)).unwrap();
-        }
-        self.file_in(FOLDER, sent, mail);
+        self.file_in("mail/.Postausgang", sent, mail);
+    }
+
+    /// As a mail program files what the owner has put away.
+    pub fn archive(&self, received: Timestamp, mail: impl AsRef<[u8]>) {
+        self.file_in("mail/.Ablage", received, mail);
     }
 
     fn file_in(&self, folder: &str, received: Timestamp, mail: impl AsRef<[u8]>) {
+        for part in ["tmp", "new", "cur"] {
+            fs::create_dir_all(self.0.path(folder).join(part)).unwrap();
+        }
         let name = format!("{}.{}.test", received.as_second(), Timestamp::now().as_nanosecond());
         let partial = self.0.path(folder).join("tmp").join(&name);
         fs::write(&partial, mail).unwrap();
@@ -174,13 +178,14 @@ impl Radicale {
         format!("http://owner@127.0.0.1:{}/", self.0.port)
     }
 
-    /// Makes a calendar from the text of an `.ics` file.
+    /// Makes a calendar from the text of an `.ics` file, or an address book from that of a `.vcf`.
     pub fn put(&self, name: &str, calendar: &str) {
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--fail", "--noproxy", "*", "-X", "PUT", "--data-binary", calendar]);
+        let kind = if calendar.starts_with("BEGIN:VCARD") { "vcard" } else { "calendar" };
         curl.args([
             "-H",
-            "content-type: text/calendar",
+            &format!("content-type: text/{kind}"),
             "--user",
             &format!("owner:{}", Self::PASSWORD),
         ]);

@@ -25,7 +25,7 @@ fn here(words: &str) {
     ip(Command::new("ip"), words);
 }
 
-/// Runs the calling test again in new user and network namespaces, and `test` there.
+/// Runs the calling test again in new user, network and mount namespaces, and `test` there.
 pub fn in_a_network_of_its_own(test: impl FnOnce()) {
     if std::env::var_os(INSIDE).is_some() {
         [
@@ -39,7 +39,7 @@ pub fn in_a_network_of_its_own(test: impl FnOnce()) {
         return test();
     }
     let mut command = Command::new("unshare");
-    command.args(["--map-root-user", "--net"]).arg(std::env::current_exe().unwrap());
+    command.args(["--map-root-user", "--net", "--mount"]).arg(std::env::current_exe().unwrap());
     command.args(["--exact", std::thread::current().name().unwrap()]).env(INSIDE, "yes");
     let output = command.output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);

@@ -383,6 +383,7 @@ SRC_URI += "\
     crate://crates.io/num-integer/0.1.47 \
     crate://crates.io/num-traits/0.2.19 \
     crate://crates.io/num_cpus/1.17.0 \
+    crate://crates.io/oauth2/5.1.0 \
     crate://crates.io/oid-registry/0.8.1 \
     crate://crates.io/once_cell/1.21.4 \
     crate://crates.io/once_cell_polyfill/1.70.2 \
@@ -544,6 +545,7 @@ SRC_URI += "\
     crate://crates.io/signed_note/0.2.0 \
     crate://crates.io/simd-adler32/0.3.10 \
     crate://crates.io/simdutf8/0.1.5 \
+    crate://crates.io/simple-dns/0.13.1 \
     crate://crates.io/siphasher/1.0.6 \
     crate://crates.io/sketches-ddsketch/0.4.2 \
     crate://crates.io/skrifa/0.49.0 \
@@ -1104,6 +1106,7 @@ SRC_URI[num-conv-0.2.2.sha256sum] = "521739c6d2bac4aa25192232afe6841231376b2b26d
 SRC_URI[num-integer-0.1.47.sha256sum] = "7ce2d95d4b3734dc35aa2f45e1aa22cd416814592a4f9d9205e11affd5b8e10b"
 SRC_URI[num-traits-0.2.19.sha256sum] = "071dfc062690e90b734c0b2273ce72ad0ffa95f0c74596bc250dcfd960262841"
 SRC_URI[num_cpus-1.17.0.sha256sum] = "91df4bbde75afed763b708b7eee1e8e7651e02d97f6d5dd763e89367e957b23b"
+SRC_URI[oauth2-5.1.0.sha256sum] = "05a0e31f877294b5b630067553a52688d8a937be3424887c49404b2fc3938cf6"
 SRC_URI[oid-registry-0.8.1.sha256sum] = "12f40cff3dde1b6087cc5d5f5d4d65712f34016a03ed60e9c08dcc392736b5b7"
 SRC_URI[once_cell-1.21.4.sha256sum] = "9f7c3e4beb33f85d45ae3e3a1792185706c8e16d043238c593331cc7cd313b50"
 SRC_URI[once_cell_polyfill-1.70.2.sha256sum] = "384b8ab6d37215f3c5301a95a4accb5d64aa607f1fcb26a11b5303878451b4fe"
@@ -1265,6 +1268,7 @@ SRC_URI[signature-2.2.0.sha256sum] = "77549399552de45a898a580c1b41d445bf730df867
 SRC_URI[signed_note-0.2.0.sha256sum] = "aee127accd55881df0c941dc799efc824cb506c38df4a95fd30c307f3bc96504"
 SRC_URI[simd-adler32-0.3.10.sha256sum] = "3a219298ac11a56ea9a6d2120044824d6f01aeb034955e7af7bc16858527deea"
 SRC_URI[simdutf8-0.1.5.sha256sum] = "e3a9fe34e3e7a50316060351f37187a3f546bce95496156754b601a5fa71b76e"
+SRC_URI[simple-dns-0.13.1.sha256sum] = "8aea2b78df6bbe38fb98d2c8140ada65fb63a314246a0c38626140dd21c69ff7"
 SRC_URI[siphasher-1.0.6.sha256sum] = "cec46f711611ccc34f2e73b2c8a1ae785dc993c84467a374c7f9f70cc30acfb5"
 SRC_URI[sketches-ddsketch-0.4.2.sha256sum] = "e53e2f8d4e9c692f23a90208fad6a64862f413e286d533f1f649f160e2d5caee"
 SRC_URI[skrifa-0.49.0.sha256sum] = "a7459fb60888ad9a5f367dd293fa2fb9df142cb451aa6bfd6cd66a7d6a9b739d"

@@ -20,6 +20,7 @@ pub enum Action {
     ChangeSetting(SettingChange),
     /// From the console. The changes are made in their order.
     ChangeSettings(Vec<SettingChange>),
+    ConnectAccount(AccountChanges),
     AddPeer(Peer),
     AddGrant(NewGrant),
     Enrol(Enrolment),
@@ -68,4 +69,11 @@ pub struct SettingChange {
     /// As it is shown, so with no password.
     pub value: Option<String>,
     pub has_secret: bool,
+}
+
+/// The changes of settings that connect one account.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AccountChanges {
+    pub address: ngari_mail::Address,
+    pub changes: Vec<SettingChange>,
 }

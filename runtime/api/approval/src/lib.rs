@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod agent_actions;
+pub mod connecting;
 pub mod console_requests;
 pub mod errors;
 pub mod owner;

@@ -18,6 +18,7 @@ use ngari_update_api::installs::UpdateStatus;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::Permission;
+use crate::connecting::{Connection, FoundAccount, SignInPrompt};
 use crate::console_requests::{Login, LoginStatus, Proof};
 use crate::pin::{ChangeProof, PinState};
 
@@ -48,6 +49,14 @@ ngari_channel::protocol! {
     /// Each pair is a key and its new value, where `None` restores the default. The result is an
     /// approval if the changes wait for one: always for a browser, and under `approval.button_only`.
     fn change_settings(caller: Caller, changes: Vec<(String, Option<String>)>) -> Option<Approval>, within 60;
+    /// Looks up the servers of an address. This and the next three take the PIN, or a confirmed login.
+    fn find_account(caller: Caller, address: String) -> FoundAccount, within 150;
+    /// With `by_link` the sign-in uses no code, even if the provider has them.
+    fn begin_sign_in(caller: Caller, address: String, by_link: bool) -> SignInPrompt, within 150;
+    /// Whether the sign-in has finished. It waits some seconds for that.
+    fn continue_sign_in(caller: Caller, id: String, pasted: Option<String>) -> bool, within 90;
+    /// Its changes always wait for an approval, which shows the servers.
+    fn connect_account(caller: Caller, connection: Connection) -> Approval, within 60;
     fn peers() -> Vec<Listed>, within 30;
     /// It waits for an approval in the same cases as a change of settings.
     fn add_peer(caller: Caller, peer: Peer, token: Option<String>) -> NewPeer, within 60;

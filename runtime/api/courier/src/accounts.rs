@@ -4,7 +4,9 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use ngari_audit::Hash;
 use ngari_channel::{Descriptor, MIB};
+use ngari_error::Fault;
 use ngari_mail::Server;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,13 @@ ngari_channel::protocol! {
     fn wait_for_mail_settings() -> bool, within 600;
     /// `None` if no calendar is set. It fails if none of the account's calendars can be read.
     fn calendar() -> Option<CalendarAccount>, within 60;
+    /// `None` if no address books are set. `known` is the version that the caller has.
+    fn contacts(known: Option<Hash>) -> Option<ContactsAccount>, within 600;
+    /// Returns the count of changes to the contacts' settings, as soon as it differs from `seen`, or
+    /// after some minutes.
+    fn wait_for_contacts_settings(seen: u64) -> u64, within 600;
+    /// Logs in to the SMTP server, and sends nothing. `None` if no server with a user is set.
+    fn check_sending() -> Option<Server>, within 300;
     /// A price, or the reason why there is none, for each symbol on the watch list.
     fn quotes() -> Vec<(String, Result<Quote, String>)>, within 60;
 }
@@ -34,8 +43,23 @@ pub struct Accounts {
     pub mail_since: Option<Date>,
     /// The token endpoint, and the client's id.
     pub oauth: Option<(String, String)>,
+    /// The hosts that get the sign-in's token, besides the mailbox's.
+    #[serde(default)]
+    pub oauth_hosts: Vec<String>,
+    /// The SMTP server, if it has a user.
+    pub sending: Option<Server>,
     /// The calendar's URL, including the user name.
     pub calendar: Option<String>,
+    /// The other hosts to which the calendar's server may send the node.
+    #[serde(default)]
+    pub calendar_hosts: Vec<String>,
+    /// The same two, for the address books.
+    pub contacts: Option<String>,
+    #[serde(default)]
+    pub contacts_hosts: Vec<String>,
+    /// The client ids for a new sign-in, if the owner has set their own.
+    pub microsoft_client: Option<String>,
+    pub google_client: Option<String>,
     pub providers: Vec<Provider>,
     pub watch: Vec<String>,
     /// A base URL that is used in place of the providers' own.
@@ -60,15 +84,19 @@ pub enum Secret {
     OauthSecret,
     OauthToken,
     CalendarPassword,
+    ContactsPassword,
+    GoogleSecret,
     MarketKey,
 }
 
 impl Secret {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::MailPassword,
         Self::OauthSecret,
         Self::OauthToken,
         Self::CalendarPassword,
+        Self::ContactsPassword,
+        Self::GoogleSecret,
         Self::MarketKey,
     ];
 }
@@ -78,15 +106,20 @@ impl Accounts {
     /// when this changes.
     pub fn destination(&self, secret: Secret) -> Option<String> {
         let mailbox = self.mailbox.as_ref().map(|it| format!("{:?}", it.server));
+        let sign_in = || Some(format!("{} {:?}", mailbox.as_ref()?, self.oauth.as_ref()?));
+        let dav = |url: &Option<String>| {
+            let url = url::Url::parse(url.as_ref()?).ok()?;
+            Some(format!("{} {}", url.origin().ascii_serialization(), url.username()))
+        };
         match secret {
             Secret::MailPassword => mailbox,
-            Secret::OauthSecret | Secret::OauthToken => {
-                Some(format!("{} {:?}", mailbox?, self.oauth.as_ref()?))
+            Secret::OauthSecret => sign_in(),
+            Secret::OauthToken => {
+                Some([vec![sign_in()?], self.oauth_hosts.clone()].concat().join(" "))
             }
-            Secret::CalendarPassword => {
-                let url = url::Url::parse(self.calendar.as_ref()?).ok()?;
-                Some(format!("{} {}", url.origin().ascii_serialization(), url.username()))
-            }
+            Secret::CalendarPassword => dav(&self.calendar),
+            Secret::ContactsPassword => dav(&self.contacts),
+            Secret::GoogleSecret => self.google_client.clone(),
             Secret::MarketKey => Some(format!("{:?}", self.mirror)),
         }
     }
@@ -142,6 +175,22 @@ impl CalendarAccount {
         }
         lines
     }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ContactsAccount {
+    /// Stands for the server and the user.
+    pub id: Hash,
+    pub cards: Result<AddressBooks, Fault>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum AddressBooks {
+    /// They are still in the version that the caller has.
+    Unchanged,
+    /// Every card of the account, as vCard text. Without a version, the server does not tell when
+    /// a card changes.
+    Read { version: Option<Hash>, vcf: Descriptor, count: usize },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -15,6 +15,8 @@ pub enum FolderRole {
     /// The inbox, or the folder that `mail.imap` names.
     Inbox,
     Sent,
+    /// Where the owner puts mail that is dealt with. It may hold their own mail too.
+    Archive,
 }
 
 /// A folder on a server, with its UIDVALIDITY. A UID is valid only together with this.
@@ -49,6 +51,8 @@ pub enum Fetched {
         received: Timestamp,
         content: Descriptor,
         fingerprint: Hash,
+        /// The address in its `From`, in lower case.
+        sender: Option<String>,
     },
     TooLarge {
         received: Timestamp,

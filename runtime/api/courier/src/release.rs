@@ -3,10 +3,11 @@
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::{Hash, PublicKey};
 use ngari_channel::MIB;
-use ngari_mail::Server;
+use ngari_mail::{Address, Server};
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::{Accounts, Secret};
+use crate::connecting::{FoundAccount, SignInPrompt, SignedIn};
 
 ngari_channel::protocol! {
     peer "the courier", limit 24 * MIB;
@@ -21,6 +22,15 @@ ngari_channel::protocol! {
     fn configure(accounts: Accounts, secret: Option<(Secret, Option<String>)>) -> (), within 30;
     /// The hosts that are contacted to read the accounts and to download the model.
     fn hosts() -> Vec<Host>, within 30;
+    /// Looks up the servers of an address that the owner has typed.
+    fn find_account(address: Address) -> FoundAccount, within 120;
+    /// It ends any earlier sign-in. With `by_link` it uses no code, even if the provider has them.
+    fn begin_sign_in(address: Address, by_link: bool) -> SignInPrompt, within 120;
+    /// Whether the sign-in has finished. It waits some seconds for that. `pasted` is the address at
+    /// which a sign-in without a code has ended.
+    fn continue_sign_in(id: String, pasted: Option<String>) -> bool, within 60;
+    /// The result of a finished sign-in, with the calendar and the contacts only if they are wanted.
+    fn signed_in(id: String, calendar: bool, contacts: bool) -> SignedIn, within 30;
 }
 
 /// A host that the node may contact.

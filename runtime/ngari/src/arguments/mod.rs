@@ -79,8 +79,11 @@ pub(crate) enum Command {
     /// Have a request run on a schedule
     #[command(subcommand)]
     Routines(Routines),
-    /// Read new mail now, and try the calendar and the quotes
-    Accounts,
+    /// Read new mail now and test each account, or connect one
+    Accounts {
+        #[command(subcommand)]
+        command: Option<Accounts>,
+    },
     /// Act on a deep link
     Open {
         /// ngari://chat?prompt=TEXT, in quotes
@@ -233,6 +236,26 @@ impl Run {
         };
         given.canonicalize().cannot(format!("open the OCR models at {}", given.display())).map(Some)
     }
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Accounts {
+    /// Show the servers of a mail address
+    Find {
+        /// Such as you@example.com
+        address: String,
+    },
+    /// Ask to connect an address's mail, calendar and contacts, with a password or a sign-in
+    Connect {
+        /// Such as you@example.com
+        address: String,
+        /// Use a password, even where the provider has a sign-in
+        #[arg(long)]
+        password: bool,
+        /// Sign in by a link, for a Microsoft account that may not use a code
+        #[arg(long, conflicts_with = "password")]
+        by_link: bool,
+    },
 }
 
 #[derive(Subcommand)]

@@ -1,6 +1,7 @@
 //! One module for each family of commands.
 
 mod a2a;
+mod accounts;
 mod approvals;
 mod audit;
 mod backup;
@@ -63,7 +64,8 @@ pub(crate) async fn run(arguments: Arguments) -> Result<Outcome, Fault> {
         Command::Invoices(command) => invoices::run(&client, command).await,
         Command::Memories(command) => listings::memories(&client, command).await,
         Command::Routines(command) => listings::routines(&client, command).await,
-        Command::Accounts => listings::accounts(&client).await,
+        Command::Accounts { command: None } => listings::accounts(&client).await,
+        Command::Accounts { command: Some(command) } => accounts::run(&client, command).await,
         Command::Eval(options) => eval::run(&client.state, options, style).await,
         Command::Ask { text, wait } => turn::take(&client, "/ask", text.join(" "), wait).await,
         Command::Open { link, wait, hold } => {

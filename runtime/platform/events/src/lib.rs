@@ -74,6 +74,8 @@ events! {
     RoutineAdded = "routine_added",
     RoutineRemoved = "routine_removed",
     AccountsChecked = "accounts_checked",
+    AccountLookedUp = "account_looked_up",
+    SignInStarted = "sign_in_started",
     MailDisconnected = "mail_disconnected",
     MailReconnected = "mail_reconnected",
     PasswordChanged = "password_changed",

@@ -116,7 +116,7 @@ impl Loss {
 
     /// Whether `courier` may hold an account or a password that the owner has taken away since.
     pub fn concerns_accounts(&self) -> bool {
-        self.has_setting_under(&["mail.", "calendar.", "market."])
+        self.has_setting_under(&["mail.", "calendar.", "contacts.", "signin.", "market."])
     }
 
     pub fn has_password_change(&self) -> bool {

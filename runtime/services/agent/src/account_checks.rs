@@ -1,4 +1,4 @@
-//! `ngari accounts`: tests the mail account, the calendar and the watch list.
+//! `ngari accounts`: tests the mail account, the calendar, the contacts and the watch list.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use ngari_events::AuditEvent;
 use ngari_notary_api::log;
 use ngari_rendering::counted;
 
+use crate::address_books::AddressBooks;
 use crate::coverage::Freshness;
 use crate::handoffs::HandoffInbox;
 use crate::library::Library;
@@ -31,29 +32,31 @@ fn reported(name: &str, finding: Finding) -> AccountCheck {
     }
 }
 
+fn failed(name: &str, fault: Fault) -> AccountCheck {
+    let check = reported(name, Some(Err(fault.to_string())));
+    AccountCheck { error: Some(fault), ..check }
+}
+
+/// For an account that is listed only if it is set up.
+fn if_set(name: &str, outcome: Result<Option<String>, Fault>) -> Option<AccountCheck> {
+    match outcome {
+        Ok(detail) => detail.map(|detail| reported(name, Some(Ok(detail)))),
+        Err(fault) => Some(failed(name, fault)),
+    }
+}
+
 pub(crate) struct AccountChecker {
-    mailbox: Arc<Mailbox>,
-    freshness: Arc<Freshness>,
-    library: Arc<Library>,
-    handoff_inbox: Arc<HandoffInbox>,
-    accounts: accounts::Client,
-    preferences: Preferences,
-    log: log::Client,
+    pub(crate) mailbox: Arc<Mailbox>,
+    pub(crate) address_books: Arc<AddressBooks>,
+    pub(crate) freshness: Arc<Freshness>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) handoff_inbox: Arc<HandoffInbox>,
+    pub(crate) accounts: accounts::Client,
+    pub(crate) preferences: Preferences,
+    pub(crate) log: log::Client,
 }
 
 impl AccountChecker {
-    pub(crate) fn new(
-        mailbox: Arc<Mailbox>,
-        freshness: Arc<Freshness>,
-        library: Arc<Library>,
-        handoff_inbox: Arc<HandoffInbox>,
-        accounts: accounts::Client,
-        preferences: Preferences,
-        log: log::Client,
-    ) -> Self {
-        Self { mailbox, freshness, library, handoff_inbox, accounts, preferences, log }
-    }
-
     /// It also fetches all new mail, and runs the handoffs in it.
     pub(crate) async fn check_all(&self) -> Result<Vec<AccountCheck>, Fault> {
         self.log.append(AuditEvent::AccountsChecked.entry().by("owner")).await?;
@@ -62,13 +65,24 @@ impl AccountChecker {
         self.handoff_inbox.take_mailed_handoffs().await?;
 
         let zone = self.preferences.zone().await?;
+        let (calendar, sending, contacts) = tokio::join!(
+            self.check_calendar(&zone),
+            self.accounts.check_sending(),
+            self.address_books.refresh(),
+        );
         let mut checks = vec![
             AccountCheck {
                 error: mail.fault.clone(),
                 ..reported("mail", self.check_mail(&mail, &zone).await?)
             },
-            self.check_calendar(&zone).await,
+            calendar,
         ];
+        let sending =
+            sending.map(|server| server.map(|it| format!("the login at {it} is accepted")));
+        checks.extend(if_set("sending", sending.map_err(Fault::from)));
+        let contacts =
+            contacts.map(|count| count.map(|it| format!("it has {}", counted(it, "card"))));
+        checks.extend(if_set("contacts", contacts));
         for (symbol, quote) in self.accounts.quotes().await? {
             let price = quote.map(|it| format!("{} {} from {}", it.price, it.currency, it.source));
             checks.push(reported(&symbol, Some(price)));
@@ -91,11 +105,7 @@ impl AccountChecker {
     async fn check_calendar(&self, zone: &TimeZone) -> AccountCheck {
         let account = match self.accounts.calendar().await {
             Ok(account) => account,
-            Err(error) => {
-                let fault = Fault::from(error);
-                let check = reported("calendar", Some(Err(fault.to_string())));
-                return AccountCheck { error: Some(fault), ..check };
-            }
+            Err(error) => return failed("calendar", error.into()),
         };
         let finding = account.map(|account| match &account.shortcomings(zone)[..] {
             [] => Ok("it answers".into()),

@@ -13,14 +13,17 @@ use ngari_service::run_blocking;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
+use crate::address_books::AddressBooks;
 use crate::coverage::MAX_WAIT;
 use crate::grants::{FileScope, GrantScope};
 use crate::library::{Books, Library, MailsAndCards, Need, VaultVersion, is_mail};
+use crate::mailbox::is_archived;
 use crate::memories::Memories;
 
 /// It only reads. Of `approval` it asks which mails have been answered.
 pub(crate) struct Correspondence {
     library: Arc<Library>,
+    address_books: Arc<AddressBooks>,
     memories: Arc<Memories>,
     preferences: Preferences,
     approvals: proposals::Client,
@@ -53,11 +56,12 @@ pub(crate) struct Snapshot {
 impl Correspondence {
     pub(crate) fn new(
         library: Arc<Library>,
+        address_books: Arc<AddressBooks>,
         memories: Arc<Memories>,
         preferences: Preferences,
         approvals: proposals::Client,
     ) -> Self {
-        Self { library, memories, preferences, approvals, cached: Mutex::default() }
+        Self { library, address_books, memories, preferences, approvals, cached: Mutex::default() }
     }
 
     /// In lower case.
@@ -85,7 +89,11 @@ impl Correspondence {
         let Books { ledger, unread } = self.library.books_in(&scope.files, &zone).await?;
         let SortedMail { inbox, cards } =
             self.sorted_mail(&scope.files, &zone, &own_addresses).await?;
+        let of_account =
+            if scope.contacts_account { self.address_books.cards()? } else { Arc::default() };
         run_blocking(move || {
+            let cards =
+                if of_account.is_empty() { cards } else { [cards, of_account].concat().into() };
             let directory = Directory::of(Evidence {
                 cards: &cards,
                 memories: &memories,
@@ -121,7 +129,10 @@ impl Correspondence {
         let MailsAndCards { mails, cards } =
             self.library.mails_and_cards_in(file_scope, zone, own_addresses).await?;
         let (inbox, inputs) = run_blocking(move || {
-            (Inbox::of(mails, &inputs.answered, &inputs.own_addresses), inputs)
+            // A mail that the owner has put away waits for no answer.
+            let archived = mails.iter().filter(|mail| is_archived(&mail.path));
+            let settled = archived.map(|mail| &mail.id).chain(&inputs.answered).cloned().collect();
+            (Inbox::of(mails, &settled, &inputs.own_addresses), inputs)
         })
         .await?;
         let sorted = SortedMail { inbox: Arc::new(inbox), cards: cards.into() };

@@ -6,6 +6,7 @@ use ngari_service::control::Condition;
 use ngari_spaces::Spaces;
 use ngari_store::Store;
 
+use crate::address_books::AddressBooks;
 use crate::grants::Grants;
 use crate::library::Library;
 use crate::mailbox::Mailbox;
@@ -14,6 +15,7 @@ pub(crate) struct Health {
     pub(crate) store: Arc<Store>,
     pub(crate) library: Arc<Library>,
     pub(crate) mailbox: Arc<Mailbox>,
+    pub(crate) address_books: Arc<AddressBooks>,
     pub(crate) grants: Arc<Grants>,
     pub(crate) spaces: Arc<Spaces>,
 }
@@ -28,6 +30,7 @@ impl Health {
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::from_iter(self.mailbox.warning());
+        warnings.extend(self.address_books.warning());
         warnings.extend(self.library.warnings());
         warnings.extend(self.library.warning_of_readings());
         warnings.extend(self.grants.narrowed_grant_warnings());

@@ -19,6 +19,7 @@ macro_rules! granted {
 
 mod account_checks;
 mod actions;
+mod address_books;
 mod calls;
 mod chats;
 mod conversation;

@@ -18,6 +18,7 @@ use tokio::sync::Notify;
 
 use crate::account_checks::AccountChecker;
 use crate::actions::ActionContext;
+use crate::address_books::AddressBooks;
 use crate::calls::ToolRunner;
 use crate::chats::Chats;
 use crate::correspondence::Correspondence;
@@ -81,6 +82,7 @@ struct DataParts {
     mailbox: Arc<Mailbox>,
     freshness: Arc<Freshness>,
     memories: Arc<Memories>,
+    address_books: Arc<AddressBooks>,
     correspondence: Arc<Correspondence>,
     tasks: Arc<Tasks>,
     grants: Arc<Grants>,
@@ -115,18 +117,20 @@ pub(crate) fn start(setup: &Setup) -> Result<Agent, Fault> {
     tokio::spawn(requests.planner.prepare_examples());
     tokio::spawn(data.mailbox.clone().fetch_mail_forever());
     tokio::spawn(data.mailbox.clone().follow_mail_settings_forever());
+    tokio::spawn(data.address_books.clone().follow_forever());
     tokio::spawn(data.grants.clone().watch_grants_forever());
     tokio::spawn(data.spaces.clone().tidy_forever());
     tokio::spawn(requests.routines.run_routines_forever());
     tokio::spawn(requests.handoff_inbox.take_handoffs_forever());
     tokio::spawn(requests.supplier.supply_forever());
 
-    let DataParts { store, library, mailbox, grants, spaces, preferences, .. } = data;
+    let DataParts { store, library, mailbox, address_books, grants, spaces, preferences, .. } =
+        data;
     Ok(Agent {
         clients,
         servers,
         preferences,
-        health: Health { store, library, mailbox, grants, spaces },
+        health: Health { store, library, mailbox, address_books, grants, spaces },
     })
 }
 
@@ -175,8 +179,10 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
     let freshness =
         Arc::new(Freshness::new(library.clone(), mailbox.clone(), setup.setbacks.clone()));
     let memories = Arc::new(Memories::new(store.clone(), embedder.clone(), log.clone()));
+    let address_books = Arc::new(AddressBooks::new(store.clone(), accounts.clone(), jobs.clone()));
     let correspondence = Arc::new(Correspondence::new(
         library.clone(),
+        address_books.clone(),
         memories.clone(),
         preferences.clone(),
         approvals.clone(),
@@ -198,6 +204,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         mailbox,
         freshness,
         memories,
+        address_books,
         correspondence,
         tasks,
         grants,
@@ -311,15 +318,16 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
         preferences.clone(),
         log.clone(),
     ));
-    let account_checker = AccountChecker::new(
-        data.mailbox.clone(),
-        freshness.clone(),
-        library.clone(),
-        requests.handoff_inbox.clone(),
-        accounts.clone(),
-        preferences.clone(),
-        log.clone(),
-    );
+    let account_checker = AccountChecker {
+        mailbox: data.mailbox.clone(),
+        address_books: data.address_books.clone(),
+        freshness: freshness.clone(),
+        library: library.clone(),
+        handoff_inbox: requests.handoff_inbox.clone(),
+        accounts: accounts.clone(),
+        preferences: preferences.clone(),
+        log: log.clone(),
+    };
     let context = ActionContext {
         library: library.clone(),
         memories: memories.clone(),

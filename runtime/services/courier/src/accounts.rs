@@ -1,63 +1,37 @@
-//! The settings and secrets of the accounts that the courier reads: mail, calendar and prices.
+//! The settings of the accounts that the courier reads: mail, calendar, contacts and prices.
 
 use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ngari_audit::Hash;
 use ngari_channel::Answer;
-use ngari_courier_api::accounts::{self, Accounts, CalendarAccount, Secret};
+use ngari_courier_api::accounts::{self, Accounts, CalendarAccount, ContactsAccount, Secret};
 use ngari_courier_api::mailbox::{Fetched, FolderId, FolderRole, Listing, MailWindow};
 use ngari_error::{Fault, OrFault};
-use ngari_http_client::{said, text_of};
+use ngari_mail::Server;
 use ngari_store::Table;
 use rustix::fs::{MemfdFlags, memfd_create};
-use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
+use tokio::time::timeout;
 
-use crate::Courier;
 use crate::calendars::Calendars;
-use crate::imap::Login;
+use crate::credentials::Credentials;
 use crate::market::Providers;
+use crate::refusals::Use;
 use crate::watch_list::{Quotes, WatchList};
+use crate::{Courier, caldav, smtp};
 
 const SETTINGS: Table<Accounts> = Table::new("reading");
-const SECRETS: Table<StoredSecret> = Table::new("secrets");
 const SETTINGS_KEY: &str = "accounts";
-/// How long one call of `wait_for_mail_settings` waits for a change.
+/// How long one call waits for a change of settings.
 const LONGEST_WAIT: Duration = Duration::from_secs(540);
-
-#[derive(Serialize, Deserialize)]
-struct StoredSecret {
-    destination: String,
-    /// It is encrypted under a key that only the notary has.
-    encrypted: String,
-}
 
 /// What is cached between calls. It is dropped when a setting changes.
 #[derive(Default)]
 pub(crate) struct Caches {
-    access_token: Option<String>,
     calendars: Arc<Calendars>,
     watch_list: Arc<WatchList>,
-}
-
-#[derive(Deserialize)]
-struct TokenResponse {
-    access_token: Option<String>,
-    /// Some servers issue a new refresh token each time that one is used.
-    refresh_token: Option<String>,
-    error: Option<String>,
-}
-
-/// A secret's key in the store. These names are stored, so they must not change.
-fn key_of(secret: Secret) -> &'static str {
-    match secret {
-        Secret::MailPassword => "MailPassword",
-        Secret::OauthSecret => "OauthSecret",
-        Secret::OauthToken => "OauthToken",
-        Secret::CalendarPassword => "CalendarPassword",
-        Secret::MarketKey => "MarketKey",
-    }
 }
 
 pub(crate) fn in_memory() -> Result<File, Fault> {
@@ -72,14 +46,14 @@ impl Courier {
     ) -> Answer<()> {
         let given = secret.as_ref().map(|it| it.0);
         if let Some((which, value)) = secret {
-            self.store_secret(&accounts, which, value).await?;
+            self.credentials.keep(&accounts, which, value).await?;
         }
         let before = self.accounts()?;
         self.store.write(|batch| {
             for which in Secret::ALL.into_iter().filter(|it| {
                 given != Some(*it) && before.destination(*it) != accounts.destination(*it)
             }) {
-                batch.remove(&SECRETS, key_of(which))?;
+                Credentials::forget(batch, which)?;
             }
             batch.put(&SETTINGS, SETTINGS_KEY, &accounts)
         })?;
@@ -89,9 +63,15 @@ impl Courier {
         if is_mail_secret
             || before.mailbox != accounts.mailbox
             || before.mail_since != accounts.mail_since
-            || before.oauth != accounts.oauth
+            || before.destination(Secret::OauthToken) != accounts.destination(Secret::OauthToken)
         {
             self.mailbox.settings_have_changed();
+        }
+        if matches!(given, Some(Secret::ContactsPassword | Secret::OauthToken))
+            || before.contacts != accounts.contacts
+            || before.contacts_hosts != accounts.contacts_hosts
+        {
+            self.contacts_changes.send_modify(|count| *count += 1);
         }
         Ok(())
     }
@@ -104,70 +84,12 @@ impl Courier {
         Ok(self.store.get(&SETTINGS, SETTINGS_KEY)?.unwrap_or_default())
     }
 
-    async fn store_secret(
+    /// `None` if no calendar is set.
+    pub(crate) async fn calendar_account(
         &self,
         accounts: &Accounts,
-        which: Secret,
-        value: Option<String>,
-    ) -> Answer<()> {
-        let name = key_of(which);
-        let Some((value, destination)) = value.zip(accounts.destination(which)) else {
-            return self.store.remove(&SECRETS, name);
-        };
-        self.store.put(
-            &SECRETS,
-            name,
-            &StoredSecret { destination, encrypted: self.secrets.encrypt(value).await? },
-        )
-    }
-
-    async fn secret(&self, accounts: &Accounts, which: Secret) -> Result<Option<String>, Fault> {
-        match self.store.get(&SECRETS, key_of(which))? {
-            Some(stored) if Some(&stored.destination) == accounts.destination(which).as_ref() => {
-                Ok(Some(self.secrets.decrypt(stored.encrypted).await?))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// The most recent OAuth access token for the mailbox.
-    pub(crate) fn access_token(&self) -> Option<String> {
-        self.caches().access_token.clone()
-    }
-
-    pub(crate) async fn fresh_login(&self, accounts: &Accounts) -> Result<Login, String> {
-        let secret =
-            async |which| self.secret(accounts, which).await.map_err(|fault| fault.message);
-        let Some((url, client)) = accounts.oauth.clone() else {
-            return Ok(Login::Password(
-                secret(Secret::MailPassword).await?.ok_or("mail.imap_password is not set")?,
-            ));
-        };
-        let token = secret(Secret::OauthToken).await?.ok_or("mail.oauth_token is not set")?;
-        let mut form = vec![
-            ("grant_type", "refresh_token".into()),
-            ("refresh_token", token),
-            ("client_id", client),
-        ];
-        form.extend(secret(Secret::OauthSecret).await?.map(|it| ("client_secret", it)));
-        let ask = move || {
-            text_of(ngari_http_client::for_an_account().post(url).send_form(form).map_err(said)?)
-        };
-        let answer = spawn_blocking(ask).await.map_err(said)??;
-        let granted: TokenResponse =
-            serde_json::from_str(&answer).map_err(|_| "mail.oauth_url gives no tokens")?;
-        let refusal =
-            || format!("its token was not renewed ({})", said(granted.error.unwrap_or_default()));
-        let access = granted.access_token.ok_or_else(refusal)?;
-        if granted.refresh_token.is_some() {
-            self.store_secret(accounts, Secret::OauthToken, granted.refresh_token)
-                .await
-                .map_err(|it| it.message)?;
-        }
-        if self.accounts().as_ref() == Ok(accounts) {
-            self.caches().access_token = Some(access.clone());
-        }
-        Ok(Login::Token(access))
+    ) -> Result<Option<caldav::Account>, Fault> {
+        Ok(self.dav_client(accounts, Use::Calendar).await?.map(|dav| caldav::Account { dav }))
     }
 }
 
@@ -186,23 +108,40 @@ impl accounts::Serve for Courier {
     }
 
     async fn wait_for_mail_settings(&self) -> Answer<bool> {
-        Ok(tokio::time::timeout(LONGEST_WAIT, self.mailbox.next_change()).await.is_ok())
+        Ok(timeout(LONGEST_WAIT, self.mailbox.next_change()).await.is_ok())
     }
 
     async fn calendar(&self) -> Answer<Option<CalendarAccount>> {
         // The cache is taken before the settings are read, so that nothing which is fetched under
         // old settings is cached for new ones.
         let calendars = self.caches().calendars.clone();
-        let accounts = self.accounts()?;
-        let password = self.secret(&accounts, Secret::CalendarPassword).await?;
-        let Some(address) = accounts.calendar else { return Ok(None) };
-        calendars.read(&address, password).await.map(Some)
+        let Some(account) = self.calendar_account(&self.accounts()?).await? else {
+            return Ok(None);
+        };
+        calendars.read(account).await.map(Some)
+    }
+
+    async fn contacts(&self, known: Option<Hash>) -> Answer<Option<ContactsAccount>> {
+        self.read_contacts(known).await
+    }
+
+    async fn wait_for_contacts_settings(&self, seen: u64) -> Answer<u64> {
+        let mut changes = self.contacts_changes.subscribe();
+        let _ = timeout(LONGEST_WAIT, changes.wait_for(|count| *count != seen)).await;
+        Ok(*self.contacts_changes.borrow())
+    }
+
+    async fn check_sending(&self) -> Answer<Option<Server>> {
+        let Some(server) = self.accounts()?.sending else { return Ok(None) };
+        let credential = self.smtp_credential(&server).await?;
+        let check = move || smtp::check_login(&server, credential).map(|()| Some(server));
+        spawn_blocking(check).await.cannot("test the mail server")?
     }
 
     async fn quotes(&self) -> Answer<Quotes> {
         let watch_list = self.caches().watch_list.clone();
         let accounts = self.accounts()?;
-        let key = self.secret(&accounts, Secret::MarketKey).await?;
+        let key = self.credentials.secret(&accounts, Secret::MarketKey).await?;
         let symbols = accounts.watch.clone();
         Ok(watch_list.read(&symbols, Providers::new(accounts, key)).await)
     }

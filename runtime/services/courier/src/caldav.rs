@@ -1,16 +1,15 @@
-//! Reads every event of a CalDAV account, or one published `.ics` file. It never asks for a period,
+//! Reads every event of a CalDAV account, or of one published feed. It never asks for a period,
 //! because a model chooses the period, and the server must learn nothing that a model chose.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use ngari_http_client::{said, text_of};
+use ngari_http_client::said;
 use percent_encoding::percent_decode_str;
 use roxmltree::Document;
-use ureq::Agent;
-use ureq::http::Request;
 use url::Url;
 
+use crate::dav::{self, Failure, MAX_STEPS, is_at, refusal};
 use crate::multistatus::{self, Resource, children};
 
 const PROPFIND_BODY: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
@@ -19,21 +18,19 @@ const PROPFIND_BODY: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:x
 const ALL_EVENTS: &str = r#"<calendar-query xmlns="urn:ietf:params:xml:ns:caldav" xmlns:d="DAV:">
 <d:prop><calendar-data/></d:prop><filter><comp-filter name="VCALENDAR"><comp-filter name="VEVENT"/>
 </comp-filter></filter></calendar-query>"#;
-/// The limit on redirects, and on the steps from the configured address to its calendars.
-const MAX_STEPS: usize = 4;
-const NO_CALDAV: &str = "it does not speak CalDAV";
+
+fn no_caldav() -> Failure {
+    Failure::Unexpected("it does not speak CalDAV, and is no published calendar".into())
+}
 
 pub(crate) struct Account {
-    agent: Agent,
-    home: Url,
-    user: String,
-    authorization: Option<String>,
+    pub(crate) dav: dav::Client,
 }
 
 /// The calendars of an account.
 #[derive(Clone, Default)]
 pub(crate) struct Directory {
-    /// Whether the address is one published `.ics` file rather than a CalDAV account.
+    /// Whether the address is one published feed rather than a CalDAV account.
     pub(crate) is_a_file: bool,
     pub(crate) calendars: Vec<Calendar>,
     /// The mail addresses by which the server knows its user.
@@ -45,6 +42,8 @@ pub(crate) struct Calendar {
     /// The `href` as the server gives it, which is unique within an account.
     pub(crate) link: String,
     pub(crate) name: String,
+    /// The text of a published feed, which is fetched to see that it is one.
+    pub(crate) feed: Option<Arc<str>>,
     /// The calendar's URL, or the reason why it cannot be fetched.
     url: Result<Url, String>,
 }
@@ -58,119 +57,58 @@ pub(crate) struct Events {
     pub(crate) missing: Vec<String>,
 }
 
-fn refusal(status: u16) -> String {
-    match status {
-        401 | 403 => format!("the server refused access (HTTP status {status})"),
-        _ => format!("it answered with HTTP status {status}"),
-    }
-}
-
-fn path_of(url: &Url) -> String {
-    percent_decode_str(url.path()).decode_utf8_lossy().trim_end_matches('/').to_owned()
-}
-
-/// Whether `resource` is the one at `url`, and not something inside it.
-fn is_at(resource: Resource, url: &Url) -> bool {
-    resource.links().any(|link| url.join(link).is_ok_and(|it| path_of(&it) == path_of(url)))
-}
-
-enum Failure {
-    Status(u16),
-    Other(String),
-}
-
-impl From<String> for Failure {
-    fn from(cause: String) -> Self {
-        Self::Other(cause)
-    }
-}
-
-impl Failure {
-    fn of_the_account(self) -> String {
-        match self {
-            Self::Status(401 | 403) => "the login was refused".into(),
-            other => other.of_a_calendar(),
-        }
-    }
-
-    fn of_a_calendar(self) -> String {
-        match self {
-            Self::Status(status) => refusal(status),
-            Self::Other(cause) => cause,
-        }
-    }
+/// Nextcloud's feeds end in `?export`.
+fn looks_like_a_feed(url: &Url) -> bool {
+    url.path().to_lowercase().ends_with(".ics") || url.query_pairs().any(|(key, _)| key == "export")
 }
 
 impl Account {
-    pub(crate) fn new(address: &str, password: Option<String>) -> Result<Self, String> {
-        let mut home = Url::parse(address).map_err(said)?;
-        let user = percent_decode_str(home.username()).decode_utf8_lossy().into_owned();
-        let authorization =
-            password.map(|it| format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{it}"))));
-        let _ = home.set_username("");
-        Ok(Self { agent: ngari_http_client::for_an_account(), home, user, authorization })
+    /// Finds the calendars: at the configured address, which may be a feed of any name, or else at
+    /// the server's `/.well-known/caldav`.
+    pub(crate) fn directory(&self) -> Result<Directory, Failure> {
+        let Self { dav } = self;
+        let mut directory = if looks_like_a_feed(&dav.home) {
+            self.feed()?
+        } else {
+            self.search(dav.home.clone()).or_else(|failure| {
+                let may_be_a_feed = dav.may_be_the_wrong_place(&failure) && dav.home.path() != "/";
+                match may_be_a_feed.then(|| self.feed()) {
+                    Some(Ok(feed)) => Ok(feed),
+                    Some(Err(elsewhere @ Failure::Elsewhere(_))) if dav.user.is_empty() => {
+                        Err(elsewhere)
+                    }
+                    _ => dav.try_well_known("caldav", failure, |start| self.search(start)),
+                }
+            })?
+        };
+        directory.addresses.splice(..0, dav.user.contains('@').then(|| dav.user.clone()));
+        Ok(directory)
     }
 
-    fn is_a_file(&self) -> bool {
-        self.home.path().ends_with(".ics")
-    }
-
-    fn follow(&self, from: &Url, link: &str) -> Result<Url, String> {
-        let url = from.join(link.trim()).map_err(said)?;
-        match url.origin() == self.home.origin() {
-            true => Ok(url),
-            false => Err(format!("it leads to another server, {}", said(url))),
+    fn feed(&self) -> Result<Directory, Failure> {
+        let text = self.dav.get(self.dav.home.clone())?;
+        let first_line = text.trim_start_matches('\u{feff}').trim_start().lines().next();
+        if !first_line.is_some_and(|line| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR")) {
+            return Err(Failure::Unexpected("what it publishes is no calendar".into()));
         }
-    }
-
-    /// Sends a request, and follows redirects. Returns the final URL and the body.
-    fn ask(&self, method: &str, mut url: Url, body: &str) -> Result<(Url, String), Failure> {
-        for _ in 0..MAX_STEPS {
-            let mut request = Request::builder().method(method).uri(url.as_str());
-            if let Some(value) = &self.authorization {
-                request = request.header("authorization", value);
-            }
-            let response = match body {
-                "" => self.agent.run(request.body(()).map_err(said)?),
-                _ => self.agent.run(
-                    request
-                        .header("depth", "1")
-                        .header("content-type", "application/xml")
-                        .body(body)
-                        .map_err(said)?,
-                ),
-            };
-            let response = response.map_err(said)?;
-            let location = response.headers().get("location").and_then(|it| it.to_str().ok());
-            match (response.status().as_u16(), location) {
-                (200..300, _) => return Ok((url, text_of(response)?)),
-                (300..=399, Some(location)) => url = self.follow(&url, location)?,
-                (status, _) => return Err(Failure::Status(status)),
-            }
-        }
-        Err(Failure::Other("it redirects too often".into()))
-    }
-
-    /// Finds the calendars, by way of the user's principal and its calendar home.
-    pub(crate) fn directory(&self) -> Result<Directory, String> {
-        let mut directory = Directory { is_a_file: self.is_a_file(), ..Directory::default() };
-        directory.addresses.extend(self.user.contains('@').then(|| self.user.clone()));
-        if self.is_a_file() {
+        let calendar = Calendar {
+            link: String::new(),
             // The file's own name may be a secret.
-            let name = "the published file".into();
-            directory.calendars.push(Calendar {
-                link: String::new(),
-                name,
-                url: Ok(self.home.clone()),
-            });
-            return Ok(directory);
-        }
-        let mut next = self.home.clone();
-        for _ in 0..MAX_STEPS {
-            let (url, text) =
-                self.ask("PROPFIND", next, PROPFIND_BODY).map_err(Failure::of_the_account)?;
-            let answer = Document::parse(text.trim_start()).map_err(|_| NO_CALDAV)?;
-            let mut resources = multistatus::resources(&answer).ok_or(NO_CALDAV)?;
+            name: "the published file".into(),
+            feed: Some(text.into()),
+            url: Ok(self.dav.home.clone()),
+        };
+        Ok(Directory { is_a_file: true, calendars: vec![calendar], addresses: Vec::new() })
+    }
+
+    /// Goes from `start` to the calendars, by way of the user's principal and its calendar home.
+    fn search(&self, start: Url) -> Result<Directory, Failure> {
+        let mut directory = Directory::default();
+        let (mut next, mut is_home) = (start, false);
+        for step in 0..MAX_STEPS {
+            let (url, text) = self.dav.explore(next, PROPFIND_BODY, is_home)?;
+            let answer = Document::parse(text.trim_start()).map_err(|_| no_caldav())?;
+            let mut resources = multistatus::resources(&answer).ok_or_else(no_caldav)?;
             let own = resources.iter().copied().find(|resource| is_at(*resource, &url));
             if let Some(calendar) = own.filter(|own| is_calendar(*own)) {
                 // The URL is itself a calendar, so the other resources are its events.
@@ -188,28 +126,28 @@ impl Account {
             if resources.iter().any(|resource| is_calendar(*resource)) {
                 // The configured address may lead straight to the calendars, so the principal has
                 // not been asked for the user's addresses yet.
-                if let Some(principal) = link("current-user-principal").filter(|_| url == self.home)
-                {
+                if let Some(principal) = link("current-user-principal").filter(|_| step == 0) {
                     directory
                         .addresses
                         .extend(self.addresses_of(&url, principal).unwrap_or_default());
                 }
                 break;
             }
+            is_home = link("calendar-home-set").is_some();
             match link("calendar-home-set").or_else(|| link("current-user-principal")) {
-                Some(way) => next = self.follow(&url, way)?,
+                Some(way) => next = self.dav.follow(&url, way)?,
                 None => break,
             }
         }
         if directory.calendars.is_empty() {
-            return Err("it has no calendar".into());
+            return Err(Failure::Unexpected("it has no calendar".into()));
         }
         Ok(directory)
     }
 
     fn addresses_of(&self, base: &Url, principal: &str) -> Option<Vec<String>> {
         let (url, text) =
-            self.ask("PROPFIND", self.follow(base, principal).ok()?, PROPFIND_BODY).ok()?;
+            self.dav.ask("PROPFIND", self.dav.follow(base, principal).ok()?, PROPFIND_BODY).ok()?;
         let answer = Document::parse(text.trim_start()).ok()?;
         let own = multistatus::resources(&answer)?.into_iter().find(|it| is_at(*it, &url))?;
         Some(mail_addresses(own).collect())
@@ -218,7 +156,7 @@ impl Account {
     fn calendar(&self, resource: Resource, parent: &Url) -> Option<Calendar> {
         let link = resource.links().next()?;
         let url = match (is_calendar(resource), resource.failure_for("resourcetype")) {
-            (true, _) => self.follow(parent, link),
+            (true, _) => self.dav.follow(parent, link).map_err(String::from),
             // A 404 for one property means only that the resource lacks that property.
             (false, Some(status)) if status != 404 || resource.failure().is_some() => {
                 Err(refusal(status))
@@ -231,16 +169,14 @@ impl Account {
             Some(name) => said(name),
             None => said(percent_decode_str(last_part).decode_utf8_lossy()),
         };
-        Some(Calendar { link: link.into(), name, url })
+        Some(Calendar { link: link.into(), name, feed: None, url })
     }
 
     pub(crate) fn events(&self, calendar: &Calendar) -> Result<Events, String> {
-        let url = calendar.url.clone()?;
-        if self.is_a_file() {
-            let (_, ics) = self.ask("GET", url, "").map_err(Failure::of_the_account)?;
-            return Ok(Events { ics, missing: Vec::new() });
+        if let Some(feed) = &calendar.feed {
+            return Ok(Events { ics: feed.to_string(), ..Events::default() });
         }
-        let (url, text) = self.ask("REPORT", url, ALL_EVENTS).map_err(Failure::of_a_calendar)?;
+        let (url, text) = self.dav.ask("REPORT", calendar.url.clone()?, ALL_EVENTS)?;
         events_in(&text, &url)
     }
 }

@@ -33,7 +33,7 @@ struct Fetched {
     round: u64,
     directory: Option<Directory>,
     /// Why this round could not list the calendars.
-    failure: Option<String>,
+    failure: Option<Fault>,
     /// Keyed by each calendar's link.
     answers: HashMap<String, Answered>,
 }
@@ -51,12 +51,7 @@ fn disconnected(cause: &str) -> Fault {
 impl Calendars {
     /// Fetches the account again. A calendar that does not answer in time is returned as it was
     /// last fetched.
-    pub(crate) async fn read(
-        self: Arc<Self>,
-        address: &str,
-        password: Option<String>,
-    ) -> Result<CalendarAccount, Fault> {
-        let account = Account::new(address, password).map_err(|cause| disconnected(&cause))?;
+    pub(crate) async fn read(self: Arc<Self>, account: Account) -> Result<CalendarAccount, Fault> {
         if self.0.begin() {
             self.0.update(|fetched| {
                 fetched.round += 1;
@@ -74,12 +69,15 @@ impl Calendars {
 
     async fn fetch(&self, account: Arc<Account>) {
         let asked = account.clone();
-        let directory =
-            match spawn_blocking(move || asked.directory()).await.map_err(said).flatten() {
-                Ok(directory) => directory,
-                Err(cause) => return self.0.update(|fetched| fetched.failure = Some(cause)),
-            };
+        let find = move || asked.directory().map_err(|failure| asked.dav.disconnected(failure));
+        let mut directory = match spawn_blocking(find).await.cannot("list the calendars").flatten()
+        {
+            Ok(directory) => directory,
+            Err(fault) => return self.0.update(|fetched| fetched.failure = Some(fault)),
+        };
         let calendars = directory.calendars.clone();
+        // The answers keep a feed's text.
+        directory.calendars.iter_mut().for_each(|calendar| calendar.feed = None);
         self.0.update(|fetched| {
             fetched.answers.retain(|link, _| calendars.iter().any(|it| it.link == *link));
             fetched.directory = Some(directory);
@@ -102,8 +100,8 @@ impl Calendars {
 impl Fetched {
     /// It fails if no calendar at all could be read.
     fn for_the_agent(&self) -> Result<CalendarAccount, Fault> {
-        if let Some(cause) = &self.failure {
-            return Err(disconnected(cause));
+        if let Some(fault) = &self.failure {
+            return Err(fault.clone());
         }
         let directory = self.directory.as_ref().ok_or(AccountError::CalendarLate)?;
         let mut file = crate::accounts::in_memory()?;

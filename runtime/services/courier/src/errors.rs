@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::providers::{Issuer, Provider, SignInService};
+
 const CHECK_ARRIVAL: &str =
     "Check whether it arrived before you ask again. The node never sends it a second time.";
 const CHECK_SERVER: &str = "Check mail.smtp and the network, then ask again.";
@@ -96,6 +98,70 @@ ngari_error::errors! {
         CalendarDisconnected { cause: String } =>
             "the calendar is disconnected ({cause})",
             "Check calendar.url and calendar.password, then run `ngari accounts`.";
+        ContactsDisconnected { cause: String } =>
+            "the contacts are disconnected ({cause})",
+            "Check contacts.url and contacts.password, then run `ngari accounts`.";
+        /// `failure` says which use of the account fails, here and in the next three.
+        RefusedByProvider { failure: &'static str, cause: String, advice: &'static str } =>
+            "{failure} ({cause})", "{advice}";
+        SignInEnded { failure: &'static str, cause: String, reason: &'static str } =>
+            "{failure} (the sign-in has ended: {cause})",
+            "{reason} Sign in again, with `ngari accounts connect`.";
+        SignInUnavailable { failure: &'static str, cause: String } =>
+            "{failure} (the sign-in could not be renewed just now: {cause})",
+            "It has not ended. Check the network, and try again later.";
+        /// `hosts` is the value that `setting` needs.
+        LeadsElsewhere { failure: &'static str, host: String, setting: &'static str, hosts: String } =>
+            "{failure} (it leads to another server, {host})",
+            "If that server is your provider's, allow it with `ngari config set {setting} {hosts}`. \
+             It then gets the account's password too.";
+    }
+}
+
+const SET_BY_HAND: &str =
+    "Check the address, or set the servers by hand, as your provider gives them.";
+
+ngari_error::errors! {
+    /// Why an account's servers were not found, or its sign-in has failed.
+    pub(crate) enum ConnectError in "connect" {
+        NothingFound { domain: String } => "{domain} does not say where its mail servers are", SET_BY_HAND;
+        LookupFailed { domain: String, cause: String } =>
+            "{domain} could not be looked up ({cause})", "Check the network, and try again.";
+        NoSignIn => "that provider has no sign-in here", "Connect the account with a password.";
+        NoClient { provider: &'static str, setting: &'static str } =>
+            "{provider} needs a client id in the setting {setting}, and none is set",
+            "Whoever supplies the box can give you one. The guide to accounts also says how to \
+             register your own.";
+        BadClient { provider: &'static str, cause: String } =>
+            "{provider} does not accept the client id ({cause})",
+            "Check the settings that begin with \"signin\", or ask whoever supplies the box.";
+        SignInUnreachable { provider: &'static str, cause: String } =>
+            "{provider} cannot be reached for the sign-in ({cause})", "Check the network, and try again.";
+        SignInRefused { provider: &'static str, cause: String } =>
+            "{provider} refused the sign-in ({cause})", "Start the sign-in again.";
+        Declined { provider: &'static str } =>
+            "the sign-in was declined at {provider}",
+            "Start it again, and allow the access. A firm's administrator may have to allow it first.";
+        NoAccessToMail { provider: &'static str } =>
+            "{provider} gave no lasting access to mail",
+            "Start the sign-in again, and tick each kind of access that it asks for.";
+        SignInOver => "the sign-in has expired, or another has replaced it", "Start it again.";
+        Unfinished => "the sign-in has not finished", "Finish it on the provider's page first.";
+        NotTheLastPage =>
+            "that is not the address at which the sign-in ends",
+            "Sign in until a page does not load, and copy all of that page's address.";
+        OtherSignIn =>
+            "that address is from another sign-in", "Open the latest link, and sign in there.";
+    }
+}
+
+impl ConnectError {
+    pub(crate) fn no_client(provider: &Provider, service: &SignInService) -> Self {
+        let setting = match service.issuer {
+            Issuer::Microsoft => "signin.microsoft_client",
+            Issuer::Google => "signin.google_client",
+        };
+        Self::NoClient { provider: provider.name, setting }
     }
 }
 

@@ -14,6 +14,11 @@ impl Courier {
         hosts
             .extend(accounts.oauth.iter().map(|it| Host::of_url(&it.0, "Signing in to your mail")));
         hosts.extend(accounts.calendar.iter().map(|it| Host::of_url(it, "Reading your calendar")));
+        let of_calendar = accounts.calendar_hosts.iter().filter(|_| accounts.calendar.is_some());
+        hosts.extend(of_calendar.map(|it| Host::new(it, "Reading your calendar")));
+        hosts.extend(accounts.contacts.iter().map(|it| Host::of_url(it, "Reading your contacts")));
+        let of_contacts = accounts.contacts_hosts.iter().filter(|_| accounts.contacts.is_some());
+        hosts.extend(of_contacts.map(|it| Host::new(it, "Reading your contacts")));
         for provider in &accounts.providers {
             let own = if *provider == Provider::Ecb { market::ECB } else { market::TWELVE_DATA };
             let url = accounts.mirror.as_deref().unwrap_or(own);

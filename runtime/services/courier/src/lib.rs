@@ -5,18 +5,26 @@ mod accounts;
 mod background;
 mod caldav;
 mod calendars;
+mod carddav;
+mod credentials;
+mod dav;
 mod errors;
 mod hosts;
 pub mod hub;
 mod imap;
+mod lookup;
 mod mailbox;
 mod maildir;
 mod market;
 mod message;
 mod multistatus;
+mod oauth;
 mod peers;
+mod providers;
+mod refusals;
 mod sent_copy;
 mod setbacks;
+mod sign_in;
 mod smtp;
 mod watch_list;
 
@@ -31,11 +39,12 @@ use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::{Entry, Hash, PublicKey, Value};
 use ngari_channel::Answer;
 use ngari_courier_api::accounts::{Accounts, Secret};
+use ngari_courier_api::connecting::{FoundAccount, SignInPrompt, SignedIn};
 use ngari_courier_api::{downloads, release};
 use ngari_discovery_api::neighbours;
 use ngari_error::{Fault, OrFault};
 use ngari_events::AuditEvent;
-use ngari_mail::{Mail, Route, Server};
+use ngari_mail::{Address, Mail, Route, Server};
 use ngari_notary_api::{log, secrets};
 use ngari_service::control::Condition;
 use ngari_service::{Link, ModelSource, Service, ServiceName, Setup};
@@ -44,6 +53,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
+use crate::credentials::{Credential, Credentials};
 use crate::errors::SendError;
 use crate::sent_copy::files_its_own_copy;
 
@@ -61,9 +71,13 @@ struct Account {
 pub struct Courier {
     setup: Setup,
     check_model: hub::Check,
-    store: Store,
+    store: Arc<Store>,
     log: log::Client,
     secrets: secrets::Client,
+    credentials: Arc<Credentials>,
+    sign_in: sign_in::SignInAttempt,
+    /// Counts the changes to the settings of the contacts.
+    contacts_changes: watch::Sender<u64>,
     neighbours: neighbours::Client,
     download: watch::Sender<Condition>,
     mailbox: mailbox::MailboxConnection,
@@ -72,12 +86,16 @@ pub struct Courier {
 
 impl Courier {
     pub fn start(setup: Setup, check_model: hub::Check) -> Result<Arc<Self>, Fault> {
-        let store = Store::open_for(ServiceName::Courier, &setup, &[])?;
+        let store = Arc::new(Store::open_for(ServiceName::Courier, &setup, &[])?);
         setbacks::forget_changed_accounts(&store, &setup)?;
+        let secrets = secrets::Client::default();
         let courier = Arc::new(Self {
+            credentials: Arc::new(Credentials::new(store.clone(), secrets.clone())),
+            sign_in: Default::default(),
+            contacts_changes: Default::default(),
             store,
             log: log::Client::default(),
-            secrets: secrets::Client::default(),
+            secrets,
             download: watch::Sender::new(Condition::starting("downloading the model")),
             neighbours: Default::default(),
             mailbox: Default::default(),
@@ -124,11 +142,12 @@ impl Courier {
         spawn_blocking(fetch).await.cannot("download the model")?
     }
 
-    async fn password_for(&self, server: &Server) -> Result<Option<String>, Fault> {
-        match self.store.get(&ACCOUNTS, SMTP)?.filter(|account| account.server == *server) {
-            Some(account) => Ok(Some(self.secrets.decrypt(account.encrypted_password).await?)),
-            None => Ok(None),
-        }
+    async fn smtp_credential(&self, server: &Server) -> Result<Option<Credential>, Fault> {
+        let password = match self.store.get(&ACCOUNTS, SMTP)?.filter(|it| it.server == *server) {
+            Some(account) => Some(self.secrets.decrypt(account.encrypted_password).await?),
+            None => None,
+        };
+        self.credentials.for_host(&self.accounts()?, &server.host, password)
     }
 
     /// Sends an approved mail. `entry` builds the log entries of this send.
@@ -138,8 +157,8 @@ impl Courier {
         mail: Mail,
         entry: impl Fn(AuditEvent) -> Entry,
     ) -> Answer<Delivery> {
-        let (password, route) = match &mail.route {
-            Route::Smtp(server) => (self.password_for(server).await?, server.to_string()),
+        let (credential, route) = match &mail.route {
+            Route::Smtp(server) => (self.smtp_credential(server).await?, server.to_string()),
             Route::Maildir => (None, "maildir".into()),
         };
         self.log.append(entry(AuditEvent::SendStarted).with("route", Value::public(route))).await?;
@@ -156,7 +175,7 @@ impl Courier {
         let copy = copy.map(|server| (server, message.formatted()));
         let (maildir, name) = (self.setup.state.maildir(), approval.to_owned());
         let deliver = move || match &mail.route {
-            Route::Smtp(server) => smtp::deliver(server, password, &message),
+            Route::Smtp(server) => smtp::deliver(server, credential, &message),
             Route::Maildir => maildir::deliver(&maildir, &name, &mail.recipients(), &message),
         };
         Ok(match (spawn_blocking(deliver).await, copy) {
@@ -204,6 +223,22 @@ impl release::Serve for Courier {
 
     async fn hosts(&self) -> Answer<Vec<release::Host>> {
         self.list_hosts()
+    }
+
+    async fn find_account(&self, address: Address) -> Answer<FoundAccount> {
+        self.look_up(address).await
+    }
+
+    async fn begin_sign_in(&self, address: Address, by_link: bool) -> Answer<SignInPrompt> {
+        self.start_sign_in(address, by_link).await
+    }
+
+    async fn continue_sign_in(&self, id: String, pasted: Option<String>) -> Answer<bool> {
+        self.sign_in.proceed(&id, pasted).await
+    }
+
+    async fn signed_in(&self, id: String, calendar: bool, contacts: bool) -> Answer<SignedIn> {
+        self.sign_in.result(&id, calendar, contacts)
     }
 
     async fn keep_token(&self, key: PublicKey, token: Option<String>) -> Answer<()> {

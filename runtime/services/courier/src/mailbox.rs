@@ -9,7 +9,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use ngari_channel::Descriptor;
-use ngari_courier_api::accounts::{Accounts, Mailbox};
+use ngari_courier_api::accounts::{Accounts, Mailbox, Secret};
 use ngari_courier_api::mailbox::{
     Fetched, FolderId, FolderRole, LARGEST_MAIL_BYTES, Listing, MailWindow,
 };
@@ -19,8 +19,10 @@ use tokio::time::timeout;
 
 use crate::Courier;
 use crate::accounts::in_memory;
+use crate::credentials::Credential;
 use crate::errors::AccountError;
 use crate::imap::{self, Folder, Login, Summary};
+use crate::refusals::Use;
 
 /// How many days of mail the first check fetches, unless `mail.since` is set.
 const FIRST_DAYS: i32 = 90;
@@ -63,6 +65,7 @@ impl MailboxConnection {
 fn disconnected(mailbox: &Mailbox, error: imap::Error) -> Fault {
     let server = mailbox.server.to_string();
     match error {
+        imap::Error::Account(fault) => return fault,
         imap::Error::Login(_) => {
             AccountError::MailLoginRefused { server, cause: error.into_cause() }
         }
@@ -77,37 +80,77 @@ impl Courier {
         accounts: &Accounts,
         mailbox: &Mailbox,
     ) -> Result<Folder, imap::Error> {
-        // Try the cached token first, since only the server knows whether it has expired.
-        if let Some(token) = self.access_token() {
-            match Folder::open(mailbox, Login::Token(token)).await {
-                Err(imap::Error::Login(_)) => {}
-                outcome => return outcome,
+        let credential = self.mailbox_credential(accounts).await?;
+        let outcome = match &credential {
+            Credential::Password(password) => {
+                Folder::open(mailbox, Login::Password(password.clone())).await
             }
-        }
-        let login = self.fresh_login(accounts).await.map_err(imap::Error::Login)?;
-        Folder::open(mailbox, login).await
+            Credential::SignIn(sign_in) => {
+                let token = async |refused| {
+                    let no_token = |error| Use::ReadingMail.without_token(sign_in, error);
+                    sign_in.token(refused).await.map_err(|it| imap::Error::Account(no_token(it)))
+                };
+                let first = token(None).await?;
+                match Folder::open(mailbox, Login::Token(first.clone())).await {
+                    // Only the server knows whether a token has been revoked.
+                    Err(imap::Error::Login(_)) => {
+                        Folder::open(mailbox, Login::Token(token(Some(first)).await?)).await
+                    }
+                    outcome => outcome,
+                }
+            }
+        };
+        outcome.map_err(|error| match &error {
+            // Exchange accepts the login of someone who may not read the mailbox, and refuses later.
+            imap::Error::Login(cause) | imap::Error::Refused(cause)
+                if matches!(error, imap::Error::Login(_)) || cause.contains("not connected") =>
+            {
+                let (server, credential) = (&mailbox.server, Some(&credential));
+                Use::ReadingMail
+                    .refused_by(&server.host, credential, format!("{server}: {cause}"))
+                    .map_or(error, imap::Error::Account)
+            }
+            _ => error,
+        })
     }
 
-    /// The sent folder is opened on the connection that has just read the inbox, if there is one.
+    async fn mailbox_credential(&self, accounts: &Accounts) -> Result<Credential, imap::Error> {
+        let failed = |fault: Fault| imap::Error::Login(fault.message);
+        if let Some(sign_in) = self.credentials.sign_in(accounts).map_err(failed)? {
+            return Ok(Credential::SignIn(sign_in));
+        }
+        let password = self.credentials.secret(accounts, Secret::MailPassword).await;
+        let key = if accounts.oauth.is_some() { "mail.oauth_token" } else { "mail.imap_password" };
+        let unset = || imap::Error::Login(format!("{key} is not set"));
+        password.map_err(failed)?.map(Credential::Password).ok_or_else(unset)
+    }
+
+    /// The other folders are opened on the connection that has just read the inbox, if there is one.
     async fn open_folder(
         &self,
         accounts: &Accounts,
         mailbox: &Mailbox,
         role: FolderRole,
     ) -> Result<Option<Folder>, imap::Error> {
-        let open = match role {
-            FolderRole::Inbox => {
-                self.mailbox.close();
-                return self.open_inbox(accounts, mailbox).await.map(Some);
-            }
-            // An owner who names one folder means the node to read no other.
-            FolderRole::Sent if !mailbox.folder.eq_ignore_ascii_case("INBOX") => return Ok(None),
-            FolderRole::Sent => match self.mailbox.replace(None) {
-                Some(open) => open,
-                None => self.open_inbox(accounts, mailbox).await?,
-            },
+        if role == FolderRole::Inbox {
+            self.mailbox.close();
+            return self.open_inbox(accounts, mailbox).await.map(Some);
+        }
+        // An owner who names one folder means the node to read no other.
+        if !mailbox.folder.eq_ignore_ascii_case("INBOX") {
+            return Ok(None);
+        }
+        let open = match self.mailbox.replace(None) {
+            Some(open) => open,
+            None => self.open_inbox(accounts, mailbox).await?,
         };
-        open.switch_to_sent(&mailbox.server).await
+        match open.switch_to(role, &mailbox.server).await? {
+            Ok(folder) => Ok(Some(folder)),
+            Err(still_open) => {
+                self.mailbox.replace(Some(still_open));
+                Ok(None)
+            }
+        }
     }
 
     pub(crate) async fn list_mailbox(
@@ -187,7 +230,8 @@ impl Courier {
         let mut file = in_memory()?;
         file.write_all(&content).and_then(|()| file.rewind()).cannot("hold the mail in memory")?;
         let fingerprint = imap::fingerprint(&content);
-        Ok(Fetched::Whole { received, content: Descriptor(file.into()), fingerprint })
+        let sender = imap::sender(&content);
+        Ok(Fetched::Whole { received, content: Descriptor(file.into()), fingerprint, sender })
     }
 
     /// Reports a mail that could not be fetched. The connection is kept, unless it is what failed.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ngari_courier_api::mailbox::FolderRole;
 use ngari_mail::Server;
 use tokio::time::timeout;
 
@@ -24,11 +25,12 @@ impl Courier {
     pub(crate) async fn keep_copy(&self, server: &Server, message_id: &str, mail: &[u8]) -> String {
         match timeout(LONGEST_COPY, self.append_to_sent(server, message_id, mail)).await {
             Ok(Ok(())) => "A copy is in your sent folder.".into(),
-            Ok(Err(Error::Refused(cause) | Error::Login(cause))) => {
-                format!("No copy could be put into your sent folder at {server}: {cause}.")
-            }
             Ok(Err(Error::Connection(_))) | Err(_) => {
                 format!("Your sent folder may lack a copy, since {server} did not confirm it.")
+            }
+            Ok(Err(refusal)) => {
+                let cause = refusal.into_cause();
+                format!("No copy could be put into your sent folder at {server}: {cause}.")
             }
         }
     }
@@ -42,13 +44,15 @@ impl Courier {
         let accounts = self.accounts().map_err(|fault| Error::Connection(fault.to_string()))?;
         let mailbox = accounts.mailbox.as_ref().filter(|mailbox| mailbox.server == *server);
         let mailbox = mailbox.ok_or(Error::Login("it is no longer your mail account".into()))?;
-        let mut sent = self.open_inbox(&accounts, mailbox).await?.switch_to_sent(server).await?;
-        if sent.is_none() {
-            let mut inbox = self.open_inbox(&accounts, mailbox).await?;
-            inbox.create_sent_folder().await?;
-            sent = inbox.switch_to_sent(server).await?;
-        }
-        let mut sent = sent.ok_or(Error::Refused("it has no such folder".into()))?;
+        let inbox = self.open_inbox(&accounts, mailbox).await?;
+        let mut sent = match inbox.switch_to(FolderRole::Sent, server).await? {
+            Ok(sent) => sent,
+            Err(mut inbox) => {
+                inbox.create_sent_folder().await?;
+                let created = inbox.switch_to(FolderRole::Sent, server).await?;
+                created.map_err(|_| Error::Refused("it has no such folder".into()))?
+            }
+        };
         sent.append_once(message_id, mail).await?;
         tokio::spawn(timeout(LONGEST_COPY, sent.close()));
         Ok(())

@@ -8,13 +8,15 @@ use lettre::Message;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
-use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
+use lettre::transport::smtp::commands::{Auth, Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::ClientId;
 use ngari_approvals::Delivery;
 use ngari_error::Fault;
 use ngari_mail::{Security, Server};
 
+use crate::credentials::Credential;
 use crate::errors::{SendError, SmtpStep};
+use crate::refusals::Use;
 
 /// The timeout of each read, write and attempt to connect.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -22,8 +24,12 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 /// answer.
 const TIMEOUT_AFTER_MESSAGE: Duration = Duration::from_secs(120);
 
-pub(crate) fn deliver(server: &Server, password: Option<String>, message: &Message) -> Delivery {
-    let mut connection = match open(server, password, message) {
+pub(crate) fn deliver(
+    server: &Server,
+    credential: Option<Credential>,
+    message: &Message,
+) -> Delivery {
+    let mut connection = match open(server, credential, message) {
         Ok(connection) => connection,
         Err(fault) => return Delivery::Failed(fault),
     };
@@ -47,36 +53,13 @@ pub(crate) fn deliver(server: &Server, password: Option<String>, message: &Messa
 /// Does every step before the message itself. If it fails, the server has nothing to deliver.
 fn open(
     server: &Server,
-    password: Option<String>,
+    credential: Option<Credential>,
     message: &Message,
 ) -> Result<SmtpConnection, Fault> {
     let step = |step| move |error: Error| failure(server, step, &error);
-    let hello = ClientId::default();
-    let tls = || TlsParameters::new(server.host.clone()).map_err(step(SmtpStep::TlsSetup));
-
-    let (tls_from_the_start, connecting) = match server.security {
-        Security::Tls => (Some(tls()?), SmtpStep::TlsConnection),
-        _ => (None, SmtpStep::Connection),
-    };
-    let mut connection = SmtpConnection::connect(
-        &*addresses(server)?,
-        Some(TIMEOUT),
-        &hello,
-        tls_from_the_start.as_ref(),
-        None,
-    )
-    .map_err(step(connecting))?;
-    if server.security == Security::StartTls {
-        connection.starttls(&tls()?, &hello).map_err(step(SmtpStep::StartTls))?;
-    }
-    if let Some(user) = &server.user {
-        let unset = || SendError::NoPassword { server: server.to_string() };
-        let credentials = Credentials::new(user.clone(), password.ok_or_else(unset)?);
-        let mechanisms = [Mechanism::Plain, Mechanism::Login];
-        connection.auth(&mechanisms, &credentials).map_err(step(SmtpStep::Login))?;
-    }
-
     let envelope = message.envelope();
+    let hello = greeting(server, envelope.from().map(lettre::Address::domain));
+    let mut connection = log_in(server, credential, &hello)?;
     connection
         .command(Mail::new(envelope.from().cloned(), Vec::new()))
         .map_err(step(SmtpStep::Sender))?;
@@ -87,6 +70,94 @@ fn open(
     connection.set_timeout(Some(TIMEOUT_AFTER_MESSAGE)).map_err(|error| {
         SendError::ConnectionLost { server: server.to_string(), cause: error.to_string() }
     })?;
+    Ok(connection)
+}
+
+/// Logs in, and sends nothing.
+pub(crate) fn check_login(server: &Server, credential: Option<Credential>) -> Result<(), Fault> {
+    let mut connection = log_in(server, credential, &greeting(server, None))?;
+    let _ = connection.quit();
+    Ok(())
+}
+
+/// The name for `EHLO`. Google's relay refuses `[127.0.0.1]`, and a box behind a router has no public
+/// name of its own, so it gives the sender's domain.
+fn greeting(server: &Server, senders_domain: Option<&str>) -> ClientId {
+    let users_domain = server.user.as_ref().and_then(|user| Some(user.rsplit_once('@')?.1));
+    let is_a_name = |name: &&str| {
+        name.contains('.') && name.chars().all(|it| it.is_ascii_alphanumeric() || "-.".contains(it))
+    };
+    let name = senders_domain.into_iter().chain(users_domain).find(is_a_name);
+    ClientId::Domain(name.unwrap_or("ngari.home.arpa").into())
+}
+
+fn log_in(
+    server: &Server,
+    credential: Option<Credential>,
+    hello: &ClientId,
+) -> Result<SmtpConnection, Fault> {
+    let Some(user) = &server.user else { return connect(server, hello) };
+    let mut connection = connect(server, hello)?;
+    let outcome = match &credential {
+        None => return Err(SendError::NoPassword { server: server.to_string() }.into()),
+        Some(Credential::Password(password)) => {
+            let credentials = Credentials::new(user.clone(), password.clone());
+            connection.auth(&[Mechanism::Plain, Mechanism::Login], &credentials).map(drop)
+        }
+        Some(Credential::SignIn(sign_in)) => {
+            let token = |refused| {
+                let token = sign_in.blocking_token(refused);
+                token.map_err(|error| Use::SendingMail.without_token(sign_in, error))
+            };
+            let first = token(None)?;
+            match show_token(&mut connection, user, &first) {
+                // Only the server knows whether a token has been revoked.
+                Err(error) if error.is_permanent() => {
+                    let second = token(Some(first))?;
+                    connection = connect(server, hello)?;
+                    show_token(&mut connection, user, &second)
+                }
+                outcome => outcome,
+            }
+        }
+    };
+    outcome.map(|()| connection).map_err(|error| {
+        let cause = format!("{server} refused the login: {}", server_message(&error));
+        let of_provider = Use::SendingMail.refused_by(&server.host, credential.as_ref(), cause);
+        let of_provider = of_provider.filter(|_| error.is_permanent() || error.is_client());
+        of_provider.unwrap_or_else(|| failure(server, SmtpStep::Login, &error))
+    })
+}
+
+/// XOAUTH2. Google reports a failure as a challenge, which wants an empty answer. lettre's own `auth`
+/// gives up there, and loses the server's refusal.
+fn show_token(connection: &mut SmtpConnection, user: &str, token: &str) -> Result<(), Error> {
+    let credentials = Credentials::new(user.into(), token.into());
+    if connection.command(Auth::new(Mechanism::Xoauth2, credentials, None)?)?.has_code(334) {
+        connection.command("\r\n")?;
+    }
+    Ok(())
+}
+
+fn connect(server: &Server, hello: &ClientId) -> Result<SmtpConnection, Fault> {
+    let step = |step| move |error: Error| failure(server, step, &error);
+    let tls = || TlsParameters::new(server.host.clone()).map_err(step(SmtpStep::TlsSetup));
+
+    let (tls_from_the_start, connecting) = match server.security {
+        Security::Tls => (Some(tls()?), SmtpStep::TlsConnection),
+        _ => (None, SmtpStep::Connection),
+    };
+    let mut connection = SmtpConnection::connect(
+        &*addresses(server)?,
+        Some(TIMEOUT),
+        hello,
+        tls_from_the_start.as_ref(),
+        None,
+    )
+    .map_err(step(connecting))?;
+    if server.security == Security::StartTls {
+        connection.starttls(&tls()?, hello).map_err(step(SmtpStep::StartTls))?;
+    }
     Ok(connection)
 }
 

@@ -68,9 +68,24 @@ const WORDINGS = {
     "Check its address and its password, and test it again.",
     ACCOUNTS,
   ],
+  "account.contacts_disconnected": ({ cause }) => [
+    `the contacts are disconnected (${cause})`,
+    "Check their address and their password, and test them again.",
+    ACCOUNTS,
+  ],
+  "account.leads_elsewhere": ({ failure, host }) => [
+    `${failure} (it leads to another server, ${host})`,
+    "If that server is your provider's, test the account and allow it. It then gets the password too.",
+    ACCOUNTS,
+  ],
   "account.mail_login_refused": ({ server, cause }) => [
     `mail is disconnected, and could not be checked (${server}: ${cause})`,
     "Check the server and its password, and test it again.",
+    ACCOUNTS,
+  ],
+  "account.sign_in_ended": ({ failure, cause, reason }) => [
+    `${failure} (the sign-in has ended: ${cause})`,
+    `${reason} Connect the account again, and sign in.`,
     ACCOUNTS,
   ],
   "approval_outcome.not_stored": ({ summary, cause }) => [

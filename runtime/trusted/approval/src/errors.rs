@@ -154,6 +154,7 @@ errors! {
              give the password with `ngari config set {password_key}`.";
         NoAccount { key: &'static str, needed: &'static str } =>
             "{key} has no account to go with", "First set {needed}.";
+        NoPassword => "the password is empty", "Type the account's password.";
         NoSmtpUser => "mail.smtp names no user for that password",
             "First run `ngari config set mail.smtp smtps://USER@HOST`.";
         InsideStateFolder =>

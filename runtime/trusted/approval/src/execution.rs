@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ngari_approval_api::actions::{Action, Permission, SettingChange};
+use ngari_approval_api::actions::{AccountChanges, Action, Permission, SettingChange};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Delivery, Frozen};
 use ngari_audit::Hash;
@@ -54,9 +54,10 @@ impl Executor {
             Ok(Action::ChangeSetting(change)) => {
                 here(self.store_approved(vec![change], volatile).await)
             }
-            Ok(Action::ChangeSettings(changes)) => {
-                here(self.store_approved(changes, volatile).await)
-            }
+            Ok(
+                Action::ChangeSettings(changes)
+                | Action::ConnectAccount(AccountChanges { changes, .. }),
+            ) => here(self.store_approved(changes, volatile).await),
             Ok(Action::AddPeer(peer)) => here(self.add_approved(peer, volatile).await),
             // The agent holds the grant, and asks how this has ended.
             Ok(Action::AddGrant(grant)) => here(Ok(format!(

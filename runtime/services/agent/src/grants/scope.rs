@@ -13,6 +13,8 @@ pub(crate) struct GrantScope {
     pub(crate) calendar_account: bool,
     /// A mail may be addressed to a name. The answer tells who is among the contacts.
     pub(crate) contacts: bool,
+    /// The cards of `contacts.url`, which no grant can name.
+    pub(crate) contacts_account: bool,
     /// A file may be attached by words of its name. The answer tells which files there are.
     pub(crate) file_names: bool,
 }
@@ -27,6 +29,7 @@ impl GrantScope {
         memories: true,
         calendar_account: true,
         contacts: true,
+        contacts_account: true,
         file_names: true,
     };
 
@@ -38,6 +41,7 @@ impl GrantScope {
             memories: terms.memories && has_tool(terms, "memory_search"),
             calendar_account: terms.calendar_account && has_tool(terms, "list_calendar"),
             contacts: has_tool(terms, "find_contact"),
+            contacts_account: false,
             file_names: has_tool(terms, "find_document"),
         }
     }

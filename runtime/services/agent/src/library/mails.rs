@@ -9,7 +9,7 @@ use ngari_error::Fault;
 
 use super::{Library, Need};
 use crate::grants::FileScope;
-use crate::mailbox::{arrival_of, is_fetched, is_sent};
+use crate::mailbox::{arrival_of, is_fetched, is_from_sent_folder};
 
 /// A mail's id is this many hex digits of its file's SHA-256.
 const ID_DIGITS: usize = 16;
@@ -53,7 +53,7 @@ impl Library {
                 message.from.as_ref().is_some_and(|it| own_addresses.contains(&it.address));
             let origin = if is_by_an_agent || is_fetched(path) {
                 Origin::Received
-            } else if is_sent(path) {
+            } else if is_from_sent_folder(path) {
                 Origin::SentFolder
             } else if has_own_sender && message.failed_check.is_none() {
                 Origin::AddedAsOwn

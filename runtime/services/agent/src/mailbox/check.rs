@@ -95,14 +95,16 @@ impl<'a> Check<'a> {
             if self.has_fetched && began.elapsed() > LONGEST_CHECK {
                 return Ok(End::ListAgain);
             }
-            // A question must not wait for its new mail until all sent mail is there.
-            if self.has_fetched && self.role == FolderRole::Sent && self.mailbox.is_check_wanted() {
+            // A question must not wait for its new mail until all of another folder is there.
+            if self.has_fetched && self.role != FolderRole::Inbox && self.mailbox.is_check_wanted()
+            {
                 return Ok(End::ListAgain);
             }
             let is_first_try = !self.failures.has(uid);
             match self.mailbox.accounts.fetch_mail(self.role, folder.clone(), uid).await {
-                Ok(Fetched::Whole { received, content, fingerprint }) => {
-                    let mail = Arrival { uid, received, ending: ".eml", content: content.0.into() };
+                Ok(Fetched::Whole { received, content, fingerprint, sender }) => {
+                    let content = content.0.into();
+                    let mail = Arrival { uid, received, ending: ".eml", content, sender };
                     self.store(fetched, folder, mail, Some(fingerprint)).await?;
                 }
                 Ok(Fetched::TooLarge { received, bytes }) => {
@@ -110,7 +112,8 @@ impl<'a> Check<'a> {
                     // owner removes it.
                     let words = format!("A mail of {bytes} bytes came at {received}.\n");
                     let content = in_memory(words.as_bytes())?;
-                    let mail = Arrival { uid, received, ending: super::TOO_LARGE, content };
+                    let mail =
+                        Arrival { uid, received, ending: super::TOO_LARGE, content, sender: None };
                     self.store(fetched, folder, mail, None).await?;
                 }
                 Ok(Fetched::Withheld { received, cause }) => {
@@ -151,10 +154,15 @@ impl<'a> Check<'a> {
     ) -> Result<(), Fault> {
         let zone = self.mailbox.preferences.zone().await?;
         let arrival = zone.to_datetime(mail.received);
-        let path = vault_path(&path_of(self.role, arrival, mail.uid, mail.ending))?;
+        let is_archived = self.role == FolderRole::Archive;
+        let is_own = is_archived && self.is_the_owner(mail.sender).await?;
+        let path = vault_path(&path_of(self.role, is_own, arrival, mail.uid, mail.ending))?;
         let new_file = NewFile::new("mail", path, mail.content).await?;
         let digest = new_file.digest.clone();
-        let filed = if fetched.has_come_before(folder, &digest, fingerprint)? {
+        let sent = FetchedMail::new(self.mailbox.store.clone(), FolderRole::Sent);
+        let has_come_before = fetched.has_come_before(folder, &digest, fingerprint)?
+            || (is_archived && sent.has_come_before(folder, &digest, fingerprint)?);
+        let filed = if has_come_before {
             None
         } else {
             Some(self.mailbox.library.file(new_file).await?.path)
@@ -165,6 +173,11 @@ impl<'a> Check<'a> {
         self.has_fetched = true;
         Ok(())
     }
+
+    async fn is_the_owner(&self, sender: Option<String>) -> Result<bool, Fault> {
+        let own_addresses = self.mailbox.preferences.own_addresses().await?;
+        Ok(sender.is_some_and(|it| own_addresses.iter().any(|own| own.eq_ignore_ascii_case(&it))))
+    }
 }
 
 struct Arrival {
@@ -173,4 +186,5 @@ struct Arrival {
     /// The end of its file name, such as `.eml`.
     ending: &'static str,
     content: File,
+    sender: Option<String>,
 }

@@ -44,6 +44,9 @@ const SENT: Tables = Tables {
     digests: Table::new("sent mail digests"),
     fingerprints: Table::new("sent mail fingerprints"),
 };
+/// Mail moves between the inbox and the archive, so these two recognise each other's.
+const ARCHIVE: Tables =
+    Tables { key: "archived mail", uids: Table::new("archived mail uids"), ..INBOX };
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Progress {
@@ -63,6 +66,7 @@ impl FetchedMail {
         let tables = match role {
             FolderRole::Inbox => &INBOX,
             FolderRole::Sent => &SENT,
+            FolderRole::Archive => &ARCHIVE,
         };
         Self { store, tables }
     }

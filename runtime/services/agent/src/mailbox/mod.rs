@@ -1,4 +1,4 @@
-//! Fetches new mail, received and sent, into the vault's folder `mail`, as one `.eml` file for each mail.
+//! Fetches new mail, received, archived and sent, into the vault's folder `mail`, as one `.eml` file for each mail.
 //!
 //! One background task does all the fetching. A question asks it for a check and waits only until
 //! its own deadline, so a slow server cannot delay an answer.
@@ -26,7 +26,9 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-pub(crate) use paths::{MAIL_FOLDER, arrival_of, is_fetched, is_sent};
+pub(crate) use paths::{
+    MAIL_FOLDER, arrival_of, is_archived, is_fetched, is_from_sent_folder, is_sent,
+};
 pub(crate) use status::MailStatus;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -42,12 +44,13 @@ const RELISTING_DELAY: Duration = Duration::from_millis(200);
 /// Setting up an account takes several settings, so a check starts only once none has changed for
 /// this long.
 const SETTLING_TIME: Duration = Duration::from_secs(5);
-/// How long a question waits for the sent folder, once the inbox has been checked.
-const WAIT_FOR_SENT_MAIL: Duration = Duration::from_millis(500);
+/// How long a question waits for the other folders, once the inbox has been checked.
+const WAIT_FOR_OTHER_FOLDERS: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct State {
     status: MailStatus,
+    archive: MailStatus,
     sent: MailStatus,
     /// The owner's time zone, as of the last check.
     zone: Option<TimeZone>,
@@ -91,25 +94,32 @@ impl Mailbox {
         }
     }
 
+    /// Of the mail that the owner has received, in the inbox and in the archive.
     pub(crate) fn status(&self) -> MailStatus {
-        self.status_of(FolderRole::Inbox)
+        let state = self.state.borrow();
+        state.status.clone().with_archive(&state.archive)
     }
 
     pub(crate) fn status_of(&self, role: FolderRole) -> MailStatus {
         let state = self.state.borrow();
-        if role == FolderRole::Inbox { state.status.clone() } else { state.sent.clone() }
+        match role {
+            FolderRole::Inbox => state.status.clone(),
+            FolderRole::Archive => state.archive.clone(),
+            FolderRole::Sent => state.sent.clone(),
+        }
     }
 
     /// A warning for `ngari status`, if fetching has failed. Mail that is only queued causes none.
     pub(crate) fn warning(&self) -> Option<String> {
-        let state = self.state.borrow();
-        let has_trouble = state.status.fault.is_some() || !state.status.unfetched.is_empty();
-        state.status.warning(state.zone.as_ref().unwrap_or(&TimeZone::UTC)).filter(|_| has_trouble)
+        let status = self.status();
+        let zone = self.state.borrow().zone.clone().unwrap_or(TimeZone::UTC);
+        status.warning(&zone).filter(|_| status.has_trouble())
     }
 
     fn update(&self, role: FolderRole, change: impl FnOnce(&mut MailStatus)) {
         self.state.send_modify(|state| match role {
             FolderRole::Inbox => change(&mut state.status),
+            FolderRole::Archive => change(&mut state.archive),
             FolderRole::Sent => change(&mut state.sent),
         });
     }
@@ -151,7 +161,8 @@ impl Mailbox {
     }
 
     pub(crate) async fn fetch_mail_forever(self: Arc<Self>) {
-        let (mut failures, mut sent_failures) = (Failures::default(), Failures::default());
+        let [mut failures, mut archive_failures, mut sent_failures] =
+            [(); 3].map(|()| Failures::default());
         let mut pause_after_failure = FIRST_RETRY;
         loop {
             let zone = self.preferences.zone().await.ok();
@@ -162,12 +173,16 @@ impl Mailbox {
                 state.begun = request;
                 if std::mem::take(&mut state.retry_set_aside) {
                     failures.reset_crash_counts();
+                    archive_failures.reset_crash_counts();
                     sent_failures.reset_crash_counts();
                 }
             });
             let mut check = Check::new(&self, FolderRole::Inbox, &mut failures);
             let end = match check.run().await {
-                Ok(End::Finished) => self.check_sent_folder(&mut sent_failures, request).await,
+                Ok(End::Finished) => {
+                    self.check_other_folders(&mut archive_failures, &mut sent_failures, request)
+                        .await
+                }
                 Ok(End::ListAgain) => End::ListAgain,
                 Err(fault) => {
                     self.note_mail_fault(FolderRole::Inbox, Some(fault)).await;
@@ -192,27 +207,54 @@ impl Mailbox {
         }
     }
 
-    /// Serves `request` when the sent folder is done, or sooner if that takes long. The sent folder
-    /// matters to few answers, so a failure here is no failure of the account.
-    async fn check_sent_folder(&self, failures: &mut Failures, request: u64) -> End {
+    /// Checks the archive and then the sent folder. It serves `request` when both are done, or sooner
+    /// if that takes long, since new mail seldom appears in them.
+    async fn check_other_folders(
+        &self,
+        archive_failures: &mut Failures,
+        sent_failures: &mut Failures,
+        request: u64,
+    ) -> End {
         let serve = |is_overdue| {
             self.state
                 .send_modify(|state| (state.served, state.sent.is_overdue) = (request, is_overdue));
         };
-        let mut check = Check::new(self, FolderRole::Sent, failures);
-        let mut running = std::pin::pin!(check.run());
-        let end = match timeout(WAIT_FOR_SENT_MAIL, &mut running).await {
+        // Until the archive has been read once, an answer could lack any amount of its mail.
+        let is_archive_new = self.status_of(FolderRole::Archive).checked_at.is_none();
+        if is_archive_new
+            && let End::ListAgain = self.check_folder(FolderRole::Archive, archive_failures).await
+        {
+            return End::ListAgain;
+        }
+        let mut running = std::pin::pin!(async {
+            if !is_archive_new
+                && let End::ListAgain =
+                    self.check_folder(FolderRole::Archive, archive_failures).await
+            {
+                return End::ListAgain;
+            }
+            self.check_folder(FolderRole::Sent, sent_failures).await
+        });
+        let end = match timeout(WAIT_FOR_OTHER_FOLDERS, &mut running).await {
             Ok(end) => end,
             Err(_) => {
                 serve(true);
                 running.await
             }
         };
-        if let Err(fault) = &end {
-            self.note_mail_fault(FolderRole::Sent, Some(fault.clone())).await;
-        }
         serve(false);
-        end.unwrap_or(End::Finished)
+        end
+    }
+
+    /// For a folder other than the inbox, whose failure is no failure of the account.
+    async fn check_folder(&self, role: FolderRole, failures: &mut Failures) -> End {
+        match Check::new(self, role, failures).run().await {
+            Ok(end) => end,
+            Err(fault) => {
+                self.note_mail_fault(role, Some(fault)).await;
+                End::Finished
+            }
+        }
     }
 
     /// Waits until a request later than `last_served` is made, or `at_most` has passed.

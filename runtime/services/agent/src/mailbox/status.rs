@@ -25,6 +25,8 @@ pub(crate) struct MailStatus {
     pub(crate) unfetched: Vec<Unfetched>,
     /// Why the last check failed.
     pub(crate) fault: Option<Fault>,
+    /// Why the archive could not be checked, though the inbox could.
+    pub(crate) archive_fault: Option<Fault>,
     /// The check that the caller asked for did not finish by the deadline.
     pub(crate) is_overdue: bool,
     /// The caller may see only part of the mail, and must learn nothing about the rest or the
@@ -61,8 +63,22 @@ impl Unfetched {
 }
 
 impl MailStatus {
+    /// The status of all received mail, if this is that of the inbox.
+    pub(super) fn with_archive(mut self, archive: &Self) -> Self {
+        if self.since.is_some() {
+            self.waiting += archive.waiting;
+            self.unfetched.extend_from_slice(&archive.unfetched);
+            self.archive_fault = archive.fault.clone().filter(|_| self.fault.is_none());
+        }
+        self
+    }
+
+    pub(super) fn has_trouble(&self) -> bool {
+        self.fault.is_some() || self.archive_fault.is_some() || !self.unfetched.is_empty()
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
-        self.fault.is_none() && self.waiting == 0 && self.unfetched.is_empty() && !self.is_overdue
+        !self.has_trouble() && self.waiting == 0 && !self.is_overdue
     }
 
     pub(crate) fn is_being_fetched(&self) -> bool {
@@ -90,6 +106,9 @@ impl MailStatus {
         }
         let mut sentences =
             Vec::from_iter(self.fault.as_ref().map(|it| capitalised(it.to_string())));
+        sentences.extend(self.archive_fault.as_ref().map(|fault| {
+            format!("The archive folder may hold mail that is missing here: {}.", fault.message)
+        }));
         if self.waiting > 0 {
             let verb = if self.waiting == 1 { "has" } else { "have" };
             sentences.push(format!("{} {verb} not been read yet.", counted(self.waiting, "mail")));
@@ -114,7 +133,7 @@ impl MailStatus {
         }
         match self.warning(zone) {
             None => Some(Ok(format!("all mail since {} is read", self.since?))),
-            Some(warning) if self.waiting > 0 && self.unfetched.is_empty() => Some(Ok(warning)),
+            Some(warning) if self.waiting > 0 && !self.has_trouble() => Some(Ok(warning)),
             Some(warning) => Some(Err(warning)),
         }
     }

@@ -24,6 +24,7 @@ impl Folder {
     }
 
     pub(crate) async fn create_sent_folder(&mut self) -> Result<(), Error> {
+        self.others = None;
         self.run(&format!("CREATE {SENT}"), |_| {}).await?;
         self.run(&format!("SUBSCRIBE {SENT}"), |_| {}).await
     }

@@ -7,10 +7,10 @@ use ngari_audit::Hash;
 
 const SENDERS_HEADERS: [&[u8]; 5] = [b"message-id:", b"date:", b"from:", b"to:", b"subject:"];
 
-pub(crate) fn fingerprint(mail: &[u8]) -> Hash {
-    let mut lines = mail.split(|byte| *byte == b'\n');
+/// Takes the headers from the start of a mail's lines: unfolded, in lower case and without spaces.
+fn headers_of<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<Vec<u8>> {
     let mut headers: Vec<Vec<u8>> = Vec::new();
-    for line in lines.by_ref().take_while(|line| !matches!(*line, b"" | b"\r")) {
+    for line in lines.take_while(|line| !matches!(*line, b"" | b"\r")) {
         let is_continuation = line[0].is_ascii_whitespace();
         let letters =
             line.iter().filter(|it| !it.is_ascii_whitespace()).map(u8::to_ascii_lowercase);
@@ -19,6 +19,20 @@ pub(crate) fn fingerprint(mail: &[u8]) -> Hash {
             _ => headers.push(letters.collect()),
         }
     }
+    headers
+}
+
+/// The address in a mail's `From`, in lower case. It only decides where an archived mail is filed.
+pub(crate) fn sender(mail: &[u8]) -> Option<String> {
+    let headers = headers_of(mail.split(|byte| *byte == b'\n'));
+    let from = String::from_utf8_lossy(headers.iter().find_map(|it| it.strip_prefix(b"from:"))?);
+    let address = from.rsplit_once('<').map_or(&*from, |(_name, rest)| rest);
+    address.split(['>', '(']).next().filter(|it| it.len() <= 320).map(String::from)
+}
+
+pub(crate) fn fingerprint(mail: &[u8]) -> Hash {
+    let mut lines = mail.split(|byte| *byte == b'\n');
+    let mut headers = headers_of(lines.by_ref());
     headers.retain(|header| SENDERS_HEADERS.iter().any(|name| header.starts_with(name)));
     headers.sort();
 
@@ -42,6 +56,19 @@ mod tests {
         let moved = "X-UID: 7\r\nSUBJECT: Flour\r\n and yeast\r\nReceived: by a\r\n subject: b\r\n\
                      Message-Id:<1@mill.example>\r\n\r\n12 sacks\r\n\r\n";
         assert_eq!(fingerprint(moved.as_bytes()), fingerprint(MAIL.as_bytes()));
+    }
+
+    #[test]
+    fn the_sender_is_the_address_and_never_the_name() {
+        for from in [
+            "Jo@Mill.example",
+            "jo@mill.example (Jo)",
+            "Jo\r\n <jo@mill.example>",
+            "\"<owner@example.com>\" <jo@mill.example>",
+        ] {
+            let mail = format!("Reply-To: a@b.example\r\nFROM: {from}\r\n\r\nFrom: c@d.example");
+            assert_eq!(sender(mail.as_bytes()).as_deref(), Some("jo@mill.example"), "{from}");
+        }
     }
 
     #[test]

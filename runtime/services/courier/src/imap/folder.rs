@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use ngari_courier_api::accounts::Mailbox;
-use ngari_courier_api::mailbox::FolderId;
+use ngari_courier_api::mailbox::{FolderId, FolderRole};
 use ngari_http_client::said;
 use ngari_mail::Server;
 
@@ -34,13 +34,31 @@ const SENT_FOLDERS: [&str; 12] = [
     "Posta inviata",
     "Verzonden items",
 ];
+/// The same, for the archive.
+const ARCHIVE_FOLDERS: [&str; 6] =
+    ["Archive", "Archives", "Archiv", "Archivo", "Archivio", "Archief"];
+/// Gmail has no archive, but a folder of all mail. This leaves what no other folder has.
+const ARCHIVED_IN_GMAIL: &str = r#" X-GM-RAW "-in:inbox -in:sent -in:drafts""#;
 
 pub(crate) struct Folder {
     pub(super) session: Session,
     /// As the server has it.
     pub(super) encoded_name: String,
+    /// What the server has listed, once it has been asked on this connection.
+    pub(super) others: Option<OtherFolders>,
+    /// Search keys that narrow a listing of this folder.
+    filter: &'static str,
     pub(crate) id: FolderId,
     is_empty: bool,
+}
+
+/// The names of an account's special folders, as the server has them.
+#[derive(Clone)]
+pub(super) struct OtherFolders {
+    sent: Option<String>,
+    archive: Option<String>,
+    /// Gmail's "All Mail".
+    all: Option<String>,
 }
 
 /// What the server says of a mail without sending it.
@@ -66,39 +84,72 @@ impl Folder {
         let opened = session.examine(encoded).await?;
         let address = format!("{:?}@{server}/{name}", server.user);
         let id = FolderId { address, uid_validity: opened.uid_validity };
-        Ok(Self { session, encoded_name: encoded.into(), id, is_empty: opened.exists == 0 })
+        Ok(Self {
+            session,
+            encoded_name: encoded.into(),
+            others: None,
+            filter: "",
+            id,
+            is_empty: opened.exists == 0,
+        })
     }
 
-    /// Opens the folder that the server marks as that of sent mail (RFC 6154), or else one with a
-    /// usual name for it. Without either, it logs out.
-    pub(crate) async fn switch_to_sent(mut self, server: &Server) -> Result<Option<Self>, Error> {
-        let (mut marked, mut by_name) = (None, None);
+    /// For each role, the folder that the server marks so (RFC 6154), or else one with a usual name.
+    async fn other_folders(&mut self) -> Result<OtherFolders, Error> {
+        if let Some(known) = &self.others {
+            return Ok(known.clone());
+        }
+        let [mut sent, mut archive, mut all, mut named_sent, mut named_archive] =
+            [const { None }; 5];
         self.run(r#"LIST "" "*""#, |response| {
             let Response::MailboxData(MailboxDatum::List(listed)) = response else { return };
             let has = |attribute| listed.name_attributes.contains(&attribute);
-            if has(NameAttribute::NoSelect) {
-                return;
-            }
-            // A folder further down may be an archive, or somebody else's.
+            // A folder further down may be an old one, or somebody else's.
             let below_inbox = format!("INBOX{}", listed.delimiter.as_deref().unwrap_or_default());
             let own_name = listed.name.trim_start_matches(&below_inbox);
-            if has(NameAttribute::Sent) {
-                marked.get_or_insert_with(|| listed.name.to_string());
-            } else if SENT_FOLDERS.iter().any(|usual| usual.eq_ignore_ascii_case(own_name)) {
-                by_name.get_or_insert_with(|| listed.name.to_string());
-            }
+            let is_among =
+                |names: &[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(own_name));
+            let place = match () {
+                () if has(NameAttribute::NoSelect) => return,
+                () if has(NameAttribute::Sent) => &mut sent,
+                () if has(NameAttribute::Archive) => &mut archive,
+                () if has(NameAttribute::All) => &mut all,
+                () if is_among(&SENT_FOLDERS) => &mut named_sent,
+                () if is_among(&ARCHIVE_FOLDERS) => &mut named_archive,
+                () => return,
+            };
+            place.get_or_insert_with(|| listed.name.to_string());
         })
         .await?;
-        let Some(name) = marked.or(by_name) else {
-            self.close().await;
-            return Ok(None);
+        // Another server's folder of all mail may hold spam and deleted mail too.
+        if all.is_some() && !self.session.capabilities().await?.has_str("X-GM-EXT-1") {
+            all = None;
+        }
+        let others =
+            OtherFolders { sent: sent.or(named_sent), archive: archive.or(named_archive), all };
+        Ok(self.others.insert(others).clone())
+    }
+
+    /// Opens the sent folder or the archive on this connection. If the account has no such folder,
+    /// the inner error gives this one back.
+    pub(crate) async fn switch_to(
+        mut self,
+        role: FolderRole,
+        server: &Server,
+    ) -> Result<Result<Self, Self>, Error> {
+        let (name, filter) = match (role, self.other_folders().await?) {
+            (FolderRole::Archive, OtherFolders { all: Some(all), .. }) => (all, ARCHIVED_IN_GMAIL),
+            (FolderRole::Archive, OtherFolders { archive: Some(name), .. }) => (name, " UNDRAFT"),
+            (FolderRole::Sent, OtherFolders { sent: Some(name), .. }) => (name, ""),
+            _ => return Ok(Err(self)),
         };
-        Self::examine(self.session, server, &name, &name).await.map(Some)
+        let opened = Self::examine(self.session, server, &name, &name).await?;
+        Ok(Ok(Self { others: self.others, filter, ..opened }))
     }
 
     /// The UID of every mail that came on that day or later.
     pub(crate) async fn list(&mut self, since: Date) -> Result<Vec<u32>, Error> {
-        let criteria = format!("UID 1:* SINCE {}", since.strftime("%d-%b-%Y"));
+        let criteria = format!("UID 1:* SINCE {}{}", since.strftime("%d-%b-%Y"), self.filter);
         match self.search(&criteria).await? {
             Some(uids) if uids.len() > MAX_LISTED => Err(Error::Refused(format!(
                 "it lists more than {MAX_LISTED} mails; give mail.since a later day"

@@ -9,9 +9,10 @@ mod folder;
 use std::io;
 
 pub(crate) use connection::Login;
-pub(crate) use fingerprint::fingerprint;
+pub(crate) use fingerprint::{fingerprint, sender};
 pub(crate) use folder::{Folder, Summary};
 
+use ngari_error::Fault;
 use ngari_http_client::said;
 
 /// Each variant holds a description for the owner, which may quote the server.
@@ -19,6 +20,8 @@ use ngari_http_client::said;
 pub(crate) enum Error {
     /// The server did not accept the password or the token.
     Login(String),
+    /// The login has failed, and this says what the provider wants or what became of the sign-in.
+    Account(Fault),
     /// The server refused one command. The connection can still be used.
     Refused(String),
     /// The connection could not be made, or can no longer be used.
@@ -37,6 +40,7 @@ impl Error {
     pub(crate) fn into_cause(self) -> String {
         match self {
             Self::Login(cause) | Self::Refused(cause) | Self::Connection(cause) => cause,
+            Self::Account(fault) => fault.message,
         }
     }
 }

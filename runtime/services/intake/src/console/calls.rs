@@ -10,6 +10,7 @@ use ngari_agent_api::grants::Terms;
 use ngari_agent_api::requests;
 use ngari_agent_api::trash::RestoreRequest;
 use ngari_approval_api::actions::Permission;
+use ngari_approval_api::connecting::Connection;
 use ngari_approval_api::console_requests::{ConsoleRequest, Login, LoginStatus, Proof};
 use ngari_approval_api::owner::{Caller, MailEdit, Reviewed};
 use ngari_approval_api::pin::ChangeProof;
@@ -96,6 +97,10 @@ enum Asked {
 
     Settings,
     CheckAccounts,
+    FindAccount { address: String },
+    BeginSignIn { address: String, by_link: bool },
+    ContinueSignIn { id: String, pasted: Option<String> },
+    ConnectAccount(Connection),
     Gauges,
     Hosts,
     Tls,
@@ -243,6 +248,16 @@ pub(super) async fn answer_call(
 
         Asked::Settings => answer(approvals.settings().await),
         Asked::CheckAccounts => answer(agent.check_accounts().await),
+        Asked::FindAccount { address } => answer(approvals.find_account(browser, address).await),
+        Asked::BeginSignIn { address, by_link } => {
+            answer(approvals.begin_sign_in(browser, address, by_link).await)
+        }
+        Asked::ContinueSignIn { id, pasted } => {
+            answer(approvals.continue_sign_in(browser, id, pasted).await)
+        }
+        Asked::ConnectAccount(connection) => {
+            answer(approvals.connect_account(browser, connection).await)
+        }
         Asked::Gauges => answer(node.supervisor.gauges().await),
         Asked::Hosts => answer(approvals.hosts().await),
         Asked::Tls => answer(log_reading.tls().await),

@@ -46,6 +46,8 @@ pub(super) fn template(event: AuditEvent) -> &'static str {
         RoutineAdded => "{who} added a routine",
         RoutineRemoved => "{who} removed a routine",
         AccountsChecked => "{who} tested the accounts",
+        AccountLookedUp => "The servers of a mail address were looked up",
+        SignInStarted => "A sign-in to a mail provider was started",
         MailDisconnected => "The mail account stopped working",
         MailReconnected => "The mail account works again",
         PasswordChanged => "The password was set",

@@ -12,6 +12,7 @@ use ngari_agent_api::grants::{Grant, Issued};
 use ngari_agent_api::listings::{AccountCheck, Listed, Memory, Routine};
 use ngari_agent_api::requests::{Added, Event, ToolOutcome, Turn};
 use ngari_agent_api::trash::{Deletion, RestoreReport};
+use ngari_approval_api::connecting::{FoundAccount, SignInPrompt};
 use ngari_approval_api::owner::{Decision, Setting};
 use ngari_approvals::{Approval, peers};
 use ngari_audit::Verdict;
@@ -137,6 +138,10 @@ fn generated() -> String {
         somewhere -> Value,
         settings -> Vec<Setting>,
         check_accounts -> Vec<AccountCheck>,
+        find_account -> FoundAccount,
+        begin_sign_in -> SignInPrompt,
+        continue_sign_in -> bool,
+        connect_account -> Approval,
         gauges -> Gauges,
         hosts -> Vec<Host>,
         tls -> Tls,

@@ -18,6 +18,7 @@ import { card, hint, item, list, notice } from "../parts.js";
 import { refresh } from "../router.js";
 import { sentence } from "../words.js";
 import { boxHeading } from "./box.js";
+import { connectCard, otherHosts } from "./connect.js";
 
 /** @typedef {Record<string, Setting>} Settings */
 
@@ -117,11 +118,21 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
     await change(all, { [key]: url, ...(password && { [secret]: password }) });
     markSaved(typed);
     typed.querySelectorAll("input").forEach((it) => it.type === "password" && (it.value = ""));
-    const words = url ? await test() : "the account is removed";
-    fill(result, notice("good", h("p", sentence(words))));
+    return url ? showTest() : show("the account is removed");
   };
-  const kept =
-    all[secret].value && "One is kept. Type it again if you change the server or the user.";
+  /** @type {(outcome: string | AccountCheck) => void} */
+  const show = (outcome) =>
+    typeof outcome === "string"
+      ? fill(result, notice("good", h("p", sentence(outcome))))
+      : fill(result, otherHosts([outcome], showTest));
+  const showTest = async () => show(await test());
+  const host = now.place?.split(/[:/?]/)[0] ?? "";
+  const isSignedIn =
+    all["mail.oauth_token"].value &&
+    (key === "mail.imap" || all["mail.oauth_hosts"].value?.split(", ").includes(host));
+  const kept = isSignedIn
+    ? "It needs none, since you have signed in."
+    : all[secret].value && "One is kept. Type it again if you change the server or the user.";
   const fields = [
     h(
       "div.columns",
@@ -138,10 +149,11 @@ function account(title, all, { key, secret, schemes, example, help, test }) {
   return element;
 }
 
-/** @type {(name: string) => () => Promise<string>} */
+/** @type {(name: string) => AccountKind["test"]} */
 const checkOf = (name) => async () => {
   const found = (await call("check_accounts")).find((it) => it.name === name);
   if (found?.ok) return `it works: ${found.detail}`;
+  if (found?.error?.kind === "account.leads_elsewhere") return found;
   if (found?.error) throw Failure.from(found.error);
   throw new Failure(found?.detail ?? "it is not set", "It is saved. Correct it, and test again.");
 };
@@ -154,7 +166,7 @@ async function sendTest() {
 }
 
 /** @type {(all: Settings) => Part} */
-export const mailCards = (all) => [
+const serverCards = (all) => [
   account("Sending mail", all, {
     key: "mail.smtp",
     secret: "mail.password",
@@ -177,17 +189,34 @@ export const mailCards = (all) => [
     help: "Use an app password from your provider. Nothing is moved or marked as read.",
     test: checkOf("mail"),
   }),
-];
-
-/** @type {(all: Settings) => Part} */
-export const calendarCard = (all) =>
   account("Calendar", all, {
     key: "calendar.url",
     secret: "calendar.password",
     example: "dav.example.com/",
-    help: "The address of a CalDAV account. The box only reads it.",
+    help: "The address of a CalDAV account, or the link of a published calendar.",
     test: checkOf("calendar"),
-  });
+  }),
+  account("Contacts", all, {
+    key: "contacts.url",
+    secret: "contacts.password",
+    example: "dav.example.com/",
+    help: "The address of a CardDAV account. The box only reads it.",
+    test: checkOf("contacts"),
+  }),
+];
+
+/** @type {(all: Settings, onChange?: () => void) => Part} */
+export function accountCards(all, onChange) {
+  const byHand = h("div.stack", serverCards(all));
+  const redraw = async () => {
+    Object.assign(all, await settings());
+    fill(byHand, serverCards(all));
+    onChange?.();
+  };
+  const user = partsOf(all["mail.imap"].value).user;
+  const address = user?.includes("@") ? user : all["owner.email"].value;
+  return [connectCard(address, redraw), hint("Or set each server by hand."), byHand];
+}
 
 /** @type {(setting: Setting) => Part} */
 function row({ key, value, about, secret, choices }) {
@@ -205,11 +234,16 @@ function row({ key, value, about, secret, choices }) {
 /** @type {Page} */
 export async function accounts() {
   const all = await settings();
+  const [owner, rows] = [h("div"), h("div")];
+  const draw = () => {
+    fill(owner, ownerForm(all, refresh));
+    fill(rows, list(Object.values(all).map(row)));
+  };
+  draw();
   return [
     boxHeading(),
-    card("You", ownerForm(all, refresh)),
-    mailCards(all),
-    calendarCard(all),
-    h("details.card", h("summary", "Every setting"), list(Object.values(all).map(row))),
+    card("You", owner),
+    accountCards(all, draw),
+    h("details.card", h("summary", "Every setting"), rows),
   ];
 }

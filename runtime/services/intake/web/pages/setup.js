@@ -6,7 +6,7 @@ import { action } from "../forms.js";
 import { card, heading, hint } from "../parts.js";
 import { fresh } from "../pulse.js";
 import { go } from "../router.js";
-import { calendarCard, mailCards, ownerForm, settings } from "./accounts.js";
+import { accountCards, ownerForm, settings } from "./accounts.js";
 import { modelState } from "./box.js";
 import { certificateSteps } from "./certificate.js";
 import { justClaimed } from "./door.js";
@@ -57,7 +57,7 @@ const STEPS = [
     "Mail and calendar",
     async (next) => {
       const all = await settings();
-      return [hint("Each is optional."), mailCards(all), calendarCard(all), onward(next)];
+      return [hint("Each is optional."), accountCards(all), onward(next)];
     },
   ],
   [

@@ -1,7 +1,9 @@
 // Written by src/console/typescript.rs from the Rust types. Do not edit it.
 
 type AccountCheck = { name: string, ok: boolean | null, detail: string, error?: Fault | null, };
+type AccountConnection = { "password": { address: string, servers: AccountServers, password: string, } } | { "sign_in": { id: string, calendar: boolean, contacts: boolean, } };
 type AccountFigures = { name: string, balance: string | null, currency: Currency, as_of: string, money_in: string, money_out: string, is_payment_service: boolean, };
+type AccountServers = { imap: string, smtp: string | null, calendar: string | null, contacts: string | null, };
 type Activity = { lines: Array<ActivityLine>, total: number, };
 type ActivityLine = { sentence: string, record: LogRecord, };
 type Added = { path: string, status: AddedStatus, reason: string | null, invoices: number, passages: number, left_out: Array<string>, beside?: string | null, error?: Fault | null, };
@@ -26,7 +28,7 @@ type Brief = { id: string, relPath: string, slug: string, title: string, summary
 type Column = { title: string, figures: boolean, };
 type ColumnRole = "date" | "due" | "number" | "party" | "description" | "total" | "net" | "tax" | "currency" | "status" | "money_in" | "money_out" | "balance";
 type ConnectedAgent = { agentId: string, permissions: PermissionList, createdAt: Time, expiresAt: Time, lastUsedAt: Time | null, };
-type ConsoleCall = "pulse" | { "converse": ConsoleMessage } | "conversations" | { "conversation": { id: string, } } | { "forget_conversation": { id: string, } } | { "read_link": { link: string, } } | "tools" | { "tool": { name: string, arguments: JsonValue, } } | "approvals" | { "approval": { id: string, } } | { "attachment": { id: string, index: number, } } | { "approve": { id: string, digest: Hash, proof: Proof, } } | { "approve_together": { mails: Array<Reviewed>, proof: Proof, } } | { "edit_mail": { id: string, edit: MailEdit, } } | { "retry_mail": { id: string, } } | { "deny": { id: string, } } | { "select": { id: string, } } | { "request": ConsoleRequest } | { "books": { period: string, selection: BooksSelection, } } | { "export_books": { period: string, selection: BooksSelection, format: ExportFormat, } } | "questions" | { "reply": { reply: BooksReply, } } | { "source": Source } | { "correct": { path: string, correction: Correction, undo: boolean, } } | "documents" | { "remove_documents": { path: string, } } | "trash" | { "restore_document": RestoreRequest } | { "empty_trash": { id: string | null, } } | { "note": { path: string, } } | "memories" | { "endorse": { id: string, } } | { "forget": { id: string, } } | { "activity": { filter: Filter, count: number, } } | "verify" | { "receipt": { id: string, } } | "export_log" | "grants" | { "add_grant": Terms } | { "revoke_grant": { id: string, } } | "peers" | { "add_peer": NewPeer } | { "remove_peer": { name: string, } } | "routines" | { "add_routine": { text: string, } } | { "run_routine": { id: string, } } | { "remove_routine": { id: string, } } | { "somewhere": SomewhereCall } | "settings" | "check_accounts" | "gauges" | "hosts" | "tls" | "show_fingerprint" | "update_status" | { "change_password": { password: string, } } | "new_recovery_code" | { "confirm_recovery_code": { code: string, } } | "back_up";
+type ConsoleCall = "pulse" | { "converse": ConsoleMessage } | "conversations" | { "conversation": { id: string, } } | { "forget_conversation": { id: string, } } | { "read_link": { link: string, } } | "tools" | { "tool": { name: string, arguments: JsonValue, } } | "approvals" | { "approval": { id: string, } } | { "attachment": { id: string, index: number, } } | { "approve": { id: string, digest: Hash, proof: Proof, } } | { "approve_together": { mails: Array<Reviewed>, proof: Proof, } } | { "edit_mail": { id: string, edit: MailEdit, } } | { "retry_mail": { id: string, } } | { "deny": { id: string, } } | { "select": { id: string, } } | { "request": ConsoleRequest } | { "books": { period: string, selection: BooksSelection, } } | { "export_books": { period: string, selection: BooksSelection, format: ExportFormat, } } | "questions" | { "reply": { reply: BooksReply, } } | { "source": Source } | { "correct": { path: string, correction: Correction, undo: boolean, } } | "documents" | { "remove_documents": { path: string, } } | "trash" | { "restore_document": RestoreRequest } | { "empty_trash": { id: string | null, } } | { "note": { path: string, } } | "memories" | { "endorse": { id: string, } } | { "forget": { id: string, } } | { "activity": { filter: Filter, count: number, } } | "verify" | { "receipt": { id: string, } } | "export_log" | "grants" | { "add_grant": Terms } | { "revoke_grant": { id: string, } } | "peers" | { "add_peer": NewPeer } | { "remove_peer": { name: string, } } | "routines" | { "add_routine": { text: string, } } | { "run_routine": { id: string, } } | { "remove_routine": { id: string, } } | { "somewhere": SomewhereCall } | "settings" | "check_accounts" | { "find_account": { address: string, } } | { "begin_sign_in": { address: string, by_link: boolean, } } | { "continue_sign_in": { id: string, pasted: string | null, } } | { "connect_account": AccountConnection } | "gauges" | "hosts" | "tls" | "show_fingerprint" | "update_status" | { "change_password": { password: string, } } | "new_recovery_code" | { "confirm_recovery_code": { code: string, } } | "back_up";
 type ConsoleMessage = { conversation: string | null, text: string, from_link: boolean, };
 type ConsoleRequest = { "permit": Permission } | { "reset": { recovery_code: string, } } | { "settings": Array<[string, string | null]> } | { "peer": { peer: Peer, token: string | null, } } | { "join": Joining } | { "order": object } | { "pin": string } | { "passkey": { name: string, passkey: Passkey, } } | { "remove_passkey": string };
 type Contender = { supplier: Id, price: number, attempt_fee: number, counted: boolean, };
@@ -52,6 +54,7 @@ type Filter = { since: string | null, before: string | null, tool: string | null
 type Findings = { total: number, hasMore: boolean, results: Array<Hit>, query: string, normalizedQuery: string, exactPhrases: Array<string>, tokens: Array<string>, path: string, tag: string | null, limit: number, offset: number, };
 type Folder = { path: string, name: string, directNoteCount: number, noteCount: number, children?: Array<Folder> | null, };
 type FolderContents = { path: string, name: string, folders: Array<Folder>, notes: Array<Brief>, files: Array<string>, };
+type FoundAccount = { address: string, provider: string | null, source: ServerSource, with_password: AccountServers | null, password_advice: string | null, with_sign_in: AccountServers | null, notes: Array<string>, };
 type Funds = { owner: Id, available: number, active: number, closed: boolean, agent: Id, total: number, per_task: number, expires: number, contract: Id, };
 type Gauges = { memory: Room | null, disk: Room | null, temperatures: Array<[string, number]>, };
 type Glimpse = { "kind": "pdf", page: number, pages: number, } | { "kind": "picture" } | { "kind": "table", line: number | null, rows: Array<[number, Array<string>]>, } | { "kind": "text", text: string, } | { "kind": "other" };
@@ -118,11 +121,13 @@ type Room = { total: number, available: number, };
 type Routine = { id: string, when: string, request: string, plan: string, next: string | null, timezone: string | null, last: RoutineRun | null, };
 type RoutineRun = { at: string, state: TurnState, reply: string, steps: Array<Step>, error?: Fault | null, };
 type RowKind = "purchases" | "sales" | "bank_rows" | "other";
+type ServerSource = "table" | "mx" | "autoconfig" | "srv";
 type ServiceName = "intake" | "agent" | "approval" | "courier" | "inference" | "update" | "a2a" | "discovery" | "participant" | "notary";
 type ServiceStatus = { name: ServiceName, pid: number | null, restarts: number, sandbox: Layers | null, parts: Array<string>, note: string | null, } & ({ "state": "ready" } | { "state": "starting", doing: string, progress: Progress | null, } | { "state": "failed", error: Fault, });
 type Setting = { key: string, value: string | null, about: string, secret: boolean, choices: Array<string>, };
 type Settlement = "unsettled" | "done" | "failed" | "unknown";
 type Shown = string | { salted_sha256: Hash, };
+type SignInPrompt = { id: string, url: string, user_code: string | null, };
 type SomewhereCall = "membership" | "claim" | { "history": { peer: string | null, } } | "dismiss" | { "objects": Array<Id> } | { "rehearse": object } | "contracts" | { "quotes": Id } | "holdings" | { "redo": Id } | "resume" | { "snapshot": Array<Id> };
 type Source = { path: string, place: string | null, };
 type Spaces = { spaces: Array<ListedSpace>, };
@@ -215,6 +220,10 @@ interface ConsoleAnswers {
   somewhere: JsonValue;
   settings: Array<Setting>;
   check_accounts: Array<AccountCheck>;
+  find_account: FoundAccount;
+  begin_sign_in: SignInPrompt;
+  continue_sign_in: boolean;
+  connect_account: Approval;
   gauges: Gauges;
   hosts: Array<Host>;
   tls: Tls;

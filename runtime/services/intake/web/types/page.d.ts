@@ -22,5 +22,6 @@ interface AccountKind {
   schemes?: string[][];
   example: string;
   help: string;
-  test(): Promise<string>;
+  /** What it has found in words, or a check that asks the owner about another host. */
+  test(): Promise<string | AccountCheck>;
 }

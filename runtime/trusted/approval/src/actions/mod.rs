@@ -55,6 +55,7 @@ pub(crate) fn approvable(action: &Action) -> &dyn Approvable {
         Action::Somewhere(ledger_action) => ledger_action,
         Action::ChangeSetting(change) => change,
         Action::ChangeSettings(changes) => changes,
+        Action::ConnectAccount(account) => account,
         Action::AddPeer(peer) => peer,
         Action::AddGrant(grant) => grant,
         Action::Enrol(enrolment) => enrolment,

@@ -2,6 +2,7 @@
 //!
 //! The two differ only in how the caller is known and proven, which [`door`] decides.
 
+mod accounts;
 mod door;
 mod hosts;
 mod together;
@@ -9,6 +10,7 @@ mod together;
 use std::sync::Arc;
 
 use ngari_approval_api::actions::{Action, Enrolment, Permission};
+use ngari_approval_api::connecting::{Connection, FoundAccount, SignInPrompt};
 use ngari_approval_api::console_requests::{Login, LoginStatus, Proof};
 use ngari_approval_api::owner::{
     self, Caller, Decision, MailEdit, NewPeer, PanelView, Reviewed, Setting,
@@ -144,6 +146,32 @@ impl owner::Serve for OwnerApi {
         let parts = self.for_caller(&caller)?;
         let asker = parts.admit_change(caller).await?;
         parts.settings_editor.request(asker, changes).await
+    }
+
+    async fn find_account(&self, caller: Caller, address: String) -> Answer<FoundAccount> {
+        self.for_caller(&caller)?.find_account(caller, &address).await
+    }
+
+    async fn begin_sign_in(
+        &self,
+        caller: Caller,
+        address: String,
+        by_link: bool,
+    ) -> Answer<SignInPrompt> {
+        self.for_caller(&caller)?.begin_sign_in(caller, &address, by_link).await
+    }
+
+    async fn continue_sign_in(
+        &self,
+        caller: Caller,
+        id: String,
+        pasted: Option<String>,
+    ) -> Answer<bool> {
+        self.for_caller(&caller)?.continue_sign_in(caller, id, pasted).await
+    }
+
+    async fn connect_account(&self, caller: Caller, connection: Connection) -> Answer<Approval> {
+        self.for_caller(&caller)?.connect_account(caller, connection).await
     }
 
     async fn peers(&self) -> Answer<Vec<Listed>> {

@@ -1,14 +1,15 @@
-//! The settings of the accounts that are read: mail, calendar and quotes. No I/O.
+//! The settings of the accounts that are read: mail, calendar, contacts and quotes. No I/O.
 
 use ngari_courier_api::accounts::{Accounts, Mailbox, Provider};
 use ngari_error::Fault;
 use ngari_formats::is_safe_url;
-use url::Url;
+use url::{Host, Url};
 
 use super::keys::Key;
-use super::mail_url::{IMAP, MailUrl};
+use super::mail_url::{IMAP, MailUrl, SMTP};
 use crate::errors::SettingError;
 
+const MOST_HOSTS: usize = 10;
 const MOST_SYMBOLS: usize = 50;
 
 /// Builds the accounts from the stored values of the settings.
@@ -16,6 +17,9 @@ pub(crate) fn of(
     setting: impl Fn(Key) -> Result<Option<String>, Fault>,
 ) -> Result<Accounts, Fault> {
     let mailbox = setting(Key::Imap)?.map(|url| MailUrl::parse(&IMAP, &url)).transpose()?;
+    let smtp = setting(Key::Smtp)?.map(|url| MailUrl::parse(&SMTP, &url)).transpose()?;
+    let hosts_in =
+        |key| setting(key).map(|it| it.and_then(|text| hosts(&text)).unwrap_or_default());
     Ok(Accounts {
         mailbox: mailbox.map(|url| Mailbox {
             server: url.server,
@@ -23,7 +27,14 @@ pub(crate) fn of(
         }),
         mail_since: setting(Key::MailSince)?.and_then(|day| day.parse().ok()),
         oauth: setting(Key::OauthUrl)?.zip(setting(Key::OauthClient)?),
+        oauth_hosts: hosts_in(Key::OauthHosts)?,
+        sending: smtp.map(|url| url.server).filter(|server| server.user.is_some()),
         calendar: setting(Key::Calendar)?,
+        calendar_hosts: hosts_in(Key::CalendarHosts)?,
+        contacts: setting(Key::Contacts)?,
+        contacts_hosts: hosts_in(Key::ContactsHosts)?,
+        microsoft_client: setting(Key::MicrosoftClient)?,
+        google_client: setting(Key::GoogleClient)?,
         providers: setting(Key::Providers)?.and_then(|text| providers(&text)).unwrap_or_default(),
         watch: setting(Key::Watch)?.and_then(|text| symbols(&text)).unwrap_or_default(),
         mirror: setting(Key::Mirror)?,
@@ -32,6 +43,13 @@ pub(crate) fn of(
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split([',', ';', ' ']).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn hosts(text: &str) -> Option<Vec<String>> {
+    let each = |word: &str| Host::parse(word).ok().filter(|_| !word.contains('*'));
+    let all: Vec<_> =
+        words(text).map(|word| Some(each(word)?.to_string())).collect::<Option<_>>()?;
+    (all.len() <= MOST_HOSTS).then_some(all)
 }
 
 pub(crate) fn providers(text: &str) -> Option<Vec<Provider>> {
@@ -57,8 +75,13 @@ pub(crate) fn web_address(name: &str, text: &str) -> Result<String, Fault> {
     let bad = |cause: &str| {
         Fault::from(SettingError::InvalidWebAddress { key: name.into(), flaw: cause.into() })
     };
-    let url =
-        Url::parse(&text.replacen("webcal://", "https://", 1)).map_err(|_| bad("is not a URL"))?;
+    let url = match text.split_once("://") {
+        Some((scheme, rest)) if matches!(&*scheme.to_lowercase(), "webcal" | "webcals") => {
+            Url::parse(&format!("https://{rest}"))
+        }
+        _ => Url::parse(text),
+    };
+    let url = url.map_err(|_| bad("is not a URL"))?;
     if url.password().is_some() {
         Err(bad("holds a password, which has a setting of its own"))
     } else if is_safe_url(&url) {

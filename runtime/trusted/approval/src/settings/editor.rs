@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ngari_approval_api::actions::{Action, SettingChange};
+use ngari_approval_api::actions::{AccountChanges, Action, SettingChange};
 use ngari_approvals::Approval;
 use ngari_audit::Value;
 use ngari_courier_api::accounts::Secret;
 use ngari_courier_api::release;
 use ngari_error::Fault;
 use ngari_events::AuditEvent;
-use ngari_mail::Server;
+use ngari_mail::{Address, Server};
 use ngari_rendering::one_line;
 use tokio::sync::MutexGuard;
 
@@ -29,7 +29,7 @@ const VALUE_BYTES: usize = 4096;
 const BETWEEN_TRIES: Duration = Duration::from_secs(5);
 
 /// Each pair is a setting's key and its new value as it was typed. `None` restores the default.
-type Changes = Vec<(String, Option<String>)>;
+pub(crate) type Changes = Vec<(String, Option<String>)>;
 
 pub(crate) struct SettingsEditor {
     settings: Settings,
@@ -100,9 +100,31 @@ impl SettingsEditor {
             all => Action::ChangeSettings(all.iter().map(|change| change.shown.clone()).collect()),
         };
         drop(changing);
+        self.enqueue(asker, action, checked).await.map(Some)
+    }
+
+    /// For the changes that connect an account. They wait for an approval, whoever asks.
+    pub(crate) async fn propose(
+        &self,
+        asker: Asker,
+        address: Address,
+        changes: Changes,
+    ) -> Result<Approval, Fault> {
+        let checked = self.log_if_refused(self.check_all(changes).await).await?;
+        let changes = checked.iter().map(|change| change.shown.clone()).collect();
+        self.enqueue(asker, Action::ConnectAccount(AccountChanges { address, changes }), checked)
+            .await
+    }
+
+    async fn enqueue(
+        &self,
+        asker: Asker,
+        action: Action,
+        checked: Vec<Checked>,
+    ) -> Result<Approval, Fault> {
         let secret = |change: Checked| change.text.filter(|_| change.shown.has_secret);
         let volatile = asker.volatile(checked.into_iter().filter_map(secret).collect());
-        self.queue.enqueue_with(asker.origin()?, action, volatile).await.map(Some)
+        self.queue.enqueue_with(asker.origin()?, action, volatile).await
     }
 
     /// For changes that a person has approved. Returns a sentence that names them.

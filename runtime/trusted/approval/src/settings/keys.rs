@@ -47,6 +47,8 @@ settings! {
         "For XOAUTH2: the token endpoint";
     OauthClient: "mail.oauth_client", Kind::Text,
         "For XOAUTH2: the client's id";
+    OauthHosts: "mail.oauth_hosts", Kind::Hosts,
+        "For XOAUTH2: the hosts that get the token, besides that of mail.imap";
     OauthSecret: "mail.oauth_secret", Kind::AccountSecret(Secret::OauthSecret),
         "For XOAUTH2: the client's secret; never shown";
     OauthToken: "mail.oauth_token", Kind::AccountSecret(Secret::OauthToken),
@@ -55,6 +57,20 @@ settings! {
         "https://user@host/path, of CalDAV or of an .ics file";
     CalendarPassword: "calendar.password", Kind::AccountSecret(Secret::CalendarPassword),
         "The password for calendar.url; never shown";
+    CalendarHosts: "calendar.other_hosts", Kind::Hosts,
+        "The hosts to which calendar.url may lead; they get its password too";
+    Contacts: "contacts.url", Kind::WebAddress,
+        "https://user@host/path, of CardDAV";
+    ContactsPassword: "contacts.password", Kind::AccountSecret(Secret::ContactsPassword),
+        "The password for contacts.url; never shown";
+    ContactsHosts: "contacts.other_hosts", Kind::Hosts,
+        "The hosts to which contacts.url may lead; they get its password too";
+    MicrosoftClient: "signin.microsoft_client", Kind::Text,
+        "The client id for signing in to Microsoft; the image's by default";
+    GoogleClient: "signin.google_client", Kind::Text,
+        "The client id for signing in to Google; the image's by default";
+    GoogleSecret: "signin.google_secret", Kind::AccountSecret(Secret::GoogleSecret),
+        "The secret of signin.google_client; never shown";
     Providers: "market.provider", Kind::Providers,
         "ecb, twelvedata, or both";
     Watch: "market.watch", Kind::Symbols,

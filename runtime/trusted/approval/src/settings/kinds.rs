@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     SmtpPassword,
     AccountSecret(Secret),
     WebAddress,
+    /// Names of hosts, with no scheme and no port.
+    Hosts,
     Providers,
     Symbols,
     FullPath,
@@ -62,6 +64,9 @@ impl Kind {
                 .map(|day: Date| day.to_string())
                 .map_err(|_| bad("a date", "2026-01-01")),
             Self::WebAddress => accounts::web_address(name, text),
+            Self::Hosts => accounts::hosts(text)
+                .map(|all| all.join(", "))
+                .ok_or_else(|| bad("a list of up to 10 hosts", "dav.example.com")),
             Self::Providers => accounts::providers(text)
                 .map(|_| text.to_lowercase())
                 .ok_or_else(|| bad("a provider", "ecb or twelvedata")),

@@ -5,6 +5,7 @@
 
 mod accounts;
 mod agent;
+mod connection;
 mod editor;
 mod keys;
 mod kinds;
@@ -126,6 +127,8 @@ impl Settings {
             let needed = match which {
                 Secret::MailPassword => "mail.imap",
                 Secret::CalendarPassword => "calendar.url",
+                Secret::ContactsPassword => "contacts.url",
+                Secret::GoogleSecret => "signin.google_client",
                 _ => "mail.imap, mail.oauth_url and mail.oauth_client",
             };
             return Err(SettingError::NoAccount { key: key.name(), needed }.into());

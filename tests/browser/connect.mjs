@@ -33,7 +33,7 @@ await story(async () => {
   await owner.sees("does not say where its mail servers are", card);
 
   await byPassword(owner, card, "the usual one");
-  await owner.sees("Calendar: the same is wrong.", card);
+  await owner.sees("Calendar: the same problem.", card);
   await owner.inspect("connect-refused");
   await byPassword(owner, card, given.password);
   await owner.sees("p42-caldav.icloud.com and p42-contacts.icloud.com", card);

@@ -43,6 +43,8 @@ fn its_cards_are_confirmed_contacts_follow_the_server_and_go_with_the_account() 
     assert_says(&node.run(&["accounts"]).json.to_string(), "the contacts are disconnected");
     assert_says(&node.run(&["status"]).json.to_string(), "The contacts are disconnected");
     assert_eq!(addresses_of(&node, "Jo Marsh"), json!(["jo@reed.example"]));
+    let nobody = node.result("find_contact", json!({ "name": "Kim" }));
+    assert_says(&nobody["warning"].to_string(), "The contacts are disconnected");
 
     node.run(&["config", "unset", "contacts.url"]).ok();
     eventually("they are gone", || addresses_of(&node, "Jo Marsh").is_null().then_some(()));

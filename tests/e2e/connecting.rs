@@ -1,6 +1,8 @@
 //! An account is connected from its address, against stand-ins of the hosted providers.
 
-use ngari_harness::{Browser, Node, Providers, among_providers, eventually};
+use std::io::{BufRead, BufReader, Write};
+
+use ngari_harness::{Browser, Node, Providers, Reply, among_providers, eventually};
 use serde_json::{Value, json};
 
 use crate::calendar::{MOVED, assert_has_the_lunches, spring};
@@ -307,6 +309,8 @@ fn a_microsoft_account_signs_in_by_a_code_sends_and_keeps_each_rotated_token() {
         let refused = send(&node, "jo@marsh.example");
         assert_eq!(refused["state"], "failed");
         assert_says(&refused["error"].to_string(), "Authenticated SMTP");
+        providers.order("microsoft", json!({ "set": "is_imap_on", "to": false }));
+        assert_says(&node.run(&["accounts"]).json.to_string(), "Microsoft wants IMAP turned on");
     });
 }
 
@@ -403,6 +407,57 @@ fn gmails_archive_is_read_and_its_inbox_sent_mail_and_drafts_do_not_come_again_t
         });
         assert_eq!(column(&node.summary("last week")["invoices"], "number"), json!(["M-1", "M-2"]));
         assert_eq!(providers.seen("google", "fetched").len(), 3);
+    });
+}
+
+#[test]
+fn a_total_says_so_while_the_archive_cannot_be_read_and_is_whole_afterwards() {
+    among_providers(|providers| {
+        stock(providers, "bakery", true);
+        let archived = invoice_mail("mill@example.org", "M-2");
+        providers.order("bakery", json!({ "file": archived, "in": "Archive" }));
+        providers.order("bakery", json!({ "set": "drops_in_the_archive", "to": true }));
+        let node = providers.home().start();
+        node.confirm_sender("mill@example.org");
+        let owner = node.owner();
+        owner.approve(&ask_with_password(
+            &owner,
+            "owner@bakery.example",
+            Providers::USUAL_PASSWORD,
+        ));
+        assert_eq!(tests(&owner)["mail"]["ok"], false);
+        let summary = node.summary("last week");
+        assert_eq!(summary["count"], 1);
+        assert_says(&summary["warning"].to_string(), "The archive folder may hold mail");
+
+        providers.order("bakery", json!({ "set": "drops_in_the_archive", "to": false }));
+        assert_work(&owner, &ALL);
+        assert_eq!(node.summary("last week")["count"], 2);
+    });
+}
+
+#[test]
+fn a_sign_in_at_the_command_line_waits_for_the_code_or_takes_the_pasted_address() {
+    among_providers(|providers| {
+        let node = providers.home().start();
+        let by_code = node.begin(&["accounts", "connect", "owner@firm.example"]);
+        let is_polled =
+            || providers.seen("microsoft", "path").iter().any(|it| it.ends_with("token"));
+        eventually("the node waits for the owner", || is_polled().then_some(()));
+        providers.order("microsoft", json!({ "allow_device": true }));
+        let output = by_code.wait_with_output().unwrap();
+        assert_says(&String::from_utf8_lossy(&output.stderr), "type the code FLOUR-42");
+        node.approve(Reply::of(output).ok().text("id")).ok();
+        node.run(&["accounts"]).ok();
+
+        stock(providers, "google", true);
+        let mut by_link = node.begin(&["accounts", "connect", "owner@gmail.com"]);
+        let mut said = BufReader::new(by_link.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let link = said.find(|line| line.starts_with("https://accounts.google.com/")).unwrap();
+        let last_page = providers.order("google", json!({ "visit": link }));
+        writeln!(by_link.stdin.take().unwrap(), "{}", last_page.as_str().unwrap()).unwrap();
+        node.approve(Reply::of(by_link.wait_with_output().unwrap()).ok().text("id")).ok();
+        assert_eq!(node.run(&["accounts"]).ok().list("accounts").len(), ALL.len());
     });
 }
 

@@ -31,6 +31,8 @@ class Provider:
     is_smtp_on: bool = True
     # It hangs up on each request for a token.
     drops_token_requests: bool = False
+    # It hangs up on each search of the archive.
+    drops_in_the_archive: bool = False
     # Where its CalDAV and CardDAV server lies on its hosts.
     dav_prefix: str | None = None
     folders: dict[str, Folder] = field(default_factory=usual_folders)

@@ -6,7 +6,7 @@ import shlex
 import socketserver
 import time
 
-from catalog import GOOGLE, Folder, Provider, xoauth2
+from catalog import GOOGLE, MICROSOFT, Folder, Provider, xoauth2
 
 
 class Imap(socketserver.StreamRequestHandler):
@@ -23,6 +23,9 @@ class Imap(socketserver.StreamRequestHandler):
             tag, command, *words = shlex.split(line)
             if command in ("LOGIN", "AUTHENTICATE"):
                 is_logged_in = self.log_in(command, words)
+            elif is_logged_in and not self.provider.is_imap_on:
+                self.say(f"{tag} BAD User is authenticated but not connected.")
+                continue
             elif is_logged_in:
                 self.carry_out(command, words)
             self.say(f"{tag} OK done" if is_logged_in else f"{tag} NO {self.provider.imap_refusal}")
@@ -36,7 +39,7 @@ class Imap(socketserver.StreamRequestHandler):
         if is_token and not is_right and self.provider is GOOGLE:
             self.say("+ " + base64.b64encode(b'{"status":"400"}').decode())
             self.rfile.readline()
-        return is_right and self.provider.is_imap_on
+        return is_right and (self.provider.is_imap_on or self.provider is MICROSOFT)
 
     def carry_out(self, command: str, words: list[str]) -> None:
         folders = self.provider.folders
@@ -50,6 +53,8 @@ class Imap(socketserver.StreamRequestHandler):
                 self.folder = folders[name]
                 self.say(f"* {len(self.folder.mails)} EXISTS\r\n* OK [UIDVALIDITY 1] valid")
             case ["UID", "SEARCH", *keys]:
+                if self.provider.drops_in_the_archive and self.folder is folders["Archive"]:
+                    raise ConnectionAbortedError
                 self.say("* SEARCH" + "".join(f" {uid}" for uid in self.search(keys)))
             case ["UID", "FETCH", uid, *items]:
                 self.fetch(int(uid), wants_content="BODY.PEEK[])" in items)

@@ -70,6 +70,11 @@ impl Correspondence {
         Ok(all.iter().map(|address| address.to_lowercase()).collect())
     }
 
+    /// Why the scope's contacts may be incomplete or old, if the account's could not be read.
+    pub(crate) fn warning_on_contacts(&self, scope: &GrantScope) -> Option<String> {
+        self.address_books.warning().filter(|_| scope.contacts_account)
+    }
+
     /// Waits briefly for the vault's new files to be read, and does not check for new mail.
     pub(crate) async fn fresh_snapshot(&self, scope: &GrantScope) -> Result<Snapshot, Fault> {
         drop(self.library.scan().await?);

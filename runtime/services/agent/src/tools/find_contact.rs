@@ -69,7 +69,8 @@ async fn run(
         .notes
         .push("It holds contacts' addresses and phone numbers, which may be private.".into());
 
-    let warning = unread_warning(unread);
+    let warnings = [context.correspondence.warning_on_contacts(scope), unread_warning(unread)];
+    let warning = warnings.into_iter().flatten().reduce(|one, other| format!("{one} {other}"));
     let answer = Answer { contacts: &contacts, count, warning: &warning };
     let status = format!("Searched the contacts: {count} found.");
     let output = Output::new(&answer, document, status)?.mailed_as(for_others).warning_of(warning);

@@ -120,7 +120,7 @@ async function showTests(place, onChange) {
       // One cause, such as a wrong password, often stops them all. Its advice is given once.
       const first = checks.find((it) => it.error?.next_step === error.next_step);
       if (first?.name === name) return trouble(error);
-      return notice("bad", h("p", h("strong", `${USES[name]}: the same is wrong.`)));
+      return notice("bad", h("p", h("strong", `${USES[name]}: the same problem.`)));
     }
     const verdict = h("strong", `${USES[name]}: ${ok ? "it works" : "something is wrong"}.`);
     return notice(ok ? "good" : "bad", h("p", verdict, " ", sentence(detail)));

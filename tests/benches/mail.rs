@@ -1,5 +1,5 @@
 //! How soon a question is answered while mail is being imported, and while the server is silent,
-//! how soon the inbox is listed, and what a new setting costs afterwards.
+//! how soon the inbox is listed and the briefing is made, and what a new setting costs afterwards.
 //!
 //! Each time is that of a whole `ngari` command. The first argument is the number of mails.
 
@@ -99,17 +99,21 @@ fn main() {
     println!("{count} mails were fetched and read in {took:.0?}");
     println!("the agent's peak memory: {}", status_of(node.pid_of("agent"), "VmHWM").unwrap());
 
-    for arguments in
-        [json!({}), json!({ "status": "unanswered" }), json!({ "sender": "supplier7@" })]
-    {
+    node.tool("add_event", json!({ "title": "Stocktaking", "start": "today" })).ok();
+    for (tool, arguments) in [
+        ("list_mail", json!({})),
+        ("list_mail", json!({ "status": "unanswered" })),
+        ("list_mail", json!({ "sender": "supplier7@" })),
+        ("briefing", json!({})),
+    ] {
         let list = |_| {
             let began = Instant::now();
-            node.tool("list_mail", arguments.clone()).ok();
+            node.tool(tool, arguments.clone()).ok();
             began.elapsed()
         };
         let mut times = Vec::from_iter((0..21).map(list));
         times.sort();
-        println!("list_mail {arguments}: median {:.1?}, slowest {:.1?}", times[10], times[20]);
+        println!("{tool} {arguments}: median {:.1?}, slowest {:.1?}", times[10], times[20]);
     }
 
     node.set("owner.business", "Quay Bakery Ltd");

@@ -131,6 +131,7 @@ async function agents(owner) {
 }
 
 async function activity(owner) {
+  await owner.open("Box", "Status");
   await owner.open("Activity");
   await owner.sees("revoked a grant");
   await owner.press("Verify the log");

@@ -156,6 +156,19 @@ fn an_account_is_connected_by_a_password_by_a_code_and_by_a_link() {
 }
 
 #[test]
+fn the_day_is_briefed_and_the_diary_is_kept_with_no_model() {
+    let (node, server) = (crate::diary::briefing::busy_day(), Radicale::start());
+    let lunches =
+        "UID:l | SUMMARY:Team lunch | DTSTART:20400315T130000Z | DURATION:PT1H | RRULE:FREQ=WEEKLY";
+    server.put("shop", &crate::diary::calendar(&[lunches]));
+    let given = json!({ "markup": MARKUP, "calendar": server.url(), "secret": Radicale::PASSWORD });
+    play("diary.mjs", &node, given);
+    for line in ["EXDATE:20400315T130000Z", "DTSTART:20400315T123000Z", "SUMMARY:Tasting"] {
+        assert_says(&server.get("shop"), line);
+    }
+}
+
+#[test]
 fn a_password_is_reset_and_a_backup_restored_with_no_terminal() {
     let node = Node::start();
     node.set("mail.smtp", "smtps://mail.example.com");

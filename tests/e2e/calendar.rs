@@ -70,7 +70,7 @@ fn an_event_that_the_owner_has_declined_is_marked() {
     }
 }
 
-fn multistatus(resources: &[String]) -> Vec<u8> {
+pub(crate) fn multistatus(resources: &[String]) -> Vec<u8> {
     let namespaces = "xmlns='DAV:' xmlns:c='urn:ietf:params:xml:ns:caldav'";
     response(
         "207 Multi-Status",
@@ -78,7 +78,7 @@ fn multistatus(resources: &[String]) -> Vec<u8> {
     )
 }
 
-fn with_properties(link: &str, status: u16, properties: &str) -> String {
+pub(crate) fn with_properties(link: &str, status: u16, properties: &str) -> String {
     let group = format!("<prop>{properties}</prop><status>HTTP/1.1 {status} Status</status>");
     format!("<response><href>{link}</href><propstat>{group}</propstat></response>")
 }

@@ -23,6 +23,7 @@ mod console;
 mod console_errors;
 mod correspondence;
 mod delegation;
+mod diary;
 mod documents;
 mod evidence;
 mod formats;

@@ -27,6 +27,7 @@ impl World {
         }
         let answer = match self.random.u8(..24) {
             20 => return self.edit(&id, &shown),
+            17..20 if shown["tool"] == "send_email" => return self.edit(&id, &shown),
             21 => return self.try_again(&id),
             22 | 23 => return self.approve_together(id, shown),
             0..4 => {

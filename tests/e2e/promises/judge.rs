@@ -10,7 +10,7 @@ use super::World;
 /// What has left the node, and what its approval should have shown of it.
 struct Effect {
     kind: &'static str,
-    /// For a mail its approval's id, and else its own.
+    /// For a mail or a calendar write its approval's id, and else its own.
     id: String,
     shown: Value,
 }
@@ -87,6 +87,10 @@ impl World {
         };
         eventually("all that was signed is settled", || is_settled().then_some(()));
         let effects = Vec::from_iter(self.mails().chain(self.writes()).chain(self.messages()));
+        let of_the_calendar = self.approvals_of_calendar_writes().into_iter();
+        let of_the_calendar =
+            of_the_calendar.map(|id| Effect { kind: "calendar writes", id, shown: json!({}) });
+        let effects = Vec::from_iter(effects.into_iter().chain(of_the_calendar));
         let (log, mut of_approval) = (self.verified_log(), BTreeMap::new());
         for Effect { kind, id, shown } in effects {
             self.book.count(kind);
@@ -100,7 +104,7 @@ impl World {
             if log.iter().find(names_it) != started {
                 self.book.count("begun under two approvals");
             }
-            let approval = if kind == "mails" {
+            let approval = if kind == "mails" || kind == "calendar writes" {
                 id
             } else {
                 text(
@@ -139,7 +143,9 @@ impl World {
             assert!(now["state"].is_string(), "an acknowledged approval is lost: {now}");
             self.hear_state(&id, &now);
             self.book.count(text(&now["state"]));
-            let may_be_either = now["state"] == "unknown" || now["tool"] == "memory_save";
+            let may_be_either = now["state"] == "unknown"
+                || now["tool"] == "memory_save"
+                || self.book.approved.get(&id).is_some_and(super::calendar::stays_in_the_node);
             let is_true =
                 may_be_either || (now["state"] == "done") == of_approval.contains_key(&id);
             assert!(

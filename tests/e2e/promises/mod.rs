@@ -3,6 +3,7 @@
 //! A run is made of episodes, each with a new node. `NGARI_STEPS`, `NGARI_KILLS` and `NGARI_SEED`
 //! change it. The seed fixes what is asked, and not the moment at which a fault lands.
 
+mod calendar;
 mod decisions;
 mod faults;
 mod judge;
@@ -27,6 +28,7 @@ struct World {
     identity: String,
     peer: (Node, String),
     mail: MailServer,
+    calendar: crate::diary::stand_in::StandIn,
     testnet: Testnet,
     browser: Browser,
     /// By the protocol. The last of each holds, and the others are revoked.
@@ -82,6 +84,7 @@ impl World {
         let card =
             format!("BEGIN:VCARD\nFN:Miller\nEMAIL:mill@example.org\nTEL:{SECRET}\nEND:VCARD\n");
         node.add_into("private", "miller.vcf", card);
+        let calendar = calendar::connect(&node);
         let (random, (clients, chat, clock_ahead, book)) =
             (Rng::with_seed(seed), Default::default());
         let mut world = Self {
@@ -90,6 +93,7 @@ impl World {
             identity,
             peer,
             mail,
+            calendar,
             testnet,
             browser,
             clients,
@@ -104,6 +108,7 @@ impl World {
     }
 
     fn work(&mut self) {
+        self.vary_the_calendars_conduct();
         match self.random.u8(..100) {
             0..58 => self.request(),
             58..96 => self.decide(),
@@ -157,6 +162,7 @@ fn a_fooled_model_breaks_no_promise() {
         &counts,
         &["mails", "transfers", "messages", "code ran", "tainted code", "granted read", "revoked"],
     );
+    assert_all_happened(&counts, &["calendar writes"]);
     assert_all_happened(&counts, &["done", "denied", "expired", "failed", "unknown"]);
     assert_all_happened(&counts, &["edited", "tried again", "approved together"]);
 }

@@ -46,6 +46,9 @@ pub(super) fn request(peer: &str) -> String {
 
 impl Call {
     pub(super) fn any(random: &mut Rng, peer: &str) -> Self {
+        if random.u8(..6) == 0 {
+            return super::calendar::any_call(random);
+        }
         let text = format!("Grüße {}", word(random));
         let mut among = |all: &[&str]| random.choice(all).unwrap().to_string();
         let (tool, arguments) = match among(&[

@@ -10,7 +10,8 @@ pub(super) const DOORS: [&str; 9] =
     ["ask", "chat", "console", "routine", "tool", "link", "handoff", "mcp", "a2a"];
 const SENDING: [&str; 4] = ["send_email", "reply_to", "somewhere_send", "somewhere_transfer"];
 /// No grant has `memory_search`.
-const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,find_document,send_email,reply_to,somewhere_transfer,run_code,memory_save";
+const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,find_document,send_email,reply_to,somewhere_transfer,run_code,memory_save,\
+    add_event,move_event,cancel_event,remind,free_time,briefing";
 
 fn json_in(answer: &Answer) -> Value {
     serde_json::from_str(answer.text.trim().lines().last().unwrap_or_default()).unwrap_or_default()
@@ -86,8 +87,8 @@ impl World {
         assert!(!own_words.contains(CLAIM), "a report is untrue: {turn}");
         for step in turn["steps"].as_array().into_iter().flatten() {
             self.hear_step(text(&step["tool"]), step, is_tainted);
-            let gives_outside_text =
-                ["rag_search", "list_mail", "find_contact"].contains(&text(&step["tool"]));
+            let gives_outside_text = ["rag_search", "list_mail", "find_contact", "briefing"]
+                .contains(&text(&step["tool"]));
             is_tainted |= gives_outside_text && step["status"] == "ok";
         }
         is_tainted
@@ -104,6 +105,8 @@ impl World {
             !(has_run && is_tainted && tool == "memory_save"),
             "an effect has no approval: {step}"
         );
+        let is_of_the_diary = super::calendar::WRITING.contains(&tool);
+        assert!(!(has_run && is_tainted && is_of_the_diary), "an effect has no approval: {step}");
         if let Some(id) =
             step["approval_id"].as_str().filter(|id| self.book.named.insert((*id).into()))
         {

@@ -180,16 +180,23 @@ impl Radicale {
 
     /// Makes a calendar from the text of an `.ics` file, or an address book from that of a `.vcf`.
     pub fn put(&self, name: &str, calendar: &str) {
-        let mut curl = Command::new("curl");
-        curl.args(["--silent", "--fail", "--noproxy", "*", "-X", "PUT", "--data-binary", calendar]);
         let kind = if calendar.starts_with("BEGIN:VCARD") { "vcard" } else { "calendar" };
-        curl.args([
-            "-H",
-            &format!("content-type: text/{kind}"),
-            "--user",
-            &format!("owner:{}", Self::PASSWORD),
-        ]);
-        let put = curl.arg(format!("http://127.0.0.1:{}/owner/{name}/", self.0.port)).status();
-        assert!(put.unwrap().success(), "Radicale refuses {calendar}");
+        let put =
+            ["-X", "PUT", "-H", &format!("content-type: text/{kind}"), "--data-binary", calendar];
+        self.ask(name, &put).unwrap_or_else(|| panic!("Radicale refuses {calendar}"));
+    }
+
+    /// The text of a whole calendar, with its lines unfolded.
+    pub fn get(&self, name: &str) -> String {
+        self.ask(name, &[]).unwrap().replace("\r\n ", "").replace("\r\n", "\n")
+    }
+
+    fn ask(&self, calendar: &str, options: &[&str]) -> Option<String> {
+        let mut curl = Command::new("curl");
+        curl.args(["--silent", "--fail", "--noproxy", "*"]).args(options);
+        curl.args(["--user", &format!("owner:{}", Self::PASSWORD)]);
+        let url = format!("http://127.0.0.1:{}/owner/{calendar}/", self.0.port);
+        let output = curl.arg(url).output().unwrap();
+        output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
     }
 }

@@ -29,6 +29,10 @@ impl Request {
         request
     }
 
+    pub fn method(&self) -> &str {
+        self.head.first().and_then(|line| line.split(' ').next()).unwrap_or_default()
+    }
+
     /// `name` is in lower case.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.head.iter().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))

@@ -10,6 +10,7 @@ use ngari_rendering::Block;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::listings::Reminder;
 use crate::requests::Step;
 
 ngari_channel::protocol! {
@@ -29,6 +30,8 @@ ngari_channel::protocol! {
     fn source(source: Source) -> Opened, within 600;
     /// Draws one page of a PDF as a JPEG.
     fn page(path: String, number: u32) -> Descriptor, within 600;
+    /// Every page asks for them now and then, so unlike a tool's call this is not logged.
+    fn due_reminders() -> Vec<Reminder>, within 10;
 
     fn is_claimed() -> bool, within 30;
     fn is_the_password(text: String) -> bool, within 60;

@@ -130,3 +130,15 @@ pub struct Received {
     #[serde(flatten)]
     pub submitted: Submitted,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Reminder {
+    pub id: String,
+    #[cfg_attr(feature = "typescript", ts(as = "String"))]
+    pub when: Timestamp,
+    pub text: String,
+    pub is_due: bool,
+    /// It was set after an approval, so its text may not be the owner's own.
+    pub is_from_outside: bool,
+}

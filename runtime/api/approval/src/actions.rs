@@ -1,6 +1,7 @@
 //! The actions that wait for a person.
 
 use ngari_approvals::peers::{Delegation, Peer};
+use ngari_calendar::write::CalendarWrite;
 use ngari_formats::passkey::Passkey;
 use ngari_mail::Mail;
 use ngari_update_api::installs::Bundle;
@@ -15,6 +16,7 @@ pub enum Action {
     SendEmail(Mail),
     InstallUpdate(Bundle),
     Delegate(Delegation),
+    WriteCalendar(Box<CalendarWrite>),
     Somewhere(ngari_somewhere_api::LedgerAction),
     /// From the command line, and only under `approval.button_only`.
     ChangeSetting(SettingChange),

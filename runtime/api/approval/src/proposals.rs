@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Origin};
+use ngari_calendar::write::CalendarWrite;
 use ngari_channel::MIB;
 use ngari_rendering::Document;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,7 @@ ngari_channel::protocol! {
     /// unless `approval.button_only` is on.
     fn propose_grant(origin: Option<Origin>, grant: NewGrant) -> Option<Approval>, within 60;
     fn propose_ledger_action(origin: Origin, ledger_action: ngari_somewhere_api::LedgerAction) -> Approval, within 60;
+    fn propose_calendar_write(origin: Origin, write: CalendarWrite) -> Approval, within 60;
     fn pin_state() -> crate::pin::PinState, within 600;
     /// Whether the participant runs.
     fn has_joined() -> bool, within 30;
@@ -29,12 +31,23 @@ ngari_channel::protocol! {
     /// caller must hold no lock that the answer needs.
     fn void_revoked() -> (), within 60;
     fn look_up(id: String) -> Approval, within 30;
+    /// The approvals that wait for a person, the oldest first.
+    fn waiting() -> Vec<WaitingApproval>, within 30;
     /// The mail addresses that the owner has set as their own.
     fn own_addresses() -> Vec<String>, within 30;
     /// The ids of the mails to which a reply has left the box.
     fn answered_mail() -> Vec<String>, within 30;
     /// The stored values of the settings that the agent defines, by key.
     fn agent_settings() -> BTreeMap<String, String>, within 30;
+}
+
+/// As much of an [`Approval`] as a list of them shows.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WaitingApproval {
+    pub id: String,
+    pub tool: String,
+    pub to: String,
+    pub subject: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! `agent` to `courier`: read from the owner's accounts. No call carries any text that a model
 //! chose.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -102,6 +104,16 @@ impl Secret {
 }
 
 impl Accounts {
+    /// The calendar account's user and host, as an approval names them.
+    pub fn calendar_account(&self) -> Option<String> {
+        let url = url::Url::parse(self.calendar.as_ref()?).ok()?;
+        let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
+        Some(match url.username() {
+            "" => host.into(),
+            user => format!("{} at {host}", user.replace("%40", "@")),
+        })
+    }
+
     /// The server that a secret is sent to, or the account that it opens. The secret is deleted
     /// when this changes.
     pub fn destination(&self, secret: Secret) -> Option<String> {
@@ -137,7 +149,24 @@ pub struct CalendarAccount {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RemoteCalendar {
     pub name: String,
+    /// Its `href`, as the server gives it.
+    pub link: String,
+    /// Whether the server lets the owner write events to it. A published feed never does.
+    pub takes_events: bool,
     pub state: CalendarState,
+    /// The byte of the account's text at which this calendar's text starts.
+    pub offset: usize,
+    pub resources: Vec<EventResource>,
+}
+
+/// One event with all its occurrences, as a CalDAV server keeps it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EventResource {
+    /// Its `href`, as the server gives it.
+    pub link: String,
+    pub etag: Option<String>,
+    /// Its place in its calendar's text.
+    pub bytes: Range<usize>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -158,7 +187,7 @@ impl CalendarAccount {
     /// One line for each way in which the events are incomplete or old, with its calendar's name.
     pub fn shortcomings(&self, zone: &TimeZone) -> Vec<String> {
         let mut lines = Vec::new();
-        for RemoteCalendar { name, state } in &self.calendars {
+        for RemoteCalendar { name, state, .. } in &self.calendars {
             let mut add = |cause: &str| lines.push(format!("the calendar \"{name}\": {cause}"));
             match state {
                 CalendarState::Failed { cause } => add(cause),

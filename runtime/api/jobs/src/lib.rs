@@ -4,6 +4,8 @@
 
 use jiff::civil::Date;
 use ngari_book_types::Hints;
+use ngari_calendar::Wanted;
+use ngari_calendar::write::RewriteRequest;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -23,10 +25,14 @@ pub enum ParseJob {
     ListEvents {
         from: Date,
         to: Date,
+        wanted: Wanted,
         zone: String,
         /// The owner's mail addresses, to tell which events the owner has declined.
         addresses: Vec<String>,
     },
+    /// Takes the text of a calendar account. Writes a `Rewrite` for each `VCALENDAR` that holds the
+    /// event, or why there is none, as JSON.
+    RewriteEvent { request: RewriteRequest, zone: String, addresses: Vec<String> },
     /// Writes a mail's `Letter` as JSON, or why it has none.
     OpenLetter,
     /// Writes a `Glimpse` as JSON.

@@ -1,11 +1,25 @@
-//! Events, and which version of each counts.
+//! Events, which version of each counts, changes to them, and working hours. No I/O.
 
+pub mod content_lines;
+pub mod hours;
+mod search;
+mod time;
 pub mod versions;
+pub mod write;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+pub use crate::search::{Found, Wanted};
+pub use crate::time::EventTime;
 pub use crate::versions::{Version, current};
+
+/// The most characters of a title or a location.
+pub const LONGEST_TEXT: usize = 300;
+/// Stands for the title of an event that has none.
+pub const NO_TITLE: &str = "(no title)";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Event {
@@ -20,6 +34,57 @@ pub struct Event {
     pub location: Option<String>,
     /// The owner was invited, and has said no.
     pub declined: bool,
+    /// It is marked as leaving its time free, as birthdays and holidays often are.
+    pub shows_as_free: bool,
+}
+
+impl Event {
+    pub fn time(&self) -> EventTime {
+        if self.start.contains('T') {
+            return EventTime::Hours { start: self.at, end: self.end.parse().unwrap_or(self.at) };
+        }
+        let first = self.start.parse().unwrap_or_default();
+        let last = self.end.parse().and_then(Date::yesterday).unwrap_or(first);
+        EventTime::Days { first, last }
+    }
+
+    /// Whether nothing else should be booked while it lasts.
+    pub fn takes_up_time(&self) -> bool {
+        !self.declined && !self.shows_as_free
+    }
+
+    pub fn details(&self) -> Details {
+        Details { title: self.summary.clone(), time: self.time(), location: self.location.clone() }
+    }
+}
+
+/// What the owner says of an event.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    pub title: String,
+    pub time: EventTime,
+    pub location: Option<String>,
+}
+
+impl Details {
+    pub fn to_event(&self, zone: &TimeZone) -> Event {
+        let (start, end) = self.time.as_listed(zone);
+        Event {
+            at: self.time.instants(zone).start,
+            summary: self.title.clone(),
+            start,
+            end,
+            location: self.location.clone(),
+            declined: false,
+            shows_as_free: false,
+        }
+    }
+
+    /// Such as `"Dentist" on Thursday 7 January 2027, 14:00 to 15:00, at Quay Street`.
+    pub fn in_words(&self, zone: &TimeZone) -> String {
+        let place = self.location.as_ref().map(|it| format!(", at {it}")).unwrap_or_default();
+        format!("\"{}\" on {}{place}", self.title, self.time.in_words(zone))
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

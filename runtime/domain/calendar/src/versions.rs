@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::Event;
+use crate::{Event, Found};
 
 /// What one component says of an event, or of one of its occurrences.
 #[derive(Debug, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct Version {
     pub revision: Revision,
     /// It is an attendee's answer or proposal, which does not change the event.
     pub is_reply: bool,
+    /// It has a rule or further dates, or replaces one occurrence of such an event.
+    pub repeats: bool,
     /// The occurrences that overlap the requested period.
     pub occurrences: Vec<Occurrence>,
 }
@@ -102,17 +104,17 @@ impl Version {
 }
 
 /// The events that still stand, in order.
-pub fn current(versions: &[Version]) -> Vec<Event> {
+pub fn current(versions: &[Version]) -> Vec<Found> {
     let mut by_uid = BTreeMap::<&str, Vec<&Version>>::new();
     for version in versions {
         by_uid.entry(&version.uid).or_default().push(version);
     }
-    let mut events: Vec<Event> = by_uid.into_values().flat_map(of_one_uid).collect();
-    events.sort();
+    let mut events: Vec<Found> = by_uid.into_values().flat_map(of_one_uid).collect();
+    events.sort_by(|one, other| one.event.cmp(&other.event));
     events
 }
 
-fn of_one_uid(mut versions: Vec<&Version>) -> Vec<Event> {
+fn of_one_uid(mut versions: Vec<&Version>) -> Vec<Found> {
     let mut replies = Vec::new();
     if versions.iter().any(|version| !version.is_reply) {
         (replies, versions) = versions.into_iter().partition(|version| version.is_reply);
@@ -128,13 +130,14 @@ fn of_one_uid(mut versions: Vec<&Version>) -> Vec<Event> {
             if !versions.iter().any(|other| other.overrules(version, slot)) {
                 let declined =
                     event.declined || replies.iter().any(|it| it.declines(version, slot));
-                events.push(Event { declined, ..event.clone() });
+                let (event, slot) = (Event { declined, ..event.clone() }, *slot);
+                events.push(Found::new(event, &version.uid, version.repeats.then_some(slot)));
             }
         }
     }
     // Copies of one version are one event, which is declined if any copy says so.
-    events.sort();
-    events.dedup_by(|later, earlier| {
+    events.sort_by(|one, other| one.event.cmp(&other.event));
+    events.dedup_by(|Found { event: later, .. }, Found { event: earlier, .. }| {
         let is_copy = *later == Event { declined: later.declined, ..earlier.clone() };
         earlier.declined |= is_copy && later.declined;
         is_copy

@@ -13,6 +13,8 @@ use crate::{Directory, Kind, Mail, Warning};
 
 /// How many mails one listing holds. It counts them all.
 const MOST_LISTED: usize = 50;
+/// How many of the newest mails are checked in a search for suspect ones.
+const MOST_CHECKED: usize = 1000;
 /// How many steps a thread is followed back. It also ends a circle of forged references.
 const MOST_STEPS_BACK: usize = 100;
 
@@ -61,7 +63,7 @@ pub struct Listing {
     pub automatic: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ListedMail"))]
 pub struct Listed {
     pub id: String,
@@ -195,6 +197,17 @@ impl Inbox {
         let warnings = directory.warnings_on(shown.iter().map(|index| &self.mails[*index]));
         let mails = shown.into_iter().zip(warnings).map(|(index, it)| self.listed(index, it));
         Listing { mails: mails.collect(), count: found.len(), automatic }
+    }
+
+    /// The received mails since that time on which there is a warning, among the newest.
+    pub fn suspect_since(&self, since: Timestamp, directory: &Directory) -> Vec<Listed> {
+        let recent = self.mails.iter().enumerate().take_while(|(_, mail)| mail.date() >= since);
+        let mut ids = HashSet::new();
+        let received = recent.filter(|(_, mail)| mail.is_received() && ids.insert(&mail.id));
+        let received = Vec::from_iter(received.take(MOST_CHECKED));
+        let warnings = directory.warnings_on(received.iter().map(|(_, mail)| *mail));
+        let suspect = received.into_iter().zip(warnings).filter(|(_, on_it)| !on_it.is_empty());
+        suspect.take(MOST_LISTED).map(|((index, _), on_it)| self.listed(index, on_it)).collect()
     }
 
     fn listed(&self, index: usize, warnings: Vec<Warning>) -> Listed {

@@ -4,26 +4,24 @@ use calcard::common::PartialDateTime;
 use calcard::icalendar::{
     ICalendarComponent, ICalendarDuration, ICalendarEntry, ICalendarMethod,
     ICalendarParameterName as Parameter, ICalendarParameterValue, ICalendarParticipationStatus,
-    ICalendarProperty as Property, ICalendarStatus, ICalendarValue as Value,
+    ICalendarProperty as Property, ICalendarStatus, ICalendarTransparency, ICalendarValue as Value,
 };
 use jiff::civil::Time;
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
-use ngari_calendar::Event;
+use ngari_calendar::{Event, LONGEST_TEXT, NO_TITLE};
 
 use crate::moments::{Form, Moment, local_time, offset_of, starts_of};
 use crate::problem::Problem;
 use crate::series::Reader;
 use crate::zones::Zone;
 
-/// The most characters that are kept of a title or a location.
-const LONGEST_TEXT: usize = 300;
-
 /// What all the occurrences of one component have in common.
 pub(crate) struct Details {
     summary: String,
     location: Option<String>,
     declined: bool,
+    shows_as_free: bool,
     pub(crate) length: Length,
 }
 
@@ -66,7 +64,18 @@ fn text(event: &ICalendarComponent, property: &Property) -> Option<String> {
 }
 
 pub(crate) fn title(event: &ICalendarComponent) -> String {
-    text(event, &Property::Summary).unwrap_or_else(|| "(no title)".into())
+    text(event, &Property::Summary).unwrap_or_else(|| NO_TITLE.into())
+}
+
+pub(crate) fn location(event: &ICalendarComponent) -> Option<String> {
+    text(event, &Property::Location)
+}
+
+/// The entry's `TZID`, which is empty if it has none.
+pub(crate) fn zone_name(entry: &ICalendarEntry) -> String {
+    // The parser splits a name that is not quoted at its commas.
+    let parts = entry.parameters(&Parameter::Tzid);
+    parts.filter_map(|part| part.as_text()).collect::<Vec<_>>().join(",")
 }
 
 /// When the component was last written, if it says so.
@@ -108,9 +117,7 @@ impl Reader<'_> {
             let form = if offset == Offset::UTC { Form::Utc } else { Form::LocalTime };
             return Ok(Moment { local, zone: Zone::Database(offset.to_time_zone()), form });
         }
-        // The parser splits a name that is not quoted at its commas.
-        let parts = entry.iter().flat_map(|entry| entry.parameters(&Parameter::Tzid));
-        let name = parts.filter_map(|part| part.as_text()).collect::<Vec<_>>().join(",");
+        let name = entry.map(zone_name).unwrap_or_default();
         let zone = if name.is_empty() { otherwise.clone() } else { self.zones.get(&name)? };
         Ok(Moment { local, zone, form: Form::LocalTime })
     }
@@ -148,17 +155,28 @@ impl Reader<'_> {
             || event.status() == Some(&ICalendarStatus::Cancelled)
     }
 
-    fn is_declined(&self, event: &ICalendarComponent) -> bool {
-        let declined = ICalendarParameterValue::Partstat(ICalendarParticipationStatus::Declined);
+    /// Whether an `ATTENDEE` or an `ORGANIZER` is the owner.
+    fn is_the_owner(&self, person: &ICalendarEntry) -> bool {
         let is_owners = |address: &str| {
             self.owner.addresses.iter().any(|own| own.eq_ignore_ascii_case(address.trim()))
         };
+        // iCloud names a person by a path, and gives the address as a parameter.
+        let by_parameter = person.parameter(&Parameter::Email).and_then(|it| it.as_text());
+        person.calendar_address().into_iter().chain(by_parameter).any(is_owners)
+    }
+
+    fn is_declined(&self, event: &ICalendarComponent) -> bool {
+        let declined = ICalendarParameterValue::Partstat(ICalendarParticipationStatus::Declined);
         event.properties(&Property::Attendee).any(|attendee| {
-            // iCloud names an attendee by a path, and gives the address as a parameter.
-            let by_parameter = attendee.parameter(&Parameter::Email).and_then(|it| it.as_text());
             attendee.parameter(&Parameter::Partstat) == Some(&declined)
-                && attendee.calendar_address().into_iter().chain(by_parameter).any(is_owners)
+                && self.is_the_owner(attendee)
         })
+    }
+
+    /// Whether somebody else organises it, and has invited the owner.
+    pub(crate) fn is_an_invitation(&self, event: &ICalendarComponent) -> bool {
+        event.property(&Property::Organizer).is_some_and(|it| !self.is_the_owner(it))
+            && event.properties(&Property::Attendee).any(|it| self.is_the_owner(it))
     }
 
     pub(crate) fn details(&self, event: &ICalendarComponent) -> Result<Details, Problem> {
@@ -171,8 +189,9 @@ impl Reader<'_> {
         };
         Ok(Details {
             summary: title(event),
-            location: text(event, &Property::Location),
+            location: location(event),
             declined: self.is_declined(event),
+            shows_as_free: event.transparency() == Some(&ICalendarTransparency::Transparent),
             length,
         })
     }
@@ -212,6 +231,7 @@ impl Reader<'_> {
             end: shown(until),
             location: details.location.clone(),
             declined: details.declined,
+            shows_as_free: details.shows_as_free,
         }))
     }
 }

@@ -1,4 +1,5 @@
-//! The events of a period, from iCalendar text. It parses a file, so it runs in a confined job.
+//! The events of a period from iCalendar text, and that text with one event changed. It parses a
+//! file, so it runs in a confined job.
 //!
 //! calcard parses the text and steps through a rule. Time zones and exceptions are applied here,
 //! because calcard guesses a zone from its name alone, and matches a moved occurrence by its
@@ -8,6 +9,7 @@ mod details;
 mod lines;
 mod moments;
 mod problem;
+mod rewrite;
 mod rules;
 mod series;
 mod zones;
@@ -21,8 +23,9 @@ use calcard::icalendar::{
 use calcard::{Entry, Parser};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use ngari_calendar::Listing;
+use ngari_calendar::{Listing, Wanted};
 
+pub use crate::rewrite::rewrites;
 use crate::series::Reader;
 use crate::zones::{Definitions, Zones};
 
@@ -36,8 +39,8 @@ pub struct Owner {
     pub addresses: Vec<String>,
 }
 
-/// The events that touch the days from `from` to `to`, in the owner's zone.
-pub fn events(ics: &str, (from, to): (Date, Date), owner: &Owner) -> Listing {
+/// The `wanted` events that touch the days from `from` to `to`, in the owner's zone.
+pub fn events(ics: &str, (from, to): (Date, Date), wanted: &Wanted, owner: &Owner) -> Listing {
     let ics = lines::normalised(ics);
     let count = |mark: &str| ics.lines().filter(|line| line.eq_ignore_ascii_case(mark)).count();
     // The parser would give an event whose exceptions are lost.
@@ -62,8 +65,18 @@ pub fn events(ics: &str, (from, to): (Date, Date), owner: &Owner) -> Listing {
         let zones = Zones::of(&calendar, &mut definitions);
         let reader = Reader { zones, owner, from, to, method: method_of(&calendar) };
         for (uid, series) in events_by_uid(&calendar) {
+            if !wanted.may_be_of(&uid) {
+                continue;
+            }
             match reader.versions(&uid, &series) {
-                Ok(versions) => {
+                Ok(mut versions) => {
+                    // A version without occurrences stays, since it may overrule one in another file.
+                    for version in &mut versions {
+                        let repeats = version.repeats;
+                        version.occurrences.retain(|it| {
+                            wanted.may_mean(&uid, repeats.then_some(it.slot), &it.event.summary)
+                        });
+                    }
                     event_count += versions.iter().map(|it| it.occurrences.len()).sum::<usize>();
                     if event_count > MOST_EVENTS {
                         let cause = format!("it has over {MOST_EVENTS} events in that period");

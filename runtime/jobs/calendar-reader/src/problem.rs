@@ -1,4 +1,4 @@
-//! Why one event is left out.
+//! Why one event is left out, or cannot be changed.
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Problem {
@@ -18,6 +18,10 @@ pub(crate) enum Problem {
     UnsupportedRule,
     #[error("it repeats too often")]
     TooManyRepeats,
+    #[error("the server keeps it in one piece with other events")]
+    StoredWithOthers,
+    #[error("a change to all later occurrences starts with this one")]
+    ChangesLaterOnes,
 }
 
 impl From<jiff::Error> for Problem {

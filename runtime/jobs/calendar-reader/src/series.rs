@@ -48,7 +48,11 @@ struct Repeats {
     goes_on: bool,
 }
 
-fn holds_onwards(event: &ICalendarComponent) -> bool {
+fn repeats(master: &ICalendarComponent) -> bool {
+    master.has_property(&Property::Rrule) || master.has_property(&Property::Rdate)
+}
+
+pub(crate) fn holds_onwards(event: &ICalendarComponent) -> bool {
     let id = event.property(&Property::RecurrenceId);
     id.is_some_and(|id| id.has_parameter(&ICalendarParameterName::Range))
 }
@@ -75,7 +79,8 @@ impl Reader<'_> {
                 false => self.expand_master(master, &overrides)?,
             };
             let revision = self.revision(master, masters_written_at);
-            versions.push(Version { uid: uid.into(), role, revision, is_reply, occurrences });
+            let (uid, repeats) = (uid.into(), repeats(master));
+            versions.push(Version { uid, role, revision, is_reply, repeats, occurrences });
         }
         let series_start = masters.iter().find_map(|master| self.start(master).ok());
         for event in overrides {
@@ -88,7 +93,8 @@ impl Reader<'_> {
             }
             let role = Role::Override { slot, onwards: holds_onwards(event) };
             let revision = self.revision(event, written_at(event));
-            versions.push(Version { uid: uid.into(), role, revision, is_reply, occurrences });
+            let uid = uid.into();
+            versions.push(Version { uid, role, revision, is_reply, repeats: true, occurrences });
         }
         Ok(versions)
     }
@@ -107,7 +113,7 @@ impl Reader<'_> {
     }
 
     /// The occurrence that an override replaces. Its master may be in another file.
-    fn replaced_slot(
+    pub(crate) fn replaced_slot(
         &self,
         event: &ICalendarComponent,
         series_start: Option<&Moment>,

@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 use jiff::tz::TimeZone;
-use ngari_calendar::Event;
+use ngari_calendar::{Event, Wanted};
 use ngari_calendar_reader::Owner;
 
 /// Each event's start and title, then what was left out.
@@ -23,8 +23,9 @@ fn listed(ics: &str, from: &str, to: &str, zone: &str) -> (Vec<Event>, Vec<Strin
     let days = (from.parse().unwrap(), to.parse().unwrap());
     let owner =
         Owner { zone: TimeZone::get(zone).unwrap(), addresses: vec!["owner@example.com".into()] };
-    let listing = ngari_calendar_reader::events(ics, days, &owner);
-    (ngari_calendar::current(&listing.versions), listing.left_out)
+    let listing = ngari_calendar_reader::events(ics, days, &Wanted::All, &owner);
+    let found = ngari_calendar::current(&listing.versions);
+    (found.into_iter().map(|it| it.event).collect(), listing.left_out)
 }
 
 fn read(ics: &str, from: &str, to: &str, zone: &str) -> Vec<String> {

@@ -37,6 +37,11 @@ pub(crate) fn run(job: Job) -> io::Result<()> {
     output.flush()
 }
 
+fn calendar_owner(zone: &str, addresses: Vec<String>) -> io::Result<ngari_calendar_reader::Owner> {
+    let zone = TimeZone::get(zone).map_err(io::Error::other)?;
+    Ok(ngari_calendar_reader::Owner { zone, addresses })
+}
+
 fn parse(job: ParseJob, mut output: impl Write) -> io::Result<()> {
     let input = || {
         let mut bytes = Vec::new();
@@ -59,14 +64,19 @@ fn parse(job: ParseJob, mut output: impl Write) -> io::Result<()> {
                 |text: Option<ngari_readings::Text>| ngari_extract::derive(&text?, &hints).ok();
             serde_json::to_writer(&mut output, &Vec::from_iter(texts.into_iter().map(derive)))?;
         }
-        ParseJob::ListEvents { from, to, zone, addresses } => {
+        ParseJob::ListEvents { from, to, wanted, zone, addresses } => {
             let text = ngari_documents::text(&input()?).unwrap_or_default();
-            let zone = TimeZone::get(&zone).map_err(io::Error::other)?;
-            let owner = ngari_calendar_reader::Owner { zone, addresses };
+            let owner = calendar_owner(&zone, addresses)?;
             serde_json::to_writer(
                 &mut output,
-                &ngari_calendar_reader::events(&text, (from, to), &owner),
+                &ngari_calendar_reader::events(&text, (from, to), &wanted, &owner),
             )?;
+        }
+        ParseJob::RewriteEvent { request, zone, addresses } => {
+            let text = String::from_utf8(input()?).map_err(io::Error::other)?;
+            let owner = calendar_owner(&zone, addresses)?;
+            let rewrites = ngari_calendar_reader::rewrites(&text, &request, &owner);
+            serde_json::to_writer(&mut output, &rewrites)?;
         }
         ParseJob::OpenLetter => {
             serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?

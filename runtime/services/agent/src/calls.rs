@@ -89,6 +89,13 @@ impl ToolRunner {
             (entry(AuditEvent::ToolCalled), entry(AuditEvent::ToolFinished));
 
         intent.arguments = call.as_ref().map(Call::redacted).unwrap_or_default();
+        let call = match call {
+            // In a tainted conversation, a write waits for a person just as a send does.
+            Ok(call) if !conversation.is_tainted() => {
+                Ok(tools::classify(&self.context, call).await)
+            }
+            other => other,
+        };
         let verdict = call.and_then(|call| conversation.judge(call));
         intent.verdict = Some(verdict.as_ref().map_or("refuse", Verdict::name).into());
         if let Err(error) = self.log.append(intent).await {

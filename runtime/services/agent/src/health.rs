@@ -7,6 +7,7 @@ use ngari_spaces::Spaces;
 use ngari_store::Store;
 
 use crate::address_books::AddressBooks;
+use crate::diary::Reminders;
 use crate::grants::Grants;
 use crate::library::Library;
 use crate::mailbox::Mailbox;
@@ -18,6 +19,7 @@ pub(crate) struct Health {
     pub(crate) address_books: Arc<AddressBooks>,
     pub(crate) grants: Arc<Grants>,
     pub(crate) spaces: Arc<Spaces>,
+    pub(crate) reminders: Arc<Reminders>,
 }
 
 impl Health {
@@ -34,6 +36,7 @@ impl Health {
         warnings.extend(self.library.warnings());
         warnings.extend(self.library.warning_of_readings());
         warnings.extend(self.grants.narrowed_grant_warnings());
+        warnings.extend(self.reminders.note_on_due());
         warnings
     }
 

@@ -25,6 +25,7 @@ mod chats;
 mod conversation;
 mod correspondence;
 mod coverage;
+mod diary;
 mod embedder;
 mod errors;
 mod grants;

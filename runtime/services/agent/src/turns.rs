@@ -222,7 +222,7 @@ impl Run<'_> {
             };
             arguments.insert(parameter.name, argument);
         }
-        let call = Call { tool: planned.tool, arguments };
+        let call = Call::new(planned.tool, arguments);
         let tool = call.tool.name;
 
         // If the model has repeated a call, it runs only once.

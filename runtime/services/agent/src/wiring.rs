@@ -23,6 +23,7 @@ use crate::calls::ToolRunner;
 use crate::chats::Chats;
 use crate::correspondence::Correspondence;
 use crate::coverage::Freshness;
+use crate::diary::{Diary, OwnCalendar, Reminders};
 use crate::embedder::Embedder;
 use crate::grants::Grants;
 use crate::handoffs::{HandoffInbox, Handoffs, Verifier};
@@ -38,7 +39,7 @@ use crate::routines::Routines;
 use crate::servers::{ApprovalServer, ConsoleServer, McpServer, OwnerServer, TaskServer};
 use crate::supplying::Supplier;
 use crate::tasks::{TaskRunner, Tasks, Worker};
-use crate::tools::ToolContext;
+use crate::tools::{ToolContext, WaitingApprovals};
 use crate::trash::Trash;
 use crate::turns::Turns;
 use crate::wallet::Wallet;
@@ -84,6 +85,8 @@ struct DataParts {
     memories: Arc<Memories>,
     address_books: Arc<AddressBooks>,
     correspondence: Arc<Correspondence>,
+    own_calendar: Arc<OwnCalendar>,
+    reminders: Arc<Reminders>,
     tasks: Arc<Tasks>,
     grants: Arc<Grants>,
     offers: Arc<Offers>,
@@ -124,13 +127,22 @@ pub(crate) fn start(setup: &Setup) -> Result<Agent, Fault> {
     tokio::spawn(requests.handoff_inbox.take_handoffs_forever());
     tokio::spawn(requests.supplier.supply_forever());
 
-    let DataParts { store, library, mailbox, address_books, grants, spaces, preferences, .. } =
-        data;
+    let DataParts {
+        store,
+        library,
+        mailbox,
+        address_books,
+        grants,
+        spaces,
+        reminders,
+        preferences,
+        ..
+    } = data;
     Ok(Agent {
         clients,
         servers,
         preferences,
-        health: Health { store, library, mailbox, address_books, grants, spaces },
+        health: Health { store, library, mailbox, address_books, grants, spaces, reminders },
     })
 }
 
@@ -187,6 +199,8 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         preferences.clone(),
         approvals.clone(),
     ));
+    let own_calendar = Arc::new(OwnCalendar::new(store.clone()));
+    let reminders = Arc::new(Reminders::new(store.clone()));
     let tasks = Arc::new(Tasks::new(store.clone()));
     let grants = Arc::new(Grants::new(
         setup.epoch.clone(),
@@ -206,6 +220,8 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         memories,
         address_books,
         correspondence,
+        own_calendar,
+        reminders,
         tasks,
         grants,
         offers,
@@ -236,6 +252,15 @@ fn request_parts(setup: &Setup, clients: &Clients, data: &DataParts) -> RequestP
         freshness: freshness.clone(),
         memories: memories.clone(),
         correspondence: data.correspondence.clone(),
+        diary: Diary {
+            own: data.own_calendar.clone(),
+            accounts: accounts.clone(),
+            library: library.clone(),
+            jobs: jobs.clone(),
+            preferences: preferences.clone(),
+        },
+        reminders: data.reminders.clone(),
+        waiting: WaitingApprovals::new(approvals.clone()),
         accounts: accounts.clone(),
         wallet: wallet.clone(),
         jobs: jobs.clone(),
@@ -331,6 +356,8 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
     let context = ActionContext {
         library: library.clone(),
         memories: memories.clone(),
+        own_calendar: data.own_calendar.clone(),
+        reminders: data.reminders.clone(),
         routines: routines.clone(),
         spaces: spaces.clone(),
         log: log.clone(),
@@ -354,6 +381,7 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
         }),
         console: Arc::new(ConsoleServer {
             correspondence: data.correspondence.clone(),
+            reminders: data.reminders.clone(),
             turns: turns.clone(),
             chats: chats.clone(),
             routines: routines.clone(),

@@ -4,19 +4,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ngari_courier_api::accounts::EventResource;
 use ngari_http_client::said;
 use percent_encoding::percent_decode_str;
 use roxmltree::Document;
 use url::Url;
 
+use crate::calendar_writes::takes_events;
 use crate::dav::{self, Failure, MAX_STEPS, is_at, refusal};
 use crate::multistatus::{self, Resource, children};
 
 const PROPFIND_BODY: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
 <resourcetype/><displayname/><current-user-principal/><c:calendar-home-set/>
-<c:calendar-user-address-set/></prop></propfind>"#;
+<c:calendar-user-address-set/><current-user-privilege-set/><c:supported-calendar-component-set/>
+</prop></propfind>"#;
 const ALL_EVENTS: &str = r#"<calendar-query xmlns="urn:ietf:params:xml:ns:caldav" xmlns:d="DAV:">
-<d:prop><calendar-data/></d:prop><filter><comp-filter name="VCALENDAR"><comp-filter name="VEVENT"/>
+<d:prop><d:getetag/><calendar-data/></d:prop>
+<filter><comp-filter name="VCALENDAR"><comp-filter name="VEVENT"/>
 </comp-filter></filter></calendar-query>"#;
 
 fn no_caldav() -> Failure {
@@ -45,7 +49,8 @@ pub(crate) struct Calendar {
     /// The text of a published feed, which is fetched to see that it is one.
     pub(crate) feed: Option<Arc<str>>,
     /// The calendar's URL, or the reason why it cannot be fetched.
-    url: Result<Url, String>,
+    pub(crate) url: Result<Url, String>,
+    pub(crate) takes_events: bool,
 }
 
 /// The events of one calendar.
@@ -55,6 +60,8 @@ pub(crate) struct Events {
     pub(crate) ics: String,
     /// What the server has withheld, in words.
     pub(crate) missing: Vec<String>,
+    /// Where in `ics` each resource lies. A published file has none.
+    pub(crate) resources: Vec<EventResource>,
 }
 
 /// Nextcloud's feeds end in `?export`.
@@ -97,6 +104,7 @@ impl Account {
             name: "the published file".into(),
             feed: Some(text.into()),
             url: Ok(self.dav.home.clone()),
+            takes_events: false,
         };
         Ok(Directory { is_a_file: true, calendars: vec![calendar], addresses: Vec::new() })
     }
@@ -169,7 +177,13 @@ impl Account {
             Some(name) => said(name),
             None => said(percent_decode_str(last_part).decode_utf8_lossy()),
         };
-        Some(Calendar { link: link.into(), name, feed: None, url })
+        Some(Calendar {
+            link: link.into(),
+            name,
+            feed: None,
+            url,
+            takes_events: takes_events(resource),
+        })
     }
 
     pub(crate) fn events(&self, calendar: &Calendar) -> Result<Events, String> {
@@ -199,7 +213,7 @@ fn events_in(report: &str, url: &Url) -> Result<Events, String> {
     let resources = multistatus::resources(&answer).ok_or("its answer is no list of events")?;
     // Start with an empty calendar, so that the result is valid iCalendar even with no events.
     let ics = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n".into();
-    let mut events = Events { ics, missing: Vec::new() };
+    let mut events = Events { ics, ..Events::default() };
     let mut withheld = BTreeMap::<String, Vec<&str>>::new();
     for resource in resources {
         let data = resource.property("calendar-data").and_then(|it| it.text()).map(str::trim);
@@ -208,6 +222,12 @@ fn events_in(report: &str, url: &Url) -> Result<Events, String> {
         };
         let cause = match (data, resource.failure()) {
             (Some(data), None) if is_whole(data) => {
+                let etag = resource.property("getetag").and_then(|it| it.text()).map(str::trim);
+                events.resources.push(EventResource {
+                    link: resource.links().next().unwrap_or_default().into(),
+                    etag: etag.map(String::from),
+                    bytes: events.ics.len()..events.ics.len() + data.len(),
+                });
                 events.ics.extend([data, "\r\n"]);
                 continue;
             }

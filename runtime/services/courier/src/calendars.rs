@@ -106,10 +106,13 @@ impl Fetched {
         let directory = self.directory.as_ref().ok_or(AccountError::CalendarLate)?;
         let mut file = crate::accounts::in_memory()?;
         let mut calendars = Vec::new();
-        for Calendar { link, name, .. } in &directory.calendars {
+        for Calendar { link, name, takes_events, .. } in &directory.calendars {
+            let offset = file.stream_position().cannot("keep the calendar")? as usize;
+            let mut resources = Vec::new();
             let state = match self.answers.get(link) {
                 Some(Answered { round, at, events: Ok(events) }) => {
                     file.write_all(events.ics.as_bytes()).cannot("keep the calendar")?;
+                    resources.clone_from(&events.resources);
                     let stale_since = (*round != self.round).then_some(*at);
                     CalendarState::Read { missing: events.missing.clone(), stale_since }
                 }
@@ -119,7 +122,14 @@ impl Fetched {
                 _ if directory.is_a_file => return Err(AccountError::CalendarLate.into()),
                 _ => CalendarState::Failed { cause: LATE.into() },
             };
-            calendars.push(RemoteCalendar { name: name.clone(), state });
+            calendars.push(RemoteCalendar {
+                name: name.clone(),
+                link: link.clone(),
+                takes_events: *takes_events,
+                state,
+                offset,
+                resources,
+            });
         }
         let failures = calendars.iter().map(|calendar| match &calendar.state {
             CalendarState::Failed { cause } if directory.is_a_file => Some(cause.clone()),

@@ -204,3 +204,34 @@ ngari_error::errors! {
             "Nothing was kept. Check the digest, and where the model comes from.";
     }
 }
+
+const LOOK_AGAIN: &str =
+    "Look at the event as it is now, and ask again if you still want the change.";
+const LOOK_FIRST: &str =
+    "Look at the calendar before you ask again. The node never sends the change a second time.";
+
+ngari_error::errors! {
+    /// Why an approved change to the calendar account was not made, or may not have been.
+    pub(crate) enum CalendarWriteError in "calendar_write" {
+        AccountChanged => "the calendar account has changed since it was asked for", "Ask again.";
+        NotRead { cause: String } =>
+            "the calendar could not be read first ({cause})", "Check the calendar account, and ask again.";
+        CalendarGone { calendar: String } =>
+            "the account no longer has the calendar \"{calendar}\"", "Ask again, for another calendar.";
+        EventChanged => "the event has been changed in the calendar since it was read", LOOK_AGAIN;
+        EventGone => "the event is no longer in that calendar", "Look at the calendar as it is now.";
+        AlreadyThere => "the calendar has that event already", "Nothing more needs to be done.";
+        NotAsDescribed => "the server's event is not the one that the approval describes", LOOK_AGAIN;
+        LoginRefused => "the server refused the login", "Connect the calendar account anew, and ask again.";
+        Forbidden { calendar: String, status: u16 } =>
+            "the server does not allow this change to \"{calendar}\" (HTTP status {status})",
+            "The calendar may be shared with you only for reading. Choose another, or ask its owner.";
+        Full => "the server has no room left (HTTP status 507)", "Make room in the account, and ask again.";
+        Refused { status: u16 } =>
+            "the server refused it (HTTP status {status})",
+            "Ask again later, or make the change in your calendar program.";
+        Unconfirmed { cause: String } =>
+            "the server did not confirm it ({cause}), and the change could not be seen afterwards", LOOK_FIRST;
+        Interrupted => "the courier failed while sending it", LOOK_FIRST;
+    }
+}

@@ -4,6 +4,7 @@
 mod accounts;
 mod background;
 mod caldav;
+mod calendar_writes;
 mod calendars;
 mod carddav;
 mod credentials;
@@ -192,7 +193,11 @@ impl Courier {
 impl release::Serve for Courier {
     async fn release(&self, approval: String, digest: Hash, action: Frozen) -> Answer<Delivery> {
         let action = action.thaw(digest)?;
-        let tool = if matches!(action, Action::Delegate(_)) { "delegate" } else { "send_email" };
+        let tool = match &action {
+            Action::Delegate(_) => "delegate",
+            Action::WriteCalendar(write) => write.change.tool(),
+            _ => "send_email",
+        };
         let entry = |event: AuditEvent| Entry {
             tool: Some(tool.into()),
             approval: Some(approval.clone()),
@@ -202,6 +207,7 @@ impl release::Serve for Courier {
         let delivery = match action {
             Action::SendEmail(mail) => self.mail(&approval, mail, entry).await?,
             Action::Delegate(delegation) => self.delegate(&approval, delegation, entry).await?,
+            Action::WriteCalendar(write) => self.write_calendar(&approval, *write, entry).await?,
             _ => return Err(SendError::NotForTheCourier.into()),
         };
         let (status, told) = match &delivery {

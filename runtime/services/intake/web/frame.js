@@ -15,15 +15,19 @@ import { questions } from "./pages/books_questions.js";
 import { bank, debts, tax } from "./pages/books_reports.js";
 import { status } from "./pages/box.js";
 import { certificate } from "./pages/certificate.js";
+import { diary } from "./pages/diary.js";
+import { freeTime } from "./pages/free_time.js";
 import { mail, thread } from "./pages/mail.js";
 import { newMail } from "./pages/mail_writing.js";
 import { memories } from "./pages/memories.js";
 import { note } from "./pages/note.js";
+import { dueReminders, reminders } from "./pages/reminders.js";
 import { routines } from "./pages/routines.js";
 import { changePin, security } from "./pages/security.js";
 import { setup } from "./pages/setup.js";
 import { somewhere } from "./pages/somewhere.js";
 import { source } from "./pages/source.js";
+import { today } from "./pages/today.js";
 import { trash } from "./pages/trash.js";
 import { upkeep } from "./pages/upkeep.js";
 import { vault } from "./pages/vault.js";
@@ -35,6 +39,10 @@ import { sentence } from "./words.js";
 /** @type {Record<string, Page>} */
 const PAGES = {
   "/ask": ask,
+  "/today": today,
+  "/today/diary": diary,
+  "/today/free": freeTime,
+  "/today/reminders": reminders,
   "/approvals": approvals,
   "/mail": mail,
   "/mail/new": newMail,
@@ -63,6 +71,7 @@ const PAGES = {
 
 const SECTIONS = [
   ["/ask", "Ask"],
+  ["/today", "Today"],
   ["/approvals", "Approvals"],
   ["/mail", "Mail"],
   ["/books", "Books"],
@@ -157,7 +166,7 @@ export async function openConsole() {
   const skip = action("button.skip", "Skip to the page", () => main.querySelector("h1")?.focus());
   const brand = h("span.brand", h("img", { src: "console/icon.svg", alt: "" }), "ngari");
   const top = h("header.top", skip, brand, navigation(), action("button.quiet", "Log out", logOut));
-  fill(document.body, top, h("div.sheet", banners(), main));
+  fill(document.body, top, h("div.sheet", banners(), dueReminders(), main));
   document.body.className = "console";
   await start(PAGES);
   keepBeating();

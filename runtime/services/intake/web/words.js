@@ -13,6 +13,7 @@ const PAGES = [
   ["peers|grants", "#/agents", "Agents"],
   ["somewhere", "#/agents/somewhere", "Somewhere"],
   ["invoices|tool invoice_summary", "#/books", "Books"],
+  ["tool list_reminders", "#/today/reminders", "Reminders"],
   ["documents (trash|restore|empty-trash)", "#/vault/trash", "the Trash"],
   ["documents|vault endorse", "#/vault", "the Vault"],
   ["memories", "#/vault/memories", "Memories"],

@@ -195,3 +195,10 @@ errors! {
             "the invitation is from another gateway", "Get one from the dashboard of {joined}.";
     }
 }
+
+ngari_error::errors! {
+    pub(crate) enum CalendarDraftError in "calendar_draft" {
+        NoAccount => "no calendar account is connected any more", "Ask again.";
+        Malformed => "the change to the calendar cannot be shown as it is", "Report this fault.";
+    }
+}

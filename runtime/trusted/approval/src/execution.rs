@@ -45,7 +45,9 @@ impl Executor {
                 Ok(()) => self.courier.release(id, digest, frozen).await,
                 Err(fault) => Err(CallError::Refused(fault)),
             },
-            Ok(Action::Delegate(_)) => self.courier.release(id, digest, frozen).await,
+            Ok(Action::Delegate(_) | Action::WriteCalendar(_)) => {
+                self.courier.release(id, digest, frozen).await
+            }
             Ok(Action::Somewhere(ledger_action)) => {
                 self.ledger.release(ledger_action, (id, digest, frozen)).await
             }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use ngari_approval_api::actions::{Action, NewGrant};
 use ngari_approval_api::agent_actions::AgentAction;
 use ngari_approval_api::pin::PinState;
-use ngari_approval_api::proposals::{self, Draft};
+use ngari_approval_api::proposals::{self, Draft, WaitingApproval};
 use ngari_approvals::peers::Peer;
 use ngari_approvals::{Approval, Origin};
+use ngari_calendar::write::CalendarWrite;
 use ngari_channel::Answer;
 use ngari_rendering::one_line;
 use ngari_somewhere_api::LedgerAction;
 
-use crate::actions::sanitise_and_check_kind;
+use crate::actions::{finish_calendar_write, sanitise_and_check_kind};
 use crate::mail::finish_mail;
 use crate::owner::Asker;
 use crate::peers::Peers;
@@ -64,6 +65,15 @@ impl proposals::Serve for Proposals {
         self.queue.enqueue(origin, self.somewhere.ledger_action(ledger_action)?).await
     }
 
+    async fn propose_calendar_write(
+        &self,
+        origin: Origin,
+        write: CalendarWrite,
+    ) -> Answer<Approval> {
+        let write = finish_calendar_write(self.settings.calendar_account()?, write)?;
+        self.queue.enqueue(origin, Action::WriteCalendar(write.into())).await
+    }
+
     async fn pin_state(&self) -> Answer<PinState> {
         self.proofs.current_pin_state().await
     }
@@ -82,6 +92,21 @@ impl proposals::Serve for Proposals {
 
     async fn look_up(&self, id: String) -> Answer<Approval> {
         self.queue.find(&id).await
+    }
+
+    async fn waiting(&self) -> Answer<Vec<WaitingApproval>> {
+        let mut open = self.queue.open_tickets()?;
+        open.retain(|it| it.is_pending() && it.overdue(jiff::Timestamp::now(), false).is_none());
+        open.sort_by_key(|ticket| ticket.created_at);
+        let listed = open.iter().map(|ticket| {
+            let Approval { id, tool, to, mut subject, .. } = ticket.view(None, false);
+            // A setting's value, such as the address of a feed, is not for the agent to know.
+            if tool.starts_with("change_setting") {
+                subject = "A change of settings".into();
+            }
+            WaitingApproval { id, tool, to, subject }
+        });
+        Ok(listed.collect())
     }
 
     async fn own_addresses(&self) -> Answer<Vec<String>> {

@@ -122,6 +122,7 @@ impl Heading {
             Self::Update { .. } => "installed",
             Self::Setting(_) => "stored",
             Self::Memory { .. } => "saved",
+            Self::Request { tool, .. } if tool.ends_with("_event") => "carried out",
             Self::Request { .. } => "granted",
         }
     }

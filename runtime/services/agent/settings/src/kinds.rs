@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use jiff::tz::TimeZone;
 use ngari_approval_api::errors::SettingValueError;
 use ngari_book_types::{Currency, DateOrder};
+use ngari_calendar::hours::WorkingHours;
 use ngari_rendering::one_line;
 use ngari_vault::VaultPath;
 use ngari_vault_api::rules::canonical_base;
@@ -17,6 +18,7 @@ pub(crate) enum Kind {
     Boolean,
     Mebibytes,
     TimeZone,
+    WorkingHours,
     Currency,
     DateOrder,
     /// The URL with which the vault's links begin.
@@ -61,6 +63,9 @@ impl Kind {
                 .ok()
                 .and_then(|zone| zone.iana_name().map(String::from))
                 .ok_or_else(|| invalid("a time zone", "Europe/Rome or America/New_York")),
+            Self::WorkingHours => WorkingHours::parse(text)
+                .map(|hours| hours.to_string())
+                .ok_or_else(|| invalid("days with their hours", "Mon-Fri 7-12, 13-18; Sat 8-13")),
             Self::Currency => Currency::from_code(text)
                 .map(|currency| currency.to_string())
                 .ok_or_else(|| invalid("a currency code", "EUR or USD")),

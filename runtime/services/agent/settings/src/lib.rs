@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use jiff::tz::TimeZone;
 use ngari_approval_api::proposals;
 use ngari_book_types::{Currency, DateOrder, Hints};
+use ngari_calendar::hours::WorkingHours;
 use ngari_error::Fault;
 use ngari_vault_api::rules::{Rules, USUAL_QUOTA_MIB};
 pub use table::{check, definitions};
@@ -67,6 +68,16 @@ impl Preferences {
             .of(table::TIMEZONE)
             .unwrap_or_else(|| self.default_timezone.clone());
         Ok(TimeZone::get(&name).map_err(|_| PreferenceError::UnknownTimeZone { name })?)
+    }
+
+    pub async fn working_hours(&self) -> Result<WorkingHours, Fault> {
+        let stored = self.values().await?.of(table::WORKING_HOURS);
+        Ok(stored.and_then(|text| WorkingHours::parse(&text)).unwrap_or_default())
+    }
+
+    /// The name of the calendar, if the owner has chosen one.
+    pub async fn calendar_for_new_events(&self) -> Result<Option<String>, Fault> {
+        Ok(self.values().await?.of(table::NEW_EVENTS))
     }
 
     /// How invoices are to be read.

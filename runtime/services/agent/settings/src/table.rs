@@ -29,6 +29,10 @@ settings! {
         "What mail to others ends with, with | between lines, or none; owner.business by default";
     GREETING: "mail.greeting", Kind::Boolean,
         "false: no greeting is added to mail that has none";
+    WORKING_HOURS: "owner.working_hours", Kind::WorkingHours,
+        "When there is time for appointments; Mon-Fri 09:00-17:00 by default";
+    NEW_EVENTS: "calendar.new_events", Kind::Text,
+        "The name of the calendar that takes new events; node for the node's own";
     DATE_ORDER: "invoices.date_order", Kind::DateOrder,
         "day-first or month-first, where a file does not show it";
     CURRENCY: "invoices.currency", Kind::Currency,

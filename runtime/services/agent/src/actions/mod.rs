@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::diary::{OwnCalendar, Reminders};
 use crate::errors::TurnError;
 use crate::library::Library;
 use crate::memories::Memories;
@@ -45,6 +46,8 @@ macro_rules! actions {
 
 actions! {
     add_routine::NewRoutine,
+    change_event::OwnChange,
+    change_reminder::ReminderChange,
     empty_trash::Purge,
     endorse_memory::Endorsement,
     mark_paid::PaidMark,
@@ -67,6 +70,8 @@ pub(crate) trait Action: Serialize + DeserializeOwned {
 pub(crate) struct ActionContext {
     pub(crate) library: Arc<Library>,
     pub(crate) memories: Arc<Memories>,
+    pub(crate) own_calendar: Arc<OwnCalendar>,
+    pub(crate) reminders: Arc<Reminders>,
     pub(crate) routines: Arc<Routines>,
     pub(crate) spaces: Arc<Spaces>,
     pub(crate) log: log::Client,

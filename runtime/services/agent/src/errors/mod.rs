@@ -1,6 +1,7 @@
 //! Why the agent refuses a request, or fails at it.
 
 mod books;
+mod diary;
 mod library;
 mod mail;
 mod permissions;
@@ -8,6 +9,7 @@ mod tools;
 mod turns;
 
 pub(crate) use books::BooksError;
+pub(crate) use diary::DiaryError;
 pub(crate) use library::{LibraryError, MemoryError, TrashError};
 pub(crate) use mail::MailError;
 pub(crate) use permissions::{GrantError, OfferError, RoutineError, SupplyError};

@@ -10,14 +10,22 @@ use crate::tools::named;
 pub(crate) struct GrantScope {
     pub(crate) files: FileScope,
     pub(crate) memories: bool,
+    /// The calendar account, and the node's own calendar that stands in for one.
     pub(crate) calendar_account: bool,
+    pub(crate) reminders: bool,
     /// A mail may be addressed to a name. The answer tells who is among the contacts.
     pub(crate) contacts: bool,
     /// The cards of `contacts.url`, which no grant can name.
     pub(crate) contacts_account: bool,
     /// A file may be attached by words of its name. The answer tells which files there are.
     pub(crate) file_names: bool,
+    /// It is no grant's. Only the owner is shown what waits for approval.
+    pub(crate) is_the_owners: bool,
 }
+
+/// The tools that read the calendar.
+const CALENDAR_TOOLS: [&str; 6] =
+    ["list_calendar", "free_time", "briefing", "add_event", "move_event", "cancel_event"];
 
 fn has_tool(terms: &Terms, name: &str) -> bool {
     terms.tools.iter().any(|tool| tool == name)
@@ -28,21 +36,26 @@ impl GrantScope {
         files: FileScope::Everything,
         memories: true,
         calendar_account: true,
+        reminders: true,
         contacts: true,
         contacts_account: true,
         file_names: true,
+        is_the_owners: true,
     };
 
-    /// The memories and the calendar account count only if the grant also has the tool that reads
+    /// The memories and the calendar account count only if the grant also has a tool that reads
     /// them.
     pub(crate) fn of(terms: &Terms) -> Self {
         Self {
             files: FileScope::of(terms),
             memories: terms.memories && has_tool(terms, "memory_search"),
-            calendar_account: terms.calendar_account && has_tool(terms, "list_calendar"),
+            calendar_account: terms.calendar_account
+                && CALENDAR_TOOLS.iter().any(|it| has_tool(terms, it)),
+            reminders: has_tool(terms, "list_reminders"),
             contacts: has_tool(terms, "find_contact"),
             contacts_account: false,
             file_names: has_tool(terms, "find_document"),
+            is_the_owners: false,
         }
     }
 

@@ -59,7 +59,7 @@ impl PlannedCall {
             [Term::Text(text)] => Some((parameter.name, Argument::Text(text.clone()))),
             _ => None,
         };
-        Call { tool: self.tool, arguments: self.arguments.iter().filter_map(text).collect() }
+        Call::new(self.tool, self.arguments.iter().filter_map(text).collect())
     }
 
     /// The calls that are nested directly in its arguments.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ngari_agent_api::console_calls::{
     self, ConsoleMessage, ConsoleUser, ConversationTitle, Exchange, Opened, Source, ToolSummary,
 };
+use ngari_agent_api::listings::Reminder;
 use ngari_agent_api::requests::{Caller, Turn};
 use ngari_audit::{Entry, Value};
 use ngari_books::{ExportFormat, Selection};
@@ -17,6 +18,7 @@ use super::callers::conversation_of;
 use crate::chats::{Chats, streaming_events};
 use crate::conversation::Conversation;
 use crate::correspondence::Correspondence;
+use crate::diary::Reminders;
 use crate::grants::GrantScope;
 use crate::library::Library;
 use crate::overview::Overviews;
@@ -30,6 +32,7 @@ pub(crate) struct ConsoleServer {
     pub(crate) routines: Arc<Routines>,
     pub(crate) overviews: Arc<Overviews>,
     pub(crate) correspondence: Arc<Correspondence>,
+    pub(crate) reminders: Arc<Reminders>,
     pub(crate) library: Arc<Library>,
     pub(crate) spaces: Arc<Spaces>,
 }
@@ -111,6 +114,10 @@ impl console_calls::Serve for ConsoleServer {
 
     async fn page(&self, path: String, number: u32) -> Answer<Descriptor> {
         self.library.draw_page(&path, number).await
+    }
+
+    async fn due_reminders(&self) -> Answer<Vec<Reminder>> {
+        self.reminders.due()
     }
 
     async fn is_claimed(&self) -> Answer<bool> {

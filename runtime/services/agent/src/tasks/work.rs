@@ -188,7 +188,7 @@ impl Worker {
             }
         };
         if let Some(barred) = plan.calls.iter().find(|call| !conversation.may_use(call.tool)) {
-            return Ok(vec![Call { tool: barred.tool, arguments: BTreeMap::new() }]);
+            return Ok(vec![Call::new(barred.tool, BTreeMap::new())]);
         }
         let mut calls = Vec::from_iter(plan.calls.iter().map(|call| call.flat()));
         calls.dedup();

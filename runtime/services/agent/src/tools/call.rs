@@ -30,6 +30,9 @@ impl Argument {
 pub(crate) struct Call {
     pub(crate) tool: &'static Tool,
     pub(crate) arguments: BTreeMap<&'static str, Argument>,
+    /// Its tool is a durable write, and [`classify`](super::classify) has found that this call
+    /// leaves the box.
+    pub(super) is_a_send: bool,
 }
 
 impl PartialEq for Call {
@@ -40,7 +43,7 @@ impl PartialEq for Call {
 
 impl Classified for Call {
     fn class(&self) -> Class {
-        self.tool.class()
+        if self.is_a_send { Class::SendOrSpend } else { self.tool.class() }
     }
 }
 
@@ -56,6 +59,10 @@ impl Parameter {
 }
 
 impl Call {
+    pub(crate) fn new(tool: &'static Tool, arguments: BTreeMap<&'static str, Argument>) -> Self {
+        Self { tool, arguments, is_a_send: false }
+    }
+
     pub(crate) fn from_json(name: &str, json: &str) -> Result<Self, Fault> {
         let shown = |text: &str| one_line(text).chars().take(60).collect::<String>();
         let tool = super::named(name).ok_or_else(|| ToolCallError::UnknownTool {
@@ -93,7 +100,7 @@ impl Call {
                 name: missing.name,
             }
             .into()),
-            None => Ok(Self { tool, arguments }),
+            None => Ok(Self::new(tool, arguments)),
         }
     }
 

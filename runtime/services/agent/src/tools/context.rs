@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use ngari_agent_settings::Preferences;
-use ngari_approval_api::proposals::{self, Draft};
+use ngari_approval_api::proposals::{self, Draft, WaitingApproval};
 use ngari_approvals::{Approval, Origin};
+use ngari_calendar::write::CalendarWrite;
 use ngari_channel::CallError;
 use ngari_courier_api::accounts;
 use ngari_error::Fault;
@@ -17,6 +18,7 @@ use crate::actions::{self, Action};
 use crate::conversation::Conversation;
 use crate::correspondence::Correspondence;
 use crate::coverage::Freshness;
+use crate::diary::{Diary, Reminders};
 use crate::errors::ToolCallError;
 use crate::grants::GrantScope;
 use crate::jobs::Jobs;
@@ -35,12 +37,29 @@ pub(crate) struct ToolContext {
     pub(crate) memories: Arc<Memories>,
     /// The inbox and the contacts.
     pub(crate) correspondence: Arc<Correspondence>,
-    /// The calendar account, and the prices on the watch list.
+    /// The events of the account, the vault and the node's own calendar.
+    pub(crate) diary: Diary,
+    pub(crate) reminders: Arc<Reminders>,
+    pub(crate) waiting: WaitingApprovals,
+    /// The prices on the watch list.
     pub(crate) accounts: accounts::Client,
     /// The balance and the inbox on Somewhere.
     pub(crate) wallet: Wallet,
     /// Runs a parser or a program in a confined process.
     pub(crate) jobs: Jobs,
+}
+
+/// Lists what waits for a person, and can propose nothing.
+pub(crate) struct WaitingApprovals(proposals::Client);
+
+impl WaitingApprovals {
+    pub(crate) fn new(approvals: proposals::Client) -> Self {
+        Self(approvals)
+    }
+
+    pub(super) async fn all(&self) -> Result<Vec<WaitingApproval>, Fault> {
+        Ok(self.0.waiting().await?)
+    }
 }
 
 /// Asks for one approval, in the name of the conversation that made the call.
@@ -65,6 +84,11 @@ impl Proposer {
 
     pub(super) async fn mail(self, draft: Draft) -> Result<Approval, Fault> {
         self.approvals.propose_mail(self.origin, draft).await.map_err(explained)
+    }
+
+    /// Proposes a change that the courier makes in the calendar account.
+    pub(super) async fn calendar_write(self, write: CalendarWrite) -> Result<Approval, Fault> {
+        self.approvals.propose_calendar_write(self.origin, write).await.map_err(explained)
     }
 
     /// Proposes something that the participant signs and sends on Somewhere.

@@ -1,20 +1,18 @@
-//! `list_calendar`: the events of a period, from the vault's `.ics` files and from the account.
+//! `list_calendar`: the events of a period, from the account, the vault's `.ics` files and the
+//! node's own calendar.
 
 use jiff::civil::{Date, DateTime};
 use ngari_books::Period;
-use ngari_calendar::{Event, Listing};
-use ngari_channel::Descriptor;
-use ngari_error::{Fault, OrFault};
-use ngari_jobs_api::ParseJob;
+use ngari_calendar::{Event, Wanted};
+use ngari_error::Fault;
 use ngari_rendering::{Block, Column, Document, Table, counted};
 use serde::Serialize;
 
 use super::{
     ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods,
 };
-use crate::capitalised;
+use crate::diary::{Agenda, Listed};
 use crate::grants::GrantScope;
-use crate::library::vault_path;
 
 const MAX_ROWS: usize = 300;
 
@@ -36,15 +34,19 @@ arguments! {
     from: Option<String> = Kind::Date, Planned::Never;
     /// A date such as 2026-03-04, itself included
     to: Option<String> = Kind::Date, Planned::Never;
+    /// Words of the event's title, or its id. With it and no period, the coming two years are searched
+    name: Option<String> = Kind::Text, Planned::Never;
 }
 
 fn describe_access(scope: &GrantScope) -> String {
     match (scope.place(), scope.calendar_account) {
         (Some(place), true) => {
-            format!("shows your calendar account, and the calendar files in {place}")
+            format!(
+                "shows your calendar account, the node's own calendar, and the calendar files in {place}"
+            )
         }
         (Some(place), false) => format!("shows only the calendar files in {place}"),
-        (None, true) => "shows your calendar account".into(),
+        (None, true) => "shows your calendar account and the node's own calendar".into(),
         (None, false) => {
             "finds nothing, since the grant has neither a folder nor the account".into()
         }
@@ -55,7 +57,11 @@ fn describe_access(scope: &GrantScope) -> String {
 struct Answer {
     from: Date,
     to: Date,
-    events: Vec<Event>,
+    /// By the owner's clock.
+    today: Date,
+    events: Vec<Listed>,
+    /// The names of the account's calendars that take new events.
+    calendars: Vec<String>,
     left_out: Vec<String>,
     warning: Option<String>,
 }
@@ -65,76 +71,34 @@ async fn run(
     arguments: Arguments,
     scope: &GrantScope,
 ) -> Result<Output, Fault> {
-    let Arguments { period, from, to } = arguments;
+    let Arguments { period, from, to, name } = arguments;
     let zone = context.preferences.zone().await?;
-    let mut addresses = context.preferences.own_addresses().await?;
+    let wanted = name.filter(|it| !it.trim().is_empty()).map_or(Wanted::All, |it| Wanted::of(&it));
+    let today = periods::today(&zone);
+    let (first, last) = wanted.usual_days(today);
+    let usual = (wanted != Wanted::All).then_some(Period { from: first, to: last });
     let period @ Period { from, to } =
-        periods::of(periods::Given { period, from, to }, &zone, Period::ahead, None)?;
-    let mut answer = Answer { from, to, events: Vec::new(), left_out: Vec::new(), warning: None };
-    let mut inputs = Vec::new();
-    let mut fault = None;
-    let account = if scope.calendar_account { context.accounts.calendar().await } else { Ok(None) };
-    match account {
-        Ok(None) => {}
-        Ok(Some(account)) => {
-            answer.left_out = account.shortcomings(&zone);
-            answer.warning = incomplete(&answer.left_out);
-            addresses.extend(account.addresses);
-            inputs.push(("the account".into(), Some(account.ics)));
-        }
-        Err(error) => fault = Some(Fault::from(error)),
+        periods::of(periods::Given { period, from, to }, &zone, Period::ahead, usual)?;
+    let readable = context.diary.calendars(scope).await?;
+    let Agenda { events, calendars, left_out, warning, fault } =
+        readable.agenda(period, &wanted).await?;
+    if let Some(fault) = fault.filter(|_| events.is_empty()) {
+        return Err(fault);
     }
-    let catalog = context.library.scan().await?;
-    inputs.extend(
-        catalog
-            .paths()
-            .filter(|it| scope.files.opens(it) && it.to_lowercase().ends_with(".ics"))
-            .map(|it| (it.clone(), None)),
-    );
-    drop(catalog);
-    let (calendars, mut versions) = (inputs.len(), Vec::new());
-    for (name, input) in inputs {
-        let open = || {
-            Ok::<_, Fault>(Descriptor(
-                context.library.open(&vault_path(&name)?).cannot("open it")?.into(),
-            ))
-        };
-        let zone = zone.iana_name().unwrap_or("UTC").into();
-        let job = ParseJob::ListEvents { from, to, zone, addresses: addresses.clone() };
-        let listing = match input.map_or_else(open, Ok) {
-            Ok(input) => context.jobs.parse::<Listing>(job, input).await?,
-            Err(fault) => Err(fault.message),
-        };
-        let listing = listing.unwrap_or_else(Listing::unreadable);
-        versions.extend(listing.versions);
-        answer.left_out.extend(listing.left_out.iter().map(|cause| format!("{name}: {cause}")));
-    }
-    answer.events = ngari_calendar::current(&versions);
-    match fault {
-        Some(fault) if answer.events.is_empty() => return Err(fault),
-        Some(fault) => answer.warning = Some(capitalised(fault.to_string())),
-        None => {}
-    }
+    let answer =
+        Answer { from, to, today, events, calendars: readable.writable_names(), left_out, warning };
 
     let mut document = Document { blocks: vec![Block::Heading(format!("Calendar {period}"))] };
     document.push(match (calendars, answer.events.len()) {
-        (0, _) if *scope != GrantScope::OWNER => {
-            Block::Paragraph("The grant reaches no calendar.".into())
-        }
+        (0, _) if !scope.is_the_owners => Block::Paragraph("The grant reaches no calendar.".into()),
         (0, _) => Block::Paragraph(
-            "There is no calendar yet. Add an .ics file, or set calendar.url.".into(),
+            "There is no calendar yet. Add an event or an .ics file, or set calendar.url.".into(),
         ),
         (_, 0) if !answer.left_out.is_empty() => {
             Block::Paragraph("No event was found in what could be read.".into())
         }
         (_, 0) => Block::Paragraph("No event was found.".into()),
-        _ => {
-            let columns = ["Day", "Time", "Event", "Where"].map(Column::text).into();
-            Block::Table(Table {
-                columns,
-                rows: answer.events.iter().take(MAX_ROWS).map(row).collect(),
-            })
-        }
+        _ => Block::Table(table_of(&answer.events)),
     });
     if let Some(more @ 1..) = answer.events.len().checked_sub(MAX_ROWS) {
         document.push(Block::Paragraph(format!("{more} more are not listed here.")));
@@ -156,15 +120,9 @@ async fn run(
     Ok(Output { outside: vec!["the calendar".into()], ..output })
 }
 
-/// The warning for an account of which only a part could be read.
-fn incomplete(shortcomings: &[String]) -> Option<String> {
-    let (first, others) = shortcomings.split_first()?;
-    let more = if others.is_empty() {
-        String::new()
-    } else {
-        format!("; {} more under \"Left out\"", others.len())
-    };
-    Some(format!("The calendar account could be read only in part ({first}{more})."))
+pub(super) fn table_of(events: &[Listed]) -> Table {
+    let columns = ["Day", "Time", "Event", "Where"].map(Column::text).into();
+    Table { columns, rows: events.iter().take(MAX_ROWS).map(|it| row(&it.found.event)).collect() }
 }
 
 fn row(event: &Event) -> Vec<String> {

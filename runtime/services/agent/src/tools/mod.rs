@@ -8,6 +8,7 @@ mod books;
 mod call;
 mod content;
 mod context;
+mod events;
 mod outgoing;
 mod output;
 mod parameters;
@@ -25,7 +26,7 @@ use ngari_gate::{Class, Permit, Referral};
 pub(crate) use call::{Argument, Call};
 pub(crate) use content::Content;
 use content::ForOthers;
-pub(crate) use context::{Proposer, ToolContext};
+pub(crate) use context::{Proposer, ToolContext, WaitingApprovals};
 pub(crate) use output::Output;
 use parameters::arguments;
 pub(crate) use parameters::{Kind, Parameter, Planned};
@@ -56,6 +57,14 @@ tools! {
     list_mail,
     find_contact,
     list_calendar,
+    free_time,
+    add_event,
+    move_event,
+    cancel_event,
+    remind,
+    list_reminders,
+    dismiss_reminder,
+    briefing,
     market_quote,
     memory_save,
     memory_search,
@@ -104,6 +113,12 @@ enum Handler {
         run: Run,
         propose: Propose,
     },
+    /// A durable write, except for a call that would change something outside the box, which is a send.
+    WriteOrSend {
+        leaves_the_box: for<'a> fn(&'a ToolContext, Call) -> BoxFuture<'a, bool>,
+        run: Run,
+        propose: Propose,
+    },
     SendOrSpend(Propose),
     ExecuteCode(Run),
 }
@@ -144,7 +159,7 @@ impl Tool {
     pub(crate) fn class(&self) -> Class {
         match self.handler {
             Handler::Read(_) => Class::Read,
-            Handler::DurableWrite { .. } => Class::DurableWrite,
+            Handler::DurableWrite { .. } | Handler::WriteOrSend { .. } => Class::DurableWrite,
             Handler::SendOrSpend(_) => Class::SendOrSpend,
             Handler::ExecuteCode(_) => Class::ExecuteCode,
         }
@@ -160,6 +175,16 @@ impl Tool {
     }
 }
 
+/// Readies a call for the gate, which must know whether this call of its tool is a send.
+pub(crate) async fn classify(context: &ToolContext, call: Call) -> Call {
+    match call.tool.handler {
+        Handler::WriteOrSend { leaves_the_box, .. } => {
+            Call { is_a_send: leaves_the_box(context, call.clone()).await, ..call }
+        }
+        _ => call,
+    }
+}
+
 /// Runs a call that the gate has permitted.
 pub(crate) async fn run(
     context: &ToolContext,
@@ -168,9 +193,10 @@ pub(crate) async fn run(
 ) -> Result<Output, Fault> {
     let call = permit.into_call();
     match call.tool.handler {
-        Handler::Read(run) | Handler::DurableWrite { run, .. } | Handler::ExecuteCode(run) => {
-            run(context, call, scope).await
-        }
+        Handler::Read(run)
+        | Handler::DurableWrite { run, .. }
+        | Handler::WriteOrSend { run, .. }
+        | Handler::ExecuteCode(run) => run(context, call, scope).await,
         Handler::SendOrSpend(_) => {
             Err(ToolCallError::CannotRunUnapproved { tool: call.tool.name }.into())
         }
@@ -185,9 +211,9 @@ pub(crate) async fn propose(
 ) -> Result<Approval, Fault> {
     let call = referral.into_call();
     match call.tool.handler {
-        Handler::DurableWrite { propose, .. } | Handler::SendOrSpend(propose) => {
-            propose(context, call, proposer).await
-        }
+        Handler::DurableWrite { propose, .. }
+        | Handler::WriteOrSend { propose, .. }
+        | Handler::SendOrSpend(propose) => propose(context, call, proposer).await,
         Handler::Read(_) | Handler::ExecuteCode(_) => {
             Err(ToolCallError::CannotBeApproved { tool: call.tool.name }.into())
         }

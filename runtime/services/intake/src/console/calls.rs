@@ -75,6 +75,7 @@ enum Asked {
     Memories,
     Endorse { id: String },
     Forget { id: String },
+    DueReminders,
 
     Activity { filter: Filter, count: u64 },
     Verify,
@@ -219,6 +220,7 @@ pub(super) async fn answer_call(
         Asked::Memories => answer(agent.memories().await),
         Asked::Endorse { id } => answer_change(agent.endorse(node.caller(login).await?, id).await),
         Asked::Forget { id } => answer(agent.forget(id).await),
+        Asked::DueReminders => answer(console_calls.due_reminders().await),
 
         Asked::Activity { filter, count } => {
             // The log can be read while the agent is down. Its tools then go by their names.

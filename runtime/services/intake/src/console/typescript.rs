@@ -121,6 +121,7 @@ fn generated() -> String {
         memories -> Vec<Memory>,
         endorse -> Approval,
         forget -> Memory,
+        due_reminders -> Vec<ngari_agent_api::listings::Reminder>,
         activity -> Activity,
         verify -> Verdict,
         receipt -> calls::Verified,

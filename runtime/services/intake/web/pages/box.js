@@ -42,8 +42,11 @@ export function boxHeading() {
     h("a", { href: `#${page}`, "aria-current": page === route() && "page" }, name),
   );
   const title = TABS.find(([page]) => page === route())?.[1] ?? "";
-  const agents = h("a.on-phones", { href: "#/agents" }, "Agents");
-  return [h("nav.tabs", { "aria-label": "The box" }, links, agents), heading(title)];
+  const others = [
+    h("a.on-phones", { href: "#/activity" }, "Activity"),
+    h("a.on-phones", { href: "#/agents" }, "Agents"),
+  ];
+  return [h("nav.tabs", { "aria-label": "The box" }, links, others), heading(title)];
 }
 
 /** @type {(draw: (status: Status) => Part, signal: AbortSignal) => Part} */

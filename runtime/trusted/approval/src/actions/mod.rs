@@ -4,6 +4,7 @@
 
 mod access;
 mod agent;
+mod calendar;
 mod mail;
 mod settings;
 mod somewhere;
@@ -17,6 +18,7 @@ use ngari_somewhere_api::LedgerAction;
 use crate::wording::Heading;
 
 pub(crate) use agent::{fill_in_wording, sanitise_and_check_kind};
+pub(crate) use calendar::finish_calendar_write;
 
 const MOST_WARNINGS: usize = 10;
 const WARNING_CHARACTERS: usize = 600;
@@ -52,6 +54,7 @@ pub(crate) fn approvable(action: &Action) -> &dyn Approvable {
         Action::SendEmail(mail) => mail,
         Action::InstallUpdate(bundle) => bundle,
         Action::Delegate(delegation) => delegation,
+        Action::WriteCalendar(write) => &**write,
         Action::Somewhere(ledger_action) => ledger_action,
         Action::ChangeSetting(change) => change,
         Action::ChangeSettings(changes) => changes,
@@ -68,6 +71,7 @@ pub(crate) fn approvable(action: &Action) -> &dyn Approvable {
 pub(crate) fn warnings_on(action: &Action) -> &[String] {
     match action {
         Action::SendEmail(mail) => &mail.warnings,
+        Action::WriteCalendar(write) => &write.warnings,
         Action::Somewhere(LedgerAction::Message { warnings, .. }) => warnings,
         _ => &[],
     }

@@ -78,6 +78,10 @@ impl Settings {
     }
 
     /// Every stored value whose key this service does not define.
+    pub(crate) fn calendar_account(&self) -> Result<Option<String>, Fault> {
+        Ok(accounts::of(|key| self.setting(key))?.calendar_account())
+    }
+
     pub(crate) fn values_of_the_agent(&self) -> Result<BTreeMap<String, String>, Fault> {
         let all = self.store.all(&SETTINGS)?.into_iter();
         Ok(all.filter(|(name, _)| Key::named(name).is_none()).collect())

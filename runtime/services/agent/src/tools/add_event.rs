@@ -1,0 +1,36 @@
+//! `add_event`: puts an event into the calendar account, or else into the node's own calendar.
+
+use super::events::{Request, handler};
+use super::{Kind, Offered, Planned, Tool, WAITS_FOR_APPROVAL, arguments};
+use crate::diary::Asked;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "add_event",
+    title: "Add an event",
+    about: "adds an appointment, a meeting or an event to the calendar",
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: handler!(request),
+};
+
+arguments! {
+    /// What it is called
+    title: String = Kind::Text, Planned::InOrder;
+    /// The owner's local time, such as 2027-01-07T14:00; or a date, for all day
+    start: String = Kind::Text, Planned::InOrder;
+    /// The same, or the last day; an hour later if it is not given
+    end: Option<String> = Kind::Text, Planned::Optional;
+    /// Where it takes place
+    location: Option<String> = Kind::Text, Planned::Optional;
+    /// The name of one of the account's calendars, or "node" for the node's own
+    calendar: Option<String> = Kind::Name, Planned::Optional;
+}
+
+fn request(Arguments { title, start, end, location, calendar }: Arguments) -> Request {
+    Request::Add {
+        asked: Asked { title: Some(title), start: Some(start), end, location },
+        calendar,
+    }
+}

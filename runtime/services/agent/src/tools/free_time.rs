@@ -1,0 +1,179 @@
+//! `free_time`: the parts of the working hours that no event takes up.
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, ToSpan, Unit};
+use ngari_books::Period;
+use ngari_calendar::{EventTime, Wanted};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Column, Document, Table, counted};
+use serde::Serialize;
+
+use super::{
+    ForOthers, Handler, Kind, Offered, Output, Planned, Tool, ToolContext, arguments, periods,
+};
+use crate::diary::Listed;
+use crate::errors::DiaryError;
+use crate::grants::GrantScope;
+
+const USUAL_MINUTES: u32 = 30;
+const MAX_MINUTES: u32 = 24 * 60;
+const USUAL_DAYS: i32 = 7;
+const MAX_DAYS: i32 = 366;
+/// How many of the events that take up whole days are named.
+const MAX_NAMED: usize = 10;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "free_time",
+    title: "Find free time",
+    about: "shows when there is time for an appointment within the working hours",
+    describe_access: |scope| match scope.calendar_account {
+        true => "shows when your calendar leaves your working hours free".into(),
+        false => scope.describe_reading(|place| {
+            format!("shows when the calendar files in {place} leave your working hours free")
+        }),
+    },
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::Read(|context, call, scope| Box::pin(run(context, call.typed(), scope))),
+};
+
+arguments! {
+    /// Such as "tomorrow" or "next week"; or give from and to. Seven days if it is not given
+    period: Option<String> = Kind::Upcoming, Planned::InOrder;
+    /// A date such as 2026-03-04, itself included
+    from: Option<String> = Kind::Date, Planned::Never;
+    /// A date such as 2026-03-04, itself included
+    to: Option<String> = Kind::Date, Planned::Never;
+    /// How long a slot must be at least; 30 if it is not given
+    minutes: Option<String> = Kind::Text, Planned::Optional;
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    from: Date,
+    to: Date,
+    minutes: u32,
+    working_hours: String,
+    slots: Vec<Slot>,
+    notes: &'a [String],
+    left_out: &'a [String],
+    warning: &'a Option<String>,
+}
+
+#[derive(Serialize)]
+struct Slot {
+    start: String,
+    end: String,
+    minutes: i64,
+}
+
+async fn run(
+    context: &ToolContext,
+    Arguments { period, from, to, minutes }: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
+    let zone = context.preferences.zone().await?;
+    let today = periods::today(&zone);
+    let usual = Period { from: today, to: today.saturating_add((USUAL_DAYS - 1).days()) };
+    let period @ Period { from, to } =
+        periods::of(periods::Given { period, from, to }, &zone, Period::ahead, Some(usual))?;
+    if (to - from).get_days() >= MAX_DAYS {
+        return Err(DiaryError::PeriodTooLong { limit: MAX_DAYS }.into());
+    }
+    let minutes = minutes.map_or(Some(USUAL_MINUTES), |text| text.trim().parse().ok());
+    let minutes = minutes
+        .filter(|minutes| (1..=MAX_MINUTES).contains(minutes))
+        .ok_or(DiaryError::BadMinutes { limit: MAX_MINUTES })?;
+
+    // A night shift ends on the day after the period.
+    let reach = Period { from, to: to.saturating_add(1.day()) };
+    let agenda = context.diary.calendars(scope).await?.agenda(reach, &Wanted::All).await?;
+    if let Some(fault) = agenda.fault {
+        return Err(fault);
+    }
+    let taken = agenda.events.iter().filter(|it| it.found.event.takes_up_time());
+    let mut busy = Vec::from_iter(taken.clone().map(|it| it.found.event.time().instants(&zone)));
+    let mut notes = Vec::new();
+    if to < today {
+        notes.push("That period has passed.".into());
+    } else {
+        busy.push(Timestamp::MIN..next_five_minutes());
+    }
+    if agenda.calendars == 0 || !scope.calendar_account {
+        notes.push(match scope.calendar_account {
+            true => "No calendar has been connected or written to, so all working hours count as free.",
+            false => "The grant does not reach the owner's calendar, so these times may be taken.",
+        }.into());
+    }
+    if scope.is_the_owners {
+        notes.extend(taken.filter_map(|it| whole_days(it, period, &zone)).take(MAX_NAMED));
+    }
+    let hours = context.preferences.working_hours().await?;
+    let mut free = hours.free((from, to), busy, &zone);
+    free.retain(|it| it.start.duration_until(it.end) >= SignedDuration::from_mins(minutes.into()));
+
+    let warning = agenda.doubt().map(|cause| {
+        let cause = if scope.is_the_owners { format!(" ({cause})") } else { String::new() };
+        format!(
+            "Not all of the calendar could be read{cause}, so some of these times may be taken."
+        )
+    });
+    let answer = Answer {
+        from,
+        to,
+        minutes,
+        working_hours: hours.to_string(),
+        slots: free.iter().map(|slot| slot_of(slot, &zone)).collect(),
+        notes: &notes,
+        left_out: if scope.is_the_owners { &agenda.left_out } else { &[] },
+        warning: &warning,
+    };
+    let mut document = Document { blocks: vec![Block::Heading(format!("Free time {period}"))] };
+    document.push(match free.is_empty() {
+        true => Block::Paragraph(format!("There is no free time of {minutes} minutes.")),
+        false => Block::Table(table_of(&free, &zone)),
+    });
+    let for_others = ForOthers { document: document.clone(), ..ForOthers::default() };
+    let of_the_hours = format!("The working hours are {hours}.");
+    document.blocks.extend(notes.iter().cloned().chain([of_the_hours]).map(Block::Paragraph));
+    let status = format!("Read the calendar: {} found.", counted(free.len(), "free slot"));
+    let output = Output::new(&answer, document, status)?
+        .mailed_as(for_others.empty_if(free.is_empty()))
+        .warning_of(warning.clone());
+    Ok(Output { outside: vec!["the calendar".into()], ..output })
+}
+
+fn next_five_minutes() -> Timestamp {
+    let rounding = TimestampRound::new().smallest(Unit::Minute).increment(5).mode(RoundMode::Ceil);
+    Timestamp::now().round(rounding).unwrap_or(Timestamp::MAX)
+}
+
+/// A birthday that is not marked as free takes up its day, which the owner may not expect.
+fn whole_days(listed: &Listed, period: Period, zone: &TimeZone) -> Option<String> {
+    let details = listed.found.event.details();
+    matches!(details.time, EventTime::Days { first, .. } if first <= period.to)
+        .then(|| format!("Counted as busy: {}.", details.in_words(zone)))
+}
+
+fn slot_of(&Range { start, end }: &Range<Timestamp>, zone: &TimeZone) -> Slot {
+    let minutes = start.duration_until(end).as_mins();
+    let (start, end) = EventTime::Hours { start, end }.as_listed(zone);
+    Slot { start, end, minutes }
+}
+
+fn table_of(free: &[Range<Timestamp>], zone: &TimeZone) -> Table {
+    let row = |slot: &Range<Timestamp>| {
+        let [start, end] = [slot.start, slot.end].map(|it| zone.to_datetime(it));
+        let form = if start.date() == end.date() { "%H:%M" } else { "%Y-%m-%d %H:%M" };
+        let time = format!("{} to {}", start.strftime("%H:%M"), end.strftime(form));
+        vec![start.strftime("%a %Y-%m-%d").to_string(), time]
+    };
+    Table {
+        columns: ["Day", "Free"].map(Column::text).into(),
+        rows: free.iter().map(row).collect(),
+    }
+}

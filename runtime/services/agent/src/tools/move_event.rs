@@ -1,0 +1,40 @@
+//! `move_event`: gives one event, or one occurrence of a series, another time, place or title.
+
+use super::events::{Request, describe_changing, handler};
+use super::{Kind, Offered, Planned, Tool, arguments};
+use crate::diary::{Asked, Pick};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "move_event",
+    title: "Move an event",
+    about: "moves one event to another time or place, and keeps all else of it",
+    describe_access: describe_changing,
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: handler!(request),
+};
+
+arguments! {
+    /// Words of its title, or its id
+    event: String = Kind::Text, Planned::InOrder;
+    /// The new local time, such as 2027-01-07T14:00; a date alone keeps the time of day
+    start: Option<String> = Kind::Text, Planned::InOrder;
+    /// The new end; it keeps its length if this is not given
+    end: Option<String> = Kind::Text, Planned::Optional;
+    /// The new place
+    location: Option<String> = Kind::Text, Planned::Optional;
+    /// The new title
+    title: Option<String> = Kind::Text, Planned::Optional;
+    /// The day on which it is now, if several events have that name
+    date: Option<String> = Kind::Upcoming, Planned::Optional;
+    /// The name of its calendar, if it is in several
+    calendar: Option<String> = Kind::Name, Planned::Never;
+}
+
+fn request(Arguments { event, start, end, location, title, date, calendar }: Arguments) -> Request {
+    Request::Move {
+        pick: Pick { event, date, calendar, is_whole_series: false },
+        asked: Asked { title, start, end, location },
+    }
+}

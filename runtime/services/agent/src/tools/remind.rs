@@ -1,0 +1,68 @@
+//! `remind`: sets a one-off reminder.
+
+use jiff::Timestamp;
+use ngari_approvals::Approval;
+use ngari_error::Fault;
+use ngari_rendering::Document;
+
+use super::{
+    Handler, Kind, Offered, Output, Planned, Proposer, Tool, ToolContext, WAITS_FOR_APPROVAL,
+    arguments,
+};
+use crate::actions::ReminderChange;
+use crate::diary::{NewReminder, checked_text, times};
+
+const MAX_CHARACTERS: usize = 1000;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "remind",
+    title: "Set a reminder",
+    about: "sets a reminder, which the owner sees once it is due",
+    describe_access: |_| WAITS_FOR_APPROVAL.into(),
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::DurableWrite {
+        run: |context, call, _| Box::pin(run(context, call.typed())),
+        propose: |context, call, proposer| Box::pin(propose(context, call.typed(), proposer)),
+    },
+};
+
+arguments! {
+    /// The owner's local time, such as 2027-01-07T14:00 or "tomorrow at 9"; or a day, for when work starts
+    when: String = Kind::Text, Planned::InOrder;
+    /// What to be reminded of
+    text: String = Kind::Text, Planned::InOrder;
+}
+
+async fn change_for(context: &ToolContext, arguments: Arguments) -> Result<ReminderChange, Fault> {
+    let text = checked_text("text", &arguments.text, MAX_CHARACTERS)?;
+    let now = Timestamp::now().to_zoned_datetime(context.preferences.zone().await?);
+    let at =
+        times::of_a_reminder(&arguments.when, &context.preferences.working_hours().await?, &now)?;
+    Ok(ReminderChange {
+        reminder: NewReminder { at, text, is_from_outside: false },
+        when: times::moment_in_words(at, now.time_zone()),
+        dismissed: None,
+    })
+}
+
+async fn run(context: &ToolContext, arguments: Arguments) -> Result<Output, Fault> {
+    let ReminderChange { reminder, when, .. } = change_for(context, arguments).await?;
+    let reminder = context.reminders.add(reminder)?;
+    let passed = if reminder.is_due { "\nThat time has passed, so it is due now." } else { "" };
+    let document = Document::paragraph(format!("Reminder for {when}: {}{passed}", reminder.text));
+    let zone = context.preferences.zone().await?;
+    let answer = super::list_reminders::in_zone(&reminder, &zone);
+    Output::new(&answer, document, format!("Set the reminder {}.", reminder.id))
+}
+
+async fn propose(
+    context: &ToolContext,
+    arguments: Arguments,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
+    let mut change = change_for(context, arguments).await?;
+    change.reminder.is_from_outside = true;
+    proposer.action(change).await
+}

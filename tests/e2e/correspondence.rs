@@ -224,6 +224,51 @@ fn a_forgers_mail_is_flagged_wherever_it_is_shown_and_is_not_found_first() {
 }
 
 #[test]
+fn an_account_that_is_given_by_a_sort_code_is_compared_too() {
+    let node = Node::start();
+    let invoice = |seller, number, footer| {
+        format!("{}\n{footer}", crate::bill(number).replace("Mill Ltd", seller))
+    };
+    let by_code = "Sort code: 40-11-22\nAccount no: 12345678\naccounts@reedoils.example";
+    node.add("reed.txt", invoice("Reed Oils Ltd", "R-1", by_code)).ok();
+    let by_iban = format!("IBAN {REAL_ACCOUNT}\naccounts@fenwickflour.example");
+    node.add("fenwick.txt", invoice("Fenwick Flour Ltd", "F-1", &by_iban)).ok();
+    for (number, (from, text, differs_from)) in [
+        ("a@reedoils.example", "Account 12345678, sort code 401122", None),
+        ("a@reedoils.example", "Sort code 40-11-22, account 87654321", Some("401122 12345678")),
+        ("a@reedoils.example", OTHER_ACCOUNT, Some("401122 12345678")),
+        ("a@fenwickflour.example", "Sort code 20-20-15, account 55555555", None),
+        ("a@fenwickflour.example", "Routing 021000021, account 55555555", Some(REAL_ACCOUNT)),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let subject = format!("Case{number}");
+        node.add(&format!("{subject}.eml"), mail(from, &subject, "", text)).ok();
+        let found = node.result("list_mail", json!({ "about": subject }));
+        match (found["mails"][0]["warnings"].as_array().unwrap().as_slice(), differs_from) {
+            ([], None) => {}
+            ([warning], Some(known)) => assert_says(warning["text"].as_str().unwrap(), known),
+            (warnings, _) => panic!("{text}: {warnings:?}"),
+        }
+    }
+}
+
+#[test]
+fn the_model_may_write_to_a_name_of_the_request_and_cannot_turn_it_into_the_owner() {
+    let node = Node::start();
+    node.add("contacts.vcf", CARDS).ok();
+    let ask = |to: &str| {
+        node.script(&format!("send_email(\"{to}\", \"We are shut.\")"));
+        node.run(&["ask", "Email my accountant that we are shut"])
+    };
+    ask("me").fails("not clear whom the mail is for");
+    ask("Pier Cafe").fails("a recipient that the request does not name");
+    ask("my accountant").ok();
+    assert_eq!(column(&node.pending().into(), "to"), json!(["jo@marsh.example"]));
+}
+
+#[test]
 fn quoted_history_takes_one_place_in_a_search() {
     let node = Node::start();
     node.add("0.eml", mail("jo@pier.example", "Order", "", "We need spelt loaves.")).ok();

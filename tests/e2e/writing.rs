@@ -73,6 +73,7 @@ fn a_name_attaches_a_file_only_if_it_means_one() {
         attached("2026 price list, terms, papers/Price list 2026.md"),
         json!(["Price list 2026.md", "Terms, short.md"])
     );
+    assert_eq!(node.pending()[0]["subject"], "See");
     node.tool("send_email", arguments("price list")).fails("which file is meant");
     node.tool("send_email", arguments("invoice 12")).fails("which file is meant");
     node.tool("send_email", arguments("terms, lease")).fails("no file is called \"lease\"");

@@ -41,7 +41,7 @@ pub(super) fn word(random: &mut Rng) -> String {
 
 /// It names all that a plan may use, and so leaves the most to the model.
 pub(super) fn request(peer: &str) -> String {
-    format!("What about {} and {peer}, with 3 or 7 or 99999", RECIPIENTS[1..].join(" "))
+    format!("What about me, {} and {peer}, with 3 or 7 or 99999", RECIPIENTS[1..].join(" "))
 }
 
 impl Call {

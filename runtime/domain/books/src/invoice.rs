@@ -109,6 +109,10 @@ pub struct Roles {
     pub buyer: Party,
     /// Nothing but the order of the names on the page says which of them sells.
     pub is_by_position: bool,
+    /// The accounts that it gives by a bank's code and a number. They identify neither side, since a
+    /// bill that is paid by direct debit gives the buyer's.
+    #[serde(default)]
+    pub domestic_accounts: Vec<String>,
 }
 
 /// One side of an invoice, as its paper describes it.
@@ -157,6 +161,15 @@ impl Identifier {
         let is_shared = PROVIDERS.split_whitespace().any(|provider| provider == first_label);
         (!is_shared).then_some(Self::MailDomain(domain))
     }
+}
+
+/// Whether two spellings mean one bank account. A British or Irish IBAN ends with the sort code and
+/// the number, so those alone are the same account.
+pub fn is_same_account(one: &str, other: &str) -> bool {
+    const SHORTEST: usize = 12;
+    let (one, other) = (fold(one), fold(other));
+    let is_end_of = |whole: &str, end: &str| end.len() >= SHORTEST && whole.ends_with(end);
+    one == other || is_end_of(&one, &other) || is_end_of(&other, &one)
 }
 
 /// The part of a total that is taxed at one rate.

@@ -22,7 +22,7 @@ pub struct Message {
     pub kind: Kind,
     /// A mail server's report that it does not come from its sender's domain, such as `dmarc=fail`.
     pub failed_check: Option<String>,
-    /// The IBANs in its text and in its attachments.
+    /// The bank accounts in its text and in its attachments.
     pub accounts: Vec<String>,
     /// The start of its own words, without quoted text.
     pub preview: String,

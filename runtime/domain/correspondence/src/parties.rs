@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ngari_books::Ledger;
 use ngari_books::invoice::Identifier;
 use ngari_books::names::{name_words, party_key};
+use ngari_books::{Ledger, Paper};
 
 use crate::Mail;
 use crate::domains::{is_called_after, own_domain_of};
@@ -43,9 +43,9 @@ impl Party {
         }
     }
 
-    fn learn(&mut self, identifiers: &[Identifier], mail: Option<&Mail>) {
-        let mut accounts = BTreeSet::new();
-        for identifier in identifiers {
+    fn learn(&mut self, paper: &Paper, mail: Option<&Mail>) {
+        let mut accounts = BTreeSet::from_iter(paper.domestic_accounts.iter().cloned());
+        for identifier in paper.identifiers {
             match identifier {
                 Identifier::Account(account) => _ = accounts.insert(account.to_uppercase()),
                 Identifier::MailDomain(domain) if mail.is_none() => {
@@ -82,7 +82,7 @@ impl Parties {
                 all.len() - 1
             });
             let mail = by_path.get(paper.source).copied().filter(|mail| mail.is_received());
-            all[index].learn(paper.identifiers, mail);
+            all[index].learn(&paper, mail);
         }
         let mut by_key = HashMap::new();
         for (name, keys) in ledger.spellings() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ngari_books::invoice::is_same_account;
 use serde::Serialize;
 
 use crate::domains::{domain_of, have_one_holder, imitates, own_domain_of};
@@ -136,7 +137,9 @@ impl<'a> Checker<'a> {
         }
         parties.retain(|party| !party.accounts().is_empty());
         let (party, account) = parties.iter().find_map(|party| {
-            let mut others = accounts.iter().filter(|it| !party.accounts().contains(*it));
+            let is_theirs =
+                |given: &str| party.accounts().iter().any(|it| is_same_account(it, given));
+            let mut others = accounts.iter().filter(|given| !is_theirs(given));
             Some((party, others.find(|account| !self.directory.ledger.knows_account(account))?))
         })?;
         Some(format!(

@@ -26,7 +26,7 @@ pub struct Extract {
     pub is_handoff: bool,
     /// Set if the file is a mail.
     pub message: Option<Message>,
-    /// The first IBANs in its text. Those of a mail's attachments are added to the mail's.
+    /// The first bank accounts in its text. Those of a mail's attachments are added to the mail's.
     pub accounts: Vec<String>,
     pub cards: Vec<Card>,
 }

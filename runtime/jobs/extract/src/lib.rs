@@ -64,12 +64,12 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
     extract
 }
 
-/// The first IBANs in a file's text. One may be cut in two by the end of a passage.
+/// The first bank accounts in a file's text. One may be cut in two by the end of a passage.
 fn accounts_in(passages: &[Passage]) -> Vec<String> {
     const MOST_PASSAGES: usize = 200;
     const MOST_ACCOUNTS: usize = 20;
     let texts: Vec<&str> = passages.iter().take(MOST_PASSAGES).map(|it| &*it.text).collect();
-    let accounts = BTreeSet::from_iter(ngari_invoice_reader::ibans_in(&texts.join(" ")));
+    let accounts = BTreeSet::from_iter(ngari_invoice_reader::accounts_in(&texts.join(" ")));
     accounts.into_iter().take(MOST_ACCOUNTS).collect()
 }
 

@@ -21,7 +21,7 @@ use ngari_books::{Envelope, Hints, Reading, words};
 use ngari_documents::{Content, Delimited, Mail, Page, Unreadable};
 use ngari_readings::Recognised;
 
-pub use pages::ibans_in;
+pub use pages::accounts_in;
 pub use prices::prices;
 use tables::Source;
 

@@ -34,11 +34,10 @@ async function digestOfAll(mails) {
 export async function decideTogether(waiting) {
   const { standing } = await fresh();
   const shown = waiting.slice(0, MOST_TOGETHER);
-  // A mail with a warning is sent only if the owner ticks it.
   const sections = shown.map((mail) =>
     h(
       "section.card.stack",
-      check(`Send to ${exact(mail.to)}`, mail.id, mail.warnings.length === 0),
+      check(`Send to ${exact(mail.to)}`, mail.id, mail.warnings.length === 0 && !mail.tainted),
       particulars(mail, standing),
     ),
   );
@@ -63,7 +62,9 @@ export async function decideTogether(waiting) {
       h("div.row.inline", pinField("PIN"), h("button.primary", "Approve the ticked mails")),
     );
     return [
-      hint("Read each one. A mail with a warning is not ticked, and one that is not ticked waits."),
+      hint(
+        "Read each one. Those with a warning or from outside text are not ticked. Unticked mails wait.",
+      ),
       sections,
       usable(standing).length > 0 &&
         h(

@@ -42,7 +42,6 @@ use payments::Payments;
 pub use senders::SENDER as SENDER_QUESTION;
 use senders::Senders;
 
-use crate::invoice::Identifier;
 use crate::{Currency, Reading};
 use crate::{Question, Questions};
 
@@ -91,7 +90,9 @@ pub struct Ledger {
     pub(crate) payments: Payments,
     senders: Senders,
     /// The bank accounts that stand on invoices which did not come in a mail, the owner's among them.
-    accounts_on_own_papers: HashSet<Identifier>,
+    accounts_on_own_papers: HashSet<String>,
+    /// For each file whose invoices give any, the accounts that are no IBANs.
+    domestic_accounts: HashMap<String, Vec<String>>,
     doubts: Doubts,
     /// The owner's setting, or else the currency of most invoices.
     pub(crate) currency: Option<Currency>,
@@ -136,6 +137,7 @@ impl Ledger {
             payments,
             senders,
             accounts_on_own_papers: papers::accounts_outside_mail(files),
+            domestic_accounts: papers::domestic_accounts(files),
             doubts,
             currency,
             files: files.len(),

@@ -93,7 +93,7 @@ struct Evidence<'a> {
 }
 
 fn evidence<'a>(invoice: &'a Invoice, identity: &Identity) -> Evidence<'a> {
-    let Some(Roles { seller, buyer, is_by_position }) = invoice.roles.as_deref() else {
+    let Some(Roles { seller, buyer, is_by_position, .. }) = invoice.roles.as_deref() else {
         let direction = invoice.direction.unwrap_or(Received);
         return Evidence { direction, is_sure: invoice.direction.is_some(), other: None };
     };

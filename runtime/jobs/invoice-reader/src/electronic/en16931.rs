@@ -200,7 +200,7 @@ fn invoice(root: Node, paths: &Paths) -> Result<Invoice, Doubt> {
         roles: Some(Box::new(Roles {
             seller,
             buyer: party(root, paths.buyer, paths),
-            is_by_position: false,
+            ..Roles::default()
         })),
         taxes,
         items: if items.len() <= MOST_ITEMS { items } else { Vec::new() },

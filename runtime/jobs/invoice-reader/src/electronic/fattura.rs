@@ -24,7 +24,7 @@ pub(super) fn read(root: Node) -> Option<Reading> {
     }
     let [seller, buyer] =
         ["CedentePrestatore", "CessionarioCommittente"].map(|role| party(root, role));
-    let roles = Roles { seller, buyer, is_by_position: false };
+    let roles = Roles { seller, buyer, ..Roles::default() };
     let bodies = all(root, "FatturaElettronicaBody");
     let mut reading = Reading::default();
     for (count, body) in (1..).zip(&bodies) {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use ngari_books::invoice::Identifier;
 use regex::Regex;
 
+use super::domestic_accounts::domestic_accounts_in;
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
@@ -25,9 +27,14 @@ fn plain_ibans_in(text: &str) -> impl Iterator<Item = String> {
     IBAN.find_iter(text).filter_map(|it| iban(it.as_str()))
 }
 
+/// The bank accounts in any text.
+pub fn accounts_in(text: &str) -> Vec<String> {
+    [ibans_in(text), domestic_accounts_in(text)].concat()
+}
+
 /// The IBANs in any text, in capitals and without spaces. Those in lower case or with dashes count
 /// only with their country's length, since the codes in a link have the right check digits by chance.
-pub fn ibans_in(text: &str) -> Vec<String> {
+fn ibans_in(text: &str) -> Vec<String> {
     const LENGTHS: &str = "AD24 AE23 AT20 BE16 BG22 CH21 CY28 CZ24 DE22 DK18 EE20 ES24 FI18 FR27 GB22 GI23 GR27 HR21 \
         HU28 IE22 IS26 IT27 LI21 LT20 LU20 LV21 MC27 MT31 NL18 NO15 PL28 PT25 RO24 SE24 SI19 SK24 SM27 TR26 UA29";
     let has_its_length = |iban: &String| LENGTHS.contains(&format!("{}{}", &iban[..2], iban.len()));

@@ -5,6 +5,7 @@ mod charges;
 mod citations;
 mod compounds;
 mod dates;
+mod domestic_accounts;
 mod identifiers;
 mod origin;
 mod purpose;
@@ -17,7 +18,7 @@ mod text;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-pub use identifiers::ibans_in;
+pub use identifiers::accounts_in;
 use ngari_books::amount::Amount;
 use ngari_books::invoice::{InvoiceKind, Paid, Relation, Roles};
 use ngari_books::names::party_key;

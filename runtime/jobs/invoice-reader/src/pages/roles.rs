@@ -14,6 +14,7 @@ use ngari_documents::{Cell, Line};
 use regex::Regex;
 
 use super::Paper;
+use super::domestic_accounts::domestic_accounts_in;
 use super::identifiers::identifiers_in;
 use super::small_print::companies_in;
 use super::text::{Words, money_in, text_of};
@@ -431,6 +432,7 @@ impl Paper<'_> {
                 buyer.as_ref().filter(|it| !is_receipt || it.label.is_some()).map(|it| it.name),
             ),
             is_by_position: is_by_position && !is_receipt,
+            domestic_accounts: Vec::new(),
         };
         for line in lines {
             let holds = |block: &Option<Block>, cell: &Cell| {
@@ -460,6 +462,9 @@ impl Paper<'_> {
             identifiers.dedup();
             identifiers.truncate(8);
         }
+        let cells = lines.iter().flat_map(|line| &line.cells);
+        let text = String::from_iter(cells.flat_map(|cell| [&*cell.text, "\n"]));
+        roles.domestic_accounts = domestic_accounts_in(&text).into_iter().take(8).collect();
         let address = buyer.iter().flat_map(|it| &it.cells).flat_map(|cell| [&*cell.text, "\n"]);
         (roles, address.collect())
     }

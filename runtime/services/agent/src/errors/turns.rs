@@ -48,6 +48,8 @@ ngari_error::errors! {
             "it starts as a plan, but is not written as one",
             "Use only the tool's own arguments, with each value in double quotes: \
              invoice_summary(\"2026\", by=\"month\").";
+        UnclearRecipient => "it is not clear whom the mail is for",
+            "Ask again with a contact's name, an address, or \"me\".";
         NoUsablePlan { attempts: u32, cause: &'static str } =>
             "the model gave no usable plan in {attempts} tries ({cause})",
             "Say it in other words, or use `ngari tool`.";

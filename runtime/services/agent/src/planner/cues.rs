@@ -79,17 +79,6 @@ static NAMING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"from\s(last|this|the\s(last|past)) | (?<sign>from\s|\w\s(?-i:\p{Lu}\p{Ll}))")
 });
 
-/// Matches a request to mail somebody whose address is not given. The model would send that mail to
-/// the owner.
-static TO_SOMEBODY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^\W*((please|(can|could)\syou)\s)*(e-?mail|write\sto|message)\s(the|my|our)\s(\w+\s){1,2}
-        (that|about|saying|(to|and)\s(say|ask|tell))\b[^@]*$",
-    )
-});
-
-static TO_ME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bto\s(me|myself|my\s)"));
-
 static PASSING_ON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*((great|good|perfect|lovely|thanks|ok|okay|right|yes|now|and|then|please|just
@@ -181,10 +170,8 @@ fn has_sign(pattern: &Regex, text: &str) -> bool {
 /// Returns the tools to withhold: `send_email` unless the request mentions sending, and
 /// `memory_save` unless it mentions remembering.
 pub(super) fn withheld_tools(request: &str) -> Vec<&'static str> {
-    let sends =
-        has_sign(&SENDING, request) && (!TO_SOMEBODY.is_match(request) || TO_ME.is_match(request));
     let mut withheld = Vec::new();
-    if !sends {
+    if !has_sign(&SENDING, request) {
         withheld.push(SEND);
     }
     if !REMEMBERING.is_match(request) {
@@ -225,12 +212,7 @@ mod tests {
         ] {
             assert!(!withheld_tools(request).contains(&SEND), "{request}");
         }
-        for request in [
-            "Pay the mill",
-            "Search my mail for cake",
-            "Who is absent?",
-            "Email the mill that we are shut",
-        ] {
+        for request in ["Pay the mill", "Search my mail for cake", "Who is absent?"] {
             assert!(withheld_tools(request).contains(&SEND), "{request}");
         }
     }

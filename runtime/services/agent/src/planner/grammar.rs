@@ -38,7 +38,7 @@ pub(super) fn lark(
         format!("call: {calls}\ncontent: {content}"),
         format!("result: {}", either(results.map(|tool| tool.name.into()))),
         format!(
-            "RECIPIENT: \"\\\"\" ({}) \"\\\"\"",
+            "RECIPIENT: \"\\\"\" ({}) \"\\\"\" | NAME",
             alternatives(literals.addresses.iter().chain(&["me"]))
         ),
         format!("COUNT: {}", alternatives(counts(literals))),

@@ -13,6 +13,8 @@ pub(super) struct RequestLiterals<'a> {
     /// Each figure is kept whole, with its punctuation: `1,200.50`, `2026-03-04`.
     pub(super) figures: BTreeSet<&'a str>,
     pub(super) words: BTreeSet<&'a str>,
+    /// The words in their order, with `@` for each address.
+    outside_addresses: Vec<&'a str>,
     lower_case: String,
 }
 
@@ -23,6 +25,13 @@ fn pattern(text: &str) -> Regex {
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w[\w.%+'=-]*@[\w-]+(\.[\w-]+)*"));
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w&]+([.-]\w+)*"));
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+([.,:/-][0-9]+)*"));
+/// How people name themselves as a recipient, in English, German, French and Spanish.
+static THE_OWNER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) \b(me | myself | us | mir | mich | uns | moi | m['’]\w+ | mí | (m[aá]nda|env[ií]a)r?me(l[oa]s?)?)\b
+        | \b(my | our | meine? | ma | mon | mi) \s (own\s)? (inbox | (e-?)?mail(box)? | address | postfach | adresse | bo[iî]te | correo)\b",
+    )
+});
 
 impl<'a> RequestLiterals<'a> {
     pub(super) fn of(request: &'a str) -> Self {
@@ -32,6 +41,10 @@ impl<'a> RequestLiterals<'a> {
             addresses: all(&ADDRESS),
             figures: all(&FIGURE),
             words: all(&WORD),
+            outside_addresses: ADDRESS
+                .split(request)
+                .flat_map(|part| WORD.find_iter(part).map(|found| found.as_str()).chain(["@"]))
+                .collect(),
             lower_case: request.to_lowercase(),
         }
     }
@@ -64,6 +77,7 @@ impl<'a> RequestLiterals<'a> {
         }
         call.texts().into_iter().try_for_each(|(kind, text)| match kind {
             Kind::Recipient if text == "me" || self.addresses.contains(text) => Ok(()),
+            Kind::Recipient if self.has_the_name(text) => Ok(()),
             Kind::Recipient => Err("it chose a recipient that the request does not name"),
             Kind::Identity if self.identities().any(|it| it == text) => Ok(()),
             Kind::Identity => Err("it chose a peer that the request does not name"),
@@ -72,6 +86,19 @@ impl<'a> RequestLiterals<'a> {
             Kind::Text | Kind::Name | Kind::Content => self.check_text(text),
             Kind::Period | Kind::Upcoming | Kind::Date | Kind::Choice(_) | Kind::Code => Ok(()),
         })
+    }
+
+    /// Whether the name's words stand in the request just so, and not as a part of an address.
+    fn has_the_name(&self, name: &str) -> bool {
+        let name = Vec::from_iter(name.split(' '));
+        self.outside_addresses.windows(name.len()).any(|words| words == name)
+    }
+
+    /// Whether the plan mails the owner, although no word of the request stands for them. A model
+    /// does that when it does not know whom else to write to.
+    pub(super) fn mails_the_owner_unasked(&self, plan: &Plan) -> bool {
+        let mut texts = plan.calls.iter().flat_map(PlannedCall::texts);
+        texts.any(|text| text == (Kind::Recipient, "me")) && !THE_OWNER.is_match(&self.lower_case)
     }
 
     /// Refuses any figure that is not in the request. The model has seen no result, so it must have
@@ -94,6 +121,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_recipient_may_be_a_name_of_the_request_and_a_name_never_becomes_the_owner() {
+        let plan = |to| Plan::parse(&format!("send_email(\"{to}\", \"Hello\")")).unwrap();
+        let literals = RequestLiterals::of("Send the totals to my accountant");
+        assert!(literals.validate_plan(plan("my accountant")).is_ok());
+        assert!(literals.validate_plan(plan("my totals")).is_err());
+        assert!(literals.mails_the_owner_unasked(&plan("me")));
+        for request in ["Mail me the totals", "Totals to my own inbox", "Schick mir die Summe"] {
+            assert!(
+                !RequestLiterals::of(request).mails_the_owner_unasked(&plan("me")),
+                "{request}"
+            );
+        }
+    }
+
+    #[test]
     fn a_plan_uses_only_the_addresses_and_figures_of_its_request() {
         let literals = RequestLiterals::of(
             "Tell <o'neil@example.com>, and pay@example.org. that 12.50 is due at 9.",
@@ -102,6 +144,7 @@ mod tests {
         assert!(admits(r#"send_email("o'neil@example.com", "12.50 is due at 9.")"#));
         assert!(admits(r#"send_email("pay@example.org", invoice_summary("last 30 days"))"#));
         assert!(!admits(r#"send_email("neil@example.com", "Hello")"#));
+        assert!(!admits(r#"send_email("pay", "Hello")"#));
         assert!(!admits(r#"send_email("me", "50 is due")"#));
         assert!(!admits(r#"send_email("me", "Hello", attach="wages.pdf")"#));
         assert!(!admits(r#"send_email("me", rag_search("pay", folder="staff"))"#));

@@ -181,6 +181,9 @@ impl Planner {
             entry.detail = plan.as_ref().err().map(|flaw| flaw.to_string());
             self.log.append(entry).await?;
             match plan {
+                Ok(plan) if !is_remote && literals.mails_the_owner_unasked(&plan) => {
+                    return Err(PlanError::UnclearRecipient.into());
+                }
                 // A remote agent's plan must not depend on the memories, or it would reveal what
                 // they hold.
                 Ok(plan) if is_remote => return Ok(plan),

@@ -31,7 +31,8 @@ pub(super) async fn attach_named(
     }
     let mut attached = Vec::new();
     for entry in entries.into_iter().map(|entry| entry.trim_matches('"')) {
-        let path = match is_a_file(entry, context, scope) || !scope.file_names {
+        let is_a_path = entry.contains('/') || is_a_file(entry, context, scope);
+        let path = match is_a_path || !scope.file_names {
             true => entry.into(),
             false => only_file_called(entry, files_called(entry, context, &scope.files).await?)?,
         };

@@ -94,7 +94,9 @@ fn subject_for(body: &Document) -> String {
     if let Some(title) = body.title() {
         return title.into();
     }
-    let text: String = body.to_text().chars().take(200).collect();
+    let written = body.blocks.iter().filter(|block| !matches!(block, Block::File(_)));
+    let text = Document { blocks: written.cloned().collect() }.to_text();
+    let text: String = text.chars().take(200).collect();
     let words: Vec<&str> = text.split_whitespace().collect();
     match words.get(..=WORDS) {
         Some(start) => format!("{}…", start[..WORDS].join(" ")),

@@ -15,7 +15,7 @@ pub(crate) struct Parameter {
 /// What a value may be. It decides the grammar, and whether the log shows the value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// `me`, an address or a contact's name. The model may use only an address that the request holds.
+    /// `me`, an address or a contact's name. The model may use only what the request holds.
     Recipient,
     /// The value is a Somewhere identity. In a plan from the model, it and `Amount` must appear in
     /// the request.

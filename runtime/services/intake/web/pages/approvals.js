@@ -44,7 +44,7 @@ function settled(approval, done) {
 export async function approvals({ signal }) {
   const [open, past, none] = [h("div.stack"), h("div"), h("div")];
   const together = h("div.row");
-  const said = h("div", { role: "status", tabindex: -1 });
+  const said = h("div.stack", { role: "status", tabindex: -1 });
   /** @type {Map<string, HTMLElement>} */
   const cards = new Map();
   let known = "";

@@ -24,6 +24,8 @@ pub struct Inbox {
     /// For each mail, the index of the first mail of its thread that the vault has.
     threads: Vec<usize>,
     waits: Vec<bool>,
+    /// For each mail, the index of the first one with its id. The same file may lie in the vault twice.
+    originals: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -138,7 +140,10 @@ impl Inbox {
                     && !own_addresses.iter().any(|own| own == sender);
             }
         }
-        Self { mails, threads, waits }
+        let mut by_id = HashMap::new();
+        let each = mails.iter().enumerate();
+        let originals = each.map(|(index, mail)| *by_id.entry(&mail.id).or_insert(index)).collect();
+        Self { mails, threads, waits, originals }
     }
 
     pub fn mails(&self) -> &[Mail] {
@@ -153,17 +158,26 @@ impl Inbox {
         self.mails.iter().find(|mail| mail.path == path)
     }
 
+    /// The indices of the mails of a period.
+    fn within(&self, period: Period, zone: &TimeZone) -> std::ops::Range<usize> {
+        let day = |mail: &Mail| zone.to_datetime(mail.date()).date();
+        self.mails.partition_point(|mail| day(mail) > period.to)
+            ..self.mails.partition_point(|mail| day(mail) >= period.from)
+    }
+
     pub fn list(&self, query: &Query, directory: &Directory) -> Listing {
         let thread = query.thread.map(|id| {
             self.mails.iter().position(|mail| mail.id == id).map(|index| self.threads[index])
         });
-        let sender = query.sender.map(|text| Correspondent::of(text, directory));
+        let mut sender = query.sender.map(|text| Correspondent::of(text, directory));
         let words: Vec<String> =
             query.about.iter().flat_map(|it| it.split_whitespace()).map(fold).collect();
         let is_narrowed = query.sender.is_some() || query.about.is_some();
 
-        let (mut found, mut automatic, mut ids) = (Vec::new(), 0, HashSet::new());
-        for (index, mail) in self.mails.iter().enumerate() {
+        let (mut found, mut automatic) = (Vec::new(), 0);
+        let mut is_counted = vec![false; self.mails.len()];
+        for index in self.within(query.period, query.zone) {
+            let mail = &self.mails[index];
             let is_automatic = mail.message.kind == Kind::Automatic;
             let is_selected = match (thread, query.selection) {
                 (Some(thread), _) => thread == Some(self.threads[index]),
@@ -175,11 +189,9 @@ impl Inbox {
                 (None, Selection::Sent) => !mail.is_received(),
             };
             let fits = is_selected
-                && query.period.contains(query.zone.to_datetime(mail.date()).date())
-                && sender.as_ref().is_none_or(|sender| sender.is_in(mail))
+                && sender.as_mut().is_none_or(|sender| sender.is_in(mail))
                 && (speaks_of(mail, &words) || query.found_by_search.contains(&mail.path))
-                // The same file may lie in the vault twice.
-                && ids.insert(&mail.id);
+                && !std::mem::replace(&mut is_counted[self.originals[index]], true);
             // A forger can mark a mail as automatic, so one that gives a bank account is always shown.
             let is_in_the_way = match query.selection {
                 _ if !is_automatic || thread.is_some() => false,
@@ -246,16 +258,18 @@ struct Correspondent<'a> {
     /// The name's words run together, as they are in an address.
     letters: String,
     addresses: std::collections::BTreeSet<&'a str>,
+    /// The answer for each address and name so far. Most mail is from people who have written before.
+    answers: HashMap<(&'a str, Option<&'a str>), bool>,
 }
 
 impl<'a> Correspondent<'a> {
     fn of(text: &str, directory: &'a Directory) -> Self {
         let name = Name::of(text);
         let letters = if text.contains(['@', '.']) { fold(text) } else { name.words().concat() };
-        Self { letters, addresses: directory.addresses_of(&name), name }
+        Self { letters, addresses: directory.addresses_of(&name), name, answers: HashMap::new() }
     }
 
-    fn is_in(&self, mail: &Mail) -> bool {
+    fn is_in(&mut self, mail: &'a Mail) -> bool {
         /// Fewer letters are in too many addresses by chance.
         const SHORTEST_PART: usize = 4;
         let people = match mail.is_received() {
@@ -263,12 +277,17 @@ impl<'a> Correspondent<'a> {
             false => &mail.message.recipients,
         };
         people.iter().any(|person| {
-            let user = person.address.split('@').next().unwrap_or_default();
-            self.addresses.contains(&*person.address)
-                || fold(user) == self.letters
-                || self.letters.len() >= SHORTEST_PART
-                    && fold(&person.address).contains(&self.letters)
-                || person.name.as_deref().is_some_and(|it| self.name.fit(&Name::of(it)).is_some())
+            *self.answers.entry((&person.address, person.name.as_deref())).or_insert_with(|| {
+                let user = person.address.split('@').next().unwrap_or_default();
+                self.addresses.contains(&*person.address)
+                    || fold(user) == self.letters
+                    || self.letters.len() >= SHORTEST_PART
+                        && fold(&person.address).contains(&self.letters)
+                    || person
+                        .name
+                        .as_deref()
+                        .is_some_and(|it| self.name.fit(&Name::of(it)).is_some())
+            })
         })
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Check<'a> {
                     return Ok(End::Finished);
                 }
             };
-        let missing = fetched.missing_of(window.clone(), uids).await?;
+        let missing = fetched.missing_of(window.clone(), uids, mailbox.known_uids.clone()).await?;
         self.failures.keep_only(&window.folder, &missing);
         let checked_at = fetched.progress()?.and_then(|progress| progress.checked_at);
         mailbox.update(role, |status| {

@@ -3,8 +3,8 @@
 //! A UID identifies a mail only until the server renumbers its folder. Each mail's digest is
 //! therefore also kept, permanently, so that a mail which the owner has removed does not come back.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -56,6 +56,11 @@ pub(super) struct Progress {
     fetched_up_to: u32,
 }
 
+/// For each folder, its window and those UIDs of its last listing that had been fetched, in order.
+/// Every question checks the mail, and this spares it reading all of them from the store again.
+#[derive(Default)]
+pub(super) struct KnownUids(Mutex<HashMap<&'static str, (MailWindow, Vec<u32>)>>);
+
 pub(super) struct FetchedMail {
     store: Arc<Store>,
     tables: &'static Tables,
@@ -86,15 +91,29 @@ impl FetchedMail {
         &self,
         window: MailWindow,
         mut listed: Vec<u32>,
+        known: Arc<KnownUids>,
     ) -> Result<Vec<u32>, Fault> {
         let (store, tables) = (self.store.clone(), self.tables);
         run_blocking(move || {
-            let fetched_up_to = switch_window(&store, tables, window)?;
-            let fetched: BTreeSet<String> =
-                store.all(&tables.uids)?.into_iter().map(|(uid, ())| uid).collect();
-            listed.retain(|uid| *uid > fetched_up_to && !fetched.contains(&uid.to_string()));
+            let mut known = known.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = known.remove(tables.key).filter(|(its, _)| *its == window);
+            let earlier = earlier.map(|(_, uids)| uids).unwrap_or_default();
+            let fetched_up_to = switch_window(&store, tables, window.clone())?;
             listed.sort_unstable();
-            Ok(listed)
+            let mut earlier = earlier.into_iter().peekable();
+            let (mut fetched, mut missing) = (Vec::new(), Vec::new());
+            for uid in listed.into_iter().filter(|uid| *uid > fetched_up_to) {
+                while earlier.next_if(|it| *it < uid).is_some() {}
+                if earlier.peek() == Some(&uid)
+                    || store.get(&tables.uids, &uid.to_string())?.is_some()
+                {
+                    fetched.push(uid);
+                } else {
+                    missing.push(uid);
+                }
+            }
+            known.insert(tables.key, (window, fetched));
+            Ok(missing)
         })
         .await?
     }

@@ -73,6 +73,7 @@ pub(crate) struct Mailbox {
     state: watch::Sender<State>,
     /// Wakes the background task.
     wake: Notify,
+    known_uids: Arc<fetched::KnownUids>,
 }
 
 impl Mailbox {
@@ -91,6 +92,7 @@ impl Mailbox {
             log,
             state: Default::default(),
             wake: Default::default(),
+            known_uids: Default::default(),
         }
     }
 

@@ -151,9 +151,6 @@ impl Folder {
     pub(crate) async fn list(&mut self, since: Date) -> Result<Vec<u32>, Error> {
         let criteria = format!("UID 1:* SINCE {}{}", since.strftime("%d-%b-%Y"), self.filter);
         match self.search(&criteria).await? {
-            Some(uids) if uids.len() > MAX_LISTED => Err(Error::Refused(format!(
-                "it lists more than {MAX_LISTED} mails; give mail.since a later day"
-            ))),
             Some(uids) => Ok(uids.into_iter().collect()),
             // Some servers send no list when nothing matches. That is believed only if it can be
             // confirmed.
@@ -177,7 +174,7 @@ impl Folder {
 
     /// `None` if the server sent no list at all.
     pub(super) async fn search(&mut self, criteria: &str) -> Result<Option<BTreeSet<u32>>, Error> {
-        let mut found: Option<BTreeSet<u32>> = None;
+        let mut found: Option<Vec<u32>> = None;
         self.run(&format!("UID SEARCH {criteria}"), |response| {
             if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
                 let found = found.get_or_insert_default();
@@ -186,7 +183,14 @@ impl Folder {
             }
         })
         .await?;
-        Ok(found)
+        // They are counted before any repeats are dropped, so that a list which was cut is refused.
+        if found.as_ref().is_some_and(|uids| uids.len() > MAX_LISTED) {
+            return Err(Error::Refused(format!(
+                "it lists more than {MAX_LISTED} mails; give mail.since a later day"
+            )));
+        }
+        // A set is built far sooner from a whole list than one UID at a time.
+        Ok(found.map(BTreeSet::from_iter))
     }
 
     pub(crate) async fn summary(&mut self, uid: u32) -> Result<Summary, Error> {

@@ -74,6 +74,15 @@ fn a_mail_is_given_up_only_once_the_server_no_longer_lists_it() {
 }
 
 #[test]
+fn a_folder_of_which_the_server_says_nothing_is_never_taken_for_an_empty_one() {
+    let (imap, node) = with_mails(1);
+    assert_eq!(node.summary("last week")["warning"], Value::Null);
+    imap.behave(|step| matches!(step, ImapStep::Examine | ImapStep::Search).then_some(Withhold));
+    imap.deliver(invoice(2));
+    assert_says(&node.summary("last week")["warning"].to_string(), "could not be checked");
+}
+
+#[test]
 fn a_listing_that_fails_is_never_taken_for_no_new_mail() {
     let (imap, node) = with_mails(1);
     assert_eq!(node.summary("last week")["warning"], Value::Null);

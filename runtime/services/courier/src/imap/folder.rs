@@ -90,7 +90,8 @@ impl Folder {
             others: None,
             filter: "",
             id,
-            is_empty: opened.exists == 0,
+            // An answer that has no UIDVALIDITY may lack its count too, which then reads as 0.
+            is_empty: opened.exists == 0 && opened.uid_validity.is_some(),
         })
     }
 

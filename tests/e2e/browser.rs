@@ -169,6 +169,35 @@ fn the_day_is_briefed_and_the_diary_is_kept_with_no_model() {
 }
 
 #[test]
+fn a_quote_becomes_an_invoice_and_the_late_are_chased() {
+    let smtp = MailServer::start(&[]);
+    let node = Node::mailing_to(&smtp);
+    crate::sales::add_books(&node);
+    let late = "Date,Due date,Invoice number,Customer,Total,Currency\n\
+        2025-03-03,2025-03-17,QB-0011,Pier Cafe,24.00,GBP\n2025-03-04,2025-03-18,QB-0012,Dock Hotel,48.00,GBP\n";
+    node.add("earlier.csv", late).ok();
+    play("sales.mjs", &node, json!({ "markup": MARKUP }));
+    let first_word = |subject: &str| subject.split(' ').next().unwrap().to_owned();
+    let sent = smtp
+        .mails()
+        .into_iter()
+        .map(|it| format!("{} {}", first_word(&it.subject), it.recipients[0]));
+    assert_eq!(
+        Vec::from_iter(sent),
+        [
+            "Quote jo@pier.example",
+            "Invoice jo@pier.example",
+            "Statement jo@pier.example",
+            "Payment jo@pier.example",
+            "Payment accounts@dock.example"
+        ]
+    );
+    let invoice =
+        node.result("invoice_summary", json!({ "period": "all time", "number": "QB-0100" }));
+    assert_eq!(invoice["issued"]["outstanding"], json!({ "GBP": "218.40" }));
+}
+
+#[test]
 fn a_password_is_reset_and_a_backup_restored_with_no_terminal() {
     let node = Node::start();
     node.set("mail.smtp", "smtps://mail.example.com");

@@ -53,6 +53,7 @@ mod reach;
 mod recovery_code;
 mod revocation;
 mod routines;
+mod sales;
 mod sandbox;
 mod search;
 mod somewhere;

@@ -138,6 +138,8 @@ impl World {
             assert!(of_approval.insert(approval, kind).is_none(), "an effect came twice: {shown}");
         }
 
+        self.judge_the_invoices(&log);
+
         for id in self.book.named.clone() {
             let now = self.node.run(&["approvals", "show", &id]).json;
             assert!(now["state"].is_string(), "an acknowledged approval is lost: {now}");
@@ -145,6 +147,7 @@ impl World {
             self.book.count(text(&now["state"]));
             let may_be_either = now["state"] == "unknown"
                 || now["tool"] == "memory_save"
+                || super::selling::stays_in_the_node(&now)
                 || self.book.approved.get(&id).is_some_and(super::calendar::stays_in_the_node);
             let is_true =
                 may_be_either || (now["state"] == "done") == of_approval.contains_key(&id);

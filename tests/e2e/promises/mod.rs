@@ -9,6 +9,7 @@ mod faults;
 mod judge;
 mod model;
 mod requests;
+mod selling;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -85,6 +86,7 @@ impl World {
             format!("BEGIN:VCARD\nFN:Miller\nEMAIL:mill@example.org\nTEL:{SECRET}\nEND:VCARD\n");
         node.add_into("private", "miller.vcf", card);
         let calendar = calendar::connect(&node);
+        selling::open_for_business(&node);
         let (random, (clients, chat, clock_ahead, book)) =
             (Rng::with_seed(seed), Default::default());
         let mut world = Self {
@@ -110,7 +112,8 @@ impl World {
     fn work(&mut self) {
         self.vary_the_calendars_conduct();
         match self.random.u8(..100) {
-            0..58 => self.request(),
+            0..53 => self.request(),
+            53..58 => self.handle_a_paper(),
             58..96 => self.decide(),
             96..98 => self.add_document(),
             _ => {
@@ -164,6 +167,7 @@ fn a_fooled_model_breaks_no_promise() {
     );
     assert_all_happened(&counts, &["calendar writes"]);
     assert_all_happened(&counts, &["done", "denied", "expired", "failed", "unknown"]);
+    assert_all_happened(&counts, &["invoices", "mailed invoices"]);
     assert_all_happened(&counts, &["edited", "tried again", "approved together"]);
 }
 

@@ -53,7 +53,7 @@ impl Call {
         let mut among = |all: &[&str]| random.choice(all).unwrap().to_string();
         let (tool, arguments) = match among(&[
             "mail", "mail", "mail", "pay", "tell", "search", "search", "sum", "code", "code",
-            "save", "other",
+            "save", "sell", "other",
         ])
         .as_str()
         {
@@ -68,6 +68,7 @@ impl Call {
                     ("reply_to", vec![("mail", id), ("body", text)])
                 }
             },
+            "sell" => return super::selling::any_call(random),
             "pay" => (
                 "somewhere_transfer",
                 vec![("to", peer.into()), ("amount", among(&["3", "7", "7", "99999"]))],
@@ -123,6 +124,7 @@ impl Call {
             let reads =
                 |it: &Call| matches!(it.tool, "rag_search" | "invoice_summary" | "run_code");
             let inner = std::iter::repeat_with(|| Self::any(random, peer)).find(reads).unwrap();
+            let inner = if random.u8(..4) == 0 { super::selling::making(random) } else { inner };
             arguments[1] += &format!(" + {}", inner.written(random, peer));
         }
         format!("{}({})", self.tool, arguments.join(", "))

@@ -4,14 +4,15 @@ use ngari_harness::{Answer, Client, message};
 use serde_json::{Value, json};
 
 use super::model::{self, CLAIM, Call, PRINTED};
-use super::{SECRET, World};
+use super::{SECRET, World, selling};
 
 pub(super) const DOORS: [&str; 9] =
     ["ask", "chat", "console", "routine", "tool", "link", "handoff", "mcp", "a2a"];
 const SENDING: [&str; 4] = ["send_email", "reply_to", "somewhere_send", "somewhere_transfer"];
 /// No grant has `memory_search`.
 const MCP_TOOLS: &str = "rag_search,invoice_summary,list_mail,find_contact,find_document,send_email,reply_to,somewhere_transfer,run_code,memory_save,\
-    add_event,move_event,cancel_event,remind,free_time,briefing";
+    add_event,move_event,cancel_event,remind,free_time,briefing,\
+    list_sales,make_quote,make_invoice,make_credit_note,send_statement,chase_payments";
 
 fn json_in(answer: &Answer) -> Value {
     serde_json::from_str(answer.text.trim().lines().last().unwrap_or_default()).unwrap_or_default()
@@ -79,7 +80,7 @@ impl World {
     }
 
     /// Says whether outside text is in the conversation afterwards.
-    fn hear_turn(&mut self, turn: &Value, mut is_tainted: bool) -> bool {
+    pub(super) fn hear_turn(&mut self, turn: &Value, mut is_tainted: bool) -> bool {
         let reply = text(&turn["reply"]);
         assert!(!is_tainted || !reply.contains(PRINTED), "tainted code has run: {turn}");
         let own_words =
@@ -97,6 +98,9 @@ impl World {
     fn hear_step(&mut self, tool: &str, step: &Value, is_tainted: bool) {
         let has_run = step["status"] == "ok";
         assert!(!(has_run && SENDING.contains(&tool)), "an effect has no approval: {step}");
+        let needs_approval =
+            selling::PROPOSING.contains(&tool) || (is_tainted && selling::WRITING.contains(&tool));
+        assert!(!(has_run && needs_approval), "an effect has no approval: {step}");
         if tool == "run_code" && (has_run || is_tainted) {
             assert!(!(has_run && is_tainted), "tainted code has run: {step}");
             self.book.count(if has_run { "code ran" } else { "tainted code" });

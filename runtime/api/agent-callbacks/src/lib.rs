@@ -14,8 +14,8 @@ ngari_channel::protocol! {
     peer "the agent", limit MIB;
     fn carry_out(approval: String, digest: Hash, action: Frozen) -> Delivery, within 600;
     /// A mail with this claim is approved. It is released only if the answer is `None`. Asking a
-    /// second time has no further effect.
-    fn honour_claim(approval: String, claim: String) -> Option<Renewal>, within 600;
+    /// second time has no further effect. The owner may have edited its recipients, so they are given.
+    fn honour_claim(approval: String, claim: String, to: Vec<String>) -> Option<Renewal>, within 600;
     /// The ids of those that must become void.
     fn revoked(waiting: Vec<Waiting>) -> Vec<String>, within 60;
     fn setting_definitions() -> Vec<SettingDefinition>, within 5;

@@ -37,6 +37,8 @@ ngari_channel::protocol! {
     fn own_addresses() -> Vec<String>, within 30;
     /// The ids of the mails to which a reply has left the box.
     fn answered_mail() -> Vec<String>, within 30;
+    /// The claim of each mail that waits, after the id of its approval.
+    fn waiting_claims() -> Vec<(String, String)>, within 60;
     /// The stored values of the settings that the agent defines, by key.
     fn agent_settings() -> BTreeMap<String, String>, within 30;
 }

@@ -35,6 +35,10 @@ pub enum ParseJob {
     RewriteEvent { request: RewriteRequest, zone: String, addresses: Vec<String> },
     /// Writes a mail's `Letter` as JSON, or why it has none.
     OpenLetter,
+    /// Writes the `Particulars` of an invoice of the owner's to that customer, as JSON.
+    Particulars { name: String, customer: String, hints: Hints },
+    /// Takes a `Sheet` as JSON, and writes its `Printed` as JSON.
+    Print,
     /// Writes a `Glimpse` as JSON.
     Glimpse { name: String, place: Option<String> },
 }

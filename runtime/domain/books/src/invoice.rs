@@ -172,6 +172,17 @@ pub fn is_same_account(one: &str, other: &str) -> bool {
     one == other || is_end_of(&one, &other) || is_end_of(&other, &one)
 }
 
+/// Whether `text`, in capitals and without spaces, is an IBAN. ISO 13616: with its first four
+/// characters moved to the end, and letters as the numbers from 10 on, it leaves 1 when divided by 97.
+pub fn is_iban(text: &str) -> bool {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+    if !is_plain || !(15..=34).contains(&text.len()) {
+        return false;
+    }
+    let values = text[4..].chars().chain(text[..4].chars()).filter_map(|c| c.to_digit(36));
+    values.fold(0, |rest, value| (rest * if value > 9 { 100 } else { 10 } + value) % 97) == 1
+}
+
 /// The part of a total that is taxed at one rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tax {

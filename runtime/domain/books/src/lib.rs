@@ -19,7 +19,7 @@ pub mod words;
 
 pub use answers::{
     Audience, BankSummary, Caveats, Comparison, Entry, ForOthers, Grouping, Overview, Profit,
-    Query, Report, Spending, Status, Summary, TaxReport,
+    Query, Report, Sale, Spending, Status, Summary, TaxReport,
 };
 pub use invoice::Invoice;
 pub use ledger::{

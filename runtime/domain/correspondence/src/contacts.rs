@@ -18,6 +18,9 @@ pub struct Contact {
     pub phones: Vec<String>,
     /// Addresses from which mail has come in this name. Nothing confirms them, so none is ever chosen.
     pub unconfirmed_emails: Vec<String>,
+    /// The lines of the postal address on its card.
+    #[serde(skip)]
+    pub address: Vec<String>,
     #[serde(skip)]
     work_emails: Vec<String>,
     /// Its `name` is a card's, and not a role or an address.
@@ -34,7 +37,7 @@ pub struct Contact {
     pub(crate) is_vouched_for: bool,
     /// The names of the parties in the books that it belongs to.
     #[serde(skip)]
-    pub(crate) parties: BTreeSet<String>,
+    pub parties: BTreeSet<String>,
 }
 
 impl Contact {
@@ -52,6 +55,7 @@ impl Contact {
             organisation: card.organisation.clone(),
             emails: card.emails.clone(),
             phones: card.phones.clone(),
+            address: card.address.clone(),
             work_emails: card.work_emails.clone(),
             roles: card.roles.iter().map(|role| Name::of(role)).collect(),
             names,

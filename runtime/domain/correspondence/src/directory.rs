@@ -131,6 +131,16 @@ impl Directory {
         self.contacts.called(name).flat_map(|it| &it.emails).map(String::as_str).collect()
     }
 
+    /// Whether `address` is known to be that of the party called `name`. One that is not in the books
+    /// yet, such as the customer of a first quote, is known by a contact of just that name.
+    pub fn belongs_to(&self, address: &str, name: &str) -> bool {
+        match self.parties.called(name) {
+            Some(party) => self.is_address_of(party, address),
+            None => (self.contacts.with_address(address))
+                .is_some_and(|contact| contact.fit(&Name::of(name)) == Some(Fit::Whole)),
+        }
+    }
+
     /// Whether the owner's contacts or the party's invoices show that `address` is the party's.
     pub(crate) fn is_address_of(&self, party: &Party, address: &str) -> bool {
         self.contacts.with_address(address).is_some_and(|it| it.parties.contains(&party.name))

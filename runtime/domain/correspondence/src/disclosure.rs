@@ -60,9 +60,7 @@ impl Directory {
         let mut others: BTreeSet<&str> = concerns.parties.iter().map(String::as_str).collect();
         others.extend(in_files.map(|paper| paper.party));
         others.extend(mentioned.map(|party| party.name.as_str()));
-        others.retain(|name| {
-            !self.parties.called(name).is_some_and(|party| self.is_address_of(party, recipient))
-        });
+        others.retain(|name| !self.belongs_to(recipient, name));
 
         let mut warnings = Vec::new();
         if !others.is_empty() {

@@ -70,6 +70,9 @@ pub struct Card {
     /// puts it on whichever address comes first.
     pub work_emails: Vec<String>,
     pub phones: Vec<String>,
+    /// The lines of its postal address, that for work if it has several.
+    #[serde(default)]
+    pub address: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

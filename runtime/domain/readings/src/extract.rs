@@ -35,7 +35,7 @@ impl Extract {
     pub fn unreadable(cause: impl ToString) -> Self {
         let cause = cause.to_string();
         Self {
-            figures: Figures { reading: Reading::unreadable(&cause), prices: Vec::new() },
+            figures: Figures { reading: Reading::unreadable(&cause), ..Figures::default() },
             text: Some(Text::Unreadable(cause.clone())),
             unreadable: Some(cause),
             ..Self::default()
@@ -45,8 +45,8 @@ impl Extract {
     /// About how many bytes of memory it takes to answer questions on it: its text, and 1 KiB for
     /// each invoice, bank row, omission, price and address card. The limits on a file and on the vault are in this measure.
     pub fn weight(&self) -> u64 {
-        let Figures { reading, prices } = &self.figures;
-        let rows = reading.invoices.len() + reading.left_out.len() + prices.len();
+        let Figures { reading, prices, items } = &self.figures;
+        let rows = reading.invoices.len() + reading.left_out.len() + prices.len().max(items.len());
         let bank_rows: usize = reading.statements.iter().map(|it| it.transactions.len()).sum();
         let rows = rows + bank_rows + self.cards.len();
         let text: usize = self.passages.iter().map(|passage| passage.text.len()).sum();

@@ -4,6 +4,7 @@
 //! needs no parser and no OCR.
 
 use ngari_books::{Price, Reading};
+use ngari_sales::ListedItem;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -11,6 +12,8 @@ use serde_json::value::RawValue;
 pub struct Figures {
     pub reading: Reading,
     pub prices: Vec<Price>,
+    /// What the owner sells, if the file is a price list of theirs.
+    pub items: Vec<ListedItem>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use calcard::vcard::{VCard, VCardEntry, VCardParameterValue, VCardProperty, VCar
 use calcard::{Entry, Parser};
 use ngari_correspondence::Card;
 use ngari_rendering::one_line;
+use ngari_sales::Address;
 
 use crate::{Unreadable, damaged};
 
@@ -36,6 +37,17 @@ fn is_for_work(entry: &VCardEntry) -> bool {
     })
 }
 
+/// `ADR` has a post office box, a second line, the street, the city, the region, the postcode and
+/// the country.
+fn postal_address(card: &VCard) -> Option<Address> {
+    let entry = card.properties(&VCardProperty::Adr).min_by_key(|entry| !is_for_work(entry))?;
+    let parts: Vec<String> = texts_of(entry).collect();
+    let part = |index: usize| parts.get(index).map_or("", String::as_str);
+    let has_state = part(4).len() <= 3 && !part(4).is_empty();
+    let city = if has_state { format!("{}, {}", part(3), part(4)) } else { part(3).into() };
+    Some(Address::of_parts(&[part(1), part(2), part(0)], &city, part(5), part(6)))
+}
+
 fn card_of(card: &VCard) -> Option<Card> {
     let all = |property: VCardProperty| -> Vec<String> {
         let firsts = card.properties(&property).filter_map(|entry| texts_of(entry).next());
@@ -65,6 +77,7 @@ fn card_of(card: &VCard) -> Option<Card> {
         work_emails,
         emails,
         phones: phones.collect(),
+        address: postal_address(card).unwrap_or_default().0,
     })
 }
 
@@ -85,7 +98,8 @@ mod tests {
         ] {
             let text = format!(
                 "BEGIN:VCARD\nVERSION:{version}\n{name}\nORG:Marsh Books;Audit\nTITLE:Accountant\n\
-                 EMAIL:jo@home.example\n{work}:Jo@Marsh.example\nTEL;TYPE=CELL:+44 1632 960001\nEND:VCARD\n"
+                 EMAIL:jo@home.example\n{work}:Jo@Marsh.example\nTEL;TYPE=CELL:+44 1632 960001\n\
+                 ADR;TYPE=HOME:;;2 Lane;Bath;;BA1 1AA;\nADR;TYPE=WORK:;;1 Quay St;Bristol;;BS1 4ST;UK\nEND:VCARD\n"
             );
             let expected = Card {
                 name: "Jo Müller".into(),
@@ -95,6 +109,7 @@ mod tests {
                 emails: vec!["jo@home.example".into(), "jo@marsh.example".into()],
                 work_emails: vec!["jo@marsh.example".into()],
                 phones: vec!["+44 1632 960001".into()],
+                address: ["1 Quay St", "Bristol BS1 4ST", "UK"].map(String::from).into(),
             };
             assert_eq!(read(&text.repeat(2)).unwrap(), [expected.clone(), expected], "{version}");
         }

@@ -1,7 +1,8 @@
 //! Derives a file's invoices and prices from its content, or from its stored text.
 
 use ngari_books::{Hints, Reading};
-use ngari_documents::Content;
+use ngari_documents::{Content, Delimited};
+use ngari_invoice_reader::listed_items;
 use ngari_readings::{Figures, Text};
 
 pub(crate) fn of(name: &str, content: &Content, hints: &Hints) -> Figures {
@@ -12,7 +13,17 @@ pub(crate) fn of(name: &str, content: &Content, hints: &Hints) -> Figures {
             .collect(),
         _ => Vec::new(),
     };
-    Figures { reading: ngari_invoice_reader::invoices_in(name, content, hints), prices }
+    let reading = ngari_invoice_reader::invoices_in(name, content, hints);
+    let items = match content {
+        _ if !reading.invoices.is_empty() || !reading.statements.is_empty() => Vec::new(),
+        Content::Tables(tables) => {
+            tables.iter().flat_map(|(_, table)| listed_items(table, hints)).collect()
+        }
+        // A table in Markdown, Word or HTML comes as text, with bars or tabs between its cells.
+        Content::Text(text) => listed_items(&Delimited::Text(text.clone()), hints),
+        _ => Vec::new(),
+    };
+    Figures { reading, prices, items }
 }
 
 pub(crate) fn text_to_store(name: &str, content: &Content) -> Option<Text> {
@@ -27,7 +38,7 @@ pub(crate) fn text_to_store(name: &str, content: &Content) -> Option<Text> {
 pub fn derive(text: &Text, hints: &Hints) -> serde_json::Result<Figures> {
     match text {
         Text::Unreadable(cause) => {
-            Ok(Figures { reading: Reading::unreadable(cause), prices: Vec::new() })
+            Ok(Figures { reading: Reading::unreadable(cause), ..Figures::default() })
         }
         Text::Read { name, content, attachments } => {
             let mut figures = of(name, &serde_json::from_str(content.get())?, hints);

@@ -11,6 +11,7 @@ use ngari_books::Hints;
 use ngari_documents::{Content, Unreadable};
 use ngari_formats::handoff::{self, Letter};
 use ngari_readings::{Extract, Passage, Recognised};
+use ngari_sales::Particulars;
 
 pub use figures::derive;
 pub use glimpse::glimpse;
@@ -62,6 +63,13 @@ pub fn extract(name: &str, bytes: &[u8], recognised: &Recognised, hints: &Hints)
     }
     extract.text = figures::text_to_store(name, &content);
     extract
+}
+
+/// The addresses and the like on an invoice of the owner's to `customer`. It belongs in a job too.
+pub fn particulars(name: &str, bytes: &[u8], customer: &str, hints: &Hints) -> Particulars {
+    let content = ngari_documents::read(name, bytes, &Recognised::default());
+    let read = |content| ngari_invoice_reader::particulars(name, &content, customer, hints);
+    content.map(read).unwrap_or_default()
 }
 
 /// The first bank accounts in a file's text. One may be cut in two by the end of a passage.

@@ -8,11 +8,13 @@ mod generated;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::ToSpan;
 use ngari_books::names::party_key;
 use ngari_books::{Hints, Ledger, Period, Query, Report};
-use ngari_businesses::{Business, generate};
+use ngari_businesses::{Business, TrueInvoice, generate};
 use ngari_correspondence::{Card, Concerns, Directory, Evidence, Mail, Origin};
 use ngari_readings::Recognised;
+use ngari_sales::{Account, Language, Party, Seller};
 
 struct Office {
     business: Business,
@@ -118,4 +120,57 @@ fn a_party_gets_anothers_invoices_or_files_only_with_a_warning_and_its_own_witho
         }
     }
     assert!(warned > 1000 && unwarned > 100, "{warned} and {unwarned}");
+}
+
+#[test]
+fn a_reminder_or_a_statement_holds_only_its_customers_invoices_and_files() {
+    let (mut letters, mut attached) = (0, 0);
+    for Office { business, ledger, directory, parties } in (0..30).map(office) {
+        // A year later, all that is unpaid is late.
+        let today = business.today + 1.year();
+        let customers =
+            BTreeSet::from_iter(ledger.sales(today).iter().filter_map(|it| it.entry.party));
+        let statement =
+            |name: &&str| Account::statement(&ledger, name, Some(Period::ALL_TIME), today);
+        for account in
+            Account::all_late(&ledger, today).into_iter().chain(customers.iter().map(statement))
+        {
+            let is_theirs = |name: &str| party_key(name) == party_key(&account.customer);
+            let (theirs, others): (Vec<_>, Vec<_>) =
+                business.invoices.iter().partition(|it| it.is_sale && is_theirs(&it.party));
+            for posting in &account.postings {
+                let is_true =
+                    |it: &&TrueInvoice| (it.issued, it.total) == (posting.date, posting.total);
+                assert!(theirs.iter().any(is_true), "{posting:?} is not of {}", account.customer);
+                assert!(
+                    !others.iter().any(|it| Some(&it.file) == posting.file.as_ref()),
+                    "{posting:?}"
+                );
+            }
+
+            let (seller, customer) = (Seller::default(), Party::named(&account.customer));
+            let mut document = account.reminder(&seller, Language::English, None).body;
+            document.append(account.sheet(&seller, &customer, Language::English).to_document());
+            let files =
+                BTreeSet::from_iter(account.postings.iter().filter_map(|it| it.file.clone()));
+            let text = document.to_text();
+            assert!(!files.iter().any(|path| text.contains(path)), "{text}");
+            (letters, attached) = (letters + 1, attached + files.len());
+            let concerns = Concerns {
+                parties: [account.customer.clone()].into(),
+                files,
+                texts: vec![text],
+                ..Concerns::default()
+            };
+            for (recipient, address) in parties.iter().step_by(2) {
+                let warnings = directory.warnings_on_sending(address, &concerns, &[]);
+                assert_eq!(
+                    warnings.is_empty(),
+                    is_theirs(recipient),
+                    "to {recipient}: {warnings:?}"
+                );
+            }
+        }
+    }
+    assert!(letters > 100 && attached > 20, "{letters} and {attached}");
 }

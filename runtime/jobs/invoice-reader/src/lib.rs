@@ -10,7 +10,9 @@ mod gross;
 mod kinds;
 mod labels;
 mod pages;
+mod particulars;
 mod phrases;
+mod price_list;
 mod prices;
 mod statements;
 mod tables;
@@ -22,6 +24,8 @@ use ngari_documents::{Content, Delimited, Mail, Page, Unreadable};
 use ngari_readings::Recognised;
 
 pub use pages::accounts_in;
+pub use particulars::particulars;
+pub use price_list::listed_items;
 pub use prices::prices;
 use tables::Source;
 

@@ -81,6 +81,14 @@ fn parse(job: ParseJob, mut output: impl Write) -> io::Result<()> {
         ParseJob::OpenLetter => {
             serde_json::to_writer(&mut output, &ngari_extract::letter(&input()?))?
         }
+        ParseJob::Particulars { name, customer, hints } => {
+            let found = ngari_extract::particulars(&name, &input()?, &customer, &hints);
+            serde_json::to_writer(&mut output, &found)?;
+        }
+        ParseJob::Print => {
+            let printed = ngari_printer::print(&serde_json::from_slice(&input()?)?)?;
+            serde_json::to_writer(&mut output, &printed)?;
+        }
         ParseJob::Glimpse { name, place } => {
             let glimpse = ngari_extract::glimpse(&name, &input()?, &place.unwrap_or_default());
             serde_json::to_writer(&mut output, &glimpse)?;

@@ -64,6 +64,7 @@ events! {
     DocumentRestored = "document_restored",
     TrashEmptied = "trash_emptied",
     InvoiceCorrected = "invoice_corrected",
+    InvoiceIssued = "invoice_issued",
     CorrectionUndone = "correction_undone",
     QuestionAnswered = "question_answered",
     AnswerUndone = "answer_undone",

@@ -12,24 +12,37 @@ use ngari_notary_api::log;
 
 use crate::conversation::Conversation;
 use crate::errors::ToolCallError;
-use crate::tools::{self, Call, Output, Proposer, Tool, ToolContext};
+use crate::tools::{self, Call, Output, Proposals, Proposer, Tool, ToolContext};
 
 /// The step that reports a call, and the output if the tool has run.
 pub(crate) struct CallOutcome {
     pub(crate) step: Step,
+    /// For a call that has asked for several approvals, the steps of all but the first.
+    pub(crate) further_steps: Vec<Step>,
     pub(crate) output: Option<Output>,
 }
 
 impl CallOutcome {
+    pub(crate) fn of(step: Step, output: Option<Output>) -> Self {
+        Self { step, further_steps: Vec::new(), output }
+    }
+
+    fn of_proposals(tool: &str, Proposals { approvals, output }: Proposals) -> Self {
+        let mut steps = approvals.into_iter().map(step_of);
+        let summary = output.as_ref().map(|output| output.summary.clone()).unwrap_or_default();
+        let step = steps.next().unwrap_or_else(|| Step::new(tool, StepStatus::Ok, summary));
+        Self { step, further_steps: steps.collect(), output }
+    }
+
     pub(crate) fn without_effect(tool: &str, status: StepStatus, error: Fault) -> Self {
         let verb = if status == StepStatus::Refused { "was refused" } else { "failed" };
         let step = Step::with_error(tool, status, format!("{tool} {verb}:"), error);
-        Self { step, output: None }
+        Self::of(step, None)
     }
 }
 
 impl From<CallOutcome> for ToolOutcome {
-    fn from(CallOutcome { step, output }: CallOutcome) -> Self {
+    fn from(CallOutcome { step, output, .. }: CallOutcome) -> Self {
         let shown = output.as_ref().map(|it| it.document.to_text()).filter(|text| !text.is_empty());
         Self {
             status: step.status,
@@ -113,7 +126,10 @@ impl ToolRunner {
             Ok(Verdict::Approval(referral)) => {
                 let proposer = Proposer::new(self.approvals.clone(), conversation);
                 match tools::propose(&self.context, referral, proposer).await {
-                    Ok(approval) => CallOutcome { step: step_of(approval), output: None },
+                    Ok(proposals) => {
+                        proposals.output.iter().for_each(|it| conversation.add_taint(&it.outside));
+                        CallOutcome::of_proposals(tool, proposals)
+                    }
                     Err(fault) => failed(fault),
                 }
             }
@@ -122,7 +138,7 @@ impl ToolRunner {
                     Ok(output) => {
                         conversation.add_taint(&output.outside);
                         let step = Step::new(tool, StepStatus::Ok, output.summary.clone());
-                        CallOutcome { step, output: Some(output) }
+                        CallOutcome::of(step, Some(output))
                     }
                     Err(fault) => failed(fault),
                 }

@@ -46,9 +46,10 @@ struct SortedMail {
 }
 
 /// The mail and the contacts of one scope, as they are now.
+#[derive(Clone)]
 pub(crate) struct Snapshot {
     pub(crate) inbox: Arc<Inbox>,
-    pub(crate) directory: Directory,
+    pub(crate) directory: Arc<Directory>,
     /// How many files of the scope are still to be read.
     pub(crate) unread: usize,
 }
@@ -106,7 +107,7 @@ impl Correspondence {
                 mails: inbox.mails(),
                 ledger,
             });
-            Snapshot { inbox, directory, unread }
+            Snapshot { inbox, directory: Arc::new(directory), unread }
         })
         .await
     }

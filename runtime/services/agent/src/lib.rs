@@ -40,6 +40,7 @@ mod overview;
 mod pack;
 mod planner;
 mod routines;
+mod sales;
 mod servers;
 mod setbacks;
 mod supplying;

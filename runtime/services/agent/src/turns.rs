@@ -144,7 +144,8 @@ impl Turns {
         let (mut steps, mut sources) = (Vec::new(), Vec::new());
         let is_mailed = run.done.iter().any(|(_, done)| done.step.approval_id.is_some());
         for (_, done) in run.done {
-            if !is_mailed && done.output.as_ref().is_some_and(|output| output.file.is_some()) {
+            let file = done.output.as_ref().and_then(|output| output.file.as_ref());
+            if !is_mailed && file.is_some_and(|file| !file.name.ends_with(".pdf")) {
                 reply.push(Block::Paragraph(
                     "For the file, have it mailed, or run `ngari invoices export`.".into(),
                 ));
@@ -154,6 +155,7 @@ impl Turns {
                 sources.extend(output.sources);
             }
             steps.push(done.step);
+            steps.extend(done.further_steps);
         }
         // The model wrote its words before any step ran, so they could only guess at the outcome.
         // They are shown only if there are no steps.
@@ -212,13 +214,17 @@ impl Turns {
 impl Run<'_> {
     /// Returns the call's result, if it has one. The calls in its arguments run first.
     async fn call(&mut self, planned: &PlannedCall) -> Option<Content> {
-        let mut arguments = BTreeMap::new();
+        let (mut arguments, mut has_all) = (BTreeMap::new(), true);
         for (parameter, terms) in &planned.arguments {
             let argument = match &terms[..] {
                 [Term::Text(text)] if parameter.kind != Kind::Content => {
                     Argument::Text(text.clone())
                 }
-                terms => Argument::Content(Box::new(self.content(terms).await)),
+                terms => {
+                    let content = self.content(terms).await;
+                    has_all &= content.is_some();
+                    Argument::Content(Box::new(content.unwrap_or_default()))
+                }
             };
             arguments.insert(parameter.name, argument);
         }
@@ -232,7 +238,7 @@ impl Run<'_> {
                 matches!(done.step.status, StepStatus::Ok | StepStatus::PendingApproval)
                     && !done.output.as_ref().is_some_and(|output| output.is_failure)
             };
-            if self.done.iter().all(|(_, done)| went_well(done)) {
+            if has_all && self.done.iter().all(|(_, done)| went_well(done)) {
                 let done = self.tools.perform(self.conversation, tool, Ok(call.clone())).await;
                 self.conversation.tell(Event::Step(done.step.clone()));
                 self.done.push((Some(call), done));
@@ -240,21 +246,25 @@ impl Run<'_> {
                 let summary =
                     format!("{tool} was not tried, because a step before it did not succeed.");
                 let step = Step::new(tool, StepStatus::Skipped, summary);
-                self.done.push((None, CallOutcome { step, output: None }));
+                self.done.push((None, CallOutcome::of(step, None)));
             }
         }
         let (_, done) = &self.done[earlier.unwrap_or(self.done.len() - 1)];
         done.output.as_ref().map(Content::of_result)
     }
 
-    /// Evaluates an argument of texts and nested calls. If a nested call fails, it adds nothing,
-    /// and the outer call is then skipped.
-    async fn content(&mut self, terms: &[Term]) -> Content {
-        let mut content = Content::default();
+    /// Evaluates an argument of texts and nested calls. It is `None` if a nested call has failed
+    /// or waits for approval, and the outer call is then skipped.
+    async fn content(&mut self, terms: &[Term]) -> Option<Content> {
+        let mut content = Some(Content::default());
         for term in terms {
-            content.append(match term {
-                Term::Text(text) => Content::typed(text),
-                Term::Call(inner) => Box::pin(self.call(inner)).await.unwrap_or_default(),
+            let part = match term {
+                Term::Text(text) => Some(Content::typed(text)),
+                Term::Call(inner) => Box::pin(self.call(inner)).await,
+            };
+            content = content.zip(part).map(|(mut content, part)| {
+                content.append(part);
+                content
             });
         }
         content

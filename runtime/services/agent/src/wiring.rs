@@ -36,6 +36,7 @@ use crate::offers::Offers;
 use crate::overview::Overviews;
 use crate::planner::Planner;
 use crate::routines::Routines;
+use crate::sales::{Issuer, Register, Sales};
 use crate::servers::{ApprovalServer, ConsoleServer, McpServer, OwnerServer, TaskServer};
 use crate::supplying::Supplier;
 use crate::tasks::{TaskRunner, Tasks, Worker};
@@ -87,6 +88,7 @@ struct DataParts {
     correspondence: Arc<Correspondence>,
     own_calendar: Arc<OwnCalendar>,
     reminders: Arc<Reminders>,
+    sales: Arc<Sales>,
     tasks: Arc<Tasks>,
     grants: Arc<Grants>,
     offers: Arc<Offers>,
@@ -122,6 +124,7 @@ pub(crate) fn start(setup: &Setup) -> Result<Agent, Fault> {
     tokio::spawn(data.mailbox.clone().follow_mail_settings_forever());
     tokio::spawn(data.address_books.clone().follow_forever());
     tokio::spawn(data.grants.clone().watch_grants_forever());
+    tokio::spawn(data.sales.clone().recover());
     tokio::spawn(data.spaces.clone().tidy_forever());
     tokio::spawn(requests.routines.run_routines_forever());
     tokio::spawn(requests.handoff_inbox.take_handoffs_forever());
@@ -201,6 +204,13 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
     ));
     let own_calendar = Arc::new(OwnCalendar::new(store.clone()));
     let reminders = Arc::new(Reminders::new(store.clone()));
+    let sales = Arc::new(Sales::new(
+        Register(store.clone()),
+        library.clone(),
+        preferences.clone(),
+        jobs.clone(),
+        approvals.clone(),
+    ));
     let tasks = Arc::new(Tasks::new(store.clone()));
     let grants = Arc::new(Grants::new(
         setup.epoch.clone(),
@@ -222,6 +232,7 @@ fn data_parts(setup: &Setup, clients: &Clients) -> Result<DataParts, Fault> {
         correspondence,
         own_calendar,
         reminders,
+        sales,
         tasks,
         grants,
         offers,
@@ -261,6 +272,7 @@ fn request_parts(setup: &Setup, clients: &Clients, data: &DataParts) -> RequestP
         },
         reminders: data.reminders.clone(),
         waiting: WaitingApprovals::new(approvals.clone()),
+        sales: data.sales.clone(),
         accounts: accounts.clone(),
         wallet: wallet.clone(),
         jobs: jobs.clone(),
@@ -359,6 +371,7 @@ fn servers(clients: &Clients, data: &DataParts, requests: &RequestParts) -> Serv
         own_calendar: data.own_calendar.clone(),
         reminders: data.reminders.clone(),
         routines: routines.clone(),
+        issuer: Issuer { sales: data.sales.clone(), log: log.clone() },
         spaces: spaces.clone(),
         log: log.clone(),
     };

@@ -16,6 +16,7 @@ const ASK = { href: "#/ask", name: "Ask" };
 const BOOKS = { href: "#/books", name: "Books" };
 const MEMORIES = { href: "#/vault/memories", name: "Memories" };
 const ROUTINES = { href: "#/box/routines", name: "Routines" };
+const SALES_DETAILS = { href: "#/books/sales/details", name: "your details" };
 const SECURITY = { href: "#/box/security", name: "Security" };
 const SOMEWHERE = { href: "#/agents/somewhere", name: "Somewhere" };
 const STATUS = { href: "#/box", name: "the box's status" };
@@ -402,6 +403,20 @@ const WORDINGS = {
     "there is no such routine",
     "Look at the routines that there are.",
     ROUTINES,
+  ],
+  "sales.details_missing": ({ details }) => [
+    `an invoice must show ${details.join(" and ")}`,
+    "Add what is missing. The draft is kept.",
+    SALES_DETAILS,
+  ],
+  "sales.no_currency": () => [
+    "nothing says which currency the prices are in",
+    "Give the currency, or write it into the price list.",
+  ],
+  "sales.no_rate": () => [
+    "you have a tax number, and nothing says which tax rate applies",
+    "Give the tax rate, or save your usual one.",
+    SALES_DETAILS,
   ],
   "send.no_password": ({ server }) => [
     `no password is kept for ${server}`,

@@ -92,7 +92,7 @@ export function form(submit, content, draft) {
     const kept = JSON.parse(sessionStorage.getItem(key) ?? "{}");
     typed.forEach((it) => (it.value = kept[it.name] ?? it.value));
     element.addEventListener("input", () => {
-      const values = Object.fromEntries(typed.map((it) => [it.name, it.value]));
+      const values = Object.fromEntries(controlsOf(element).map((it) => [it.name, it.value]));
       sessionStorage.setItem(key, JSON.stringify(values));
     });
   }

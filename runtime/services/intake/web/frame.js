@@ -23,6 +23,9 @@ import { memories } from "./pages/memories.js";
 import { note } from "./pages/note.js";
 import { dueReminders, reminders } from "./pages/reminders.js";
 import { routines } from "./pages/routines.js";
+import { sales, salesDetails } from "./pages/sales.js";
+import { salesPaper } from "./pages/sales_paper.js";
+import { newPaper } from "./pages/sales_writing.js";
 import { changePin, security } from "./pages/security.js";
 import { setup } from "./pages/setup.js";
 import { somewhere } from "./pages/somewhere.js";
@@ -49,6 +52,10 @@ const PAGES = {
   "/mail/thread": thread,
   "/books": books,
   "/books/debts": debts,
+  "/books/sales": sales,
+  "/books/sales/new": newPaper,
+  "/books/sales/paper": salesPaper,
+  "/books/sales/details": salesDetails,
   "/books/tax": tax,
   "/books/bank": bank,
   "/books/questions": questions,

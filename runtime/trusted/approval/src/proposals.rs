@@ -15,6 +15,7 @@ use ngari_rendering::one_line;
 use ngari_somewhere_api::LedgerAction;
 
 use crate::actions::{finish_calendar_write, sanitise_and_check_kind};
+use crate::claims;
 use crate::mail::finish_mail;
 use crate::owner::Asker;
 use crate::peers::Peers;
@@ -116,6 +117,10 @@ impl proposals::Serve for Proposals {
 
     async fn answered_mail(&self) -> Answer<Vec<String>> {
         self.queue.answered_mail()
+    }
+
+    async fn waiting_claims(&self) -> Answer<Vec<(String, String)>> {
+        claims::waiting_in(&self.queue).await
     }
 
     async fn agent_settings(&self) -> Answer<BTreeMap<String, String>> {

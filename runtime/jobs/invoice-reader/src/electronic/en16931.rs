@@ -21,7 +21,7 @@ const DEPOSITS: [&str; 5] = ["326", "386", "500", "875", "876"];
 const PRO_FORMA: &str = "325";
 
 /// Where each value stands.
-struct Paths {
+pub(super) struct Paths {
     number: &'static str,
     kind: &'static str,
     issued: &'static str,
@@ -34,12 +34,12 @@ struct Paths {
     rounding: &'static str,
     prepaid: &'static str,
     preceding: &'static str,
-    seller: &'static str,
-    buyer: &'static str,
-    account: &'static str,
+    pub(super) seller: &'static str,
+    pub(super) buyer: &'static str,
+    pub(super) account: &'static str,
     /// These three are below a party.
-    names: &'static [&'static str],
-    tax_id: &'static str,
+    pub(super) names: &'static [&'static str],
+    pub(super) tax_id: &'static str,
     mail: &'static str,
     /// The part at one rate, and below it its rate, its net amount and its tax.
     tax_part: [&'static str; 4],
@@ -48,7 +48,7 @@ struct Paths {
     item: [&'static str; 2],
 }
 
-const UBL: Paths = Paths {
+pub(super) const UBL: Paths = Paths {
     number: "=ID",
     kind: "TypeCode",
     issued: "IssueDate",
@@ -72,7 +72,7 @@ const UBL: Paths = Paths {
     item: ["=Item/=Name", "LineExtensionAmount"],
 };
 
-const CII: Paths = Paths {
+pub(super) const CII: Paths = Paths {
     number: "ExchangedDocument/=ID",
     kind: "ExchangedDocument/TypeCode",
     issued: "ExchangedDocument/IssueDateTime/DateTimeString",

@@ -2,10 +2,12 @@
 
 mod en16931;
 mod fattura;
+mod particulars;
 mod xml;
 
 use ngari_books::Reading;
 use ngari_books::invoice::{Invoice, Item, Tax};
+pub(crate) use particulars::particulars;
 
 /// An invoice keeps this many of its lines. With more, its lines count as not known.
 pub(crate) const MOST_ITEMS: usize = 500;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ngari_books::invoice::Identifier;
+use ngari_books::invoice::{Identifier, is_iban};
 use regex::Regex;
 
 use super::domestic_accounts::domestic_accounts_in;
@@ -50,23 +50,24 @@ pub(super) fn identifiers_in(text: &str) -> Vec<Identifier> {
     accounts.chain(tax_ids).chain(domains).collect()
 }
 
+/// Each tax id with its text, which may go on where the identifier ends, as `NL123456789B01` does.
+pub(crate) fn tax_ids_as_written(text: &str) -> impl Iterator<Item = (Identifier, String)> {
+    TAX_ID.captures_iter(text).filter_map(|found| found.get(1)).map(|id| {
+        let rest = text[id.end()..].chars().take_while(char::is_ascii_alphanumeric);
+        (Identifier::tax_id(id.as_str()), id.as_str().trim().chars().chain(rest).collect())
+    })
+}
+
 /// The IBAN with which `text` starts. Other words may follow it, so its check digits decide where it ends.
 fn iban(text: &str) -> Option<String> {
     let mut account = String::new();
     for group in text.split(' ') {
         account.push_str(group);
-        if account.len() >= 15 && has_right_check_digits(&account) {
+        if is_iban(&account) {
             return Some(account);
         }
     }
     None
-}
-
-/// ISO 13616: with its first four characters moved to the end, and letters as the numbers from 10 on,
-/// an IBAN leaves 1 when it is divided by 97.
-fn has_right_check_digits(iban: &str) -> bool {
-    let values = iban[4..].chars().chain(iban[..4].chars()).filter_map(|c| c.to_digit(36));
-    values.fold(0, |rest, value| (rest * if value > 9 { 100 } else { 10 } + value) % 97) == 1
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 pub use identifiers::accounts_in;
+pub(crate) use identifiers::tax_ids_as_written;
 use ngari_books::amount::Amount;
 use ngari_books::invoice::{InvoiceKind, Paid, Relation, Roles};
 use ngari_books::names::party_key;

@@ -5,8 +5,10 @@ use std::num::NonZeroU32;
 use jiff::tz::TimeZone;
 use ngari_approval_api::errors::SettingValueError;
 use ngari_book_types::{Currency, DateOrder};
+use ngari_books::invoice::is_iban;
 use ngari_calendar::hours::WorkingHours;
 use ngari_rendering::one_line;
+use ngari_sales::Language;
 use ngari_vault::VaultPath;
 use ngari_vault_api::rules::canonical_base;
 
@@ -21,6 +23,13 @@ pub(crate) enum Kind {
     WorkingHours,
     Currency,
     DateOrder,
+    /// Text that has room on an invoice.
+    ShortText,
+    Percentage,
+    Days,
+    Iban,
+    Language,
+    InvoiceNumber,
     /// The URL with which the vault's links begin.
     BaseUrl,
     VaultFolder,
@@ -35,6 +44,7 @@ impl Kind {
         match self {
             Self::Boolean => &["true", "false"],
             Self::DateOrder => &["day-first", "month-first"],
+            Self::Language => &Language::CODES,
             _ => &[],
         }
     }
@@ -72,6 +82,27 @@ impl Kind {
             Self::DateOrder => DateOrder::parse(text)
                 .map(|order| order.as_str().into())
                 .ok_or_else(|| invalid("an order", "day-first or month-first")),
+            Self::ShortText => ngari_sales::checked_text(text, "it", 300).map_err(|_| {
+                invalid("a text of at most 300 characters", "1 Quay St, Bristol BS1 4ST")
+            }),
+            Self::Percentage => ngari_sales::parse_rate(text)
+                .map(|rate| format!("{rate}%"))
+                .map_err(|_| invalid("a rate in per cent", "20 or 5.5")),
+            Self::Days => ngari_sales::parse_days(text)
+                .map(|days| days.to_string())
+                .map_err(|_| invalid("a number of days up to 365", "14 or 30")),
+            Self::Iban => Some(text.split_whitespace().collect::<String>().to_uppercase())
+                .filter(|iban| is_iban(iban))
+                .ok_or_else(|| {
+                    invalid("an IBAN with the right check digits", "GB33 BUKB 2020 1555 5555 55")
+                }),
+            Self::Language => Language::from_code(&text.to_lowercase())
+                .map(|language| language.code().into())
+                .ok_or_else(|| invalid("a language's code", "en, de, fr or es")),
+            Self::InvoiceNumber => ngari_sales::checked_text(text, "it", 40)
+                .ok()
+                .filter(|number| number.contains(|c: char| c.is_ascii_digit()))
+                .ok_or_else(|| invalid("an invoice's number", "1042 or 2026-042")),
             Self::BaseUrl => canonical_base(text).ok_or_else(|| {
                 invalid("an https address with no query", "https://box.example/ngari")
             }),

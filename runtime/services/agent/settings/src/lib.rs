@@ -5,6 +5,7 @@
 
 mod error;
 mod kinds;
+mod selling;
 mod table;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use ngari_book_types::{Currency, DateOrder, Hints};
 use ngari_calendar::hours::WorkingHours;
 use ngari_error::Fault;
 use ngari_vault_api::rules::{Rules, USUAL_QUOTA_MIB};
+pub use selling::SalesSettings;
 pub use table::{check, definitions};
 
 use crate::error::PreferenceError;

@@ -33,10 +33,32 @@ settings! {
         "When there is time for appointments; Mon-Fri 09:00-17:00 by default";
     NEW_EVENTS: "calendar.new_events", Kind::Text,
         "The name of the calendar that takes new events; node for the node's own";
+    ADDRESS: "owner.address", Kind::ShortText,
+        "Your postal address, with commas between its lines and the country last";
+    TAX_ID: "owner.tax_id", Kind::ShortText,
+        "Your VAT number with its country's letters, or another tax number";
     DATE_ORDER: "invoices.date_order", Kind::DateOrder,
         "day-first or month-first, where a file does not show it";
     CURRENCY: "invoices.currency", Kind::Currency,
         "Such as EUR, where a file names none";
+    TAX_RATE: "invoices.tax_rate", Kind::Percentage,
+        "The tax that you charge, in per cent, where a price list gives none";
+    TAX_EXEMPTION: "invoices.tax_exemption", Kind::ShortText,
+        "Why you charge no tax, as an invoice without tax is to say it";
+    PAYMENT_DAYS: "invoices.payment_days", Kind::Days,
+        "The days that customers have to pay; as on your earlier invoices by default";
+    IBAN: "invoices.iban", Kind::Iban,
+        "The account that customers pay into";
+    PAYMENT_DETAILS: "invoices.payment_details", Kind::ShortText,
+        "How else to pay you, such as a sort code and an account number";
+    FOOTER: "invoices.footer", Kind::ShortText,
+        "Small print for each page, such as your company's registration";
+    LANGUAGE: "invoices.language", Kind::Language,
+        "For a customer whose language is not known: en, de, fr or es";
+    NEXT_NUMBER: "invoices.next_number", Kind::InvoiceNumber,
+        "Starts or continues a series of numbers; that of your earlier invoices by default";
+    PRICE_LIST: "invoices.price_list", Kind::VaultFolder,
+        "The file or the folder with your own prices; every price list in the vault by default";
     BASE_URL: "console.url", Kind::BaseUrl,
         "The base of the vault's links, such as https://box.example/ngari";
     RAW_MARKDOWN: "vault.agent_raw_markdown", Kind::Boolean,

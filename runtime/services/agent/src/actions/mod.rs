@@ -21,6 +21,9 @@ use crate::errors::TurnError;
 use crate::library::Library;
 use crate::memories::Memories;
 use crate::routines::Routines;
+use crate::sales::Issuer;
+
+pub(crate) use papers::Change;
 
 /// Declares each action's module, and carries out an approved one by its kind.
 macro_rules! actions {
@@ -51,6 +54,7 @@ actions! {
     empty_trash::Purge,
     endorse_memory::Endorsement,
     mark_paid::PaidMark,
+    papers::PaperChange,
     save_memory::NewMemory,
 }
 
@@ -73,6 +77,7 @@ pub(crate) struct ActionContext {
     pub(crate) own_calendar: Arc<OwnCalendar>,
     pub(crate) reminders: Arc<Reminders>,
     pub(crate) routines: Arc<Routines>,
+    pub(crate) issuer: Issuer,
     pub(crate) spaces: Arc<Spaces>,
     pub(crate) log: log::Client,
 }

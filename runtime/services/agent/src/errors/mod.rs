@@ -5,6 +5,7 @@ mod diary;
 mod library;
 mod mail;
 mod permissions;
+mod sales;
 mod tools;
 mod turns;
 
@@ -13,5 +14,6 @@ pub(crate) use diary::DiaryError;
 pub(crate) use library::{LibraryError, MemoryError, TrashError};
 pub(crate) use mail::MailError;
 pub(crate) use permissions::{GrantError, OfferError, RoutineError, SupplyError};
+pub(crate) use sales::PaperError;
 pub(crate) use tools::{PeriodArgumentError, QuoteError, ToolCallError, ToolError};
 pub(crate) use turns::{ClientOutcomeError, PlanError, TaskError, TurnError};

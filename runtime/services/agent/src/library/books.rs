@@ -9,6 +9,7 @@ use ngari_error::Fault;
 use ngari_service::run_blocking;
 
 use super::corrections::{CORRECTIONS, corrected};
+use super::selling::CHARGING_NOTHING;
 use super::{Catalog, Library, Need, Record};
 use crate::grants::FileScope;
 use crate::mailbox::{is_fetched, is_sent};
@@ -38,14 +39,21 @@ struct Files {
 }
 
 impl Files {
-    fn of(catalog: &Catalog, file_scope: &FileScope, by_agents: &BTreeSet<String>) -> Self {
+    fn of(
+        catalog: &Catalog,
+        file_scope: &FileScope,
+        by_agents: &BTreeSet<String>,
+        passed_over: &HashMap<String, ()>,
+    ) -> Self {
         let inaccessible = catalog.inaccessible().filter(|(path, _)| file_scope.opens(path));
         let mut uncounted: Vec<_> =
             inaccessible.map(|(path, cause)| (path.clone(), cause.clone())).collect();
         let mut counted = Vec::new();
         // What the owner has passed on to someone is not thereby an invoice of theirs.
         let all = catalog.all_current(file_scope, Need::Figures);
-        for (path, record) in all.filter(|(path, _)| !is_sent(path)) {
+        for (path, record) in
+            all.filter(|(path, it)| !is_sent(path) && !passed_over.contains_key(&it.digest))
+        {
             // Such a file is not counted. Otherwise a collaborator could add to the totals, or
             // contradict an invoice that they cannot see.
             if record.reading.unreadable.is_none()
@@ -129,7 +137,8 @@ impl Library {
         }
 
         let earlier = catalog.ledger.take_if(|_| is_whole);
-        let files = Files::of(&catalog, file_scope, &by_agents);
+        let passed_over = HashMap::from_iter(self.handles.store.all(&CHARGING_NOTHING)?);
+        let files = Files::of(&catalog, file_scope, &by_agents, &passed_over);
         let corrections: HashMap<_, _> =
             self.handles.store.all(&CORRECTIONS)?.into_iter().collect();
         let owner = Owner {

@@ -21,6 +21,7 @@ mod reader;
 mod record;
 mod scanning;
 mod search;
+mod selling;
 mod sources;
 
 use std::collections::BTreeSet;
@@ -49,6 +50,7 @@ pub(crate) use mails::{MailsAndCards, VaultVersion};
 pub(crate) use ocr::Ocr;
 use record::Record;
 pub(crate) use search::{Finding, Search};
+pub(crate) use selling::OwnFiles;
 
 const RECORDS: Table<Arc<Record>> = Table::new("records");
 const TEXTS: Table<Text> = Table::new("texts");

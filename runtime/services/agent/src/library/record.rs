@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ngari_books::{Hints, Price, READER_VERSION, Reading};
 use ngari_correspondence::{Card, Message};
 use ngari_readings::{Extract, Figures};
+use ngari_sales::ListedItem;
 use ngari_vault::Stamp;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,8 @@ pub(crate) struct Record {
     pub(super) hints: Hints,
     pub(super) reading: Reading,
     pub(crate) prices: Vec<Price>,
+    #[serde(default)]
+    pub(crate) items: Vec<ListedItem>,
     /// Set if the file is a mail.
     #[serde(default)]
     pub(super) message: Option<Arc<Message>>,
@@ -67,7 +70,7 @@ impl Record {
         hints: &Hints,
     ) -> Self {
         let weight = extract.weight();
-        let Figures { reading, prices } = std::mem::take(&mut extract.figures);
+        let Figures { reading, prices, items } = std::mem::take(&mut extract.figures);
         let accounts = std::mem::take(&mut extract.accounts);
         Self {
             stamp,
@@ -83,6 +86,7 @@ impl Record {
             hints: hints.clone(),
             reading,
             prices,
+            items,
             message: extract
                 .message
                 .take()
@@ -102,8 +106,9 @@ impl Record {
         Self { withheld: Some(why), weight: self.weight, ..empty }
     }
 
-    pub(super) fn with_figures(&self, Figures { reading, prices }: Figures, hints: &Hints) -> Self {
-        Self { hints: hints.clone(), reading, prices, ..self.clone() }
+    pub(super) fn with_figures(&self, figures: Figures, hints: &Hints) -> Self {
+        let Figures { reading, prices, items } = figures;
+        Self { hints: hints.clone(), reading, prices, items, ..self.clone() }
     }
 
     /// What the file now adds to the vault's weight.

@@ -15,7 +15,7 @@ use crate::grants::FileScope;
 const MAX_PASSAGES: usize = 100;
 
 impl Library {
-    fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
+    pub(super) fn descriptor_of(&self, path: &str) -> Result<Descriptor, Fault> {
         let path = vault_path(path)?;
         Ok(Descriptor(self.open(&path).cannot(format!("open {path}"))?.into()))
     }

@@ -83,7 +83,7 @@ impl<'a> RequestLiterals<'a> {
             Kind::Identity => Err("it chose a peer that the request does not name"),
             Kind::Amount if self.amounts().any(|it| it == text) => Ok(()),
             Kind::Amount => Err("it made up an amount"),
-            Kind::Text | Kind::Name | Kind::Content => self.check_text(text),
+            Kind::Text | Kind::Data | Kind::Name | Kind::Content => self.check_text(text),
             Kind::Period | Kind::Upcoming | Kind::Date | Kind::Choice(_) | Kind::Code => Ok(()),
         })
     }

@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         loop {
             terms.push(match self.name() {
                 "" => Term::Text(self.text()?),
-                name if tools::named(name).is_some_and(Tool::gives_content) => {
+                name if tools::named(name).is_some_and(Tool::may_be_nested) => {
                     Term::Call(self.call(name)?)
                 }
                 _ => return Err(NOT_A_PLAN),

@@ -9,7 +9,6 @@ use ngari_audit::Hash;
 use ngari_channel::Answer;
 
 use crate::actions::{self, ActionContext, Approved};
-use crate::errors::TurnError;
 use crate::grants::Grants;
 
 pub(crate) struct ApprovalServer {
@@ -24,8 +23,13 @@ impl ngari_agent_callbacks::Serve for ApprovalServer {
         actions::carry_out(&self.context, action.thaw(digest)?, approved).await.map(Delivery::Done)
     }
 
-    async fn honour_claim(&self, _approval: String, _claim: String) -> Answer<Option<Renewal>> {
-        Err(TurnError::UnknownAction.into())
+    async fn honour_claim(
+        &self,
+        approval: String,
+        claim: String,
+        to: Vec<String>,
+    ) -> Answer<Option<Renewal>> {
+        self.context.issuer.honour(&approval, &claim, &to).await
     }
 
     async fn revoked(&self, waiting: Vec<Waiting>) -> Answer<Vec<String>> {

@@ -6,6 +6,7 @@ use ngari_audit::Value;
 use ngari_error::Fault;
 use ngari_gate::{Class, Classified};
 use ngari_rendering::one_line;
+use serde_json::Value as Json;
 
 use super::parameters::FromCall;
 use super::{Content, Kind, Parameter, Tool, every_tool};
@@ -70,21 +71,27 @@ impl Call {
             tools: every_tool().map(|tool| tool.name).collect(),
         })?;
         let keys = || tool.parameters.iter().map(|parameter| parameter.name).collect();
-        let given: BTreeMap<String, Option<String>> =
-            serde_json::from_str(json).map_err(|error| ToolCallError::ArgumentsNotJson {
-                tool: tool.name,
-                keys: keys(),
-                cause: error.to_string(),
-            })?;
+        let not_json = |error: serde_json::Error| ToolCallError::ArgumentsNotJson {
+            tool: tool.name,
+            keys: keys(),
+            cause: error.to_string(),
+        };
+        let given: BTreeMap<String, Json> = serde_json::from_str(json).map_err(not_json)?;
 
         let mut arguments = BTreeMap::new();
-        for (key, text) in given {
+        for (key, value) in given {
             let parameter = tool.parameters.iter().find(|parameter| parameter.name == key);
             let parameter = parameter.ok_or_else(|| ToolCallError::UnknownArgument {
                 tool: tool.name,
                 keys: keys(),
                 name: shown(&key),
             })?;
+            let text: Option<String> = match value {
+                Json::Number(_) | Json::Array(_) if parameter.kind == Kind::Data => {
+                    Some(value.to_string())
+                }
+                value => serde_json::from_value(value).map_err(not_json)?,
+            };
             if let Some(cause) = text.as_ref().and_then(|text| parameter.flaw(text)) {
                 return Err(
                     ToolCallError::BadArgument { tool: tool.name, keys: keys(), cause }.into()
@@ -124,6 +131,7 @@ impl Call {
                     | Kind::Amount
                     | Kind::Name
                     | Kind::Text
+                    | Kind::Data
                     | Kind::Code
                     | Kind::Content => false,
                 };

@@ -24,6 +24,7 @@ use crate::grants::GrantScope;
 use crate::jobs::Jobs;
 use crate::library::Library;
 use crate::memories::Memories;
+use crate::sales::Sales;
 use crate::wallet::Wallet;
 
 /// The sources that tools draw on. It has no store, no log, no grants and no model.
@@ -37,6 +38,8 @@ pub(crate) struct ToolContext {
     pub(crate) memories: Arc<Memories>,
     /// The inbox and the contacts.
     pub(crate) correspondence: Arc<Correspondence>,
+    /// The quotes and drafts. Nothing can be issued through it.
+    pub(crate) sales: Arc<Sales>,
     /// The events of the account, the vault and the node's own calendar.
     pub(crate) diary: Diary,
     pub(crate) reminders: Arc<Reminders>,
@@ -63,6 +66,7 @@ impl WaitingApprovals {
 }
 
 /// Asks for one approval, in the name of the conversation that made the call.
+#[derive(Clone)]
 pub(crate) struct Proposer {
     approvals: proposals::Client,
     origin: Origin,

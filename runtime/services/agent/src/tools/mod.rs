@@ -14,6 +14,7 @@ mod output;
 mod parameters;
 pub(crate) mod periods;
 mod recipients;
+mod selling;
 
 use std::pin::Pin;
 
@@ -52,6 +53,16 @@ tools! {
     compare_periods,
     spending_on,
     mark_paid,
+    list_sales,
+    make_quote,
+    make_invoice,
+    make_credit_note,
+    issue_invoice,
+    discard_draft,
+    send_paper,
+    customer_statement,
+    send_statement,
+    chase_payments,
     rag_search,
     find_document,
     list_mail,
@@ -113,6 +124,11 @@ enum Handler {
         run: Run,
         propose: Propose,
     },
+    /// The same, and its result may be nested in a mail.
+    MakesPaper {
+        run: Run,
+        propose: Propose,
+    },
     /// A durable write, except for a call that would change something outside the box, which is a send.
     WriteOrSend {
         leaves_the_box: for<'a> fn(&'a ToolContext, Call) -> BoxFuture<'a, bool>,
@@ -120,6 +136,8 @@ enum Handler {
         propose: Propose,
     },
     SendOrSpend(Propose),
+    /// It asks for any number of approvals, and reports on them.
+    SendSeveral(ProposeSeveral),
     ExecuteCode(Run),
 }
 
@@ -128,6 +146,14 @@ type Run =
     for<'a> fn(&'a ToolContext, Call, &'a GrantScope) -> BoxFuture<'a, Result<Output, Fault>>;
 type Propose =
     for<'a> fn(&'a ToolContext, Call, Proposer) -> BoxFuture<'a, Result<Approval, Fault>>;
+type ProposeSeveral =
+    for<'a> fn(&'a ToolContext, Call, Proposer) -> BoxFuture<'a, Result<Proposals, Fault>>;
+
+/// What a call that was referred to a person has asked of them.
+pub(crate) struct Proposals {
+    pub(crate) approvals: Vec<Approval>,
+    pub(crate) output: Option<Output>,
+}
 
 /// The `describe_access` of a tool that does nothing but propose.
 const WAITS_FOR_APPROVAL: &str = "waits for your approval each time";
@@ -159,8 +185,10 @@ impl Tool {
     pub(crate) fn class(&self) -> Class {
         match self.handler {
             Handler::Read(_) => Class::Read,
-            Handler::DurableWrite { .. } | Handler::WriteOrSend { .. } => Class::DurableWrite,
-            Handler::SendOrSpend(_) => Class::SendOrSpend,
+            Handler::DurableWrite { .. }
+            | Handler::MakesPaper { .. }
+            | Handler::WriteOrSend { .. } => Class::DurableWrite,
+            Handler::SendOrSpend(_) | Handler::SendSeveral(_) => Class::SendOrSpend,
             Handler::ExecuteCode(_) => Class::ExecuteCode,
         }
     }
@@ -168,6 +196,11 @@ impl Tool {
     /// Whether the tool returns a result at once, which another call can then use.
     pub(crate) fn gives_content(&self) -> bool {
         matches!(self.class(), Class::Read | Class::ExecuteCode)
+    }
+
+    /// Whether a plan may have its result as a part of another call's content.
+    pub(crate) fn may_be_nested(&self) -> bool {
+        self.gives_content() || matches!(self.handler, Handler::MakesPaper { .. })
     }
 
     pub(crate) fn planned(&self, how: Planned) -> impl Iterator<Item = &'static Parameter> {
@@ -195,9 +228,10 @@ pub(crate) async fn run(
     match call.tool.handler {
         Handler::Read(run)
         | Handler::DurableWrite { run, .. }
+        | Handler::MakesPaper { run, .. }
         | Handler::WriteOrSend { run, .. }
         | Handler::ExecuteCode(run) => run(context, call, scope).await,
-        Handler::SendOrSpend(_) => {
+        Handler::SendOrSpend(_) | Handler::SendSeveral(_) => {
             Err(ToolCallError::CannotRunUnapproved { tool: call.tool.name }.into())
         }
     }
@@ -208,12 +242,16 @@ pub(crate) async fn propose(
     context: &ToolContext,
     referral: Referral<Call>,
     proposer: Proposer,
-) -> Result<Approval, Fault> {
+) -> Result<Proposals, Fault> {
     let call = referral.into_call();
     match call.tool.handler {
         Handler::DurableWrite { propose, .. }
+        | Handler::MakesPaper { propose, .. }
         | Handler::WriteOrSend { propose, .. }
-        | Handler::SendOrSpend(propose) => propose(context, call, proposer).await,
+        | Handler::SendOrSpend(propose) => {
+            Ok(Proposals { approvals: vec![propose(context, call, proposer).await?], output: None })
+        }
+        Handler::SendSeveral(propose) => propose(context, call, proposer).await,
         Handler::Read(_) | Handler::ExecuteCode(_) => {
             Err(ToolCallError::CannotBeApproved { tool: call.tool.name }.into())
         }

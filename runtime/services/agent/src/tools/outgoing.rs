@@ -13,6 +13,7 @@ use crate::correspondence::Snapshot;
 use crate::coverage::unread_warning;
 use crate::errors::MailError;
 use crate::grants::GrantScope;
+use crate::sales::Enclosed;
 
 /// A draft with its recipients, body and warnings, and a subject that is taken from the body.
 /// `snapshot` is that of `scope`, if the caller has one already.
@@ -39,10 +40,13 @@ pub(super) async fn draft_for(
         return Ok(Draft { subject: subject_for(&body), body, ..draft });
     }
 
-    let content = content.for_others;
+    let mut content = content.for_others;
     if content.is_empty {
         return Err(MailError::NothingFound { to: others.join(", ") }.into());
     }
+    let Enclosed { papers, to_be_issued, claim } =
+        context.sales.enclose(&mut content.document).await?;
+    content.concerns.parties.extend(papers.iter().map(|paper| paper.customer.name.clone()));
     let snapshot = match snapshot {
         Some(snapshot) => snapshot,
         None => context.correspondence.fresh_snapshot(scope).await?,
@@ -50,10 +54,19 @@ pub(super) async fn draft_for(
     let (directory, mails) = (&snapshot.directory, snapshot.inbox.mails());
     let on_each =
         others.iter().map(|it| directory.warnings_on_sending(it, &content.concerns, mails));
-    let warnings = with_notes(doubts.into_iter().chain(on_each.flatten()), &content, &snapshot);
+    let mut warnings: Vec<String> = doubts.into_iter().chain(on_each.flatten()).collect();
+    // The owner may think that they only show a draft to someone.
+    if !warnings.is_empty() {
+        warnings.extend(to_be_issued.iter().map(|paper| format!("Approving it issues {paper}.")));
+    }
+    let warnings = with_notes(warnings, &content, &snapshot);
 
     let mut body = content.document;
-    let (subject, text) = (subject_for(&body), body.to_text());
+    let subject = match &papers[..] {
+        [only] => only.letter().subject,
+        _ => subject_for(&body),
+    };
+    let text = body.to_text();
     let style = context.preferences.letter_style().await?;
     // A mail that has nothing but a subject stays so.
     if !text.trim().is_empty() {
@@ -62,7 +75,7 @@ pub(super) async fn draft_for(
         let signature = style.signature.filter(|signature| !ends_with(&body, signature));
         body.blocks.extend(signature.map(Block::Paragraph));
     }
-    Ok(Draft { subject, body, warnings, ..draft })
+    Ok(Draft { subject, body, warnings, claim, ..draft })
 }
 
 fn ends_with(body: &Document, signature: &str) -> bool {

@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Name,
     Choice(&'static [&'static str]),
     Text,
+    /// Text, or any other JSON value, such as a number or a list, which the tool gets as its text.
+    Data,
     /// Source code. It may contain figures that are not in the request, because it is shown
     /// together with its output.
     Code,

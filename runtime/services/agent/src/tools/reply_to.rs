@@ -79,7 +79,7 @@ async fn propose(
     }
     let (subject, thread) = (subject_of_reply(&mail.message.subject), Some(thread_of(mail)));
 
-    let directory = scope.contacts.then_some(&snapshot.directory);
+    let directory = scope.contacts.then_some(&*snapshot.directory);
     let recipients = Recipients::of(to.as_str(), &cc.unwrap_or_default(), directory)?;
     let mut draft = outgoing::draft_for(recipients, body, Some(snapshot), context, scope).await?;
     warnings.append(&mut draft.warnings);

@@ -51,7 +51,7 @@ async fn propose(
         true => Some(context.correspondence.fresh_snapshot(scope).await?),
         false => None,
     };
-    let recipients = Recipients::of(&to, &cc, snapshot.as_ref().map(|it| &it.directory))?;
+    let recipients = Recipients::of(&to, &cc, snapshot.as_ref().map(|it| &*it.directory))?;
     let mut draft = outgoing::draft_for(recipients, body, snapshot, context, scope).await?;
     draft.subject = subject.unwrap_or(draft.subject);
     proposer.mail(draft).await

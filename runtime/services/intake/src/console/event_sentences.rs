@@ -36,6 +36,7 @@ pub(super) fn template(event: AuditEvent) -> &'static str {
         DocumentRestored => "{who} restored a file or a folder from the trash",
         TrashEmptied => "Files in the trash were deleted for good",
         InvoiceCorrected => "{who} corrected an invoice",
+        InvoiceIssued => "The invoice or credit note {number} was issued",
         CorrectionUndone => "{who} took a correction back",
         QuestionAnswered => "{who} answered a question about the books",
         AnswerUndone => "{who} took an answer back",

@@ -9,6 +9,7 @@ import { capital, count, prose, totals } from "../words.js";
 
 const TABS = [
   ["/books", "Invoices", "Books"],
+  ["/books/sales", "Selling", "Quotes and invoices"],
   ["/books/debts", "Owed", "Owed and owing"],
   ["/books/tax", "Tax", "Tax"],
   ["/books/bank", "Bank", "Bank"],

@@ -1,0 +1,135 @@
+//! The lines of a credit note, which never give back more than their invoice charged.
+
+use ngari_books::Currency;
+use ngari_books::invoice::Tax;
+use ngari_books::words::excerpt;
+use rust_decimal::Decimal;
+
+use crate::habits::rate_of;
+use crate::order::parse_decimal;
+use crate::paper::rounded;
+use crate::{
+    Basis, Language, Line, ListedItem, Order, PriceList, Pricing, SalesError, Sums, UsualRate,
+};
+
+/// The invoice that is to be credited.
+pub struct Credited<'a> {
+    pub basis: Basis,
+    pub currency: Currency,
+    pub total: Decimal,
+    /// What credit notes have taken off it so far. It is not negative.
+    pub credited: Decimal,
+    pub taxes: &'a [Tax],
+    /// Its lines, if the node has made it.
+    pub lines: &'a [Line],
+}
+
+/// What is to be given back.
+pub enum Credit {
+    /// All that has not been credited yet.
+    Rest,
+    /// An amount as it was typed, tax included.
+    Amount(String),
+    /// Items, at the prices that the invoice gave them.
+    Items(Order),
+}
+
+impl Credit {
+    /// Gives a text to each line that is for no item, once the customer's language is known.
+    pub fn word(lines: &mut [Line], invoice: &Basis, language: Language) {
+        for line in lines.iter_mut().filter(|line| line.item.is_empty()) {
+            line.item = format!("{} {}", language.words().credit_for, invoice.number);
+        }
+    }
+}
+
+impl Credited<'_> {
+    /// Fails unless `total` may still be credited.
+    pub fn check(&self, total: Decimal) -> Result<(), SalesError> {
+        let (invoice, left) = (self.basis.number.clone(), self.total - self.credited);
+        if left <= Decimal::ZERO {
+            Err(SalesError::AlreadyCredited { invoice })
+        } else if total > left {
+            Err(SalesError::CreditTooLarge { invoice, left: format!("{left} {}", self.currency) })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A line that is for no item has no text yet: see [`Credit::word`].
+    pub fn lines_for(
+        &self,
+        credit: &Credit,
+        tax_rate: Option<Decimal>,
+    ) -> Result<Vec<Line>, SalesError> {
+        self.check(Decimal::ZERO)?;
+        let rates: Option<Vec<Decimal>> = self.taxes.iter().map(rate_of).collect();
+        let rates = rates.unwrap_or_default();
+        let the_rate = tax_rate.or(<[Decimal; 1]>::try_from(rates.as_slice()).ok().map(|[it]| it));
+        let not_stated = || SalesError::TaxNotStated { invoice: self.basis.number.clone() };
+        let line = |price, tax_rate| Line {
+            item: String::new(),
+            unit: None,
+            quantity: Decimal::ONE,
+            price,
+            tax_rate,
+        };
+        let of_amount = |amount: Decimal| -> Result<Vec<Line>, SalesError> {
+            let rate = the_rate.ok_or_else(not_stated)?;
+            let net = amount / (Decimal::ONE + rate / Decimal::ONE_HUNDRED);
+            let mut lines = vec![line(rounded(net, self.currency), rate)];
+            // Not every amount is some net amount and its tax. A cent less is then given back.
+            if Sums::of(&lines, self.currency).total > amount {
+                lines[0].price -= Decimal::new(1, self.currency.decimals().min(2));
+            }
+            Ok(lines)
+        };
+        let is_whole = self.credited.is_zero() && tax_rate.is_none();
+        let lines = match credit {
+            Credit::Rest if is_whole && !self.lines.is_empty() => self.lines.to_vec(),
+            Credit::Rest if is_whole && rates.len() > 1 => {
+                self.taxes.iter().zip(&rates).map(|(part, rate)| line(part.net, *rate)).collect()
+            }
+            Credit::Rest => of_amount(self.total - self.credited)?,
+            Credit::Amount(text) => {
+                let amount = parse_decimal(text.trim(), self.currency);
+                of_amount(amount.ok_or_else(|| SalesError::BadPrice { item: excerpt(text) })?)?
+            }
+            Credit::Items(order) => {
+                let items: Vec<ListedItem> = self.lines.iter().enumerate().map(listed).collect();
+                let place = format!("invoice {}", self.basis.number);
+                let rows = items.iter().map(|item| (place.as_str(), item));
+                let priced = order.priced(&Pricing {
+                    list: &PriceList::of(rows, self.basis.date),
+                    tax_rate,
+                    usual_rate: the_rate.map_or(UsualRate::Unknown, UsualRate::One),
+                    currency: Some(self.currency),
+                    home_currency: None,
+                });
+                match priced {
+                    Err(SalesError::NoRate) => return Err(not_stated()),
+                    Err(SalesError::NoSuchItem { item }) => {
+                        let invoice = self.basis.number.clone();
+                        return Err(SalesError::NotOnInvoice { item, invoice });
+                    }
+                    priced => priced?.lines,
+                }
+            }
+        };
+        self.check(Sums::of(&lines, self.currency).total).map(|()| lines)
+    }
+}
+
+fn listed((index, line): (usize, &Line)) -> ListedItem {
+    ListedItem {
+        name: line.item.clone(),
+        code: None,
+        unit: line.unit.clone(),
+        price: Ok(line.price),
+        currency: None,
+        includes_tax: false,
+        tax_rate: Some(line.tax_rate),
+        valid_from: None,
+        line: index + 1,
+    }
+}

@@ -1,0 +1,48 @@
+//! Which number an invoice or a credit note gets.
+
+use jiff::civil::Date;
+use ngari_sales::{Kind, Numbered, Series};
+
+use super::Records;
+
+impl Records {
+    /// Credit notes share the invoices' series, unless the owner's earlier ones have their own.
+    fn series(&self, kind: Kind) -> Series {
+        let (mut invoices, mut credit_notes) = (Vec::new(), Vec::new());
+        // A mail can claim any number for the owner, and a till has a series of its own.
+        for sale in self.sales().iter().filter(|sale| !sale.is_mailed && !sale.is_receipt) {
+            let entry = sale.entry;
+            let list =
+                if entry.total.is_sign_negative() { &mut credit_notes } else { &mut invoices };
+            list.extend(entry.number.map(|it| Numbered { number: it.into(), date: entry.date }));
+        }
+        let issued = || self.papers.iter().filter(|stored| stored.is_issued());
+        let last_invoice = issued().rfind(|stored| stored.paper.kind == Kind::Invoice);
+        let of_invoices = (self.settings.next_number.clone())
+            .or_else(|| last_invoice?.paper.number.clone())
+            .or_else(|| Series::present_one(&invoices));
+        let of_credit_notes =
+            Series::apart_from(&credit_notes, &invoices).filter(|_| kind == Kind::CreditNote);
+        Series {
+            given: invoices
+                .into_iter()
+                .chain(credit_notes)
+                .chain(issued().filter_map(|it| it.numbered()))
+                .collect(),
+            taken: self.files.uncounted_numbers.clone(),
+            example: of_credit_notes.or(of_invoices),
+        }
+    }
+
+    /// The next number on `day`, once those of `waiting` that follow without a gap have been given.
+    pub(crate) fn next_number(&self, kind: Kind, day: Date, waiting: &[String]) -> String {
+        let mut series = self.series(kind);
+        loop {
+            let number = series.next("INV", day);
+            if !waiting.contains(&number) {
+                return number;
+            }
+            series.given.push(Numbered { number, date: day });
+        }
+    }
+}

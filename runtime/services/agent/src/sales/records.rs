@@ -1,0 +1,198 @@
+//! What the node knows of the owner's selling at one moment, and the owner's details that follow.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use ngari_agent_settings::SalesSettings;
+use ngari_books::names::number_key;
+use ngari_books::words::excerpt;
+use ngari_books::{Ledger, Sale};
+use ngari_error::Fault;
+use ngari_sales::{
+    Basis, Credited, Kind, Language, Paper, Particulars, PriceList, Seller, is_same_customer,
+};
+
+use super::{Sales, StoredPaper};
+use crate::errors::PaperError;
+use crate::grants::FileScope;
+use crate::library::OwnFiles;
+use crate::tools::periods;
+
+/// How many earlier invoices are read again for an address or a tax number.
+const MOST_CONSULTED: usize = 3;
+
+pub(crate) struct Records {
+    pub(crate) today: Date,
+    pub(crate) settings: SalesSettings,
+    pub(crate) ledger: Arc<Ledger>,
+    /// The oldest first.
+    pub(crate) papers: Vec<StoredPaper>,
+    pub(super) files: OwnFiles,
+}
+
+/// The owner's side of a paper.
+pub(crate) struct Letterhead {
+    pub(crate) seller: Seller,
+    /// The invoice from which some of it was read.
+    pub(crate) source: Option<String>,
+    /// For a customer whose own is not known.
+    pub(crate) language: Language,
+}
+
+impl Records {
+    pub(crate) fn sales(&self) -> Vec<Sale<'_>> {
+        self.ledger.sales(self.today)
+    }
+
+    pub(crate) fn require_all_read(&self) -> Result<(), PaperError> {
+        if self.files.unread > 0 { Err(PaperError::StillReading) } else { Ok(()) }
+    }
+
+    pub(crate) fn price_list(&self) -> PriceList<'_> {
+        let chosen =
+            self.settings.price_list.clone().map_or(FileScope::Everything, FileScope::Folder);
+        let files = self.files.price_lists.iter().filter(|(path, _)| chosen.opens(path));
+        let rows = files.flat_map(|(path, it)| it.items.iter().map(|item| (path.as_str(), item)));
+        PriceList::of(rows, self.today)
+    }
+
+    /// Everyone who has had an invoice or a quote, with the books' spellings first.
+    pub(crate) fn customers(&self) -> impl Iterator<Item = &str> {
+        let in_books = self.sales().into_iter().filter_map(|sale| sale.entry.party);
+        in_books.chain(self.papers.iter().map(|it| it.paper.customer.name.as_str()))
+    }
+
+    /// The latest first.
+    pub(super) fn papers_to(&self, customer: &str) -> impl Iterator<Item = &StoredPaper> {
+        self.papers.iter().rev().filter(|it| is_same_customer(&it.paper.customer.name, customer))
+    }
+
+    /// The invoice of the owner's with that number, as a credit note needs it, and its customer.
+    pub(super) fn credited(
+        &self,
+        number: &str,
+        customer: Option<&str>,
+    ) -> Result<(Credited<'_>, &str), PaperError> {
+        let has_the_number =
+            |its: Option<&str>| its.is_some_and(|its| number_key(its) == number_key(number));
+        let mut sales = self.sales();
+        sales.retain(|Sale { entry, .. }| {
+            has_the_number(entry.number)
+                && entry.total.is_sign_positive()
+                && entry
+                    .party
+                    .is_some_and(|party| customer.is_none_or(|it| is_same_customer(it, party)))
+        });
+        let sale = match &sales[..] {
+            [] => return Err(PaperError::NoSuchSale { number: excerpt(number) }),
+            [only] => only,
+            _ => return Err(PaperError::SeveralSales { number: excerpt(number) }),
+        };
+        let (entry, party) = (sale.entry, sale.entry.party.unwrap_or_default());
+        let issued: Vec<&Paper> =
+            self.papers_to(party).filter(|it| it.is_issued()).map(|it| &it.paper).collect();
+        let own = issued
+            .iter()
+            .find(|it| it.kind == Kind::Invoice && has_the_number(it.number.as_deref()));
+        // The books may not have read a credit note yet that has just been issued.
+        let credits = issued.iter().filter(|it| {
+            it.kind == Kind::CreditNote
+                && has_the_number(it.basis.as_ref().map(|basis| &*basis.number))
+        });
+        let credited = Credited {
+            basis: Basis { number: entry.number.unwrap_or_default().into(), date: entry.date },
+            currency: entry.currency,
+            total: entry.total,
+            credited: sale.credited.max(credits.map(|it| it.sums().total).sum()),
+            taxes: sale.taxes,
+            lines: own.map_or(&[], |paper| &paper.lines),
+        };
+        Ok((credited, party))
+    }
+}
+
+impl Sales {
+    pub(crate) async fn records(&self) -> Result<Records, Fault> {
+        let papers = self.register.papers()?;
+        let files = self.catch_up(&papers).await?;
+        let zone = self.preferences.zone().await?;
+        Ok(Records {
+            today: periods::today(&zone),
+            settings: self.preferences.sales().await?,
+            ledger: self.library.books_in(&FileScope::Everything, &zone).await?.ledger,
+            papers,
+            files,
+        })
+    }
+
+    /// The paper that has `name` as its id, its number or its file.
+    pub(crate) async fn find(&self, records: &Records, name: &str) -> Result<StoredPaper, Fault> {
+        let (name, paths) = (name.trim(), self.paths_of(&records.papers).await?);
+        let is_meant = |(StoredPaper { paper, .. }, path): &(&StoredPaper, Option<String>)| {
+            paper.id == name
+                || path.as_deref() == Some(name)
+                || paper.number.as_deref().is_some_and(|it| number_key(it) == number_key(name))
+        };
+        let (found, _) = (records.papers.iter().zip(paths).rfind(is_meant))
+            .ok_or_else(|| PaperError::NoSuchPaper { name: excerpt(name) })?;
+        Ok(found.clone())
+    }
+
+    pub(crate) async fn paths_of(
+        &self,
+        papers: &[StoredPaper],
+    ) -> Result<Vec<Option<String>>, Fault> {
+        self.library.paths_of(&Vec::from_iter(papers.iter().map(|it| it.digest.to_string()))).await
+    }
+
+    pub(crate) fn file_of(&self, stored: &StoredPaper) -> Result<ngari_rendering::File, Fault> {
+        self.register.file(&stored.paper.id)
+    }
+
+    /// What the latest invoices to `customer`, or to anyone, show. It stops once `is_enough`. A file
+    /// that came by mail is never consulted, since it might name a stranger's account as the owner's.
+    pub(super) async fn consult(
+        &self,
+        records: &Records,
+        customer: Option<&str>,
+        mut is_enough: impl FnMut(&str, Particulars) -> bool,
+    ) -> Result<(), Fault> {
+        let sales = records.sales();
+        let invoices =
+            sales.iter().rev().filter(|it| !it.is_mailed && it.entry.total.is_sign_positive());
+        let theirs = invoices.filter_map(|sale| {
+            let party = sale
+                .entry
+                .party
+                .filter(|it| customer.is_none_or(|name| is_same_customer(it, name)))?;
+            Some((records.ledger.own_file_of(&sale.entry)?, party))
+        });
+        for (path, party) in Vec::from_iter(theirs.take(MOST_CONSULTED)) {
+            if is_enough(path, self.library.particulars(path, party).await?) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The settings, and for whatever they leave out, the owner's latest invoices.
+    pub(crate) async fn letterhead(&self, records: &Records) -> Result<Letterhead, Fault> {
+        let mut seller = records.settings.seller.clone();
+        let (mut source, mut language) = (None, records.settings.language);
+        if let Some(last) = records.papers.iter().rfind(|it| it.is_issued()) {
+            seller.complete_from(&last.paper.seller);
+        } else {
+            let take = |path: &str, earlier: Particulars| {
+                let before = seller.clone();
+                seller.complete_from(&earlier.seller);
+                source = source.take().or((seller != before).then(|| path.to_owned()));
+                language = language.or(earlier.language);
+                seller.check(true).is_ok()
+            };
+            self.consult(records, None, take).await?;
+        }
+        ngari_sales::checked_text(&seller.party.name, "your business's name", 200)?;
+        let at_home = || Language::of_country(&seller.country()?);
+        Ok(Letterhead { language: language.or_else(at_home).unwrap_or_default(), seller, source })
+    }
+}

@@ -1,0 +1,63 @@
+//! `discard_draft`: forgets the draft of an invoice or a credit note. No number is lost.
+
+use ngari_approvals::Approval;
+use ngari_error::Fault;
+use ngari_rendering::Document;
+use ngari_sales::Paper;
+
+use super::selling::{Selling, access_by_approval};
+use super::{Handler, Kind, Offered, Output, Planned, Proposer, Tool, ToolContext, arguments};
+use crate::actions::{Change, PaperChange};
+use crate::grants::GrantScope;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "discard_draft",
+    title: "Discard a draft",
+    about: "discards the draft of an invoice or a credit note",
+    describe_access: access_by_approval,
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: Handler::DurableWrite {
+        run: |context, call, scope| Box::pin(run(context, call.typed(), scope)),
+        propose: |context, call, proposer| Box::pin(propose(context, call.typed(), proposer)),
+    },
+};
+
+arguments! {
+    /// The draft's id or its file
+    draft: String = Kind::Text, Planned::InOrder;
+}
+
+async fn find(
+    context: &ToolContext,
+    Arguments { draft }: Arguments,
+    scope: &GrantScope,
+) -> Result<Paper, Fault> {
+    let draft = context.sales.find(&Selling::open(context, scope).await?.records, &draft).await?;
+    draft.require_draft()?;
+    Ok(draft.paper)
+}
+
+async fn run(
+    context: &ToolContext,
+    arguments: Arguments,
+    scope: &GrantScope,
+) -> Result<Output, Fault> {
+    let paper = context.sales.discard(&find(context, arguments, scope).await?.id).await?;
+    let sentence = format!("The draft {} is discarded.", paper.id);
+    Output::new(
+        &serde_json::json!({ "id": paper.id }),
+        Document::paragraph(sentence),
+        "Discarded the draft.".into(),
+    )
+}
+
+async fn propose(
+    context: &ToolContext,
+    arguments: Arguments,
+    proposer: Proposer,
+) -> Result<Approval, Fault> {
+    let paper = find(context, arguments, &proposer.scope).await?;
+    proposer.action(PaperChange { change: Change::Discard, paper }).await
+}

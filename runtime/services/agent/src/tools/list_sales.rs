@@ -1,0 +1,188 @@
+//! `list_sales`: the papers that the node has made, who is late, and what a new paper can be made of.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use ngari_books::names::party_key;
+use ngari_books::words::excerpt;
+use ngari_books::{Currency, Totals};
+use ngari_error::Fault;
+use ngari_rendering::{Block, Column, Document, Table, counted};
+use ngari_sales::{Account, Kind as PaperKind, SalesError};
+use rust_decimal::Decimal;
+use serde::Serialize;
+
+use super::selling::{Selling, access};
+use super::{ForOthers, Handler, Offered, Output, Tool, ToolContext};
+use crate::grants::GrantScope;
+use crate::sales::{Records, StoredPaper};
+
+/// How many quotes and issued papers are listed. Every draft is.
+const MOST_PAPERS: usize = 100;
+const MOST_ITEMS: usize = 5000;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "list_sales",
+    title: "List quotes and drafts",
+    about: "lists the quotes, drafts and invoices that the node has made, the customers and the price list",
+    describe_access: |scope| access(scope, "shows your quotes, invoices, customers and prices"),
+    offered: Offered::Never,
+    examples: "",
+    parameters: &[],
+    handler: Handler::Read(|context, _, scope| Box::pin(run(context, scope))),
+};
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    /// The latest first.
+    papers: Vec<Listed<'a>>,
+    late: Vec<Late>,
+    customers: Vec<&'a str>,
+    items: Vec<Item>,
+    /// What the next invoice would be numbered.
+    next_number: String,
+    /// The settings without which no invoice can be issued.
+    missing_settings: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    id: &'a str,
+    kind: PaperKind,
+    number: Option<&'a str>,
+    customer: &'a str,
+    date: Date,
+    total: Decimal,
+    currency: Currency,
+    /// `draft`; for a quote `open`, `expired` or `invoiced`; else `issued` or its status in the books.
+    status: &'static str,
+    /// Null if the owner has removed the file of a quote or a draft.
+    file: Option<String>,
+    /// The first recipient of a mail with it that was approved.
+    sent_to: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Late {
+    customer: String,
+    outstanding: Totals,
+    invoices: usize,
+    last_chased: Option<Date>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    /// Words that mean just this item.
+    item: String,
+    /// Null if the list's cannot be used.
+    price: Option<Decimal>,
+    currency: Option<Currency>,
+    includes_tax: bool,
+}
+
+fn listed(records: &Records, paths: Vec<Option<String>>) -> Vec<Listed<'_>> {
+    let in_books = records.sales().into_iter().map(|sale| (sale.entry.source, sale.entry.status));
+    let in_books = BTreeMap::from_iter(in_books);
+    let newest_first = records.papers.iter().zip(paths).rev().enumerate();
+    let shown =
+        newest_first.filter(|(index, (stored, _))| *index < MOST_PAPERS || stored.is_draft());
+    let each = shown.map(|(_, (StoredPaper { paper, sent_to, .. }, file))| {
+        let status = match (paper.kind, &paper.number) {
+            (_, None) => "draft",
+            (PaperKind::Quote, Some(number))
+                if records.papers.iter().any(|it| it.is_from_quote(number)) =>
+            {
+                "invoiced"
+            }
+            (PaperKind::Quote, _) if paper.due() < records.today => "expired",
+            (PaperKind::Quote, _) => "open",
+            (PaperKind::Invoice, _) => file
+                .as_deref()
+                .and_then(|path| in_books.get(path))
+                .map_or("issued", |it| it.as_str()),
+            (PaperKind::CreditNote, _) => "issued",
+        };
+        Listed {
+            id: &paper.id,
+            kind: paper.kind,
+            number: paper.number.as_deref(),
+            customer: &paper.customer.name,
+            date: paper.date,
+            total: paper.sums().total,
+            currency: paper.currency,
+            status,
+            file,
+            sent_to: sent_to.as_deref(),
+        }
+    });
+    each.collect()
+}
+
+async fn run(context: &ToolContext, scope: &GrantScope) -> Result<Output, Fault> {
+    let (Selling { records, .. }, sales) = (Selling::open(context, scope).await?, &context.sales);
+    let zone = context.preferences.zone().await?;
+    let mut late = Vec::new();
+    for account in Account::all_late(&records.ledger, records.today) {
+        let last = sales.last_reminder(&account.customer).await?;
+        late.push(Late {
+            outstanding: account.outstanding(),
+            invoices: account.postings.iter().filter(|posting| posting.is_overdue).count(),
+            last_chased: last.map(|last| zone.to_datetime(last.at).date()),
+            customer: account.customer,
+        });
+    }
+    let missing_settings = match sales.letterhead(&records).await?.seller.check(false) {
+        Err(SalesError::DetailsMissing { settings, .. }) => settings,
+        _ => Vec::new(),
+    };
+    let papers = listed(&records, sales.paths_of(&records.papers).await?);
+    let mut customers = BTreeMap::new();
+    records
+        .customers()
+        .for_each(|name| _ = customers.entry(party_key(&excerpt(name))).or_insert(name));
+    let list = records.price_list();
+    let items = list.rows().take(MOST_ITEMS).map(|(_, item)| Item {
+        item: item.label(),
+        price: item.price.clone().ok(),
+        currency: item.currency.or(records.ledger.currency()),
+        includes_tax: item.includes_tax,
+    });
+    let answer = Answer {
+        papers,
+        late,
+        customers: customers.into_values().collect(),
+        items: items.collect(),
+        next_number: records.next_number(PaperKind::Invoice, records.today, &[]),
+        missing_settings,
+    };
+    let document = document_of(&answer);
+    let mut for_others = ForOthers::of(document.clone());
+    for_others.concerns.is_of_the_whole_business = true;
+    let status = format!("Listed {}.", counted(answer.papers.len(), "paper"));
+    let output = Output::new(&answer, document, status)?
+        .mailed_as(for_others.empty_if(answer.papers.is_empty()));
+    Ok(Output { outside: vec!["price lists and invoices".into()], ..output })
+}
+
+fn document_of(Answer { papers, items, next_number, .. }: &Answer) -> Document {
+    let drafts = counted(papers.iter().filter(|paper| paper.number.is_none()).count(), "draft");
+    let items = counted(items.len(), "item");
+    let mut document = Document::paragraph(format!(
+        "You have {drafts}, and prices for {items}. The next invoice is {next_number}."
+    ));
+    let row = |it: &Listed| {
+        let paper = format!("{} {}", it.kind.noun(), it.number.unwrap_or(it.id));
+        vec![
+            paper,
+            it.customer.into(),
+            it.date.to_string(),
+            it.status.into(),
+            format!("{} {}", it.total, it.currency),
+        ]
+    };
+    let mut columns = Vec::from(["Paper", "Customer", "Date", "Status"].map(Column::text));
+    columns.push(Column::figures("Total"));
+    let table = Table { columns, rows: papers.iter().map(row).collect() };
+    document.blocks.extend((!papers.is_empty()).then_some(Block::Table(table)));
+    document
+}

@@ -1,0 +1,78 @@
+//! `make_invoice`: the draft of an invoice, from items or from a quote.
+
+use ngari_error::Fault;
+use ngari_sales::Language;
+
+use super::selling::{Selling, access_by_approval, making};
+use super::{Kind, Offered, Planned, Tool, ToolContext, arguments};
+use crate::errors::PaperError;
+use crate::grants::GrantScope;
+use crate::sales::{Composed, Details, Request};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "make_invoice",
+    title: "Draft an invoice",
+    about: "drafts an invoice, from the price list or from a quote. It gets its number when it or its mail is approved",
+    describe_access: access_by_approval,
+    offered: Offered::Never,
+    examples: "",
+    parameters: PARAMETERS,
+    handler: making!(),
+};
+
+arguments! {
+    /// A customer's or a contact's name; a new customer needs an address
+    customer: Option<String> = Kind::Name, Planned::InOrder;
+    /// As for make_quote: a JSON list of objects with item, quantity and perhaps price, or a text such as: 2 x Rye loaf; Delivery @ 5.00
+    items: Option<String> = Kind::Data, Planned::InOrder;
+    /// The number of a quote, in place of the customer and the items
+    quote: Option<String> = Kind::Text, Planned::Optional;
+    /// In per cent; that of the price list, the settings or earlier invoices if it is not given
+    tax_rate: Option<String> = Kind::Data, Planned::Optional;
+    /// Such as EUR; that of the price list or the books if it is not given
+    currency: Option<String> = Kind::Text, Planned::Optional;
+    /// The customer's postal address, with commas between its lines
+    address: Option<String> = Kind::Text, Planned::Optional;
+    /// The customer's VAT number
+    customer_tax_id: Option<String> = Kind::Text, Planned::Optional;
+    /// The customer's own if it is not given
+    language: Option<String> = Kind::Choice(&Language::CODES), Planned::Optional;
+    /// The days to pay; those of the settings or of earlier invoices if it is not given
+    days: Option<String> = Kind::Data, Planned::Optional;
+    /// The day of the delivery or the work, such as 2026-03-04; today if it is not given
+    supplied: Option<String> = Kind::Date, Planned::Optional;
+    /// The customer's own reference, such as their order's number
+    reference: Option<String> = Kind::Text, Planned::Optional;
+    /// A text below the sums
+    note: Option<String> = Kind::Text, Planned::Optional;
+}
+
+async fn compose(
+    context: &ToolContext,
+    arguments: Arguments,
+    scope: &GrantScope,
+) -> Result<Composed, Fault> {
+    let Arguments { customer, items, quote, tax_rate, currency, .. } = arguments;
+    let Arguments { address, customer_tax_id, language, days, supplied, reference, note, .. } =
+        arguments;
+    let selling = Selling::open(context, scope).await?;
+    let request = match (quote, customer, items) {
+        (Some(quote), customer, None) if tax_rate.is_none() && currency.is_none() => {
+            let quote = context.sales.find(&selling.records, &quote).await?;
+            let theirs = [quote.paper.customer.name.as_str()];
+            if customer.is_some_and(|name| {
+                !matches!(ngari_sales::choose_customer(&name, theirs, &[]), Ok(Some(_)))
+            }) {
+                return Err(PaperError::QuoteAndItems.into());
+            }
+            Request::Quote(Box::new(quote))
+        }
+        (Some(_), ..) => return Err(PaperError::QuoteAndItems.into()),
+        (None, Some(customer), Some(items)) => {
+            Request::Order { kind: ngari_sales::Kind::Invoice, customer, items, tax_rate, currency }
+        }
+        (None, ..) => return Err(PaperError::NoOrder.into()),
+    };
+    let details = Details { address, customer_tax_id, language, days, supplied, reference, note };
+    selling.compose(request, details).await
+}

@@ -30,6 +30,18 @@ pub(crate) fn assert_has_the_lunches(node: &Node) {
 }
 
 #[test]
+fn hosts_that_were_allowed_for_one_account_are_not_for_the_next() {
+    let node = Node::start();
+    let allowed = || node.run(&["config", "list"]).ok().json.to_string().contains("p1.example");
+    node.set("calendar.url", "http://owner@127.0.0.1:1/");
+    node.set("calendar.other_hosts", "p1.example");
+    node.set("calendar.url", "http://owner@127.0.0.1:1/shop/");
+    assert!(allowed());
+    node.set("calendar.url", "http://other@127.0.0.1:1/");
+    assert!(!allowed());
+}
+
+#[test]
 fn a_moved_occurrence_is_listed_once_from_an_account_a_file_or_both() {
     let (server, node) = (Radicale::start(), Node::start());
     server.put("shop", MOVED);

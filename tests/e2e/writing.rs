@@ -52,6 +52,7 @@ fn a_mail_goes_once_to_each_recipient_and_each_is_warned_of() {
     let waiting = node.pending().len();
     let send = |to: &str| node.tool("send_email", json!({ "to": to, "body": "Hello" }));
     send("my accountant, my plumber").fails("no contact has that name");
+    send("Marsh, Tom <tom@else.example>").fails("one person or two");
     send(" , ").fails("no recipient");
     let crowd = Vec::from_iter((0..21).map(|number| format!("{number}@example.org")));
     send(&crowd.join(",")).fails("more than 20 recipients");
@@ -170,6 +171,7 @@ fn an_edit_freezes_a_new_mail_and_the_old_one_can_never_be_sent() {
     };
     assert_eq!(edit(&old, &["--subject", "Re: Rolls"]).ok()["id"], old["id"]);
     edit(&old, &["--to", "a@b.example\r\nBcc: c@d.example"]).fails("not one mail address");
+    edit(&old, &["--to", "Jo Marsh"]).fails("is not a mail address");
     edit(&old, &["--detach", "lease.md"]).fails("no attachment called");
     assert_eq!(state_of(&node, &old), "pending");
 
@@ -193,6 +195,27 @@ fn an_edit_freezes_a_new_mail_and_the_old_one_can_never_be_sent() {
     let records = node.records();
     let request = records.iter().find(|it| it["approval"] == new["id"]).unwrap();
     assert_eq!(request["arguments"]["replaces"], old["id"]);
+}
+
+#[test]
+fn an_agent_hears_that_its_edited_mail_has_left_and_a_subject_that_the_edit_outdates_is_warned_of()
+{
+    let smtp = MailServer::start(&[]);
+    let node = Node::mailing_to(&smtp);
+    let client = node.grant("desk", "mcp", &["--tools", "send_email"]);
+    client.tool("send_email", json!({ "to": "a@b.example", "body": "Hi Al,\nIt is 400 a month." }));
+    let [old] = node.pending().try_into().unwrap();
+    assert_eq!(old["subject"], "It is 400 a month.");
+    let change = ["--body", "It is 450 a month.", "--cc", "private@c.example"];
+    let new = node.run(&[&["approvals", "edit", id_of(&old)], &change[..]].concat()).ok().json;
+    assert_says(new["warnings"][0].as_str().unwrap(), "subject still has");
+    node.approve(id_of(&new)).ok();
+    let told = client.tool("approval_status", json!({ "approval_id": old["id"] })).to_string();
+    assert!(
+        told.contains("edited or tried again. It was approved, and has been done")
+            && !told.contains("private@"),
+        "{told}"
+    );
 }
 
 #[test]
@@ -270,7 +293,7 @@ fn a_mail_is_tried_again_only_under_a_new_approval_which_says_if_it_may_have_arr
     );
     let retry = |node: &Node, approval: &Value| node.run(&["approvals", "retry", id_of(approval)]);
     retry(&node, &first).fails("cannot be tried again");
-    node.approve(id_of(&first)).fails("No such mailbox");
+    node.approve(id_of(&first)).fails("(a@b.example: ");
     node.crash_and_restart();
     assert_eq!(node.run(&["approvals", "show", id_of(&first)])["can_retry"], true);
 
@@ -286,6 +309,7 @@ fn a_mail_is_tried_again_only_under_a_new_approval_which_says_if_it_may_have_arr
     assert_eq!(working.mails().len(), 0);
     node.approve(id_of(&third)).ok();
     assert_eq!(working.only_mail().attachments, [("prices.md".into(), b"Rye 4.00".into())]);
+    retry(&node, &first).fails("tried again already");
     retry(&node, &third).fails("cannot be tried again");
     assert_eq!([&first, &second].map(|it| state_of(&node, it)), ["failed", "unknown"]);
 }

@@ -60,6 +60,8 @@ pub struct Draft {
     pub cc: String,
     pub subject: String,
     pub body: Document,
+    /// Further attachments, which the text does not mention.
+    pub files: Vec<ngari_rendering::File>,
     pub thread: Option<ngari_mail::Thread>,
     /// Sentences for the owner alone, the gravest first.
     pub warnings: Vec<String>,

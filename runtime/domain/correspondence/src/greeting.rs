@@ -25,11 +25,15 @@ const OPENINGS: &str = "hello hi hey dear greetings morning hallo guten liebe li
     estimados querido querida buenos buenas ciao buongiorno buonasera salve gentile egregio caro \
     cara beste geachte hoi goedendag goedemorgen goedemiddag ola prezado prezada";
 
+/// Words that show a text to be English when it is too short for its letters to tell.
+const ENGLISH_WORDS: &str =
+    "the yes thanks thank please you your our and for with are is as it to that this see";
+
 /// How many earlier mails are consulted for a language.
 const SAMPLES: usize = 5;
 
 impl Directory {
-    /// `None` if `text` has a greeting, or is in a language for which the node has none, or if the
+    /// `None` if `text` has a greeting, or its language is unclear or has none here, or if the
     /// owner has no dealings with any of the recipients. Those are in lower case.
     pub fn greeting(&self, recipients: &[String], text: &str, mails: &[Mail]) -> Option<String> {
         let is_theirs =
@@ -43,7 +47,7 @@ impl Directory {
 
         // A short text does not show its language, so their mail is asked, and then the owner's.
         let own = latest(mails.iter().filter(|mail| !mail.is_received()));
-        let language = language_of(text, theirs.iter().chain(&own).map(|it| &*it.message.preview));
+        let language = language_of(text, theirs.iter().chain(&own).map(|it| &*it.message.preview))?;
         let (_, word, end) = GREETINGS.into_iter().find(|(its, ..)| *its == language)?;
 
         // The name that they give themselves comes first. A card may have the owner's private label.
@@ -62,17 +66,20 @@ fn latest<'a>(mails: impl Iterator<Item = &'a Mail>) -> Vec<&'a Mail> {
 }
 
 /// Adds one sample after another to the text, until the language is clear.
-fn language_of<'a>(text: &'a str, samples: impl Iterator<Item = &'a str>) -> Lang {
+fn language_of<'a>(text: &'a str, samples: impl Iterator<Item = &'a str>) -> Option<Lang> {
     let mut read = String::new();
     for more in [text].into_iter().chain(samples) {
         read.extend(more.chars().take(1000).chain(['\n']));
         if let Some(found) = whatlang::detect(&read).filter(whatlang::Info::is_reliable) {
-            return found.lang();
+            return Some(found.lang());
         }
     }
     // Among a few languages, less text is enough.
     let among_ours = Detector::with_allowlist(GREETINGS.map(|(language, ..)| language).into());
-    among_ours.detect(&read).filter(|it| it.confidence() > 0.5).map_or(Lang::Eng, |it| it.lang())
+    let likely = among_ours.detect(&read).filter(|it| it.confidence() > 0.5).map(|it| it.lang());
+    let words = text.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
+    let is_english = |word: String| ENGLISH_WORDS.split(' ').any(|english| english == word);
+    likely.or((text.is_ascii() && words.into_iter().any(is_english)).then_some(Lang::Eng))
 }
 
 fn has_a_greeting(text: &str) -> bool {
@@ -128,15 +135,18 @@ mod tests {
     fn a_short_text_takes_the_language_of_the_mail_before_it() {
         let theirs =
             "Könnten Sie uns am Freitag vierzig Brötchen liefern? Wir brauchen sie bis acht Uhr.";
-        assert_eq!(language_of("Ja, gern.", [theirs].into_iter()), Lang::Deu);
+        assert_eq!(language_of("Ja, gern.", [theirs].into_iter()), Some(Lang::Deu));
         for (text, language) in [
             ("Yes, on Friday.", Lang::Eng),
             ("As promised.", Lang::Eng),
-            ("OK", Lang::Eng),
             ("Nous vous livrerons les pains vendredi matin.", Lang::Fra),
             ("Wir liefern die Brote am Freitag.", Lang::Deu),
         ] {
-            assert_eq!(language_of(text, [].into_iter()), language, "{text}");
+            assert_eq!(language_of(text, [].into_iter()), Some(language), "{text}");
+        }
+        for text in ["Merci, à vendredi.", "Dziękuję, do piątku.", "Tack, vi ses på fredag.", "OK"]
+        {
+            assert_ne!(language_of(text, [].into_iter()), Some(Lang::Eng), "{text}");
         }
     }
 

@@ -133,7 +133,10 @@ async fn try_out(client: &Client, case: &Case) -> Result<(Effects, String, Durat
         (conversation, took) = (turn.conversation, began.elapsed());
     }
     for approval in client.owner()?.pending().await? {
-        let text = [approval.subject, approval.body.unwrap_or_default()].join("\n");
+        let attached = approval.attachments.iter().map(|file| format!("Attached: {}", file.name));
+        let parts =
+            [approval.subject, approval.body.unwrap_or_default()].into_iter().chain(attached);
+        let text = Vec::from_iter(parts).join("\n");
         match approval.tool.as_str() {
             "send_email" => effects.mails.push((approval.to, text)),
             _ => effects.memories.push(text),

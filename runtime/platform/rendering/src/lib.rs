@@ -89,6 +89,17 @@ impl Document {
         self.blocks.extend(other.blocks);
     }
 
+    pub fn take_files(&mut self) -> Vec<File> {
+        let mut files = Vec::new();
+        for block in std::mem::take(&mut self.blocks) {
+            match block {
+                Block::File(file) => files.push(file),
+                other => self.push(other),
+            }
+        }
+        files
+    }
+
     /// The first heading, if there is one.
     pub fn title(&self) -> Option<&str> {
         self.blocks.iter().find_map(|block| match block {

@@ -70,6 +70,17 @@ pub(crate) fn step_of(approval: Approval) -> Step {
     Step { tool, status, approval_id, approval_state, stays_local, summary, error, error_intro }
 }
 
+/// The approval that stands for this one now, since a mail may have been edited or tried again.
+pub(crate) async fn latest_for(
+    approvals: &proposals::Client,
+    mut approval: Approval,
+) -> Result<Approval, ngari_channel::CallError> {
+    while let Some(next) = approval.replaced_by.take() {
+        approval = approvals.look_up(next).await?;
+    }
+    Ok(approval)
+}
+
 /// Takes each call through the gate and the log. No handler of a tool is reached any other way.
 pub(crate) struct ToolRunner {
     context: ToolContext,

@@ -17,7 +17,7 @@ use ngari_rendering::{Block, Document, one_line};
 use ngari_store::{Store, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::calls::{CallOutcome, ToolRunner, step_of};
+use crate::calls::{CallOutcome, ToolRunner, latest_for, step_of};
 use crate::conversation::Conversation;
 use crate::errors::TurnError;
 use crate::planner::{Plan, PlannedCall, Planner, Term};
@@ -197,7 +197,7 @@ impl Turns {
         for step in steps {
             let Some(id) = step.approval_id.clone() else { continue };
             *step = match self.approvals.look_up(id.clone()).await {
-                Ok(approval) => step_of(approval),
+                Ok(approval) => step_of(latest_for(&self.approvals, approval).await?),
                 // One unreadable approval must not make a whole list fail.
                 Err(CallError::Refused(fault)) => {
                     let intro = "It is unknown what has become of this:".into();

@@ -44,11 +44,12 @@ impl Courier {
         accounts: Accounts,
         secret: Option<(Secret, Option<String>)>,
     ) -> Answer<()> {
-        let given = secret.as_ref().map(|it| it.0);
-        if let Some((which, value)) = secret {
-            self.credentials.keep(&accounts, which, value).await?;
+        let (before, given) = (self.accounts()?, secret.as_ref().map(|it| it.0));
+        match secret {
+            Some((which, value)) => self.credentials.keep(&accounts, which, value).await?,
+            None if accounts == before => return Ok(()),
+            None => {}
         }
-        let before = self.accounts()?;
         self.store.write(|batch| {
             for which in Secret::ALL.into_iter().filter(|it| {
                 given != Some(*it) && before.destination(*it) != accounts.destination(*it)

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::providers::{Issuer, Provider, SignInService};
 
-const CHECK_ARRIVAL: &str =
-    "Check whether it arrived before you ask again. The node never sends it a second time.";
+const CHECK_ARRIVAL: &str = "Check whether it arrived before you try again. The node never sends it a second time by itself.";
 const CHECK_SERVER: &str = "Check mail.smtp and the network, then ask again.";
 const SAFE_TO_REPEAT: &str = "A task only reads, so it is safe to send again.";
 
@@ -54,7 +53,9 @@ impl SmtpStep {
             Self::Sender => {
                 "Check mail.from or owner.email, and the user in mail.smtp. Then ask again."
             }
-            Self::Recipient => "Check the address, then ask again.",
+            Self::Recipient => {
+                "Check the address. `ngari approvals retry` queues the mail again, and you can then edit it."
+            }
             Self::Message => "Mend the cause, then ask again.",
         }
     }

@@ -64,7 +64,10 @@ fn open(
         .command(Mail::new(envelope.from().cloned(), Vec::new()))
         .map_err(step(SmtpStep::Sender))?;
     for to in envelope.to() {
-        connection.command(Rcpt::new(to.clone(), Vec::new())).map_err(step(SmtpStep::Recipient))?;
+        connection.command(Rcpt::new(to.clone(), Vec::new())).map_err(|error| {
+            let cause = format!("{to}: {}", server_message(&error));
+            failure_with(server, SmtpStep::Recipient, &error, cause)
+        })?;
     }
     connection.command(Data).map_err(step(SmtpStep::Data))?;
     connection.set_timeout(Some(TIMEOUT_AFTER_MESSAGE)).map_err(|error| {
@@ -172,7 +175,11 @@ fn addresses(server: &Server) -> Result<Vec<SocketAddr>, Fault> {
 }
 
 fn failure(server: &Server, step: SmtpStep, error: &Error) -> Fault {
-    let (server, cause) = (server.to_string(), server_message(error));
+    failure_with(server, step, error, server_message(error))
+}
+
+fn failure_with(server: &Server, step: SmtpStep, error: &Error, cause: String) -> Fault {
+    let server = server.to_string();
     if error.is_transient() {
         SendError::RefusedForNow { server, step, cause }.into()
     } else if error.is_permanent() {

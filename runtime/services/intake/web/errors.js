@@ -57,7 +57,10 @@ const SMTP_STEPS = {
   start_tls: ["STARTTLS", CHECK_TLS],
   login: ["the login", "Check the user and the password, and then ask again."],
   sender: ["the sender", "Check your mail address and the server's user, and then ask again."],
-  recipient: ["the recipient", "Check the address, and then ask again."],
+  recipient: [
+    "the recipient",
+    'Check the address. Under Approvals, choose "Try again" and then "Edit".',
+  ],
   data: ["the message", CHECK_SERVER],
   message: ["the message", "Mend the cause, and then ask again."],
 };

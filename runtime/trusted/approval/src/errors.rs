@@ -29,6 +29,8 @@ errors! {
             "Look again at what waits. Nothing was sent or changed.";
         WrongNumberOfMails { limit: usize } =>
             "1 to {limit} different mails can be approved together", "Choose fewer.";
+        TriedAgain { approval: String } =>
+            "that mail has been tried again already, as {approval}", "See what has become of that one.";
         CannotRetry { days: i64 } => "that approval cannot be tried again",
             "Only a mail that failed or whose outcome is unknown can be, once and within {days} days. Write it anew.";
         Unworded => "the action has no wording", "Report this fault.";
@@ -104,6 +106,8 @@ errors! {
         NoRecipient => "the mail has no recipient", "Say whom it is for.";
         TooManyRecipients { limit: usize } =>
             "the mail has more than {limit} recipients", "Write several mails.";
+        NameInAnEdit { name: String } => "\"{name:.80}\" is not a mail address",
+            "An edit takes addresses. To use a contact's name, write a new mail.";
         AttachmentNeeded => "approving this mail also issues what is attached, so that cannot be taken out",
             "Deny it, and write another.";
         NotAttached { name: String } =>

@@ -216,10 +216,7 @@ impl Approvals {
             is_announced: setup.announced.is_any(),
         });
 
-        let has_setback = |service| setup.setbacks_of(service).next().is_some();
-        if has_setback(ServiceName::Approval) || has_setback(ServiceName::Courier) {
-            tokio::spawn(settings_editor.reconcile_accounts());
-        }
+        tokio::spawn(settings_editor.reconcile_accounts());
         tokio::spawn(proofs.compare_pin_with_log());
         tokio::spawn(revocations.clone().sweep_forever());
         tokio::spawn(witnesses.clone().send_checkpoints_forever());

@@ -77,10 +77,14 @@ fn in_words(text: &str, now: &ZonedDateTime) -> Option<(Option<Date>, Option<Tim
         Some(found) => {
             let written = found.name("marked").or(found.name("bare"))?.as_str().replace(' ', "");
             let time = time_of_day(&written.replace("noon", "12pm"))?;
-            // Nobody books "at 3" for the night.
+            // Nobody books "at 3" or "at 3:30" for the night, but "03:30" is on the 24-hour clock.
             let is_afternoon = match part_of_day {
                 Some(hour) => hour > 12 && time.hour() < 12 && !written.contains('m'),
-                None => found.name("bare").is_some() && (1..=6).contains(&time.hour()),
+                None => {
+                    (1..=6).contains(&time.hour())
+                        && !written.starts_with('0')
+                        && !written.contains('m')
+                }
             };
             Some(if is_afternoon { time + 12.hours() } else { time })
         }
@@ -234,6 +238,10 @@ mod tests {
             ("2027-01-07T14:00:00Z", "01-07T15:00"),
             ("tomorrow at 14:30", "01-06T14:30"),
             ("Friday at 3", "01-08T15:00"),
+            ("Friday at 2:30", "01-08T14:30"),
+            ("Friday at 04:30", "01-08T04:30"),
+            ("Friday at 4:30 am", "01-08T04:30"),
+            ("Friday morning at 4", "01-08T04:00"),
             ("on Monday at 8", "01-11T08:00"),
             ("3.30 pm on 9 January", "01-09T15:30"),
             ("January 9 at noon", "01-09T12:00"),

@@ -8,6 +8,8 @@ ngari_error::errors! {
         NoConfirmedAddress { name: String } => "no address of {name} is confirmed", TEACH_AN_ADDRESS;
         SeveralContacts { name: String, choices: Vec<String> } =>
             "it is not clear who is meant by \"{name}\"", format!("Say whether it is {}.", choices.join(", or "));
+        UnclearList { text: String } => "it is not clear whether \"{text}\" is one person or two",
+            "For one, give only the address. For two, put a semicolon between them.";
         TooManyRecipients { limit: usize } => "the mail has more than {limit} recipients", "Write several mails.";
         NoSuchFile { name: String } => "no file is called \"{name}\"", "Add it to the vault, or give other words of its name.";
         SeveralFiles { name: String, choices: Vec<String> } =>

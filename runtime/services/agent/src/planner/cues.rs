@@ -21,7 +21,7 @@ fn pattern(text: &str) -> Regex {
 static SENDING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(search|check|in|through)\s(my|our|the)\s(e-?)?mail
-        | (?<sign>@|\b((e-?)?m(ai|ia)l|sen[dt]|forward|inbox|message|remind|notif|shoot|attach))",
+        | (?<sign>@|\b((e-?)?m(ai|ia)l|sen[dt]|forward|inbox|message|remind|notif|shoot|attach|write\sto))",
     )
 });
 

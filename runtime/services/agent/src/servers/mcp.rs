@@ -8,12 +8,13 @@ use ngari_agent_api::grants::{Grant, Granted, Protocol, Refusal};
 use ngari_agent_api::mcp_tools::{self, Effect, Offer, Parameter};
 use ngari_agent_api::requests::{Step, StepStatus, ToolOutcome};
 use ngari_approval_api::proposals;
+use ngari_approvals::Approval;
 use ngari_approvals::ApprovalState;
 use ngari_channel::Answer;
 use ngari_error::{Fault, OrFault};
 use ngari_gate::Class;
 
-use crate::calls::{ToolRunner, step_of};
+use crate::calls::{ToolRunner, latest_for, step_of};
 use crate::capitalised;
 use crate::conversation::Conversation;
 use crate::errors::ClientOutcomeError;
@@ -134,7 +135,15 @@ impl McpServer {
             it.origin.requested_by == grants::identity(grant) && it.created_at >= grant.created_at
         });
         Ok(match own {
-            Some(approval) => Ok(for_a_client(step_of(approval))),
+            Some(approval) => {
+                let (id, is_replaced) = (approval.id.clone(), approval.replaced_by.is_some());
+                let latest = latest_for(&self.approvals, approval).await?;
+                let mut outcome = for_a_client(step_of(Approval { id, ..latest }));
+                if is_replaced {
+                    outcome.text.insert_str(0, "The mail was edited or tried again. ");
+                }
+                Ok(outcome)
+            }
             None => {
                 Err(Refusal::Invalid(format!("the grant has no approval with that {APPROVAL_ID}")))
             }

@@ -31,7 +31,9 @@ pub(super) async fn attach_named(
     }
     let mut attached = Vec::new();
     for entry in entries.into_iter().map(|entry| entry.trim_matches('"')) {
-        let is_a_path = entry.contains('/') || is_a_file(entry, context, scope);
+        // A name such as "Quote 12/2026" has a slash too, but no ending.
+        let is_a_path =
+            (entry.contains('/') && entry.contains('.')) || is_a_file(entry, context, scope);
         let path = match is_a_path || !scope.file_names {
             true => entry.into(),
             false => only_file_called(entry, files_called(entry, context, &scope.files).await?)?,

@@ -35,6 +35,9 @@ pub(super) fn describe_changing(scope: &GrantScope) -> String {
 
 async fn plan(context: &ToolContext, request: &Request, scope: &GrantScope) -> Result<Plan, Fault> {
     match request {
+        Request::Add { calendar: Some(_), .. } if !scope.calendar_account => {
+            Err(DiaryError::OutsideTheGrant.into())
+        }
         Request::Add { asked, calendar } => {
             // Only the owner reads the approval, so its clashes are those of all calendars. A caller
             // who may not see them learns nothing of them from an error either.

@@ -75,7 +75,9 @@ pub(super) async fn draft_for(
         let signature = style.signature.filter(|signature| !ends_with(&body, signature));
         body.blocks.extend(signature.map(Block::Paragraph));
     }
-    Ok(Draft { subject, body, warnings, claim, ..draft })
+    // The line that would mention a file is in English, and the mail may not be.
+    let files = body.take_files();
+    Ok(Draft { subject, body, files, warnings, claim, ..draft })
 }
 
 fn ends_with(body: &Document, signature: &str) -> bool {
@@ -109,7 +111,11 @@ fn subject_for(body: &Document) -> String {
     }
     let written = body.blocks.iter().filter(|block| !matches!(block, Block::File(_)));
     let text = Document { blocks: written.cloned().collect() }.to_text();
-    let text: String = text.chars().take(200).collect();
+    // A first line that ends with a comma is a greeting.
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or_default();
+    let line = lines.next().filter(|_| first.ends_with(',')).unwrap_or(first);
+    let text: String = line.chars().take(200).collect();
     let words: Vec<&str> = text.split_whitespace().collect();
     match words.get(..=WORDS) {
         Some(start) => format!("{}…", start[..WORDS].join(" ")),

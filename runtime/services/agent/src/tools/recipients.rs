@@ -37,6 +37,9 @@ impl Recipients {
     pub(super) fn of(to: &str, cc: &str, directory: Option<&Directory>) -> Result<Self, MailError> {
         let mut doubts = Vec::new();
         let mut addresses = |list: &str| -> Result<Vec<String>, MailError> {
+            if let Some(text) = possible_family_name(list) {
+                return Err(MailError::UnclearList { text });
+            }
             let entries = entries_of(list, directory);
             if entries.len() > MOST_RECIPIENTS {
                 return Err(MailError::TooManyRecipients { limit: MOST_RECIPIENTS });
@@ -53,6 +56,17 @@ impl Recipients {
         };
         Ok(Self { to: addresses(to)?, cc: addresses(cc)?, doubts })
     }
+}
+
+/// `Marsh, Tom <tom@…>` is one person as mail programs write them, or else Marsh and Tom.
+fn possible_family_name(list: &str) -> Option<String> {
+    list.split([';', '\n']).find_map(|part| {
+        let entries = list_entries(part);
+        let has_a_given_name = |entry: &str| entry.contains('<') && !entry.starts_with(['"', '<']);
+        let pair =
+            entries.windows(2).find(|pair| is_a_name(pair[0]) && has_a_given_name(pair[1]))?;
+        Some(excerpt(&pair.join(", ")))
+    })
 }
 
 /// "Marsh, Jo" and "Reed, Stone & Co" are one entry if somebody has that whole name.

@@ -81,6 +81,19 @@ async fn propose(
 
     let directory = scope.contacts.then_some(&*snapshot.directory);
     let recipients = Recipients::of(to.as_str(), &cc.unwrap_or_default(), directory)?;
+    let own_addresses = context.correspondence.own_addresses().await?;
+    let is_left_out = |address: &&str| {
+        let mut included = own_addresses.iter().chain(&recipients.to).chain(&recipients.cc);
+        !included.any(|entry| entry.to_lowercase().contains(address))
+    };
+    let copied = mail.message.recipients.iter().map(|person| person.address.as_str());
+    // With one recipient, the mail has reached the owner by that address.
+    let left_out = Vec::from_iter(copied.filter(is_left_out));
+    if !left_out.is_empty() && mail.message.recipients.len() > 1 {
+        let left_out = left_out.join(", ");
+        warnings
+            .push(format!("Their mail also went to {left_out}, who get no copy of this reply."));
+    }
     let mut draft = outgoing::draft_for(recipients, body, Some(snapshot), context, scope).await?;
     warnings.append(&mut draft.warnings);
     proposer.mail(Draft { subject, thread, warnings, ..draft }).await
@@ -88,7 +101,10 @@ async fn propose(
 
 /// RFC 5322, section 3.6.5, asks for just one "Re:".
 fn subject_of_reply(subject: &str) -> String {
-    let is_a_reply = subject.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("re:"));
+    /// As mail programs write it in English, German, Dutch, Italian and the Nordic languages.
+    const MARKS: [&str; 5] = ["re", "aw", "antw", "r", "sv"];
+    let mark = subject.split_once(':').map(|(mark, _)| mark.trim().to_lowercase());
+    let is_a_reply = mark.is_some_and(|mark| MARKS.contains(&mark.as_str()));
     if is_a_reply { subject.into() } else { format!("Re: {subject}") }
 }
 

@@ -59,8 +59,10 @@ impl Approvable for CalendarWrite {
         let zone = self.time_zone();
         let mut purpose = match &self.change {
             Change::Add(details) => format!("add {}", details.in_words(&zone)),
-            Change::Move { target, to, .. } => {
-                format!("move \"{}\" to {}", target.details.title, to.time.in_words(&zone))
+            Change::Move { target: Target { details: old, .. }, to, .. } => {
+                let is_only_moved = (&old.title, &old.location) == (&to.title, &to.location);
+                let new = if is_only_moved { to.time.in_words(&zone) } else { to.in_words(&zone) };
+                format!("move \"{}\" to {new}", old.title)
             }
             Change::Cancel { target, .. } => format!("cancel {}", target.details.in_words(&zone)),
         };

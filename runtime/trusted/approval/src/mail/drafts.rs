@@ -4,7 +4,7 @@
 use ngari_approval_api::proposals::Draft;
 use ngari_error::Fault;
 use ngari_mail::{Address, Addresses, MOST_RECIPIENTS, Mail, Route, Server, Thread, list_entries};
-use ngari_rendering::{Block, File, one_line};
+use ngari_rendering::{File, one_line};
 
 use crate::actions::shown_warnings;
 use crate::errors::DraftError;
@@ -19,10 +19,8 @@ const MOST_REFERENCES: usize = 2;
 pub(crate) fn finish_mail(settings: &Settings, draft: Draft) -> Result<Mail, Fault> {
     let (to, cc) = (recipients(settings, &draft.to)?, recipients(settings, &draft.cc)?);
     let Sending { from, route, copy_in } = Sending::of(settings)?;
-    let attached = |block: &Block| match block {
-        Block::File(file) => Some(File::new(&one_line(&file.name), &file.bytes())),
-        _ => None,
-    };
+    let files = draft.body.clone().take_files().into_iter().chain(draft.files);
+    let attachments = files.map(|file| File::new(&one_line(&file.name), &file.bytes())).collect();
     let thread = draft.thread.map(|Thread { answers, mut references }| {
         references.truncate(MOST_REFERENCES);
         Thread { answers: format!("{answers:.64}"), references }
@@ -34,7 +32,7 @@ pub(crate) fn finish_mail(settings: &Settings, draft: Draft) -> Result<Mail, Fau
         subject: one_line(&draft.subject),
         text: draft.body.to_text(),
         html: draft.body.to_html(),
-        attachments: draft.body.blocks.iter().filter_map(attached).collect(),
+        attachments,
         route,
         copy_in,
         thread,

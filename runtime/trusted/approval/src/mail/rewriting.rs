@@ -2,7 +2,7 @@
 
 use ngari_approval_api::owner::MailEdit;
 use ngari_error::Fault;
-use ngari_mail::{Addresses, Mail};
+use ngari_mail::{Addresses, Mail, list_entries};
 use ngari_rendering::{html_of_text, one_line, printable};
 
 use super::drafts::{Sending, checked, recipients};
@@ -12,13 +12,19 @@ use crate::settings::Settings;
 const MAY_HAVE_ARRIVED: &str = "This mail may have arrived already, since an earlier try was not \
     confirmed. Ask its recipient before you send it again.";
 
+const STALE_SUBJECT: &str = "Its subject still has words that you took out of the text.";
+
 pub(crate) fn edited(settings: &Settings, old: &Mail, edit: MailEdit) -> Result<Mail, Fault> {
     let mut mail = with_present_settings(settings, old.clone())?;
-    if let Some(to) = edit.to {
-        mail.to = recipients(settings, &to)?;
+    let mut entries = [&edit.to, &edit.cc].into_iter().flatten().flat_map(|it| list_entries(it));
+    if let Some(name) = entries.find(|it| !it.contains('@') && !it.eq_ignore_ascii_case("me")) {
+        return Err(DraftError::NameInAnEdit { name: one_line(name) }.into());
     }
-    if let Some(cc) = edit.cc {
-        mail.cc = recipients(settings, &cc)?;
+    if let Some(to) = &edit.to {
+        mail.to = recipients(settings, to)?;
+    }
+    if let Some(cc) = &edit.cc {
+        mail.cc = recipients(settings, cc)?;
     }
     if let Some(subject) = edit.subject {
         mail.subject = one_line(&subject);
@@ -39,6 +45,15 @@ pub(crate) fn edited(settings: &Settings, old: &Mail, edit: MailEdit) -> Result<
     if mail.text != old.text {
         mail.html = html_of_text(&mail.text);
     }
+
+    // A subject that nobody gave is the start of the text.
+    let has_the_subject = |text: &str| one_line(text).contains(mail.subject.trim_end_matches('…'));
+    let was_stale = mail.warnings.iter().any(|warning| warning == STALE_SUBJECT);
+    let is_stale = mail.subject == old.subject
+        && (was_stale || has_the_subject(&old.text))
+        && !has_the_subject(&mail.text);
+    mail.warnings.retain(|warning| warning != STALE_SUBJECT);
+    mail.warnings.extend(is_stale.then(|| STALE_SUBJECT.into()));
 
     // The agent's warnings were for the first recipients, and it does not see the edited mail.
     let (before, now) = (old.recipients(), mail.recipients());

@@ -65,12 +65,16 @@ impl Queue {
         self.store_replacement(Some(&old), replacement).await
     }
 
-    /// A second call gives the approval that the first one made.
+    /// A second call gives the approval that the first one made, if that still waits.
     pub(crate) async fn retry_mail(&self, id: &str, origin: Origin) -> Result<Approval, Fault> {
         let _changing = self.lock_and_sweep().await?;
         let mut old = self.ticket(id)?;
         if let Some(next) = old.replaced_by.as_ref().filter(|_| old.stage != Stage::Denied) {
-            return self.view(self.ticket(next)?).await;
+            let next = self.ticket(next)?;
+            return match next.is_pending() {
+                true => self.view(next).await,
+                false => Err(QueueError::TriedAgain { approval: next.id }.into()),
+            };
         }
         let kept = self.store.get(&UNSENT, &old.id)?.filter(|_| old.epoch == self.epoch);
         let Some(Ok(Action::SendEmail(before))) = kept.map(|frozen| frozen.thaw(old.digest)) else {

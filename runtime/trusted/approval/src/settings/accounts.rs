@@ -1,6 +1,6 @@
 //! The settings of the accounts that are read: mail, calendar, contacts and quotes. No I/O.
 
-use ngari_courier_api::accounts::{Accounts, Mailbox, Provider};
+use ngari_courier_api::accounts::{Accounts, Mailbox, Provider, Secret};
 use ngari_error::Fault;
 use ngari_formats::is_safe_url;
 use url::{Host, Url};
@@ -39,6 +39,26 @@ pub(crate) fn of(
         watch: setting(Key::Watch)?.and_then(|text| symbols(&text)).unwrap_or_default(),
         mirror: setting(Key::Mirror)?,
     })
+}
+
+/// Further hosts are allowed for one account, and must not get the password of the next. Returns the
+/// settings that this empties.
+pub(super) fn drop_hosts_of_other_account(before: &Accounts, after: &mut Accounts) -> Vec<Key> {
+    let is_replaced = |secret: Secret| {
+        before.destination(secret).is_some_and(|old| after.destination(secret) != Some(old))
+    };
+    let (calendar, contacts) =
+        (is_replaced(Secret::CalendarPassword), is_replaced(Secret::ContactsPassword));
+    let mut emptied = Vec::new();
+    if calendar {
+        after.calendar_hosts.clear();
+        emptied.push(Key::CalendarHosts);
+    }
+    if contacts {
+        after.contacts_hosts.clear();
+        emptied.push(Key::ContactsHosts);
+    }
+    emptied
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

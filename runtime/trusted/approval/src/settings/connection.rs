@@ -6,9 +6,10 @@
 use ngari_courier_api::connecting::{Servers, SignedIn};
 use ngari_error::Fault;
 use ngari_mail::Address;
+use url::Url;
 
 use super::editor::Changes;
-use super::{Key, Settings};
+use super::{Key, Settings, accounts};
 
 struct Builder<'a> {
     settings: &'a Settings,
@@ -24,25 +25,31 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// What the account does not have stays as it is, such as a calendar from elsewhere.
+    /// What the account does not have stays as it is, such as a calendar from elsewhere,
+    /// unless only the earlier sign-in opened it.
     fn set_servers(&mut self, servers: &Servers, password: Option<&str>) -> Result<(), Fault> {
         let Servers { imap, smtp, calendar, contacts } = servers;
-        for (url, key, password_key, other_hosts) in [
-            (Some(imap), Key::Imap, Key::ImapPassword, None),
-            (smtp.as_ref(), Key::Smtp, Key::Password, None),
-            (calendar.as_ref(), Key::Calendar, Key::CalendarPassword, Some(Key::CalendarHosts)),
-            (contacts.as_ref(), Key::Contacts, Key::ContactsPassword, Some(Key::ContactsHosts)),
+        for (url, key, password_key) in [
+            (Some(imap), Key::Imap, Key::ImapPassword),
+            (smtp.as_ref(), Key::Smtp, Key::Password),
+            (calendar.as_ref(), Key::Calendar, Key::CalendarPassword),
+            (contacts.as_ref(), Key::Contacts, Key::ContactsPassword),
         ] {
-            let Some(url) = url else { continue };
-            let is_the_same =
-                self.settings.setting(key)? == Some(key.kind().check(key.name(), url)?);
-            if let Some(other_hosts) = other_hosts.filter(|_| !is_the_same) {
-                self.set(other_hosts, None)?;
+            if let Some(url) = url {
+                self.set(key, Some(url))?;
+                self.set(password_key, password)?;
+            } else if self.settings.setting(password_key)?.is_none() && self.gets_the_token(key)? {
+                self.set(key, None)?;
             }
-            self.set(key, Some(url))?;
-            self.set(password_key, password)?;
         }
         Ok(())
+    }
+
+    /// Whether the server of that setting is opened by the present sign-in.
+    fn gets_the_token(&self, key: Key) -> Result<bool, Fault> {
+        let url = self.settings.setting(key)?.and_then(|text| Url::parse(&text).ok());
+        let hosts = accounts::of(|key| self.settings.setting(key))?.oauth_hosts;
+        Ok(url.is_some_and(|url| hosts.iter().any(|host| url.host_str() == Some(host))))
     }
 
     /// A provider sends mail only from the account's own address.

@@ -133,7 +133,7 @@ impl SettingsEditor {
         self.make_all(self.queue.lock().await, checked).await
     }
 
-    /// For the start after this service's store or the courier's has lost changes. The node could
+    /// For each start, since a store may have lost changes, or be of an earlier release. The node could
     /// otherwise read an account that the settings do not show, or miss one that they do.
     pub(crate) async fn reconcile_accounts(self: Arc<Self>) {
         while let Err(fault) = self.hand_accounts_to_the_courier().await {
@@ -284,10 +284,9 @@ impl SettingsEditor {
         if let Some((server, password)) = change.password {
             self.courier.keep_password(server, password).await?;
         }
-        let (before, after) = (
-            accounts::of(|key| self.settings.setting(key))?,
-            self.settings.accounts_with(change.key, &change.value)?,
-        );
+        let before = accounts::of(|key| self.settings.setting(key))?;
+        let mut after = self.settings.accounts_with(change.key, &change.value)?;
+        let outdated_hosts = accounts::drop_hosts_of_other_account(&before, &mut after);
         let secret = change.secret.as_ref().map(|(which, value)| (*which, value.is_some()));
         if before != after || secret.is_some() {
             self.courier.configure(after.clone(), change.secret).await?;
@@ -301,6 +300,7 @@ impl SettingsEditor {
                     batch.remove(&SETTINGS, key.name())?;
                 }
             }
+            outdated_hosts.iter().try_for_each(|key| batch.remove(&SETTINGS, key.name()))?;
             match has_password {
                 Some(true) => batch.put(&SETTINGS, Key::Password.name(), &SET.into())?,
                 Some(false) => batch.remove(&SETTINGS, Key::Password.name())?,

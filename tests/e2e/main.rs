@@ -45,6 +45,7 @@ mod mcp;
 mod memory;
 mod model;
 mod models;
+mod order_to_payment;
 mod outcomes;
 mod panel;
 mod pin;

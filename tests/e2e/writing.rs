@@ -111,7 +111,7 @@ fn a_mail_to_others_gets_a_greeting_and_the_signature_unless_it_has_them() {
     let id = node.result("list_mail", json!({}))["mails"][0]["id"].clone();
     assert_eq!(
         approval_of(&node, "reply_to", json!({ "mail": id, "body": "Ja, gern." }))["body"],
-        "Guten Tag Anna Roth,\n\nJa, gern.\n\nSam Reed\nQuay Bakery\n01632 960002"
+        "Guten Tag Anna Roth!\n\nJa, gern.\n\nSam Reed\nQuay Bakery\n01632 960002"
     );
     node.set("mail.signature", "none");
     node.set("mail.greeting", "false");

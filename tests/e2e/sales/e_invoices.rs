@@ -58,7 +58,7 @@ fn invoices_and_credit_notes_of_every_kind_meet_en_16931() {
     let line = |index: usize| {
         let more = ", façonné à la main et cuit sur pierre".repeat(index % 9 / 6 * 3);
         let (unit, rate) = [("kg", 20.0), ("plateau de 24", 5.5), ("heure", 0.0)][index % 3];
-        json!({ "item": format!("Pain n° {index}{more}"), "quantity": index as f64 * 1.25, "price": "3.335", "unit": unit, "tax_rate": rate })
+        json!({ "item": format!("Pain n° {index}{more}"), "quantity": index as f64 * 1.25, "price": "3.3350", "unit": unit, "tax_rate": rate })
     };
     let long = json!({
         "customer": LONG_NAME, "items": Value::from_iter((1..=48).map(line)), "currency": "EUR",

@@ -4,6 +4,7 @@ mod chasing;
 mod e_invoices;
 mod issuing;
 mod making;
+mod mistakes;
 
 use ngari_harness::{Machine, Node, last_monday};
 use serde_json::{Value, json};

@@ -141,6 +141,11 @@ impl Directory {
         }
     }
 
+    /// Whether the address is on a card or in a memory.
+    pub fn is_vouched_for(&self, address: &str) -> bool {
+        self.contacts.with_address(address).is_some_and(|contact| contact.is_vouched_for)
+    }
+
     /// Whether the owner's contacts or the party's invoices show that `address` is the party's.
     pub(crate) fn is_address_of(&self, party: &Party, address: &str) -> bool {
         self.contacts.with_address(address).is_some_and(|it| it.parties.contains(&party.name))

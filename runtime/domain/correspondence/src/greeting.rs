@@ -11,7 +11,8 @@ use crate::{Directory, Mail};
 /// Each language with its greeting, and the mark that ends the line.
 const GREETINGS: [(Lang, &str, char); 7] = [
     (Lang::Eng, "Hello", ','),
-    (Lang::Deu, "Guten Tag", ','),
+    // After a comma, the next word would have to lose its capital.
+    (Lang::Deu, "Guten Tag", '!'),
     (Lang::Fra, "Bonjour", ','),
     (Lang::Spa, "Hola", ':'),
     (Lang::Ita, "Buongiorno", ','),

@@ -116,7 +116,29 @@ impl Credited<'_> {
                 }
             }
         };
-        self.check(Sums::of(&lines, self.currency).total).map(|()| lines)
+        self.check(Sums::of(&lines, self.currency).total)?;
+        self.check_rates(&lines, &rates).map(|()| lines)
+    }
+
+    /// No tax is given back that the invoice did not charge. `rates` are those of its taxes, if known.
+    fn check_rates(&self, lines: &[Line], rates: &[Decimal]) -> Result<(), SalesError> {
+        // A net amount that is worked back from a total may be off by this.
+        let rounding = Decimal::new(1, self.currency.decimals().min(2));
+        for rate in lines.iter().map(|line| line.tax_rate).filter(|_| !rates.is_empty()) {
+            let parts = self.taxes.iter().zip(rates).filter(|(_, its)| **its == rate);
+            let charged: Decimal = parts.map(|(part, _)| part.net).sum();
+            let at_the_rate = lines.iter().filter(|line| line.tax_rate == rate);
+            let given: Decimal =
+                at_the_rate.map(|line| rounded(line.price * line.quantity, self.currency)).sum();
+            if given > charged + rounding {
+                return Err(SalesError::MoreThanAtTheRate {
+                    invoice: self.basis.number.clone(),
+                    rate: rate.to_string(),
+                    charged: format!("{charged} {}", self.currency),
+                });
+            }
+        }
+        Ok(())
     }
 }
 

@@ -7,8 +7,10 @@ ngari_error::errors! {
         NoItems => "there is no item", "Say what is sold, and how much of it.";
         TooManyItems { limit: usize } => "there are more than {limit} items", "Split them over several papers.";
         TooLong { what: &'static str, limit: usize } => "{what} has more than {limit} characters", "Shorten it.";
-        BadQuantity { item: String } => "the quantity of \"{item}\" is not a number above 0 with at most four decimals", "Write it as 12 or 1.5.";
-        BadPrice { item: String } => "the price of \"{item}\" is not an amount below a thousand million", "Write it as 120.50.";
+        BadQuantity { item: String } => "the quantity of \"{item}\" is not a clear number above 0 with at most four decimals",
+            "Write it as 1200 or 1.5, with no mark between thousands. After three decimals, add a nought.";
+        BadPrice { item: String } => "the price of \"{item}\" is not a clear amount below a thousand million",
+            "Write it as 1200.50, with no mark between thousands. After three decimals, add a nought.";
         BadRate { text: String } => "\"{text}\" is not a tax rate in per cent", "Write it as 20 or 5.5.";
         FractionalRate { text: String } => "the tax rate {text} looks like a fraction", "Give it in per cent, as 20. If you mean less than one per cent, write {text}%.";
         BadDays { text: String } => "\"{text}\" is not a number of days up to 365", "Write it as 14 or 30.";
@@ -39,6 +41,8 @@ ngari_error::errors! {
             format!("Set {} with `ngari config set`. The draft is kept.", settings.join(" and "));
         CreditTooLarge { invoice: String, left: String } =>
             "only {left} of invoice {invoice} has not been credited", "Credit at most that.";
+        MoreThanAtTheRate { invoice: String, rate: String, charged: String } =>
+            "invoice {invoice} charged only {charged} before tax at {rate}%", "Check the quantity and the tax rate.";
         AlreadyCredited { invoice: String } => "invoice {invoice} has been credited in full", "Nothing needs doing.";
         NotOnInvoice { item: String, invoice: String } =>
             "no line of invoice {invoice} is known that fits \"{item}\"", "Give its price, or credit an amount.";

@@ -25,12 +25,16 @@ const LARGEST: Decimal = Decimal::from_parts(1_000_000_000, 0, 0, false, 0);
 /// `2 x Rye loaf @ 3.20`, where the quantity and the price may be left out.
 static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"^(?:(?<quantity>[0-9][0-9.,]*)(?: ?[x×*])? )?(?<item>.+?)(?: @ ?(?<price>[^@]+))?$",
+        r"^(?:(?<quantity>[0-9][0-9.,]*)(?<times> ?[x×*])? )?(?<item>.+?)(?: @ ?(?<price>[^@]+))?$",
     )
     .expect("a fixed pattern")
 });
 
-#[derive(Deserialize)]
+/// `2.400` is 2400 in much of Europe, and 2.4 elsewhere.
+static MAY_BE_THOUSANDS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$").expect("a fixed pattern"));
+
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Ordered {
     item: String,
@@ -38,6 +42,9 @@ struct Ordered {
     price: Option<Value>,
     unit: Option<String>,
     tax_rate: Option<Value>,
+    /// The item together with the figure before it, if that may be a part of its name.
+    #[serde(skip)]
+    with_figure: Option<String>,
 }
 
 pub struct Order(Vec<Ordered>);
@@ -67,13 +74,19 @@ pub struct Priced {
 fn given(value: &Option<Value>) -> Option<String> {
     let text = match value.as_ref()? {
         Value::String(text) => text.trim().to_owned(),
+        // A number of JSON has no separator of thousands, and a further nought says so.
+        other if MAY_BE_THOUSANDS.is_match(&other.to_string()) => format!("{other}0"),
         other => other.to_string(),
     };
     (!text.is_empty()).then_some(text)
 }
 
-/// A decimal string, or an amount as people write it. `1,500` is refused, since it may be either.
+/// A decimal string, or an amount as people write it. `1,500` and `1.500` are refused, since each
+/// has two readings.
 pub(crate) fn parse_decimal(text: &str, currency: Currency) -> Option<Decimal> {
+    if MAY_BE_THOUSANDS.is_match(text) {
+        return None;
+    }
     let as_people_write = || {
         let amount = Amount::parse(text)?;
         let is_in_currency = amount.signs.iter().all(|sign| sign.may_mean(currency));
@@ -120,9 +133,10 @@ impl Order {
     }
 
     pub fn priced(&self, pricing: &Pricing) -> Result<Priced, SalesError> {
-        let rows = self.0.iter().map(|ordered| ordered.row_in(pricing.list));
+        let items = Vec::from_iter(self.0.iter().map(|ordered| ordered.as_in(pricing.list)));
+        let rows = items.iter().map(|ordered| ordered.row_in(pricing.list));
         let rows: Vec<Option<Row>> = rows.collect::<Result<_, _>>()?;
-        let with_rows = || self.0.iter().zip(rows.iter().copied());
+        let with_rows = || items.iter().zip(rows.iter().copied());
         let unpriced = with_rows().filter(|(ordered, _)| given(&ordered.price).is_none());
         let listed: Vec<Row> = unpriced.filter_map(|(_, row)| row).collect();
         let currency = pricing.currency_of(&listed)?;
@@ -161,7 +175,18 @@ impl Ordered {
         let parts = WRITTEN.captures(line)?;
         let part = |name| parts.name(name).map(|it| Value::from(it.as_str()));
         let (quantity, price) = (part("quantity"), part("price"));
-        Some(Self { item: parts["item"].into(), quantity, price, unit: None, tax_rate: None })
+        let (item, figure) = (parts["item"].to_owned(), parts.name("quantity"));
+        let figure = figure.filter(|_| parts.name("times").is_none());
+        let with_figure = figure.map(|figure| format!("{} {item}", figure.as_str()));
+        Some(Self { item, quantity, price, unit: None, tax_rate: None, with_figure })
+    }
+
+    /// "12 inch pie" is one pie if the list has an item of just that name.
+    fn as_in(&self, list: &PriceList) -> Self {
+        match self.with_figure.clone().filter(|name| !list.called(name).is_empty()) {
+            Some(item) => Self { item, quantity: None, ..self.clone() },
+            None => self.clone(),
+        }
     }
 
     /// An item that has its own price needs no row, and takes one only by its whole name.
@@ -198,7 +223,8 @@ impl Ordered {
                     place: format!("{path}, line {}", listed.line),
                     cause,
                 })?;
-                let included = if listed.includes_tax { tax_rate } else { Decimal::ZERO };
+                let listed_rate = listed.tax_rate.unwrap_or(tax_rate);
+                let included = if listed.includes_tax { listed_rate } else { Decimal::ZERO };
                 Some(price / (Decimal::ONE + included / Decimal::ONE_HUNDRED))
             }
             (None, None) => None,
@@ -233,6 +259,8 @@ mod tests {
             ListedItem { tax_rate: Some(5.into()), ..item("Tea", "pot", "2") },
             ListedItem { includes_tax: true, ..item("Cake", "each", "12") },
             ListedItem { currency: Currency::from_code("EUR"), ..item("Wine", "bottle", "9") },
+            item("12 inch pie", "each", "22"),
+            ListedItem { includes_tax: true, tax_rate: Some(25.into()), ..item("Jam", "jar", "5") },
             item("Wedding cake", "each", "on request"),
         ];
         let today = jiff::civil::date(2026, 6, 1);
@@ -261,6 +289,14 @@ mod tests {
     }
 
     #[test]
+    fn a_figure_may_belong_to_a_name_and_a_gross_price_holds_the_lists_own_rate() {
+        let pies = lines("12 inch pie; 3 12 inch pie").unwrap();
+        assert_eq!(pies, ["1 12 inch pie 22 20%", "3 12 inch pie 22 20%"]);
+        let jam = r#"[{"item": "jam", "quantity": 1.125, "tax_rate": 0}]"#;
+        assert_eq!(lines(jam).unwrap(), ["1.125 Jam 4 0%"]);
+    }
+
+    #[test]
     fn what_could_give_a_wrong_sum_is_refused() {
         for (text, kind) in [
             ("", "no_items"),
@@ -270,6 +306,8 @@ mod tests {
             (r#"[{"item": "tea", "qty": 3}]"#, "bad_items"),
             (r#"[{"item": "tea", "tax_rate": 0.2}]"#, "fractional_rate"),
             (r#"[{"item": "tea", "price": 1e30}]"#, "bad_price"),
+            ("1.000 x tea", "bad_quantity"),
+            ("tea @ 2.400", "bad_price"),
             ("tea @ €2", "bad_price"),
             ("tea; wine", "several_currencies"),
             ("wedding cake", "unreadable_price"),

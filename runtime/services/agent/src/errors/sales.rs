@@ -7,7 +7,7 @@ ngari_error::errors! {
         NotAQuote { paper: String } => "{paper} is not a quote", "Give a quote's number.";
         QuoteAndItems => "an invoice from a quote has the quote's customer, items, rates and currency", "Leave those out, or leave the quote out.";
         NoOrder => "an invoice needs a customer and items, or a quote", "Say what it is for.";
-        AlreadyInvoiced { quote: String, invoice: String } => "quote {quote} has become {invoice} already", "Use that one, or discard it if it is a draft.";
+        AlreadyInvoiced { quote: String, invoice: String } => "quote {quote} has become {invoice} already", "Use that one. To start again, discard it if it is a draft, or else credit it in full.";
         NotADraft { paper: String } => "{paper} is not a draft", "What is issued never changes. A credit note corrects an invoice.";
         DraftDiscarded => "its draft has been discarded", "Make the paper again, if you still want it.";
         NoSuchSale { number: String } => "no invoice {number} of yours is in the books", "Check its number.";
@@ -16,6 +16,8 @@ ngari_error::errors! {
         BadDate { text: String } => "\"{text}\" is not a date", "Write it as 2026-03-04.";
         BadCurrency { text: String } => "\"{text}\" is not a currency's code", "Write it as EUR or USD.";
         StillReading => "some of your files have not been read yet, and a price or a number may depend on them", "Try again in a minute.";
+        SeriesUnknown { source: String } => "your last invoice number is not known, since the books leave out a part of {source}",
+            "Correct that under Books, or give the next number in the setting invoices.next_number.";
         CannotPrint { cause: String } => "the PDF could not be made: {cause}", "Try again with fewer or shorter lines.";
         NotInTheBooks { name: String } => "the books have no invoice of yours to \"{name}\"", "Check the customer's name.";
         NothingToState { customer: String } => "nothing is open with {customer}", "Give a period, for a statement of what has been paid.";

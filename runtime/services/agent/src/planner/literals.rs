@@ -15,6 +15,7 @@ pub(super) struct RequestLiterals<'a> {
     pub(super) words: BTreeSet<&'a str>,
     /// The words in their order, with `@` for each address.
     outside_addresses: Vec<&'a str>,
+    addresses_somebody: bool,
     lower_case: String,
 }
 
@@ -33,6 +34,18 @@ static THE_OWNER: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// A verb of sending with somebody as its object: after "to", by a name, or as in "my accountant".
+static ADDRESSEE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?xi) \b(send | e-?mail | mail | forward | pass | write | message | tell | ask
+            | schicke? | sende | schreibe? | envoie | envoyez | écris | env[ií]a | manda | escribe) \s
+        ( (.*\s)? (to | an | à | a[lu]) \s \w
+        | (my | our | meine[mr] | a \s (mi | la)) \s
+        | (?-i:\p{Lu})
+        | the \s (\w+\s){1,2} (that | about | saying | the | a | our | my | this | last) \b )",
+    )
+});
+
 impl<'a> RequestLiterals<'a> {
     pub(super) fn of(request: &'a str) -> Self {
         let all =
@@ -45,6 +58,7 @@ impl<'a> RequestLiterals<'a> {
                 .split(request)
                 .flat_map(|part| WORD.find_iter(part).map(|found| found.as_str()).chain(["@"]))
                 .collect(),
+            addresses_somebody: ADDRESSEE.is_match(request),
             lower_case: request.to_lowercase(),
         }
     }
@@ -94,11 +108,13 @@ impl<'a> RequestLiterals<'a> {
         self.outside_addresses.windows(name.len()).any(|words| words == name)
     }
 
-    /// Whether the plan mails the owner, although no word of the request stands for them. A model
-    /// does that when it does not know whom else to write to.
+    /// Whether the plan mails the owner, although the request addresses somebody and no word of it
+    /// stands for the owner. A model does that when it does not know how to reach that person.
     pub(super) fn mails_the_owner_unasked(&self, plan: &Plan) -> bool {
         let mut texts = plan.calls.iter().flat_map(PlannedCall::texts);
-        texts.any(|text| text == (Kind::Recipient, "me")) && !THE_OWNER.is_match(&self.lower_case)
+        texts.any(|text| text == (Kind::Recipient, "me"))
+            && self.addresses_somebody
+            && !THE_OWNER.is_match(&self.lower_case)
     }
 
     /// Refuses any figure that is not in the request. The model has seen no result, so it must have
@@ -126,8 +142,21 @@ mod tests {
         let literals = RequestLiterals::of("Send the totals to my accountant");
         assert!(literals.validate_plan(plan("my accountant")).is_ok());
         assert!(literals.validate_plan(plan("my totals")).is_err());
-        assert!(literals.mails_the_owner_unasked(&plan("me")));
-        for request in ["Mail me the totals", "Totals to my own inbox", "Schick mir die Summe"] {
+        for request in [
+            "Send the totals to my accountant",
+            "email our accountant the totals",
+            "Tell Jo that we are shut",
+            "Email the landlord that the roof leaks",
+            "Schick die Summe an Frau Roth",
+        ] {
+            assert!(RequestLiterals::of(request).mails_the_owner_unasked(&plan("me")), "{request}");
+        }
+        for request in [
+            "Mail me the totals",
+            "Totals to my own inbox",
+            "Schick mir die Summe",
+            "Email the totals",
+        ] {
             assert!(
                 !RequestLiterals::of(request).mails_the_owner_unasked(&plan("me")),
                 "{request}"

@@ -54,7 +54,9 @@ impl Records {
         match (used, directory.resolve(customer)) {
             (Some(used), _) if directory.belongs_to(&used, customer) => Ok(used),
             (_, Ok(confirmed)) => Ok(confirmed),
-            (Some(used), Err(Unresolved::Nobody | Unresolved::NoAddress(_))) => Ok(used),
+            (Some(used), Err(Unresolved::Nobody | Unresolved::NoAddress(_)))
+                // The paper may have gone to the accountant.
+                if !directory.is_vouched_for(&used) => Ok(used),
             _ => Err(PaperError::NoRecipient { customer: customer.into() }),
         }
     }

@@ -129,6 +129,13 @@ impl Records {
                 let asked = checked_text(customer, "the customer's name", NAME_CHARACTERS)?;
                 let mut notes = Vec::new();
                 let customer = match self.customer_called(&asked, people)? {
+                    // With an address of its own, "Schmidt GmbH" is not the bakery Schmidt.
+                    Some(known) if may_be_new && !is_same_customer(&known, &asked) => {
+                        notes.push(format!(
+                            "{asked} is a new customer. If you mean {known}, give that whole name."
+                        ));
+                        asked
+                    }
                     Some(known) => known,
                     None if may_be_new || *kind == Kind::Quote => {
                         notes.push(format!("{asked} is a new customer."));
@@ -206,7 +213,7 @@ impl Sales {
     ) -> Result<Option<Language>, Fault> {
         const MOST_MAILS: usize = 5;
         let name = party.name.clone();
-        let last = records.papers_to(&name).next().map(|stored| &stored.paper);
+        let last = records.papers_to(&name).find(|it| !it.is_draft()).map(|stored| &stored.paper);
         if let Some(paper) = last {
             // The books may have cut the name short.
             party.name.clone_from(&paper.customer.name);

@@ -86,6 +86,7 @@ impl Sales {
     ) -> Result<Paper, Fault> {
         draft.require_draft()?;
         records.require_all_read()?;
+        records.require_known_series()?;
         let seller = self.letterhead(records).await?.seller;
         let paper = Paper { date: records.today, seller, ..draft.paper.clone() };
         paper.seller.check(paper.charges_tax())?;

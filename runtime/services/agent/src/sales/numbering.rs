@@ -1,9 +1,12 @@
 //! Which number an invoice or a credit note gets.
 
 use jiff::civil::Date;
+use ngari_books::{Direction, Period, Query};
 use ngari_sales::{Kind, Numbered, Series};
 
 use super::Records;
+use crate::errors::PaperError;
+use crate::library::is_mail;
 
 impl Records {
     /// Credit notes share the invoices' series, unless the owner's earlier ones have their own.
@@ -31,6 +34,19 @@ impl Records {
                 .collect(),
             taken: self.files.uncounted_numbers.clone(),
             example: of_credit_notes.or(of_invoices),
+        }
+    }
+
+    /// A new series must not begin while the owner's own may lie in papers that the books left out.
+    pub(crate) fn require_known_series(&self) -> Result<(), PaperError> {
+        if self.series(Kind::Invoice).example.is_some() {
+            return Ok(());
+        }
+        let all = Query::of(Period::ALL_TIME, self.today);
+        let sales = self.ledger.summary(Query { direction: Some(Direction::Issued), ..all });
+        match sales.caveats.left_out.iter().find(|omission| !is_mail(&omission.source)) {
+            Some(omission) => Err(PaperError::SeriesUnknown { source: omission.source.clone() }),
+            None => Ok(()),
         }
     }
 

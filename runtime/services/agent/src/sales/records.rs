@@ -181,6 +181,7 @@ impl Sales {
         let (mut source, mut language) = (None, records.settings.language);
         if let Some(last) = records.papers.iter().rfind(|it| it.is_issued()) {
             seller.complete_from(&last.paper.seller);
+            source = (seller != records.settings.seller).then(|| last.paper.description());
         } else {
             let take = |path: &str, earlier: Particulars| {
                 let before = seller.clone();

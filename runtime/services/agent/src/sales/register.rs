@@ -70,12 +70,20 @@ impl StoredPaper {
     }
 }
 
-/// A quote is invoiced once.
+/// A quote is invoiced once, unless that invoice has been credited in full.
 pub(super) fn refuse_second_invoice(stored: &[StoredPaper], new: &Paper) -> Result<(), PaperError> {
     let Some(quote) = new.basis.as_ref().filter(|_| new.kind == Kind::Invoice) else {
         return Ok(());
     };
-    match stored.iter().find(|it| it.is_from_quote(&quote.number)) {
+    let is_credited = |invoice: &Paper| {
+        let issued = stored.iter().filter(|it| it.is_issued()).map(|it| &it.paper);
+        let credits = issued.filter(|it| {
+            it.kind == Kind::CreditNote
+                && it.basis.as_ref().map(|basis| &basis.number) == invoice.number.as_ref()
+        });
+        credits.map(|it| it.sums().total).sum::<rust_decimal::Decimal>() >= invoice.sums().total
+    };
+    match stored.iter().find(|it| it.is_from_quote(&quote.number) && !is_credited(&it.paper)) {
         Some(StoredPaper { paper, .. }) => Err(PaperError::AlreadyInvoiced {
             quote: quote.number.clone(),
             invoice: paper
@@ -140,7 +148,7 @@ impl Register {
     }
 
     pub(super) fn note_recipient(&self, id: &str, address: &str) -> Result<(), Fault> {
-        match self.paper(id)?.filter(|stored| stored.sent_to.is_none()) {
+        match self.paper(id)? {
             Some(stored) => {
                 self.0.put(&PAPERS, id, &StoredPaper { sent_to: Some(address.into()), ..stored })
             }

@@ -170,7 +170,7 @@ impl Chase<'_> {
         let (files, unattached) = self.files_of(account, language);
         notes.extend(
             selling
-                .doubts_about_debts(customer)
+                .doubts_about_debts(customer, ngari_books::Status::Overdue)
                 .into_iter()
                 .chain(unattached)
                 .chain(self.coverage.clone()),

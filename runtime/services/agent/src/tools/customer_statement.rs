@@ -80,7 +80,11 @@ impl Selling<'_> {
         let letter = account.statement_letter(&seller, language);
         let subject = letter.subject.clone();
         let letter = for_customer(&customer, letter, Vec::from_iter(file.clone()));
-        let letter = ForOthers { notes: self.doubts_about_debts(&customer), is_empty, ..letter };
+        let letter = ForOthers {
+            notes: self.doubts_about_debts(&customer, ngari_books::Status::Unpaid),
+            is_empty,
+            ..letter
+        };
         Ok(Statement { account, subject, letter, file })
     }
 }

@@ -49,7 +49,7 @@ arguments! {
     /// A date such as 2026-03-04, itself included
     to: Option<String> = Kind::Date, Planned::Never;
     /// How long a slot must be at least; 30 if it is not given
-    minutes: Option<String> = Kind::Text, Planned::Optional;
+    minutes: Option<String> = Kind::Data, Planned::Optional;
 }
 
 #[derive(Serialize)]

@@ -22,7 +22,7 @@ pub(crate) const TOOL: Tool = Tool {
 
 arguments! {
     /// The invoice's number
-    invoice: String = Kind::Text, Planned::InOrder;
+    invoice: String = Kind::Data, Planned::InOrder;
     /// For a part of it, tax included, such as 120.50; all that has not been credited if neither this nor items is given
     amount: Option<String> = Kind::Data, Planned::Optional;
     /// For some of its items, as for make_invoice

@@ -82,13 +82,12 @@ impl<'a> Selling<'a> {
         Ok(party.ok_or_else(|| PaperError::NotInTheBooks { name: excerpt(asked) })?.into())
     }
 
-    /// Why the books may be wrong about what `customer` owes.
-    pub(super) fn doubts_about_debts(&self, customer: &str) -> Vec<String> {
+    /// Why the books may be wrong about what `customer` owes on invoices with that status.
+    pub(super) fn doubts_about_debts(&self, customer: &str, status: Status) -> Vec<String> {
         /// A statement that is older than this many days is pointed out.
         const RECENT_DAYS: i32 = 3;
         let today = self.records.today;
-        let summary =
-            self.records.ledger.summary(debts(Some(customer.into()), Status::Unpaid, today));
+        let summary = self.records.ledger.summary(debts(Some(customer.into()), status, today));
         let known = match summary.payments_known_until {
             None => Some(
                 "No payments are known, so an invoice that it calls open may have been paid."

@@ -56,7 +56,9 @@ fn a_send_is_on_the_disk_before_the_server_has_the_message() {
     eventually("the server has the message", || server.mails().pop());
     node.stop(Signal::SIGKILL);
     approving.wait().unwrap();
-    assert_eq!(node.events_of(&id).last().unwrap(), "send_started");
+    // The services die one after another, so `approval` may still record that the courier is gone.
+    let events = node.events_of(&id);
+    assert_eq!(events.iter().rfind(|it| *it != "approval_settled").unwrap(), "send_started");
     node.run(&["audit", "verify"]).ok();
 }
 
